@@ -13,12 +13,12 @@ struct item {
 };
 
 static const struct member item_members[] = {
-	MEMBER(struct item, root, MEMBER_COUNT),
-	MEMBER(struct item, path, MEMBER_STRING),
-	MEMBER(struct item, is_dir, MEMBER_BOOL),
-	MEMBER(struct item, target, MEMBER_STRING),
-	MEMBER(struct item, mode, MEMBER_COUNT),
-	MEMBER(struct item, size, MEMBER_COUNT),
+	MEMBER("root", struct item, root, MEMBER_COUNT),
+	MEMBER("path", struct item, path, MEMBER_STRING),
+	MEMBER("is_dir", struct item, is_dir, MEMBER_BOOL),
+	MEMBER("target", struct item, target, MEMBER_STRING),
+	MEMBER("mode", struct item, mode, MEMBER_COUNT),
+	MEMBER("size", struct item, size, MEMBER_COUNT),
 	MEMBER_END,
 };
 

@@ -23,13 +23,13 @@
 #define DRAFT_SECONDS 60
 
 static const struct member entry_members[] = {
-	MEMBER(struct cache_entry, key, MEMBER_STRING),
-	MEMBER(struct cache_entry, commit, MEMBER_OID),
-	MEMBER(struct cache_entry, command, MEMBER_STRING),
-	MEMBER(struct cache_entry, artifacts, MEMBER_STRINGS),
-	MEMBER(struct cache_entry, fresh, MEMBER_BOOL),
-	MEMBER(struct cache_entry, size, MEMBER_COUNT),
-	MEMBER(struct cache_entry, digest, MEMBER_STRING),
+	MEMBER("key", struct cache_entry, key, MEMBER_STRING),
+	MEMBER("commit", struct cache_entry, commit, MEMBER_OID),
+	MEMBER("command", struct cache_entry, command, MEMBER_STRING),
+	MEMBER("artifacts", struct cache_entry, artifacts, MEMBER_STRINGS),
+	MEMBER("fresh", struct cache_entry, fresh, MEMBER_BOOL),
+	MEMBER("size", struct cache_entry, size, MEMBER_COUNT),
+	MEMBER("digest", struct cache_entry, digest, MEMBER_STRING),
 	MEMBER_END,
 };
 

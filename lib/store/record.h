@@ -65,13 +65,14 @@ struct member {
 	const char *const *names; /* of an enum, ending with NULL */
 };
 
-#define MEMBER(owner, name, type)                        \
-	{                                                \
-#name, type, offsetof(owner, name), NULL \
+/* `key` is stored on disk, and must never change; `name` is the C member. */
+#define MEMBER(key, owner, name, type)                 \
+	{                                              \
+		key, type, offsetof(owner, name), NULL \
 	}
-#define MEMBER_NAMED(owner, name, names)                         \
-	{                                                        \
-#name, MEMBER_ENUM, offsetof(owner, name), names \
+#define MEMBER_NAMED(key, owner, name, names)                  \
+	{                                                      \
+		key, MEMBER_ENUM, offsetof(owner, name), names \
 	}
 #define MEMBER_END                           \
 	{                                    \

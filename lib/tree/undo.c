@@ -11,24 +11,24 @@ static const char *const kind_names[] = {
 };
 
 static const struct member undo_members[] = {
-	MEMBER(struct undo, id, MEMBER_COUNT),
-	MEMBER_NAMED(struct undo, kind, kind_names),
-	MEMBER(struct undo, path, MEMBER_STRING),
-	MEMBER(struct undo, name, MEMBER_STRING),
-	MEMBER(struct undo, commit, MEMBER_OID),
-	MEMBER(struct undo, other, MEMBER_OID),
-	MEMBER(struct undo, number, MEMBER_COUNT),
-	MEMBER(struct undo, complete, MEMBER_BOOL),
-	MEMBER(struct undo, executable, MEMBER_BOOL),
-	MEMBER(struct undo, precious, MEMBER_BOOL),
-	MEMBER(struct undo, paths, MEMBER_STRINGS),
-	MEMBER(struct undo, before, MEMBER_STRINGS),
-	MEMBER(struct undo, after, MEMBER_STRINGS),
+	MEMBER("id", struct undo, id, MEMBER_COUNT),
+	MEMBER_NAMED("kind", struct undo, kind, kind_names),
+	MEMBER("path", struct undo, path, MEMBER_STRING),
+	MEMBER("name", struct undo, name, MEMBER_STRING),
+	MEMBER("commit", struct undo, commit, MEMBER_OID),
+	MEMBER("other", struct undo, other, MEMBER_OID),
+	MEMBER("number", struct undo, number, MEMBER_COUNT),
+	MEMBER("complete", struct undo, complete, MEMBER_BOOL),
+	MEMBER("executable", struct undo, executable, MEMBER_BOOL),
+	MEMBER("precious", struct undo, precious, MEMBER_BOOL),
+	MEMBER("paths", struct undo, paths, MEMBER_STRINGS),
+	MEMBER("before", struct undo, before, MEMBER_STRINGS),
+	MEMBER("after", struct undo, after, MEMBER_STRINGS),
 	MEMBER_END
 };
 
 static const struct member done_members[] = {
-	MEMBER(struct undo, id, MEMBER_COUNT), MEMBER_END
+	MEMBER("id", struct undo, id, MEMBER_COUNT), MEMBER_END
 };
 
 struct undo *undo_new(enum undo_kind kind, const char *path)

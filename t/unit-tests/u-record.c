@@ -16,15 +16,15 @@ struct sample {
 };
 
 static const struct member sample_members[] = {
-	MEMBER(struct sample, string, MEMBER_STRING),
-	MEMBER(struct sample, strings, MEMBER_STRINGS),
-	MEMBER(struct sample, oid, MEMBER_OID),
-	MEMBER(struct sample, oids, MEMBER_OIDS),
-	MEMBER(struct sample, flag, MEMBER_BOOL),
-	MEMBER(struct sample, count, MEMBER_COUNT),
-	MEMBER(struct sample, number, MEMBER_NUMBER),
-	MEMBER(struct sample, numbers, MEMBER_NUMBERS),
-	MEMBER_NAMED(struct sample, verdict, verdict_names),
+	MEMBER("string", struct sample, string, MEMBER_STRING),
+	MEMBER("strings", struct sample, strings, MEMBER_STRINGS),
+	MEMBER("oid", struct sample, oid, MEMBER_OID),
+	MEMBER("oids", struct sample, oids, MEMBER_OIDS),
+	MEMBER("flag", struct sample, flag, MEMBER_BOOL),
+	MEMBER("count", struct sample, count, MEMBER_COUNT),
+	MEMBER("number", struct sample, number, MEMBER_NUMBER),
+	MEMBER("numbers", struct sample, numbers, MEMBER_NUMBERS),
+	MEMBER_NAMED("verdict", struct sample, verdict, verdict_names),
 	MEMBER_END,
 };
 
