@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cmd/cmd.h"
-#include "search/remote.h"
+#include "session/worker-client.h"
 
 static const char *const bisectx_usage[] = {
 	"git bisectx <subcommand> [<options>]",

@@ -1,4 +1,5 @@
-# Check that each file under lib/ includes only its own layer and lower ones.
+# Check that each file under lib/ includes only its own folder and lower layers.
+# Folders in one layer must not include each other.
 
 function complain(text) {
 	printf "%s:%d: %s\n", FILENAME, FNR, text
@@ -6,24 +7,26 @@ function complain(text) {
 }
 
 BEGIN {
-	nr = split("base git store plan recipe tree probe report search cmd", name)
+	nr = split("base git store regex,plan recipe worktree probe report " \
+		"session guide bisect,reduce explain,walk,doctor cmd", layer)
 	for (i = 1; i <= nr; i++)
-		height[name[i]] = i
+		for (j = split(layer[i], folder, ","); j > 0; j--)
+			height[folder[j]] = i
 }
 
 FNR == 1 {
 	split(FILENAME, part, "/")
 	own = part[2]
 	if (!(own in height))
-		complain("'" own "' is no known layer")
+		complain("'" own "' is in no layer")
 }
 
 /^[ \t]*#[ \t]*include[ \t]*"/ {
 	split($0, part, "[\"/]")
 	if (!(part[2] in height))
-		complain("an include must start with its layer")
-	else if (height[part[2]] > height[own])
-		complain("'" own "' must not include '" part[2] "', which is above it")
+		complain("an include must start with its folder")
+	else if (part[2] != own && height[part[2]] >= height[own])
+		complain("'" own "' must not include '" part[2] "', which is not below it")
 }
 
 END {

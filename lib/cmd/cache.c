@@ -5,7 +5,7 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "report/json.h"
-#include "report/words.h"
+#include "report/phrases.h"
 #include "store/cache.h"
 
 static const char *const cache_usage[] = {

@@ -2,7 +2,7 @@
 #define CMD_COMMON_H
 
 #include "base/options.h"
-#include "search/session.h"
+#include "session/session.h"
 
 /* The options that subcommands share. */
 

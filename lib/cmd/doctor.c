@@ -2,7 +2,7 @@
 #include "base/event.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
-#include "search/doctor.h"
+#include "doctor/doctor.h"
 
 static const char *const doctor_usage[] = {
 	"git bisectx doctor [<options>] [<recipe>]",

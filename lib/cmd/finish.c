@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "cmd/finish.h"
-#include "report/outcome.h"
-#include "search/guide.h"
-#include "search/lone.h"
+#include "report/result.h"
+#include "guide/guide.h"
+#include "session/single-probe.h"
 
 static int exit_code_of(enum outcome outcome)
 {

@@ -1,7 +1,7 @@
 #ifndef CMD_FINISH_H
 #define CMD_FINISH_H
 
-#include "search/explain.h"
+#include "explain/explain.h"
 
 /*
  * The last part of a subcommand, up to its exit code. `ret` is what the parts

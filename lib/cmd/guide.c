@@ -2,8 +2,8 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "search/bisect.h"
-#include "search/setup.h"
+#include "bisect/bisect.h"
+#include "session/recipe-setup.h"
 
 static const char *const guide_usage[] = {
 	"git bisectx guide [<options>] [--force] [<recipe>]",

@@ -2,7 +2,7 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "search/setup.h"
+#include "session/recipe-setup.h"
 
 static const char *const probe_usage[] = {
 	"git bisectx probe [<options>] <recipe>",

@@ -6,8 +6,8 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "report/outcome.h"
-#include "search/reduce.h"
+#include "report/result.h"
+#include "reduce/reduce.h"
 
 static const char *const reduce_usage[] = {
 	"git bisectx reduce [<options>] [--by=<unit>] [-o <file>] <file> <recipe>",

@@ -3,8 +3,8 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "search/bisect.h"
-#include "search/setup.h"
+#include "bisect/bisect.h"
+#include "session/recipe-setup.h"
 
 static const char *const run_usage[] = {
 	"git bisectx run [<options>] [--good=<rev>]... [--bad=<rev>] <recipe>",

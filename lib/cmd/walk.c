@@ -2,9 +2,9 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "report/outcome.h"
-#include "search/setup.h"
-#include "search/walk.h"
+#include "report/result.h"
+#include "session/recipe-setup.h"
+#include "walk/walk.h"
 
 static const char *const walk_usage[] = {
 	"git bisectx walk [<options>] --good=<rev> [--bad=<rev>] [--steps=<n> | --commits=<rev>,...] [--refine] <recipe>",

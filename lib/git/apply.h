@@ -2,7 +2,7 @@
 #define GIT_APPLY_H
 
 #include "base/strset.h"
-#include "git/workdir.h"
+#include "git/work-tree.h"
 
 /* Patches and merges. Neither changes the work tree's own index. */
 

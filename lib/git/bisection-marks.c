@@ -5,9 +5,9 @@
 #include "base/text.h"
 #include "git/bisection-state.h"
 #include "git/commit.h"
-#include "git/locks.h"
+#include "git/lock-files.h"
 #include "git/refs.h"
-#include "git/run.h"
+#include "git/run-git.h"
 
 static int append_log(const struct repo *repo, const char *more)
 {

@@ -6,7 +6,7 @@
 #include "git/bisection-state.h"
 #include "git/commit.h"
 #include "git/refs.h"
-#include "git/run.h"
+#include "git/run-git.h"
 
 #define SIGNATURE "# git-bisectx search "
 #define IN_WORKTREES "# git-bisectx checks out in other work trees\n"

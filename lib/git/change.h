@@ -2,7 +2,7 @@
 #define GIT_CHANGE_H
 
 #include "base/oid.h"
-#include "git/workdir.h"
+#include "git/work-tree.h"
 
 /* How paths differ between two trees, or between HEAD and a work tree. */
 

@@ -1,7 +1,7 @@
 #ifndef GIT_CLONE_H
 #define GIT_CLONE_H
 
-#include "git/workdir.h"
+#include "git/work-tree.h"
 
 /* More work trees from what is on this disk: submodules, linked worktrees. */
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "git/commit.h"
 #include "git/object.h"
-#include "git/run.h"
+#include "git/run-git.h"
 
 int commit_lookup(struct repo *repo, const char *name, struct oid *oid)
 {

@@ -2,7 +2,7 @@
 #define GIT_EOL_H
 
 #include "base/strset.h"
-#include "git/workdir.h"
+#include "git/work-tree.h"
 
 /*
  * Add the tracked files whose line endings a checkout would write differently.

@@ -3,7 +3,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "git/object.h"
-#include "git/run.h"
+#include "git/run-git.h"
 
 void object_stop_reading(struct repo *repo)
 {

@@ -1,8 +1,8 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "git/locks.h"
+#include "git/lock-files.h"
 #include "git/refs.h"
-#include "git/run.h"
+#include "git/run-git.h"
 
 void refs_stop_changing(struct repo *repo)
 {

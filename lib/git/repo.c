@@ -7,7 +7,7 @@
 #include "git/commit.h"
 #include "git/object.h"
 #include "git/refs.h"
-#include "git/run.h"
+#include "git/run-git.h"
 
 /* As "git rev-parse --local-env-vars" lists them; the same for every repo. */
 static struct strvec repo_variables;

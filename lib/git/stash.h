@@ -1,7 +1,7 @@
 #ifndef GIT_STASH_H
 #define GIT_STASH_H
 
-#include "git/workdir.h"
+#include "git/work-tree.h"
 
 /* Commits that only hold files, such as those of "git stash". */
 

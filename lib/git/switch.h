@@ -1,7 +1,7 @@
 #ifndef GIT_SWITCH_H
 #define GIT_SWITCH_H
 
-#include "git/workdir.h"
+#include "git/work-tree.h"
 
 /* Moving HEAD. */
 

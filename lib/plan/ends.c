@@ -1,7 +1,7 @@
 /* The user's word for the ends of the range is checked, as late as is safe. */
 
 #include "base/compat.h"
-#include "plan/state.h"
+#include "plan/plan-internal.h"
 
 /* So many verdicts of one kind, and none of the other, put an end in doubt. */
 #define ONE_SIDED 4

@@ -1,7 +1,7 @@
 /* The search that takes each verdict at its word, and checks the answer. */
 
 #include "base/compat.h"
-#include "plan/state.h"
+#include "plan/plan-internal.h"
 
 static enum standing standing_of_score(const struct score *score)
 {

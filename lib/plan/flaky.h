@@ -3,8 +3,8 @@
 
 /* What the files of the flaky search share. */
 
-#include "plan/belief.h"
-#include "plan/state.h"
+#include "plan/posterior.h"
+#include "plan/plan-internal.h"
 
 struct flaky {
 	struct belief belief;

@@ -3,8 +3,8 @@
 
 /* What the files of the search on measurements share. */
 
-#include "plan/gauge.h"
-#include "plan/state.h"
+#include "plan/classify-measurement.h"
+#include "plan/plan-internal.h"
 
 enum phase {
 	PHASE_ENDS,

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/message.h"
-#include "plan/state.h"
+#include "plan/plan-internal.h"
 
 /* So many commits that skip in the same way are worth a word. */
 #define SAME_SKIPS 3

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "probe/artifact.h"
 #include "recipe/word.h"
-#include "tree/edit.h"
+#include "worktree/edit.h"
 
 /* All that may shape what a build makes, so that the cache misleads nobody. */
 

@@ -5,7 +5,7 @@
 #include "git/change.h"
 #include "probe/artifact.h"
 #include "store/cache.h"
-#include "tree/swap.h"
+#include "worktree/replace-path.h"
 
 int artifacts_check_tree(struct probe *probe)
 {

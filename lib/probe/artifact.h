@@ -1,7 +1,7 @@
 #ifndef PROBE_ARTIFACT_H
 #define PROBE_ARTIFACT_H
 
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 /* What a "build" step says that it makes. Zeroes are none. */
 struct artifacts {

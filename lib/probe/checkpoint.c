@@ -1,6 +1,6 @@
 #include "base/compat.h"
-#include "probe/context.h"
-#include "tree/edit.h"
+#include "probe/probe-internal.h"
+#include "worktree/edit.h"
 
 void checkpoint_set(struct probe *probe, struct checkpoint *point, size_t line)
 {

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "git/commit.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 static int is_in_range(struct repo *repo, const struct oid *commit,
 		       const struct step *step)

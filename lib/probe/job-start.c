@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/units.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 struct job *job_new(struct probe *probe)
 {

@@ -1,9 +1,9 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/event.h"
-#include "base/group.h"
+#include "base/process-group.h"
 #include "base/units.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 #define TICK_SECONDS 0.2
 

@@ -2,7 +2,7 @@
 #define PROBE_JOB_H
 
 #include "base/process.h"
-#include "probe/source.h"
+#include "probe/output.h"
 
 /*
  * The commands that a probe runs, and the one loop that serves them all. What

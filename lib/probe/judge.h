@@ -1,7 +1,7 @@
 #ifndef PROBE_JUDGE_H
 #define PROBE_JUDGE_H
 
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 /* One run of a verdict step's command, and what is made of it. */
 

@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/units.h"
 #include "probe/artifact.h"
-#include "tree/edit.h"
+#include "worktree/edit.h"
 
 /*
  * A repeat starts after the last "build". A "revert" right behind that counts

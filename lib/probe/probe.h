@@ -2,8 +2,8 @@
 #define PROBE_PROBE_H
 
 #include "recipe/recipe.h"
-#include "store/result.h"
-#include "tree/tree.h"
+#include "store/probe-result.h"
+#include "worktree/worktree.h"
 
 /*
  * One evaluation of a recipe on what a tree holds. It prints no progress of its

@@ -3,7 +3,7 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "base/units.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 static const struct handler {
 	verb_fn *fn;

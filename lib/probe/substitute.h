@@ -1,7 +1,7 @@
 #ifndef PROBE_SUBSTITUTE_H
 #define PROBE_SUBSTITUTE_H
 
-#include "recipe/pattern.h"
+#include "regex/pattern.h"
 
 /* What "replace" does to the bytes of a file. */
 struct substitution {

@@ -2,8 +2,8 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "probe/context.h"
-#include "probe/scratch.h"
+#include "probe/probe-internal.h"
+#include "probe/tmpdir.h"
 
 /* No program starts if one variable is much longer. */
 #define LONGEST_VALUE ((size_t)64 << 10)

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "probe/artifact.h"
-#include "tree/edit.h"
+#include "worktree/edit.h"
 
 /* A fetch that fails is a miss, unless its command is not even there. */
 static int judge_fetch(struct probe *probe, const struct step *step,

@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 #include "probe/failure.h"
 #include "probe/substitute.h"
-#include "tree/edit.h"
+#include "worktree/edit.h"
 
 static enum edit_outcome apply_fixup(struct tree *tree, const struct step *step,
 				     struct strbuf *why)

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 
 void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 		...)

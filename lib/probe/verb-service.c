@@ -2,7 +2,7 @@
 #include "base/alloc.h"
 #include "base/message.h"
 #include "base/units.h"
-#include "probe/context.h"
+#include "probe/probe-internal.h"
 #include "probe/failure.h"
 
 #define FIRST_PAUSE 0.005

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/quorum.h"
+#include "probe/quorum.h"
 #include "probe/judge.h"
 
 static void count(struct probe *probe, const struct step *step,

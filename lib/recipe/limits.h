@@ -13,9 +13,4 @@
 #define LIMIT_JOBS 1024
 #define LIMIT_RUNS 1000000000
 
-/* Bytes and sets in a pattern once its repeats are written out. */
-#define LIMIT_PATTERN_SIZE 2000
-#define LIMIT_PATTERN_DEPTH 20
-#define LIMIT_PATTERN_REPEAT 255
-
 #endif /* RECIPE_LIMITS_H */

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "recipe/draft.h"
+#include "recipe/step-builder.h"
 #include "recipe/input.h"
 #include "recipe/limits.h"
 #include "recipe/script.h"

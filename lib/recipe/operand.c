@@ -2,7 +2,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "recipe/draft.h"
+#include "recipe/step-builder.h"
 #include "recipe/input.h"
 #include "recipe/mistake.h"
 

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/serial.h"
-#include "recipe/draft.h"
+#include "recipe/step-builder.h"
 
 /* Which options need each other, and which contradict each other. */
 

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/process.h"
-#include "recipe/draft.h"
+#include "recipe/step-builder.h"
 
 bool draft_has(const struct draft *draft, const char *option)
 {

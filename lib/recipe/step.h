@@ -4,7 +4,7 @@
 #include "base/oid.h"
 #include "base/strvec.h"
 #include "base/verdict.h"
-#include "recipe/pattern.h"
+#include "regex/pattern.h"
 
 enum verb {
 	VERB_BUILD,

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/units.h"
-#include "recipe/draft.h"
+#include "recipe/step-builder.h"
 #include "recipe/mistake.h"
 
 /* One option's value, expanded, and the member of the step that it sets. */

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "report/headline.h"
-#include "report/words.h"
+#include "report/phrases.h"
 
 const struct probe_start *headline_latest(const struct ledger *ledger)
 {

@@ -1,7 +1,7 @@
 #ifndef REPORT_HEADLINE_H
 #define REPORT_HEADLINE_H
 
-#include "store/ledger.h"
+#include "store/search-journal.h"
 
 /* How many digits of a recipe's fingerprint people see: "%.*s". */
 #define FINGERPRINT_SHORT 8

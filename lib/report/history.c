@@ -1,10 +1,10 @@
 #include "base/compat.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "report/glance.h"
+#include "report/read-searches.h"
 #include "report/headline.h"
 #include "report/status.h"
-#include "report/words.h"
+#include "report/phrases.h"
 
 static void add_range(struct strbuf *out, const struct search_ends *ends)
 {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/progress.h"
-#include "report/words.h"
+#include "report/phrases.h"
 
 #define TICK_SECONDS 0.1
 #define TICK_WIDTH 79

@@ -1,7 +1,7 @@
 #ifndef REPORT_PROGRESS_H
 #define REPORT_PROGRESS_H
 
-#include "store/ledger.h"
+#include "store/search-journal.h"
 
 /*
  * What stderr shows while probes run: a line for each, and on a terminal the

@@ -3,13 +3,13 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "report/caption.h"
-#include "report/glance.h"
+#include "report/commit-summary.h"
+#include "report/read-searches.h"
 #include "report/headline.h"
-#include "report/outcome.h"
-#include "report/rows.h"
+#include "report/result.h"
+#include "report/probe-rows.h"
 #include "report/status.h"
-#include "report/words.h"
+#include "report/phrases.h"
 
 #define MOST_ROWS 20
 #define MOST_CANDIDATES 20

@@ -6,8 +6,8 @@
  */
 #include "fuzz.h"
 #include "base/hash.h"
-#include "plan/difference.h"
-#include "plan/hunks.h"
+#include "reduce/line-changes.h"
+#include "explain/hunks.h"
 #include "recipe/patch.h"
 
 /* Append the lines with that sign: those that are chosen, or all. */

@@ -8,7 +8,7 @@
  */
 #include "fuzz.h"
 #include "store/archive.h"
-#include "store/ledger-format.h"
+#include "store/search-journal-format.h"
 
 static void check_record(const char *line, size_t len)
 {

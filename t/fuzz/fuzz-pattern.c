@@ -4,8 +4,8 @@
  * regexec() finds.
  */
 #include "fuzz.h"
-#include "recipe/expression.h"
-#include "recipe/pattern.h"
+#include "regex/expression.h"
+#include "regex/pattern.h"
 
 static bool check_line(const struct pattern *pattern, const regex_t *regex,
 		       const char *line, size_t from)

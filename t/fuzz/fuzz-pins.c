@@ -4,7 +4,7 @@
  * bump.
  */
 #include "fuzz.h"
-#include "plan/pins.h"
+#include "explain/pins.h"
 
 static bool has_pin(const struct pins *pins, const char *name,
 		    const char *version)

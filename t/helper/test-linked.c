@@ -7,8 +7,8 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "git/commit.h"
-#include "store/layout.h"
-#include "tree/linked.h"
+#include "store/paths.h"
+#include "worktree/linked-worktree.h"
 
 static int start_step(struct tree *tree, const char *command)
 {

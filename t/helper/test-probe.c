@@ -14,7 +14,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "probe/cheap.h"
+#include "probe/prebuilt.h"
 
 static void must(int ret)
 {

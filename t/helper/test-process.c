@@ -11,7 +11,7 @@
 
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/group.h"
+#include "base/process-group.h"
 #include "base/message.h"
 #include "patience.h"
 

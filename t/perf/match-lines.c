@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/message.h"
-#include "recipe/pattern.h"
+#include "regex/pattern.h"
 
 /* match-lines <pattern> <file>: "grep -E -c", by way of pattern_find_line(). */
 

@@ -1,7 +1,7 @@
 #include "unit.h"
 #include "base/text.h"
 #include "plan/forecast.h"
-#include "search/doctor-shell.h"
+#include "doctor/shell-programs.h"
 
 static void programs_that_a_command_needs(void **state UNUSED)
 {

@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/alloc.h"
-#include "plan/hunks.h"
+#include "explain/hunks.h"
 
 static const char patch[] = "diff --git a/f b/g\n"
 			    "old mode 100644\n"

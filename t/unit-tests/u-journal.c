@@ -1,5 +1,5 @@
 #include "unit.h"
-#include "store/layout.h"
+#include "store/paths.h"
 #include "store/lock.h"
 #include "scene.h"
 

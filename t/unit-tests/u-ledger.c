@@ -1,6 +1,6 @@
 #include "unit.h"
 #include "base/alloc.h"
-#include "store/ledger.h"
+#include "store/search-journal.h"
 #include "scene.h"
 
 static const struct oid one = { "1111111111111111111111111111111111111111" };

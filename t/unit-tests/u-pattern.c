@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/alloc.h"
-#include "recipe/pattern.h"
+#include "regex/pattern.h"
 
 #include <regex.h>
 

@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/alloc.h"
-#include "plan/pins.h"
+#include "explain/pins.h"
 
 static const struct sample {
 	const char *path, *text, *pins;

@@ -1,6 +1,6 @@
 #include "unit.h"
 #include "probe/failure.h"
-#include "probe/scan.h"
+#include "probe/output-scan.h"
 #include "probe/substitute.h"
 
 static struct pattern *compile(const char *text)

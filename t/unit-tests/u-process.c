@@ -1,6 +1,6 @@
 #include "unit.h"
 #include "base/event.h"
-#include "base/group.h"
+#include "base/process-group.h"
 #include "base/units.h"
 #include "scene.h"
 

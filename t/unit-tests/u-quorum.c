@@ -1,5 +1,5 @@
 #include "unit.h"
-#include "plan/quorum.h"
+#include "probe/quorum.h"
 
 /* The definition: try every way in which the remaining runs can go. */
 static enum quorum_state by_trial(uint64_t passes, uint64_t left,

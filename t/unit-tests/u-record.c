@@ -1,6 +1,6 @@
 #include "unit.h"
 #include "base/alloc.h"
-#include "store/result.h"
+#include "store/probe-result.h"
 #include "scene.h"
 
 struct sample {

@@ -1,5 +1,5 @@
 #include "unit.h"
-#include "plan/echo.h"
+#include "reduce/quoted-input.h"
 #include "../perf/reduce-world.h"
 
 struct chaos {

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "plan/walk.h"
+#include "walk/stops.h"
 
 /* A history whose numbers are known, and a walk on it. */
 struct trial {

@@ -1,0 +1,34 @@
+#ifndef BISECT_AUTO_FIXUP_H
+#define BISECT_AUTO_FIXUP_H
+
+#include "probe/probe.h"
+#include "session/commit-range.h"
+
+#define MAX_REPAIRS 8
+
+/*
+ * --auto-fixup: opening a stretch that does not build by cherry-picking, onto
+ * each of its commits, the commit that repaired it. Zeroes are no repairs.
+ */
+struct repairs {
+	struct repair {
+		const struct search_repair *record;
+		unsigned char *applies; /* by commit */
+	} * v;
+	size_t nr;
+};
+
+/* Work out where the ledger's repairs apply. */
+void repairs_load(struct repairs *repairs, const struct ledger *ledger,
+		  const struct revs *range);
+void repairs_release(struct repairs *repairs);
+
+/* Fill `pick`, which has room for MAX_REPAIRS, and return how many apply. */
+size_t repairs_for(const struct repairs *repairs, size_t commit,
+		   struct oid *pick);
+
+/* Whether a repair has come since that probe of `commit`, which it lacked. */
+bool repairs_came_since(const struct repairs *repairs, size_t commit,
+			const struct probe_entry *entry);
+
+#endif /* BISECT_AUTO_FIXUP_H */

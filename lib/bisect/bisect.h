@@ -1,0 +1,39 @@
+#ifndef BISECT_BISECT_H
+#define BISECT_BISECT_H
+
+#include "session/placement.h"
+
+/* A bisection from its start, or from where it stands, to its close. */
+struct bisect_options {
+	struct strvec good; /* revisions, as typed */
+	const char *bad;
+	bool first_parent, ancestry_path, no_checkout;
+	bool no_reset;
+	struct placement placement;
+	bool until_good; /* stop once a good end is known, and stay open */
+	struct search_tuning tuning;
+};
+
+/* Whether the options, or the state of the repository, give a range. */
+bool bisect_has_range(const struct session *session,
+		      const struct bisect_options *options);
+
+/* Whether the options give no range, or the words that started that search. */
+bool bisect_fits_range(const struct search_start *start,
+		       const struct bisect_options *options);
+
+/* Whether the user's own bisection is open, and still lacks a good commit. */
+bool bisect_needs_guide(const struct session *session,
+			const struct bisect_options *options);
+
+/*
+ * Search with the session's recipe, and leave the result in its ledger's
+ * `stop`. Returns 0, or -1 after a message or a signal; see session_fail().
+ */
+int bisect_run(struct session *session, const struct bisect_options *options);
+
+/* Print what bisect_run() would do, and change nothing. */
+int bisect_dry_run(struct session *session,
+		   const struct bisect_options *options);
+
+#endif /* BISECT_BISECT_H */

@@ -1,0 +1,122 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "bisect/next-command.h"
+#include "session/recipe-setup.h"
+
+/* Append all of the command up to its recipe. */
+static void add_run(struct strbuf *out, const struct hunt *hunt,
+		    const struct oid *good, size_t good_nr,
+		    const struct oid *bad)
+{
+	strbuf_addf(out, "\n  %sgit bisectx run",
+		    hunt->session->ledger.start.owned ?
+			    "" :
+			    "git bisectx reset && ");
+	for (size_t i = 0; i < good_nr; i++)
+		strbuf_addf(out, " --good=%.*s", OID_SHORT, good[i].hex);
+	strbuf_addf(out, " --bad=%.*s %s", OID_SHORT, bad->hex,
+		    hunt->option_words ? hunt->option_words : "");
+}
+
+char *sequel_for_candidates(const struct hunt *hunt,
+			    const struct plan_result *result)
+{
+	const struct graph *graph = &hunt->range.graph;
+	const struct oid bad = revs_oid(
+		&hunt->range, result->candidate[result->candidate_nr - 1]);
+	bool *listed = xcalloc(graph->nr, sizeof(*listed));
+	struct oid_list good = OID_LIST_INIT;
+	const uint32_t *p;
+	struct strbuf text = STRBUF_INIT;
+
+	for (size_t i = 0; i < result->candidate_nr; i++)
+		listed[result->candidate[i]] = true;
+	for (size_t i = 0; i < result->candidate_nr; i++) {
+		for_each_parent (p, graph, result->candidate[i]) {
+			if (!listed[*p])
+				revs_push(&hunt->range, *p, &good);
+			listed[*p] = true;
+		}
+	}
+	strbuf_addstr(&text, "to search only what is left:");
+	add_run(&text, hunt, good.v, good.nr, &bad);
+	setup_add_recipe_words(&text, hunt->session);
+	oid_list_release(&good);
+	free(listed);
+	return strbuf_detach(&text);
+}
+
+/* The command form has no --bad-when, so it is spelled out as steps. */
+static void add_inverted_command(struct strbuf *out,
+				 const struct recipe_source *source)
+{
+	struct strbuf test = STRBUF_INIT;
+	struct strvec words = STRVEC_INIT;
+
+	if (source->build) {
+		strvec_push(&words, "-e");
+		strvec_pushf(&words, "build %s", source->build);
+	}
+	strbuf_addstr(&test, "test --bad-when=pass ");
+	text_add_shell_words(&test, &source->argv);
+	strvec_pushl(&words, "-e", test.buf, NULL);
+	text_add_shell_words(out, &words);
+	strbuf_release(&test);
+	strvec_release(&words);
+}
+
+char *sequel_for_fix(const struct hunt *hunt, const struct oid *base)
+{
+	const struct oid_list *good = &hunt_ends(hunt)->good;
+	const struct recipe_source *source = &hunt->session->source;
+	bool is_command = source->argv.nr && !source->path;
+	struct strbuf text = STRBUF_INIT;
+	size_t fixed = 0;
+
+	while (fixed + 1 < good->nr &&
+	       !commit_is_ancestor(hunt->repo, base, &good->v[fixed]))
+		fixed++;
+	strbuf_addf(&text, "to find the fix, %srun:",
+		    is_command ?
+			    "" :
+			    "add --bad-when=pass to the recipe's test, and ");
+	add_run(&text, hunt, base, 1, &good->v[fixed]);
+	if (is_command)
+		add_inverted_command(&text, source);
+	else
+		setup_add_recipe_words(&text, hunt->session);
+	return strbuf_detach(&text);
+}
+
+char *sequel_for_wrong_mark(const struct hunt *hunt, const struct oid *commit,
+			    enum verdict verdict)
+{
+	const struct ledger *ledger = &hunt->session->ledger;
+	bool is_bad = verdict == VERDICT_BAD;
+	const struct oid *other = is_bad ? ledger->original.good.v :
+					   &ledger->original.bad;
+	struct strbuf text = STRBUF_INIT;
+
+	for (size_t i = ledger->probe_nr; i--;) {
+		const struct probe_entry *entry = &ledger->probe[i];
+		const struct oid *seen = &entry->start.commit;
+
+		if (probe_entry_counts(entry) && !oid_equal(seen, commit) &&
+		    entry->result.verdict ==
+			    (is_bad ? VERDICT_GOOD : VERDICT_BAD) &&
+		    commit_is_ancestor(hunt->repo, is_bad ? seen : commit,
+				       is_bad ? commit : seen) > 0) {
+			other = seen;
+			break;
+		}
+	}
+	strbuf_addstr(
+		&text,
+		"if the mark was a slip, this goes on from what the recipe has seen:");
+	add_run(&text, hunt, is_bad ? other : commit, 1,
+		is_bad ? commit : other);
+	setup_add_recipe_words(&text, hunt->session);
+	return strbuf_detach(&text);
+}

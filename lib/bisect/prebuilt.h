@@ -1,0 +1,12 @@
+#ifndef BISECT_PREBUILT_H
+#define BISECT_PREBUILT_H
+
+#include "bisect/search.h"
+
+/*
+ * Flag the commits whose build is in the cache, or is listed by --prebuilt.
+ * They are found once for a hunt. Returns 0, or -1 after a message or a signal.
+ */
+int cheap_flag_commits(struct hunt *hunt);
+
+#endif /* BISECT_PREBUILT_H */

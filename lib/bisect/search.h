@@ -1,0 +1,88 @@
+#ifndef BISECT_SEARCH_H
+#define BISECT_SEARCH_H
+
+#include "plan/plan.h"
+#include "session/pool.h"
+#include "bisect/auto-fixup.h"
+#include "session/commit-range.h"
+
+/*
+ * A search for a first bad commit that git's bisection knows nothing of: one of
+ * several that "walk --refine" or "explain" makes.
+ */
+struct side_search {
+	struct search_ends ends;
+	struct repo *repo; /* whose history it is; NULL for the session's */
+	bool first_parent;
+	bool inverted; /* a good verdict counts as bad, and the reverse */
+
+	/*
+	 * Optional. Change how `start->commit` is probed: give the request
+	 * picks, which must last until the slot's next probe, or put another
+	 * commit in its place. Returns 0, or -1 after an error message. Only
+	 * probes with the same `tag` are then evidence for this search.
+	 */
+	int (*prepare)(size_t slot, struct probe_start *start,
+		       struct probe_request *request, void *data);
+	const char *tag;
+	void *data;
+};
+
+/*
+ * The search loop: the plan chooses, the pool probes, the ledger remembers and
+ * git's bisection follows. Its options are the ledger's `tuning`. Functions
+ * return 0, or -1 after an error message.
+ */
+struct hunt {
+	/* The caller sets these, and zeroes the rest. */
+	struct session *session;
+	struct pool *pool; /* NULL if nothing is to be probed */
+	char *option_words; /* for commands that it prints; owned, or NULL */
+	const struct side_search *side; /* NULL for git's bisection */
+
+	struct repo *repo;
+	struct revs range;
+	struct plan *plan;
+	struct plan_options options;
+
+	/* Private. */
+	struct revs original; /* if the ends have moved since the start */
+	bool exact;
+	struct oid root; /* of a merged history, and bad; or unset */
+	struct repairs repairs;
+	struct oid *picks; /* MAX_REPAIRS for each slot */
+	bool knows_cheap;
+	struct oid_list cheap;
+	double build_seconds, run_seconds; /* in all, for the estimate */
+	size_t builds, runs;
+};
+
+/*
+ * Load the range between the user's marks, unless the caller has just done so
+ * to check them, and replay the ledger's probes.
+ */
+int hunt_load(struct hunt *hunt);
+
+/* Probe until the plan is done, and fill the zeroed `stop` with its answer. */
+int hunt_run(struct hunt *hunt, struct search_stop *stop);
+
+void hunt_release(struct hunt *hunt);
+
+/* All three for a side search. It leaves the pool idle. */
+int hunt_side(struct pool *pool, const struct side_search *side,
+	      struct search_stop *stop);
+
+/* The rest is for the loop's own files. */
+
+const struct search_ends *hunt_ends(const struct hunt *hunt);
+
+/* The commit of the range that a probe says something of, or NO_COMMIT. */
+size_t hunt_subject(const struct hunt *hunt, const struct probe_entry *entry);
+
+/* Tell the plan of a probe, if it is evidence. */
+void hunt_observe(struct hunt *hunt, const struct probe_entry *entry);
+
+/* Make a new plan on the same range, from all the evidence. */
+void hunt_replay(struct hunt *hunt);
+
+#endif /* BISECT_SEARCH_H */

@@ -1,0 +1,266 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/message.h"
+#include "git/commit.h"
+#include "session/marks.h"
+#include "bisect/start.h"
+#include "session/recipe-setup.h"
+#include "session/search-options.h"
+
+static bool names_range(const struct bisect_options *options)
+{
+	return options->good.nr || options->bad;
+}
+
+bool bisect_has_range(const struct session *session,
+		      const struct bisect_options *options)
+{
+	return names_range(options) || session->bisection.open ||
+	       session->ledger.start.owned;
+}
+
+bool bisect_needs_guide(const struct session *session,
+			const struct bisect_options *options)
+{
+	return !names_range(options) && session->bisection.open &&
+	       !session->bisection.good.nr && !session->ledger.start.owned;
+}
+
+bool bisect_fits_range(const struct search_start *start,
+		       const struct bisect_options *options)
+{
+	return !names_range(options) ||
+	       (start->owned &&
+		strvec_equal(&start->good_words, &options->good) &&
+		!strcmp(start->bad_word ? start->bad_word : "HEAD",
+			options->bad ? options->bad : "HEAD"));
+}
+
+int opening_check_same(const struct session *session,
+		       const struct bisect_options *options)
+{
+	const struct search_start *start = &session->ledger.start;
+	const struct bisection *bisection = &session->bisection;
+	const char *fixed = NULL;
+
+	if (!bisect_fits_range(start, options)) {
+		error(start->owned ?
+			      "a search of another range is open" :
+			      "a bisection is open, and has its own range");
+		hint("leave out --good and --bad to go on with it, or end it with 'git bisectx reset'");
+		return -1;
+	}
+	if (options->first_parent && !bisection->first_parent &&
+	    bisection->open)
+		fixed = "--first-parent";
+	else if (options->no_checkout && !bisection->no_checkout &&
+		 bisection->open)
+		fixed = "--no-checkout";
+	if (!fixed)
+		return 0;
+	error("the open bisection was started without %s", fixed);
+	hint("end it with 'git bisectx reset', and start again");
+	return -1;
+}
+
+/* Whether commits are judged by BISECT_HEAD alone. */
+static bool checks_nothing_out(const struct session *session,
+			       const struct bisect_options *options)
+{
+	return options->no_checkout ||
+	       bisection_judges_in_absence(&session->bisection);
+}
+
+struct pool_options opening_place(const struct session *session,
+				  const struct bisect_options *options)
+{
+	/* Comparing measurements takes two builds, and so two trees. */
+	struct pool_options where = placement_pool(
+		&options->placement, session->recipe.has_open_measure ||
+					     session->bisection.worktree);
+
+	if (where.place == POOL_IN_PLACE &&
+	    checks_nothing_out(session, options))
+		where.place = POOL_AS_IS;
+	where.foreign_commit = where.place == POOL_AS_IS;
+	return where;
+}
+
+static int check_place(const struct session *session,
+		       const struct bisect_options *options)
+{
+	const struct pool_options where = opening_place(session, options);
+	bool no_checkout = checks_nothing_out(session, options);
+
+	if (no_checkout && where.place == POOL_WORKTREES) {
+		error("--no-checkout has only one BISECT_HEAD, and this search needs trees of its own");
+		hint("leave it out; a search in worktrees leaves your tree alone too");
+		return -1;
+	}
+	return pool_check(session, &where) < 0 ?
+		       -1 :
+		       setup_check_edits(session, no_checkout);
+}
+
+static int claim_tree(struct session *session,
+		      const struct bisect_options *options)
+{
+	if (session->read_only ||
+	    opening_place(session, options).place != POOL_IN_PLACE)
+		return 0;
+	return tree_claim(&session->tree, options->placement.autostash);
+}
+
+static int resolve_ends(struct repo *repo, const struct bisect_options *options,
+			struct search_ends *ends)
+{
+	if (commit_resolve(repo, options->bad ? options->bad : "HEAD",
+			   &ends->bad) < 0)
+		return -1;
+	for (size_t i = 0; i < options->good.nr; i++) {
+		struct oid good;
+
+		if (commit_resolve(repo, options->good.v[i], &good) < 0)
+			return -1;
+		oid_list_add(&ends->good, &good);
+	}
+	return 0;
+}
+
+/* Git's bisection gets its ends before the ledger does: see session_open(). */
+static int start_bisection(struct session *session,
+			   const struct search_ends *ends)
+{
+	const struct search_start *known = &session->ledger.start;
+	const struct bisection_start start = {
+		.identity = known->identity,
+		.first_parent = known->first_parent,
+		.no_checkout = known->no_checkout || known->worktree,
+		.worktree = known->worktree,
+	};
+	struct mark_list marks = { 0 };
+	int ret;
+
+	mark_list_push(&marks, &ends->bad, VERDICT_BAD);
+	for (size_t i = 0; i < ends->good.nr; i++)
+		mark_list_push(&marks, &ends->good.v[i], VERDICT_GOOD);
+	ret = bisection_start(session->repo, &session->bisection, &start,
+			      &marks);
+	mark_list_release(&marks);
+	return ret;
+}
+
+static int start_ledger(struct session *session,
+			const struct bisect_options *options)
+{
+	struct search_start start = {
+		.kind = SEARCH_BISECT,
+		.identity = xstrfmt("%jd-%ld", (intmax_t)time(NULL),
+				    (long)getpid()),
+		.owned = true,
+		.bad_word = xstrdup_or_null(options->bad),
+		.good_words = options->good,
+		.first_parent = options->first_parent,
+		.ancestry_path = options->ancestry_path,
+		.no_checkout = options->no_checkout,
+		.worktree = opening_place(session, options).place ==
+			    POOL_WORKTREES,
+	};
+	int ret = session_start(session, &start);
+
+	free(start.identity);
+	free(start.bad_word);
+	return ret;
+}
+
+/* Everything that can be refused is, before anything is changed. */
+static int start_search(struct hunt *hunt, const struct bisect_options *options)
+{
+	struct session *session = hunt->session;
+	struct search_ends ends = { .commits = 0 };
+	const struct revs_query query = {
+		.ends = &ends, .first_parent = options->first_parent
+	};
+	int ret = -1;
+
+	if (resolve_ends(session->repo, options, &ends) < 0 ||
+	    (ends.good.nr &&
+	     revs_load(&hunt->range, session->repo, &query) < 0))
+		goto out;
+	ends.commits = hunt->range.inside;
+	if (session->read_only) {
+		/* As if it had been started. */
+		session->bisection.bad = ends.bad;
+		for (size_t i = 0; i < ends.good.nr; i++)
+			oid_list_push(&session->bisection.good,
+				      &ends.good.v[i]);
+		ret = start_ledger(session, options);
+		goto out;
+	}
+	if (claim_tree(session, options) < 0)
+		goto out;
+	if (start_ledger(session, options) < 0 ||
+	    start_bisection(session, &ends) < 0 ||
+	    marks_record_ends(session, &ends) < 0) {
+		(void)session_abandon(session, TREE_GO_HOME);
+		goto out;
+	}
+	ret = 0;
+out:
+	oid_list_release(&ends.good);
+	return ret;
+}
+
+static int resume_search(struct session *session,
+			 const struct bisect_options *options)
+{
+	const struct bisection *bisection = &session->bisection;
+	struct search_start start;
+
+	if (!oid_is_set(&bisection->bad) && bisection->good.nr) {
+		error("the bisection has no %s commit yet",
+		      bisection->term_bad);
+		hint("mark one with 'git bisect %s <rev>'",
+		     bisection->term_bad);
+		return -1;
+	}
+	if (claim_tree(session, options) < 0 ||
+	    (!session->read_only && session_take_up_past(session) < 0) ||
+	    session_adopt(session) < 0)
+		return -1;
+	start = session->ledger.start;
+	if (!options->ancestry_path || start.ancestry_path)
+		return 0;
+	start.ancestry_path = true;
+	return ledger_put_start(&session->ledger, &start);
+}
+
+/* A command that names no range keeps the options that it does not give. */
+static int tune(struct session *session, const struct bisect_options *options)
+{
+	struct search_tuning tuning = options->tuning;
+
+	if (!names_range(options))
+		tuning_inherit(&tuning, &session->ledger.tuning);
+	return ledger_put_tuning(&session->ledger, &tuning);
+}
+
+int opening_take_up(struct hunt *hunt, const struct bisect_options *options)
+{
+	struct session *session = hunt->session;
+	const struct ledger *ledger = &session->ledger;
+
+	if (check_place(session, options) < 0 ||
+	    repo_require_idle(session->repo) < 0 ||
+	    (session->bisection.open ? resume_search(session, options) :
+				       start_search(hunt, options)) < 0 ||
+	    session_resume(session) < 0)
+		return -1;
+	if (ledger->probe_nr && !session->read_only)
+		note("going on with the open search%s",
+		     ledger_is_outdated(ledger,
+					&ledger->probe[ledger->probe_nr - 1]) ?
+			     "; the test may have changed, so its skips are dropped, and its answer is checked anew" :
+			     "");
+	return tune(session, options);
+}

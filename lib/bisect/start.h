@@ -1,0 +1,23 @@
+#ifndef BISECT_START_H
+#define BISECT_START_H
+
+#include "bisect/bisect.h"
+#include "bisect/search.h"
+
+/*
+ * Starting a bisection, or taking one up. Private to bisect/bisect.h. Functions
+ * return 0, or -1 after an error message.
+ */
+
+/* Refuse to take up an open search with words that ask for another one. */
+int opening_check_same(const struct session *session,
+		       const struct bisect_options *options);
+
+/* Where the search that is open, or is about to be, has commits probed. */
+struct pool_options opening_place(const struct session *session,
+				  const struct bisect_options *options);
+
+/* Have the tree, git's bisection and the ledger ready for the hunt. */
+int opening_take_up(struct hunt *hunt, const struct bisect_options *options);
+
+#endif /* BISECT_START_H */

@@ -1,0 +1,286 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "git/change.h"
+#include "git/rev-list.h"
+#include "report/headline.h"
+#include "doctor/doctor.h"
+#include "session/recipe-setup.h"
+
+#include <sys/statvfs.h>
+
+/* Room for one step's log at its largest, and then some. */
+#define LEAST_FREE_BYTES (UINT64_C(100) << 20)
+
+static void fail_with_last_error(struct checkup *checkup, const char *name,
+				 const char *hint)
+{
+	checkup_fail(checkup, name, hint, "%s", message_last_error());
+}
+
+static bool check_git(struct checkup *checkup)
+{
+	struct strbuf version = STRBUF_INIT;
+	bool usable = !git_version(&version);
+
+	if (usable)
+		checkup_pass(checkup, "git", "version %s", version.buf);
+	else
+		fail_with_last_error(checkup, "git",
+				     "install git " GIT_OLDEST_VERSION
+				     " or later");
+	strbuf_release(&version);
+	return usable;
+}
+
+static void check_repository(struct session *session, struct checkup *checkup)
+{
+	if (!session->top)
+		fail_with_last_error(
+			checkup, "repository",
+			"go to a work tree in which 'git status' works");
+	else if (!session->repo)
+		checkup_pass(checkup, "repository",
+			     "none here, so only 'reduce' and 'doctor' work");
+	else if (repo_require_idle(session->repo) < 0)
+		fail_with_last_error(
+			checkup, "repository",
+			"finish it, or give it up; 'git status' says how");
+	else
+		checkup_pass(
+			checkup, "repository", "%s%s", session->top,
+			session->repo->shallow ?
+				" (shallow: 'git fetch --unshallow' gets older commits)" :
+				"");
+}
+
+static void check_tree(struct session *session, struct checkup *checkup)
+{
+	const struct workdir dir = { .repo = session->repo };
+	struct work_status status = { .branch = NULL };
+	size_t changed = 0;
+	int ret = work_status_read(&dir, &status);
+
+	if (!session->bisection.no_checkout)
+		changed = status.changes.nr;
+	if (ret < 0)
+		fail_with_last_error(checkup, "tree",
+				     "mend what 'git status' complains of");
+	else if (!oid_is_set(&status.head))
+		checkup_fail(checkup, "tree",
+			     "check out the history that you want to search",
+			     "this branch has no commits yet");
+	else if (repo_has_file(session->repo, "index.lock"))
+		checkup_fail(
+			checkup, "tree",
+			"wait for the git that runs; if none does, remove the file",
+			"'%s/index.lock' is in the way of a checkout",
+			session->repo->git_dir);
+	else if (changed)
+		checkup_fail(
+			checkup, "tree",
+			"commit or stash your changes, or search with --autostash",
+			"%zu tracked file%s modified, such as '%s'", changed,
+			changed == 1 ? " is" : "s are",
+			status.changes.v[0].path);
+	else
+		checkup_pass(checkup, "tree", "%s",
+			     status.changes.nr ?
+				     "modified, which --no-checkout allows" :
+				     "no tracked file is modified");
+	work_status_release(&status);
+}
+
+static bool has_dead_probe(const struct ledger *ledger)
+{
+	for (size_t i = ledger->first_live; i < ledger->probe_nr; i++) {
+		if (!ledger->probe[i].ended)
+			return true;
+	}
+	return false;
+}
+
+static void check_search(const struct session *session, struct checkup *checkup)
+{
+	const struct ledger *ledger = &session->ledger;
+	pid_t holder;
+
+	if (session->read_only && lock_is_held(session->state_dir, &holder))
+		checkup_fail(
+			checkup, "search",
+			"watch it with 'git bisectx status', or stop it with Ctrl-C",
+			"another git bisectx is running (process %ld)",
+			(long)holder);
+	else if (!ledger->started && tree_is_claimed(&session->tree))
+		checkup_fail(checkup, "search",
+			     "'git bisectx reset' puts everything back",
+			     "a search is gone, but not yet cleared away");
+	else if (ledger->start.owned || has_dead_probe(ledger) ||
+		 tree_is_claimed(&session->tree))
+		checkup_fail(
+			checkup, "search",
+			"the command that started it goes on, and 'git bisectx reset' ends it",
+			"a search was left unfinished");
+	else
+		checkup_pass(checkup, "search", "%s",
+			     session->bisection.open ?
+				     "your bisection is open" :
+				     "none is open");
+}
+
+/* Give a session that failed to open what it takes to read a recipe. */
+static int salvage(struct session *session)
+{
+	if (!session->top && !(session->top = path_absolute(".")))
+		return error_errno("cannot name the current directory");
+	if (!session->state_dir)
+		session->state_dir = path_join(session->top,
+					       STATE_OUTSIDE_REPO);
+	/* If its journal is damaged too, a tree is merely not claimed. */
+	if (!session->tree.state_dir)
+		(void)tree_open(&session->tree, session->repo, session->top,
+				session->state_dir);
+	return 0;
+}
+
+static bool check_recipe(struct session *session, bool opened,
+			 struct checkup *checkup)
+{
+	const struct recipe *recipe = &session->recipe;
+	bool no_checkout = bisection_judges_in_absence(&session->bisection);
+
+	/* The copies belong to the open search, whose recipe may differ. */
+	xstrset(&session->copy_dir, NULL);
+	if ((!opened && salvage(session) < 0) || setup_recipe(session) < 0 ||
+	    setup_check_edits(session, no_checkout) < 0) {
+		fail_with_last_error(
+			checkup, "recipe",
+			"mend it as the errors say; see gitbisectx-recipe(7)");
+		return false;
+	}
+	checkup_pass(checkup, "recipe", "%s: %zu step%s, fingerprint %.*s",
+		     recipe->name, recipe->nr, plural(recipe->nr),
+		     FINGERPRINT_SHORT, recipe->fingerprint.hex);
+	doctor_check_tools(session, checkup);
+	return true;
+}
+
+static void check_disk(const struct session *session, struct checkup *checkup)
+{
+	const char *const places[] = {
+		session->top ? session->top : ".",
+		session->repo ? session->repo->git_dir : NULL,
+		session->log_dir,
+	};
+	const char *fullest = NULL;
+	uint64_t least = UINT64_MAX;
+	struct strbuf size = STRBUF_INIT;
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		struct statvfs fs;
+
+		/* Some file systems know no size. */
+		if (places[i] && !statvfs(places[i], &fs) && fs.f_blocks &&
+		    (uint64_t)fs.f_bavail * fs.f_frsize < least) {
+			least = (uint64_t)fs.f_bavail * fs.f_frsize;
+			fullest = places[i];
+		}
+	}
+	add_size(&size, least);
+	if (!fullest)
+		checkup_pass(checkup, "disk", "its free space is not known");
+	else if (least < LEAST_FREE_BYTES)
+		checkup_fail(
+			checkup, "disk",
+			"make room; 'git bisectx cache clear' drops old artifacts",
+			"only %s free in '%s'", size.buf, fullest);
+	else
+		checkup_pass(checkup, "disk", "%s free", size.buf);
+	strbuf_release(&size);
+}
+
+static bool count_commit(const struct history_entry *entry UNUSED, void *data)
+{
+	uint64_t *commits = data;
+
+	++*commits;
+	return true;
+}
+
+static void count_range(const struct session *session, struct checkup *checkup)
+{
+	const struct bisection *bisection = &session->bisection;
+	const struct history_query query = {
+		.tip = bisection->bad,
+		.hidden = &bisection->good,
+		.paths = &bisection->paths,
+		.first_parent = bisection->first_parent,
+	};
+
+	if (oid_is_set(&bisection->bad) && bisection->good.nr &&
+	    history_walk(session->repo, &query, count_commit,
+			 &checkup->commits) < 0)
+		fail_with_last_error(checkup, "range",
+				     "check the marks with 'git bisect log'");
+}
+
+static void forecast(struct checkup *checkup)
+{
+	const double shortest_run = 0.001;
+	const struct trial *trial = &checkup->trial;
+
+	if (trial->flaky)
+		checkup->cost = forecast_flaky(
+			checkup->commits, trial->rate.value,
+			trial->build_seconds /
+				fmax(shortest_run, trial->seconds.median));
+	else
+		checkup->cost = forecast_exact(checkup->commits);
+}
+
+static bool check_place(struct session *session, unsigned flags,
+			struct checkup *checkup)
+{
+	bool opened = !session_open(session, flags);
+	char *why = opened ? NULL : xstrdup_or_null(message_last_error());
+
+	check_repository(session, checkup);
+	if (session->repo)
+		check_tree(session, checkup);
+	if (opened)
+		check_search(session, checkup);
+	else if (session->top)
+		checkup_fail(
+			checkup, "search",
+			"see the hint after that error, or 'git bisectx status'",
+			"%s", why);
+	free(why);
+	return opened;
+}
+
+void doctor_examine(struct session *session,
+		    const struct doctor_options *options,
+		    struct checkup *checkup)
+{
+	unsigned flags = SESSION_ANYWHERE |
+			 (options->runs ? 0 : SESSION_READ_ONLY);
+	bool opened = check_git(checkup) &&
+		      check_place(session, flags, checkup);
+	bool loaded = options->has_recipe &&
+		      check_recipe(session, opened, checkup);
+
+	check_disk(session, checkup);
+	checkup->commits = options->space;
+	if (opened && !options->space)
+		count_range(session, checkup);
+	if (options->runs && opened && loaded)
+		doctor_try_recipe(session, options->runs, checkup);
+	else if (options->runs)
+		checkup_fail(checkup, "runs", "mend the failures above first",
+			     "the recipe was not run");
+	if (checkup->commits)
+		forecast(checkup);
+}

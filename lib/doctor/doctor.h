@@ -1,0 +1,26 @@
+#ifndef DOCTOR_DOCTOR_H
+#define DOCTOR_DOCTOR_H
+
+#include "report/doctor.h"
+#include "session/session.h"
+
+struct doctor_options {
+	bool has_recipe; /* in the session's source */
+	uint64_t runs; /* 0 runs nothing, and changes nothing */
+	uint64_t space; /* commits; 0 for the open range */
+};
+
+/*
+ * Open the session, and fill the empty `checkup`. Whatever goes wrong is a
+ * failed check, and the others are still made where they can be.
+ */
+void doctor_examine(struct session *session,
+		    const struct doctor_options *options,
+		    struct checkup *checkup);
+
+/* Its parts. The session has its recipe. */
+void doctor_check_tools(const struct session *session, struct checkup *checkup);
+void doctor_try_recipe(struct session *session, uint64_t runs,
+		       struct checkup *checkup);
+
+#endif /* DOCTOR_DOCTOR_H */

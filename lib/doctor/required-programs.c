@@ -1,0 +1,158 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "doctor/shell-programs.h"
+#include "doctor/doctor.h"
+
+struct tools {
+	const char *top;
+	struct strset found, later; /* `later`: an earlier step may make them */
+	struct strset missing; /* each with what is wrong */
+
+	/* What the commands so far may have done. */
+	bool made_files, installed, changed_path;
+};
+
+/* Whether PATH reaches into the tree, where a build may put programs. */
+static bool path_enters(const char *top)
+{
+	const char *path = getenv("PATH");
+	struct strvec dirs = STRVEC_INIT;
+	bool enters = false;
+
+	if (path)
+		strvec_split(&dirs, path, strlen(path), ':');
+	for (size_t i = 0; i < dirs.nr; i++)
+		enters |= *dirs.v[i] != '/' || path_inside(dirs.v[i], top);
+	strvec_release(&dirs);
+	return enters;
+}
+
+static bool may_come_later(const struct tools *tools, bool is_path, bool exists)
+{
+	if (!is_path && tools->changed_path)
+		return true;
+	if (!tools->made_files)
+		return false;
+	return tools->installed ||
+	       (is_path ? !exists : path_enters(tools->top));
+}
+
+static void look_for(struct tools *tools, const struct step *step,
+		     const char *name)
+{
+	bool is_path = strchr(name, '/');
+	char *dir = path_join(tools->top, step->cwd ? step->cwd : ".");
+	char *path = path_join(dir, name);
+	char *program = process_find_program(is_path ? path : name);
+	bool exists = is_path && path_exists(path);
+	char *fault = xstrfmt("'%s' is not %s", name,
+			      exists ? "executable" : "found");
+
+	if (program)
+		strset_add(&tools->found, name);
+	else if (may_come_later(tools, is_path, exists))
+		strset_add(&tools->later, name);
+	else
+		strset_add(&tools->missing, fault);
+	tools->made_files = true;
+	free(dir);
+	free(path);
+	free(program);
+	free(fault);
+}
+
+static void read_command(struct tools *tools, const struct step *step,
+			 const char *command, bool needed)
+{
+	struct strvec names = STRVEC_INIT;
+
+	if (!command)
+		return;
+	tools->installed |= strstr(command, "install ") ||
+			    has_suffix(command, " install") ||
+			    strstr(command, "chmod ");
+	if (needed)
+		shell_list_programs(command, &names);
+	for (size_t i = 0; i < names.nr; i++)
+		look_for(tools, step, names.v[i]);
+	tools->made_files = true;
+	strvec_release(&names);
+}
+
+static void note_effects(struct tools *tools, const struct step *step)
+{
+	tools->made_files |= step->verb == VERB_FIXUP ||
+			     step->verb == VERB_FILE;
+	tools->changed_path |= step->verb == VERB_ENV &&
+			       strstr(step->text, "PATH=");
+}
+
+static void read_step(struct tools *tools, const struct step *step)
+{
+	/* A guard may be there to ask for the very tool; "check" may fail. */
+	bool needed = !step->if_commands.nr && !step->unless_commands.nr &&
+		      step->verb != VERB_CHECK;
+
+	read_command(tools, step, step->fetch, needed && !step->command);
+	read_command(tools, step, step->command, needed);
+	if (step->argv.nr)
+		look_for(tools, step, step->argv.v[0]);
+	read_command(tools, step, step->ready, needed);
+	read_command(tools, step, step->passed, needed);
+}
+
+static const char *from_environment(const char *name, void *unused UNUSED)
+{
+	return getenv(name);
+}
+
+static void read_recipe(struct tools *tools, const struct recipe *recipe)
+{
+	for (size_t i = 0; i < recipe->nr; i++) {
+		struct strbuf why = STRBUF_INIT;
+		struct step step;
+
+		/* It may need a variable that only a probe has. */
+		if (!recipe_step(recipe, i, false, from_environment, NULL,
+				 &step, &why))
+			read_step(tools, &step);
+		else
+			tools->made_files = true;
+		note_effects(tools, &step);
+		step_release(&step);
+		strbuf_release(&why);
+	}
+}
+
+static void add_list(struct strbuf *out, const char *lead,
+		     const struct strset *names)
+{
+	for (size_t i = 0; i < names->items.nr; i++)
+		strbuf_addf(out, "%s%s%s", !i && out->len ? "; " : "",
+			    i ? ", " : lead, names->items.v[i]);
+}
+
+void doctor_check_tools(const struct session *session, struct checkup *checkup)
+{
+	struct tools tools = { .top = session->top };
+	struct strbuf text = STRBUF_INIT;
+
+	read_recipe(&tools, &session->recipe);
+	if (tools.missing.items.nr) {
+		add_list(&text, "", &tools.missing);
+		checkup_fail(
+			checkup, "tools",
+			"install it, or mend its name, its mode or your PATH",
+			"%s", text.buf);
+	} else {
+		add_list(&text, "found ", &tools.found);
+		add_list(&text, "an earlier step must provide ", &tools.later);
+		checkup_pass(checkup, "tools", "%s",
+			     text.len ? text.buf : "none to look for");
+	}
+	strset_release(&tools.found);
+	strset_release(&tools.later);
+	strset_release(&tools.missing);
+	strbuf_release(&text);
+}

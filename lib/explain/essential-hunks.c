@@ -1,0 +1,225 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/index.h"
+#include "explain/explain-internal.h"
+#include "session/recipe-setup.h"
+#include "reduce/reduce-loop.h"
+
+struct cutting {
+	struct explain *explain;
+	struct hunks hunks;
+	struct overlay *overlay; /* by slot */
+};
+
+/* Append the patch, and return how many units it has. */
+static size_t write_subset(const struct hunks *hunks, const struct subset *set,
+			   struct strbuf *patch)
+{
+	bool *chosen = xcalloc(hunks->nr, sizeof(*chosen));
+	size_t count = 0;
+
+	for (size_t i = 0; i < set->nr; i++) {
+		for (size_t unit = set->v[i].from; unit < set->v[i].to; unit++)
+			chosen[unit] = true;
+	}
+	hunks_complete(hunks, chosen);
+	hunks_write(hunks, chosen, patch);
+	for (size_t unit = 0; unit < hunks->nr; unit++)
+		count += chosen[unit];
+	free(chosen);
+	return count;
+}
+
+/* `base` itself, unless there are submodules to move. */
+static int move_links(struct explain *explain, const struct changes *links,
+		      const struct oid *base, struct oid *moved)
+{
+	const struct workdir *dir = &explain->dir;
+	struct oid tree;
+	char *subject;
+	int ret;
+
+	*moved = *base;
+	if (!links->nr)
+		return 0;
+	if (index_read_tree(dir, moved) < 0 || index_stage(dir, links) < 0 ||
+	    index_write_tree(dir, &tree) < 0)
+		return -1;
+	subject = xstrfmt("%.*s with its submodule at %.*s", OID_SHORT,
+			  base->hex, OID_SHORT, links->v[0].to.oid.hex);
+	ret = forge_commit(dir, &tree, base, NULL, subject, moved);
+	free(subject);
+	return ret;
+}
+
+/*
+ * The hunks are cherry-picked rather than applied: that follows renames and
+ * changed context on older commits, and never mistakes a repeated passage for
+ * a hunk that is there already.
+ */
+static int make_overlay(struct explain *explain, const struct strbuf *patch,
+			struct overlay *overlay, struct changes *changes)
+{
+	const struct workdir *dir = &explain->dir;
+	struct oid tree, base;
+
+	changes_release(&overlay->links);
+	if (index_read_tree(dir, &explain->parent) < 0 ||
+	    forge_apply(dir, patch) < 0 || index_write_tree(dir, &tree) < 0 ||
+	    changes_between(dir, &explain->parent, &tree, NULL, changes) < 0)
+		return -1;
+	for (size_t i = 0; i < changes->nr; i++) {
+		const struct change *change = &changes->v[i];
+
+		if (change->from.mode == MODE_GITLINK ||
+		    change->to.mode == MODE_GITLINK)
+			changes_push(&overlay->links, change);
+	}
+	if (move_links(explain, &overlay->links, &explain->parent, &base) < 0)
+		return -1;
+	return forge_commit(dir, &tree, &base, NULL, "some hunks",
+			    &overlay->pick);
+}
+
+int explain_lay(struct explain *explain, const struct overlay *overlay,
+		const struct oid *base, struct probe_start *start,
+		struct probe_request *request)
+{
+	const struct oid under = *base; /* which may be in `start` */
+
+	request->pick = &overlay->pick;
+	request->pick_nr = 1;
+	request->judges_picks = true;
+	return move_links(explain, &overlay->links, &under, &start->commit);
+}
+
+static int prepare_subset(const struct subset *set, size_t slot,
+			  struct probe_start *start,
+			  struct probe_request *request, void *data)
+{
+	struct cutting *cutting = data;
+	struct explain *explain = cutting->explain;
+	struct overlay *overlay = &cutting->overlay[slot];
+	struct strbuf patch = STRBUF_INIT;
+	struct changes changes = { 0 };
+	int ret = 0;
+
+	start->commit = explain->parent;
+	if (write_subset(&cutting->hunks, set, &patch) &&
+	    !(ret = make_overlay(explain, &patch, overlay, &changes)))
+		ret = explain_lay(explain, overlay, &explain->parent, start,
+				  request);
+	changes_release(&changes);
+	strbuf_release(&patch);
+	return ret;
+}
+
+static void identify_subset(const struct subset *set, struct digest *digest,
+			    void *data)
+{
+	const struct cutting *cutting = data;
+	struct strbuf patch = STRBUF_INIT;
+
+	write_subset(&cutting->hunks, set, &patch);
+	sha256_of(patch.buf, patch.len, digest);
+	strbuf_release(&patch);
+}
+
+/* JSON cannot hold every byte, and the searches that follow may be stopped. */
+static int save_patch(struct explain *explain)
+{
+	struct explanation *result = explain->result;
+
+	if (setup_log_dir(explain->session) < 0)
+		return -1;
+	result->patch_file = path_join(explain->session->log_dir,
+				       "essential.patch");
+	if (file_write_atomic(result->patch_file, result->patch.buf,
+			      result->patch.len, 0666) < 0)
+		return error_errno("cannot write '%s'", result->patch_file);
+	return 0;
+}
+
+static int keep(struct cutting *cutting, const struct shrink_result *shrunk,
+		const char *unit)
+{
+	struct explain *explain = cutting->explain;
+	struct explanation *result = explain->result;
+	char *count;
+
+	result->essential = write_subset(&cutting->hunks, &shrunk->kept,
+					 &result->patch);
+	count = xstrfmt(
+		"%" PRIu64 " of %" PRIu64 " %s%s (%" PRIu64 " probe%s) of ",
+		result->essential, result->total, unit, plural(result->total),
+		shrunk->probes, plural(shrunk->probes));
+	explain_say(explain, count, explain->session->repo,
+		    &explain->culprit.oid,
+		    result->essential == 1 ? " makes its parent fail" :
+					     " make its parent fail");
+	free(count);
+	if (save_patch(explain) < 0)
+		return -1;
+	return make_overlay(explain, &result->patch, &explain->essential,
+			    &explain->changes);
+}
+
+static int shrink(struct cutting *cutting)
+{
+	struct explain *explain = cutting->explain;
+	const struct shrink_options options = {
+		.units = cutting->hunks.nr,
+		.unit_name = explain->options->grain == GRAIN_FILE ? "file" :
+								     "hunk",
+		.whole_name = "the commit",
+		.empty_name = "its parent",
+		.tuning = explain->session->ledger.tuning,
+		.prepare = prepare_subset,
+		.identify = identify_subset,
+		.data = cutting,
+	};
+	struct shrink_result shrunk = { .probes = 0 };
+	int ret = shrink_run(&explain->pool, &options, &shrunk);
+
+	explain->stop = shrunk.stop;
+	memset(&shrunk.stop, 0, sizeof(shrunk.stop));
+	if (!ret &&
+	    (explain->stop.outcome == OUTCOME_FOUND ||
+	     explain->stop.outcome == OUTCOME_NARROWED) &&
+	    shrunk.kept.count)
+		ret = keep(cutting, &shrunk, options.unit_name);
+	shrink_result_release(&shrunk);
+	return ret;
+}
+
+int explain_hunks(struct explain *explain)
+{
+	struct cutting cutting = { .explain = explain };
+	const struct oid *culprit = &explain->culprit.oid;
+	struct strbuf diff = STRBUF_INIT;
+	int ret = forge_diff(&explain->dir, &explain->parent, culprit, &diff);
+
+	cutting.overlay = xcalloc(explain->pool.nr, sizeof(*cutting.overlay));
+	if (!ret && hunks_parse(&cutting.hunks, diff.buf, diff.len,
+				explain->options->grain) < 0)
+		ret = error("cannot make sense of the diff of %.*s", OID_SHORT,
+			    culprit->hex);
+	explain->result->total = cutting.hunks.nr;
+	if (!ret && cutting.hunks.nr) {
+		ret = shrink(&cutting);
+	} else if (!ret) {
+		explain->stop.outcome = OUTCOME_NO_TRANSITION;
+		explain->stop.reason =
+			xstrfmt("nothing to shrink: %.*s changes no file",
+				OID_SHORT, culprit->hex);
+	}
+	for (size_t i = 0; i < explain->pool.nr; i++)
+		changes_release(&cutting.overlay[i].links);
+	free(cutting.overlay);
+	hunks_release(&cutting.hunks);
+	strbuf_release(&diff);
+	return ret;
+}

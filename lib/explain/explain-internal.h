@@ -1,0 +1,63 @@
+#ifndef EXPLAIN_EXPLAIN_INTERNAL_H
+#define EXPLAIN_EXPLAIN_INTERNAL_H
+
+#include "git/commit.h"
+#include "git/scratch-commit.h"
+#include "explain/explain.h"
+#include "bisect/search.h"
+
+/*
+ * Private to the files of "explain". Functions return 0, or -1 after a message
+ * or a signal.
+ */
+
+/* Some of the culprit's hunks, in a form that can be laid on any commit. */
+struct overlay {
+	struct oid pick; /* a forged commit: all but the submodules */
+	struct changes links; /* the submodules, which an edit cannot move */
+};
+
+struct explain {
+	struct session *session;
+	const struct explain_options *options;
+	struct explanation *result;
+	struct search_stop stop;
+
+	struct commit_info culprit;
+	struct oid parent;
+	struct pool pool;
+
+	char *scratch; /* a directory, with the stand-in index of `dir` */
+	struct workdir dir;
+
+	struct overlay essential;
+	struct changes changes; /* what those hunks change in the parent */
+};
+
+/* Find the essential hunks, and set the outcome. */
+int explain_hunks(struct explain *explain);
+
+/* Fill in a probe of `base` with `overlay`, which outlasts it, laid on top. */
+int explain_lay(struct explain *explain, const struct overlay *overlay,
+		const struct oid *base, struct probe_start *start,
+		struct probe_request *request);
+
+/* Each of these adds to the result what there is to say, perhaps nothing. */
+int explain_submodules(struct explain *explain);
+int explain_pins(struct explain *explain);
+int explain_other_commits(struct explain *explain);
+
+/* Refuse an --upstream that names no clone. */
+int explain_check_upstreams(const struct explain_options *options);
+
+/* Add a sentence to the result: `before`, the commit's name, and `after`. */
+void explain_say(struct explain *explain, const char *before, struct repo *repo,
+		 const struct oid *commit, const char *after);
+
+/*
+ * Search, and set `found`; or leave it unset, and say why `what` is not known.
+ */
+int explain_search(struct explain *explain, const struct side_search *side,
+		   const char *what, struct oid *found);
+
+#endif /* EXPLAIN_EXPLAIN_INTERNAL_H */

@@ -1,0 +1,308 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "report/phrases.h"
+#include "explain/explain-internal.h"
+#include "session/recipe-setup.h"
+#include "store/paths.h"
+#include "store/subset-verdicts.h"
+
+int explain_read_last(const struct session *session, struct ledger *last)
+{
+	struct strvec paths = STRVEC_INIT;
+	int ret = layout_list_history(session->state_dir, &paths);
+
+	for (size_t i = paths.nr; !ret && i--;) {
+		ret = ledger_open(last, paths.v[i]);
+		if (ret < 0 || last->start.kind == SEARCH_BISECT)
+			break;
+		ledger_release(last);
+		memset(last, 0, sizeof(*last));
+	}
+	strvec_release(&paths);
+	return ret;
+}
+
+void explain_say(struct explain *explain, const char *before, struct repo *repo,
+		 const struct oid *commit, const char *after)
+{
+	struct strbuf line = STRBUF_INIT;
+
+	strbuf_addstr(&line, before);
+	words_add_commit(&line, repo, commit);
+	strbuf_addstr(&line, after);
+	strvec_take(&explain->stop.details, strbuf_detach(&line));
+}
+
+static int find_culprit(struct explain *explain, const struct ledger *last,
+			struct oid *culprit)
+{
+	const char *word = explain->options->commit;
+
+	if (word)
+		return commit_resolve(explain->session->repo, word, culprit);
+	*culprit = last->stop.culprit;
+	if (oid_is_set(culprit))
+		return 0;
+	error(last->started ? "the last search named no culprit" :
+			      "no search has named a culprit here");
+	hint("name the commit to explain with --commit=<rev>, or find it with 'git bisectx run'");
+	return -1;
+}
+
+static int read_culprit(struct explain *explain, const struct oid *culprit)
+{
+	struct repo *repo = explain->session->repo;
+
+	if (commit_read(repo, culprit, &explain->culprit) < 0)
+		return -1;
+	if (!explain->culprit.parents.nr)
+		return error("commit %.*s has no parent to compare it with",
+			     OID_SHORT, culprit->hex);
+	return commit_first_parent(repo, culprit, &explain->parent) < 0 ? -1 :
+									  0;
+}
+
+static int resolve_good(struct explain *explain, const char *word,
+			struct oid_list *good)
+{
+	struct repo *repo = explain->session->repo;
+	struct oid oid;
+	int later;
+
+	if (commit_resolve(repo, word, &oid) < 0 ||
+	    (later = commit_is_ancestor(repo, &explain->culprit.oid, &oid)) < 0)
+		return -1;
+	oid_list_add(good, &oid);
+	if (!later)
+		return 0;
+	error("the good commit '%s' has the commit that is to be explained",
+	      word);
+	hint("give --good an older one, or leave it out");
+	return -1;
+}
+
+/* The good ends are where the good commits meet the parent's history. */
+static int find_ends(struct explain *explain, const struct ledger *last,
+		     struct search_ends *ends)
+{
+	const struct strvec *words = &explain->options->good;
+	struct oid_list named = OID_LIST_INIT;
+	const struct oid_list *good = &named;
+	int ret = find_culprit(explain, last, &ends->bad);
+
+	if (!ret)
+		ret = read_culprit(explain, &ends->bad);
+	for (size_t i = 0; !ret && i < words->nr; i++)
+		ret = resolve_good(explain, words->v[i], &named);
+	if (!named.nr && oid_equal(&ends->bad, &last->stop.culprit))
+		good = &last->original.good;
+	if (!ret && good->nr)
+		ret = commit_merge_bases(explain->session->repo,
+					 &explain->parent, good, &ends->good);
+	if (!ret && named.nr && !ends->good.nr)
+		ret = error("the good commit shares no history with %.*s",
+			    OID_SHORT, explain->parent.hex);
+	oid_list_release(&named);
+	return ret;
+}
+
+static bool has_recipe(const struct recipe_source *source)
+{
+	return source->path || source->lines.nr || source->argv.nr;
+}
+
+static int borrow_recipe(struct session *session, const struct ledger *from)
+{
+	const struct recipe_source known = setup_source_of(&from->recipe);
+	struct recipe_source *source = &session->source;
+
+	if (!has_recipe(&known)) {
+		error("there is no earlier search to take the recipe from");
+		hint("give a file, -e steps, or a command after '--'");
+		return -1;
+	}
+	source->path = xstrdup_or_null(known.path);
+	source->build = xstrdup_or_null(known.build);
+	source->dir = xstrdup_or_null(known.dir);
+	strvec_append(&source->lines, &known.lines);
+	strvec_append(&source->argv, &known.argv);
+	return 0;
+}
+
+/* The recipe's revisions mean what they meant to the search. */
+static int borrow_revs(struct ledger *ledger, const struct ledger *last)
+{
+	for (size_t i = 0; i < last->rev_oids.nr; i++) {
+		if (ledger_put_rev(ledger, last->rev_names.items.v[i],
+				   &last->rev_oids.v[i]) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int start_ledger(struct explain *explain, const struct ledger *last)
+{
+	const struct explain_options *options = explain->options;
+	struct session *session = explain->session;
+	struct ledger *ledger = &session->ledger;
+	struct search_ends ends = { .commits = 0 };
+	struct search_start start = { .kind = SEARCH_EXPLAIN,
+				      .good_words = options->good };
+	int ret = find_ends(explain, last, &ends);
+	bool follows = oid_equal(&ends.bad, &last->stop.culprit);
+
+	start.bad_word = xstrdup_or_null(options->commit);
+	start.first_parent = follows && last->start.first_parent;
+	start.worktree = placement_pool(&options->placement,
+					follows && last->start.worktree)
+				 .place == POOL_WORKTREES;
+	if (!ret)
+		ret = session_start(session, &start);
+	if (!ret && (follows || !has_recipe(&session->source)) &&
+	    (borrow_revs(ledger, last) < 0 ||
+	     ledger_put_tuning(ledger, &last->tuning) < 0))
+		ret = -1;
+	if (!ret)
+		ret = ledger_put_ends(ledger, &ends);
+	oid_list_release(&ends.good);
+	free(start.bad_word);
+	return ret;
+}
+
+/* The words are compared, since HEAD has moved. */
+static int resume_ledger(struct explain *explain)
+{
+	const struct explain_options *options = explain->options;
+	const struct ledger *ledger = &explain->session->ledger;
+	const char *known = ledger->start.bad_word;
+
+	if ((options->commit &&
+	     (!known || strcmp(options->commit, known) != 0)) ||
+	    (options->good.nr &&
+	     !strvec_equal(&options->good, &ledger->start.good_words))) {
+		error("an explanation of %.*s is open, with other ends",
+		      OID_SHORT, ledger->ends.bad.hex);
+		hint("leave out --commit and --good to go on with it, or end it with 'git bisectx reset'");
+		return -1;
+	}
+	note("going on with the open explanation");
+	return read_culprit(explain, &ledger->ends.bad);
+}
+
+/* What is known of the test holds on; a budget is for one command. */
+static int tune(struct ledger *ledger, const struct search_tuning *given)
+{
+	struct search_tuning tuning = *given;
+
+	tuning.flaky |= ledger->tuning.flaky && !given->no_flaky;
+	tuning.any_failure |= ledger->tuning.any_failure;
+	return ledger_put_tuning(ledger, &tuning);
+}
+
+static struct pool_options choose_place(const struct explain *explain)
+{
+	struct pool_options where =
+		placement_pool(&explain->options->placement,
+			       explain->session->ledger.start.worktree);
+
+	where.skip_broken_builds = where.silent = true;
+	return where;
+}
+
+static int take_up(struct explain *explain, const struct ledger *last)
+{
+	struct session *session = explain->session;
+	struct ledger *ledger = &session->ledger;
+	struct pool_options where;
+
+	if (explain_check_upstreams(explain->options) < 0 ||
+	    repo_require_idle(session->repo) < 0 ||
+	    (oid_is_set(&ledger->ends.bad) ? resume_ledger(explain) :
+					     start_ledger(explain, last)) < 0 ||
+	    (!has_recipe(&session->source) &&
+	     borrow_recipe(session,
+			   ledger->recipe.fingerprint ? ledger : last) < 0))
+		return -1;
+	where = choose_place(explain);
+	if (setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
+	    pool_check(session, &where) < 0 ||
+	    (where.place == POOL_IN_PLACE &&
+	     tree_claim(&session->tree, explain->options->placement.autostash) <
+		     0) ||
+	    session_resume(session) < 0 ||
+	    tune(ledger, &explain->options->tuning) < 0)
+		return -1;
+	pool_init(&explain->pool, session, &where);
+	return 0;
+}
+
+static int close_search(struct session *session, const struct oid *left_at)
+{
+	if (!oid_is_set(left_at))
+		return session_close_search(session, TREE_GO_HOME);
+	if (!session->ledger.start.worktree &&
+	    tree_checkout(&session->tree, left_at) < 0)
+		return -1;
+	return session_close_search(session, TREE_STAY);
+}
+
+static int investigate(struct explain *explain)
+{
+	/* It goes with the recipe's copies, however the search ends. */
+	explain->scratch = path_join(explain->session->copy_dir, "forge");
+	if (path_remove(explain->scratch) < 0 ||
+	    dir_create(explain->scratch) < 0)
+		return error_errno("cannot make '%s'", explain->scratch);
+	if (explain_hunks(explain) < 0)
+		return -1;
+	if (explain->stop.outcome != OUTCOME_FOUND)
+		return 0;
+	explain->stop.culprit = explain->culprit.oid;
+	explain->pool.options.silent = false;
+	if (explain_pins(explain) < 0 || explain_submodules(explain) < 0)
+		return -1;
+	return explain_other_commits(explain);
+}
+
+int explain_run(struct session *session, const struct explain_options *options,
+		const struct ledger *last, struct explanation *result)
+{
+	struct explain explain = { .session = session,
+				   .options = options,
+				   .result = result };
+	struct oid left_at = { "" };
+	char *index;
+	int ret;
+
+	if (session_require_kind(session, SEARCH_EXPLAIN) < 0)
+		return -1;
+	explain.dir.repo = session->repo;
+	explain.dir.index = index = path_join(session->copy_dir, "forge/index");
+	/* After "run --no-reset", a stash keeps the claim, and home is not
+	 * here. */
+	if (!session->ledger.started && tree_is_claimed(&session->tree))
+		(void)commit_lookup(session->repo, "HEAD", &left_at);
+	ret = take_up(&explain, last);
+	/* A refusal at the door leaves no search behind. */
+	if (ret < 0 && !session->resumed && !session->ledger.probe_nr)
+		(void)session_abandon(session, TREE_GO_HOME);
+	if (!ret)
+		ret = investigate(&explain);
+	if (pool_release(&explain.pool) < 0)
+		ret = -1;
+	if (!ret)
+		ret = session_stop(session, &explain.stop);
+	if (!ret)
+		ret = close_search(session, &left_at);
+	if (!ret && explain.stop.outcome != OUTCOME_NARROWED)
+		ret = memo_remove(session->state_dir);
+	search_stop_release(&explain.stop);
+	commit_info_release(&explain.culprit);
+	changes_release(&explain.essential.links);
+	changes_release(&explain.changes);
+	free(explain.scratch);
+	free(index);
+	return ret;
+}

@@ -1,0 +1,38 @@
+#ifndef EXPLAIN_EXPLAIN_H
+#define EXPLAIN_EXPLAIN_H
+
+#include "explain/hunks.h"
+#include "report/explain.h"
+#include "session/placement.h"
+
+/*
+ * From a culprit to its cause: the hunks that matter, the commits that they
+ * clash with, and the dependencies that they move. Functions return 0, or -1
+ * after a message or a signal; see session_fail().
+ */
+struct explain_options {
+	/* As typed. What is left out is taken from the last search. */
+	const char *commit;
+	struct strvec good;
+
+	enum hunk_grain grain;
+	struct strvec upstream; /* "<name>=<clone>" */
+	struct placement placement;
+	struct search_tuning tuning;
+};
+
+/*
+ * Read the newest finished bisection into the zeroed `last`, which is not
+ * `started` if there is none. Call ledger_release() whatever it returns.
+ */
+int explain_read_last(const struct session *session, struct ledger *last);
+
+/*
+ * Start an explanation in the open session, or go on with the one that it has,
+ * and leave how it ended in its ledger's `stop`. The recipe is not yet set up,
+ * and the session's `source` may be empty.
+ */
+int explain_run(struct session *session, const struct explain_options *options,
+		const struct ledger *last, struct explanation *result);
+
+#endif /* EXPLAIN_EXPLAIN_H */

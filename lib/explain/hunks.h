@@ -1,0 +1,72 @@
+#ifndef EXPLAIN_HUNKS_H
+#define EXPLAIN_HUNKS_H
+
+#include "base/strbuf.h"
+
+/*
+ * A patch, as "git diff-tree -p --binary" prints it, cut into units of which
+ * any subset is a patch again. A unit is a run of changed lines; a rename; a
+ * change of mode; or all of a file that is new, deleted, binary, a link or a
+ * submodule. Zeroes are an empty patch.
+ */
+struct hunks {
+	size_t nr; /* of units */
+
+	/* Private. They point into the text that was parsed. */
+	struct hunk_file *file;
+	size_t file_nr, file_alloc;
+	struct hunk_line *line;
+	size_t line_nr, line_alloc;
+};
+
+enum hunk_grain {
+	GRAIN_HUNK,
+	GRAIN_FILE
+};
+
+/*
+ * Fill a zeroed `hunks` from `text`, which must outlast it. Returns 0, or -1
+ * without a message if that is no such patch. Call hunks_release() either way.
+ */
+int hunks_parse(struct hunks *hunks, const char *text, size_t len,
+		enum hunk_grain grain);
+void hunks_release(struct hunks *hunks);
+
+/*
+ * `chosen` has a flag for each unit. Where a file takes the place of a
+ * directory, or the reverse, also choose the units that make room for it.
+ */
+void hunks_complete(const struct hunks *hunks, bool *chosen);
+
+/* Append the chosen units, once complete, as a patch that "git apply" takes. */
+void hunks_write(const struct hunks *hunks, const bool *chosen,
+		 struct strbuf *out);
+
+/* The rest is for the parser and the writer. */
+
+#define NO_UNIT SIZE_MAX
+
+struct span {
+	const char *text;
+	size_t len;
+};
+
+struct hunk_line {
+	char sign; /* ' ', '-', '+', or '@' where one of git's hunks starts */
+	struct span text; /* after the sign, with any "No newline" note */
+	size_t old; /* how many lines of the old file come before it */
+	size_t unit;
+};
+
+struct hunk_file {
+	struct span all;
+	struct span from, to; /* in git's escapes, without quotes or prefix */
+	struct span modes; /* the lines that change it */
+	bool created, deleted, renamed;
+	bool whole; /* `unit` is all of it */
+	size_t unit; /* else the rename, or NO_UNIT */
+	size_t mode_unit;
+	size_t first_line, end_line;
+};
+
+#endif /* EXPLAIN_HUNKS_H */

@@ -1,0 +1,348 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "git/apply.h"
+#include "git/index.h"
+#include "explain/explain-internal.h"
+
+/* The commits that the culprit does its harm with: a partner, or a clash. */
+
+#define CANDIDATES_SHOWN 10
+
+static void say_why_not(struct explain *explain, struct repo *repo,
+			const char *what, const struct search_stop *stop)
+{
+	const struct oid_list *candidates = &stop->candidates;
+
+	strvec_pushf(&explain->stop.details, "%s is not known: %s", what,
+		     stop->reason);
+	for (size_t i = 0; i < candidates->nr && i < CANDIDATES_SHOWN; i++)
+		explain_say(explain, "  ", repo, &candidates->v[i], "");
+	if (candidates->nr > CANDIDATES_SHOWN)
+		explain_say(explain, "  and so on, up to ", repo,
+			    &candidates->v[candidates->nr - 1], "");
+}
+
+int explain_search(struct explain *explain, const struct side_search *side,
+		   const char *what, struct oid *found)
+{
+	struct repo *repo = side->repo ? side->repo : explain->session->repo;
+	struct search_stop stop = { .outcome = OUTCOME_OPEN };
+	int ret;
+
+	note("searching for %s", what);
+	ret = hunt_side(&explain->pool, side, &stop);
+	*found = stop.culprit;
+	if (!ret && stop.outcome != OUTCOME_FOUND)
+		say_why_not(explain, repo, what, &stop);
+	search_stop_release(&stop);
+	return ret;
+}
+
+static const struct probe_entry *recall(const struct ledger *ledger,
+					const char *tag,
+					const struct oid *commit)
+{
+	for (size_t i = ledger->probe_nr; i--;) {
+		const struct probe_entry *entry = &ledger->probe[i];
+
+		if (ledger_is_evidence(ledger, entry) && entry->start.tag &&
+		    !strcmp(entry->start.tag, tag) &&
+		    oid_equal(&entry->start.stands_for, commit))
+			return entry;
+	}
+	return NULL;
+}
+
+/*
+ * Judge one commit as `side` would, or as it is if that is NULL. The result
+ * lasts until the next probe, and is NULL after a message or a signal.
+ */
+static const struct probe_result *judge(struct explain *explain,
+					const struct side_search *side,
+					const struct oid *commit)
+{
+	const char *tag = side ? side->tag : "alone";
+	const struct probe_entry *entry = recall(&explain->session->ledger, tag,
+						 commit);
+
+	while (!entry || entry->discarded) {
+		struct probe_request request = { .modified = false };
+		struct probe_start start = { .commit = *commit,
+					     .purpose = xstrdup("good-end"),
+					     .fresh = true,
+					     .tag = xstrdup(tag),
+					     .stands_for = *commit };
+		int ret = event_stop_signal() ? -1 : 0;
+
+		if (!ret && side)
+			ret = side->prepare(0, &start, &request, side->data);
+		if (!ret)
+			ret = pool_start(&explain->pool, 0, &start, &request);
+		probe_start_release(&start);
+		if (ret < 0 || pool_wait_verdict(&explain->pool, &entry) < 0)
+			return NULL;
+	}
+	return &entry->result;
+}
+
+/* The first failure in the ledger is that of the whole commit. */
+static bool fails_alike(const struct ledger *ledger,
+			const struct probe_result *result)
+{
+	for (size_t i = 0; !ledger->tuning.any_failure && i < ledger->probe_nr;
+	     i++) {
+		const struct probe_entry *entry = &ledger->probe[i];
+
+		if (ledger_is_evidence(ledger, entry) &&
+		    entry->result.verdict == VERDICT_BAD)
+			return entry->result.signature == result->signature;
+	}
+	return true;
+}
+
+static void say_of_good_end(struct explain *explain, const struct oid *good,
+			    const struct probe_result *result)
+{
+	struct session *session = explain->session;
+	const char *trouble = "cannot be tested";
+	char *before, *after;
+
+	if (result->verdict == VERDICT_BAD &&
+	    fails_alike(&session->ledger, result)) {
+		explain_say(explain,
+			    "no partner: the patch makes the good end ",
+			    session->repo, good, " fail too");
+		return;
+	}
+	if (result->verdict == VERDICT_BAD)
+		trouble = "fails in another way";
+	else if (result->build_failed)
+		trouble = "does not build";
+	else if (!result->step_nr)
+		trouble = "does not apply";
+	before = xstrfmt("no partner is sought: the patch %s on the good end ",
+			 trouble);
+	after = result->step_nr ? xstrfmt(": %s", result->reason) : xstrdup("");
+	explain_say(explain, before, session->repo, good, after);
+	free(before);
+	free(after);
+}
+
+static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
+			     struct probe_request *request, void *data)
+{
+	struct explain *explain = data;
+
+	return explain_lay(explain, &explain->essential, &start->commit, start,
+			   request);
+}
+
+/* A commit that fails without the hunks is an older bug, and no partner. */
+static int name_partner(struct explain *explain, const struct oid *found)
+{
+	const struct probe_result *alone = judge(explain, NULL, found);
+	struct repo *repo = explain->session->repo;
+
+	if (!alone)
+		return -1;
+	if (alone->verdict == VERDICT_BAD) {
+		explain_say(
+			explain, "no partner: ", repo, found,
+			" fails even without the patch, so an older bug has come back");
+		return 0;
+	}
+	explain->result->partner = *found;
+	explain_say(explain, "the partner is ", repo, found,
+		    ": before it, the patch does no harm");
+	return 0;
+}
+
+static int find_partner(struct explain *explain)
+{
+	const struct ledger *ledger = &explain->session->ledger;
+	const struct oid_list *good = &ledger->ends.good;
+	char *tag = xstrfmt("with %s", explain->essential.pick.hex);
+	const struct side_search side = {
+		.ends = { .bad = explain->parent, .good = *good },
+		.first_parent = ledger->start.first_parent,
+		.prepare = prepare_essential,
+		.tag = tag,
+		.data = explain,
+	};
+	const struct probe_result *result = judge(explain, &side, &good->v[0]);
+	struct oid found = { "" };
+	int ret = result ? 0 : -1;
+
+	if (result && result->verdict != VERDICT_GOOD)
+		say_of_good_end(explain, &good->v[0], result);
+	else if (result)
+		ret = explain_search(explain, &side, "the partner", &found);
+	if (!ret && oid_is_set(&found))
+		ret = name_partner(explain, &found);
+	free(tag);
+	return ret;
+}
+
+/* The commits of one side of a merge, each merged with `other`. */
+struct clash {
+	struct explain *explain;
+	struct oid other;
+	struct oid *conflicting; /* by slot */
+};
+
+/* Returns 1 with the result, 0 for a conflict, or -1. */
+static int merge_trees(struct explain *explain, struct three_way *merge)
+{
+	char *files = path_join(explain->scratch, "files");
+	struct strbuf why = STRBUF_INIT;
+	int ret = index_read_tree(&explain->dir, &merge->ours);
+
+	if (!ret && (path_remove(files) < 0 || dir_create(files) < 0))
+		ret = error_errno("cannot make '%s'", files);
+	if (!ret)
+		ret = apply_three_way(&explain->dir, files, merge, &why);
+	strbuf_release(&why);
+	free(files);
+	return ret;
+}
+
+/* The probe meets the same conflict in the other side's changes, and skips. */
+static int pick_conflict(struct explain *explain, const struct three_way *merge,
+			 struct oid *pick, struct probe_request *request)
+{
+	const struct workdir *dir = &explain->dir;
+	struct oid tree;
+
+	request->pick = pick;
+	request->pick_nr = 1;
+	request->judges_picks = true;
+	if (index_read_tree(dir, &merge->theirs) < 0 ||
+	    index_write_tree(dir, &tree) < 0)
+		return -1;
+	return forge_commit(dir, &tree, &merge->base, NULL, "the other side",
+			    pick);
+}
+
+static int prepare_merge(size_t slot, struct probe_start *start,
+			 struct probe_request *request, void *data)
+{
+	struct clash *clash = data;
+	struct explain *explain = clash->explain;
+	struct three_way merge = { .ours = start->commit,
+				   .theirs = clash->other };
+	const struct oid_list others = { &merge.theirs, 1, 1 };
+	struct oid_list bases = OID_LIST_INIT;
+	int ret = commit_merge_bases(explain->session->repo, &merge.ours,
+				     &others, &bases);
+	char *subject;
+
+	/* A history that was grafted in is a change to nothing of ours. */
+	merge.base = bases.nr ? bases.v[0] : merge.ours;
+	oid_list_release(&bases);
+	if (!ret && oid_equal(&merge.base, &merge.ours)) {
+		start->commit = merge.theirs;
+		return 0;
+	}
+	if (ret < 0 || (ret = merge_trees(explain, &merge)) < 0)
+		return -1;
+	if (!ret)
+		return pick_conflict(explain, &merge, &clash->conflicting[slot],
+				     request);
+	subject = xstrfmt("%.*s merged with %.*s", OID_SHORT, merge.ours.hex,
+			  OID_SHORT, merge.theirs.hex);
+	ret = forge_commit(&explain->dir, &merge.result, &merge.ours,
+			   &merge.theirs, subject, &start->commit);
+	free(subject);
+	return ret;
+}
+
+/* Find the first commit up to `tip` that fails when merged with `other`. */
+static int search_side(struct explain *explain, const struct oid *tip,
+		       const struct oid *other, struct oid *found)
+{
+	struct clash clash = { .explain = explain, .other = *other };
+	const struct oid_list others = { &clash.other, 1, 1 };
+	char *tag = xstrfmt("merged with %s", other->hex);
+	struct side_search side = { .ends.bad = *tip,
+				    .prepare = prepare_merge,
+				    .tag = tag,
+				    .data = &clash };
+	const struct probe_result *result = NULL;
+	const char *why = NULL;
+	int ret = commit_merge_bases(explain->session->repo, tip, &others,
+				     &side.ends.good);
+
+	clash.conflicting = xcalloc(explain->pool.nr,
+				    sizeof(*clash.conflicting));
+	if (!ret &&
+	    (!side.ends.good.nr || oid_list_contains(&side.ends.good, tip) ||
+	     oid_list_contains(&side.ends.good, other)))
+		why = "the parents did not fork from one history";
+	else if (ret < 0 || !(result = judge(explain, &side, tip)))
+		ret = -1;
+	else if (result->verdict == VERDICT_GOOD)
+		why = "git's own merge of the parents passes, so the cause is an edit in the merge itself";
+	else if (result->verdict == VERDICT_SKIP)
+		why = result->step_nr ?
+			      "git's own merge of the parents cannot be tested" :
+			      "the parents conflict, and were merged by hand";
+	else
+		ret = explain_search(explain, &side, "a commit of the clash",
+				     found);
+	if (why)
+		strvec_pushf(&explain->stop.details, "no clash is named: %s",
+			     why);
+	oid_list_release(&side.ends.good);
+	free(clash.conflicting);
+	free(tag);
+	return ret;
+}
+
+static int find_clash(struct explain *explain, const struct oid *second)
+{
+	struct repo *repo = explain->session->repo;
+	struct oid ours = { "" }, theirs = { "" };
+
+	if (search_side(explain, &explain->parent, second, &ours) < 0)
+		return -1;
+	if (!oid_is_set(&ours))
+		return 0;
+	explain_say(explain, "on the first parent's side, the clash is with ",
+		    repo, &ours, "");
+	if (search_side(explain, second, &ours, &theirs) < 0)
+		return -1;
+	if (!oid_is_set(&theirs))
+		return 0;
+	explain_say(explain, "on the merged side, it is with ", repo, &theirs,
+		    "");
+	oid_list_push(&explain->result->clash, &ours);
+	oid_list_push(&explain->result->clash, &theirs);
+	return 0;
+}
+
+int explain_other_commits(struct explain *explain)
+{
+	const struct oid_list *parents = &explain->culprit.parents;
+	const struct oid_list *good = &explain->session->ledger.ends.good;
+
+	if (parents->nr == 2) {
+		const struct probe_result *second = judge(explain, NULL,
+							  &parents->v[1]);
+
+		if (!second)
+			return -1;
+		if (second->verdict == VERDICT_GOOD)
+			return find_clash(explain, &parents->v[1]);
+		explain_say(explain, "no clash is sought: the merged branch ",
+			    explain->session->repo, &parents->v[1],
+			    second->verdict == VERDICT_BAD ?
+				    " fails by itself" :
+				    " cannot be tested by itself");
+	}
+	if (!good->nr || oid_list_contains(good, &explain->parent))
+		return 0;
+	return find_partner(explain);
+}

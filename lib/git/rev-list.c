@@ -1,0 +1,107 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "git/rev-list.h"
+#include "git/run-git.h"
+
+enum walk_state {
+	WALK_GOING,
+	WALK_STOPPED,
+	WALK_GARBLED
+};
+
+struct walk {
+	const struct history_query *query;
+	history_fn *fn;
+	void *data;
+	struct history_entry entry;
+	enum walk_state state;
+};
+
+/* "<time> <id> <parent>..." */
+static enum walk_state take_line(struct walk *walk, const char *line)
+{
+	struct history_entry *entry = &walk->entry;
+	const char *at;
+	struct oid parent;
+	char *end;
+
+	entry->time = strtoll(line, &end, 10);
+	entry->parents.nr = 0;
+	at = *end == ' ' ? oid_parse(&entry->oid, end + 1) : NULL;
+	while (at && *at == ' ' && (at = oid_parse(&parent, at + 1))) {
+		if (!walk->query->first_parent || !entry->parents.nr)
+			oid_list_add(&entry->parents, &parent);
+	}
+	if (!at)
+		return WALK_GARBLED;
+	return walk->fn(entry, walk->data) ? WALK_GOING : WALK_STOPPED;
+}
+
+/* The list can be too large to hold, so each line goes as it comes. */
+static bool take_lines(struct strbuf *text, void *data)
+{
+	struct walk *walk = data;
+	const char *line = text->buf, *newline;
+
+	while (walk->state == WALK_GOING && (newline = strchr(line, '\n'))) {
+		walk->state = take_line(walk, line);
+		line = newline + 1;
+	}
+	strbuf_remove(text, 0, (size_t)(line - text->buf));
+	return walk->state == WALK_GOING;
+}
+
+static void push_query(struct strvec *args, const struct history_query *query)
+{
+	if (query->first_parent)
+		strvec_push(args, "--first-parent");
+	if (query->topo_order)
+		strvec_push(args, "--topo-order");
+	strvec_push(args, query->tip.hex);
+	for (size_t i = 0; query->hidden && i < query->hidden->nr; i++)
+		strvec_pushf(args, "^%s", query->hidden->v[i].hex);
+	strvec_push(args, "--");
+	if (query->paths)
+		strvec_append(args, query->paths);
+}
+
+int history_walk(const struct repo *repo, const struct history_query *query,
+		 history_fn *fn, void *data)
+{
+	struct walk walk = { .query = query, .fn = fn, .data = data };
+	struct git_call call;
+	int ret;
+
+	git_call_init(&call, repo, "rev-list", "--timestamp", "--parents",
+		      NULL);
+	git_call_allow_globs(&call);
+	strvec_push(&call.process.env, "GIT_FLUSH=0");
+	push_query(&call.process.args, query);
+	call.process.consume = take_lines;
+	call.process.consume_data = &walk;
+	ret = git_call_try(&call);
+	if (walk.state == WALK_GARBLED)
+		ret = error("cannot make sense of git's list of commits");
+	else if (ret > 0)
+		ret = walk.state == WALK_STOPPED ? 0 : git_call_failed(&call);
+	oid_list_release(&walk.entry.parents);
+	git_call_release(&call);
+	return ret;
+}
+
+int history_shallow_ends(const struct repo *repo, struct oid_list *ends)
+{
+	char *path = path_join(repo->common_dir, "shallow");
+	struct strbuf text = STRBUF_INIT;
+	struct oid oid;
+	int ret = 0;
+
+	if (repo->shallow && file_read(path, &text) < 0)
+		ret = error_errno("cannot read '%s'", path);
+	for (const char *at = text.buf; (at = oid_parse(&oid, at)) && *at; at++)
+		oid_list_push(ends, &oid);
+	strbuf_release(&text);
+	free(path);
+	return ret;
+}

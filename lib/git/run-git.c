@@ -1,0 +1,158 @@
+#include "base/compat.h"
+#include "base/message.h"
+#include "git/run-git.h"
+
+void git_call_init(struct git_call *call, const struct repo *repo, ...)
+{
+	struct process *process = &call->process;
+	va_list ap;
+
+	process_init(process);
+	strbuf_init(&call->out);
+	strbuf_init(&call->err);
+	call->input = NULL;
+
+	process->shielded = true;
+	strvec_pushl(&process->env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1",
+		     "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
+		     "GIT_ICASE_PATHSPECS", "GIT_INDEX_FILE", "GIT_PREFIX",
+		     "GIT_FLUSH", NULL);
+	strvec_pushl(&process->args, "git", "-c", "core.hooksPath=/dev/null",
+		     "-c", "gc.auto=0", "-c", "maintenance.auto=false", NULL);
+	/* Hooks can also be set in the configuration, whatever that path is. */
+	strvec_pushl(&process->args, "-c", "hook.post-checkout.enabled=false",
+		     "-c", "hook.post-index-change.enabled=false", "-c",
+		     "hook.reference-transaction.enabled=false", NULL);
+	if (repo) {
+		process->dir = repo->top;
+		strvec_push(&process->env, "GIT_COMMON_DIR");
+		strvec_pushf(&process->env, "GIT_DIR=%s", repo->git_dir);
+		strvec_pushf(&process->env, "GIT_WORK_TREE=%s", repo->top);
+	}
+	call->first_arg = process->args.nr;
+	va_start(ap, repo);
+	strvec_vpushl(&process->args, ap);
+	va_end(ap);
+}
+
+void git_call_allow_globs(struct git_call *call)
+{
+	strvec_push(&call->process.env, "GIT_LITERAL_PATHSPECS");
+}
+
+static int cannot_run(const struct git_call *call)
+{
+	const char *dir = call->process.dir;
+
+	if (errno != ENOENT)
+		return error_errno("cannot run git");
+	if (dir && access(dir, X_OK) < 0)
+		return error_errno("cannot run git in '%s'", dir);
+	error("cannot find git on the PATH");
+	hint("install git " GIT_OLDEST_VERSION " or later");
+	return -1;
+}
+
+int git_call_try(struct git_call *call)
+{
+	int status = process_capture(&call->process, call->input, &call->out,
+				     &call->err);
+
+	return status < 0 ? cannot_run(call) : status;
+}
+
+static const char *subcommand(const struct git_call *call)
+{
+	char *const *arg = call->process.args.v + call->first_arg;
+
+	while (arg[0] && arg[1] && **arg == '-')
+		arg += strcmp(*arg, "-c") ? 1 : 2;
+	return *arg ? *arg : "";
+}
+
+int git_call_failed(const struct git_call *call)
+{
+	struct strbuf words = STRBUF_INIT;
+
+	strbuf_addstr(&words, call->err.buf);
+	strbuf_trim(&words);
+	if (!words.len)
+		strbuf_addf(&words, "exit %d", call->process.status);
+	error("'git %s' failed: %s", subcommand(call), words.buf);
+	strbuf_release(&words);
+	return -1;
+}
+
+int git_call_run(struct git_call *call)
+{
+	int status = git_call_try(call);
+
+	return status > 0 ? git_call_failed(call) : status;
+}
+
+int git_call_ask(struct git_call *call)
+{
+	int status = git_call_try(call);
+
+	if (status < 0)
+		return -1;
+	return status > 1 ? git_call_failed(call) : !status;
+}
+
+int git_server_start(struct process *server, struct git_call *call)
+{
+	int ret = 0;
+
+	call->process.in = call->process.out = STREAM_PIPE;
+	if (server->pid <= 0 && process_start(&call->process) < 0) {
+		ret = cannot_run(call);
+	} else if (server->pid <= 0) {
+		*server = call->process;
+		process_init(&call->process);
+	}
+	git_call_release(call);
+	return ret;
+}
+
+void git_server_stop(struct process *server)
+{
+	if (server->pid > 0) {
+		process_release(server);
+		process_wait(server);
+	}
+	process_init(server);
+}
+
+void git_call_release(struct git_call *call)
+{
+	process_release(&call->process);
+	strbuf_release(&call->out);
+	strbuf_release(&call->err);
+}
+
+int git_call_finish_text(struct git_call *call, struct strbuf *out)
+{
+	int ret = git_call_run(call);
+
+	strbuf_add(out, call->out.buf, call->out.len);
+	git_call_release(call);
+	return ret;
+}
+
+int git_call_finish_list(struct git_call *call, char separator,
+			 struct strvec *items)
+{
+	int ret = git_call_run(call);
+
+	strvec_split(items, call->out.buf, call->out.len, separator);
+	git_call_release(call);
+	return ret;
+}
+
+int git_call_finish_any(struct git_call *call)
+{
+	int ret = git_call_run(call) < 0 ? -1 : call->out.len > 0;
+
+	git_call_release(call);
+	return ret;
+}

@@ -1,0 +1,62 @@
+#ifndef GIT_RUN_GIT_H
+#define GIT_RUN_GIT_H
+
+#include "git/repo.h"
+
+/*
+ * The one place that starts git. Private to lib/git/, whose other headers put
+ * each command line behind a typed function.
+ *
+ * Git runs at the top of the work tree, in the C locale, without hooks, with
+ * literal pathspecs, and shielded from Ctrl-C.
+ */
+struct git_call {
+	struct process process;
+	const struct strbuf *input; /* for stdin, or NULL */
+	struct strbuf out, err;
+	size_t first_arg; /* where the caller's arguments start */
+};
+
+/*
+ * Prepare "git <args>..."; more can be pushed onto `process.args`. Without a
+ * `repo`, git finds its own from the current directory and the environment.
+ */
+ENDS_WITH_NULL void git_call_init(struct git_call *call,
+				  const struct repo *repo, ...);
+
+/* For paths that the user gave as pathspecs. */
+void git_call_allow_globs(struct git_call *call);
+
+/* Run it, and return git's status; or -1, after a message, if it cannot run. */
+int git_call_try(struct git_call *call);
+
+/* Say that it failed, in git's own words, and return -1. */
+int git_call_failed(const struct git_call *call);
+
+/* Run it, and return 0; any other status is -1 after a message. */
+int git_call_run(struct git_call *call);
+
+/* Run a question: 1 for status 0, 0 for status 1, else -1 after a message. */
+int git_call_ask(struct git_call *call);
+
+/*
+ * Have `server` be that call, with pipes on stdin and stdout, unless it runs
+ * already; the call is released. It answers many requests for one start.
+ */
+int git_server_start(struct process *server, struct git_call *call);
+void git_server_stop(struct process *server);
+
+void git_call_release(struct git_call *call);
+
+/*
+ * git_call_run() and git_call_release() in one. The output is appended to
+ * `out`; or cut at each `separator`, and appended to `items`.
+ */
+int git_call_finish_text(struct git_call *call, struct strbuf *out);
+int git_call_finish_list(struct git_call *call, char separator,
+			 struct strvec *items);
+
+/* The same, to learn whether it prints anything: 1 or 0, or -1. */
+int git_call_finish_any(struct git_call *call);
+
+#endif /* GIT_RUN_GIT_H */

@@ -1,0 +1,99 @@
+#include "base/compat.h"
+#include "base/message.h"
+#include "git/work-tree.h"
+
+void workdir_call(struct git_call *call, const struct workdir *dir, ...)
+{
+	struct process *git = &call->process;
+	va_list ap;
+
+	git_call_init(call, dir->repo, "-c", "submodule.recurse=false", "-c",
+		      "core.safecrlf=false", "-c", "core.ignoreStat=false",
+		      NULL);
+	if (dir->index) {
+		strvec_pushf(&git->env, "GIT_INDEX_FILE=%s", dir->index);
+		strvec_pushl(&git->args, "-c", "core.sparseCheckout=false",
+			     "-c", "index.sparse=false", "-c",
+			     "core.splitIndex=false", "-c",
+			     "core.fsmonitor=", NULL);
+	}
+	va_start(ap, dir);
+	strvec_vpushl(&git->args, ap);
+	va_end(ap);
+}
+
+int workdir_try(const struct workdir *dir, struct git_call *call)
+{
+	int status;
+
+	if (dir->before && dir->before(dir, &call->process) < 0)
+		return -1;
+	status = git_call_try(call);
+	if (dir->after)
+		dir->after(dir, &call->process);
+	return status;
+}
+
+static int workdir_run(const struct workdir *dir, struct git_call *call)
+{
+	int status = workdir_try(dir, call);
+
+	return status > 0 ? git_call_failed(call) : status;
+}
+
+int workdir_finish(const struct workdir *dir, struct git_call *call)
+{
+	int ret = workdir_run(dir, call);
+
+	git_call_release(call);
+	return ret;
+}
+
+int workdir_finish_with(const struct workdir *dir, struct git_call *call,
+			const struct strvec *items)
+{
+	struct strbuf input = STRBUF_INIT;
+	int ret;
+
+	strvec_join(items, '\0', &input);
+	call->input = &input;
+	ret = items->nr ? workdir_run(dir, call) : 0;
+	git_call_release(call);
+	strbuf_release(&input);
+	return ret;
+}
+
+int workdir_finish_oid(const struct workdir *dir, struct git_call *call,
+		       struct oid *oid)
+{
+	int ret = workdir_run(dir, call);
+
+	if (!ret && !oid_parse(oid, call->out.buf))
+		ret = error("git printed '%s' for an id", call->out.buf);
+	git_call_release(call);
+	return ret;
+}
+
+int workdir_commit(const struct workdir *dir, const struct own_commit *own,
+		   struct oid *commit)
+{
+	static const char *const roles[] = { "AUTHOR", "COMMITTER" };
+	struct git_call call;
+	struct strvec *args = &call.process.args, *env = &call.process.env;
+
+	workdir_call(&call, dir, "-c", "i18n.commitEncoding=UTF-8",
+		     "commit-tree", "--no-gpg-sign", "-m", own->subject,
+		     own->tree->hex, NULL);
+	if (own->parent)
+		strvec_pushl(args, "-p", own->parent->hex, NULL);
+	if (own->second_parent)
+		strvec_pushl(args, "-p", own->second_parent->hex, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
+		strvec_pushf(env, "GIT_%s_NAME=git bisectx", roles[i]);
+		strvec_pushf(env, "GIT_%s_EMAIL=git@bisectx", roles[i]);
+		if (own->date)
+			strvec_pushf(env, "GIT_%s_DATE=%s", roles[i],
+				     own->date);
+	}
+	return workdir_finish_oid(dir, &call, commit);
+}

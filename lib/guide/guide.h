@@ -1,0 +1,26 @@
+#ifndef GUIDE_GUIDE_H
+#define GUIDE_GUIDE_H
+
+#include "report/guide.h"
+#include "session/session.h"
+
+/*
+ * Advice on finding a good commit by hand. Nothing here marks or checks out.
+ * Functions fill the zeroed `advice`, and return 0, or -1 after a message.
+ */
+
+/* Whether the probe failed because of its commit, though without a verdict. */
+bool guide_cannot_judge(const struct probe_entry *entry);
+
+/* Advise after `entry`, a probe of the current checkout, which may be NULL. */
+int guide_advise(struct session *session, const struct probe_entry *entry,
+		 struct advice *advice);
+
+/*
+ * Probe the current checkout, if there is a recipe and that can tell anything
+ * new or `force` says so, and advise. `*entry` is that probe, or NULL.
+ */
+int guide_run(struct session *session, bool force,
+	      const struct probe_entry **entry, struct advice *advice);
+
+#endif /* GUIDE_GUIDE_H */

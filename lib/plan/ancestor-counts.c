@@ -1,0 +1,182 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "plan/ancestor-counts.h"
+
+#define NONE UINT32_MAX
+
+/*
+ * The bases make a forest. A tour through it keeps the ancestors of the commit
+ * at hand marked, so that what a merge brings in is what is not marked yet.
+ */
+struct tour {
+	const struct graph *graph;
+	struct reach *reach;
+	uint32_t *child, *sibling, *first_span;
+	bool *marked;
+	uint32_t *stack;
+	size_t stack_nr, stack_alloc;
+};
+
+static void choose_bases(uint32_t *base, const struct graph *graph)
+{
+	uint32_t *depth = xcalloc(graph->nr, sizeof(*depth));
+	const uint32_t *p;
+
+	for (size_t c = graph->nr; c--;) {
+		base[c] = NONE;
+		for_each_parent (p, graph, c) {
+			if (depth[*p] < depth[c])
+				continue;
+			depth[c] = depth[*p] + 1;
+			base[c] = *p;
+		}
+	}
+	free(depth);
+}
+
+static void push_new_parents(struct tour *tour, uint32_t commit)
+{
+	const uint32_t *p;
+
+	for_each_parent (p, tour->graph, commit) {
+		if (tour->marked[*p])
+			continue;
+		tour->marked[*p] = true;
+		ARRAY_GROW(tour->stack, tour->stack_nr + 1, tour->stack_alloc);
+		tour->stack[tour->stack_nr++] = *p;
+	}
+}
+
+static void bring_in(struct reach *reach, uint32_t merge, uint32_t commit)
+{
+	struct reach_span *span = reach->span_nr ?
+					  &reach->span[reach->span_nr - 1] :
+					  NULL;
+
+	if (!span || span->merge != merge || span->to != commit) {
+		span = ARRAY_PUSH(reach->span, reach->span_nr,
+				  reach->span_alloc);
+		span->merge = merge;
+		span->from = commit;
+	}
+	span->to = commit + 1;
+}
+
+static void enter(struct tour *tour, uint32_t commit)
+{
+	tour->marked[commit] = true;
+	tour->first_span[commit] = (uint32_t)tour->reach->span_nr;
+	push_new_parents(tour, commit);
+	while (tour->stack_nr) {
+		uint32_t ancestor = tour->stack[--tour->stack_nr];
+
+		bring_in(tour->reach, commit, ancestor);
+		push_new_parents(tour, ancestor);
+	}
+}
+
+static void leave(struct tour *tour, uint32_t commit)
+{
+	const struct reach *reach = tour->reach;
+
+	tour->marked[commit] = false;
+	for (size_t i = tour->first_span[commit];
+	     i < reach->span_nr && reach->span[i].merge == commit; i++) {
+		for (size_t c = reach->span[i].from; c < reach->span[i].to; c++)
+			tour->marked[c] = false;
+	}
+}
+
+static void tour_tree(struct tour *tour, uint32_t commit)
+{
+	enter(tour, commit);
+	while (commit != NONE) {
+		uint32_t child = tour->child[commit];
+
+		if (child == NONE) {
+			leave(tour, commit);
+			commit = tour->reach->base[commit];
+		} else {
+			tour->child[commit] = tour->sibling[child];
+			commit = child;
+			enter(tour, commit);
+		}
+	}
+}
+
+static void find_spans(struct reach *reach, const struct graph *graph)
+{
+	struct tour tour = { .graph = graph, .reach = reach };
+
+	tour.child = xcalloc(graph->nr, 3 * sizeof(*tour.child));
+	tour.sibling = tour.child + graph->nr;
+	tour.first_span = tour.sibling + graph->nr;
+	tour.marked = xcalloc(graph->nr, sizeof(*tour.marked));
+	for (uint32_t c = (uint32_t)graph->nr; c--;) {
+		tour.child[c] = NONE;
+		if (reach->base[c] == NONE)
+			continue;
+		tour.sibling[c] = tour.child[reach->base[c]];
+		tour.child[reach->base[c]] = c;
+	}
+	for (uint32_t c = 0; c < graph->nr; c++) {
+		if (reach->base[c] == NONE)
+			tour_tree(&tour, c);
+	}
+	free(tour.child);
+	free(tour.marked);
+	free(tour.stack);
+}
+
+static bool has_merge(const struct graph *graph)
+{
+	for (size_t c = 0; c < graph->nr; c++) {
+		if (graph_parent_nr(graph, c) > 1)
+			return true;
+	}
+	return false;
+}
+
+void reach_init(struct reach *reach, const struct graph *graph)
+{
+	memset(reach, 0, sizeof(*reach));
+	reach->base = xcalloc(graph->nr, sizeof(*reach->base));
+	choose_bases(reach->base, graph);
+	if (has_merge(graph))
+		find_spans(reach, graph);
+}
+
+void reach_release(struct reach *reach)
+{
+	free(reach->base);
+	free(reach->span);
+}
+
+static void add_spans(const struct reach *reach, double *weight, size_t from,
+		      size_t to)
+{
+	double *before = xcalloc(to - from + 1, sizeof(*before));
+
+	for (size_t c = from; c < to; c++)
+		before[c - from + 1] = before[c - from] + weight[c];
+	for (size_t i = 0; i < reach->span_nr; i++) {
+		const struct reach_span *span = &reach->span[i];
+		size_t end = span->to < to ? span->to : to;
+
+		if (span->merge >= from && span->from < to)
+			weight[span->merge] += before[end - from] -
+					       before[span->from - from];
+	}
+	free(before);
+}
+
+void reach_sum(const struct reach *reach, double *weight, size_t from,
+	       size_t to)
+{
+	if (reach->span_nr)
+		add_spans(reach, weight, from, to);
+	for (size_t c = to; c-- > from;) {
+		if (reach->base[c] < to)
+			weight[c] += weight[reach->base[c]];
+	}
+}

@@ -1,0 +1,34 @@
+#ifndef PLAN_ANCESTOR_COUNTS_H
+#define PLAN_ANCESTOR_COUNTS_H
+
+#include "plan/graph.h"
+
+/*
+ * Exact sums over each commit's ancestors, in about linear time.
+ *
+ * A commit's ancestors are those of one parent, its base, and for a merge what
+ * the other parents bring in besides. With the deepest parent as the base that
+ * remainder is small, a topic branch as a rule, and is worked out only once.
+ */
+struct reach {
+	uint32_t *base; /* of each commit; UINT32_MAX for a root */
+
+	/* `merge` brings in the commits from `from` up to, but not, `to`. */
+	struct reach_span {
+		uint32_t merge, from, to;
+	} * span;
+	size_t span_nr, span_alloc;
+};
+
+void reach_init(struct reach *reach, const struct graph *graph);
+void reach_release(struct reach *reach);
+
+/*
+ * Replace the weight of each commit from `from` up to, but not, `to` with the
+ * total for it and its ancestors. Other commits weigh nothing, and their
+ * entries are not touched.
+ */
+void reach_sum(const struct reach *reach, double *weight, size_t from,
+	       size_t to);
+
+#endif /* PLAN_ANCESTOR_COUNTS_H */

@@ -1,0 +1,167 @@
+/* From the runs that a plan needs to the slots in which they are made. */
+
+#include "base/compat.h"
+#include "base/message.h"
+#include "plan/plan-internal.h"
+
+#define NO_SLOT SIZE_MAX
+
+static bool is_needed(const struct plan *plan, size_t commit)
+{
+	for (size_t i = 0; i < plan->need_nr; i++) {
+		if (plan->need[i].commit == commit)
+			return true;
+	}
+	return false;
+}
+
+bool plan_wants(const struct plan *plan, size_t commit)
+{
+	if (plan->done)
+		return false;
+	return plan->flaky || is_needed(plan, commit) ||
+	       range_has(&plan->range, commit, RANGE_CANDIDATE);
+}
+
+bool plan_slots_run(const struct plan_slot *slots, size_t nr, size_t commit)
+{
+	for (size_t i = 0; i < nr; i++) {
+		if (slots[i].busy && slots[i].commit == commit)
+			return true;
+	}
+	return false;
+}
+
+static bool needs_fresh(const struct plan *plan, const struct need *need)
+{
+	return need->fresh || plan->evidence.only_fresh;
+}
+
+static bool may_use(const struct crew *crew, size_t slot,
+		    const struct need *need)
+{
+	if (crew->slot[slot].busy)
+		return false;
+	return need->slot == SLOT_ANY || crew->nr < 2 ||
+	       slot == (need->slot == SLOT_FIRST ? 0 : 1);
+}
+
+/* The idle slot whose build serves the need, or NO_SLOT. */
+static size_t slot_holding(const struct plan *plan, const struct crew *crew,
+			   const struct need *need)
+{
+	for (size_t i = 0; i < crew->nr; i++) {
+		const struct plan_slot *slot = &crew->slot[i];
+
+		if (may_use(crew, i, need) && slot->commit == need->commit &&
+		    (slot->fresh || !needs_fresh(plan, need)))
+			return i;
+	}
+	return NO_SLOT;
+}
+
+/* What would be lost by building `commit` over what the slot holds. */
+static int slot_worth(const struct plan *plan, const struct plan_slot *slot,
+		      size_t commit)
+{
+	if (slot->commit == commit)
+		return 0;
+	if (slot->commit == NO_COMMIT)
+		return 1;
+	if (is_needed(plan, slot->commit))
+		return 4;
+	return slot->commit == plan->range.bad ||
+			       slot->commit == plan->range.good ?
+		       3 :
+		       2;
+}
+
+static size_t slot_to_reuse(const struct plan *plan, const struct crew *crew,
+			    const struct need *need)
+{
+	size_t best = NO_SLOT;
+	int least = INT_MAX;
+
+	for (size_t i = 0; i < crew->nr; i++) {
+		int worth = slot_worth(plan, &crew->slot[i], need->commit);
+
+		if (may_use(crew, i, need) && worth < least) {
+			best = i;
+			least = worth;
+		}
+	}
+	return best;
+}
+
+static void make_move(const struct plan *plan, const struct crew *crew,
+		      const struct need *need, struct plan_move *move)
+{
+	move->kind = MOVE_PROBE;
+	move->commit = need->commit;
+	move->purpose = need->purpose;
+	move->slot = slot_holding(plan, crew, need);
+	move->repeat = move->slot != NO_SLOT;
+	move->fresh = needs_fresh(plan, need);
+	if (!move->repeat)
+		move->slot = slot_to_reuse(plan, crew, need);
+}
+
+/* The most urgent need, but first of all one that takes no build. */
+static const struct need *next_need(const struct plan *plan,
+				    const struct crew *crew)
+{
+	const struct need *first = NULL;
+
+	for (size_t i = 0; i < plan->need_nr; i++) {
+		const struct need *need = &plan->need[i];
+
+		if (plan_slots_run(crew->slot, crew->nr, need->commit))
+			continue;
+		if (slot_holding(plan, crew, need) != NO_SLOT)
+			return need;
+		if (!first)
+			first = need;
+	}
+	return first;
+}
+
+static bool is_cheap(const struct plan *plan, const struct need *need)
+{
+	return plan_flagged(plan, need->commit, COMMIT_CHEAP);
+}
+
+static bool find_move(struct plan *plan, const struct crew *crew,
+		      struct plan_move *move)
+{
+	const struct need *need = next_need(plan, crew);
+	struct need chosen;
+
+	if (plan->searching &&
+	    (!need || (need->can_wait && !is_cheap(plan, need))) &&
+	    plan->method->choose(plan, crew, &chosen) &&
+	    (!need || is_cheap(plan, &chosen)))
+		need = &chosen;
+	if (!need || (need->slot != SLOT_ANY && crew->busy))
+		return false;
+	make_move(plan, crew, need, move);
+	return true;
+}
+
+void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
+	       struct plan_move *move)
+{
+	struct crew crew = { .slot = slots, .nr = nr };
+	size_t jobs = nr < plan->options.jobs ? nr : plan->options.jobs;
+
+	*move = (struct plan_move){ .kind = MOVE_DONE, .commit = NO_COMMIT };
+	if (plan->done)
+		return;
+	for (size_t i = 0; i < nr; i++)
+		crew.busy += slots[i].busy;
+	crew.spare = crew.busy < jobs ? jobs - crew.busy : 0;
+	if (crew.spare && find_move(plan, &crew, move))
+		return;
+	if (!crew.busy)
+		BUG("the search has neither a move nor an ending");
+	move->kind = MOVE_WAIT;
+}

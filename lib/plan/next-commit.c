@@ -1,0 +1,294 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "plan/next-commit.h"
+#include "plan/stats.h"
+
+/*
+ * A build that seems quicker than this is still worth avoiding: such timings
+ * are mostly noise, and the next build may have more to do.
+ */
+#define CHEAPEST_BUILD_SECONDS 1.0
+
+/*
+ * Skips and running probes cut the candidates into gaps. A gap is known by the
+ * nearest of them, each as a commit's number plus one, or 0 for none. The
+ * commit that closes a gap at its newer end belongs to it.
+ */
+struct fence {
+	uint32_t newer_skip, older_skip, newer_probe;
+};
+
+struct gap {
+	struct fence fence;
+	size_t size, open;
+	size_t probes; /* of those about to start, its share */
+};
+
+struct picker {
+	const struct range *range;
+	struct fence *fence; /* from `range->bad` on; NULL if there are none */
+	struct gap *gap;
+	size_t gap_nr, gap_alloc;
+};
+
+static struct fence *fence_at(const struct picker *picker, size_t commit)
+{
+	return &picker->fence[commit - picker->range->bad];
+}
+
+static bool is_candidate(const struct range *range, size_t commit)
+{
+	return range_has(range, commit, RANGE_CANDIDATE);
+}
+
+static bool is_skip(const struct range *range, size_t commit)
+{
+	return commit != range->bad && range->standing[commit] == STANDING_SKIP;
+}
+
+/* Whether the commit counts in the size of its gap. */
+static bool weighs(const struct range *range, size_t commit)
+{
+	return is_candidate(range, commit) &&
+	       (!(range->graph->flags[commit] & COMMIT_OFF_PATHS) ||
+		!range->open_on_paths || commit == range->bad);
+}
+
+static bool is_open(const struct picker *picker, size_t commit)
+{
+	return range_is_open(picker->range, commit) &&
+	       !(picker->fence &&
+		 fence_at(picker, commit)->newer_probe == commit + 1);
+}
+
+static void keep_larger(uint32_t *kept, uint32_t other)
+{
+	if (other > *kept)
+		*kept = other;
+}
+
+static void find_newer_fences(struct picker *picker)
+{
+	const struct range *range = picker->range;
+	const uint32_t *p;
+
+	for (size_t c = range->bad; c < range->end; c++) {
+		struct fence *own = fence_at(picker, c);
+
+		if (!is_candidate(range, c))
+			continue;
+		if (is_skip(range, c))
+			own->newer_skip = (uint32_t)c + 1;
+		for_each_parent (p, range->graph, c) {
+			if (!is_candidate(range, *p))
+				continue;
+			keep_larger(&fence_at(picker, *p)->newer_skip,
+				    own->newer_skip);
+			keep_larger(&fence_at(picker, *p)->newer_probe,
+				    own->newer_probe);
+		}
+	}
+}
+
+static void find_older_fences(struct picker *picker)
+{
+	const struct range *range = picker->range;
+	const uint32_t *p;
+
+	for (size_t c = range->end; c-- > range->bad;) {
+		uint32_t *own = &fence_at(picker, c)->older_skip;
+
+		for_each_parent (p, range->graph, c) {
+			uint32_t skip;
+
+			if (!is_candidate(range, *p))
+				continue;
+			skip = is_skip(range, *p) ?
+				       *p + 1 :
+				       fence_at(picker, *p)->older_skip;
+			if (skip && (!*own || skip < *own))
+				*own = skip;
+		}
+	}
+}
+
+static void find_fences(struct picker *picker, const struct crew *crew)
+{
+	const struct range *range = picker->range;
+	bool any = range->skipped;
+
+	for (size_t i = 0; i < crew->nr; i++)
+		any |= crew->slot[i].busy;
+	if (!any)
+		return;
+	picker->fence = xcalloc(range->end - range->bad, sizeof(struct fence));
+	for (size_t i = 0; i < crew->nr; i++) {
+		size_t c = crew->slot[i].commit;
+
+		if (crew->slot[i].busy && c != NO_COMMIT && c != range->bad &&
+		    is_candidate(range, c))
+			fence_at(picker, c)->newer_probe = (uint32_t)c + 1;
+	}
+	find_newer_fences(picker);
+	if (range->skipped)
+		find_older_fences(picker);
+}
+
+static bool is_inner(const struct fence *fence)
+{
+	return fence->newer_skip && fence->older_skip;
+}
+
+/* Outside the stretches, only the side that a skip is on tells gaps apart. */
+static bool in_gap(const struct picker *picker, const struct gap *gap,
+		   size_t commit)
+{
+	const struct fence *a = &gap->fence, *b;
+
+	if (!picker->fence)
+		return true;
+	b = fence_at(picker, commit);
+	if (a->newer_probe != b->newer_probe)
+		return false;
+	if (is_inner(a))
+		return a->newer_skip == b->newer_skip &&
+		       a->older_skip == b->older_skip;
+	return !a->newer_skip == !b->newer_skip &&
+	       !a->older_skip == !b->older_skip;
+}
+
+static struct gap *gap_of(struct picker *picker, size_t commit)
+{
+	struct gap *gap;
+
+	for (size_t i = picker->gap_nr; i--;) {
+		if (in_gap(picker, &picker->gap[i], commit))
+			return &picker->gap[i];
+	}
+	gap = ARRAY_PUSH(picker->gap, picker->gap_nr, picker->gap_alloc);
+	if (picker->fence)
+		gap->fence = *fence_at(picker, commit);
+	return gap;
+}
+
+static void measure_gaps(struct picker *picker)
+{
+	const struct range *range = picker->range;
+
+	for (size_t c = range->bad; c < range->end; c++) {
+		struct gap *gap;
+
+		if (!weighs(range, c))
+			continue;
+		/* A long run of skips would be as many empty gaps. */
+		if (is_skip(range, c) && range_has(range, c, RANGE_OVER_SKIP))
+			continue;
+		gap = gap_of(picker, c);
+		gap->size++;
+		gap->open += is_open(picker, c);
+	}
+}
+
+static double piece_size(const struct gap *gap)
+{
+	return (double)gap->size / (double)(gap->probes + 1);
+}
+
+/* A commit between two skips is likely to be one too, so those come last. */
+static struct gap *neediest_gap(const struct picker *picker)
+{
+	struct gap *best = NULL;
+
+	for (size_t i = 0; i < picker->gap_nr; i++) {
+		struct gap *gap = &picker->gap[i];
+
+		if (gap->probes >= gap->open)
+			continue;
+		if (best && is_inner(&best->fence) != is_inner(&gap->fence)) {
+			if (is_inner(&best->fence))
+				best = gap;
+		} else if (!best || piece_size(gap) > piece_size(best)) {
+			best = gap;
+		}
+	}
+	return best;
+}
+
+/* Share out the spare slots, and return the gap that gets the first. */
+static const struct gap *share_probes(struct picker *picker, size_t spare)
+{
+	const struct gap *first = neediest_gap(picker);
+	struct gap *gap;
+
+	while (spare-- && (gap = neediest_gap(picker)))
+		gap->probes++;
+	return first;
+}
+
+struct choice {
+	size_t commit;
+	double error;
+};
+
+static void consider(struct choice *choice, size_t commit, double error)
+{
+	if (choice->commit == NO_COMMIT || error < choice->error) {
+		choice->commit = commit;
+		choice->error = error;
+	}
+}
+
+/* Whether a cheap probe teaches more in a second than a build does. */
+static bool cheap_pays(double cheap_share, double best_share,
+		       const struct costs *costs)
+{
+	double build = fmax(costs->build, CHEAPEST_BUILD_SECONDS);
+
+	return stats_entropy(cheap_share) * (build + costs->run) >=
+	       stats_entropy(best_share) * (costs->fetch + costs->run);
+}
+
+static size_t split_gap(const struct picker *picker, const struct gap *gap,
+			const struct reach *reach, const struct costs *costs)
+{
+	const struct range *range = picker->range;
+	double *below = xcalloc(range->end, sizeof(*below));
+	size_t pieces_below = (gap->probes + 1) / 2;
+	double aim = piece_size(gap) * (double)pieces_below;
+	struct choice best = { NO_COMMIT, 0 }, cheap = { NO_COMMIT, 0 };
+
+	for (size_t c = range->bad; c < range->end; c++)
+		below[c] = weighs(range, c) && in_gap(picker, gap, c);
+	reach_sum(reach, below, range->bad, range->end);
+	for (size_t c = range->bad; c < range->end; c++) {
+		if (!weighs(range, c) || !is_open(picker, c) ||
+		    !in_gap(picker, gap, c))
+			continue;
+		consider(&best, c, fabs(below[c] - aim));
+		if (range->graph->flags[c] & COMMIT_CHEAP)
+			consider(&cheap, c, fabs(below[c] - aim));
+	}
+	if (cheap.commit != NO_COMMIT &&
+	    cheap_pays(below[cheap.commit] / (double)(gap->size + 1),
+		       below[best.commit] / (double)(gap->size + 1), costs))
+		best = cheap;
+	free(below);
+	return best.commit;
+}
+
+size_t pick_commit(const struct range *range, const struct reach *reach,
+		   const struct crew *crew, const struct costs *costs)
+{
+	struct picker picker = { .range = range };
+	const struct gap *gap;
+	size_t commit = NO_COMMIT;
+
+	find_fences(&picker, crew);
+	measure_gaps(&picker);
+	gap = share_probes(&picker, crew->spare);
+	if (gap)
+		commit = split_gap(&picker, gap, reach, costs);
+	free(picker.fence);
+	free(picker.gap);
+	return commit;
+}

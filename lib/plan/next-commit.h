@@ -1,0 +1,22 @@
+#ifndef PLAN_NEXT_COMMIT_H
+#define PLAN_NEXT_COMMIT_H
+
+#include "plan/evidence.h"
+#include "plan/range.h"
+#include "plan/ancestor-counts.h"
+
+/* The work trees, and how many more probes may start in them now. */
+struct crew {
+	const struct plan_slot *slot;
+	size_t nr, busy, spare;
+};
+
+/*
+ * Choose the commit that divides the candidates best, given the skips, the
+ * probes that are running and those about to start. Returns NO_COMMIT if every
+ * commit worth a probe has one running.
+ */
+size_t pick_commit(const struct range *range, const struct reach *reach,
+		   const struct crew *crew, const struct costs *costs);
+
+#endif /* PLAN_NEXT_COMMIT_H */

@@ -1,0 +1,206 @@
+/* What a plan has to show: marks for git, progress, and the result. */
+
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/message.h"
+#include "plan/plan-internal.h"
+
+static bool has_ended(const struct plan *plan, enum plan_ending ending)
+{
+	return plan->done && plan->ending == ending;
+}
+
+static bool has_candidates(const struct plan *plan)
+{
+	return !plan->done || has_ended(plan, ENDING_FOUND) ||
+	       has_ended(plan, ENDING_SKIPS) ||
+	       has_ended(plan, ENDING_OTHER_FAILURE);
+}
+
+static void set_mark(struct plan *plan, size_t commit, enum verdict verdict)
+{
+	size_t i = 0;
+
+	while (i < plan->mark_nr && plan->mark[i].commit != commit)
+		i++;
+	if (i == plan->mark_nr)
+		ARRAY_PUSH(plan->mark, plan->mark_nr, plan->mark_alloc)
+			->commit = commit;
+	plan->mark[i].verdict = verdict;
+}
+
+static void mark_standing(struct plan *plan, size_t commit)
+{
+	enum standing standing = plan_standing(plan, commit);
+
+	if (commit == BAD_END ||
+	    plan_flagged(plan, commit, COMMIT_GOOD_END | COMMIT_USER_SKIP))
+		return;
+	if (commit == plan->range.bad)
+		set_mark(plan, commit, VERDICT_BAD);
+	else if (standing == STANDING_SKIP)
+		set_mark(plan, commit, VERDICT_SKIP);
+	else if (standing == STANDING_GOOD &&
+		 range_has(&plan->range, commit, RANGE_ON_PATH))
+		set_mark(plan, commit, VERDICT_GOOD);
+}
+
+/* Git closes only once every parent is good, even one that does not count. */
+static void mark_answer(struct plan *plan)
+{
+	const uint32_t *p;
+
+	for_each_parent (p, plan->graph, plan->range.bad) {
+		if (!plan_flagged(plan, *p, COMMIT_GOOD_END))
+			set_mark(plan, *p, VERDICT_GOOD);
+	}
+	set_mark(plan, plan->range.bad, VERDICT_BAD);
+}
+
+static bool is_contradicted(const struct plan *plan, const struct tally *tally)
+{
+	return (tally->today.good && tally->today.bad &&
+		plan_standing(plan, tally->commit) != STANDING_SKIP) ||
+	       ends_disagree(plan, tally->commit,
+			     plan_standing(plan, tally->commit));
+}
+
+static bool verdicts_can_be_marked(const struct plan *plan)
+{
+	if (plan->method != &exact_method || !has_candidates(plan))
+		return false;
+	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
+		if (is_contradicted(plan, &plan->evidence.tally[i]))
+			return false;
+	}
+	return true;
+}
+
+size_t plan_marks(struct plan *plan, const struct plan_mark **marks)
+{
+	plan->mark_nr = 0;
+	if (verdicts_can_be_marked(plan)) {
+		for (size_t i = 0; i < plan->evidence.tally_nr; i++)
+			mark_standing(plan, plan->evidence.tally[i].commit);
+	}
+	if (has_ended(plan, ENDING_FOUND))
+		mark_answer(plan);
+	*marks = plan->mark;
+	return plan->mark_nr;
+}
+
+static size_t count_left(const struct range *range)
+{
+	size_t left = 1;
+
+	if (!range->open_on_paths)
+		return range->left;
+	for (size_t c = range->bad + 1; c < range->end; c++)
+		left += range_has(range, c, RANGE_CANDIDATE) &&
+			!(range->graph->flags[c] & COMMIT_OFF_PATHS);
+	return left;
+}
+
+static void estimate_work(const struct plan *plan, struct plan_view *view)
+{
+	double repeats = (double)plan->options.confirm;
+
+	view->builds_left = view->runs_left = (double)plan->need_nr;
+	if (plan->range.open) {
+		view->builds_left += log2((double)view->left);
+		view->runs_left = view->builds_left + 2 * repeats;
+		view->builds_left += repeats > 0;
+		return;
+	}
+	for (size_t i = 0; i < plan->need_nr; i++) {
+		const struct tally *tally = plan_tally(plan,
+						       plan->need[i].commit);
+		double runs = (double)score_runs(&tally->fresh);
+
+		view->builds_left -= runs > 0;
+		view->runs_left += fmax(repeats - runs - 1, 0);
+	}
+}
+
+void plan_view(struct plan *plan, struct plan_view *view)
+{
+	memset(view, 0, sizeof(*view));
+	view->left = count_left(&plan->range);
+	view->good = plan->range.good;
+	view->bad = plan->range.bad;
+	estimate_work(plan, view);
+	if (plan->method->view)
+		plan->method->view(plan, view);
+	if (plan->done)
+		view->builds_left = view->runs_left = 0;
+}
+
+static void list_candidates(struct plan *plan, struct plan_result *result)
+{
+	const struct range *range = &plan->range;
+
+	plan->candidate_nr = 0;
+	for (size_t c = range->end; c-- > range->bad;) {
+		if (range_has(range, c, RANGE_CANDIDATE))
+			*ARRAY_PUSH(plan->candidate, plan->candidate_nr,
+				    plan->candidate_alloc) = c;
+	}
+	result->candidate = plan->candidate;
+	result->candidate_nr = plan->candidate_nr;
+}
+
+static void find_stretch(const struct plan *plan, struct plan_result *result)
+{
+	size_t newest = result->candidate[result->candidate_nr - 1];
+
+	for (size_t i = result->candidate_nr; i--;) {
+		if (tally_is_skipped(plan_tally(plan, result->candidate[i])))
+			result->broke = result->candidate[i];
+	}
+	if (result->broke != NO_COMMIT &&
+	    plan_standing(plan, newest) != STANDING_SKIP)
+		result->repaired = newest;
+}
+
+static void find_failures(const struct plan *plan, struct plan_result *result)
+{
+	if (plan->first_other == NO_COMMIT)
+		return;
+	if (failure_is_other(plan, plan->first_other))
+		result->first_other = plan->first_other;
+	result->first_same = result->candidate[result->candidate_nr - 1];
+	if (!has_ended(plan, ENDING_OTHER_FAILURE))
+		return;
+	/* Of several other failures, the one that hides ours. */
+	if (result->witness != NO_COMMIT)
+		result->first_other = result->witness;
+	for (size_t i = result->candidate_nr; i--;) {
+		if (failure_is_other(plan, result->candidate[i]))
+			result->first_other = result->candidate[i];
+	}
+}
+
+void plan_result(struct plan *plan, struct plan_result *result)
+{
+	if (!plan->done)
+		BUG("the search has no result yet");
+	*result = (struct plan_result){
+		.ending = plan->ending,
+		.culprit = NO_COMMIT,
+		.witness = plan->witness,
+		.first_other = NO_COMMIT,
+		.first_same = NO_COMMIT,
+		.broke = NO_COMMIT,
+		.repaired = NO_COMMIT,
+	};
+	if (has_candidates(plan)) {
+		list_candidates(plan, result);
+		find_failures(plan, result);
+	}
+	if (has_ended(plan, ENDING_FOUND))
+		result->culprit = plan->range.bad;
+	if (has_ended(plan, ENDING_SKIPS))
+		find_stretch(plan, result);
+	if (plan->method->result)
+		plan->method->result(plan, result);
+}

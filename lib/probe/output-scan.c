@@ -1,0 +1,249 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "probe/output-scan.h"
+
+#define ESC '\033'
+
+/* A longer line is searched in pieces, each with the end of the one before. */
+#define PIECE_SIZE ((size_t)256 << 10)
+#define PIECE_OVERLAP ((size_t)8 << 10)
+
+/* Stands where a line was cut, so that "^" and "$" do not match there. */
+#define CUT_MARK '\001'
+
+#define RECENT_SIZE ((size_t)16 << 10)
+
+void scan_init(struct scan *scan)
+{
+	memset(scan, 0, sizeof(*scan));
+	strbuf_init(&scan->recent);
+}
+
+void scan_release(struct scan *scan)
+{
+	free(scan->fail.line);
+	free(scan->pass.line);
+	free(scan->value);
+	free(scan->first_error);
+	strbuf_release(&scan->recent);
+	scan_init(scan);
+}
+
+void scan_stream_init(struct scan_stream *stream)
+{
+	memset(stream, 0, sizeof(*stream));
+	strbuf_init(&stream->line);
+}
+
+void scan_stream_release(struct scan_stream *stream)
+{
+	strbuf_release(&stream->line);
+}
+
+/*
+ * Whether `byte` belongs to an escape sequence. A byte that cannot be part of
+ * one ends it, so that noise on a serial line swallows no text.
+ */
+static bool in_escape(struct scan_stream *stream, unsigned char byte)
+{
+	bool printable = byte >= ' ' && byte <= '~';
+
+	switch (byte == ESC ? ESCAPE_NONE : stream->escape) {
+	case ESCAPE_NONE:
+		stream->escape = byte == ESC ? ESCAPE_BEGUN : ESCAPE_NONE;
+		return byte == ESC;
+	case ESCAPE_BEGUN:
+		stream->escape = byte == '[' || byte == '(' ? ESCAPE_CONTROL :
+				 byte == ']'		    ? ESCAPE_STRING :
+							      ESCAPE_NONE;
+		return stream->escape != ESCAPE_NONE || byte == '\\';
+	case ESCAPE_CONTROL:
+		if (!printable || byte >= '@')
+			stream->escape = ESCAPE_NONE;
+		return printable;
+	case ESCAPE_STRING:
+		if (byte < ' ')
+			stream->escape = ESCAPE_NONE;
+		return byte != '\n';
+	}
+	return false;
+}
+
+static void add_clean(struct scan_stream *stream, const char *data, size_t len)
+{
+	char *next;
+
+	if (stream->escape == ESCAPE_NONE && !memchr(data, ESC, len) &&
+	    !memchr(data, '\r', len) && !memchr(data, '\0', len)) {
+		strbuf_add(&stream->line, data, len);
+		return;
+	}
+	strbuf_grow(&stream->line, len);
+	next = stream->line.buf + stream->line.len;
+	for (size_t i = 0; i < len; i++) {
+		if (data[i] && data[i] != '\r' &&
+		    !in_escape(stream, (unsigned char)data[i]))
+			*next++ = data[i];
+	}
+	strbuf_setlen(&stream->line, (size_t)(next - stream->line.buf));
+}
+
+static void look_for(struct sighting *sighting, const char *text, size_t len)
+{
+	struct pattern_span line;
+
+	if (sighting->pattern && !sighting->line &&
+	    pattern_find_line(sighting->pattern, text, len, &line))
+		sighting->line = xstrndup(text + line.start,
+					  line.end - line.start);
+}
+
+/* A match counts only if it stands whether or not the line goes on. */
+static void look_for_in_piece(struct sighting *sighting, struct strbuf *piece)
+{
+	struct pattern_span line;
+	bool found;
+
+	if (!sighting->pattern || sighting->line)
+		return;
+	strbuf_addch(piece, CUT_MARK);
+	found = pattern_find_line(sighting->pattern, piece->buf, piece->len,
+				  &line);
+	strbuf_setlen(piece, piece->len - 1);
+	if (found)
+		look_for(sighting, piece->buf, piece->len);
+}
+
+static void take_value(struct scan *scan, const char *line, size_t len)
+{
+	size_t group = pattern_groups(scan->value_pattern) ? 1 : 0, from = 0;
+	struct pattern_span span[PATTERN_SPANS];
+
+	while (from < len &&
+	       pattern_match(scan->value_pattern, line, len, from, span)) {
+		from = span[0].end;
+		if (span[0].end == span[0].start) {
+			from++;
+			continue;
+		}
+		free(scan->value);
+		scan->value = xstrndup(line + span[group].start,
+				       span[group].end - span[group].start);
+	}
+}
+
+static void look_for_value(struct scan *scan, char *text, size_t len)
+{
+	struct pattern_span line;
+
+	while (scan->value_pattern && len &&
+	       pattern_find_line(scan->value_pattern, text, len, &line)) {
+		char after = text[line.end];
+
+		text[line.end] = '\0';
+		take_value(scan, text + line.start, line.end - line.start);
+		text[line.end] = after;
+		line.end += line.end < len;
+		text += line.end;
+		len -= line.end;
+	}
+}
+
+static void look_for_error(struct scan *scan, const char *text)
+{
+	static const char *const signs[] = {
+		"error:",
+		"Error:",
+		"ERROR:",
+		"error[",
+		": error ",
+		"CMake Error",
+		"undefined reference",
+		"multiple definition",
+		"No rule to make target",
+	};
+	const char *first = NULL;
+
+	if (!scan->seek_error || scan->first_error)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
+		const char *at = strstr(text, signs[i]);
+
+		if (at && (!first || at < first))
+			first = at;
+	}
+	if (!first)
+		return;
+	while (first > text && first[-1] != '\n')
+		first--;
+	scan->first_error = xstrndup(first, strcspn(first, "\n"));
+}
+
+static void remember(struct scan *scan, const char *text, size_t len)
+{
+	size_t kept = len < RECENT_SIZE ? len : RECENT_SIZE;
+
+	if (kept < len)
+		strbuf_reset(&scan->recent);
+	strbuf_add(&scan->recent, text + len - kept, kept);
+	if (scan->recent.len > 2 * RECENT_SIZE)
+		strbuf_remove(&scan->recent, 0, scan->recent.len - RECENT_SIZE);
+}
+
+/* Deal with the first `len` bytes of `lines`, which a newline follows. */
+static void take_lines(struct scan *scan, struct strbuf *lines, size_t len)
+{
+	remember(scan, lines->buf, len + 1);
+	lines->buf[len] = '\0';
+	look_for(&scan->fail, lines->buf, len);
+	look_for(&scan->pass, lines->buf, len);
+	look_for_value(scan, lines->buf, len);
+	look_for_error(scan, lines->buf);
+	strbuf_remove(lines, 0, len + 1);
+}
+
+static void take_piece(struct scan *scan, struct scan_stream *stream)
+{
+	struct strbuf *piece = &stream->line;
+	size_t done = piece->len - PIECE_OVERLAP;
+
+	scan_peek(scan, stream);
+	look_for_value(scan, piece->buf, piece->len);
+	remember(scan, piece->buf, done);
+	strbuf_remove(piece, 0, done - 1);
+	piece->buf[0] = CUT_MARK;
+}
+
+void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
+	       size_t len)
+{
+	struct strbuf *line = &stream->line;
+	size_t old = line->len, end;
+
+	add_clean(stream, data, len);
+	for (size_t i = old; i < line->len && !stream->heard; i++)
+		stream->heard = isgraph((unsigned char)line->buf[i]);
+	if (memchr(line->buf + old, '\n', line->len - old)) {
+		for (end = line->len - 1; line->buf[end] != '\n'; end--)
+			;
+		take_lines(scan, line, end);
+	}
+	if (line->len > PIECE_SIZE)
+		take_piece(scan, stream);
+}
+
+void scan_peek(struct scan *scan, struct scan_stream *stream)
+{
+	if (!stream->line.len)
+		return;
+	look_for_in_piece(&scan->fail, &stream->line);
+	look_for_in_piece(&scan->pass, &stream->line);
+}
+
+void scan_finish(struct scan *scan, struct scan_stream *stream)
+{
+	if (!stream->line.len)
+		return;
+	strbuf_addch(&stream->line, '\n');
+	take_lines(scan, &stream->line, stream->line.len - 1);
+}

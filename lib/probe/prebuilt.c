@@ -1,0 +1,138 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/message.h"
+#include "base/strset.h"
+#include "probe/artifact.h"
+#include "probe/prebuilt.h"
+#include "store/cache.h"
+
+/* Room for the ids of some 400,000 commits. */
+#define LONGEST_LIST ((size_t)16 << 20)
+
+static bool is_made_by(const struct cache_entry *entry,
+		       const struct recipe *recipe)
+{
+	for (size_t i = 0; entry->command && i < recipe->nr; i++) {
+		if (recipe->line[i].verb == VERB_BUILD &&
+		    !strcmp(artifacts_command(&recipe->line[i]),
+			    entry->command))
+			return true;
+	}
+	return false;
+}
+
+int cheap_list_cached(const struct probe_setup *setup, struct oid_list *commits)
+{
+	struct cache_list list = { NULL, 0, 0 };
+	struct strset seen = STRSET_INIT;
+	int ret = 0;
+
+	if (setup->tree->repo && !setup->no_cache)
+		ret = cache_list(setup->tree->repo, &list);
+	for (size_t i = 0; i < list.nr; i++) {
+		const struct oid *commit = &list.v[i].commit;
+
+		if (!is_made_by(&list.v[i], setup->recipe) ||
+		    strset_contains(&seen, commit->hex))
+			continue;
+		strset_add(&seen, commit->hex);
+		oid_list_push(commits, commit);
+	}
+	strset_release(&seen);
+	cache_list_release(&list);
+	return ret;
+}
+
+static void add_first_words(struct strvec *words, const char *text)
+{
+	while (*(text += strspn(text, " \t\r\n"))) {
+		strvec_take(words, xstrndup(text, strcspn(text, " \t\r\n")));
+		text += strcspn(text, "\n");
+	}
+}
+
+static void list_prebuilt(struct probe *probe, const struct step *step,
+			  struct strvec *revisions)
+{
+	struct job *job = job_new(probe);
+	struct strbuf output = STRBUF_INIT;
+
+	job->timeout = step->timeout;
+	job->kept = &output;
+	job->kept_limit = LONGEST_LIST;
+	if (!job_run(probe, job, step, step->prebuilt)) {
+		const char *status = status_describe(job->process.status);
+
+		if (job->state == JOB_ENDED && !job->process.status)
+			add_first_words(revisions, output.buf);
+		else
+			ending_decide(probe, VERDICT_ABORT, "it %s%s; see '%s'",
+				      job->state == JOB_ENDED ? "gave " :
+								"timed out",
+				      job->state == JOB_ENDED ? status : "",
+				      probe->log->path);
+	}
+	job_release(probe, job);
+	strbuf_release(&output);
+}
+
+static void ask(struct probe *probe, const struct step *step,
+		struct strvec *revisions)
+{
+	char *path = xstrfmt("%s/prebuilt-%zu.log", probe->setup.log_dir,
+			     step->line);
+
+	probe->log = log_open(path);
+	if (probe->log)
+		list_prebuilt(probe, step, revisions);
+	else
+		ending_errno(probe, "cannot write the log '%s'", path);
+	log_drop(probe->log);
+	probe->log = NULL;
+	secrets_mask(&probe->secrets, &probe->ending.reason);
+	if (probe->ending.decided && !probe->ending.interrupted)
+		warning("going on without the --prebuilt of line %zu: %s",
+			step->line, probe->ending.reason);
+	free(path);
+}
+
+static bool has_guards(const struct step *step)
+{
+	return step->has_range || step->touches.nr || step->if_commands.nr ||
+	       step->unless_commands.nr;
+}
+
+/* With no commit at hand, a step may lack variables; that is no error here. */
+static void visit(struct probe *probe, size_t line, struct strvec *revisions)
+{
+	struct step step;
+	bool complete = !step_prepare(probe, line, false, &step);
+
+	ending_release(&probe->ending);
+	if (step.prebuilt)
+		ask(probe, &step, revisions);
+	else if (complete && step.verb == VERB_ENV && !has_guards(&step))
+		do_env(probe, &step);
+	ending_release(&probe->ending);
+	step_release(&step);
+}
+
+int cheap_list_prebuilt(const struct probe_setup *setup,
+			struct strvec *revisions)
+{
+	const struct probe_request no_commit = { .serial = 0 };
+	const struct recipe *recipe = setup->recipe;
+	struct probe *probe = probe_new(setup, &no_commit);
+
+	probe->setup.observer.tick = NULL;
+	if (!variables_init(probe)) {
+		for (size_t i = 0; i < recipe->nr; i++) {
+			if (recipe->line[i].verb == VERB_BUILD ||
+			    recipe->line[i].verb == VERB_ENV)
+				visit(probe, i, revisions);
+		}
+	}
+	probe_close(probe);
+	return event_stop_signal() ? -1 : 0;
+}

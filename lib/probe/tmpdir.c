@@ -1,0 +1,62 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/message.h"
+#include "probe/probe.h"
+#include "probe/tmpdir.h"
+#include "worktree/replace-path.h"
+
+/* With our name below it, this leaves 30 of a socket's 104 bytes. */
+#define LONGEST_PARENT 44
+
+static char *usual_path(const struct tree *tree)
+{
+	const char *wanted = getenv("TMPDIR");
+	char *parent = wanted ? realpath(wanted, NULL) : NULL;
+	char *owner = xstrfmt("%ju %s", (uintmax_t)geteuid(), tree->state_dir);
+	bool suits = parent && strlen(parent) <= LONGEST_PARENT &&
+		     !path_inside(parent, tree->top);
+	char *path = xstrfmt("%s/bisectx-%012" PRIx64, suits ? parent : "/tmp",
+			     hash_quick(owner, strlen(owner)) >> 16);
+
+	free(parent);
+	free(owner);
+	return path;
+}
+
+static int remove_if_ours(const char *path)
+{
+	struct stat st;
+
+	if (lstat(path, &st) < 0 || !S_ISDIR(st.st_mode) ||
+	    st.st_uid != geteuid())
+		return -1;
+	return path_remove(path);
+}
+
+char *scratch_create(const struct tree *tree)
+{
+	char *path = usual_path(tree), *other;
+
+	if (!mkdir(path, 0700) || (!remove_if_ours(path) && !mkdir(path, 0700)))
+		return path;
+	/* Somebody else has the name. */
+	other = xstrfmt("%s-XXXXXX", path);
+	if (!mkdtemp(other)) {
+		error_errno("cannot make the directory '%s'", path);
+		hint("set TMPDIR to a short path where you can write");
+		free(other);
+		other = NULL;
+	}
+	free(path);
+	return other;
+}
+
+void probe_sweep(const struct tree *tree)
+{
+	char *path = usual_path(tree);
+
+	(void)remove_if_ours(path);
+	(void)swap_recover(tree);
+	free(path);
+}

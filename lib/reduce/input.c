@@ -1,0 +1,267 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/diff-files.h"
+#include "recipe/typography.h"
+#include "reduce/input.h"
+
+#define MILESTONE_BYTES ((size_t)64 << 10)
+#define PATCH_CONTEXT 3
+
+/* A pipe will do, as in "--against=<(git show v1:config)". */
+static int read_limited(const char *path, struct strbuf *text, mode_t *mode)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat st;
+	ssize_t got = fd < 0 || fstat(fd, &st) < 0 ? -1 : 1;
+	bool too_large = got > 0 && st.st_size > (off_t)PIECES_MAX_BYTES;
+
+	if (got > 0)
+		*mode = st.st_mode;
+	while (got > 0 && !too_large && !event_stop_signal()) {
+		got = fd_read_some(fd, text);
+		too_large = text->len > PIECES_MAX_BYTES;
+	}
+	fd_close(&fd);
+	if (got < 0)
+		return error_errno("cannot read '%s'", path);
+	if (too_large) {
+		error("'%s' is larger than the limit of 1 GiB", path);
+		hint("find a part of it that fails first, with 'split' or 'head'");
+	}
+	return too_large || got ? -1 : 0;
+}
+
+static int compare_with_good(const struct reduce_input *input,
+			     const struct strbuf *text, unsigned context,
+			     struct strbuf *hunks)
+{
+	const struct strbuf *good = &input->good_text;
+	char *from = path_join(input->scratch, "good");
+	char *to = path_join(input->scratch, "bad");
+	int ret;
+
+	if (dir_create(input->scratch) < 0 ||
+	    file_write(from, good->buf, good->len, 0600) < 0 ||
+	    file_write(to, text->buf, text->len, 0600) < 0)
+		ret = error_errno("cannot write in '%s'", input->scratch);
+	else
+		ret = compare_files(from, to, context, hunks);
+	free(from);
+	free(to);
+	return ret;
+}
+
+/* Read " -3,2" or " +3" of a hunk's header, as lines from 0. */
+static const char *read_side(const char *text, const struct pieces *lines,
+			     struct unit_span *span)
+{
+	char *end;
+	size_t first = strtoul(text + 2, &end, 10);
+	size_t count = *end == ',' ? strtoul(end + 1, &end, 10) : 1;
+
+	span->from = count ? first - 1 : first;
+	span->to = span->from + count;
+	if (span->from > lines->nr || span->to > lines->nr)
+		span->from = span->to = lines->nr;
+	return end;
+}
+
+static int find_differences(struct reduce_input *input)
+{
+	struct difference *difference = &input->difference;
+	struct strbuf hunks = STRBUF_INIT;
+	int ret = compare_with_good(input, &input->text, 0, &hunks);
+	struct pieces lines;
+
+	pieces_cut(&input->good_lines, &input->good_text, PIECE_LINE);
+	difference->good = &input->good_lines;
+	difference->bad = &input->pieces;
+	pieces_cut(&lines, &hunks, PIECE_LINE);
+	for (size_t i = 0, len; i < lines.nr; i++) {
+		const char *at = after_prefix(pieces_at(&lines, i, i + 1, &len),
+					      "@@");
+		struct unit_span good, bad;
+
+		if (!at)
+			continue;
+		read_side(read_side(at, difference->good, &good),
+			  difference->bad, &bad);
+		difference_compare(difference, good.from, bad.from);
+		difference_compare(difference, good.to, bad.to);
+	}
+	difference_compare(difference, difference->good->nr,
+			   difference->bad->nr);
+	input->units = difference->nr;
+	pieces_release(&lines);
+	strbuf_release(&hunks);
+	return ret;
+}
+
+/* It is not converted, since the test must see the bytes that it fails on. */
+static void check_cuts(const char *path, const struct strbuf *text,
+		       enum piece_kind kind)
+{
+	if (kind == PIECE_BYTE)
+		return;
+	if (typography_is_wide(text))
+		warning("'%s' is in UTF-16, and will be cut inside characters",
+			path);
+	else if (kind != PIECE_WORD && strchr(text->buf, '\r') &&
+		 !memchr(text->buf, '\n', text->len))
+		warning("'%s' has CR for its line ends, and counts as one line",
+			path);
+	else
+		return;
+	hint("reduce a copy in UTF-8 with LF, and have the test convert it back");
+}
+
+int reduce_input_read(struct reduce_input *input, const char *path,
+		      const char *good_path, enum piece_kind kind,
+		      const char *scratch)
+{
+	mode_t good_mode;
+
+	input->good_path = good_path;
+	input->scratch = scratch;
+	if (read_limited(path, &input->text, &input->mode) < 0 ||
+	    (good_path &&
+	     read_limited(good_path, &input->good_text, &good_mode) < 0))
+		return -1;
+	check_cuts(path, &input->text, kind);
+	pieces_cut(&input->pieces, &input->text, kind);
+	input->units = input->pieces.nr;
+	return good_path ? find_differences(input) : 0;
+}
+
+void reduce_input_release(struct reduce_input *input)
+{
+	difference_release(&input->difference);
+	pieces_release(&input->pieces);
+	pieces_release(&input->good_lines);
+	strbuf_release(&input->text);
+	strbuf_release(&input->good_text);
+	free(input->milestone);
+}
+
+typedef int part_fn(const char *part, size_t len, void *data);
+
+/* Hand over a candidate in parts, so that a large one is never copied. */
+static int each_part(const struct reduce_input *input, const struct subset *set,
+		     part_fn *take, void *data)
+{
+	struct strbuf text = STRBUF_INIT;
+	int ret = 0;
+
+	if (input->good_path) {
+		difference_apply(&input->difference, set, &text);
+		ret = take(text.buf, text.len, data);
+		strbuf_release(&text);
+		return ret;
+	}
+	for (size_t i = 0, len; !ret && i < set->nr; i++) {
+		const char *part = pieces_at(&input->pieces, set->v[i].from,
+					     set->v[i].to, &len);
+
+		ret = take(part, len, data);
+	}
+	return ret;
+}
+
+static int add_part(const char *part, size_t len, void *out)
+{
+	strbuf_add(out, part, len);
+	return 0;
+}
+
+void reduce_input_add(const struct reduce_input *input,
+		      const struct subset *set, struct strbuf *out)
+{
+	(void)each_part(input, set, add_part, out);
+}
+
+static int write_part(const char *part, size_t len, void *fd)
+{
+	return fd_write_all(*(int *)fd, part, len);
+}
+
+int reduce_input_write(const struct reduce_input *input,
+		       const struct subset *set, const char *path)
+{
+	char *dir = path_dirname(path);
+	int fd = -1, ret = 0;
+
+	/* The last test may have changed the file, or left others beside it. */
+	if (path_remove(dir) < 0 || dir_create(dir) < 0 ||
+	    (fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+		       (input->mode & 0777) | 0600)) < 0 ||
+	    each_part(input, set, write_part, &fd) < 0)
+		ret = error_errno("cannot write '%s'", path);
+	if (fd >= 0 && close(fd) < 0 && !ret)
+		ret = error_errno("cannot write '%s'", path);
+	free(dir);
+	return ret;
+}
+
+struct hashing {
+	struct reduce_input *input;
+	struct sha256 sha;
+};
+
+/* Most candidates start as the text does, and that is hashed only once. */
+static int hash_part(const char *part, size_t len, void *data)
+{
+	struct hashing *hashing = data;
+	struct reduce_input *input = hashing->input;
+	size_t passed = part == input->text.buf ? len / MILESTONE_BYTES : 0;
+
+	while (input->milestone_nr < passed) {
+		size_t nr = input->milestone_nr;
+		struct sha256 sha = nr ? input->milestone[nr - 1] :
+					 hashing->sha;
+
+		sha256_add(&sha, part + nr * MILESTONE_BYTES, MILESTONE_BYTES);
+		*ARRAY_PUSH(input->milestone, input->milestone_nr,
+			    input->milestone_alloc) = sha;
+	}
+	if (passed)
+		hashing->sha = input->milestone[passed - 1];
+	sha256_add(&hashing->sha, part + passed * MILESTONE_BYTES,
+		   len - passed * MILESTONE_BYTES);
+	return 0;
+}
+
+void reduce_input_digest(struct reduce_input *input, const struct subset *set,
+			 struct digest *digest)
+{
+	struct hashing hashing = { .input = input };
+
+	sha256_init(&hashing.sha);
+	(void)each_part(input, set, hash_part, &hashing);
+	sha256_finish(&hashing.sha, digest);
+}
+
+int reduce_input_add_result(const struct reduce_input *input,
+			    const struct subset *set, struct strbuf *out)
+{
+	struct strbuf text = STRBUF_INIT;
+	const char *name = input->good_path;
+	int ret;
+
+	reduce_input_add(input, set, name ? &text : out);
+	if (!name)
+		return 0;
+	if (*name == '/' || strstr(name, "./"))
+		name = path_basename(name);
+	for (int side = 0; side < 2; side++) {
+		strbuf_addstr(out, side ? "+++ b/" : "--- a/");
+		text_add_visible(out, name);
+		strbuf_addstr(out, strchr(name, ' ') ? "\t\n" : "\n");
+	}
+	ret = compare_with_good(input, &text, PATCH_CONTEXT, out);
+	strbuf_release(&text);
+	return ret;
+}

@@ -1,0 +1,50 @@
+#ifndef REDUCE_INPUT_H
+#define REDUCE_INPUT_H
+
+#include "base/hash.h"
+#include "reduce/line-changes.h"
+
+/*
+ * The file that "reduce" shrinks, as units: its pieces, or its differences from
+ * a good file. Functions return 0, or -1 after an error message.
+ */
+struct reduce_input {
+	struct strbuf text, good_text;
+	mode_t mode;
+	size_t units;
+
+	/* Private. */
+	const char *good_path, *scratch;
+	struct pieces pieces, good_lines;
+	struct difference difference;
+	struct sha256 *milestone; /* the text's hash, part of the way */
+	size_t milestone_nr, milestone_alloc;
+};
+
+#define REDUCE_INPUT_INIT                                     \
+	{                                                     \
+		.text = STRBUF_INIT, .good_text = STRBUF_INIT \
+	}
+
+/*
+ * `good_path` may be NULL; else `kind` is PIECE_LINE. `scratch` is a directory
+ * for our own files. The strings are borrowed.
+ */
+int reduce_input_read(struct reduce_input *input, const char *path,
+		      const char *good_path, enum piece_kind kind,
+		      const char *scratch);
+void reduce_input_release(struct reduce_input *input);
+
+/* The candidate of `set`: append it to an empty `out`, store it, or name it. */
+void reduce_input_add(const struct reduce_input *input,
+		      const struct subset *set, struct strbuf *out);
+int reduce_input_write(const struct reduce_input *input,
+		       const struct subset *set, const char *path);
+void reduce_input_digest(struct reduce_input *input, const struct subset *set,
+			 struct digest *digest);
+
+/* Append what the user gets: the candidate, or a patch for the good file. */
+int reduce_input_add_result(const struct reduce_input *input,
+			    const struct subset *set, struct strbuf *out);
+
+#endif /* REDUCE_INPUT_H */

@@ -1,0 +1,110 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "reduce/line-changes.h"
+
+/* How many lines further on a key is looked for. */
+#define LOOK_AHEAD 100
+
+/* What comes before "=" or ":", or else the first word. */
+static size_t key_length(const char *line, size_t len)
+{
+	size_t at = 0;
+
+	for (size_t i = 0; i < len; i++) {
+		if (line[i] == '=' || line[i] == ':')
+			return i;
+	}
+	while (at < len && isspace((unsigned char)line[at]))
+		at++;
+	while (at < len && !isspace((unsigned char)line[at]))
+		at++;
+	return at;
+}
+
+static bool lines_match(const struct difference *difference, size_t good,
+			size_t bad, bool keys_only)
+{
+	size_t a_len, b_len;
+	const char *a = pieces_at(difference->good, good, good + 1, &a_len);
+	const char *b = pieces_at(difference->bad, bad, bad + 1, &b_len);
+
+	if (keys_only) {
+		a_len = key_length(a, a_len);
+		b_len = key_length(b, b_len);
+	}
+	return a_len == b_len && !memcmp(a, b, a_len);
+}
+
+/* How far on the bad text has the good line's key; LOOK_AHEAD if nowhere. */
+static size_t find_key(const struct difference *difference, size_t bad_end)
+{
+	for (size_t i = 0; i < LOOK_AHEAD && difference->bad_at + i < bad_end;
+	     i++) {
+		if (lines_match(difference, difference->good_at,
+				difference->bad_at + i, true))
+			return i;
+	}
+	return LOOK_AHEAD;
+}
+
+void difference_compare(struct difference *difference, size_t good_end,
+			size_t bad_end)
+{
+	while (difference->good_at < good_end || difference->bad_at < bad_end) {
+		struct line_change change = {
+			.good = (uint32_t)difference->good_at,
+			.bad = (uint32_t)difference->bad_at,
+			.adds = true,
+		};
+
+		if (change.good < good_end) {
+			size_t distance = find_key(difference, bad_end);
+
+			change.adds = distance < LOOK_AHEAD;
+			change.removes = !distance || !change.adds;
+		}
+		if (!change.adds || !change.removes ||
+		    !lines_match(difference, change.good, change.bad, false))
+			*ARRAY_PUSH(difference->change, difference->nr,
+				    difference->alloc) = change;
+		difference->good_at += change.removes;
+		difference->bad_at += change.adds;
+	}
+}
+
+static void add_lines(struct strbuf *out, const struct pieces *lines,
+		      size_t from, size_t to)
+{
+	size_t len;
+	const char *text = pieces_at(lines, from, to, &len);
+
+	/* One text's unfinished last line must not swallow the other's next. */
+	if (len && out->len && out->buf[out->len - 1] != '\n')
+		strbuf_addch(out, '\n');
+	strbuf_add(out, text, len);
+}
+
+void difference_apply(const struct difference *difference,
+		      const struct subset *set, struct strbuf *out)
+{
+	size_t at = 0;
+
+	for (size_t i = 0; i < set->nr; i++) {
+		for (size_t j = set->v[i].from; j < set->v[i].to; j++) {
+			const struct line_change *change =
+				&difference->change[j];
+
+			add_lines(out, difference->good, at, change->good);
+			add_lines(out, difference->bad, change->bad,
+				  change->bad + change->adds);
+			at = change->good + change->removes;
+		}
+	}
+	add_lines(out, difference->good, at, difference->good->nr);
+}
+
+void difference_release(struct difference *difference)
+{
+	free(difference->change);
+	memset(difference, 0, sizeof(*difference));
+}

@@ -1,0 +1,74 @@
+#ifndef REDUCE_REDUCE_LOOP_H
+#define REDUCE_REDUCE_LOOP_H
+
+#include "reduce/subset.h"
+#include "session/pool.h"
+
+/*
+ * The loop of "reduce" and "explain": find units that fail as all of them do,
+ * and of which none can be left out. It checks both ends, keeps the slots busy,
+ * confirms the result, copes with a flaky recipe, and shows the progress.
+ * Verdicts go into the memo, which the caller removes once it has its result.
+ */
+
+struct shrink_options {
+	size_t units;
+
+	/* For messages: "hunk"; "the commit"; "its parent". */
+	const char *unit_name, *whole_name, *empty_name;
+
+	/* `max_runs` counts runs of the recipe. */
+	struct search_tuning tuning;
+
+	/*
+	 * Make `set` ready for a probe in `slot`: fill in the commit of
+	 * `start`, and the zeroed `request`. What they point to stays the
+	 * caller's, and must last until the next call for that slot.
+	 * `start->repeat` is set if the slot's build may be kept, but the pool
+	 * can still decide to build. Returns 0, or -1 after an error message.
+	 */
+	int (*prepare)(const struct subset *set, size_t slot,
+		       struct probe_start *start, struct probe_request *request,
+		       void *data);
+
+	/* Optional: name what `set` amounts to, if other sets give the same. */
+	void (*identify)(const struct subset *set, struct digest *digest,
+			 void *data);
+	void *data;
+
+	/* Optional: text that a failure may quote, and less as it shrinks. */
+	const struct strbuf *quoted;
+
+	/* One build serves all sets, unless that proves wrong. */
+	bool shares_build;
+
+	/* The empty set may skip, or fail in another step or status. */
+	bool empty_may_break;
+};
+
+/* Zeroes are an empty result. */
+struct shrink_result {
+	/*
+	 * OUTCOME_FOUND; OUTCOME_NARROWED at `max_runs`; OUTCOME_NO_TRANSITION
+	 * if an end is not as it must be; or OUTCOME_UNCONFIRMED. All but the
+	 * first have a reason. Neither that nor the hints have been printed.
+	 */
+	struct search_stop stop;
+
+	/* The smallest set that is known to fail; empty if there is none. */
+	struct subset kept;
+
+	uint64_t probes; /* different sets that were judged */
+	uint64_t runs; /* of the recipe, repeats included */
+};
+
+/*
+ * `pool` is idle, and should be `silent`; it is idle again afterwards. Returns
+ * 0; or -1 after an error message or a signal, with the best so far in `kept`.
+ * Call shrink_result_release() either way.
+ */
+int shrink_run(struct pool *pool, const struct shrink_options *options,
+	       struct shrink_result *result);
+void shrink_result_release(struct shrink_result *result);
+
+#endif /* REDUCE_REDUCE_LOOP_H */

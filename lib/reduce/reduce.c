@@ -1,0 +1,292 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "git/commit.h"
+#include "reduce/input.h"
+#include "reduce/reduce.h"
+#include "session/recipe-setup.h"
+#include "store/subset-verdicts.h"
+#include "worktree/edit.h"
+
+struct reduce {
+	struct session *session;
+	const struct reduce_options *options;
+	struct reduce_input input;
+	struct pool pool;
+	struct oid head;
+	char *scratch;
+	struct strvec candidates; /* their paths, by slot */
+};
+
+static bool holds(const char *path, const struct strbuf *text)
+{
+	struct strbuf now = STRBUF_INIT;
+	bool same = !file_read(path, &now) && now.len == text->len &&
+		    !memcmp(now.buf, text->buf, now.len);
+
+	strbuf_release(&now);
+	return same;
+}
+
+/* Closing a probe undoes all edits, so the last one is closed first. */
+static int put_in_place(struct reduce *reduce, const struct subset *set,
+			struct probe_start *start)
+{
+	struct bench *bench = &reduce->pool.slot->bench;
+	const char *path = reduce->candidates.v[0];
+	struct strbuf text = STRBUF_INIT;
+	int ret = 0;
+
+	reduce_input_add(&reduce->input, set, &text);
+	start->repeat = start->repeat && bench_can_repeat(bench) &&
+			holds(path, &text);
+	if (!start->repeat &&
+	    (bench_clear(bench) < 0 ||
+	     edit_write_file(&reduce->session->tree, path, text.buf,
+			     text.len) == EDIT_FAILED))
+		ret = -1;
+	strbuf_release(&text);
+	return ret;
+}
+
+static int prepare(const struct subset *set, size_t slot,
+		   struct probe_start *start, struct probe_request *request,
+		   void *data)
+{
+	struct reduce *reduce = data;
+
+	start->commit = reduce->head;
+	request->modified = true;
+	request->input = reduce->candidates.v[slot];
+	if (reduce->options->in_place)
+		return put_in_place(reduce, set, start);
+	return reduce_input_write(&reduce->input, set, request->input);
+}
+
+static void identify(const struct subset *set, struct digest *digest,
+		     void *data)
+{
+	struct reduce *reduce = data;
+
+	reduce_input_digest(&reduce->input, set, digest);
+}
+
+/* Whether it has a build, and nothing up to the last one names the input. */
+static bool builds_without_input(const struct recipe *recipe)
+{
+	bool builds = false, named = false;
+
+	for (size_t i = 0; i < recipe->nr; i++) {
+		named |= strstr(recipe->line[i].whole, "BISECTX_INPUT") != NULL;
+		if (recipe->line[i].verb == VERB_BUILD)
+			builds = !named;
+	}
+	return builds;
+}
+
+/* The braces of find and xargs are their own. */
+static void warn_of_braces(const struct session *session)
+{
+	for (size_t i = 0; i < session->recipe.nr; i++) {
+		const struct recipe_line *line = &session->recipe.line[i];
+		const char *text = line->whole;
+
+		if (!strstr(text, "{}") || strstr(text, "BISECTX_INPUT") ||
+		    strstr(text, "-exec") || strstr(text, "xargs") ||
+		    (line->verb == VERB_TEST && session->source.argv.nr))
+			continue;
+		warning("'{}' is the candidate only in a command after '--'; in this '%s', write \"$BISECTX_INPUT\"",
+			verb_name(line->verb));
+	}
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat one, other;
+
+	return a && b && !stat(a, &one) && !stat(b, &other) &&
+	       S_ISREG(one.st_mode) && one.st_dev == other.st_dev &&
+	       one.st_ino == other.st_ino;
+}
+
+/* Better to hear of it now than after the last probe. */
+static int check_output(const struct session *session,
+			const struct reduce_options *options)
+{
+	const char *output = options->output;
+	char *dir;
+	int ret = 0;
+
+	if (!output)
+		return 0;
+	if (is_same_file(output, options->path) ||
+	    is_same_file(output, options->against) ||
+	    is_same_file(output, session->source.path)) {
+		error("the result would overwrite '%s', which is an input",
+		      output);
+		hint("give -o another file");
+		return -1;
+	}
+	if (path_is_dir(output))
+		return error("cannot write '%s', which is a directory", output);
+	dir = path_dirname(output);
+	if (access(path_exists(output) ? output : dir, W_OK) < 0)
+		ret = error_errno("cannot write '%s'", output);
+	free(dir);
+	return ret;
+}
+
+static int name_candidates(struct reduce *reduce)
+{
+	const struct reduce_options *options = reduce->options;
+	char *path;
+
+	if (!options->in_place) {
+		for (size_t i = 0; i < reduce->pool.nr; i++)
+			strvec_pushf(&reduce->candidates, "%s/%zu/%s",
+				     reduce->scratch, i,
+				     path_basename(options->path));
+		return 0;
+	}
+	path = path_absolute(options->path);
+	if (!path)
+		return error_errno("cannot name the current directory");
+	strvec_take(&reduce->candidates, path);
+	return 0;
+}
+
+/* An open search keeps its copy of its recipe, and its logs. */
+static int set_up(struct reduce *reduce, const struct pool_options *where)
+{
+	struct session *session = reduce->session;
+
+	session_stand_aside(session);
+	free(session->copy_dir);
+	session->copy_dir = path_join(reduce->scratch, "recipe");
+	if (path_remove(reduce->scratch) < 0)
+		return error_errno("cannot remove '%s'", reduce->scratch);
+	if (setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
+	    pool_check(session, where) < 0 ||
+	    setup_log_subdir(session, "reduce") < 0 ||
+	    check_output(session, reduce->options) < 0)
+		return -1;
+	warn_of_braces(session);
+	if (where->jobs > 1 && session->recipe.edits) {
+		error("the recipe edits the tree, which all jobs share");
+		hint("leave out -j");
+		return -1;
+	}
+	if (session->repo &&
+	    commit_lookup(session->repo, "HEAD", &reduce->head) < 0)
+		return -1;
+	return session_resume(session);
+}
+
+static int shrink_file(struct reduce *reduce, struct reduce_result *result)
+{
+	const struct reduce_options *options = reduce->options;
+	struct search_stop *stop = &result->shrunk.stop;
+	char *whole = xstrfmt("'%s'", options->path);
+	char *empty = options->against ? xstrfmt("'%s'", options->against) :
+					 xstrdup("the empty input");
+	const struct shrink_options shrink = {
+		.units = reduce->input.units,
+		.unit_name = result->unit_name,
+		.whole_name = whole,
+		.empty_name = empty,
+		.tuning = options->tuning,
+		.prepare = prepare,
+		.identify = identify,
+		.data = reduce,
+		.quoted = &reduce->input.text,
+		.shares_build = !options->in_place &&
+				builds_without_input(&reduce->session->recipe),
+		.empty_may_break = !options->against,
+	};
+	int ret = 0;
+
+	if (shrink.units) {
+		ret = shrink_run(&reduce->pool, &shrink, &result->shrunk);
+	} else {
+		stop->outcome = OUTCOME_NO_TRANSITION;
+		stop->reason = xstrfmt(
+			"%s is %s%s, so there is nothing to shrink", whole,
+			options->against ? "the same as " : "empty",
+			options->against ? empty : "");
+	}
+	if (stop->outcome == OUTCOME_NO_TRANSITION && !options->in_place &&
+	    result->shrunk.probes > 1)
+		strvec_pushf(
+			&stop->hints,
+			"the candidate is in {}, $BISECTX_INPUT and stdin; if the test reads %s itself, add --in-place",
+			whole);
+	free(whole);
+	free(empty);
+	return ret;
+}
+
+static int run_pool(struct reduce *reduce, const struct pool_options *where,
+		    struct reduce_result *result)
+{
+	const struct subset *kept = &result->shrunk.kept;
+	int ret;
+
+	pool_init(&reduce->pool, reduce->session, where);
+	ret = name_candidates(reduce) < 0 ? -1 : shrink_file(reduce, result);
+	if (pool_release(&reduce->pool) < 0)
+		ret = -1;
+	if (kept->count &&
+	    reduce_input_add_result(&reduce->input, kept, &result->text) < 0) {
+		strbuf_reset(&result->text);
+		ret = -1;
+	}
+	return ret;
+}
+
+int reduce_run(struct session *session, const struct reduce_options *options,
+	       struct reduce_result *result)
+{
+	const struct pool_options where = {
+		.place = POOL_AS_IS,
+		.jobs = options->jobs,
+		.modified = true,
+		.foreign_commit = true,
+		.skip_broken_builds = true,
+		.silent = true,
+	};
+	struct reduce reduce = { session, options, .input = REDUCE_INPUT_INIT };
+	int ret;
+
+	result->unit_name = options->against ? "difference" :
+					       piece_kind_names[options->by];
+	reduce.scratch = path_join(session->state_dir, "reduce");
+	ret = set_up(&reduce, &where);
+	if (!ret)
+		ret = reduce_input_read(&reduce.input, options->path,
+					options->against, options->by,
+					reduce.scratch);
+	if (!ret && options->in_place && !S_ISREG(reduce.input.mode))
+		ret = error("'%s' is not a regular file, as --in-place needs",
+			    options->path);
+	result->units = reduce.input.units;
+	if (!ret)
+		ret = run_pool(&reduce, &where, result);
+
+	if (!ret && result->shrunk.stop.outcome != OUTCOME_NARROWED)
+		ret = memo_remove(session->state_dir);
+	if (session_leave_tree(session) < 0)
+		ret = -1;
+	if (path_remove(reduce.scratch) < 0)
+		warning_errno("cannot remove '%s'", reduce.scratch);
+	reduce_input_release(&reduce.input);
+	strvec_release(&reduce.candidates);
+	free(reduce.scratch);
+	return ret;
+}
+
+void reduce_result_release(struct reduce_result *result)
+{
+	shrink_result_release(&result->shrunk);
+	strbuf_release(&result->text);
+}

@@ -1,0 +1,369 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "reduce/reduction.h"
+
+/*
+ * A wrong answer can send the reducer through every unit, so the best set is
+ * confirmed after this many answers, and whenever their number has doubled.
+ */
+#define FIRST_CHECKPOINT 32
+
+/* What it takes to measure the ends of a flaky test. */
+#define WHOLE_HITS 16
+#define WHOLE_MOST_RUNS 300
+#define EMPTY_LEAST_RUNS 40
+
+static size_t find_id(struct reduction *reduction, const struct subset *set)
+{
+	const struct reduction_options *options = &reduction->options;
+	size_t known = reduction->sets.items.nr, nr, id;
+	struct digest digest;
+
+	sha256_of(set->nr ? (const void *)set->v : "",
+		  set->nr * sizeof(*set->v), &digest);
+	nr = strset_add(&reduction->sets, digest.hex);
+	if (nr < known)
+		return reduction->id_of_set[nr];
+	if (options->identify)
+		options->identify(set, &digest, options->data);
+	known = reduction->contents.items.nr;
+	id = strset_add(&reduction->contents, digest.hex);
+	if (id == known)
+		ARRAY_PUSH(reduction->tally, known, reduction->tally_alloc)
+			->decided = false;
+	*ARRAY_PUSH(reduction->id_of_set, nr, reduction->id_alloc) = id;
+	return id;
+}
+
+/* Set the task's id, and give its tally, which lasts until the next call. */
+static const struct reduction_tally *look_up(struct reduction *reduction,
+					     struct reduction_task *task)
+{
+	task->id = find_id(reduction, &task->set);
+	return &reduction->tally[task->id];
+}
+
+/* The evidence that it is like the whole: 1 is enough, and so is -1 against. */
+static double evidence(const struct reduction *reduction,
+		       const struct reduction_tally *tally)
+{
+	double p = reduction->bad_rate, q = reduction->good_rate;
+
+	return ((double)tally->hits * log(p / q) +
+		(double)(tally->runs - tally->hits) * log((1 - p) / (1 - q))) /
+	       -log(1 - reduction->options.confidence);
+}
+
+static bool is_end(const struct reduction *reduction, size_t id)
+{
+	return id == reduction->whole || id == reduction->empty;
+}
+
+/* Return whether an earlier decision was overturned. */
+static bool decide(struct reduction *reduction, size_t id)
+{
+	struct reduction_tally *tally = &reduction->tally[id];
+	bool was_decided = tally->decided, failed = tally->fails;
+
+	if (!reduction->flaky || (tally->unfit && !tally->hits)) {
+		tally->decided = tally->runs > 0;
+		tally->fails = tally->hits > 0;
+	} else if (is_end(reduction, id)) {
+		tally->decided = true;
+		tally->fails = id == reduction->whole;
+	} else if (fabs(evidence(reduction, tally)) >= 1) {
+		tally->decided = true;
+		tally->fails = evidence(reduction, tally) > 0;
+	}
+	return was_decided && failed != tally->fails;
+}
+
+static bool is_confirmed(const struct reduction *reduction, size_t id)
+{
+	const struct reduction_tally *tally = &reduction->tally[id];
+
+	if (!reduction->options.confirm || (tally->unfit && !tally->hits))
+		return true;
+	return tally->runs > reduction->options.confirm &&
+	       (!reduction->flaky || is_end(reduction, id) ||
+		fabs(evidence(reduction, tally)) >= 2);
+}
+
+/* The reducer starts again, and the answers that are known cost nothing. */
+static void replay(struct reduction *reduction)
+{
+	reducer_release(&reduction->reducer);
+	reducer_init(&reduction->reducer, reduction->options.units);
+	reduction->answers = reduction->confirmed = 0;
+	reduction->checkpoint = FIRST_CHECKPOINT;
+}
+
+/* The end that needs another run, or REDUCTION_NO_ID. */
+static size_t unsure_end(const struct reduction *reduction)
+{
+	const struct reduction_tally *whole =
+		&reduction->tally[reduction->whole];
+	const struct reduction_tally *empty =
+		&reduction->tally[reduction->empty];
+
+	if (!whole->runs ||
+	    (reduction->flaky && !whole->unfit && whole->hits < WHOLE_HITS &&
+	     whole->runs < WHOLE_MOST_RUNS))
+		return reduction->whole;
+	if (whole->hits &&
+	    (!empty->runs ||
+	     (reduction->flaky && !empty->unfit &&
+	      (empty->runs < EMPTY_LEAST_RUNS || empty->runs < whole->runs))))
+		return reduction->empty;
+	return REDUCTION_NO_ID;
+}
+
+static enum reduction_state judge_ends(struct reduction *reduction)
+{
+	const struct reduction_tally *whole =
+		&reduction->tally[reduction->whole];
+	const struct reduction_tally *empty =
+		&reduction->tally[reduction->empty];
+
+	if (!whole->hits)
+		return REDUCTION_WHOLE_PASSES;
+	if (!reduction->flaky)
+		return empty->hits ? REDUCTION_EMPTY_FAILS : REDUCTION_SEARCH;
+	/* Both are drawn towards each other, which only asks for more runs. */
+	reduction->bad_rate = (double)whole->hits / ((double)whole->runs + 2);
+	reduction->good_rate =
+		((double)empty->hits + 1) /
+		((double)(empty->unfit ? whole->runs : empty->runs) + 1);
+	if (reduction->bad_rate < 1.5 * reduction->good_rate)
+		return REDUCTION_EMPTY_FAILS;
+	for (size_t id = 0; id < reduction->contents.items.nr; id++) {
+		reduction->tally[id].decided = false;
+		decide(reduction, id);
+	}
+	return REDUCTION_SEARCH;
+}
+
+/* The sets to confirm: the best, and at the end each of its neighbours. */
+static bool set_to_confirm(const struct reduction *reduction, size_t index,
+			   struct subset *set)
+{
+	const struct reducer *reducer = &reduction->reducer;
+
+	if (!index)
+		reducer_best(reducer, set);
+	else if (reducer->stage == REDUCER_DONE && index <= reducer->nr)
+		reducer_neighbour(reducer, index - 1, set);
+	else
+		return false;
+	return true;
+}
+
+static bool all_confirmed(struct reduction *reduction, struct subset *set)
+{
+	for (; set_to_confirm(reduction, reduction->confirmed, set);
+	     reduction->confirmed++) {
+		if (!is_confirmed(reduction, find_id(reduction, set)))
+			return false;
+	}
+	reduction->confirmed = 0;
+	return true;
+}
+
+static void answer(struct reducer *reducer, const struct reduction_tally *tally)
+{
+	if (tally->unfit && !tally->fails)
+		reducer_answer_unfit(reducer);
+	else
+		reducer_answer(reducer, tally->fails);
+}
+
+/* Give the reducer all the answers that are known. */
+static enum reduction_state advance(struct reduction *reduction,
+				    struct reduction_task *task)
+{
+	for (;;) {
+		const struct reduction_tally *tally;
+
+		if (reduction->answers == reduction->checkpoint) {
+			if (!all_confirmed(reduction, &task->set))
+				return REDUCTION_CONFIRM;
+			reduction->checkpoint *= 2;
+		}
+		if (!reducer_ask(&reduction->reducer, &task->set))
+			return all_confirmed(reduction, &task->set) ?
+				       REDUCTION_FOUND :
+				       REDUCTION_CONFIRM;
+		tally = look_up(reduction, task);
+		if (!tally->decided)
+			return REDUCTION_SEARCH;
+		answer(&reduction->reducer, tally);
+		reduction->answers++;
+	}
+}
+
+void reduction_init(struct reduction *reduction,
+		    const struct reduction_options *options)
+{
+	struct subset set = { 0 };
+
+	memset(reduction, 0, sizeof(*reduction));
+	reduction->options = *options;
+	reduction->flaky = options->flaky;
+	reduction->empty = find_id(reduction, &set);
+	subset_append(&set, 0, options->units);
+	reduction->whole = find_id(reduction, &set);
+	subset_release(&set);
+	replay(reduction);
+}
+
+void reduction_release(struct reduction *reduction)
+{
+	reducer_release(&reduction->reducer);
+	strset_release(&reduction->sets);
+	strset_release(&reduction->contents);
+	free(reduction->id_of_set);
+	free(reduction->tally);
+	memset(reduction, 0, sizeof(*reduction));
+}
+
+bool reduction_is_over(const struct reduction *reduction)
+{
+	return reduction->state >= REDUCTION_FOUND;
+}
+
+static bool take_end(struct reduction *reduction, struct reduction_task *task)
+{
+	const struct reduction_tally *tally;
+
+	task->id = unsure_end(reduction);
+	tally = &reduction->tally[task->id];
+	subset_release(&task->set);
+	if (task->id == reduction->whole)
+		subset_append(&task->set, 0, reduction->options.units);
+	return tally->runs || !tally->busy;
+}
+
+/* A future that the reducer may have. */
+struct guess {
+	struct reducer reducer;
+	double chance;
+};
+
+static struct guess *likeliest(struct guess *guess, size_t nr)
+{
+	struct guess *best = guess;
+
+	for (size_t i = 1; i < nr; i++) {
+		if (guess[i].chance > best->chance)
+			best = &guess[i];
+	}
+	return best;
+}
+
+/* Take the likeliest question that nobody is working on. */
+static bool take_question(struct reduction *reduction,
+			  struct reduction_task *task)
+{
+	size_t room = 2 * reduction->options.jobs + 2, nr = 1;
+	struct guess *guess = xcalloc(room, sizeof(*guess)), *at;
+	bool found = false;
+
+	reducer_copy(&guess->reducer, &reduction->reducer);
+	guess->chance = 1;
+	while (!found && nr < room && (at = likeliest(guess, nr))->chance > 0) {
+		const struct reduction_tally *tally;
+
+		if (!reducer_ask(&at->reducer, &task->set)) {
+			at->chance = 0;
+		} else if ((tally = look_up(reduction, task))->decided) {
+			answer(&at->reducer, tally);
+		} else if (!tally->busy || reduction->flaky) {
+			found = true;
+		} else {
+			guess[nr].chance = at->chance *
+					   reducer_chance(&at->reducer);
+			at->chance -= guess[nr].chance;
+			reducer_copy(&guess[nr].reducer, &at->reducer);
+			reducer_answer(&guess[nr++].reducer, true);
+			reducer_answer(&at->reducer, false);
+		}
+	}
+	while (nr)
+		reducer_release(&guess[--nr].reducer);
+	free(guess);
+	return found;
+}
+
+/* Each set stays with one worker, since another would have to build it. */
+static bool take_repeat(struct reduction *reduction, size_t wanted,
+			struct reduction_task *task)
+{
+	size_t first = reduction->confirmed;
+
+	for (size_t i = first; i <= first + 2 * reduction->options.jobs &&
+			       set_to_confirm(reduction, i, &task->set);
+	     i++) {
+		if (!look_up(reduction, task)->busy &&
+		    !is_confirmed(reduction, task->id) &&
+		    (wanted == REDUCTION_NO_ID || wanted == task->id))
+			return true;
+	}
+	return false;
+}
+
+bool reduction_take(struct reduction *reduction, size_t held,
+		    struct reduction_task *task)
+{
+	bool found = false;
+
+	if (reduction->state == REDUCTION_ENDS)
+		found = take_end(reduction, task);
+	else if (reduction->state == REDUCTION_SEARCH)
+		found = take_question(reduction, task);
+	else if (reduction->state == REDUCTION_CONFIRM)
+		found = take_repeat(reduction, held, task) ||
+			take_repeat(reduction, REDUCTION_NO_ID, task);
+	if (found)
+		reduction->tally[task->id].busy++;
+	return found;
+}
+
+bool reduction_is_surprised(const struct reduction *reduction, size_t id,
+			    enum sighting seen)
+{
+	const struct reduction_tally *tally = &reduction->tally[id];
+
+	return !reduction->flaky && seen != SIGHTING_NONE && tally->decided &&
+	       tally->fails != (seen == SIGHTING_HIT);
+}
+
+void reduction_record(struct reduction *reduction, size_t id,
+		      enum sighting seen)
+{
+	struct reduction_tally *tally = &reduction->tally[id];
+	bool surprised = reduction_is_surprised(reduction, id, seen);
+	struct reduction_task scratch = { .id = 0 };
+
+	tally->busy--;
+	if (seen == SIGHTING_NONE || reduction_is_over(reduction))
+		return;
+	tally->runs++;
+	tally->hits += seen == SIGHTING_HIT;
+	tally->unfit |= seen == SIGHTING_UNFIT;
+	if (surprised) {
+		reduction->flaky = true;
+		reduction->state = reduction->options.no_flaky ?
+					   REDUCTION_WAVERS :
+					   REDUCTION_ENDS;
+		replay(reduction);
+	} else if ((!reduction->flaky || reduction->state != REDUCTION_ENDS) &&
+		   decide(reduction, id)) {
+		replay(reduction);
+	}
+	if (reduction->state == REDUCTION_ENDS &&
+	    unsure_end(reduction) == REDUCTION_NO_ID)
+		reduction->state = judge_ends(reduction);
+	if (reduction->state != REDUCTION_ENDS && !reduction_is_over(reduction))
+		reduction->state = advance(reduction, &scratch);
+	subset_release(&scratch.set);
+}

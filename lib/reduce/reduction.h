@@ -1,0 +1,101 @@
+#ifndef REDUCE_REDUCTION_H
+#define REDUCE_REDUCTION_H
+
+#include "base/hash.h"
+#include "base/strset.h"
+#include "reduce/minimize.h"
+
+/*
+ * A reducer, and all that it takes to believe its answers: the two ends, a
+ * memory of every run, guesses for idle workers, confirmation, and repeats for
+ * a test that is flaky. Take tasks and record their runs while it is going.
+ */
+
+struct reduction_options {
+	size_t units, jobs;
+	uint64_t confirm; /* repeats of the result and its neighbours, or 0 */
+	double confidence;
+	bool flaky, no_flaky;
+
+	/* Optional: sets with the same digest share their runs. */
+	void (*identify)(const struct subset *set, struct digest *digest,
+			 void *data);
+	void *data;
+};
+
+enum reduction_state {
+	REDUCTION_ENDS,
+	REDUCTION_SEARCH,
+	REDUCTION_CONFIRM,
+
+	/* From here on, it is over. */
+	REDUCTION_FOUND,
+	REDUCTION_WHOLE_PASSES,
+	REDUCTION_EMPTY_FAILS,
+	REDUCTION_WAVERS /* under `no_flaky` */
+};
+
+enum sighting {
+	SIGHTING_HIT, /* the failure that is sought */
+	SIGHTING_MISS,
+	SIGHTING_UNFIT, /* a miss that no repeat will change */
+	SIGHTING_NONE /* the run was called off */
+};
+
+/* What is known of one candidate. */
+struct reduction_tally {
+	uint64_t runs, hits;
+	size_t busy;
+	bool unfit, decided, fails;
+};
+
+/* Zeroes are an empty task; release its set when done with it. */
+struct reduction_task {
+	struct subset set;
+	size_t id; /* of its tally */
+};
+
+#define REDUCTION_NO_ID SIZE_MAX
+
+struct reduction {
+	struct reduction_options options;
+	enum reduction_state state;
+	struct reducer reducer;
+	struct reduction_tally *tally;
+	size_t whole, empty; /* their ids */
+
+	/* How often the two ends fail; 0 until a flaky one has measured it. */
+	bool flaky;
+	double bad_rate, good_rate;
+
+	struct strset contents; /* each candidate's digest, by its id */
+
+	/* Private. */
+	struct strset sets;
+	size_t *id_of_set;
+	size_t id_alloc, tally_alloc;
+	size_t answers, checkpoint, confirmed;
+};
+
+void reduction_init(struct reduction *reduction,
+		    const struct reduction_options *options);
+void reduction_release(struct reduction *reduction);
+
+bool reduction_is_over(const struct reduction *reduction);
+
+/*
+ * Fill in a task for a worker that holds the build of candidate `held`, or
+ * return false if none is worth starting until another has been recorded.
+ */
+bool reduction_take(struct reduction *reduction, size_t held,
+		    struct reduction_task *task);
+
+/* Whether that would be the first sign that the test's answers vary. */
+bool reduction_is_surprised(const struct reduction *reduction, size_t id,
+			    enum sighting seen);
+
+/* Every task that was taken is recorded once, unless the reduction is over. */
+void reduction_record(struct reduction *reduction, size_t id,
+		      enum sighting seen);
+
+#endif /* REDUCE_REDUCTION_H */

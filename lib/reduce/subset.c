@@ -1,0 +1,19 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "reduce/subset.h"
+
+void subset_append(struct subset *set, size_t from, size_t to)
+{
+	if (from == to)
+		return;
+	if (!set->nr || set->v[set->nr - 1].to != from)
+		ARRAY_PUSH(set->v, set->nr, set->alloc)->from = from;
+	set->v[set->nr - 1].to = to;
+	set->count += to - from;
+}
+
+void subset_release(struct subset *set)
+{
+	free(set->v);
+	memset(set, 0, sizeof(*set));
+}

@@ -1,0 +1,25 @@
+#ifndef REDUCE_SUBSET_H
+#define REDUCE_SUBSET_H
+
+/* The units from `from` up to, but without, `to`. */
+struct unit_span {
+	size_t from, to;
+};
+
+/*
+ * Some of the units that are numbered from 0, as ascending spans that do
+ * not touch. Zeroes are the empty set.
+ */
+struct subset {
+	struct unit_span *v;
+	size_t nr, alloc;
+	size_t count; /* of units */
+};
+
+/* Add units, perhaps none, that come after all which it has. */
+void subset_append(struct subset *set, size_t from, size_t to);
+
+/* Leave it empty and ready for use. */
+void subset_release(struct subset *set);
+
+#endif /* REDUCE_SUBSET_H */

@@ -1,0 +1,39 @@
+#ifndef REGEX_PATTERN_H
+#define REGEX_PATTERN_H
+
+#include "base/strbuf.h"
+
+/* A POSIX extended expression over bytes, with \d, \s and \w on every libc. */
+struct pattern;
+
+/* Returns NULL, with the cause appended to `why`, if it is malformed. */
+struct pattern *pattern_compile(const char *text, struct strbuf *why);
+void pattern_free(struct pattern *pattern);
+
+/* How many parenthesised groups it has. */
+size_t pattern_groups(const struct pattern *pattern);
+
+#define PATTERN_SPANS 10
+
+/* The whole match, then the groups; one that took no part is empty. */
+struct pattern_span {
+	size_t start, end;
+};
+
+/*
+ * Find the first match in `line` at or after offset `from`. The line has no
+ * newline, and its only NUL is at `len`. `spans` is NULL or has PATTERN_SPANS.
+ */
+bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
+		   size_t from, struct pattern_span *spans);
+
+/*
+ * Find the first line that matches among the lines of `text`, whose only NUL is
+ * at `len`, and tell its extent without the newline. On bulk output this is
+ * much faster than pattern_match() on each line. Newlines separate the lines,
+ * so an empty one follows a newline at the end.
+ */
+bool pattern_find_line(const struct pattern *pattern, const char *text,
+		       size_t len, struct pattern_span *line);
+
+#endif /* REGEX_PATTERN_H */

@@ -1,0 +1,171 @@
+#include "base/compat.h"
+#include "base/color.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "report/guide.h"
+#include "report/phrases.h"
+
+#define SUBJECT_WIDTH 50
+
+static void add_age(struct strbuf *out, double seconds)
+{
+	static const struct {
+		const char *name;
+		double seconds, from;
+	} units[] = {
+		{ "year", 365 * 86400.0, 2 }, { "month", 30 * 86400.0, 1 },
+		{ "week", 7 * 86400.0, 1 },   { "day", 86400, 1 },
+		{ "hour", 3600, 1 },	      { "minute", 60, 0 },
+	};
+	size_t unit = 0;
+	uint64_t nr;
+
+	/* Where clocks ran backwards, an age would only mislead. */
+	if (seconds < 0) {
+		strbuf_addch(out, '-');
+		return;
+	}
+	while (seconds < units[unit].seconds * units[unit].from)
+		unit++;
+	nr = (uint64_t)(seconds / units[unit].seconds);
+	strbuf_addf(out, "%" PRIu64 " %s%s", nr, units[unit].name, plural(nr));
+}
+
+static void add_row(struct strbuf *out, const struct commit_info *info,
+		    int64_t base_time)
+{
+	struct strbuf part = STRBUF_INIT;
+
+	strbuf_addf(&part, "%.*s", OID_SHORT, info->oid.hex);
+	strbuf_addstr(out, "  ");
+	color_add(out, STDOUT_FILENO, COLOR_YELLOW, part.buf);
+	strbuf_addstr(out, "  ");
+	words_add_date(out, info->time, false);
+	strbuf_reset(&part);
+	add_age(&part, (double)base_time - (double)info->time);
+	strbuf_addf(out, "  %-10s ", part.buf);
+	strbuf_reset(&part);
+	text_add_visible(&part, info->subject);
+	text_shorten(&part, SUBJECT_WIDTH);
+	strbuf_addf(out, "%s (", part.buf);
+	text_add_visible(out, info->author);
+	strbuf_addstr(out, ")\n");
+	strbuf_release(&part);
+}
+
+static int add_list(struct strbuf *out, struct repo *repo, const char *title,
+		    const struct oid_list *commits,
+		    const struct commit_info *base)
+{
+	int ret = 0;
+
+	strbuf_addf(out, "\n%s, with their ages before %.*s:\n", title,
+		    OID_SHORT, base->oid.hex);
+	if (!commits->nr)
+		strbuf_addstr(out, "  (none)\n");
+	for (size_t i = 0; !ret && i < commits->nr; i++) {
+		struct commit_info info;
+
+		ret = commit_read(repo, &commits->v[i], &info);
+		if (!ret)
+			add_row(out, &info, base->time);
+		commit_info_release(&info);
+	}
+	return ret;
+}
+
+static int add_lists(struct strbuf *out, struct repo *repo,
+		     const struct advice *advice)
+{
+	struct commit_info base;
+	int ret;
+
+	if (!advice->older.nr && !advice->both_ways)
+		return 0;
+	ret = commit_read(repo, &advice->base, &base);
+	if (!ret)
+		ret = add_list(out, repo,
+			       advice->both_ways ? "OLDER commits" :
+						   "older commits",
+			       &advice->older, &base);
+	if (!ret && advice->both_ways)
+		ret = add_list(out, repo, "NEWER commits", &advice->newer,
+			       &base);
+	commit_info_release(&base);
+	return ret;
+}
+
+static void add_paragraph(struct strbuf *out, const char *text)
+{
+	if (!text)
+		return;
+	strbuf_addstr(out, out->len ? "\n" : "");
+	text_add_visible(out, text);
+	strbuf_addch(out, '\n');
+}
+
+int advice_print(struct repo *repo, const struct advice *advice)
+{
+	struct strbuf out = STRBUF_INIT;
+	int ret;
+
+	add_paragraph(&out, advice->finding);
+	ret = add_lists(&out, repo, advice);
+	add_paragraph(&out, advice->lead);
+	for (size_t i = 0; i < advice->commands.nr; i++) {
+		strbuf_addstr(&out, "    ");
+		text_add_visible_lines(&out, advice->commands.v[i],
+				       strlen(advice->commands.v[i]));
+		strbuf_addch(&out, '\n');
+	}
+	add_paragraph(&out, advice->closing);
+	if (!ret)
+		ret = message_output(&out);
+	strbuf_release(&out);
+	return ret;
+}
+
+static int add_list_json(struct json *json, const char *key, struct repo *repo,
+			 const struct oid_list *commits)
+{
+	int ret = 0;
+
+	json_open_array(json, key);
+	for (size_t i = 0; !ret && i < commits->nr; i++) {
+		struct commit_info info;
+
+		ret = commit_read(repo, &commits->v[i], &info);
+		json_open_object(json, NULL);
+		json_oid(json, "commit", &commits->v[i]);
+		json_number(json, "time", (double)info.time);
+		json_string(json, "subject", info.subject);
+		json_string(json, "author", info.author);
+		json_close_object(json);
+		commit_info_release(&info);
+	}
+	json_close_array(json);
+	return ret;
+}
+
+int advice_add_json(struct json *json, struct repo *repo,
+		    const struct advice *advice)
+{
+	json_string(json, "state", advice->state);
+	json_string(json, "finding", advice->finding);
+	json_strings(json, "commands", &advice->commands);
+	if (add_list_json(json, "older", repo, &advice->older) < 0)
+		return -1;
+	return add_list_json(json, "newer", repo, &advice->newer);
+}
+
+void advice_release(struct advice *advice)
+{
+	free(advice->finding);
+	oid_list_release(&advice->older);
+	oid_list_release(&advice->newer);
+	free(advice->lead);
+	strvec_release(&advice->commands);
+	free(advice->closing);
+	memset(advice, 0, sizeof(*advice));
+}

@@ -1,0 +1,28 @@
+#ifndef REPORT_GUIDE_H
+#define REPORT_GUIDE_H
+
+#include "git/repo.h"
+#include "report/json.h"
+
+/* What "guide" tells the user. Zeroes are no advice. */
+struct advice {
+	const char *state; /* one word for scripts, such as "seek-older" */
+	char *finding; /* a sentence on where things stand */
+
+	struct oid base; /* ages count back from this commit */
+	struct oid_list older, newer; /* to try, newest first */
+	bool both_ways; /* HEAD cannot be judged, so either list may help */
+
+	char *lead; /* a sentence before the commands */
+	struct strvec commands; /* each can be pasted into a shell */
+	char *closing; /* a sentence after them, or NULL */
+};
+
+/* These return 0, or -1 after an error message. */
+int advice_print(struct repo *repo, const struct advice *advice);
+int advice_add_json(struct json *json, struct repo *repo,
+		    const struct advice *advice);
+
+void advice_release(struct advice *advice);
+
+#endif /* REPORT_GUIDE_H */

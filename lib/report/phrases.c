@@ -1,0 +1,131 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "git/commit.h"
+#include "report/phrases.h"
+
+/* Some projects write a whole paragraph where the subject goes. */
+#define SUBJECT_WIDTH 72
+
+const char *verdict_term(const struct ledger *ledger, enum verdict verdict)
+{
+	if (ledger->started && verdict == VERDICT_BAD)
+		return ledger->start.term_bad;
+	if (ledger->started && verdict == VERDICT_GOOD)
+		return ledger->start.term_good;
+	return verdict_names[verdict];
+}
+
+const char *probe_term(const struct ledger *ledger, enum verdict verdict)
+{
+	if (ledger->recipe.compares && verdict == VERDICT_GOOD)
+		return "measured";
+	return verdict_term(ledger, verdict);
+}
+
+enum color verdict_color(enum verdict verdict)
+{
+	if (verdict == VERDICT_GOOD)
+		return COLOR_GREEN;
+	return verdict == VERDICT_SKIP ? COLOR_YELLOW : COLOR_RED;
+}
+
+size_t words_count_probes(const struct ledger *ledger)
+{
+	size_t probes = 0;
+
+	for (size_t i = 0; i < ledger->probe_nr; i++)
+		probes += ledger->probe[i].ended &&
+			  !ledger->probe[i].start.repeat;
+	return probes;
+}
+
+void words_add_step_status(struct strbuf *out, const struct step_result *step)
+{
+	static const char *const words[] = {
+		[STEP_RUNNING] = "running",   [STEP_PASSED] = "ok",
+		[STEP_FAILED] = "failed",     [STEP_TIMED_OUT] = "timed out",
+		[STEP_LEFT_OUT] = "left out", [STEP_CACHED] = "cached",
+	};
+
+	if (step->state == STEP_FAILED && step->status)
+		strbuf_addf(out, "exit %" PRIu64, step->status);
+	else
+		strbuf_addstr(out, words[step->state]);
+	if (step->note)
+		strbuf_addf(out, " (%s)", step->note);
+}
+
+void words_add_subject(struct strbuf *out, const struct oid *commit,
+		       const char *subject)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	strbuf_addf(out, "%.*s", OID_SHORT, commit->hex);
+	if (!subject)
+		return;
+	strbuf_addstr(&text, subject);
+	text_shorten(&text, SUBJECT_WIDTH);
+	strbuf_addf(out, " (%s)", text.buf);
+	strbuf_release(&text);
+}
+
+void words_add_commit(struct strbuf *out, struct repo *repo,
+		      const struct oid *commit)
+{
+	struct commit_info info = COMMIT_INFO_INIT;
+	int ret = commit_read(repo, commit, &info);
+
+	words_add_subject(out, commit, ret < 0 ? NULL : info.subject);
+	commit_info_release(&info);
+}
+
+void words_add_date(struct strbuf *out, int64_t time, bool with_time)
+{
+	time_t when = (time_t)time;
+	struct tm tm;
+
+	tzset();
+	if (when != time || !localtime_r(&when, &tm)) {
+		strbuf_addf(out, "@%" PRId64, time);
+		return;
+	}
+	strbuf_addf(out, "%04ld-%02d-%02d", tm.tm_year + 1900L, tm.tm_mon + 1,
+		    tm.tm_mday);
+	if (with_time)
+		strbuf_addf(out, " %02d:%02d", tm.tm_hour, tm.tm_min);
+}
+
+void words_add_cost(struct strbuf *out, const struct ledger *ledger)
+{
+	size_t probes = words_count_probes(ledger);
+
+	strbuf_addf(out,
+		    "%zu probe%s, %" PRIu64 " build%s, %" PRIu64 " run%s, ",
+		    probes, plural(probes), ledger->builds,
+		    plural(ledger->builds), ledger->runs, plural(ledger->runs));
+	add_duration(out, ledger->elapsed);
+}
+
+void words_add_value(struct strbuf *out, double value, bool is_time)
+{
+	if (!is_time)
+		strbuf_addf(out, fabs(value) < 1e5 ? "%.6g" : "%.15g",
+			    fabs(value) < 1e5 ? value : round(value));
+	else if (value < 1)
+		strbuf_addf(out, "%.4gms", value * 1000);
+	else
+		strbuf_addf(out, "%.4gs", value);
+}
+
+const char *words_relative_path(const char *path)
+{
+	char *here = path_absolute(".");
+	const char *inside = here && strcmp(here, "/") ?
+				     path_inside(path, here) :
+				     NULL;
+
+	free(here);
+	return inside && *inside && *inside != '-' ? inside : path;
+}

@@ -1,0 +1,88 @@
+#ifndef REPORT_PROBE_ROWS_H
+#define REPORT_PROBE_ROWS_H
+
+#include "store/search-journal.h"
+
+/* A ledger's probes as people count them: each with its repeats folded in. */
+
+/* What has become of one entry. */
+enum fate {
+	FATE_GOOD,
+	FATE_BAD,
+	FATE_SKIP,
+
+	/* From here on, there is no verdict. */
+	FATE_ABORT,
+	FATE_INTERRUPTED,
+	FATE_DISCARDED,
+	FATE_DIED,
+	FATE_RUNNING,
+	FATE_COUNT
+};
+
+struct row {
+	size_t first; /* an index into the ledger's probes */
+
+	/*
+	 * The repeat most worth a look: the latest that ended otherwise than
+	 * `first` did, else the latest that ended. `first` if there is none.
+	 */
+	size_t notable;
+
+	size_t last; /* the only one that can be running */
+	size_t entries, count[FATE_COUNT];
+	uint64_t place;
+	double seconds;
+
+	/* Of the entries that have a verdict and a value. */
+	size_t values;
+	double value_sum;
+	bool value_is_time;
+
+	/* A report may keep its rendering here; a change frees it. */
+	char *text;
+};
+
+/* Zeroes are empty. */
+struct rows {
+	struct row *v;
+	size_t nr, alloc;
+
+	/* The rows that have an entry running, oldest first. */
+	size_t *running;
+	size_t running_nr, running_alloc;
+
+	size_t taken; /* of the ledger's probes */
+	uint64_t changes; /* grows whenever a row does change */
+};
+
+/*
+ * Take in what the ledger has gained since the last call, in time that does not
+ * grow with the rest. Unless it is `alive`, no entry is running.
+ */
+void rows_update(struct rows *rows, const struct ledger *ledger, bool alive);
+void rows_release(struct rows *rows);
+
+/* "bad" in the user's terms, "interrupted" and so on. */
+const char *fate_term(const struct ledger *ledger, enum fate fate);
+
+/* The one fate that stands for a row: bad, if any of its runs was. */
+enum fate row_fate(const struct row *row);
+
+/* Whether some of its runs were good, and some bad. */
+bool row_is_mixed(const struct row *row);
+
+/* These append plain text, as those of words.h do. */
+
+/* "bad", or "2 good, 3 bad". */
+void row_add_fates(struct strbuf *out, const struct ledger *ledger,
+		   const struct row *row);
+
+/* The mean of its values; nothing if it has none. */
+void row_add_value(struct strbuf *out, const struct row *row);
+
+/* "bad end", "manual, earlier recipe" and so on; nothing for a plain probe. */
+void row_add_remarks(struct strbuf *out, const struct ledger *ledger,
+		     const struct row *row);
+
+#endif /* REPORT_PROBE_ROWS_H */

@@ -1,0 +1,43 @@
+#ifndef REPORT_READ_SEARCHES_H
+#define REPORT_READ_SEARCHES_H
+
+#include "report/json.h"
+#include "store/search-journal.h"
+
+/* A look at a work tree's searches, which takes no lock and changes nothing. */
+
+enum search_state {
+	STATE_NONE,
+	STATE_RUNNING,
+	STATE_STOPPED, /* it can go on */
+	STATE_RESET, /* by "git bisect reset", since our last command */
+	STATE_OVER,
+	STATE_UNREADABLE,
+};
+
+/* By state. */
+extern const char *const search_state_names[];
+
+struct glance {
+	struct ledger ledger;
+	enum search_state state;
+	char *path; /* of its journal */
+	pid_t holder; /* of the lock, while it runs */
+	char *damage; /* why it is unreadable; that has been printed */
+
+	/* The ledger's, borrowed; but a search that was reset is abandoned. */
+	struct search_stop stop;
+};
+
+/*
+ * Call `fn` on each search, newest first, until it returns false. `nr` counts
+ * from the oldest, and is 0 for the one that is not yet in the history.
+ * Returns 0, or -1 after an error message.
+ */
+typedef bool glance_fn(const struct glance *glance, size_t nr, void *data);
+int glance_each(struct repo *repo, glance_fn *fn, void *data);
+
+/* Add what tells the search from others to an open JSON object. */
+void glance_add_json(struct json *json, const struct glance *glance);
+
+#endif /* REPORT_READ_SEARCHES_H */

@@ -1,0 +1,158 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "report/status-page.h"
+#include "report/svg.h"
+#include "report/status-page-text.h"
+#include "worktree/worktree.h"
+
+static void complain(struct page *page, const char *path, const char *cause)
+{
+	if (!page->warned)
+		warning("cannot write '%s': %s", path, cause);
+	page->warned = true;
+}
+
+/* The rename would replace a device or a link just as it does a file. */
+static bool is_file_or_absent(const char *path)
+{
+	struct stat st;
+
+	return lstat(path, &st) < 0 || S_ISREG(st.st_mode);
+}
+
+/* The user chose where status.md goes, but never named the file beside it. */
+static bool may_hold_picture(const char *path)
+{
+	struct strbuf text = STRBUF_INIT;
+	bool ours;
+
+	if (!is_file_or_absent(path))
+		return false;
+	if (file_read(path, &text) < 0)
+		ours = !path_exists(path);
+	else
+		ours = !text.len || after_prefix(text.buf, PICTURE_START);
+	strbuf_release(&text);
+	return ours;
+}
+
+static void forget_search(struct page *page)
+{
+	rows_release(&page->rows);
+	xstrset(&page->key, NULL);
+	xstrset(&page->dir, NULL);
+	xstrset(&page->picture_path, NULL);
+	xstrset(&page->picture, NULL);
+}
+
+/* One command may close a search and start another, or change the recipe. */
+static void follow_search(struct page *page, const struct ledger *ledger)
+{
+	const struct search_start *start = &ledger->start;
+	char *key = xstrfmt("%" PRIu64 " %s %zu %s %s", start->time,
+			    start->identity ? start->identity : "",
+			    ledger->current_recipe,
+			    start->term_bad ? start->term_bad : "",
+			    ledger->recipe.status_path);
+
+	if (page->key && !strcmp(page->key, key) &&
+	    page->rows.taken <= ledger->probe_nr) {
+		free(key);
+		return;
+	}
+	forget_search(page);
+	page->key = key;
+	page->dir = path_dirname(ledger->recipe.status_path);
+	page->picture_path = path_join(page->dir, PICTURE_NAME);
+	if (!may_hold_picture(page->picture_path)) {
+		complain(page, page->picture_path,
+			 "something else is there, and is left alone");
+		xstrset(&page->picture_path, NULL);
+	}
+}
+
+/* A step may have cleaned it away. One of the user's must hide nothing. */
+static int provide_dir(const char *dir)
+{
+	if (path_exists(dir) && strcmp(path_basename(dir), ".bisect"))
+		return 0;
+	return tree_create_ignored_dir(dir);
+}
+
+static int write_file(struct page *page, const char *path,
+		      const struct strbuf *text)
+{
+	int ret = file_write_atomic(path, text->buf, text->len, 0666);
+
+	if (ret < 0)
+		complain(page, path, strerror(errno));
+	return ret;
+}
+
+static void write_picture(struct page *page, const struct ledger *ledger)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	if (!path_exists(page->picture_path))
+		xstrset(&page->picture, NULL);
+	if (page->picture && page->drawn_changes == page->rows.changes &&
+	    page->rows.running_nr)
+		return;
+	page->drawn_changes = page->rows.changes;
+	picture_add(&text, ledger, &page->rows);
+	if (!page->picture || strcmp(page->picture, text.buf))
+		xstrset(&page->picture,
+			write_file(page, page->picture_path, &text) < 0 ?
+				NULL :
+				text.buf);
+	strbuf_release(&text);
+}
+
+static void write_sheet(struct page *page, const struct ledger *ledger)
+{
+	const struct sheet sheet = {
+		.ledger = ledger,
+		.rows = &page->rows,
+		.captions = &page->captions,
+		.dir = page->dir,
+		.picture = page->picture ? PICTURE_NAME : NULL,
+	};
+	struct strbuf text = STRBUF_INIT;
+
+	sheet_add(&text, &sheet);
+	(void)write_file(page, ledger->recipe.status_path, &text);
+	strbuf_release(&text);
+}
+
+void page_write(struct page *page, struct repo *repo,
+		const struct ledger *ledger)
+{
+	const char *path = ledger->recipe.status_path;
+
+	if (!path)
+		return;
+	if (!is_file_or_absent(path)) {
+		complain(page, path, "it is not a regular file");
+		return;
+	}
+	page->captions.repo = repo;
+	follow_search(page, ledger);
+	if (provide_dir(page->dir) < 0) {
+		complain(page, path, strerror(errno));
+		return;
+	}
+	rows_update(&page->rows, ledger, true);
+	if (page->picture_path)
+		write_picture(page, ledger);
+	write_sheet(page, ledger);
+}
+
+void page_release(struct page *page)
+{
+	forget_search(page);
+	captions_release(&page->captions);
+	memset(page, 0, sizeof(*page));
+}

@@ -1,0 +1,73 @@
+#ifndef REPORT_SVG_CANVAS_H
+#define REPORT_SVG_CANVAS_H
+
+#include "report/probe-rows.h"
+
+/*
+ * What the parts of the picture are drawn with. Each part draws from `y` down,
+ * and leaves `y` below itself. A `style` is a list of classes from canvas.c.
+ */
+struct canvas {
+	struct strbuf body;
+	const struct ledger *ledger;
+	const struct rows *rows;
+	int y;
+};
+
+/* Labels are left and right of the track, along which commits lie. */
+#define CANVAS_WIDTH 820
+#define CANVAS_MARGIN 16
+#define TRACK_LEFT 190
+#define TRACK_WIDTH 400
+#define TRACK_RIGHT (TRACK_LEFT + TRACK_WIDTH)
+#define LINE_HEIGHT 20
+
+/* The places that the track spans. */
+struct scale {
+	uint64_t low, high;
+};
+
+/* A place outside the scale is at its nearer end. */
+int scale_x(const struct scale *scale, uint64_t place);
+
+/* Any text, cut to `width` characters, centred on the height `y`. */
+void canvas_text(struct canvas *canvas, int x, int y, const char *style,
+		 const char *text, size_t width);
+
+/* The same for text of our own making. */
+PRINTF_LIKE(5, 6)
+void canvas_textf(struct canvas *canvas, int x, int y, const char *style,
+		  const char *fmt, ...);
+
+/* A bar from `left` to `right`, centred on `y`; never too thin to see. */
+void canvas_bar(struct canvas *canvas, int left, int right, int y, int height,
+		const char *style);
+
+/* Each verdict has a shape of its own, so that none depends on its colour. */
+enum shape {
+	SHAPE_GOOD,
+	SHAPE_BAD,
+	SHAPE_MIXED,
+	SHAPE_SKIP,
+	SHAPE_NO_VERDICT,
+	SHAPE_RUNNING,
+	SHAPE_COUNT
+};
+
+enum shape row_shape(const struct row *row);
+void canvas_shape(struct canvas *canvas, int x, int y, enum shape shape);
+
+/* Append the whole document, and free the canvas. */
+void canvas_finish(struct canvas *canvas, const char *title,
+		   struct strbuf *out);
+
+/* The parts that have files of their own. */
+
+/* The track with every verdict on it, and the range that is left. */
+void strip_draw(struct canvas *canvas, const char *label,
+		const struct scale *scale, const struct scale *left);
+
+/* Measured values by place. Returns false, drawing nothing, without any. */
+bool plot_draw(struct canvas *canvas, const struct scale *scale);
+
+#endif /* REPORT_SVG_CANVAS_H */

@@ -1,0 +1,255 @@
+#include "base/compat.h"
+#include "report/svg-canvas.h"
+#include "report/headline.h"
+#include "report/svg.h"
+#include "report/phrases.h"
+
+#define MOST_ROWS 40
+#define MOST_SUSPECTS 5
+
+/* In characters. */
+#define TITLE_WIDTH 80
+#define LABEL_WIDTH 30
+#define TERM_WIDTH 12
+
+/* The place of a commit that the search has met; 0 if it has not. */
+static uint64_t find_place(const struct ledger *ledger,
+			   const struct oid *commit)
+{
+	for (size_t i = oid_is_set(commit) ? ledger->probe_nr : 0; i--;) {
+		const struct probe_start *start = &ledger->probe[i].start;
+
+		if (oid_equal(&start->commit, commit) && start->place)
+			return start->place;
+		if (oid_equal(&start->bad, commit) && start->bad_place)
+			return start->bad_place;
+	}
+	return 0;
+}
+
+/* A good bound on a side branch can have a later place than the bad one. */
+static struct scale bounds_of(const struct probe_start *start)
+{
+	struct scale bounds = { start->good_place, start->bad_place };
+
+	if (bounds.low >= bounds.high)
+		bounds.low = bounds.high > start->left ?
+				     bounds.high - start->left :
+				     0;
+	return bounds;
+}
+
+/* The latest bounds were noted before the latest verdict, which is added. */
+static struct scale find_what_is_left(const struct ledger *ledger)
+{
+	const struct probe_start *start = headline_latest(ledger);
+	uint64_t culprit = find_place(ledger, &ledger->stop.culprit);
+	struct scale left = { 0, ledger->original.commits };
+	const struct probe_entry *entry;
+
+	if (culprit)
+		return (struct scale){ culprit - 1, culprit };
+	if (!start || !start->bad_place ||
+	    ledger->stop.outcome == OUTCOME_NO_TRANSITION)
+		return left;
+	left = bounds_of(start);
+	entry = &ledger->probe[ledger->probe_nr - 1];
+	if (!probe_entry_counts(entry) || start->suspects.nr ||
+	    start->place <= left.low || start->place >= left.high)
+		return left;
+	if (entry->result.verdict == VERDICT_GOOD)
+		left.low = start->place;
+	else if (entry->result.verdict == VERDICT_BAD)
+		left.high = start->place;
+	return left;
+}
+
+static void draw_end(struct canvas *canvas, int x, const char *style,
+		     enum verdict verdict, const struct oid *commit)
+{
+	char *text = xstrfmt("%.*s %s", OID_SHORT, commit->hex,
+			     verdict_term(canvas->ledger, verdict));
+
+	canvas_text(canvas, x, canvas->y, style, text,
+		    OID_SHORT + 1 + TERM_WIDTH);
+	free(text);
+}
+
+static void draw_whole(struct canvas *canvas, const struct scale *whole,
+		       const struct scale *left)
+{
+	const struct search_ends *ends = &canvas->ledger->original;
+
+	if (ends->good.nr)
+		draw_end(canvas, TRACK_LEFT, "id dim", VERDICT_GOOD,
+			 &ends->good.v[0]);
+	draw_end(canvas, TRACK_RIGHT, "id dim end", VERDICT_BAD, &ends->bad);
+	canvas->y += LINE_HEIGHT;
+	strip_draw(canvas, "the whole range", whole, left);
+}
+
+/* In a long range, what is left soon shrinks to less than a pixel. */
+static void draw_close_up(struct canvas *canvas, const struct scale *whole,
+			  const struct scale *left)
+{
+	uint64_t margin = (left->high - left->low) / 2 + 8;
+	struct scale near = { left->low > margin ? left->low - margin : 0,
+			      left->high + margin };
+
+	if (near.high > whole->high)
+		near.high = whole->high;
+	if (near.low < near.high && near.high - near.low <= whole->high / 4)
+		strip_draw(canvas, "close up", &near, left);
+}
+
+/* Repeats that agree are not counted, so that they do not change the file. */
+static void draw_label(struct canvas *canvas, const struct row *row)
+{
+	const struct ledger *ledger = canvas->ledger;
+	struct strbuf text = STRBUF_INIT, remarks = STRBUF_INIT;
+
+	strbuf_addstr(&text, fate_term(ledger, row_fate(row)));
+	if (row_is_mixed(row))
+		strbuf_addf(&text, " in %zu of %zu", row->count[FATE_BAD],
+			    row->count[FATE_BAD] + row->count[FATE_GOOD]);
+	strbuf_addch(&text, ' ');
+	row_add_value(&text, row);
+	strbuf_rtrim(&text);
+	row_add_remarks(&remarks, ledger, row);
+	if (remarks.len)
+		strbuf_addf(&text, " (%s)", remarks.buf);
+	canvas_text(canvas, TRACK_RIGHT + LINE_HEIGHT, canvas->y, "", text.buf,
+		    LABEL_WIDTH);
+	strbuf_release(&text);
+	strbuf_release(&remarks);
+}
+
+static void draw_row(struct canvas *canvas, const struct scale *whole,
+		     size_t nr)
+{
+	const struct row *row = &canvas->rows->v[nr];
+	const struct probe_start *start =
+		&canvas->ledger->probe[row->first].start;
+	const struct scale bounds = bounds_of(start);
+	bool placed = whole->high && (start->bad_place || start->place);
+	int y = canvas->y;
+
+	canvas_textf(canvas, CANVAS_MARGIN + 22, y, "dim end", "%zu", nr + 1);
+	canvas_textf(canvas, CANVAS_MARGIN + 28, y, "id", "%.*s", OID_SHORT,
+		     start->commit.hex);
+	if (start->left)
+		canvas_textf(canvas, TRACK_LEFT - 12, y, "dim end", "%" PRIu64,
+			     start->left);
+	if (placed)
+		canvas_bar(canvas, TRACK_LEFT, TRACK_RIGHT, y, 2, "track");
+	else if (whole->high)
+		canvas_textf(canvas, TRACK_LEFT, y, "dim",
+			     "before the range was known");
+	if (placed && start->bad_place)
+		canvas_bar(canvas, scale_x(whole, bounds.low),
+			   scale_x(whole, bounds.high), y, 8, "left");
+	canvas_shape(canvas,
+		     placed ? scale_x(whole, row->place) : TRACK_RIGHT + 8, y,
+		     row_shape(row));
+	draw_label(canvas, row);
+	canvas->y += LINE_HEIGHT;
+}
+
+static void draw_rows(struct canvas *canvas, const struct scale *whole)
+{
+	size_t nr = canvas->rows->nr;
+	size_t hidden = nr > MOST_ROWS ? nr - MOST_ROWS : 0;
+
+	canvas_textf(canvas, CANVAS_MARGIN + 28, canvas->y, "dim", "probe");
+	if (whole->high)
+		canvas_textf(canvas, TRACK_LEFT - 12, canvas->y, "dim end",
+			     "left");
+	if (hidden)
+		canvas_textf(canvas, TRACK_LEFT, canvas->y, "dim",
+			     "the latest %d of %zu", MOST_ROWS, nr);
+	canvas->y += LINE_HEIGHT;
+	for (size_t i = hidden; i < nr; i++)
+		draw_row(canvas, whole, i);
+	canvas->y += LINE_HEIGHT / 2;
+}
+
+static void draw_suspects(struct canvas *canvas)
+{
+	const struct probe_start *start = headline_latest(canvas->ledger);
+
+	if (!start || !start->suspects.nr ||
+	    oid_is_set(&canvas->ledger->stop.culprit))
+		return;
+	for (size_t i = 0; i < start->suspects.nr && i < MOST_SUSPECTS; i++) {
+		double share = fmin(1, fmax(0, start->probabilities.v[i]));
+		int y = canvas->y;
+
+		canvas_textf(canvas, CANVAS_MARGIN, y, "", "suspect");
+		canvas_textf(canvas, TRACK_LEFT - 12, y, "id end", "%.*s",
+			     OID_SHORT, start->suspects.v[i].hex);
+		canvas_bar(canvas, TRACK_LEFT, TRACK_RIGHT, y, 10, "track");
+		canvas_bar(canvas, TRACK_LEFT,
+			   TRACK_LEFT + (int)lround(share * TRACK_WIDTH), y, 10,
+			   "bad");
+		canvas_textf(canvas, TRACK_RIGHT + LINE_HEIGHT, y, "",
+			     "%.0f%% likely", floor(share * 100));
+		canvas->y += LINE_HEIGHT;
+	}
+	canvas->y += LINE_HEIGHT / 2;
+}
+
+static void draw_legend(struct canvas *canvas)
+{
+	const char *const names[SHAPE_COUNT] = {
+		[SHAPE_GOOD] = probe_term(canvas->ledger, VERDICT_GOOD),
+		[SHAPE_BAD] = verdict_term(canvas->ledger, VERDICT_BAD),
+		[SHAPE_MIXED] = "both",
+		[SHAPE_SKIP] = "skip",
+		[SHAPE_NO_VERDICT] = "no verdict",
+		[SHAPE_RUNNING] = "running",
+	};
+	const int spacing = 96;
+	int x = CANVAS_MARGIN + 8, y = canvas->y;
+
+	for (enum shape shape = 0; shape < SHAPE_COUNT; shape++, x += spacing) {
+		canvas_shape(canvas, x, y, shape);
+		canvas_text(canvas, x + 12, y, "dim", names[shape], TERM_WIDTH);
+	}
+	canvas_bar(canvas, x - 8, x + 8, y, 10, "left");
+	canvas_textf(canvas, x + 14, y, "dim", "undecided");
+	x += spacing;
+	canvas_bar(canvas, x - 8, x + 8, y, 10, "skipped");
+	canvas_textf(canvas, x + 14, y, "dim", "skipped stretch");
+	canvas->y += LINE_HEIGHT;
+}
+
+static void draw_search(struct canvas *canvas)
+{
+	const struct ledger *ledger = canvas->ledger;
+	const struct scale whole = { 0, ledger->original.commits };
+	bool walk = ledger->start.kind == SEARCH_WALK;
+	const struct scale left = walk ? whole : find_what_is_left(ledger);
+
+	if (whole.high)
+		draw_whole(canvas, &whole, &left);
+	if (!walk || !whole.high || !plot_draw(canvas, &whole))
+		draw_rows(canvas, &whole);
+	draw_close_up(canvas, &whole, &left);
+}
+
+void picture_add(struct strbuf *out, const struct ledger *ledger,
+		 const struct rows *rows)
+{
+	struct canvas canvas = { STRBUF_INIT, ledger, rows, LINE_HEIGHT + 4 };
+	struct strbuf title = STRBUF_INIT;
+
+	headline_add(&title, ledger, &ledger->stop);
+	canvas_text(&canvas, CANVAS_MARGIN, canvas.y, "title", title.buf,
+		    TITLE_WIDTH);
+	canvas.y += LINE_HEIGHT * 3 / 2;
+	draw_search(&canvas);
+	draw_suspects(&canvas);
+	draw_legend(&canvas);
+	canvas_finish(&canvas, title.buf, out);
+	strbuf_release(&title);
+}

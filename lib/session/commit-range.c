@@ -1,0 +1,258 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/message.h"
+#include "git/commit.h"
+#include "git/rev-list.h"
+#include "session/commit-range.h"
+
+#define UNNUMBERED UINT32_MAX
+
+struct loader {
+	struct revs *range;
+	struct strset excluded;
+	size_t names_alloc, commits_alloc;
+};
+
+static size_t add_name(struct loader *loader, const struct oid *oid)
+{
+	struct revs *range = loader->range;
+	size_t known = range->names.items.nr;
+	size_t name = strset_add(&range->names, oid->hex);
+
+	if (name == known) {
+		ARRAY_GROW(range->commit_of_name, known + 1,
+			   loader->names_alloc);
+		range->commit_of_name[name] = UNNUMBERED;
+	}
+	return name;
+}
+
+static void add_commit(struct loader *loader, size_t name, unsigned flags)
+{
+	struct revs *range = loader->range;
+	size_t commit = graph_add_commit(&range->graph, flags);
+
+	ARRAY_GROW(range->name_of_commit, commit + 1, loader->commits_alloc);
+	range->name_of_commit[commit] = (uint32_t)name;
+	range->commit_of_name[name] = (uint32_t)commit;
+}
+
+/* A parent has no number yet, so its name's stands in until all are read. */
+static bool take_commit(const struct history_entry *entry, void *data)
+{
+	struct loader *loader = data;
+
+	if (strset_contains(&loader->excluded, entry->oid.hex))
+		return true;
+	add_commit(loader, add_name(loader, &entry->oid), 0);
+	for (size_t i = 0; i < entry->parents.nr; i++)
+		graph_add_parent(&loader->range->graph,
+				 add_name(loader, &entry->parents.v[i]));
+	return true;
+}
+
+static void number_parents(struct loader *loader)
+{
+	struct revs *range = loader->range;
+	struct graph *graph = &range->graph;
+
+	range->inside = graph->nr;
+	for (size_t name = 0; name < range->names.items.nr; name++) {
+		if (range->commit_of_name[name] == UNNUMBERED)
+			add_commit(loader, name, COMMIT_OUTSIDE);
+	}
+	for (size_t i = 0; graph->nr && i < graph->start[graph->nr]; i++)
+		graph->parent[i] = range->commit_of_name[graph->parent[i]];
+}
+
+static bool exclude_commit(const struct history_entry *entry, void *data)
+{
+	strset_add(data, entry->oid.hex);
+	return true;
+}
+
+static int read_graph(struct revs *range, const struct repo *repo,
+		      const struct revs_query *query)
+{
+	const struct search_ends *ends = query->ends;
+	const struct history_query walk = {
+		.tip = ends->bad,
+		.hidden = &ends->good,
+		.first_parent = query->first_parent,
+		.topo_order = true,
+	};
+	struct loader loader = { .range = range };
+	int ret = 0;
+
+	for (size_t i = 0; !ret && query->exact && i < ends->good.nr; i++) {
+		const struct history_query all = { .tip = ends->good.v[i] };
+
+		ret = history_walk(repo, &all, exclude_commit,
+				   &loader.excluded);
+	}
+	if (!ret)
+		ret = history_walk(repo, &walk, take_commit, &loader);
+	number_parents(&loader);
+	strset_release(&loader.excluded);
+	return ret;
+}
+
+static int refuse_empty(const struct search_ends *ends)
+{
+	if (oid_list_contains(&ends->good, &ends->bad)) {
+		error("the good commit and the bad one are the same, %.*s",
+		      OID_SHORT, ends->bad.hex);
+		hint("give an older commit as good, or let 'git bisectx run --bad=<rev>' find one");
+		return -1;
+	}
+	error("the ends are swapped: the bad commit %.*s is an ancestor of the good one",
+	      OID_SHORT, ends->bad.hex);
+	hint("to find the commit that fixed it, give the older one as good, the newer one as bad,\n"
+	     "and write 'test --bad-when=pass <command>' in the recipe");
+	return -1;
+}
+
+static int check_extent(const struct revs *range, const struct repo *repo,
+			const struct search_ends *ends)
+{
+	struct oid_list cuts = OID_LIST_INIT;
+	int ret = range->inside ? history_shallow_ends(repo, &cuts) :
+				  refuse_empty(ends);
+
+	for (size_t i = 0; !ret && i < cuts.nr; i++) {
+		if (revs_find(range, &cuts.v[i]) >= range->inside)
+			continue;
+		ret = error(
+			"this clone is shallow, and lacks the history before %.*s",
+			OID_SHORT, cuts.v[i].hex);
+		hint("'git fetch --unshallow' gets the rest");
+	}
+	if (!ret && range->inside == range->graph.nr) {
+		ret = error("the good commit and the bad one share no history");
+		hint("give an ancestor of the bad commit as good");
+	}
+	oid_list_release(&cuts);
+	return ret;
+}
+
+/* Flag those of `oids` that border the range, and return how many do. */
+static size_t flag_outside(struct revs *range, const struct oid_list *oids,
+			   enum commit_flag flag)
+{
+	size_t found = 0;
+
+	for (size_t i = 0; i < oids->nr; i++) {
+		size_t commit = revs_find(range, &oids->v[i]);
+
+		if (commit == NO_COMMIT || commit < range->inside)
+			continue;
+		if (!(range->graph.flags[commit] & COMMIT_GOOD_END))
+			range->graph.flags[commit] |= (unsigned char)flag;
+		found++;
+	}
+	return found;
+}
+
+static int flag_good_side(struct revs *range, const struct repo *repo,
+			  const struct search_ends *ends)
+{
+	size_t anchors = flag_outside(range, &ends->good, COMMIT_GOOD_END);
+	struct oid_list bases = OID_LIST_INIT;
+	int ret;
+
+	if (anchors == ends->good.nr)
+		return 0;
+	ret = commit_merge_bases(repo, &ends->bad, &ends->good, &bases);
+	anchors += flag_outside(range, &bases, COMMIT_MERGE_BASE);
+	/* A line of first parents can pass the merge base by. */
+	if (!anchors)
+		range->graph.flags[range->inside] |= COMMIT_MERGE_BASE;
+	oid_list_release(&bases);
+	return ret;
+}
+
+static bool flag_on_paths(const struct history_entry *entry, void *data)
+{
+	struct revs *range = data;
+	size_t commit = revs_find(range, &entry->oid);
+
+	if (commit != NO_COMMIT)
+		range->graph.flags[commit] &= (unsigned char)~COMMIT_OFF_PATHS;
+	return true;
+}
+
+static int flag_paths(struct revs *range, const struct repo *repo,
+		      const struct revs_query *query)
+{
+	const struct history_query walk = {
+		.tip = query->ends->bad,
+		.hidden = &query->ends->good,
+		.paths = query->paths,
+		.first_parent = query->first_parent,
+	};
+
+	for (size_t i = 0; i < range->inside; i++)
+		range->graph.flags[i] |= COMMIT_OFF_PATHS;
+	return history_walk(repo, &walk, flag_on_paths, range);
+}
+
+int revs_load(struct revs *range, struct repo *repo,
+	      const struct revs_query *query)
+{
+	memset(range, 0, sizeof(*range));
+	if (read_graph(range, repo, query) < 0 ||
+	    check_extent(range, repo, query->ends) < 0 ||
+	    flag_good_side(range, repo, query->ends) < 0)
+		return -1;
+	return query->paths && query->paths->nr ?
+		       flag_paths(range, repo, query) :
+		       0;
+}
+
+void revs_release(struct revs *range)
+{
+	graph_release(&range->graph);
+	strset_release(&range->names);
+	free(range->commit_of_name);
+	free(range->name_of_commit);
+	memset(range, 0, sizeof(*range));
+}
+
+size_t revs_find(const struct revs *range, const struct oid *oid)
+{
+	size_t name = strset_find(&range->names, oid->hex);
+
+	return name == STRSET_ABSENT ? NO_COMMIT : range->commit_of_name[name];
+}
+
+struct oid revs_oid(const struct revs *range, size_t commit)
+{
+	struct oid oid;
+
+	oid_parse(&oid,
+		  commit == NO_COMMIT ?
+			  "" :
+			  range->names.items.v[range->name_of_commit[commit]]);
+	return oid;
+}
+
+void revs_push(const struct revs *range, size_t commit, struct oid_list *list)
+{
+	const struct oid oid = revs_oid(range, commit);
+
+	oid_list_push(list, &oid);
+}
+
+uint64_t revs_place(const struct revs *range, const struct oid *oid)
+{
+	size_t commit = revs_find(range, oid);
+
+	return commit < range->inside ? range->inside - commit : 0;
+}
+
+void revs_set_places(const struct revs *range, struct probe_start *start)
+{
+	start->place = revs_place(range, &start->commit);
+	start->good_place = revs_place(range, &start->good);
+	start->bad_place = revs_place(range, &start->bad);
+}

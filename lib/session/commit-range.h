@@ -1,0 +1,53 @@
+#ifndef SESSION_COMMIT_RANGE_H
+#define SESSION_COMMIT_RANGE_H
+
+#include "base/strset.h"
+#include "plan/graph.h"
+#include "store/search-journal.h"
+
+/* The commits between a search's ends, as a graph with their names. */
+struct revs {
+	struct graph graph;
+	size_t inside; /* the first so many are in the range */
+
+	/* Private. Names are numbered as git mentions them, unlike commits. */
+	struct strset names;
+	uint32_t *commit_of_name, *name_of_commit;
+};
+
+struct revs_query {
+	const struct search_ends *ends;
+	bool first_parent;
+	const struct strvec *paths; /* or NULL */
+
+	/*
+	 * Subtract the good ends' whole history. That is slow, but right even
+	 * where skewed dates make git list some of their ancestors.
+	 */
+	bool exact;
+};
+
+/*
+ * Returns 0; or -1 after a message, also for ends that are swapped, the same,
+ * unrelated or cut off by a shallow clone. Call revs_release() either way.
+ */
+int revs_load(struct revs *range, struct repo *repo,
+	      const struct revs_query *query);
+void revs_release(struct revs *range);
+
+/* The commit's number, or NO_COMMIT. */
+size_t revs_find(const struct revs *range, const struct oid *oid);
+
+/* The commit's name; unset for NO_COMMIT. */
+struct oid revs_oid(const struct revs *range, size_t commit);
+
+/* Append the commit's name to `list`. */
+void revs_push(const struct revs *range, size_t commit, struct oid_list *list);
+
+/* As in struct probe_start: 0 outside the range, `inside` for the bad end. */
+uint64_t revs_place(const struct revs *range, const struct oid *oid);
+
+/* Set the places of the probe's commit and of its bounds. */
+void revs_set_places(const struct revs *range, struct probe_start *start);
+
+#endif /* SESSION_COMMIT_RANGE_H */

@@ -1,0 +1,193 @@
+#include "base/compat.h"
+#include "git/commit.h"
+#include "session/marks.h"
+
+static bool is_ours(const struct session *session, const struct oid *commit,
+		    enum verdict verdict)
+{
+	return mark_list_contains(&session->ledger.marks, commit, verdict);
+}
+
+void marks_read_ends(const struct session *session, struct search_ends *ends)
+{
+	const struct bisection *bisection = &session->bisection;
+
+	ends->bad = is_ours(session, &bisection->bad, VERDICT_BAD) ?
+			    session->ledger.ends.bad :
+			    bisection->bad;
+	for (size_t i = 0; i < bisection->good.nr; i++) {
+		if (!is_ours(session, &bisection->good.v[i], VERDICT_GOOD))
+			oid_list_push(&ends->good, &bisection->good.v[i]);
+	}
+}
+
+int marks_record_ends(struct session *session, const struct search_ends *ends)
+{
+	const struct search_ends *known = &session->ledger.ends;
+	bool same = oid_equal(&known->bad, &ends->bad) &&
+		    known->good.nr == ends->good.nr &&
+		    known->commits == ends->commits;
+
+	for (size_t i = 0; same && i < ends->good.nr; i++)
+		same = oid_list_contains(&known->good, &ends->good.v[i]);
+	return same ? 0 : ledger_put_ends(&session->ledger, ends);
+}
+
+void marks_flag_user_skips(const struct session *session, struct revs *range)
+{
+	const struct oid_list *skips = &session->bisection.skip;
+
+	for (size_t i = 0; i < skips->nr; i++) {
+		size_t commit = revs_find(range, &skips->v[i]);
+
+		if (commit != NO_COMMIT &&
+		    !is_ours(session, &skips->v[i], VERDICT_SKIP))
+			range->graph.flags[commit] |= COMMIT_USER_SKIP;
+	}
+}
+
+static int change(struct session *session, const struct mark_list *drop,
+		  const struct mark_list *add, const struct oid *head)
+{
+	struct ledger *ledger = &session->ledger;
+
+	for (size_t i = 0; i < add->nr; i++) {
+		const struct mark *mark = &add->v[i];
+		bool is_end = mark->verdict == VERDICT_BAD &&
+			      oid_equal(&mark->commit, &ledger->ends.bad);
+
+		if (!is_end &&
+		    !is_ours(session, &mark->commit, mark->verdict) &&
+		    ledger_put_mark(ledger, mark, true) < 0)
+			return -1;
+	}
+	if (bisection_update(session->repo, &session->bisection, drop, add,
+			     head) < 0)
+		return -1;
+	for (size_t i = 0; i < drop->nr; i++) {
+		if (ledger_put_mark(ledger, &drop->v[i], false) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* Bad marks that are newer than `bad` stay: they are the story in git's log. */
+static bool is_unwanted(const struct revs *range,
+			const struct mark_list *wanted, const struct oid *bad,
+			const struct mark *mark)
+{
+	size_t commit = revs_find(range, &mark->commit);
+
+	if (mark_list_contains(wanted, &mark->commit, mark->verdict))
+		return false;
+	if (mark->verdict == VERDICT_BAD)
+		return commit != NO_COMMIT && commit > revs_find(range, bad);
+	return true;
+}
+
+int marks_sync(struct session *session, const struct revs *range,
+	       const struct mark_list *wanted, const struct oid *head)
+{
+	const struct mark_list *ours = &session->ledger.marks;
+	struct mark_list drop = { 0 }, add = { 0 };
+	struct mark bad = { session->ledger.ends.bad, VERDICT_BAD };
+	int ret;
+
+	for (size_t i = 0; i < wanted->nr; i++) {
+		const struct mark *mark = &wanted->v[i];
+
+		if (mark->verdict == VERDICT_BAD)
+			bad = *mark;
+		else if (!bisection_has(&session->bisection, mark))
+			mark_list_push(&add, &mark->commit, mark->verdict);
+	}
+	if (!bisection_has(&session->bisection, &bad))
+		mark_list_push(&add, &bad.commit, VERDICT_BAD);
+	for (size_t i = 0; i < ours->nr; i++) {
+		if (is_unwanted(range, wanted, &bad.commit, &ours->v[i]))
+			mark_list_push(&drop, &ours->v[i].commit,
+				       ours->v[i].verdict);
+	}
+	ret = change(session, &drop, &add, head);
+	mark_list_release(&drop);
+	mark_list_release(&add);
+	return ret;
+}
+
+int marks_set_end(struct session *session, const struct oid *commit,
+		  enum verdict verdict)
+{
+	struct mark mark = { *commit, verdict };
+	const struct mark_list add = { &mark, 1, 1 };
+
+	return bisection_update(session->repo, &session->bisection, NULL, &add,
+				NULL);
+}
+
+int marks_take_back(struct session *session, struct mark_list *drop,
+		    const struct oid *bad)
+{
+	const struct mark_list *ours = &session->ledger.marks, none = { 0 };
+
+	for (size_t i = 0; i < ours->nr; i++)
+		mark_list_push(drop, &ours->v[i].commit, ours->v[i].verdict);
+	/* First, so that git never has a bad mark that we have disowned. */
+	if (marks_set_end(session, bad, VERDICT_BAD) < 0)
+		return -1;
+	return change(session, drop, &none, NULL);
+}
+
+int marks_set_head(struct session *session, const struct oid *commit)
+{
+	return bisection_update(session->repo, &session->bisection, NULL, NULL,
+				session->bisection.no_checkout ? commit : NULL);
+}
+
+static void add_good(const struct session *session, struct mark_list *add,
+		     const struct oid *commit)
+{
+	if (!oid_list_contains(&session->bisection.good, commit) &&
+	    !mark_list_contains(add, commit, VERDICT_GOOD))
+		mark_list_push(add, commit, VERDICT_GOOD);
+}
+
+/*
+ * Git closes only when it has nothing left to test, and otherwise checks it
+ * out: a parent that did not count for us, or a merge base.
+ */
+static int list_closing_marks(struct session *session,
+			      const struct oid *culprit, struct mark_list *add)
+{
+	bool first_parent = session->bisection.first_parent;
+	struct oid_list bases = OID_LIST_INIT;
+	struct commit_info info;
+	int ret = commit_read(session->repo, culprit, &info);
+
+	for (size_t i = 0; i < info.parents.nr && (!i || !first_parent); i++)
+		add_good(session, add, &info.parents.v[i]);
+	if (!ret && first_parent && info.parents.nr > 1)
+		ret = commit_merge_bases(session->repo, culprit,
+					 &session->bisection.good, &bases);
+	for (size_t i = 0; i < bases.nr; i++)
+		add_good(session, add, &bases.v[i]);
+	oid_list_release(&bases);
+	commit_info_release(&info);
+	return ret;
+}
+
+int marks_conclude(struct session *session, const struct oid *culprit)
+{
+	struct mark_list drop = { 0 }, add = { 0 };
+	int ret = list_closing_marks(session, culprit, &add);
+
+	if (oid_list_contains(&session->bisection.skip, culprit))
+		mark_list_push(&drop, culprit, VERDICT_SKIP);
+	if (!ret)
+		ret = change(session, &drop, &add, NULL);
+	if (!ret)
+		ret = bisection_conclude(session->repo, &session->bisection,
+					 culprit);
+	mark_list_release(&drop);
+	mark_list_release(&add);
+	return ret;
+}

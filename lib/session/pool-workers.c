@@ -1,0 +1,214 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/units.h"
+#include "session/pool-workers.h"
+#include "session/missing-untracked.h"
+#include "store/paths.h"
+#include "worktree/linked-worktree.h"
+
+/* A launcher need not pass on a worker's knock, so records are also polled. */
+#define POLL_SECONDS 0.1
+
+static char *worktree_path(const struct session *session, uint64_t worker)
+{
+	return xstrfmt("%s/worktrees/%" PRIu64, session->state_dir, worker);
+}
+
+static int harvest_one(struct session *session, const char *dir,
+		       const struct probe_entry *entry)
+{
+	char *path = errand_record_path(dir, entry->start.serial);
+	char *top = worktree_path(session, entry->start.worker);
+	struct ledger record;
+	int ret = ledger_open(&record, path);
+
+	if (!ret && record.probe_nr && path_exists(top))
+		lack_check(session, top, &record.probe->result);
+	if (!ret && record.probe_nr && probe_entry_counts(record.probe) &&
+	    !record.probe->result.build_failed &&
+	    oid_equal(&record.probe->start.commit, &entry->start.commit))
+		ret = ledger_put_verdict(&session->ledger, entry->start.serial,
+					 &record.probe->result, NULL,
+					 session_elapsed(session));
+	ledger_release(&record);
+	free(top);
+	free(path);
+	return ret;
+}
+
+int crew_harvest(struct session *session)
+{
+	const struct ledger *ledger = &session->ledger;
+	char *dir = errand_dir(session->state_dir);
+	int ret = 0;
+
+	if (!ledger->in_memory && path_exists(dir)) {
+		for (size_t i = 0; !ret && i < ledger->probe_nr; i++) {
+			if (!ledger->probe[i].ended)
+				ret = harvest_one(session, dir,
+						  &ledger->probe[i]);
+		}
+		if (!ret && path_remove(dir) < 0)
+			ret = error_errno("cannot remove '%s'", dir);
+	}
+	free(dir);
+	return ret;
+}
+
+static int make_worktree(struct session *session, struct slot *slot,
+			 size_t index)
+{
+	struct repo repo;
+	int ret;
+
+	slot->top = worktree_path(session, index);
+	if (linked_add(&session->tree, slot->top, &slot->request.commit) < 0)
+		return -1;
+	ret = repo_require(&repo, slot->top);
+	if (!ret)
+		slot->state_dir = layout_state_dir(&repo);
+	repo_release(&repo);
+	return ret;
+}
+
+/* A slot gets its tree when it is first used. */
+static int find_tree(struct pool *pool, struct slot *slot)
+{
+	struct session *session = pool->session;
+	size_t index = (size_t)(slot - pool->slot);
+
+	if (slot->state_dir)
+		return 0;
+	free(slot->top);
+	if (pool->options.place == POOL_WORKTREES)
+		return make_worktree(session, slot, index);
+	slot->top = xstrdup(session->top);
+	slot->state_dir = xstrfmt("%s/workers/%zu", session->state_dir, index);
+	return 0;
+}
+
+static int start_worker(struct pool *pool, struct slot *slot)
+{
+	struct session *session = pool->session;
+	const struct ledger *ledger = &session->ledger;
+	const struct probe_request *request = &slot->request;
+	struct errand errand = {
+		.top = slot->top,
+		.state_dir = slot->state_dir,
+		.checks_out = pool->options.place == POOL_WORKTREES,
+		.log_dir = session->log_dir,
+		.copy_dir = session->copy_dir,
+		.worker = (uint64_t)(slot - pool->slot),
+		.verbose = session->verbose,
+		.no_cache = session->no_cache,
+		.launched = pool->options.launcher,
+		.recipe = ledger->recipe,
+		.rev_names = ledger->rev_names.items,
+		.rev_oids = ledger->rev_oids,
+		.serial = request->serial,
+		.commit = request->commit,
+		.fresh = request->fresh,
+		.modified = request->modified,
+		.judges_picks = request->judges_picks,
+		.input = xstrdup_or_null(request->input),
+	};
+	int ret;
+
+	for (size_t i = 0; i < request->pick_nr; i++)
+		oid_list_push(&errand.picks, &request->pick[i]);
+	ret = remote_start(&slot->remote, &session->tree, &errand,
+			   pool->options.launcher);
+	oid_list_release(&errand.picks);
+	free(errand.input);
+	return ret;
+}
+
+int crew_start(struct pool *pool, struct slot *slot, bool repeat)
+{
+	if (repeat)
+		return remote_repeat(&slot->remote, slot->request.serial);
+	remote_dismiss(&slot->remote, false);
+	if (remote_await_end(&slot->remote, &pool->session->tree) < 0 ||
+	    find_tree(pool, slot) < 0)
+		return -1;
+	return start_worker(pool, slot);
+}
+
+static void declare_lost(struct slot *slot)
+{
+	struct probe_result *result = &slot->result;
+	const struct remote *remote = &slot->remote;
+
+	result->commit = slot->request.commit;
+	result->verdict = VERDICT_ABORT;
+	result->interrupted = true;
+	result->reason = xstrfmt("the worker %s (exit %d)",
+				 remote->record.probe_nr ? "was lost" :
+							   "never started",
+				 remote->process.status);
+}
+
+/* Return 1 if the slot's run is over and it has its result, 0 if not, or -1. */
+static int look_at(struct pool *pool, struct slot *slot)
+{
+	const struct probe_entry *run;
+
+	if (remote_poll(&slot->remote, &pool->session->tree, &run) < 0)
+		return -1;
+	if (!slot->busy)
+		return 0;
+	for (size_t i = 0; run && i < run->result.step_nr; i++) {
+		if (ledger_lacks_step(&pool->session->ledger, slot->serial, i,
+				      &run->result.step[i]))
+			pool_take_step(i, &run->result.step[i], slot);
+	}
+	if (run && run->ended) {
+		probe_result_copy(&slot->result, &run->result);
+		if (pool->options.place == POOL_WORKTREES)
+			lack_check(pool->session, slot->top, &slot->result);
+	} else if (!slot->remote.alive) {
+		declare_lost(slot);
+	} else {
+		return 0;
+	}
+	return 1;
+}
+
+int crew_wait(struct pool *pool, struct slot **found)
+{
+	struct pollfd *fds = xcalloc(2 * pool->nr, sizeof(*fds));
+	int ret = 0;
+
+	while (!ret) {
+		for (size_t i = 0; !ret && i < pool->nr; i++) {
+			*found = &pool->slot[i];
+			if (event_stop_signal() && (*found)->busy)
+				remote_dismiss(&(*found)->remote, true);
+			ret = look_at(pool, *found);
+			remote_watch(&(*found)->remote, &fds[2 * i]);
+		}
+		progress_tick(&pool->session->progress);
+		if (!ret)
+			ret = event_wait(fds, 2 * pool->nr,
+					 clock_now() + POLL_SECONDS);
+	}
+	free(fds);
+	return ret < 0 ? -1 : 0;
+}
+
+int crew_dismiss(struct pool *pool)
+{
+	int ret = 0;
+
+	for (size_t i = 0; i < pool->nr; i++)
+		remote_dismiss(&pool->slot[i].remote, pool->slot[i].busy);
+	for (size_t i = 0; i < pool->nr; i++) {
+		if (remote_await_end(&pool->slot[i].remote,
+				     &pool->session->tree) < 0)
+			ret = -1;
+	}
+	return ret;
+}

@@ -1,0 +1,26 @@
+#ifndef SESSION_POOL_WORKERS_H
+#define SESSION_POOL_WORKERS_H
+
+#include "session/pool.h"
+
+/*
+ * The part of the pool that has probes run by workers. Private to the pool.
+ * Functions return 0, or -1 after an error message.
+ */
+
+/* Journal the verdicts that workers reached after their coordinator died. */
+int crew_harvest(struct session *session);
+
+/* Hand the slot's request to a worker: the one it has, or a new one. */
+int crew_start(struct pool *pool, struct slot *slot, bool repeat);
+
+/*
+ * Wait until some busy slot's run is over, and give that slot, with its result.
+ * If the worker was lost, the result is an abort that is `interrupted`.
+ */
+int crew_wait(struct pool *pool, struct slot **found);
+
+/* Have every worker end, and wait for that. */
+int crew_dismiss(struct pool *pool);
+
+#endif /* SESSION_POOL_WORKERS_H */

@@ -1,0 +1,423 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "git/commit.h"
+#include "report/phrases.h"
+#include "session/pool-workers.h"
+#include "session/recipe-setup.h"
+
+/* More in a row means that the recipe itself moves HEAD, or marks. */
+#define MAX_DISCARDS 3
+
+/* More in a row means that the launcher, or the cluster, is broken. */
+#define MAX_LOSSES 3
+
+enum second_try {
+	TRY_NO_MORE,
+	TRY_FRESH,
+	TRY_SAME
+};
+
+int pool_check(const struct session *session,
+	       const struct pool_options *options)
+{
+	const struct recipe *recipe = &session->recipe;
+
+	if (options->jobs > POOL_MAX_JOBS)
+		return error("%zu jobs are more than the limit of %d",
+			     options->jobs, POOL_MAX_JOBS);
+	if (options->jobs <= 1 || options->launcher)
+		return 0;
+	if (recipe->judges_time) {
+		error("the recipe judges time, and jobs on one machine slow each other down");
+		hint("leave out -j, or give each probe a machine with --launcher");
+		return -1;
+	}
+	if (recipe->has_shared_serial) {
+		error("all jobs would listen to the same serial port");
+		hint("give each a board of its own, as in --serial=/dev/ttyUSB$BISECTX_WORKER");
+		return -1;
+	}
+	return 0;
+}
+
+void pool_take_step(size_t index, const struct step_result *step, void *data)
+{
+	const struct slot *slot = data;
+	struct pool *pool = slot->pool;
+	struct session *session = pool->session;
+
+	if (pool->failed ||
+	    ledger_put_step(&session->ledger, slot->serial, index, step) < 0) {
+		pool->failed = true;
+		return;
+	}
+	if (step->state == STEP_RUNNING) {
+		progress_step(&session->progress);
+		session_refresh(session);
+	}
+}
+
+static void on_tick(void *data)
+{
+	const struct slot *slot = data;
+
+	progress_tick(&slot->pool->session->progress);
+}
+
+/* Whether no fresh build has failed like this; with `learn`, one now has. */
+static bool is_new_failure(struct pool *pool, const struct probe_result *result,
+			   bool learn)
+{
+	char *key = xstrfmt("%" PRIx64, result->signature);
+	bool unknown = !strset_contains(&pool->known_failures, key);
+
+	if (learn)
+		strset_add(&pool->known_failures, key);
+	free(key);
+	return unknown;
+}
+
+static bool was_cured(const struct probe_entry *entry)
+{
+	return entry->start.retry && probe_entry_counts(entry) &&
+	       !entry->result.build_failed;
+}
+
+static void learn_from(struct pool *pool, const struct probe_entry *entry)
+{
+	const struct ledger *ledger = &pool->session->ledger;
+	const struct probe_entry *first = entry;
+
+	if (!entry->ended || ledger_is_outdated(ledger, entry))
+		return;
+	pool->all_fresh |= was_cured(entry);
+	if (!entry->result.build_failed || !entry->result.fresh ||
+	    entry->result.interrupted)
+		return;
+	is_new_failure(pool, &entry->result, true);
+	/* The incremental build may have worded the same failure otherwise. */
+	while (entry->start.retry && first > ledger->probe) {
+		if ((--first)->start.worker == entry->start.worker) {
+			is_new_failure(pool, &first->result, true);
+			break;
+		}
+	}
+}
+
+static void init_slot(struct pool *pool, struct slot *slot)
+{
+	const struct probe_observer observer = { pool_take_step, on_tick,
+						 slot };
+
+	slot->pool = pool;
+	setup_probes(&slot->bench.setup, pool->session);
+	slot->bench.setup.observer = observer;
+	slot->bench.checks_out = pool->options.place == POOL_IN_PLACE;
+}
+
+void pool_init(struct pool *pool, struct session *session,
+	       const struct pool_options *options)
+{
+	memset(pool, 0, sizeof(*pool));
+	pool->session = session;
+	pool->options = *options;
+	if (!options->jobs || options->place == POOL_IN_PLACE)
+		pool->options.jobs = 1;
+	pool->nr = pool->options.jobs;
+	if (options->pairs && pool->nr < 2)
+		pool->nr = 2;
+	pool->has_workers = options->place == POOL_WORKTREES || pool->nr > 1;
+	pool->slot = xcalloc(pool->nr, sizeof(*pool->slot));
+	for (size_t i = 0; i < pool->nr; i++)
+		init_slot(pool, &pool->slot[i]);
+	pool->all_fresh = session->tree.clean_all &&
+			  options->place != POOL_AS_IS;
+	pool->failed = crew_harvest(session) < 0;
+	for (size_t i = 0; i < session->ledger.probe_nr; i++)
+		learn_from(pool, &session->ledger.probe[i]);
+}
+
+static bool can_repeat(const struct pool *pool, const struct slot *slot)
+{
+	if (!pool->has_workers)
+		return bench_can_repeat(&slot->bench);
+	return slot->remote.alive && !slot->remote.called_off;
+}
+
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request)
+{
+	const struct probe_request plain = { .modified =
+						     pool->options.modified };
+	struct session *session = pool->session;
+	struct slot *slot = &pool->slot[index];
+
+	if (slot->busy)
+		BUG("a probe was started in a busy slot");
+	start->worker = index;
+	start->repeat &= oid_equal(&slot->held, &start->commit) &&
+			 can_repeat(pool, slot);
+	start->fresh = start->repeat ? slot->fresh :
+				       start->fresh || pool->all_fresh;
+	if (pool->failed || setup_log_dir(session) < 0 ||
+	    ledger_put_probe(&session->ledger, start) < 0)
+		return -1;
+
+	slot->request = request ? *request : plain;
+	slot->request.commit = start->commit;
+	slot->request.fresh = start->fresh;
+	/* A lone probe's logs take a number that no search uses. */
+	slot->request.serial = start->serial - (session->ledger.in_memory &&
+						!pool->has_workers);
+	slot->serial = start->serial;
+	slot->held = start->commit;
+	slot->fresh = start->fresh;
+	slot->cancelled = false;
+
+	progress_step(&session->progress);
+	slot->bench.setup.log_dir = session->log_dir;
+	if (!pool->has_workers)
+		bench_run(&slot->bench, &slot->request, start->repeat,
+			  &slot->result);
+	else if (crew_start(pool, slot, start->repeat) < 0)
+		return -1;
+	slot->busy = true;
+	pool->busy++;
+	return 0;
+}
+
+/* Why a verdict from the user's tree says nothing of its commit, or NULL. */
+static const char *find_interference(const struct pool *pool,
+				     const struct slot *slot)
+{
+	struct session *session = pool->session;
+	struct oid head;
+
+	if (slot->result.interrupted || pool->has_workers ||
+	    !oid_is_set(&slot->held))
+		return NULL;
+	if (session->bisection.open && !session->ledger.in_memory &&
+	    bisection_has_moved(session->repo, &session->bisection))
+		return "the bisection was marked while the probe ran, so its verdict is dropped";
+	/* After a checkout that failed, HEAD is elsewhere by our own doing. */
+	if (slot->result.step_nr && !pool->options.foreign_commit &&
+	    (commit_lookup(session->repo, "HEAD", &head) < 0 ||
+	     !oid_equal(&head, &slot->held)))
+		return "HEAD moved while the probe ran, so its verdict is dropped";
+	return NULL;
+}
+
+/* Deal with a probe that stopped though nobody here asked it to. */
+static enum second_try after_loss(struct slot *slot, const char **discarded)
+{
+	struct probe_result *result = &slot->result;
+
+	result->interrupted = false;
+	/* The caller asks again, since it may have edited the tree for it. */
+	if (!slot->pool->has_workers) {
+		if (++slot->losses < MAX_LOSSES)
+			*discarded =
+				"the probe was suspended while its time counted, so its verdict is dropped";
+		return TRY_NO_MORE;
+	}
+	if (slot->remote.record.probe_nr)
+		xstrset(&result->reason, "the worker was lost");
+	if (++slot->losses < MAX_LOSSES) {
+		*discarded =
+			"its worker was lost, or never started; trying again";
+		return TRY_SAME;
+	}
+	xstrset(&result->hint,
+		slot->pool->options.launcher ?
+			"check that the launcher runs the command that follows it, on a node that shares these files" :
+			"a step must not signal the process that runs it");
+	return TRY_NO_MORE;
+}
+
+/* Decide whether the slot's result counts, and whether to try again. */
+static enum second_try weigh(struct pool *pool, struct slot *slot,
+			     const char **discarded)
+{
+	struct probe_result *result = &slot->result;
+
+	*discarded = find_interference(pool, slot);
+	pool->discards = *discarded ? pool->discards + 1 : 0;
+	if (result->interrupted && slot->cancelled)
+		*discarded = "it could no longer matter";
+	if (*discarded || (result->interrupted && event_stop_signal()))
+		return TRY_NO_MORE;
+	if (result->interrupted)
+		return after_loss(slot, discarded);
+	slot->losses = 0;
+	if (result->build_failed && !result->fresh &&
+	    pool->options.place != POOL_AS_IS &&
+	    is_new_failure(pool, result, false)) {
+		*discarded =
+			"the build failed in a new way, and is tried once more from nothing";
+		return slot->cancelled ? TRY_NO_MORE : TRY_FRESH;
+	}
+	if (pool->options.skip_broken_builds &&
+	    probe_result_does_not_build(result)) {
+		result->verdict = VERDICT_SKIP;
+		xstrset(&result->hint, NULL);
+	}
+	return TRY_NO_MORE;
+}
+
+/* Journal and show the slot's result, and make the slot free. */
+static int collect(struct pool *pool, struct slot *slot, const char *discarded,
+		   const struct probe_entry **entry)
+{
+	struct session *session = pool->session;
+	int ret = pool->failed ?
+			  -1 :
+			  ledger_put_verdict(&session->ledger, slot->serial,
+					     &slot->result, discarded,
+					     session_elapsed(session));
+
+	probe_result_release(&slot->result);
+	slot->busy = false;
+	pool->busy--;
+	*entry = &session->ledger.probe[slot->serial - 1];
+	if (ret < 0)
+		return -1;
+	if (!probe_entry_counts(*entry) || (*entry)->result.build_failed ||
+	    !can_repeat(pool, slot))
+		memset(&slot->held, 0, sizeof(slot->held));
+	if (!pool->options.silent ||
+	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
+		progress_probe(&session->progress, *entry);
+	if (was_cured(*entry) && !pool->all_fresh)
+		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
+	learn_from(pool, *entry);
+	return 0;
+}
+
+static int try_again(struct pool *pool, struct slot *slot,
+		     const struct probe_entry *entry, enum second_try how)
+{
+	const struct probe_request request = slot->request;
+	struct probe_start start = entry->start;
+
+	start.retry = how == TRY_FRESH;
+	start.fresh |= start.retry;
+	return pool_start(pool, (size_t)(slot - pool->slot), &start, &request);
+}
+
+int pool_wait(struct pool *pool, const struct probe_entry **entry)
+{
+	for (;;) {
+		struct slot *slot = pool->slot;
+		const char *discarded;
+		enum second_try how;
+
+		if (!pool->busy)
+			BUG("waiting for a probe while none runs");
+		if (pool->has_workers && crew_wait(pool, &slot) < 0)
+			return -1;
+		how = weigh(pool, slot, &discarded);
+		if (collect(pool, slot, discarded, entry) < 0)
+			return -1;
+		if (pool->discards >= MAX_DISCARDS) {
+			error("HEAD or the marks moved during %d probes in a row",
+			      MAX_DISCARDS);
+			hint("a step must not check out, commit or mark; 'fixup' edits a commit for one probe");
+			return -1;
+		}
+		if (how == TRY_NO_MORE)
+			return 0;
+		if (try_again(pool, slot, *entry, how) < 0)
+			return -1;
+	}
+}
+
+int pool_wait_verdict(struct pool *pool, const struct probe_entry **entry)
+{
+	if (pool_wait(pool, entry) < 0)
+		return -1;
+	if ((*entry)->discarded || probe_entry_counts(*entry))
+		return 0;
+	return pool_report_abort(pool->session, *entry);
+}
+
+int pool_probe(struct pool *pool, struct probe_start *start,
+	       const struct probe_request *request,
+	       const struct probe_entry **entry)
+{
+	return pool_start(pool, 0, start, request) < 0 ? -1 :
+							 pool_wait(pool, entry);
+}
+
+void pool_cancel(struct pool *pool, size_t index)
+{
+	struct slot *slot = &pool->slot[index];
+
+	if (!slot->busy)
+		return;
+	slot->cancelled = true;
+	memset(&slot->held, 0, sizeof(slot->held));
+	remote_dismiss(&slot->remote, true);
+}
+
+int pool_drain(struct pool *pool)
+{
+	const struct probe_entry *entry;
+
+	for (size_t i = 0; i < pool->nr; i++)
+		pool_cancel(pool, i);
+	while (pool->busy) {
+		if (pool_wait(pool, &entry) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int pool_report_abort(struct session *session, const struct probe_entry *entry)
+{
+	struct strbuf where = STRBUF_INIT;
+
+	if (entry->result.interrupted)
+		return -1;
+	if (oid_is_set(&entry->start.commit)) {
+		strbuf_addstr(&where, ", at ");
+		words_add_commit(&where, session->repo, &entry->start.commit);
+	}
+	error("%s%s",
+	      entry->discarded ? entry->discarded : entry->result.reason,
+	      where.buf);
+	if (entry->result.hint && !entry->discarded)
+		hint("%s", entry->result.hint);
+	strbuf_release(&where);
+	return -1;
+}
+
+int pool_release(struct pool *pool)
+{
+	int ret = pool_drain(pool);
+
+	if (crew_dismiss(pool) < 0)
+		ret = -1;
+	for (size_t i = 0; i < pool->nr; i++) {
+		struct slot *slot = &pool->slot[i];
+
+		probe_result_release(&slot->result);
+		if (bench_clear(&slot->bench) < 0)
+			ret = -1;
+		remote_release(&slot->remote);
+		free(slot->top);
+		free(slot->state_dir);
+	}
+	if (!ret && pool->has_workers) {
+		char *errands = errand_dir(pool->session->state_dir);
+
+		(void)path_remove(errands);
+		free(errands);
+	}
+	free(pool->slot);
+	strset_release(&pool->known_failures);
+	memset(pool, 0, sizeof(*pool));
+	return ret;
+}

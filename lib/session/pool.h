@@ -1,0 +1,114 @@
+#ifndef SESSION_POOL_H
+#define SESSION_POOL_H
+
+#include "session/local-probe.h"
+#include "session/worker-client.h"
+#include "session/session.h"
+
+/*
+ * The one way in which a loop has commits evaluated. The pool journals each
+ * probe and its steps, shows the progress, tries again when a worker is lost or
+ * a build fails in a new way, and discards a verdict if HEAD or the marks moved
+ * under it. Functions return 0, or -1 after an error message.
+ */
+
+#define POOL_MAX_JOBS 256
+
+enum pool_place {
+	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
+	POOL_AS_IS, /* judge the user's tree as it stands */
+	POOL_WORKTREES, /* a linked worktree a slot, until tree_finish() */
+};
+
+struct pool_options {
+	enum pool_place place;
+	size_t jobs; /* probes at once; 0 is 1, and POOL_IN_PLACE has no more */
+	bool pairs; /* two builds are compared, so even one job has two slots */
+	const char *launcher; /* or NULL */
+	bool modified; /* POOL_AS_IS: the tree may differ from the commit */
+	bool foreign_commit; /* POOL_AS_IS: the commit need not be HEAD */
+	bool skip_broken_builds; /* as if each "build" had --skip-on-error */
+	bool silent; /* only an abort gets a line of progress */
+};
+
+/* A tree, and what it is doing. */
+struct slot {
+	struct oid held; /* being probed, or built and ready for a repeat */
+	bool fresh;
+	bool busy;
+	uint64_t serial; /* of its latest probe */
+
+	/* Private to the pool. */
+	struct pool *pool;
+	struct probe_request request;
+	struct probe_result result;
+	bool cancelled;
+	unsigned losses; /* of its workers, in a row */
+	struct bench bench; /* if probes run in this process */
+	struct remote remote; /* if a worker runs them, in `top` */
+	char *top, *state_dir;
+};
+
+struct pool {
+	struct session *session;
+	struct pool_options options;
+	struct slot *slot;
+	size_t nr, busy;
+
+	/* Private. */
+	bool has_workers;
+	bool failed; /* the journal could not be written */
+	bool all_fresh;
+	struct strset known_failures; /* of fresh builds, by signature */
+	unsigned discards; /* in a row */
+};
+
+/* Refuse jobs that would upset each other, or too many. */
+int pool_check(const struct session *session,
+	       const struct pool_options *options);
+
+/* The session has its recipe, and has resumed its ledger. */
+void pool_init(struct pool *pool, struct session *session,
+	       const struct pool_options *options);
+
+/*
+ * Start a probe in a slot that is not busy. `request` may be NULL; else it
+ * gives what `start` cannot, and what it points to must last until the probe is
+ * over.
+ */
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request);
+
+/*
+ * Wait for any busy slot, and give its probe's entry, which lasts until the
+ * next pool_start(). It may be an abort, or discarded.
+ */
+int pool_wait(struct pool *pool, const struct probe_entry **entry);
+
+/* The same, but an abort is reported, and fails. */
+int pool_wait_verdict(struct pool *pool, const struct probe_entry **entry);
+
+/* pool_start() in the first slot, and pool_wait(). */
+int pool_probe(struct pool *pool, struct probe_start *start,
+	       const struct probe_request *request,
+	       const struct probe_entry **entry);
+
+/*
+ * Call off a slot's probe. It stays busy until pool_wait() gives its entry,
+ * which is discarded unless it had finished.
+ */
+void pool_cancel(struct pool *pool, size_t index);
+
+/* Call off all probes, and wait for them; those that finish are journalled. */
+int pool_drain(struct pool *pool);
+
+/* Say why that probe aborted, and the way on. Returns -1. */
+int pool_report_abort(struct session *session, const struct probe_entry *entry);
+
+/* Drain it, and close the open probes. A zeroed pool has none. */
+int pool_release(struct pool *pool);
+
+/* For the crew: a probe_observer's `step`, whose data is the slot. */
+void pool_take_step(size_t index, const struct step_result *step, void *data);
+
+#endif /* SESSION_POOL_H */

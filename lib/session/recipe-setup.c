@@ -1,0 +1,214 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/color.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "report/phrases.h"
+#include "session/recipe-setup.h"
+
+static enum recipe_file_state file_state(const char *path, void *data)
+{
+	const struct session *session = data;
+	const struct bisection *bisection = &session->bisection;
+	int state = repo_path_state(session->repo, path);
+	bool away = tree_is_claimed(&session->tree) ||
+		    (bisection->open && !bisection->no_checkout);
+
+	if (state == PATH_UNTRACKED)
+		return RECIPE_FILE_OWN;
+	/* What a checkout put there is no edit of the user's. */
+	return state == PATH_UNMODIFIED && away ? RECIPE_FILE_DISPLACED :
+						  RECIPE_FILE_TRACKED;
+}
+
+/* "git bisect start" checks out a midpoint before we ever see the recipe. */
+static bool recall(const char *path, struct strbuf *text, void *data)
+{
+	struct session *session = data;
+	const char *inside = path_inside(path, session->top);
+
+	return session->bisection.open && inside &&
+	       commit_read_file(session->repo, session->bisection.start, inside,
+				text) > 0;
+}
+
+static int is_ancestor(const struct oid *ancestor, const struct oid *descendant,
+		       void *data)
+{
+	const struct session *session = data;
+
+	return commit_is_ancestor(session->repo, ancestor, descendant);
+}
+
+static int resolve(const char *name, struct oid *oid, char **nearest,
+		   void *data)
+{
+	struct session *session = data;
+	int found = session_lookup(session, name, oid);
+
+	if (!found && nearest)
+		*nearest = commit_nearest_name(session->repo, name);
+	return found;
+}
+
+static char *from_top(const struct session *session, const char *path)
+{
+	char *joined = path_join(session->top, path);
+	char *tidy = path_absolute(joined);
+
+	if (!tidy)
+		return joined;
+	free(joined);
+	return tidy;
+}
+
+static int place_reports(struct session *session)
+{
+	const struct recipe_settings *settings = &session->recipe.settings;
+
+	session->log_dir = from_top(session, settings->logs ? settings->logs :
+							      ".bisect");
+	session->status_path = settings->status_md ?
+				       from_top(session, settings->status_md) :
+				       path_join(session->log_dir, "status.md");
+	if (!path_inside(session->top, session->log_dir))
+		return 0;
+	error("'set logs' names '%s', which holds the work tree",
+	      session->log_dir);
+	hint("give the logs a directory of their own");
+	return -1;
+}
+
+static void keep_reports(struct session *session)
+{
+	struct strvec *keep = &session->tree.keep;
+	char *dir = path_dirname(session->status_path);
+
+	strvec_take(keep, path_join(session->top, ".bisect"));
+	strvec_pushl(keep, session->log_dir, session->status_path, NULL);
+	strvec_take(keep, path_join(dir, PICTURE_NAME));
+	strvec_take(keep, path_join(dir, ".gitignore"));
+	free(dir);
+}
+
+void setup_tree(struct tree *tree, const struct recipe *recipe)
+{
+	tree->clean_all = recipe->settings.clean == CLEAN_CLEAN;
+	tree->no_submodules = recipe->settings.no_submodules;
+	strvec_append(&tree->keep, &recipe->files);
+}
+
+struct recipe_source setup_source_of(const struct search_recipe *recipe)
+{
+	const struct recipe_source source = {
+		.path = recipe->path,
+		.lines = recipe->lines,
+		.build = recipe->build,
+		.argv = recipe->argv,
+		.dir = recipe->dir,
+	};
+
+	return source;
+}
+
+int setup_recipe(struct session *session)
+{
+	const struct recipe_settings *settings = &session->recipe.settings;
+	struct recipe_host *host = &session->host;
+
+	host->data = session;
+	host->copy_dir = session->read_only ? NULL : session->copy_dir;
+	if (session->repo) {
+		host->file_state = file_state;
+		host->recall = recall;
+		host->is_ancestor = is_ancestor;
+		host->resolve = resolve;
+	}
+	if (recipe_load(&session->recipe, &session->source, host) < 0 ||
+	    recipe_check_required(&session->recipe) < 0 ||
+	    place_reports(session) < 0)
+		return -1;
+	if (settings->color)
+		color_set_default_mode(settings->color);
+	setup_tree(&session->tree, &session->recipe);
+	keep_reports(session);
+	return 0;
+}
+
+int setup_check_judges(const struct session *session)
+{
+	if (!session->recipe.has_open_measure)
+		return 0;
+	error("'measure' has no limit, so one commit alone cannot be judged");
+	hint("give it --max or --min, or let 'git bisectx run --good=<rev>' compare commits");
+	return -1;
+}
+
+int setup_check_edits(const struct session *session, bool no_checkout)
+{
+	if (!no_checkout || !session->recipe.edits)
+		return 0;
+	error("the recipe edits the tree, and under --no-checkout the tree does not hold the commit");
+	hint("take out its 'fixup' and 'replace' steps, or search with checkouts");
+	return -1;
+}
+
+int setup_log_dir(struct session *session)
+{
+	char *refuge;
+
+	if (!tree_create_ignored_dir(session->log_dir) &&
+	    !access(session->log_dir, W_OK))
+		return 0;
+	refuge = path_join(session->state_dir, "logs");
+	warning_errno("the logs go to '%s', since '%s' cannot be written",
+		      refuge, session->log_dir);
+	free(session->log_dir);
+	session->log_dir = refuge;
+	if (dir_create(refuge) < 0)
+		return error_errno("cannot create '%s'", refuge);
+	return 0;
+}
+
+int setup_log_subdir(struct session *session, const char *name)
+{
+	char *dir;
+
+	if (setup_log_dir(session) < 0)
+		return -1;
+	dir = path_join(session->log_dir, name);
+	free(session->log_dir);
+	session->log_dir = dir;
+	return 0;
+}
+
+void setup_probes(struct probe_setup *setup, struct session *session)
+{
+	*setup = (struct probe_setup){
+		.recipe = &session->recipe,
+		.tree = &session->tree,
+		.log_dir = session->log_dir,
+		.verbose = session->verbose,
+		.no_cache = session->no_cache,
+	};
+}
+
+void setup_add_recipe_words(struct strbuf *out, const struct session *session)
+{
+	const struct recipe_source *source = &session->source;
+	struct strvec words = STRVEC_INIT;
+
+	for (size_t i = 0; i < source->lines.nr; i++)
+		strvec_pushl(&words, "-e", source->lines.v[i], NULL);
+	if (source->build)
+		strvec_pushl(&words, "--build", source->build, NULL);
+	if (source->path)
+		strvec_push(&words, words_relative_path(source->path));
+	else if (source->argv.nr)
+		strvec_push(&words, "--");
+	strvec_append(&words, &source->argv);
+	text_add_shell_words(out, &words);
+	strvec_release(&words);
+}

@@ -1,0 +1,132 @@
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "recipe/recipe.h"
+#include "report/status-page.h"
+#include "report/progress.h"
+#include "store/search-journal.h"
+#include "store/lock.h"
+#include "worktree/worktree.h"
+
+/*
+ * What one command that probes has open: the repository under its lock, the
+ * tree, git's bisection, the search's ledger and the recipe. Unless said
+ * otherwise, functions return 0, or -1 after an error message.
+ */
+struct session {
+	/* From the command line; set before session_open(). */
+	bool json, verbose, no_cache;
+	struct recipe_source source;
+
+	struct repo *repo; /* NULL outside a repository */
+	char *top, *state_dir;
+	bool read_only;
+	struct lock lock;
+	struct tree tree;
+	struct bisection bisection;
+
+	/* Of the open search. It is not `started` if there is none. */
+	struct ledger ledger;
+	bool hides_search; /* one is open, but this command stands aside */
+	bool resumed; /* this command has taken it up */
+	double clock_origin; /* when the search would have begun, unbroken */
+
+	struct recipe recipe;
+	struct recipe_host host;
+	char *copy_dir, *log_dir, *status_path;
+
+	/* Resolved for the recipe before the ledger could take them. */
+	struct strvec rev_names;
+	struct oid_list rev_oids;
+
+	struct progress progress;
+	struct page page;
+};
+
+#define SESSION_INIT              \
+	{                         \
+		.lock = LOCK_INIT \
+	}
+
+#define STATE_OUTSIDE_REPO ".bisect/state"
+
+enum session_flag {
+	/* Take no lock, recover nothing and write nothing. */
+	SESSION_READ_ONLY = 1 << 0,
+
+	/* Outside a repository, work in the current directory. */
+	SESSION_ANYWHERE = 1 << 1,
+};
+
+/*
+ * Take the lock, clean up after a command that died, and close a search whose
+ * bisection the user has ended. Call session_release() whatever it returns.
+ */
+int session_open(struct session *session, unsigned flags);
+void session_release(struct session *session);
+
+/* Whether a search is open here, be it ours or the user's own bisection. */
+bool session_in_search(const struct session *session);
+
+/* "good" and "bad" as git's open bisection, if any, calls them. */
+const char *session_term(const struct session *session, enum verdict verdict);
+
+/*
+ * Like commit_lookup(), but a search keeps the first meaning of a name, since
+ * HEAD and branches move.
+ */
+int session_lookup(struct session *session, const char *name, struct oid *oid);
+
+/* Refuse if a search of another kind is open. */
+int session_require_kind(const struct session *session, enum search_kind kind);
+
+/* Start a search's ledger; the time, and the terms, are filled in here. */
+int session_start(struct session *session, struct search_start *start);
+
+/*
+ * A search may have ended and left git's bisection open. Whether one has; and
+ * make its ledger the open one again, since it knows which marks are ours.
+ */
+bool session_has_past(const struct session *session);
+int session_take_up_past(struct session *session);
+
+/* Have a ledger for git's open bisection: the one that it has, or a new one. */
+int session_adopt(struct session *session);
+
+/* Leave the open search, if any, as it is, and keep a ledger only in memory. */
+void session_stand_aside(struct session *session);
+
+/* After probes outside any search's loop: keep only what a search needs. */
+int session_leave_tree(struct session *session);
+
+/* Tell the ledger that this command goes on with it, with today's recipe. */
+int session_resume(struct session *session);
+
+/* Bring status.md up to date with the ledger. It can only warn. */
+void session_refresh(struct session *session);
+
+/* The search's wall time so far. */
+double session_elapsed(const struct session *session);
+
+/* Record how this command ends; the times are filled in here. */
+int session_stop(struct session *session, struct search_stop *stop);
+
+/*
+ * Put the tree back and move the ledger, which stays readable, into the
+ * history. TREE_GO_HOME ends git's bisection too if the search started it.
+ */
+int session_close_search(struct session *session, enum tree_return where);
+
+/* The same for a search that has no result, and for whatever it left. */
+int session_abandon(struct session *session, enum tree_return where);
+
+/* Abandon the search, end git's bisection whoever started it, and go home. */
+int session_reset(struct session *session);
+
+/*
+ * Fill in why the command failed, from the signal or the last error, keep any
+ * open search for later, and return the exit code.
+ */
+int session_fail(struct session *session, struct search_stop *stop);
+
+#endif /* SESSION_SESSION_H */

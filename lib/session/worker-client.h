@@ -1,0 +1,55 @@
+#ifndef SESSION_WORKER_CLIENT_H
+#define SESSION_WORKER_CLIENT_H
+
+#include "store/worker-request.h"
+#include "worktree/worktree.h"
+
+/*
+ * The coordinator's hold on one worker process (session/worker.h). Functions
+ * return 0, or -1 after an error message. Zeroes are no worker.
+ */
+struct remote {
+	bool alive;
+	struct process process;
+	bool launched;
+	bool has_begun; /* some run, as far as we have read */
+	char *dir; /* of the errands */
+	char *errand_path;
+
+	char *record_path;
+	struct ledger record; /* of its latest run, as far as it has come */
+
+	bool called_off;
+	double term_at, kill_at; /* once it is called off */
+};
+
+/* Remember how this program was started, so as to start workers alike. */
+void remote_set_program(const char *argv0);
+
+/* Start a worker, behind `launcher` unless that is NULL. `tree` journals it. */
+int remote_start(struct remote *remote, struct tree *tree,
+		 const struct errand *errand, const char *launcher);
+
+/* Ask an idle worker to run its probe again. If it has gone, it is lost. */
+int remote_repeat(struct remote *remote, uint64_t serial);
+
+/* Put the descriptors to wait for into two entries of `fds`. */
+void remote_watch(const struct remote *remote, struct pollfd *fds);
+
+/*
+ * Pass on what it has printed, read its record, and reap it if it has ended.
+ * `*run` is its latest run so far, or NULL.
+ */
+int remote_poll(struct remote *remote, struct tree *tree,
+		const struct probe_entry **run);
+
+/* Have it end: at once if `now`, else once it is idle. Never waits. */
+void remote_dismiss(struct remote *remote, bool now);
+
+/* Wait until it has ended. */
+int remote_await_end(struct remote *remote, struct tree *tree);
+
+/* Only once it has ended. */
+void remote_release(struct remote *remote);
+
+#endif /* SESSION_WORKER_CLIENT_H */

@@ -1,0 +1,13 @@
+#ifndef SESSION_WORKER_H
+#define SESSION_WORKER_H
+
+/*
+ * A worker's side of an errand (store/worker-request.h). It runs the probe, and
+ * then once more for each serial that arrives as a line on stdin, until that
+ * ends or, behind a launcher, until another worker has waited too long to
+ * start. A line on stdout says that its record has grown. Returns 0, or -1
+ * after a message; but only the record tells a verdict.
+ */
+int worker_serve(const char *errand_path);
+
+#endif /* SESSION_WORKER_H */

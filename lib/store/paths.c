@@ -1,0 +1,54 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "store/paths.h"
+
+char *layout_state_dir(const struct repo *repo)
+{
+	return repo_git_path(repo, "bisectx");
+}
+
+char *layout_journal(const char *state_dir)
+{
+	return path_join(state_dir, "journal");
+}
+
+char *layout_recipe_dir(const char *state_dir)
+{
+	return path_join(state_dir, "recipe");
+}
+
+int layout_list_history(const char *state_dir, struct strvec *paths)
+{
+	char *dir = path_join(state_dir, "history");
+	struct strvec names = STRVEC_INIT;
+	int ret = 0;
+
+	if (dir_list(dir, &names) < 0 && errno != ENOENT)
+		ret = error_errno("cannot list '%s'", dir);
+	for (size_t i = 0; i < names.nr; i++) {
+		if (!names.v[i][strspn(names.v[i], "0123456789")])
+			strvec_take(paths, path_join(dir, names.v[i]));
+	}
+	strvec_release(&names);
+	free(dir);
+	return ret;
+}
+
+int layout_archive(const char *state_dir, struct journal *journal)
+{
+	struct strvec paths = STRVEC_INIT;
+	int ret = layout_list_history(state_dir, &paths);
+
+	if (!ret) {
+		const char *last =
+			paths.nr ? path_basename(paths.v[paths.nr - 1]) : "0";
+		char *path = xstrfmt("%s/history/%08lu", state_dir,
+				     strtoul(last, NULL, 10) + 1);
+
+		ret = journal_move(journal, path);
+		free(path);
+	}
+	strvec_release(&paths);
+	return ret;
+}

@@ -1,0 +1,88 @@
+#ifndef STORE_PROBE_RESULT_H
+#define STORE_PROBE_RESULT_H
+
+#include "base/oid.h"
+#include "base/verdict.h"
+#include "store/record.h"
+
+/* What a probe found. Zeroes are an empty result; all strings are owned. */
+
+enum step_state {
+	STEP_RUNNING,
+	STEP_PASSED,
+	STEP_FAILED,
+	STEP_TIMED_OUT,
+	STEP_LEFT_OUT, /* by a guard, --once or --if-needed */
+	STEP_CACHED, /* its artifacts were restored or fetched */
+};
+
+struct step_result {
+	char *verb;
+	char *command; /* the rest of its line, as the recipe has it */
+	uint64_t line;
+	enum step_state state;
+	uint64_t status; /* of its last run; 128 + n after signal n */
+	double seconds;
+	char *log; /* an absolute path, or NULL */
+	char *note; /* a few words, such as "2 of 5 passed", or NULL */
+	uint64_t runs, failures; /* of a verdict step's command */
+	bool has_value;
+	double value;
+};
+
+struct probe_result {
+	struct oid commit;
+	enum verdict verdict;
+	char *reason; /* one line, such as "test failed with exit 1" */
+	char *hint; /* the way on after an abort or a skip, or NULL */
+	bool interrupted; /* an abort because we were asked to stop */
+
+	bool fresh; /* it ran on a fresh build */
+	bool repeat; /* it kept the build of the run before */
+	bool build_failed; /* a "build" step decided it */
+	bool setup_failed; /* a "build", "run" or "service" step did */
+
+	/* The step that decided against "good", counted from 1 in `step`. */
+	uint64_t deciding_step;
+	char *tail; /* the last lines of its output, or NULL */
+	char *message; /* the line among them that says what failed, or NULL */
+
+	/*
+	 * Equal for failures of one kind: a hash of the step, its status, and
+	 * `message` with numbers, ids and paths masked. 0 for a good verdict.
+	 */
+	uint64_t signature;
+
+	/* What "measure" found; with no limit, the verdict is merely good. */
+	bool has_value, value_is_time;
+	double value;
+
+	double seconds;
+	double build_seconds; /* the part that a repeat would not spend */
+	uint64_t builds; /* 1 if any "build" command ran, else 0 */
+	uint64_t runs; /* of the verdict steps' commands */
+
+	struct step_result *step;
+	size_t step_nr, step_alloc;
+};
+
+/* By state, and ending with NULL. */
+extern const char *const step_state_names[];
+
+/* For records. A probe's table leaves out its steps, which have their own. */
+extern const struct member step_result_members[];
+extern const struct member probe_result_members[];
+
+/* The step that decided it, or NULL; and its exit status, or 0. */
+const struct step_result *probe_result_step(const struct probe_result *result);
+uint64_t probe_result_status(const struct probe_result *result);
+
+/* Whether a "build" ran and failed; not if its command could not be run. */
+bool probe_result_does_not_build(const struct probe_result *result);
+
+/* Copy into a zeroed result, steps included. */
+void probe_result_copy(struct probe_result *to,
+		       const struct probe_result *from);
+void probe_result_release(struct probe_result *result);
+
+#endif /* STORE_PROBE_RESULT_H */

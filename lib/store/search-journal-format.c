@@ -1,0 +1,126 @@
+#include "base/compat.h"
+#include "store/search-journal-format.h"
+
+const char *const search_kind_names[] = { "bisect", "walk", "explain", "reduce",
+					  NULL };
+
+const char *const outcome_names[] = {
+	"open",		 "aborted",	"interrupted", "found", "narrowed",
+	"no-transition", "unconfirmed", "abandoned",   NULL,
+};
+
+const struct member ledger_start_members[] = {
+	MEMBER_NAMED("kind", struct search_start, kind, search_kind_names),
+	MEMBER("time", struct search_start, time, MEMBER_COUNT),
+	MEMBER("identity", struct search_start, identity, MEMBER_STRING),
+	MEMBER("owned", struct search_start, owned, MEMBER_BOOL),
+	MEMBER("term_bad", struct search_start, term_bad, MEMBER_STRING),
+	MEMBER("term_good", struct search_start, term_good, MEMBER_STRING),
+	MEMBER("bad_word", struct search_start, bad_word, MEMBER_STRING),
+	MEMBER("good_words", struct search_start, good_words, MEMBER_STRINGS),
+	MEMBER("first_parent", struct search_start, first_parent, MEMBER_BOOL),
+	MEMBER("ancestry_path", struct search_start, ancestry_path,
+	       MEMBER_BOOL),
+	MEMBER("no_checkout", struct search_start, no_checkout, MEMBER_BOOL),
+	MEMBER("worktree", struct search_start, worktree, MEMBER_BOOL),
+	MEMBER_END,
+};
+
+const struct member ledger_ends_members[] = {
+	MEMBER("bad", struct search_ends, bad, MEMBER_OID),
+	MEMBER("good", struct search_ends, good, MEMBER_OIDS),
+	MEMBER("commits", struct search_ends, commits, MEMBER_COUNT),
+	MEMBER_END,
+};
+
+const struct member search_recipe_members[] = {
+	MEMBER("fingerprint", struct search_recipe, fingerprint, MEMBER_STRING),
+	MEMBER("name", struct search_recipe, name, MEMBER_STRING),
+	MEMBER("status_path", struct search_recipe, status_path, MEMBER_STRING),
+	MEMBER("compares", struct search_recipe, compares, MEMBER_BOOL),
+	MEMBER("path", struct search_recipe, path, MEMBER_STRING),
+	MEMBER("build", struct search_recipe, build, MEMBER_STRING),
+	MEMBER("dir", struct search_recipe, dir, MEMBER_STRING),
+	MEMBER("lines", struct search_recipe, lines, MEMBER_STRINGS),
+	MEMBER("argv", struct search_recipe, argv, MEMBER_STRINGS),
+	MEMBER_END,
+};
+
+const struct member ledger_tuning_members[] = {
+	MEMBER("confirm", struct search_tuning, confirm, MEMBER_COUNT),
+	MEMBER("max_runs", struct search_tuning, max_runs, MEMBER_COUNT),
+	MEMBER("confidence", struct search_tuning, confidence, MEMBER_NUMBER),
+	MEMBER("no_confirm", struct search_tuning, no_confirm, MEMBER_BOOL),
+	MEMBER("flaky", struct search_tuning, flaky, MEMBER_BOOL),
+	MEMBER("no_flaky", struct search_tuning, no_flaky, MEMBER_BOOL),
+	MEMBER("any_failure", struct search_tuning, any_failure, MEMBER_BOOL),
+	MEMBER("auto_fixup", struct search_tuning, auto_fixup, MEMBER_BOOL),
+	MEMBER_END,
+};
+
+const struct member ledger_probe_members[] = {
+	MEMBER("serial", struct probe_start, serial, MEMBER_COUNT),
+	MEMBER("time", struct probe_start, time, MEMBER_COUNT),
+	MEMBER("worker", struct probe_start, worker, MEMBER_COUNT),
+	MEMBER("commit", struct probe_start, commit, MEMBER_OID),
+	MEMBER("purpose", struct probe_start, purpose, MEMBER_STRING),
+	MEMBER("repeat", struct probe_start, repeat, MEMBER_BOOL),
+	MEMBER("fresh", struct probe_start, fresh, MEMBER_BOOL),
+	MEMBER("retry", struct probe_start, retry, MEMBER_BOOL),
+	MEMBER("manual", struct probe_start, manual, MEMBER_BOOL),
+	MEMBER("tag", struct probe_start, tag, MEMBER_STRING),
+	MEMBER("stands_for", struct probe_start, stands_for, MEMBER_OID),
+	MEMBER("good", struct probe_start, good, MEMBER_OID),
+	MEMBER("bad", struct probe_start, bad, MEMBER_OID),
+	MEMBER("left", struct probe_start, left, MEMBER_COUNT),
+	MEMBER("seconds_left", struct probe_start, seconds_left, MEMBER_NUMBER),
+	MEMBER("place", struct probe_start, place, MEMBER_COUNT),
+	MEMBER("good_place", struct probe_start, good_place, MEMBER_COUNT),
+	MEMBER("bad_place", struct probe_start, bad_place, MEMBER_COUNT),
+	MEMBER("suspects", struct probe_start, suspects, MEMBER_OIDS),
+	MEMBER("probabilities", struct probe_start, probabilities,
+	       MEMBER_NUMBERS),
+	MEMBER_END,
+};
+
+const struct member ledger_stop_members[] = {
+	MEMBER_NAMED("outcome", struct search_stop, outcome, outcome_names),
+	MEMBER("time", struct search_stop, time, MEMBER_COUNT),
+	MEMBER("elapsed", struct search_stop, elapsed, MEMBER_NUMBER),
+	MEMBER("reason", struct search_stop, reason, MEMBER_STRING),
+	MEMBER("details", struct search_stop, details, MEMBER_STRINGS),
+	MEMBER("hints", struct search_stop, hints, MEMBER_STRINGS),
+	MEMBER("culprit", struct search_stop, culprit, MEMBER_OID),
+	MEMBER("candidates", struct search_stop, candidates, MEMBER_OIDS),
+	MEMBER("untested", struct search_stop, untested, MEMBER_OIDS),
+	MEMBER("broke", struct search_stop, broke, MEMBER_OID),
+	MEMBER("repaired", struct search_stop, repaired, MEMBER_OID),
+	MEMBER("confidence", struct search_stop, confidence, MEMBER_NUMBER),
+	MEMBER("good_rate", struct search_stop, good_rate, MEMBER_NUMBER),
+	MEMBER("bad_rate", struct search_stop, bad_rate, MEMBER_NUMBER),
+	MEMBER("has_ratio", struct search_stop, has_ratio, MEMBER_BOOL),
+	MEMBER("ratio", struct search_stop, ratio, MEMBER_NUMBER),
+	MEMBER("ratio_low", struct search_stop, ratio_low, MEMBER_NUMBER),
+	MEMBER("ratio_high", struct search_stop, ratio_high, MEMBER_NUMBER),
+	MEMBER_END,
+};
+
+const struct member ledger_repair_members[] = {
+	MEMBER("broke", struct search_repair, broke, MEMBER_OID),
+	MEMBER("repaired", struct search_repair, repaired, MEMBER_OID),
+	MEMBER("after", struct search_repair, after, MEMBER_COUNT),
+	MEMBER_END,
+};
+
+const struct member ledger_mark_members[] = {
+	MEMBER("commit", struct mark, commit, MEMBER_OID),
+	MEMBER_NAMED("verdict", struct mark, verdict, verdict_names),
+	MEMBER_END,
+};
+
+const struct member ledger_tie_members[] = {
+	MEMBER("serial", struct tie, serial, MEMBER_COUNT),
+	MEMBER("index", struct tie, index, MEMBER_COUNT),
+	MEMBER("elapsed", struct tie, elapsed, MEMBER_NUMBER),
+	MEMBER_END,
+};

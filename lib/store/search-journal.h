@@ -1,0 +1,234 @@
+#ifndef STORE_SEARCH_JOURNAL_H
+#define STORE_SEARCH_JOURNAL_H
+
+#include "base/strset.h"
+#include "git/bisection.h"
+#include "store/journal.h"
+#include "store/probe-result.h"
+
+/*
+ * A search as its journal tells it. The members are for reading; each change
+ * goes into the journal first, and from that record into memory, so a ledger
+ * that is read back is the same as the one that was written. Functions return
+ * 0, or -1 after an error message.
+ */
+
+enum search_kind {
+	SEARCH_BISECT,
+	SEARCH_WALK,
+	SEARCH_EXPLAIN,
+	SEARCH_REDUCE
+};
+
+/* By kind, and ending with NULL. */
+extern const char *const search_kind_names[];
+
+/* What is fixed when a search starts. */
+struct search_start {
+	enum search_kind kind;
+	uint64_t time; /* in seconds since 1970 */
+	char *identity; /* of git's bisection */
+	bool owned; /* we started that bisection */
+	char *term_bad, *term_good;
+
+	/* The range as the user typed it. */
+	char *bad_word;
+	struct strvec good_words;
+
+	bool first_parent, ancestry_path, no_checkout, worktree;
+};
+
+/* The ends that the user, or "guide", has given. */
+struct search_ends {
+	struct oid bad;
+	struct oid_list good; /* empty while a good commit is sought */
+	uint64_t commits; /* between them, or 0 if not counted */
+};
+
+struct search_recipe {
+	char *fingerprint, *name;
+	char *status_path; /* where status.md goes */
+	bool compares; /* a "measure" has no limit, so good says nothing */
+
+	/* As in struct recipe_source. */
+	char *path, *build, *dir;
+	struct strvec lines, argv;
+};
+
+extern const struct member search_recipe_members[];
+
+/* Options that a resumed search keeps. Zeroes are the defaults. */
+struct search_tuning {
+	uint64_t confirm, max_runs;
+	double confidence;
+	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup;
+};
+
+/* From probe `after` on, commits from `broke` get `repaired` cherry-picked. */
+struct search_repair {
+	struct oid broke, repaired;
+	uint64_t after;
+};
+
+/* Why a probe was started, and where the search stood then. */
+struct probe_start {
+	uint64_t serial; /* from 1, in the order of starting */
+	uint64_t time, worker;
+	struct oid commit;
+	char *purpose; /* "search", "bad-end", "confirm", "guide" and so on */
+	bool repeat, fresh;
+	bool retry; /* a failed build, once more and fresh */
+	bool manual; /* by "probe": it is shown, but is no evidence of ours */
+
+	/* Of a search on altered commits: which one, and for which commit. */
+	char *tag;
+	struct oid stands_for;
+
+	struct oid good, bad; /* the nearest bounds; either may be unset */
+	uint64_t left; /* commits that may be the culprit; 0 if not known */
+	double seconds_left; /* an estimate, or 0 */
+
+	/*
+	 * Places in the original range, parents first: 0 is a good end, and the
+	 * bad end is `original.commits`. Meaningless while that is 0.
+	 */
+	uint64_t place, good_place, bad_place;
+
+	struct oid_list suspects; /* of a flaky search, likeliest first */
+	struct numbers probabilities;
+};
+
+struct probe_entry {
+	struct probe_start start;
+	struct probe_result result; /* until it has ended, only its steps */
+	bool ended; /* else it is running, or its command died */
+	char *discarded; /* why its verdict does not count, or NULL */
+	size_t recipe; /* its fingerprint's number in `fingerprints` */
+};
+
+enum outcome {
+	OUTCOME_OPEN,
+	OUTCOME_ABORTED,
+	OUTCOME_INTERRUPTED,
+
+	/* From here on, the search is over. */
+	OUTCOME_FOUND,
+	OUTCOME_NARROWED,
+	OUTCOME_NO_TRANSITION,
+	OUTCOME_UNCONFIRMED,
+	OUTCOME_ABANDONED, /* by a reset */
+};
+
+/* By outcome, and ending with NULL. */
+extern const char *const outcome_names[];
+
+/* How a command on the search ended. */
+struct search_stop {
+	enum outcome outcome;
+	uint64_t time;
+	double elapsed;
+	char *reason; /* for people; NULL when a culprit says it all */
+	struct strvec details; /* more lines of the result */
+	struct strvec hints; /* the way on */
+
+	struct oid culprit;
+	struct oid_list candidates; /* oldest first */
+	struct oid_list untested; /* those of them that were never probed */
+	struct oid broke, repaired; /* the ends of a stretch of skips */
+
+	double confidence, good_rate, bad_rate; /* of a flaky search */
+	bool has_ratio; /* of a measurement: the culprit over its parent */
+	double ratio, ratio_low, ratio_high;
+};
+
+struct ledger {
+	struct journal journal;
+	bool in_memory; /* a lone probe's: nothing is written */
+
+	bool started;
+	struct search_start start;
+	struct search_ends original; /* the first that had a good commit */
+	struct search_ends ends; /* the latest */
+	size_t probes_before_ends; /* how many were started before those */
+	struct search_recipe recipe; /* the latest */
+	struct search_tuning tuning;
+
+	struct strset fingerprints;
+	size_t current_recipe;
+
+	/* The recipe's revisions, as they were first resolved. */
+	struct strset rev_names;
+	struct oid_list rev_oids;
+
+	struct probe_entry *probe; /* by serial, less one */
+	size_t probe_nr, probe_alloc;
+	size_t first_live; /* probes before it belong to earlier commands */
+
+	struct search_repair *repair;
+	size_t repair_nr, repair_alloc;
+
+	struct mark_list marks; /* those in git that are ours */
+
+	uint64_t builds, runs;
+	double elapsed; /* wall time of all its commands so far */
+	struct search_stop stop; /* OUTCOME_OPEN while a command runs */
+};
+
+/* Read the journal at `path`, which need not exist; NULL keeps it in memory. */
+int ledger_open(struct ledger *ledger, const char *path);
+void ledger_release(struct ledger *ledger);
+
+/* Read what another process has appended since. */
+int ledger_follow(struct ledger *ledger);
+
+bool ledger_is_over(const struct ledger *ledger);
+
+/* Whether the recipe has been edited since that probe, or an answer given. */
+bool ledger_is_outdated(const struct ledger *ledger,
+			const struct probe_entry *entry);
+
+/* Whether it ended good, bad or skip, and was not discarded. */
+bool probe_entry_counts(const struct probe_entry *entry);
+
+/* Whether it counts, is a search's own, and was made with today's recipe. */
+bool ledger_is_evidence(const struct ledger *ledger,
+			const struct probe_entry *entry);
+
+/* The latest probe of `commit` that counts, or NULL. */
+const struct probe_entry *ledger_last_probe(const struct ledger *ledger,
+					    const struct oid *commit);
+
+int ledger_put_start(struct ledger *ledger, const struct search_start *start);
+int ledger_put_ends(struct ledger *ledger, const struct search_ends *ends);
+int ledger_put_tuning(struct ledger *ledger,
+		      const struct search_tuning *tuning);
+int ledger_put_rev(struct ledger *ledger, const char *name,
+		   const struct oid *oid);
+int ledger_put_mark(struct ledger *ledger, const struct mark *mark, bool set);
+int ledger_put_repair(struct ledger *ledger,
+		      const struct search_repair *repair);
+int ledger_put_stop(struct ledger *ledger, const struct search_stop *stop);
+
+/* Each command that probes starts with this, be the recipe new or not. */
+int ledger_put_recipe(struct ledger *ledger,
+		      const struct search_recipe *recipe);
+
+/* A probe: its start, which gets the next serial; its steps; its verdict. */
+int ledger_put_probe(struct ledger *ledger, struct probe_start *start);
+int ledger_put_step(struct ledger *ledger, uint64_t serial, size_t index,
+		    const struct step_result *step);
+int ledger_put_verdict(struct ledger *ledger, uint64_t serial,
+		       const struct probe_result *result, const char *discarded,
+		       double elapsed);
+
+/* Discard each bad verdict so far that came after probe `serial`. */
+int ledger_put_void(struct ledger *ledger, uint64_t serial);
+
+/* Whether that step is news to the ledger. */
+bool ledger_lacks_step(const struct ledger *ledger, uint64_t serial,
+		       size_t index, const struct step_result *step);
+
+void probe_start_release(struct probe_start *start);
+void search_stop_release(struct search_stop *stop);
+
+#endif /* STORE_SEARCH_JOURNAL_H */

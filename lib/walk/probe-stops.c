@@ -1,0 +1,240 @@
+/* Probing the stops of a walk, and reading the changes off them. */
+
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/message.h"
+#include "walk/walk-internal.h"
+
+#define PURPOSE_WALK "walk"
+
+static size_t subject(const struct walker *walker,
+		      const struct probe_entry *entry)
+{
+	return revs_find(&walker->range, &entry->start.commit);
+}
+
+static void observe(struct walker *walker, const struct probe_entry *entry)
+{
+	const struct probe_result *result = &entry->result;
+
+	if (ledger_is_evidence(&walker->session->ledger, entry))
+		walk_observe(&walker->walk, subject(walker, entry),
+			     result->verdict,
+			     result->has_value ? result->value : NAN);
+}
+
+/* Runs made for refining are left out, so that the same changes come back. */
+void walker_recall(struct walker *walker)
+{
+	const struct ledger *ledger = &walker->session->ledger;
+
+	for (size_t i = 0; i < ledger->probe_nr; i++) {
+		if (!strcmp(ledger->probe[i].start.purpose, PURPOSE_WALK))
+			observe(walker, &ledger->probe[i]);
+	}
+}
+
+void walker_adopt(struct walker *walker, size_t commit)
+{
+	const struct ledger *ledger = &walker->session->ledger;
+
+	if (commit == NO_COMMIT || !walk_add(&walker->walk, commit))
+		return;
+	for (size_t i = 0; i < ledger->probe_nr; i++) {
+		if (subject(walker, &ledger->probe[i]) == commit)
+			observe(walker, &ledger->probe[i]);
+	}
+}
+
+static int start_probe(struct walker *walker, size_t slot, size_t commit)
+{
+	struct probe_start start = {
+		.commit = revs_oid(&walker->range, commit),
+		.purpose = xstrdup(PURPOSE_WALK),
+		.repeat = true, /* if the slot holds that build */
+	};
+	int ret;
+
+	revs_set_places(&walker->range, &start);
+	ret = event_stop_signal() ?
+		      -1 :
+		      pool_start(&walker->pool, slot, &start, NULL);
+	probe_start_release(&start);
+	return ret;
+}
+
+/* A slot stays with its build for as long as that needs runs. */
+static int fill_slots(struct walker *walker)
+{
+	size_t jobs = walker->pool.options.jobs;
+	struct plan_slot *slots = xcalloc(jobs, sizeof(*slots));
+	const struct slot *real = walker->pool.slot;
+	int ret = 0;
+
+	for (size_t i = 0; i < jobs; i++) {
+		size_t held = revs_find(&walker->range, &real[i].held);
+
+		slots[i].busy = real[i].busy || walk_wants(&walker->walk, held);
+		slots[i].commit = held;
+	}
+	for (size_t i = 0; !ret && i < jobs; i++) {
+		if (!slots[i].busy)
+			slots[i].commit = walk_next(&walker->walk, slots, jobs);
+		slots[i].busy = true;
+		if (!real[i].busy && slots[i].commit != NO_COMMIT)
+			ret = start_probe(walker, i, slots[i].commit);
+	}
+	free(slots);
+	return ret;
+}
+
+static int await_probe(struct walker *walker)
+{
+	const struct probe_entry *entry;
+
+	if (pool_wait_verdict(&walker->pool, &entry) < 0)
+		return -1;
+	observe(walker, entry);
+	return 0;
+}
+
+int walker_survey(struct walker *walker)
+{
+	do {
+		if (fill_slots(walker) < 0 ||
+		    (walker->pool.busy && await_probe(walker) < 0))
+			return -1;
+	} while (walker->pool.busy ||
+		 walk_next(&walker->walk, NULL, 0) != NO_COMMIT ||
+		 walk_review(&walker->walk));
+	progress_flush(&walker->session->progress);
+	return 0;
+}
+
+/* A search follows a number only if that has no limit, and all else passes. */
+bool walker_can_refine(const struct walker *walker,
+		       const struct walk_change *change)
+{
+	return change->of_verdict ||
+	       (walker->session->recipe.has_open_measure &&
+		change->verdict == VERDICT_GOOD);
+}
+
+char *walker_name(const struct walker *walker, const struct walk_change *change)
+{
+	struct chart_change shown = { .commits = 0 };
+	struct strbuf name = STRBUF_INIT;
+
+	walker_describe(walker, change, &shown);
+	chart_add_change(&name, walker->session->repo, &shown,
+			 walker_measures_time(walker));
+	return strbuf_detach(&name);
+}
+
+/* A doubt is kept only for a search to settle. */
+static bool is_kept(const struct walker *walker,
+		    const struct walk_change *change)
+{
+	bool refinable = walker_can_refine(walker, change);
+	char *name;
+
+	if (!change->doubtful || (refinable && walker->options->refine))
+		return true;
+	name = walker_name(walker, change);
+	warning("too noisy to tell: %s%s", name,
+		refinable ? "; --refine measures them side by side" : "");
+	free(name);
+	return false;
+}
+
+static bool is_news(const struct walker *walker,
+		    const struct walk_change *change)
+{
+	for (size_t i = 0; i < walker->finding_nr; i++) {
+		const struct finding *old = &walker->finding[i];
+
+		if ((old->seen_at == change->to &&
+		     old->seen_in == change->commits) ||
+		    (old->refined.candidates.nr &&
+		     old->change.to == change->to))
+			return false;
+	}
+	return true;
+}
+
+static void look_at(struct walker *walker, size_t commit, double least)
+{
+	struct finding finding = { .seen_at = commit };
+	struct walk_change *change = &finding.change;
+
+	if (!walk_change_at(&walker->walk, commit, change) ||
+	    (!change->of_verdict && change->size < least) ||
+	    !is_news(walker, change)) {
+		walk_change_release(change);
+		return;
+	}
+	finding.seen_in = change->commits;
+	finding.dropped = !is_kept(walker, change);
+	*ARRAY_PUSH(walker->finding, walker->finding_nr,
+		    walker->finding_alloc) = finding;
+}
+
+void walker_look(struct walker *walker, double least)
+{
+	for (size_t i = 0; i < walker->walk.nr; i++)
+		look_at(walker, walker->walk.stop[i].commit, least);
+}
+
+static int by_rank(const void *a, const void *b)
+{
+	return walk_change_compare(&((const struct finding *)a)->change,
+				   &((const struct finding *)b)->change);
+}
+
+void walker_rank(struct walker *walker)
+{
+	if (walker->finding_nr)
+		qsort(walker->finding, walker->finding_nr,
+		      sizeof(*walker->finding), by_rank);
+}
+
+struct chart_row walker_row(const struct walker *walker, size_t commit)
+{
+	const struct walk_stop *stop = walk_find(&walker->walk, commit);
+	struct chart_row row = {
+		.commit = revs_oid(&walker->range, commit),
+		.verdict = stop->verdict,
+		.runs = stop->runs,
+		.value = walk_value(stop),
+	};
+
+	row.place = revs_place(&walker->range, &row.commit);
+	return row;
+}
+
+void walker_describe(const struct walker *walker,
+		     const struct walk_change *change,
+		     struct chart_change *shown)
+{
+	shown->from = walker_row(walker, change->from);
+	shown->to = walker_row(walker, change->to);
+	shown->commits = change->commits;
+	/* Where a test is flaky, a row's verdict need not be its search's. */
+	shown->from.verdict = shown->to.verdict = change->verdict;
+	if (change->of_verdict)
+		shown->from.verdict = change->verdict == VERDICT_BAD ?
+					      VERDICT_GOOD :
+					      VERDICT_BAD;
+}
+
+bool walker_measures_time(const struct walker *walker)
+{
+	const struct ledger *ledger = &walker->session->ledger;
+
+	for (size_t i = ledger->probe_nr; i--;) {
+		if (ledger->probe[i].result.has_value)
+			return ledger->probe[i].result.value_is_time;
+	}
+	return false;
+}

@@ -1,0 +1,149 @@
+/* A search of its own for each change that a walk has found. */
+
+#include "base/compat.h"
+#include "base/message.h"
+#include "bisect/search.h"
+#include "walk/walk-internal.h"
+
+/*
+ * What is left of a change beside its culprit is searched too, from this share
+ * on. A number that creeps would otherwise have every commit probed.
+ */
+#define WORTH_A_SEARCH 0.02
+
+static int hunt_down(struct walker *walker, struct finding *finding)
+{
+	const struct walk_change *change = &finding->change;
+	struct side_search side = {
+		.ends.bad = revs_oid(&walker->range, change->to),
+		.first_parent = walker->options->first_parent,
+		.inverted = change->of_verdict &&
+			    change->verdict == VERDICT_GOOD,
+	};
+	int ret;
+
+	for (size_t i = 0; i < change->neighbour_nr; i++)
+		revs_push(&walker->range, change->neighbour[i],
+			  &side.ends.good);
+	ret = hunt_side(&walker->pool, &side, &finding->refined);
+	oid_list_release(&side.ends.good);
+	return ret;
+}
+
+/* Stop on both sides of the candidates, and return the newest of them. */
+static size_t stop_around(struct walker *walker,
+			  const struct oid_list *candidates)
+{
+	const struct revs *range = &walker->range;
+	size_t commit = NO_COMMIT;
+	const uint32_t *p;
+
+	for (size_t i = 0; i < candidates->nr; i++) {
+		commit = revs_find(range, &candidates->v[i]);
+		if (commit == NO_COMMIT)
+			continue;
+		for_each_parent (p, &range->graph, commit) {
+			const struct oid parent = revs_oid(range, *p);
+
+			if (!oid_list_contains(candidates, &parent))
+				walker_adopt(walker, *p);
+		}
+	}
+	walker_adopt(walker, commit);
+	return commit;
+}
+
+/* On a merge graph, several stops can inherit a change from one commit. */
+static bool is_known(const struct walker *walker, const struct finding *finding)
+{
+	for (const struct finding *old = walker->finding; old < finding;
+	     old++) {
+		if (!old->dropped && old->change.to == finding->change.to)
+			return true;
+	}
+	return false;
+}
+
+/* The first neighbour whose verdict is that of `like`; else `like` itself. */
+static size_t neighbour_like(const struct walk *walk,
+			     const struct walk_change *change, size_t like)
+{
+	for (size_t i = 0; i < change->neighbour_nr; i++) {
+		if (walk_find(walk, change->neighbour[i])->verdict ==
+		    walk_find(walk, like)->verdict)
+			return change->neighbour[i];
+	}
+	return like;
+}
+
+/* Move the finding to its culprit. The search is surer than the stops are. */
+static void close_in(struct walker *walker, struct finding *finding,
+		     size_t culprit)
+{
+	const struct search_stop *refined = &finding->refined;
+	struct walk_change *change = &finding->change, near;
+
+	if (!walk_change_at(&walker->walk, culprit, &near)) {
+		near.from = neighbour_like(&walker->walk, &near, change->from);
+		near.verdict = change->verdict;
+		near.of_verdict = change->of_verdict;
+		near.size = change->size;
+	}
+	if (refined->has_ratio && !near.of_verdict)
+		near.size = 1 - fmin(refined->ratio, 1 / refined->ratio);
+	near.commits = refined->candidates.nr;
+	walk_change_release(change);
+	*change = near;
+	finding->dropped = is_known(walker, finding);
+}
+
+static int follow_up(struct walker *walker, struct finding *finding)
+{
+	size_t culprit = stop_around(walker, &finding->refined.candidates);
+
+	if (culprit == NO_COMMIT)
+		return 0;
+	if (walker_survey(walker) < 0)
+		return -1;
+	close_in(walker, finding, culprit);
+	return 0;
+}
+
+static int refine(struct walker *walker, struct finding *finding,
+		  const char *name)
+{
+	enum outcome outcome;
+
+	if (!walker_can_refine(walker, &finding->change)) {
+		note("not refining %s: that takes a 'measure' without a limit, on good commits",
+		     name);
+		return 0;
+	}
+	note("refining %s", name);
+	if (hunt_down(walker, finding) < 0)
+		return -1;
+	outcome = finding->refined.outcome;
+	if (outcome == OUTCOME_FOUND || outcome == OUTCOME_NARROWED)
+		return follow_up(walker, finding);
+	warning("dropping %s; %s", name, finding->refined.reason);
+	finding->dropped = true;
+	return 0;
+}
+
+int walker_refine(struct walker *walker)
+{
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < walker->finding_nr; i++) {
+		struct finding *finding = &walker->finding[i];
+		char *name = walker_name(walker, &finding->change);
+
+		if (!finding->dropped)
+			ret = refine(walker, finding, name);
+		free(name);
+		/* The new stops, and the new runs, may show more. */
+		if (!ret && i + 1 == walker->finding_nr)
+			walker_look(walker, WORTH_A_SEARCH);
+	}
+	return ret;
+}

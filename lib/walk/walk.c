@@ -1,0 +1,299 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "walk/walk-internal.h"
+
+static const char *bad_word(const struct walk_options *options)
+{
+	return options->bad ? options->bad : "HEAD";
+}
+
+static int check_alone(const struct session *session,
+		       const struct walk_options *options)
+{
+	const struct search_start *start = &session->ledger.start;
+
+	if (session->bisection.open) {
+		error("a bisection is open in this work tree");
+		hint("finish it, or end it with 'git bisectx reset'");
+		return -1;
+	}
+	if (session_require_kind(session, SEARCH_WALK) < 0)
+		return -1;
+	if (!session->ledger.started ||
+	    (strvec_equal(&start->good_words, &options->good) &&
+	     !strcmp(start->bad_word, bad_word(options)) &&
+	     start->first_parent == options->first_parent))
+		return 0;
+	error("a walk of another range is open");
+	hint("the command that started it goes on with it, and 'git bisectx reset' ends it");
+	return -1;
+}
+
+/* An open walk has moved HEAD, so a name keeps the meaning that it had. */
+static int resolve(struct session *session, const char *name, struct oid *oid)
+{
+	int found = session_lookup(session, name, oid);
+
+	if (!found)
+		return commit_resolve(session->repo, name, oid);
+	return found < 0 ? -1 : 0;
+}
+
+static int load_range(struct walker *walker, struct search_ends *ends)
+{
+	const struct walk_options *options = walker->options;
+	const struct revs_query query = {
+		.ends = ends, .first_parent = options->first_parent
+	};
+
+	if (resolve(walker->session, bad_word(options), &ends->bad) < 0)
+		return -1;
+	for (size_t i = 0; i < options->good.nr; i++) {
+		struct oid good;
+
+		if (resolve(walker->session, options->good.v[i], &good) < 0)
+			return -1;
+		oid_list_add(&ends->good, &good);
+	}
+	if (revs_load(&walker->range, walker->session->repo, &query) < 0)
+		return -1;
+	ends->commits = walker->range.inside;
+	for (size_t i = 0; i < ends->good.nr; i++) {
+		if (revs_find(&walker->range, &ends->good.v[i]) == NO_COMMIT)
+			note("%.*s does not border the range, so the walk starts where their histories meet",
+			     OID_SHORT, ends->good.v[i].hex);
+	}
+	return 0;
+}
+
+static int add_named_stop(struct walker *walker, const char *name)
+{
+	struct oid oid;
+	size_t commit;
+
+	if (resolve(walker->session, name, &oid) < 0)
+		return -1;
+	commit = revs_find(&walker->range, &oid);
+	if (commit == NO_COMMIT) {
+		error("'%s' is not between the ends of the walk", name);
+		hint("widen --good and --bad%s, or take it out of --commits",
+		     walker->options->first_parent ?
+			     ", leave out --first-parent" :
+			     "");
+		return -1;
+	}
+	walk_add(&walker->walk, commit);
+	return 0;
+}
+
+static int choose_stops(struct walker *walker)
+{
+	const struct walk_options *options = walker->options;
+
+	walk_init(&walker->walk, &walker->range.graph);
+	walk_add_ends(&walker->walk);
+	if (options->steps)
+		walk_add_steps(&walker->walk, options->steps);
+	else if (!options->commits.nr)
+		walk_add_all(&walker->walk);
+	for (size_t i = 0; i < options->commits.nr; i++) {
+		if (add_named_stop(walker, options->commits.v[i]) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* Refining a number keeps two builds at a time, and so needs two trees. */
+static struct pool_options choose_place(const struct walker *walker)
+{
+	const struct session *session = walker->session;
+	bool compares = walker->options->refine &&
+			session->recipe.has_open_measure;
+	struct pool_options where =
+		placement_pool(&walker->options->placement,
+			       compares || session->ledger.start.worktree);
+
+	where.pairs = compares;
+	return where;
+}
+
+static int start_ledger(struct walker *walker, bool worktree)
+{
+	const struct walk_options *options = walker->options;
+	struct search_start start = {
+		.kind = SEARCH_WALK,
+		.bad_word = xstrdup(bad_word(options)),
+		.good_words = options->good,
+		.first_parent = options->first_parent,
+		.worktree = worktree,
+	};
+	int ret = session_start(walker->session, &start);
+
+	free(start.bad_word);
+	return ret;
+}
+
+static int open_ledger(struct walker *walker, const struct search_ends *ends,
+		       bool worktree)
+{
+	struct session *session = walker->session;
+	struct ledger *ledger = &session->ledger;
+	size_t known_recipe = ledger->current_recipe;
+
+	if ((!ledger->started && start_ledger(walker, worktree) < 0) ||
+	    session_resume(session) < 0 ||
+	    (!ledger->ends.good.nr && ledger_put_ends(ledger, ends) < 0))
+		return -1;
+	if (ledger->probe_nr)
+		note("going on with the open walk%s",
+		     known_recipe == ledger->current_recipe ?
+			     "" :
+			     "; the recipe has changed, so each commit is probed again");
+	return ledger_put_tuning(ledger, &walker->options->tuning);
+}
+
+/* Everything that can be refused is, before anything is changed. */
+static int take_up(struct walker *walker)
+{
+	struct session *session = walker->session;
+	const struct pool_options where = choose_place(walker);
+	struct search_ends ends = { .commits = 0 };
+	bool worktree = where.place == POOL_WORKTREES;
+	int ret = -1;
+
+	if (!check_alone(session, walker->options) &&
+	    !pool_check(session, &where) && !repo_require_idle(session->repo) &&
+	    !load_range(walker, &ends) && !choose_stops(walker) &&
+	    (worktree ||
+	     !tree_claim(&session->tree, walker->options->placement.autostash)))
+		ret = open_ledger(walker, &ends, worktree);
+	if (!ret)
+		pool_init(&walker->pool, session, &where);
+	oid_list_release(&ends.good);
+	return ret;
+}
+
+static int find_changes(struct walker *walker)
+{
+	note("walking %zu commits, ends included", walker->walk.nr);
+	walker_recall(walker);
+	if (walker_survey(walker) < 0)
+		return -1;
+	walker_look(walker, 0);
+	walker_rank(walker);
+	if (walker->options->refine && walker_refine(walker) < 0)
+		return -1;
+	walker_rank(walker);
+	return 0;
+}
+
+static void fill_chart(struct walker *walker, struct chart *chart)
+{
+	chart->is_time = walker_measures_time(walker);
+	for (size_t c = walker->range.graph.nr; c--;) {
+		if (walk_find(&walker->walk, c))
+			*ARRAY_PUSH(chart->row, chart->row_nr,
+				    chart->row_alloc) = walker_row(walker, c);
+	}
+	for (size_t i = 0; i < walker->finding_nr; i++) {
+		struct finding *finding = &walker->finding[i];
+		struct chart_change *change;
+
+		if (finding->dropped)
+			continue;
+		change = ARRAY_PUSH(chart->change, chart->change_nr,
+				    chart->change_alloc);
+		walker_describe(walker, &finding->change, change);
+		change->refined = finding->refined;
+		memset(&finding->refined, 0, sizeof(finding->refined));
+	}
+}
+
+static void describe_nothing(const struct walker *walker,
+			     const struct chart *chart,
+			     struct search_stop *stop)
+{
+	size_t skips = 0;
+
+	for (size_t i = 0; i < chart->row_nr; i++)
+		skips += chart->row[i].verdict == VERDICT_SKIP;
+	stop->outcome = OUTCOME_NO_TRANSITION;
+	if (walker->finding_nr && walker->options->refine) {
+		stop->outcome = OUTCOME_UNCONFIRMED;
+		stop->reason = xstrdup("no change: refining confirmed none");
+	} else if (chart->row_nr - skips < 2) {
+		stop->reason = xstrfmt(
+			"nothing to compare: %zu of the %zu commits are skipped",
+			skips, chart->row_nr);
+	} else {
+		stop->reason = xstrfmt(
+			"no change among the %zu commits that were judged%s",
+			chart->row_nr - skips,
+			walker->walk.noisy ? ", beyond the noise" : "");
+		if (walker->walk.noisy && chart->row_nr > 2)
+			strvec_push(
+				&stop->hints,
+				"a slow creep shows in the plot, and stands out with fewer --steps");
+	}
+}
+
+static void describe_changes(const struct walker *walker,
+			     const struct chart *chart,
+			     struct search_stop *stop)
+{
+	bool wide = false;
+
+	stop->outcome = OUTCOME_FOUND;
+	stop->reason = xstrfmt("%zu change%s", chart->change_nr,
+			       plural(chart->change_nr));
+	for (size_t i = 0; i < chart->change_nr; i++) {
+		struct strbuf line = STRBUF_INIT;
+
+		chart_add_change(&line, walker->session->repo,
+				 &chart->change[i], chart->is_time);
+		strvec_take(&stop->details, strbuf_detach(&line));
+		wide |= chart->change[i].commits > 1;
+	}
+	if (wide && !walker->options->refine)
+		strvec_push(&stop->hints,
+			    "--refine bisects each change down to its commit");
+}
+
+static int conclude(struct walker *walker, struct chart *chart)
+{
+	struct search_stop stop = { .outcome = OUTCOME_OPEN };
+	int ret;
+
+	fill_chart(walker, chart);
+	if (chart->change_nr)
+		describe_changes(walker, chart, &stop);
+	else
+		describe_nothing(walker, chart, &stop);
+	ret = session_stop(walker->session, &stop);
+	search_stop_release(&stop);
+	return ret < 0 ? -1 :
+			 session_close_search(walker->session, TREE_GO_HOME);
+}
+
+int walk_run(struct session *session, const struct walk_options *options,
+	     struct chart *chart)
+{
+	struct walker walker = { .session = session, .options = options };
+	int ret = take_up(&walker) < 0 ? -1 : find_changes(&walker);
+
+	if (pool_release(&walker.pool) < 0)
+		ret = -1;
+	if (!ret)
+		ret = conclude(&walker, chart);
+	for (size_t i = 0; i < walker.finding_nr; i++) {
+		walk_change_release(&walker.finding[i].change);
+		search_stop_release(&walker.finding[i].refined);
+	}
+	free(walker.finding);
+	walk_release(&walker.walk);
+	revs_release(&walker.range);
+	return ret;
+}

@@ -1,0 +1,25 @@
+#ifndef WALK_WALK_H
+#define WALK_WALK_H
+
+#include "report/walk.h"
+#include "session/placement.h"
+
+struct walk_options {
+	struct strvec good; /* at least one */
+	const char *bad; /* NULL for HEAD */
+	uint64_t steps; /* or 0 */
+	struct strvec commits; /* with neither, all are probed */
+	bool refine, first_parent;
+	struct placement placement;
+	struct search_tuning tuning; /* for `refine` */
+};
+
+/*
+ * Start a walk, or go on with the open one, and close it. The session has its
+ * recipe. Returns 0 with the ledger's `stop` and the zeroed `chart` filled in,
+ * or -1 after a message.
+ */
+int walk_run(struct session *session, const struct walk_options *options,
+	     struct chart *chart);
+
+#endif /* WALK_WALK_H */

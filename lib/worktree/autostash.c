@@ -1,0 +1,294 @@
+#include "base/compat.h"
+#include "base/message.h"
+#include "git/commit.h"
+#include "git/stash.h"
+#include "worktree/move-aside.h"
+#include "worktree/autostash.h"
+#include "worktree/files.h"
+#include "worktree/save-changes.h"
+
+/* "git stash create" would refuse files that are only intended to be added. */
+static int make_commit(struct site *site, const struct oid *head,
+		       struct oid *stash)
+{
+	struct oid staged, files, index_commit;
+	struct workdir dir;
+	char *index = site_scratch_index(site, true, &dir);
+	int ret = 0;
+
+	if (!index || index_write_tree(&dir, &staged) < 0 ||
+	    index_add_tracked(&dir) < 0 || index_write_tree(&dir, &files) < 0 ||
+	    stash_commit_tree(&dir, &staged, head, NULL, &index_commit) < 0 ||
+	    stash_commit_tree(&dir, &files, head, &index_commit, stash) < 0)
+		ret = -1;
+	files_remove_scratch(site->tree);
+	free(index);
+	return ret;
+}
+
+static int note_deleted(struct tree *tree, const char *path, uint64_t stash)
+{
+	struct undo *undo = undo_new(UNDO_DELETED, path);
+	struct strset dirs = STRSET_INIT;
+
+	paths_add_leading(&dirs, path);
+	for (size_t i = dirs.items.nr; i--;) {
+		if (!S_ISDIR(files_stat(tree, dirs.items.v[i]).st_mode))
+			strvec_push(&undo->paths, dirs.items.v[i]);
+	}
+	strset_release(&dirs);
+	undo->number = stash;
+	return undo_save(tree, undo);
+}
+
+static int move_files(struct site *site, const struct changes *changes,
+		      uint64_t stash)
+{
+	struct strset dirs = STRSET_INIT;
+	struct strvec present = STRVEC_INIT;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < changes->nr; i++) {
+		const struct change *change = &changes->v[i];
+		char *path = site_path(site, change->path);
+		mode_t mode = files_stat(site->tree, path).st_mode;
+
+		if (change->from.mode == MODE_GITLINK ||
+		    paths_cover(&dirs, path))
+			; /* It follows the checkouts, or its directory. */
+		else if (mode)
+			strvec_push(&present, path);
+		else
+			ret = note_deleted(site->tree, path, stash);
+		if (S_ISDIR(mode))
+			strset_add(&dirs, path);
+		free(path);
+	}
+	if (!ret)
+		ret = aside_move(site->tree, UNDO_STASHED, stash, &present);
+	strvec_release(&present);
+	strset_release(&dirs);
+	return ret;
+}
+
+int autostash_push(struct site *site, const struct work_status *status)
+{
+	const struct changes *changes = &status->changes;
+	struct undo *undo;
+	struct oid stash;
+
+	if (make_commit(site, &status->head, &stash) < 0)
+		return -1;
+	undo = undo_new(UNDO_STASH, site->prefix);
+	undo->commit = stash;
+	undo->other = status->head;
+	for (size_t i = 0; i < changes->nr; i++) {
+		if (changes->v[i].intent_to_add)
+			strvec_push(&undo->paths, changes->v[i].path);
+	}
+	if (undo_save(site->tree, undo) < 0 || undo_sync(site->tree) < 0 ||
+	    stash_hold(&site->dir, &stash) < 0 ||
+	    move_files(site, changes, undo->id) < 0 ||
+	    settle_restore(site, changes) < 0)
+		return -1;
+	undo->complete = true;
+	if (undo_save(site->tree, undo) < 0)
+		return -1;
+	note("your changes%s%s are stashed until the search ends, as " STASH_REF_PREFIX
+	     "%s",
+	     *site->prefix ? " in " : "", site->prefix, stash.hex);
+	return 0;
+}
+
+/* A stash on its way back. Paths are from the outermost top. */
+struct unstash {
+	struct site site;
+	struct undo *stash;
+	struct work_status status;
+	struct strset modified; /* on disk, against the index */
+	struct strset tracked;
+	struct timespec now;
+};
+
+static int look_around(struct unstash *un)
+{
+	struct index_list list = { 0 };
+	int ret = work_status_read(&un->site.dir, &un->status);
+
+	if (!ret)
+		ret = index_list_read(&un->site.dir, &list, NULL);
+	for (size_t i = 0; i < un->status.changes.nr; i++) {
+		if (un->status.changes.v[i].unstaged)
+			site_add_path(&un->site, &un->modified,
+				      un->status.changes.v[i].path);
+	}
+	for (size_t i = 0; i < list.nr; i++)
+		site_add_path(&un->site, &un->tracked, list.v[i].path);
+	index_list_release(&list);
+	return ret < 0 ? -1 : files_next_time(un->site.tree, &un->now);
+}
+
+/* Make way for the user's version; git has only what is tracked and clean. */
+static int vacate(const struct unstash *un, const char *path)
+{
+	const struct tree *tree = un->site.tree;
+	mode_t mode = files_stat(tree, path).st_mode;
+
+	if (S_ISDIR(mode))
+		files_remove_empty(tree, path);
+	if (!mode || S_ISDIR(mode))
+		return 0;
+	if (strset_contains(&un->tracked, path) &&
+	    !strset_contains(&un->modified, path))
+		return files_remove(tree, path);
+	return files_rescue(tree, path, path,
+			    "is in the way of your stashed changes");
+}
+
+static int delete_again(struct tree *tree, struct undo *undo, void *data)
+{
+	const struct unstash *un = data;
+
+	if (undo->number != un->stash->id)
+		return 0;
+	if (strset_contains(&un->tracked, undo->path) &&
+	    vacate(un, undo->path) < 0)
+		return -1;
+	for (size_t i = 0; i < undo->paths.nr; i++)
+		files_remove_empty(tree, undo->paths.v[i]);
+	return undo_drop(tree, undo);
+}
+
+static int return_file(struct tree *tree, struct undo *undo, void *data)
+{
+	const struct unstash *un = data;
+	char *saved = undo_saved_path(tree, undo, 0);
+	int ret = 0;
+
+	/* Products of other versions must not look newer than it. */
+	if (undo->number == un->stash->id && aside_is_away(tree, undo) &&
+	    (files_touch(tree, saved, &un->now) < 0 ||
+	     vacate(un, undo->path) < 0))
+		ret = -1;
+	free(saved);
+	if (ret < 0 || undo->number != un->stash->id)
+		return ret;
+	return aside_put_back(tree, undo, NULL);
+}
+
+static int restore_index(struct unstash *un)
+{
+	const struct workdir *dir = &un->site.dir;
+	char *name = xstrfmt("%s^2", un->stash->commit.hex);
+	struct changes staged = { 0 };
+	struct strvec intended = STRVEC_INIT;
+	struct oid index;
+	int found, ret = 0;
+
+	for (size_t i = 0; i < un->stash->paths.nr; i++) {
+		if (site_stat(&un->site, un->stash->paths.v[i]).st_mode)
+			strvec_push(&intended, un->stash->paths.v[i]);
+	}
+	found = commit_lookup(dir->repo, name, &index);
+	if (!found)
+		warning("the stash commit is gone, so your changes come back unstaged");
+	if (found < 0 ||
+	    (found &&
+	     changes_between(dir, &un->stash->other, &index, NULL, &staged)) ||
+	    index_stage(dir, &staged) < 0 ||
+	    index_add_intent(dir, &intended) < 0 || index_refresh(dir) < 0)
+		ret = -1;
+	strvec_release(&intended);
+	changes_release(&staged);
+	free(name);
+	return ret;
+}
+
+static int bring_back(struct unstash *un)
+{
+	struct tree *tree = un->site.tree;
+
+	/* From here on, the changes that we meet may be those of the stash. */
+	un->stash->complete = false;
+	if (undo_save(tree, un->stash) < 0 || undo_sync(tree) < 0 ||
+	    undo_each(tree, UNDO_DELETED, delete_again, un) < 0 ||
+	    undo_each(tree, UNDO_STASHED, return_file, un) < 0)
+		return -1;
+	return restore_index(un);
+}
+
+/* The commit lacks what git would convert, and what is not tracked. */
+static int give_up_file(struct tree *tree, struct undo *undo, void *data)
+{
+	const struct undo *stash = data;
+	char *saved = undo_saved_path(tree, undo, 0);
+	int ret = 0;
+
+	if (undo->number == stash->id && aside_is_away(tree, undo))
+		ret = files_rescue(tree, saved, undo->path,
+				   "had changes of yours");
+	free(saved);
+	return ret < 0 || undo->number != stash->id ? ret :
+						      undo_drop(tree, undo);
+}
+
+static int give_up_files(struct tree *tree, struct undo *stash)
+{
+	if (undo_each(tree, UNDO_STASHED, give_up_file, stash) < 0)
+		return -1;
+	return undo_each(tree, UNDO_DELETED, give_up_file, stash);
+}
+
+static int hand_over(struct unstash *un)
+{
+	if (stash_enlist(&un->site.dir, &un->stash->commit) < 0)
+		return -1;
+	warning("your stashed changes cannot go back, since %s in '%s'",
+		un->status.changes.nr ? "there are new ones" : "HEAD has moved",
+		un->site.dir.repo->top);
+	hint("they are safe in the stash list: once you are back on %.*s,\n"
+	     "run 'git stash pop --index'",
+	     OID_SHORT, un->stash->other.hex);
+	return give_up_files(un->site.tree, un->stash);
+}
+
+static bool can_go_back(const struct unstash *un)
+{
+	return oid_equal(&un->status.head, &un->stash->other) &&
+	       (!un->stash->complete || !un->status.changes.nr);
+}
+
+static int pop(struct tree *tree, struct undo *stash, void *only_in_transit)
+{
+	struct unstash un = { .stash = stash };
+	int ret;
+
+	if (only_in_transit && stash->complete)
+		return 0;
+	if (!site_exists(tree, stash->path))
+		return give_up_files(tree, stash) ? -1 : undo_drop(tree, stash);
+	ret = site_open(&un.site, tree, stash->path);
+	if (!ret)
+		ret = look_around(&un);
+	if (!ret)
+		ret = can_go_back(&un) ? bring_back(&un) : hand_over(&un);
+	if (!ret)
+		ret = stash_let_go(&un.site.dir, &stash->commit);
+	strset_release(&un.tracked);
+	strset_release(&un.modified);
+	work_status_release(&un.status);
+	site_close(&un.site);
+	return ret < 0 ? -1 : undo_drop(tree, stash);
+}
+
+int autostash_pop_all(struct tree *tree)
+{
+	return undo_each(tree, UNDO_STASH, pop, NULL);
+}
+
+int autostash_recover(struct tree *tree)
+{
+	bool only_in_transit = true;
+
+	return undo_each(tree, UNDO_STASH, pop, &only_in_transit);
+}

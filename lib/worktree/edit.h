@@ -1,0 +1,43 @@
+#ifndef WORKTREE_EDIT_H
+#define WORKTREE_EDIT_H
+
+#include "base/hash.h"
+#include "worktree/worktree.h"
+
+/*
+ * Edits that last for one probe. They stack, work on top of the user's own
+ * modifications, and leave the index alone. One that is not made changes
+ * nothing. Undoing gives the files their old bytes and modes, and a new time.
+ */
+enum edit_outcome {
+	EDIT_FAILED = -1, /* our own error, after a message */
+	EDIT_MADE,
+	EDIT_NEEDLESS, /* the tree has that change already */
+	EDIT_CONFLICT, /* it does not apply; `why` gets git's words */
+};
+
+enum edit_outcome edit_apply_patch(struct tree *tree, const char *patch_path,
+				   struct strbuf *why);
+enum edit_outcome edit_cherry_pick(struct tree *tree, const struct oid *commit,
+				   struct strbuf *why);
+enum edit_outcome edit_revert_commit(struct tree *tree,
+				     const struct oid *commit,
+				     struct strbuf *why);
+
+/* Take files or directories, relative to the top, as `commit` has them. */
+enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
+				  const struct strvec *paths,
+				  struct strbuf *why);
+
+/* Give a file new contents; `path` is absolute, or relative to the top. */
+enum edit_outcome edit_write_file(struct tree *tree, const char *path,
+				  const void *data, size_t len);
+
+/* How many edits stand; and undo all but the first `keep` of them. */
+size_t edit_count(const struct tree *tree);
+int edit_undo(struct tree *tree, size_t keep);
+
+/* Add to `sha` what the standing edits did, for an artifact's key. */
+void edit_digest(const struct tree *tree, struct sha256 *sha);
+
+#endif /* WORKTREE_EDIT_H */

@@ -1,0 +1,259 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/units.h"
+#include "worktree/files.h"
+
+/* FAT, the coarsest of file systems, counts in steps of two seconds. */
+#define LONGEST_TICK_SECONDS 2.5
+
+static struct stat stat_following_leading_links(const struct tree *tree,
+						const char *path)
+{
+	char *full = path_join(tree->top, path);
+	struct stat st;
+
+	if (lstat(full, &st) < 0)
+		memset(&st, 0, sizeof(st));
+	free(full);
+	return st;
+}
+
+size_t files_blocked_at(const struct tree *tree, const char *path)
+{
+	const char *slash = *path == '/' ? NULL : strchr(path, '/');
+
+	for (; slash; slash = strchr(slash + 1, '/')) {
+		char *dir = xstrndup(path, (size_t)(slash - path));
+		mode_t mode = stat_following_leading_links(tree, dir).st_mode;
+
+		free(dir);
+		if (!S_ISDIR(mode))
+			return mode ? (size_t)(slash - path) : 0;
+	}
+	return 0;
+}
+
+struct stat files_stat(const struct tree *tree, const char *path)
+{
+	struct stat st = stat_following_leading_links(tree, path);
+
+	if (st.st_mode && files_blocked_at(tree, path))
+		memset(&st, 0, sizeof(st));
+	return st;
+}
+
+int files_remove(const struct tree *tree, const char *path)
+{
+	mode_t mode = files_stat(tree, path).st_mode;
+	char *full = path_join(tree->top, path);
+	int ret = 0;
+
+	if (S_ISDIR(mode))
+		(void)rmdir(full);
+	else if (mode && unlink(full) < 0)
+		ret = error_errno("cannot remove '%s'", full);
+	free(full);
+	return ret;
+}
+
+int files_remove_all(const char *path)
+{
+	return path_remove(path) ? error_errno("cannot remove '%s'", path) : 0;
+}
+
+void files_remove_empty(const struct tree *tree, const char *path)
+{
+	struct strvec names = STRVEC_INIT;
+	char *full = path_join(tree->top, path);
+
+	if (S_ISDIR(files_stat(tree, path).st_mode) &&
+	    !dir_list(full, &names) && !strvec_contains(&names, ".git")) {
+		for (size_t i = 0; i < names.nr; i++) {
+			char *child = path_join(full, names.v[i]);
+
+			files_remove_empty(tree, child);
+			free(child);
+		}
+		(void)rmdir(full);
+	}
+	strvec_release(&names);
+	free(full);
+}
+
+int files_move(const struct tree *tree, const char *from, const char *to)
+{
+	char *source = path_join(tree->top, from);
+	char *target = path_join(tree->top, to);
+	int ret = path_move(source, target);
+
+	if (ret < 0)
+		error_errno("cannot move '%s' to '%s'", source, target);
+	free(source);
+	free(target);
+	return ret;
+}
+
+static bool is_taken(const struct tree *tree, const char *dir, const char *name)
+{
+	struct tree within = *tree;
+	bool taken;
+
+	within.top = path_join(tree->top, dir);
+	taken = files_stat(&within, name).st_mode ||
+		files_blocked_at(&within, name);
+	free(within.top);
+	return taken;
+}
+
+char *files_unused_name(const struct tree *tree, const char *dir,
+			const char *path)
+{
+	char *name, *result;
+
+	if (*path == '/')
+		path = path_basename(path);
+	name = xstrdup(path);
+	for (unsigned nr = 2; is_taken(tree, dir, name); nr++) {
+		free(name);
+		name = xstrfmt("~%u/%s", nr, path);
+	}
+	result = path_join(dir, name);
+	free(name);
+	return result;
+}
+
+char *files_rescue_dir(const struct tree *tree)
+{
+	/* A linked worktree's own git directory goes when it does. */
+	return path_join(tree->repo ? tree->repo->common_dir : tree->top,
+			 "bisectx-rescued");
+}
+
+int files_rescue(const struct tree *tree, const char *from, const char *path,
+		 const char *what)
+{
+	char *dir = files_rescue_dir(tree);
+	char *to = files_unused_name(tree, dir, path);
+	int ret = files_move(tree, from, to);
+
+	if (!ret)
+		warning("'%s' %s; it is saved as '%s'", path, what, to);
+	free(to);
+	free(dir);
+	return ret;
+}
+
+int files_sync(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int ret = fd < 0 || (fsync(fd) < 0 && errno != EINVAL) ? -1 : 0;
+
+	fd_close(&fd);
+	return ret;
+}
+
+static int read_disk_clock(const struct tree *tree, struct timespec *now)
+{
+	struct stat st;
+
+	if (dir_create(tree->state_dir) < 0 ||
+	    utimensat(AT_FDCWD, tree->state_dir, NULL, 0) < 0 ||
+	    stat(tree->state_dir, &st) < 0)
+		return error_errno("cannot touch '%s'", tree->state_dir);
+	*now = st.st_mtim;
+	return 0;
+}
+
+/* To make, a source that is as old as its product has not changed. */
+int files_next_time(const struct tree *tree, struct timespec *when)
+{
+	double deadline = clock_now() + LONGEST_TICK_SECONDS;
+	struct timespec start;
+
+	if (read_disk_clock(tree, &start) < 0)
+		return -1;
+	while (!read_disk_clock(tree, when)) {
+		if (time_is_before(&start, when) || clock_now() > deadline)
+			return 0;
+		if (event_wait(NULL, 0, clock_now() + 0.0005) < 0)
+			break;
+	}
+	return -1;
+}
+
+int files_touch(const struct tree *tree, const char *path,
+		const struct timespec *when)
+{
+	const struct timespec times[2] = { *when, *when };
+	char *full = path_join(tree->top, path);
+	int ret = utimensat(AT_FDCWD, full, times, AT_SYMLINK_NOFOLLOW);
+
+	/* Only its owner can choose a file's time. */
+	if (ret < 0 && errno == EPERM)
+		ret = utimensat(AT_FDCWD, full, NULL, AT_SYMLINK_NOFOLLOW);
+	if (ret < 0)
+		ret = errno == ENOENT || errno == ENOTDIR ?
+			      0 :
+			      error_errno("cannot touch '%s'", full);
+	free(full);
+	return ret;
+}
+
+char *files_scratch_dir(const struct tree *tree)
+{
+	char *dir = path_join(tree->state_dir, "scratch");
+
+	if (!path_remove(dir) && !dir_create(dir))
+		return dir;
+	error_errno("cannot make '%s'", dir);
+	free(dir);
+	return NULL;
+}
+
+void files_remove_scratch(const struct tree *tree)
+{
+	char *dir = path_join(tree->state_dir, "scratch");
+
+	(void)path_remove(dir);
+	free(dir);
+}
+
+void paths_add_leading(struct strset *set, const char *path)
+{
+	char *copy = xstrdup(path);
+	char *slash = *copy == '/' ? NULL : strchr(copy, '/');
+
+	for (; slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		strset_add(set, copy);
+		*slash = '/';
+	}
+	free(copy);
+}
+
+void paths_add_with_leading(struct strset *set, const char *path)
+{
+	paths_add_leading(set, path);
+	strset_add(set, path);
+}
+
+bool paths_cover(const struct strset *set, const char *path)
+{
+	char *copy = xstrdup(path), *slash;
+	bool found;
+
+	while (!(found = strset_contains(set, copy)) &&
+	       (slash = strrchr(copy, '/')))
+		*slash = '\0';
+	free(copy);
+	return found;
+}
+
+void paths_add_all(struct strset *set, const struct strvec *paths)
+{
+	for (size_t i = 0; i < paths->nr; i++)
+		strset_add(set, paths->v[i]);
+}

@@ -1,0 +1,62 @@
+#ifndef WORKTREE_FILES_H
+#define WORKTREE_FILES_H
+
+#include "base/strset.h"
+#include "worktree/worktree.h"
+
+/*
+ * Files of the work tree, by paths that are relative to its top, or absolute.
+ * Private to lib/tree/.
+ */
+
+/* lstat(); its mode is 0 if nothing is there, or if a link leads there. */
+struct stat files_stat(const struct tree *tree, const char *path);
+
+/* The first of the path's leading directories that is a file or link, or 0. */
+size_t files_blocked_at(const struct tree *tree, const char *path);
+
+/* Remove a file, a link or an empty directory. A full one is left. */
+int files_remove(const struct tree *tree, const char *path);
+
+/* path_remove(), with a message. `path` is absolute. */
+int files_remove_all(const char *path);
+
+/* Remove a directory that holds only directories; leave anything else. */
+void files_remove_empty(const struct tree *tree, const char *path);
+
+/* path_move(), with a message. */
+int files_move(const struct tree *tree, const char *from, const char *to);
+
+/* "<dir>/<path>", or "<dir>/~<n>/<path>" if that is taken; to be freed. */
+char *files_unused_name(const struct tree *tree, const char *dir,
+			const char *path);
+
+/* Where files go that have no other place. We never empty it. To be freed. */
+char *files_rescue_dir(const struct tree *tree);
+
+/* Move `from` there under the name `path`, and warn: "'<path>' <what>; ...". */
+int files_rescue(const struct tree *tree, const char *from, const char *path,
+		 const char *what);
+
+/* Make a file outlast a power cut. Prints nothing; sets errno. */
+int files_sync(const char *path);
+
+/* A time later than that of any file written so far, by the disk's clock. */
+int files_next_time(const struct tree *tree, struct timespec *when);
+int files_touch(const struct tree *tree, const char *path,
+		const struct timespec *when);
+
+/* Make the directory for temporary files empty, and return it; or NULL. */
+char *files_scratch_dir(const struct tree *tree);
+void files_remove_scratch(const struct tree *tree);
+
+/* Add the directories that lead to `path`, outermost first; and then it too. */
+void paths_add_leading(struct strset *set, const char *path);
+void paths_add_with_leading(struct strset *set, const char *path);
+
+/* Whether the set has `path` or a directory that leads to it. */
+bool paths_cover(const struct strset *set, const char *path);
+
+void paths_add_all(struct strset *set, const struct strvec *paths);
+
+#endif /* WORKTREE_FILES_H */

@@ -1,0 +1,247 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/eol.h"
+#include "git/switch.h"
+#include "worktree/line-endings.h"
+#include "worktree/files.h"
+#include "worktree/submodule-walk.h"
+#include "worktree/undo-journal.h"
+
+static bool has_attributes(const struct site *site, const struct survey *survey)
+{
+	for (size_t i = 0; i < survey->tracked.nr; i++) {
+		const char *path = survey->tracked.v[i].path;
+
+		if (after_prefix(path, site->prefix) &&
+		    !strcmp(path_basename(path), ".gitattributes"))
+			return true;
+	}
+	return false;
+}
+
+static int copy_files(const struct site *site, struct undo *undo)
+{
+	int ret = undo_save(site->tree, undo);
+
+	for (size_t i = 0; !ret && i < undo->paths.nr; i++) {
+		char *path = path_join(site->dir.repo->top, undo->paths.v[i]);
+		char *saved = undo_saved_path(site->tree, undo, i);
+
+		if (dir_create_leading(saved) < 0 || path_copy(path, saved) < 0)
+			ret = error_errno("cannot copy '%s' to '%s'", path,
+					  saved);
+		free(saved);
+		free(path);
+	}
+	if (ret < 0)
+		return -1;
+	undo->complete = true;
+	return undo_save(site->tree, undo);
+}
+
+static int remember(struct site *site, void *data)
+{
+	const struct survey *survey = *(const struct survey **)data;
+	struct strset unusual = STRSET_INIT;
+	struct undo *undo = NULL;
+	int ret = eol_list_unusual(&site->dir, has_attributes(site, survey),
+				   &unusual);
+
+	for (size_t i = 0; !ret && unusual.items.nr && i < survey->tracked.nr;
+	     i++) {
+		const struct index_entry *entry = &survey->tracked.v[i];
+		const char *path = after_prefix(entry->path, site->prefix);
+
+		if (!path || entry->unwatched ||
+		    !S_ISREG(entry->version.mode) ||
+		    !strset_contains(&unusual, path))
+			continue;
+		if (!undo)
+			undo = undo_new(UNDO_ENDINGS, site->prefix);
+		strvec_push(&undo->paths, path);
+		strvec_push(&undo->before, entry->version.oid.hex);
+	}
+	strset_release(&unusual);
+	return undo ? copy_files(site, undo) : ret;
+}
+
+int endings_remember(struct tree *tree, const struct survey *survey)
+{
+	return site_each(tree, remember, &survey);
+}
+
+/* List the files that are, to git, what they were when we copied them. */
+static int list_unchanged(const struct site *site, const struct undo *undo,
+			  const struct strset *copied, struct changes *same)
+{
+	struct strset modified = STRSET_INIT;
+	struct work_status status = { 0 };
+	struct index_list list = { 0 };
+	int ret = work_status_read(&site->dir, &status);
+
+	if (!ret)
+		ret = index_list_read(&site->dir, &list, NULL);
+	for (size_t i = 0; i < status.changes.nr; i++)
+		strset_add(&modified, status.changes.v[i].path);
+	for (size_t i = 0; i < list.nr; i++) {
+		const struct change change = { .path = list.v[i].path,
+					       .to = list.v[i].version };
+		size_t at = strset_find(copied, change.path);
+
+		if (at != STRSET_ABSENT && !list.v[i].unwatched &&
+		    !strset_contains(&modified, change.path) &&
+		    !strcmp(undo->before.v[at], change.to.oid.hex))
+			changes_push(same, &change);
+	}
+	index_list_release(&list);
+	work_status_release(&status);
+	strset_release(&modified);
+	return ret;
+}
+
+static bool differ_only_in_crs(const struct strbuf *a, const struct strbuf *b)
+{
+	for (size_t i = 0, j = 0;; i++, j++) {
+		i += strspn(a->buf + i, "\r");
+		j += strspn(b->buf + j, "\r");
+		if (i == a->len || j == b->len || a->buf[i] != b->buf[j])
+			return i == a->len && j == b->len;
+	}
+}
+
+/* The user may have written to it what a filter hides from git. */
+static bool is_expendable(const struct site *site, const struct change *file,
+			  const char *saved)
+{
+	struct strbuf now = STRBUF_INIT, other = STRBUF_INIT;
+	char *path = path_join(site->dir.repo->top, file->path);
+	bool expendable = !file_read(path, &now) && !file_read(saved, &other);
+
+	if (expendable && !differ_only_in_crs(&now, &other)) {
+		strbuf_reset(&other);
+		expendable = !switch_file_contents(&site->dir, file->path,
+						   &file->to.oid, &other) &&
+			     differ_only_in_crs(&now, &other);
+	}
+	strbuf_release(&now);
+	strbuf_release(&other);
+	free(path);
+	return expendable;
+}
+
+static int put_back(const struct site *site, const struct undo *undo)
+{
+	struct strset copied = STRSET_INIT;
+	struct changes same = { 0 };
+	struct timespec now;
+	int ret = 0;
+
+	paths_add_all(&copied, &undo->paths);
+	/* Staging them anew makes git forget sizes that are about to change. */
+	if (list_unchanged(site, undo, &copied, &same) < 0 ||
+	    index_stage(&site->dir, &same) < 0 ||
+	    files_next_time(site->tree, &now) < 0)
+		ret = -1;
+	for (size_t i = 0; !ret && i < same.nr; i++) {
+		char *path = site_path(site, same.v[i].path);
+		char *saved = undo_saved_path(
+			site->tree, undo, strset_find(&copied, same.v[i].path));
+
+		if (path_exists(saved) &&
+		    !is_expendable(site, &same.v[i], saved))
+			ret = files_rescue(
+				site->tree, saved, path,
+				"cannot be put back, as it has changed since");
+		else if (path_exists(saved) &&
+			 (files_touch(site->tree, saved, &now) ||
+			  files_move(site->tree, saved, path)))
+			ret = -1;
+		free(saved);
+		free(path);
+	}
+	changes_release(&same);
+	strset_release(&copied);
+	return ret < 0 ? -1 : index_refresh(&site->dir);
+}
+
+static int restore(struct tree *tree, struct undo *undo, void *unused UNUSED)
+{
+	struct site site;
+	int ret = 0;
+
+	if (undo->complete && site_exists(tree, undo->path)) {
+		ret = site_open(&site, tree, undo->path);
+		if (!ret)
+			ret = put_back(&site, undo);
+		site_close(&site);
+	}
+	for (size_t i = 0; !ret && i < undo->paths.nr; i++) {
+		char *saved = undo_saved_path(tree, undo, i);
+
+		ret = files_remove(tree, saved);
+		free(saved);
+	}
+	return ret < 0 ? -1 : undo_drop(tree, undo);
+}
+
+int endings_restore(struct tree *tree)
+{
+	return undo_each(tree, UNDO_ENDINGS, restore, NULL);
+}
+
+static int read_attributes(const struct site *site, const struct oid *commit,
+			   const struct strvec *paths, struct strvec *words)
+{
+	struct workdir dir;
+	char *index = site_scratch_index(site, false, &dir);
+	int ret = !index || index_read_tree(&dir, commit) ?
+			  -1 :
+			  eol_list_attributes(&dir, paths, words);
+
+	if (!ret && words->nr != paths->nr * EOL_WORDS_A_PATH)
+		ret = error("cannot make sense of 'git check-attr'");
+	files_remove_scratch(site->tree);
+	free(index);
+	return ret;
+}
+
+int endings_convert_anew(const struct site *site, const struct oid *from,
+			 const struct oid *to)
+{
+	struct strvec paths = STRVEC_INIT, old = STRVEC_INIT, new = STRVEC_INIT;
+	struct index_list list = { 0 };
+	struct changes stale = { 0 };
+	int ret = index_list_read(&site->dir, &list, NULL);
+
+	for (size_t i = 0; i < list.nr; i++)
+		strvec_push(&paths, list.v[i].path);
+	if (ret < 0 || read_attributes(site, from, &paths, &old) < 0 ||
+	    read_attributes(site, to, &paths, &new) < 0)
+		ret = -1;
+	strvec_release(&paths);
+	for (size_t i = 0; !ret && i < list.nr; i++) {
+		const struct change change = { .path = list.v[i].path,
+					       .to = list.v[i].version };
+		size_t at = i * EOL_WORDS_A_PATH, end = at + EOL_WORDS_A_PATH;
+
+		while (at < end && !strcmp(old.v[at], new.v[at]))
+			at++;
+		if (at < end && !list.v[i].unwatched &&
+		    S_ISREG(change.to.mode)) {
+			changes_push(&stale, &change);
+			strvec_push(&paths, change.path);
+		}
+	}
+	/* Until it is staged anew, git sees no need to write a file. */
+	if (!ret && (index_stage(&site->dir, &stale) < 0 ||
+		     index_write_files(&site->dir, &paths) < 0))
+		ret = -1;
+	strvec_release(&paths);
+	strvec_release(&old);
+	strvec_release(&new);
+	changes_release(&stale);
+	index_list_release(&list);
+	return ret;
+}

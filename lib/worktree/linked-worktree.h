@@ -1,0 +1,26 @@
+#ifndef WORKTREE_LINKED_WORKTREE_H
+#define WORKTREE_LINKED_WORKTREE_H
+
+#include "worktree/worktree.h"
+
+/*
+ * Linked worktrees, for searching beside the user's tree. They are in the undo
+ * journal of `tree`, claimed or not, and tree_finish() removes them.
+ *
+ * A worker calls repo_open() on the path, tree_open() with layout_state_dir(),
+ * and tree_claim(). Its tree_checkout() then fills the submodules that the user
+ * has initialised, from the user's own clones.
+ */
+
+/*
+ * Make one at the absolute `path`, detached at `commit`. One that we made there
+ * before is left as it is, on whatever commit, or made again if it is broken.
+ * Anything else at `path` is refused. If `path` is in the work tree, it must be
+ * under tree.keep. Returns 0, or -1 after an error message.
+ */
+int linked_add(struct tree *tree, const char *path, const struct oid *commit);
+
+/* End what still runs in each, and remove it, registration and all. */
+int linked_remove_all(struct tree *tree);
+
+#endif /* WORKTREE_LINKED_WORKTREE_H */

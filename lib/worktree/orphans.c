@@ -1,0 +1,286 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/process-group.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "git/lock-files.h"
+#include "worktree/files.h"
+#include "worktree/undo-journal.h"
+#include "worktree/orphans.h"
+
+/* Shell scripts use the descriptors below this one for their own ends. */
+#define LOWEST_LIFELINE 10
+
+static char *running_path(const char *state_dir, const char *name)
+{
+	return xstrfmt("%s/running/%s", state_dir, name);
+}
+
+static char *lifeline_path(const struct tree *tree, const char *kind, pid_t id)
+{
+	return xstrfmt("%s/running/%s-%ld-%ld", tree->state_dir, kind, (long)id,
+		       (long)getsid(0));
+}
+
+static int open_lifeline(const char *path)
+{
+	int fd, moved;
+
+	if (mkfifo(path, 0600) < 0 &&
+	    (dir_create_leading(path) < 0 || path_remove(path) < 0 ||
+	     mkfifo(path, 0600) < 0))
+		return -1;
+	fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return -1;
+	moved = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_LIFELINE);
+	fd_close(&fd);
+	return moved;
+}
+
+static int name_lifeline(const struct process *process, void *data)
+{
+	struct tree *tree = data;
+	char *draft = running_path(tree->state_dir, "next");
+	char *path = lifeline_path(tree, process->own_group ? "group" : "git",
+				   process->pid);
+	int ret = rename(draft, path);
+
+	if (ret < 0)
+		error_errno("cannot write '%s'", path);
+
+	fd_close(&tree->state->lifeline);
+	free(path);
+	free(draft);
+	return ret;
+}
+
+static bool lacks_fifos(int cause)
+{
+#if EOPNOTSUPP != ENOTSUP
+	if (cause == EOPNOTSUPP)
+		return true;
+#endif
+	return cause == EPERM || cause == ENOTSUP || cause == ENOSYS;
+}
+
+static int attach_lifeline(struct tree *tree, struct process *process)
+{
+	char *draft = running_path(tree->state_dir, "next");
+	int ret = 0;
+
+	fd_close(&tree->state->lifeline);
+	process->inherit = tree->state->lifeline = open_lifeline(draft);
+	process->announce = process->inherit < 0 ? NULL : name_lifeline;
+	process->announce_data = tree;
+	/* On a file system without FIFOs, we must do without. */
+	if (process->inherit < 0 && !lacks_fifos(errno))
+		ret = error_errno("cannot make '%s'", draft);
+	free(draft);
+	return ret;
+}
+
+static int remove_lifeline(const struct tree *tree, const char *kind, pid_t id)
+{
+	char *path = lifeline_path(tree, kind, id);
+	int ret = files_remove_all(path);
+
+	free(path);
+	return ret;
+}
+
+int tree_watch_group(struct tree *tree, struct process *process)
+{
+	process->own_group = true;
+	return attach_lifeline(tree, process);
+}
+
+int tree_forget_group(struct tree *tree, pid_t group)
+{
+	return remove_lifeline(tree, "group", group);
+}
+
+/* Git removes its locks at exit and on most signals, and traces both. */
+static bool was_killed(const struct strvec *trace)
+{
+	size_t started = 0, ended = 0;
+
+	for (size_t i = 0; i < trace->nr; i++) {
+		started += !!after_prefix(trace->v[i], "start ");
+		ended += after_prefix(trace->v[i], "atexit ") ||
+			 after_prefix(trace->v[i], "signal ");
+	}
+	return started > ended;
+}
+
+/*
+ * "git-dir" says where, and since when, the git in "git-trace" could lock: it
+ * holds the git directory, a NUL and the common directory.
+ */
+static void clear_after_git(const char *state_dir, bool may_be_killed)
+{
+	char *where = running_path(state_dir, "git-dir");
+	char *trace = running_path(state_dir, "git-trace");
+	struct strbuf git_dir = STRBUF_INIT, text = STRBUF_INIT;
+	struct strvec lines = STRVEC_INIT;
+	struct stat start, end;
+
+	if (may_be_killed && !file_read(trace, &text))
+		strvec_split(&lines, text.buf, text.len, '\n');
+	if (was_killed(&lines) && !file_read(where, &git_dir) &&
+	    !stat(where, &start) && !stat(trace, &end)) {
+		size_t len = strlen(git_dir.buf);
+
+		locks_remove(git_dir.buf,
+			     git_dir.buf + (len < git_dir.len ? len + 1 : 0),
+			     &start.st_mtim, end.st_mtime);
+	}
+	(void)unlink(trace);
+	(void)unlink(where);
+	strvec_release(&lines);
+	strbuf_release(&text);
+	strbuf_release(&git_dir);
+	free(trace);
+	free(where);
+}
+
+static int before_git(const struct workdir *dir, struct process *git)
+{
+	struct tree *tree = dir->data;
+	const struct repo *repo = dir->repo;
+	struct strbuf dirs = STRBUF_INIT;
+	char *where = running_path(tree->state_dir, "git-dir");
+	int ret = attach_lifeline(tree, git);
+
+	if (!ret && !dir->index) {
+		strbuf_add(&dirs, repo->git_dir, strlen(repo->git_dir) + 1);
+		strbuf_addstr(&dirs, repo->common_dir);
+		if (file_write(where, dirs.buf, dirs.len, 0666) < 0)
+			ret = error_errno("cannot write '%s'", where);
+		strvec_pushf(&git->env, "GIT_TRACE2=%s/running/git-trace",
+			     tree->state_dir);
+		strvec_push(&git->env, "GIT_TRACE2_BRIEF=1");
+	}
+	strbuf_release(&dirs);
+	free(where);
+	return ret;
+}
+
+static void after_git(const struct workdir *dir, const struct process *git)
+{
+	struct tree *tree = dir->data;
+
+	clear_after_git(tree->state_dir, git->signal != 0);
+	(void)remove_lifeline(tree, "git", git->pid);
+}
+
+void watch_workdir(struct tree *tree, struct repo *repo, struct workdir *dir)
+{
+	const struct workdir watched = { repo, NULL, before_git, after_git,
+					 tree };
+
+	*dir = watched;
+}
+
+void tree_give_sign_of_life(const struct tree *tree)
+{
+	char *dir = running_path(tree->state_dir, ".");
+
+	(void)utimensat(AT_FDCWD, dir, NULL, 0);
+	free(dir);
+}
+
+struct timespec watch_last_sign_of_life(const struct tree *tree)
+{
+	char *dir = running_path(tree->state_dir, ".");
+	struct timespec when = files_stat(tree, dir).st_mtim;
+
+	free(dir);
+	return when;
+}
+
+static bool is_held(const char *lifeline)
+{
+	int fd = open(lifeline, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+	bool held = fd >= 0;
+
+	fd_close(&fd);
+	return held;
+}
+
+/* The id in "<prefix><id>-<session>" if it may still be ours, else 0. */
+static pid_t survivor(const char *lifeline, const char *prefix)
+{
+	const char *text = after_prefix(path_basename(lifeline), prefix);
+	char *end;
+	pid_t id, session;
+
+	if (!text || !is_held(lifeline))
+		return 0;
+	id = (pid_t)strtol(text, &end, 10);
+	if (id <= 1 || *end != '-' || id == getpgrp())
+		return 0;
+	/* A daemon can leave its group and yet hold the lifeline. */
+	session = getsid(id);
+	return session < 0 || session == strtol(end + 1, NULL, 10) ? id : 0;
+}
+
+static int await_git(const char *lifeline)
+{
+	double patience = clock_now() + 1;
+	pid_t git;
+
+	while ((git = survivor(lifeline, "git-")) && !kill(git, 0)) {
+		if (clock_now() > patience) {
+			note("waiting for git (process %ld), which an earlier command started",
+			     (long)git);
+			patience = NO_DEADLINE;
+		}
+		if (event_stop_signal())
+			return error("git (process %ld) is still at work",
+				     (long)git);
+		if (event_wait(NULL, 0, clock_now() + 0.01) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static void end_groups(const struct strvec *lifelines)
+{
+	pid_t *groups = xcalloc(lifelines->nr, sizeof(*groups));
+	double deadline = clock_now() + GROUP_GRACE_SECONDS;
+
+	for (size_t i = 0; i < lifelines->nr; i++) {
+		groups[i] = survivor(lifelines->v[i], "group-");
+		if (groups[i])
+			group_ask_to_end(groups[i]);
+	}
+	for (size_t i = 0; i < lifelines->nr; i++) {
+		if (groups[i])
+			group_await_end(groups[i], NULL, deadline, NULL, NULL);
+	}
+	free(groups);
+}
+
+int watch_recover(const char *state_dir)
+{
+	struct strvec lifelines = STRVEC_INIT;
+	char *dir = path_join(state_dir, "running");
+	int ret = 0;
+
+	if (dir_list_paths(dir, &lifelines) < 0)
+		ret = error_errno("cannot read '%s'", dir);
+	end_groups(&lifelines);
+	for (size_t i = 0; !ret && i < lifelines.nr; i++)
+		ret = await_git(lifelines.v[i]);
+	if (!ret && lifelines.nr)
+		clear_after_git(state_dir, true);
+	if (!ret)
+		ret = files_remove_all(dir);
+	strvec_release(&lifelines);
+	free(dir);
+	return ret;
+}

@@ -1,0 +1,28 @@
+#ifndef WORKTREE_REPLACE_PATH_H
+#define WORKTREE_REPLACE_PATH_H
+
+#include "worktree/worktree.h"
+
+/*
+ * Replacing files and directories as a whole, as artifacts are. A directory may
+ * also hold files of the commit, of the recipe and of the user. Paths are
+ * absolute. Functions return 0, or -1 after an error message.
+ */
+
+/* Move what is at `paths` out of the way, so that new ones can be made. */
+int swap_begin(const struct tree *tree, const struct strvec *paths);
+
+/*
+ * Keep the new ones. What they lack of the old goes back into them, unless a
+ * probe left it; if nobody knows whose it is, it is rescued, with a warning.
+ * In a search, files of the user's that they replace go among the leftovers.
+ */
+int swap_finish(struct tree *tree, const struct strvec *paths);
+
+/* Put the old ones back, in place of whatever has been made. */
+int swap_cancel(const struct tree *tree, const struct strvec *paths);
+
+/* Rescue what a command had moved out of the way when it died. */
+int swap_recover(const struct tree *tree);
+
+#endif /* WORKTREE_REPLACE_PATH_H */

@@ -1,0 +1,70 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/hash.h"
+#include "base/units.h"
+#include "worktree/files.h"
+#include "worktree/list-files.h"
+#include "worktree/undo-journal.h"
+
+/* The journal has a step's digest, as its text may hold a secret. */
+static struct digest name_of(const char *key)
+{
+	struct digest digest;
+
+	sha256_of(key, strlen(key), &digest);
+	return digest;
+}
+
+bool tree_once_is_done(const struct tree *tree, const char *key)
+{
+	struct digest name = name_of(key);
+
+	for (size_t i = 0; i < tree->state->nr; i++) {
+		const struct undo *undo = tree->state->undo[i];
+
+		if (undo->kind == UNDO_ONCE && !strcmp(undo->name, name.hex))
+			return true;
+	}
+	return false;
+}
+
+int tree_once_begin(struct tree *tree)
+{
+	if (!tree_is_claimed(tree))
+		return 0;
+	return files_next_time(tree, &tree->state->once_start);
+}
+
+/* Files that it only rewrote count too: an attempt that failed made them. */
+static int list_made(struct tree *tree, struct strvec *made)
+{
+	struct survey survey = { 0 };
+	int ret = survey_take(tree, &survey);
+
+	for (size_t i = 0; i < survey.untracked.nr; i++) {
+		struct stat st = files_stat(tree, survey.untracked.v[i]);
+
+		if (!time_is_before(&st.st_ctim, &tree->state->once_start))
+			strvec_push(made, survey.untracked.v[i]);
+	}
+	survey_release(&survey);
+	return ret;
+}
+
+int tree_once_end(struct tree *tree, const char *key, bool succeeded)
+{
+	struct strvec made = STRVEC_INIT;
+	struct digest name = name_of(key);
+	struct undo *once;
+
+	if (!succeeded)
+		return 0;
+	if (tree_is_claimed(tree) && list_made(tree, &made) < 0) {
+		strvec_release(&made);
+		return -1;
+	}
+	once = undo_new(UNDO_ONCE, NULL);
+	once->name = xstrdup(name.hex);
+	once->paths = made;
+	return undo_save(tree, once);
+}

@@ -1,0 +1,227 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "git/clone.h"
+#include "git/switch.h"
+#include "worktree/move-aside.h"
+#include "worktree/files.h"
+#include "worktree/leftover.h"
+#include "worktree/submodule.h"
+#include "worktree/orphans.h"
+
+static int park(struct tree *tree, const char *path)
+{
+	struct strset leftovers = STRSET_INIT;
+	struct survey survey = { 0 };
+	struct undo *undo = undo_new(UNDO_PARKED, path);
+	int ret = survey_take(tree, &survey);
+
+	leftover_list(tree, &survey, &leftovers);
+	for (size_t i = 0; i < survey.untracked.nr; i++) {
+		const char *inner = survey.untracked.v[i];
+
+		if (path_inside(inner, path) &&
+		    !strset_contains(&leftovers, inner))
+			strvec_push(&undo->paths, inner);
+	}
+	/* Left in, they would be back at the end, after the last sweep. */
+	if (undo_save(tree, undo) < 0 || ret < 0 ||
+	    leftover_sweep(tree, &survey, path) < 0 || undo_sync(tree) < 0 ||
+	    aside_take_away(tree, undo) < 0)
+		ret = -1;
+	survey_release(&survey);
+	strset_release(&leftovers);
+	return ret;
+}
+
+int submodules_park(struct site *site, const struct oid *from,
+		    const struct oid *to)
+{
+	struct changes changes = { 0 };
+	int ret;
+
+	if (!site_has_submodules(site) || oid_equal(from, to))
+		return 0;
+	ret = changes_between(&site->dir, from, to, NULL, &changes);
+	for (size_t i = 0; !ret && i < changes.nr; i++) {
+		char *path = site_path(site, changes.v[i].path);
+
+		if (changes.v[i].from.mode == MODE_GITLINK &&
+		    changes.v[i].to.mode != MODE_GITLINK &&
+		    site_exists(site->tree, path))
+			ret = park(site->tree, path);
+		free(path);
+	}
+	changes_release(&changes);
+	return ret;
+}
+
+/* Keep the first of the directories offered that is a repository. */
+static void offer(char **source, char *dir)
+{
+	char *objects = path_join(dir, "objects");
+
+	if (!*source && path_is_dir(objects))
+		*source = xstrdup(dir);
+	free(objects);
+	free(dir);
+}
+
+/* Each work tree of a repository has its own clones of the submodules. */
+static char *find_source(const struct site *site, const char *name,
+			 const char *path)
+{
+	const char *common = site->dir.repo->common_dir;
+	char *worktrees = path_join(common, "worktrees"), *source = NULL;
+	struct strvec others = STRVEC_INIT;
+
+	offer(&source, xstrfmt("%s/modules/%s", common, name));
+	offer(&source, xstrfmt("%s/../%s/.git", common, path));
+	(void)dir_list_paths(worktrees, &others);
+	for (size_t i = 0; i < others.nr; i++)
+		offer(&source, xstrfmt("%s/modules/%s", others.v[i], name));
+	strvec_release(&others);
+	free(worktrees);
+	return source;
+}
+
+static int check_out_copy(struct tree *tree, const char *top,
+			  const struct oid *commit)
+{
+	struct strbuf words = STRBUF_INIT;
+	struct workdir dir;
+	struct repo repo;
+	int ret = repo_require(&repo, top);
+
+	watch_workdir(tree, &repo, &dir);
+	if (!ret)
+		ret = clone_obtain(&dir, commit);
+	if (!ret && switch_to(&dir, NULL, commit, &words) != SWITCH_DONE)
+		ret = error("cannot check out a submodule: %s", words.buf);
+	repo_release(&repo);
+	strbuf_release(&words);
+	return ret;
+}
+
+/* It is made elsewhere, so that it appears whole or not at all. */
+static int copy_in(struct site *site, const char *source, const char *url,
+		   const char *path, const struct oid *commit)
+{
+	struct tree *tree = site->tree;
+	char *draft = files_scratch_dir(tree);
+	struct undo *undo = undo_new(UNDO_CLONE, path);
+	int ret = 0;
+
+	undo->name = xstrdup(source);
+	if (undo_save(tree, undo) < 0 || !draft ||
+	    clone_borrowing(&site->dir, source, url, draft) < 0 ||
+	    check_out_copy(tree, draft, commit) < 0 ||
+	    files_move(tree, draft, path) < 0)
+		ret = -1;
+	free(draft);
+	return ret;
+}
+
+/* The repository that `site` is a copy of, or NULL. */
+static const char *original_of(const struct site *site)
+{
+	size_t len = strlen(site->prefix);
+	char *path = xstrndup(site->prefix, len ? len - 1 : 0);
+	const struct undo *clone = undo_find(site->tree, UNDO_CLONE, path);
+
+	free(path);
+	return clone ? clone->name : NULL;
+}
+
+static int copy_if_initialised(struct site *site, const char *path,
+			       const struct index_entry *entry)
+{
+	char *name = clone_submodule_name(&site->dir, entry->path);
+	char *url = NULL, *source = NULL;
+	const char *original = original_of(site);
+	int ret = 0;
+
+	if (name && original)
+		offer(&source, xstrfmt("%s/modules/%s", original, name));
+	else if (name && (url = clone_submodule_url(&site->dir, name)))
+		source = find_source(site, name, entry->path);
+	if (source)
+		ret = copy_in(site, source, url, path, &entry->version.oid);
+	free(source);
+	free(url);
+	free(name);
+	return ret;
+}
+
+static bool is_empty_dir(const struct tree *tree, const char *path)
+{
+	struct strvec names = STRVEC_INIT;
+	char *full = path_join(tree->top, path);
+	bool empty = !dir_list(full, &names) && !names.nr;
+
+	strvec_release(&names);
+	free(full);
+	return empty;
+}
+
+static int supply(struct site *site, const struct index_entry *entry)
+{
+	struct tree *tree = site->tree;
+	char *path = site_path(site, entry->path);
+	struct undo *parked;
+	int ret = 0;
+
+	while (!ret && (parked = undo_find(tree, UNDO_PARKED, path))) {
+		ret = leftover_exempt(tree, &parked->paths);
+		if (!ret)
+			ret = aside_put_back(tree, parked, NULL);
+	}
+	if (!ret && is_empty_dir(tree, path))
+		ret = copy_if_initialised(site, path, entry);
+	free(path);
+	return ret;
+}
+
+int submodules_supply(struct site *site)
+{
+	struct index_list list = { 0 };
+	int ret;
+
+	if (!site_has_submodules(site))
+		return 0;
+	ret = index_list_read(&site->dir, &list, NULL);
+	for (size_t i = 0; !ret && i < list.nr; i++) {
+		if (list.v[i].version.mode == MODE_GITLINK)
+			ret = supply(site, &list.v[i]);
+	}
+	index_list_release(&list);
+	return ret;
+}
+
+static int discard_copy(struct tree *tree, struct undo *clone,
+			void *unused UNUSED)
+{
+	struct undo *parked = undo_find(tree, UNDO_PARKED, clone->path);
+	char *full = path_join(tree->top, clone->path);
+	int ret = 0;
+
+	if (parked) {
+		char *saved = undo_saved_path(tree, parked, 0);
+
+		ret = leftover_discard(tree, saved, clone->path);
+		free(saved);
+	} else if (site_exists(tree, clone->path)) {
+		ret = leftover_discard(tree, clone->path, clone->path);
+	}
+	/* To git, an empty directory is a submodule that is not filled. */
+	if (!ret && !parked && !path_exists(full))
+		(void)mkdir(full, 0777);
+	free(full);
+	return ret < 0 ? -1 : undo_drop(tree, clone);
+}
+
+int submodules_discard_copies(struct tree *tree)
+{
+	return undo_each(tree, UNDO_CLONE, discard_copy, NULL);
+}

@@ -1,0 +1,226 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "worktree/files.h"
+#include "worktree/undo-journal.h"
+
+static const char *const kind_names[] = {
+	"home",	    "checkout", "stash",   "aside",    "parked", "stashed",
+	"deleted",  "mode",	"endings", "edit",     "theirs", "ours",
+	"doubtful", "once",	"clone",   "worktree", NULL
+};
+
+static const struct member undo_members[] = {
+	MEMBER("id", struct undo, id, MEMBER_COUNT),
+	MEMBER_NAMED("kind", struct undo, kind, kind_names),
+	MEMBER("path", struct undo, path, MEMBER_STRING),
+	MEMBER("name", struct undo, name, MEMBER_STRING),
+	MEMBER("commit", struct undo, commit, MEMBER_OID),
+	MEMBER("other", struct undo, other, MEMBER_OID),
+	MEMBER("number", struct undo, number, MEMBER_COUNT),
+	MEMBER("complete", struct undo, complete, MEMBER_BOOL),
+	MEMBER("executable", struct undo, executable, MEMBER_BOOL),
+	MEMBER("precious", struct undo, precious, MEMBER_BOOL),
+	MEMBER("paths", struct undo, paths, MEMBER_STRINGS),
+	MEMBER("before", struct undo, before, MEMBER_STRINGS),
+	MEMBER("after", struct undo, after, MEMBER_STRINGS),
+	MEMBER_END
+};
+
+static const struct member done_members[] = {
+	MEMBER("id", struct undo, id, MEMBER_COUNT), MEMBER_END
+};
+
+struct undo *undo_new(enum undo_kind kind, const char *path)
+{
+	struct undo *undo = xcalloc(1, sizeof(*undo));
+
+	undo->kind = kind;
+	undo->path = xstrdup(path ? path : "");
+	return undo;
+}
+
+static void undo_free(struct undo *undo)
+{
+	members_release(undo_members, undo);
+	free(undo);
+}
+
+/* The place of the first entry whose id is at least `id`. */
+static size_t place_of(const struct tree_state *state, uint64_t id)
+{
+	size_t at = state->nr;
+
+	while (at && state->undo[at - 1]->id >= id)
+		at--;
+	return at;
+}
+
+static void insert(struct tree_state *state, struct undo *undo)
+{
+	size_t at = place_of(state, undo->id);
+
+	ARRAY_GROW(state->undo, state->nr + 1, state->alloc);
+	for (size_t i = state->nr++; i > at; i--)
+		state->undo[i] = state->undo[i - 1];
+	state->undo[at] = undo;
+	if (undo->id > state->last_id)
+		state->last_id = undo->id;
+}
+
+static void erase(struct tree_state *state, uint64_t id)
+{
+	size_t at = place_of(state, id);
+
+	if (at == state->nr || state->undo[at]->id != id)
+		return;
+	undo_free(state->undo[at]);
+	for (state->nr--; at < state->nr; at++)
+		state->undo[at] = state->undo[at + 1];
+}
+
+static bool makes_sense(const struct undo *undo)
+{
+	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_ENDINGS)
+		return undo->before.nr == undo->paths.nr &&
+		       (!undo->after.nr || undo->after.nr == undo->paths.nr);
+	if (undo->kind == UNDO_ONCE || undo->kind == UNDO_CLONE)
+		return undo->name != NULL;
+	/* These remove or replace their path, which must not be the top. */
+	if (undo->kind == UNDO_WORKTREE ||
+	    (undo->kind >= UNDO_ASIDE && undo->kind <= UNDO_DELETED))
+		return *undo->path != '\0';
+	return true;
+}
+
+static int replay(const struct record *record, void *data)
+{
+	bool done = record_is(record, "done");
+	struct undo *undo;
+
+	if (!done && !record_is(record, "undo"))
+		return 0;
+	undo = undo_new(UNDO_HOME, NULL);
+	if (record_take(record, undo_members, undo) < 0 || !undo->id ||
+	    !makes_sense(undo)) {
+		undo_free(undo);
+		return -1;
+	}
+	erase(data, undo->id);
+	if (done)
+		undo_free(undo);
+	else
+		insert(data, undo);
+	return 0;
+}
+
+int undo_load(struct tree *tree)
+{
+	char *path = path_join(tree->state_dir, "undo");
+
+	journal_init(&tree->state->journal, path);
+	free(path);
+	return journal_read(&tree->state->journal, replay, tree->state);
+}
+
+void undo_release(struct tree *tree)
+{
+	struct tree_state *state = tree->state;
+
+	while (state->nr)
+		undo_free(state->undo[--state->nr]);
+	free(state->undo);
+	journal_release(&state->journal);
+}
+
+int undo_save(struct tree *tree, struct undo *undo)
+{
+	struct tree_state *state = tree->state;
+	bool is_new = !undo->id;
+	int ret;
+
+	if (is_new)
+		undo->id = state->last_id + 1;
+	ret = journal_put(&state->journal, "undo", undo_members, undo);
+	if (is_new && ret < 0)
+		undo_free(undo);
+	else if (is_new)
+		insert(state, undo);
+	return ret;
+}
+
+int undo_drop(struct tree *tree, struct undo *undo)
+{
+	struct tree_state *state = tree->state;
+
+	if (!undo)
+		return 0;
+	if (state->nr == 1 ?
+		    journal_remove(&state->journal) :
+		    journal_put(&state->journal, "done", done_members, undo))
+		return -1;
+	erase(state, undo->id);
+	return 0;
+}
+
+int undo_drop_all(struct tree *tree, enum undo_kind kind)
+{
+	struct undo *undo;
+
+	while ((undo = undo_find(tree, kind, NULL))) {
+		if (undo_drop(tree, undo) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int undo_sync(struct tree *tree)
+{
+	return journal_sync(&tree->state->journal);
+}
+
+struct undo *undo_find(const struct tree *tree, enum undo_kind kind,
+		       const char *path)
+{
+	for (size_t i = tree->state->nr; i--;) {
+		struct undo *undo = tree->state->undo[i];
+
+		if (undo->kind == kind && (!path || !strcmp(undo->path, path)))
+			return undo;
+	}
+	return NULL;
+}
+
+int undo_each(struct tree *tree, enum undo_kind kind, undo_fn *fn, void *data)
+{
+	const struct tree_state *state = tree->state;
+	size_t at = state->nr;
+
+	while (at--) {
+		struct undo *undo = state->undo[at];
+		uint64_t id = undo->id;
+
+		if (undo->kind != kind)
+			continue;
+		if (fn(tree, undo, data) < 0)
+			return -1;
+		at = place_of(state, id);
+	}
+	return 0;
+}
+
+void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
+			struct strset *set)
+{
+	for (size_t i = 0; i < tree->state->nr; i++) {
+		if (tree->state->undo[i]->kind == kind)
+			paths_add_all(set, &tree->state->undo[i]->paths);
+	}
+}
+
+char *undo_saved_path(const struct tree *tree, const struct undo *undo,
+		      size_t nr)
+{
+	return xstrfmt("%s/saved/%" PRIu64 ".%zu", tree->state_dir, undo->id,
+		       nr);
+}

@@ -1,0 +1,142 @@
+#ifndef WORKTREE_UNDO_JOURNAL_H
+#define WORKTREE_UNDO_JOURNAL_H
+
+#include "store/journal.h"
+#include "base/strset.h"
+#include "worktree/worktree.h"
+
+/*
+ * The undo journal: a list of what is not yet as the user had it. An entry is
+ * saved before the change that it describes, and dropped once that is undone,
+ * so undoing must cope with a change that was made in part or not at all.
+ * Private to lib/tree/.
+ *
+ * Paths are relative to the top of the outermost work tree. Where `path` names
+ * a site, it is that site's prefix.
+ */
+enum undo_kind {
+	/*
+	 * Site `path` was on branch `name` or detached, at `commit`, while its
+	 * superproject asked for `other`. `complete` once a probe has begun.
+	 */
+	UNDO_HOME,
+
+	/* Site `path` is on its way from `commit` to `other`. */
+	UNDO_CHECKOUT,
+
+	/*
+	 * `commit` holds the changes of site `path` against `other`; `paths`
+	 * were only intended to be added. `complete` unless they are on the
+	 * move.
+	 */
+	UNDO_STASH,
+
+	/* These three moved `path` to undo_saved_path(). */
+	UNDO_ASIDE, /* untracked, and the user's */
+	UNDO_PARKED, /* a submodule that HEAD lacks, with untracked `paths` */
+	UNDO_STASHED, /* modified, for the stash whose id is `number` */
+
+	/*
+	 * The user had deleted `path` and the directories `paths`, in the stash
+	 * whose id is `number`.
+	 */
+	UNDO_DELETED,
+
+	/* `paths` had mode `number`, which git does not record. */
+	UNDO_MODE,
+
+	/*
+	 * `paths` of site `path` had the blobs in `before`, and unusual line
+	 * endings. `complete` once they are copied to undo_saved_path().
+	 */
+	UNDO_ENDINGS,
+
+	/*
+	 * At HEAD `commit`, `paths` go from the fingerprints in `before` to
+	 * those in `after`, which is empty until they have.
+	 */
+	UNDO_EDIT,
+
+	/* Untracked `paths`: while a command runs, all that are the user's. */
+	UNDO_THEIRS,
+	UNDO_OURS, /* between commands, all that probes left */
+	UNDO_DOUBTFUL, /* those that appeared around a crash */
+
+	/* The step `name` has run once, and made `paths`. */
+	UNDO_ONCE,
+
+	/* We filled the submodule at `path` from the repository at `name`. */
+	UNDO_CLONE,
+
+	/*
+	 * We made a linked worktree at the absolute `path`, when those named in
+	 * `paths` were registered. `complete` once it is whole.
+	 */
+	UNDO_WORKTREE,
+};
+
+struct undo {
+	uint64_t id; /* 0 until it is saved; later entries have greater ones */
+	enum undo_kind kind;
+	char *path, *name;
+	struct oid commit, other;
+	uint64_t number;
+	bool complete;
+	bool executable; /* for UNDO_MODE: what git says of them */
+	bool precious; /* for UNDO_EDIT: git may have no copy of them */
+	struct strvec paths, before, after;
+};
+
+struct tree_state {
+	struct journal journal;
+	struct undo **undo; /* in the order of their ids */
+	size_t nr, alloc;
+	uint64_t last_id;
+
+	bool recovered;
+	bool active; /* this command has claimed the tree */
+
+	/* Where we detached HEAD and left the files clean, or unset. */
+	struct oid detached;
+	bool intruded; /* HEAD moved during a probe */
+	struct oid probe_head;
+	struct timespec once_start;
+
+	int lifeline; /* for the process about to start, or -1 */
+	struct strvec told; /* places that the user has been told of */
+};
+
+/* Read the journal; and free what it gave. */
+int undo_load(struct tree *tree);
+void undo_release(struct tree *tree);
+
+/* A new entry, for undo_save(). `path` may be NULL. */
+struct undo *undo_new(enum undo_kind kind, const char *path);
+
+/* Write an entry, new or changed. A new one is freed if that fails. */
+int undo_save(struct tree *tree, struct undo *undo);
+
+/* Strike an entry off, and free it. It may be NULL. */
+int undo_drop(struct tree *tree, struct undo *undo);
+int undo_drop_all(struct tree *tree, enum undo_kind kind);
+
+/* Make what was saved outlast a power cut. */
+int undo_sync(struct tree *tree);
+
+/* The latest entry of a kind, for `path` unless that is NULL; or NULL. */
+struct undo *undo_find(const struct tree *tree, enum undo_kind kind,
+		       const char *path);
+
+/* Call `fn` on each entry of a kind, latest first; it may drop that entry. */
+typedef int undo_fn(struct tree *tree, struct undo *undo, void *data);
+int undo_each(struct tree *tree, enum undo_kind kind, undo_fn *fn, void *data);
+
+/* Add the `paths` of all entries of a kind. */
+void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
+			struct strset *set);
+
+/* Where the entry's file number `nr` is kept. The caller frees it. */
+char *undo_saved_path(const struct tree *tree, const struct undo *undo,
+		      size_t nr);
+
+#endif /* WORKTREE_UNDO_JOURNAL_H */
