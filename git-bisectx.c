@@ -98,7 +98,7 @@ int main(int argc, const char **argv)
 {
 	event_init();
 	if (argc)
-		remote_set_program(argv[0]);
+		worker_client_set_program(argv[0]);
 	if (argc < 2)
 		usage_error(bisectx_usage,
 			    "missing subcommand; 'git bisectx -h' lists them");

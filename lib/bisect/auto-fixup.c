@@ -3,11 +3,11 @@
 #include "bisect/auto-fixup.h"
 
 /* By commit: whether it is `ancestor` or descends from it. To be freed. */
-static unsigned char *find_descendants(const struct revs *range,
+static unsigned char *find_descendants(const struct commit_range *range,
 				       const struct oid *ancestor)
 {
 	unsigned char *descends = xcalloc(range->graph.nr, 1);
-	size_t first = revs_find(range, ancestor);
+	size_t first = commit_range_find(range, ancestor);
 
 	if (first != NO_COMMIT)
 		descends[first] = 1;
@@ -15,22 +15,22 @@ static unsigned char *find_descendants(const struct revs *range,
 	return descends;
 }
 
-void repairs_load(struct repairs *repairs, const struct ledger *ledger,
-		  const struct revs *range)
+void repairs_load(struct repairs *repairs, const struct search_journal *journal,
+		  const struct commit_range *range)
 {
 	repairs_release(repairs);
-	repairs->nr = ledger->repair_nr;
+	repairs->nr = journal->repair_nr;
 	if (repairs->nr > MAX_REPAIRS)
 		repairs->nr = MAX_REPAIRS;
 	repairs->v = xcalloc(repairs->nr, sizeof(*repairs->v));
 	for (size_t i = 0; i < repairs->nr; i++) {
 		struct repair *repair = &repairs->v[i];
 		unsigned char *has_it =
-			find_descendants(range, &ledger->repair[i].repaired);
+			find_descendants(range, &journal->repair[i].repaired);
 
-		repair->record = &ledger->repair[i];
+		repair->record = &journal->repair[i];
 		repair->applies = find_descendants(range,
-						   &ledger->repair[i].broke);
+						   &journal->repair[i].broke);
 		for (size_t c = 0; c < range->graph.nr; c++)
 			repair->applies[c] &= !has_it[c];
 		free(has_it);

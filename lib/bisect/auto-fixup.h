@@ -19,8 +19,8 @@ struct repairs {
 };
 
 /* Work out where the ledger's repairs apply. */
-void repairs_load(struct repairs *repairs, const struct ledger *ledger,
-		  const struct revs *range);
+void repairs_load(struct repairs *repairs, const struct search_journal *journal,
+		  const struct commit_range *range);
 void repairs_release(struct repairs *repairs);
 
 /* Fill `pick`, which has room for MAX_REPAIRS, and return how many apply. */

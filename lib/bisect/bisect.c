@@ -8,25 +8,25 @@
 #include "guide/guide-auto.h"
 #include "worktree/return.h"
 
-static void announce(const struct hunt *hunt)
+static void announce(const struct search *search)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
-	struct plan_view view;
+	const struct search_journal *journal = &search->session->journal;
+	struct plan_status view;
 
-	plan_view(hunt->plan, &view);
+	plan_status(search->plan, &view);
 	note("searching %zu commit%s%s between %.*s (%s) and %.*s (%s), in about %.0f probes",
 	     view.left, plural(view.left),
-	     view.left < ledger->ends.commits ? " left" : "", OID_SHORT,
-	     ledger->ends.good.v[0].hex, verdict_term(ledger, VERDICT_GOOD),
-	     OID_SHORT, ledger->ends.bad.hex, verdict_term(ledger, VERDICT_BAD),
-	     view.builds_left);
+	     view.left < journal->ends.commits ? " left" : "", OID_SHORT,
+	     journal->ends.good.v[0].hex, verdict_term(journal, VERDICT_GOOD),
+	     OID_SHORT, journal->ends.bad.hex,
+	     verdict_term(journal, VERDICT_BAD), view.builds_left);
 }
 
 /* The options that a command for the rest of this search needs too. */
 static char *spell_options(const struct session *session,
 			   const struct bisect_options *options)
 {
-	const struct search_start *start = &session->ledger.start;
+	const struct search_start *start = &session->journal.start;
 	struct placement placement = options->placement;
 	struct strbuf words = STRBUF_INIT;
 
@@ -39,50 +39,52 @@ static char *spell_options(const struct session *session,
 	return strbuf_detach(&words);
 }
 
-static int find_culprit(struct hunt *hunt, const struct bisect_options *options,
-			struct search_stop *stop)
+static int find_culprit(struct search *search,
+			const struct bisect_options *options,
+			struct search_result *result)
 {
-	const struct oid_list *good = &hunt->session->bisection.good;
+	const struct oid_list *good = &search->session->bisection.good;
 
-	if (!good->nr && scout_run(hunt->pool, stop) < 0)
+	if (!good->nr && guide_auto_run(search->pool, result) < 0)
 		return -1;
 	if (!good->nr)
 		return 0;
-	if (hunt_load(hunt) < 0)
+	if (search_load(search) < 0)
 		return -1;
 	if (options->until_good)
 		return 0;
-	announce(hunt);
-	return hunt_run(hunt, stop);
+	announce(search);
+	return search_run(search, result);
 }
 
-static int search(struct hunt *hunt, const struct bisect_options *options,
-		  struct search_stop *stop)
+static int open_and_search(struct search *search,
+			   const struct bisect_options *options,
+			   struct search_result *result)
 {
-	struct session *session = hunt->session;
-	struct pool_options where = opening_place(session, options);
+	struct session *session = search->session;
+	struct pool_options where = start_pool_options(session, options);
 	struct pool pool;
 	int ret;
 
-	hunt->option_words = spell_options(session, options);
+	search->option_words = spell_options(session, options);
 	where.pairs = session->recipe.has_open_measure;
-	where.skip_broken_builds = session->ledger.tuning.auto_fixup;
+	where.skip_broken_builds = session->journal.search_options.auto_fixup;
 	pool_init(&pool, session, &where);
-	hunt->pool = &pool;
-	ret = find_culprit(hunt, options, stop);
-	if (!ret && stop->outcome > OUTCOME_NARROWED &&
-	    (ret = scout_retract(session)) > 0) {
-		search_stop_release(stop);
-		ret = find_culprit(hunt, options, stop);
+	search->pool = &pool;
+	ret = find_culprit(search, options, result);
+	if (!ret && result->outcome > OUTCOME_NARROWED &&
+	    (ret = guide_auto_retract(session)) > 0) {
+		search_result_release(result);
+		ret = find_culprit(search, options, result);
 	}
-	hunt->pool = NULL;
+	search->pool = NULL;
 	return pool_release(&pool) < 0 ? -1 : ret;
 }
 
 static bool stays_open(const struct session *session,
 		       const struct bisect_options *options)
 {
-	return options->no_reset || !session->ledger.start.owned;
+	return options->no_reset || !session->journal.start.owned;
 }
 
 /* We do that ourselves: the reset of git's would overwrite ignored files. */
@@ -94,7 +96,7 @@ static bool resets_when_found(const struct session *session)
 static int close_search(struct session *session,
 			const struct bisect_options *options)
 {
-	const struct oid *culprit = &session->ledger.stop.culprit;
+	const struct oid *culprit = &session->journal.result.culprit;
 	bool stay = stays_open(session, options);
 	bool resets = oid_is_set(culprit) && resets_when_found(session);
 
@@ -115,10 +117,10 @@ static int close_search(struct session *session,
 /* A search that died as it closed has only that left to do. */
 static bool has_result(const struct session *session)
 {
-	const struct ledger *ledger = &session->ledger;
-	const char *fingerprint = ledger->recipe.fingerprint;
+	const struct search_journal *journal = &session->journal;
+	const char *fingerprint = journal->recipe.fingerprint;
 
-	if (!ledger_is_over(ledger))
+	if (!search_journal_is_over(journal))
 		return false;
 	return !session->bisection.open ||
 	       (fingerprint &&
@@ -128,20 +130,20 @@ static bool has_result(const struct session *session)
 static int search_to_stop(struct session *session,
 			  const struct bisect_options *options)
 {
-	struct search_stop stop = { .outcome = OUTCOME_OPEN };
-	struct hunt hunt = { .session = session };
-	int ret = opening_take_up(&hunt, options);
+	struct search_result result = { .outcome = OUTCOME_OPEN };
+	struct search search = { .session = session };
+	int ret = start_or_resume(&search, options);
 
 	if (!ret)
-		ret = search(&hunt, options, &stop);
+		ret = open_and_search(&search, options, &result);
 	/* Nobody could read the last line of a log that goes at once. */
-	if (!ret && stop.outcome == OUTCOME_FOUND &&
+	if (!ret && result.outcome == OUTCOME_FOUND &&
 	    stays_open(session, options) && !resets_when_found(session))
-		ret = marks_conclude(session, &stop.culprit);
+		ret = marks_conclude(session, &result.culprit);
 	if (!ret)
-		ret = session_stop(session, &stop);
-	hunt_release(&hunt);
-	search_stop_release(&stop);
+		ret = session_put_result(session, &result);
+	search_release(&search);
+	search_result_release(&result);
 	return ret;
 }
 
@@ -149,10 +151,10 @@ int bisect_run(struct session *session, const struct bisect_options *options)
 {
 	if (session_require_kind(session, SEARCH_BISECT) < 0 ||
 	    (session_in_search(session) &&
-	     opening_check_same(session, options) < 0) ||
+	     start_check_same_range(session, options) < 0) ||
 	    (!has_result(session) && search_to_stop(session, options) < 0))
 		return -1;
-	if (!ledger_is_over(&session->ledger))
+	if (!search_journal_is_over(&session->journal))
 		return tree_pause(&session->tree);
 	return close_search(session, options);
 }
@@ -161,34 +163,35 @@ int bisect_dry_run(struct session *session,
 		   const struct bisect_options *options)
 {
 	const struct plan_slot idle = { .commit = NO_COMMIT };
-	struct preview preview = { .recipe = &session->recipe };
-	struct hunt hunt = { .session = session };
+	struct dry_run_report report = { .recipe = &session->recipe };
+	struct search search = { .session = session };
 	int ret = 0;
 
-	session->ledger.in_memory = true;
+	session->journal.in_memory = true;
 	if (session->bisection.open)
-		ret = opening_check_same(session, options);
+		ret = start_check_same_range(session, options);
 	if (!ret && bisect_has_range(session, options))
-		ret = opening_take_up(&hunt, options);
-	preview.seeks_good = session->ledger.started &&
-			     !session->bisection.good.nr;
-	preview.next = session->bisection.bad;
-	if (!ret && session->bisection.good.nr && !(ret = hunt_load(&hunt))) {
+		ret = start_or_resume(&search, options);
+	report.seeks_good = session->journal.started &&
+			    !session->bisection.good.nr;
+	report.next = session->bisection.bad;
+	if (!ret && session->bisection.good.nr &&
+	    !(ret = search_load(&search))) {
 		struct plan_move move;
-		struct plan_view view;
+		struct plan_status view;
 
-		plan_view(hunt.plan, &view);
-		plan_next(hunt.plan, &idle, 1, &move);
-		preview.left = view.left;
-		preview.builds = view.builds_left;
-		preview.runs = view.runs_left;
-		preview.next = revs_oid(&hunt.range, move.kind == MOVE_PROBE ?
-							     move.commit :
-							     NO_COMMIT);
+		plan_status(search.plan, &view);
+		plan_next(search.plan, &idle, 1, &move);
+		report.left = view.left;
+		report.builds = view.builds_left;
+		report.runs = view.runs_left;
+		report.next = commit_range_oid(
+			&search.range,
+			move.kind == MOVE_PROBE ? move.commit : NO_COMMIT);
 	}
 	if (!ret)
-		ret = preview_print(session->repo, &session->ledger, &preview,
+		ret = dry_run_print(session->repo, &session->journal, &report,
 				    session->json);
-	hunt_release(&hunt);
+	search_release(&search);
 	return ret;
 }

@@ -11,7 +11,7 @@ struct bisect_options {
 	bool no_reset;
 	struct placement placement;
 	bool until_good; /* stop once a good end is known, and stay open */
-	struct search_tuning tuning;
+	struct search_options search_options;
 };
 
 /* Whether the options, or the state of the repository, give a range. */

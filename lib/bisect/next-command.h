@@ -9,14 +9,15 @@
  */
 
 /* Search the candidates of `result`, and nothing else. */
-char *sequel_for_candidates(const struct hunt *hunt,
-			    const struct plan_result *result);
+char *next_command_for_candidates(const struct search *search,
+				  const struct plan_result *answer);
 
 /* Find where a bug that the merge base has was fixed. */
-char *sequel_for_fix(const struct hunt *hunt, const struct oid *base);
+char *next_command_for_fix(const struct search *search, const struct oid *base);
 
 /* Search from `commit`, which is in truth `verdict`, to the nearest other. */
-char *sequel_for_wrong_mark(const struct hunt *hunt, const struct oid *commit,
-			    enum verdict verdict);
+char *next_command_for_wrong_mark(const struct search *search,
+				  const struct oid *commit,
+				  enum verdict verdict);
 
 #endif /* BISECT_NEXT_COMMAND_H */

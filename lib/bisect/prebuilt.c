@@ -12,9 +12,9 @@ static int find_commits(struct session *session, struct oid_list *commits)
 
 	setup_probes(&setup, session);
 	if (!ret)
-		ret = cheap_list_cached(&setup, commits);
+		ret = prebuilt_list_cached(&setup, commits);
 	if (!ret)
-		ret = cheap_list_prebuilt(&setup, &listed);
+		ret = prebuilt_list_fetchable(&setup, &listed);
 	/* The list may well name commits that this clone lacks. */
 	for (size_t i = 0; ret >= 0 && i < listed.nr; i++) {
 		struct oid oid;
@@ -27,16 +27,18 @@ static int find_commits(struct session *session, struct oid_list *commits)
 	return ret < 0 ? -1 : 0;
 }
 
-int cheap_flag_commits(struct hunt *hunt)
+int prebuilt_flag_commits(struct search *search)
 {
-	if (!hunt->knows_cheap && find_commits(hunt->session, &hunt->cheap) < 0)
+	if (!search->knows_prebuilt &&
+	    find_commits(search->session, &search->prebuilt) < 0)
 		return -1;
-	hunt->knows_cheap = true;
-	for (size_t i = 0; i < hunt->cheap.nr; i++) {
-		size_t commit = revs_find(&hunt->range, &hunt->cheap.v[i]);
+	search->knows_prebuilt = true;
+	for (size_t i = 0; i < search->prebuilt.nr; i++) {
+		size_t commit = commit_range_find(&search->range,
+						  &search->prebuilt.v[i]);
 
 		if (commit != NO_COMMIT)
-			hunt->range.graph.flags[commit] |= COMMIT_CHEAP;
+			search->range.graph.flags[commit] |= COMMIT_PREBUILT;
 	}
 	return 0;
 }

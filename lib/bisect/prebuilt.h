@@ -7,6 +7,6 @@
  * Flag the commits whose build is in the cache, or is listed by --prebuilt.
  * They are found once for a hunt. Returns 0, or -1 after a message or a signal.
  */
-int cheap_flag_commits(struct hunt *hunt);
+int prebuilt_flag_commits(struct search *search);
 
 #endif /* BISECT_PREBUILT_H */

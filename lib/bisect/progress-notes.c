@@ -3,17 +3,17 @@
 #include "report/phrases.h"
 #include "bisect/progress-notes.h"
 
-const char *notice_failure_of(const struct hunt *hunt, size_t commit)
+const char *search_failure_message(const struct search *search, size_t commit)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
+	const struct search_journal *journal = &search->session->journal;
 
-	for (size_t i = ledger->probe_nr; i--;) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
 		const struct probe_result *result = &entry->result;
 
 		if (probe_entry_counts(entry) &&
 		    result->verdict != VERDICT_GOOD &&
-		    hunt_subject(hunt, entry) == commit)
+		    search_commit_of(search, entry) == commit)
 			return result->message && *result->message ?
 				       result->message :
 				       result->reason;
@@ -21,7 +21,8 @@ const char *notice_failure_of(const struct hunt *hunt, size_t commit)
 	return "it was not probed";
 }
 
-void notice_tell(const struct hunt *hunt, const struct plan_notice *notice)
+void progress_note_print(const struct search *search,
+			 const struct plan_notice *notice)
 {
 	/* The commit goes between `before` and `after`. */
 	static const struct {
@@ -53,15 +54,17 @@ void notice_tell(const struct hunt *hunt, const struct plan_notice *notice)
 		[NOTICE_MEASURE_AGAIN] = { false, false, "",
 					   " does not differ from its parent; the machine may be drifting, so searching again in pairs" },
 	};
-	const struct oid commit = revs_oid(&hunt->range, notice->commit);
+	const struct oid commit = commit_range_oid(&search->range,
+						   notice->commit);
 	struct strbuf text = STRBUF_INIT;
 
-	progress_flush(&hunt->session->progress);
+	progress_flush(&search->session->progress);
 	strbuf_addstr(&text, texts[notice->kind].before);
-	words_add_commit(&text, hunt->repo, &commit);
+	phrase_add_commit(&text, search->repo, &commit);
 	strbuf_addstr(&text, texts[notice->kind].after);
 	if (texts[notice->kind].shows_failure)
-		strbuf_addstr(&text, notice_failure_of(hunt, notice->commit));
+		strbuf_addstr(&text,
+			      search_failure_message(search, notice->commit));
 	if (texts[notice->kind].warns)
 		warning("%s", text.buf);
 	else

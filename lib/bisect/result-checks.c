@@ -6,60 +6,60 @@
 #include "bisect/result-checks.h"
 
 /* Whether the range is a plain line that ends at the only good end. */
-static bool is_plain_line(const struct hunt *hunt)
+static bool is_plain_line(const struct search *search)
 {
-	const struct graph *graph = &hunt->range.graph;
+	const struct graph *graph = &search->range.graph;
 
-	for (size_t c = 0; c < hunt->range.inside; c++) {
+	for (size_t c = 0; c < search->range.inside; c++) {
 		if (graph->start[c + 1] != c + 1)
 			return false;
 	}
-	return hunt_ends(hunt)->good.nr == 1 &&
+	return search_get_ends(search)->good.nr == 1 &&
 	       graph->flags[graph->nr - 1] & COMMIT_GOOD_END;
 }
 
 /* With skewed dates, git's list can hold ancestors of a good end. */
-static int undo_skew(struct hunt *hunt, const struct plan_result *result)
+static int undo_skew(struct search *search, const struct plan_result *result)
 {
-	const struct oid_list *good = &hunt_ends(hunt)->good;
+	const struct oid_list *good = &search_get_ends(search)->good;
 	struct oid oldest;
 	int ret = 0;
 
-	if (hunt->exact || !result->candidate_nr || is_plain_line(hunt))
+	if (search->exact || !result->candidate_nr || is_plain_line(search))
 		return 0;
-	oldest = revs_oid(&hunt->range, result->candidate[0]);
+	oldest = commit_range_oid(&search->range, result->candidate[0]);
 	for (size_t i = 0; !ret && i < good->nr; i++)
-		ret = commit_is_ancestor(hunt->repo, &oldest, &good->v[i]);
+		ret = commit_is_ancestor(search->repo, &oldest, &good->v[i]);
 	if (ret <= 0)
 		return ret;
 	note("skewed dates put ancestors of the good commit in the range; leaving them out");
-	hunt->exact = true;
-	return hunt_load(hunt) < 0 ? -1 : 1;
+	search->exact = true;
+	return search_load(search) < 0 ? -1 : 1;
 }
 
-static int try_repair(struct hunt *hunt, const struct plan_result *result)
+static int try_repair(struct search *search, const struct plan_result *result)
 {
-	struct ledger *ledger = &hunt->session->ledger;
+	struct search_journal *journal = &search->session->journal;
 	const struct search_repair repair = {
-		.broke = revs_oid(&hunt->range, result->broke),
-		.repaired = revs_oid(&hunt->range, result->repaired),
-		.after = ledger->probe_nr,
+		.broke = commit_range_oid(&search->range, result->broke),
+		.repaired = commit_range_oid(&search->range, result->repaired),
+		.after = journal->probe_nr,
 	};
 
-	if (!ledger->tuning.auto_fixup || result->ending != ENDING_SKIPS ||
-	    result->broke == NO_COMMIT || result->repaired == NO_COMMIT ||
-	    ledger->repair_nr >= MAX_REPAIRS)
+	if (!journal->search_options.auto_fixup ||
+	    result->outcome != PLAN_SKIPS || result->broke == NO_COMMIT ||
+	    result->repaired == NO_COMMIT || journal->repair_nr >= MAX_REPAIRS)
 		return 0;
-	for (size_t i = 0; i < ledger->repair_nr; i++) {
+	for (size_t i = 0; i < journal->repair_nr; i++) {
 		/* Where a pick conflicts, the next commit is no repair. */
-		if (hunt->repairs.v[i].applies[result->broke])
+		if (search->repairs.v[i].applies[result->broke])
 			return 0;
 	}
 	note("cherry-picking %.*s, which repaired the build, onto the commits from %.*s on",
 	     OID_SHORT, repair.repaired.hex, OID_SHORT, repair.broke.hex);
-	if (ledger_put_repair(ledger, &repair) < 0)
+	if (search_journal_put_repair(journal, &repair) < 0)
 		return -1;
-	hunt_replay(hunt);
+	search_replay(search);
 	return 1;
 }
 
@@ -67,62 +67,63 @@ static int try_repair(struct hunt *hunt, const struct plan_result *result)
  * The root of a merged history has no parent to pass, and may fail only because
  * it lacks the project's files.
  */
-static int doubt_root(struct hunt *hunt, const struct plan_result *result)
+static int doubt_root(struct search *search, const struct plan_result *result)
 {
-	const struct graph *graph = &hunt->range.graph;
+	const struct graph *graph = &search->range.graph;
 
-	if (result->ending != ENDING_FOUND || oid_is_set(&hunt->root) ||
+	if (result->outcome != PLAN_FOUND || oid_is_set(&search->root) ||
 	    graph_parent_nr(graph, result->culprit))
 		return 0;
-	hunt->root = revs_oid(&hunt->range, result->culprit);
+	search->root = commit_range_oid(&search->range, result->culprit);
 	warning("%.*s fails, but it is the root of a merged history; going on among the good commit's descendants",
-		OID_SHORT, hunt->root.hex);
-	hunt_replay(hunt);
+		OID_SHORT, search->root.hex);
+	search_replay(search);
 	return 1;
 }
 
 /* The latest probe that the plan has taken as good, or NULL. */
-static const struct probe_entry *find_last_good(const struct hunt *hunt)
+static const struct probe_entry *find_last_good(const struct search *search)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
+	const struct search_journal *journal = &search->session->journal;
 
-	for (size_t i = ledger->probe_nr; i--;) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
 
-		if (ledger_is_evidence(ledger, entry) &&
+		if (search_journal_is_evidence(journal, entry) &&
 		    entry->result.verdict == VERDICT_GOOD &&
-		    hunt_subject(hunt, entry) != NO_COMMIT)
+		    search_commit_of(search, entry) != NO_COMMIT)
 			return entry;
 	}
 	return NULL;
 }
 
 /* If commits passed and now even the good end fails, the rig has broken. */
-static int doubt_rig(struct hunt *hunt, const struct plan_result *result)
+static int doubt_rig(struct search *search, const struct plan_result *result)
 {
-	struct ledger *ledger = &hunt->session->ledger;
-	const struct oid witness = revs_oid(&hunt->range, result->witness);
-	const struct probe_entry *good = find_last_good(hunt), *same;
+	struct search_journal *journal = &search->session->journal;
+	const struct oid witness = commit_range_oid(&search->range,
+						    result->witness);
+	const struct probe_entry *good = find_last_good(search), *same;
 
-	if (result->ending != ENDING_FAILS_EVERYWHERE || hunt->side || !good ||
-	    !oid_list_contains(&ledger->original.good, &witness))
+	if (result->outcome != PLAN_FAILS_EVERYWHERE || search->side || !good ||
+	    !oid_list_contains(&journal->original.good, &witness))
 		return 0;
-	same = ledger_last_probe(ledger, &good->start.commit);
+	same = search_journal_last_probe(journal, &good->start.commit);
 	if (same->result.verdict != VERDICT_BAD)
 		return 0;
 	error("the recipe passed on %.*s earlier, and now fails there and on the %s end: %s",
 	      OID_SHORT, good->start.commit.hex,
-	      verdict_term(ledger, VERDICT_GOOD),
-	      notice_failure_of(hunt, result->witness));
+	      verdict_term(journal, VERDICT_GOOD),
+	      search_failure_message(search, result->witness));
 	hint("something outside the commits has changed, or the test does not pass on a fresh build");
-	if (!ledger_put_void(ledger, good->start.serial))
-		hunt_replay(hunt);
+	if (!search_journal_put_void(journal, good->start.serial))
+		search_replay(search);
 	return -1;
 }
 
-int review_result(struct hunt *hunt)
+int result_check(struct search *search)
 {
-	static int (*const reviews[])(struct hunt *,
+	static int (*const reviews[])(struct search *,
 				      const struct plan_result *) = {
 		undo_skew,
 		doubt_root,
@@ -132,8 +133,8 @@ int review_result(struct hunt *hunt)
 	struct plan_result result;
 	int ret = 0;
 
-	plan_result(hunt->plan, &result);
+	plan_result(search->plan, &result);
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(reviews); i++)
-		ret = reviews[i](hunt, &result);
+		ret = reviews[i](search, &result);
 	return ret;
 }

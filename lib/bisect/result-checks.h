@@ -8,6 +8,6 @@
  * not know. Returns 0 if it stands, 1 if there is a new plan with more to do,
  * or -1 after an error message.
  */
-int review_result(struct hunt *hunt);
+int result_check(struct search *search);
 
 #endif /* BISECT_RESULT_CHECKS_H */

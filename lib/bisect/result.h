@@ -4,6 +4,6 @@
 #include "bisect/search.h"
 
 /* Put the plan's result into the zeroed `stop`, with its words and hints. */
-void ending_describe(const struct hunt *hunt, struct search_stop *stop);
+void result_describe(const struct search *search, struct search_result *result);
 
 #endif /* BISECT_RESULT_H */

@@ -5,40 +5,46 @@
 #include "session/marks.h"
 #include "session/search-options.h"
 
-static void set_options(struct hunt *hunt)
+static void set_options(struct search *search)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
-	const struct search_tuning *tuning = &ledger->tuning;
-	struct plan_options *options = &hunt->options;
+	const struct search_journal *journal = &search->session->journal;
+	const struct search_options *search_options = &journal->search_options;
+	struct plan_options *options = &search->options;
 
-	options->confirm = tuning_confirm(tuning);
-	options->flaky = tuning->flaky	  ? FLAKY_ALWAYS :
-			 tuning->no_flaky ? FLAKY_NEVER :
-					    FLAKY_AUTO;
-	options->confidence = tuning_confidence(tuning);
-	options->max_runs = tuning->max_runs;
-	options->any_failure = tuning->any_failure;
-	options->ancestry_path = (!hunt->side && ledger->start.ancestry_path) ||
-				 oid_is_set(&hunt->root);
-	options->measure = hunt->session->recipe.has_open_measure;
-	options->jobs = hunt->pool ? hunt->pool->options.jobs : 1;
+	options->confirm = search_options_confirm(search_options);
+	options->flaky = search_options->flaky	  ? FLAKY_ALWAYS :
+			 search_options->no_flaky ? FLAKY_NEVER :
+						    FLAKY_AUTO;
+	options->confidence = search_options_confidence(search_options);
+	options->max_runs = search_options->max_runs;
+	options->any_failure = search_options->any_failure;
+	options->ancestry_path = (!search->side &&
+				  journal->start.ancestry_path) ||
+				 oid_is_set(&search->root);
+	options->measure = search->session->recipe.has_open_measure;
+	options->jobs = search->pool ? search->pool->options.jobs : 1;
 }
 
-const struct search_ends *hunt_ends(const struct hunt *hunt)
+const struct search_ends *search_get_ends(const struct search *search)
 {
-	return hunt->side ? &hunt->side->ends : &hunt->session->ledger.ends;
+	return search->side ? &search->side->ends :
+			      &search->session->journal.ends;
 }
 
-size_t hunt_subject(const struct hunt *hunt, const struct probe_entry *entry)
+size_t search_commit_of(const struct search *search,
+			const struct probe_entry *entry)
 {
 	const struct probe_start *start = &entry->start;
-	const char *tag = hunt->side && hunt->side->tag ? hunt->side->tag : "";
+	const char *tag = search->side && search->side->tag ?
+				  search->side->tag :
+				  "";
 
 	if (start->manual || strcmp(start->tag ? start->tag : "", tag))
 		return NO_COMMIT;
-	return revs_find(&hunt->range, oid_is_set(&start->stands_for) ?
-					       &start->stands_for :
-					       &start->commit);
+	return commit_range_find(&search->range,
+				 oid_is_set(&start->stands_for) ?
+					 &start->stands_for :
+					 &start->commit);
 }
 
 static void invert(struct observation *observation)
@@ -52,16 +58,17 @@ static void invert(struct observation *observation)
 	observation->signature = observation->verdict == VERDICT_BAD;
 }
 
-void hunt_observe(struct hunt *hunt, const struct probe_entry *entry)
+void search_observe(struct search *search, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
 	struct observation observation = {
-		.commit = hunt_subject(hunt, entry),
+		.commit = search_commit_of(search, entry),
 		.verdict = result->verdict,
 		.signature = result->signature,
 		.fresh = result->fresh,
 		.repeat = entry->start.repeat,
-		.old_recipe = ledger_is_outdated(&hunt->session->ledger, entry),
+		.old_recipe = search_journal_is_outdated(
+			&search->session->journal, entry),
 		.build_seconds = result->build_seconds,
 		.run_seconds = fmax(0, result->seconds - result->build_seconds),
 		.has_value = result->has_value,
@@ -71,139 +78,141 @@ void hunt_observe(struct hunt *hunt, const struct probe_entry *entry)
 	if (!probe_entry_counts(entry) || observation.commit == NO_COMMIT ||
 	    (observation.old_recipe && result->verdict == VERDICT_SKIP))
 		return;
-	if (hunt->side && hunt->side->inverted)
+	if (search->side && search->side->inverted)
 		invert(&observation);
-	plan_observe(hunt->plan, &observation);
-	hunt->build_seconds += observation.build_seconds;
-	hunt->run_seconds += observation.run_seconds;
-	hunt->builds += !observation.repeat;
-	hunt->runs++;
+	plan_observe(search->plan, &observation);
+	search->build_seconds += observation.build_seconds;
+	search->run_seconds += observation.run_seconds;
+	search->builds += !observation.repeat;
+	search->runs++;
 }
 
 /* A later mark of the user's replaces our word, and a later repair a skip. */
-static bool is_overruled(const struct hunt *hunt,
+static bool is_overruled(const struct search *search,
 			 const struct probe_entry *entry)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
+	const struct search_journal *journal = &search->session->journal;
 	const struct oid *commit = &entry->start.commit;
-	size_t subject = hunt_subject(hunt, entry);
+	size_t subject = search_commit_of(search, entry);
 
 	if (subject != NO_COMMIT && entry->result.verdict == VERDICT_SKIP &&
-	    repairs_came_since(&hunt->repairs, subject, entry))
+	    repairs_came_since(&search->repairs, subject, entry))
 		return true;
-	if (hunt->side || entry->start.serial > ledger->probes_before_ends)
+	if (search->side || entry->start.serial > journal->probes_before_ends)
 		return false;
 	if (entry->result.verdict == VERDICT_BAD)
-		return oid_list_contains(&ledger->ends.good, commit);
-	return oid_equal(&ledger->ends.bad, commit);
+		return oid_list_contains(&journal->ends.good, commit);
+	return oid_equal(&journal->ends.bad, commit);
 }
 
-void hunt_replay(struct hunt *hunt)
+void search_replay(struct search *search)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
+	const struct search_journal *journal = &search->session->journal;
 	struct plan_notice heard_before;
 
-	plan_free(hunt->plan);
-	set_options(hunt);
-	repairs_load(&hunt->repairs, ledger, &hunt->range);
-	hunt->builds = hunt->runs = 0;
-	hunt->build_seconds = hunt->run_seconds = 0;
-	hunt->plan = plan_new(&hunt->range.graph, &hunt->options);
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		if (!is_overruled(hunt, &ledger->probe[i]))
-			hunt_observe(hunt, &ledger->probe[i]);
+	plan_free(search->plan);
+	set_options(search);
+	repairs_load(&search->repairs, journal, &search->range);
+	search->builds = search->runs = 0;
+	search->build_seconds = search->run_seconds = 0;
+	search->plan = plan_new(&search->range.graph, &search->options);
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (!is_overruled(search, &journal->probe[i]))
+			search_observe(search, &journal->probe[i]);
 	}
-	while (plan_take_notice(hunt->plan, &heard_before))
+	while (plan_take_notice(search->plan, &heard_before))
 		continue;
 }
 
-static void unload(struct hunt *hunt)
+static void unload(struct search *search)
 {
-	plan_free(hunt->plan);
-	hunt->plan = NULL;
-	revs_release(&hunt->range);
-	revs_release(&hunt->original);
+	plan_free(search->plan);
+	search->plan = NULL;
+	commit_range_release(&search->range);
+	commit_range_release(&search->original);
 }
 
 /* The picture keeps the scale that it started with. */
-static int load_original(struct hunt *hunt, struct revs_query *query)
+static int load_original(struct search *search,
+			 struct commit_range_query *query)
 {
-	const struct ledger *ledger = &hunt->session->ledger;
+	const struct search_journal *journal = &search->session->journal;
 
-	if (hunt->original.inside ||
-	    (oid_equal(&ledger->original.bad, &hunt_ends(hunt)->bad) &&
-	     ledger->original.commits == hunt->range.inside))
+	if (search->original.inside ||
+	    (oid_equal(&journal->original.bad, &search_get_ends(search)->bad) &&
+	     journal->original.commits == search->range.inside))
 		return 0;
-	query->ends = &ledger->original;
+	query->ends = &journal->original;
 	query->paths = NULL;
 	query->exact = false;
-	return revs_load(&hunt->original, hunt->session->repo, query);
+	return commit_range_load(&search->original, search->session->repo,
+				 query);
 }
 
-static int load_bisection(struct hunt *hunt)
+static int load_bisection(struct search *search)
 {
-	struct session *session = hunt->session;
+	struct session *session = search->session;
 	struct search_ends ends = { .commits = 0 };
-	struct revs_query query = {
+	struct commit_range_query query = {
 		.ends = &ends,
-		.first_parent = session->ledger.start.first_parent,
+		.first_parent = session->journal.start.first_parent,
 		.paths = &session->bisection.paths,
-		.exact = hunt->exact,
+		.exact = search->exact,
 	};
 	int ret = 0;
 
 	marks_read_ends(session, &ends);
-	if (!hunt->range.inside)
-		ret = revs_load(&hunt->range, session->repo, &query);
-	ends.commits = hunt->range.inside;
+	if (!search->range.inside)
+		ret = commit_range_load(&search->range, session->repo, &query);
+	ends.commits = search->range.inside;
 	if (!ret)
 		ret = marks_record_ends(session, &ends);
 	if (!ret)
-		ret = load_original(hunt, &query);
-	marks_flag_user_skips(session, &hunt->range);
+		ret = load_original(search, &query);
+	marks_flag_user_skips(session, &search->range);
 	oid_list_release(&ends.good);
 	return ret;
 }
 
-static int load_side(struct hunt *hunt)
+static int load_side(struct search *search)
 {
-	const struct revs_query query = {
-		.ends = &hunt->side->ends,
-		.first_parent = hunt->side->first_parent,
-		.exact = hunt->exact,
+	const struct commit_range_query query = {
+		.ends = &search->side->ends,
+		.first_parent = search->side->first_parent,
+		.exact = search->exact,
 	};
-	struct revs_query whole = {
-		.first_parent = hunt->session->ledger.start.first_parent
+	struct commit_range_query whole = {
+		.first_parent = search->session->journal.start.first_parent
 	};
 
-	if (revs_load(&hunt->range, hunt->repo, &query) < 0)
+	if (commit_range_load(&search->range, search->repo, &query) < 0)
 		return -1;
-	return hunt->session->ledger.original.good.nr ?
-		       load_original(hunt, &whole) :
+	return search->session->journal.original.good.nr ?
+		       load_original(search, &whole) :
 		       0;
 }
 
-int hunt_load(struct hunt *hunt)
+int search_load(struct search *search)
 {
-	const struct side_search *side = hunt->side;
+	const struct side_search *side = search->side;
 
-	hunt->repo = side && side->repo ? side->repo : hunt->session->repo;
-	if (hunt->plan)
-		unload(hunt);
-	if (side ? load_side(hunt) : load_bisection(hunt))
+	search->repo = side && side->repo ? side->repo : search->session->repo;
+	if (search->plan)
+		unload(search);
+	if (side ? load_side(search) : load_bisection(search))
 		return -1;
-	if (hunt->pool && !(side && side->prepare) &&
-	    cheap_flag_commits(hunt) < 0)
+	if (search->pool && !(side && side->prepare) &&
+	    prebuilt_flag_commits(search) < 0)
 		return -1;
-	hunt_replay(hunt);
+	search_replay(search);
 	return 0;
 }
 
-void hunt_release(struct hunt *hunt)
+void search_release(struct search *search)
 {
-	unload(hunt);
-	repairs_release(&hunt->repairs);
-	oid_list_release(&hunt->cheap);
-	free(hunt->picks);
-	free(hunt->option_words);
+	unload(search);
+	repairs_release(&search->repairs);
+	oid_list_release(&search->prebuilt);
+	free(search->picks);
+	free(search->option_words);
 }

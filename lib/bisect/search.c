@@ -9,66 +9,69 @@
 #include "bisect/progress-notes.h"
 #include "bisect/result-checks.h"
 
-static int sync_marks(struct hunt *hunt, const struct oid *head)
+static int sync_marks(struct search *search, const struct oid *head)
 {
 	struct mark_list wanted = { 0 };
 	const struct plan_mark *marks;
-	size_t nr = plan_marks(hunt->plan, &marks);
+	size_t nr = plan_marks(search->plan, &marks);
 	int ret;
 
-	if (hunt->side)
+	if (search->side)
 		return 0;
 	for (size_t i = 0; i < nr; i++) {
-		const struct oid oid = revs_oid(&hunt->range, marks[i].commit);
+		const struct oid oid = commit_range_oid(&search->range,
+							marks[i].commit);
 
 		mark_list_push(&wanted, &oid, marks[i].verdict);
 	}
-	ret = marks_sync(hunt->session, &hunt->range, &wanted,
-			 hunt->session->bisection.no_checkout ? head : NULL);
+	ret = marks_sync(search->session, &search->range, &wanted,
+			 search->session->bisection.no_checkout ? head : NULL);
 	mark_list_release(&wanted);
 	return ret;
 }
 
-static void describe_view(struct hunt *hunt, struct probe_start *start)
+static void describe_view(struct search *search, struct probe_start *start)
 {
-	const struct revs *scale = hunt->original.inside ? &hunt->original :
-							   &hunt->range;
-	struct plan_view view;
+	const struct commit_range *scale = search->original.inside ?
+						   &search->original :
+						   &search->range;
+	struct plan_status view;
 
-	plan_view(hunt->plan, &view);
-	start->good = revs_oid(&hunt->range, view.good);
-	start->bad = revs_oid(&hunt->range, view.bad);
+	plan_status(search->plan, &view);
+	start->good = commit_range_oid(&search->range, view.good);
+	start->bad = commit_range_oid(&search->range, view.bad);
 	start->left = view.left;
-	revs_set_places(scale, start);
-	if (hunt->builds)
+	commit_range_set_places(scale, start);
+	if (search->builds)
 		start->seconds_left =
 			(fmax(0, view.builds_left - !start->repeat) *
-				 hunt->build_seconds / (double)hunt->builds +
-			 fmax(0, view.runs_left - 1) * hunt->run_seconds /
-				 (double)hunt->runs) /
-			(double)hunt->options.jobs;
+				 search->build_seconds /
+				 (double)search->builds +
+			 fmax(0, view.runs_left - 1) * search->run_seconds /
+				 (double)search->runs) /
+			(double)search->options.jobs;
 	for (size_t i = 0; i < view.suspect_nr; i++) {
-		revs_push(&hunt->range, view.suspect[i].commit,
-			  &start->suspects);
+		commit_range_push(&search->range, view.suspect[i].commit,
+				  &start->suspects);
 		numbers_push(&start->probabilities,
 			     view.suspect[i].probability);
 	}
 }
 
 /* Return 0, or -1 after a message. */
-static int make_request(struct hunt *hunt, const struct plan_move *move,
+static int make_request(struct search *search, const struct plan_move *move,
 			struct probe_start *start,
 			struct probe_request *request)
 {
-	const struct side_search *side = hunt->side;
+	const struct side_search *side = search->side;
 	struct oid *pick;
 
-	if (!hunt->picks)
-		hunt->picks = xcalloc(hunt->pool->nr * MAX_REPAIRS,
-				      sizeof(*hunt->picks));
-	pick = hunt->picks + move->slot * MAX_REPAIRS;
+	if (!search->picks)
+		search->picks = xcalloc(search->pool->nr * MAX_REPAIRS,
+					sizeof(*search->picks));
+	pick = search->picks + move->slot * MAX_REPAIRS;
 	request->pick = pick;
-	request->pick_nr = repairs_for(&hunt->repairs, move->commit, pick);
+	request->pick_nr = repairs_for(&search->repairs, move->commit, pick);
 	if (!side || !side->prepare)
 		return 0;
 	start->tag = xstrdup(side->tag);
@@ -76,153 +79,154 @@ static int make_request(struct hunt *hunt, const struct plan_move *move,
 	return side->prepare(move->slot, start, request, side->data);
 }
 
-static int start_probe(struct hunt *hunt, const struct plan_move *move)
+static int start_probe(struct search *search, const struct plan_move *move)
 {
 	struct probe_request request = { .modified = false };
 	struct probe_start start = {
-		.commit = revs_oid(&hunt->range, move->commit),
+		.commit = commit_range_oid(&search->range, move->commit),
 		.purpose = xstrdup(plan_purpose_names[move->purpose]),
 		.repeat = move->repeat,
 		.fresh = move->fresh,
 	};
-	int ret = sync_marks(hunt, move->repeat ? NULL : &start.commit);
+	int ret = sync_marks(search, move->repeat ? NULL : &start.commit);
 
-	describe_view(hunt, &start);
+	describe_view(search, &start);
 	if (!ret)
-		ret = make_request(hunt, move, &start, &request);
+		ret = make_request(search, move, &start, &request);
 	if (!ret)
-		ret = pool_start(hunt->pool, move->slot, &start, &request);
+		ret = pool_start(search->pool, move->slot, &start, &request);
 	probe_start_release(&start);
 	return ret;
 }
 
-static size_t slot_subject(const struct hunt *hunt, const struct slot *slot)
+static size_t slot_subject(const struct search *search, const struct slot *slot)
 {
 	if (!oid_is_set(&slot->held))
 		return NO_COMMIT;
-	return hunt_subject(hunt,
-			    &hunt->session->ledger.probe[slot->serial - 1]);
+	return search_commit_of(
+		search, &search->session->journal.probe[slot->serial - 1]);
 }
 
-static void cancel_needless(struct hunt *hunt)
+static void cancel_needless(struct search *search)
 {
-	for (size_t i = 0; i < hunt->pool->nr; i++) {
-		const struct slot *slot = &hunt->pool->slot[i];
-		size_t commit = slot_subject(hunt, slot);
+	for (size_t i = 0; i < search->pool->nr; i++) {
+		const struct slot *slot = &search->pool->slot[i];
+		size_t commit = slot_subject(search, slot);
 
 		if (slot->busy &&
-		    (commit == NO_COMMIT || !plan_wants(hunt->plan, commit)))
-			pool_cancel(hunt->pool, i);
+		    (commit == NO_COMMIT || !plan_wants(search->plan, commit)))
+			pool_cancel(search->pool, i);
 	}
 }
 
 /* Honour what the user has marked from another terminal. */
-static int follow_user(struct hunt *hunt)
+static int follow_user(struct search *search)
 {
-	struct session *session = hunt->session;
+	struct session *session = search->session;
 
-	if (hunt->side ||
+	if (search->side ||
 	    !bisection_has_moved(session->repo, &session->bisection))
 		return 0;
 	if (bisection_read(session->repo, &session->bisection) < 0)
 		return -1;
-	if (!bisection_is(&session->bisection, session->ledger.start.identity))
+	if (!bisection_is(&session->bisection, session->journal.start.identity))
 		return error("the bisection was reset while the search ran");
-	return hunt_load(hunt);
+	return search_load(search);
 }
 
-static int await_probe(struct hunt *hunt)
+static int await_probe(struct search *search)
 {
 	const struct probe_entry *entry;
 	struct plan_notice notice;
 
-	if (pool_wait_verdict(hunt->pool, &entry) < 0)
+	if (pool_wait_verdict(search->pool, &entry) < 0)
 		return -1;
-	hunt_observe(hunt, entry);
-	while (plan_take_notice(hunt->plan, &notice))
-		notice_tell(hunt, &notice);
-	if (follow_user(hunt) < 0)
+	search_observe(search, entry);
+	while (plan_take_notice(search->plan, &notice))
+		progress_note_print(search, &notice);
+	if (follow_user(search) < 0)
 		return -1;
-	cancel_needless(hunt);
+	cancel_needless(search);
 	return 0;
 }
 
-static void next_move(struct hunt *hunt, struct plan_move *move)
+static void next_move(struct search *search, struct plan_move *move)
 {
-	const struct pool *pool = hunt->pool;
+	const struct pool *pool = search->pool;
 	struct plan_slot *slots;
 
 	move->kind = MOVE_WAIT;
-	if (pool->busy >= hunt->options.jobs)
+	if (pool->busy >= search->options.jobs)
 		return;
 	slots = xcalloc(pool->nr, sizeof(*slots));
 	for (size_t i = 0; i < pool->nr; i++) {
-		slots[i].commit = slot_subject(hunt, &pool->slot[i]);
+		slots[i].commit = slot_subject(search, &pool->slot[i]);
 		slots[i].fresh = pool->slot[i].fresh;
 		slots[i].busy = pool->slot[i].busy;
 	}
-	plan_next(hunt->plan, slots, pool->nr, move);
+	plan_next(search->plan, slots, pool->nr, move);
 	free(slots);
 }
 
-static int probe_until_done(struct hunt *hunt)
+static int probe_until_done(struct search *search)
 {
 	for (;;) {
 		struct plan_move move;
 		int ret;
 
-		next_move(hunt, &move);
+		next_move(search, &move);
 		if (move.kind == MOVE_DONE)
 			return 0;
 		if (move.kind == MOVE_WAIT)
-			ret = await_probe(hunt);
+			ret = await_probe(search);
 		else
 			ret = event_stop_signal() ? -1 :
-						    start_probe(hunt, &move);
+						    start_probe(search, &move);
 		if (ret < 0)
 			return -1;
 	}
 }
 
-static int search(struct hunt *hunt)
+static int search_loop(struct search *search)
 {
 	int ret = 1;
 
 	while (ret > 0) {
-		if (probe_until_done(hunt) < 0 || pool_drain(hunt->pool) < 0)
+		if (probe_until_done(search) < 0 ||
+		    pool_drain(search->pool) < 0)
 			return -1;
-		progress_flush(&hunt->session->progress);
-		ret = review_result(hunt);
+		progress_flush(&search->session->progress);
+		ret = result_check(search);
 	}
 	return ret;
 }
 
-int hunt_run(struct hunt *hunt, struct search_stop *stop)
+int search_run(struct search *search, struct search_result *result)
 {
-	struct session *session = hunt->session;
-	int ret = search(hunt);
+	struct session *session = search->session;
+	int ret = search_loop(search);
 
 	/* At every stop git's bisection is as far along as we are. */
-	if (hunt->plan && session->bisection.open &&
+	if (search->plan && session->bisection.open &&
 	    !bisection_has_moved(session->repo, &session->bisection) &&
-	    sync_marks(hunt, NULL) < 0)
+	    sync_marks(search, NULL) < 0)
 		ret = -1;
 	if (!ret)
-		ending_describe(hunt, stop);
+		result_describe(search, result);
 	return ret;
 }
 
-int hunt_side(struct pool *pool, const struct side_search *side,
-	      struct search_stop *stop)
+int side_search_run(struct pool *pool, const struct side_search *side,
+		    struct search_result *result)
 {
-	struct hunt hunt = { .session = pool->session,
-			     .pool = pool,
-			     .side = side };
-	int ret = hunt_load(&hunt) < 0 ? -1 : hunt_run(&hunt, stop);
+	struct search search = { .session = pool->session,
+				 .pool = pool,
+				 .side = side };
+	int ret = search_load(&search) < 0 ? -1 : search_run(&search, result);
 
 	/* The requests of probes that still run point into the hunt. */
 	if (pool_drain(pool) < 0)
 		ret = -1;
-	hunt_release(&hunt);
+	search_release(&search);
 	return ret;
 }

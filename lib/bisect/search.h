@@ -33,7 +33,7 @@ struct side_search {
  * git's bisection follows. Its options are the ledger's `tuning`. Functions
  * return 0, or -1 after an error message.
  */
-struct hunt {
+struct search {
 	/* The caller sets these, and zeroes the rest. */
 	struct session *session;
 	struct pool *pool; /* NULL if nothing is to be probed */
@@ -41,18 +41,19 @@ struct hunt {
 	const struct side_search *side; /* NULL for git's bisection */
 
 	struct repo *repo;
-	struct revs range;
+	struct commit_range range;
 	struct plan *plan;
 	struct plan_options options;
 
 	/* Private. */
-	struct revs original; /* if the ends have moved since the start */
+	struct commit_range
+		original; /* if the ends have moved since the start */
 	bool exact;
 	struct oid root; /* of a merged history, and bad; or unset */
 	struct repairs repairs;
 	struct oid *picks; /* MAX_REPAIRS for each slot */
-	bool knows_cheap;
-	struct oid_list cheap;
+	bool knows_prebuilt;
+	struct oid_list prebuilt;
 	double build_seconds, run_seconds; /* in all, for the estimate */
 	size_t builds, runs;
 };
@@ -61,28 +62,29 @@ struct hunt {
  * Load the range between the user's marks, unless the caller has just done so
  * to check them, and replay the ledger's probes.
  */
-int hunt_load(struct hunt *hunt);
+int search_load(struct search *search);
 
 /* Probe until the plan is done, and fill the zeroed `stop` with its answer. */
-int hunt_run(struct hunt *hunt, struct search_stop *stop);
+int search_run(struct search *search, struct search_result *result);
 
-void hunt_release(struct hunt *hunt);
+void search_release(struct search *search);
 
 /* All three for a side search. It leaves the pool idle. */
-int hunt_side(struct pool *pool, const struct side_search *side,
-	      struct search_stop *stop);
+int side_search_run(struct pool *pool, const struct side_search *side,
+		    struct search_result *result);
 
 /* The rest is for the loop's own files. */
 
-const struct search_ends *hunt_ends(const struct hunt *hunt);
+const struct search_ends *search_get_ends(const struct search *search);
 
 /* The commit of the range that a probe says something of, or NO_COMMIT. */
-size_t hunt_subject(const struct hunt *hunt, const struct probe_entry *entry);
+size_t search_commit_of(const struct search *search,
+			const struct probe_entry *entry);
 
 /* Tell the plan of a probe, if it is evidence. */
-void hunt_observe(struct hunt *hunt, const struct probe_entry *entry);
+void search_observe(struct search *search, const struct probe_entry *entry);
 
 /* Make a new plan on the same range, from all the evidence. */
-void hunt_replay(struct hunt *hunt);
+void search_replay(struct search *search);
 
 #endif /* BISECT_SEARCH_H */

@@ -16,14 +16,14 @@ bool bisect_has_range(const struct session *session,
 		      const struct bisect_options *options)
 {
 	return names_range(options) || session->bisection.open ||
-	       session->ledger.start.owned;
+	       session->journal.start.owned;
 }
 
 bool bisect_needs_guide(const struct session *session,
 			const struct bisect_options *options)
 {
 	return !names_range(options) && session->bisection.open &&
-	       !session->bisection.good.nr && !session->ledger.start.owned;
+	       !session->bisection.good.nr && !session->journal.start.owned;
 }
 
 bool bisect_fits_range(const struct search_start *start,
@@ -36,10 +36,10 @@ bool bisect_fits_range(const struct search_start *start,
 			options->bad ? options->bad : "HEAD"));
 }
 
-int opening_check_same(const struct session *session,
-		       const struct bisect_options *options)
+int start_check_same_range(const struct session *session,
+			   const struct bisect_options *options)
 {
-	const struct search_start *start = &session->ledger.start;
+	const struct search_start *start = &session->journal.start;
 	const struct bisection *bisection = &session->bisection;
 	const char *fixed = NULL;
 
@@ -71,8 +71,8 @@ static bool checks_nothing_out(const struct session *session,
 	       bisection_judges_in_absence(&session->bisection);
 }
 
-struct pool_options opening_place(const struct session *session,
-				  const struct bisect_options *options)
+struct pool_options start_pool_options(const struct session *session,
+				       const struct bisect_options *options)
 {
 	/* Comparing measurements takes two builds, and so two trees. */
 	struct pool_options where = placement_pool(
@@ -89,7 +89,7 @@ struct pool_options opening_place(const struct session *session,
 static int check_place(const struct session *session,
 		       const struct bisect_options *options)
 {
-	const struct pool_options where = opening_place(session, options);
+	const struct pool_options where = start_pool_options(session, options);
 	bool no_checkout = checks_nothing_out(session, options);
 
 	if (no_checkout && where.place == POOL_WORKTREES) {
@@ -106,7 +106,7 @@ static int claim_tree(struct session *session,
 		      const struct bisect_options *options)
 {
 	if (session->read_only ||
-	    opening_place(session, options).place != POOL_IN_PLACE)
+	    start_pool_options(session, options).place != POOL_IN_PLACE)
 		return 0;
 	return tree_claim(&session->tree, options->placement.autostash);
 }
@@ -131,7 +131,7 @@ static int resolve_ends(struct repo *repo, const struct bisect_options *options,
 static int start_bisection(struct session *session,
 			   const struct search_ends *ends)
 {
-	const struct search_start *known = &session->ledger.start;
+	const struct search_start *known = &session->journal.start;
 	const struct bisection_start start = {
 		.identity = known->identity,
 		.first_parent = known->first_parent,
@@ -150,8 +150,8 @@ static int start_bisection(struct session *session,
 	return ret;
 }
 
-static int start_ledger(struct session *session,
-			const struct bisect_options *options)
+static int start_journal(struct session *session,
+			 const struct bisect_options *options)
 {
 	struct search_start start = {
 		.kind = SEARCH_BISECT,
@@ -163,7 +163,7 @@ static int start_ledger(struct session *session,
 		.first_parent = options->first_parent,
 		.ancestry_path = options->ancestry_path,
 		.no_checkout = options->no_checkout,
-		.worktree = opening_place(session, options).place ==
+		.worktree = start_pool_options(session, options).place ==
 			    POOL_WORKTREES,
 	};
 	int ret = session_start(session, &start);
@@ -174,32 +174,33 @@ static int start_ledger(struct session *session,
 }
 
 /* Everything that can be refused is, before anything is changed. */
-static int start_search(struct hunt *hunt, const struct bisect_options *options)
+static int start_search(struct search *search,
+			const struct bisect_options *options)
 {
-	struct session *session = hunt->session;
+	struct session *session = search->session;
 	struct search_ends ends = { .commits = 0 };
-	const struct revs_query query = {
+	const struct commit_range_query query = {
 		.ends = &ends, .first_parent = options->first_parent
 	};
 	int ret = -1;
 
 	if (resolve_ends(session->repo, options, &ends) < 0 ||
 	    (ends.good.nr &&
-	     revs_load(&hunt->range, session->repo, &query) < 0))
+	     commit_range_load(&search->range, session->repo, &query) < 0))
 		goto out;
-	ends.commits = hunt->range.inside;
+	ends.commits = search->range.inside;
 	if (session->read_only) {
 		/* As if it had been started. */
 		session->bisection.bad = ends.bad;
 		for (size_t i = 0; i < ends.good.nr; i++)
 			oid_list_push(&session->bisection.good,
 				      &ends.good.v[i]);
-		ret = start_ledger(session, options);
+		ret = start_journal(session, options);
 		goto out;
 	}
 	if (claim_tree(session, options) < 0)
 		goto out;
-	if (start_ledger(session, options) < 0 ||
+	if (start_journal(session, options) < 0 ||
 	    start_bisection(session, &ends) < 0 ||
 	    marks_record_ends(session, &ends) < 0) {
 		(void)session_abandon(session, TREE_GO_HOME);
@@ -228,38 +229,39 @@ static int resume_search(struct session *session,
 	    (!session->read_only && session_take_up_past(session) < 0) ||
 	    session_adopt(session) < 0)
 		return -1;
-	start = session->ledger.start;
+	start = session->journal.start;
 	if (!options->ancestry_path || start.ancestry_path)
 		return 0;
 	start.ancestry_path = true;
-	return ledger_put_start(&session->ledger, &start);
+	return search_journal_put_start(&session->journal, &start);
 }
 
 /* A command that names no range keeps the options that it does not give. */
 static int tune(struct session *session, const struct bisect_options *options)
 {
-	struct search_tuning tuning = options->tuning;
+	struct search_options search_options = options->search_options;
 
 	if (!names_range(options))
-		tuning_inherit(&tuning, &session->ledger.tuning);
-	return ledger_put_tuning(&session->ledger, &tuning);
+		search_options_inherit(&search_options,
+				       &session->journal.search_options);
+	return search_journal_put_options(&session->journal, &search_options);
 }
 
-int opening_take_up(struct hunt *hunt, const struct bisect_options *options)
+int start_or_resume(struct search *search, const struct bisect_options *options)
 {
-	struct session *session = hunt->session;
-	const struct ledger *ledger = &session->ledger;
+	struct session *session = search->session;
+	const struct search_journal *journal = &session->journal;
 
 	if (check_place(session, options) < 0 ||
 	    repo_require_idle(session->repo) < 0 ||
 	    (session->bisection.open ? resume_search(session, options) :
-				       start_search(hunt, options)) < 0 ||
+				       start_search(search, options)) < 0 ||
 	    session_resume(session) < 0)
 		return -1;
-	if (ledger->probe_nr && !session->read_only)
+	if (journal->probe_nr && !session->read_only)
 		note("going on with the open search%s",
-		     ledger_is_outdated(ledger,
-					&ledger->probe[ledger->probe_nr - 1]) ?
+		     search_journal_is_outdated(
+			     journal, &journal->probe[journal->probe_nr - 1]) ?
 			     "; the test may have changed, so its skips are dropped, and its answer is checked anew" :
 			     "");
 	return tune(session, options);

@@ -10,14 +10,15 @@
  */
 
 /* Refuse to take up an open search with words that ask for another one. */
-int opening_check_same(const struct session *session,
-		       const struct bisect_options *options);
+int start_check_same_range(const struct session *session,
+			   const struct bisect_options *options);
 
 /* Where the search that is open, or is about to be, has commits probed. */
-struct pool_options opening_place(const struct session *session,
-				  const struct bisect_options *options);
+struct pool_options start_pool_options(const struct session *session,
+				       const struct bisect_options *options);
 
 /* Have the tree, git's bisection and the ledger ready for the hunt. */
-int opening_take_up(struct hunt *hunt, const struct bisect_options *options);
+int start_or_resume(struct search *search,
+		    const struct bisect_options *options);
 
 #endif /* BISECT_START_H */

@@ -51,7 +51,7 @@ static void add_entry_line(struct strbuf *out, const struct cache_entry *entry)
 		add_size(&size, entry->size);
 		strbuf_addf(&line, "%.*s  %10s  ", OID_SHORT, entry->commit.hex,
 			    size.buf);
-		words_add_date(&line, (int64_t)entry->used, true);
+		phrase_add_date(&line, (int64_t)entry->used, true);
 		strbuf_addstr(&line, "  ");
 		text_add_shell_words(&line, &entry->artifacts);
 		strbuf_addf(&line, ": %s",

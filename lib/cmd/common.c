@@ -22,19 +22,20 @@ bool common_ends_with_script(const struct strvec *words)
 	return script;
 }
 
-static void settle_tuning(struct common *common)
+static void choose_search_options(struct common *common)
 {
-	struct search_tuning *tuning = &common->tuning;
+	struct search_options *search_options = &common->search_options;
 
-	tuning->flaky = common->flaky == CHOICE_YES;
-	tuning->no_flaky = common->flaky == CHOICE_NO;
-	if (tuning->confirm && tuning->no_confirm)
+	search_options->flaky = common->flaky == CHOICE_YES;
+	search_options->no_flaky = common->flaky == CHOICE_NO;
+	if (search_options->confirm && search_options->no_confirm)
 		usage_error(
 			common->usage,
 			"'--confirm' and '--no-confirm' cannot go together");
-	if (isnan(tuning->confidence))
-		tuning->confidence = 0;
-	else if (tuning->confidence < 0.5 || tuning->confidence >= 1)
+	if (isnan(search_options->confidence))
+		search_options->confidence = 0;
+	else if (search_options->confidence < 0.5 ||
+		 search_options->confidence >= 1)
 		usage_error(
 			common->usage,
 			"'--confidence' takes a probability from 0.5 to below 1, such as 0.99");
@@ -45,9 +46,9 @@ void common_parse(struct common *common, int argc, const char **argv,
 {
 	if (!common->arguments.takes_the_rest)
 		common->arguments.takes_the_rest = common_ends_with_script;
-	common->tuning.confidence = NAN;
+	common->search_options.confidence = NAN;
 	options_parse(argc, argv, options, common->usage, &common->arguments);
-	settle_tuning(common);
+	choose_search_options(common);
 	if (common->color && color_set_mode(common->color) < 0)
 		usage_error(common->usage,
 			    "'--color' takes always, never or auto, not '%s'",

@@ -16,7 +16,7 @@ struct common {
 	const char *build;
 
 	/* Of a search; complete after common_parse(). */
-	struct search_tuning tuning;
+	struct search_options search_options;
 	enum choice flaky;
 
 	struct arguments arguments;
@@ -38,18 +38,21 @@ struct common {
 		OPT_BOOL(0, "no-cache", &(common)->no_cache,                \
 			 "neither restore nor store artifacts")
 
-#define OPT_TUNING(common)                                                     \
-	OPT_COUNT(0, "confirm", &(common)->tuning.confirm,                     \
+#define OPT_SEARCH(common)                                                     \
+	OPT_COUNT(0, "confirm", &(common)->search_options.confirm,             \
 		  "runs on the culprit and its parents (default: 5)"),         \
-		OPT_BOOL(0, "no-confirm", &(common)->tuning.no_confirm,        \
+		OPT_BOOL(0, "no-confirm",                                      \
+			 &(common)->search_options.no_confirm,                 \
 			 "trust one verdict a commit"),                        \
 		OPT_CHOICE("flaky", &(common)->flaky,                          \
 			   "weigh many runs from the start, or never"),        \
-		OPT_NUMBER("confidence", &(common)->tuning.confidence, "<p>",  \
+		OPT_NUMBER("confidence", &(common)->search_options.confidence, \
+			   "<p>",                                              \
 			   "how sure a flaky search must be (default: 0.99)"), \
-		OPT_COUNT(0, "max-runs", &(common)->tuning.max_runs,           \
+		OPT_COUNT(0, "max-runs", &(common)->search_options.max_runs,   \
 			  "give up after so many runs (default: 5000)"),       \
-		OPT_BOOL(0, "any-failure", &(common)->tuning.any_failure,      \
+		OPT_BOOL(0, "any-failure",                                     \
+			 &(common)->search_options.any_failure,                \
 			 "take all failures as one")
 
 #define OPT_PLACEMENT(placement)                                               \

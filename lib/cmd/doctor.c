@@ -9,11 +9,11 @@ static const char *const doctor_usage[] = {
 	NULL,
 };
 
-static int exit_code_of(const struct checkup *checkup)
+static int exit_code_of(const struct doctor_report *report)
 {
 	if (event_stop_signal())
 		return EXIT_SIGNAL(event_stop_signal());
-	return checkup_is_well(checkup) ? EXIT_OK : EXIT_NO_CULPRIT;
+	return doctor_report_passed(report) ? EXIT_OK : EXIT_NO_CULPRIT;
 }
 
 int cmd_doctor(int argc, const char **argv)
@@ -21,7 +21,7 @@ int cmd_doctor(int argc, const char **argv)
 	struct session session = SESSION_INIT;
 	struct common common = { .usage = doctor_usage };
 	struct doctor_options doctor = { .runs = 0 };
-	struct checkup checkup = { .nr = 0 };
+	struct doctor_report report = { .nr = 0 };
 	const struct option options[] = {
 		OPT_COUNT(0, "runs", &doctor.runs,
 			  "run the recipe <n> times on this checkout"),
@@ -37,11 +37,12 @@ int cmd_doctor(int argc, const char **argv)
 	doctor.has_recipe = common_take_recipe(&common, 0, doctor.runs > 0,
 					       &session);
 
-	doctor_examine(&session, &doctor, &checkup);
-	ret = checkup_print(&checkup, common.json) < 0 ? EXIT_ABORT :
-							 exit_code_of(&checkup);
+	doctor_examine(&session, &doctor, &report);
+	ret = doctor_report_print(&report, common.json) < 0 ?
+		      EXIT_ABORT :
+		      exit_code_of(&report);
 
-	checkup_release(&checkup);
+	doctor_report_release(&report);
 	session_release(&session);
 	common_release(&common);
 	return ret;

@@ -44,7 +44,7 @@ int cmd_explain(int argc, const char **argv)
 			    "list a dependency's commits from this clone"),
 		OPT_RECIPE(&common),
 		OPT_PLACEMENT(&explain.placement),
-		OPT_TUNING(&common),
+		OPT_SEARCH(&common),
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
@@ -53,7 +53,7 @@ int cmd_explain(int argc, const char **argv)
 	common_parse(&common, argc, argv, options);
 	check_options(&explain, by);
 	common_take_recipe(&common, 0, false, &session);
-	explain.tuning = common.tuning;
+	explain.search_options = common.search_options;
 
 	ret = finish_with_explain(&session, session_open(&session, 0),
 				  &explain);

@@ -17,31 +17,32 @@ static int exit_code_of(enum outcome outcome)
 int finish_command(struct session *session, int ret, finish_print_fn *print,
 		   void *data)
 {
-	struct search_stop failure = { .outcome = OUTCOME_OPEN };
-	const struct search_stop *stop = ret ? &failure : &session->ledger.stop;
+	struct search_result failure = { .outcome = OUTCOME_OPEN };
+	const struct search_result *result = ret ? &failure :
+						   &session->journal.result;
 	int code = ret ? session_fail(session, &failure) :
-			 exit_code_of(stop->outcome);
+			 exit_code_of(result->outcome);
 	bool lost;
 
-	if (!ret && !session->ledger.in_memory)
-		progress_cost(&session->ledger);
-	lost = print(session, stop, data) < 0;
+	if (!ret && !session->journal.in_memory)
+		progress_cost(&session->journal);
+	lost = print(session, result, data) < 0;
 	if (code == EXIT_NO_CULPRIT)
-		error("%s", stop->reason);
-	outcome_give_hints(stop);
-	search_stop_release(&failure);
+		error("%s", result->reason);
+	result_print_hints(result);
+	search_result_release(&failure);
 	return lost && !ret ? EXIT_ABORT : code;
 }
 
-static int print_search(struct session *session, const struct search_stop *stop,
-			void *data UNUSED)
+static int print_search(struct session *session,
+			const struct search_result *result, void *data UNUSED)
 {
 	struct json json;
 
 	if (!session->json)
-		return outcome_print(session->repo, &session->ledger, stop);
+		return result_print(session->repo, &session->journal, result);
 	json_begin(&json);
-	outcome_add_json(&json, &session->ledger, stop);
+	result_add_json(&json, &session->journal, result);
 	return json_print(&json);
 }
 
@@ -51,37 +52,38 @@ int finish_search(struct session *session, int ret)
 }
 
 struct explained {
-	struct explanation result;
-	const struct ledger *search; /* that the same command made, or NULL */
+	struct explanation explanation;
+	const struct search_journal
+		*search; /* that the same command made, or NULL */
 	bool lost; /* the output is */
 };
 
 static int print_explanation(struct session *session,
-			     const struct search_stop *stop, void *data)
+			     const struct search_result *result, void *data)
 {
 	struct explained *explained = data;
-	const struct ledger *search = explained->search;
-	const char *patch = explained->result.patch_file;
+	const struct search_journal *search = explained->search;
+	const char *patch = explained->explanation.patch_file;
 	struct json json;
 
-	if (stop->outcome == OUTCOME_NARROWED)
-		warning("%s", stop->reason);
+	if (result->outcome == OUTCOME_NARROWED)
+		warning("%s", result->reason);
 	if (session->json) {
 		json_begin(&json);
 		if (search) {
-			outcome_add_json(&json, search, &search->stop);
+			result_add_json(&json, search, &search->result);
 			json_open_object(&json, "explanation");
 		}
-		outcome_add_json(&json, &session->ledger, stop);
+		result_add_json(&json, &session->journal, result);
 		if (search)
 			json_close_object(&json);
-		explanation_add_json(&json, &explained->result);
+		explanation_add_json(&json, &explained->explanation);
 		explained->lost = json_print(&json) < 0;
-	} else if (stop->outcome >= OUTCOME_FOUND) {
-		explained->lost = explanation_print(&explained->result, stop) <
-				  0;
+	} else if (result->outcome >= OUTCOME_FOUND) {
+		explained->lost = explanation_print(&explained->explanation,
+						    result) < 0;
 	}
-	if (stop->outcome < OUTCOME_FOUND && patch && path_exists(patch))
+	if (result->outcome < OUTCOME_FOUND && patch && path_exists(patch))
 		hint("the hunks that matter are known, and are in '%s'", patch);
 	return explained->lost ? -1 : 0;
 }
@@ -89,20 +91,22 @@ static int print_explanation(struct session *session,
 int finish_with_explain(struct session *session, int ret,
 			const struct explain_options *options)
 {
-	struct explained explained = { .result = EXPLANATION_INIT };
-	struct ledger last = { .started = false };
+	struct explained explained = { .explanation = EXPLANATION_INIT };
+	struct search_journal last = { .started = false };
 
 	if (!ret)
 		ret = explain_read_last(session, &last);
 	if (!ret)
-		ret = explain_run(session, options, &last, &explained.result);
+		ret = explain_run(session, options, &last,
+				  &explained.explanation);
 	ret = finish_command(session, ret, print_explanation, &explained);
-	explanation_release(&explained.result);
-	ledger_release(&last);
+	explanation_release(&explained.explanation);
+	search_journal_release(&last);
 	return ret;
 }
 
-static int print_culprit(struct session *session, const struct ledger *search)
+static int print_culprit(struct session *session,
+			 const struct search_journal *search)
 {
 	struct strbuf gap = STRBUF_INIT;
 	int ret = 0;
@@ -110,10 +114,10 @@ static int print_culprit(struct session *session, const struct ledger *search)
 	progress_cost(search);
 	strbuf_addch(&gap, '\n');
 	if (!session->json &&
-	    (outcome_print(session->repo, search, &search->stop) < 0 ||
+	    (result_print(session->repo, search, &search->result) < 0 ||
 	     message_output(&gap) < 0))
 		ret = -1;
-	outcome_give_hints(&search->stop);
+	result_print_hints(&search->result);
 	strbuf_release(&gap);
 	return ret;
 }
@@ -130,7 +134,7 @@ static int give_up_explaining(struct session *session)
 }
 
 int finish_search_with_explain(struct session *session,
-			       const struct ledger *search,
+			       const struct search_journal *search,
 			       const struct explain_options *options)
 {
 	struct explained explained = { EXPLANATION_INIT, search, false };
@@ -138,24 +142,24 @@ int finish_search_with_explain(struct session *session,
 
 	if (print_culprit(session, search) < 0)
 		return EXIT_ABORT;
-	ret = explain_run(session, options, search, &explained.result);
+	ret = explain_run(session, options, search, &explained.explanation);
 	if (ret < 0 && event_stop_signal())
 		code = EXIT_SIGNAL(event_stop_signal());
 	else if (ret < 0 && give_up_explaining(session) < 0)
 		code = EXIT_ABORT;
 	(void)finish_command(session, ret, print_explanation, &explained);
-	explanation_release(&explained.result);
+	explanation_release(&explained.explanation);
 	return explained.lost ? EXIT_ABORT : code;
 }
 
 /* A look at the current checkout gives a probe, advice, or both. */
 struct judgement {
 	const struct probe_entry *entry;
-	struct advice advice;
+	struct guide_report advice;
 };
 
 static int print_judgement_json(struct session *session,
-				const struct search_stop *failure, void *data)
+				const struct search_result *failure, void *data)
 {
 	const struct judgement *judgement = data;
 	struct json json;
@@ -164,9 +168,10 @@ static int print_judgement_json(struct session *session,
 	if (!session->json)
 		return 0;
 	json_begin(&json);
-	outcome_add_lone_json(&json, judgement->entry, failure);
+	result_add_single_probe_json(&json, judgement->entry, failure);
 	if (judgement->advice.state)
-		ret = advice_add_json(&json, session->repo, &judgement->advice);
+		ret = guide_report_add_json(&json, session->repo,
+					    &judgement->advice);
 	return json_print(&json) < 0 ? -1 : ret;
 }
 
@@ -179,7 +184,7 @@ static int finish_judgement(struct session *session, int ret,
 				     judgement);
 	else if (print_judgement_json(session, NULL, judgement) < 0)
 		ret = EXIT_ABORT;
-	advice_release(&judgement->advice);
+	guide_report_release(&judgement->advice);
 	return ret;
 }
 
@@ -194,20 +199,20 @@ static bool seeks_good(const struct session *session,
 static int judge_checkout(struct session *session, struct judgement *judgement)
 {
 	const struct probe_entry *entry;
-	struct advice *advice = &judgement->advice;
+	struct guide_report *advice = &judgement->advice;
 
-	if (lone_probe(session, &judgement->entry) < 0)
+	if (single_probe_run(session, &judgement->entry) < 0)
 		return -1;
 	entry = judgement->entry;
 	if (seeks_good(session, entry) &&
 	    (guide_advise(session, entry, advice) < 0 ||
-	     (!session->json && advice_print(session->repo, advice) < 0)))
+	     (!session->json && guide_report_print(session->repo, advice) < 0)))
 		return -1;
 	if (!probe_entry_counts(entry))
 		return pool_report_abort(session, entry);
 	if (session->json || advice->state)
 		return 0;
-	return outcome_print_verdict(session->repo, &session->ledger, entry);
+	return result_print_verdict(session->repo, &session->journal, entry);
 }
 
 int finish_with_probe(struct session *session, int ret)
@@ -230,6 +235,6 @@ int finish_with_guide(struct session *session, int ret, bool force)
 		ret = guide_run(session, force, &judgement.entry,
 				&judgement.advice);
 	if (!ret && !session->json)
-		ret = advice_print(session->repo, &judgement.advice);
+		ret = guide_report_print(session->repo, &judgement.advice);
 	return finish_judgement(session, ret, &judgement);
 }

@@ -10,7 +10,7 @@
 
 /* Put a result, or a failure, on stdout. Returns 0, or -1 after a message. */
 typedef int finish_print_fn(struct session *session,
-			    const struct search_stop *stop, void *data);
+			    const struct search_result *result, void *data);
 
 /*
  * End with the stop in the session's ledger, or with the failure: give the
@@ -31,7 +31,7 @@ int finish_with_explain(struct session *session, int ret,
  * signal changes the search's exit code.
  */
 int finish_search_with_explain(struct session *session,
-			       const struct ledger *search,
+			       const struct search_journal *search,
 			       const struct explain_options *options);
 
 /* Judge the current checkout, and print the verdict. */

@@ -24,7 +24,7 @@ int cmd_guide(int argc, const char **argv)
 			 "probe HEAD even if it is marked bad"),
 		OPT_BOOL(0, "autostash", &bisect.placement.autostash,
 			 "with --auto, put modified files aside"),
-		OPT_BOOL(0, "any-failure", &bisect.tuning.any_failure,
+		OPT_BOOL(0, "any-failure", &bisect.search_options.any_failure,
 			 "with --auto, take all failures as one"),
 		OPT_RECIPE(&common),
 		OPT_OUTPUT(&common),
@@ -40,7 +40,7 @@ int cmd_guide(int argc, const char **argv)
 		ret = setup_recipe(&session);
 	if (!ret && automatic)
 		ret = bisect_run(&session, &bisect);
-	if (!ret && automatic && ledger_is_over(&session.ledger))
+	if (!ret && automatic && search_journal_is_over(&session.journal))
 		ret = finish_search(&session, 0);
 	else
 		ret = finish_with_guide(&session, ret, force && !automatic);

@@ -46,33 +46,33 @@ static void check_options(const struct reduce_options *options)
 }
 
 static void show_summary(const struct session *session,
-			 const struct search_stop *stop,
-			 const struct reduce_result *result)
+			 const struct search_result *result,
+			 const struct reduce_result *reduced)
 {
-	const struct shrink_result *shrunk = &result->shrunk;
+	const struct reduce_loop_result *shrunk = &reduced->shrunk;
 	struct strbuf time = STRBUF_INIT;
 
 	add_duration(&time, session_elapsed(session));
 	note("%s%zu of %zu %s%s (%" PRIu64 " probe%s, %" PRIu64 " run%s, %s)",
-	     stop->outcome == OUTCOME_FOUND ? "" : "the best so far: ",
-	     shrunk->kept.count, result->units, result->unit_name,
-	     plural(result->units), shrunk->probes, plural(shrunk->probes),
+	     result->outcome == OUTCOME_FOUND ? "" : "the best so far: ",
+	     shrunk->kept.count, reduced->units, reduced->unit_name,
+	     plural(reduced->units), shrunk->probes, plural(shrunk->probes),
 	     shrunk->runs, plural(shrunk->runs), time.buf);
 	strbuf_release(&time);
 }
 
 static int print_json(const struct session *session,
-		      const struct search_stop *stop,
-		      const struct reduce_result *result)
+		      const struct search_result *result,
+		      const struct reduce_result *reduced)
 {
-	const struct shrink_result *shrunk = &result->shrunk;
-	const struct strbuf *text = &result->text;
+	const struct reduce_loop_result *shrunk = &reduced->shrunk;
+	const struct strbuf *text = &reduced->text;
 	bool is_text = text->len && strlen(text->buf) == text->len;
 	struct json json;
 
 	json_begin(&json);
-	json_string(&json, "unit", result->unit_name);
-	json_count(&json, "total", result->units);
+	json_string(&json, "unit", reduced->unit_name);
+	json_count(&json, "total", reduced->units);
 	json_count(&json, "essential", shrunk->kept.count);
 	json_count(&json, "tried", shrunk->probes);
 	json_open_array(&json, "kept");
@@ -84,34 +84,34 @@ static int print_json(const struct session *session,
 	}
 	json_close_array(&json);
 	json_string(&json, "result", is_text ? text->buf : NULL);
-	outcome_add_json(&json, &session->ledger, stop);
+	result_add_json(&json, &session->journal, result);
 	return json_print(&json);
 }
 
 struct delivery {
-	const struct reduce_result *result;
+	const struct reduce_result *reduced;
 	const char *output; /* or NULL for stdout */
 };
 
 /* If the file cannot be written after all, stdout saves the result. */
-static int hand_over(struct session *session, const struct search_stop *stop,
-		     void *data)
+static int hand_over(struct session *session,
+		     const struct search_result *result, void *data)
 {
 	const struct delivery *delivery = data;
-	const struct reduce_result *result = delivery->result;
+	const struct reduce_result *reduced = delivery->reduced;
 	const char *output = delivery->output;
-	const struct strbuf *text = &result->text;
+	const struct strbuf *text = &reduced->text;
 	int ret = 0;
 
-	if (stop->outcome == OUTCOME_NARROWED)
-		warning("%s", stop->reason);
+	if (result->outcome == OUTCOME_NARROWED)
+		warning("%s", result->reason);
 	if (text->len)
-		show_summary(session, stop, result);
+		show_summary(session, result, reduced);
 	if (output && text->len &&
 	    file_write(output, text->buf, text->len, 0666) < 0)
 		ret = error_errno("cannot write '%s'", output);
 	if (session->json)
-		return print_json(session, stop, result) < 0 ? -1 : ret;
+		return print_json(session, result, reduced) < 0 ? -1 : ret;
 	return (!output || ret) && message_output(text) < 0 ? -1 : ret;
 }
 
@@ -123,8 +123,8 @@ int cmd_reduce(int argc, const char **argv)
 		.arguments.takes_the_rest = recipe_is_script,
 	};
 	struct reduce_options reduce = { .path = NULL };
-	struct reduce_result result = REDUCE_RESULT_INIT;
-	struct delivery delivery = { .result = &result };
+	struct reduce_result reduced = REDUCE_RESULT_INIT;
+	struct delivery delivery = { .reduced = &reduced };
 	const char *by = "line";
 	uint64_t jobs = 1;
 	const struct option options[] = {
@@ -137,7 +137,7 @@ int cmd_reduce(int argc, const char **argv)
 		OPT_STRING('o', "output", &reduce.output, "<file>",
 			   "write the result here instead of to stdout"),
 		OPT_COUNT('j', "jobs", &jobs, "try so many candidates at once"),
-		OPT_TUNING(&common),
+		OPT_SEARCH(&common),
 		OPT_RECIPE(&common),
 		OPT_OUTPUT(&common),
 		OPT_END(),
@@ -150,19 +150,19 @@ int cmd_reduce(int argc, const char **argv)
 	reduce.path = common.arguments.words.v[0];
 	reduce.by = parse_unit(by);
 	reduce.jobs = jobs < SIZE_MAX ? (size_t)jobs : SIZE_MAX;
-	reduce.tuning = common.tuning;
+	reduce.search_options = common.search_options;
 	check_options(&reduce);
 	common_take_recipe(&common, 1, true, &session);
 
 	ret = session_open(&session, SESSION_ANYWHERE);
 	if (!ret)
-		ret = reduce_run(&session, &reduce, &result);
+		ret = reduce_run(&session, &reduce, &reduced);
 	if (!ret)
-		ret = session_stop(&session, &result.shrunk.stop);
+		ret = session_put_result(&session, &reduced.shrunk.result);
 	delivery.output = reduce.output;
 	ret = finish_command(&session, ret, hand_over, &delivery);
 
-	reduce_result_release(&result);
+	reduce_result_release(&reduced);
 	session_release(&session);
 	common_release(&common);
 	return ret;

@@ -14,13 +14,14 @@ static const char *const run_usage[] = {
 	NULL,
 };
 
-static int explain_culprit(struct session *session, const struct ledger *search,
+static int explain_culprit(struct session *session,
+			   const struct search_journal *search,
 			   const struct bisect_options *bisect)
 {
 	const struct explain_options options = {
 		.grain = GRAIN_HUNK,
 		.placement = bisect->placement,
-		.tuning = bisect->tuning,
+		.search_options = bisect->search_options,
 	};
 
 	return finish_search_with_explain(session, search, &options);
@@ -42,37 +43,39 @@ static int reopen(struct session *session)
 }
 
 /* Whether what is open, if anything, is the second half of this command. */
-static bool explains(const struct ledger *open, const struct ledger *search,
+static bool explains(const struct search_journal *open,
+		     const struct search_journal *search,
 		     const struct bisect_options *options)
 {
-	return search->stop.outcome == OUTCOME_FOUND &&
+	return search->result.outcome == OUTCOME_FOUND &&
 	       bisect_fits_range(&search->start, options) &&
 	       (!oid_is_set(&open->ends.bad) ||
-		oid_equal(&open->ends.bad, &search->stop.culprit));
+		oid_equal(&open->ends.bad, &search->result.culprit));
 }
 
 static int go_on_explaining(struct session *session, int ret,
 			    const struct bisect_options *options)
 {
-	struct ledger search = { .started = false };
+	struct search_journal search = { .started = false };
 
 	if (!ret)
 		ret = explain_read_last(session, &search);
-	if (!ret && !explains(&session->ledger, &search, options))
+	if (!ret && !explains(&session->journal, &search, options))
 		ret = session_require_kind(session, SEARCH_BISECT);
 	ret = ret < 0 ? finish_search(session, ret) :
 			explain_culprit(session, &search, options);
-	ledger_release(&search);
+	search_journal_release(&search);
 	return ret;
 }
 
 static int run(struct session *session, const struct bisect_options *options,
 	       bool dry_run, bool explain)
 {
-	const struct ledger *ledger = &session->ledger;
+	const struct search_journal *journal = &session->journal;
 	int ret = session_open(session, dry_run ? SESSION_READ_ONLY : 0);
 
-	if (!ret && explain && !dry_run && ledger->start.kind == SEARCH_EXPLAIN)
+	if (!ret && explain && !dry_run &&
+	    journal->start.kind == SEARCH_EXPLAIN)
 		return go_on_explaining(session, 0, options);
 	if (!ret)
 		ret = setup_recipe(session);
@@ -86,7 +89,7 @@ static int run(struct session *session, const struct bisect_options *options,
 		return finish_with_guide(session, 0, false);
 	if (!ret)
 		ret = bisect_run(session, options);
-	if (!ret && explain && ledger->stop.outcome == OUTCOME_FOUND)
+	if (!ret && explain && journal->result.outcome == OUTCOME_FOUND)
 		return go_on_explaining(session, reopen(session), options);
 	return finish_search(session, ret);
 }
@@ -112,9 +115,9 @@ int cmd_run(int argc, const char **argv)
 		OPT_PLACEMENT(&bisect.placement),
 		OPT_BOOL(0, "no-reset", &bisect.no_reset,
 			 "stay at the culprit, with the bisection open"),
-		OPT_TUNING(&common),
+		OPT_SEARCH(&common),
 		OPT_BOOL(
-			0, "auto-fixup", &common.tuning.auto_fixup,
+			0, "auto-fixup", &common.search_options.auto_fixup,
 			"cherry-pick the repair into a stretch that does not build"),
 		OPT_BOOL(0, "explain", &explain,
 			 "then shrink the culprit to the hunks that matter"),
@@ -127,7 +130,7 @@ int cmd_run(int argc, const char **argv)
 
 	common_parse(&common, argc, argv, options);
 	common_take_recipe(&common, 0, true, &session);
-	bisect.tuning = common.tuning;
+	bisect.search_options = common.search_options;
 	if (explain && bisect.no_checkout)
 		usage_error(
 			run_usage,

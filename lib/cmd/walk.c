@@ -11,16 +11,16 @@ static const char *const walk_usage[] = {
 	NULL,
 };
 
-static int print_chart(struct session *session, const struct search_stop *stop,
-		       void *chart)
+static int print_report(struct session *session,
+			const struct search_result *result, void *report)
 {
 	struct json json;
 
 	if (!session->json)
-		return chart_print(session->repo, chart);
+		return walk_report_print(session->repo, report);
 	json_begin(&json);
-	outcome_add_json(&json, &session->ledger, stop);
-	chart_add_json(&json, chart);
+	result_add_json(&json, &session->journal, result);
+	walk_report_add_json(&json, report);
 	return json_print(&json);
 }
 
@@ -44,7 +44,7 @@ int cmd_walk(int argc, const char **argv)
 	struct session session = SESSION_INIT;
 	struct common common = { .usage = walk_usage };
 	struct walk_options walk = { .bad = NULL };
-	struct chart chart = { .row = NULL };
+	struct walk_report report = { .row = NULL };
 	struct strvec lists = STRVEC_INIT;
 	const struct option options[] = {
 		OPT_STRINGS(0, "good", &walk.good, "<rev>",
@@ -61,7 +61,7 @@ int cmd_walk(int argc, const char **argv)
 		OPT_BOOL(0, "first-parent", &walk.first_parent,
 			 "follow only the first parent of a merge"),
 		OPT_PLACEMENT(&walk.placement),
-		OPT_TUNING(&common),
+		OPT_SEARCH(&common),
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
@@ -70,15 +70,15 @@ int cmd_walk(int argc, const char **argv)
 	common_parse(&common, argc, argv, options);
 	check_options(&walk, &lists);
 	common_take_recipe(&common, 0, true, &session);
-	walk.tuning = common.tuning;
+	walk.search_options = common.search_options;
 
 	if (session_open(&session, 0) < 0 || setup_recipe(&session) < 0 ||
-	    walk_run(&session, &walk, &chart) < 0)
+	    walk_run(&session, &walk, &report) < 0)
 		ret = finish_search(&session, -1);
 	else
-		ret = finish_command(&session, 0, print_chart, &chart);
+		ret = finish_command(&session, 0, print_report, &report);
 
-	chart_release(&chart);
+	walk_report_release(&report);
 	session_release(&session);
 	strvec_release(&lists);
 	strvec_release(&walk.commits);

@@ -15,51 +15,53 @@
 /* Room for one step's log at its largest, and then some. */
 #define LEAST_FREE_BYTES (UINT64_C(100) << 20)
 
-static void fail_with_last_error(struct checkup *checkup, const char *name,
+static void fail_with_last_error(struct doctor_report *report, const char *name,
 				 const char *hint)
 {
-	checkup_fail(checkup, name, hint, "%s", message_last_error());
+	doctor_report_fail(report, name, hint, "%s", message_last_error());
 }
 
-static bool check_git(struct checkup *checkup)
+static bool check_git(struct doctor_report *report)
 {
 	struct strbuf version = STRBUF_INIT;
 	bool usable = !git_version(&version);
 
 	if (usable)
-		checkup_pass(checkup, "git", "version %s", version.buf);
+		doctor_report_pass(report, "git", "version %s", version.buf);
 	else
-		fail_with_last_error(checkup, "git",
+		fail_with_last_error(report, "git",
 				     "install git " GIT_OLDEST_VERSION
 				     " or later");
 	strbuf_release(&version);
 	return usable;
 }
 
-static void check_repository(struct session *session, struct checkup *checkup)
+static void check_repository(struct session *session,
+			     struct doctor_report *report)
 {
 	if (!session->top)
 		fail_with_last_error(
-			checkup, "repository",
+			report, "repository",
 			"go to a work tree in which 'git status' works");
 	else if (!session->repo)
-		checkup_pass(checkup, "repository",
-			     "none here, so only 'reduce' and 'doctor' work");
+		doctor_report_pass(
+			report, "repository",
+			"none here, so only 'reduce' and 'doctor' work");
 	else if (repo_require_idle(session->repo) < 0)
 		fail_with_last_error(
-			checkup, "repository",
+			report, "repository",
 			"finish it, or give it up; 'git status' says how");
 	else
-		checkup_pass(
-			checkup, "repository", "%s%s", session->top,
+		doctor_report_pass(
+			report, "repository", "%s%s", session->top,
 			session->repo->shallow ?
 				" (shallow: 'git fetch --unshallow' gets older commits)" :
 				"");
 }
 
-static void check_tree(struct session *session, struct checkup *checkup)
+static void check_tree(struct session *session, struct doctor_report *report)
 {
-	const struct workdir dir = { .repo = session->repo };
+	const struct work_tree dir = { .repo = session->repo };
 	struct work_status status = { .branch = NULL };
 	size_t changed = 0;
 	int ret = work_status_read(&dir, &status);
@@ -67,68 +69,72 @@ static void check_tree(struct session *session, struct checkup *checkup)
 	if (!session->bisection.no_checkout)
 		changed = status.changes.nr;
 	if (ret < 0)
-		fail_with_last_error(checkup, "tree",
+		fail_with_last_error(report, "tree",
 				     "mend what 'git status' complains of");
 	else if (!oid_is_set(&status.head))
-		checkup_fail(checkup, "tree",
-			     "check out the history that you want to search",
-			     "this branch has no commits yet");
+		doctor_report_fail(
+			report, "tree",
+			"check out the history that you want to search",
+			"this branch has no commits yet");
 	else if (repo_has_file(session->repo, "index.lock"))
-		checkup_fail(
-			checkup, "tree",
+		doctor_report_fail(
+			report, "tree",
 			"wait for the git that runs; if none does, remove the file",
 			"'%s/index.lock' is in the way of a checkout",
 			session->repo->git_dir);
 	else if (changed)
-		checkup_fail(
-			checkup, "tree",
+		doctor_report_fail(
+			report, "tree",
 			"commit or stash your changes, or search with --autostash",
 			"%zu tracked file%s modified, such as '%s'", changed,
 			changed == 1 ? " is" : "s are",
 			status.changes.v[0].path);
 	else
-		checkup_pass(checkup, "tree", "%s",
-			     status.changes.nr ?
-				     "modified, which --no-checkout allows" :
-				     "no tracked file is modified");
+		doctor_report_pass(
+			report, "tree", "%s",
+			status.changes.nr ?
+				"modified, which --no-checkout allows" :
+				"no tracked file is modified");
 	work_status_release(&status);
 }
 
-static bool has_dead_probe(const struct ledger *ledger)
+static bool has_dead_probe(const struct search_journal *journal)
 {
-	for (size_t i = ledger->first_live; i < ledger->probe_nr; i++) {
-		if (!ledger->probe[i].ended)
+	for (size_t i = journal->first_live; i < journal->probe_nr; i++) {
+		if (!journal->probe[i].ended)
 			return true;
 	}
 	return false;
 }
 
-static void check_search(const struct session *session, struct checkup *checkup)
+static void check_search(const struct session *session,
+			 struct doctor_report *report)
 {
-	const struct ledger *ledger = &session->ledger;
+	const struct search_journal *journal = &session->journal;
 	pid_t holder;
 
 	if (session->read_only && lock_is_held(session->state_dir, &holder))
-		checkup_fail(
-			checkup, "search",
+		doctor_report_fail(
+			report, "search",
 			"watch it with 'git bisectx status', or stop it with Ctrl-C",
 			"another git bisectx is running (process %ld)",
 			(long)holder);
-	else if (!ledger->started && tree_is_claimed(&session->tree))
-		checkup_fail(checkup, "search",
-			     "'git bisectx reset' puts everything back",
-			     "a search is gone, but not yet cleared away");
-	else if (ledger->start.owned || has_dead_probe(ledger) ||
+	else if (!journal->started && tree_is_claimed(&session->tree))
+		doctor_report_fail(
+			report, "search",
+			"'git bisectx reset' puts everything back",
+			"a search is gone, but not yet cleared away");
+	else if (journal->start.owned || has_dead_probe(journal) ||
 		 tree_is_claimed(&session->tree))
-		checkup_fail(
-			checkup, "search",
+		doctor_report_fail(
+			report, "search",
 			"the command that started it goes on, and 'git bisectx reset' ends it",
 			"a search was left unfinished");
 	else
-		checkup_pass(checkup, "search", "%s",
-			     session->bisection.open ?
-				     "your bisection is open" :
-				     "none is open");
+		doctor_report_pass(report, "search", "%s",
+				   session->bisection.open ?
+					   "your bisection is open" :
+					   "none is open");
 }
 
 /* Give a session that failed to open what it takes to read a recipe. */
@@ -147,7 +153,7 @@ static int salvage(struct session *session)
 }
 
 static bool check_recipe(struct session *session, bool opened,
-			 struct checkup *checkup)
+			 struct doctor_report *report)
 {
 	const struct recipe *recipe = &session->recipe;
 	bool no_checkout = bisection_judges_in_absence(&session->bisection);
@@ -157,18 +163,19 @@ static bool check_recipe(struct session *session, bool opened,
 	if ((!opened && salvage(session) < 0) || setup_recipe(session) < 0 ||
 	    setup_check_edits(session, no_checkout) < 0) {
 		fail_with_last_error(
-			checkup, "recipe",
+			report, "recipe",
 			"mend it as the errors say; see gitbisectx-recipe(7)");
 		return false;
 	}
-	checkup_pass(checkup, "recipe", "%s: %zu step%s, fingerprint %.*s",
-		     recipe->name, recipe->nr, plural(recipe->nr),
-		     FINGERPRINT_SHORT, recipe->fingerprint.hex);
-	doctor_check_tools(session, checkup);
+	doctor_report_pass(report, "recipe", "%s: %zu step%s, fingerprint %.*s",
+			   recipe->name, recipe->nr, plural(recipe->nr),
+			   FINGERPRINT_SHORT, recipe->fingerprint.hex);
+	doctor_check_tools(session, report);
 	return true;
 }
 
-static void check_disk(const struct session *session, struct checkup *checkup)
+static void check_disk(const struct session *session,
+		       struct doctor_report *report)
 {
 	const char *const places[] = {
 		session->top ? session->top : ".",
@@ -191,18 +198,19 @@ static void check_disk(const struct session *session, struct checkup *checkup)
 	}
 	add_size(&size, least);
 	if (!fullest)
-		checkup_pass(checkup, "disk", "its free space is not known");
+		doctor_report_pass(report, "disk",
+				   "its free space is not known");
 	else if (least < LEAST_FREE_BYTES)
-		checkup_fail(
-			checkup, "disk",
+		doctor_report_fail(
+			report, "disk",
 			"make room; 'git bisectx cache clear' drops old artifacts",
 			"only %s free in '%s'", size.buf, fullest);
 	else
-		checkup_pass(checkup, "disk", "%s free", size.buf);
+		doctor_report_pass(report, "disk", "%s free", size.buf);
 	strbuf_release(&size);
 }
 
-static bool count_commit(const struct history_entry *entry UNUSED, void *data)
+static bool count_commit(const struct rev_list_entry *entry UNUSED, void *data)
 {
 	uint64_t *commits = data;
 
@@ -210,10 +218,11 @@ static bool count_commit(const struct history_entry *entry UNUSED, void *data)
 	return true;
 }
 
-static void count_range(const struct session *session, struct checkup *checkup)
+static void count_range(const struct session *session,
+			struct doctor_report *report)
 {
 	const struct bisection *bisection = &session->bisection;
-	const struct history_query query = {
+	const struct rev_list_query query = {
 		.tip = bisection->bad,
 		.hidden = &bisection->good,
 		.paths = &bisection->paths,
@@ -221,40 +230,39 @@ static void count_range(const struct session *session, struct checkup *checkup)
 	};
 
 	if (oid_is_set(&bisection->bad) && bisection->good.nr &&
-	    history_walk(session->repo, &query, count_commit,
-			 &checkup->commits) < 0)
-		fail_with_last_error(checkup, "range",
+	    rev_list(session->repo, &query, count_commit, &report->commits) < 0)
+		fail_with_last_error(report, "range",
 				     "check the marks with 'git bisect log'");
 }
 
-static void forecast(struct checkup *checkup)
+static void forecast(struct doctor_report *report)
 {
 	const double shortest_run = 0.001;
-	const struct trial *trial = &checkup->trial;
+	const struct trial *trial = &report->trial;
 
 	if (trial->flaky)
-		checkup->cost = forecast_flaky(
-			checkup->commits, trial->rate.value,
+		report->cost = forecast_flaky(
+			report->commits, trial->rate.value,
 			trial->build_seconds /
 				fmax(shortest_run, trial->seconds.median));
 	else
-		checkup->cost = forecast_exact(checkup->commits);
+		report->cost = forecast_exact(report->commits);
 }
 
 static bool check_place(struct session *session, unsigned flags,
-			struct checkup *checkup)
+			struct doctor_report *report)
 {
 	bool opened = !session_open(session, flags);
 	char *why = opened ? NULL : xstrdup_or_null(message_last_error());
 
-	check_repository(session, checkup);
+	check_repository(session, report);
 	if (session->repo)
-		check_tree(session, checkup);
+		check_tree(session, report);
 	if (opened)
-		check_search(session, checkup);
+		check_search(session, report);
 	else if (session->top)
-		checkup_fail(
-			checkup, "search",
+		doctor_report_fail(
+			report, "search",
 			"see the hint after that error, or 'git bisectx status'",
 			"%s", why);
 	free(why);
@@ -263,24 +271,24 @@ static bool check_place(struct session *session, unsigned flags,
 
 void doctor_examine(struct session *session,
 		    const struct doctor_options *options,
-		    struct checkup *checkup)
+		    struct doctor_report *report)
 {
 	unsigned flags = SESSION_ANYWHERE |
 			 (options->runs ? 0 : SESSION_READ_ONLY);
-	bool opened = check_git(checkup) &&
-		      check_place(session, flags, checkup);
+	bool opened = check_git(report) && check_place(session, flags, report);
 	bool loaded = options->has_recipe &&
-		      check_recipe(session, opened, checkup);
+		      check_recipe(session, opened, report);
 
-	check_disk(session, checkup);
-	checkup->commits = options->space;
+	check_disk(session, report);
+	report->commits = options->space;
 	if (opened && !options->space)
-		count_range(session, checkup);
+		count_range(session, report);
 	if (options->runs && opened && loaded)
-		doctor_try_recipe(session, options->runs, checkup);
+		doctor_try_recipe(session, options->runs, report);
 	else if (options->runs)
-		checkup_fail(checkup, "runs", "mend the failures above first",
-			     "the recipe was not run");
-	if (checkup->commits)
-		forecast(checkup);
+		doctor_report_fail(report, "runs",
+				   "mend the failures above first",
+				   "the recipe was not run");
+	if (report->commits)
+		forecast(report);
 }

@@ -16,11 +16,12 @@ struct doctor_options {
  */
 void doctor_examine(struct session *session,
 		    const struct doctor_options *options,
-		    struct checkup *checkup);
+		    struct doctor_report *report);
 
 /* Its parts. The session has its recipe. */
-void doctor_check_tools(const struct session *session, struct checkup *checkup);
+void doctor_check_tools(const struct session *session,
+			struct doctor_report *report);
 void doctor_try_recipe(struct session *session, uint64_t runs,
-		       struct checkup *checkup);
+		       struct doctor_report *report);
 
 #endif /* DOCTOR_DOCTOR_H */

@@ -13,8 +13,8 @@ static int repeat(struct session *session, uint64_t runs)
 	int ret = 0;
 
 	if (session->repo)
-		ret = lone_commit(session, &start.commit);
-	lone_init_pool(&pool, session);
+		ret = single_probe_commit(session, &start.commit);
+	single_probe_init_pool(&pool, session);
 	for (uint64_t i = 0; !ret && i < runs && !event_stop_signal(); i++) {
 		const struct probe_entry *entry;
 
@@ -44,15 +44,15 @@ static struct spread take_spread(struct numbers *numbers)
 	return spread;
 }
 
-static void tally(struct trial *trial, const struct ledger *ledger)
+static void tally(struct trial *trial, const struct search_journal *journal)
 {
 	struct numbers seconds = { .nr = 0 }, values = { .nr = 0 };
 	uint64_t good, bad;
 
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		const struct probe_result *result = &ledger->probe[i].result;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_result *result = &journal->probe[i].result;
 
-		if (!probe_entry_counts(&ledger->probe[i]))
+		if (!probe_entry_counts(&journal->probe[i]))
 			continue;
 		trial->runs++;
 		trial->verdicts[result->verdict]++;
@@ -87,9 +87,9 @@ static const char *find_trouble(const struct trial *trial)
 	return NULL;
 }
 
-static void judge(struct checkup *checkup, const struct session *session)
+static void judge(struct doctor_report *report, const struct session *session)
 {
-	const struct trial *trial = &checkup->trial;
+	const struct trial *trial = &report->trial;
 	const char *trouble = find_trouble(trial);
 	struct strbuf text = STRBUF_INIT;
 
@@ -100,14 +100,14 @@ static void judge(struct checkup *checkup, const struct session *session)
 				    session_term(session, v));
 	}
 	if (trouble)
-		checkup_fail(checkup, "runs", trouble, "%s", text.buf);
+		doctor_report_fail(report, "runs", trouble, "%s", text.buf);
 	else
-		checkup_pass(checkup, "runs", "%s", text.buf);
+		doctor_report_pass(report, "runs", "%s", text.buf);
 	strbuf_release(&text);
 }
 
 void doctor_try_recipe(struct session *session, uint64_t runs,
-		       struct checkup *checkup)
+		       struct doctor_report *report)
 {
 	int ret = -1;
 
@@ -116,17 +116,17 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
 		ret = repeat(session, runs);
 	if (session_leave_tree(session) < 0)
 		ret = -1;
-	tally(&checkup->trial, &session->ledger);
+	tally(&report->trial, &session->journal);
 	if (event_stop_signal())
-		checkup_fail(checkup, "runs", "let it finish, or ask for fewer",
-			     "stopped by signal %d, after %" PRIu64
-			     " of %" PRIu64,
-			     event_stop_signal(), checkup->trial.runs, runs);
+		doctor_report_fail(
+			report, "runs", "let it finish, or ask for fewer",
+			"stopped by signal %d, after %" PRIu64 " of %" PRIu64,
+			event_stop_signal(), report->trial.runs, runs);
 	else if (ret < 0)
-		checkup_fail(
-			checkup, "runs",
+		doctor_report_fail(
+			report, "runs",
 			"mend the recipe until 'git bisectx probe' gives a verdict",
 			"%s", message_last_error());
 	else
-		judge(checkup, session);
+		judge(report, session);
 }

@@ -133,7 +133,8 @@ static void add_list(struct strbuf *out, const char *lead,
 			    i ? ", " : lead, names->items.v[i]);
 }
 
-void doctor_check_tools(const struct session *session, struct checkup *checkup)
+void doctor_check_tools(const struct session *session,
+			struct doctor_report *report)
 {
 	struct tools tools = { .top = session->top };
 	struct strbuf text = STRBUF_INIT;
@@ -141,15 +142,15 @@ void doctor_check_tools(const struct session *session, struct checkup *checkup)
 	read_recipe(&tools, &session->recipe);
 	if (tools.missing.items.nr) {
 		add_list(&text, "", &tools.missing);
-		checkup_fail(
-			checkup, "tools",
+		doctor_report_fail(
+			report, "tools",
 			"install it, or mend its name, its mode or your PATH",
 			"%s", text.buf);
 	} else {
 		add_list(&text, "found ", &tools.found);
 		add_list(&text, "an earlier step must provide ", &tools.later);
-		checkup_pass(checkup, "tools", "%s",
-			     text.len ? text.buf : "none to look for");
+		doctor_report_pass(report, "tools", "%s",
+				   text.len ? text.buf : "none to look for");
 	}
 	strset_release(&tools.found);
 	strset_release(&tools.later);

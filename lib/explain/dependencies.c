@@ -41,7 +41,7 @@ int explain_check_upstreams(const struct explain_options *options)
 	return 0;
 }
 
-static bool take_commit(const struct history_entry *entry, void *commits)
+static bool take_commit(const struct rev_list_entry *entry, void *commits)
 {
 	oid_list_push(commits, &entry->oid);
 	return true;
@@ -51,11 +51,11 @@ static int list_commits(struct repo *repo, struct oid *old,
 			const struct oid *new, struct dependency *dependency)
 {
 	const struct oid_list hidden = { old, 1, 1 };
-	const struct history_query query = { .tip = *new,
-					     .hidden = &hidden,
-					     .topo_order = true };
+	const struct rev_list_query query = { .tip = *new,
+					      .hidden = &hidden,
+					      .topo_order = true };
 	struct oid_list newest_first = OID_LIST_INIT;
-	int ret = history_walk(repo, &query, take_commit, &newest_first);
+	int ret = rev_list(repo, &query, take_commit, &newest_first);
 
 	for (size_t i = newest_first.nr; i--;)
 		oid_list_push(&dependency->commits, &newest_first.v[i]);
@@ -75,7 +75,7 @@ static int find_version(struct explain *explain, struct repo *repo,
 	for (size_t i = 0; !found && i < guesses.nr; i++)
 		found = commit_lookup(repo, guesses.v[i], oid);
 	if (!found)
-		strvec_pushf(&explain->stop.details,
+		strvec_pushf(&explain->result.details,
 			     "  '%s' has no tag or commit for %s", repo->top,
 			     version);
 	strvec_release(&guesses);
@@ -99,7 +99,7 @@ static int compare_upstream(struct explain *explain, struct repo *repo,
 	if (back < 0 || list_commits(repo, back ? &new : &old,
 				     back ? &old : &new, dependency) < 0)
 		return -1;
-	strvec_pushf(&explain->stop.details,
+	strvec_pushf(&explain->result.details,
 		     "  that %s %zu upstream commit%s, %.*s..%.*s",
 		     back ? "takes back" : "brings", commits->nr,
 		     plural(commits->nr), OID_SHORT, back ? new.hex : old.hex,
@@ -111,7 +111,7 @@ static int compare_upstream(struct explain *explain, struct repo *repo,
 
 static int consult_upstream(struct explain *explain, const char *option)
 {
-	const struct explanation *result = explain->result;
+	const struct explanation *result = explain->explanation;
 	size_t len = strcspn(option, "=");
 	struct dependency *dependency =
 		&result->dependency[result->dependency_nr - 1];
@@ -133,10 +133,10 @@ static int add_bump(struct explain *explain, const char *file,
 		    const struct bump *bump)
 {
 	const struct strvec *upstream = &explain->options->upstream;
-	struct strvec *details = &explain->stop.details;
+	struct strvec *details = &explain->result.details;
 
-	explanation_add_dependency(explain->result, bump->name, file, bump->old,
-				   bump->new);
+	explanation_add_dependency(explain->explanation, bump->name, file,
+				   bump->old, bump->new);
 	if (bump->old && bump->new)
 		strvec_pushf(details, "%s moves %s from %s to %s", file,
 			     bump->name, bump->old, bump->new);
@@ -206,7 +206,7 @@ int explain_pins(struct explain *explain)
 			return -1;
 	}
 	for (size_t i = 0; i < upstream->nr; i++)
-		warn_if_unused(explain->result, upstream->v[i]);
+		warn_if_unused(explain->explanation, upstream->v[i]);
 	return 0;
 }
 
@@ -290,13 +290,13 @@ static int explain_submodule(struct explain *explain, struct change *link)
 {
 	struct descent descent = { .explain = explain, .link = link };
 	struct dependency *dependency = explanation_add_dependency(
-		explain->result, link->path, NULL, link->from.oid.hex,
+		explain->explanation, link->path, NULL, link->from.oid.hex,
 		link->to.oid.hex);
 	char *dir = path_join(explain->session->top, link->path);
 	int ret = open_clone(&descent.repo, dir), can = 0;
 
 	free(dir);
-	strvec_pushf(&explain->stop.details,
+	strvec_pushf(&explain->result.details,
 		     "the submodule '%s' moves from %.*s to %.*s", link->path,
 		     OID_SHORT, dependency->old, OID_SHORT, dependency->new);
 	if (!ret) {
@@ -306,7 +306,7 @@ static int explain_submodule(struct explain *explain, struct change *link)
 	}
 	if (!can)
 		strvec_push(
-			&explain->stop.details,
+			&explain->result.details,
 			"  it is not searched, as your clone of it lacks the history between the two");
 	return ret < 0 ? -1 : 0;
 }

@@ -37,7 +37,7 @@ static size_t write_subset(const struct hunks *hunks, const struct subset *set,
 static int move_links(struct explain *explain, const struct changes *links,
 		      const struct oid *base, struct oid *moved)
 {
-	const struct workdir *dir = &explain->dir;
+	const struct work_tree *dir = &explain->dir;
 	struct oid tree;
 	char *subject;
 	int ret;
@@ -50,7 +50,7 @@ static int move_links(struct explain *explain, const struct changes *links,
 		return -1;
 	subject = xstrfmt("%.*s with its submodule at %.*s", OID_SHORT,
 			  base->hex, OID_SHORT, links->v[0].to.oid.hex);
-	ret = forge_commit(dir, &tree, base, NULL, subject, moved);
+	ret = scratch_commit(dir, &tree, base, NULL, subject, moved);
 	free(subject);
 	return ret;
 }
@@ -63,12 +63,12 @@ static int move_links(struct explain *explain, const struct changes *links,
 static int make_overlay(struct explain *explain, const struct strbuf *patch,
 			struct overlay *overlay, struct changes *changes)
 {
-	const struct workdir *dir = &explain->dir;
+	const struct work_tree *dir = &explain->dir;
 	struct oid tree, base;
 
 	changes_release(&overlay->links);
 	if (index_read_tree(dir, &explain->parent) < 0 ||
-	    forge_apply(dir, patch) < 0 || index_write_tree(dir, &tree) < 0 ||
+	    scratch_apply(dir, patch) < 0 || index_write_tree(dir, &tree) < 0 ||
 	    changes_between(dir, &explain->parent, &tree, NULL, changes) < 0)
 		return -1;
 	for (size_t i = 0; i < changes->nr; i++) {
@@ -80,8 +80,8 @@ static int make_overlay(struct explain *explain, const struct strbuf *patch,
 	}
 	if (move_links(explain, &overlay->links, &explain->parent, &base) < 0)
 		return -1;
-	return forge_commit(dir, &tree, &base, NULL, "some hunks",
-			    &overlay->pick);
+	return scratch_commit(dir, &tree, &base, NULL, "some hunks",
+			      &overlay->pick);
 }
 
 int explain_lay(struct explain *explain, const struct overlay *overlay,
@@ -131,7 +131,7 @@ static void identify_subset(const struct subset *set, struct digest *digest,
 /* JSON cannot hold every byte, and the searches that follow may be stopped. */
 static int save_patch(struct explain *explain)
 {
-	struct explanation *result = explain->result;
+	struct explanation *result = explain->explanation;
 
 	if (setup_log_dir(explain->session) < 0)
 		return -1;
@@ -143,11 +143,11 @@ static int save_patch(struct explain *explain)
 	return 0;
 }
 
-static int keep(struct cutting *cutting, const struct shrink_result *shrunk,
-		const char *unit)
+static int keep(struct cutting *cutting,
+		const struct reduce_loop_result *shrunk, const char *unit)
 {
 	struct explain *explain = cutting->explain;
-	struct explanation *result = explain->result;
+	struct explanation *result = explain->explanation;
 	char *count;
 
 	result->essential = write_subset(&cutting->hunks, &shrunk->kept,
@@ -167,31 +167,31 @@ static int keep(struct cutting *cutting, const struct shrink_result *shrunk,
 			    &explain->changes);
 }
 
-static int shrink(struct cutting *cutting)
+static int loop(struct cutting *cutting)
 {
 	struct explain *explain = cutting->explain;
-	const struct shrink_options options = {
+	const struct reduce_loop_options options = {
 		.units = cutting->hunks.nr,
 		.unit_name = explain->options->grain == GRAIN_FILE ? "file" :
 								     "hunk",
 		.whole_name = "the commit",
 		.empty_name = "its parent",
-		.tuning = explain->session->ledger.tuning,
+		.search_options = explain->session->journal.search_options,
 		.prepare = prepare_subset,
 		.identify = identify_subset,
 		.data = cutting,
 	};
-	struct shrink_result shrunk = { .probes = 0 };
-	int ret = shrink_run(&explain->pool, &options, &shrunk);
+	struct reduce_loop_result shrunk = { .probes = 0 };
+	int ret = reduce_loop_run(&explain->pool, &options, &shrunk);
 
-	explain->stop = shrunk.stop;
-	memset(&shrunk.stop, 0, sizeof(shrunk.stop));
+	explain->result = shrunk.result;
+	memset(&shrunk.result, 0, sizeof(shrunk.result));
 	if (!ret &&
-	    (explain->stop.outcome == OUTCOME_FOUND ||
-	     explain->stop.outcome == OUTCOME_NARROWED) &&
+	    (explain->result.outcome == OUTCOME_FOUND ||
+	     explain->result.outcome == OUTCOME_NARROWED) &&
 	    shrunk.kept.count)
 		ret = keep(cutting, &shrunk, options.unit_name);
-	shrink_result_release(&shrunk);
+	reduce_loop_result_release(&shrunk);
 	return ret;
 }
 
@@ -200,19 +200,19 @@ int explain_hunks(struct explain *explain)
 	struct cutting cutting = { .explain = explain };
 	const struct oid *culprit = &explain->culprit.oid;
 	struct strbuf diff = STRBUF_INIT;
-	int ret = forge_diff(&explain->dir, &explain->parent, culprit, &diff);
+	int ret = scratch_diff(&explain->dir, &explain->parent, culprit, &diff);
 
 	cutting.overlay = xcalloc(explain->pool.nr, sizeof(*cutting.overlay));
 	if (!ret && hunks_parse(&cutting.hunks, diff.buf, diff.len,
 				explain->options->grain) < 0)
 		ret = error("cannot make sense of the diff of %.*s", OID_SHORT,
 			    culprit->hex);
-	explain->result->total = cutting.hunks.nr;
+	explain->explanation->total = cutting.hunks.nr;
 	if (!ret && cutting.hunks.nr) {
-		ret = shrink(&cutting);
+		ret = loop(&cutting);
 	} else if (!ret) {
-		explain->stop.outcome = OUTCOME_NO_TRANSITION;
-		explain->stop.reason =
+		explain->result.outcome = OUTCOME_NO_TRANSITION;
+		explain->result.reason =
 			xstrfmt("nothing to shrink: %.*s changes no file",
 				OID_SHORT, culprit->hex);
 	}

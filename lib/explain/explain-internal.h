@@ -20,15 +20,15 @@ struct overlay {
 struct explain {
 	struct session *session;
 	const struct explain_options *options;
-	struct explanation *result;
-	struct search_stop stop;
+	struct explanation *explanation;
+	struct search_result result;
 
 	struct commit_info culprit;
 	struct oid parent;
 	struct pool pool;
 
 	char *scratch; /* a directory, with the stand-in index of `dir` */
-	struct workdir dir;
+	struct work_tree dir;
 
 	struct overlay essential;
 	struct changes changes; /* what those hunks change in the parent */

@@ -8,16 +8,17 @@
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
 
-int explain_read_last(const struct session *session, struct ledger *last)
+int explain_read_last(const struct session *session,
+		      struct search_journal *last)
 {
 	struct strvec paths = STRVEC_INIT;
-	int ret = layout_list_history(session->state_dir, &paths);
+	int ret = list_past_journals(session->state_dir, &paths);
 
 	for (size_t i = paths.nr; !ret && i--;) {
-		ret = ledger_open(last, paths.v[i]);
+		ret = search_journal_open(last, paths.v[i]);
 		if (ret < 0 || last->start.kind == SEARCH_BISECT)
 			break;
-		ledger_release(last);
+		search_journal_release(last);
 		memset(last, 0, sizeof(*last));
 	}
 	strvec_release(&paths);
@@ -30,19 +31,19 @@ void explain_say(struct explain *explain, const char *before, struct repo *repo,
 	struct strbuf line = STRBUF_INIT;
 
 	strbuf_addstr(&line, before);
-	words_add_commit(&line, repo, commit);
+	phrase_add_commit(&line, repo, commit);
 	strbuf_addstr(&line, after);
-	strvec_take(&explain->stop.details, strbuf_detach(&line));
+	strvec_take(&explain->result.details, strbuf_detach(&line));
 }
 
-static int find_culprit(struct explain *explain, const struct ledger *last,
-			struct oid *culprit)
+static int find_culprit(struct explain *explain,
+			const struct search_journal *last, struct oid *culprit)
 {
 	const char *word = explain->options->commit;
 
 	if (word)
 		return commit_resolve(explain->session->repo, word, culprit);
-	*culprit = last->stop.culprit;
+	*culprit = last->result.culprit;
 	if (oid_is_set(culprit))
 		return 0;
 	error(last->started ? "the last search named no culprit" :
@@ -84,7 +85,7 @@ static int resolve_good(struct explain *explain, const char *word,
 }
 
 /* The good ends are where the good commits meet the parent's history. */
-static int find_ends(struct explain *explain, const struct ledger *last,
+static int find_ends(struct explain *explain, const struct search_journal *last,
 		     struct search_ends *ends)
 {
 	const struct strvec *words = &explain->options->good;
@@ -96,7 +97,7 @@ static int find_ends(struct explain *explain, const struct ledger *last,
 		ret = read_culprit(explain, &ends->bad);
 	for (size_t i = 0; !ret && i < words->nr; i++)
 		ret = resolve_good(explain, words->v[i], &named);
-	if (!named.nr && oid_equal(&ends->bad, &last->stop.culprit))
+	if (!named.nr && oid_equal(&ends->bad, &last->result.culprit))
 		good = &last->original.good;
 	if (!ret && good->nr)
 		ret = commit_merge_bases(explain->session->repo,
@@ -113,7 +114,8 @@ static bool has_recipe(const struct recipe_source *source)
 	return source->path || source->lines.nr || source->argv.nr;
 }
 
-static int borrow_recipe(struct session *session, const struct ledger *from)
+static int borrow_recipe(struct session *session,
+			 const struct search_journal *from)
 {
 	const struct recipe_source known = setup_source_of(&from->recipe);
 	struct recipe_source *source = &session->source;
@@ -132,26 +134,28 @@ static int borrow_recipe(struct session *session, const struct ledger *from)
 }
 
 /* The recipe's revisions mean what they meant to the search. */
-static int borrow_revs(struct ledger *ledger, const struct ledger *last)
+static int borrow_revs(struct search_journal *journal,
+		       const struct search_journal *last)
 {
 	for (size_t i = 0; i < last->rev_oids.nr; i++) {
-		if (ledger_put_rev(ledger, last->rev_names.items.v[i],
-				   &last->rev_oids.v[i]) < 0)
+		if (search_journal_put_rev(journal, last->rev_names.items.v[i],
+					   &last->rev_oids.v[i]) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int start_ledger(struct explain *explain, const struct ledger *last)
+static int start_journal(struct explain *explain,
+			 const struct search_journal *last)
 {
 	const struct explain_options *options = explain->options;
 	struct session *session = explain->session;
-	struct ledger *ledger = &session->ledger;
+	struct search_journal *journal = &session->journal;
 	struct search_ends ends = { .commits = 0 };
 	struct search_start start = { .kind = SEARCH_EXPLAIN,
 				      .good_words = options->good };
 	int ret = find_ends(explain, last, &ends);
-	bool follows = oid_equal(&ends.bad, &last->stop.culprit);
+	bool follows = oid_equal(&ends.bad, &last->result.culprit);
 
 	start.bad_word = xstrdup_or_null(options->commit);
 	start.first_parent = follows && last->start.first_parent;
@@ -161,69 +165,72 @@ static int start_ledger(struct explain *explain, const struct ledger *last)
 	if (!ret)
 		ret = session_start(session, &start);
 	if (!ret && (follows || !has_recipe(&session->source)) &&
-	    (borrow_revs(ledger, last) < 0 ||
-	     ledger_put_tuning(ledger, &last->tuning) < 0))
+	    (borrow_revs(journal, last) < 0 ||
+	     search_journal_put_options(journal, &last->search_options) < 0))
 		ret = -1;
 	if (!ret)
-		ret = ledger_put_ends(ledger, &ends);
+		ret = search_journal_put_ends(journal, &ends);
 	oid_list_release(&ends.good);
 	free(start.bad_word);
 	return ret;
 }
 
 /* The words are compared, since HEAD has moved. */
-static int resume_ledger(struct explain *explain)
+static int resume_journal(struct explain *explain)
 {
 	const struct explain_options *options = explain->options;
-	const struct ledger *ledger = &explain->session->ledger;
-	const char *known = ledger->start.bad_word;
+	const struct search_journal *journal = &explain->session->journal;
+	const char *known = journal->start.bad_word;
 
 	if ((options->commit &&
 	     (!known || strcmp(options->commit, known) != 0)) ||
 	    (options->good.nr &&
-	     !strvec_equal(&options->good, &ledger->start.good_words))) {
+	     !strvec_equal(&options->good, &journal->start.good_words))) {
 		error("an explanation of %.*s is open, with other ends",
-		      OID_SHORT, ledger->ends.bad.hex);
+		      OID_SHORT, journal->ends.bad.hex);
 		hint("leave out --commit and --good to go on with it, or end it with 'git bisectx reset'");
 		return -1;
 	}
 	note("going on with the open explanation");
-	return read_culprit(explain, &ledger->ends.bad);
+	return read_culprit(explain, &journal->ends.bad);
 }
 
 /* What is known of the test holds on; a budget is for one command. */
-static int tune(struct ledger *ledger, const struct search_tuning *given)
+static int tune(struct search_journal *journal,
+		const struct search_options *given)
 {
-	struct search_tuning tuning = *given;
+	struct search_options search_options = *given;
 
-	tuning.flaky |= ledger->tuning.flaky && !given->no_flaky;
-	tuning.any_failure |= ledger->tuning.any_failure;
-	return ledger_put_tuning(ledger, &tuning);
+	search_options.flaky |= journal->search_options.flaky &&
+				!given->no_flaky;
+	search_options.any_failure |= journal->search_options.any_failure;
+	return search_journal_put_options(journal, &search_options);
 }
 
 static struct pool_options choose_place(const struct explain *explain)
 {
 	struct pool_options where =
 		placement_pool(&explain->options->placement,
-			       explain->session->ledger.start.worktree);
+			       explain->session->journal.start.worktree);
 
 	where.skip_broken_builds = where.silent = true;
 	return where;
 }
 
-static int take_up(struct explain *explain, const struct ledger *last)
+static int take_up(struct explain *explain, const struct search_journal *last)
 {
 	struct session *session = explain->session;
-	struct ledger *ledger = &session->ledger;
+	struct search_journal *journal = &session->journal;
 	struct pool_options where;
 
 	if (explain_check_upstreams(explain->options) < 0 ||
 	    repo_require_idle(session->repo) < 0 ||
-	    (oid_is_set(&ledger->ends.bad) ? resume_ledger(explain) :
-					     start_ledger(explain, last)) < 0 ||
+	    (oid_is_set(&journal->ends.bad) ?
+		     resume_journal(explain) :
+		     start_journal(explain, last)) < 0 ||
 	    (!has_recipe(&session->source) &&
 	     borrow_recipe(session,
-			   ledger->recipe.fingerprint ? ledger : last) < 0))
+			   journal->recipe.fingerprint ? journal : last) < 0))
 		return -1;
 	where = choose_place(explain);
 	if (setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
@@ -232,7 +239,7 @@ static int take_up(struct explain *explain, const struct ledger *last)
 	     tree_claim(&session->tree, explain->options->placement.autostash) <
 		     0) ||
 	    session_resume(session) < 0 ||
-	    tune(ledger, &explain->options->tuning) < 0)
+	    tune(journal, &explain->options->search_options) < 0)
 		return -1;
 	pool_init(&explain->pool, session, &where);
 	return 0;
@@ -242,7 +249,7 @@ static int close_search(struct session *session, const struct oid *left_at)
 {
 	if (!oid_is_set(left_at))
 		return session_close_search(session, TREE_GO_HOME);
-	if (!session->ledger.start.worktree &&
+	if (!session->journal.start.worktree &&
 	    tree_checkout(&session->tree, left_at) < 0)
 		return -1;
 	return session_close_search(session, TREE_STAY);
@@ -257,9 +264,9 @@ static int investigate(struct explain *explain)
 		return error_errno("cannot make '%s'", explain->scratch);
 	if (explain_hunks(explain) < 0)
 		return -1;
-	if (explain->stop.outcome != OUTCOME_FOUND)
+	if (explain->result.outcome != OUTCOME_FOUND)
 		return 0;
-	explain->stop.culprit = explain->culprit.oid;
+	explain->result.culprit = explain->culprit.oid;
 	explain->pool.options.silent = false;
 	if (explain_pins(explain) < 0 || explain_submodules(explain) < 0)
 		return -1;
@@ -267,11 +274,12 @@ static int investigate(struct explain *explain)
 }
 
 int explain_run(struct session *session, const struct explain_options *options,
-		const struct ledger *last, struct explanation *result)
+		const struct search_journal *last,
+		struct explanation *explanation)
 {
 	struct explain explain = { .session = session,
 				   .options = options,
-				   .result = result };
+				   .explanation = explanation };
 	struct oid left_at = { "" };
 	char *index;
 	int ret;
@@ -282,23 +290,23 @@ int explain_run(struct session *session, const struct explain_options *options,
 	explain.dir.index = index = path_join(session->copy_dir, "forge/index");
 	/* After "run --no-reset", a stash keeps the claim, and home is not
 	 * here. */
-	if (!session->ledger.started && tree_is_claimed(&session->tree))
+	if (!session->journal.started && tree_is_claimed(&session->tree))
 		(void)commit_lookup(session->repo, "HEAD", &left_at);
 	ret = take_up(&explain, last);
 	/* A refusal at the door leaves no search behind. */
-	if (ret < 0 && !session->resumed && !session->ledger.probe_nr)
+	if (ret < 0 && !session->resumed && !session->journal.probe_nr)
 		(void)session_abandon(session, TREE_GO_HOME);
 	if (!ret)
 		ret = investigate(&explain);
 	if (pool_release(&explain.pool) < 0)
 		ret = -1;
 	if (!ret)
-		ret = session_stop(session, &explain.stop);
+		ret = session_put_result(session, &explain.result);
 	if (!ret)
 		ret = close_search(session, &left_at);
-	if (!ret && explain.stop.outcome != OUTCOME_NARROWED)
-		ret = memo_remove(session->state_dir);
-	search_stop_release(&explain.stop);
+	if (!ret && explain.result.outcome != OUTCOME_NARROWED)
+		ret = subset_verdicts_remove(session->state_dir);
+	search_result_release(&explain.result);
 	commit_info_release(&explain.culprit);
 	changes_release(&explain.essential.links);
 	changes_release(&explain.changes);

@@ -18,14 +18,16 @@ struct explain_options {
 	enum hunk_grain grain;
 	struct strvec upstream; /* "<name>=<clone>" */
 	struct placement placement;
-	struct search_tuning tuning;
+	struct search_options search_options;
 };
 
 /*
  * Read the newest finished bisection into the zeroed `last`, which is not
- * `started` if there is none. Call ledger_release() whatever it returns.
+ * `started` if there is none. Call search_journal_release() whatever it
+ * returns.
  */
-int explain_read_last(const struct session *session, struct ledger *last);
+int explain_read_last(const struct session *session,
+		      struct search_journal *last);
 
 /*
  * Start an explanation in the open session, or go on with the one that it has,
@@ -33,6 +35,7 @@ int explain_read_last(const struct session *session, struct ledger *last);
  * and the session's `source` may be empty.
  */
 int explain_run(struct session *session, const struct explain_options *options,
-		const struct ledger *last, struct explanation *result);
+		const struct search_journal *last,
+		struct explanation *explanation);
 
 #endif /* EXPLAIN_EXPLAIN_H */

@@ -12,12 +12,12 @@
 #define CANDIDATES_SHOWN 10
 
 static void say_why_not(struct explain *explain, struct repo *repo,
-			const char *what, const struct search_stop *stop)
+			const char *what, const struct search_result *result)
 {
-	const struct oid_list *candidates = &stop->candidates;
+	const struct oid_list *candidates = &result->candidates;
 
-	strvec_pushf(&explain->stop.details, "%s is not known: %s", what,
-		     stop->reason);
+	strvec_pushf(&explain->result.details, "%s is not known: %s", what,
+		     result->reason);
 	for (size_t i = 0; i < candidates->nr && i < CANDIDATES_SHOWN; i++)
 		explain_say(explain, "  ", repo, &candidates->v[i], "");
 	if (candidates->nr > CANDIDATES_SHOWN)
@@ -29,27 +29,27 @@ int explain_search(struct explain *explain, const struct side_search *side,
 		   const char *what, struct oid *found)
 {
 	struct repo *repo = side->repo ? side->repo : explain->session->repo;
-	struct search_stop stop = { .outcome = OUTCOME_OPEN };
+	struct search_result result = { .outcome = OUTCOME_OPEN };
 	int ret;
 
 	note("searching for %s", what);
-	ret = hunt_side(&explain->pool, side, &stop);
-	*found = stop.culprit;
-	if (!ret && stop.outcome != OUTCOME_FOUND)
-		say_why_not(explain, repo, what, &stop);
-	search_stop_release(&stop);
+	ret = side_search_run(&explain->pool, side, &result);
+	*found = result.culprit;
+	if (!ret && result.outcome != OUTCOME_FOUND)
+		say_why_not(explain, repo, what, &result);
+	search_result_release(&result);
 	return ret;
 }
 
-static const struct probe_entry *recall(const struct ledger *ledger,
+static const struct probe_entry *recall(const struct search_journal *journal,
 					const char *tag,
 					const struct oid *commit)
 {
-	for (size_t i = ledger->probe_nr; i--;) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
 
-		if (ledger_is_evidence(ledger, entry) && entry->start.tag &&
-		    !strcmp(entry->start.tag, tag) &&
+		if (search_journal_is_evidence(journal, entry) &&
+		    entry->start.tag && !strcmp(entry->start.tag, tag) &&
 		    oid_equal(&entry->start.stands_for, commit))
 			return entry;
 	}
@@ -65,8 +65,8 @@ static const struct probe_result *judge(struct explain *explain,
 					const struct oid *commit)
 {
 	const char *tag = side ? side->tag : "alone";
-	const struct probe_entry *entry = recall(&explain->session->ledger, tag,
-						 commit);
+	const struct probe_entry *entry = recall(&explain->session->journal,
+						 tag, commit);
 
 	while (!entry || entry->discarded) {
 		struct probe_request request = { .modified = false };
@@ -89,14 +89,15 @@ static const struct probe_result *judge(struct explain *explain,
 }
 
 /* The first failure in the ledger is that of the whole commit. */
-static bool fails_alike(const struct ledger *ledger,
+static bool fails_alike(const struct search_journal *journal,
 			const struct probe_result *result)
 {
-	for (size_t i = 0; !ledger->tuning.any_failure && i < ledger->probe_nr;
+	for (size_t i = 0;
+	     !journal->search_options.any_failure && i < journal->probe_nr;
 	     i++) {
-		const struct probe_entry *entry = &ledger->probe[i];
+		const struct probe_entry *entry = &journal->probe[i];
 
-		if (ledger_is_evidence(ledger, entry) &&
+		if (search_journal_is_evidence(journal, entry) &&
 		    entry->result.verdict == VERDICT_BAD)
 			return entry->result.signature == result->signature;
 	}
@@ -111,7 +112,7 @@ static void say_of_good_end(struct explain *explain, const struct oid *good,
 	char *before, *after;
 
 	if (result->verdict == VERDICT_BAD &&
-	    fails_alike(&session->ledger, result)) {
+	    fails_alike(&session->journal, result)) {
 		explain_say(explain,
 			    "no partner: the patch makes the good end ",
 			    session->repo, good, " fail too");
@@ -154,7 +155,7 @@ static int name_partner(struct explain *explain, const struct oid *found)
 			" fails even without the patch, so an older bug has come back");
 		return 0;
 	}
-	explain->result->partner = *found;
+	explain->explanation->partner = *found;
 	explain_say(explain, "the partner is ", repo, found,
 		    ": before it, the patch does no harm");
 	return 0;
@@ -162,12 +163,12 @@ static int name_partner(struct explain *explain, const struct oid *found)
 
 static int find_partner(struct explain *explain)
 {
-	const struct ledger *ledger = &explain->session->ledger;
-	const struct oid_list *good = &ledger->ends.good;
+	const struct search_journal *journal = &explain->session->journal;
+	const struct oid_list *good = &journal->ends.good;
 	char *tag = xstrfmt("with %s", explain->essential.pick.hex);
 	const struct side_search side = {
 		.ends = { .bad = explain->parent, .good = *good },
-		.first_parent = ledger->start.first_parent,
+		.first_parent = journal->start.first_parent,
 		.prepare = prepare_essential,
 		.tag = tag,
 		.data = explain,
@@ -213,7 +214,7 @@ static int merge_trees(struct explain *explain, struct three_way *merge)
 static int pick_conflict(struct explain *explain, const struct three_way *merge,
 			 struct oid *pick, struct probe_request *request)
 {
-	const struct workdir *dir = &explain->dir;
+	const struct work_tree *dir = &explain->dir;
 	struct oid tree;
 
 	request->pick = pick;
@@ -222,8 +223,8 @@ static int pick_conflict(struct explain *explain, const struct three_way *merge,
 	if (index_read_tree(dir, &merge->theirs) < 0 ||
 	    index_write_tree(dir, &tree) < 0)
 		return -1;
-	return forge_commit(dir, &tree, &merge->base, NULL, "the other side",
-			    pick);
+	return scratch_commit(dir, &tree, &merge->base, NULL, "the other side",
+			      pick);
 }
 
 static int prepare_merge(size_t slot, struct probe_start *start,
@@ -253,8 +254,8 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 				     request);
 	subject = xstrfmt("%.*s merged with %.*s", OID_SHORT, merge.ours.hex,
 			  OID_SHORT, merge.theirs.hex);
-	ret = forge_commit(&explain->dir, &merge.result, &merge.ours,
-			   &merge.theirs, subject, &start->commit);
+	ret = scratch_commit(&explain->dir, &merge.result, &merge.ours,
+			     &merge.theirs, subject, &start->commit);
 	free(subject);
 	return ret;
 }
@@ -293,7 +294,7 @@ static int search_side(struct explain *explain, const struct oid *tip,
 		ret = explain_search(explain, &side, "a commit of the clash",
 				     found);
 	if (why)
-		strvec_pushf(&explain->stop.details, "no clash is named: %s",
+		strvec_pushf(&explain->result.details, "no clash is named: %s",
 			     why);
 	oid_list_release(&side.ends.good);
 	free(clash.conflicting);
@@ -318,15 +319,15 @@ static int find_clash(struct explain *explain, const struct oid *second)
 		return 0;
 	explain_say(explain, "on the merged side, it is with ", repo, &theirs,
 		    "");
-	oid_list_push(&explain->result->clash, &ours);
-	oid_list_push(&explain->result->clash, &theirs);
+	oid_list_push(&explain->explanation->clash, &ours);
+	oid_list_push(&explain->explanation->clash, &theirs);
 	return 0;
 }
 
 int explain_other_commits(struct explain *explain)
 {
 	const struct oid_list *parents = &explain->culprit.parents;
-	const struct oid_list *good = &explain->session->ledger.ends.good;
+	const struct oid_list *good = &explain->session->journal.ends.good;
 
 	if (parents->nr == 2) {
 		const struct probe_result *second = judge(explain, NULL,

@@ -4,18 +4,18 @@
 #include "git/apply.h"
 #include "git/index.h"
 
-static void apply_call(struct git_call *call, const struct workdir *dir,
+static void apply_call(struct git_call *call, const struct work_tree *dir,
 		       const char *patch, const char *action, bool reverse)
 {
-	workdir_call(call, dir, "apply", "-z", "--whitespace=nowarn",
-		     "--no-ignore-whitespace", action, NULL);
+	work_tree_call(call, dir, "apply", "-z", "--whitespace=nowarn",
+		       "--no-ignore-whitespace", action, NULL);
 	if (reverse)
 		strvec_push(&call->process.args, "--reverse");
 	strvec_pushl(&call->process.args, "--", patch, NULL);
 }
 
 /* Git prints "<added>\t<deleted>\t<path>", with the new path of a rename. */
-static int list_one_side(const struct workdir *dir, const char *patch,
+static int list_one_side(const struct work_tree *dir, const char *patch,
 			 bool reverse, struct strset *paths, bool *has_hunks)
 {
 	struct strvec lines = STRVEC_INIT;
@@ -37,7 +37,7 @@ static int list_one_side(const struct workdir *dir, const char *patch,
 	return ret;
 }
 
-int apply_list_paths(const struct workdir *dir, const char *patch,
+int apply_list_paths(const struct work_tree *dir, const char *patch,
 		     struct strset *paths, bool *has_hunks)
 {
 	*has_hunks = false;
@@ -46,7 +46,7 @@ int apply_list_paths(const struct workdir *dir, const char *patch,
 	return list_one_side(dir, patch, true, paths, has_hunks);
 }
 
-int apply_check(const struct workdir *dir, const char *patch, bool reverse,
+int apply_check(const struct work_tree *dir, const char *patch, bool reverse,
 		struct strbuf *why)
 {
 	struct git_call call;
@@ -64,12 +64,12 @@ int apply_check(const struct workdir *dir, const char *patch, bool reverse,
 	return status < 0 ? -1 : !status;
 }
 
-int apply_patch(const struct workdir *dir, const char *patch)
+int apply_patch(const struct work_tree *dir, const char *patch)
 {
 	struct git_call call;
 
 	apply_call(&call, dir, patch, "--apply", false);
-	return workdir_finish(dir, &call);
+	return work_tree_finish(dir, &call);
 }
 
 /* Status 1 can also be an error, which names no conflict. */
@@ -89,19 +89,19 @@ static int take_conflicts(const struct git_call *call, struct strbuf *why)
 }
 
 /* Before 2.40, git cannot merge from a given base without a work tree. */
-static int merge_in_scratch(const struct workdir *dir, const char *scratch,
+static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
 			    struct three_way *merge, struct strbuf *why)
 {
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "-c", "merge.directoryRenames=true",
-		     "merge-recursive", merge->base.hex, "--", merge->ours.hex,
-		     merge->theirs.hex, NULL);
+	work_tree_call(&call, dir, "-c", "merge.directoryRenames=true",
+		       "merge-recursive", merge->base.hex, "--",
+		       merge->ours.hex, merge->theirs.hex, NULL);
 	call.process.dir = scratch;
 	strvec_pushf(&call.process.env, "GIT_WORK_TREE=%s", scratch);
 	strvec_push(&call.process.env, "GIT_MERGE_VERBOSITY=1");
-	ret = workdir_try(dir, &call);
+	ret = work_tree_try(dir, &call);
 	if (!ret)
 		ret = index_write_tree(dir, &merge->result) < 0 ? -1 : 1;
 	else if (ret > 0)
@@ -110,16 +110,17 @@ static int merge_in_scratch(const struct workdir *dir, const char *scratch,
 	return ret;
 }
 
-int apply_three_way(const struct workdir *dir, const char *scratch,
+int apply_three_way(const struct work_tree *dir, const char *scratch,
 		    struct three_way *merge, struct strbuf *why)
 {
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "-c", "merge.directoryRenames=true",
-		     "merge-tree", "--write-tree", "--merge-base",
-		     merge->base.hex, merge->ours.hex, merge->theirs.hex, NULL);
-	ret = workdir_try(dir, &call);
+	work_tree_call(&call, dir, "-c", "merge.directoryRenames=true",
+		       "merge-tree", "--write-tree", "--merge-base",
+		       merge->base.hex, merge->ours.hex, merge->theirs.hex,
+		       NULL);
+	ret = work_tree_try(dir, &call);
 	if (ret == EXIT_USAGE)
 		ret = merge_in_scratch(dir, scratch, merge, why);
 	else if (!ret && oid_parse(&merge->result, call.out.buf))

@@ -7,17 +7,17 @@
 /* Patches and merges. Neither changes the work tree's own index. */
 
 /* Add the paths that a patch names, and say whether it changes any contents. */
-int apply_list_paths(const struct workdir *dir, const char *patch,
+int apply_list_paths(const struct work_tree *dir, const char *patch,
 		     struct strset *paths, bool *has_hunks);
 
 /*
  * Whether it would apply: 1 or 0, or -1 after a message. `why`, unless NULL,
  * gets git's reasons.
  */
-int apply_check(const struct workdir *dir, const char *patch, bool reverse,
+int apply_check(const struct work_tree *dir, const char *patch, bool reverse,
 		struct strbuf *why);
 
-int apply_patch(const struct workdir *dir, const char *patch);
+int apply_patch(const struct work_tree *dir, const char *patch);
 
 struct three_way {
 	struct oid base, ours, theirs; /* commits */
@@ -29,7 +29,7 @@ struct three_way {
  * and `scratch` is an empty directory; both are spoilt. Returns 1 with the
  * result, 0 with the conflicts in `why`, or -1 after a message.
  */
-int apply_three_way(const struct workdir *dir, const char *scratch,
+int apply_three_way(const struct work_tree *dir, const char *scratch,
 		    struct three_way *merge, struct strbuf *why);
 
 #endif /* GIT_APPLY_H */

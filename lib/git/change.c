@@ -46,7 +46,7 @@ static void parse_version(struct version *version, const char *mode,
 	(void)oid_parse(&version->oid, oid);
 }
 
-int changes_between(const struct workdir *dir, const struct oid *from,
+int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
 		    struct changes *changes)
 {
@@ -54,9 +54,9 @@ int changes_between(const struct workdir *dir, const struct oid *from,
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "diff-tree", "-r", "-z", "--no-renames",
-		     "--ignore-submodules=none", from->hex, to->hex, "--",
-		     NULL);
+	work_tree_call(&call, dir, "diff-tree", "-r", "-z", "--no-renames",
+		       "--ignore-submodules=none", from->hex, to->hex, "--",
+		       NULL);
 	if (paths)
 		strvec_append(&call.process.args, paths);
 	ret = git_call_finish_list(&call, '\0', &items);
@@ -76,17 +76,17 @@ int changes_between(const struct workdir *dir, const struct oid *from,
 	return ret;
 }
 
-int changes_tree_has(const struct workdir *dir, const struct oid *tree,
+int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 		     const char *path)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "ls-tree", tree->hex, "--", path, NULL);
+	work_tree_call(&call, dir, "ls-tree", tree->hex, "--", path, NULL);
 	return git_call_finish_any(&call);
 }
 
 /* Asking git takes a process, so that is left for mixed line endings. */
-static bool is_as_written(const struct workdir *dir,
+static bool is_as_written(const struct work_tree *dir,
 			  const struct change *change)
 {
 	struct strbuf have = STRBUF_INIT, want = STRBUF_INIT;
@@ -115,7 +115,7 @@ static bool is_as_written(const struct workdir *dir,
  * conflict "u XY sub mode-1 mode-2 mode-3 mode-file id-1 id-2 id-3 path",
  * where stage 2 is HEAD's.
  */
-static int parse_status_entry(const struct workdir *dir, char *line,
+static int parse_status_entry(const struct work_tree *dir, char *line,
 			      struct work_status *status)
 {
 	bool conflict = *line == 'u';
@@ -142,7 +142,7 @@ static int parse_status_entry(const struct workdir *dir, char *line,
 	return 0;
 }
 
-static int parse_status_line(const struct workdir *dir, char *line,
+static int parse_status_line(const struct work_tree *dir, char *line,
 			     struct work_status *status)
 {
 	const char *rest;
@@ -157,16 +157,16 @@ static int parse_status_line(const struct workdir *dir, char *line,
 	return 0;
 }
 
-int work_status_read(const struct workdir *dir, struct work_status *status)
+int work_status_read(const struct work_tree *dir, struct work_status *status)
 {
 	struct strvec lines = STRVEC_INIT;
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "--no-optional-locks", "status",
-		     "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-		     "--untracked-files=no", "--no-renames",
-		     "--ignore-submodules=dirty", NULL);
+	work_tree_call(&call, dir, "--no-optional-locks", "status",
+		       "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+		       "--untracked-files=no", "--no-renames",
+		       "--ignore-submodules=dirty", NULL);
 	ret = git_call_finish_list(&call, '\0', &lines);
 	for (size_t i = 0; !ret && i < lines.nr; i++)
 		ret = parse_status_line(dir, lines.v[i], status);
@@ -182,12 +182,12 @@ void work_status_release(struct work_status *status)
 	memset(status, 0, sizeof(*status));
 }
 
-int work_patch(const struct workdir *dir, bool staged, struct strbuf *patch)
+int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "diff-index", "--patch", "--binary",
-		     "--full-index", "--ignore-submodules=all", NULL);
+	work_tree_call(&call, dir, "diff-index", "--patch", "--binary",
+		       "--full-index", "--ignore-submodules=all", NULL);
 	if (staged)
 		strvec_push(&call.process.args, "--cached");
 	strvec_pushl(&call.process.args, "HEAD", "--", NULL);

@@ -35,12 +35,12 @@ void changes_push(struct changes *changes, const struct change *change);
 void changes_release(struct changes *changes);
 
 /* Append the differences under `paths`, or all of them if that is NULL. */
-int changes_between(const struct workdir *dir, const struct oid *from,
+int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
 		    struct changes *changes);
 
 /* Whether it has that file or directory: 1 or 0, or -1 after a message. */
-int changes_tree_has(const struct workdir *dir, const struct oid *tree,
+int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 		     const char *path);
 
 struct work_status {
@@ -58,10 +58,10 @@ struct work_status {
 };
 
 /* Fill a zeroed status, of tracked files only. It leaves the index alone. */
-int work_status_read(const struct workdir *dir, struct work_status *status);
+int work_status_read(const struct work_tree *dir, struct work_status *status);
 void work_status_release(struct work_status *status);
 
 /* Append a patch from HEAD to the index if `staged`, else to the files. */
-int work_patch(const struct workdir *dir, bool staged, struct strbuf *patch);
+int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch);
 
 #endif /* GIT_CHANGE_H */

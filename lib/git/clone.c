@@ -5,14 +5,14 @@
 #include "git/clone.h"
 #include "git/commit.h"
 
-char *clone_submodule_name(const struct workdir *dir, const char *path)
+char *clone_submodule_name(const struct work_tree *dir, const char *path)
 {
 	char *ending = xstrfmt(".path\n%s", path), *name = NULL;
 	struct strvec settings = STRVEC_INIT;
 	struct git_call call;
 
-	workdir_call(&call, dir, "config", "-z", "--file", ".gitmodules",
-		     "--list", NULL);
+	work_tree_call(&call, dir, "config", "-z", "--file", ".gitmodules",
+		       "--list", NULL);
 	if (!git_call_try(&call))
 		strvec_split(&settings, call.out.buf, call.out.len, '\0');
 	for (size_t i = 0; !name && i < settings.nr; i++) {
@@ -28,12 +28,12 @@ char *clone_submodule_name(const struct workdir *dir, const char *path)
 	return name;
 }
 
-char *clone_submodule_url(const struct workdir *dir, const char *name)
+char *clone_submodule_url(const struct work_tree *dir, const char *name)
 {
 	struct git_call call;
 	char *url = NULL;
 
-	workdir_call(&call, dir, "config", "-z", "--get", NULL);
+	work_tree_call(&call, dir, "config", "-z", "--get", NULL);
 	strvec_pushf(&call.process.args, "submodule.%s.url", name);
 	if (!git_call_try(&call))
 		url = xstrdup(call.out.buf);
@@ -47,38 +47,40 @@ static void forget_repository(struct git_call *call)
 	strvec_pushl(&call->process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
 }
 
-int clone_borrowing(const struct workdir *dir, const char *source,
+int clone_borrowing(const struct work_tree *dir, const char *source,
 		    const char *url, const char *path)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "-c", "protocol.file.allow=always", "clone",
-		     "--quiet", "--shared", "--no-checkout", "--origin=origin",
-		     "--template=", "--", source, path, NULL);
+	work_tree_call(&call, dir, "-c", "protocol.file.allow=always", "clone",
+		       "--quiet", "--shared", "--no-checkout",
+		       "--origin=origin", "--template=", "--", source, path,
+		       NULL);
 	forget_repository(&call);
-	if (workdir_finish(dir, &call) < 0)
+	if (work_tree_finish(dir, &call) < 0)
 		return -1;
 	if (!url)
 		return 0;
-	workdir_call(&call, dir, "config", NULL);
+	work_tree_call(&call, dir, "config", NULL);
 	strvec_pushf(&call.process.args, "--file=%s/.git/config", path);
 	strvec_pushl(&call.process.args, "remote.origin.url", url, NULL);
-	return workdir_finish(dir, &call);
+	return work_tree_finish(dir, &call);
 }
 
 /* Fetch all that the remote offers, or else `commit` by its id. */
-static int fetch(const struct workdir *dir, const struct oid *commit)
+static int fetch(const struct work_tree *dir, const struct oid *commit)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "fetch", "--quiet", "--no-prune",
-		     "--no-write-fetch-head", "--no-recurse-submodules", NULL);
+	work_tree_call(&call, dir, "fetch", "--quiet", "--no-prune",
+		       "--no-write-fetch-head", "--no-recurse-submodules",
+		       NULL);
 	if (commit)
 		strvec_pushl(&call.process.args, "origin", commit->hex, NULL);
-	return workdir_finish(dir, &call);
+	return work_tree_finish(dir, &call);
 }
 
-int clone_obtain(const struct workdir *dir, const struct oid *commit)
+int clone_obtain(const struct work_tree *dir, const struct oid *commit)
 {
 	struct oid found;
 	int ret = commit_lookup(dir->repo, commit->hex, &found);
@@ -96,7 +98,7 @@ int clone_obtain(const struct workdir *dir, const struct oid *commit)
 	return -1;
 }
 
-int clone_worktree(const struct workdir *dir, const char *path,
+int clone_worktree(const struct work_tree *dir, const char *path,
 		   const struct oid *commit)
 {
 	struct git_call call;
@@ -105,8 +107,8 @@ int clone_worktree(const struct workdir *dir, const char *path,
 	 * Twice --force takes the place of one whose directory is gone.
 	 * Relative paths would lock older gits out of the repository, for good.
 	 */
-	workdir_call(&call, dir, "-c", "worktree.useRelativePaths=false",
-		     "worktree", "add", "--quiet", "--force", "--force",
-		     "--detach", "--", path, commit->hex, NULL);
-	return workdir_finish(dir, &call);
+	work_tree_call(&call, dir, "-c", "worktree.useRelativePaths=false",
+		       "worktree", "add", "--quiet", "--force", "--force",
+		       "--detach", "--", path, commit->hex, NULL);
+	return work_tree_finish(dir, &call);
 }

@@ -6,23 +6,23 @@
 /* More work trees from what is on this disk: submodules, linked worktrees. */
 
 /* The name that .gitmodules gives the submodule at `path`, or NULL. */
-char *clone_submodule_name(const struct workdir *dir, const char *path);
+char *clone_submodule_name(const struct work_tree *dir, const char *path);
 
 /* Its URL, or NULL unless it is initialised. The caller frees both. */
-char *clone_submodule_url(const struct workdir *dir, const char *name);
+char *clone_submodule_url(const struct work_tree *dir, const char *name);
 
 /*
  * Make a repository at the absolute `path`, with no files checked out, that
  * borrows the objects of `source` and fetches others from `url`, if not NULL.
  */
-int clone_borrowing(const struct workdir *dir, const char *source,
+int clone_borrowing(const struct work_tree *dir, const char *source,
 		    const char *url, const char *path);
 
 /* Fetch `commit` from the remote, unless it is here already. */
-int clone_obtain(const struct workdir *dir, const struct oid *commit);
+int clone_obtain(const struct work_tree *dir, const struct oid *commit);
 
 /* Make a linked worktree at the absolute `path`, detached at `commit`. */
-int clone_worktree(const struct workdir *dir, const char *path,
+int clone_worktree(const struct work_tree *dir, const char *path,
 		   const struct oid *commit);
 
 #endif /* GIT_CLONE_H */

@@ -2,8 +2,8 @@
 #include "git/diff-files.h"
 #include "git/run-git.h"
 
-int compare_files(const char *from, const char *to, unsigned context,
-		  struct strbuf *hunks)
+int diff_files(const char *from, const char *to, unsigned context,
+	       struct strbuf *hunks)
 {
 	struct git_call call;
 	const char *first;

@@ -8,7 +8,7 @@
  * bytes are taken as they are, whatever repository they may be in. Returns 0,
  * or -1 after an error message.
  */
-int compare_files(const char *from, const char *to, unsigned context,
-		  struct strbuf *hunks);
+int diff_files(const char *from, const char *to, unsigned context,
+	       struct strbuf *hunks);
 
 #endif /* GIT_DIFF_FILES_H */

@@ -9,14 +9,15 @@ struct eol_config {
 	bool filters;
 };
 
-static int read_config(const struct workdir *dir, struct eol_config *config)
+static int read_config(const struct work_tree *dir, struct eol_config *config)
 {
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "config", "-z", "--type=bool-or-str",
-		     "--get-regexp",
-		     "^(core\\.autocrlf|filter\\..*\\.(clean|process))$", NULL);
+	work_tree_call(&call, dir, "config", "-z", "--type=bool-or-str",
+		       "--get-regexp",
+		       "^(core\\.autocrlf|filter\\..*\\.(clean|process))$",
+		       NULL);
 	ret = git_call_ask(&call);
 	for (const char *at = call.out.buf; at < call.out.buf + call.out.len;
 	     at += strlen(at) + 1) {
@@ -37,16 +38,16 @@ static int read_config(const struct workdir *dir, struct eol_config *config)
  * A filter may drop what git is not to see, such as a notebook's results. Those
  * for large files drop nothing, and would cost too much.
  */
-static int list_filtered(const struct workdir *dir, struct strset *paths)
+static int list_filtered(const struct work_tree *dir, struct strset *paths)
 {
 	struct strvec files = STRVEC_INIT;
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "ls-files", "-z", "--",
-		     ":(exclude,attr:!filter)", ":(exclude,attr:-filter)",
-		     ":(exclude,attr:filter=lfs)",
-		     ":(exclude,attr:filter=annex)", NULL);
+	work_tree_call(&call, dir, "ls-files", "-z", "--",
+		       ":(exclude,attr:!filter)", ":(exclude,attr:-filter)",
+		       ":(exclude,attr:filter=lfs)",
+		       ":(exclude,attr:filter=annex)", NULL);
 	git_call_allow_globs(&call);
 	ret = git_call_finish_list(&call, '\0', &files);
 	for (size_t i = 0; i < files.nr; i++)
@@ -66,7 +67,7 @@ static bool is_unusual(const char *info, const struct eol_config *config)
 	return !strstr(info, crlf ? "w/crlf" : "w/lf");
 }
 
-int eol_list_unusual(const struct workdir *dir, bool has_attributes,
+int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
 		     struct strset *paths)
 {
 	struct strvec lines = STRVEC_INIT;
@@ -78,7 +79,7 @@ int eol_list_unusual(const struct workdir *dir, bool has_attributes,
 		ret = list_filtered(dir, paths);
 	if (ret < 0 || (!config.converts && !has_attributes))
 		return ret;
-	workdir_call(&call, dir, "ls-files", "-z", "--eol", NULL);
+	work_tree_call(&call, dir, "ls-files", "-z", "--eol", NULL);
 	ret = git_call_finish_list(&call, '\0', &lines);
 	for (size_t i = 0; i < lines.nr; i++) {
 		char *tab = strchr(lines.v[i], '\t');
@@ -117,7 +118,7 @@ bool eol_same_attributes(struct repo *repo, const struct oid *a,
 	return same;
 }
 
-int eol_list_attributes(const struct workdir *dir, const struct strvec *paths,
+int eol_list_attributes(const struct work_tree *dir, const struct strvec *paths,
 			struct strvec *words)
 {
 	struct strbuf input = STRBUF_INIT;
@@ -125,9 +126,9 @@ int eol_list_attributes(const struct workdir *dir, const struct strvec *paths,
 	int ret;
 
 	strvec_join(paths, '\0', &input);
-	workdir_call(&call, dir, "check-attr", "--cached", "-z", "--stdin",
-		     "text", "eol", "crlf", "ident", "filter",
-		     "working-tree-encoding", NULL);
+	work_tree_call(&call, dir, "check-attr", "--cached", "-z", "--stdin",
+		       "text", "eol", "crlf", "ident", "filter",
+		       "working-tree-encoding", NULL);
 	call.input = &input;
 	ret = git_call_finish_list(&call, '\0', words);
 	strbuf_release(&input);

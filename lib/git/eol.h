@@ -9,7 +9,7 @@
  * That takes a reading of them all, so it is done only if core.autocrlf is set,
  * or if the caller knows of attributes. Add those that go through a filter too.
  */
-int eol_list_unusual(const struct workdir *dir, bool has_attributes,
+int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
 		     struct strset *paths);
 
 /* Whether the two commits are sure to have the same ".gitattributes" files. */
@@ -21,7 +21,7 @@ bool eol_same_attributes(struct repo *repo, const struct oid *a,
  * is written out: EOL_WORDS_A_PATH words, of which the first is the path.
  */
 #define EOL_WORDS_A_PATH 18
-int eol_list_attributes(const struct workdir *dir, const struct strvec *paths,
+int eol_list_attributes(const struct work_tree *dir, const struct strvec *paths,
 			struct strvec *words);
 
 #endif /* GIT_EOL_H */

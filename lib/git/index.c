@@ -27,13 +27,13 @@ static int parse_entry(const char *line, struct index_list *list)
 	return 0;
 }
 
-int index_list_read(const struct workdir *dir, struct index_list *list,
+int index_list_read(const struct work_tree *dir, struct index_list *list,
 		    struct strvec *untracked)
 {
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "ls-files", "-z", "-v", "--stage", NULL);
+	work_tree_call(&call, dir, "ls-files", "-z", "-v", "--stage", NULL);
 	if (untracked)
 		strvec_pushl(&call.process.args, "--others", "--directory",
 			     NULL);
@@ -60,15 +60,16 @@ void index_list_release(struct index_list *list)
 	memset(list, 0, sizeof(*list));
 }
 
-int index_list_ignored(const struct workdir *dir, struct strvec *ignored)
+int index_list_ignored(const struct work_tree *dir, struct strvec *ignored)
 {
 	struct strvec lines = STRVEC_INIT;
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "--no-optional-locks", "status", "--porcelain",
-		     "-z", "--no-renames", "--ignored=matching",
-		     "--untracked-files=all", "--ignore-submodules=all", NULL);
+	work_tree_call(&call, dir, "--no-optional-locks", "status",
+		       "--porcelain", "-z", "--no-renames",
+		       "--ignored=matching", "--untracked-files=all",
+		       "--ignore-submodules=all", NULL);
 	ret = git_call_finish_list(&call, '\0', &lines);
 	for (size_t i = 0; i < lines.nr; i++) {
 		const char *path = after_prefix(lines.v[i], "!! ");
@@ -80,15 +81,15 @@ int index_list_ignored(const struct workdir *dir, struct strvec *ignored)
 	return ret;
 }
 
-int index_refresh(const struct workdir *dir)
+int index_refresh(const struct work_tree *dir)
 {
 	struct git_call call;
 	int ret;
 
 	/* With -q, git would not say that the index is locked. */
-	workdir_call(&call, dir, "update-index", "--ignore-submodules",
-		     "--unmerged", "--refresh", NULL);
-	ret = workdir_try(dir, &call);
+	work_tree_call(&call, dir, "update-index", "--ignore-submodules",
+		       "--unmerged", "--refresh", NULL);
+	ret = work_tree_try(dir, &call);
 	if (ret > 0) /* 1 says only that some files are modified. */
 		ret = ret == 1 ? 0 : git_call_failed(&call);
 	git_call_release(&call);
@@ -101,18 +102,18 @@ static void push_version(struct strvec *lines, const char *path,
 	strvec_pushf(lines, "%o %s\t%s", version->mode, version->oid.hex, path);
 }
 
-static int set_versions(const struct workdir *dir, struct strvec *lines)
+static int set_versions(const struct work_tree *dir, struct strvec *lines)
 {
 	struct git_call call;
 	int ret;
 
-	workdir_call(&call, dir, "update-index", "-z", "--index-info", NULL);
-	ret = workdir_finish_with(dir, &call, lines);
+	work_tree_call(&call, dir, "update-index", "-z", "--index-info", NULL);
+	ret = work_tree_finish_with(dir, &call, lines);
 	strvec_release(lines);
 	return ret;
 }
 
-int index_unstage(const struct workdir *dir, const struct changes *changes)
+int index_unstage(const struct work_tree *dir, const struct changes *changes)
 {
 	struct strvec lines = STRVEC_INIT;
 
@@ -124,7 +125,7 @@ int index_unstage(const struct workdir *dir, const struct changes *changes)
 	return set_versions(dir, &lines);
 }
 
-int index_stage(const struct workdir *dir, const struct changes *changes)
+int index_stage(const struct work_tree *dir, const struct changes *changes)
 {
 	struct strvec lines = STRVEC_INIT;
 
@@ -133,53 +134,53 @@ int index_stage(const struct workdir *dir, const struct changes *changes)
 	return set_versions(dir, &lines);
 }
 
-int index_add_tracked(const struct workdir *dir)
+int index_add_tracked(const struct work_tree *dir)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "add", "--update", NULL);
-	return workdir_finish(dir, &call);
+	work_tree_call(&call, dir, "add", "--update", NULL);
+	return work_tree_finish(dir, &call);
 }
 
-int index_add_paths(const struct workdir *dir, const struct strvec *paths)
+int index_add_paths(const struct work_tree *dir, const struct strvec *paths)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "update-index", "--add", "--remove",
-		     "--replace", "-z", "--stdin", NULL);
-	return workdir_finish_with(dir, &call, paths);
+	work_tree_call(&call, dir, "update-index", "--add", "--remove",
+		       "--replace", "-z", "--stdin", NULL);
+	return work_tree_finish_with(dir, &call, paths);
 }
 
-int index_add_intent(const struct workdir *dir, const struct strvec *paths)
+int index_add_intent(const struct work_tree *dir, const struct strvec *paths)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "add", "--intent-to-add", "--force",
-		     "--pathspec-from-file=-", "--pathspec-file-nul", NULL);
-	return workdir_finish_with(dir, &call, paths);
+	work_tree_call(&call, dir, "add", "--intent-to-add", "--force",
+		       "--pathspec-from-file=-", "--pathspec-file-nul", NULL);
+	return work_tree_finish_with(dir, &call, paths);
 }
 
-int index_write_files(const struct workdir *dir, const struct strvec *paths)
+int index_write_files(const struct work_tree *dir, const struct strvec *paths)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "checkout-index", "--force", "--index", "-z",
-		     "--stdin", NULL);
-	return workdir_finish_with(dir, &call, paths);
+	work_tree_call(&call, dir, "checkout-index", "--force", "--index", "-z",
+		       "--stdin", NULL);
+	return work_tree_finish_with(dir, &call, paths);
 }
 
-int index_read_tree(const struct workdir *dir, const struct oid *tree)
+int index_read_tree(const struct work_tree *dir, const struct oid *tree)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "read-tree", tree->hex, NULL);
-	return workdir_finish(dir, &call);
+	work_tree_call(&call, dir, "read-tree", tree->hex, NULL);
+	return work_tree_finish(dir, &call);
 }
 
-int index_write_tree(const struct workdir *dir, struct oid *tree)
+int index_write_tree(const struct work_tree *dir, struct oid *tree)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "write-tree", NULL);
-	return workdir_finish_oid(dir, &call, tree);
+	work_tree_call(&call, dir, "write-tree", NULL);
+	return work_tree_finish_oid(dir, &call, tree);
 }

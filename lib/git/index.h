@@ -21,33 +21,33 @@ struct index_list {
  * Append the entries; and to `untracked`, unless it is NULL, the other paths,
  * ignored or not. A directory without tracked files is one path, without "/".
  */
-int index_list_read(const struct workdir *dir, struct index_list *list,
+int index_list_read(const struct work_tree *dir, struct index_list *list,
 		    struct strvec *untracked);
 void index_list_release(struct index_list *list);
 
 /* Append the ignored paths, in the same form. */
-int index_list_ignored(const struct workdir *dir, struct strvec *ignored);
+int index_list_ignored(const struct work_tree *dir, struct strvec *ignored);
 
 /* Have git notice that files which were only touched are unchanged. */
-int index_refresh(const struct workdir *dir);
+int index_refresh(const struct work_tree *dir);
 
 /* Give each path that is marked `staged` its `from` version. */
-int index_unstage(const struct workdir *dir, const struct changes *changes);
+int index_unstage(const struct work_tree *dir, const struct changes *changes);
 
 /* Give each path its `to` version. */
-int index_stage(const struct workdir *dir, const struct changes *changes);
+int index_stage(const struct work_tree *dir, const struct changes *changes);
 
 /* Take in all tracked files, or these paths, as they are or are not on disk. */
-int index_add_tracked(const struct workdir *dir);
-int index_add_paths(const struct workdir *dir, const struct strvec *paths);
+int index_add_tracked(const struct work_tree *dir);
+int index_add_paths(const struct work_tree *dir, const struct strvec *paths);
 
 /* Note that these files are to be added, as "git add -N" does. */
-int index_add_intent(const struct workdir *dir, const struct strvec *paths);
+int index_add_intent(const struct work_tree *dir, const struct strvec *paths);
 
 /* Write these files out. Whatever is in their way is destroyed. */
-int index_write_files(const struct workdir *dir, const struct strvec *paths);
+int index_write_files(const struct work_tree *dir, const struct strvec *paths);
 
-int index_read_tree(const struct workdir *dir, const struct oid *tree);
-int index_write_tree(const struct workdir *dir, struct oid *tree);
+int index_read_tree(const struct work_tree *dir, const struct oid *tree);
+int index_write_tree(const struct work_tree *dir, struct oid *tree);
 
 #endif /* GIT_INDEX_H */

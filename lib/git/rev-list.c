@@ -11,17 +11,17 @@ enum walk_state {
 };
 
 struct walk {
-	const struct history_query *query;
-	history_fn *fn;
+	const struct rev_list_query *query;
+	rev_list_fn *fn;
 	void *data;
-	struct history_entry entry;
+	struct rev_list_entry entry;
 	enum walk_state state;
 };
 
 /* "<time> <id> <parent>..." */
 static enum walk_state take_line(struct walk *walk, const char *line)
 {
-	struct history_entry *entry = &walk->entry;
+	struct rev_list_entry *entry = &walk->entry;
 	const char *at;
 	struct oid parent;
 	char *end;
@@ -52,7 +52,7 @@ static bool take_lines(struct strbuf *text, void *data)
 	return walk->state == WALK_GOING;
 }
 
-static void push_query(struct strvec *args, const struct history_query *query)
+static void push_query(struct strvec *args, const struct rev_list_query *query)
 {
 	if (query->first_parent)
 		strvec_push(args, "--first-parent");
@@ -66,8 +66,8 @@ static void push_query(struct strvec *args, const struct history_query *query)
 		strvec_append(args, query->paths);
 }
 
-int history_walk(const struct repo *repo, const struct history_query *query,
-		 history_fn *fn, void *data)
+int rev_list(const struct repo *repo, const struct rev_list_query *query,
+	     rev_list_fn *fn, void *data)
 {
 	struct walk walk = { .query = query, .fn = fn, .data = data };
 	struct git_call call;
@@ -90,7 +90,7 @@ int history_walk(const struct repo *repo, const struct history_query *query,
 	return ret;
 }
 
-int history_shallow_ends(const struct repo *repo, struct oid_list *ends)
+int rev_list_shallow_ends(const struct repo *repo, struct oid_list *ends)
 {
 	char *path = path_join(repo->common_dir, "shallow");
 	struct strbuf text = STRBUF_INIT;

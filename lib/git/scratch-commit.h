@@ -9,15 +9,15 @@
  */
 
 /* Append the patch between two commits, whatever the user has configured. */
-int forge_diff(const struct workdir *dir, const struct oid *from,
-	       const struct oid *to, struct strbuf *patch);
+int scratch_diff(const struct work_tree *dir, const struct oid *from,
+		 const struct oid *to, struct strbuf *patch);
 
 /* Apply a patch to the index. */
-int forge_apply(const struct workdir *dir, const struct strbuf *patch);
+int scratch_apply(const struct work_tree *dir, const struct strbuf *patch);
 
 /* Either parent may be NULL. */
-int forge_commit(const struct workdir *dir, const struct oid *tree,
-		 const struct oid *parent, const struct oid *second_parent,
-		 const char *subject, struct oid *commit);
+int scratch_commit(const struct work_tree *dir, const struct oid *tree,
+		   const struct oid *parent, const struct oid *second_parent,
+		   const char *subject, struct oid *commit);
 
 #endif /* GIT_SCRATCH_COMMIT_H */

@@ -3,41 +3,41 @@
 
 #define STASH_MESSAGE "bisectx: autostash"
 
-int stash_commit_tree(const struct workdir *dir, const struct oid *tree,
+int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
 		      const struct oid *parent, const struct oid *second_parent,
 		      struct oid *commit)
 {
 	const struct own_commit own = { tree, parent, second_parent,
 					STASH_MESSAGE, NULL };
 
-	return workdir_commit(dir, &own, commit);
+	return work_tree_commit(dir, &own, commit);
 }
 
-int stash_hold(const struct workdir *dir, const struct oid *stash)
+int stash_hold(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "update-ref", NULL);
+	work_tree_call(&call, dir, "update-ref", NULL);
 	strvec_pushf(&call.process.args, STASH_REF_PREFIX "%s", stash->hex);
 	strvec_push(&call.process.args, stash->hex);
-	return workdir_finish(dir, &call);
+	return work_tree_finish(dir, &call);
 }
 
-int stash_let_go(const struct workdir *dir, const struct oid *stash)
+int stash_let_go(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "update-ref", "-d", NULL);
+	work_tree_call(&call, dir, "update-ref", "-d", NULL);
 	strvec_pushf(&call.process.args, STASH_REF_PREFIX "%s", stash->hex);
-	return workdir_finish(dir, &call);
+	return work_tree_finish(dir, &call);
 }
 
-int stash_enlist(const struct workdir *dir, const struct oid *stash)
+int stash_enlist(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 
 	/* Git logs nothing when a ref keeps its value. */
-	workdir_call(&call, dir, "stash", "store", "-m", STASH_MESSAGE,
-		     stash->hex, NULL);
-	return workdir_finish(dir, &call);
+	work_tree_call(&call, dir, "stash", "store", "-m", STASH_MESSAGE,
+		       stash->hex, NULL);
+	return work_tree_finish(dir, &call);
 }

@@ -6,7 +6,7 @@
 /* Commits that only hold files, such as those of "git stash". */
 
 /* Commit `tree` under our own name. Either parent may be NULL. */
-int stash_commit_tree(const struct workdir *dir, const struct oid *tree,
+int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
 		      const struct oid *parent, const struct oid *second_parent,
 		      struct oid *commit);
 
@@ -18,10 +18,10 @@ int stash_commit_tree(const struct workdir *dir, const struct oid *tree,
 #define STASH_REF_PREFIX "refs/autostash/bisectx-"
 
 /* Keep a stash from "git gc", outside the user's list; and let it go. */
-int stash_hold(const struct workdir *dir, const struct oid *stash);
-int stash_let_go(const struct workdir *dir, const struct oid *stash);
+int stash_hold(const struct work_tree *dir, const struct oid *stash);
+int stash_let_go(const struct work_tree *dir, const struct oid *stash);
 
 /* Put it on top of the user's list, unless it is there already. */
-int stash_enlist(const struct workdir *dir, const struct oid *stash);
+int stash_enlist(const struct work_tree *dir, const struct oid *stash);
 
 #endif /* GIT_STASH_H */

@@ -3,16 +3,16 @@
 #include "base/message.h"
 #include "git/switch.h"
 
-static enum switch_result try_switch(const struct workdir *dir, const char *cwd,
-				     const char *branch,
+static enum switch_result try_switch(const struct work_tree *dir,
+				     const char *cwd, const char *branch,
 				     const struct oid *commit,
 				     struct strbuf *words)
 {
 	struct git_call call;
 	int status;
 
-	workdir_call(&call, dir, "checkout", "--quiet", "--no-overwrite-ignore",
-		     NULL);
+	work_tree_call(&call, dir, "checkout", "--quiet",
+		       "--no-overwrite-ignore", NULL);
 	if (branch)
 		strvec_pushl(&call.process.args, "--ignore-other-worktrees",
 			     "--no-guess", branch, "--", NULL);
@@ -20,7 +20,7 @@ static enum switch_result try_switch(const struct workdir *dir, const char *cwd,
 		strvec_pushl(&call.process.args, "--detach", commit->hex, "--",
 			     NULL);
 	call.process.dir = cwd;
-	status = workdir_try(dir, &call);
+	status = work_tree_try(dir, &call);
 	strbuf_reset(words);
 	strbuf_addstr(words, call.err.buf);
 	strbuf_trim(words);
@@ -37,7 +37,7 @@ static enum switch_result try_switch(const struct workdir *dir, const char *cwd,
  * user's, whose shell would else be left in one that no longer exists. Where it
  * goes all the same, we enter it again once a checkout has brought it back.
  */
-enum switch_result switch_to(const struct workdir *dir, const char *branch,
+enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words)
 {
 	static char *here;
@@ -58,32 +58,32 @@ enum switch_result switch_to(const struct workdir *dir, const char *branch,
 	return result;
 }
 
-int switch_would_strand(const struct workdir *dir, const struct oid *kept)
+int switch_would_strand(const struct work_tree *dir, const struct oid *kept)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "rev-list", "--max-count=1", "HEAD", "--not",
-		     "--glob=refs/*", kept->hex, "--", NULL);
+	work_tree_call(&call, dir, "rev-list", "--max-count=1", "HEAD", "--not",
+		       "--glob=refs/*", kept->hex, "--", NULL);
 	return git_call_finish_any(&call);
 }
 
-int switch_head_only(const struct workdir *dir, const struct oid *commit)
+int switch_head_only(const struct work_tree *dir, const struct oid *commit)
 {
 	struct git_call call;
 
-	workdir_call(&call, dir, "update-ref", "--no-deref", "-m",
-		     "bisectx: take back an incomplete checkout", "HEAD",
-		     commit->hex, NULL);
-	return workdir_finish(dir, &call);
+	work_tree_call(&call, dir, "update-ref", "--no-deref", "-m",
+		       "bisectx: take back an incomplete checkout", "HEAD",
+		       commit->hex, NULL);
+	return work_tree_finish(dir, &call);
 }
 
-int switch_file_contents(const struct workdir *dir, const char *path,
+int switch_file_contents(const struct work_tree *dir, const char *path,
 			 const struct oid *blob, struct strbuf *out)
 {
 	struct git_call call;
 	int status;
 
-	workdir_call(&call, dir, "cat-file", "--filters", NULL);
+	work_tree_call(&call, dir, "cat-file", "--filters", NULL);
 	strvec_pushf(&call.process.args, "--path=%s", path);
 	strvec_push(&call.process.args, blob->hex);
 	status = git_call_try(&call);

@@ -16,17 +16,17 @@ enum switch_result {
  * Check out `branch`, or detach at `commit` if that is NULL. No local change,
  * untracked file or ignored file is overwritten. `words` gets what git said.
  */
-enum switch_result switch_to(const struct workdir *dir, const char *branch,
+enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words);
 
 /* Whether neither a ref nor `kept` leads to HEAD: 1 or 0, or -1. */
-int switch_would_strand(const struct workdir *dir, const struct oid *kept);
+int switch_would_strand(const struct work_tree *dir, const struct oid *kept);
 
 /* Detach HEAD at `commit`, and leave the index and the files alone. */
-int switch_head_only(const struct workdir *dir, const struct oid *commit);
+int switch_head_only(const struct work_tree *dir, const struct oid *commit);
 
 /* Append what a checkout writes to `path` for `blob`; -1 has no message. */
-int switch_file_contents(const struct workdir *dir, const char *path,
+int switch_file_contents(const struct work_tree *dir, const char *path,
 			 const struct oid *blob, struct strbuf *out);
 
 #endif /* GIT_SWITCH_H */

@@ -2,7 +2,7 @@
 #include "base/message.h"
 #include "git/work-tree.h"
 
-void workdir_call(struct git_call *call, const struct workdir *dir, ...)
+void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
 {
 	struct process *git = &call->process;
 	va_list ap;
@@ -22,7 +22,7 @@ void workdir_call(struct git_call *call, const struct workdir *dir, ...)
 	va_end(ap);
 }
 
-int workdir_try(const struct workdir *dir, struct git_call *call)
+int work_tree_try(const struct work_tree *dir, struct git_call *call)
 {
 	int status;
 
@@ -34,39 +34,39 @@ int workdir_try(const struct workdir *dir, struct git_call *call)
 	return status;
 }
 
-static int workdir_run(const struct workdir *dir, struct git_call *call)
+static int work_tree_run(const struct work_tree *dir, struct git_call *call)
 {
-	int status = workdir_try(dir, call);
+	int status = work_tree_try(dir, call);
 
 	return status > 0 ? git_call_failed(call) : status;
 }
 
-int workdir_finish(const struct workdir *dir, struct git_call *call)
+int work_tree_finish(const struct work_tree *dir, struct git_call *call)
 {
-	int ret = workdir_run(dir, call);
+	int ret = work_tree_run(dir, call);
 
 	git_call_release(call);
 	return ret;
 }
 
-int workdir_finish_with(const struct workdir *dir, struct git_call *call,
-			const struct strvec *items)
+int work_tree_finish_with(const struct work_tree *dir, struct git_call *call,
+			  const struct strvec *items)
 {
 	struct strbuf input = STRBUF_INIT;
 	int ret;
 
 	strvec_join(items, '\0', &input);
 	call->input = &input;
-	ret = items->nr ? workdir_run(dir, call) : 0;
+	ret = items->nr ? work_tree_run(dir, call) : 0;
 	git_call_release(call);
 	strbuf_release(&input);
 	return ret;
 }
 
-int workdir_finish_oid(const struct workdir *dir, struct git_call *call,
-		       struct oid *oid)
+int work_tree_finish_oid(const struct work_tree *dir, struct git_call *call,
+			 struct oid *oid)
 {
-	int ret = workdir_run(dir, call);
+	int ret = work_tree_run(dir, call);
 
 	if (!ret && !oid_parse(oid, call->out.buf))
 		ret = error("git printed '%s' for an id", call->out.buf);
@@ -74,16 +74,16 @@ int workdir_finish_oid(const struct workdir *dir, struct git_call *call,
 	return ret;
 }
 
-int workdir_commit(const struct workdir *dir, const struct own_commit *own,
-		   struct oid *commit)
+int work_tree_commit(const struct work_tree *dir, const struct own_commit *own,
+		     struct oid *commit)
 {
 	static const char *const roles[] = { "AUTHOR", "COMMITTER" };
 	struct git_call call;
 	struct strvec *args = &call.process.args, *env = &call.process.env;
 
-	workdir_call(&call, dir, "-c", "i18n.commitEncoding=UTF-8",
-		     "commit-tree", "--no-gpg-sign", "-m", own->subject,
-		     own->tree->hex, NULL);
+	work_tree_call(&call, dir, "-c", "i18n.commitEncoding=UTF-8",
+		       "commit-tree", "--no-gpg-sign", "-m", own->subject,
+		       own->tree->hex, NULL);
 	if (own->parent)
 		strvec_pushl(args, "-p", own->parent->hex, NULL);
 	if (own->second_parent)
@@ -95,5 +95,5 @@ int workdir_commit(const struct workdir *dir, const struct own_commit *own,
 			strvec_pushf(env, "GIT_%s_DATE=%s", roles[i],
 				     own->date);
 	}
-	return workdir_finish_oid(dir, &call, commit);
+	return work_tree_finish_oid(dir, &call, commit);
 }

@@ -8,35 +8,35 @@
  * A work tree for git to act on. Functions that take one return 0, or -1 after
  * an error message, unless said otherwise. Their paths are relative to its top.
  */
-struct workdir {
+struct work_tree {
 	struct repo *repo;
 
 	/* A file to stand in for the index, or NULL. It is never sparse. */
 	const char *index;
 
 	/* Called around each git process that writes, unless NULL. */
-	int (*before)(const struct workdir *dir, struct process *git);
-	void (*after)(const struct workdir *dir, const struct process *git);
+	int (*before)(const struct work_tree *dir, struct process *git);
+	void (*after)(const struct work_tree *dir, const struct process *git);
 	void *data;
 };
 
 /* The rest is private to lib/git/. */
 
 /* git_call_init() for a work tree. */
-ENDS_WITH_NULL void workdir_call(struct git_call *call,
-				 const struct workdir *dir, ...);
+ENDS_WITH_NULL void work_tree_call(struct git_call *call,
+				   const struct work_tree *dir, ...);
 
 /* For one that writes: git_call_try(); git_call_run() and a release. */
-int workdir_try(const struct workdir *dir, struct git_call *call);
-int workdir_finish(const struct workdir *dir, struct git_call *call);
+int work_tree_try(const struct work_tree *dir, struct git_call *call);
+int work_tree_finish(const struct work_tree *dir, struct git_call *call);
 
-/* workdir_finish(), with `items` on stdin, each ended by a NUL. */
-int workdir_finish_with(const struct workdir *dir, struct git_call *call,
-			const struct strvec *items);
+/* work_tree_finish(), with `items` on stdin, each ended by a NUL. */
+int work_tree_finish_with(const struct work_tree *dir, struct git_call *call,
+			  const struct strvec *items);
 
-/* workdir_finish(), for one that prints an id. */
-int workdir_finish_oid(const struct workdir *dir, struct git_call *call,
-		       struct oid *oid);
+/* work_tree_finish(), for one that prints an id. */
+int work_tree_finish_oid(const struct work_tree *dir, struct git_call *call,
+			 struct oid *oid);
 
 /* A commit under our own name. The parents and the date may be NULL. */
 struct own_commit {
@@ -44,7 +44,7 @@ struct own_commit {
 	const char *subject, *date;
 };
 
-int workdir_commit(const struct workdir *dir, const struct own_commit *own,
-		   struct oid *commit);
+int work_tree_commit(const struct work_tree *dir, const struct own_commit *own,
+		     struct oid *commit);
 
 #endif /* GIT_WORK_TREE_H */

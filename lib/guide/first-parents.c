@@ -3,16 +3,16 @@
 #include "git/rev-list.h"
 #include "guide/first-parents.h"
 
-struct line_times line_times(const struct line *line)
+struct commit_times first_parents_times(const struct first_parents *line)
 {
-	const struct line_times times = { line->time, line->commits.nr };
+	const struct commit_times times = { line->time, line->commits.nr };
 
 	return times;
 }
 
-static bool take_all(const struct history_entry *entry, void *data)
+static bool take_all(const struct rev_list_entry *entry, void *data)
 {
-	struct line *line = data;
+	struct first_parents *line = data;
 
 	ARRAY_GROW(line->time, line->commits.nr + 1, line->alloc);
 	line->time[line->commits.nr] = entry->time;
@@ -20,33 +20,35 @@ static bool take_all(const struct history_entry *entry, void *data)
 	return true;
 }
 
-static bool take_enough(const struct history_entry *entry, void *data)
+static bool take_enough(const struct rev_list_entry *entry, void *data)
 {
-	struct line_times times;
+	struct commit_times times;
 
 	take_all(entry, data);
-	times = line_times(data);
+	times = first_parents_times(data);
 	return !schedule_has_enough(&times);
 }
 
-int line_load(struct line *line, const struct repo *repo, const struct oid *tip,
-	      const struct oid *hidden, enum line_extent extent)
+int first_parents_load(struct first_parents *line, const struct repo *repo,
+		       const struct oid *tip, const struct oid *hidden,
+		       enum first_parents_extent extent)
 {
 	struct oid_list hide = OID_LIST_INIT;
-	const struct history_query query = { .tip = *tip,
-					     .hidden = &hide,
-					     .first_parent = true };
+	const struct rev_list_query query = { .tip = *tip,
+					      .hidden = &hide,
+					      .first_parent = true };
 	int ret;
 
 	if (hidden)
 		oid_list_push(&hide, hidden);
-	ret = history_walk(repo, &query,
-			   extent == LINE_WHOLE ? take_all : take_enough, line);
+	ret = rev_list(repo, &query,
+		       extent == FIRST_PARENTS_WHOLE ? take_all : take_enough,
+		       line);
 	oid_list_release(&hide);
 	return ret;
 }
 
-void line_release(struct line *line)
+void first_parents_release(struct first_parents *line)
 {
 	oid_list_release(&line->commits);
 	free(line->time);

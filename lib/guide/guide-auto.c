@@ -29,10 +29,10 @@ enum finding {
 	FINDING_NONE
 };
 
-struct scout {
+struct guide_auto {
 	struct pool *pool;
 	struct session *session;
-	struct line line;
+	struct first_parents line;
 	uint64_t target; /* the bad end's signature, or 0 for any */
 	uint64_t runs_for_good;
 
@@ -42,17 +42,17 @@ struct scout {
 };
 
 /* How often today's recipe has run on the commit, and the last time it did. */
-static uint64_t recall(const struct scout *scout, const struct oid *commit,
+static uint64_t recall(const struct guide_auto *guide, const struct oid *commit,
 		       const struct probe_entry **last)
 {
-	const struct ledger *ledger = &scout->session->ledger;
+	const struct search_journal *journal = &guide->session->journal;
 	uint64_t runs = 0;
 
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
 
 		if (oid_equal(&entry->start.commit, commit) &&
-		    ledger_is_evidence(ledger, entry)) {
+		    search_journal_is_evidence(journal, entry)) {
 			*last = entry;
 			runs++;
 		}
@@ -60,13 +60,13 @@ static uint64_t recall(const struct scout *scout, const struct oid *commit,
 	return runs;
 }
 
-static const struct probe_entry *probe_once(struct scout *scout, size_t index,
-					    bool repeat)
+static const struct probe_entry *probe_once(struct guide_auto *guide,
+					    size_t index, bool repeat)
 {
-	struct session *session = scout->session;
+	struct session *session = guide->session;
 	const struct probe_entry *entry = NULL;
 	struct probe_start start = {
-		.commit = scout->line.commits.v[index],
+		.commit = guide->line.commits.v[index],
 		.bad = session->bisection.bad,
 		.repeat = repeat,
 	};
@@ -76,7 +76,7 @@ static const struct probe_entry *probe_once(struct scout *scout, size_t index,
 	start.purpose = xstrdup(index ? GUIDE_PURPOSE :
 					plan_purpose_names[PURPOSE_BAD_END]);
 	if (!ret)
-		ret = pool_probe(scout->pool, &start, NULL, &entry);
+		ret = pool_probe(guide->pool, &start, NULL, &entry);
 	if (!ret && entry && entry->discarded)
 		ret = pool_report_abort(session, entry);
 	probe_start_release(&start);
@@ -87,108 +87,108 @@ static const struct probe_entry *probe_once(struct scout *scout, size_t index,
  * Run the recipe until it fails, or has passed `wanted` times in all. Returns
  * the last run, or NULL after a message.
  */
-static const struct probe_entry *try_commit(struct scout *scout, size_t index,
-					    uint64_t wanted)
+static const struct probe_entry *try_commit(struct guide_auto *guide,
+					    size_t index, uint64_t wanted)
 {
 	const struct probe_entry *entry = NULL;
-	uint64_t runs = recall(scout, &scout->line.commits.v[index], &entry);
+	uint64_t runs = recall(guide, &guide->line.commits.v[index], &entry);
 
 	while (!entry ||
 	       (runs < wanted && entry->result.verdict == VERDICT_GOOD)) {
-		entry = probe_once(scout, index, runs++ > 0);
+		entry = probe_once(guide, index, runs++ > 0);
 		if (!entry)
 			break;
 	}
 	return entry;
 }
 
-static int mark(struct scout *scout, size_t index, enum verdict verdict)
+static int mark(struct guide_auto *guide, size_t index, enum verdict verdict)
 {
-	struct session *session = scout->session;
-	struct search_ends ends = { .bad = scout->line.commits.v[index] };
+	struct session *session = guide->session;
+	struct search_ends ends = { .bad = guide->line.commits.v[index] };
 
-	if (marks_set_end(session, &scout->line.commits.v[index], verdict) < 0)
+	if (marks_set_end(session, &guide->line.commits.v[index], verdict) < 0)
 		return -1;
 	/* With a good end, the search records both, and counts the range. */
 	return verdict == VERDICT_BAD ? marks_record_ends(session, &ends) : 0;
 }
 
-static bool lacks_the_test(const struct probe_result *result)
+static bool lacks_the_test(const struct probe_result *probe)
 {
-	return !result->setup_failed && !result->interrupted &&
-	       probe_result_status(result) == STATUS_NOT_FOUND;
+	return !probe->setup_failed && !probe->interrupted &&
+	       probe_result_status(probe) == STATUS_NOT_FOUND;
 }
 
-static enum finding judge(struct scout *scout, size_t index)
+static enum finding judge(struct guide_auto *guide, size_t index)
 {
-	const struct probe_entry *entry = try_commit(scout, index,
-						     scout->runs_for_good);
-	const struct probe_result *result;
+	const struct probe_entry *entry = try_commit(guide, index,
+						     guide->runs_for_good);
+	const struct probe_result *probe;
 
 	if (!entry)
 		return FINDING_ERROR;
-	result = &entry->result;
-	if (result->verdict == VERDICT_GOOD)
+	probe = &entry->result;
+	if (probe->verdict == VERDICT_GOOD)
 		return FINDING_GOOD;
-	if (result->verdict == VERDICT_BAD &&
-	    (!scout->target || result->signature == scout->target))
+	if (probe->verdict == VERDICT_BAD &&
+	    (!guide->target || probe->signature == guide->target))
 		return FINDING_BAD;
 	/* The bad end has shown that the recipe itself works. */
-	if (result->verdict == VERDICT_ABORT && !guide_cannot_judge(entry) &&
-	    !lacks_the_test(result))
-		return pool_report_abort(scout->session, entry);
-	progress_flush(&scout->session->progress);
+	if (probe->verdict == VERDICT_ABORT && !guide_cannot_judge(entry) &&
+	    !lacks_the_test(probe))
+		return pool_report_abort(guide->session, entry);
+	progress_flush(&guide->session->progress);
 	note("     it %s; stepping over it",
-	     result->verdict == VERDICT_BAD ? "fails differently" :
-	     result->build_failed	    ? "does not build" :
-					      "cannot be judged");
+	     probe->verdict == VERDICT_BAD ? "fails differently" :
+	     probe->build_failed	   ? "does not build" :
+					     "cannot be judged");
 	return FINDING_NONE;
 }
 
-static enum finding visit(struct scout *scout, size_t index)
+static enum finding visit(struct guide_auto *guide, size_t index)
 {
-	enum finding finding = judge(scout, index);
+	enum finding finding = judge(guide, index);
 	enum verdict verdict = finding == FINDING_BAD ? VERDICT_BAD :
 							VERDICT_GOOD;
 
 	if (finding == FINDING_ERROR)
 		return finding;
 	if (finding == FINDING_NONE) {
-		scout->stepped_over++;
-		if (scout->unknown <= scout->bad || index < scout->unknown)
-			scout->unknown = index;
+		guide->stepped_over++;
+		if (guide->unknown <= guide->bad || index < guide->unknown)
+			guide->unknown = index;
 		return finding;
 	}
 	if (finding == FINDING_BAD)
-		scout->bad = index;
-	return mark(scout, index, verdict) < 0 ? FINDING_ERROR : finding;
+		guide->bad = index;
+	return mark(guide, index, verdict) < 0 ? FINDING_ERROR : finding;
 }
 
-static enum finding walk_back(struct scout *scout)
+static enum finding walk_back(struct guide_auto *guide)
 {
-	const struct line_times times = line_times(&scout->line);
+	const struct commit_times times = first_parents_times(&guide->line);
 	enum finding finding = FINDING_NONE;
 	struct schedule schedule = { 0 };
 
 	schedule_make(&schedule, &times, true);
 	for (size_t i = 0; finding > FINDING_GOOD && i < schedule.nr; i++) {
-		if (schedule.v[i] > scout->bad)
-			finding = visit(scout, schedule.v[i]);
+		if (schedule.v[i] > guide->bad)
+			finding = visit(guide, schedule.v[i]);
 	}
 	/* A good commit may lie between the bug and where the test breaks. */
-	while (finding > FINDING_GOOD && scout->unknown > scout->bad + 1)
-		finding = visit(scout,
-				scout->bad + (scout->unknown - scout->bad) / 2);
+	while (finding > FINDING_GOOD && guide->unknown > guide->bad + 1)
+		finding = visit(guide,
+				guide->bad + (guide->unknown - guide->bad) / 2);
 	schedule_release(&schedule);
 	return finding;
 }
 
 /* The bad commit that the first walk started from. */
-static struct oid find_origin(const struct ledger *ledger,
+static struct oid find_origin(const struct search_journal *journal,
 			      const struct oid *otherwise)
 {
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		const struct probe_start *start = &ledger->probe[i].start;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_start *start = &journal->probe[i].start;
 
 		if (!strcmp(start->purpose,
 			    plan_purpose_names[PURPOSE_BAD_END]))
@@ -198,120 +198,123 @@ static struct oid find_origin(const struct ledger *ledger,
 }
 
 /* Go on with the schedule of an earlier command, if the bad mark lies on it. */
-static int load_line(struct scout *scout)
+static int load_line(struct guide_auto *guide)
 {
-	struct session *session = scout->session;
-	const struct ledger *ledger = &session->ledger;
+	struct session *session = guide->session;
+	const struct search_journal *journal = &session->journal;
 	struct oid bad = session->bisection.bad, origin;
-	struct oid_list *commits = &scout->line.commits;
+	struct oid_list *commits = &guide->line.commits;
 
-	if (!oid_is_set(&bad) && lone_commit(session, &bad) < 0)
+	if (!oid_is_set(&bad) && single_probe_commit(session, &bad) < 0)
 		return -1;
-	origin = find_origin(ledger, &bad);
-	if (line_load(&scout->line, session->repo, &origin, NULL, LINE_WHOLE) <
-	    0)
+	origin = find_origin(journal, &bad);
+	if (first_parents_load(&guide->line, session->repo, &origin, NULL,
+			       FIRST_PARENTS_WHOLE) < 0)
 		return -1;
-	while (scout->bad < commits->nr &&
-	       !oid_equal(&commits->v[scout->bad], &bad))
-		scout->bad++;
-	if (scout->bad < commits->nr)
+	while (guide->bad < commits->nr &&
+	       !oid_equal(&commits->v[guide->bad], &bad))
+		guide->bad++;
+	if (guide->bad < commits->nr)
 		return 0;
-	scout->bad = 0;
-	line_release(&scout->line);
-	return line_load(&scout->line, session->repo, &bad, NULL, LINE_WHOLE);
+	guide->bad = 0;
+	first_parents_release(&guide->line);
+	return first_parents_load(&guide->line, session->repo, &bad, NULL,
+				  FIRST_PARENTS_WHOLE);
 }
 
 /* Learn what the failure looks like, and how often it comes. */
-static enum finding try_bad_end(struct scout *scout)
+static enum finding try_bad_end(struct guide_auto *guide)
 {
-	const struct search_tuning *tuning = &scout->session->ledger.tuning;
-	const struct probe_entry *entry =
-		try_commit(scout, 0, tuning->flaky ? FLAKY_END_RUNS : END_RUNS);
+	const struct search_options *search_options =
+		&guide->session->journal.search_options;
+	const struct probe_entry *entry = try_commit(
+		guide, 0, search_options->flaky ? FLAKY_END_RUNS : END_RUNS);
 	uint64_t runs;
 
 	if (!entry)
 		return FINDING_ERROR;
 	if (entry->result.verdict == VERDICT_ABORT)
-		return pool_report_abort(scout->session, entry);
+		return pool_report_abort(guide->session, entry);
 	if (entry->result.verdict == VERDICT_GOOD)
 		return FINDING_GOOD;
-	if (entry->result.verdict == VERDICT_BAD && !tuning->any_failure)
-		scout->target = entry->result.signature;
-	runs = recall(scout, &scout->line.commits.v[0], &entry);
-	scout->runs_for_good = runs > 1 ? runs * GAPS_FOR_GOOD : 1;
-	if (tuning->flaky && scout->runs_for_good < FLAKY_GOOD_RUNS)
-		scout->runs_for_good = FLAKY_GOOD_RUNS;
-	return mark(scout, scout->bad, VERDICT_BAD) < 0 ? FINDING_ERROR :
+	if (entry->result.verdict == VERDICT_BAD &&
+	    !search_options->any_failure)
+		guide->target = entry->result.signature;
+	runs = recall(guide, &guide->line.commits.v[0], &entry);
+	guide->runs_for_good = runs > 1 ? runs * GAPS_FOR_GOOD : 1;
+	if (search_options->flaky && guide->runs_for_good < FLAKY_GOOD_RUNS)
+		guide->runs_for_good = FLAKY_GOOD_RUNS;
+	return mark(guide, guide->bad, VERDICT_BAD) < 0 ? FINDING_ERROR :
 							  FINDING_BAD;
 }
 
-static void describe_failure(const struct scout *scout, bool passes,
-			     struct search_stop *stop)
+static void describe_failure(const struct guide_auto *guide, bool passes,
+			     struct search_result *result)
 {
-	struct session *session = scout->session;
+	struct session *session = guide->session;
 	struct strbuf name = STRBUF_INIT;
 
-	words_add_commit(&name, session->repo,
-			 &scout->line.commits.v[passes ? 0 : scout->bad]);
-	stop->outcome = OUTCOME_NO_TRANSITION;
+	phrase_add_commit(&name, session->repo,
+			  &guide->line.commits.v[passes ? 0 : guide->bad]);
+	result->outcome = OUTCOME_NO_TRANSITION;
 	if (passes) {
-		stop->reason = xstrfmt(
+		result->reason = xstrfmt(
 			"no culprit: the recipe fails nowhere, and passes on the %s end %s too",
-			verdict_term(&session->ledger, VERDICT_BAD), name.buf);
-		strvec_push(&stop->hints,
+			verdict_term(&session->journal, VERDICT_BAD), name.buf);
+		strvec_push(&result->hints,
 			    "if the bug shows only now and then, say --flaky");
-	} else if (scout->bad + 1 == scout->line.commits.nr) {
-		stop->reason = xstrfmt(
+	} else if (guide->bad + 1 == guide->line.commits.nr) {
+		result->reason = xstrfmt(
 			"no good commit: the recipe fails even on the root, %s",
 			name.buf);
 		strvec_push(
-			&stop->hints,
+			&result->hints,
 			session->repo->shallow ?
 				"this clone is shallow; 'git fetch --unshallow' gets the rest" :
 				"the bug is as old as the history, or its cause is outside it; check the recipe");
 	} else {
-		stop->reason = xstrfmt(
+		result->reason = xstrfmt(
 			"no good commit: the recipe fails back to %s, and %zu older commit%s could not be judged",
-			name.buf, scout->stepped_over,
-			plural(scout->stepped_over));
+			name.buf, guide->stepped_over,
+			plural(guide->stepped_over));
 		strvec_push(
-			&stop->hints,
+			&result->hints,
 			"a 'fixup' may make them build; --any-failure counts other failures as this one");
 	}
 	strbuf_release(&name);
 }
 
-int scout_run(struct pool *pool, struct search_stop *stop)
+int guide_auto_run(struct pool *pool, struct search_result *result)
 {
-	struct scout scout = { .pool = pool, .session = pool->session };
+	struct guide_auto guide = { .pool = pool, .session = pool->session };
 	enum finding finding = FINDING_ERROR;
 
-	if (!setup_check_judges(scout.session) && !load_line(&scout)) {
+	if (!setup_check_judges(guide.session) && !load_line(&guide)) {
 		note("looking for a good commit before %.*s", OID_SHORT,
-		     scout.line.commits.v[scout.bad].hex);
-		finding = try_bad_end(&scout);
+		     guide.line.commits.v[guide.bad].hex);
+		finding = try_bad_end(&guide);
 	}
 	if (finding == FINDING_GOOD)
-		describe_failure(&scout, true, stop);
+		describe_failure(&guide, true, result);
 	else if (finding == FINDING_BAD &&
-		 (finding = walk_back(&scout)) > FINDING_GOOD)
-		describe_failure(&scout, false, stop);
-	progress_flush(&scout.session->progress);
-	line_release(&scout.line);
+		 (finding = walk_back(&guide)) > FINDING_GOOD)
+		describe_failure(&guide, false, result);
+	progress_flush(&guide.session->progress);
+	first_parents_release(&guide.line);
 	return finding == FINDING_ERROR ? -1 : 0;
 }
 
-int scout_retract(struct session *session)
+int guide_auto_retract(struct session *session)
 {
-	const struct ledger *ledger = &session->ledger;
-	struct search_ends ends = { .bad = find_origin(ledger,
-						       &ledger->ends.bad) };
+	const struct search_journal *journal = &session->journal;
+	struct search_ends ends = { .bad = find_origin(journal,
+						       &journal->ends.bad) };
 	struct mark_list doubted = { 0 };
 	bool stands = false;
 	int ret = 0;
 
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
 		const struct mark mark = { entry->start.commit,
 					   entry->result.verdict };
 
@@ -319,9 +322,10 @@ int scout_retract(struct session *session)
 		    !probe_entry_counts(entry) || mark.verdict == VERDICT_SKIP)
 			continue;
 		mark_list_push(&doubted, &mark.commit, mark.verdict);
-		stands |= ledger_is_outdated(ledger, entry) &&
-			  (oid_equal(&mark.commit, &ledger->ends.bad) ||
-			   oid_list_contains(&ledger->ends.good, &mark.commit));
+		stands |=
+			search_journal_is_outdated(journal, entry) &&
+			(oid_equal(&mark.commit, &journal->ends.bad) ||
+			 oid_list_contains(&journal->ends.good, &mark.commit));
 	}
 	if (stands) {
 		note("the ends were found with an earlier recipe; looking for them again");

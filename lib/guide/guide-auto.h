@@ -8,12 +8,12 @@
  * good. If none is, the zeroed `stop` is filled in with why. Returns 0, or -1
  * after a message or a signal.
  */
-int scout_run(struct pool *pool, struct search_stop *stop);
+int guide_auto_run(struct pool *pool, struct search_result *result);
 
 /*
  * If marks that it made rest on an earlier recipe, take them back, with all of
  * the search's own. Returns 1 if so, 0 if not, or -1 after a message.
  */
-int scout_retract(struct session *session);
+int guide_auto_retract(struct session *session);
 
 #endif /* GUIDE_GUIDE_AUTO_H */

@@ -14,7 +14,8 @@ static const double days_back[] = { 1, 3, 7, 14, 30, 60 };
 /* A date is believed when so many commits in a row are at least as old. */
 #define WITNESSES 3
 
-static bool is_older(const struct line_times *line, size_t commit, double days)
+static bool is_older(const struct commit_times *line, size_t commit,
+		     double days)
 {
 	double limit = (double)line->time[0] - days * DAY;
 
@@ -25,7 +26,7 @@ static bool is_older(const struct line_times *line, size_t commit, double days)
 	return true;
 }
 
-bool schedule_has_enough(const struct line_times *line)
+bool schedule_has_enough(const struct commit_times *line)
 {
 	/* Filling in by distance doubles from the parent at worst. */
 	return line->nr > ((size_t)1 << WANTED) &&
@@ -47,7 +48,7 @@ static void insert(struct schedule *schedule, size_t commit)
 }
 
 static void fill_by_distance(struct schedule *schedule,
-			     const struct line_times *line)
+			     const struct commit_times *line)
 {
 	size_t farthest = schedule->nr ? schedule->v[schedule->nr - 1] : 0;
 
@@ -58,7 +59,7 @@ static void fill_by_distance(struct schedule *schedule,
 		insert(schedule, n);
 }
 
-void schedule_make(struct schedule *schedule, const struct line_times *line,
+void schedule_make(struct schedule *schedule, const struct commit_times *line,
 		   bool to_root)
 {
 	size_t commit = 1;

@@ -5,7 +5,7 @@
  * Which commits to try for a good one. The input is a line of first parents, by
  * their committer times: number 0 is the bad commit, and the rest are older.
  */
-struct line_times {
+struct commit_times {
 	const int64_t *time;
 	size_t nr;
 };
@@ -17,14 +17,14 @@ struct schedule {
 };
 
 /* Whether the line is long enough for schedule_make() without `to_root`. */
-bool schedule_has_enough(const struct line_times *line);
+bool schedule_has_enough(const struct commit_times *line);
 
 /*
  * Take the commits that lie 1 day, 3 days, 1 week, 2 weeks, 30 days and 60 days
  * back; with `to_root`, go on doubling. A line that ends sooner gives its root.
  * Where dates tell too few commits apart, their distance does.
  */
-void schedule_make(struct schedule *schedule, const struct line_times *line,
+void schedule_make(struct schedule *schedule, const struct commit_times *line,
 		   bool to_root);
 
 /* Take a few commits that are spread evenly between 0 and `end`. */

@@ -12,7 +12,7 @@
 struct guide {
 	struct session *session;
 	const struct bisection *bisection;
-	struct advice *advice;
+	struct guide_report *advice;
 	const char *bad, *good; /* the user's terms */
 	struct oid head;
 	char *name; /* of HEAD, with its subject */
@@ -53,7 +53,7 @@ static void push_mark(const struct guide *guide, const char *term,
 
 static void push_trial(const struct guide *guide, const struct oid *commit)
 {
-	struct advice *advice = guide->advice;
+	struct guide_report *advice = guide->advice;
 
 	strvec_pushf(&advice->commands,
 		     bisection_judges_in_absence(guide->bisection) ?
@@ -73,10 +73,10 @@ static void push_trial(const struct guide *guide, const struct oid *commit)
 static int list_older(const struct guide *guide, const struct oid *from)
 {
 	struct schedule schedule = { 0 };
-	struct line line = { .alloc = 0 };
-	int ret = line_load(&line, guide->session->repo, from, NULL,
-			    LINE_FOR_SCHEDULE);
-	const struct line_times times = line_times(&line);
+	struct first_parents line = { .alloc = 0 };
+	int ret = first_parents_load(&line, guide->session->repo, from, NULL,
+				     FIRST_PARENTS_FOR_SCHEDULE);
+	const struct commit_times times = first_parents_times(&line);
 
 	if (!ret)
 		schedule_make(&schedule, &times, false);
@@ -85,7 +85,7 @@ static int list_older(const struct guide *guide, const struct oid *from)
 			      &line.commits.v[schedule.v[i]]);
 	guide->advice->base = *from;
 	schedule_release(&schedule);
-	line_release(&line);
+	first_parents_release(&line);
 	return ret;
 }
 
@@ -93,9 +93,9 @@ static int list_newer(const struct guide *guide)
 {
 	const struct oid *bad = &guide->bisection->bad;
 	struct schedule schedule = { 0 };
-	struct line line = { .alloc = 0 };
-	int ret = line_load(&line, guide->session->repo, bad, &guide->head,
-			    LINE_WHOLE);
+	struct first_parents line = { .alloc = 0 };
+	int ret = first_parents_load(&line, guide->session->repo, bad,
+				     &guide->head, FIRST_PARENTS_WHOLE);
 
 	schedule_between(&schedule, line.commits.nr);
 	for (size_t i = 0; i < schedule.nr; i++)
@@ -103,13 +103,13 @@ static int list_newer(const struct guide *guide)
 			      &line.commits.v[schedule.v[i]]);
 	guide->advice->base = *bad;
 	schedule_release(&schedule);
-	line_release(&line);
+	first_parents_release(&line);
 	return ret;
 }
 
 static int advise_older(const struct guide *guide, const struct oid *bad)
 {
-	struct advice *advice = guide->advice;
+	struct guide_report *advice = guide->advice;
 
 	if (list_older(guide, bad) < 0)
 		return -1;
@@ -131,7 +131,7 @@ static int advise_older(const struct guide *guide, const struct oid *bad)
 
 static void hand_over(const struct guide *guide)
 {
-	struct advice *advice = guide->advice;
+	struct guide_report *advice = guide->advice;
 
 	advice->state = "hand-over";
 	if (!guide->session->recipe.nr) {
@@ -146,7 +146,7 @@ static void hand_over(const struct guide *guide)
 static int after_good(const struct guide *guide)
 {
 	const struct oid *bad = &guide->bisection->bad;
-	struct advice *advice = guide->advice;
+	struct guide_report *advice = guide->advice;
 	int too_new = oid_is_set(bad) ? commit_is_ancestor(guide->session->repo,
 							   bad, &guide->head) :
 					1;
@@ -183,7 +183,7 @@ static int after_bad(const struct guide *guide)
 static int after_no_verdict(const struct guide *guide,
 			    const struct probe_result *result)
 {
-	struct advice *advice = guide->advice;
+	struct guide_report *advice = guide->advice;
 	const struct oid_list *older = &advice->older, *newer = &advice->newer;
 
 	advice->state = "cannot-judge";
@@ -215,7 +215,7 @@ static int without_probe(const struct guide *guide)
 							      &guide->head;
 	struct strbuf finding = STRBUF_INIT;
 
-	words_add_commit(&finding, guide->session->repo, bad);
+	phrase_add_commit(&finding, guide->session->repo, bad);
 	strbuf_addf(&finding, " is %s %s",
 		    bad == &guide->head ? "taken to be" : "marked", guide->bad);
 	guide->advice->finding = strbuf_detach(&finding);
@@ -244,7 +244,7 @@ static int advise(const struct guide *guide, const struct probe_entry *entry)
 }
 
 int guide_advise(struct session *session, const struct probe_entry *entry,
-		 struct advice *advice)
+		 struct guide_report *advice)
 {
 	struct guide guide = {
 		.session = session,
@@ -256,9 +256,9 @@ int guide_advise(struct session *session, const struct probe_entry *entry,
 	struct strbuf name = STRBUF_INIT;
 	int ret;
 
-	if (lone_commit(session, &guide.head) < 0)
+	if (single_probe_commit(session, &guide.head) < 0)
 		return -1;
-	words_add_commit(&name, session->repo, &guide.head);
+	phrase_add_commit(&name, session->repo, &guide.head);
 	guide.name = name.buf;
 	ret = advise(&guide, entry);
 	strbuf_release(&name);
@@ -266,7 +266,7 @@ int guide_advise(struct session *session, const struct probe_entry *entry,
 }
 
 int guide_run(struct session *session, bool force,
-	      const struct probe_entry **entry, struct advice *advice)
+	      const struct probe_entry **entry, struct guide_report *advice)
 {
 	const struct bisection *bisection = &session->bisection;
 	struct oid head;
@@ -275,15 +275,15 @@ int guide_run(struct session *session, bool force,
 	*entry = NULL;
 	if (!session->recipe.nr)
 		return guide_advise(session, NULL, advice);
-	if (lone_commit(session, &head) < 0)
+	if (single_probe_commit(session, &head) < 0)
 		return -1;
 	known = oid_equal(&head, &bisection->bad) ||
 		(bisection->good.nr && oid_is_set(&bisection->bad));
 	if (known && !force)
-		return lone_join(session) < 0 ?
+		return single_probe_join(session) < 0 ?
 			       -1 :
 			       guide_advise(session, NULL, advice);
-	if (lone_probe(session, entry) < 0)
+	if (single_probe_run(session, entry) < 0)
 		return -1;
 	if (!probe_entry_counts(*entry) && !guide_cannot_judge(*entry))
 		return pool_report_abort(session, *entry);

@@ -14,13 +14,13 @@ bool guide_cannot_judge(const struct probe_entry *entry);
 
 /* Advise after `entry`, a probe of the current checkout, which may be NULL. */
 int guide_advise(struct session *session, const struct probe_entry *entry,
-		 struct advice *advice);
+		 struct guide_report *advice);
 
 /*
  * Probe the current checkout, if there is a recipe and that can tell anything
  * new or `force` says so, and advise. `*entry` is that probe, or NULL.
  */
 int guide_run(struct session *session, bool force,
-	      const struct probe_entry **entry, struct advice *advice);
+	      const struct probe_entry **entry, struct guide_report *advice);
 
 #endif /* GUIDE_GUIDE_H */

@@ -10,7 +10,7 @@
  */
 struct tour {
 	const struct graph *graph;
-	struct reach *reach;
+	struct ancestor_counts *ancestors;
 	uint32_t *child, *sibling, *first_span;
 	bool *marked;
 	uint32_t *stack;
@@ -47,15 +47,16 @@ static void push_new_parents(struct tour *tour, uint32_t commit)
 	}
 }
 
-static void bring_in(struct reach *reach, uint32_t merge, uint32_t commit)
+static void bring_in(struct ancestor_counts *ancestors, uint32_t merge,
+		     uint32_t commit)
 {
-	struct reach_span *span = reach->span_nr ?
-					  &reach->span[reach->span_nr - 1] :
-					  NULL;
+	struct merged_span *span =
+		ancestors->span_nr ? &ancestors->span[ancestors->span_nr - 1] :
+				     NULL;
 
 	if (!span || span->merge != merge || span->to != commit) {
-		span = ARRAY_PUSH(reach->span, reach->span_nr,
-				  reach->span_alloc);
+		span = ARRAY_PUSH(ancestors->span, ancestors->span_nr,
+				  ancestors->span_alloc);
 		span->merge = merge;
 		span->from = commit;
 	}
@@ -65,24 +66,26 @@ static void bring_in(struct reach *reach, uint32_t merge, uint32_t commit)
 static void enter(struct tour *tour, uint32_t commit)
 {
 	tour->marked[commit] = true;
-	tour->first_span[commit] = (uint32_t)tour->reach->span_nr;
+	tour->first_span[commit] = (uint32_t)tour->ancestors->span_nr;
 	push_new_parents(tour, commit);
 	while (tour->stack_nr) {
 		uint32_t ancestor = tour->stack[--tour->stack_nr];
 
-		bring_in(tour->reach, commit, ancestor);
+		bring_in(tour->ancestors, commit, ancestor);
 		push_new_parents(tour, ancestor);
 	}
 }
 
 static void leave(struct tour *tour, uint32_t commit)
 {
-	const struct reach *reach = tour->reach;
+	const struct ancestor_counts *ancestors = tour->ancestors;
 
 	tour->marked[commit] = false;
 	for (size_t i = tour->first_span[commit];
-	     i < reach->span_nr && reach->span[i].merge == commit; i++) {
-		for (size_t c = reach->span[i].from; c < reach->span[i].to; c++)
+	     i < ancestors->span_nr && ancestors->span[i].merge == commit;
+	     i++) {
+		for (size_t c = ancestors->span[i].from;
+		     c < ancestors->span[i].to; c++)
 			tour->marked[c] = false;
 	}
 }
@@ -95,7 +98,7 @@ static void tour_tree(struct tour *tour, uint32_t commit)
 
 		if (child == NONE) {
 			leave(tour, commit);
-			commit = tour->reach->base[commit];
+			commit = tour->ancestors->base[commit];
 		} else {
 			tour->child[commit] = tour->sibling[child];
 			commit = child;
@@ -104,9 +107,10 @@ static void tour_tree(struct tour *tour, uint32_t commit)
 	}
 }
 
-static void find_spans(struct reach *reach, const struct graph *graph)
+static void find_spans(struct ancestor_counts *ancestors,
+		       const struct graph *graph)
 {
-	struct tour tour = { .graph = graph, .reach = reach };
+	struct tour tour = { .graph = graph, .ancestors = ancestors };
 
 	tour.child = xcalloc(graph->nr, 3 * sizeof(*tour.child));
 	tour.sibling = tour.child + graph->nr;
@@ -114,13 +118,13 @@ static void find_spans(struct reach *reach, const struct graph *graph)
 	tour.marked = xcalloc(graph->nr, sizeof(*tour.marked));
 	for (uint32_t c = (uint32_t)graph->nr; c--;) {
 		tour.child[c] = NONE;
-		if (reach->base[c] == NONE)
+		if (ancestors->base[c] == NONE)
 			continue;
-		tour.sibling[c] = tour.child[reach->base[c]];
-		tour.child[reach->base[c]] = c;
+		tour.sibling[c] = tour.child[ancestors->base[c]];
+		tour.child[ancestors->base[c]] = c;
 	}
 	for (uint32_t c = 0; c < graph->nr; c++) {
-		if (reach->base[c] == NONE)
+		if (ancestors->base[c] == NONE)
 			tour_tree(&tour, c);
 	}
 	free(tour.child);
@@ -137,30 +141,31 @@ static bool has_merge(const struct graph *graph)
 	return false;
 }
 
-void reach_init(struct reach *reach, const struct graph *graph)
+void ancestor_counts_init(struct ancestor_counts *ancestors,
+			  const struct graph *graph)
 {
-	memset(reach, 0, sizeof(*reach));
-	reach->base = xcalloc(graph->nr, sizeof(*reach->base));
-	choose_bases(reach->base, graph);
+	memset(ancestors, 0, sizeof(*ancestors));
+	ancestors->base = xcalloc(graph->nr, sizeof(*ancestors->base));
+	choose_bases(ancestors->base, graph);
 	if (has_merge(graph))
-		find_spans(reach, graph);
+		find_spans(ancestors, graph);
 }
 
-void reach_release(struct reach *reach)
+void ancestor_counts_release(struct ancestor_counts *ancestors)
 {
-	free(reach->base);
-	free(reach->span);
+	free(ancestors->base);
+	free(ancestors->span);
 }
 
-static void add_spans(const struct reach *reach, double *weight, size_t from,
-		      size_t to)
+static void add_spans(const struct ancestor_counts *ancestors, double *weight,
+		      size_t from, size_t to)
 {
 	double *before = xcalloc(to - from + 1, sizeof(*before));
 
 	for (size_t c = from; c < to; c++)
 		before[c - from + 1] = before[c - from] + weight[c];
-	for (size_t i = 0; i < reach->span_nr; i++) {
-		const struct reach_span *span = &reach->span[i];
+	for (size_t i = 0; i < ancestors->span_nr; i++) {
+		const struct merged_span *span = &ancestors->span[i];
 		size_t end = span->to < to ? span->to : to;
 
 		if (span->merge >= from && span->from < to)
@@ -170,13 +175,13 @@ static void add_spans(const struct reach *reach, double *weight, size_t from,
 	free(before);
 }
 
-void reach_sum(const struct reach *reach, double *weight, size_t from,
-	       size_t to)
+void ancestor_counts_sum(const struct ancestor_counts *ancestors,
+			 double *weight, size_t from, size_t to)
 {
-	if (reach->span_nr)
-		add_spans(reach, weight, from, to);
+	if (ancestors->span_nr)
+		add_spans(ancestors, weight, from, to);
 	for (size_t c = to; c-- > from;) {
-		if (reach->base[c] < to)
-			weight[c] += weight[reach->base[c]];
+		if (ancestors->base[c] < to)
+			weight[c] += weight[ancestors->base[c]];
 	}
 }

@@ -10,25 +10,26 @@
  * the other parents bring in besides. With the deepest parent as the base that
  * remainder is small, a topic branch as a rule, and is worked out only once.
  */
-struct reach {
+struct ancestor_counts {
 	uint32_t *base; /* of each commit; UINT32_MAX for a root */
 
 	/* `merge` brings in the commits from `from` up to, but not, `to`. */
-	struct reach_span {
+	struct merged_span {
 		uint32_t merge, from, to;
 	} * span;
 	size_t span_nr, span_alloc;
 };
 
-void reach_init(struct reach *reach, const struct graph *graph);
-void reach_release(struct reach *reach);
+void ancestor_counts_init(struct ancestor_counts *ancestors,
+			  const struct graph *graph);
+void ancestor_counts_release(struct ancestor_counts *ancestors);
 
 /*
  * Replace the weight of each commit from `from` up to, but not, `to` with the
  * total for it and its ancestors. Other commits weigh nothing, and their
  * entries are not touched.
  */
-void reach_sum(const struct reach *reach, double *weight, size_t from,
-	       size_t to);
+void ancestor_counts_sum(const struct ancestor_counts *ancestors,
+			 double *weight, size_t from, size_t to);
 
 #endif /* PLAN_ANCESTOR_COUNTS_H */

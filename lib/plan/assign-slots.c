@@ -37,23 +37,24 @@ static bool needs_fresh(const struct plan *plan, const struct need *need)
 	return need->fresh || plan->evidence.only_fresh;
 }
 
-static bool may_use(const struct crew *crew, size_t slot,
+static bool may_use(const struct slot_usage *slots, size_t slot,
 		    const struct need *need)
 {
-	if (crew->slot[slot].busy)
+	if (slots->slot[slot].busy)
 		return false;
-	return need->slot == SLOT_ANY || crew->nr < 2 ||
+	return need->slot == SLOT_ANY || slots->nr < 2 ||
 	       slot == (need->slot == SLOT_FIRST ? 0 : 1);
 }
 
 /* The idle slot whose build serves the need, or NO_SLOT. */
-static size_t slot_holding(const struct plan *plan, const struct crew *crew,
+static size_t slot_holding(const struct plan *plan,
+			   const struct slot_usage *slots,
 			   const struct need *need)
 {
-	for (size_t i = 0; i < crew->nr; i++) {
-		const struct plan_slot *slot = &crew->slot[i];
+	for (size_t i = 0; i < slots->nr; i++) {
+		const struct plan_slot *slot = &slots->slot[i];
 
-		if (may_use(crew, i, need) && slot->commit == need->commit &&
+		if (may_use(slots, i, need) && slot->commit == need->commit &&
 		    (slot->fresh || !needs_fresh(plan, need)))
 			return i;
 	}
@@ -76,16 +77,17 @@ static int slot_worth(const struct plan *plan, const struct plan_slot *slot,
 		       2;
 }
 
-static size_t slot_to_reuse(const struct plan *plan, const struct crew *crew,
+static size_t slot_to_reuse(const struct plan *plan,
+			    const struct slot_usage *slots,
 			    const struct need *need)
 {
 	size_t best = NO_SLOT;
 	int least = INT_MAX;
 
-	for (size_t i = 0; i < crew->nr; i++) {
-		int worth = slot_worth(plan, &crew->slot[i], need->commit);
+	for (size_t i = 0; i < slots->nr; i++) {
+		int worth = slot_worth(plan, &slots->slot[i], need->commit);
 
-		if (may_use(crew, i, need) && worth < least) {
+		if (may_use(slots, i, need) && worth < least) {
 			best = i;
 			least = worth;
 		}
@@ -93,31 +95,31 @@ static size_t slot_to_reuse(const struct plan *plan, const struct crew *crew,
 	return best;
 }
 
-static void make_move(const struct plan *plan, const struct crew *crew,
+static void make_move(const struct plan *plan, const struct slot_usage *slots,
 		      const struct need *need, struct plan_move *move)
 {
 	move->kind = MOVE_PROBE;
 	move->commit = need->commit;
 	move->purpose = need->purpose;
-	move->slot = slot_holding(plan, crew, need);
+	move->slot = slot_holding(plan, slots, need);
 	move->repeat = move->slot != NO_SLOT;
 	move->fresh = needs_fresh(plan, need);
 	if (!move->repeat)
-		move->slot = slot_to_reuse(plan, crew, need);
+		move->slot = slot_to_reuse(plan, slots, need);
 }
 
 /* The most urgent need, but first of all one that takes no build. */
 static const struct need *next_need(const struct plan *plan,
-				    const struct crew *crew)
+				    const struct slot_usage *slots)
 {
 	const struct need *first = NULL;
 
 	for (size_t i = 0; i < plan->need_nr; i++) {
 		const struct need *need = &plan->need[i];
 
-		if (plan_slots_run(crew->slot, crew->nr, need->commit))
+		if (plan_slots_run(slots->slot, slots->nr, need->commit))
 			continue;
-		if (slot_holding(plan, crew, need) != NO_SLOT)
+		if (slot_holding(plan, slots, need) != NO_SLOT)
 			return need;
 		if (!first)
 			first = need;
@@ -127,41 +129,41 @@ static const struct need *next_need(const struct plan *plan,
 
 static bool is_cheap(const struct plan *plan, const struct need *need)
 {
-	return plan_flagged(plan, need->commit, COMMIT_CHEAP);
+	return plan_flagged(plan, need->commit, COMMIT_PREBUILT);
 }
 
-static bool find_move(struct plan *plan, const struct crew *crew,
+static bool find_move(struct plan *plan, const struct slot_usage *slots,
 		      struct plan_move *move)
 {
-	const struct need *need = next_need(plan, crew);
+	const struct need *need = next_need(plan, slots);
 	struct need chosen;
 
 	if (plan->searching &&
 	    (!need || (need->can_wait && !is_cheap(plan, need))) &&
-	    plan->method->choose(plan, crew, &chosen) &&
+	    plan->method->choose(plan, slots, &chosen) &&
 	    (!need || is_cheap(plan, &chosen)))
 		need = &chosen;
-	if (!need || (need->slot != SLOT_ANY && crew->busy))
+	if (!need || (need->slot != SLOT_ANY && slots->busy))
 		return false;
-	make_move(plan, crew, need, move);
+	make_move(plan, slots, need, move);
 	return true;
 }
 
 void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	       struct plan_move *move)
 {
-	struct crew crew = { .slot = slots, .nr = nr };
+	struct slot_usage usage = { .slot = slots, .nr = nr };
 	size_t jobs = nr < plan->options.jobs ? nr : plan->options.jobs;
 
 	*move = (struct plan_move){ .kind = MOVE_DONE, .commit = NO_COMMIT };
 	if (plan->done)
 		return;
 	for (size_t i = 0; i < nr; i++)
-		crew.busy += slots[i].busy;
-	crew.spare = crew.busy < jobs ? jobs - crew.busy : 0;
-	if (crew.spare && find_move(plan, &crew, move))
+		usage.busy += slots[i].busy;
+	usage.spare = usage.busy < jobs ? jobs - usage.busy : 0;
+	if (usage.spare && find_move(plan, &usage, move))
 		return;
-	if (!crew.busy)
+	if (!usage.busy)
 		BUG("the search has neither a move nor an ending");
 	move->kind = MOVE_WAIT;
 }

@@ -20,88 +20,97 @@ static int lead_for(double change, double deviation)
 	return (int)fmin(ceil(LOG_ODDS / log((1 - wrong) / wrong)), MAX_VOTES);
 }
 
-void gauge_begin(struct gauge *gauge, const struct duel *ends, bool paired)
+void classifier_begin(struct classifier *classifier,
+		      const struct comparison *ends, bool paired)
 {
 	double deviation = ends->change.deviation;
 
-	gauge->deviation = deviation;
-	gauge->scale = ends->scale;
-	gauge->good = ends->old.mean;
-	gauge->change = ends->change.mean;
-	if (gauge->change * ends->scale.direction < 0) {
-		gauge->scale.direction = -ends->scale.direction;
-		gauge->scale.best = ends->scale.worst;
-		gauge->scale.worst = ends->scale.best;
+	classifier->deviation = deviation;
+	classifier->scale = ends->scale;
+	classifier->good = ends->old.mean;
+	classifier->change = ends->change.mean;
+	if (classifier->change * ends->scale.direction < 0) {
+		classifier->scale.direction = -ends->scale.direction;
+		classifier->scale.best = ends->scale.worst;
+		classifier->scale.worst = ends->scale.best;
 	}
-	gauge->paired = paired && !ends->exact;
-	gauge->has_reference = false;
-	gauge->ballot_nr = 0;
-	gauge->lead = 1;
+	classifier->paired = paired && !ends->exact;
+	classifier->has_reference = false;
+	classifier->ballot_nr = 0;
+	classifier->lead = 1;
 	if (!ends->exact)
-		gauge->lead = lead_for(gauge->change,
-				       paired ? deviation :
-						deviation / sqrt(2));
+		classifier->lead = lead_for(classifier->change,
+					    paired ? deviation :
+						     deviation / sqrt(2));
 }
 
-void gauge_release(struct gauge *gauge)
+void classifier_release(struct classifier *classifier)
 {
-	free(gauge->ballot);
+	free(classifier->ballot);
 }
 
-bool gauge_wants_reference(const struct gauge *gauge)
+bool classifier_wants_reference(const struct classifier *classifier)
 {
-	return gauge->paired && !gauge->has_reference;
+	return classifier->paired && !classifier->has_reference;
 }
 
-void gauge_refer(struct gauge *gauge, struct reading reading)
+void classifier_refer(struct classifier *classifier, struct reading reading)
 {
-	gauge->reference = scale_level(&gauge->scale, &reading);
-	gauge->has_reference = true;
+	classifier->reference = scale_level(&classifier->scale, &reading);
+	classifier->has_reference = true;
 }
 
-static size_t find_ballot(const struct gauge *gauge, size_t commit)
+static size_t find_ballot(const struct classifier *classifier, size_t commit)
 {
 	size_t i = 0;
 
-	while (i < gauge->ballot_nr && gauge->ballot[i].commit != commit)
+	while (i < classifier->ballot_nr &&
+	       classifier->ballot[i].commit != commit)
 		i++;
 	return i;
 }
 
-const struct ballot *gauge_ballot(const struct gauge *gauge, size_t commit)
+const struct ballot *classifier_ballot(const struct classifier *classifier,
+				       size_t commit)
 {
-	size_t i = find_ballot(gauge, commit);
+	size_t i = find_ballot(classifier, commit);
 
-	return i < gauge->ballot_nr ? &gauge->ballot[i] : NULL;
+	return i < classifier->ballot_nr ? &classifier->ballot[i] : NULL;
 }
 
-static bool looks_bad(const struct gauge *gauge, const struct reading *reading)
+static bool looks_bad(const struct classifier *classifier,
+		      const struct reading *reading)
 {
-	double good = gauge->paired ? gauge->reference : gauge->good;
+	double good = classifier->paired ? classifier->reference :
+					   classifier->good;
 
 	if (reading->kind != READING_VALUE)
 		return reading->kind == READING_BAD;
-	return (scale_level(&gauge->scale, reading) - good) / gauge->change >
+	return (scale_level(&classifier->scale, reading) - good) /
+		       classifier->change >
 	       0.5;
 }
 
-void gauge_vote(struct gauge *gauge, size_t commit, struct reading reading)
+void classifier_vote(struct classifier *classifier, size_t commit,
+		     struct reading reading)
 {
-	size_t i = find_ballot(gauge, commit);
+	size_t i = find_ballot(classifier, commit);
 	struct ballot *ballot;
 
-	if (gauge_wants_reference(gauge))
+	if (classifier_wants_reference(classifier))
 		return;
-	if (i == gauge->ballot_nr)
-		ARRAY_PUSH(gauge->ballot, gauge->ballot_nr, gauge->ballot_alloc)
+	if (i == classifier->ballot_nr)
+		ARRAY_PUSH(classifier->ballot, classifier->ballot_nr,
+			   classifier->ballot_alloc)
 			->commit = commit;
-	ballot = &gauge->ballot[i];
-	if (ballot->standing)
+	ballot = &classifier->ballot[i];
+	if (ballot->status)
 		return;
-	ballot->balance += looks_bad(gauge, &reading) ? 1 : -1;
+	ballot->balance += looks_bad(classifier, &reading) ? 1 : -1;
 	ballot->last = reading;
-	gauge->has_reference = false;
-	if (++ballot->votes >= MAX_VOTES || abs(ballot->balance) >= gauge->lead)
-		ballot->standing = ballot->balance > 0 ? STANDING_BAD :
-							 STANDING_GOOD;
+	classifier->has_reference = false;
+	if (++ballot->votes >= MAX_VOTES ||
+	    abs(ballot->balance) >= classifier->lead)
+		ballot->status = ballot->balance > 0 ? COMMIT_IS_BAD :
+						       COMMIT_IS_GOOD;
 }

@@ -8,7 +8,7 @@
  * Tells which end of the range a commit's measurements resemble. Each of them
  * votes for the nearer end, until one leads by more than noise can explain.
  */
-struct gauge {
+struct classifier {
 	struct scale scale;
 	double good; /* the good end's level */
 	double change; /* from that to the bad end's */
@@ -25,22 +25,26 @@ struct gauge {
 		int balance; /* positive is bad */
 		size_t votes;
 		struct reading last;
-		enum standing standing;
+		enum commit_status status;
 	} * ballot;
 	size_t ballot_nr, ballot_alloc;
 };
 
 /* Forget all votes, if any, and calibrate by ends that differ. */
-void gauge_begin(struct gauge *gauge, const struct duel *ends, bool paired);
-void gauge_release(struct gauge *gauge);
+void classifier_begin(struct classifier *classifier,
+		      const struct comparison *ends, bool paired);
+void classifier_release(struct classifier *classifier);
 
-/* Whether the next run has to be one of the good end, for gauge_refer(). */
-bool gauge_wants_reference(const struct gauge *gauge);
-void gauge_refer(struct gauge *gauge, struct reading reading);
+/* Whether the next run has to be one of the good end, for classifier_refer().
+ */
+bool classifier_wants_reference(const struct classifier *classifier);
+void classifier_refer(struct classifier *classifier, struct reading reading);
 
-void gauge_vote(struct gauge *gauge, size_t commit, struct reading reading);
+void classifier_vote(struct classifier *classifier, size_t commit,
+		     struct reading reading);
 
 /* NULL if `commit` has no vote yet. */
-const struct ballot *gauge_ballot(const struct gauge *gauge, size_t commit);
+const struct ballot *classifier_ballot(const struct classifier *classifier,
+				       size_t commit);
 
 #endif /* PLAN_CLASSIFY_MEASUREMENT_H */

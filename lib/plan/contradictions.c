@@ -7,7 +7,7 @@
 #define CHEAP_REPEATS 100
 #define CHEAP_SECONDS 5.0
 
-bool doubt_is_confirmed(const struct plan *plan, size_t commit)
+bool verdict_is_confirmed(const struct plan *plan, size_t commit)
 {
 	const struct tally *tally = plan_tally(plan, commit);
 
@@ -16,12 +16,12 @@ bool doubt_is_confirmed(const struct plan *plan, size_t commit)
 	       score_runs(&tally->today) > plan->options.confirm;
 }
 
-bool doubt_is_settled(const struct plan *plan, size_t commit)
+bool surprise_is_confirmed(const struct plan *plan, size_t commit)
 {
 	const struct tally *tally = plan_tally(plan, commit);
 	size_t runs = score_runs(&tally->today);
 
-	if (!doubt_is_confirmed(plan, commit))
+	if (!verdict_is_confirmed(plan, commit))
 		return false;
 	return !plan->options.confirm || runs >= CHEAP_REPEATS ||
 	       tally->seconds / (double)runs * (double)(runs + 1) >=
@@ -33,7 +33,7 @@ static bool is_old(const struct tally *tally)
 	return score_runs(&tally->old) && !score_runs(&tally->today);
 }
 
-static bool has_old_standings(const struct plan *plan)
+static bool has_old_statuses(const struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		const struct tally *tally = &plan->evidence.tally[i];
@@ -50,16 +50,16 @@ static bool contradicts_old(const struct plan *plan, const struct tally *tally)
 
 	if (range_has(&plan->range, commit, RANGE_OLDER_BUG) &&
 	    !plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
-	    has_old_standings(plan))
+	    has_old_statuses(plan))
 		return true;
 	if (is_old(tally) &&
-	    ends_disagree(plan, commit, plan_standing(plan, commit)))
+	    ends_disagree(plan, commit, plan_commit_status(plan, commit)))
 		return true;
 	return (tally->old.good && (tally->old.bad || tally->today.bad)) ||
 	       (tally->old.bad && tally->today.good);
 }
 
-enum ruling rule_old_verdicts(struct plan *plan)
+enum rule_action rule_old_verdicts(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		const struct tally *tally = &plan->evidence.tally[i];
@@ -69,9 +69,9 @@ enum ruling rule_old_verdicts(struct plan *plan)
 		plan_notify(plan, NOTICE_OLD_VERDICTS, tally->commit);
 		evidence_drop_old(&plan->evidence);
 		plan->first_other = NO_COMMIT;
-		return RULING_AGAIN;
+		return RULE_AGAIN;
 	}
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
 /* Whether fresh builds say one thing, and reused ones only the opposite. */
@@ -81,121 +81,122 @@ static bool looks_stale(const struct tally *tally)
 	       (tally->fresh.bad == tally->today.bad && !tally->fresh.good);
 }
 
-static enum ruling go_flaky(struct plan *plan, size_t commit)
+static enum rule_action go_flaky(struct plan *plan, size_t commit)
 {
 	if (plan->options.flaky == FLAKY_NEVER)
-		return plan_end(plan, ENDING_CONTRADICTION, commit);
+		return plan_end(plan, PLAN_CONTRADICTION, commit);
 	plan_notify(plan, NOTICE_FLAKY, commit);
 	return plan_use(plan, &flaky_method);
 }
 
-void doubt_drop_stale(struct plan *plan, size_t commit)
+void plan_drop_stale_runs(struct plan *plan, size_t commit)
 {
 	plan_notify(plan, NOTICE_STALE_BUILDS, commit);
 	evidence_drop_stale(&plan->evidence);
 	plan->first_other = NO_COMMIT;
 }
 
-enum ruling rule_wavering(struct plan *plan)
+enum rule_action rule_wavering(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		const struct tally *tally = &plan->evidence.tally[i];
 
 		if (!tally->today.good || !tally->today.bad ||
-		    plan_standing(plan, tally->commit) == STANDING_SKIP)
+		    plan_commit_status(plan, tally->commit) == COMMIT_IS_SKIP)
 			continue;
 		if (!looks_stale(tally))
 			return go_flaky(plan, tally->commit);
-		if (!doubt_is_settled(plan, tally->commit)) {
+		if (!surprise_is_confirmed(plan, tally->commit)) {
 			plan_need(plan, tally->commit, PURPOSE_CONFIRM, true);
-			return RULING_STOP;
+			return RULE_STOP;
 		}
-		doubt_drop_stale(plan, tally->commit);
-		return RULING_AGAIN;
+		plan_drop_stale_runs(plan, tally->commit);
+		return RULE_AGAIN;
 	}
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
 /*
  * An older bug takes whole branches out of the search. If it were only a stray
  * failure, the merge of such a branch could get the blame for a commit on it.
  */
-enum ruling rule_older_bug(struct plan *plan)
+enum rule_action rule_older_bug(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		size_t commit = plan->evidence.tally[i].commit;
 
 		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG))
 			continue;
-		if (!doubt_is_confirmed(plan, commit)) {
+		if (!verdict_is_confirmed(plan, commit)) {
 			plan_need(plan, commit, PURPOSE_CONFIRM,
 				  plan->options.confirm);
-			return RULING_STOP;
+			return RULE_STOP;
 		}
 		if (failure_is_in_doubt(plan, commit))
 			return failure_compare(plan, commit);
 		plan_notify(plan, NOTICE_OLDER_BUG, commit);
 	}
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
 static void confirm(struct plan *plan, size_t commit, enum plan_purpose first)
 {
 	bool seen = score_runs(&plan_tally(plan, commit)->today);
 
-	if (doubt_is_confirmed(plan, commit))
+	if (verdict_is_confirmed(plan, commit))
 		return;
 	plan_need(plan, commit,
 		  seen ? PURPOSE_CONFIRM : plan_purpose_of(plan, commit, first),
 		  plan->options.confirm);
 }
 
-size_t doubt_untestable(const struct plan *plan, size_t suspect)
+size_t plan_find_untestable(const struct plan *plan, size_t suspect)
 {
 	const uint32_t *p;
 
-	if (plan_standing(plan, suspect) == STANDING_SKIP)
+	if (plan_commit_status(plan, suspect) == COMMIT_IS_SKIP)
 		return suspect;
 	for_each_parent (p, plan->graph, suspect) {
 		if (range_has(&plan->range, *p, RANGE_ON_PATH) &&
-		    plan_standing(plan, *p) == STANDING_SKIP)
+		    plan_commit_status(plan, *p) == COMMIT_IS_SKIP)
 			return *p;
 	}
 	return NO_COMMIT;
 }
 
-bool doubt_has_one_suspect(const struct plan *plan)
+bool plan_has_one_suspect(const struct plan *plan)
 {
 	return plan->range.left == 1 &&
-	       doubt_untestable(plan, plan->range.bad) == NO_COMMIT;
+	       plan_find_untestable(plan, plan->range.bad) == NO_COMMIT;
 }
 
-enum ruling doubt_end_undecided(struct plan *plan)
+enum rule_action plan_end_undecided(struct plan *plan)
 {
 	const struct range *range = &plan->range;
-	size_t witness = range->left == 1 ? doubt_untestable(plan, range->bad) :
-					    NO_COMMIT;
+	size_t witness = range->left == 1 ?
+				 plan_find_untestable(plan, range->bad) :
+				 NO_COMMIT;
 	bool hidden = witness != NO_COMMIT && failure_is_other(plan, witness);
 
 	for (size_t c = range->bad; c < range->end; c++)
 		hidden |= range_has(range, c, RANGE_CANDIDATE) &&
 			  failure_is_other(plan, c);
-	return plan_end(plan, hidden ? ENDING_OTHER_FAILURE : ENDING_SKIPS,
+	return plan_end(plan, hidden ? PLAN_OTHER_FAILURE : PLAN_SKIPS,
 			witness);
 }
 
 /* The one place where exact verdicts name a culprit. */
-enum ruling rule_confirm(struct plan *plan)
+enum rule_action rule_confirm(struct plan *plan)
 {
 	const struct range *range = &plan->range;
 	const uint32_t *p;
 
-	if (!doubt_has_one_suspect(plan)) {
-		if (!plan_standing(plan, range->bad))
+	if (!plan_has_one_suspect(plan)) {
+		if (!plan_commit_status(plan, range->bad))
 			confirm(plan, range->bad, PURPOSE_BAD_END);
-		return plan->need_nr ? RULING_STOP : doubt_end_undecided(plan);
+		return plan->need_nr ? RULE_STOP : plan_end_undecided(plan);
 	}
-	if (plan->options.confirm && plan_standing(plan, range->bad))
+	if (plan->options.confirm && plan_commit_status(plan, range->bad))
 		plan_notify(plan, NOTICE_LIKELY_CULPRIT, range->bad);
 	for_each_parent (p, plan->graph, range->bad) {
 		if (range_has(range, *p, RANGE_ON_PATH))
@@ -203,6 +204,6 @@ enum ruling rule_confirm(struct plan *plan)
 	}
 	confirm(plan, range->bad, PURPOSE_CONFIRM);
 	if (plan->need_nr)
-		return RULING_STOP;
-	return plan_end(plan, ENDING_FOUND, NO_COMMIT);
+		return RULE_STOP;
+	return plan_end(plan, PLAN_FOUND, NO_COMMIT);
 }

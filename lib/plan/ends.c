@@ -14,56 +14,57 @@ static bool is_good_end(const struct plan *plan, size_t commit)
 }
 
 bool ends_disagree(const struct plan *plan, size_t commit,
-		   enum standing standing)
+		   enum commit_status status)
 {
 	if (commit == BAD_END)
-		return standing == STANDING_GOOD;
-	return standing == STANDING_BAD && is_good_end(plan, commit);
+		return status == COMMIT_IS_GOOD;
+	return status == COMMIT_IS_BAD && is_good_end(plan, commit);
 }
 
-enum ruling ends_give_up(struct plan *plan, size_t end)
+enum rule_action ends_give_up(struct plan *plan, size_t end)
 {
 	if (end == BAD_END)
-		return plan_end(plan, ENDING_FAILS_NOWHERE, end);
+		return plan_end(plan, PLAN_FAILS_NOWHERE, end);
 	if (plan_flagged(plan, end, COMMIT_GOOD_END))
-		return plan_end(plan, ENDING_FAILS_EVERYWHERE, end);
-	return plan_end(plan, ENDING_BAD_MERGE_BASE, end);
+		return plan_end(plan, PLAN_FAILS_EVERYWHERE, end);
+	return plan_end(plan, PLAN_BAD_MERGE_BASE, end);
 }
 
-enum ruling rule_ends_agree(struct plan *plan)
+enum rule_action rule_ends_agree(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		size_t end = plan->evidence.tally[i].commit;
 
-		if (!ends_disagree(plan, end, plan_standing(plan, end)))
+		if (!ends_disagree(plan, end, plan_commit_status(plan, end)))
 			continue;
-		if (doubt_is_settled(plan, end))
+		if (surprise_is_confirmed(plan, end))
 			return ends_give_up(plan, end);
 		plan_notify(plan, NOTICE_END_DISAGREES, end);
 		plan_need(plan, end,
 			  plan_purpose_of(plan, end, PURPOSE_MERGE_BASE), true);
-		return RULING_STOP;
+		return RULE_STOP;
 	}
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
-static struct score count_standings(const struct plan *plan)
+static struct score count_statuses(const struct plan *plan)
 {
 	struct score score = { 0, 0 };
 
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		size_t commit = plan->evidence.tally[i].commit;
 
-		score.good += plan_standing(plan, commit) == STANDING_GOOD;
+		score.good += plan_commit_status(plan, commit) ==
+			      COMMIT_IS_GOOD;
 		score.bad += commit != BAD_END &&
-			     plan_standing(plan, commit) == STANDING_BAD;
+			     plan_commit_status(plan, commit) == COMMIT_IS_BAD;
 	}
 	return score;
 }
 
 static bool probe_end(struct plan *plan, size_t end, bool can_wait)
 {
-	if (plan_standing(plan, end))
+	if (plan_commit_status(plan, end))
 		return false;
 	plan_need(plan, end, plan_purpose_of(plan, end, PURPOSE_GOOD_END),
 		  false)
@@ -82,9 +83,9 @@ static void probe_a_good_end(struct plan *plan)
 	}
 }
 
-enum ruling rule_probe_ends(struct plan *plan)
+enum rule_action rule_probe_ends(struct plan *plan)
 {
-	struct score seen = count_standings(plan);
+	struct score seen = count_statuses(plan);
 	bool searching = plan->range.open;
 
 	if (plan->options.confirm)
@@ -98,5 +99,5 @@ enum ruling rule_probe_ends(struct plan *plan)
 	}
 	if (searching && seen.bad >= ONE_SIDED && !seen.good)
 		probe_a_good_end(plan);
-	return RULING_NEXT;
+	return RULE_NEXT;
 }

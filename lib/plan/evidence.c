@@ -104,7 +104,7 @@ static double mean_or(const struct mean *mean, double fallback)
 
 static void add_times(struct evidence *evidence, const struct observation *seen)
 {
-	bool cheap = evidence->graph->flags[seen->commit] & COMMIT_CHEAP;
+	bool cheap = evidence->graph->flags[seen->commit] & COMMIT_PREBUILT;
 
 	if (seen->verdict == VERDICT_SKIP)
 		return;

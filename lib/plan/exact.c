@@ -3,35 +3,34 @@
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
-static enum standing standing_of_score(const struct score *score)
+static enum commit_status status_of_score(const struct score *score)
 {
 	if (!score->good == !score->bad)
-		return STANDING_UNKNOWN;
-	return score->good ? STANDING_GOOD : STANDING_BAD;
+		return COMMIT_IS_UNKNOWN;
+	return score->good ? COMMIT_IS_GOOD : COMMIT_IS_BAD;
 }
 
-static enum standing standing_of(const struct plan *plan,
-				 const struct tally *tally)
+static enum commit_status status_of(const struct plan *plan,
+				    const struct tally *tally)
 {
-	enum standing standing = standing_of_score(
+	enum commit_status status = status_of_score(
 		score_runs(&tally->today) ? &tally->today : &tally->old);
 
 	if (tally_is_skipped(tally) ||
-	    (standing == STANDING_BAD && failure_is_other(plan, tally->commit)))
-		return STANDING_SKIP;
-	return standing;
+	    (status == COMMIT_IS_BAD && failure_is_other(plan, tally->commit)))
+		return COMMIT_IS_SKIP;
+	return status;
 }
 
-static enum ruling rule_take_verdicts(struct plan *plan)
+static enum rule_action rule_take_verdicts(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		const struct tally *tally = &plan->evidence.tally[i];
 
-		range_set(&plan->range, tally->commit,
-			  standing_of(plan, tally));
+		range_set(&plan->range, tally->commit, status_of(plan, tally));
 	}
 	range_update(&plan->range);
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
 /*
@@ -67,24 +66,26 @@ static void notice_widening(struct plan *plan)
 		plan_notify(plan, NOTICE_WIDENED, bad);
 }
 
-enum ruling rule_search(struct plan *plan)
+enum rule_action rule_search(struct plan *plan)
 {
 	if (!plan->range.open_on_paths)
 		notice_widening(plan);
 	if (!plan->range.open)
-		return RULING_NEXT;
+		return RULE_NEXT;
 	plan->searching = plan->range.open_on_paths ||
 			  !probe_real_parents(plan);
-	return RULING_STOP;
+	return RULE_STOP;
 }
 
-bool exact_choose(struct plan *plan, const struct crew *crew, struct need *need)
+bool exact_choose(struct plan *plan, const struct slot_usage *slots,
+		  struct need *need)
 {
 	struct costs costs;
 
 	evidence_costs(&plan->evidence, &costs);
 	*need = (struct need){ .purpose = PURPOSE_SEARCH };
-	need->commit = pick_commit(&plan->range, &plan->reach, crew, &costs);
+	need->commit = choose_next_commit(&plan->range, &plan->ancestors, slots,
+					  &costs);
 
 	/* The last probe is of the culprit or its parent: build it once. */
 	need->fresh = plan->options.confirm && plan->range.left == 2;

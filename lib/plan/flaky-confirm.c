@@ -35,8 +35,8 @@ static struct score own_score(const struct plan *plan, size_t commit)
 /* The logarithm of the odds, from its own runs, that a commit has the bug. */
 static double own_evidence(const struct plan *plan, size_t commit)
 {
-	const struct belief *belief = &plan->flaky->belief;
-	const struct belief_row *leader = &belief->row[belief->leader];
+	const struct posterior *posterior = &plan->flaky->posterior;
+	const struct posterior_row *leader = &posterior->row[posterior->leader];
 	double good = fmax(leader->good_rate, LEAST_RATE);
 	double bad = fmin(leader->bad_rate, 1 - LEAST_RATE);
 	struct score score = own_score(plan, commit);
@@ -51,26 +51,26 @@ static void run_again(struct plan *plan, size_t commit)
 }
 
 /* `commit` is outside the range, and fails as often as the suspect does. */
-static enum ruling take_older_bug(struct plan *plan, size_t commit)
+static enum rule_action take_older_bug(struct plan *plan, size_t commit)
 {
-	range_set(&plan->range, commit, STANDING_BAD);
+	range_set(&plan->range, commit, COMMIT_IS_BAD);
 	range_update(&plan->range);
-	if (ends_disagree(plan, commit, STANDING_BAD)) {
-		range_set(&plan->range, commit, STANDING_GOOD);
+	if (ends_disagree(plan, commit, COMMIT_IS_BAD)) {
+		range_set(&plan->range, commit, COMMIT_IS_GOOD);
 		return ends_give_up(plan, commit);
 	}
 	plan_notify(plan, NOTICE_OLDER_BUG, commit);
 	return flaky_start_over(plan);
 }
 
-static enum ruling compare_failures(struct plan *plan, size_t suspect)
+static enum rule_action compare_failures(struct plan *plan, size_t suspect)
 {
-	if (failure_compare(plan, suspect) == RULING_STOP)
-		return RULING_STOP;
+	if (failure_compare(plan, suspect) == RULE_STOP)
+		return RULE_STOP;
 	return flaky_start_over(plan);
 }
 
-enum ruling flaky_prove(struct plan *plan, size_t suspect)
+enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 {
 	const uint32_t *p;
 
@@ -89,8 +89,8 @@ enum ruling flaky_prove(struct plan *plan, size_t suspect)
 	if (own_evidence(plan, suspect) < log(ODDS_TO_AGREE))
 		run_again(plan, suspect);
 	if (plan->need_nr)
-		return RULING_STOP;
+		return RULE_STOP;
 	if (failure_is_in_doubt(plan, suspect))
 		return compare_failures(plan, suspect);
-	return RULING_NEXT;
+	return RULE_NEXT;
 }

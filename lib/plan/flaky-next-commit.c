@@ -28,8 +28,8 @@ struct bid {
 
 struct chooser {
 	struct plan *plan;
-	const struct belief *belief;
-	const struct crew *crew;
+	const struct posterior *posterior;
+	const struct slot_usage *slots;
 	struct gains gains;
 	bool *has_skip; /* for each row */
 
@@ -46,13 +46,13 @@ static bool can_run(const struct chooser *chooser, size_t commit)
 static void offer(const struct chooser *chooser, struct bid *best,
 		  size_t commit)
 {
-	const struct crew *crew = chooser->crew;
+	const struct slot_usage *slots = chooser->slots;
 	double gain = gain_of(&chooser->gains, commit);
 
-	for (size_t i = 0; i < crew->nr && gain > best->gain; i++) {
-		if (crew->slot[i].busy && crew->slot[i].commit != NO_COMMIT)
+	for (size_t i = 0; i < slots->nr && gain > best->gain; i++) {
+		if (slots->slot[i].busy && slots->slot[i].commit != NO_COMMIT)
 			gain *= gain_left_by(&chooser->gains, commit,
-					     crew->slot[i].commit);
+					     slots->slot[i].commit);
 	}
 	if (gain > best->gain)
 		*best = (struct bid){ commit, gain };
@@ -60,15 +60,15 @@ static void offer(const struct chooser *chooser, struct bid *best,
 
 static void offer_build(struct chooser *chooser, size_t commit)
 {
-	bool cheap = plan_flagged(chooser->plan, commit, COMMIT_CHEAP);
+	bool cheap = plan_flagged(chooser->plan, commit, COMMIT_PREBUILT);
 
 	offer(chooser, cheap ? &chooser->cheap : &chooser->dear, commit);
 }
 
 static void offer_slots(struct chooser *chooser)
 {
-	for (size_t i = 0; i < chooser->crew->nr; i++) {
-		const struct plan_slot *slot = &chooser->crew->slot[i];
+	for (size_t i = 0; i < chooser->slots->nr; i++) {
+		const struct plan_slot *slot = &chooser->slots->slot[i];
 
 		if (!slot->busy && slot->commit != NO_COMMIT &&
 		    (slot->fresh || !chooser->plan->evidence.only_fresh) &&
@@ -80,34 +80,35 @@ static void offer_slots(struct chooser *chooser)
 /* Returns the likeliest row that has a skipped commit, or 0. */
 static size_t find_skips(struct chooser *chooser)
 {
-	const struct belief *belief = chooser->belief;
+	const struct posterior *posterior = chooser->posterior;
 	const struct evidence *evidence = &chooser->plan->evidence;
 	size_t likeliest = 0;
 
 	for (size_t i = 0; i < evidence->tally_nr; i++) {
 		size_t commit = evidence->tally[i].commit;
-		size_t row = belief->row_of[commit];
+		size_t row = posterior->row_of[commit];
 
 		if (!row || commit == BAD_END ||
 		    !flaky_is_skipped(chooser->plan, commit))
 			continue;
 		chooser->has_skip[row] = true;
-		if (belief->row[row].probability >
-		    belief->row[likeliest].probability)
+		if (posterior->row[row].probability >
+		    posterior->row[likeliest].probability)
 			likeliest = row;
 	}
 	return likeliest;
 }
 
 /* Near a skip the commit with the most to tell is likely to be another. */
-static size_t pick_around_skips(struct plan *plan, const struct crew *crew,
-				size_t row)
+static size_t pick_around_skips(struct plan *plan,
+				const struct slot_usage *slots, size_t row)
 {
 	struct costs costs;
 
 	flaky_assume(plan, row);
 	evidence_costs(&plan->evidence, &costs);
-	return pick_commit(&plan->range, &plan->reach, crew, &costs);
+	return choose_next_commit(&plan->range, &plan->ancestors, slots,
+				  &costs);
 }
 
 static void offer_builds(struct chooser *chooser)
@@ -120,11 +121,11 @@ static void offer_builds(struct chooser *chooser)
 	for (size_t c = 0; c < plan->graph->nr; c++) {
 		bool known = c == BAD_END || plan_has_probed(plan, c);
 
-		if (!known && chooser->has_skip[chooser->belief->row_of[c]])
+		if (!known && chooser->has_skip[chooser->posterior->row_of[c]])
 			continue;
 		if (!known &&
 		    fabs(failure[c] - last) < ALIKE * failure[BAD_END] &&
-		    !plan_flagged(plan, c, COMMIT_CHEAP))
+		    !plan_flagged(plan, c, COMMIT_PREBUILT))
 			continue;
 		if (!can_run(chooser, c))
 			continue;
@@ -133,22 +134,23 @@ static void offer_builds(struct chooser *chooser)
 	}
 	if (!skip_row)
 		return;
-	commit = pick_around_skips(plan, chooser->crew, skip_row);
+	commit = pick_around_skips(plan, chooser->slots, skip_row);
 	if (commit != NO_COMMIT)
 		offer_build(chooser, commit);
 }
 
 /* Whether `commit` is a suspect at least that likely, or a parent of one. */
-static bool borders_suspect(const struct belief *belief, size_t commit,
+static bool borders_suspect(const struct posterior *posterior, size_t commit,
 			    double likely)
 {
 	const uint32_t *p;
 
-	if (belief_in(belief, commit) >= likely)
+	if (posterior_in(posterior, commit) >= likely)
 		return true;
 	for (size_t child = 0; child < commit; child++) {
-		for_each_parent (p, belief->graph, child) {
-			if (*p == commit && belief_in(belief, child) >= likely)
+		for_each_parent (p, posterior->graph, child) {
+			if (*p == commit &&
+			    posterior_in(posterior, child) >= likely)
 				return true;
 		}
 	}
@@ -172,7 +174,8 @@ static size_t best_commit(struct chooser *chooser)
 	offer_slots(chooser);
 	offer_builds(chooser);
 	if (chooser->held.commit != NO_COMMIT &&
-	    borders_suspect(chooser->belief, chooser->held.commit, FAVOURITE))
+	    borders_suspect(chooser->posterior, chooser->held.commit,
+			    FAVOURITE))
 		costs.build *= LINGER;
 	cheap = worth(chooser->cheap.gain, costs.fetch, &costs);
 	dear = worth(chooser->dear.gain, costs.build, &costs);
@@ -181,28 +184,31 @@ static size_t best_commit(struct chooser *chooser)
 	return cheap >= dear ? chooser->cheap.commit : chooser->dear.commit;
 }
 
-bool flaky_choose(struct plan *plan, const struct crew *crew, struct need *need)
+bool flaky_choose(struct plan *plan, const struct slot_usage *slots,
+		  struct need *need)
 {
 	const struct bid none = { NO_COMMIT, -HUGE_VAL };
-	const struct belief *belief = &plan->flaky->belief;
+	const struct posterior *posterior = &plan->flaky->posterior;
 	struct chooser chooser = { .plan = plan,
-				   .belief = belief,
-				   .crew = crew,
+				   .posterior = posterior,
+				   .slots = slots,
 				   .held = none,
 				   .cheap = none,
 				   .dear = none };
 
 	*need = (struct need){ .purpose = PURPOSE_SEARCH };
 	if (plan->flaky->finding_edges) {
-		need->commit = pick_around_skips(plan, crew, belief->leader);
+		need->commit = pick_around_skips(plan, slots,
+						 posterior->leader);
 		return need->commit != NO_COMMIT;
 	}
-	gains_init(&chooser.gains, belief, &plan->reach);
-	chooser.has_skip = xcalloc(belief->row_nr, sizeof(*chooser.has_skip));
+	gains_init(&chooser.gains, posterior, &plan->ancestors);
+	chooser.has_skip = xcalloc(posterior->row_nr,
+				   sizeof(*chooser.has_skip));
 	need->commit = best_commit(&chooser);
 	need->fresh = plan->options.confirm &&
 		      need->commit != chooser.held.commit &&
-		      borders_suspect(belief, need->commit, LIKELY);
+		      borders_suspect(posterior, need->commit, LIKELY);
 	free(chooser.has_skip);
 	gains_release(&chooser.gains);
 	return need->commit != NO_COMMIT;

@@ -9,7 +9,7 @@
 /* About what it takes to be sure of a suspect that has no rival left. */
 #define PROOF_BITS 5
 
-static void add_suspect(struct plan_view *view, size_t commit,
+static void add_suspect(struct plan_status *view, size_t commit,
 			double probability)
 {
 	size_t at = view->suspect_nr;
@@ -26,12 +26,12 @@ static void add_suspect(struct plan_view *view, size_t commit,
 }
 
 /* What is still unknown about the culprit, if there is one. */
-static double bits_unknown(const struct belief *belief)
+static double bits_unknown(const struct posterior *posterior)
 {
 	double total = 0, sum = 0;
 
-	for (size_t i = 1; i < belief->row_nr; i++) {
-		const struct belief_row *row = &belief->row[i];
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		const struct posterior_row *row = &posterior->row[i];
 
 		total += row->probability;
 		sum += row->probability *
@@ -40,28 +40,28 @@ static double bits_unknown(const struct belief *belief)
 	return fmax(log2(total) - sum / total, 0);
 }
 
-static double bits_per_run(const struct belief_row *row)
+static double bits_per_run(const struct posterior_row *row)
 {
 	return stats_entropy((row->good_rate + row->bad_rate) / 2) -
 	       (stats_entropy(row->good_rate) + stats_entropy(row->bad_rate)) /
 		       2;
 }
 
-void flaky_view(struct plan *plan, struct plan_view *view)
+void flaky_status(struct plan *plan, struct plan_status *view)
 {
-	const struct belief *belief = &plan->flaky->belief;
-	double bits = bits_unknown(belief);
+	const struct posterior *posterior = &plan->flaky->posterior;
+	double bits = bits_unknown(posterior);
 
-	flaky_assume(plan, belief->leader);
+	flaky_assume(plan, posterior->leader);
 	view->good = plan->range.good;
 	view->bad = plan->range.bad;
 	view->left = (size_t)(exp2(bits) + 0.5);
 	view->builds_left = bits + 1;
 	view->runs_left = (bits + PROOF_BITS) /
-			  bits_per_run(&belief->row[belief->leader]);
+			  bits_per_run(&posterior->row[posterior->leader]);
 	for (size_t c = 0; c < plan->graph->nr; c++) {
-		if (belief->row_of[c])
-			add_suspect(view, c, belief_in(belief, c));
+		if (posterior->row_of[c])
+			add_suspect(view, c, posterior_in(posterior, c));
 	}
 }
 
@@ -77,22 +77,22 @@ static double cautious(double probability)
 
 void flaky_result(struct plan *plan, struct plan_result *result)
 {
-	const struct belief *belief = &plan->flaky->belief;
-	double leading = belief->row[belief->leader].probability;
+	const struct posterior *posterior = &plan->flaky->posterior;
+	double leading = posterior->row[posterior->leader].probability;
 	struct score good = { 0, 0 }, bad = { 0, 0 };
 
-	if (plan->ending == ENDING_NO_CHANGE) {
-		result->confidence = cautious(belief->no_change);
+	if (plan->outcome == PLAN_NO_CHANGE) {
+		result->confidence = cautious(posterior->no_change);
 		result->good_rate = result->bad_rate =
-			(double)belief->failures /
-			fmax((double)belief->runs, 1);
+			(double)posterior->failures /
+			fmax((double)posterior->runs, 1);
 		return;
 	}
-	flaky_assume(plan, belief->leader);
+	flaky_assume(plan, posterior->leader);
 	for (size_t i = 0; i < plan->evidence.nr; i++) {
 		const struct observation *seen = &plan->evidence.log[i];
-		bool has_bug = plan_standing(plan, seen->commit) ==
-			       STANDING_BAD;
+		bool has_bug = plan_commit_status(plan, seen->commit) ==
+			       COMMIT_IS_BAD;
 
 		if (flaky_counts(plan, seen) &&
 		    range_has(&plan->range, seen->commit, RANGE_ON_PATH))

@@ -35,19 +35,19 @@ bool flaky_is_skipped(const struct plan *plan, size_t commit)
 static bool has_older_bug(const struct plan *plan, size_t commit)
 {
 	return plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
-	       plan_standing(plan, commit) == STANDING_BAD;
+	       plan_commit_status(plan, commit) == COMMIT_IS_BAD;
 }
 
-static enum standing assumed_standing(const struct plan *plan, size_t commit,
-				      bool has_bug)
+static enum commit_status assumed_status(const struct plan *plan, size_t commit,
+					 bool has_bug)
 {
 	if (has_older_bug(plan, commit))
-		return STANDING_BAD;
+		return COMMIT_IS_BAD;
 	if (flaky_is_skipped(plan, commit))
-		return STANDING_SKIP;
+		return COMMIT_IS_SKIP;
 	if (!score_runs(&plan_tally(plan, commit)->today))
-		return STANDING_UNKNOWN;
-	return has_bug ? STANDING_BAD : STANDING_GOOD;
+		return COMMIT_IS_UNKNOWN;
+	return has_bug ? COMMIT_IS_BAD : COMMIT_IS_GOOD;
 }
 
 void flaky_assume(struct plan *plan, size_t row)
@@ -57,12 +57,12 @@ void flaky_assume(struct plan *plan, size_t row)
 	struct range *range = &plan->range;
 	size_t misses = 0;
 
-	has_bug[plan->flaky->belief.row[row].commit] = 1;
+	has_bug[plan->flaky->posterior.row[row].commit] = 1;
 	graph_spread_up(plan->graph, has_bug, 1);
 	for (size_t i = 0; i < evidence->tally_nr; i++) {
 		size_t c = evidence->tally[i].commit;
 
-		range_set(range, c, assumed_standing(plan, c, has_bug[c]));
+		range_set(range, c, assumed_status(plan, c, has_bug[c]));
 	}
 	free(has_bug);
 	range_update(range);
@@ -76,7 +76,7 @@ void flaky_assume(struct plan *plan, size_t row)
 	range_set_misses(range, misses);
 }
 
-static void begin_belief(struct plan *plan)
+static void begin_posterior(struct plan *plan)
 {
 	struct flaky *flaky = plan->flaky;
 
@@ -84,20 +84,20 @@ static void begin_belief(struct plan *plan)
 		size_t commit = plan->evidence.tally[i].commit;
 
 		if (!has_older_bug(plan, commit))
-			range_set(&plan->range, commit, STANDING_UNKNOWN);
+			range_set(&plan->range, commit, COMMIT_IS_UNKNOWN);
 	}
 	range_update(&plan->range);
-	belief_init(&flaky->belief, &plan->range);
+	posterior_init(&flaky->posterior, &plan->range);
 	flaky->taken = 0;
 	flaky->on_trial = NO_COMMIT;
 	flaky->signatures = plan_tally(plan, BAD_END)->signature_nr;
 }
 
-enum ruling flaky_start_over(struct plan *plan)
+enum rule_action flaky_start_over(struct plan *plan)
 {
-	belief_release(&plan->flaky->belief);
-	begin_belief(plan);
-	return RULING_AGAIN;
+	posterior_release(&plan->flaky->posterior);
+	begin_posterior(plan);
+	return RULE_AGAIN;
 }
 
 static void flaky_begin(struct plan *plan)
@@ -107,29 +107,30 @@ static void flaky_begin(struct plan *plan)
 		size_t commit = plan->outside[i];
 
 		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG) ||
-		    !plan->options.confirm || !doubt_is_confirmed(plan, commit))
-			range_set(&plan->range, commit, STANDING_UNKNOWN);
+		    !plan->options.confirm ||
+		    !verdict_is_confirmed(plan, commit))
+			range_set(&plan->range, commit, COMMIT_IS_UNKNOWN);
 	}
 	evidence_drop_old(&plan->evidence);
 	plan->first_other = NO_COMMIT;
 	plan->flaky = xcalloc(1, sizeof(*plan->flaky));
-	begin_belief(plan);
+	begin_posterior(plan);
 }
 
 static void flaky_finish(struct plan *plan)
 {
-	belief_release(&plan->flaky->belief);
+	posterior_release(&plan->flaky->posterior);
 	free(plan->flaky);
 }
 
 /* An old fork point may have an older bug, for which the model has no room. */
 bool flaky_is_modelled(const struct plan *plan, size_t commit)
 {
-	return plan->flaky->belief.row_of[commit] ||
+	return plan->flaky->posterior.row_of[commit] ||
 	       plan_flagged(plan, commit, COMMIT_ANCHOR);
 }
 
-static enum ruling rule_weigh_runs(struct plan *plan)
+static enum rule_action rule_weigh_runs(struct plan *plan)
 {
 	struct flaky *flaky = plan->flaky;
 
@@ -142,11 +143,11 @@ static enum ruling rule_weigh_runs(struct plan *plan)
 
 		if (flaky_counts(plan, seen) &&
 		    flaky_is_modelled(plan, seen->commit))
-			belief_update(&flaky->belief, seen->commit,
-				      seen->verdict == VERDICT_BAD);
+			posterior_update(&flaky->posterior, seen->commit,
+					 seen->verdict == VERDICT_BAD);
 	}
 	flaky->finding_edges = false;
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
 static double bits_to_tell(size_t good, size_t bad)
@@ -169,7 +170,7 @@ static double stale_bits(const struct tally *tally)
 	       1.5;
 }
 
-static enum ruling rule_stale_builds(struct plan *plan)
+static enum rule_action rule_stale_builds(struct plan *plan)
 {
 	size_t worst = NO_COMMIT;
 	double total = 0, most = 0;
@@ -184,8 +185,8 @@ static enum ruling rule_stale_builds(struct plan *plan)
 		}
 	}
 	if (total < STALE_BITS)
-		return RULING_NEXT;
-	doubt_drop_stale(plan, worst);
+		return RULE_NEXT;
+	plan_drop_stale_runs(plan, worst);
 	return flaky_start_over(plan);
 }
 
@@ -195,11 +196,11 @@ static bool is_sure(const struct plan *plan, double probability)
 	       1 - plan->options.confidence;
 }
 
-static enum ruling rule_no_change(struct plan *plan)
+static enum rule_action rule_no_change(struct plan *plan)
 {
-	if (is_sure(plan, plan->flaky->belief.no_change))
-		return plan_end(plan, ENDING_NO_CHANGE, NO_COMMIT);
-	return RULING_NEXT;
+	if (is_sure(plan, plan->flaky->posterior.no_change))
+		return plan_end(plan, PLAN_NO_CHANGE, NO_COMMIT);
+	return RULE_NEXT;
 }
 
 static bool has_testable_commit(const struct plan *plan)
@@ -215,42 +216,44 @@ static bool has_testable_commit(const struct plan *plan)
 	return !flaky_is_skipped(plan, BAD_END);
 }
 
-static enum ruling try_suspect(struct plan *plan, size_t suspect)
+static enum rule_action try_suspect(struct plan *plan, size_t suspect)
 {
-	enum ruling ruling = flaky_prove(plan, suspect);
+	enum rule_action action = flaky_confirm(plan, suspect);
 
-	if (ruling == RULING_AGAIN)
-		return ruling;
+	if (action == RULE_AGAIN)
+		return action;
 	plan->flaky->on_trial = suspect;
-	if (ruling == RULING_NEXT &&
-	    is_sure(plan, belief_in(&plan->flaky->belief, suspect)))
-		return plan_end(plan, ENDING_FOUND, NO_COMMIT);
-	return ruling;
+	if (action == RULE_NEXT &&
+	    is_sure(plan, posterior_in(&plan->flaky->posterior, suspect)))
+		return plan_end(plan, PLAN_FOUND, NO_COMMIT);
+	return action;
 }
 
-static enum ruling rule_leader(struct plan *plan)
+static enum rule_action rule_leader(struct plan *plan)
 {
 	struct flaky *flaky = plan->flaky;
-	const struct belief_row *row = &flaky->belief.row[flaky->belief.leader];
+	const struct posterior_row *row =
+		&flaky->posterior.row[flaky->posterior.leader];
 	bool decided = is_sure(plan, row->probability) ||
 		       !has_testable_commit(plan);
 
 	if (row->commit != flaky->on_trial || row->probability < STILL_LIKELY)
 		flaky->on_trial = NO_COMMIT;
 	if (!decided && flaky->on_trial == NO_COMMIT)
-		return RULING_NEXT;
-	flaky_assume(plan, flaky->belief.leader);
-	if (row->nr == 1 && doubt_untestable(plan, row->commit) == NO_COMMIT)
+		return RULE_NEXT;
+	flaky_assume(plan, flaky->posterior.leader);
+	if (row->nr == 1 &&
+	    plan_find_untestable(plan, row->commit) == NO_COMMIT)
 		return try_suspect(plan, row->commit);
 	if (decided && !plan->range.open)
-		return doubt_end_undecided(plan);
+		return plan_end_undecided(plan);
 	flaky->finding_edges = decided &&
 			       (plan->range.skipped || row->nr == 1 ||
 				!has_testable_commit(plan));
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
-static enum ruling rule_sample(struct plan *plan)
+static enum rule_action rule_sample(struct plan *plan)
 {
 	const struct tally *end = plan_tally(plan, BAD_END);
 
@@ -258,7 +261,7 @@ static enum ruling rule_sample(struct plan *plan)
 	    end->today.good < BAD_END_RUNS && !flaky_is_skipped(plan, BAD_END))
 		plan_need(plan, BAD_END, PURPOSE_BAD_END, false);
 	plan->searching = true;
-	return RULING_STOP;
+	return RULE_STOP;
 }
 
 static rule_fn *const rules[] = {
@@ -272,6 +275,6 @@ const struct method flaky_method = {
 	.choose = flaky_choose,
 	.begin = flaky_begin,
 	.finish = flaky_finish,
-	.view = flaky_view,
+	.view = flaky_status,
 	.result = flaky_result,
 };

@@ -7,7 +7,7 @@
 #include "plan/plan-internal.h"
 
 struct flaky {
-	struct belief belief;
+	struct posterior posterior;
 	size_t taken; /* observations, from the start of the log */
 	size_t signatures; /* of the bad end, when the belief was begun */
 	size_t on_trial; /* the last suspect to be sure enough, or NO_COMMIT */
@@ -23,23 +23,23 @@ bool flaky_is_skipped(const struct plan *plan, size_t commit);
 bool flaky_is_modelled(const struct plan *plan, size_t commit);
 
 /* Weigh all the evidence anew, because what counts has changed. */
-enum ruling flaky_start_over(struct plan *plan);
+enum rule_action flaky_start_over(struct plan *plan);
 
 /* Set `plan->range` to what it would be, if the culprit were in that row. */
 void flaky_assume(struct plan *plan, size_t row);
 
 /* flaky-pick.c */
-bool flaky_choose(struct plan *plan, const struct crew *crew,
+bool flaky_choose(struct plan *plan, const struct slot_usage *slots,
 		  struct need *need);
 
 /*
  * flaky-proof.c: check the leading suspect, which is alone in its row. Returns
- * RULING_NEXT if nothing speaks against it.
+ * RULE_NEXT if nothing speaks against it.
  */
-enum ruling flaky_prove(struct plan *plan, size_t suspect);
+enum rule_action flaky_confirm(struct plan *plan, size_t suspect);
 
 /* flaky-view.c */
-void flaky_view(struct plan *plan, struct plan_view *view);
+void flaky_status(struct plan *plan, struct plan_status *view);
 void flaky_result(struct plan *plan, struct plan_result *result);
 
 /*

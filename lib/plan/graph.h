@@ -31,7 +31,7 @@ enum commit_flag {
 	COMMIT_OFF_PATHS = 1 << 4,
 
 	/* Its build can be restored or fetched; may change between moves. */
-	COMMIT_CHEAP = 1 << 5,
+	COMMIT_PREBUILT = 1 << 5,
 };
 
 struct graph {

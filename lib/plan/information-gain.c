@@ -12,7 +12,7 @@ struct addition {
 
 /* Count in a row, and return what it adds for each unit of its prior. */
 static struct addition add_row(struct gains *gains,
-			       const struct belief_row *row)
+			       const struct posterior_row *row)
 {
 	double good_noise = stats_entropy(row->good_rate);
 	double weight = row->probability / row->prior;
@@ -25,30 +25,30 @@ static struct addition add_row(struct gains *gains,
 	};
 }
 
-void gains_init(struct gains *gains, const struct belief *belief,
-		const struct reach *reach)
+void gains_init(struct gains *gains, const struct posterior *posterior,
+		const struct ancestor_counts *ancestors)
 {
-	struct addition *by_row = xcalloc(belief->row_nr, sizeof(*by_row));
-	double overall = belief_overall_rate(belief);
-	size_t nr = belief->graph->nr;
+	struct addition *by_row = xcalloc(posterior->row_nr, sizeof(*by_row));
+	double overall = posterior_overall_rate(posterior);
+	size_t nr = posterior->graph->nr;
 
-	gains->failure = belief->no_change * overall;
-	gains->noise = belief->no_change * stats_entropy(overall);
-	for (size_t i = 1; i < belief->row_nr; i++) {
-		if (belief->row[i].probability > NEGLIGIBLE)
-			by_row[i] = add_row(gains, &belief->row[i]);
+	gains->failure = posterior->no_change * overall;
+	gains->noise = posterior->no_change * stats_entropy(overall);
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		if (posterior->row[i].probability > NEGLIGIBLE)
+			by_row[i] = add_row(gains, &posterior->row[i]);
 	}
 	gains->more_failure = xrealloc_array(NULL, nr, 2 * sizeof(double));
 	gains->more_noise = gains->more_failure + nr;
 	for (size_t c = 0; c < nr; c++) {
-		const struct addition *own = &by_row[belief->row_of[c]];
-		double prior = belief_prior(belief, c);
+		const struct addition *own = &by_row[posterior->row_of[c]];
+		double prior = posterior_prior(posterior, c);
 
 		gains->more_failure[c] = own->failure * prior;
 		gains->more_noise[c] = own->noise * prior;
 	}
-	reach_sum(reach, gains->more_failure, 0, nr);
-	reach_sum(reach, gains->more_noise, 0, nr);
+	ancestor_counts_sum(ancestors, gains->more_failure, 0, nr);
+	ancestor_counts_sum(ancestors, gains->more_noise, 0, nr);
 	free(by_row);
 }
 

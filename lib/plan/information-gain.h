@@ -16,8 +16,8 @@ struct gains {
 	double *more_failure, *more_noise;
 };
 
-void gains_init(struct gains *gains, const struct belief *belief,
-		const struct reach *reach);
+void gains_init(struct gains *gains, const struct posterior *posterior,
+		const struct ancestor_counts *ancestors);
 void gains_release(struct gains *gains);
 
 /* In bits. */

@@ -13,7 +13,7 @@ static size_t nth_rival(const struct plan *plan, size_t n)
 	size_t parents = 0;
 	const uint32_t *p;
 
-	if (doubt_has_one_suspect(plan)) {
+	if (plan_has_one_suspect(plan)) {
 		for_each_parent (p, plan->graph, range->bad) {
 			if (range_has(range, *p, RANGE_ON_PATH) &&
 			    parents++ == n)
@@ -30,60 +30,63 @@ static size_t nth_rival(const struct plan *plan, size_t n)
 /* With neither noise nor confirmation, the runs that were made are proof. */
 static void reuse_readings(struct measure *measure)
 {
-	struct duel *duel = &measure->duel;
+	struct comparison *comparison = &measure->comparison;
 
-	duel->exact_pairs = 1;
-	while (duel->state == DUEL_OPEN) {
-		const struct ballot *ballot = gauge_ballot(
-			&measure->gauge, duel->commit[duel_turn(duel)]);
+	comparison->exact_pairs = 1;
+	while (comparison->state == COMPARISON_OPEN) {
+		const struct ballot *ballot = classifier_ballot(
+			&measure->classifier,
+			comparison->commit[comparison_turn(comparison)]);
 
 		if (!ballot)
 			return;
-		duel_add(duel, ballot->last);
+		comparison_add(comparison, ballot->last);
 	}
 }
 
-static enum ruling face_next_rival(struct plan *plan)
+static enum rule_action face_next_rival(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
 
-	measure->phase = PHASE_PROOF;
-	duel_begin(&measure->duel, nth_rival(plan, measure->beaten),
-		   plan->range.bad, measure->gauge.scale.direction);
-	if (measure->gauge.scale.unit <= 0)
-		measure->duel.known_deviation = measure->gauge.deviation;
+	measure->phase = PHASE_CONFIRM;
+	comparison_begin(&measure->comparison, nth_rival(plan, measure->beaten),
+			 plan->range.bad, measure->classifier.scale.direction);
+	if (measure->classifier.scale.unit <= 0)
+		measure->comparison.known_deviation =
+			measure->classifier.deviation;
 	if (measure->exact && !plan->options.confirm)
 		reuse_readings(measure);
-	return RULING_AGAIN;
+	return RULE_AGAIN;
 }
 
-enum ruling rule_proof(struct plan *plan)
+enum rule_action rule_measure_confirm(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
-	const struct duel *duel = &measure->duel;
+	const struct comparison *comparison = &measure->comparison;
 	size_t suspect = plan->range.bad;
-	bool alone = doubt_has_one_suspect(plan);
+	bool alone = plan_has_one_suspect(plan);
 
 	if (plan_is_skipped(plan, suspect))
-		return doubt_end_undecided(plan);
-	if (measure->phase != PHASE_PROOF) {
+		return plan_end_undecided(plan);
+	if (measure->phase != PHASE_CONFIRM) {
 		if (alone)
 			plan_notify(plan, NOTICE_LIKELY_CULPRIT, suspect);
 		measure->beaten = 0;
 		return face_next_rival(plan);
 	}
-	if (duel->state == DUEL_OPEN)
-		return measure_duel(plan);
-	if (duel->state == DUEL_SAME || duel->change.mean * duel->direction < 0)
+	if (comparison->state == COMPARISON_OPEN)
+		return measure_compare(plan);
+	if (comparison->state == COMPARISON_SAME ||
+	    comparison->change.mean * comparison->direction < 0)
 		return measure_again(plan);
 	if (!measure->beaten) {
-		measure->change = duel->change;
-		measure->has_ratio = duel->has_ratio;
+		measure->change = comparison->change;
+		measure->has_ratio = comparison->has_ratio;
 	}
 	if (nth_rival(plan, measure->beaten + 1) != NO_COMMIT) {
 		measure->beaten++;
 		return face_next_rival(plan);
 	}
-	return alone ? plan_end(plan, ENDING_FOUND, NO_COMMIT) :
-		       doubt_end_undecided(plan);
+	return alone ? plan_end(plan, PLAN_FOUND, NO_COMMIT) :
+		       plan_end_undecided(plan);
 }

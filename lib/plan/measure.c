@@ -45,61 +45,63 @@ static void begin_attempt(struct plan *plan)
 
 	measure->phase = PHASE_ENDS;
 	measure->good_end = choose_good_end(plan);
-	measure->gauge.ballot_nr = 0;
-	duel_begin(&measure->duel, measure->good_end, BAD_END, 1);
+	measure->classifier.ballot_nr = 0;
+	comparison_begin(&measure->comparison, measure->good_end, BAD_END, 1);
 }
 
-enum ruling measure_again(struct plan *plan)
+enum rule_action measure_again(struct plan *plan)
 {
 	if (plan->measure->attempt + 1 == ATTEMPTS)
-		return plan_end(plan, ENDING_CONTRADICTION, plan->range.bad);
+		return plan_end(plan, PLAN_CONTRADICTION, plan->range.bad);
 	plan_notify(plan, NOTICE_MEASURE_AGAIN, plan->range.bad);
 	plan->measure->attempt++;
 	begin_attempt(plan);
-	return RULING_AGAIN;
+	return RULE_AGAIN;
 }
 
 static bool builds_afresh(const struct plan *plan)
 {
 	return plan->measure->attempt + 1 == ATTEMPTS ||
-	       (plan->measure->phase == PHASE_PROOF && plan->options.confirm);
+	       (plan->measure->phase == PHASE_CONFIRM && plan->options.confirm);
 }
 
 static void take(struct plan *plan, const struct observation *seen)
 {
 	struct measure *measure = plan->measure;
-	struct duel *duel = &measure->duel;
+	struct comparison *comparison = &measure->comparison;
 
 	if (builds_afresh(plan) && !seen->fresh)
 		return;
 	if (measure->phase != PHASE_BISECT) {
-		if (duel->state == DUEL_OPEN &&
-		    seen->commit == duel->commit[duel_turn(duel)])
-			duel_add(duel, reading_of(seen));
+		if (comparison->state == COMPARISON_OPEN &&
+		    seen->commit ==
+			    comparison->commit[comparison_turn(comparison)])
+			comparison_add(comparison, reading_of(seen));
 	} else if (seen->commit == measure->good_end) {
-		gauge_refer(&measure->gauge, reading_of(seen));
+		classifier_refer(&measure->classifier, reading_of(seen));
 	} else {
-		gauge_vote(&measure->gauge, seen->commit, reading_of(seen));
+		classifier_vote(&measure->classifier, seen->commit,
+				reading_of(seen));
 	}
 }
 
-static enum standing standing_of(const struct plan *plan, size_t commit)
+static enum commit_status status_of(const struct plan *plan, size_t commit)
 {
-	const struct ballot *ballot = gauge_ballot(&plan->measure->gauge,
-						   commit);
+	const struct ballot *ballot =
+		classifier_ballot(&plan->measure->classifier, commit);
 
 	if (plan_is_skipped(plan, commit))
-		return STANDING_SKIP;
+		return COMMIT_IS_SKIP;
 	if (plan->measure->phase == PHASE_ENDS)
-		return STANDING_UNKNOWN;
+		return COMMIT_IS_UNKNOWN;
 	if (commit == BAD_END)
-		return STANDING_BAD;
+		return COMMIT_IS_BAD;
 	if (commit == plan->measure->good_end)
-		return STANDING_GOOD;
-	return ballot ? ballot->standing : STANDING_UNKNOWN;
+		return COMMIT_IS_GOOD;
+	return ballot ? ballot->status : COMMIT_IS_UNKNOWN;
 }
 
-static enum ruling rule_take_readings(struct plan *plan)
+static enum rule_action rule_take_readings(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
 	const struct evidence *evidence = &plan->evidence;
@@ -112,71 +114,73 @@ static enum ruling rule_take_readings(struct plan *plan)
 	}
 	for (size_t i = 0; i < evidence->tally_nr; i++)
 		range_set(&plan->range, evidence->tally[i].commit,
-			  standing_of(plan, evidence->tally[i].commit));
+			  status_of(plan, evidence->tally[i].commit));
 	/* The proof is of one suspect, which a late skip must not change. */
-	if (measure->phase == PHASE_PROOF && plan->range.changed)
+	if (measure->phase == PHASE_CONFIRM && plan->range.changed)
 		measure->phase = PHASE_BISECT;
 	range_update(&plan->range);
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
-static enum ruling run_in(struct plan *plan, size_t commit,
-			  enum plan_purpose purpose, enum need_slot slot)
+static enum rule_action run_in(struct plan *plan, size_t commit,
+			       enum plan_purpose purpose, enum need_slot slot)
 {
 	plan_need(plan, commit, purpose, builds_afresh(plan))->slot = slot;
-	return RULING_STOP;
+	return RULE_STOP;
 }
 
 /*
  * One work tree may be slower than the other. The proof has them the other way
  * round than the ends had, so that no such thing can pass for a change twice.
  */
-enum ruling measure_duel(struct plan *plan)
+enum rule_action measure_compare(struct plan *plan)
 {
-	const struct duel *duel = &plan->measure->duel;
-	bool proof = plan->measure->phase == PHASE_PROOF;
-	enum duel_side side = duel_turn(duel);
+	const struct comparison *comparison = &plan->measure->comparison;
+	bool proof = plan->measure->phase == PHASE_CONFIRM;
+	enum comparison_side side = comparison_turn(comparison);
 
-	return run_in(plan, duel->commit[side],
+	return run_in(plan, comparison->commit[side],
 		      proof ? PURPOSE_CONFIRM : PURPOSE_COMPARE,
-		      (side == DUEL_OLD) != proof ? SLOT_FIRST : SLOT_SECOND);
+		      (side == COMPARISON_OLD) != proof ? SLOT_FIRST :
+							  SLOT_SECOND);
 }
 
-static enum ruling rule_compare_ends(struct plan *plan)
+static enum rule_action rule_compare_ends(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
 
 	if (plan_is_skipped(plan, measure->good_end)) {
 		begin_attempt(plan);
 		if (!plan_is_skipped(plan, measure->good_end))
-			return RULING_AGAIN;
-		return plan_end(plan, ENDING_SKIPS, measure->good_end);
+			return RULE_AGAIN;
+		return plan_end(plan, PLAN_SKIPS, measure->good_end);
 	}
 	if (measure->phase != PHASE_ENDS)
-		return RULING_NEXT;
+		return RULE_NEXT;
 	if (plan_is_skipped(plan, BAD_END))
-		return plan_end(plan, ENDING_SKIPS, 0);
-	if (measure->duel.state == DUEL_OPEN)
-		return measure_duel(plan);
-	if (duel_old_fails(&measure->duel))
+		return plan_end(plan, PLAN_SKIPS, 0);
+	if (measure->comparison.state == COMPARISON_OPEN)
+		return measure_compare(plan);
+	if (comparison_old_fails(&measure->comparison))
 		return ends_give_up(plan, measure->good_end);
-	if (measure->duel.state == DUEL_SAME)
-		return plan_end(plan, ENDING_NO_CHANGE, NO_COMMIT);
-	gauge_begin(&measure->gauge, &measure->duel, measure->attempt);
+	if (measure->comparison.state == COMPARISON_SAME)
+		return plan_end(plan, PLAN_NO_CHANGE, NO_COMMIT);
+	classifier_begin(&measure->classifier, &measure->comparison,
+			 measure->attempt);
 	if (measure->attempt + 1 == ATTEMPTS)
-		measure->gauge.lead += measure->gauge.lead / 2;
-	measure->exact = measure->duel.exact;
+		measure->classifier.lead += measure->classifier.lead / 2;
+	measure->exact = measure->comparison.exact;
 	measure->phase = PHASE_BISECT;
-	return RULING_AGAIN;
+	return RULE_AGAIN;
 }
 
 /* A stray vote must not take a parent out of the proof: pair the runs first. */
-static enum ruling rule_older_change(struct plan *plan)
+static enum rule_action rule_older_change(struct plan *plan)
 {
-	const struct gauge *gauge = &plan->measure->gauge;
+	const struct classifier *classifier = &plan->measure->classifier;
 
-	for (size_t i = 0; i < gauge->ballot_nr; i++) {
-		size_t commit = gauge->ballot[i].commit;
+	for (size_t i = 0; i < classifier->ballot_nr; i++) {
+		size_t commit = classifier->ballot[i].commit;
 
 		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG))
 			continue;
@@ -184,57 +188,57 @@ static enum ruling rule_older_change(struct plan *plan)
 			return measure_again(plan);
 		plan_notify(plan, NOTICE_OLDER_BUG, commit);
 	}
-	return RULING_NEXT;
+	return RULE_NEXT;
 }
 
 static void ask_for_votes(struct plan *plan)
 {
-	const struct gauge *gauge = &plan->measure->gauge;
+	const struct classifier *classifier = &plan->measure->classifier;
 	const uint32_t *p;
 
-	for (size_t i = 0; i < gauge->ballot_nr; i++) {
-		if (range_is_open(&plan->range, gauge->ballot[i].commit))
-			plan_need(plan, gauge->ballot[i].commit, PURPOSE_SEARCH,
-				  false);
+	for (size_t i = 0; i < classifier->ballot_nr; i++) {
+		if (range_is_open(&plan->range, classifier->ballot[i].commit))
+			plan_need(plan, classifier->ballot[i].commit,
+				  PURPOSE_SEARCH, false);
 	}
-	if (rule_search(plan) == RULING_STOP ||
+	if (rule_search(plan) == RULE_STOP ||
 	    !(plan->measure->attempt || plan->measure->exact))
 		return;
 	/* A parent that is only presumed good may have an older change. */
 	for_each_parent (p, plan->graph, plan->range.bad) {
 		if (range_has(&plan->range, *p, RANGE_ON_PATH) &&
 		    !range_has(&plan->range, *p, RANGE_CANDIDATE) &&
-		    !plan_standing(plan, *p))
+		    !plan_commit_status(plan, *p))
 			plan_need(plan, *p, PURPOSE_PARENT, false);
 	}
 }
 
-static enum ruling rule_bisect(struct plan *plan)
+static enum rule_action rule_bisect(struct plan *plan)
 {
 	const struct measure *measure = plan->measure;
 
 	if (measure->phase != PHASE_BISECT)
-		return RULING_NEXT;
+		return RULE_NEXT;
 	ask_for_votes(plan);
 	if (!plan->need_nr && !plan->searching)
-		return RULING_NEXT;
+		return RULE_NEXT;
 	for (size_t i = 0; i < plan->need_nr; i++) {
 		plan->need[i].fresh = builds_afresh(plan);
-		if (measure->gauge.paired)
+		if (measure->classifier.paired)
 			plan->need[i].slot = SLOT_SECOND;
 	}
-	if (!gauge_wants_reference(&measure->gauge))
-		return RULING_STOP;
+	if (!classifier_wants_reference(&measure->classifier))
+		return RULE_STOP;
 	plan->need_nr = 0;
 	plan->searching = false;
 	return run_in(plan, measure->good_end, PURPOSE_COMPARE, SLOT_FIRST);
 }
 
-static bool measure_choose(struct plan *plan, const struct crew *crew,
+static bool measure_choose(struct plan *plan, const struct slot_usage *slots,
 			   struct need *need)
 {
-	bool paired = plan->measure->gauge.paired;
-	struct crew usable = *crew;
+	bool paired = plan->measure->classifier.paired;
+	struct slot_usage usable = *slots;
 
 	if (paired)
 		usable.spare = 1;
@@ -253,27 +257,27 @@ static void measure_begin(struct plan *plan)
 
 static void measure_finish(struct plan *plan)
 {
-	duel_release(&plan->measure->duel);
-	gauge_release(&plan->measure->gauge);
+	comparison_release(&plan->measure->comparison);
+	classifier_release(&plan->measure->classifier);
 	free(plan->measure);
 }
 
-static void measure_view(struct plan *plan, struct plan_view *view)
+static void measure_view(struct plan *plan, struct plan_status *view)
 {
 	const struct measure *measure = plan->measure;
-	double votes = fmax(measure->gauge.lead, 1) *
-		       (1 + measure->gauge.paired);
-	double duel = measure->exact ? 6 : 20;
+	double votes = fmax(measure->classifier.lead, 1) *
+		       (1 + measure->classifier.paired);
+	double comparison = measure->exact ? 6 : 20;
 
 	view->builds_left = log2((double)view->left) + 2;
-	view->runs_left = log2((double)view->left) * votes + duel;
+	view->runs_left = log2((double)view->left) * votes + comparison;
 }
 
 static void measure_result(struct plan *plan, struct plan_result *result)
 {
 	const struct estimate *change = &plan->measure->change;
 
-	if (plan->ending != ENDING_FOUND || !plan->measure->has_ratio)
+	if (plan->outcome != PLAN_FOUND || !plan->measure->has_ratio)
 		return;
 	result->has_ratio = true;
 	result->ratio = exp(change->mean);
@@ -282,8 +286,8 @@ static void measure_result(struct plan *plan, struct plan_result *result)
 }
 
 static rule_fn *const rules[] = {
-	rule_take_readings, rule_compare_ends, rule_older_change,
-	rule_bisect,	    rule_proof,
+	rule_take_readings, rule_compare_ends,	  rule_older_change,
+	rule_bisect,	    rule_measure_confirm,
 };
 
 const struct method measure_method = {

@@ -9,7 +9,7 @@
 enum phase {
 	PHASE_ENDS,
 	PHASE_BISECT,
-	PHASE_PROOF
+	PHASE_CONFIRM
 };
 
 struct measure {
@@ -17,8 +17,8 @@ struct measure {
 	size_t attempt;
 	size_t taken; /* observations, from the start of the log */
 	size_t good_end;
-	struct duel duel;
-	struct gauge gauge;
+	struct comparison comparison;
+	struct classifier classifier;
 	bool exact; /* the ends showed no noise */
 
 	/* How many rivals the suspect has beaten, and the first by how much. */
@@ -27,13 +27,13 @@ struct measure {
 	bool has_ratio;
 };
 
-/* Ask for the next run of the duel. Returns RULING_STOP. */
-enum ruling measure_duel(struct plan *plan);
+/* Ask for the next run of the duel. Returns RULE_STOP. */
+enum rule_action measure_compare(struct plan *plan);
 
 /* The suspect was not borne out: start at the ends again, or give up. */
-enum ruling measure_again(struct plan *plan);
+enum rule_action measure_again(struct plan *plan);
 
 /* measure-proof.c */
-rule_fn rule_proof;
+rule_fn rule_measure_confirm;
 
 #endif /* PLAN_MEASURE_H */

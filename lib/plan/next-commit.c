@@ -43,7 +43,7 @@ static bool is_candidate(const struct range *range, size_t commit)
 
 static bool is_skip(const struct range *range, size_t commit)
 {
-	return commit != range->bad && range->standing[commit] == STANDING_SKIP;
+	return commit != range->bad && range->status[commit] == COMMIT_IS_SKIP;
 }
 
 /* Whether the commit counts in the size of its gap. */
@@ -112,20 +112,20 @@ static void find_older_fences(struct picker *picker)
 	}
 }
 
-static void find_fences(struct picker *picker, const struct crew *crew)
+static void find_fences(struct picker *picker, const struct slot_usage *slots)
 {
 	const struct range *range = picker->range;
 	bool any = range->skipped;
 
-	for (size_t i = 0; i < crew->nr; i++)
-		any |= crew->slot[i].busy;
+	for (size_t i = 0; i < slots->nr; i++)
+		any |= slots->slot[i].busy;
 	if (!any)
 		return;
 	picker->fence = xcalloc(range->end - range->bad, sizeof(struct fence));
-	for (size_t i = 0; i < crew->nr; i++) {
-		size_t c = crew->slot[i].commit;
+	for (size_t i = 0; i < slots->nr; i++) {
+		size_t c = slots->slot[i].commit;
 
-		if (crew->slot[i].busy && c != NO_COMMIT && c != range->bad &&
+		if (slots->slot[i].busy && c != NO_COMMIT && c != range->bad &&
 		    is_candidate(range, c))
 			fence_at(picker, c)->newer_probe = (uint32_t)c + 1;
 	}
@@ -249,7 +249,8 @@ static bool cheap_pays(double cheap_share, double best_share,
 }
 
 static size_t split_gap(const struct picker *picker, const struct gap *gap,
-			const struct reach *reach, const struct costs *costs)
+			const struct ancestor_counts *ancestors,
+			const struct costs *costs)
 {
 	const struct range *range = picker->range;
 	double *below = xcalloc(range->end, sizeof(*below));
@@ -259,13 +260,13 @@ static size_t split_gap(const struct picker *picker, const struct gap *gap,
 
 	for (size_t c = range->bad; c < range->end; c++)
 		below[c] = weighs(range, c) && in_gap(picker, gap, c);
-	reach_sum(reach, below, range->bad, range->end);
+	ancestor_counts_sum(ancestors, below, range->bad, range->end);
 	for (size_t c = range->bad; c < range->end; c++) {
 		if (!weighs(range, c) || !is_open(picker, c) ||
 		    !in_gap(picker, gap, c))
 			continue;
 		consider(&best, c, fabs(below[c] - aim));
-		if (range->graph->flags[c] & COMMIT_CHEAP)
+		if (range->graph->flags[c] & COMMIT_PREBUILT)
 			consider(&cheap, c, fabs(below[c] - aim));
 	}
 	if (cheap.commit != NO_COMMIT &&
@@ -276,18 +277,20 @@ static size_t split_gap(const struct picker *picker, const struct gap *gap,
 	return best.commit;
 }
 
-size_t pick_commit(const struct range *range, const struct reach *reach,
-		   const struct crew *crew, const struct costs *costs)
+size_t choose_next_commit(const struct range *range,
+			  const struct ancestor_counts *ancestors,
+			  const struct slot_usage *slots,
+			  const struct costs *costs)
 {
 	struct picker picker = { .range = range };
 	const struct gap *gap;
 	size_t commit = NO_COMMIT;
 
-	find_fences(&picker, crew);
+	find_fences(&picker, slots);
 	measure_gaps(&picker);
-	gap = share_probes(&picker, crew->spare);
+	gap = share_probes(&picker, slots->spare);
 	if (gap)
-		commit = split_gap(&picker, gap, reach, costs);
+		commit = split_gap(&picker, gap, ancestors, costs);
 	free(picker.fence);
 	free(picker.gap);
 	return commit;

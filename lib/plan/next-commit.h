@@ -6,7 +6,7 @@
 #include "plan/ancestor-counts.h"
 
 /* The work trees, and how many more probes may start in them now. */
-struct crew {
+struct slot_usage {
 	const struct plan_slot *slot;
 	size_t nr, busy, spare;
 };
@@ -16,7 +16,9 @@ struct crew {
  * probes that are running and those about to start. Returns NO_COMMIT if every
  * commit worth a probe has one running.
  */
-size_t pick_commit(const struct range *range, const struct reach *reach,
-		   const struct crew *crew, const struct costs *costs);
+size_t choose_next_commit(const struct range *range,
+			  const struct ancestor_counts *ancestors,
+			  const struct slot_usage *slots,
+			  const struct costs *costs);
 
 #endif /* PLAN_NEXT_COMMIT_H */

@@ -38,7 +38,7 @@ bool failure_is_in_doubt(const struct plan *plan, size_t commit)
 {
 	if (plan->options.any_failure || plan->first_other != NO_COMMIT ||
 	    !has_failed(plan, commit) ||
-	    plan_standing(plan, BAD_END) == STANDING_SKIP)
+	    plan_commit_status(plan, BAD_END) == COMMIT_IS_SKIP)
 		return false;
 	if (has_failed(plan, BAD_END))
 		return !fails_like(plan, commit, BAD_END);
@@ -58,21 +58,21 @@ static bool look_again(struct plan *plan, size_t commit, bool fresh)
 	return true;
 }
 
-enum ruling failure_compare(struct plan *plan, size_t commit)
+enum rule_action failure_compare(struct plan *plan, size_t commit)
 {
 	/* On a fresh build, these runs count as the commit's confirmation. */
 	if ((has_failed(plan, BAD_END) &&
 	     look_again(plan, commit, plan->options.confirm)) ||
 	    look_again(plan, BAD_END, false))
-		return RULING_STOP;
+		return RULE_STOP;
 	plan->first_other = commit;
 	plan_notify(plan, NOTICE_OTHER_FAILURE, commit);
-	return RULING_AGAIN;
+	return RULE_AGAIN;
 }
 
-enum ruling rule_same_failure(struct plan *plan)
+enum rule_action rule_same_failure(struct plan *plan)
 {
 	if (!failure_is_in_doubt(plan, plan->range.bad))
-		return RULING_NEXT;
+		return RULE_NEXT;
 	return failure_compare(plan, plan->range.bad);
 }

@@ -37,33 +37,36 @@ double scale_level(const struct scale *scale, const struct reading *reading)
 	return fmin(scale->best, scale->worst) - FAR;
 }
 
-void duel_begin(struct duel *duel, size_t old, size_t new, double direction)
+void comparison_begin(struct comparison *comparison, size_t old, size_t new,
+		      double direction)
 {
-	duel->commit[DUEL_OLD] = old;
-	duel->commit[DUEL_NEW] = new;
-	duel->direction = direction;
-	duel->known_deviation = 0;
-	duel->exact_pairs = EXACT_PAIRS;
-	duel->side[DUEL_OLD].nr = duel->side[DUEL_NEW].nr = 0;
-	duel->state = DUEL_OPEN;
+	comparison->commit[COMPARISON_OLD] = old;
+	comparison->commit[COMPARISON_NEW] = new;
+	comparison->direction = direction;
+	comparison->known_deviation = 0;
+	comparison->exact_pairs = EXACT_PAIRS;
+	comparison->side[COMPARISON_OLD].nr =
+		comparison->side[COMPARISON_NEW].nr = 0;
+	comparison->state = COMPARISON_OPEN;
 }
 
-void duel_release(struct duel *duel)
+void comparison_release(struct comparison *comparison)
 {
-	free(duel->side[DUEL_OLD].v);
-	free(duel->side[DUEL_NEW].v);
+	free(comparison->side[COMPARISON_OLD].v);
+	free(comparison->side[COMPARISON_NEW].v);
 }
 
-enum duel_side duel_turn(const struct duel *duel)
+enum comparison_side comparison_turn(const struct comparison *comparison)
 {
-	size_t old = duel->side[DUEL_OLD].nr, new = duel->side[DUEL_NEW].nr;
+	size_t old = comparison->side[COMPARISON_OLD].nr,
+	       new = comparison->side[COMPARISON_NEW].nr;
 
 	if (old != new)
-		return old < new ? DUEL_OLD : DUEL_NEW;
-	return old % 2 ? DUEL_NEW : DUEL_OLD;
+		return old < new ? COMPARISON_OLD : COMPARISON_NEW;
+	return old % 2 ? COMPARISON_NEW : COMPARISON_OLD;
 }
 
-static size_t count_kind(const struct duel_readings *side,
+static size_t count_kind(const struct comparison_readings *side,
 			 enum reading_kind kind)
 {
 	size_t count = 0;
@@ -73,14 +76,15 @@ static size_t count_kind(const struct duel_readings *side,
 	return count;
 }
 
-bool duel_old_fails(const struct duel *duel)
+bool comparison_old_fails(const struct comparison *comparison)
 {
-	const struct duel_readings *old = &duel->side[DUEL_OLD];
+	const struct comparison_readings *old =
+		&comparison->side[COMPARISON_OLD];
 
 	return 2 * count_kind(old, READING_BAD) > old->nr;
 }
 
-static bool is_constant(const struct duel_readings *side)
+static bool is_constant(const struct comparison_readings *side)
 {
 	for (size_t i = 1; i < side->nr; i++) {
 		if (side->v[i].kind != side->v[0].kind ||
@@ -90,16 +94,17 @@ static bool is_constant(const struct duel_readings *side)
 	return true;
 }
 
-static void fit_scale(struct duel *duel)
+static void fit_scale(struct comparison *comparison)
 {
 	struct reading low = { READING_VALUE, HUGE_VAL };
 	struct reading high = { READING_VALUE, -HUGE_VAL };
-	struct scale scale = { .direction = duel->direction };
+	struct scale scale = { .direction = comparison->direction };
 	double size = 0, nr = 0;
 
-	for (size_t s = 0; s < ARRAY_SIZE(duel->side); s++) {
-		for (size_t i = 0; i < duel->side[s].nr; i++) {
-			const struct reading *reading = &duel->side[s].v[i];
+	for (size_t s = 0; s < ARRAY_SIZE(comparison->side); s++) {
+		for (size_t i = 0; i < comparison->side[s].nr; i++) {
+			const struct reading *reading =
+				&comparison->side[s].v[i];
 
 			if (reading->kind != READING_VALUE)
 				continue;
@@ -114,60 +119,66 @@ static void fit_scale(struct duel *duel)
 		scale.unit = size > 0 ? size : 1;
 	scale.best = scale_level(&scale, scale.direction > 0 ? &low : &high);
 	scale.worst = scale_level(&scale, scale.direction > 0 ? &high : &low);
-	duel->scale = scale;
+	comparison->scale = scale;
 }
 
-static void estimate_change(struct duel *duel, size_t pairs)
+static void estimate_change(struct comparison *comparison, size_t pairs)
 {
-	const struct duel_readings *old = &duel->side[DUEL_OLD];
-	const struct duel_readings *new = &duel->side[DUEL_NEW];
+	const struct comparison_readings *old =
+		&comparison->side[COMPARISON_OLD];
+	const struct comparison_readings *new =
+		&comparison->side[COMPARISON_NEW];
 	double *level = xcalloc(pairs, sizeof(*level));
 	size_t values = count_kind(old, READING_VALUE) +
 			count_kind(new, READING_VALUE);
 
-	fit_scale(duel);
+	fit_scale(comparison);
 	for (size_t i = 0; i < pairs; i++)
-		level[i] = scale_level(&duel->scale, &old->v[i]);
-	stats_estimate(&duel->old, level, pairs);
+		level[i] = scale_level(&comparison->scale, &old->v[i]);
+	stats_estimate(&comparison->old, level, pairs);
 	for (size_t i = 0; i < pairs; i++)
-		level[i] = scale_level(&duel->scale, &new->v[i]) - level[i];
-	stats_estimate(&duel->change, level, pairs);
-	duel->has_ratio = duel->scale.unit <= 0 &&
-			  2 * pairs - values <= pairs / 5;
+		level[i] = scale_level(&comparison->scale, &new->v[i]) -
+			   level[i];
+	stats_estimate(&comparison->change, level, pairs);
+	comparison->has_ratio = comparison->scale.unit <= 0 &&
+				2 * pairs - values <= pairs / 5;
 	free(level);
 }
 
 /* A few pairs that happen to agree must not make a benchmark look steady. */
-static bool is_change(const struct duel *duel)
+static bool is_change(const struct comparison *comparison)
 {
-	struct estimate change = duel->change;
+	struct estimate change = comparison->change;
 
-	change.error = fmax(change.error, TRUST_KNOWN * duel->known_deviation /
+	change.error = fmax(change.error, TRUST_KNOWN *
+						  comparison->known_deviation /
 						  sqrt((double)change.nr));
 	return stats_is_change(&change);
 }
 
-static void look(struct duel *duel, size_t pairs)
+static void look(struct comparison *comparison, size_t pairs)
 {
-	duel->exact = pairs == duel->exact_pairs &&
-		      duel->known_deviation <= 0 &&
-		      is_constant(&duel->side[DUEL_OLD]) &&
-		      is_constant(&duel->side[DUEL_NEW]);
-	if (!duel->exact && pairs % PAIRS_BETWEEN_LOOKS)
+	comparison->exact = pairs == comparison->exact_pairs &&
+			    comparison->known_deviation <= 0 &&
+			    is_constant(&comparison->side[COMPARISON_OLD]) &&
+			    is_constant(&comparison->side[COMPARISON_NEW]);
+	if (!comparison->exact && pairs % PAIRS_BETWEEN_LOOKS)
 		return;
-	estimate_change(duel, pairs);
-	if (is_change(duel))
-		duel->state = DUEL_DIFFERENT;
-	else if (stats_is_within(&duel->change, NEGLIGIBLE) ||
+	estimate_change(comparison, pairs);
+	if (is_change(comparison))
+		comparison->state = COMPARISON_DIFFERENT;
+	else if (stats_is_within(&comparison->change, NEGLIGIBLE) ||
 		 pairs >= MAX_PAIRS)
-		duel->state = DUEL_SAME;
+		comparison->state = COMPARISON_SAME;
 }
 
-void duel_add(struct duel *duel, struct reading reading)
+void comparison_add(struct comparison *comparison, struct reading reading)
 {
-	struct duel_readings *side = &duel->side[duel_turn(duel)];
+	struct comparison_readings *side =
+		&comparison->side[comparison_turn(comparison)];
 
 	*ARRAY_PUSH(side->v, side->nr, side->alloc) = reading;
-	if (duel->side[DUEL_OLD].nr == duel->side[DUEL_NEW].nr)
-		look(duel, side->nr);
+	if (comparison->side[COMPARISON_OLD].nr ==
+	    comparison->side[COMPARISON_NEW].nr)
+		look(comparison, side->nr);
 }

@@ -25,33 +25,33 @@ struct scale {
 
 double scale_level(const struct scale *scale, const struct reading *reading);
 
-enum duel_side {
-	DUEL_OLD,
-	DUEL_NEW
+enum comparison_side {
+	COMPARISON_OLD,
+	COMPARISON_NEW
 };
 
-enum duel_state {
-	DUEL_OPEN,
-	DUEL_SAME,
-	DUEL_DIFFERENT
+enum comparison_state {
+	COMPARISON_OPEN,
+	COMPARISON_SAME,
+	COMPARISON_DIFFERENT
 };
 
 /*
  * Two commits that are measured in turns: old, new, new, old, and so on. What
- * drifts with time then hits both alike. Zeroes are fit for duel_begin().
+ * drifts with time then hits both alike. Zeroes are fit for comparison_begin().
  */
-struct duel {
+struct comparison {
 	size_t commit[2]; /* by side */
 	double direction;
 	double known_deviation; /* of a pair, from an earlier duel; or 0 */
 	size_t exact_pairs; /* so many without any noise are enough */
-	struct duel_readings {
+	struct comparison_readings {
 		struct reading *v;
 		size_t nr, alloc;
 	} side[2];
 
-	/* The rest is set once `state` is no longer DUEL_OPEN. */
-	enum duel_state state;
+	/* The rest is set once `state` is no longer COMPARISON_OPEN. */
+	enum comparison_state state;
 	struct scale scale;
 	struct estimate old; /* levels */
 	struct estimate change; /* from old to new */
@@ -59,15 +59,16 @@ struct duel {
 	bool has_ratio; /* `change` is the logarithm of one */
 };
 
-void duel_begin(struct duel *duel, size_t old, size_t new, double direction);
-void duel_release(struct duel *duel);
+void comparison_begin(struct comparison *comparison, size_t old, size_t new,
+		      double direction);
+void comparison_release(struct comparison *comparison);
 
-enum duel_side duel_turn(const struct duel *duel);
+enum comparison_side comparison_turn(const struct comparison *comparison);
 
 /* Add the reading of the side whose turn it is. */
-void duel_add(struct duel *duel, struct reading reading);
+void comparison_add(struct comparison *comparison, struct reading reading);
 
 /* Whether most runs of the old side were bad. */
-bool duel_old_fails(const struct duel *duel);
+bool comparison_old_fails(const struct comparison *comparison);
 
 #endif /* PLAN_PAIRED_COMPARISON_H */

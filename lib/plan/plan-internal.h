@@ -16,13 +16,13 @@
  * every time, so there is little state that could fall out of step.
  */
 
-enum ruling {
-	RULING_NEXT, /* on to the next rule */
-	RULING_STOP, /* the rules after it have no say */
-	RULING_AGAIN, /* something changed: back to the first rule */
+enum rule_action {
+	RULE_NEXT, /* on to the next rule */
+	RULE_STOP, /* the rules after it have no say */
+	RULE_AGAIN, /* something changed: back to the first rule */
 };
 
-typedef enum ruling rule_fn(struct plan *plan);
+typedef enum rule_action rule_fn(struct plan *plan);
 
 /* Runs that are pinned to a slot are made one at a time. */
 enum need_slot {
@@ -42,17 +42,17 @@ struct need {
 
 /* A way to search: on exact verdicts, on flaky ones or on measurements. */
 struct method {
-	rule_fn *const *rules; /* the last one never says RULING_NEXT */
+	rule_fn *const *rules; /* the last one never says RULE_NEXT */
 	uint64_t max_runs; /* the default; 0 if it takes no limit */
 
 	/* While `searching`: fill in a run, or return false to wait. */
-	bool (*choose)(struct plan *plan, const struct crew *crew,
+	bool (*choose)(struct plan *plan, const struct slot_usage *slots,
 		       struct need *need);
 
 	/* These may be NULL. The last two add to what all methods report. */
 	void (*begin)(struct plan *plan);
 	void (*finish)(struct plan *plan);
-	void (*view)(struct plan *plan, struct plan_view *view);
+	void (*view)(struct plan *plan, struct plan_status *view);
 	void (*result)(struct plan *plan, struct plan_result *result);
 };
 
@@ -66,7 +66,7 @@ struct plan {
 	struct measure *measure;
 	struct evidence evidence;
 	struct range range;
-	struct reach reach;
+	struct ancestor_counts ancestors;
 
 	size_t *outside; /* the commits with COMMIT_OUTSIDE */
 	size_t outside_nr, outside_alloc;
@@ -79,7 +79,7 @@ struct plan {
 	size_t need_nr, need_alloc;
 	bool searching; /* slots that no need takes go to the method */
 	bool done;
-	enum plan_ending ending;
+	enum plan_outcome outcome;
 	size_t witness;
 
 	struct plan_notice *notice;
@@ -98,10 +98,10 @@ static inline const struct tally *plan_tally(const struct plan *plan,
 	return evidence_of(&plan->evidence, commit);
 }
 
-static inline enum standing plan_standing(const struct plan *plan,
-					  size_t commit)
+static inline enum commit_status plan_commit_status(const struct plan *plan,
+						    size_t commit)
 {
-	return (enum standing)plan->range.standing[commit];
+	return (enum commit_status)plan->range.status[commit];
 }
 
 static inline bool plan_flagged(const struct plan *plan, size_t commit,
@@ -113,8 +113,8 @@ static inline bool plan_flagged(const struct plan *plan, size_t commit,
 /* Whether the user has skipped `commit`, or the recipe cannot judge it. */
 bool plan_is_skipped(const struct plan *plan, size_t commit);
 
-/* Go on by another method, with the evidence so far. Returns RULING_AGAIN. */
-enum ruling plan_use(struct plan *plan, const struct method *method);
+/* Go on by another method, with the evidence so far. Returns RULE_AGAIN. */
+enum rule_action plan_use(struct plan *plan, const struct method *method);
 
 /* Ask for a run. The need is valid until the next one is made. */
 struct need *plan_need(struct plan *plan, size_t commit,
@@ -123,9 +123,9 @@ struct need *plan_need(struct plan *plan, size_t commit,
 /* Tell the user, unless that was done before. */
 void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit);
 
-/* End the search. Returns RULING_STOP. */
-enum ruling plan_end(struct plan *plan, enum plan_ending ending,
-		     size_t witness);
+/* End the search. Returns RULE_STOP. */
+enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
+			  size_t witness);
 
 /* Why a first run on `commit` is made: as an end, if it is one. */
 enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
@@ -133,39 +133,39 @@ enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
 
 /* exact.c: the rules that bisect `range`, whatever gave the standings. */
 rule_fn rule_search;
-bool exact_choose(struct plan *plan, const struct crew *crew,
+bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 		  struct need *need);
 
 /* doubt.c: verdicts that contradict each other, or are too few to trust. */
 rule_fn rule_old_verdicts, rule_wavering, rule_older_bug, rule_confirm;
 
 /* Whether a verdict has had its repeats, on a fresh build. */
-bool doubt_is_confirmed(const struct plan *plan, size_t commit);
+bool verdict_is_confirmed(const struct plan *plan, size_t commit);
 
 /* The same for a surprising verdict, which gets more while they are cheap. */
-bool doubt_is_settled(const struct plan *plan, size_t commit);
+bool surprise_is_confirmed(const struct plan *plan, size_t commit);
 
 /* `commit` has shown that reused builds mislead: forget all runs on them. */
-void doubt_drop_stale(struct plan *plan, size_t commit);
+void plan_drop_stale_runs(struct plan *plan, size_t commit);
 
 /* A skipped one among `suspect` and its parents that count, or NO_COMMIT. */
-size_t doubt_untestable(const struct plan *plan, size_t suspect);
+size_t plan_find_untestable(const struct plan *plan, size_t suspect);
 
 /* Whether one candidate is left, and it and its parents can be tested. */
-bool doubt_has_one_suspect(const struct plan *plan);
+bool plan_has_one_suspect(const struct plan *plan);
 
 /* End with the candidates, since no probe can tell more. */
-enum ruling doubt_end_undecided(struct plan *plan);
+enum rule_action plan_end_undecided(struct plan *plan);
 
 /* ends.c: the bad end, the good ends and the merge bases. */
 rule_fn rule_ends_agree, rule_probe_ends;
 
 /* Whether `standing` is the opposite of what the user said of an end. */
 bool ends_disagree(const struct plan *plan, size_t commit,
-		   enum standing standing);
+		   enum commit_status status);
 
 /* End the search, because `end` is not what the user said. */
-enum ruling ends_give_up(struct plan *plan, size_t end);
+enum rule_action ends_give_up(struct plan *plan, size_t end);
 
 /* failure.c: failures that are not the one that the user is hunting. */
 rule_fn rule_same_failure;
@@ -177,6 +177,6 @@ bool failure_is_other(const struct plan *plan, size_t commit);
 bool failure_is_in_doubt(const struct plan *plan, size_t commit);
 
 /* Ask for the runs that can prove it, or give up on it. */
-enum ruling failure_compare(struct plan *plan, size_t commit);
+enum rule_action failure_compare(struct plan *plan, size_t commit);
 
 #endif /* PLAN_PLAN_INTERNAL_H */

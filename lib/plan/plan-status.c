@@ -5,16 +5,16 @@
 #include "base/message.h"
 #include "plan/plan-internal.h"
 
-static bool has_ended(const struct plan *plan, enum plan_ending ending)
+static bool has_ended(const struct plan *plan, enum plan_outcome outcome)
 {
-	return plan->done && plan->ending == ending;
+	return plan->done && plan->outcome == outcome;
 }
 
 static bool has_candidates(const struct plan *plan)
 {
-	return !plan->done || has_ended(plan, ENDING_FOUND) ||
-	       has_ended(plan, ENDING_SKIPS) ||
-	       has_ended(plan, ENDING_OTHER_FAILURE);
+	return !plan->done || has_ended(plan, PLAN_FOUND) ||
+	       has_ended(plan, PLAN_SKIPS) ||
+	       has_ended(plan, PLAN_OTHER_FAILURE);
 }
 
 static void set_mark(struct plan *plan, size_t commit, enum verdict verdict)
@@ -29,18 +29,18 @@ static void set_mark(struct plan *plan, size_t commit, enum verdict verdict)
 	plan->mark[i].verdict = verdict;
 }
 
-static void mark_standing(struct plan *plan, size_t commit)
+static void mark_status(struct plan *plan, size_t commit)
 {
-	enum standing standing = plan_standing(plan, commit);
+	enum commit_status status = plan_commit_status(plan, commit);
 
 	if (commit == BAD_END ||
 	    plan_flagged(plan, commit, COMMIT_GOOD_END | COMMIT_USER_SKIP))
 		return;
 	if (commit == plan->range.bad)
 		set_mark(plan, commit, VERDICT_BAD);
-	else if (standing == STANDING_SKIP)
+	else if (status == COMMIT_IS_SKIP)
 		set_mark(plan, commit, VERDICT_SKIP);
-	else if (standing == STANDING_GOOD &&
+	else if (status == COMMIT_IS_GOOD &&
 		 range_has(&plan->range, commit, RANGE_ON_PATH))
 		set_mark(plan, commit, VERDICT_GOOD);
 }
@@ -60,9 +60,9 @@ static void mark_answer(struct plan *plan)
 static bool is_contradicted(const struct plan *plan, const struct tally *tally)
 {
 	return (tally->today.good && tally->today.bad &&
-		plan_standing(plan, tally->commit) != STANDING_SKIP) ||
+		plan_commit_status(plan, tally->commit) != COMMIT_IS_SKIP) ||
 	       ends_disagree(plan, tally->commit,
-			     plan_standing(plan, tally->commit));
+			     plan_commit_status(plan, tally->commit));
 }
 
 static bool verdicts_can_be_marked(const struct plan *plan)
@@ -81,9 +81,9 @@ size_t plan_marks(struct plan *plan, const struct plan_mark **marks)
 	plan->mark_nr = 0;
 	if (verdicts_can_be_marked(plan)) {
 		for (size_t i = 0; i < plan->evidence.tally_nr; i++)
-			mark_standing(plan, plan->evidence.tally[i].commit);
+			mark_status(plan, plan->evidence.tally[i].commit);
 	}
-	if (has_ended(plan, ENDING_FOUND))
+	if (has_ended(plan, PLAN_FOUND))
 		mark_answer(plan);
 	*marks = plan->mark;
 	return plan->mark_nr;
@@ -101,7 +101,7 @@ static size_t count_left(const struct range *range)
 	return left;
 }
 
-static void estimate_work(const struct plan *plan, struct plan_view *view)
+static void estimate_work(const struct plan *plan, struct plan_status *view)
 {
 	double repeats = (double)plan->options.confirm;
 
@@ -122,7 +122,7 @@ static void estimate_work(const struct plan *plan, struct plan_view *view)
 	}
 }
 
-void plan_view(struct plan *plan, struct plan_view *view)
+void plan_status(struct plan *plan, struct plan_status *view)
 {
 	memset(view, 0, sizeof(*view));
 	view->left = count_left(&plan->range);
@@ -158,7 +158,7 @@ static void find_stretch(const struct plan *plan, struct plan_result *result)
 			result->broke = result->candidate[i];
 	}
 	if (result->broke != NO_COMMIT &&
-	    plan_standing(plan, newest) != STANDING_SKIP)
+	    plan_commit_status(plan, newest) != COMMIT_IS_SKIP)
 		result->repaired = newest;
 }
 
@@ -169,7 +169,7 @@ static void find_failures(const struct plan *plan, struct plan_result *result)
 	if (failure_is_other(plan, plan->first_other))
 		result->first_other = plan->first_other;
 	result->first_same = result->candidate[result->candidate_nr - 1];
-	if (!has_ended(plan, ENDING_OTHER_FAILURE))
+	if (!has_ended(plan, PLAN_OTHER_FAILURE))
 		return;
 	/* Of several other failures, the one that hides ours. */
 	if (result->witness != NO_COMMIT)
@@ -185,7 +185,7 @@ void plan_result(struct plan *plan, struct plan_result *result)
 	if (!plan->done)
 		BUG("the search has no result yet");
 	*result = (struct plan_result){
-		.ending = plan->ending,
+		.outcome = plan->outcome,
 		.culprit = NO_COMMIT,
 		.witness = plan->witness,
 		.first_other = NO_COMMIT,
@@ -197,9 +197,9 @@ void plan_result(struct plan *plan, struct plan_result *result)
 		list_candidates(plan, result);
 		find_failures(plan, result);
 	}
-	if (has_ended(plan, ENDING_FOUND))
+	if (has_ended(plan, PLAN_FOUND))
 		result->culprit = plan->range.bad;
-	if (has_ended(plan, ENDING_SKIPS))
+	if (has_ended(plan, PLAN_SKIPS))
 		find_stretch(plan, result);
 	if (plan->method->result)
 		plan->method->result(plan, result);

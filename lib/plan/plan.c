@@ -45,12 +45,13 @@ bool plan_take_notice(struct plan *plan, struct plan_notice *notice)
 	return true;
 }
 
-enum ruling plan_end(struct plan *plan, enum plan_ending ending, size_t witness)
+enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
+			  size_t witness)
 {
 	plan->done = true;
-	plan->ending = ending;
+	plan->outcome = outcome;
 	plan->witness = witness;
-	return RULING_STOP;
+	return RULE_STOP;
 }
 
 enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
@@ -65,12 +66,12 @@ enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
 	return otherwise;
 }
 
-enum ruling plan_use(struct plan *plan, const struct method *method)
+enum rule_action plan_use(struct plan *plan, const struct method *method)
 {
 	plan->method = method;
 	if (method->begin)
 		method->begin(plan);
-	return RULING_AGAIN;
+	return RULE_AGAIN;
 }
 
 static bool is_out_of_runs(const struct plan *plan)
@@ -83,18 +84,18 @@ static bool is_out_of_runs(const struct plan *plan)
 
 static void apply_rules(struct plan *plan)
 {
-	enum ruling ruling;
+	enum rule_action action;
 
 	do {
 		rule_fn *const *rule = plan->method->rules;
 
 		plan->need_nr = 0;
 		plan->searching = plan->done = false;
-		while ((ruling = (*rule)(plan)) == RULING_NEXT)
+		while ((action = (*rule)(plan)) == RULE_NEXT)
 			rule++;
-	} while (ruling == RULING_AGAIN);
+	} while (action == RULE_AGAIN);
 	if (!plan->done && is_out_of_runs(plan))
-		plan_end(plan, ENDING_MAX_RUNS, NO_COMMIT);
+		plan_end(plan, PLAN_MAX_RUNS, NO_COMMIT);
 }
 
 static void check_graph(const struct graph *graph)
@@ -120,7 +121,7 @@ struct plan *plan_new(const struct graph *graph,
 	plan->graph = graph;
 	plan->options = *options;
 	plan->first_other = NO_COMMIT;
-	reach_init(&plan->reach, graph);
+	ancestor_counts_init(&plan->ancestors, graph);
 	evidence_init(&plan->evidence, graph);
 	range_init(&plan->range, graph, options->ancestry_path);
 	for (size_t c = 0; c < graph->nr; c++) {
@@ -146,7 +147,7 @@ void plan_free(struct plan *plan)
 		plan->method->finish(plan);
 	evidence_release(&plan->evidence);
 	range_release(&plan->range);
-	reach_release(&plan->reach);
+	ancestor_counts_release(&plan->ancestors);
 	free(plan->outside);
 	free(plan->need);
 	free(plan->notice);

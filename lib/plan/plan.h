@@ -107,26 +107,26 @@ struct plan_notice {
 	size_t commit;
 };
 
-enum plan_ending {
-	ENDING_FOUND,
+enum plan_outcome {
+	PLAN_FOUND,
 
 	/*
 	 * The candidates cannot be told apart. There may be only one: then
 	 * `witness`, which is that commit or a parent, cannot be tested.
 	 */
-	ENDING_SKIPS,
-	ENDING_OTHER_FAILURE, /* another failure hides where ours starts */
-	ENDING_FAILS_EVERYWHERE, /* `witness`, a good end, is bad */
-	ENDING_FAILS_NOWHERE, /* `witness`, the bad end, is good */
-	ENDING_BAD_MERGE_BASE, /* `witness` */
-	ENDING_CONTRADICTION, /* at `witness`, and no flaky search may follow */
-	ENDING_NO_CHANGE, /* the failure rates, or the values, do not differ */
-	ENDING_MAX_RUNS,
+	PLAN_SKIPS,
+	PLAN_OTHER_FAILURE, /* another failure hides where ours starts */
+	PLAN_FAILS_EVERYWHERE, /* `witness`, a good end, is bad */
+	PLAN_FAILS_NOWHERE, /* `witness`, the bad end, is good */
+	PLAN_BAD_MERGE_BASE, /* `witness` */
+	PLAN_CONTRADICTION, /* at `witness`, and no flaky search may follow */
+	PLAN_NO_CHANGE, /* the failure rates, or the values, do not differ */
+	PLAN_MAX_RUNS,
 };
 
 /* Its arrays are the plan's, and last until the next observation. */
 struct plan_result {
-	enum plan_ending ending;
+	enum plan_outcome outcome;
 	size_t culprit, witness; /* or NO_COMMIT */
 	const size_t *candidate; /* oldest first; the culprit if there is one */
 	size_t candidate_nr;
@@ -135,7 +135,7 @@ struct plan_result {
 	size_t first_other, first_same; /* or NO_COMMIT */
 
 	/*
-	 * After ENDING_SKIPS: the oldest candidate that the recipe skipped, and
+	 * After PLAN_SKIPS: the oldest candidate that the recipe skipped, and
 	 * the first commit after that stretch that it could judge.
 	 */
 	size_t broke, repaired; /* or NO_COMMIT */
@@ -151,7 +151,7 @@ struct plan_result {
 #define PLAN_SUSPECTS 3
 
 /* Where the search stands, for progress and pictures. */
-struct plan_view {
+struct plan_status {
 	size_t left; /* commits that may still be the culprit */
 	size_t good, bad; /* the nearest bounds; `good` may be NO_COMMIT */
 	double builds_left, runs_left; /* estimates */
@@ -193,12 +193,12 @@ bool plan_take_notice(struct plan *plan, struct plan_notice *notice);
 /*
  * The marks that git's bisection should hold now, beside the user's: at most
  * one bad, and all of them consistent with each other and with the ends. A mark
- * that drops out of this list is taken back. After ENDING_FOUND the culprit is
+ * that drops out of this list is taken back. After PLAN_FOUND the culprit is
  * bad and its parents are good. The array lasts until the next observation.
  */
 size_t plan_marks(struct plan *plan, const struct plan_mark **marks);
 
-void plan_view(struct plan *plan, struct plan_view *view);
+void plan_status(struct plan *plan, struct plan_status *view);
 
 /* Only after MOVE_DONE. */
 void plan_result(struct plan *plan, struct plan_result *result);

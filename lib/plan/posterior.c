@@ -2,8 +2,8 @@
 #include "base/alloc.h"
 #include "plan/posterior.h"
 
-static const double rates[BELIEF_RATES] = { 0,	 .02, .05, .09, .15, .24,
-					    .36, .5,  .67, .83, .95, 1 };
+static const double rates[POSTERIOR_RATES] = { 0,   .02, .05, .09, .15, .24,
+					       .36, .5,	 .67, .83, .95, 1 };
 
 /* Most tests never fail without the bug, and many always fail with it. */
 #define PRIOR_NEVER_FAILS 4
@@ -13,11 +13,11 @@ static const double rates[BELIEF_RATES] = { 0,	 .02, .05, .09, .15, .24,
 #define LEAST 1e-100
 
 /* Sum over the pairs of rates in which the bad one is the higher. */
-static void sum_row(struct belief_row *row)
+static void sum_row(struct posterior_row *row)
 {
 	double lower = 0, lower_rate = 0, total = 0, good = 0, bad = 0;
 
-	for (size_t i = 1; i < BELIEF_RATES; i++) {
+	for (size_t i = 1; i < POSTERIOR_RATES; i++) {
 		lower += row->good[i - 1];
 		lower_rate += row->good[i - 1] * rates[i - 1];
 		total += lower * row->bad[i];
@@ -29,26 +29,26 @@ static void sum_row(struct belief_row *row)
 	row->bad_rate = bad / total;
 }
 
-static void set_priors(struct belief_row *row, double probability)
+static void set_priors(struct posterior_row *row, double probability)
 {
-	for (size_t i = 0; i < BELIEF_RATES; i++)
+	for (size_t i = 0; i < POSTERIOR_RATES; i++)
 		row->good[i] = row->bad[i] = 1;
 	row->good[0] = PRIOR_NEVER_FAILS;
-	row->bad[BELIEF_RATES - 1] = PRIOR_ALWAYS_FAILS;
+	row->bad[POSTERIOR_RATES - 1] = PRIOR_ALWAYS_FAILS;
 	sum_row(row);
-	for (size_t i = 0; i < BELIEF_RATES; i++)
+	for (size_t i = 0; i < POSTERIOR_RATES; i++)
 		row->good[i] *= probability / row->probability;
 	sum_row(row);
 }
 
-void belief_init(struct belief *belief, const struct range *range)
+void posterior_init(struct posterior *posterior, const struct range *range)
 {
 	const struct graph *graph = range->graph;
 
-	*belief = (struct belief){
+	*posterior = (struct posterior){
 		.graph = graph,
-		.row_of = xcalloc(graph->nr, sizeof(*belief->row_of)),
-		.row = xcalloc(2, sizeof(*belief->row)),
+		.row_of = xcalloc(graph->nr, sizeof(*posterior->row_of)),
+		.row = xcalloc(2, sizeof(*posterior->row)),
 		.row_nr = 2,
 		.row_alloc = 2,
 		.leader = 1,
@@ -60,64 +60,67 @@ void belief_init(struct belief *belief, const struct range *range)
 		if ((graph->flags[c] & COMMIT_OUTSIDE) ||
 		    !range_has(range, c, RANGE_ON_PATH))
 			continue;
-		belief->row_of[c] = 1;
-		belief->row[1].nr++;
-		belief->row[1].prior += belief_prior(belief, c);
+		posterior->row_of[c] = 1;
+		posterior->row[1].nr++;
+		posterior->row[1].prior += posterior_prior(posterior, c);
 	}
-	set_priors(&belief->row[1], 1 - belief->no_change);
+	set_priors(&posterior->row[1], 1 - posterior->no_change);
 }
 
-void belief_release(struct belief *belief)
+void posterior_release(struct posterior *posterior)
 {
-	free(belief->row_of);
-	free(belief->row);
-	free(belief->under_last);
+	free(posterior->row_of);
+	free(posterior->row);
+	free(posterior->under_last);
 }
 
 /* Move `commit` to a row's twin, which is made when it is first needed. */
-static void move_to_twin(struct belief *belief, size_t commit, uint32_t *twin)
+static void move_to_twin(struct posterior *posterior, size_t commit,
+			 uint32_t *twin)
 {
-	size_t from = belief->row_of[commit];
-	double prior = belief_prior(belief, commit);
+	size_t from = posterior->row_of[commit];
+	double prior = posterior_prior(posterior, commit);
 
 	if (!*twin) {
-		ARRAY_GROW(belief->row, belief->row_nr + 1, belief->row_alloc);
-		*twin = (uint32_t)belief->row_nr++;
-		belief->row[*twin] = belief->row[from];
-		belief->row[*twin].nr = 0;
-		belief->row[*twin].prior = 0;
-		belief->row[*twin].commit = commit;
+		ARRAY_GROW(posterior->row, posterior->row_nr + 1,
+			   posterior->row_alloc);
+		*twin = (uint32_t)posterior->row_nr++;
+		posterior->row[*twin] = posterior->row[from];
+		posterior->row[*twin].nr = 0;
+		posterior->row[*twin].prior = 0;
+		posterior->row[*twin].commit = commit;
 	}
-	belief->row_of[commit] = *twin;
-	belief->row[from].nr--;
-	belief->row[from].prior -= prior;
-	belief->row[*twin].nr++;
-	belief->row[*twin].prior += prior;
+	posterior->row_of[commit] = *twin;
+	posterior->row[from].nr--;
+	posterior->row[from].prior -= prior;
+	posterior->row[*twin].nr++;
+	posterior->row[*twin].prior += prior;
 }
 
 /* See to it that each row is wholly among the ancestors of `commit`, or not. */
-static void split_rows(struct belief *belief, size_t commit)
+static void split_rows(struct posterior *posterior, size_t commit)
 {
-	unsigned char *under = belief->under_last;
-	uint32_t *twin = xcalloc(belief->row_nr, sizeof(*twin));
-	size_t nr = belief->graph->nr;
+	unsigned char *under = posterior->under_last;
+	uint32_t *twin = xcalloc(posterior->row_nr, sizeof(*twin));
+	size_t nr = posterior->graph->nr;
 
 	memset(under, 0, nr);
 	under[commit] = 1;
-	graph_spread_down(belief->graph, under, 1);
+	graph_spread_down(posterior->graph, under, 1);
 	for (size_t c = 0; c < nr; c++) {
-		size_t row = belief->row_of[c];
+		size_t row = posterior->row_of[c];
 
-		if (row && under[c] != under[belief->row[row].commit])
-			move_to_twin(belief, c, &twin[row]);
+		if (row && under[c] != under[posterior->row[row].commit])
+			move_to_twin(posterior, c, &twin[row]);
 	}
 	free(twin);
-	belief->last = commit;
+	posterior->last = commit;
 }
 
-double belief_overall_rate(const struct belief *belief)
+double posterior_overall_rate(const struct posterior *posterior)
 {
-	return ((double)belief->failures + 0.5) / ((double)belief->runs + 1);
+	return ((double)posterior->failures + 0.5) /
+	       ((double)posterior->runs + 1);
 }
 
 static double chance_of(double rate, bool failed)
@@ -126,14 +129,14 @@ static double chance_of(double rate, bool failed)
 }
 
 /* How likely the outcome was, going by the runs before it. */
-static double foresight(const struct belief *belief, bool failed)
+static double foresight(const struct posterior *posterior, bool failed)
 {
-	double chance = belief->no_change *
-			chance_of(belief_overall_rate(belief), failed);
+	double chance = posterior->no_change *
+			chance_of(posterior_overall_rate(posterior), failed);
 
-	for (size_t i = 1; i < belief->row_nr; i++) {
-		const struct belief_row *row = &belief->row[i];
-		bool has_bug = belief->under_last[row->commit];
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		const struct posterior_row *row = &posterior->row[i];
+		bool has_bug = posterior->under_last[row->commit];
 
 		chance += row->probability *
 			  chance_of(has_bug ? row->bad_rate : row->good_rate,
@@ -144,48 +147,51 @@ static double foresight(const struct belief *belief, bool failed)
 
 static void weigh_rates(double *weight, const double *factor)
 {
-	for (size_t i = 0; i < BELIEF_RATES; i++) {
+	for (size_t i = 0; i < POSTERIOR_RATES; i++) {
 		double product = weight[i] * factor[i];
 
 		weight[i] = product > LEAST ? product : LEAST;
 	}
 }
 
-void belief_update(struct belief *belief, size_t commit, bool failed)
+void posterior_update(struct posterior *posterior, size_t commit, bool failed)
 {
-	double factor[BELIEF_RATES], expected;
+	double factor[POSTERIOR_RATES], expected;
 
-	if (commit != belief->last) {
-		split_rows(belief, commit);
-		for (size_t i = 1; i < belief->row_nr; i++)
-			sum_row(&belief->row[i]);
+	if (commit != posterior->last) {
+		split_rows(posterior, commit);
+		for (size_t i = 1; i < posterior->row_nr; i++)
+			sum_row(&posterior->row[i]);
 	}
-	expected = foresight(belief, failed);
-	for (size_t i = 0; i < BELIEF_RATES; i++)
+	expected = foresight(posterior, failed);
+	for (size_t i = 0; i < POSTERIOR_RATES; i++)
 		factor[i] = chance_of(rates[i], failed) / expected;
-	belief->no_change *= chance_of(belief_overall_rate(belief), failed) /
-			     expected;
-	belief->no_change = fmax(belief->no_change, LEAST);
-	belief->runs++;
-	belief->failures += failed;
-	belief->leader = 1;
-	for (size_t i = 1; i < belief->row_nr; i++) {
-		struct belief_row *row = &belief->row[i];
+	posterior->no_change *=
+		chance_of(posterior_overall_rate(posterior), failed) / expected;
+	posterior->no_change = fmax(posterior->no_change, LEAST);
+	posterior->runs++;
+	posterior->failures += failed;
+	posterior->leader = 1;
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		struct posterior_row *row = &posterior->row[i];
 
-		weigh_rates(belief->under_last[row->commit] ? row->bad :
-							      row->good,
+		weigh_rates(posterior->under_last[row->commit] ? row->bad :
+								 row->good,
 			    factor);
 		sum_row(row);
-		if (row->probability > belief->row[belief->leader].probability)
-			belief->leader = i;
+		if (row->probability >
+		    posterior->row[posterior->leader].probability)
+			posterior->leader = i;
 	}
 }
 
-double belief_in(const struct belief *belief, size_t commit)
+double posterior_in(const struct posterior *posterior, size_t commit)
 {
-	const struct belief_row *row = &belief->row[belief->row_of[commit]];
+	const struct posterior_row *row =
+		&posterior->row[posterior->row_of[commit]];
 
-	if (!belief->row_of[commit])
+	if (!posterior->row_of[commit])
 		return 0;
-	return row->probability * belief_prior(belief, commit) / row->prior;
+	return row->probability * posterior_prior(posterior, commit) /
+	       row->prior;
 }

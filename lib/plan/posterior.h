@@ -9,25 +9,25 @@
  * case that nothing changed.
  */
 
-#define BELIEF_RATES 12
+#define POSTERIOR_RATES 12
 
 /* Commits that no run has told apart yet share a row. */
-struct belief_row {
+struct posterior_row {
 	size_t commit; /* one of them */
 	size_t nr;
 	double prior; /* their total */
 
 	/* By rate: how well it explains the runs without, and with, the bug. */
-	double good[BELIEF_RATES], bad[BELIEF_RATES];
+	double good[POSTERIOR_RATES], bad[POSTERIOR_RATES];
 
 	/* That one of them is the culprit; and the mean rates if so. */
 	double probability, good_rate, bad_rate;
 };
 
-struct belief {
+struct posterior {
 	const struct graph *graph;
 	uint32_t *row_of; /* by commit; row 0 is for those out of question */
-	struct belief_row *row;
+	struct posterior_row *row;
 	size_t row_nr, row_alloc;
 	size_t leader; /* the likeliest row */
 
@@ -40,21 +40,22 @@ struct belief {
 };
 
 /* Suspect every commit of the graph that is on the path of `range`. */
-void belief_init(struct belief *belief, const struct range *range);
-void belief_release(struct belief *belief);
+void posterior_init(struct posterior *posterior, const struct range *range);
+void posterior_release(struct posterior *posterior);
 
-void belief_update(struct belief *belief, size_t commit, bool failed);
+void posterior_update(struct posterior *posterior, size_t commit, bool failed);
 
 /* The weight that a suspect starts with. The user's paths are only a hint. */
-static inline double belief_prior(const struct belief *belief, size_t commit)
+static inline double posterior_prior(const struct posterior *posterior,
+				     size_t commit)
 {
-	return belief->graph->flags[commit] & COMMIT_OFF_PATHS ? 0.01 : 1;
+	return posterior->graph->flags[commit] & COMMIT_OFF_PATHS ? 0.01 : 1;
 }
 
 /* How likely it is that `commit` is the culprit. */
-double belief_in(const struct belief *belief, size_t commit);
+double posterior_in(const struct posterior *posterior, size_t commit);
 
 /* How often a run fails, if nothing changed. */
-double belief_overall_rate(const struct belief *belief);
+double posterior_overall_rate(const struct posterior *posterior);
 
 #endif /* PLAN_POSTERIOR_H */

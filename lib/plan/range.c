@@ -11,18 +11,18 @@ void range_init(struct range *range, const struct graph *graph,
 	memset(range, 0, sizeof(*range));
 	range->graph = graph;
 	range->ancestry_path = ancestry_path;
-	range->standing = xcalloc(graph->nr, 1);
+	range->status = xcalloc(graph->nr, 1);
 	range->bits = xcalloc(graph->nr, 1);
 	range->changed = true;
 	for (size_t c = 0; c < graph->nr; c++) {
 		if (graph->flags[c] & COMMIT_USER_SKIP)
-			range->standing[c] = STANDING_SKIP;
+			range->status[c] = COMMIT_IS_SKIP;
 	}
 }
 
 void range_release(struct range *range)
 {
-	free(range->standing);
+	free(range->status);
 	free(range->bits);
 }
 
@@ -32,18 +32,18 @@ bool range_is_between_skips(const struct range *range, size_t commit)
 	       range_has(range, commit, RANGE_OVER_SKIP);
 }
 
-void range_set(struct range *range, size_t commit, enum standing standing)
+void range_set(struct range *range, size_t commit, enum commit_status status)
 {
 	if (range->graph->flags[commit] & COMMIT_USER_SKIP)
-		standing = STANDING_SKIP;
-	if (range->standing[commit] == standing)
+		status = COMMIT_IS_SKIP;
+	if (range->status[commit] == status)
 		return;
-	if (!standing)
+	if (!status)
 		range->misses = 0;
 	else if (range_is_between_skips(range, commit))
-		range->misses = standing == STANDING_SKIP ? range->misses + 1 :
-							    0;
-	range->standing[commit] = (unsigned char)standing;
+		range->misses = status == COMMIT_IS_SKIP ? range->misses + 1 :
+							   0;
+	range->status[commit] = (unsigned char)status;
 	range->changed = true;
 }
 
@@ -58,7 +58,7 @@ static void mark_path(struct range *range)
 		if (graph->flags[c] & COMMIT_ANCHOR) {
 			range->bits[c] = RANGE_ON_PATH;
 		} else if ((graph->flags[c] & COMMIT_OUTSIDE) &&
-			   range->standing[c] == STANDING_BAD) {
+			   range->status[c] == COMMIT_IS_BAD) {
 			range->bits[c] = RANGE_OLDER_BUG;
 			narrow = true;
 		}
@@ -70,9 +70,9 @@ static void mark_path(struct range *range)
 }
 
 static bool stands_on_path(const struct range *range, size_t commit,
-			   enum standing standing)
+			   enum commit_status status)
 {
-	return range->standing[commit] == standing &&
+	return range->status[commit] == status &&
 	       range_has(range, commit, RANGE_ON_PATH) &&
 	       !(range->graph->flags[commit] & COMMIT_OUTSIDE);
 }
@@ -83,11 +83,11 @@ static size_t clear_ancestors(struct range *range)
 	size_t bad = 0;
 
 	for (size_t c = 1; c < range->graph->nr; c++) {
-		if (!range->standing[c])
+		if (!range->status[c])
 			continue;
-		if (stands_on_path(range, c, STANDING_GOOD))
+		if (stands_on_path(range, c, COMMIT_IS_GOOD))
 			range->bits[c] |= RANGE_CLEARED;
-		else if (stands_on_path(range, c, STANDING_BAD))
+		else if (stands_on_path(range, c, COMMIT_IS_BAD))
 			bad = c;
 	}
 	graph_spread_down(range->graph, range->bits, RANGE_CLEARED);
@@ -104,7 +104,7 @@ static void leave_older_bug(struct range *range, size_t bad)
 	graph_clear_bits(graph, range->bits, RANGE_ON_PATH | RANGE_CLEARED);
 	for (size_t c = 1; c < bad; c++) {
 		if (range_has(range, c, RANGE_SCRATCH) &&
-		    range->standing[c] == STANDING_GOOD)
+		    range->status[c] == COMMIT_IS_GOOD)
 			range->bits[c] |= RANGE_ON_PATH;
 	}
 	graph_spread_up(graph, range->bits, RANGE_ON_PATH);
@@ -114,7 +114,7 @@ static void leave_older_bug(struct range *range, size_t bad)
 static size_t find_older_bug(const struct range *range)
 {
 	for (size_t c = range->bad; c; c--) {
-		if (stands_on_path(range, c, STANDING_BAD) &&
+		if (stands_on_path(range, c, COMMIT_IS_BAD) &&
 		    range_has(range, c, RANGE_CLEARED))
 			return c;
 	}
@@ -149,7 +149,7 @@ static void mark_candidates(struct range *range)
 			continue;
 		range->left++;
 		range->skipped += c != range->bad &&
-				  range->standing[c] == STANDING_SKIP;
+				  range->status[c] == COMMIT_IS_SKIP;
 		for_each_parent (p, range->graph, c)
 			offer_parent(range, *p);
 	}
@@ -160,7 +160,7 @@ static bool passes_on(const struct range *range, size_t commit, unsigned bit)
 	return commit != range->bad &&
 	       range_has(range, commit, RANGE_CANDIDATE) &&
 	       (range_has(range, commit, bit) ||
-		range->standing[commit] == STANDING_SKIP);
+		range->status[commit] == COMMIT_IS_SKIP);
 }
 
 static void mark_skips(struct range *range)
@@ -184,7 +184,7 @@ static void mark_skips(struct range *range)
 bool range_is_open(const struct range *range, size_t commit)
 {
 	return range_has(range, commit, RANGE_CANDIDATE) &&
-	       commit != range->bad && !range->standing[commit] &&
+	       commit != range->bad && !range->status[commit] &&
 	       (range->misses < MAX_MISSES ||
 		!range_is_between_skips(range, commit));
 }

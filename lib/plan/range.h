@@ -4,11 +4,11 @@
 #include "plan/graph.h"
 
 /* What a commit is taken to be. */
-enum standing {
-	STANDING_UNKNOWN,
-	STANDING_GOOD,
-	STANDING_BAD,
-	STANDING_SKIP
+enum commit_status {
+	COMMIT_IS_UNKNOWN,
+	COMMIT_IS_GOOD,
+	COMMIT_IS_BAD,
+	COMMIT_IS_SKIP
 };
 
 enum range_bit {
@@ -29,7 +29,7 @@ enum range_bit {
 struct range {
 	const struct graph *graph;
 	bool ancestry_path;
-	unsigned char *standing;
+	unsigned char *status;
 	bool changed;
 
 	/* How many probes between skips have been skips too, in a row. */
@@ -52,7 +52,7 @@ void range_init(struct range *range, const struct graph *graph,
 void range_release(struct range *range);
 
 /* A commit that the user skipped stays so. */
-void range_set(struct range *range, size_t commit, enum standing standing);
+void range_set(struct range *range, size_t commit, enum commit_status status);
 
 /*
  * Work out the candidates, of which there is always one. A standing that

@@ -9,14 +9,14 @@
 
 int artifacts_check_tree(struct probe *probe)
 {
-	const struct workdir dir = { .repo = probe->setup.tree->repo };
+	const struct work_tree dir = { .repo = probe->setup.tree->repo };
 	struct work_status status = { .branch = NULL };
 	int ret = 0;
 
 	if (!dir.repo || !probe->setup.recipe->has_artifacts)
 		return 0;
 	if (work_status_read(&dir, &status) < 0)
-		ret = ending_last_error(probe);
+		ret = probe_abort_last_error(probe);
 	if (status.changes.nr) {
 		probe->altered = true;
 		probe->use_cache = false;
@@ -68,9 +68,9 @@ static int add_artifact(struct artifacts *artifacts, struct probe *probe,
 		strvec_pushf(&artifacts->names, "%s%s",
 			     in_tmp ? "$BISECTX_TMP/" : "", name);
 	} else {
-		ending_decide(probe, VERDICT_ABORT,
-			      "'%s' cannot be an artifact", given);
-		ending_hint(
+		verdict_set(probe, VERDICT_ABORT, "'%s' cannot be an artifact",
+			    given);
+		verdict_set_hint(
 			probe,
 			"an artifact is replaced as a whole: name a path below the top of the work\n"
 			"tree, or in $BISECTX_TMP, that holds only what the build makes");
@@ -161,7 +161,7 @@ void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 		return;
 	}
 	if (cache_limit(repo, &limit) < 0) {
-		ending_last_error(probe);
+		probe_abort_last_error(probe);
 		return;
 	}
 	describe(artifacts, probe, &entry);
@@ -176,8 +176,8 @@ void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 
 int artifacts_set_aside(const struct artifacts *artifacts, struct probe *probe)
 {
-	if (swap_begin(probe->setup.tree, &artifacts->paths) < 0)
-		return ending_last_error(probe);
+	if (replace_paths_begin(probe->setup.tree, &artifacts->paths) < 0)
+		return probe_abort_last_error(probe);
 	return 0;
 }
 
@@ -185,10 +185,10 @@ int artifacts_settle(const struct artifacts *artifacts, struct probe *probe,
 		     bool back)
 {
 	struct tree *tree = probe->setup.tree;
-	int ret = back ? swap_cancel(tree, &artifacts->paths) :
-			 swap_finish(tree, &artifacts->paths);
+	int ret = back ? replace_paths_cancel(tree, &artifacts->paths) :
+			 replace_paths_finish(tree, &artifacts->paths);
 
-	return ret < 0 ? ending_last_error(probe) : 0;
+	return ret < 0 ? probe_abort_last_error(probe) : 0;
 }
 
 int artifacts_restore(const struct artifacts *artifacts, struct probe *probe)

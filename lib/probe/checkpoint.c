@@ -21,7 +21,7 @@ int checkpoint_undo_edits(struct probe *probe, size_t keep)
 	if (keep < probe->retry.edit_nr)
 		probe->retry.set = false;
 	if (keep < edit_count(tree) && edit_undo(tree, keep) < 0)
-		return ending_last_error(probe);
+		return probe_abort_last_error(probe);
 	return 0;
 }
 

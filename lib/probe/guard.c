@@ -28,9 +28,10 @@ int guards_on_commit(struct probe *probe, const struct step *step)
 	if (!step->has_range && !step->touches.nr)
 		return 1;
 	if (!repo || !oid_is_set(&probe->commit)) {
-		ending_decide(probe, VERDICT_ABORT,
-			      "--in-range and --touches need a commit");
-		ending_hint(probe, "run this in a repository, or use --if");
+		verdict_set(probe, VERDICT_ABORT,
+			    "--in-range and --touches need a commit");
+		verdict_set_hint(probe,
+				 "run this in a repository, or use --if");
 		return -1;
 	}
 	if (step->has_range)
@@ -38,7 +39,7 @@ int guards_on_commit(struct probe *probe, const struct step *step)
 	for (size_t i = 0; holds > 0 && i < step->touches.nr; i++)
 		holds = commit_touches(repo, &probe->commit,
 				       step->touches.v[i]);
-	return holds < 0 ? ending_last_error(probe) : holds;
+	return holds < 0 ? probe_abort_last_error(probe) : holds;
 }
 
 static void refuse_answer(struct probe *probe, const struct job *job,
@@ -46,11 +47,12 @@ static void refuse_answer(struct probe *probe, const struct job *job,
 {
 	const char *status = status_describe(job->process.status);
 
-	ending_decide(probe, VERDICT_ABORT, "the %s command '%s' %s%s", option,
-		      command, job->state == JOB_ENDED ? "gave " : "timed out",
-		      job->state == JOB_ENDED ? status : "");
-	ending_hint(probe, "it must exit with 0 for yes, or with 1 for no");
-	ending_quote(probe, job, true);
+	verdict_set(probe, VERDICT_ABORT, "the %s command '%s' %s%s", option,
+		    command, job->state == JOB_ENDED ? "gave " : "timed out",
+		    job->state == JOB_ENDED ? status : "");
+	verdict_set_hint(probe,
+			 "it must exit with 0 for yes, or with 1 for no");
+	verdict_quote_output(probe, job, true);
 }
 
 int guard_ask(struct probe *probe, struct job *job, const struct step *step,

@@ -20,12 +20,12 @@ struct job *job_new(struct probe *probe)
 	return job;
 }
 
-struct source *job_add_source(struct job *job, enum source_kind kind, int fd)
+struct output *job_add_output(struct job *job, enum output_kind kind, int fd)
 {
-	if (job->source_nr == ARRAY_SIZE(job->source))
+	if (job->output_nr == ARRAY_SIZE(job->output))
 		BUG("a command has too many streams");
-	source_init(&job->source[job->source_nr], kind, fd);
-	return &job->source[job->source_nr++];
+	output_init(&job->output[job->output_nr], kind, fd);
+	return &job->output[job->output_nr++];
 }
 
 static void push_word(struct strvec *args, const char *word, const char *input)
@@ -66,8 +66,8 @@ static int connect_file(struct probe *probe, struct job *job)
 	int ret = 0;
 
 	if (in < 0 || out < 0 || unlink(path) < 0)
-		ret = ending_errno(probe, "cannot write '%s'", path);
-	job_add_source(job, SOURCE_FILE, in);
+		ret = probe_abort_errno(probe, "cannot write '%s'", path);
+	job_add_output(job, OUTPUT_FILE, in);
 	job->process.out = out;
 	free(path);
 	return ret;
@@ -81,23 +81,23 @@ static int connect_streams(struct probe *probe, struct job *job)
 	process->err = job->kept ? STREAM_PIPE : STREAM_STDOUT;
 	if (job->input &&
 	    (process->in = open(job->input, O_RDONLY | O_CLOEXEC)) < 0)
-		return ending_errno(probe, "cannot read '%s'", job->input);
+		return probe_abort_errno(probe, "cannot read '%s'", job->input);
 	return job->outlives ? connect_file(probe, job) : 0;
 }
 
 static int adopt_pipe(struct job *job, int *fd, struct strbuf *kept)
 {
-	struct source *source;
+	struct output *output;
 
 	if (*fd < 0)
 		return 0;
-	source = job_add_source(job, SOURCE_PIPE, *fd);
-	source->kept = kept;
-	source->kept_limit = job->kept_limit;
+	output = job_add_output(job, OUTPUT_PIPE, *fd);
+	output->kept = kept;
+	output->kept_limit = job->kept_limit;
 	*fd = -1;
-	if (!fd_set_nonblocking(source->fd))
+	if (!fd_set_nonblocking(output->fd))
 		return 0;
-	fd_close(&source->fd);
+	fd_close(&output->fd);
 	return -1;
 }
 
@@ -106,10 +106,10 @@ static int explain_start(struct probe *probe, const struct process *process)
 	int cause = errno;
 
 	if (!path_is_dir(process->dir)) {
-		ending_decide(probe, VERDICT_ABORT,
-			      "cannot run in '%s': there is no such directory",
-			      process->dir);
-		ending_hint(
+		verdict_set(probe, VERDICT_ABORT,
+			    "cannot run in '%s': there is no such directory",
+			    process->dir);
+		verdict_set_hint(
 			probe,
 			"check --cwd and 'set cwd', which start from the top of the work tree;\n"
 			"if only some commits have the directory, guard the step with --in-range");
@@ -117,12 +117,12 @@ static int explain_start(struct probe *probe, const struct process *process)
 	}
 	/* The journal refused the process, and has said why. */
 	if (cause == ECANCELED)
-		return ending_last_error(probe);
+		return probe_abort_last_error(probe);
 	errno = cause;
-	ending_errno(probe, "cannot start '%s' in '%s'", SHELL_PATH,
-		     process->dir);
+	probe_abort_errno(probe, "cannot start '%s' in '%s'", SHELL_PATH,
+			  process->dir);
 	if (cause == EMFILE || cause == EAGAIN)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"run fewer --jobs, or raise the limit with 'ulimit'");
 	return -1;
@@ -135,7 +135,7 @@ static int launch(struct probe *probe, struct job *job)
 	int cause;
 
 	if (tree_watch_group(probe->setup.tree, process) < 0)
-		return ending_last_error(probe);
+		return probe_abort_last_error(probe);
 	job->started = clock_now();
 	if (process_start(process) < 0) {
 		cause = errno;
@@ -148,7 +148,7 @@ static int launch(struct probe *probe, struct job *job)
 	job->group = process->pid;
 	if (adopt_pipe(job, &process->out_pipe, job->kept) < 0 ||
 	    adopt_pipe(job, &process->err_pipe, NULL) < 0)
-		return ending_errno(probe, "cannot set up a pipe");
+		return probe_abort_errno(probe, "cannot set up a pipe");
 	return 0;
 }
 
@@ -201,7 +201,7 @@ int job_start(struct probe *probe, struct job *job, const struct step *step,
 	strvec_append(&process->env, &own);
 	strvec_release(&own);
 	process->dir = dir;
-	if (!ending_check_interrupt(probe) && !connect_streams(probe, job))
+	if (!probe_check_interrupt(probe) && !connect_streams(probe, job))
 		ret = launch_command(probe, job, step, command);
 	fd_close(&process->in);
 	fd_close(&process->out);

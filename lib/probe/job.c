@@ -13,7 +13,7 @@
 static void forget_group(struct probe *probe, struct job *job)
 {
 	if (job->group && tree_forget_group(probe->setup.tree, job->group) < 0)
-		ending_last_error(probe);
+		probe_abort_last_error(probe);
 	job->group = 0;
 }
 
@@ -26,9 +26,9 @@ bool job_is_alive(struct probe *probe, struct job *job)
 
 static bool has_open_pipe(const struct job *job)
 {
-	for (size_t i = 0; i < job->source_nr; i++) {
-		if (job->source[i].kind == SOURCE_PIPE &&
-		    job->source[i].fd >= 0)
+	for (size_t i = 0; i < job->output_nr; i++) {
+		if (job->output[i].kind == OUTPUT_PIPE &&
+		    job->output[i].fd >= 0)
 			return true;
 	}
 	return false;
@@ -36,15 +36,15 @@ static bool has_open_pipe(const struct job *job)
 
 static void read_sources(struct job *job)
 {
-	for (size_t i = 0; i < job->source_nr; i++)
-		source_read(&job->source[i], &job->sink);
+	for (size_t i = 0; i < job->output_nr; i++)
+		output_read(&job->output[i], &job->sink);
 }
 
 void job_catch_up(struct job *job)
 {
 	read_sources(job);
-	for (size_t i = 0; i < job->source_nr; i++)
-		scan_finish(&job->sink.scan, &job->source[i].text);
+	for (size_t i = 0; i < job->output_nr; i++)
+		scan_finish(&job->sink.scan, &job->output[i].text);
 	log_flush(job->sink.log);
 	if (job->sink.copy)
 		log_flush(job->sink.copy);
@@ -57,8 +57,8 @@ static void job_free(struct probe *probe, struct job *job)
 	while (*link && *link != job)
 		link = &(*link)->next;
 	*link = job->next;
-	for (size_t i = 0; i < job->source_nr; i++)
-		source_close(&job->source[i], &job->sink);
+	for (size_t i = 0; i < job->output_nr; i++)
+		output_close(&job->output[i], &job->sink);
 	log_drop(job->sink.log);
 	log_drop(job->sink.copy);
 	scan_release(&job->sink.scan);
@@ -103,11 +103,11 @@ static void tick(struct probe *probe)
 		return;
 	probe->last_tick = clock_now();
 	for (struct job *job = probe->jobs; job; job = job->next) {
-		for (size_t i = 0; i < job->source_nr; i++)
-			source_tick(&job->source[i], &job->sink);
+		for (size_t i = 0; i < job->output_nr; i++)
+			output_tick(&job->output[i], &job->sink);
 		log_flush(job->sink.log);
 	}
-	tree_give_sign_of_life(probe->setup.tree);
+	tree_note_activity(probe->setup.tree);
 	if (observer->tick)
 		observer->tick(observer->data);
 }
@@ -119,13 +119,13 @@ static size_t gather(struct probe *probe, double *deadline)
 
 	for (struct job *job = probe->jobs; job; job = job->next) {
 		*deadline = fmin(*deadline, job_deadline(job));
-		for (size_t i = 0; i < job->source_nr; i++) {
+		for (size_t i = 0; i < job->output_nr; i++) {
 			struct pollfd *entry = ARRAY_PUSH(probe->poll, nr,
 							  probe->poll_alloc);
 
-			entry->fd = source_poll_fd(&job->source[i]);
+			entry->fd = output_poll_fd(&job->output[i]);
 			entry->events = POLLIN;
-			if (source_needs_visits(&job->source[i]))
+			if (output_needs_visits(&job->output[i]))
 				*deadline = fmin(*deadline,
 						 clock_now() + VISIT_SECONDS);
 		}
@@ -143,13 +143,13 @@ static int serve_once(struct probe *probe, double deadline)
 	deadline = fmin(deadline, probe->last_tick + TICK_SECONDS);
 	nr = gather(probe, &deadline);
 	if (event_wait(probe->poll, nr, deadline) < 0)
-		return ending_last_error(probe);
+		return probe_abort_last_error(probe);
 	nr = 0;
 	for (struct job *job = probe->jobs; job; job = job->next) {
-		for (size_t i = 0; i < job->source_nr; i++) {
+		for (size_t i = 0; i < job->output_nr; i++) {
 			if (probe->poll[nr++].revents ||
-			    source_needs_visits(&job->source[i]))
-				source_read(&job->source[i], &job->sink);
+			    output_needs_visits(&job->output[i]))
+				output_read(&job->output[i], &job->sink);
 		}
 	}
 	update_states(probe);
@@ -162,15 +162,16 @@ static int check_log(struct probe *probe, const struct log *log)
 	if (!log || !log->error)
 		return 0;
 	errno = log->error;
-	ending_errno(probe, "cannot write the log '%s'", log->path);
-	ending_hint(probe,
-		    "make room there, or move the logs with 'set logs <dir>'");
+	probe_abort_errno(probe, "cannot write the log '%s'", log->path);
+	verdict_set_hint(
+		probe,
+		"make room there, or move the logs with 'set logs <dir>'");
 	return -1;
 }
 
 static int check_trouble(struct probe *probe)
 {
-	if (ending_check_interrupt(probe) < 0)
+	if (probe_check_interrupt(probe) < 0)
 		return -1;
 	for (const struct job *job = probe->jobs; job; job = job->next) {
 		/* Clean-up is not to be cut short for the sake of a log. */
@@ -205,15 +206,15 @@ static int check_terminal(struct probe *probe, bool all)
 		    (!all && job->state != JOB_TIMED_OUT) ||
 		    !group_wants_terminal(job->group))
 			continue;
-		ending_decide(
+		verdict_set(
 			probe, VERDICT_ABORT,
 			"%s wants the terminal, which no step can have",
 			verb_name(probe->setup.recipe->line[job->line].verb));
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
 			"if it needs a terminal, run it under script(1)");
-		ending_quote(probe, job, false);
+		verdict_quote_output(probe, job, false);
 		job_ask_to_end(probe, job);
 		return -1;
 	}
@@ -285,8 +286,8 @@ void job_release(struct probe *probe, struct job *job)
 		return;
 	}
 	/* The patterns and the buffer were the step's. */
-	for (size_t i = 0; i < job->source_nr; i++)
-		job->source[i].muted = true;
+	for (size_t i = 0; i < job->output_nr; i++)
+		job->output[i].muted = true;
 	scan_release(&job->sink.scan);
 	log_drop(job->sink.copy);
 	job->sink.copy = NULL;

@@ -33,11 +33,11 @@ struct job {
 	double seconds; /* once it no longer runs */
 
 	/* A service is in use; was seen to be ready; was reported dead. */
-	bool serving, was_ready, mourned;
+	bool serving, was_ready, reported_dead;
 
 	size_t line; /* the index of its step in the recipe */
-	struct source source[2];
-	size_t source_nr;
+	struct output output[2];
+	size_t output_nr;
 	double started;
 	pid_t group; /* 0 when no member is left */
 	double kill_time; /* 0 until it is asked to end */
@@ -49,7 +49,7 @@ struct job {
 struct job *job_new(struct probe *probe);
 
 /* Give it one more stream to read. */
-struct source *job_add_source(struct job *job, enum source_kind kind, int fd);
+struct output *job_add_output(struct job *job, enum output_kind kind, int fd);
 
 /* Start `command`, or if that is NULL the step's own, in the step's place. */
 int job_start(struct probe *probe, struct job *job, const struct step *step,

@@ -18,7 +18,7 @@ struct job *judge_new_job(struct probe *probe, const struct step *step,
 	path = xstrfmt("%s/.bisectx-output-%zu", probe->tmp, slot);
 	job->sink.copy = log_open(path);
 	if (!job->sink.copy) {
-		ending_errno(probe, "cannot write '%s'", path);
+		probe_abort_errno(probe, "cannot write '%s'", path);
 		job_release(probe, job);
 		job = NULL;
 	}
@@ -143,16 +143,16 @@ static void advise(struct probe *probe, const struct step *step,
 	bool cannot_run = status_means_not_run(judgement->status);
 
 	if (judgement->finding == FOUND_OTHER_FAILURE)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"if this is the failure that you are after, widen --fail-pattern");
 	else if (judgement->finding == FOUND_ABORT_CODE && cannot_run)
-		ending_hint(
+		verdict_set_hint(
 			probe, HINT_CANNOT_RUN
 			";\n"
 			"if old commits lack the test, bring it along with 'fixup --from=<rev> <path>'");
 	else if (judgement->finding == FOUND_ABORT_CODE)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"if that status means bad, leave it out of '%s --abort-on=<codes>'",
 			verb_name(step->verb));
@@ -167,7 +167,7 @@ void judge_conclude(struct probe *probe, const struct step *step,
 
 	probe->record->status = (uint64_t)judgement->status;
 	if (judgement->finding == FOUND_TIMEOUT) {
-		ending_timeout(probe, step, job);
+		verdict_set_timeout(probe, step, job);
 		return;
 	}
 	if (passed)
@@ -176,11 +176,12 @@ void judge_conclude(struct probe *probe, const struct step *step,
 		describe(&what, step, job, judgement);
 	if (tally)
 		strbuf_addf(&what, " (%s)", tally);
-	ending_decide(probe, judgement->verdict, "%s %s", verb_name(step->verb),
-		      what.buf);
+	verdict_set(probe, judgement->verdict, "%s %s", verb_name(step->verb),
+		    what.buf);
 	advise(probe, step, judgement);
 	/* A failure that the recipe describes is of one kind, however told. */
-	ending_quote(probe, job, !passed && judgement->finding <= FOUND_STATUS);
+	verdict_quote_output(probe, job,
+			     !passed && judgement->finding <= FOUND_STATUS);
 	strbuf_release(&what);
 }
 

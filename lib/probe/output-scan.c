@@ -88,7 +88,7 @@ static void add_clean(struct scan_stream *stream, const char *data, size_t len)
 	strbuf_setlen(&stream->line, (size_t)(next - stream->line.buf));
 }
 
-static void look_for(struct sighting *sighting, const char *text, size_t len)
+static void look_for(struct first_match *sighting, const char *text, size_t len)
 {
 	struct pattern_span line;
 
@@ -99,7 +99,8 @@ static void look_for(struct sighting *sighting, const char *text, size_t len)
 }
 
 /* A match counts only if it stands whether or not the line goes on. */
-static void look_for_in_piece(struct sighting *sighting, struct strbuf *piece)
+static void look_for_in_piece(struct first_match *sighting,
+			      struct strbuf *piece)
 {
 	struct pattern_span line;
 	bool found;

@@ -9,14 +9,14 @@
  */
 
 /* A pattern to look out for, or NULL; and the first line that matched it. */
-struct sighting {
+struct first_match {
 	const struct pattern *pattern;
 	char *line;
 };
 
 struct scan {
 	/* The caller sets what it wants to know, after scan_init(). */
-	struct sighting fail, pass;
+	struct first_match fail, pass;
 	const struct pattern *value_pattern;
 	bool seek_error;
 

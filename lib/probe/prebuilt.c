@@ -22,7 +22,8 @@ static bool is_made_by(const struct cache_entry *entry,
 	return false;
 }
 
-int cheap_list_cached(const struct probe_setup *setup, struct oid_list *commits)
+int prebuilt_list_cached(const struct probe_setup *setup,
+			 struct oid_list *commits)
 {
 	struct cache_list list = { NULL, 0, 0 };
 	struct strset seen = STRSET_INIT;
@@ -67,11 +68,11 @@ static void list_prebuilt(struct probe *probe, const struct step *step,
 		if (job->state == JOB_ENDED && !job->process.status)
 			add_first_words(revisions, output.buf);
 		else
-			ending_decide(probe, VERDICT_ABORT, "it %s%s; see '%s'",
-				      job->state == JOB_ENDED ? "gave " :
-								"timed out",
-				      job->state == JOB_ENDED ? status : "",
-				      probe->log->path);
+			verdict_set(probe, VERDICT_ABORT, "it %s%s; see '%s'",
+				    job->state == JOB_ENDED ? "gave " :
+							      "timed out",
+				    job->state == JOB_ENDED ? status : "",
+				    probe->log->path);
 	}
 	job_release(probe, job);
 	strbuf_release(&output);
@@ -87,13 +88,13 @@ static void ask(struct probe *probe, const struct step *step,
 	if (probe->log)
 		list_prebuilt(probe, step, revisions);
 	else
-		ending_errno(probe, "cannot write the log '%s'", path);
+		probe_abort_errno(probe, "cannot write the log '%s'", path);
 	log_drop(probe->log);
 	probe->log = NULL;
-	secrets_mask(&probe->secrets, &probe->ending.reason);
-	if (probe->ending.decided && !probe->ending.interrupted)
+	secrets_mask(&probe->secrets, &probe->pending.reason);
+	if (probe->pending.decided && !probe->pending.interrupted)
 		warning("going on without the --prebuilt of line %zu: %s",
-			step->line, probe->ending.reason);
+			step->line, probe->pending.reason);
 	free(path);
 }
 
@@ -109,17 +110,17 @@ static void visit(struct probe *probe, size_t line, struct strvec *revisions)
 	struct step step;
 	bool complete = !step_prepare(probe, line, false, &step);
 
-	ending_release(&probe->ending);
+	pending_verdict_release(&probe->pending);
 	if (step.prebuilt)
 		ask(probe, &step, revisions);
 	else if (complete && step.verb == VERB_ENV && !has_guards(&step))
 		do_env(probe, &step);
-	ending_release(&probe->ending);
+	pending_verdict_release(&probe->pending);
 	step_release(&step);
 }
 
-int cheap_list_prebuilt(const struct probe_setup *setup,
-			struct strvec *revisions)
+int prebuilt_list_fetchable(const struct probe_setup *setup,
+			    struct strvec *revisions)
 {
 	const struct probe_request no_commit = { .serial = 0 };
 	const struct recipe *recipe = setup->recipe;

@@ -9,15 +9,15 @@
  * Append each commit for which the cache probably has what the recipe builds.
  * Starts no process. Returns 0, or -1 after an error message.
  */
-int cheap_list_cached(const struct probe_setup *setup,
-		      struct oid_list *commits);
+int prebuilt_list_cached(const struct probe_setup *setup,
+			 struct oid_list *commits);
 
 /*
  * Run each --prebuilt command, with the variables of the "env" steps before it,
  * and append the first word of each line that they print. A command that fails
  * gives a warning. No probe may be open. Returns 0, or -1 if interrupted.
  */
-int cheap_list_prebuilt(const struct probe_setup *setup,
-			struct strvec *revisions);
+int prebuilt_list_fetchable(const struct probe_setup *setup,
+			    struct strvec *revisions);
 
 #endif /* PROBE_PREBUILT_H */

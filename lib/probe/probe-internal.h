@@ -10,7 +10,7 @@
  */
 
 /* How a run of the steps ends. Zeroes mean that it goes on. */
-struct ending {
+struct pending_verdict {
 	bool decided;
 	enum verdict verdict;
 	char *reason, *hint, *tail, *message;
@@ -59,7 +59,7 @@ struct probe {
 
 	/* The run that is under way. */
 	struct probe_result *result;
-	struct ending ending;
+	struct pending_verdict pending;
 	uint64_t serial;
 	size_t log_nr;
 	bool cleaning; /* only an urgent request stops it */
@@ -87,33 +87,34 @@ struct probe *probe_new(const struct probe_setup *setup,
 
 /* End the run. The first ending stands, and so does its first hint. */
 PRINTF_LIKE(3, 4)
-void ending_decide(struct probe *probe, enum verdict verdict, const char *fmt,
-		   ...);
+void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
+		 ...);
 PRINTF_LIKE(2, 3)
-void ending_hint(struct probe *probe, const char *fmt, ...);
+void verdict_set_hint(struct probe *probe, const char *fmt, ...);
 
 /*
  * Abort, whatever verdict there was, and return -1: with errno's text; with the
  * error that was just printed; or only if we were asked to stop.
  */
 PRINTF_LIKE(2, 3)
-int ending_errno(struct probe *probe, const char *fmt, ...);
-int ending_last_error(struct probe *probe);
-int ending_check_interrupt(struct probe *probe);
+int probe_abort_errno(struct probe *probe, const char *fmt, ...);
+int probe_abort_last_error(struct probe *probe);
+int probe_check_interrupt(struct probe *probe);
 
 /*
  * Show the output of `job` with the ending. If it is `telling`, its status and
  * message set this failure apart from others of the same step.
  */
-void ending_quote(struct probe *probe, const struct job *job, bool telling);
+void verdict_quote_output(struct probe *probe, const struct job *job,
+			  bool telling);
 
 /* End as --on-timeout says, for a job of `step` that timed out. */
-void ending_timeout(struct probe *probe, const struct step *step,
-		    const struct job *job);
+void verdict_set_timeout(struct probe *probe, const struct step *step,
+			 const struct job *job);
 
 /* Move the ending into the result, with secrets masked. */
-void ending_publish(struct probe *probe);
-void ending_release(struct ending *ending);
+void verdict_move_to_result(struct probe *probe);
+void pending_verdict_release(struct pending_verdict *pending);
 
 enum verdict reaction_verdict(enum reaction reaction);
 

@@ -36,35 +36,35 @@ bool probe_can_repeat(const struct probe *probe)
 /* Whatever goes wrong here is a warning, and leaves the ending as it is. */
 static void clean_up_line(struct probe *probe, size_t line)
 {
-	const struct recipe_line *source = &probe->setup.recipe->line[line];
+	const struct recipe_line *output = &probe->setup.recipe->line[line];
 
-	if (source->verb == VERB_SERVICE)
+	if (output->verb == VERB_SERVICE)
 		service_stop(probe, line);
-	else if (source->verb == VERB_ALWAYS)
+	else if (output->verb == VERB_ALWAYS)
 		step_run(probe, line);
-	if (probe->ending.decided) {
-		secrets_mask(&probe->secrets, &probe->ending.reason);
-		warning("clean-up on line %zu: %s", source->line,
-			probe->ending.reason);
+	if (probe->pending.decided) {
+		secrets_mask(&probe->secrets, &probe->pending.reason);
+		warning("clean-up on line %zu: %s", output->line,
+			probe->pending.reason);
 	}
-	if (probe->ending.message)
-		hint("it said: %s", probe->ending.message);
-	ending_release(&probe->ending);
+	if (probe->pending.message)
+		hint("it said: %s", probe->pending.message);
+	pending_verdict_release(&probe->pending);
 }
 
 /* Wind up the steps from `first` on that have not been, the last one first. */
 static void clean_up(struct probe *probe, size_t first)
 {
-	struct ending ending = probe->ending;
+	struct pending_verdict pending = probe->pending;
 
-	memset(&probe->ending, 0, sizeof(probe->ending));
+	memset(&probe->pending, 0, sizeof(probe->pending));
 	probe->cleaning = true;
 	while (probe->unfinished > first)
 		clean_up_line(probe, --probe->unfinished);
 	jobs_end(probe, first);
 	probe->cleaning = false;
-	ending_release(&probe->ending);
-	probe->ending = ending;
+	pending_verdict_release(&probe->pending);
+	probe->pending = pending;
 }
 
 /* Go back, if an --if-needed edit may cure the step that has just failed. */
@@ -73,10 +73,10 @@ static bool retry_with_edits(struct probe *probe, size_t *line)
 	enum verb verb = probe->setup.recipe->line[probe->line].verb;
 	struct checkpoint point = probe->retry;
 
-	if (!probe->ending.setup_failed || verb == VERB_SERVICE || !point.set ||
-	    !edits_prove_need(probe))
+	if (!probe->pending.setup_failed || verb == VERB_SERVICE ||
+	    !point.set || !edits_prove_need(probe))
 		return false;
-	ending_release(&probe->ending);
+	pending_verdict_release(&probe->pending);
 	probe->retry.set = false;
 	if (point.line < probe->repeat_line)
 		probe->built.set = false;
@@ -91,7 +91,7 @@ static void run_steps(struct probe *probe, size_t line, double started)
 {
 	const struct recipe *recipe = probe->setup.recipe;
 
-	while (line < recipe->nr && !ending_check_interrupt(probe)) {
+	while (line < recipe->nr && !probe_check_interrupt(probe)) {
 		enum verb verb = recipe->line[line].verb;
 
 		if (line == probe->repeat_line && !probe->built.set) {
@@ -101,7 +101,7 @@ static void run_steps(struct probe *probe, size_t line, double started)
 		if (verb != VERB_ALWAYS && verb != VERB_SET)
 			step_run(probe, line);
 		line++;
-		if (probe->ending.decided && !retry_with_edits(probe, &line))
+		if (probe->pending.decided && !retry_with_edits(probe, &line))
 			break;
 	}
 	if (line <= probe->repeat_line)
@@ -121,17 +121,17 @@ static void begin_run(struct probe *probe, uint64_t serial,
 
 static void finish_run(struct probe *probe, double started)
 {
-	if (!probe->ending.decided && !probe->judged) {
-		ending_decide(
+	if (!probe->pending.decided && !probe->judged) {
+		verdict_set(
 			probe, VERDICT_SKIP,
 			"nothing was judged: guards left out every verdict step");
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"end the recipe with a 'good' or a 'bad' for such commits");
 	}
-	ending_decide(probe, VERDICT_GOOD, "every step passed");
+	verdict_set(probe, VERDICT_GOOD, "every step passed");
 	clean_up(probe, probe_can_repeat(probe) ? probe->repeat_line : 0);
-	ending_publish(probe);
+	verdict_move_to_result(probe);
 	probe->result->seconds = clock_now() - started;
 	probe->result = NULL;
 }
@@ -141,7 +141,7 @@ static int prepare(struct probe *probe, const struct probe_request *request)
 	struct tree *tree = probe->setup.tree;
 
 	if (tree_begin_probe(tree) < 0)
-		return ending_last_error(probe);
+		return probe_abort_last_error(probe);
 	probe->begun = true;
 	if (variables_init(probe) < 0 ||
 	    (request->modified && artifacts_check_tree(probe) < 0))
@@ -195,8 +195,8 @@ void probe_repeat(struct probe *probe, uint64_t serial,
 	result->repeat = true;
 	probe->retry.set = false;
 	if (!probe_can_repeat(probe)) {
-		ending_decide(probe, VERDICT_ABORT,
-			      "the steps cannot be repeated without a build");
+		verdict_set(probe, VERDICT_ABORT,
+			    "the steps cannot be repeated without a build");
 	} else if (!checkpoint_return(probe, &probe->built)) {
 		probe->unfinished = probe->setup.recipe->nr;
 		run_steps(probe, probe->repeat_line, started);

@@ -39,12 +39,12 @@ void do_verdict(struct probe *probe, const struct step *step)
 	};
 
 	if (step->words.nr)
-		ending_decide(probe, verdicts[step->verb], "%s",
-			      step->words.v[0]);
+		verdict_set(probe, verdicts[step->verb], "%s",
+			    step->words.v[0]);
 	else
-		ending_decide(probe, verdicts[step->verb],
-			      "the recipe says '%s' on line %zu",
-			      verb_name(step->verb), step->line);
+		verdict_set(probe, verdicts[step->verb],
+			    "the recipe says '%s' on line %zu",
+			    verb_name(step->verb), step->line);
 }
 
 void step_note(struct probe *probe, const char *fmt, ...)
@@ -72,8 +72,8 @@ int step_prepare(struct probe *probe, size_t line, bool guards_only,
 	ret = recipe_step(probe->setup.recipe, line, guards_only, variable_get,
 			  probe, step, &why);
 	if (ret < 0) {
-		ending_decide(probe, VERDICT_ABORT, "%s", why.buf);
-		ending_hint(
+		verdict_set(probe, VERDICT_ABORT, "%s", why.buf);
+		verdict_set_hint(
 			probe,
 			"check the step's variables; single quotes keep a '$' as it is");
 	}
@@ -107,8 +107,8 @@ static int open_log(struct probe *probe)
 	if (probe->cleaning)
 		probe->log = log_open("/dev/null");
 	if (!probe->log) {
-		ending_errno(probe, "cannot write the log '%s'", path);
-		ending_hint(probe, "move the logs with 'set logs <dir>'");
+		probe_abort_errno(probe, "cannot write the log '%s'", path);
+		verdict_set_hint(probe, "move the logs with 'set logs <dir>'");
 	}
 	free(path);
 	return probe->log ? 0 : -1;
@@ -151,18 +151,18 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
 static void doubt_suspension(struct probe *probe, const struct step *step,
 			     bool tests)
 {
-	struct ending *ending = &probe->ending;
+	struct pending_verdict *pending = &probe->pending;
 	bool timed = (tests &&
 		      (step->verb != VERB_TEST || step->max_time > 0)) ||
-		     (step->timeout > 0 && ending->decided);
+		     (step->timeout > 0 && pending->decided);
 
-	if (!event_take_suspension() || !timed || ending->interrupted ||
+	if (!event_take_suspension() || !timed || pending->interrupted ||
 	    probe->cleaning)
 		return;
-	ending_release(ending);
-	ending_decide(probe, VERDICT_ABORT,
-		      "the probe was suspended while its time counted");
-	ending->interrupted = true;
+	pending_verdict_release(pending);
+	verdict_set(probe, VERDICT_ABORT,
+		    "the probe was suspended while its time counted");
+	pending->interrupted = true;
 }
 
 static void perform(struct probe *probe, const struct handler *handler)
@@ -187,18 +187,18 @@ out:
 
 void step_run(struct probe *probe, size_t line)
 {
-	const struct recipe_line *source = &probe->setup.recipe->line[line];
-	const struct handler *handler = &handlers[source->verb];
+	const struct recipe_line *output = &probe->setup.recipe->line[line];
+	const struct handler *handler = &handlers[output->verb];
 	struct probe_result *result = probe->result;
 	struct step_result *record = ARRAY_PUSH(result->step, result->step_nr,
 						result->step_alloc);
 	double started = clock_now();
 	int holds;
 
-	record->verb = xstrdup(verb_name(source->verb));
-	record->command = xstrdup(source->text ? source->text : "");
+	record->verb = xstrdup(verb_name(output->verb));
+	record->command = xstrdup(output->text ? output->text : "");
 	secrets_mask(&probe->secrets, &record->command);
-	record->line = source->line;
+	record->line = output->line;
 	probe->line = line;
 	probe->record = record;
 	probe->log_nr++;

@@ -34,7 +34,7 @@ static int remove_if_ours(const char *path)
 	return path_remove(path);
 }
 
-char *scratch_create(const struct tree *tree)
+char *tmpdir_create(const struct tree *tree)
 {
 	char *path = usual_path(tree), *other;
 
@@ -57,6 +57,6 @@ void probe_sweep(const struct tree *tree)
 	char *path = usual_path(tree);
 
 	(void)remove_if_ours(path);
-	(void)swap_recover(tree);
+	(void)replace_paths_recover(tree);
 	free(path);
 }

@@ -8,6 +8,6 @@
  * enough to hold a socket. A tree always gets the same one, so what a killed
  * probe left goes with the next. Returns its path, or NULL after a message.
  */
-char *scratch_create(const struct tree *tree);
+char *tmpdir_create(const struct tree *tree);
 
 #endif /* PROBE_TMPDIR_H */

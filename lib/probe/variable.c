@@ -40,7 +40,7 @@ static int set_subject(struct probe *probe)
 
 	if (repo && oid_is_set(&probe->commit) &&
 	    commit_read(repo, &probe->commit, &info) < 0)
-		ret = ending_last_error(probe);
+		ret = probe_abort_last_error(probe);
 	strvec_pushf(&probe->env, "BISECTX_SUBJECT=%.*s", (int)LONGEST_VALUE,
 		     info.subject ? info.subject : "");
 	commit_info_release(&info);
@@ -58,9 +58,9 @@ int variables_init(struct probe *probe)
 		if (value)
 			secrets_add(&probe->secrets, value);
 	}
-	probe->tmp = scratch_create(setup->tree);
+	probe->tmp = tmpdir_create(setup->tree);
 	if (!probe->tmp)
-		return ending_last_error(probe);
+		return probe_abort_last_error(probe);
 	git_scrub_environment(env);
 	strvec_pushf(env, "BISECTX_COMMIT=%s", probe->commit.hex);
 	strvec_pushf(env, "BISECTX_TOP=%s", setup->tree->top);
@@ -83,9 +83,9 @@ void do_env(struct probe *probe, const struct step *step)
 			variable_set(probe, name, word + strlen(name) + 1,
 				     true);
 		} else if (!value || !*value) {
-			ending_decide(probe, VERDICT_ABORT,
-				      "the variable '%s' is not set", name);
-			ending_hint(probe, "export it, and try again");
+			verdict_set(probe, VERDICT_ABORT,
+				    "the variable '%s' is not set", name);
+			verdict_set_hint(probe, "export it, and try again");
 		}
 		free(name);
 	}
@@ -113,7 +113,7 @@ void do_check(struct probe *probe, const struct step *step)
 		goto out;
 	probe->record->status = (uint64_t)job->process.status;
 	if (job->state == JOB_TIMED_OUT) {
-		ending_timeout(probe, step, job);
+		verdict_set_timeout(probe, step, job);
 		goto out;
 	}
 	if (output.len == LONGEST_VALUE)

@@ -16,19 +16,19 @@ static int judge_fetch(struct probe *probe, const struct step *step,
 		return 0;
 	probe->record->status = (uint64_t)code;
 	if (job->state == JOB_TIMED_OUT) {
-		ending_timeout(probe, step, job);
+		verdict_set_timeout(probe, step, job);
 		return -1;
 	}
 	status = status_describe(code);
-	ending_decide(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
-		      "%s: --fetch gave %s",
-		      cannot_run ? "cannot fetch" : "nothing is prebuilt",
-		      status);
-	ending_hint(probe,
-		    cannot_run ?
-			    HINT_CANNOT_RUN :
-			    "give the step a command, to build such commits");
-	ending_quote(probe, job, true);
+	verdict_set(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
+		    "%s: --fetch gave %s",
+		    cannot_run ? "cannot fetch" : "nothing is prebuilt",
+		    status);
+	verdict_set_hint(
+		probe,
+		cannot_run ? HINT_CANNOT_RUN :
+			     "give the step a command, to build such commits");
+	verdict_quote_output(probe, job, true);
 	return -1;
 }
 
@@ -50,11 +50,11 @@ static int fetch_once(struct probe *probe, const struct step *step,
 	job_release(probe, job);
 	if (got > 0 && artifacts_missing(artifacts)) {
 		if (last && !step->command)
-			ending_decide(
+			verdict_set(
 				probe, VERDICT_SKIP,
 				"nothing is prebuilt: --fetch did not make '%s'",
 				artifacts_missing(artifacts));
-		got = probe->ending.decided ? -1 : 0;
+		got = probe->pending.decided ? -1 : 0;
 	}
 	/* Before files of the user's come back among them. */
 	if (got > 0)
@@ -72,9 +72,9 @@ static int fetch(struct probe *probe, const struct step *step,
 			     (probe->altered || edit_count(probe->setup.tree))))
 		return 0;
 	if (probe->patched) {
-		ending_decide(probe, VERDICT_ABORT,
-			      "a part of a commit cannot be fetched");
-		ending_hint(probe, "give the step a command that builds");
+		verdict_set(probe, VERDICT_ABORT,
+			    "a part of a commit cannot be fetched");
+		verdict_set_hint(probe, "give the step a command that builds");
 		return -1;
 	}
 	for (uint64_t i = 0; !got && i <= step->retries; i++)
@@ -94,7 +94,7 @@ static void build(struct probe *probe, const struct step *step,
 	if (missing) {
 		setup_fail(probe, step, "did not make its artifact '%s'",
 			   missing);
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"give --artifact as a path from the top of the work tree");
 	} else {

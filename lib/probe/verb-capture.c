@@ -13,17 +13,18 @@ struct capture {
 	const struct step *step;
 	struct job *ear; /* what the patterns listen to */
 	struct job *command; /* the same, unless there is a port; or NULL */
-	struct source *file, *port;
+	struct output *file, *port;
 };
 
 static int follow_log_file(struct capture *capture)
 {
 	char *path = xstrfmt("%s/.bisectx-log", capture->probe->tmp);
 
-	capture->file = job_add_source(capture->ear, SOURCE_FILE, -1);
+	capture->file = job_add_output(capture->ear, OUTPUT_FILE, -1);
 	capture->file->path = path;
 	if (path_remove(path) < 0 || file_write(path, "", 0, 0600) < 0)
-		return ending_errno(capture->probe, "cannot write '%s'", path);
+		return probe_abort_errno(capture->probe, "cannot write '%s'",
+					 path);
 	return 0;
 }
 
@@ -31,17 +32,18 @@ static int refuse_port(struct probe *probe, const char *name)
 {
 	int cause = errno;
 
-	ending_errno(probe, "cannot open the serial port '%s'", name);
+	probe_abort_errno(probe, "cannot open the serial port '%s'", name);
 	if (cause == EACCES)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"join the group that owns the port, often 'dialout'");
 	else if (cause == ENOTTY)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"to follow a plain file, write \"capture tail -f <file>\"");
 	else
-		ending_hint(probe, "check the cable, and the name of the port");
+		verdict_set_hint(probe,
+				 "check the cable, and the name of the port");
 	return -1;
 }
 
@@ -50,7 +52,7 @@ static int open_port(struct capture *capture)
 	const struct step *step = capture->step;
 	struct probe *probe = capture->probe;
 	double deadline = clock_now() + fmin(step->duration, PORT_PATIENCE);
-	struct source *port = job_add_source(capture->ear, SOURCE_PIPE, -1);
+	struct output *port = job_add_output(capture->ear, OUTPUT_PIPE, -1);
 
 	port->path = path_join(probe->setup.tree->top, step->serial);
 	port->baud = step->baud;
@@ -62,7 +64,7 @@ static int open_port(struct capture *capture)
 	}
 	/* What waits in the port was said by some other commit. */
 	serial_discard(port->fd);
-	port->kind = SOURCE_PORT;
+	port->kind = OUTPUT_PORT;
 	capture->port = port;
 	return 0;
 }
@@ -93,7 +95,7 @@ static bool is_flashing(const struct capture *capture)
 	       capture->command->state == JOB_RUNNING;
 }
 
-static bool source_is_gone(const struct capture *capture)
+static bool output_is_gone(const struct capture *capture)
 {
 	const struct job *command = capture->command;
 
@@ -107,7 +109,7 @@ static int listen_for_verdict(struct capture *capture)
 {
 	double deadline = clock_now() + capture->step->duration;
 
-	while (clock_now() < deadline && !source_is_gone(capture)) {
+	while (clock_now() < deadline && !output_is_gone(capture)) {
 		bool flashing = is_flashing(capture);
 
 		if (!flashing && is_certain(&capture->ear->sink.scan))
@@ -127,8 +129,8 @@ static void stop_listening(struct capture *capture)
 	struct job *ear = capture->ear;
 
 	job_catch_up(ear);
-	for (size_t i = 0; i < ear->source_nr; i++)
-		ear->source[i].muted = &ear->source[i] != capture->file;
+	for (size_t i = 0; i < ear->output_nr; i++)
+		ear->output[i].muted = &ear->output[i] != capture->file;
 	if (capture->command)
 		job_stop(capture->probe, capture->command);
 	job_catch_up(ear);
@@ -141,8 +143,8 @@ static bool heard_anything(const struct capture *capture)
 	/* A logger that writes to the file prints only its own banner. */
 	if (!capture->port && strstr(capture->step->text, "BISECTX_LOG"))
 		return capture->file->text.heard;
-	for (size_t i = 0; i < ear->source_nr; i++) {
-		if (ear->source[i].text.heard)
+	for (size_t i = 0; i < ear->output_nr; i++) {
+		if (ear->output[i].text.heard)
 			return true;
 	}
 	return false;
@@ -155,18 +157,18 @@ static void report_death(struct capture *capture)
 	const char *status = status_describe(command->process.status);
 
 	probe->record->status = (uint64_t)command->process.status;
-	ending_decide(probe, VERDICT_ABORT,
-		      "the command of capture ended with %s before a verdict",
-		      status);
+	verdict_set(probe, VERDICT_ABORT,
+		    "the command of capture ended with %s before a verdict",
+		    status);
 	if (!capture->port && !command->process.status)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"for a command that ends by itself, 'test' takes the same patterns");
 	else
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"check the command, and the connection to the board");
-	ending_quote(probe, command, true);
+	verdict_quote_output(probe, command, true);
 }
 
 static void report_silence(struct capture *capture)
@@ -175,10 +177,10 @@ static void report_silence(struct capture *capture)
 	struct strbuf time = STRBUF_INIT;
 
 	add_duration(&time, step->duration);
-	ending_decide(capture->probe, reaction_verdict(step->on_silence),
-		      "capture heard nothing in %s", time.buf);
+	verdict_set(capture->probe, reaction_verdict(step->on_silence),
+		    "capture heard nothing in %s", time.buf);
 	if (step->on_silence != REACT_BAD)
-		ending_hint(
+		verdict_set_hint(
 			capture->probe,
 			"check the board, its cable and --baud, or raise --for;\n"
 			"if silence is the bug, add --on-silence=bad");
@@ -190,7 +192,7 @@ static void judge_capture(struct capture *capture)
 	struct probe *probe = capture->probe;
 	const struct step *step = capture->step;
 	const struct scan *scan = &capture->ear->sink.scan;
-	bool gone = source_is_gone(capture), matched;
+	bool gone = output_is_gone(capture), matched;
 	bool unplugged = capture->port && capture->port->fd < 0;
 	struct judgement judgement;
 
@@ -198,15 +200,15 @@ static void judge_capture(struct capture *capture)
 	matched = scan->fail.line || scan->pass.line;
 	probe->record->runs = 1;
 	if (gone && capture->command->state == JOB_TIMED_OUT) {
-		ending_timeout(probe, step, capture->command);
+		verdict_set_timeout(probe, step, capture->command);
 	} else if (gone && (capture->port || !matched)) {
 		report_death(capture);
 	} else if (unplugged && !matched) {
-		ending_decide(
+		verdict_set(
 			probe, VERDICT_ABORT,
 			"the serial port '%s' vanished, and did not come back",
 			step->serial);
-		ending_hint(probe, "check the cable, or raise --for");
+		verdict_set_hint(probe, "check the cable, or raise --for");
 	} else if (!matched && !heard_anything(capture)) {
 		report_silence(capture);
 	} else if (!judge_run(probe, step, capture->ear, 0, &judgement) &&

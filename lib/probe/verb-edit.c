@@ -55,7 +55,8 @@ static enum edit_outcome replace_in(struct probe *probe,
 		if (errno == ENOENT || errno == ENOTDIR)
 			strbuf_addf(why, "there is no file '%s'", name);
 		else
-			outcome = ending_errno(probe, "cannot read '%s'", name);
+			outcome = probe_abort_errno(probe, "cannot read '%s'",
+						    name);
 	} else if (!substitute(&how, &text, &edited)) {
 		strbuf_addf(why, "'%s' has no %s'%s'", name,
 			    how.regex ? "match for " : "", how.old);
@@ -78,11 +79,11 @@ static enum edit_outcome apply_replace(struct probe *probe,
 	if (path) {
 		outcome = replace_in(probe, step, path, why);
 	} else {
-		ending_decide(
+		verdict_set(
 			probe, VERDICT_ABORT,
 			"cannot edit '%s', which leads out of the work tree",
 			step->words.v[0]);
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"change other files with 'run', and put them back with 'always'");
 	}
@@ -99,14 +100,14 @@ static enum edit_outcome apply(struct probe *probe, const struct step *step,
 					    apply_replace(probe, step, why);
 
 	if (outcome == EDIT_FAILED)
-		ending_last_error(probe);
+		probe_abort_last_error(probe);
 	return outcome;
 }
 
 static void quote_git(struct probe *probe, const struct strbuf *why)
 {
-	probe->ending.tail = failure_tail(why->buf);
-	probe->ending.message = failure_last_line(why->buf);
+	probe->pending.tail = failure_tail(why->buf);
+	probe->pending.message = failure_last_line(why->buf);
 }
 
 static void react_to_conflict(struct probe *probe, const struct step *step,
@@ -119,18 +120,18 @@ static void react_to_conflict(struct probe *probe, const struct step *step,
 		probe->record->state = STEP_LEFT_OUT;
 		step_note(probe, "%s", fixup ? "does not apply" : why->buf);
 	} else if (fixup) {
-		ending_decide(probe, reaction_verdict(reaction),
-			      "fixup does not apply");
-		ending_hint(
+		verdict_set(probe, reaction_verdict(reaction),
+			    "fixup does not apply");
+		verdict_set_hint(
 			probe,
 			"keep it to the commits that need it with --in-range=<a>..<b> or --if-needed,\n"
 			"or go on without it with --on-conflict=%signore",
 			reaction == REACT_SKIP ? "" : "skip|");
 		quote_git(probe, why);
 	} else {
-		ending_decide(probe, reaction_verdict(reaction), "replace: %s",
-			      why->buf);
-		ending_hint(
+		verdict_set(probe, reaction_verdict(reaction), "replace: %s",
+			    why->buf);
+		verdict_set_hint(
 			probe,
 			"if such commits do without the edit, add --if-missing=ignore or --in-range=<a>..<b>");
 	}
@@ -178,10 +179,10 @@ static bool would_be_made(struct probe *probe, size_t line)
 
 bool edits_prove_need(struct probe *probe)
 {
-	struct ending failure = probe->ending;
+	struct pending_verdict failure = probe->pending;
 	bool any = false;
 
-	memset(&probe->ending, 0, sizeof(probe->ending));
+	memset(&probe->pending, 0, sizeof(probe->pending));
 	for (size_t i = probe->retry.line; i < probe->line; i++) {
 		if (probe->need[i] != NEED_PASSED_OVER)
 			continue;
@@ -189,11 +190,11 @@ bool edits_prove_need(struct probe *probe)
 		probe->need[i] = NEED_PROVEN;
 		any = any || would_be_made(probe, i);
 	}
-	if (probe->ending.decided) {
-		ending_release(&failure);
+	if (probe->pending.decided) {
+		pending_verdict_release(&failure);
 		return false;
 	}
-	probe->ending = failure;
+	probe->pending = failure;
 	return any;
 }
 
@@ -209,11 +210,11 @@ int edits_apply_request(struct probe *probe,
 							     pick, &why);
 
 		if (outcome == EDIT_FAILED) {
-			ret = ending_last_error(probe);
+			ret = probe_abort_last_error(probe);
 		} else if (outcome == EDIT_CONFLICT) {
-			ending_decide(probe, VERDICT_SKIP,
-				      "the cherry-pick of %.*s does not apply",
-				      OID_SHORT, pick->hex);
+			verdict_set(probe, VERDICT_SKIP,
+				    "the cherry-pick of %.*s does not apply",
+				    OID_SHORT, pick->hex);
 			quote_git(probe, &why);
 			ret = -1;
 		}
@@ -242,7 +243,7 @@ void do_file(struct probe *probe, const struct step *step)
 	if (dir_create_leading(path) < 0 ||
 	    file_write(path, step->body, step->body_len, script ? 0777 : 0666) <
 		    0)
-		ending_errno(probe, "cannot write '%s'", path);
+		probe_abort_errno(probe, "cannot write '%s'", path);
 	/* A build may read it. */
 	sha256_addstr(&probe->inputs, name);
 	sha256_add(&probe->inputs, step->body, step->body_len);

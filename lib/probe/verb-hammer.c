@@ -71,7 +71,8 @@ static int start_run(struct hammer *hammer, size_t index)
 
 		slot->log = log_open(path);
 		if (!slot->log)
-			ending_errno(probe, "cannot write the log '%s'", path);
+			probe_abort_errno(probe, "cannot write the log '%s'",
+					  path);
 		free(path);
 	}
 	if (!slot->log ||
@@ -92,7 +93,8 @@ static void keep_log(struct hammer *hammer, struct slot *slot)
 	const char *path = hammer->probe->log->path;
 
 	if (rename(slot->log->path, path) < 0)
-		ending_errno(hammer->probe, "cannot write the log '%s'", path);
+		probe_abort_errno(hammer->probe, "cannot write the log '%s'",
+				  path);
 	log_drop(slot->log);
 	slot->log = NULL;
 }
@@ -142,7 +144,7 @@ static bool tend_slots(struct hammer *hammer)
 			return false;
 		busy |= slot->job != NULL;
 	}
-	return busy && !hammer->probe->ending.decided;
+	return busy && !hammer->probe->pending.decided;
 }
 
 /* A run may have ended while another one was being judged. */
@@ -210,7 +212,7 @@ static void conclude(struct hammer *hammer)
 	step_note(probe, "%s", tally.buf);
 	probe->record->failures = hammer->decided &&
 				  hammer->judgement.verdict == VERDICT_BAD;
-	if (!probe->ending.decided &&
+	if (!probe->pending.decided &&
 	    (hammer->decided || hammer->odd > runs / 2))
 		judge_conclude(probe, hammer->step, hammer->shown,
 			       &hammer->judgement, tally.buf);

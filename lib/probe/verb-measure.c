@@ -59,10 +59,10 @@ static void refuse_status(struct probe *probe, const struct job *job)
 	const char *status = status_describe(code);
 	bool cannot_run = status_means_not_run(code);
 
-	ending_decide(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
-		      "measure failed with %s", status);
+	verdict_set(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
+		    "measure failed with %s", status);
 	if (cannot_run)
-		ending_hint(probe, HINT_CANNOT_RUN);
+		verdict_set_hint(probe, HINT_CANNOT_RUN);
 }
 
 static void take_sample(struct probe *probe, const struct step *step,
@@ -74,26 +74,24 @@ static void take_sample(struct probe *probe, const struct step *step,
 	probe->record->runs++;
 	probe->record->status = (uint64_t)job->process.status;
 	if (job->state == JOB_TIMED_OUT) {
-		ending_timeout(probe, step, job);
+		verdict_set_timeout(probe, step, job);
 		return;
 	}
 	if (job->process.status) {
 		refuse_status(probe, job);
 	} else if (step->value && !text) {
-		ending_decide(
-			probe, VERDICT_SKIP,
-			"measure gave no number: nothing matches --value");
+		verdict_set(probe, VERDICT_SKIP,
+			    "measure gave no number: nothing matches --value");
 	} else if (step->value && read_number(text, &value) < 0) {
-		ending_decide(probe, VERDICT_SKIP,
-			      "measure gave no number: --value found '%s'",
-			      text);
-		ending_hint(probe,
-			    "put the first group around the number alone");
+		verdict_set(probe, VERDICT_SKIP,
+			    "measure gave no number: --value found '%s'", text);
+		verdict_set_hint(probe,
+				 "put the first group around the number alone");
 	} else {
 		numbers_push(samples, value);
 		return;
 	}
-	ending_quote(probe, job, true);
+	verdict_quote_output(probe, job, true);
 }
 
 static void add_value(struct strbuf *out, const struct step *step, double value)
@@ -123,7 +121,7 @@ static void judge_value(struct probe *probe, const struct step *step,
 			      above ? ", above --max=" : ", below --min=");
 		add_value(&text, step, above ? step->max : step->min);
 		probe->record->failures = 1;
-		ending_decide(probe, VERDICT_BAD, "measured %s", text.buf);
+		verdict_set(probe, VERDICT_BAD, "measured %s", text.buf);
 	}
 	strbuf_release(&text);
 }
@@ -136,7 +134,7 @@ void do_measure(struct probe *probe, const struct step *step)
 	/* Without a limit, each repeat is one more sample of a warm program. */
 	if (has_limit || !probe->result->repeat)
 		judge_warm_up(probe, step);
-	while (!probe->ending.decided && samples.nr < step->runs) {
+	while (!probe->pending.decided && samples.nr < step->runs) {
 		struct job *job = judge_new_job(probe, step, 0);
 
 		if (job && step->value)
@@ -145,7 +143,7 @@ void do_measure(struct probe *probe, const struct step *step)
 			take_sample(probe, step, job, &samples);
 		job_release(probe, job);
 	}
-	if (!probe->ending.decided && samples.nr)
+	if (!probe->pending.decided && samples.nr)
 		judge_value(probe, step, &samples);
 	free(samples.v);
 }

@@ -7,15 +7,15 @@ void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 	struct strbuf what = STRBUF_INIT;
 	va_list ap;
 
-	if (probe->ending.decided)
+	if (probe->pending.decided)
 		return;
 	va_start(ap, fmt);
 	strbuf_vaddf(&what, fmt, ap);
 	va_end(ap);
-	ending_decide(probe, step->skip_on_error ? VERDICT_SKIP : VERDICT_ABORT,
-		      "%s %s", verb_name(step->verb), what.buf);
-	probe->ending.setup_failed = true;
-	probe->ending.build_failed = step->verb == VERB_BUILD;
+	verdict_set(probe, step->skip_on_error ? VERDICT_SKIP : VERDICT_ABORT,
+		    "%s %s", verb_name(step->verb), what.buf);
+	probe->pending.setup_failed = true;
+	probe->pending.build_failed = step->verb == VERB_BUILD;
 	strbuf_release(&what);
 }
 
@@ -35,14 +35,14 @@ static void advise(struct probe *probe, const struct step *step, int status)
 	if (step->skip_on_error)
 		return;
 	if (status_means_not_run(status))
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			HINT_CANNOT_RUN
 			";\n"
 			"if only some commits lack it, skip them with '%s --skip-on-error'",
 			verb);
 	else
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"to skip the commits where this fails, write '%s --skip-on-error';\n"
 			"to repair them, put a 'fixup' or a 'replace' before it%s",
@@ -55,14 +55,14 @@ static void report_failure(struct probe *probe, const struct step *step,
 	const char *status = status_describe(job->process.status);
 
 	if (job->state == JOB_TIMED_OUT) {
-		ending_timeout(probe, step, job);
-		probe->ending.setup_failed = step->on_timeout != REACT_BAD;
-		probe->ending.build_failed = probe->ending.setup_failed &&
-					     step->verb == VERB_BUILD;
+		verdict_set_timeout(probe, step, job);
+		probe->pending.setup_failed = step->on_timeout != REACT_BAD;
+		probe->pending.build_failed = probe->pending.setup_failed &&
+					      step->verb == VERB_BUILD;
 	} else {
 		setup_fail(probe, step, "failed with %s", status);
 		advise(probe, step, job->process.status);
-		ending_quote(probe, job, true);
+		verdict_quote_output(probe, job, true);
 	}
 }
 
@@ -116,7 +116,7 @@ void do_run(struct probe *probe, const struct step *step)
 		step_note(probe, "done before");
 	} else if (tree_once_begin(tree) < 0 ||
 		   tree_once_end(tree, key, !setup_run(probe, step)) < 0) {
-		ending_last_error(probe);
+		probe_abort_last_error(probe);
 	}
 }
 

@@ -30,11 +30,11 @@ static int ask_ready(struct probe *probe, const struct step *step,
 	if (!ret && job->state == JOB_ENDED)
 		ret = !job->process.status;
 	if (!ret && job->process.status == STATUS_NOT_FOUND) {
-		ending_decide(probe, VERDICT_ABORT,
-			      "the --ready command '%s' was not found",
-			      step->ready);
-		ending_hint(probe, "check its spelling, and PATH");
-		ending_quote(probe, job, true);
+		verdict_set(probe, VERDICT_ABORT,
+			    "the --ready command '%s' was not found",
+			    step->ready);
+		verdict_set_hint(probe, "check its spelling, and PATH");
+		verdict_quote_output(probe, job, true);
 		ret = -1;
 	}
 	job_release(probe, job);
@@ -49,9 +49,9 @@ static int refuse_impostor(struct probe *probe, const struct step *step)
 
 	if (ready <= 0)
 		return ready;
-	ending_decide(probe, VERDICT_ABORT,
-		      "--ready succeeds before the service has started");
-	ending_hint(
+	verdict_set(probe, VERDICT_ABORT,
+		    "--ready succeeds before the service has started");
+	verdict_set_hint(
 		probe,
 		"some other server would answer for this commit: stop it, or use another\n"
 		"port, or a socket in $BISECTX_TMP");
@@ -66,12 +66,12 @@ static void report_early_end(struct probe *probe, const struct step *step,
 	probe->record->status = (uint64_t)job->process.status;
 	setup_fail(probe, step, "ended with %s before it was ready", status);
 	if (!job->process.status)
-		ending_hint(probe, "keep the server in the foreground");
+		verdict_set_hint(probe, "keep the server in the foreground");
 	else if (!step->skip_on_error)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"to skip the commits where it does not start, write 'service --skip-on-error'");
-	ending_quote(probe, job, true);
+	verdict_quote_output(probe, job, true);
 }
 
 static int wait_until_ready(struct probe *probe, const struct step *step,
@@ -103,8 +103,8 @@ static int wait_until_ready(struct probe *probe, const struct step *step,
 			return -1;
 	}
 	job_catch_up(job);
-	ending_timeout(probe, step, job);
-	probe->ending.setup_failed = step->on_timeout != REACT_BAD;
+	verdict_set_timeout(probe, step, job);
+	probe->pending.setup_failed = step->on_timeout != REACT_BAD;
 	return -1;
 }
 
@@ -151,7 +151,7 @@ static bool has_services(const struct probe *probe)
 static struct job *find_dead(struct probe *probe)
 {
 	for (struct job *job = probe->jobs; job; job = job->next) {
-		if (job->serving && !job->mourned && has_died(probe, job))
+		if (job->serving && !job->reported_dead && has_died(probe, job))
 			return job;
 	}
 	return NULL;
@@ -172,13 +172,14 @@ static int abort_for_death(struct probe *probe, const struct job *job)
 {
 	char *text = describe_death(probe, job);
 
-	ending_release(&probe->ending);
-	ending_decide(probe, VERDICT_ABORT, "%s", text);
-	ending_hint(probe,
-		    "a test without its server says nothing of the commit;\n"
-		    "keep the server in the foreground, and give it a --ready");
-	ending_quote(probe, job, true);
-	probe->ending.setup_failed = true;
+	pending_verdict_release(&probe->pending);
+	verdict_set(probe, VERDICT_ABORT, "%s", text);
+	verdict_set_hint(
+		probe,
+		"a test without its server says nothing of the commit;\n"
+		"keep the server in the foreground, and give it a --ready");
+	verdict_quote_output(probe, job, true);
+	probe->pending.setup_failed = true;
 	free(text);
 	return -1;
 }
@@ -208,9 +209,9 @@ static void mourn(struct probe *probe, struct job *job)
 {
 	char *text = describe_death(probe, job);
 	char *output = xstrdup(job->sink.scan.recent.buf), *tail;
-	struct ending *ending = &probe->ending;
+	struct pending_verdict *pending = &probe->pending;
 
-	job->mourned = true;
+	job->reported_dead = true;
 	/* A repeat would not start it again. */
 	if (job->line < probe->repeat_line)
 		probe->built.set = false;
@@ -219,11 +220,11 @@ static void mourn(struct probe *probe, struct job *job)
 	warning("%s%s%s", text, tail ? ", and ends with:\n" : "",
 		tail ? tail : "");
 	step_note(probe, "a service died");
-	if (ending->decided) {
-		char *reason = xstrfmt("%s; %s", ending->reason, text);
+	if (pending->decided) {
+		char *reason = xstrfmt("%s; %s", pending->reason, text);
 
-		free(ending->reason);
-		ending->reason = reason;
+		free(pending->reason);
+		pending->reason = reason;
 	}
 	free(tail);
 	free(output);
@@ -232,12 +233,12 @@ static void mourn(struct probe *probe, struct job *job)
 
 void services_review(struct probe *probe)
 {
-	bool failed = probe->ending.decided;
+	bool failed = probe->pending.decided;
 	double deadline = clock_now() + (failed ? DYING_SECONDS : 0);
 	struct job *dead;
 
 	if (!has_services(probe) ||
-	    (failed && probe->ending.verdict == VERDICT_ABORT))
+	    (failed && probe->pending.verdict == VERDICT_ABORT))
 		return;
 	do {
 		if (jobs_serve(probe, deadline) < 0)

@@ -30,7 +30,7 @@ void do_test(struct probe *probe, const struct step *step)
 	enum quorum_state state = QUORUM_OPEN;
 
 	judge_warm_up(probe, step);
-	while (state == QUORUM_OPEN && !probe->ending.decided) {
+	while (state == QUORUM_OPEN && !probe->pending.decided) {
 		struct job *job = judge_new_job(probe, step, 0);
 		struct judgement judgement;
 

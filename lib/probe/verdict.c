@@ -6,13 +6,13 @@
 #include "probe/probe-internal.h"
 #include "probe/failure.h"
 
-void ending_release(struct ending *ending)
+void pending_verdict_release(struct pending_verdict *pending)
 {
-	free(ending->reason);
-	free(ending->hint);
-	free(ending->tail);
-	free(ending->message);
-	memset(ending, 0, sizeof(*ending));
+	free(pending->reason);
+	free(pending->hint);
+	free(pending->tail);
+	free(pending->message);
+	memset(pending, 0, sizeof(*pending));
 }
 
 /* By what the step says, so that it is the same wherever its line moves. */
@@ -27,53 +27,53 @@ static uint64_t sign(const struct probe *probe, int status, const char *message)
 	return signature;
 }
 
-void ending_decide(struct probe *probe, enum verdict verdict, const char *fmt,
-		   ...)
+void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
+		 ...)
 {
-	struct ending *ending = &probe->ending;
+	struct pending_verdict *pending = &probe->pending;
 	struct strbuf reason = STRBUF_INIT;
 	va_list ap;
 
-	if (ending->decided)
+	if (pending->decided)
 		return;
 	va_start(ap, fmt);
 	strbuf_vaddf(&reason, fmt, ap);
 	va_end(ap);
-	ending->decided = true;
-	ending->verdict = verdict;
-	ending->reason = strbuf_detach(&reason);
+	pending->decided = true;
+	pending->verdict = verdict;
+	pending->reason = strbuf_detach(&reason);
 	if (verdict == VERDICT_GOOD)
 		return;
-	ending->signature = sign(probe, 0, NULL);
+	pending->signature = sign(probe, 0, NULL);
 	if (!probe->record)
 		return;
-	ending->step = probe->result->step_nr;
+	pending->step = probe->result->step_nr;
 	if (probe->record->state != STEP_TIMED_OUT)
 		probe->record->state = STEP_FAILED;
 }
 
-void ending_hint(struct probe *probe, const char *fmt, ...)
+void verdict_set_hint(struct probe *probe, const char *fmt, ...)
 {
 	struct strbuf text = STRBUF_INIT;
 	va_list ap;
 
-	if (probe->ending.hint || probe->ending.interrupted)
+	if (probe->pending.hint || probe->pending.interrupted)
 		return;
 	va_start(ap, fmt);
 	strbuf_vaddf(&text, fmt, ap);
 	va_end(ap);
-	probe->ending.hint = strbuf_detach(&text);
+	probe->pending.hint = strbuf_detach(&text);
 }
 
 static int abort_with(struct probe *probe, const char *reason)
 {
-	if (probe->ending.verdict != VERDICT_ABORT)
-		ending_release(&probe->ending);
-	ending_decide(probe, VERDICT_ABORT, "%s", reason);
+	if (probe->pending.verdict != VERDICT_ABORT)
+		pending_verdict_release(&probe->pending);
+	verdict_set(probe, VERDICT_ABORT, "%s", reason);
 	return -1;
 }
 
-int ending_errno(struct probe *probe, const char *fmt, ...)
+int probe_abort_errno(struct probe *probe, const char *fmt, ...)
 {
 	struct strbuf reason = STRBUF_INIT;
 	int cause = errno;
@@ -88,31 +88,32 @@ int ending_errno(struct probe *probe, const char *fmt, ...)
 	return -1;
 }
 
-int ending_last_error(struct probe *probe)
+int probe_abort_last_error(struct probe *probe)
 {
 	const char *text = message_last_error();
 
-	if (ending_check_interrupt(probe) < 0)
+	if (probe_check_interrupt(probe) < 0)
 		return -1;
 	return abort_with(probe, text ? text : "an error occurred");
 }
 
-int ending_check_interrupt(struct probe *probe)
+int probe_check_interrupt(struct probe *probe)
 {
 	if (probe->cleaning ? !event_stop_is_urgent() : !event_stop_signal())
 		return 0;
-	if (!probe->ending.interrupted) {
-		ending_release(&probe->ending);
-		ending_decide(probe, VERDICT_ABORT, "interrupted");
-		probe->ending.interrupted = true;
+	if (!probe->pending.interrupted) {
+		pending_verdict_release(&probe->pending);
+		verdict_set(probe, VERDICT_ABORT, "interrupted");
+		probe->pending.interrupted = true;
 	}
 	return -1;
 }
 
-void ending_quote(struct probe *probe, const struct job *job, bool telling)
+void verdict_quote_output(struct probe *probe, const struct job *job,
+			  bool telling)
 {
 	const struct scan *scan = &job->sink.scan;
-	struct ending *ending = &probe->ending;
+	struct pending_verdict *pending = &probe->pending;
 	char *line = xstrdup_or_null(scan->fail.line ? scan->fail.line :
 						       scan->first_error);
 	char *recent = xstrdup(scan->recent.buf);
@@ -120,23 +121,24 @@ void ending_quote(struct probe *probe, const struct job *job, bool telling)
 	/* Mask first: a secret that is cut in two would not be known. */
 	secrets_mask(&probe->secrets, &line);
 	secrets_mask(&probe->secrets, &recent);
-	if (!ending->tail && !ending->interrupted) {
-		ending->tail = failure_tail(recent);
-		free(ending->message);
-		ending->message = line ? failure_trim_line(line, strlen(line)) :
-					 failure_last_line(recent);
+	if (!pending->tail && !pending->interrupted) {
+		pending->tail = failure_tail(recent);
+		free(pending->message);
+		pending->message = line ? failure_trim_line(line,
+							    strlen(line)) :
+					  failure_last_line(recent);
 		/* A compiler's notes can push its error out of the tail. */
-		if (scan->first_error && ending->tail &&
-		    !strstr(ending->tail, ending->message)) {
-			char *tail = ending->tail;
+		if (scan->first_error && pending->tail &&
+		    !strstr(pending->tail, pending->message)) {
+			char *tail = pending->tail;
 
-			ending->tail = xstrfmt("%s\n...\n%s", ending->message,
-					       tail);
+			pending->tail = xstrfmt("%s\n...\n%s", pending->message,
+						tail);
 			free(tail);
 		}
 		if (telling)
-			ending->signature = sign(probe, job->process.status,
-						 ending->message);
+			pending->signature = sign(probe, job->process.status,
+						  pending->message);
 	}
 	free(line);
 	free(recent);
@@ -154,22 +156,21 @@ enum verdict reaction_verdict(enum reaction reaction)
 	}
 }
 
-void ending_timeout(struct probe *probe, const struct step *step,
-		    const struct job *job)
+void verdict_set_timeout(struct probe *probe, const struct step *step,
+			 const struct job *job)
 {
 	struct strbuf limit = STRBUF_INIT;
 
 	add_duration(&limit, step->timeout);
 	probe->record->state = STEP_TIMED_OUT;
-	ending_decide(probe, reaction_verdict(step->on_timeout),
-		      "%s timed out after %s", verb_name(step->verb),
-		      limit.buf);
+	verdict_set(probe, reaction_verdict(step->on_timeout),
+		    "%s timed out after %s", verb_name(step->verb), limit.buf);
 	if (step->on_timeout != REACT_BAD)
-		ending_hint(
+		verdict_set_hint(
 			probe,
 			"raise --timeout, or say what a hang means with --on-timeout=%s",
 			step->on_timeout == REACT_SKIP ? "bad" : "skip|bad");
-	ending_quote(probe, job, false);
+	verdict_quote_output(probe, job, false);
 	strbuf_release(&limit);
 }
 
@@ -182,22 +183,22 @@ static char *hand_over(const struct probe *probe, char **text)
 	return taken;
 }
 
-void ending_publish(struct probe *probe)
+void verdict_move_to_result(struct probe *probe)
 {
 	struct probe_result *result = probe->result;
-	struct ending *ending = &probe->ending;
+	struct pending_verdict *pending = &probe->pending;
 
-	result->verdict = ending->verdict;
-	result->reason = hand_over(probe, &ending->reason);
+	result->verdict = pending->verdict;
+	result->reason = hand_over(probe, &pending->reason);
 	for (char *p = result->reason; p && (p = strchr(p, '\n'));)
 		*p = ' ';
-	result->hint = hand_over(probe, &ending->hint);
-	result->tail = hand_over(probe, &ending->tail);
-	result->message = hand_over(probe, &ending->message);
-	result->signature = ending->signature;
-	result->deciding_step = ending->step;
-	result->interrupted = ending->interrupted;
-	result->setup_failed = ending->setup_failed;
-	result->build_failed = ending->build_failed;
-	ending_release(ending);
+	result->hint = hand_over(probe, &pending->hint);
+	result->tail = hand_over(probe, &pending->tail);
+	result->message = hand_over(probe, &pending->message);
+	result->signature = pending->signature;
+	result->deciding_step = pending->step;
+	result->interrupted = pending->interrupted;
+	result->setup_failed = pending->setup_failed;
+	result->build_failed = pending->build_failed;
+	pending_verdict_release(pending);
 }

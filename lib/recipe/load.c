@@ -94,19 +94,21 @@ static void note_variables(struct loader *loader,
 }
 
 /* What the rest of the program needs to know before any step runs. */
-static void note_traits(struct loader *loader, const struct draft *draft)
+static void note_traits(struct loader *loader,
+			const struct step_builder *builder)
 {
-	const char *serial = syntax_option(draft->line->syntax, "serial");
-	const struct step *step = draft->step;
+	const char *serial = syntax_option(builder->line->syntax, "serial");
+	const struct step *step = builder->step;
 	struct recipe *recipe = loader->recipe;
 	bool measures = step->verb == VERB_MEASURE;
 
 	if (step->verb == VERB_FIXUP || step->verb == VERB_REPLACE)
 		recipe->edits = true;
-	if (draft_has(draft, "artifact") || draft_has(draft, "fetch"))
+	if (step_builder_has(builder, "artifact") ||
+	    step_builder_has(builder, "fetch"))
 		recipe->has_artifacts = true;
-	if (draft_has(draft, "max-time") ||
-	    (measures && !draft_has(draft, "value")))
+	if (step_builder_has(builder, "max-time") ||
+	    (measures && !step_builder_has(builder, "value")))
 		recipe->judges_time = true;
 	if (measures && !step->has_max && !step->has_min)
 		recipe->has_open_measure = true;
@@ -127,7 +129,7 @@ static void add_line(struct loader *loader, const struct recipe_line *line)
 	const struct strvec *words = &line->syntax->words;
 	struct variables environment = { inherited, recipe };
 	struct step step;
-	struct draft draft = {
+	struct step_builder builder = {
 		.recipe = recipe,
 		.line = line,
 		.variables = { constant, recipe, true },
@@ -135,14 +137,14 @@ static void add_line(struct loader *loader, const struct recipe_line *line)
 		.step = &step,
 	};
 
-	draft_step(&draft);
+	step_builder_run(&builder);
 	if (step.patch)
 		load_patch(loader, line->syntax, step.patch);
 	if (step.verb == VERB_SET && words->nr == 2)
 		settings_apply(&recipe->settings, words->v[0], words->v[1],
 			       &environment, &loader->problems);
 	note_variables(loader, line, &step);
-	note_traits(loader, &draft);
+	note_traits(loader, &builder);
 	step_release(&step);
 	*ARRAY_PUSH(recipe->line, recipe->nr, recipe->alloc) = *line;
 }

@@ -18,53 +18,54 @@ static const struct option_pair {
 	{ "baud", "serial" },
 };
 
-static void check_pairs(struct draft *draft)
+static void check_pairs(struct step_builder *builder)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(exclusive); i++) {
 		const struct option_pair *pair = &exclusive[i];
 
-		if (draft_has(draft, pair->first) &&
-		    draft_has(draft, pair->second))
+		if (step_builder_has(builder, pair->first) &&
+		    step_builder_has(builder, pair->second))
 			problem_report(
-				draft->problems,
+				builder->problems,
 				"'--%s' and '--%s' cannot be used together",
 				pair->first, pair->second);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(dependent); i++) {
 		const struct option_pair *pair = &dependent[i];
 
-		if (draft_has(draft, pair->first) &&
-		    !draft_has(draft, pair->second))
-			problem_report(draft->problems, "'--%s' needs '--%s'",
+		if (step_builder_has(builder, pair->first) &&
+		    !step_builder_has(builder, pair->second))
+			problem_report(builder->problems, "'--%s' needs '--%s'",
 				       pair->first, pair->second);
 	}
 }
 
-static void check_presence(struct draft *draft)
+static void check_presence(struct step_builder *builder)
 {
-	enum verb verb = draft->step->verb;
+	enum verb verb = builder->step->verb;
 
-	if (draft_has(draft, "on-timeout") && !draft_has(draft, "timeout") &&
-	    verb != VERB_SERVICE)
-		problem_report(draft->problems,
+	if (step_builder_has(builder, "on-timeout") &&
+	    !step_builder_has(builder, "timeout") && verb != VERB_SERVICE)
+		problem_report(builder->problems,
 			       "'--on-timeout' needs '--timeout'");
-	if (verb == VERB_CAPTURE && !draft_has(draft, "fail-pattern") &&
-	    !draft_has(draft, "pass-pattern"))
+	if (verb == VERB_CAPTURE &&
+	    !step_builder_has(builder, "fail-pattern") &&
+	    !step_builder_has(builder, "pass-pattern"))
 		problem_report(
-			draft->problems,
+			builder->problems,
 			"'capture' needs '--fail-pattern' or '--pass-pattern'");
-	if (verb == VERB_CHECK && !draft_has(draft, "as"))
-		draft_misuse(draft, "needs '--as'");
+	if (verb == VERB_CHECK && !step_builder_has(builder, "as"))
+		step_builder_misuse(builder, "needs '--as'");
 }
 
-static void check_codes(struct draft *draft)
+static void check_codes(struct step_builder *builder)
 {
-	const struct step *step = draft->step;
+	const struct step *step = builder->step;
 
 	for (size_t code = 0; code < ARRAY_SIZE(step->skip_on); code++) {
 		if (step->skip_on[code] && step->abort_on[code]) {
 			problem_report(
-				draft->problems,
+				builder->problems,
 				"exit code %zu is in both '--skip-on' and '--abort-on'",
 				code);
 			return;
@@ -72,51 +73,52 @@ static void check_codes(struct draft *draft)
 	}
 }
 
-static void check_baud(struct draft *draft)
+static void check_baud(struct step_builder *builder)
 {
 	struct strvec rates = STRVEC_INIT;
-	char *rate = xstrfmt("%" PRIu64, draft->step->baud);
+	char *rate = xstrfmt("%" PRIu64, builder->step->baud);
 
 	serial_list_bauds(&rates);
-	problem_choose(draft->problems, "baud rate", rate,
+	problem_choose(builder->problems, "baud rate", rate,
 		       (const char *const *)rates.v);
 	strvec_release(&rates);
 	free(rate);
 }
 
 /* These compare values, and so wait until all of them are known. */
-static void check_values(struct draft *draft)
+static void check_values(struct step_builder *builder)
 {
-	const struct step *step = draft->step;
+	const struct step *step = builder->step;
 
-	if (step->min_passes > step->attempts && draft_has(draft, "attempts"))
-		problem_report(draft->problems,
+	if (step->min_passes > step->attempts &&
+	    step_builder_has(builder, "attempts"))
+		problem_report(builder->problems,
 			       "impossible quorum: %" PRIu64
 			       " passes in %" PRIu64 " attempts",
 			       step->min_passes, step->attempts);
 	if (step->has_min && step->has_max && step->min > step->max)
-		problem_report(draft->problems,
+		problem_report(builder->problems,
 			       "'--min' is above '--max', so nothing can pass");
 	if (step->baud)
-		check_baud(draft);
-	check_codes(draft);
+		check_baud(builder);
+	check_codes(builder);
 }
 
-void draft_check_options(struct draft *draft)
+void step_builder_check_options(struct step_builder *builder)
 {
-	const struct step *step = draft->step;
+	const struct step *step = builder->step;
 
-	check_pairs(draft);
-	check_presence(draft);
+	check_pairs(builder);
+	check_presence(builder);
 	if (step->value && !pattern_groups(step->value))
 		problem_report(
-			draft->problems,
+			builder->problems,
 			"'--value' needs parentheses around the number, as in 'took ([0-9.]+)'");
 	if (step->as && !word_is_name(step->as))
 		problem_report(
-			draft->problems,
+			builder->problems,
 			"'--as' needs a name of letters, digits and '_', not '%.100s'",
 			step->as);
-	if (!draft->partial)
-		check_values(draft);
+	if (!builder->partial)
+		check_values(builder);
 }

@@ -8,7 +8,7 @@
  * loaded and makes it when it runs; at load, whatever depends on a variable is
  * left out of the step and goes unchecked.
  */
-struct draft {
+struct step_builder {
 	const struct recipe *recipe;
 	const struct recipe_line *line;
 	struct variables variables;
@@ -20,21 +20,22 @@ struct draft {
 };
 
 /* Fill in the whole step, which need not be initialised. */
-void draft_step(struct draft *draft);
+void step_builder_run(struct step_builder *builder);
 
 /* The parts of that, in this order. */
-void draft_option(struct draft *draft, const struct option_use *use);
-void draft_operand(struct draft *draft);
-void draft_check_options(struct draft *draft);
+void step_builder_option(struct step_builder *builder,
+			 const struct option_use *use);
+void step_builder_operand(struct step_builder *builder);
+void step_builder_check_options(struct step_builder *builder);
 
 /* Whether the line has that option. */
-bool draft_has(const struct draft *draft, const char *option);
+bool step_builder_has(const struct step_builder *builder, const char *option);
 
 /* Compile a pattern for `what`; NULL after reporting. */
-struct pattern *draft_pattern(struct draft *draft, const char *what,
-			      const char *text);
+struct pattern *step_builder_pattern(struct step_builder *builder,
+				     const char *what, const char *text);
 
 /* Report a line whose operand does not fit its verb. Returns -1. */
-int draft_misuse(struct draft *draft, const char *what);
+int step_builder_misuse(struct step_builder *builder, const char *what);
 
 #endif /* RECIPE_STEP_BUILDER_H */

@@ -3,45 +3,47 @@
 #include "base/process.h"
 #include "recipe/step-builder.h"
 
-bool draft_has(const struct draft *draft, const char *option)
+bool step_builder_has(const struct step_builder *builder, const char *option)
 {
-	return syntax_option(draft->line->syntax, option);
+	return syntax_option(builder->line->syntax, option);
 }
 
-int draft_misuse(struct draft *draft, const char *what)
+int step_builder_misuse(struct step_builder *builder, const char *what)
 {
-	const struct verb_spec *verb = &verb_specs[draft->line->verb];
+	const struct verb_spec *verb = &verb_specs[builder->line->verb];
 
-	problem_report(draft->problems, "'%s' %s", verb->name, what);
-	problem_hint(draft->problems, "usage: %s %s", verb->name, verb->usage);
+	problem_report(builder->problems, "'%s' %s", verb->name, what);
+	problem_hint(builder->problems, "usage: %s %s", verb->name,
+		     verb->usage);
 	return -1;
 }
 
-static void start_step(struct draft *draft)
+static void start_step(struct step_builder *builder)
 {
-	memset(draft->step, 0, sizeof(*draft->step));
-	draft->step->verb = draft->line->verb;
-	draft->step->line = draft->line->line;
-	draft->step->text = draft->line->text;
+	memset(builder->step, 0, sizeof(*builder->step));
+	builder->step->verb = builder->line->verb;
+	builder->step->line = builder->line->line;
+	builder->step->text = builder->line->text;
 }
 
-static bool guards_need(const struct draft *draft,
+static bool guards_need(const struct step_builder *builder,
 			const struct step_option *option)
 {
 	if (!strcmp(option->name, "cwd"))
-		return draft_has(draft, "if") || draft_has(draft, "unless");
+		return step_builder_has(builder, "if") ||
+		       step_builder_has(builder, "unless");
 	return step_option_is_guard(option);
 }
 
-static void read_options(struct draft *draft, bool guards_only)
+static void read_options(struct step_builder *builder, bool guards_only)
 {
-	const struct recipe_syntax *syntax = draft->line->syntax;
+	const struct recipe_syntax *syntax = builder->line->syntax;
 
 	for (const struct step_option *o = step_options; o->name; o++) {
 		for (size_t i = 0; i < syntax->nr; i++) {
 			if (syntax->use[i].option == o &&
-			    (!guards_only || guards_need(draft, o)))
-				draft_option(draft, &syntax->use[i]);
+			    (!guards_only || guards_need(builder, o)))
+				step_builder_option(builder, &syntax->use[i]);
 		}
 	}
 }
@@ -53,14 +55,15 @@ static bool is_crash(int sig)
 }
 
 /* A code that the line names for one purpose has no default for the other. */
-static void default_codes(struct draft *draft)
+static void default_codes(struct step_builder *builder)
 {
-	struct step *step = draft->step;
-	int last_abort = draft->line->syntax->argv.nr ? 255 : STATUS_NOT_FOUND;
+	struct step *step = builder->step;
+	int last_abort = builder->line->syntax->argv.nr ? 255 :
+							  STATUS_NOT_FOUND;
 
-	if (!draft_has(draft, "skip-on"))
+	if (!step_builder_has(builder, "skip-on"))
 		step->skip_on[EXIT_SKIP] = !step->abort_on[EXIT_SKIP];
-	if (draft_has(draft, "abort-on"))
+	if (step_builder_has(builder, "abort-on"))
 		return;
 	for (int code = STATUS_NOT_EXECUTABLE; code <= last_abort; code++)
 		step->abort_on[code] = !step->skip_on[code] &&
@@ -88,23 +91,23 @@ static void default_amounts(struct step *step)
 		step->baud = 115200;
 }
 
-void draft_step(struct draft *draft)
+void step_builder_run(struct step_builder *builder)
 {
-	struct step *step = draft->step;
+	struct step *step = builder->step;
 
-	start_step(draft);
+	start_step(builder);
 	if (verb_judges(step->verb))
 		step->on_timeout = REACT_SKIP;
 	if (step->verb == VERB_REPLACE)
 		step->if_missing = REACT_SKIP;
-	read_options(draft, false);
-	step->has_max = draft_has(draft, "max");
-	step->has_min = draft_has(draft, "min");
+	read_options(builder, false);
+	step->has_max = step_builder_has(builder, "max");
+	step->has_min = step_builder_has(builder, "min");
 	default_amounts(step);
 	if (verb_judges(step->verb))
-		default_codes(draft);
-	draft_operand(draft);
-	draft_check_options(draft);
+		default_codes(builder);
+	step_builder_operand(builder);
+	step_builder_check_options(builder);
 }
 
 int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
@@ -112,7 +115,7 @@ int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
 		struct strbuf *why)
 {
 	struct problems problems = { .why = why };
-	struct draft draft = {
+	struct step_builder builder = {
 		.recipe = recipe,
 		.line = &recipe->line[index],
 		.variables = { variable, data },
@@ -121,11 +124,11 @@ int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
 	};
 
 	/* A setting has done its work, with the variables that it had then. */
-	if (guards_only || draft.line->verb == VERB_SET) {
-		start_step(&draft);
-		read_options(&draft, true);
+	if (guards_only || builder.line->verb == VERB_SET) {
+		start_step(&builder);
+		read_options(&builder, true);
 	} else {
-		draft_step(&draft);
+		step_builder_run(&builder);
 	}
 	return problems.nr ? -1 : 0;
 }

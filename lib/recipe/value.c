@@ -6,7 +6,7 @@
 
 /* One option's value, expanded, and the member of the step that it sets. */
 struct value {
-	struct draft *draft;
+	struct step_builder *builder;
 	const struct step_option *option;
 	const char *text;
 	void *member;
@@ -14,7 +14,7 @@ struct value {
 
 static int refuse(const struct value *value, const char *expected)
 {
-	return problem_report(value->draft->problems,
+	return problem_report(value->builder->problems,
 			      "'--%s' needs %s, not '%.100s'",
 			      value->option->name, expected, value->text);
 }
@@ -32,7 +32,7 @@ static int read_duration(const struct value *value)
 
 static int read_limit(const struct value *value)
 {
-	if (!draft_has(value->draft, "value"))
+	if (!step_builder_has(value->builder, "value"))
 		return read_duration(value);
 	if (parse_number(value->text, value->member) < 0)
 		return refuse(value, "a number such as 12.5 or 64k");
@@ -87,14 +87,14 @@ static int read_codes(const struct value *value)
 	return 0;
 }
 
-struct pattern *draft_pattern(struct draft *draft, const char *what,
-			      const char *text)
+struct pattern *step_builder_pattern(struct step_builder *builder,
+				     const char *what, const char *text)
 {
 	struct strbuf why = STRBUF_INIT;
 	struct pattern *pattern = pattern_compile(text, &why);
 
 	if (!pattern)
-		problem_report(draft->problems,
+		problem_report(builder->problems,
 			       "bad pattern '%.100s' for '--%s': %s", text,
 			       what, why.buf);
 	strbuf_release(&why);
@@ -105,8 +105,8 @@ static int read_pattern(const struct value *value)
 {
 	struct pattern **pattern = value->member;
 
-	*pattern = draft_pattern(value->draft, value->option->name,
-				 value->text);
+	*pattern = step_builder_pattern(value->builder, value->option->name,
+					value->text);
 	return *pattern ? 0 : -1;
 }
 
@@ -123,7 +123,7 @@ static int read_choice(const struct value *value)
 {
 	const struct step_option *option = value->option;
 	char *what = xstrfmt("'--%s' value", option->name);
-	int choice = problem_choose(value->draft->problems, what, value->text,
+	int choice = problem_choose(value->builder->problems, what, value->text,
 				    option->choices);
 
 	free(what);
@@ -137,19 +137,20 @@ static int read_choice(const struct value *value)
 	return 0;
 }
 
-static int resolve(struct draft *draft, const char *name, struct oid *oid)
+static int resolve(struct step_builder *builder, const char *name,
+		   struct oid *oid)
 {
-	const struct recipe_host *host = draft->recipe->host;
+	const struct recipe_host *host = builder->recipe->host;
 	char *nearest = NULL;
 	int found;
 
 	if (!host->resolve)
-		return problem_report(draft->problems,
+		return problem_report(builder->problems,
 				      "revision '%.100s' needs a repository",
 				      name);
 	found = host->resolve(name, oid, &nearest, host->data);
 	if (found <= 0)
-		problem_unknown(draft->problems,
+		problem_unknown(builder->problems,
 				found ? "cannot look up revision" :
 					"unknown revision",
 				name, nearest);
@@ -158,21 +159,21 @@ static int resolve(struct draft *draft, const char *name, struct oid *oid)
 }
 
 /* It costs a process, so it is asked only while the recipe is being read. */
-static bool is_swapped(const struct draft *draft)
+static bool is_swapped(const struct step_builder *builder)
 {
-	const struct recipe_host *host = draft->recipe->host;
-	const struct oid *from = &draft->step->range_from;
-	const struct oid *to = &draft->step->range_to;
+	const struct recipe_host *host = builder->recipe->host;
+	const struct oid *from = &builder->step->range_from;
+	const struct oid *to = &builder->step->range_to;
 
-	return !draft->problems->why && host->is_ancestor && oid_is_set(from) &&
-	       oid_is_set(to) && !oid_equal(from, to) &&
+	return !builder->problems->why && host->is_ancestor &&
+	       oid_is_set(from) && oid_is_set(to) && !oid_equal(from, to) &&
 	       host->is_ancestor(to, from, host->data) > 0;
 }
 
 static int read_range(const struct value *value)
 {
 	const char *dots = strstr(value->text, "..");
-	struct step *step = value->draft->step;
+	struct step *step = value->builder->step;
 	char *from;
 	int ret = 0;
 
@@ -180,13 +181,13 @@ static int read_range(const struct value *value)
 		return refuse(value, "<a>..<b>, <a>.. or ..<b>");
 	step->has_range = true;
 	from = xstrndup(value->text, (size_t)(dots - value->text));
-	if (*from && resolve(value->draft, from, &step->range_from) < 0)
+	if (*from && resolve(value->builder, from, &step->range_from) < 0)
 		ret = -1;
-	if (dots[2] && resolve(value->draft, dots + 2, &step->range_to) < 0)
+	if (dots[2] && resolve(value->builder, dots + 2, &step->range_to) < 0)
 		ret = -1;
-	if (!ret && is_swapped(value->draft))
+	if (!ret && is_swapped(value->builder))
 		ret = problem_report(
-			value->draft->problems,
+			value->builder->problems,
 			"the range '%s' holds no commit; did you mean '%s..%s'?",
 			value->text, dots + 2, from);
 	free(from);
@@ -201,10 +202,10 @@ static bool is_command(const struct step_option *option)
 static int read_text(const struct value *value)
 {
 	enum value_kind kind = value->option->kind;
-	struct draft *draft = value->draft;
+	struct step_builder *builder = value->builder;
 
 	if (!*word_skip_blanks(value->text))
-		return problem_report(draft->problems, "'--%s' is empty",
+		return problem_report(builder->problems, "'--%s' is empty",
 				      value->option->name);
 	if (kind == VALUE_TEXT || kind == VALUE_COMMAND)
 		xstrset(value->member, value->text);
@@ -212,8 +213,8 @@ static int read_text(const struct value *value)
 		strvec_push(value->member, value->text);
 
 	/* A command has no variables of ours, so once is enough. */
-	if (is_command(value->option) && draft->variables.incomplete)
-		return mistake_in_shell_syntax(draft->problems, value->text);
+	if (is_command(value->option) && builder->variables.incomplete)
+		return mistake_in_shell_syntax(builder->problems, value->text);
 	return 0;
 }
 
@@ -237,7 +238,7 @@ static int read_value(const struct value *value)
 	case VALUE_SWITCH:
 		return read_choice(value);
 	case VALUE_REVISION:
-		return resolve(value->draft, value->text, value->member);
+		return resolve(value->builder, value->text, value->member);
 	case VALUE_RANGE:
 		return read_range(value);
 	default:
@@ -245,20 +246,21 @@ static int read_value(const struct value *value)
 	}
 }
 
-void draft_option(struct draft *draft, const struct option_use *use)
+void step_builder_option(struct step_builder *builder,
+			 const struct option_use *use)
 {
-	struct value value = { draft, use->option, NULL,
-			       (char *)draft->step + use->option->member };
+	struct value value = { builder, use->option, NULL,
+			       (char *)builder->step + use->option->member };
 	struct strbuf text = STRBUF_INIT;
 	enum word_state state = WORD_KNOWN;
 
 	if (is_command(use->option))
 		word_unquote(&text, use->raw);
 	else
-		state = word_expand(&text, use->raw, &draft->variables,
-				    draft->problems);
+		state = word_expand(&text, use->raw, &builder->variables,
+				    builder->problems);
 	value.text = text.buf;
 	if (state != WORD_KNOWN || read_value(&value) < 0)
-		draft->partial = true;
+		builder->partial = true;
 	strbuf_release(&text);
 }

@@ -49,7 +49,7 @@ static int compare_with_good(const struct reduce_input *input,
 	    file_write(to, text->buf, text->len, 0600) < 0)
 		ret = error_errno("cannot write in '%s'", input->scratch);
 	else
-		ret = compare_files(from, to, context, hunks);
+		ret = diff_files(from, to, context, hunks);
 	free(from);
 	free(to);
 	return ret;
@@ -72,7 +72,7 @@ static const char *read_side(const char *text, const struct pieces *lines,
 
 static int find_differences(struct reduce_input *input)
 {
-	struct difference *difference = &input->difference;
+	struct line_changes *difference = &input->difference;
 	struct strbuf hunks = STRBUF_INIT;
 	int ret = compare_with_good(input, &input->text, 0, &hunks);
 	struct pieces lines;
@@ -90,11 +90,11 @@ static int find_differences(struct reduce_input *input)
 			continue;
 		read_side(read_side(at, difference->good, &good),
 			  difference->bad, &bad);
-		difference_compare(difference, good.from, bad.from);
-		difference_compare(difference, good.to, bad.to);
+		line_changes_compare(difference, good.from, bad.from);
+		line_changes_compare(difference, good.to, bad.to);
 	}
-	difference_compare(difference, difference->good->nr,
-			   difference->bad->nr);
+	line_changes_compare(difference, difference->good->nr,
+			     difference->bad->nr);
 	input->units = difference->nr;
 	pieces_release(&lines);
 	strbuf_release(&hunks);
@@ -139,7 +139,7 @@ int reduce_input_read(struct reduce_input *input, const char *path,
 
 void reduce_input_release(struct reduce_input *input)
 {
-	difference_release(&input->difference);
+	line_changes_release(&input->difference);
 	pieces_release(&input->pieces);
 	pieces_release(&input->good_lines);
 	strbuf_release(&input->text);
@@ -157,7 +157,7 @@ static int each_part(const struct reduce_input *input, const struct subset *set,
 	int ret = 0;
 
 	if (input->good_path) {
-		difference_apply(&input->difference, set, &text);
+		line_changes_apply(&input->difference, set, &text);
 		ret = take(text.buf, text.len, data);
 		strbuf_release(&text);
 		return ret;

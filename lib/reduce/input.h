@@ -16,7 +16,7 @@ struct reduce_input {
 	/* Private. */
 	const char *good_path, *scratch;
 	struct pieces pieces, good_lines;
-	struct difference difference;
+	struct line_changes difference;
 	struct sha256 *milestone; /* the text's hash, part of the way */
 	size_t milestone_nr, milestone_alloc;
 };

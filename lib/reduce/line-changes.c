@@ -21,7 +21,7 @@ static size_t key_length(const char *line, size_t len)
 	return at;
 }
 
-static bool lines_match(const struct difference *difference, size_t good,
+static bool lines_match(const struct line_changes *difference, size_t good,
 			size_t bad, bool keys_only)
 {
 	size_t a_len, b_len;
@@ -36,7 +36,7 @@ static bool lines_match(const struct difference *difference, size_t good,
 }
 
 /* How far on the bad text has the good line's key; LOOK_AHEAD if nowhere. */
-static size_t find_key(const struct difference *difference, size_t bad_end)
+static size_t find_key(const struct line_changes *difference, size_t bad_end)
 {
 	for (size_t i = 0; i < LOOK_AHEAD && difference->bad_at + i < bad_end;
 	     i++) {
@@ -47,8 +47,8 @@ static size_t find_key(const struct difference *difference, size_t bad_end)
 	return LOOK_AHEAD;
 }
 
-void difference_compare(struct difference *difference, size_t good_end,
-			size_t bad_end)
+void line_changes_compare(struct line_changes *difference, size_t good_end,
+			  size_t bad_end)
 {
 	while (difference->good_at < good_end || difference->bad_at < bad_end) {
 		struct line_change change = {
@@ -84,8 +84,8 @@ static void add_lines(struct strbuf *out, const struct pieces *lines,
 	strbuf_add(out, text, len);
 }
 
-void difference_apply(const struct difference *difference,
-		      const struct subset *set, struct strbuf *out)
+void line_changes_apply(const struct line_changes *difference,
+			const struct subset *set, struct strbuf *out)
 {
 	size_t at = 0;
 
@@ -103,7 +103,7 @@ void difference_apply(const struct difference *difference,
 	add_lines(out, difference->good, at, difference->good->nr);
 }
 
-void difference_release(struct difference *difference)
+void line_changes_release(struct line_changes *difference)
 {
 	free(difference->change);
 	memset(difference, 0, sizeof(*difference));

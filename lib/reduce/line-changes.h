@@ -15,7 +15,7 @@ struct line_change {
 };
 
 /* Set `good` and `bad`, which are borrowed lines, and leave the rest zero. */
-struct difference {
+struct line_changes {
 	const struct pieces *good, *bad;
 	struct line_change *change;
 	size_t nr, alloc;
@@ -26,13 +26,13 @@ struct difference {
  * Compare on, up to these lines. Stop at each end of a diff's hunks, and last
  * at the ends of the texts; the stops only help to line them up.
  */
-void difference_compare(struct difference *difference, size_t good_end,
-			size_t bad_end);
+void line_changes_compare(struct line_changes *difference, size_t good_end,
+			  size_t bad_end);
 
 /* Append the good text with the changes of `set` made. */
-void difference_apply(const struct difference *difference,
-		      const struct subset *set, struct strbuf *out);
+void line_changes_apply(const struct line_changes *difference,
+			const struct subset *set, struct strbuf *out);
 
-void difference_release(struct difference *difference);
+void line_changes_release(struct line_changes *difference);
 
 #endif /* REDUCE_LINE_CHANGES_H */

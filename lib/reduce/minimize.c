@@ -7,56 +7,56 @@
 
 #define NO_UNIT SIZE_MAX
 
-static void start_pruning(struct reducer *reducer)
+static void start_pruning(struct minimizer *minimizer)
 {
-	reducer->high = 0;
-	reducer->stage = reducer->nr ? REDUCER_PRUNE : REDUCER_DONE;
+	minimizer->high = 0;
+	minimizer->stage = minimizer->nr ? MINIMIZER_PRUNE : MINIMIZER_DONE;
 }
 
-static size_t usual_distance(const struct reducer *reducer)
+static size_t usual_distance(const struct minimizer *minimizer)
 {
-	size_t nr = reducer->nr;
+	size_t nr = minimizer->nr;
 	size_t earlier = nr > FINDS_TO_GALLOP ?
-				 reducer->kept[nr - 1 - FINDS_TO_GALLOP] :
-				 reducer->units;
+				 minimizer->kept[nr - 1 - FINDS_TO_GALLOP] :
+				 minimizer->units;
 
-	return (earlier - reducer->kept[nr - 1]) / FINDS_TO_GALLOP;
+	return (earlier - minimizer->kept[nr - 1]) / FINDS_TO_GALLOP;
 }
 
 /* Go on halving, or keep the unit that the bounds have closed in on. */
-static void narrow(struct reducer *reducer)
+static void narrow(struct minimizer *minimizer)
 {
-	reducer->stage = REDUCER_HALVE;
-	if (reducer->high - reducer->low > 1)
+	minimizer->stage = MINIMIZER_HALVE;
+	if (minimizer->high - minimizer->low > 1)
 		return;
-	if (reducer->high)
-		*ARRAY_PUSH(reducer->kept, reducer->nr,
-			    reducer->alloc) = --reducer->high;
-	reducer->low = 0;
-	if (!reducer->high) {
-		start_pruning(reducer);
-	} else if (reducer->nr < FINDS_TO_GALLOP) {
-		reducer->stage = REDUCER_ALONE;
+	if (minimizer->high)
+		*ARRAY_PUSH(minimizer->kept, minimizer->nr,
+			    minimizer->alloc) = --minimizer->high;
+	minimizer->low = 0;
+	if (!minimizer->high) {
+		start_pruning(minimizer);
+	} else if (minimizer->nr < FINDS_TO_GALLOP) {
+		minimizer->stage = MINIMIZER_ALONE;
 	} else {
-		reducer->stage = REDUCER_GALLOP;
-		reducer->stride = usual_distance(reducer);
+		minimizer->stage = MINIMIZER_GALLOP;
+		minimizer->stride = usual_distance(minimizer);
 	}
 }
 
-void reducer_init(struct reducer *reducer, size_t units)
+void minimizer_init(struct minimizer *minimizer, size_t units)
 {
-	memset(reducer, 0, sizeof(*reducer));
-	reducer->units = reducer->high = units;
-	narrow(reducer);
+	memset(minimizer, 0, sizeof(*minimizer));
+	minimizer->units = minimizer->high = units;
+	narrow(minimizer);
 }
 
-void reducer_release(struct reducer *reducer)
+void minimizer_release(struct minimizer *minimizer)
 {
-	free(reducer->kept);
-	memset(reducer, 0, sizeof(*reducer));
+	free(minimizer->kept);
+	memset(minimizer, 0, sizeof(*minimizer));
 }
 
-void reducer_copy(struct reducer *to, const struct reducer *from)
+void minimizer_copy(struct minimizer *to, const struct minimizer *from)
 {
 	*to = *from;
 	to->alloc = from->nr + 1;
@@ -65,128 +65,130 @@ void reducer_copy(struct reducer *to, const struct reducer *from)
 		to->kept[i] = from->kept[i];
 }
 
-static size_t next_prefix(const struct reducer *reducer)
+static size_t next_prefix(const struct minimizer *minimizer)
 {
-	if (reducer->stage == REDUCER_HALVE)
-		return reducer->low + (reducer->high - reducer->low) / 2;
-	if (reducer->stage == REDUCER_GALLOP && reducer->stride < reducer->high)
-		return reducer->high - reducer->stride;
+	if (minimizer->stage == MINIMIZER_HALVE)
+		return minimizer->low + (minimizer->high - minimizer->low) / 2;
+	if (minimizer->stage == MINIMIZER_GALLOP &&
+	    minimizer->stride < minimizer->high)
+		return minimizer->high - minimizer->stride;
 	return 0;
 }
 
-static void compose(const struct reducer *reducer, size_t prefix,
+static void compose(const struct minimizer *minimizer, size_t prefix,
 		    size_t left_out, size_t also, struct subset *set)
 {
 	subset_release(set);
 	subset_append(set, 0, prefix);
-	for (size_t i = reducer->nr; i--;) {
+	for (size_t i = minimizer->nr; i--;) {
 		if (i != left_out && i != also)
-			subset_append(set, reducer->kept[i],
-				      reducer->kept[i] + 1);
+			subset_append(set, minimizer->kept[i],
+				      minimizer->kept[i] + 1);
 	}
 }
 
-bool reducer_ask(const struct reducer *reducer, struct subset *set)
+bool minimizer_ask(const struct minimizer *minimizer, struct subset *set)
 {
-	if (reducer->stage == REDUCER_DONE)
+	if (minimizer->stage == MINIMIZER_DONE)
 		return false;
-	if (reducer->stage == REDUCER_PAIR)
-		compose(reducer, 0, reducer->stuck[reducer->first],
-			reducer->stuck[reducer->second], set);
+	if (minimizer->stage == MINIMIZER_PAIR)
+		compose(minimizer, 0, minimizer->stuck[minimizer->first],
+			minimizer->stuck[minimizer->second], set);
 	else
-		compose(reducer, next_prefix(reducer),
-			reducer->stage == REDUCER_PRUNE ? reducer->at : NO_UNIT,
+		compose(minimizer, next_prefix(minimizer),
+			minimizer->stage == MINIMIZER_PRUNE ? minimizer->at :
+							      NO_UNIT,
 			NO_UNIT, set);
 	return true;
 }
 
-static void drop(struct reducer *reducer, size_t index)
+static void drop(struct minimizer *minimizer, size_t index)
 {
-	size_t *unit = &reducer->kept[index];
+	size_t *unit = &minimizer->kept[index];
 
-	memmove(unit, unit + 1, (--reducer->nr - index) * sizeof(*unit));
-	reducer->needed = reducer->stuck_nr = 0;
+	memmove(unit, unit + 1, (--minimizer->nr - index) * sizeof(*unit));
+	minimizer->needed = minimizer->stuck_nr = 0;
 }
 
-static void prune(struct reducer *reducer, bool fails)
+static void prune(struct minimizer *minimizer, bool fails)
 {
 	if (fails) {
-		drop(reducer, reducer->at);
+		drop(minimizer, minimizer->at);
 	} else {
-		reducer->at++;
-		reducer->needed++;
+		minimizer->at++;
+		minimizer->needed++;
 	}
-	if (reducer->at == reducer->nr)
-		reducer->at = 0;
-	if (reducer->needed < reducer->nr)
+	if (minimizer->at == minimizer->nr)
+		minimizer->at = 0;
+	if (minimizer->needed < minimizer->nr)
 		return;
-	reducer->first = 0;
-	reducer->second = 1;
-	reducer->stage = reducer->nr > 2 && reducer->stuck_nr >= 2 &&
-					 reducer->stuck_nr <=
-						 REDUCER_MOST_STUCK ?
-				 REDUCER_PAIR :
-				 REDUCER_DONE;
+	minimizer->first = 0;
+	minimizer->second = 1;
+	minimizer->stage = minimizer->nr > 2 && minimizer->stuck_nr >= 2 &&
+					   minimizer->stuck_nr <=
+						   MINIMIZER_MOST_STUCK ?
+				   MINIMIZER_PAIR :
+				   MINIMIZER_DONE;
 }
 
-static void prune_pair(struct reducer *reducer, bool fails)
+static void prune_pair(struct minimizer *minimizer, bool fails)
 {
-	size_t a = reducer->stuck[reducer->first],
-	       b = reducer->stuck[reducer->second];
+	size_t a = minimizer->stuck[minimizer->first],
+	       b = minimizer->stuck[minimizer->second];
 
 	if (fails) {
-		drop(reducer, a > b ? a : b);
-		drop(reducer, a > b ? b : a);
-		reducer->at = 0;
-		reducer->stage = REDUCER_PRUNE;
-	} else if (++reducer->second == reducer->stuck_nr) {
-		reducer->second = ++reducer->first + 1;
-		if (reducer->second == reducer->stuck_nr)
-			reducer->stage = REDUCER_DONE;
+		drop(minimizer, a > b ? a : b);
+		drop(minimizer, a > b ? b : a);
+		minimizer->at = 0;
+		minimizer->stage = MINIMIZER_PRUNE;
+	} else if (++minimizer->second == minimizer->stuck_nr) {
+		minimizer->second = ++minimizer->first + 1;
+		if (minimizer->second == minimizer->stuck_nr)
+			minimizer->stage = MINIMIZER_DONE;
 	}
 }
 
-void reducer_answer_unfit(struct reducer *reducer)
+void minimizer_answer_unfit(struct minimizer *minimizer)
 {
-	if (reducer->stage == REDUCER_PRUNE &&
-	    reducer->stuck_nr++ < REDUCER_MOST_STUCK)
-		reducer->stuck[reducer->stuck_nr - 1] = reducer->at;
-	reducer_answer(reducer, false);
+	if (minimizer->stage == MINIMIZER_PRUNE &&
+	    minimizer->stuck_nr++ < MINIMIZER_MOST_STUCK)
+		minimizer->stuck[minimizer->stuck_nr - 1] = minimizer->at;
+	minimizer_answer(minimizer, false);
 }
 
-void reducer_answer(struct reducer *reducer, bool fails)
+void minimizer_answer(struct minimizer *minimizer, bool fails)
 {
-	size_t prefix = next_prefix(reducer);
+	size_t prefix = next_prefix(minimizer);
 
-	if (reducer->stage == REDUCER_PRUNE) {
-		prune(reducer, fails);
+	if (minimizer->stage == MINIMIZER_PRUNE) {
+		prune(minimizer, fails);
 		return;
 	}
-	if (reducer->stage == REDUCER_PAIR) {
-		prune_pair(reducer, fails);
+	if (minimizer->stage == MINIMIZER_PAIR) {
+		prune_pair(minimizer, fails);
 		return;
 	}
-	*(fails ? &reducer->high : &reducer->low) = prefix;
-	if (!reducer->high)
-		start_pruning(reducer);
-	else if (fails && reducer->stage == REDUCER_GALLOP)
-		reducer->stride *= 2;
+	*(fails ? &minimizer->high : &minimizer->low) = prefix;
+	if (!minimizer->high)
+		start_pruning(minimizer);
+	else if (fails && minimizer->stage == MINIMIZER_GALLOP)
+		minimizer->stride *= 2;
 	else
-		narrow(reducer);
+		narrow(minimizer);
 }
 
-double reducer_chance(const struct reducer *reducer)
+double minimizer_chance(const struct minimizer *minimizer)
 {
-	return reducer->stage >= REDUCER_PRUNE ? 0.1 : 0.5;
+	return minimizer->stage >= MINIMIZER_PRUNE ? 0.1 : 0.5;
 }
 
-void reducer_best(const struct reducer *reducer, struct subset *set)
+void minimizer_best(const struct minimizer *minimizer, struct subset *set)
 {
-	compose(reducer, reducer->high, NO_UNIT, NO_UNIT, set);
+	compose(minimizer, minimizer->high, NO_UNIT, NO_UNIT, set);
 }
 
-void reducer_neighbour(const struct reducer *reducer, size_t index,
-		       struct subset *set)
+void minimizer_neighbour(const struct minimizer *minimizer, size_t index,
+			 struct subset *set)
 {
-	compose(reducer, 0, index, NO_UNIT, set);
+	compose(minimizer, 0, index, NO_UNIT, set);
 }

@@ -11,20 +11,20 @@
  * The shortest prefix that fails ends with a needed unit. That unit is kept,
  * and the search goes on among those before it.
  */
-enum reducer_stage {
-	REDUCER_ALONE, /* do the kept units fail by themselves? */
-	REDUCER_GALLOP, /* drop ever more from the end of the prefix */
-	REDUCER_HALVE,
-	REDUCER_PRUNE, /* leave out each kept unit in turn */
-	REDUCER_PAIR, /* leave out two that would not build apart */
-	REDUCER_DONE
+enum minimizer_stage {
+	MINIMIZER_ALONE, /* do the kept units fail by themselves? */
+	MINIMIZER_GALLOP, /* drop ever more from the end of the prefix */
+	MINIMIZER_HALVE,
+	MINIMIZER_PRUNE, /* leave out each kept unit in turn */
+	MINIMIZER_PAIR, /* leave out two that would not build apart */
+	MINIMIZER_DONE
 };
 
 /* With more, trying each pair costs more than it is likely to gain. */
-#define REDUCER_MOST_STUCK 6
+#define MINIMIZER_MOST_STUCK 6
 
-struct reducer {
-	enum reducer_stage stage;
+struct minimizer {
+	enum minimizer_stage stage;
 	size_t units;
 	size_t *kept; /* descending */
 	size_t nr, alloc;
@@ -37,35 +37,35 @@ struct reducer {
 	size_t needed; /* how many in a row could not be */
 
 	/* Those of them without which it did not build; and the pair to try. */
-	size_t stuck[REDUCER_MOST_STUCK], stuck_nr;
+	size_t stuck[MINIMIZER_MOST_STUCK], stuck_nr;
 	size_t first, second;
 };
 
-void reducer_init(struct reducer *reducer, size_t units);
-void reducer_release(struct reducer *reducer);
+void minimizer_init(struct minimizer *minimizer, size_t units);
+void minimizer_release(struct minimizer *minimizer);
 
 /* `to` holds nothing yet. */
-void reducer_copy(struct reducer *to, const struct reducer *from);
+void minimizer_copy(struct minimizer *to, const struct minimizer *from);
 
 /* Replace `set` with the one to try next, or return false if it is done. */
-bool reducer_ask(const struct reducer *reducer, struct subset *set);
-void reducer_answer(struct reducer *reducer, bool fails);
+bool minimizer_ask(const struct minimizer *minimizer, struct subset *set);
+void minimizer_answer(struct minimizer *minimizer, bool fails);
 
 /*
  * The answer for a set that does not build. Code that has moved is two units,
  * of which neither can be left out alone, so such units are also tried in
  * pairs.
  */
-void reducer_answer_unfit(struct reducer *reducer);
+void minimizer_answer_unfit(struct minimizer *minimizer);
 
 /* A guess at the chance that the set which it asks for fails. */
-double reducer_chance(const struct reducer *reducer);
+double minimizer_chance(const struct minimizer *minimizer);
 
 /* Replace `set` with the smallest one that has failed. */
-void reducer_best(const struct reducer *reducer, struct subset *set);
+void minimizer_best(const struct minimizer *minimizer, struct subset *set);
 
 /* The same less one unit, of the `nr` that it has when it is done. */
-void reducer_neighbour(const struct reducer *reducer, size_t index,
-		       struct subset *set);
+void minimizer_neighbour(const struct minimizer *minimizer, size_t index,
+			 struct subset *set);
 
 #endif /* REDUCE_MINIMIZE_H */

@@ -72,8 +72,8 @@ static bool is_quoted(const char *quote, const struct strbuf *input)
 	return false;
 }
 
-bool echo_has_shrunk(const char *original, const char *message,
-		     const struct strbuf *input)
+bool differs_only_in_quoted_input(const char *original, const char *message,
+				  const struct strbuf *input)
 {
 	struct strbuf was = STRBUF_INIT, now = STRBUF_INIT;
 	bool shrunk;

@@ -7,7 +7,7 @@
  * Whether `message` is `original` with less of `input` quoted in it. Digits and
  * white space make no difference. Either message may be NULL.
  */
-bool echo_has_shrunk(const char *original, const char *message,
-		     const struct strbuf *input);
+bool differs_only_in_quoted_input(const char *original, const char *message,
+				  const struct strbuf *input);
 
 #endif /* REDUCE_QUOTED_INPUT_H */

@@ -5,23 +5,23 @@
 #include "reduce/reduce-loop.h"
 #include "store/subset-verdicts.h"
 
-/* Private to the files of shrink_run(). */
+/* Private to the files of reduce_loop_run(). */
 
 /* What a slot is running, or ran last. */
-struct berth {
+struct slot_task {
 	size_t id, count;
 	bool confirming;
 	bool built;
 };
 
-struct shrink {
+struct reduce_loop {
 	struct pool *pool;
-	const struct shrink_options *options;
-	struct shrink_result *result;
+	const struct reduce_loop_options *options;
+	struct reduce_loop_result *reduced;
 	struct reduction reduction;
-	struct berth *berth;
+	struct slot_task *slot_task;
 
-	struct memo memo;
+	struct subset_verdicts verdicts;
 	bool has_recalled; /* a verdict of an earlier command is in use */
 
 	bool shares_build, all_fresh;
@@ -34,6 +34,7 @@ struct shrink {
 };
 
 /* Put how it ended into the zeroed `stop`, with its words and hints. */
-void shrink_describe(const struct shrink *shrink, struct search_stop *stop);
+void reduce_loop_describe(const struct reduce_loop *loop,
+			  struct search_result *result);
 
 #endif /* REDUCE_REDUCE_LOOP_INTERNAL_H */

@@ -12,107 +12,110 @@
 /* While nothing shrinks, a sign of life comes this often. */
 #define QUIET_SECONDS 30
 
-static void begin(struct shrink *shrink)
+static void begin(struct reduce_loop *loop)
 {
-	const struct shrink_options *options = shrink->options;
-	const struct search_tuning *tuning = &options->tuning;
+	const struct reduce_loop_options *options = loop->options;
+	const struct search_options *search_options = &options->search_options;
 	const struct reduction_options plan = {
 		.units = options->units,
-		.jobs = shrink->pool->nr,
-		.confirm = tuning_confirm(tuning),
-		.confidence = tuning_confidence(tuning),
-		.flaky = tuning->flaky,
-		.no_flaky = tuning->no_flaky,
+		.jobs = loop->pool->nr,
+		.confirm = search_options_confirm(search_options),
+		.confidence = search_options_confidence(search_options),
+		.flaky = search_options->flaky,
+		.no_flaky = search_options->no_flaky,
 		.identify = options->identify,
 		.data = options->data,
 	};
 
-	reduction_release(&shrink->reduction);
-	reduction_init(&shrink->reduction, &plan);
-	subset_release(&shrink->result->kept);
-	shrink->building = false;
-	for (size_t i = 0; i < shrink->pool->nr; i++)
-		shrink->berth[i] = (struct berth){ .id = REDUCTION_NO_ID };
+	reduction_release(&loop->reduction);
+	reduction_init(&loop->reduction, &plan);
+	subset_release(&loop->reduced->kept);
+	loop->building = false;
+	for (size_t i = 0; i < loop->pool->nr; i++)
+		loop->slot_task[i] =
+			(struct slot_task){ .id = REDUCTION_NO_ID };
 }
 
-static int begin_again(struct shrink *shrink)
+static int begin_again(struct reduce_loop *loop)
 {
-	if (shrink->has_recalled) {
+	if (loop->has_recalled) {
 		note("the verdicts of the earlier command no longer hold; starting again without them");
 	} else {
 		note("the verdicts may come from an earlier build; starting again, with a new build each time");
-		shrink->shares_build = false;
-		shrink->all_fresh = true;
+		loop->shares_build = false;
+		loop->all_fresh = true;
 	}
-	shrink->has_recalled = false;
-	strset_release(&shrink->memo.known);
-	if (pool_drain(shrink->pool) < 0 ||
-	    journal_remove(&shrink->memo.journal) < 0)
+	loop->has_recalled = false;
+	strset_release(&loop->verdicts.known);
+	if (pool_drain(loop->pool) < 0 ||
+	    journal_remove(&loop->verdicts.journal) < 0)
 		return -1;
-	begin(shrink);
+	begin(loop);
 	return 0;
 }
 
 /* Whether verdicts are kept: the ends and the confirmation guard old ones. */
-static bool uses_memo(const struct shrink *shrink)
+static bool uses_saved_verdicts(const struct reduce_loop *loop)
 {
-	const struct reduction *reduction = &shrink->reduction;
+	const struct reduction *reduction = &loop->reduction;
 
 	return reduction->state == REDUCTION_SEARCH && !reduction->flaky &&
 	       reduction->options.confirm;
 }
 
-static void name_fact(const struct shrink *shrink, size_t id,
-		      enum sighting seen, struct digest *fact)
+static void name_fact(const struct reduce_loop *loop, size_t id,
+		      enum subset_verdict seen, struct digest *fact)
 {
-	const struct session *session = shrink->pool->session;
+	const struct session *session = loop->pool->session;
 	char *text = xstrfmt(
 		"%s %s %" PRIu64 " %d %s %d", session->recipe.fingerprint.hex,
-		session->ledger.ends.bad.hex, shrink->whole.signature,
-		shrink->options->tuning.any_failure,
-		shrink->reduction.contents.items.v[id], (int)seen);
+		session->journal.ends.bad.hex, loop->whole.signature,
+		loop->options->search_options.any_failure,
+		loop->reduction.contents.items.v[id], (int)seen);
 
 	sha256_of(text, strlen(text), fact);
 	free(text);
 }
 
-static int remember(struct shrink *shrink, size_t id, enum sighting seen)
+static int remember(struct reduce_loop *loop, size_t id,
+		    enum subset_verdict seen)
 {
 	struct digest fact;
 
-	if (seen == SIGHTING_NONE || !uses_memo(shrink))
+	if (seen == SUBSET_CANCELLED || !uses_saved_verdicts(loop))
 		return 0;
-	name_fact(shrink, id, seen, &fact);
-	return memo_put(&shrink->memo, &fact);
+	name_fact(loop, id, seen, &fact);
+	return subset_verdicts_put(&loop->verdicts, &fact);
 }
 
 /* Record the task from the memo, if that has it. */
-static bool recall(struct shrink *shrink, size_t id)
+static bool recall(struct reduce_loop *loop, size_t id)
 {
-	for (enum sighting seen = SIGHTING_HIT;
-	     uses_memo(shrink) && seen < SIGHTING_NONE; seen++) {
+	for (enum subset_verdict seen = SUBSET_FAILS;
+	     uses_saved_verdicts(loop) && seen < SUBSET_CANCELLED; seen++) {
 		struct digest fact;
 
-		name_fact(shrink, id, seen, &fact);
-		if (!memo_has(&shrink->memo, &fact))
+		name_fact(loop, id, seen, &fact);
+		if (!subset_verdicts_has(&loop->verdicts, &fact))
 			continue;
-		if (!shrink->has_recalled)
+		if (!loop->has_recalled)
 			note("going on from the verdicts of an earlier command");
-		shrink->has_recalled = true;
-		shrink->result->probes++;
-		reduction_record(&shrink->reduction, id, seen);
-		reducer_best(&shrink->reduction.reducer, &shrink->result->kept);
+		loop->has_recalled = true;
+		loop->reduced->probes++;
+		reduction_record(&loop->reduction, id, seen);
+		minimizer_best(&loop->reduction.minimizer,
+			       &loop->reduced->kept);
 		return true;
 	}
 	return false;
 }
 
-static bool take_task(struct shrink *shrink, size_t slot,
+static bool take_task(struct reduce_loop *loop, size_t slot,
 		      struct reduction_task *task)
 {
-	while (reduction_take(&shrink->reduction, shrink->berth[slot].id,
+	while (reduction_take(&loop->reduction, loop->slot_task[slot].id,
 			      task)) {
-		if (!recall(shrink, task->id))
+		if (!recall(loop, task->id))
 			return true;
 	}
 	return false;
@@ -126,86 +129,88 @@ static const char *purpose_of(const struct reduction *reduction, size_t id)
 }
 
 /* A set is confirmed on a build of its own; a shared one is redone once. */
-static bool keeps_build(const struct shrink *shrink, const struct berth *berth,
-			size_t id, bool confirming)
+static bool keeps_build(const struct reduce_loop *loop,
+			const struct slot_task *slot_task, size_t id,
+			bool confirming)
 {
-	const struct reduction *reduction = &shrink->reduction;
+	const struct reduction *reduction = &loop->reduction;
 	bool first_check = confirming &&
-			   (berth->id != id || !berth->confirming);
+			   (slot_task->id != id || !slot_task->confirming);
 
-	if (!shrink->shares_build)
-		return berth->id == id && !first_check;
-	return berth->built && !(first_check && reduction->tally[id].fails &&
-				 reduction->reducer.stage == REDUCER_DONE);
+	if (!loop->shares_build)
+		return slot_task->id == id && !first_check;
+	return slot_task->built &&
+	       !(first_check && reduction->tally[id].fails &&
+		 reduction->minimizer.stage == MINIMIZER_DONE);
 }
 
 /* Return 1 if it was started, 0 if it has to wait, or -1. */
-static int start_task(struct shrink *shrink, size_t slot,
+static int start_task(struct reduce_loop *loop, size_t slot,
 		      const struct reduction_task *task)
 {
-	const struct shrink_options *options = shrink->options;
-	struct berth *berth = &shrink->berth[slot];
-	bool confirming = shrink->reduction.state == REDUCTION_CONFIRM;
+	const struct reduce_loop_options *options = loop->options;
+	struct slot_task *slot_task = &loop->slot_task[slot];
+	bool confirming = loop->reduction.state == REDUCTION_CONFIRM;
 	struct probe_request request = { .serial = 0 };
-	struct probe_start start = { .fresh = confirming || shrink->all_fresh };
+	struct probe_start start = { .fresh = confirming || loop->all_fresh };
 	int ret;
 
-	start.repeat = keeps_build(shrink, berth, task->id, confirming);
+	start.repeat = keeps_build(loop, slot_task, task->id, confirming);
 	/* No test may run while the program is rewritten under it. */
-	if (shrink->shares_build && !start.repeat && shrink->pool->busy) {
-		reduction_record(&shrink->reduction, task->id, SIGHTING_NONE);
+	if (loop->shares_build && !start.repeat && loop->pool->busy) {
+		reduction_record(&loop->reduction, task->id, SUBSET_CANCELLED);
 		return 0;
 	}
-	shrink->building = shrink->shares_build && !start.repeat;
-	*berth = (struct berth){ task->id, task->set.count, confirming, true };
-	start.purpose = xstrdup(purpose_of(&shrink->reduction, task->id));
+	loop->building = loop->shares_build && !start.repeat;
+	*slot_task = (struct slot_task){ task->id, task->set.count, confirming,
+					 true };
+	start.purpose = xstrdup(purpose_of(&loop->reduction, task->id));
 	ret = options->prepare(&task->set, slot, &start, &request,
 			       options->data);
 	if (!ret)
-		ret = pool_start(shrink->pool, slot, &start, &request);
+		ret = pool_start(loop->pool, slot, &start, &request);
 	free(start.purpose);
-	shrink->result->runs += !ret;
+	loop->reduced->runs += !ret;
 	return ret < 0 ? -1 : 1;
 }
 
 /* Slots that lack the shared build go first, or they would never get it. */
-static size_t first_slot(const struct shrink *shrink)
+static size_t first_slot(const struct reduce_loop *loop)
 {
-	if (!shrink->shares_build ||
-	    shrink->reduction.state != REDUCTION_SEARCH)
+	if (!loop->shares_build || loop->reduction.state != REDUCTION_SEARCH)
 		return 0;
-	for (size_t i = 0; i < shrink->pool->nr; i++) {
-		if (!shrink->berth[i].built)
+	for (size_t i = 0; i < loop->pool->nr; i++) {
+		if (!loop->slot_task[i].built)
 			return i;
 	}
 	return 0;
 }
 
-static int fill_slots(struct shrink *shrink)
+static int fill_slots(struct reduce_loop *loop)
 {
-	struct pool *pool = shrink->pool;
+	struct pool *pool = loop->pool;
 	struct reduction_task task = { .id = 0 };
-	size_t first = first_slot(shrink);
+	size_t first = first_slot(loop);
 	int ret = 1;
 
-	for (size_t i = 0; ret > 0 && i < pool->nr && !shrink->building &&
-			   shrink->result->runs < shrink->max_runs;
+	for (size_t i = 0; ret > 0 && i < pool->nr && !loop->building &&
+			   loop->reduced->runs < loop->max_runs;
 	     i++) {
 		size_t slot = (first + i) % pool->nr;
 
 		if (pool->slot[slot].busy)
 			continue;
-		if (!take_task(shrink, slot, &task))
+		if (!take_task(loop, slot, &task))
 			break;
-		ret = start_task(shrink, slot, &task);
+		ret = start_task(loop, slot, &task);
 	}
 	subset_release(&task.set);
 	return ret < 0 ? -1 : 0;
 }
 
-static uint64_t deciding_line(const struct probe_result *result)
+static uint64_t deciding_line(const struct probe_result *reduced)
 {
-	const struct step_result *step = probe_result_step(result);
+	const struct step_result *step = probe_result_step(reduced);
 
 	return step ? step->line : 0;
 }
@@ -217,29 +222,29 @@ static bool ends_alike(const struct probe_result *a,
 	       probe_result_status(a) == probe_result_status(b);
 }
 
-static bool is_same_failure(const struct shrink *shrink,
-			    const struct probe_result *result)
+static bool is_same_failure(const struct reduce_loop *loop,
+			    const struct probe_result *reduced)
 {
-	const struct shrink_options *options = shrink->options;
-	const struct probe_result *whole = &shrink->whole;
+	const struct reduce_loop_options *options = loop->options;
+	const struct probe_result *whole = &loop->whole;
 
-	return options->tuning.any_failure ||
-	       result->signature == whole->signature ||
-	       (options->quoted && ends_alike(whole, result) &&
-		echo_has_shrunk(whole->message, result->message,
-				options->quoted));
+	return options->search_options.any_failure ||
+	       reduced->signature == whole->signature ||
+	       (options->quoted && ends_alike(whole, reduced) &&
+		differs_only_in_quoted_input(whole->message, reduced->message,
+					     options->quoted));
 }
 
 /* Whether that run of the empty set leaves nothing to look for. */
-static bool spoils_search(const struct shrink *shrink,
-			  const struct probe_result *result)
+static bool spoils_search(const struct reduce_loop *loop,
+			  const struct probe_result *reduced)
 {
-	if (result->verdict == VERDICT_GOOD)
+	if (reduced->verdict == VERDICT_GOOD)
 		return false;
-	return !shrink->options->empty_may_break ||
-	       (result->verdict == VERDICT_BAD &&
-		(shrink->options->tuning.any_failure ||
-		 ends_alike(&shrink->whole, result)));
+	return !loop->options->empty_may_break ||
+	       (reduced->verdict == VERDICT_BAD &&
+		(loop->options->search_options.any_failure ||
+		 ends_alike(&loop->whole, reduced)));
 }
 
 static void keep_result(struct probe_result *to,
@@ -250,156 +255,158 @@ static void keep_result(struct probe_result *to,
 	probe_result_copy(to, from);
 }
 
-static enum sighting sight(struct shrink *shrink, size_t id,
-			   const struct probe_result *result)
+static enum subset_verdict sight(struct reduce_loop *loop, size_t id,
+				 const struct probe_result *reduced)
 {
-	const struct reduction *reduction = &shrink->reduction;
+	const struct reduction *reduction = &loop->reduction;
 
 	if (id == reduction->whole && !reduction->tally[id].hits)
-		keep_result(&shrink->whole, result);
-	else if (id == reduction->empty && spoils_search(shrink, result)) {
-		keep_result(&shrink->empty, result);
-		return SIGHTING_HIT;
+		keep_result(&loop->whole, reduced);
+	else if (id == reduction->empty && spoils_search(loop, reduced)) {
+		keep_result(&loop->empty, reduced);
+		return SUBSET_FAILS;
 	}
-	if (result->verdict == VERDICT_BAD && is_same_failure(shrink, result))
-		return SIGHTING_HIT;
-	shrink->other_failures += result->verdict == VERDICT_BAD &&
-				  id != reduction->empty &&
-				  ends_alike(&shrink->whole, result);
-	return result->build_failed ? SIGHTING_UNFIT : SIGHTING_MISS;
+	if (reduced->verdict == VERDICT_BAD && is_same_failure(loop, reduced))
+		return SUBSET_FAILS;
+	loop->other_failures += reduced->verdict == VERDICT_BAD &&
+				id != reduction->empty &&
+				ends_alike(&loop->whole, reduced);
+	return reduced->build_failed ? SUBSET_UNTESTABLE : SUBSET_PASSES;
 }
 
 /* Bring the result up to date, and say what has changed. */
-static void show(struct shrink *shrink, enum reduction_state before)
+static void show(struct reduce_loop *loop, enum reduction_state before)
 {
-	const struct shrink_options *options = shrink->options;
-	const struct reduction *reduction = &shrink->reduction;
-	struct shrink_result *result = shrink->result;
-	size_t count = result->kept.count;
+	const struct reduce_loop_options *options = loop->options;
+	const struct reduction *reduction = &loop->reduction;
+	struct reduce_loop_result *reduced = loop->reduced;
+	size_t count = reduced->kept.count;
 	bool confirms = reduction->state == REDUCTION_CONFIRM &&
 			before != REDUCTION_CONFIRM;
 
 	if (reduction->tally[reduction->whole].hits)
-		reducer_best(&reduction->reducer, &result->kept);
-	if (count == result->kept.count && !confirms &&
-	    clock_now() - shrink->last_line < QUIET_SECONDS)
+		minimizer_best(&reduction->minimizer, &reduced->kept);
+	if (count == reduced->kept.count && !confirms &&
+	    clock_now() - loop->last_line < QUIET_SECONDS)
 		return;
-	shrink->last_line = clock_now();
-	if (!result->kept.count)
+	loop->last_line = clock_now();
+	if (!reduced->kept.count)
 		return;
-	note("[%" PRIu64 "] %zu of %zu %s%s%s%s%s", result->probes,
-	     result->kept.count, options->units, options->unit_name,
+	note("[%" PRIu64 "] %zu of %zu %s%s%s%s%s", reduced->probes,
+	     reduced->kept.count, options->units, options->unit_name,
 	     plural(options->units), confirms ? ", confirming" : "",
 	     count ? "" : ": ",
-	     count		   ? "" :
-	     shrink->whole.message ? shrink->whole.message :
-				     shrink->whole.reason);
+	     count		 ? "" :
+	     loop->whole.message ? loop->whole.message :
+				   loop->whole.reason);
 }
 
 /* Whether a new build that contradicts the search casts doubt on the others. */
-static bool doubts_builds(const struct shrink *shrink,
+static bool doubts_builds(const struct reduce_loop *loop,
 			  const struct probe_entry *entry)
 {
 	return entry->result.builds && !entry->result.repeat &&
-	       !shrink->all_fresh &&
-	       (shrink->shares_build ||
-		shrink->pool->options.place != POOL_AS_IS);
+	       !loop->all_fresh &&
+	       (loop->shares_build || loop->pool->options.place != POOL_AS_IS);
 }
 
 /* Every later question is about a smaller set than the best. */
-static void cancel_needless(struct shrink *shrink)
+static void cancel_needless(struct reduce_loop *loop)
 {
-	if (shrink->shares_build || shrink->reduction.state != REDUCTION_SEARCH)
+	if (loop->shares_build || loop->reduction.state != REDUCTION_SEARCH)
 		return;
-	for (size_t i = 0; i < shrink->pool->nr; i++) {
-		if (shrink->berth[i].count >= shrink->result->kept.count)
-			pool_cancel(shrink->pool, i);
+	for (size_t i = 0; i < loop->pool->nr; i++) {
+		if (loop->slot_task[i].count >= loop->reduced->kept.count)
+			pool_cancel(loop->pool, i);
 	}
 }
 
-static int take_verdict(struct shrink *shrink, const struct probe_entry *entry)
+static int take_verdict(struct reduce_loop *loop,
+			const struct probe_entry *entry)
 {
-	struct reduction *reduction = &shrink->reduction;
-	struct berth *berth = &shrink->berth[entry->start.worker];
+	struct reduction *reduction = &loop->reduction;
+	struct slot_task *slot_task = &loop->slot_task[entry->start.worker];
 	enum reduction_state before = reduction->state;
-	size_t id = berth->id;
-	enum sighting seen = SIGHTING_NONE;
+	size_t id = slot_task->id;
+	enum subset_verdict seen = SUBSET_CANCELLED;
 
-	shrink->building = false;
+	loop->building = false;
 	if (!entry->discarded)
-		seen = sight(shrink, id, &entry->result);
+		seen = sight(loop, id, &entry->result);
 	if (entry->discarded || entry->result.build_failed)
-		*berth = (struct berth){ .id = REDUCTION_NO_ID };
-	shrink->result->probes += !entry->discarded &&
-				  !reduction->tally[id].runs;
+		*slot_task = (struct slot_task){ .id = REDUCTION_NO_ID };
+	loop->reduced->probes += !entry->discarded &&
+				 !reduction->tally[id].runs;
 	if (reduction_is_surprised(reduction, id, seen)) {
-		if (shrink->has_recalled || doubts_builds(shrink, entry))
-			return begin_again(shrink);
-		if (!shrink->options->tuning.no_flaky)
+		if (loop->has_recalled || doubts_builds(loop, entry))
+			return begin_again(loop);
+		if (!loop->options->search_options.no_flaky)
 			note("the recipe is flaky, so each candidate is repeated until its verdict can be trusted");
 	}
-	if (remember(shrink, id, seen) < 0)
+	if (remember(loop, id, seen) < 0)
 		return -1;
 	reduction_record(reduction, id, seen);
-	if (reduction->state == REDUCTION_EMPTY_FAILS && shrink->shares_build)
-		return begin_again(shrink);
-	show(shrink, before);
-	cancel_needless(shrink);
+	if (reduction->state == REDUCTION_EMPTY_FAILS && loop->shares_build)
+		return begin_again(loop);
+	show(loop, before);
+	cancel_needless(loop);
 	return 0;
 }
 
-static int loop(struct shrink *shrink)
+static int run_loop(struct reduce_loop *loop)
 {
-	while (!reduction_is_over(&shrink->reduction)) {
+	while (!reduction_is_over(&loop->reduction)) {
 		const struct probe_entry *entry;
 
-		if (event_stop_signal() || fill_slots(shrink) < 0)
+		if (event_stop_signal() || fill_slots(loop) < 0)
 			return -1;
-		if (!shrink->pool->busy)
+		if (!loop->pool->busy)
 			break;
-		if (pool_wait_verdict(shrink->pool, &entry) < 0 ||
-		    take_verdict(shrink, entry) < 0)
+		if (pool_wait_verdict(loop->pool, &entry) < 0 ||
+		    take_verdict(loop, entry) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int shrink_run(struct pool *pool, const struct shrink_options *options,
-	       struct shrink_result *result)
+int reduce_loop_run(struct pool *pool,
+		    const struct reduce_loop_options *options,
+		    struct reduce_loop_result *reduced)
 {
-	struct shrink shrink = {
+	struct reduce_loop loop = {
 		.pool = pool,
 		.options = options,
-		.result = result,
+		.reduced = reduced,
 		.shares_build = options->shares_build,
-		.max_runs = options->tuning.max_runs ?
-				    options->tuning.max_runs :
+		.max_runs = options->search_options.max_runs ?
+				    options->search_options.max_runs :
 				    DEFAULT_MAX_RUNS,
 	};
 	int ret;
 
-	shrink.berth = xcalloc(pool->nr, sizeof(*shrink.berth));
-	begin(&shrink);
-	ret = memo_open(&shrink.memo, pool->session->state_dir) < 0 ?
+	loop.slot_task = xcalloc(pool->nr, sizeof(*loop.slot_task));
+	begin(&loop);
+	ret = subset_verdicts_open(&loop.verdicts, pool->session->state_dir) <
+			      0 ?
 		      -1 :
-		      loop(&shrink);
+		      run_loop(&loop);
 	if (pool_drain(pool) < 0)
 		ret = -1;
 	if (!ret)
-		shrink_describe(&shrink, &result->stop);
-	if (!ret && result->stop.outcome > OUTCOME_NARROWED)
-		subset_release(&result->kept);
+		reduce_loop_describe(&loop, &reduced->result);
+	if (!ret && reduced->result.outcome > OUTCOME_NARROWED)
+		subset_release(&reduced->kept);
 	progress_flush(&pool->session->progress);
-	reduction_release(&shrink.reduction);
-	probe_result_release(&shrink.whole);
-	probe_result_release(&shrink.empty);
-	memo_release(&shrink.memo);
-	free(shrink.berth);
+	reduction_release(&loop.reduction);
+	probe_result_release(&loop.whole);
+	probe_result_release(&loop.empty);
+	subset_verdicts_release(&loop.verdicts);
+	free(loop.slot_task);
 	return ret;
 }
 
-void shrink_result_release(struct shrink_result *result)
+void reduce_loop_result_release(struct reduce_loop_result *reduced)
 {
-	search_stop_release(&result->stop);
-	subset_release(&result->kept);
+	search_result_release(&reduced->result);
+	subset_release(&reduced->kept);
 }

@@ -11,14 +11,14 @@
  * Verdicts go into the memo, which the caller removes once it has its result.
  */
 
-struct shrink_options {
+struct reduce_loop_options {
 	size_t units;
 
 	/* For messages: "hunk"; "the commit"; "its parent". */
 	const char *unit_name, *whole_name, *empty_name;
 
 	/* `max_runs` counts runs of the recipe. */
-	struct search_tuning tuning;
+	struct search_options search_options;
 
 	/*
 	 * Make `set` ready for a probe in `slot`: fill in the commit of
@@ -47,13 +47,13 @@ struct shrink_options {
 };
 
 /* Zeroes are an empty result. */
-struct shrink_result {
+struct reduce_loop_result {
 	/*
 	 * OUTCOME_FOUND; OUTCOME_NARROWED at `max_runs`; OUTCOME_NO_TRANSITION
 	 * if an end is not as it must be; or OUTCOME_UNCONFIRMED. All but the
 	 * first have a reason. Neither that nor the hints have been printed.
 	 */
-	struct search_stop stop;
+	struct search_result result;
 
 	/* The smallest set that is known to fail; empty if there is none. */
 	struct subset kept;
@@ -65,10 +65,11 @@ struct shrink_result {
 /*
  * `pool` is idle, and should be `silent`; it is idle again afterwards. Returns
  * 0; or -1 after an error message or a signal, with the best so far in `kept`.
- * Call shrink_result_release() either way.
+ * Call reduce_loop_result_release() either way.
  */
-int shrink_run(struct pool *pool, const struct shrink_options *options,
-	       struct shrink_result *result);
-void shrink_result_release(struct shrink_result *result);
+int reduce_loop_run(struct pool *pool,
+		    const struct reduce_loop_options *options,
+		    struct reduce_loop_result *reduced);
+void reduce_loop_result_release(struct reduce_loop_result *reduced);
 
 #endif /* REDUCE_REDUCE_LOOP_H */

@@ -33,16 +33,16 @@ static bool holds(const char *path, const struct strbuf *text)
 static int put_in_place(struct reduce *reduce, const struct subset *set,
 			struct probe_start *start)
 {
-	struct bench *bench = &reduce->pool.slot->bench;
+	struct local_probe *local = &reduce->pool.slot->local;
 	const char *path = reduce->candidates.v[0];
 	struct strbuf text = STRBUF_INIT;
 	int ret = 0;
 
 	reduce_input_add(&reduce->input, set, &text);
-	start->repeat = start->repeat && bench_can_repeat(bench) &&
+	start->repeat = start->repeat && local_probe_can_repeat(local) &&
 			holds(path, &text);
 	if (!start->repeat &&
-	    (bench_clear(bench) < 0 ||
+	    (local_probe_clear(local) < 0 ||
 	     edit_write_file(&reduce->session->tree, path, text.buf,
 			     text.len) == EDIT_FAILED))
 		ret = -1;
@@ -183,19 +183,19 @@ static int set_up(struct reduce *reduce, const struct pool_options *where)
 	return session_resume(session);
 }
 
-static int shrink_file(struct reduce *reduce, struct reduce_result *result)
+static int reduce_file(struct reduce *reduce, struct reduce_result *reduced)
 {
 	const struct reduce_options *options = reduce->options;
-	struct search_stop *stop = &result->shrunk.stop;
+	struct search_result *result = &reduced->shrunk.result;
 	char *whole = xstrfmt("'%s'", options->path);
 	char *empty = options->against ? xstrfmt("'%s'", options->against) :
 					 xstrdup("the empty input");
-	const struct shrink_options shrink = {
+	const struct reduce_loop_options loop = {
 		.units = reduce->input.units,
-		.unit_name = result->unit_name,
+		.unit_name = reduced->unit_name,
 		.whole_name = whole,
 		.empty_name = empty,
-		.tuning = options->tuning,
+		.search_options = options->search_options,
 		.prepare = prepare,
 		.identify = identify,
 		.data = reduce,
@@ -206,19 +206,19 @@ static int shrink_file(struct reduce *reduce, struct reduce_result *result)
 	};
 	int ret = 0;
 
-	if (shrink.units) {
-		ret = shrink_run(&reduce->pool, &shrink, &result->shrunk);
+	if (loop.units) {
+		ret = reduce_loop_run(&reduce->pool, &loop, &reduced->shrunk);
 	} else {
-		stop->outcome = OUTCOME_NO_TRANSITION;
-		stop->reason = xstrfmt(
+		result->outcome = OUTCOME_NO_TRANSITION;
+		result->reason = xstrfmt(
 			"%s is %s%s, so there is nothing to shrink", whole,
 			options->against ? "the same as " : "empty",
 			options->against ? empty : "");
 	}
-	if (stop->outcome == OUTCOME_NO_TRANSITION && !options->in_place &&
-	    result->shrunk.probes > 1)
+	if (result->outcome == OUTCOME_NO_TRANSITION && !options->in_place &&
+	    reduced->shrunk.probes > 1)
 		strvec_pushf(
-			&stop->hints,
+			&result->hints,
 			"the candidate is in {}, $BISECTX_INPUT and stdin; if the test reads %s itself, add --in-place",
 			whole);
 	free(whole);
@@ -227,25 +227,25 @@ static int shrink_file(struct reduce *reduce, struct reduce_result *result)
 }
 
 static int run_pool(struct reduce *reduce, const struct pool_options *where,
-		    struct reduce_result *result)
+		    struct reduce_result *reduced)
 {
-	const struct subset *kept = &result->shrunk.kept;
+	const struct subset *kept = &reduced->shrunk.kept;
 	int ret;
 
 	pool_init(&reduce->pool, reduce->session, where);
-	ret = name_candidates(reduce) < 0 ? -1 : shrink_file(reduce, result);
+	ret = name_candidates(reduce) < 0 ? -1 : reduce_file(reduce, reduced);
 	if (pool_release(&reduce->pool) < 0)
 		ret = -1;
 	if (kept->count &&
-	    reduce_input_add_result(&reduce->input, kept, &result->text) < 0) {
-		strbuf_reset(&result->text);
+	    reduce_input_add_result(&reduce->input, kept, &reduced->text) < 0) {
+		strbuf_reset(&reduced->text);
 		ret = -1;
 	}
 	return ret;
 }
 
 int reduce_run(struct session *session, const struct reduce_options *options,
-	       struct reduce_result *result)
+	       struct reduce_result *reduced)
 {
 	const struct pool_options where = {
 		.place = POOL_AS_IS,
@@ -258,8 +258,8 @@ int reduce_run(struct session *session, const struct reduce_options *options,
 	struct reduce reduce = { session, options, .input = REDUCE_INPUT_INIT };
 	int ret;
 
-	result->unit_name = options->against ? "difference" :
-					       piece_kind_names[options->by];
+	reduced->unit_name = options->against ? "difference" :
+						piece_kind_names[options->by];
 	reduce.scratch = path_join(session->state_dir, "reduce");
 	ret = set_up(&reduce, &where);
 	if (!ret)
@@ -269,12 +269,12 @@ int reduce_run(struct session *session, const struct reduce_options *options,
 	if (!ret && options->in_place && !S_ISREG(reduce.input.mode))
 		ret = error("'%s' is not a regular file, as --in-place needs",
 			    options->path);
-	result->units = reduce.input.units;
+	reduced->units = reduce.input.units;
 	if (!ret)
-		ret = run_pool(&reduce, &where, result);
+		ret = run_pool(&reduce, &where, reduced);
 
-	if (!ret && result->shrunk.stop.outcome != OUTCOME_NARROWED)
-		ret = memo_remove(session->state_dir);
+	if (!ret && reduced->shrunk.result.outcome != OUTCOME_NARROWED)
+		ret = subset_verdicts_remove(session->state_dir);
 	if (session_leave_tree(session) < 0)
 		ret = -1;
 	if (path_remove(reduce.scratch) < 0)
@@ -285,8 +285,8 @@ int reduce_run(struct session *session, const struct reduce_options *options,
 	return ret;
 }
 
-void reduce_result_release(struct reduce_result *result)
+void reduce_result_release(struct reduce_result *reduced)
 {
-	shrink_result_release(&result->shrunk);
-	strbuf_release(&result->text);
+	reduce_loop_result_release(&reduced->shrunk);
+	strbuf_release(&reduced->text);
 }

@@ -10,11 +10,11 @@ struct reduce_options {
 	enum piece_kind by;
 	bool in_place;
 	size_t jobs;
-	struct search_tuning tuning;
+	struct search_options search_options;
 };
 
 struct reduce_result {
-	struct shrink_result shrunk;
+	struct reduce_loop_result shrunk;
 	size_t units;
 	const char *unit_name;
 	struct strbuf text; /* the units kept; or, `against` a file, a patch */
@@ -31,7 +31,7 @@ struct reduce_result {
  * an error message or a signal, with the best so far, if any, in the result.
  */
 int reduce_run(struct session *session, const struct reduce_options *options,
-	       struct reduce_result *result);
-void reduce_result_release(struct reduce_result *result);
+	       struct reduce_result *reduced);
+void reduce_result_release(struct reduce_result *reduced);
 
 #endif /* REDUCE_REDUCE_H */

@@ -92,8 +92,8 @@ static bool is_confirmed(const struct reduction *reduction, size_t id)
 /* The reducer starts again, and the answers that are known cost nothing. */
 static void replay(struct reduction *reduction)
 {
-	reducer_release(&reduction->reducer);
-	reducer_init(&reduction->reducer, reduction->options.units);
+	minimizer_release(&reduction->minimizer);
+	minimizer_init(&reduction->minimizer, reduction->options.units);
 	reduction->answers = reduction->confirmed = 0;
 	reduction->checkpoint = FIRST_CHECKPOINT;
 }
@@ -147,12 +147,12 @@ static enum reduction_state judge_ends(struct reduction *reduction)
 static bool set_to_confirm(const struct reduction *reduction, size_t index,
 			   struct subset *set)
 {
-	const struct reducer *reducer = &reduction->reducer;
+	const struct minimizer *minimizer = &reduction->minimizer;
 
 	if (!index)
-		reducer_best(reducer, set);
-	else if (reducer->stage == REDUCER_DONE && index <= reducer->nr)
-		reducer_neighbour(reducer, index - 1, set);
+		minimizer_best(minimizer, set);
+	else if (minimizer->stage == MINIMIZER_DONE && index <= minimizer->nr)
+		minimizer_neighbour(minimizer, index - 1, set);
 	else
 		return false;
 	return true;
@@ -169,12 +169,13 @@ static bool all_confirmed(struct reduction *reduction, struct subset *set)
 	return true;
 }
 
-static void answer(struct reducer *reducer, const struct reduction_tally *tally)
+static void answer(struct minimizer *minimizer,
+		   const struct reduction_tally *tally)
 {
 	if (tally->unfit && !tally->fails)
-		reducer_answer_unfit(reducer);
+		minimizer_answer_unfit(minimizer);
 	else
-		reducer_answer(reducer, tally->fails);
+		minimizer_answer(minimizer, tally->fails);
 }
 
 /* Give the reducer all the answers that are known. */
@@ -189,14 +190,14 @@ static enum reduction_state advance(struct reduction *reduction,
 				return REDUCTION_CONFIRM;
 			reduction->checkpoint *= 2;
 		}
-		if (!reducer_ask(&reduction->reducer, &task->set))
+		if (!minimizer_ask(&reduction->minimizer, &task->set))
 			return all_confirmed(reduction, &task->set) ?
 				       REDUCTION_FOUND :
 				       REDUCTION_CONFIRM;
 		tally = look_up(reduction, task);
 		if (!tally->decided)
 			return REDUCTION_SEARCH;
-		answer(&reduction->reducer, tally);
+		answer(&reduction->minimizer, tally);
 		reduction->answers++;
 	}
 }
@@ -218,7 +219,7 @@ void reduction_init(struct reduction *reduction,
 
 void reduction_release(struct reduction *reduction)
 {
-	reducer_release(&reduction->reducer);
+	minimizer_release(&reduction->minimizer);
 	strset_release(&reduction->sets);
 	strset_release(&reduction->contents);
 	free(reduction->id_of_set);
@@ -245,7 +246,7 @@ static bool take_end(struct reduction *reduction, struct reduction_task *task)
 
 /* A future that the reducer may have. */
 struct guess {
-	struct reducer reducer;
+	struct minimizer minimizer;
 	double chance;
 };
 
@@ -268,28 +269,28 @@ static bool take_question(struct reduction *reduction,
 	struct guess *guess = xcalloc(room, sizeof(*guess)), *at;
 	bool found = false;
 
-	reducer_copy(&guess->reducer, &reduction->reducer);
+	minimizer_copy(&guess->minimizer, &reduction->minimizer);
 	guess->chance = 1;
 	while (!found && nr < room && (at = likeliest(guess, nr))->chance > 0) {
 		const struct reduction_tally *tally;
 
-		if (!reducer_ask(&at->reducer, &task->set)) {
+		if (!minimizer_ask(&at->minimizer, &task->set)) {
 			at->chance = 0;
 		} else if ((tally = look_up(reduction, task))->decided) {
-			answer(&at->reducer, tally);
+			answer(&at->minimizer, tally);
 		} else if (!tally->busy || reduction->flaky) {
 			found = true;
 		} else {
 			guess[nr].chance = at->chance *
-					   reducer_chance(&at->reducer);
+					   minimizer_chance(&at->minimizer);
 			at->chance -= guess[nr].chance;
-			reducer_copy(&guess[nr].reducer, &at->reducer);
-			reducer_answer(&guess[nr++].reducer, true);
-			reducer_answer(&at->reducer, false);
+			minimizer_copy(&guess[nr].minimizer, &at->minimizer);
+			minimizer_answer(&guess[nr++].minimizer, true);
+			minimizer_answer(&at->minimizer, false);
 		}
 	}
 	while (nr)
-		reducer_release(&guess[--nr].reducer);
+		minimizer_release(&guess[--nr].minimizer);
 	free(guess);
 	return found;
 }
@@ -329,27 +330,27 @@ bool reduction_take(struct reduction *reduction, size_t held,
 }
 
 bool reduction_is_surprised(const struct reduction *reduction, size_t id,
-			    enum sighting seen)
+			    enum subset_verdict seen)
 {
 	const struct reduction_tally *tally = &reduction->tally[id];
 
-	return !reduction->flaky && seen != SIGHTING_NONE && tally->decided &&
-	       tally->fails != (seen == SIGHTING_HIT);
+	return !reduction->flaky && seen != SUBSET_CANCELLED &&
+	       tally->decided && tally->fails != (seen == SUBSET_FAILS);
 }
 
 void reduction_record(struct reduction *reduction, size_t id,
-		      enum sighting seen)
+		      enum subset_verdict seen)
 {
 	struct reduction_tally *tally = &reduction->tally[id];
 	bool surprised = reduction_is_surprised(reduction, id, seen);
 	struct reduction_task scratch = { .id = 0 };
 
 	tally->busy--;
-	if (seen == SIGHTING_NONE || reduction_is_over(reduction))
+	if (seen == SUBSET_CANCELLED || reduction_is_over(reduction))
 		return;
 	tally->runs++;
-	tally->hits += seen == SIGHTING_HIT;
-	tally->unfit |= seen == SIGHTING_UNFIT;
+	tally->hits += seen == SUBSET_FAILS;
+	tally->unfit |= seen == SUBSET_UNTESTABLE;
 	if (surprised) {
 		reduction->flaky = true;
 		reduction->state = reduction->options.no_flaky ?

@@ -35,11 +35,11 @@ enum reduction_state {
 	REDUCTION_WAVERS /* under `no_flaky` */
 };
 
-enum sighting {
-	SIGHTING_HIT, /* the failure that is sought */
-	SIGHTING_MISS,
-	SIGHTING_UNFIT, /* a miss that no repeat will change */
-	SIGHTING_NONE /* the run was called off */
+enum subset_verdict {
+	SUBSET_FAILS, /* the failure that is sought */
+	SUBSET_PASSES,
+	SUBSET_UNTESTABLE, /* a miss that no repeat will change */
+	SUBSET_CANCELLED /* the run was called off */
 };
 
 /* What is known of one candidate. */
@@ -60,7 +60,7 @@ struct reduction_task {
 struct reduction {
 	struct reduction_options options;
 	enum reduction_state state;
-	struct reducer reducer;
+	struct minimizer minimizer;
 	struct reduction_tally *tally;
 	size_t whole, empty; /* their ids */
 
@@ -92,10 +92,10 @@ bool reduction_take(struct reduction *reduction, size_t held,
 
 /* Whether that would be the first sign that the test's answers vary. */
 bool reduction_is_surprised(const struct reduction *reduction, size_t id,
-			    enum sighting seen);
+			    enum subset_verdict seen);
 
 /* Every task that was taken is recorded once, unless the reduction is over. */
 void reduction_record(struct reduction *reduction, size_t id,
-		      enum sighting seen);
+		      enum subset_verdict seen);
 
 #endif /* REDUCE_REDUCTION_H */

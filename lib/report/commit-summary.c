@@ -8,37 +8,40 @@
 #define AUTHOR_WIDTH 40
 #define SUBJECT_WIDTH 100
 
-const struct commit_info *captions_find(struct captions *captions,
-					const struct oid *commit)
+const struct commit_info *commit_summaries_find(
+	struct commit_summaries *summaries, const struct oid *commit)
 {
 	size_t number;
 
-	if (!captions->repo || !oid_is_set(commit))
+	if (!summaries->repo || !oid_is_set(commit))
 		return NULL;
-	number = strset_add(&captions->ids, commit->hex);
-	if (number == captions->nr) {
+	number = strset_add(&summaries->ids, commit->hex);
+	if (number == summaries->nr) {
 		struct commit_info *info = ARRAY_PUSH(
-			captions->info, captions->nr, captions->alloc);
+			summaries->info, summaries->nr, summaries->alloc);
 		struct oid found;
 
-		if (commit_lookup(captions->repo, commit->hex, &found) > 0 &&
-		    commit_read(captions->repo, commit, info) < 0)
+		if (commit_lookup(summaries->repo, commit->hex, &found) > 0 &&
+		    commit_read(summaries->repo, commit, info) < 0)
 			commit_info_release(info);
 	}
-	return captions->info[number].subject ? &captions->info[number] : NULL;
+	return summaries->info[number].subject ? &summaries->info[number] :
+						 NULL;
 }
 
-void captions_add_markdown(struct strbuf *out, struct captions *captions,
-			   const struct oid *commit, bool with_subject)
+void commit_summaries_add_markdown(struct strbuf *out,
+				   struct commit_summaries *summaries,
+				   const struct oid *commit, bool with_subject)
 {
-	const struct commit_info *info = captions_find(captions, commit);
+	const struct commit_info *info = commit_summaries_find(summaries,
+							       commit);
 
 	if (oid_is_set(commit))
 		strbuf_addf(out, "`%.*s`", OID_SHORT, commit->hex);
 	if (!info)
 		return;
 	strbuf_addch(out, ' ');
-	words_add_date(out, info->time, false);
+	phrase_add_date(out, info->time, false);
 	strbuf_addch(out, ' ');
 	markup_add_text(out, info->author, AUTHOR_WIDTH);
 	if (with_subject) {
@@ -47,18 +50,21 @@ void captions_add_markdown(struct strbuf *out, struct captions *captions,
 	}
 }
 
-static double day_of(struct captions *captions, const struct oid *commit)
+static double day_of(struct commit_summaries *summaries,
+		     const struct oid *commit)
 {
-	const struct commit_info *info = captions_find(captions, commit);
+	const struct commit_info *info = commit_summaries_find(summaries,
+							       commit);
 
 	return info ? (double)info->time / (24 * 60 * 60) : NAN;
 }
 
-void captions_add_span(struct strbuf *out, struct captions *captions,
-		       const struct oid *good, const struct oid *bad,
-		       uint64_t commits)
+void commit_summaries_add_span(struct strbuf *out,
+			       struct commit_summaries *summaries,
+			       const struct oid *good, const struct oid *bad,
+			       uint64_t commits)
 {
-	double days = fabs(day_of(captions, bad) - day_of(captions, good));
+	double days = fabs(day_of(summaries, bad) - day_of(summaries, good));
 
 	if (!isnan(days))
 		strbuf_addf(out, "%.*f days%s", days < 9.95, days,
@@ -68,11 +74,11 @@ void captions_add_span(struct strbuf *out, struct captions *captions,
 			    plural(commits));
 }
 
-void captions_release(struct captions *captions)
+void commit_summaries_release(struct commit_summaries *summaries)
 {
-	for (size_t i = 0; i < captions->nr; i++)
-		commit_info_release(&captions->info[i]);
-	free(captions->info);
-	strset_release(&captions->ids);
-	memset(captions, 0, sizeof(*captions));
+	for (size_t i = 0; i < summaries->nr; i++)
+		commit_info_release(&summaries->info[i]);
+	free(summaries->info);
+	strset_release(&summaries->ids);
+	memset(summaries, 0, sizeof(*summaries));
 }

@@ -9,11 +9,11 @@
 #include "report/phrases.h"
 
 PRINTF_LIKE(4, 0)
-static void push_check(struct checkup *checkup, const char *name,
+static void push_check(struct doctor_report *report, const char *name,
 		       const char *hint, const char *fmt, va_list ap)
 {
-	struct check *check = ARRAY_PUSH(checkup->check, checkup->nr,
-					 checkup->alloc);
+	struct check *check = ARRAY_PUSH(report->check, report->nr,
+					 report->alloc);
 	struct strbuf message = STRBUF_INIT;
 
 	strbuf_vaddf(&message, fmt, ap);
@@ -22,30 +22,30 @@ static void push_check(struct checkup *checkup, const char *name,
 	check->hint = xstrdup_or_null(hint);
 }
 
-void checkup_pass(struct checkup *checkup, const char *name, const char *fmt,
-		  ...)
+void doctor_report_pass(struct doctor_report *report, const char *name,
+			const char *fmt, ...)
 {
 	va_list ap;
 
 	va_start(ap, fmt);
-	push_check(checkup, name, NULL, fmt, ap);
+	push_check(report, name, NULL, fmt, ap);
 	va_end(ap);
 }
 
-void checkup_fail(struct checkup *checkup, const char *name, const char *hint,
-		  const char *fmt, ...)
+void doctor_report_fail(struct doctor_report *report, const char *name,
+			const char *hint, const char *fmt, ...)
 {
 	va_list ap;
 
 	va_start(ap, fmt);
-	push_check(checkup, name, hint, fmt, ap);
+	push_check(report, name, hint, fmt, ap);
 	va_end(ap);
 }
 
-bool checkup_is_well(const struct checkup *checkup)
+bool doctor_report_passed(const struct doctor_report *report)
 {
-	for (size_t i = 0; i < checkup->nr; i++) {
-		if (checkup->check[i].hint)
+	for (size_t i = 0; i < report->nr; i++) {
+		if (report->check[i].hint)
 			return false;
 	}
 	return true;
@@ -57,14 +57,14 @@ static bool has_rate(const struct trial *trial)
 }
 
 /* Not a number unless the recipe has been timed. */
-static double cost_in_seconds(const struct checkup *checkup)
+static double cost_in_seconds(const struct doctor_report *report)
 {
-	const struct trial *trial = &checkup->trial;
+	const struct trial *trial = &report->trial;
 
 	if (!has_rate(trial))
 		return NAN;
-	return checkup->cost.builds * trial->build_seconds +
-	       checkup->cost.runs * trial->seconds.median;
+	return report->cost.builds * trial->build_seconds +
+	       report->cost.runs * trial->seconds.median;
 }
 
 static void add_check(struct strbuf *out, const struct check *check)
@@ -83,11 +83,11 @@ static void add_check(struct strbuf *out, const struct check *check)
 static void add_spread(struct strbuf *out, const struct spread *spread,
 		       bool is_time)
 {
-	words_add_value(out, spread->median, is_time);
+	phrase_add_value(out, spread->median, is_time);
 	strbuf_addstr(out, " (median; from ");
-	words_add_value(out, spread->least, is_time);
+	phrase_add_value(out, spread->least, is_time);
 	strbuf_addstr(out, " to ");
-	words_add_value(out, spread->most, is_time);
+	phrase_add_value(out, spread->most, is_time);
 	strbuf_addstr(out, ")\n");
 }
 
@@ -100,7 +100,7 @@ static void add_trial(struct strbuf *out, const struct trial *trial)
 			trial->rate.value * 100, trial->rate.low * 100,
 			trial->rate.high * 100);
 	strbuf_addstr(out, "time: the build ");
-	words_add_value(out, trial->build_seconds, true);
+	phrase_add_value(out, trial->build_seconds, true);
 	strbuf_addstr(out, ", a run ");
 	add_spread(out, &trial->seconds, true);
 	if (trial->has_values) {
@@ -109,16 +109,16 @@ static void add_trial(struct strbuf *out, const struct trial *trial)
 	}
 }
 
-static void add_cost(struct strbuf *out, const struct checkup *checkup)
+static void add_cost(struct strbuf *out, const struct doctor_report *report)
 {
-	double seconds = cost_in_seconds(checkup);
+	double seconds = cost_in_seconds(report);
 
 	strbuf_addf(out,
 		    "cost: a %ssearch of %" PRIu64
 		    " commit%s takes about %.0f builds and %.0f runs",
-		    checkup->trial.flaky ? "flaky " : "", checkup->commits,
-		    plural(checkup->commits), checkup->cost.builds,
-		    checkup->cost.runs);
+		    report->trial.flaky ? "flaky " : "", report->commits,
+		    plural(report->commits), report->cost.builds,
+		    report->cost.runs);
 	if (!isnan(seconds)) {
 		strbuf_addstr(out, ", or ");
 		add_duration(out, seconds);
@@ -126,21 +126,21 @@ static void add_cost(struct strbuf *out, const struct checkup *checkup)
 	strbuf_addch(out, '\n');
 }
 
-static int print_text(const struct checkup *checkup)
+static int print_text(const struct doctor_report *report)
 {
 	struct strbuf out = STRBUF_INIT;
 	int ret;
 
-	for (size_t i = 0; i < checkup->nr; i++)
-		add_check(&out, &checkup->check[i]);
-	if (checkup->trial.runs || checkup->commits)
+	for (size_t i = 0; i < report->nr; i++)
+		add_check(&out, &report->check[i]);
+	if (report->trial.runs || report->commits)
 		strbuf_addch(&out, '\n');
-	if (checkup->trial.runs)
-		add_trial(&out, &checkup->trial);
-	if (checkup->commits)
-		add_cost(&out, checkup);
+	if (report->trial.runs)
+		add_trial(&out, &report->trial);
+	if (report->commits)
+		add_cost(&out, report);
 	ret = message_output(&out);
-	if (has_rate(&checkup->trial) && !checkup->commits)
+	if (has_rate(&report->trial) && !report->commits)
 		hint("--space=<n> tells what a search of <n> commits would cost");
 	strbuf_release(&out);
 	return ret;
@@ -176,55 +176,55 @@ static void add_trial_json(struct json *json, const struct trial *trial)
 	json_close_object(json);
 }
 
-static void add_cost_json(struct json *json, const struct checkup *checkup)
+static void add_cost_json(struct json *json, const struct doctor_report *report)
 {
 	json_open_object(json, "cost");
-	json_count(json, "commits", checkup->commits);
-	json_bool(json, "flaky", checkup->trial.flaky);
-	json_number(json, "builds", checkup->cost.builds);
-	json_number(json, "runs", checkup->cost.runs);
-	json_number(json, "seconds", cost_in_seconds(checkup));
+	json_count(json, "commits", report->commits);
+	json_bool(json, "flaky", report->trial.flaky);
+	json_number(json, "builds", report->cost.builds);
+	json_number(json, "runs", report->cost.runs);
+	json_number(json, "seconds", cost_in_seconds(report));
 	json_close_object(json);
 }
 
-static int print_json(const struct checkup *checkup)
+static int print_json(const struct doctor_report *report)
 {
 	struct json json;
 
 	json_begin(&json);
-	json_bool(&json, "ok", checkup_is_well(checkup));
+	json_bool(&json, "ok", doctor_report_passed(report));
 	json_open_array(&json, "checks");
-	for (size_t i = 0; i < checkup->nr; i++) {
+	for (size_t i = 0; i < report->nr; i++) {
 		json_open_object(&json, NULL);
-		json_string(&json, "name", checkup->check[i].name);
-		json_bool(&json, "ok", !checkup->check[i].hint);
-		json_string(&json, "message", checkup->check[i].message);
-		json_string(&json, "hint", checkup->check[i].hint);
+		json_string(&json, "name", report->check[i].name);
+		json_bool(&json, "ok", !report->check[i].hint);
+		json_string(&json, "message", report->check[i].message);
+		json_string(&json, "hint", report->check[i].hint);
 		json_close_object(&json);
 	}
 	json_close_array(&json);
-	if (checkup->trial.runs)
-		add_trial_json(&json, &checkup->trial);
+	if (report->trial.runs)
+		add_trial_json(&json, &report->trial);
 	else
 		json_null(&json, "trial");
-	if (checkup->commits)
-		add_cost_json(&json, checkup);
+	if (report->commits)
+		add_cost_json(&json, report);
 	else
 		json_null(&json, "cost");
 	return json_print(&json);
 }
 
-int checkup_print(const struct checkup *checkup, bool as_json)
+int doctor_report_print(const struct doctor_report *report, bool as_json)
 {
-	return as_json ? print_json(checkup) : print_text(checkup);
+	return as_json ? print_json(report) : print_text(report);
 }
 
-void checkup_release(struct checkup *checkup)
+void doctor_report_release(struct doctor_report *report)
 {
-	for (size_t i = 0; i < checkup->nr; i++) {
-		free(checkup->check[i].message);
-		free(checkup->check[i].hint);
+	for (size_t i = 0; i < report->nr; i++) {
+		free(report->check[i].message);
+		free(report->check[i].hint);
 	}
-	free(checkup->check);
-	memset(checkup, 0, sizeof(*checkup));
+	free(report->check);
+	memset(report, 0, sizeof(*report));
 }

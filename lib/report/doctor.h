@@ -28,7 +28,7 @@ struct trial {
 	struct spread values;
 };
 
-struct checkup {
+struct doctor_report {
 	struct check *check;
 	size_t nr, alloc;
 	struct trial trial;
@@ -39,17 +39,17 @@ struct checkup {
 
 /* Note a check that has passed, or one that has failed. Both copy the text. */
 PRINTF_LIKE(3, 4)
-void checkup_pass(struct checkup *checkup, const char *name, const char *fmt,
-		  ...);
+void doctor_report_pass(struct doctor_report *report, const char *name,
+			const char *fmt, ...);
 PRINTF_LIKE(4, 5)
-void checkup_fail(struct checkup *checkup, const char *name, const char *hint,
-		  const char *fmt, ...);
+void doctor_report_fail(struct doctor_report *report, const char *name,
+			const char *hint, const char *fmt, ...);
 
-bool checkup_is_well(const struct checkup *checkup);
+bool doctor_report_passed(const struct doctor_report *report);
 
 /* Print on stdout. Returns 0, or -1 after an error message. */
-int checkup_print(const struct checkup *checkup, bool as_json);
+int doctor_report_print(const struct doctor_report *report, bool as_json);
 
-void checkup_release(struct checkup *checkup);
+void doctor_report_release(struct doctor_report *report);
 
 #endif /* REPORT_DOCTOR_H */

@@ -5,21 +5,21 @@
 #include "report/dry-run.h"
 #include "report/phrases.h"
 
-static int print_json(const struct ledger *ledger,
-		      const struct preview *preview)
+static int print_json(const struct search_journal *journal,
+		      const struct dry_run_report *report)
 {
-	const struct recipe *recipe = preview->recipe;
+	const struct recipe *recipe = report->recipe;
 	struct json json;
 
 	json_begin(&json);
 	json_bool(&json, "dry_run", true);
 	json_oid(&json, "bad",
-		 preview->seeks_good ? &preview->next : &ledger->ends.bad);
-	json_oids(&json, "good", &ledger->ends.good);
-	json_count(&json, "commits", preview->left);
-	json_number(&json, "expected_builds", round(preview->builds));
-	json_number(&json, "expected_runs", round(preview->runs));
-	json_oid(&json, "next", &preview->next);
+		 report->seeks_good ? &report->next : &journal->ends.bad);
+	json_oids(&json, "good", &journal->ends.good);
+	json_count(&json, "commits", report->left);
+	json_number(&json, "expected_builds", round(report->builds));
+	json_number(&json, "expected_runs", round(report->runs));
+	json_oid(&json, "next", &report->next);
 	json_string(&json, "fingerprint", recipe->fingerprint.hex);
 	json_open_array(&json, "steps");
 	for (size_t i = 0; i < recipe->nr; i++) {
@@ -37,38 +37,38 @@ static void add_commit_line(struct strbuf *out, struct repo *repo,
 			    const char *label, const struct oid *commit)
 {
 	strbuf_addf(out, "  %-6s ", label);
-	words_add_commit(out, repo, commit);
+	phrase_add_commit(out, repo, commit);
 	strbuf_addch(out, '\n');
 }
 
 static void add_range(struct strbuf *out, struct repo *repo,
-		      const struct ledger *ledger,
-		      const struct preview *preview)
+		      const struct search_journal *journal,
+		      const struct dry_run_report *report)
 {
 	strbuf_addf(out,
 		    "would search %" PRIu64
 		    " commit%s, in about %.0f probes and %.0f runs:\n",
-		    preview->left, plural(preview->left), preview->builds,
-		    preview->runs);
-	for (size_t i = 0; i < ledger->ends.good.nr; i++)
-		add_commit_line(out, repo, verdict_term(ledger, VERDICT_GOOD),
-				&ledger->ends.good.v[i]);
-	add_commit_line(out, repo, verdict_term(ledger, VERDICT_BAD),
-			&ledger->ends.bad);
+		    report->left, plural(report->left), report->builds,
+		    report->runs);
+	for (size_t i = 0; i < journal->ends.good.nr; i++)
+		add_commit_line(out, repo, verdict_term(journal, VERDICT_GOOD),
+				&journal->ends.good.v[i]);
+	add_commit_line(out, repo, verdict_term(journal, VERDICT_BAD),
+			&journal->ends.bad);
 }
 
-int preview_print(struct repo *repo, const struct ledger *ledger,
-		  const struct preview *preview, bool as_json)
+int dry_run_print(struct repo *repo, const struct search_journal *journal,
+		  const struct dry_run_report *report, bool as_json)
 {
-	const struct recipe *recipe = preview->recipe;
+	const struct recipe *recipe = report->recipe;
 	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
 	int ret;
 
 	if (as_json)
-		return print_json(ledger, preview);
-	if (preview->left)
-		add_range(&text, repo, ledger, preview);
-	else if (preview->seeks_good)
+		return print_json(journal, report);
+	if (report->left)
+		add_range(&text, repo, journal, report);
+	else if (report->seeks_good)
 		strbuf_addstr(
 			&text,
 			"would look for a good commit, and then search:\n");
@@ -76,8 +76,8 @@ int preview_print(struct repo *repo, const struct ledger *ledger,
 		strbuf_addstr(
 			&text,
 			"would probe the current checkout, since there is no range\n");
-	if (oid_is_set(&preview->next))
-		add_commit_line(&text, repo, "next", &preview->next);
+	if (oid_is_set(&report->next))
+		add_commit_line(&text, repo, "next", &report->next);
 	strbuf_addf(&text, "with these steps, from %s:\n", recipe->name);
 	for (size_t i = 0; i < recipe->nr; i++) {
 		strbuf_addf(&text, "  %3zu  ", recipe->line[i].line);

@@ -5,7 +5,7 @@
 #include "store/search-journal.h"
 
 /* What "run --dry-run" shows, beside the ledger's ends. */
-struct preview {
+struct dry_run_report {
 	const struct recipe *recipe;
 	bool seeks_good; /* a good commit must be found first */
 	uint64_t left; /* 0 without a range */
@@ -14,7 +14,7 @@ struct preview {
 };
 
 /* Returns 0, or -1 after an error message. */
-int preview_print(struct repo *repo, const struct ledger *ledger,
-		  const struct preview *preview, bool as_json);
+int dry_run_print(struct repo *repo, const struct search_journal *journal,
+		  const struct dry_run_report *report, bool as_json);
 
 #endif /* REPORT_DRY_RUN_H */

@@ -52,14 +52,14 @@ static int print_patch(const struct strbuf *patch)
 }
 
 int explanation_print(const struct explanation *explanation,
-		      const struct search_stop *stop)
+		      const struct search_result *result)
 {
 	struct strbuf text = STRBUF_INIT;
 	int ret = print_patch(&explanation->patch);
 
 	/* They are results, so --quiet keeps them. */
-	for (size_t i = 0; i < stop->details.nr; i++) {
-		text_add_visible(&text, stop->details.v[i]);
+	for (size_t i = 0; i < result->details.nr; i++) {
+		text_add_visible(&text, result->details.v[i]);
 		strbuf_addch(&text, '\n');
 	}
 	message_write(text.buf, text.len);

@@ -45,7 +45,7 @@ void explanation_release(struct explanation *explanation);
  * after an error message.
  */
 int explanation_print(const struct explanation *explanation,
-		      const struct search_stop *stop);
+		      const struct search_result *result);
 
 /* Add its members to an open JSON object. */
 void explanation_add_json(struct json *json,

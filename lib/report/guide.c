@@ -41,7 +41,7 @@ static void add_row(struct strbuf *out, const struct commit_info *info,
 	strbuf_addstr(out, "  ");
 	color_add(out, STDOUT_FILENO, COLOR_YELLOW, part.buf);
 	strbuf_addstr(out, "  ");
-	words_add_date(out, info->time, false);
+	phrase_add_date(out, info->time, false);
 	strbuf_reset(&part);
 	add_age(&part, (double)base_time - (double)info->time);
 	strbuf_addf(out, "  %-10s ", part.buf);
@@ -76,7 +76,7 @@ static int add_list(struct strbuf *out, struct repo *repo, const char *title,
 }
 
 static int add_lists(struct strbuf *out, struct repo *repo,
-		     const struct advice *advice)
+		     const struct guide_report *advice)
 {
 	struct commit_info base;
 	int ret;
@@ -105,7 +105,7 @@ static void add_paragraph(struct strbuf *out, const char *text)
 	strbuf_addch(out, '\n');
 }
 
-int advice_print(struct repo *repo, const struct advice *advice)
+int guide_report_print(struct repo *repo, const struct guide_report *advice)
 {
 	struct strbuf out = STRBUF_INIT;
 	int ret;
@@ -148,8 +148,8 @@ static int add_list_json(struct json *json, const char *key, struct repo *repo,
 	return ret;
 }
 
-int advice_add_json(struct json *json, struct repo *repo,
-		    const struct advice *advice)
+int guide_report_add_json(struct json *json, struct repo *repo,
+			  const struct guide_report *advice)
 {
 	json_string(json, "state", advice->state);
 	json_string(json, "finding", advice->finding);
@@ -159,7 +159,7 @@ int advice_add_json(struct json *json, struct repo *repo,
 	return add_list_json(json, "newer", repo, &advice->newer);
 }
 
-void advice_release(struct advice *advice)
+void guide_report_release(struct guide_report *advice)
 {
 	free(advice->finding);
 	oid_list_release(&advice->older);

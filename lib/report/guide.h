@@ -5,7 +5,7 @@
 #include "report/json.h"
 
 /* What "guide" tells the user. Zeroes are no advice. */
-struct advice {
+struct guide_report {
 	const char *state; /* one word for scripts, such as "seek-older" */
 	char *finding; /* a sentence on where things stand */
 
@@ -19,10 +19,10 @@ struct advice {
 };
 
 /* These return 0, or -1 after an error message. */
-int advice_print(struct repo *repo, const struct advice *advice);
-int advice_add_json(struct json *json, struct repo *repo,
-		    const struct advice *advice);
+int guide_report_print(struct repo *repo, const struct guide_report *advice);
+int guide_report_add_json(struct json *json, struct repo *repo,
+			  const struct guide_report *advice);
 
-void advice_release(struct advice *advice);
+void guide_report_release(struct guide_report *advice);
 
 #endif /* REPORT_GUIDE_H */

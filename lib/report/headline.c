@@ -3,23 +3,26 @@
 #include "report/headline.h"
 #include "report/phrases.h"
 
-const struct probe_start *headline_latest(const struct ledger *ledger)
+const struct probe_start *latest_probe_start(
+	const struct search_journal *journal)
 {
-	return ledger->probe_nr ? &ledger->probe[ledger->probe_nr - 1].start :
-				  NULL;
+	return journal->probe_nr ?
+		       &journal->probe[journal->probe_nr - 1].start :
+		       NULL;
 }
 
-static void add_progress(struct strbuf *out, const struct ledger *ledger)
+static void add_progress(struct strbuf *out,
+			 const struct search_journal *journal)
 {
-	const struct probe_start *latest = headline_latest(ledger);
-	uint64_t all = ledger->original.commits;
+	const struct probe_start *latest = latest_probe_start(journal);
+	uint64_t all = journal->original.commits;
 
-	if (ledger->start.kind != SEARCH_BISECT)
+	if (journal->start.kind != SEARCH_BISECT)
 		strbuf_addf(out, "%s under way",
-			    search_kind_names[ledger->start.kind]);
-	else if (!ledger->ends.good.nr)
+			    search_kind_names[journal->start.kind]);
+	else if (!journal->ends.good.nr)
 		strbuf_addf(out, "no %s commit yet",
-			    verdict_term(ledger, VERDICT_GOOD));
+			    verdict_term(journal, VERDICT_GOOD));
 	else if (latest && latest->left && latest->left <= all)
 		strbuf_addf(out, "%" PRIu64 " of %" PRIu64 " commit%s left",
 			    latest->left, all, plural(all));
@@ -27,39 +30,41 @@ static void add_progress(struct strbuf *out, const struct ledger *ledger)
 		strbuf_addstr(out, "search under way");
 }
 
-static void add_found(struct strbuf *out, const struct ledger *ledger,
-		      const struct search_stop *stop)
+static void add_found(struct strbuf *out, const struct search_journal *journal,
+		      const struct search_result *result)
 {
-	if (ledger->start.kind == SEARCH_BISECT)
+	if (journal->start.kind == SEARCH_BISECT)
 		strbuf_addf(out, "%.*s is the first %s commit", OID_SHORT,
-			    stop->culprit.hex,
-			    verdict_term(ledger, VERDICT_BAD));
+			    result->culprit.hex,
+			    verdict_term(journal, VERDICT_BAD));
 	else
 		strbuf_addf(out, "%s done",
-			    search_kind_names[ledger->start.kind]);
+			    search_kind_names[journal->start.kind]);
 }
 
-void headline_add(struct strbuf *out, const struct ledger *ledger,
-		  const struct search_stop *stop)
+void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
+		      const struct search_result *result)
 {
-	const char *name = outcome_names[stop->outcome];
+	const char *name = outcome_names[result->outcome];
 
-	if (stop->outcome == OUTCOME_OPEN) {
-		add_progress(out, ledger);
-	} else if (stop->outcome < OUTCOME_FOUND) {
+	if (result->outcome == OUTCOME_OPEN) {
+		add_progress(out, journal);
+	} else if (result->outcome < OUTCOME_FOUND) {
 		strbuf_addf(out, "%s, with ", name);
-		add_progress(out, ledger);
-	} else if (stop->outcome == OUTCOME_FOUND) {
-		add_found(out, ledger, stop);
-	} else if (stop->outcome == OUTCOME_NARROWED && stop->candidates.nr) {
+		add_progress(out, journal);
+	} else if (result->outcome == OUTCOME_FOUND) {
+		add_found(out, journal, result);
+	} else if (result->outcome == OUTCOME_NARROWED &&
+		   result->candidates.nr) {
 		strbuf_addf(out, "narrowed to %zu commit%s",
-			    stop->candidates.nr, plural(stop->candidates.nr));
-	} else if (stop->outcome == OUTCOME_NO_TRANSITION ||
-		   stop->outcome == OUTCOME_UNCONFIRMED) {
+			    result->candidates.nr,
+			    plural(result->candidates.nr));
+	} else if (result->outcome == OUTCOME_NO_TRANSITION ||
+		   result->outcome == OUTCOME_UNCONFIRMED) {
 		strbuf_addf(out, "no culprit (%s)", name);
-	} else if (ledger->start.kind != SEARCH_BISECT) {
-		strbuf_addf(out, "%s %s", search_kind_names[ledger->start.kind],
-			    name);
+	} else if (journal->start.kind != SEARCH_BISECT) {
+		strbuf_addf(out, "%s %s",
+			    search_kind_names[journal->start.kind], name);
 	} else {
 		strbuf_addstr(out, name);
 	}

@@ -7,13 +7,14 @@
 #define FINGERPRINT_SHORT 8
 
 /* The start of the latest probe, which tells how far the search is; or NULL. */
-const struct probe_start *headline_latest(const struct ledger *ledger);
+const struct probe_start *latest_probe_start(
+	const struct search_journal *journal);
 
 /*
  * Append, as plain text, where a search stands that has stopped so: "12 of 63
  * commits left", "1f0e3c2b7a is the first bad commit", "no culprit".
  */
-void headline_add(struct strbuf *out, const struct ledger *ledger,
-		  const struct search_stop *stop);
+void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
+		      const struct search_result *result);
 
 #endif /* REPORT_HEADLINE_H */

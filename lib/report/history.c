@@ -18,68 +18,69 @@ static void add_range(struct strbuf *out, const struct search_ends *ends)
 			    plural(ends->commits));
 }
 
-static void add_search(struct strbuf *out, const struct glance *glance)
+static void add_search(struct strbuf *out, const struct stored_search *search)
 {
-	const struct ledger *ledger = &glance->ledger;
+	const struct search_journal *journal = &search->journal;
 
-	words_add_date(out, (int64_t)ledger->start.time, true);
+	phrase_add_date(out, (int64_t)journal->start.time, true);
 	strbuf_addstr(out, "  ");
-	add_range(out, &ledger->original);
-	if (ledger->recipe.fingerprint)
+	add_range(out, &journal->original);
+	if (journal->recipe.fingerprint)
 		strbuf_addf(out, "  recipe %.*s", FINGERPRINT_SHORT,
-			    ledger->recipe.fingerprint);
+			    journal->recipe.fingerprint);
 	strbuf_addstr(out, "  ");
-	if (glance->state == STATE_RUNNING || glance->state == STATE_STOPPED)
-		strbuf_addf(out, "%s: ", search_state_names[glance->state]);
-	else if (glance->stop.outcome == OUTCOME_FOUND)
+	if (search->state == STATE_RUNNING || search->state == STATE_STOPPED)
+		strbuf_addf(out, "%s: ", search_state_names[search->state]);
+	else if (search->result.outcome == OUTCOME_FOUND)
 		strbuf_addstr(out, "found: ");
-	headline_add(out, ledger, &glance->stop);
+	phrase_add_state(out, journal, &search->result);
 	strbuf_addstr(out, "  ");
-	words_add_cost(out, ledger);
+	phrase_add_cost(out, journal);
 }
 
-static bool add_line(const struct glance *glance, size_t nr UNUSED, void *out)
+static bool add_line(const struct stored_search *search, size_t nr UNUSED,
+		     void *out)
 {
 	struct strbuf line = STRBUF_INIT;
 
-	if (glance->state == STATE_UNREADABLE)
-		strbuf_addf(&line, "unreadable: %s", glance->path);
+	if (search->state == STATE_UNREADABLE)
+		strbuf_addf(&line, "unreadable: %s", search->path);
 	else
-		add_search(&line, glance);
+		add_search(&line, search);
 	text_add_visible(out, line.buf);
 	strbuf_addch(out, '\n');
 	strbuf_release(&line);
 	return true;
 }
 
-static void add_members(struct json *json, const struct glance *glance)
+static void add_members(struct json *json, const struct stored_search *search)
 {
-	const struct ledger *ledger = &glance->ledger;
-	const struct search_stop *stop = &glance->stop;
+	const struct search_journal *journal = &search->journal;
+	const struct search_result *result = &search->result;
 
-	glance_add_json(json, glance);
-	json_oid(json, "bad", &ledger->original.bad);
-	json_oids(json, "good", &ledger->original.good);
-	json_string(json, "outcome", outcome_names[stop->outcome]);
-	json_oid(json, "culprit", &stop->culprit);
-	json_oids(json, "candidates", &stop->candidates);
-	json_string(json, "reason", stop->reason);
-	json_count(json, "builds", ledger->builds);
-	json_count(json, "runs", ledger->runs);
-	json_number(json, "seconds", ledger->elapsed);
+	stored_search_add_json(json, search);
+	json_oid(json, "bad", &journal->original.bad);
+	json_oids(json, "good", &journal->original.good);
+	json_string(json, "outcome", outcome_names[result->outcome]);
+	json_oid(json, "culprit", &result->culprit);
+	json_oids(json, "candidates", &result->candidates);
+	json_string(json, "reason", result->reason);
+	json_count(json, "builds", journal->builds);
+	json_count(json, "runs", journal->runs);
+	json_number(json, "seconds", journal->elapsed);
 }
 
-static bool add_object(const struct glance *glance, size_t nr UNUSED,
+static bool add_object(const struct stored_search *search, size_t nr UNUSED,
 		       void *json)
 {
 	json_open_object(json, NULL);
-	json_string(json, "journal", glance->path);
-	if (glance->state == STATE_UNREADABLE) {
-		json_string(json, "state", search_state_names[glance->state]);
+	json_string(json, "journal", search->path);
+	if (search->state == STATE_UNREADABLE) {
+		json_string(json, "state", search_state_names[search->state]);
 		json_null(json, "outcome");
-		json_string(json, "reason", glance->damage);
+		json_string(json, "reason", search->damage);
 	} else {
-		add_members(json, glance);
+		add_members(json, search);
 	}
 	json_close_object(json);
 	return true;
@@ -92,7 +93,7 @@ static int print_json(struct repo *repo)
 
 	json_begin(&json);
 	json_open_array(&json, "searches");
-	ret = repo ? glance_each(repo, add_object, &json) : -1;
+	ret = repo ? stored_search_each(repo, add_object, &json) : -1;
 	json_close_array(&json);
 	json_string(&json, "reason", ret < 0 ? message_last_error() : NULL);
 	return json_print(&json) < 0 ? -1 : ret;
@@ -105,7 +106,7 @@ int history_print(struct repo *repo, bool as_json)
 
 	if (as_json)
 		return print_json(repo);
-	ret = repo ? glance_each(repo, add_line, &out) : -1;
+	ret = repo ? stored_search_each(repo, add_line, &out) : -1;
 	if (!ret && !out.len)
 		note("no search is on record");
 	if (message_output(&out) < 0)

@@ -8,20 +8,22 @@
 /* Some projects write a whole paragraph where the subject goes. */
 #define SUBJECT_WIDTH 72
 
-const char *verdict_term(const struct ledger *ledger, enum verdict verdict)
+const char *verdict_term(const struct search_journal *journal,
+			 enum verdict verdict)
 {
-	if (ledger->started && verdict == VERDICT_BAD)
-		return ledger->start.term_bad;
-	if (ledger->started && verdict == VERDICT_GOOD)
-		return ledger->start.term_good;
+	if (journal->started && verdict == VERDICT_BAD)
+		return journal->start.term_bad;
+	if (journal->started && verdict == VERDICT_GOOD)
+		return journal->start.term_good;
 	return verdict_names[verdict];
 }
 
-const char *probe_term(const struct ledger *ledger, enum verdict verdict)
+const char *probe_term(const struct search_journal *journal,
+		       enum verdict verdict)
 {
-	if (ledger->recipe.compares && verdict == VERDICT_GOOD)
+	if (journal->recipe.compares && verdict == VERDICT_GOOD)
 		return "measured";
-	return verdict_term(ledger, verdict);
+	return verdict_term(journal, verdict);
 }
 
 enum color verdict_color(enum verdict verdict)
@@ -31,17 +33,17 @@ enum color verdict_color(enum verdict verdict)
 	return verdict == VERDICT_SKIP ? COLOR_YELLOW : COLOR_RED;
 }
 
-size_t words_count_probes(const struct ledger *ledger)
+size_t count_probes(const struct search_journal *journal)
 {
 	size_t probes = 0;
 
-	for (size_t i = 0; i < ledger->probe_nr; i++)
-		probes += ledger->probe[i].ended &&
-			  !ledger->probe[i].start.repeat;
+	for (size_t i = 0; i < journal->probe_nr; i++)
+		probes += journal->probe[i].ended &&
+			  !journal->probe[i].start.repeat;
 	return probes;
 }
 
-void words_add_step_status(struct strbuf *out, const struct step_result *step)
+void phrase_add_step_status(struct strbuf *out, const struct step_result *step)
 {
 	static const char *const words[] = {
 		[STEP_RUNNING] = "running",   [STEP_PASSED] = "ok",
@@ -57,8 +59,8 @@ void words_add_step_status(struct strbuf *out, const struct step_result *step)
 		strbuf_addf(out, " (%s)", step->note);
 }
 
-void words_add_subject(struct strbuf *out, const struct oid *commit,
-		       const char *subject)
+void phrase_add_subject(struct strbuf *out, const struct oid *commit,
+			const char *subject)
 {
 	struct strbuf text = STRBUF_INIT;
 
@@ -71,17 +73,17 @@ void words_add_subject(struct strbuf *out, const struct oid *commit,
 	strbuf_release(&text);
 }
 
-void words_add_commit(struct strbuf *out, struct repo *repo,
-		      const struct oid *commit)
+void phrase_add_commit(struct strbuf *out, struct repo *repo,
+		       const struct oid *commit)
 {
 	struct commit_info info = COMMIT_INFO_INIT;
 	int ret = commit_read(repo, commit, &info);
 
-	words_add_subject(out, commit, ret < 0 ? NULL : info.subject);
+	phrase_add_subject(out, commit, ret < 0 ? NULL : info.subject);
 	commit_info_release(&info);
 }
 
-void words_add_date(struct strbuf *out, int64_t time, bool with_time)
+void phrase_add_date(struct strbuf *out, int64_t time, bool with_time)
 {
 	time_t when = (time_t)time;
 	struct tm tm;
@@ -97,18 +99,18 @@ void words_add_date(struct strbuf *out, int64_t time, bool with_time)
 		strbuf_addf(out, " %02d:%02d", tm.tm_hour, tm.tm_min);
 }
 
-void words_add_cost(struct strbuf *out, const struct ledger *ledger)
+void phrase_add_cost(struct strbuf *out, const struct search_journal *journal)
 {
-	size_t probes = words_count_probes(ledger);
+	size_t probes = count_probes(journal);
 
-	strbuf_addf(out,
-		    "%zu probe%s, %" PRIu64 " build%s, %" PRIu64 " run%s, ",
-		    probes, plural(probes), ledger->builds,
-		    plural(ledger->builds), ledger->runs, plural(ledger->runs));
-	add_duration(out, ledger->elapsed);
+	strbuf_addf(
+		out, "%zu probe%s, %" PRIu64 " build%s, %" PRIu64 " run%s, ",
+		probes, plural(probes), journal->builds,
+		plural(journal->builds), journal->runs, plural(journal->runs));
+	add_duration(out, journal->elapsed);
 }
 
-void words_add_value(struct strbuf *out, double value, bool is_time)
+void phrase_add_value(struct strbuf *out, double value, bool is_time)
 {
 	if (!is_time)
 		strbuf_addf(out, fabs(value) < 1e5 ? "%.6g" : "%.15g",
@@ -119,7 +121,7 @@ void words_add_value(struct strbuf *out, double value, bool is_time)
 		strbuf_addf(out, "%.4gs", value);
 }
 
-const char *words_relative_path(const char *path)
+const char *relative_path(const char *path)
 {
 	char *here = path_absolute(".");
 	const char *inside = here && strcmp(here, "/") ?

@@ -3,21 +3,21 @@
 #include "report/probe-rows.h"
 #include "report/phrases.h"
 
-static enum fate fate_of(const struct probe_entry *entry)
+static enum run_state run_state_of(const struct probe_entry *entry)
 {
-	static const enum fate fates[] = {
-		[VERDICT_ABORT] = FATE_ABORT,
-		[VERDICT_GOOD] = FATE_GOOD,
-		[VERDICT_BAD] = FATE_BAD,
-		[VERDICT_SKIP] = FATE_SKIP,
+	static const enum run_state states[] = {
+		[VERDICT_ABORT] = RUN_ABORT,
+		[VERDICT_GOOD] = RUN_GOOD,
+		[VERDICT_BAD] = RUN_BAD,
+		[VERDICT_SKIP] = RUN_SKIP,
 	};
 
 	if (!entry->ended)
-		return FATE_DIED;
+		return RUN_DIED;
 	if (entry->discarded)
-		return FATE_DISCARDED;
-	return entry->result.interrupted ? FATE_INTERRUPTED :
-					   fates[entry->result.verdict];
+		return RUN_DISCARDED;
+	return entry->result.interrupted ? RUN_INTERRUPTED :
+					   states[entry->result.verdict];
 }
 
 static void note_change(struct rows *rows, struct row *row)
@@ -27,16 +27,17 @@ static void note_change(struct rows *rows, struct row *row)
 }
 
 /* Count the row's last entry, which runs no more. */
-static void settle(struct row *row, const struct ledger *ledger)
+static void settle(struct row *row, const struct search_journal *journal)
 {
-	const struct probe_entry *entry = &ledger->probe[row->last];
-	enum fate fate = fate_of(entry);
-	enum fate usual = fate_of(&ledger->probe[row->first]);
+	const struct probe_entry *entry = &journal->probe[row->last];
+	enum run_state state = run_state_of(entry);
+	enum run_state usual = run_state_of(&journal->probe[row->first]);
 
-	row->count[FATE_RUNNING] = 0;
-	row->count[fate]++;
+	row->count[RUN_RUNNING] = 0;
+	row->count[state]++;
 	row->seconds += entry->result.seconds;
-	if (fate != usual || fate_of(&ledger->probe[row->notable]) == usual)
+	if (state != usual ||
+	    run_state_of(&journal->probe[row->notable]) == usual)
 		row->notable = row->last;
 	if (probe_entry_counts(entry) && entry->result.has_value) {
 		row->values++;
@@ -45,19 +46,19 @@ static void settle(struct row *row, const struct ledger *ledger)
 	}
 }
 
-static void settle_ended(struct rows *rows, const struct ledger *ledger,
-			 bool alive)
+static void settle_ended(struct rows *rows,
+			 const struct search_journal *journal, bool alive)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < rows->running_nr; i++) {
 		struct row *row = &rows->v[rows->running[i]];
 
-		if (alive && row->last >= ledger->first_live &&
-		    !ledger->probe[row->last].ended) {
+		if (alive && row->last >= journal->first_live &&
+		    !journal->probe[row->last].ended) {
 			rows->running[kept++] = rows->running[i];
 		} else {
-			settle(row, ledger);
+			settle(row, journal);
 			note_change(rows, row);
 		}
 	}
@@ -66,17 +67,17 @@ static void settle_ended(struct rows *rows, const struct ledger *ledger,
 
 /* A repeat belongs to the latest row of its own worker. */
 static struct row *find_repeated(const struct rows *rows,
-				 const struct ledger *ledger,
+				 const struct search_journal *journal,
 				 const struct probe_start *start)
 {
 	for (size_t i = start->repeat ? rows->nr : 0; i--;) {
 		struct row *row = &rows->v[i];
 		const struct probe_start *first =
-			&ledger->probe[row->first].start;
+			&journal->probe[row->first].start;
 
 		if (first->worker != start->worker)
 			continue;
-		if (row->count[FATE_RUNNING] ||
+		if (row->count[RUN_RUNNING] ||
 		    !oid_equal(&first->commit, &start->commit))
 			break;
 		return row;
@@ -84,10 +85,10 @@ static struct row *find_repeated(const struct rows *rows,
 	return NULL;
 }
 
-static void take_next(struct rows *rows, const struct ledger *ledger)
+static void take_next(struct rows *rows, const struct search_journal *journal)
 {
-	const struct probe_start *start = &ledger->probe[rows->taken].start;
-	struct row *row = find_repeated(rows, ledger, start);
+	const struct probe_start *start = &journal->probe[rows->taken].start;
+	struct row *row = find_repeated(rows, journal, start);
 
 	if (!row) {
 		row = ARRAY_PUSH(rows->v, rows->nr, rows->alloc);
@@ -96,18 +97,19 @@ static void take_next(struct rows *rows, const struct ledger *ledger)
 	}
 	row->last = rows->taken++;
 	row->entries++;
-	row->count[FATE_RUNNING] = 1;
+	row->count[RUN_RUNNING] = 1;
 	note_change(rows, row);
 	ARRAY_GROW(rows->running, rows->running_nr + 1, rows->running_alloc);
 	rows->running[rows->running_nr++] = (size_t)(row - rows->v);
 }
 
-void rows_update(struct rows *rows, const struct ledger *ledger, bool alive)
+void rows_update(struct rows *rows, const struct search_journal *journal,
+		 bool alive)
 {
-	settle_ended(rows, ledger, alive);
-	while (rows->taken < ledger->probe_nr) {
-		take_next(rows, ledger);
-		settle_ended(rows, ledger, alive);
+	settle_ended(rows, journal, alive);
+	while (rows->taken < journal->probe_nr) {
+		take_next(rows, journal);
+		settle_ended(rows, journal, alive);
 	}
 }
 
@@ -120,49 +122,50 @@ void rows_release(struct rows *rows)
 	memset(rows, 0, sizeof(*rows));
 }
 
-const char *fate_term(const struct ledger *ledger, enum fate fate)
+const char *run_state_term(const struct search_journal *journal,
+			   enum run_state state)
 {
 	static const char *const names[] = {
-		[FATE_SKIP] = "skip",
-		[FATE_ABORT] = "abort",
-		[FATE_INTERRUPTED] = "interrupted",
-		[FATE_DISCARDED] = "discarded",
-		[FATE_DIED] = "died",
-		[FATE_RUNNING] = "running",
+		[RUN_SKIP] = "skip",
+		[RUN_ABORT] = "abort",
+		[RUN_INTERRUPTED] = "interrupted",
+		[RUN_DISCARDED] = "discarded",
+		[RUN_DIED] = "died",
+		[RUN_RUNNING] = "running",
 	};
 
-	if (fate == FATE_GOOD)
-		return probe_term(ledger, VERDICT_GOOD);
-	return fate == FATE_BAD ? verdict_term(ledger, VERDICT_BAD) :
-				  names[fate];
+	if (state == RUN_GOOD)
+		return probe_term(journal, VERDICT_GOOD);
+	return state == RUN_BAD ? verdict_term(journal, VERDICT_BAD) :
+				  names[state];
 }
 
-enum fate row_fate(const struct row *row)
+enum run_state row_state(const struct row *row)
 {
-	enum fate fate = row->count[FATE_BAD] ? FATE_BAD : FATE_GOOD;
+	enum run_state state = row->count[RUN_BAD] ? RUN_BAD : RUN_GOOD;
 
-	while (fate < FATE_RUNNING && !row->count[fate])
-		fate++;
-	return fate;
+	while (state < RUN_RUNNING && !row->count[state])
+		state++;
+	return state;
 }
 
 bool row_is_mixed(const struct row *row)
 {
-	return row->count[FATE_GOOD] && row->count[FATE_BAD];
+	return row->count[RUN_GOOD] && row->count[RUN_BAD];
 }
 
-void row_add_fates(struct strbuf *out, const struct ledger *ledger,
-		   const struct row *row)
+void row_add_states(struct strbuf *out, const struct search_journal *journal,
+		    const struct row *row)
 {
 	const char *separator = "";
 
-	for (enum fate fate = 0; fate < FATE_COUNT; fate++) {
-		if (!row->count[fate])
+	for (enum run_state state = 0; state < RUN_COUNT; state++) {
+		if (!row->count[state])
 			continue;
 		strbuf_addstr(out, separator);
 		if (row->entries > 1)
-			strbuf_addf(out, "%zu ", row->count[fate]);
-		strbuf_addstr(out, fate_term(ledger, fate));
+			strbuf_addf(out, "%zu ", row->count[state]);
+		strbuf_addstr(out, run_state_term(journal, state));
 		separator = ", ";
 	}
 }
@@ -170,8 +173,8 @@ void row_add_fates(struct strbuf *out, const struct ledger *ledger,
 void row_add_value(struct strbuf *out, const struct row *row)
 {
 	if (row->values)
-		words_add_value(out, row->value_sum / (double)row->values,
-				row->value_is_time);
+		phrase_add_value(out, row->value_sum / (double)row->values,
+				 row->value_is_time);
 }
 
 static void add_remark(struct strbuf *out, size_t start, const char *remark)
@@ -179,31 +182,32 @@ static void add_remark(struct strbuf *out, size_t start, const char *remark)
 	strbuf_addf(out, "%s%s", out->len > start ? ", " : "", remark);
 }
 
-static void add_purpose(struct strbuf *out, const struct ledger *ledger,
+static void add_purpose(struct strbuf *out,
+			const struct search_journal *journal,
 			const char *purpose)
 {
 	if (!strcmp(purpose, "bad-end")) {
-		strbuf_addf(out, "%s end", verdict_term(ledger, VERDICT_BAD));
+		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_BAD));
 	} else if (!strcmp(purpose, "good-end")) {
-		strbuf_addf(out, "%s end", verdict_term(ledger, VERDICT_GOOD));
+		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_GOOD));
 	} else if (strcmp(purpose, "search") && strcmp(purpose, "probe")) {
 		for (; *purpose; purpose++)
 			strbuf_addch(out, *purpose == '-' ? ' ' : *purpose);
 	}
 }
 
-void row_add_remarks(struct strbuf *out, const struct ledger *ledger,
+void row_add_remarks(struct strbuf *out, const struct search_journal *journal,
 		     const struct row *row)
 {
-	const struct probe_entry *entry = &ledger->probe[row->first];
+	const struct probe_entry *entry = &journal->probe[row->first];
 	size_t start = out->len;
 
-	add_purpose(out, ledger, entry->start.purpose);
+	add_purpose(out, journal, entry->start.purpose);
 	if (entry->start.retry)
 		add_remark(out, start, "fresh retry");
 	/* When git drives, every probe is one of those. */
-	if (entry->start.manual && ledger->start.owned)
+	if (entry->start.manual && journal->start.owned)
 		add_remark(out, start, "manual");
-	if (ledger_is_outdated(ledger, entry))
+	if (search_journal_is_outdated(journal, entry))
 		add_remark(out, start, "earlier recipe");
 }

@@ -6,18 +6,18 @@
 /* A ledger's probes as people count them: each with its repeats folded in. */
 
 /* What has become of one entry. */
-enum fate {
-	FATE_GOOD,
-	FATE_BAD,
-	FATE_SKIP,
+enum run_state {
+	RUN_GOOD,
+	RUN_BAD,
+	RUN_SKIP,
 
 	/* From here on, there is no verdict. */
-	FATE_ABORT,
-	FATE_INTERRUPTED,
-	FATE_DISCARDED,
-	FATE_DIED,
-	FATE_RUNNING,
-	FATE_COUNT
+	RUN_ABORT,
+	RUN_INTERRUPTED,
+	RUN_DISCARDED,
+	RUN_DIED,
+	RUN_RUNNING,
+	RUN_COUNT
 };
 
 struct row {
@@ -30,7 +30,7 @@ struct row {
 	size_t notable;
 
 	size_t last; /* the only one that can be running */
-	size_t entries, count[FATE_COUNT];
+	size_t entries, count[RUN_COUNT];
 	uint64_t place;
 	double seconds;
 
@@ -60,14 +60,16 @@ struct rows {
  * Take in what the ledger has gained since the last call, in time that does not
  * grow with the rest. Unless it is `alive`, no entry is running.
  */
-void rows_update(struct rows *rows, const struct ledger *ledger, bool alive);
+void rows_update(struct rows *rows, const struct search_journal *journal,
+		 bool alive);
 void rows_release(struct rows *rows);
 
 /* "bad" in the user's terms, "interrupted" and so on. */
-const char *fate_term(const struct ledger *ledger, enum fate fate);
+const char *run_state_term(const struct search_journal *journal,
+			   enum run_state state);
 
 /* The one fate that stands for a row: bad, if any of its runs was. */
-enum fate row_fate(const struct row *row);
+enum run_state row_state(const struct row *row);
 
 /* Whether some of its runs were good, and some bad. */
 bool row_is_mixed(const struct row *row);
@@ -75,14 +77,14 @@ bool row_is_mixed(const struct row *row);
 /* These append plain text, as those of words.h do. */
 
 /* "bad", or "2 good, 3 bad". */
-void row_add_fates(struct strbuf *out, const struct ledger *ledger,
-		   const struct row *row);
+void row_add_states(struct strbuf *out, const struct search_journal *journal,
+		    const struct row *row);
 
 /* The mean of its values; nothing if it has none. */
 void row_add_value(struct strbuf *out, const struct row *row);
 
 /* "bad end", "manual, earlier recipe" and so on; nothing for a plain probe. */
-void row_add_remarks(struct strbuf *out, const struct ledger *ledger,
+void row_add_remarks(struct strbuf *out, const struct search_journal *journal,
 		     const struct row *row);
 
 #endif /* REPORT_PROBE_ROWS_H */

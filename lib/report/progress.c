@@ -12,15 +12,15 @@
 /* A long run of repeats still gives a sign of life this often. */
 #define REPEAT_LINE_SECONDS 30
 
-void progress_init(struct progress *progress, const struct ledger *ledger,
-		   bool ticks)
+void progress_init(struct progress *progress,
+		   const struct search_journal *journal, bool ticks)
 {
 	memset(progress, 0, sizeof(*progress));
-	progress->ledger = ledger;
+	progress->journal = journal;
 	progress->ticks = ticks && !message_is_quiet() &&
 			  terminal_is_capable(STDERR_FILENO);
 	progress->last_line = clock_now();
-	progress->round = words_count_probes(ledger);
+	progress->round = count_probes(journal);
 }
 
 static void print_line(struct progress *progress, struct strbuf *line)
@@ -32,12 +32,13 @@ static void print_line(struct progress *progress, struct strbuf *line)
 	progress->last_line = clock_now();
 }
 
-static void add_verdict(struct strbuf *out, const struct ledger *ledger,
+static void add_verdict(struct strbuf *out,
+			const struct search_journal *journal,
 			enum verdict verdict, int width)
 {
 	struct strbuf term = STRBUF_INIT;
 
-	text_add_visible(&term, probe_term(ledger, verdict));
+	text_add_visible(&term, probe_term(journal, verdict));
 	color_add(out, STDERR_FILENO, verdict_color(verdict), term.buf);
 	if ((int)term.len < width)
 		strbuf_addf(out, "%*s", width - (int)term.len, "");
@@ -75,7 +76,7 @@ static void add_steps(struct strbuf *out, const struct probe_result *result)
 		    (!step->log && !edit && step->state == STEP_PASSED))
 			continue;
 		strbuf_addf(&text, "%s%s ", text.len ? ", " : "", step->verb);
-		words_add_step_status(&text, step);
+		phrase_add_step_status(&text, step);
 		if (step->log) {
 			strbuf_addch(&text, ' ');
 			add_duration(&text, step->seconds);
@@ -119,7 +120,7 @@ void progress_flush(struct progress *progress)
 			continue;
 		strbuf_addf(&line, "%s%" PRIu64 " ", separator,
 			    progress->repeats[v]);
-		add_verdict(&line, progress->ledger, v, 0);
+		add_verdict(&line, progress->journal, v, 0);
 		separator = ", ";
 	}
 	strbuf_addstr(&line, " in ");
@@ -155,7 +156,7 @@ static void print_probe(struct progress *progress,
 	if (entry->discarded)
 		strbuf_addstr(&line, "-     ");
 	else
-		add_verdict(&line, progress->ledger, entry->result.verdict, 5);
+		add_verdict(&line, progress->journal, entry->result.verdict, 5);
 	strbuf_addstr(&line, entry->discarded ? "" : " ");
 	add_steps(&line, &entry->result);
 	add_outlook(&line, &entry->start);
@@ -181,7 +182,7 @@ static void print_output(const struct probe_result *result, bool whole)
 	}
 	if (log && result->tail && *result->tail) {
 		strbuf_addstr(&text, "     log: ");
-		text_add_visible(&text, words_relative_path(log));
+		text_add_visible(&text, relative_path(log));
 		strbuf_addch(&text, '\n');
 	}
 	message_write(text.buf, text.len);
@@ -247,7 +248,7 @@ static void add_running(struct strbuf *out, const struct progress *progress,
 
 void progress_tick(struct progress *progress)
 {
-	const struct ledger *ledger = progress->ledger;
+	const struct search_journal *journal = progress->journal;
 	const struct probe_entry *newest = NULL;
 	struct strbuf line = STRBUF_INIT;
 	size_t running = 0;
@@ -256,9 +257,9 @@ void progress_tick(struct progress *progress)
 	    clock_now() - progress->last_tick < TICK_SECONDS)
 		return;
 	progress->last_tick = clock_now();
-	for (size_t i = ledger->first_live; i < ledger->probe_nr; i++) {
-		if (!ledger->probe[i].ended) {
-			newest = &ledger->probe[i];
+	for (size_t i = journal->first_live; i < journal->probe_nr; i++) {
+		if (!journal->probe[i].ended) {
+			newest = &journal->probe[i];
 			running++;
 		}
 	}
@@ -275,11 +276,11 @@ void progress_step(struct progress *progress)
 	progress_tick(progress);
 }
 
-void progress_cost(const struct ledger *ledger)
+void progress_cost(const struct search_journal *journal)
 {
 	struct strbuf cost = STRBUF_INIT;
 
-	words_add_cost(&cost, ledger);
+	phrase_add_cost(&cost, journal);
 	note("%s", cost.buf);
 	strbuf_release(&cost);
 }

@@ -8,7 +8,7 @@
  * running step with its time. A run of repeats shares one line.
  */
 struct progress {
-	const struct ledger *ledger;
+	const struct search_journal *journal;
 	bool ticks;
 	double last_tick, step_started, last_line;
 	size_t round;
@@ -22,8 +22,8 @@ struct progress {
 };
 
 /* `ticks` is false when the steps' own output goes to stderr. */
-void progress_init(struct progress *progress, const struct ledger *ledger,
-		   bool ticks);
+void progress_init(struct progress *progress,
+		   const struct search_journal *journal, bool ticks);
 
 /* A step has started or ended; time has passed; a probe has ended. */
 void progress_step(struct progress *progress);
@@ -34,7 +34,7 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry);
 void progress_flush(struct progress *progress);
 
 /* Say what the search has cost. */
-void progress_cost(const struct ledger *ledger);
+void progress_cost(const struct search_journal *journal);
 
 void progress_release(struct progress *progress);
 

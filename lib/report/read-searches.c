@@ -9,29 +9,29 @@ const char *const search_state_names[] = {
 	"none", "running", "stopped", "reset", "over", "unreadable",
 };
 
-static void glance_open(struct glance *glance, const char *path)
+static void stored_search_open(struct stored_search *search, const char *path)
 {
-	memset(glance, 0, sizeof(*glance));
-	glance->path = xstrdup(path);
-	if (ledger_open(&glance->ledger, path) < 0) {
-		glance->state = STATE_UNREADABLE;
-		glance->damage = xstrdup_or_null(message_last_error());
-	} else if (glance->ledger.started) {
-		glance->state = STATE_OVER;
+	memset(search, 0, sizeof(*search));
+	search->path = xstrdup(path);
+	if (search_journal_open(&search->journal, path) < 0) {
+		search->state = STATE_UNREADABLE;
+		search->damage = xstrdup_or_null(message_last_error());
+	} else if (search->journal.started) {
+		search->state = STATE_OVER;
 	}
-	glance->stop = glance->ledger.stop;
+	search->result = search->journal.result;
 }
 
-static void glance_release(struct glance *glance)
+static void stored_search_release(struct stored_search *search)
 {
-	ledger_release(&glance->ledger);
-	free(glance->path);
-	free(glance->damage);
+	search_journal_release(&search->journal);
+	free(search->path);
+	free(search->damage);
 }
 
-static int notice_reset(struct glance *glance, struct repo *repo)
+static int notice_reset(struct stored_search *search, struct repo *repo)
 {
-	const struct search_start *start = &glance->ledger.start;
+	const struct search_start *start = &search->journal.start;
 	struct bisection bisection = { .open = false };
 	int ret;
 
@@ -39,71 +39,73 @@ static int notice_reset(struct glance *glance, struct repo *repo)
 		return 0;
 	ret = bisection_read(repo, &bisection);
 	if (!ret && !bisection_is(&bisection, start->identity)) {
-		glance->state = STATE_RESET;
-		glance->stop =
-			(struct search_stop){ .outcome = OUTCOME_ABANDONED };
+		search->state = STATE_RESET;
+		search->result =
+			(struct search_result){ .outcome = OUTCOME_ABANDONED };
 	}
 	bisection_release(&bisection);
 	return ret;
 }
 
 /* A command may start or end while we read, so the lock is asked twice. */
-static int open_current(struct glance *glance, struct repo *repo,
+static int open_current(struct stored_search *search, struct repo *repo,
 			const char *state_dir)
 {
-	char *path = layout_journal(state_dir);
+	char *path = journal_path(state_dir);
 	pid_t holder;
 	bool held = lock_is_held(state_dir, &holder);
 
-	glance_open(glance, path);
+	stored_search_open(search, path);
 	free(path);
-	if (glance->state != STATE_OVER || ledger_is_over(&glance->ledger))
+	if (search->state != STATE_OVER ||
+	    search_journal_is_over(&search->journal))
 		return 0;
-	if (glance->stop.outcome == OUTCOME_OPEN &&
+	if (search->result.outcome == OUTCOME_OPEN &&
 	    (held || lock_is_held(state_dir, &holder))) {
-		glance->state = STATE_RUNNING;
-		glance->holder = holder;
+		search->state = STATE_RUNNING;
+		search->holder = holder;
 		return 0;
 	}
-	glance->state = STATE_STOPPED;
-	return notice_reset(glance, repo);
+	search->state = STATE_STOPPED;
+	return notice_reset(search, repo);
 }
 
-int glance_each(struct repo *repo, glance_fn *fn, void *data)
+int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data)
 {
-	char *state_dir = layout_state_dir(repo);
+	char *state_dir = state_dir_path(repo);
 	struct strvec past = STRVEC_INIT;
-	struct glance glance;
-	int ret = open_current(&glance, repo, state_dir);
+	struct stored_search search;
+	int ret = open_current(&search, repo, state_dir);
 	bool more = !ret &&
-		    (glance.state == STATE_NONE || fn(&glance, 0, data));
+		    (search.state == STATE_NONE || fn(&search, 0, data));
 
-	glance_release(&glance);
+	stored_search_release(&search);
 	if (more)
-		ret = layout_list_history(state_dir, &past);
+		ret = list_past_journals(state_dir, &past);
 	for (size_t nr = past.nr; more && nr; nr--) {
-		glance_open(&glance, past.v[nr - 1]);
-		more = glance.state == STATE_NONE || fn(&glance, nr, data);
-		glance_release(&glance);
+		stored_search_open(&search, past.v[nr - 1]);
+		more = search.state == STATE_NONE || fn(&search, nr, data);
+		stored_search_release(&search);
 	}
 	strvec_release(&past);
 	free(state_dir);
 	return ret;
 }
 
-void glance_add_json(struct json *json, const struct glance *glance)
+void stored_search_add_json(struct json *json,
+			    const struct stored_search *search)
 {
-	const struct ledger *ledger = &glance->ledger;
+	const struct search_journal *journal = &search->journal;
 
-	json_string(json, "state", search_state_names[glance->state]);
-	json_string(json, "kind", search_kind_names[ledger->start.kind]);
-	json_count(json, "started", ledger->start.time);
-	json_string(json, "term_good", ledger->start.term_good);
-	json_string(json, "term_bad", ledger->start.term_bad);
+	json_string(json, "state", search_state_names[search->state]);
+	json_string(json, "kind", search_kind_names[journal->start.kind]);
+	json_count(json, "started", journal->start.time);
+	json_string(json, "term_good", journal->start.term_good);
+	json_string(json, "term_bad", journal->start.term_bad);
 	json_number(json, "commits",
-		    ledger->original.commits ?
-			    (double)ledger->original.commits :
+		    journal->original.commits ?
+			    (double)journal->original.commits :
 			    NAN);
-	json_string(json, "recipe", ledger->recipe.name);
-	json_string(json, "fingerprint", ledger->recipe.fingerprint);
+	json_string(json, "recipe", journal->recipe.name);
+	json_string(json, "fingerprint", journal->recipe.fingerprint);
 }

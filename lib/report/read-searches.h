@@ -18,15 +18,15 @@ enum search_state {
 /* By state. */
 extern const char *const search_state_names[];
 
-struct glance {
-	struct ledger ledger;
+struct stored_search {
+	struct search_journal journal;
 	enum search_state state;
 	char *path; /* of its journal */
 	pid_t holder; /* of the lock, while it runs */
 	char *damage; /* why it is unreadable; that has been printed */
 
 	/* The ledger's, borrowed; but a search that was reset is abandoned. */
-	struct search_stop stop;
+	struct search_result result;
 };
 
 /*
@@ -34,10 +34,12 @@ struct glance {
  * from the oldest, and is 0 for the one that is not yet in the history.
  * Returns 0, or -1 after an error message.
  */
-typedef bool glance_fn(const struct glance *glance, size_t nr, void *data);
-int glance_each(struct repo *repo, glance_fn *fn, void *data);
+typedef bool stored_search_fn(const struct stored_search *search, size_t nr,
+			      void *data);
+int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data);
 
 /* Add what tells the search from others to an open JSON object. */
-void glance_add_json(struct json *json, const struct glance *glance);
+void stored_search_add_json(struct json *json,
+			    const struct stored_search *search);
 
 #endif /* REPORT_READ_SEARCHES_H */

@@ -18,8 +18,8 @@ static void add_indented(struct strbuf *out, const char *text)
 	}
 }
 
-int outcome_add_commit(struct strbuf *out, struct repo *repo,
-		       const struct oid *commit)
+int result_add_commit(struct strbuf *out, struct repo *repo,
+		      const struct oid *commit)
 {
 	struct strbuf text = STRBUF_INIT;
 	struct commit_info info;
@@ -34,7 +34,7 @@ int outcome_add_commit(struct strbuf *out, struct repo *repo,
 				    i + 1 < info.parents.nr ? " " : "\n");
 		strbuf_addf(&text, "Author: %s <%s>\nDate:   ", info.author,
 			    info.email);
-		words_add_date(&text, info.time, true);
+		phrase_add_date(&text, info.time, true);
 		strbuf_addstr(&text, "\n\n");
 		add_indented(&text, info.message);
 		strbuf_rtrim(&text);
@@ -51,26 +51,27 @@ int outcome_add_commit(struct strbuf *out, struct repo *repo,
 }
 
 static int add_culprit(struct strbuf *out, struct repo *repo,
-		       const struct ledger *ledger, const struct oid *culprit)
+		       const struct search_journal *journal,
+		       const struct oid *culprit)
 {
 	char *heading = xstrfmt("commit %s", culprit->hex);
 
 	strbuf_addf(out, "%s is the first ", culprit->hex);
-	text_add_visible(out, verdict_term(ledger, VERDICT_BAD));
+	text_add_visible(out, verdict_term(journal, VERDICT_BAD));
 	strbuf_addstr(out, " commit\n");
 	color_add(out, STDOUT_FILENO, COLOR_YELLOW, heading);
 	strbuf_addch(out, '\n');
 	free(heading);
-	return outcome_add_commit(out, repo, culprit);
+	return result_add_commit(out, repo, culprit);
 }
 
 static int add_candidates(struct strbuf *out, struct repo *repo,
-			  const struct search_stop *stop)
+			  const struct search_result *result)
 {
 	size_t untested = 0;
 
-	for (size_t i = 0; i < stop->candidates.nr; i++) {
-		const struct oid *commit = &stop->candidates.v[i];
+	for (size_t i = 0; i < result->candidates.nr; i++) {
+		const struct oid *commit = &result->candidates.v[i];
 		struct commit_info info;
 		int ret = commit_read(repo, commit, &info);
 
@@ -80,8 +81,8 @@ static int add_candidates(struct strbuf *out, struct repo *repo,
 		if (ret < 0)
 			return -1;
 		/* Both lists are in the same order. */
-		if (untested < stop->untested.nr &&
-		    oid_equal(commit, &stop->untested.v[untested])) {
+		if (untested < result->untested.nr &&
+		    oid_equal(commit, &result->untested.v[untested])) {
 			strbuf_addstr(out, " (untested)");
 			untested++;
 		}
@@ -91,56 +92,57 @@ static int add_candidates(struct strbuf *out, struct repo *repo,
 }
 
 static int add_result(struct strbuf *out, struct repo *repo,
-		      const struct ledger *ledger,
-		      const struct search_stop *stop)
+		      const struct search_journal *journal,
+		      const struct search_result *result)
 {
 	int ret;
 
-	if (oid_is_set(&stop->culprit)) {
-		ret = add_culprit(out, repo, ledger, &stop->culprit);
+	if (oid_is_set(&result->culprit)) {
+		ret = add_culprit(out, repo, journal, &result->culprit);
 	} else {
-		text_add_visible(out, stop->reason ? stop->reason : "");
+		text_add_visible(out, result->reason ? result->reason : "");
 		strbuf_addch(out, '\n');
-		ret = add_candidates(out, repo, stop);
+		ret = add_candidates(out, repo, result);
 	}
-	for (size_t i = 0; i < stop->details.nr; i++) {
+	for (size_t i = 0; i < result->details.nr; i++) {
 		strbuf_addstr(out, i ? "" : "\n");
-		text_add_visible(out, stop->details.v[i]);
+		text_add_visible(out, result->details.v[i]);
 		strbuf_addch(out, '\n');
 	}
 	return ret;
 }
 
-int outcome_print(struct repo *repo, const struct ledger *ledger,
-		  const struct search_stop *stop)
+int result_print(struct repo *repo, const struct search_journal *journal,
+		 const struct search_result *result)
 {
 	struct strbuf out = STRBUF_INIT;
 	int ret = 0;
 
-	if (stop->outcome == OUTCOME_FOUND ||
-	    stop->outcome == OUTCOME_NARROWED) {
-		ret = add_result(&out, repo, ledger, stop);
+	if (result->outcome == OUTCOME_FOUND ||
+	    result->outcome == OUTCOME_NARROWED) {
+		ret = add_result(&out, repo, journal, result);
 		if (message_output(&out) < 0)
 			ret = -1;
 	} else {
-		for (size_t i = 0; i < stop->details.nr; i++)
-			note("%s", stop->details.v[i]);
+		for (size_t i = 0; i < result->details.nr; i++)
+			note("%s", result->details.v[i]);
 	}
 	strbuf_release(&out);
 	return ret;
 }
 
-int outcome_print_verdict(struct repo *repo, const struct ledger *ledger,
-			  const struct probe_entry *entry)
+int result_print_verdict(struct repo *repo,
+			 const struct search_journal *journal,
+			 const struct probe_entry *entry)
 {
-	const struct probe_result *result = &entry->result;
+	const struct probe_result *probe = &entry->result;
 	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
 	int ret;
 
-	strbuf_addf(&text, "%s: ", verdict_term(ledger, result->verdict));
-	words_add_commit(&text, repo, &entry->start.commit);
-	if (result->verdict != VERDICT_GOOD)
-		strbuf_addf(&text, ": %s", result->reason);
+	strbuf_addf(&text, "%s: ", verdict_term(journal, probe->verdict));
+	phrase_add_commit(&text, repo, &entry->start.commit);
+	if (probe->verdict != VERDICT_GOOD)
+		strbuf_addf(&text, ": %s", probe->reason);
 	text_add_visible(&out, text.buf);
 	strbuf_addch(&out, '\n');
 	ret = message_output(&out);
@@ -149,10 +151,10 @@ int outcome_print_verdict(struct repo *repo, const struct ledger *ledger,
 	return ret;
 }
 
-void outcome_give_hints(const struct search_stop *stop)
+void result_print_hints(const struct search_result *result)
 {
-	for (size_t i = 0; i < stop->hints.nr; i++)
-		hint("%s", stop->hints.v[i]);
+	for (size_t i = 0; i < result->hints.nr; i++)
+		hint("%s", result->hints.v[i]);
 }
 
 static void add_step_json(struct json *json, const struct step_result *step)
@@ -174,29 +176,30 @@ static void add_step_json(struct json *json, const struct step_result *step)
 	json_close_object(json);
 }
 
-void outcome_add_probe_json(struct json *json, const struct probe_entry *entry)
+void result_add_probe_json(struct json *json, const struct probe_entry *entry)
 {
-	const struct probe_result *result = &entry->result;
+	const struct probe_result *probe = &entry->result;
 
 	json_oid(json, "commit", &entry->start.commit);
 	json_string(json, "verdict",
-		    entry->ended ? verdict_names[result->verdict] : NULL);
-	json_string(json, "reason", result->reason);
-	json_string(json, "message", result->message);
+		    entry->ended ? verdict_names[probe->verdict] : NULL);
+	json_string(json, "reason", probe->reason);
+	json_string(json, "message", probe->message);
 	json_string(json, "purpose", entry->start.purpose);
 	json_count(json, "worker", entry->start.worker);
 	json_bool(json, "repeat", entry->start.repeat);
 	json_bool(json, "fresh", entry->start.fresh);
-	json_number(json, "value", result->has_value ? result->value : NAN);
-	json_number(json, "seconds", result->seconds);
+	json_number(json, "value", probe->has_value ? probe->value : NAN);
+	json_number(json, "seconds", probe->seconds);
 	json_open_array(json, "steps");
-	for (size_t i = 0; i < result->step_nr; i++)
-		add_step_json(json, &result->step[i]);
+	for (size_t i = 0; i < probe->step_nr; i++)
+		add_step_json(json, &probe->step[i]);
 	json_close_array(json);
 }
 
-void outcome_add_lone_json(struct json *json, const struct probe_entry *entry,
-			   const struct search_stop *failure)
+void result_add_single_probe_json(struct json *json,
+				  const struct probe_entry *entry,
+				  const struct search_result *failure)
 {
 	struct probe_entry shown = { .ended = false };
 
@@ -207,7 +210,7 @@ void outcome_add_lone_json(struct json *json, const struct probe_entry *entry,
 		shown.result.verdict = VERDICT_ABORT;
 		shown.result.reason = failure->reason;
 	}
-	outcome_add_probe_json(json, &shown);
+	result_add_probe_json(json, &shown);
 	json_string(json, "outcome",
 		    failure ? outcome_names[failure->outcome] : NULL);
 	json_null(json, "culprit");
@@ -219,7 +222,7 @@ void outcome_add_lone_json(struct json *json, const struct probe_entry *entry,
 	json_open_array(json, "probes");
 	if (entry) {
 		json_open_object(json, NULL);
-		outcome_add_probe_json(json, &shown);
+		result_add_probe_json(json, &shown);
 		json_close_object(json);
 	}
 	json_close_array(json);
@@ -227,17 +230,17 @@ void outcome_add_lone_json(struct json *json, const struct probe_entry *entry,
 
 /* Verdicts that were thrown away stand apart, so that none is taken for one. */
 static void add_probes(struct json *json, const char *key,
-		       const struct ledger *ledger, bool discarded)
+		       const struct search_journal *journal, bool discarded)
 {
 	json_open_array(json, key);
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
 
 		if (!entry->ended || entry->result.interrupted ||
 		    !entry->discarded == discarded)
 			continue;
 		json_open_object(json, NULL);
-		outcome_add_probe_json(json, entry);
+		result_add_probe_json(json, entry);
 		if (discarded)
 			json_string(json, "why", entry->discarded);
 		json_close_object(json);
@@ -245,32 +248,33 @@ static void add_probes(struct json *json, const char *key,
 	json_close_array(json);
 }
 
-void outcome_add_json(struct json *json, const struct ledger *ledger,
-		      const struct search_stop *stop)
+void result_add_json(struct json *json, const struct search_journal *journal,
+		     const struct search_result *result)
 {
-	bool flaky = stop->confidence > 0;
+	bool flaky = result->confidence > 0;
 
-	json_string(json, "outcome", outcome_names[stop->outcome]);
-	json_oid(json, "culprit", &stop->culprit);
-	json_oids(json, "candidates", &stop->candidates);
-	json_oids(json, "untested", &stop->untested);
-	json_string(json, "reason", stop->reason);
-	json_strings(json, "details", &stop->details);
-	json_strings(json, "hints", &stop->hints);
-	json_oid(json, "broke_build", &stop->broke);
-	json_oid(json, "repaired_build", &stop->repaired);
-	json_number(json, "confidence", flaky ? stop->confidence : NAN);
-	json_number(json, "good_failure_rate", flaky ? stop->good_rate : NAN);
-	json_number(json, "bad_failure_rate", flaky ? stop->bad_rate : NAN);
-	json_number(json, "ratio", stop->has_ratio ? stop->ratio : NAN);
-	json_number(json, "ratio_low", stop->has_ratio ? stop->ratio_low : NAN);
+	json_string(json, "outcome", outcome_names[result->outcome]);
+	json_oid(json, "culprit", &result->culprit);
+	json_oids(json, "candidates", &result->candidates);
+	json_oids(json, "untested", &result->untested);
+	json_string(json, "reason", result->reason);
+	json_strings(json, "details", &result->details);
+	json_strings(json, "hints", &result->hints);
+	json_oid(json, "broke_build", &result->broke);
+	json_oid(json, "repaired_build", &result->repaired);
+	json_number(json, "confidence", flaky ? result->confidence : NAN);
+	json_number(json, "good_failure_rate", flaky ? result->good_rate : NAN);
+	json_number(json, "bad_failure_rate", flaky ? result->bad_rate : NAN);
+	json_number(json, "ratio", result->has_ratio ? result->ratio : NAN);
+	json_number(json, "ratio_low",
+		    result->has_ratio ? result->ratio_low : NAN);
 	json_number(json, "ratio_high",
-		    stop->has_ratio ? stop->ratio_high : NAN);
-	json_oid(json, "bad", &ledger->original.bad);
-	json_oids(json, "good", &ledger->original.good);
-	json_count(json, "builds", ledger->builds);
-	json_count(json, "runs", ledger->runs);
-	json_number(json, "seconds", ledger->elapsed);
-	add_probes(json, "probes", ledger, false);
-	add_probes(json, "discarded", ledger, true);
+		    result->has_ratio ? result->ratio_high : NAN);
+	json_oid(json, "bad", &journal->original.bad);
+	json_oids(json, "good", &journal->original.good);
+	json_count(json, "builds", journal->builds);
+	json_count(json, "runs", journal->runs);
+	json_number(json, "seconds", journal->elapsed);
+	add_probes(json, "probes", journal, false);
+	add_probes(json, "discarded", journal, true);
 }

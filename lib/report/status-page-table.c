@@ -21,8 +21,8 @@ static void move_text(struct strbuf *out, struct strbuf *text)
 	strbuf_release(text);
 }
 
-void sheet_add_step(struct strbuf *out, const struct sheet *sheet,
-		    const struct step_result *step, bool in_cell)
+void page_text_add_step(struct strbuf *out, const struct page_text *page,
+			const struct step_result *step, bool in_cell)
 {
 	markup_add_text(out, step->verb, CELL_WIDTH);
 	strbuf_addch(out, ' ');
@@ -30,12 +30,12 @@ void sheet_add_step(struct strbuf *out, const struct sheet *sheet,
 			in_cell ? COMMAND_WIDTH : WHOLE_WIDTH, in_cell);
 	if (step->log) {
 		strbuf_addstr(out, " ([log](");
-		markup_add_url(out, sheet->dir, step->log);
+		markup_add_url(out, page->dir, step->log);
 		strbuf_addstr(out, "))");
 	}
 }
 
-static void add_step_line(struct strbuf *out, const struct sheet *sheet,
+static void add_step_line(struct strbuf *out, const struct page_text *page,
 			  const struct probe_entry *entry,
 			  const struct step_result *step, bool running)
 {
@@ -43,16 +43,16 @@ static void add_step_line(struct strbuf *out, const struct sheet *sheet,
 
 	strbuf_addf(out, UNDER_PROBE "%s",
 		    entry->start.repeat ? "again: " : "");
-	sheet_add_step(out, sheet, step, true);
+	page_text_add_step(out, page, step, true);
 	strbuf_addstr(out, " | | ");
 	if (step->state == STEP_RUNNING && !running)
 		strbuf_addstr(&text, "never ended");
 	else
-		words_add_step_status(&text, step);
+		phrase_add_step_status(&text, step);
 	if (step->has_value && !step->note) {
 		strbuf_addstr(&text, ", ");
-		words_add_value(&text, step->value,
-				entry->result.value_is_time);
+		phrase_add_value(&text, step->value,
+				 entry->result.value_is_time);
 	}
 	move_text(out, &text);
 	strbuf_addstr(out, " | ");
@@ -82,32 +82,33 @@ static void add_reason_line(struct strbuf *out, const struct probe_entry *entry)
 	strbuf_addstr(out, " | | | |\n");
 }
 
-static void add_steps(struct strbuf *out, const struct sheet *sheet,
+static void add_steps(struct strbuf *out, const struct page_text *page,
 		      const struct row *row, size_t index)
 {
-	const struct probe_entry *entry = &sheet->ledger->probe[index];
-	bool running = row->count[FATE_RUNNING] && index == row->last;
+	const struct probe_entry *entry = &page->journal->probe[index];
+	bool running = row->count[RUN_RUNNING] && index == row->last;
 
 	for (size_t i = 0; i < entry->result.step_nr; i++)
-		add_step_line(out, sheet, entry, &entry->result.step[i],
+		add_step_line(out, page, entry, &entry->result.step[i],
 			      running);
 	add_reason_line(out, entry);
 }
 
-static void add_verdict_cell(struct strbuf *out, const struct ledger *ledger,
+static void add_verdict_cell(struct strbuf *out,
+			     const struct search_journal *journal,
 			     const struct row *row)
 {
 	struct strbuf text = STRBUF_INIT;
 
 	strbuf_addstr(out, "**");
-	row_add_fates(&text, ledger, row);
+	row_add_states(&text, journal, row);
 	move_text(out, &text);
 	strbuf_addstr(out, "**");
 	if (row->values) {
 		strbuf_addch(out, ' ');
 		row_add_value(out, row);
 	}
-	row_add_remarks(&text, ledger, row);
+	row_add_remarks(&text, journal, row);
 	if (text.len) {
 		strbuf_addstr(out, " (");
 		move_text(out, &text);
@@ -115,59 +116,62 @@ static void add_verdict_cell(struct strbuf *out, const struct ledger *ledger,
 	}
 }
 
-static void add_row(struct strbuf *out, const struct sheet *sheet, size_t nr)
+static void add_row(struct strbuf *out, const struct page_text *page, size_t nr)
 {
-	const struct row *row = &sheet->rows->v[nr];
+	const struct row *row = &page->rows->v[nr];
 	const struct probe_start *start =
-		&sheet->ledger->probe[row->first].start;
+		&page->journal->probe[row->first].start;
 
 	strbuf_addf(out, "| %zu | ", nr + 1);
-	captions_add_markdown(out, sheet->captions, &start->good, false);
+	commit_summaries_add_markdown(out, page->summaries, &start->good,
+				      false);
 	strbuf_addstr(out, " | ");
-	captions_add_markdown(out, sheet->captions, &start->bad, false);
+	commit_summaries_add_markdown(out, page->summaries, &start->bad, false);
 	strbuf_addstr(out, " | ");
-	captions_add_markdown(out, sheet->captions, &start->commit, true);
+	commit_summaries_add_markdown(out, page->summaries, &start->commit,
+				      true);
 	strbuf_addstr(out, " | ");
-	captions_add_span(out, sheet->captions, &start->good, &start->bad,
-			  start->left);
+	commit_summaries_add_span(out, page->summaries, &start->good,
+				  &start->bad, start->left);
 	strbuf_addstr(out, " | ");
-	add_verdict_cell(out, sheet->ledger, row);
+	add_verdict_cell(out, page->journal, row);
 	strbuf_addstr(out, " | ");
 	if (row->seconds > 0)
 		add_duration(out, row->seconds);
 	strbuf_addstr(out, " |\n");
 
-	add_steps(out, sheet, row, row->first);
+	add_steps(out, page, row, row->first);
 	if (row->notable != row->first)
-		add_steps(out, sheet, row, row->notable);
-	if (row->count[FATE_RUNNING] && row->last != row->first)
-		add_steps(out, sheet, row, row->last);
+		add_steps(out, page, row, row->notable);
+	if (row->count[RUN_RUNNING] && row->last != row->first)
+		add_steps(out, page, row, row->last);
 }
 
-static void add_row_from_memory(struct strbuf *out, const struct sheet *sheet,
-				size_t nr)
+static void add_row_from_memory(struct strbuf *out,
+				const struct page_text *page, size_t nr)
 {
-	struct row *row = &sheet->rows->v[nr];
+	struct row *row = &page->rows->v[nr];
 
-	if (row->count[FATE_RUNNING]) {
-		add_row(out, sheet, nr);
+	if (row->count[RUN_RUNNING]) {
+		add_row(out, page, nr);
 		return;
 	}
 	if (!row->text) {
 		struct strbuf text = STRBUF_INIT;
 
-		add_row(&text, sheet, nr);
+		add_row(&text, page, nr);
 		row->text = strbuf_detach(&text);
 	}
 	strbuf_addstr(out, row->text);
 }
 
-void sheet_add_table(struct strbuf *out, const struct sheet *sheet)
+void page_text_add_table(struct strbuf *out, const struct page_text *page)
 {
-	const struct ledger *ledger = sheet->ledger;
-	size_t most = ledger->stop.outcome == OUTCOME_OPEN ? MOST_ROWS_LIVE :
-							     MOST_ROWS_AT_REST;
-	size_t nr = sheet->rows->nr, hidden = nr > most ? nr - most : 0;
+	const struct search_journal *journal = page->journal;
+	size_t most = journal->result.outcome == OUTCOME_OPEN ?
+			      MOST_ROWS_LIVE :
+			      MOST_ROWS_AT_REST;
+	size_t nr = page->rows->nr, hidden = nr > most ? nr - most : 0;
 
 	if (!nr)
 		return;
@@ -178,11 +182,11 @@ void sheet_add_table(struct strbuf *out, const struct sheet *sheet)
 			"These are the latest %zu; `git bisectx status --json` has all %zu.\n\n",
 			most, nr);
 	strbuf_addstr(out, "| # | ");
-	markup_add_text(out, verdict_term(ledger, VERDICT_GOOD), CELL_WIDTH);
+	markup_add_text(out, verdict_term(journal, VERDICT_GOOD), CELL_WIDTH);
 	strbuf_addstr(out, " | ");
-	markup_add_text(out, verdict_term(ledger, VERDICT_BAD), CELL_WIDTH);
+	markup_add_text(out, verdict_term(journal, VERDICT_BAD), CELL_WIDTH);
 	strbuf_addstr(out, " | probe | range | verdict | time |\n"
 			   "|--:|---|---|---|---|---|--:|\n");
 	for (size_t i = hidden; i < nr; i++)
-		add_row_from_memory(out, sheet, i);
+		add_row_from_memory(out, page, i);
 }

@@ -8,7 +8,8 @@
 #include "report/status-page-text.h"
 #include "worktree/worktree.h"
 
-static void complain(struct page *page, const char *path, const char *cause)
+static void complain(struct status_page *page, const char *path,
+		     const char *cause)
 {
 	if (!page->warned)
 		warning("cannot write '%s': %s", path, cause);
@@ -34,12 +35,12 @@ static bool may_hold_picture(const char *path)
 	if (file_read(path, &text) < 0)
 		ours = !path_exists(path);
 	else
-		ours = !text.len || after_prefix(text.buf, PICTURE_START);
+		ours = !text.len || after_prefix(text.buf, SVG_START);
 	strbuf_release(&text);
 	return ours;
 }
 
-static void forget_search(struct page *page)
+static void forget_search(struct status_page *page)
 {
 	rows_release(&page->rows);
 	xstrset(&page->key, NULL);
@@ -49,24 +50,25 @@ static void forget_search(struct page *page)
 }
 
 /* One command may close a search and start another, or change the recipe. */
-static void follow_search(struct page *page, const struct ledger *ledger)
+static void follow_search(struct status_page *page,
+			  const struct search_journal *journal)
 {
-	const struct search_start *start = &ledger->start;
+	const struct search_start *start = &journal->start;
 	char *key = xstrfmt("%" PRIu64 " %s %zu %s %s", start->time,
 			    start->identity ? start->identity : "",
-			    ledger->current_recipe,
+			    journal->current_recipe,
 			    start->term_bad ? start->term_bad : "",
-			    ledger->recipe.status_path);
+			    journal->recipe.status_path);
 
 	if (page->key && !strcmp(page->key, key) &&
-	    page->rows.taken <= ledger->probe_nr) {
+	    page->rows.taken <= journal->probe_nr) {
 		free(key);
 		return;
 	}
 	forget_search(page);
 	page->key = key;
-	page->dir = path_dirname(ledger->recipe.status_path);
-	page->picture_path = path_join(page->dir, PICTURE_NAME);
+	page->dir = path_dirname(journal->recipe.status_path);
+	page->picture_path = path_join(page->dir, SVG_NAME);
 	if (!may_hold_picture(page->picture_path)) {
 		complain(page, page->picture_path,
 			 "something else is there, and is left alone");
@@ -82,7 +84,7 @@ static int provide_dir(const char *dir)
 	return tree_create_ignored_dir(dir);
 }
 
-static int write_file(struct page *page, const char *path,
+static int write_file(struct status_page *page, const char *path,
 		      const struct strbuf *text)
 {
 	int ret = file_write_atomic(path, text->buf, text->len, 0666);
@@ -92,7 +94,8 @@ static int write_file(struct page *page, const char *path,
 	return ret;
 }
 
-static void write_picture(struct page *page, const struct ledger *ledger)
+static void write_picture(struct status_page *page,
+			  const struct search_journal *journal)
 {
 	struct strbuf text = STRBUF_INIT;
 
@@ -102,7 +105,7 @@ static void write_picture(struct page *page, const struct ledger *ledger)
 	    page->rows.running_nr)
 		return;
 	page->drawn_changes = page->rows.changes;
-	picture_add(&text, ledger, &page->rows);
+	svg_add(&text, journal, &page->rows);
 	if (!page->picture || strcmp(page->picture, text.buf))
 		xstrset(&page->picture,
 			write_file(page, page->picture_path, &text) < 0 ?
@@ -111,26 +114,27 @@ static void write_picture(struct page *page, const struct ledger *ledger)
 	strbuf_release(&text);
 }
 
-static void write_sheet(struct page *page, const struct ledger *ledger)
+static void write_text(struct status_page *page,
+		       const struct search_journal *journal)
 {
-	const struct sheet sheet = {
-		.ledger = ledger,
+	const struct page_text parts = {
+		.journal = journal,
 		.rows = &page->rows,
-		.captions = &page->captions,
+		.summaries = &page->summaries,
 		.dir = page->dir,
-		.picture = page->picture ? PICTURE_NAME : NULL,
+		.picture = page->picture ? SVG_NAME : NULL,
 	};
 	struct strbuf text = STRBUF_INIT;
 
-	sheet_add(&text, &sheet);
-	(void)write_file(page, ledger->recipe.status_path, &text);
+	page_text_add(&text, &parts);
+	(void)write_file(page, journal->recipe.status_path, &text);
 	strbuf_release(&text);
 }
 
-void page_write(struct page *page, struct repo *repo,
-		const struct ledger *ledger)
+void status_page_write(struct status_page *page, struct repo *repo,
+		       const struct search_journal *journal)
 {
-	const char *path = ledger->recipe.status_path;
+	const char *path = journal->recipe.status_path;
 
 	if (!path)
 		return;
@@ -138,21 +142,21 @@ void page_write(struct page *page, struct repo *repo,
 		complain(page, path, "it is not a regular file");
 		return;
 	}
-	page->captions.repo = repo;
-	follow_search(page, ledger);
+	page->summaries.repo = repo;
+	follow_search(page, journal);
 	if (provide_dir(page->dir) < 0) {
 		complain(page, path, strerror(errno));
 		return;
 	}
-	rows_update(&page->rows, ledger, true);
+	rows_update(&page->rows, journal, true);
 	if (page->picture_path)
-		write_picture(page, ledger);
-	write_sheet(page, ledger);
+		write_picture(page, journal);
+	write_text(page, journal);
 }
 
-void page_release(struct page *page)
+void status_page_release(struct status_page *page)
 {
 	forget_search(page);
-	captions_release(&page->captions);
+	commit_summaries_release(&page->summaries);
 	memset(page, 0, sizeof(*page));
 }

@@ -4,15 +4,15 @@
 #include "report/commit-summary.h"
 #include "report/probe-rows.h"
 
-#define PICTURE_NAME "range.svg"
+#define SVG_NAME "range.svg"
 
 /*
  * A search's status.md, and the range.svg beside it. Zeroes are a fresh page.
  * The members are private.
  */
-struct page {
+struct status_page {
 	bool warned;
-	struct captions captions;
+	struct commit_summaries summaries;
 
 	/* What is remembered of one search under one recipe, and of which. */
 	char *key;
@@ -27,8 +27,8 @@ struct page {
  * Bring the files at `ledger->recipe.status_path` up to date. `repo` is NULL
  * outside a repository. A failure is a warning, and only the first is given.
  */
-void page_write(struct page *page, struct repo *repo,
-		const struct ledger *ledger);
-void page_release(struct page *page);
+void status_page_write(struct status_page *page, struct repo *repo,
+		       const struct search_journal *journal);
+void status_page_release(struct status_page *page);
 
 #endif /* REPORT_STATUS_PAGE_H */

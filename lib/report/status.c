@@ -17,10 +17,10 @@
 struct status {
 	bool as_json, shown;
 	int ret;
-	struct captions captions;
+	struct commit_summaries summaries;
 
-	const struct glance *glance;
-	const struct ledger *ledger;
+	const struct stored_search *search;
+	const struct search_journal *journal;
 	struct rows rows;
 	struct strbuf out;
 	struct strbuf line; /* not yet made visible */
@@ -42,10 +42,10 @@ static struct strbuf *start_fact(struct status *status, const char *label)
 
 static void add_commit(struct status *status, const struct oid *commit)
 {
-	const struct commit_info *info = captions_find(&status->captions,
-						       commit);
+	const struct commit_info *info =
+		commit_summaries_find(&status->summaries, commit);
 
-	words_add_subject(&status->line, commit, info ? info->subject : NULL);
+	phrase_add_subject(&status->line, commit, info ? info->subject : NULL);
 }
 
 static void add_commit_fact(struct status *status, const char *label,
@@ -58,69 +58,69 @@ static void add_commit_fact(struct status *status, const char *label,
 
 static void add_state(struct status *status)
 {
-	const struct glance *glance = status->glance;
+	const struct stored_search *search = status->search;
 
-	if (glance->state == STATE_RUNNING)
+	if (search->state == STATE_RUNNING)
 		strbuf_addf(&status->line,
-			    "running (process %ld): ", (long)glance->holder);
-	else if (glance->state == STATE_STOPPED)
+			    "running (process %ld): ", (long)search->holder);
+	else if (search->state == STATE_STOPPED)
 		strbuf_addstr(&status->line, "stopped: ");
 	else
 		strbuf_addstr(&status->line,
 			      "no search is open; the last one: ");
-	headline_add(&status->line, status->ledger, &glance->stop);
-	if (glance->state == STATE_RESET)
+	phrase_add_state(&status->line, status->journal, &search->result);
+	if (search->state == STATE_RESET)
 		strbuf_addstr(&status->line, ", since its bisection was reset");
 	end_line(status);
 }
 
 static void add_result(struct status *status)
 {
-	const struct search_stop *stop = &status->glance->stop;
-	size_t nr = oid_is_set(&stop->culprit) ? 0 : stop->candidates.nr;
+	const struct search_result *result = &status->search->result;
+	size_t nr = oid_is_set(&result->culprit) ? 0 : result->candidates.nr;
 
-	if (oid_is_set(&stop->culprit))
-		add_commit_fact(status, "culprit", &stop->culprit);
-	if (stop->reason) {
-		strbuf_addstr(start_fact(status, "reason"), stop->reason);
+	if (oid_is_set(&result->culprit))
+		add_commit_fact(status, "culprit", &result->culprit);
+	if (result->reason) {
+		strbuf_addstr(start_fact(status, "reason"), result->reason);
 		end_line(status);
 	}
 	for (size_t i = 0; i < nr && i < MOST_CANDIDATES; i++)
-		add_commit_fact(status, "candidate", &stop->candidates.v[i]);
+		add_commit_fact(status, "candidate", &result->candidates.v[i]);
 	if (nr > MOST_CANDIDATES) {
 		strbuf_addf(start_fact(status, ""), "and %zu more",
 			    nr - MOST_CANDIDATES);
 		end_line(status);
 	}
-	for (size_t i = 0; i < stop->details.nr; i++) {
-		strbuf_addstr(start_fact(status, "note"), stop->details.v[i]);
+	for (size_t i = 0; i < result->details.nr; i++) {
+		strbuf_addstr(start_fact(status, "note"), result->details.v[i]);
 		end_line(status);
 	}
 }
 
 static void add_range(struct status *status)
 {
-	const struct ledger *ledger = status->ledger;
-	const struct search_ends *ends = &ledger->original;
+	const struct search_journal *journal = status->journal;
+	const struct search_ends *ends = &journal->original;
 
 	for (size_t i = 0; i < ends->good.nr; i++)
-		add_commit_fact(status, verdict_term(ledger, VERDICT_GOOD),
+		add_commit_fact(status, verdict_term(journal, VERDICT_GOOD),
 				&ends->good.v[i]);
 	if (oid_is_set(&ends->bad))
-		add_commit_fact(status, verdict_term(ledger, VERDICT_BAD),
+		add_commit_fact(status, verdict_term(journal, VERDICT_BAD),
 				&ends->bad);
 	if (ends->good.nr) {
-		captions_add_span(start_fact(status, "range"),
-				  &status->captions, &ends->good.v[0],
-				  &ends->bad, ends->commits);
+		commit_summaries_add_span(start_fact(status, "range"),
+					  &status->summaries, &ends->good.v[0],
+					  &ends->bad, ends->commits);
 		end_line(status);
 	}
 }
 
 static void add_facts(struct status *status)
 {
-	const struct ledger *ledger = status->ledger;
-	const struct search_recipe *recipe = &ledger->recipe;
+	const struct search_journal *journal = status->journal;
+	const struct search_recipe *recipe = &journal->recipe;
 
 	if (recipe->name) {
 		strbuf_addf(start_fact(status, "recipe"),
@@ -128,14 +128,14 @@ static void add_facts(struct status *status)
 			    FINGERPRINT_SHORT, recipe->fingerprint);
 		end_line(status);
 	}
-	words_add_date(start_fact(status, "started"),
-		       (int64_t)ledger->start.time, true);
+	phrase_add_date(start_fact(status, "started"),
+			(int64_t)journal->start.time, true);
 	end_line(status);
-	words_add_cost(start_fact(status, "cost"), ledger);
+	phrase_add_cost(start_fact(status, "cost"), journal);
 	end_line(status);
 	if (recipe->status_path && path_exists(recipe->status_path)) {
 		strbuf_addstr(start_fact(status, "report"),
-			      words_relative_path(recipe->status_path));
+			      relative_path(recipe->status_path));
 		end_line(status);
 	}
 }
@@ -158,7 +158,7 @@ static void add_running(struct status *status, const struct probe_entry *entry)
 		end_line(status);
 		if (step->log) {
 			strbuf_addf(start_fact(status, ""), "log: %s",
-				    words_relative_path(step->log));
+				    relative_path(step->log));
 			end_line(status);
 		}
 	}
@@ -167,8 +167,8 @@ static void add_running(struct status *status, const struct probe_entry *entry)
 /* The latest probe's view of the search, unless that is over; else NULL. */
 static const struct probe_start *find_outlook(const struct status *status)
 {
-	return status->glance->stop.outcome < OUTCOME_FOUND ?
-		       headline_latest(status->ledger) :
+	return status->search->result.outcome < OUTCOME_FOUND ?
+		       latest_probe_start(status->journal) :
 		       NULL;
 }
 
@@ -195,15 +195,15 @@ static void add_row(struct status *status, size_t nr)
 	struct strbuf verdict = STRBUF_INIT, time = STRBUF_INIT;
 	struct strbuf remarks = STRBUF_INIT;
 
-	row_add_fates(&verdict, status->ledger, row);
+	row_add_states(&verdict, status->journal, row);
 	strbuf_addstr(&verdict, row->values ? " " : "");
 	row_add_value(&verdict, row);
 	if (row->seconds > 0)
 		add_duration(&time, row->seconds);
-	row_add_remarks(&remarks, status->ledger, row);
+	row_add_remarks(&remarks, status->journal, row);
 	strbuf_addf(&status->line, "%4zu  %-11s %6s  ", nr + 1, verdict.buf,
 		    time.buf);
-	add_commit(status, &status->ledger->probe[row->first].start.commit);
+	add_commit(status, &status->journal->probe[row->first].start.commit);
 	if (remarks.len)
 		strbuf_addf(&status->line, " [%s]", remarks.buf);
 	end_line(status);
@@ -217,20 +217,20 @@ static const struct probe_entry *running_entry(const struct status *status,
 {
 	const struct rows *rows = &status->rows;
 
-	return &status->ledger->probe[rows->v[rows->running[nr]].last];
+	return &status->journal->probe[rows->v[rows->running[nr]].last];
 }
 
 static void give_hints(const struct status *status)
 {
-	const struct glance *glance = status->glance;
+	const struct stored_search *search = status->search;
 
-	outcome_give_hints(&glance->stop);
-	if (glance->state == STATE_STOPPED)
+	result_print_hints(&search->result);
+	if (search->state == STATE_STOPPED)
 		hint("'git bisectx %s <recipe>' goes on, and 'git bisectx reset' ends the search",
-		     status->ledger->start.kind == SEARCH_BISECT ?
+		     status->journal->start.kind == SEARCH_BISECT ?
 			     "run" :
-			     search_kind_names[status->ledger->start.kind]);
-	else if (glance->state == STATE_RESET)
+			     search_kind_names[status->journal->start.kind]);
+	else if (search->state == STATE_RESET)
 		hint("'git bisectx reset' puts back whatever the search had moved");
 }
 
@@ -275,14 +275,14 @@ static void add_outlook_json(struct json *json,
 
 static int print_json(const struct status *status)
 {
-	const struct glance *glance = status->glance;
+	const struct stored_search *search = status->search;
 	struct json json;
 
 	json_begin(&json);
-	glance_add_json(&json, glance);
+	stored_search_add_json(&json, search);
 	json_number(&json, "pid",
-		    glance->holder ? (double)glance->holder : NAN);
-	json_string(&json, "status_md", status->ledger->recipe.status_path);
+		    search->holder ? (double)search->holder : NAN);
+	json_string(&json, "status_md", status->journal->recipe.status_path);
 	add_outlook_json(&json, find_outlook(status));
 	json_open_array(&json, "running");
 	for (size_t i = 0; i < status->rows.running_nr; i++) {
@@ -290,20 +290,20 @@ static int print_json(const struct status *status)
 
 		json_open_object(&json, NULL);
 		json_count(&json, "started", entry->start.time);
-		outcome_add_probe_json(&json, entry);
+		result_add_probe_json(&json, entry);
 		json_close_object(&json);
 	}
 	json_close_array(&json);
-	outcome_add_json(&json, status->ledger, &glance->stop);
+	result_add_json(&json, status->journal, &search->result);
 	return json_print(&json);
 }
 
-static bool show(const struct glance *glance, size_t nr, void *data)
+static bool show(const struct stored_search *search, size_t nr, void *data)
 {
 	struct status *status = data;
 
 	/* An older search must not pass for the open one. */
-	if (glance->state == STATE_UNREADABLE) {
+	if (search->state == STATE_UNREADABLE) {
 		if (nr)
 			warning("leaving out search %zu, which cannot be read",
 				nr);
@@ -311,10 +311,10 @@ static bool show(const struct glance *glance, size_t nr, void *data)
 		return nr;
 	}
 	status->shown = true;
-	status->glance = glance;
-	status->ledger = &glance->ledger;
-	rows_update(&status->rows, status->ledger,
-		    glance->state == STATE_RUNNING);
+	status->search = search;
+	status->journal = &search->journal;
+	rows_update(&status->rows, status->journal,
+		    search->state == STATE_RUNNING);
 	status->ret = status->as_json ? print_json(status) : print_text(status);
 	return false;
 }
@@ -342,17 +342,17 @@ int status_print(struct repo *repo, bool as_json)
 {
 	struct status status = {
 		.as_json = as_json,
-		.captions = { .repo = repo },
+		.summaries = { .repo = repo },
 		.out = STRBUF_INIT,
 		.line = STRBUF_INIT,
 	};
 
-	if (!repo || glance_each(repo, show, &status) < 0)
+	if (!repo || stored_search_each(repo, show, &status) < 0)
 		status.ret = -1;
 	if (!status.shown)
 		status.ret = print_nothing(&status);
 	rows_release(&status.rows);
-	captions_release(&status.captions);
+	commit_summaries_release(&status.summaries);
 	strbuf_release(&status.out);
 	strbuf_release(&status.line);
 	return status.ret;

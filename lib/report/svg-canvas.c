@@ -88,14 +88,14 @@ void canvas_bar(struct canvas *canvas, int left, int right, int y, int height,
 
 enum shape row_shape(const struct row *row)
 {
-	switch (row_fate(row)) {
-	case FATE_GOOD:
+	switch (row_state(row)) {
+	case RUN_GOOD:
 		return SHAPE_GOOD;
-	case FATE_BAD:
+	case RUN_BAD:
 		return row_is_mixed(row) ? SHAPE_MIXED : SHAPE_BAD;
-	case FATE_SKIP:
+	case RUN_SKIP:
 		return SHAPE_SKIP;
-	case FATE_RUNNING:
+	case RUN_RUNNING:
 		return SHAPE_RUNNING;
 	default:
 		return SHAPE_NO_VERDICT;
@@ -124,7 +124,7 @@ void canvas_finish(struct canvas *canvas, const char *title, struct strbuf *out)
 {
 	strbuf_addf(
 		out,
-		PICTURE_START
+		SVG_START
 		" xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n<title>",
 		CANVAS_WIDTH, canvas->y, CANVAS_WIDTH, canvas->y);
 	markup_add_xml(out, title, WHOLE_WIDTH);

@@ -9,7 +9,7 @@
  */
 struct canvas {
 	struct strbuf body;
-	const struct ledger *ledger;
+	const struct search_journal *journal;
 	const struct rows *rows;
 	int y;
 };
@@ -64,10 +64,10 @@ void canvas_finish(struct canvas *canvas, const char *title,
 /* The parts that have files of their own. */
 
 /* The track with every verdict on it, and the range that is left. */
-void strip_draw(struct canvas *canvas, const char *label,
-		const struct scale *scale, const struct scale *left);
+void svg_draw_track(struct canvas *canvas, const char *label,
+		    const struct scale *scale, const struct scale *left);
 
 /* Measured values by place. Returns false, drawing nothing, without any. */
-bool plot_draw(struct canvas *canvas, const struct scale *scale);
+bool svg_draw_plot(struct canvas *canvas, const struct scale *scale);
 
 #endif /* REPORT_SVG_CANVAS_H */

@@ -65,7 +65,7 @@ static void draw_level(struct canvas *canvas, const struct plot *plot,
 	struct strbuf text = STRBUF_INIT;
 	int y = plot_y(plot, value);
 
-	words_add_value(&text, value, plot->is_time);
+	phrase_add_value(&text, value, plot->is_time);
 	canvas_bar(canvas, TRACK_LEFT, TRACK_RIGHT, y, 1, "left");
 	canvas_textf(canvas, TRACK_LEFT - CANVAS_MARGIN, y, "end", "%s",
 		     text.buf);
@@ -90,7 +90,7 @@ static void draw_points(struct canvas *canvas, const struct plot *plot)
 	}
 }
 
-bool plot_draw(struct canvas *canvas, const struct scale *scale)
+bool svg_draw_plot(struct canvas *canvas, const struct scale *scale)
 {
 	struct plot plot = { .least = HUGE_VAL,
 			     .most = -HUGE_VAL,

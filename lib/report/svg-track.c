@@ -20,7 +20,7 @@ static void fill_columns(struct columns *columns, const struct rows *rows,
 
 		/* Place 0 is also that of a probe that has none. */
 		if (row->place && row->place >= scale->low &&
-		    row->place <= scale->high && row_fate(row) <= FATE_SKIP)
+		    row->place <= scale->high && row_state(row) <= RUN_SKIP)
 			columns->shapes[scale_x(scale, row->place) -
 					TRACK_LEFT] |=
 				(unsigned char)(1U << row_shape(row));
@@ -74,8 +74,8 @@ static void draw_sides(struct canvas *canvas, const struct scale *scale,
 	canvas_bar(canvas, from, to, canvas->y, STRIP_HEIGHT, "left");
 }
 
-void strip_draw(struct canvas *canvas, const char *label,
-		const struct scale *scale, const struct scale *left)
+void svg_draw_track(struct canvas *canvas, const char *label,
+		    const struct scale *scale, const struct scale *left)
 {
 	struct columns columns = { { 0 } };
 	uint64_t commits = scale->high - scale->low;

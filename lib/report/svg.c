@@ -13,11 +13,11 @@
 #define TERM_WIDTH 12
 
 /* The place of a commit that the search has met; 0 if it has not. */
-static uint64_t find_place(const struct ledger *ledger,
+static uint64_t find_place(const struct search_journal *journal,
 			   const struct oid *commit)
 {
-	for (size_t i = oid_is_set(commit) ? ledger->probe_nr : 0; i--;) {
-		const struct probe_start *start = &ledger->probe[i].start;
+	for (size_t i = oid_is_set(commit) ? journal->probe_nr : 0; i--;) {
+		const struct probe_start *start = &journal->probe[i].start;
 
 		if (oid_equal(&start->commit, commit) && start->place)
 			return start->place;
@@ -40,20 +40,20 @@ static struct scale bounds_of(const struct probe_start *start)
 }
 
 /* The latest bounds were noted before the latest verdict, which is added. */
-static struct scale find_what_is_left(const struct ledger *ledger)
+static struct scale find_what_is_left(const struct search_journal *journal)
 {
-	const struct probe_start *start = headline_latest(ledger);
-	uint64_t culprit = find_place(ledger, &ledger->stop.culprit);
-	struct scale left = { 0, ledger->original.commits };
+	const struct probe_start *start = latest_probe_start(journal);
+	uint64_t culprit = find_place(journal, &journal->result.culprit);
+	struct scale left = { 0, journal->original.commits };
 	const struct probe_entry *entry;
 
 	if (culprit)
 		return (struct scale){ culprit - 1, culprit };
 	if (!start || !start->bad_place ||
-	    ledger->stop.outcome == OUTCOME_NO_TRANSITION)
+	    journal->result.outcome == OUTCOME_NO_TRANSITION)
 		return left;
 	left = bounds_of(start);
-	entry = &ledger->probe[ledger->probe_nr - 1];
+	entry = &journal->probe[journal->probe_nr - 1];
 	if (!probe_entry_counts(entry) || start->suspects.nr ||
 	    start->place <= left.low || start->place >= left.high)
 		return left;
@@ -68,7 +68,7 @@ static void draw_end(struct canvas *canvas, int x, const char *style,
 		     enum verdict verdict, const struct oid *commit)
 {
 	char *text = xstrfmt("%.*s %s", OID_SHORT, commit->hex,
-			     verdict_term(canvas->ledger, verdict));
+			     verdict_term(canvas->journal, verdict));
 
 	canvas_text(canvas, x, canvas->y, style, text,
 		    OID_SHORT + 1 + TERM_WIDTH);
@@ -78,14 +78,14 @@ static void draw_end(struct canvas *canvas, int x, const char *style,
 static void draw_whole(struct canvas *canvas, const struct scale *whole,
 		       const struct scale *left)
 {
-	const struct search_ends *ends = &canvas->ledger->original;
+	const struct search_ends *ends = &canvas->journal->original;
 
 	if (ends->good.nr)
 		draw_end(canvas, TRACK_LEFT, "id dim", VERDICT_GOOD,
 			 &ends->good.v[0]);
 	draw_end(canvas, TRACK_RIGHT, "id dim end", VERDICT_BAD, &ends->bad);
 	canvas->y += LINE_HEIGHT;
-	strip_draw(canvas, "the whole range", whole, left);
+	svg_draw_track(canvas, "the whole range", whole, left);
 }
 
 /* In a long range, what is left soon shrinks to less than a pixel. */
@@ -99,23 +99,23 @@ static void draw_close_up(struct canvas *canvas, const struct scale *whole,
 	if (near.high > whole->high)
 		near.high = whole->high;
 	if (near.low < near.high && near.high - near.low <= whole->high / 4)
-		strip_draw(canvas, "close up", &near, left);
+		svg_draw_track(canvas, "close up", &near, left);
 }
 
 /* Repeats that agree are not counted, so that they do not change the file. */
 static void draw_label(struct canvas *canvas, const struct row *row)
 {
-	const struct ledger *ledger = canvas->ledger;
+	const struct search_journal *journal = canvas->journal;
 	struct strbuf text = STRBUF_INIT, remarks = STRBUF_INIT;
 
-	strbuf_addstr(&text, fate_term(ledger, row_fate(row)));
+	strbuf_addstr(&text, run_state_term(journal, row_state(row)));
 	if (row_is_mixed(row))
-		strbuf_addf(&text, " in %zu of %zu", row->count[FATE_BAD],
-			    row->count[FATE_BAD] + row->count[FATE_GOOD]);
+		strbuf_addf(&text, " in %zu of %zu", row->count[RUN_BAD],
+			    row->count[RUN_BAD] + row->count[RUN_GOOD]);
 	strbuf_addch(&text, ' ');
 	row_add_value(&text, row);
 	strbuf_rtrim(&text);
-	row_add_remarks(&remarks, ledger, row);
+	row_add_remarks(&remarks, journal, row);
 	if (remarks.len)
 		strbuf_addf(&text, " (%s)", remarks.buf);
 	canvas_text(canvas, TRACK_RIGHT + LINE_HEIGHT, canvas->y, "", text.buf,
@@ -129,7 +129,7 @@ static void draw_row(struct canvas *canvas, const struct scale *whole,
 {
 	const struct row *row = &canvas->rows->v[nr];
 	const struct probe_start *start =
-		&canvas->ledger->probe[row->first].start;
+		&canvas->journal->probe[row->first].start;
 	const struct scale bounds = bounds_of(start);
 	bool placed = whole->high && (start->bad_place || start->place);
 	int y = canvas->y;
@@ -175,10 +175,10 @@ static void draw_rows(struct canvas *canvas, const struct scale *whole)
 
 static void draw_suspects(struct canvas *canvas)
 {
-	const struct probe_start *start = headline_latest(canvas->ledger);
+	const struct probe_start *start = latest_probe_start(canvas->journal);
 
 	if (!start || !start->suspects.nr ||
-	    oid_is_set(&canvas->ledger->stop.culprit))
+	    oid_is_set(&canvas->journal->result.culprit))
 		return;
 	for (size_t i = 0; i < start->suspects.nr && i < MOST_SUSPECTS; i++) {
 		double share = fmin(1, fmax(0, start->probabilities.v[i]));
@@ -201,8 +201,8 @@ static void draw_suspects(struct canvas *canvas)
 static void draw_legend(struct canvas *canvas)
 {
 	const char *const names[SHAPE_COUNT] = {
-		[SHAPE_GOOD] = probe_term(canvas->ledger, VERDICT_GOOD),
-		[SHAPE_BAD] = verdict_term(canvas->ledger, VERDICT_BAD),
+		[SHAPE_GOOD] = probe_term(canvas->journal, VERDICT_GOOD),
+		[SHAPE_BAD] = verdict_term(canvas->journal, VERDICT_BAD),
 		[SHAPE_MIXED] = "both",
 		[SHAPE_SKIP] = "skip",
 		[SHAPE_NO_VERDICT] = "no verdict",
@@ -225,25 +225,25 @@ static void draw_legend(struct canvas *canvas)
 
 static void draw_search(struct canvas *canvas)
 {
-	const struct ledger *ledger = canvas->ledger;
-	const struct scale whole = { 0, ledger->original.commits };
-	bool walk = ledger->start.kind == SEARCH_WALK;
-	const struct scale left = walk ? whole : find_what_is_left(ledger);
+	const struct search_journal *journal = canvas->journal;
+	const struct scale whole = { 0, journal->original.commits };
+	bool walk = journal->start.kind == SEARCH_WALK;
+	const struct scale left = walk ? whole : find_what_is_left(journal);
 
 	if (whole.high)
 		draw_whole(canvas, &whole, &left);
-	if (!walk || !whole.high || !plot_draw(canvas, &whole))
+	if (!walk || !whole.high || !svg_draw_plot(canvas, &whole))
 		draw_rows(canvas, &whole);
 	draw_close_up(canvas, &whole, &left);
 }
 
-void picture_add(struct strbuf *out, const struct ledger *ledger,
-		 const struct rows *rows)
+void svg_add(struct strbuf *out, const struct search_journal *journal,
+	     const struct rows *rows)
 {
-	struct canvas canvas = { STRBUF_INIT, ledger, rows, LINE_HEIGHT + 4 };
+	struct canvas canvas = { STRBUF_INIT, journal, rows, LINE_HEIGHT + 4 };
 	struct strbuf title = STRBUF_INIT;
 
-	headline_add(&title, ledger, &ledger->stop);
+	phrase_add_state(&title, journal, &journal->result);
 	canvas_text(&canvas, CANVAS_MARGIN, canvas.y, "title", title.buf,
 		    TITLE_WIDTH);
 	canvas.y += LINE_HEIGHT * 3 / 2;

@@ -4,10 +4,10 @@
 #include "report/probe-rows.h"
 
 /* How every picture of ours starts, and no other file does. */
-#define PICTURE_START "<svg class=\"git-bisectx\""
+#define SVG_START "<svg class=\"git-bisectx\""
 
 /* Append range.svg. Its size has a bound, however many rows there are. */
-void picture_add(struct strbuf *out, const struct ledger *ledger,
-		 const struct rows *rows);
+void svg_add(struct strbuf *out, const struct search_journal *journal,
+	     const struct rows *rows);
 
 #endif /* REPORT_SVG_H */

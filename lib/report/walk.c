@@ -6,16 +6,16 @@
 #include "report/walk.h"
 #include "report/phrases.h"
 
-void chart_release(struct chart *chart)
+void walk_report_release(struct walk_report *report)
 {
-	for (size_t i = 0; i < chart->change_nr; i++)
-		search_stop_release(&chart->change[i].refined);
-	free(chart->change);
-	free(chart->row);
+	for (size_t i = 0; i < report->change_nr; i++)
+		search_result_release(&report->change[i].refined);
+	free(report->change);
+	free(report->row);
 }
 
 /* NAN unless both values are positive. */
-static double ratio_of(const struct chart_change *change)
+static double ratio_of(const struct walk_report_change *change)
 {
 	if (change->refined.has_ratio)
 		return change->refined.ratio;
@@ -24,22 +24,23 @@ static double ratio_of(const struct chart_change *change)
 		       NAN;
 }
 
-static void add_values(struct strbuf *out, const struct chart_change *change,
-		       bool is_time)
+static void add_values(struct strbuf *out,
+		       const struct walk_report_change *change, bool is_time)
 {
 	double percent = (ratio_of(change) - 1) * 100;
 
-	words_add_value(out, change->from.value, is_time);
+	phrase_add_value(out, change->from.value, is_time);
 	strbuf_addstr(out, " to ");
-	words_add_value(out, change->to.value, is_time);
+	phrase_add_value(out, change->to.value, is_time);
 	if (isfinite(percent))
 		strbuf_addf(out,
 			    fabs(percent) < 10 ? " (%+.2g%%)" : " (%+.0f%%)",
 			    percent);
 }
 
-void chart_add_change(struct strbuf *out, struct repo *repo,
-		      const struct chart_change *change, bool is_time)
+void walk_report_add_change(struct strbuf *out, struct repo *repo,
+			    const struct walk_report_change *change,
+			    bool is_time)
 {
 	if (change->from.verdict != change->to.verdict)
 		strbuf_addf(out, "%s to %s",
@@ -51,30 +52,30 @@ void chart_add_change(struct strbuf *out, struct repo *repo,
 	    change->refined.outcome == OUTCOME_NARROWED) {
 		strbuf_addf(out, " in the %" PRIu64 " commit%s after ",
 			    change->commits, plural(change->commits));
-		words_add_commit(out, repo, &change->from.commit);
+		phrase_add_commit(out, repo, &change->from.commit);
 		strbuf_addstr(out, " up to ");
 	} else {
 		strbuf_addstr(out, " at ");
 	}
-	words_add_commit(out, repo, &change->to.commit);
+	phrase_add_commit(out, repo, &change->to.commit);
 }
 
-static void add_row_value(struct strbuf *out, const struct chart *chart,
-			  const struct chart_row *row)
+static void add_row_value(struct strbuf *out, const struct walk_report *report,
+			  const struct walk_report_row *row)
 {
 	if (!isnan(row->value))
-		words_add_value(out, row->value, chart->is_time);
+		phrase_add_value(out, row->value, report->is_time);
 }
 
 /* Of the column of values; 0 if there is none. */
-static int value_width(const struct chart *chart)
+static int value_width(const struct walk_report *report)
 {
 	struct strbuf value = STRBUF_INIT;
 	size_t width = 0;
 
-	for (size_t i = 0; i < chart->row_nr; i++) {
+	for (size_t i = 0; i < report->row_nr; i++) {
 		strbuf_reset(&value);
-		add_row_value(&value, chart, &chart->row[i]);
+		add_row_value(&value, report, &report->row[i]);
 		if (value.len > width)
 			width = value.len;
 	}
@@ -92,8 +93,8 @@ static void add_verdict(struct strbuf *out, enum verdict verdict)
 }
 
 static int add_row(struct strbuf *out, struct repo *repo,
-		   const struct chart *chart, const struct chart_row *row,
-		   int width)
+		   const struct walk_report *report,
+		   const struct walk_report_row *row, int width)
 {
 	struct commit_info info = COMMIT_INFO_INIT;
 	struct strbuf value = STRBUF_INIT;
@@ -101,7 +102,7 @@ static int add_row(struct strbuf *out, struct repo *repo,
 
 	strbuf_addf(out, "%.*s  ", OID_SHORT, row->commit.hex);
 	add_verdict(out, row->verdict);
-	add_row_value(&value, chart, row);
+	add_row_value(&value, report, row);
 	if (width)
 		strbuf_addf(out, "  %*s  %4" PRIu64, width, value.buf,
 			    row->runs);
@@ -114,16 +115,17 @@ static int add_row(struct strbuf *out, struct repo *repo,
 }
 
 static void add_changes(struct strbuf *out, struct repo *repo,
-			const struct chart *chart)
+			const struct walk_report *report)
 {
 	struct strbuf line = STRBUF_INIT;
 
-	for (size_t i = 0; i < chart->change_nr; i++) {
-		const struct search_stop *refined = &chart->change[i].refined;
+	for (size_t i = 0; i < report->change_nr; i++) {
+		const struct search_result *refined =
+			&report->change[i].refined;
 
 		strbuf_reset(&line);
-		chart_add_change(&line, repo, &chart->change[i],
-				 chart->is_time);
+		walk_report_add_change(&line, repo, &report->change[i],
+				       report->is_time);
 		strbuf_addf(out, "%s%zu. ", i ? "" : "\n", i + 1);
 		text_add_visible(out, line.buf);
 		for (size_t d = 0; d < refined->details.nr; d++) {
@@ -135,18 +137,18 @@ static void add_changes(struct strbuf *out, struct repo *repo,
 	strbuf_release(&line);
 }
 
-int chart_print(struct repo *repo, const struct chart *chart)
+int walk_report_print(struct repo *repo, const struct walk_report *report)
 {
 	struct strbuf out = STRBUF_INIT;
-	int width = value_width(chart), ret = 0;
+	int width = value_width(report), ret = 0;
 
 	strbuf_addf(&out, "%-*s  verdict", OID_SHORT, "commit");
 	if (width)
 		strbuf_addf(&out, "  %*s  runs", width, "value");
 	strbuf_addstr(&out, "  subject\n");
-	for (size_t i = 0; !ret && i < chart->row_nr; i++)
-		ret = add_row(&out, repo, chart, &chart->row[i], width);
-	add_changes(&out, repo, chart);
+	for (size_t i = 0; !ret && i < report->row_nr; i++)
+		ret = add_row(&out, repo, report, &report->row[i], width);
+	add_changes(&out, repo, report);
 	if (!ret)
 		ret = message_output(&out);
 	strbuf_release(&out);
@@ -154,7 +156,7 @@ int chart_print(struct repo *repo, const struct chart *chart)
 }
 
 static void add_row_json(struct json *json, const char *key,
-			 const struct chart_row *row)
+			 const struct walk_report_row *row)
 {
 	json_open_object(json, key);
 	json_oid(json, "commit", &row->commit);
@@ -166,9 +168,9 @@ static void add_row_json(struct json *json, const char *key,
 }
 
 static void add_change_json(struct json *json,
-			    const struct chart_change *change)
+			    const struct walk_report_change *change)
 {
-	const struct search_stop *refined = &change->refined;
+	const struct search_result *refined = &change->refined;
 
 	json_open_object(json, NULL);
 	json_string(json, "kind",
@@ -187,14 +189,14 @@ static void add_change_json(struct json *json,
 	json_close_object(json);
 }
 
-void chart_add_json(struct json *json, const struct chart *chart)
+void walk_report_add_json(struct json *json, const struct walk_report *report)
 {
 	json_open_array(json, "commits");
-	for (size_t i = 0; i < chart->row_nr; i++)
-		add_row_json(json, NULL, &chart->row[i]);
+	for (size_t i = 0; i < report->row_nr; i++)
+		add_row_json(json, NULL, &report->row[i]);
 	json_close_array(json);
 	json_open_array(json, "changes");
-	for (size_t i = 0; i < chart->change_nr; i++)
-		add_change_json(json, &chart->change[i]);
+	for (size_t i = 0; i < report->change_nr; i++)
+		add_change_json(json, &report->change[i]);
 	json_close_array(json);
 }

@@ -8,14 +8,14 @@
 #define UNNUMBERED UINT32_MAX
 
 struct loader {
-	struct revs *range;
+	struct commit_range *range;
 	struct strset excluded;
 	size_t names_alloc, commits_alloc;
 };
 
 static size_t add_name(struct loader *loader, const struct oid *oid)
 {
-	struct revs *range = loader->range;
+	struct commit_range *range = loader->range;
 	size_t known = range->names.items.nr;
 	size_t name = strset_add(&range->names, oid->hex);
 
@@ -29,7 +29,7 @@ static size_t add_name(struct loader *loader, const struct oid *oid)
 
 static void add_commit(struct loader *loader, size_t name, unsigned flags)
 {
-	struct revs *range = loader->range;
+	struct commit_range *range = loader->range;
 	size_t commit = graph_add_commit(&range->graph, flags);
 
 	ARRAY_GROW(range->name_of_commit, commit + 1, loader->commits_alloc);
@@ -38,7 +38,7 @@ static void add_commit(struct loader *loader, size_t name, unsigned flags)
 }
 
 /* A parent has no number yet, so its name's stands in until all are read. */
-static bool take_commit(const struct history_entry *entry, void *data)
+static bool take_commit(const struct rev_list_entry *entry, void *data)
 {
 	struct loader *loader = data;
 
@@ -53,7 +53,7 @@ static bool take_commit(const struct history_entry *entry, void *data)
 
 static void number_parents(struct loader *loader)
 {
-	struct revs *range = loader->range;
+	struct commit_range *range = loader->range;
 	struct graph *graph = &range->graph;
 
 	range->inside = graph->nr;
@@ -65,17 +65,17 @@ static void number_parents(struct loader *loader)
 		graph->parent[i] = range->commit_of_name[graph->parent[i]];
 }
 
-static bool exclude_commit(const struct history_entry *entry, void *data)
+static bool exclude_commit(const struct rev_list_entry *entry, void *data)
 {
 	strset_add(data, entry->oid.hex);
 	return true;
 }
 
-static int read_graph(struct revs *range, const struct repo *repo,
-		      const struct revs_query *query)
+static int read_graph(struct commit_range *range, const struct repo *repo,
+		      const struct commit_range_query *query)
 {
 	const struct search_ends *ends = query->ends;
-	const struct history_query walk = {
+	const struct rev_list_query walk = {
 		.tip = ends->bad,
 		.hidden = &ends->good,
 		.first_parent = query->first_parent,
@@ -85,13 +85,12 @@ static int read_graph(struct revs *range, const struct repo *repo,
 	int ret = 0;
 
 	for (size_t i = 0; !ret && query->exact && i < ends->good.nr; i++) {
-		const struct history_query all = { .tip = ends->good.v[i] };
+		const struct rev_list_query all = { .tip = ends->good.v[i] };
 
-		ret = history_walk(repo, &all, exclude_commit,
-				   &loader.excluded);
+		ret = rev_list(repo, &all, exclude_commit, &loader.excluded);
 	}
 	if (!ret)
-		ret = history_walk(repo, &walk, take_commit, &loader);
+		ret = rev_list(repo, &walk, take_commit, &loader);
 	number_parents(&loader);
 	strset_release(&loader.excluded);
 	return ret;
@@ -112,15 +111,15 @@ static int refuse_empty(const struct search_ends *ends)
 	return -1;
 }
 
-static int check_extent(const struct revs *range, const struct repo *repo,
-			const struct search_ends *ends)
+static int check_extent(const struct commit_range *range,
+			const struct repo *repo, const struct search_ends *ends)
 {
 	struct oid_list cuts = OID_LIST_INIT;
-	int ret = range->inside ? history_shallow_ends(repo, &cuts) :
+	int ret = range->inside ? rev_list_shallow_ends(repo, &cuts) :
 				  refuse_empty(ends);
 
 	for (size_t i = 0; !ret && i < cuts.nr; i++) {
-		if (revs_find(range, &cuts.v[i]) >= range->inside)
+		if (commit_range_find(range, &cuts.v[i]) >= range->inside)
 			continue;
 		ret = error(
 			"this clone is shallow, and lacks the history before %.*s",
@@ -136,13 +135,13 @@ static int check_extent(const struct revs *range, const struct repo *repo,
 }
 
 /* Flag those of `oids` that border the range, and return how many do. */
-static size_t flag_outside(struct revs *range, const struct oid_list *oids,
-			   enum commit_flag flag)
+static size_t flag_outside(struct commit_range *range,
+			   const struct oid_list *oids, enum commit_flag flag)
 {
 	size_t found = 0;
 
 	for (size_t i = 0; i < oids->nr; i++) {
-		size_t commit = revs_find(range, &oids->v[i]);
+		size_t commit = commit_range_find(range, &oids->v[i]);
 
 		if (commit == NO_COMMIT || commit < range->inside)
 			continue;
@@ -153,7 +152,7 @@ static size_t flag_outside(struct revs *range, const struct oid_list *oids,
 	return found;
 }
 
-static int flag_good_side(struct revs *range, const struct repo *repo,
+static int flag_good_side(struct commit_range *range, const struct repo *repo,
 			  const struct search_ends *ends)
 {
 	size_t anchors = flag_outside(range, &ends->good, COMMIT_GOOD_END);
@@ -171,20 +170,20 @@ static int flag_good_side(struct revs *range, const struct repo *repo,
 	return ret;
 }
 
-static bool flag_on_paths(const struct history_entry *entry, void *data)
+static bool flag_on_paths(const struct rev_list_entry *entry, void *data)
 {
-	struct revs *range = data;
-	size_t commit = revs_find(range, &entry->oid);
+	struct commit_range *range = data;
+	size_t commit = commit_range_find(range, &entry->oid);
 
 	if (commit != NO_COMMIT)
 		range->graph.flags[commit] &= (unsigned char)~COMMIT_OFF_PATHS;
 	return true;
 }
 
-static int flag_paths(struct revs *range, const struct repo *repo,
-		      const struct revs_query *query)
+static int flag_paths(struct commit_range *range, const struct repo *repo,
+		      const struct commit_range_query *query)
 {
-	const struct history_query walk = {
+	const struct rev_list_query walk = {
 		.tip = query->ends->bad,
 		.hidden = &query->ends->good,
 		.paths = query->paths,
@@ -193,11 +192,11 @@ static int flag_paths(struct revs *range, const struct repo *repo,
 
 	for (size_t i = 0; i < range->inside; i++)
 		range->graph.flags[i] |= COMMIT_OFF_PATHS;
-	return history_walk(repo, &walk, flag_on_paths, range);
+	return rev_list(repo, &walk, flag_on_paths, range);
 }
 
-int revs_load(struct revs *range, struct repo *repo,
-	      const struct revs_query *query)
+int commit_range_load(struct commit_range *range, struct repo *repo,
+		      const struct commit_range_query *query)
 {
 	memset(range, 0, sizeof(*range));
 	if (read_graph(range, repo, query) < 0 ||
@@ -209,7 +208,7 @@ int revs_load(struct revs *range, struct repo *repo,
 		       0;
 }
 
-void revs_release(struct revs *range)
+void commit_range_release(struct commit_range *range)
 {
 	graph_release(&range->graph);
 	strset_release(&range->names);
@@ -218,14 +217,15 @@ void revs_release(struct revs *range)
 	memset(range, 0, sizeof(*range));
 }
 
-size_t revs_find(const struct revs *range, const struct oid *oid)
+size_t commit_range_find(const struct commit_range *range,
+			 const struct oid *oid)
 {
 	size_t name = strset_find(&range->names, oid->hex);
 
 	return name == STRSET_ABSENT ? NO_COMMIT : range->commit_of_name[name];
 }
 
-struct oid revs_oid(const struct revs *range, size_t commit)
+struct oid commit_range_oid(const struct commit_range *range, size_t commit)
 {
 	struct oid oid;
 
@@ -236,23 +236,26 @@ struct oid revs_oid(const struct revs *range, size_t commit)
 	return oid;
 }
 
-void revs_push(const struct revs *range, size_t commit, struct oid_list *list)
+void commit_range_push(const struct commit_range *range, size_t commit,
+		       struct oid_list *list)
 {
-	const struct oid oid = revs_oid(range, commit);
+	const struct oid oid = commit_range_oid(range, commit);
 
 	oid_list_push(list, &oid);
 }
 
-uint64_t revs_place(const struct revs *range, const struct oid *oid)
+uint64_t commit_range_place(const struct commit_range *range,
+			    const struct oid *oid)
 {
-	size_t commit = revs_find(range, oid);
+	size_t commit = commit_range_find(range, oid);
 
 	return commit < range->inside ? range->inside - commit : 0;
 }
 
-void revs_set_places(const struct revs *range, struct probe_start *start)
+void commit_range_set_places(const struct commit_range *range,
+			     struct probe_start *start)
 {
-	start->place = revs_place(range, &start->commit);
-	start->good_place = revs_place(range, &start->good);
-	start->bad_place = revs_place(range, &start->bad);
+	start->place = commit_range_place(range, &start->commit);
+	start->good_place = commit_range_place(range, &start->good);
+	start->bad_place = commit_range_place(range, &start->bad);
 }

@@ -6,7 +6,7 @@
 #include "store/search-journal.h"
 
 /* The commits between a search's ends, as a graph with their names. */
-struct revs {
+struct commit_range {
 	struct graph graph;
 	size_t inside; /* the first so many are in the range */
 
@@ -15,7 +15,7 @@ struct revs {
 	uint32_t *commit_of_name, *name_of_commit;
 };
 
-struct revs_query {
+struct commit_range_query {
 	const struct search_ends *ends;
 	bool first_parent;
 	const struct strvec *paths; /* or NULL */
@@ -29,25 +29,30 @@ struct revs_query {
 
 /*
  * Returns 0; or -1 after a message, also for ends that are swapped, the same,
- * unrelated or cut off by a shallow clone. Call revs_release() either way.
+ * unrelated or cut off by a shallow clone. Call commit_range_release() either
+ * way.
  */
-int revs_load(struct revs *range, struct repo *repo,
-	      const struct revs_query *query);
-void revs_release(struct revs *range);
+int commit_range_load(struct commit_range *range, struct repo *repo,
+		      const struct commit_range_query *query);
+void commit_range_release(struct commit_range *range);
 
 /* The commit's number, or NO_COMMIT. */
-size_t revs_find(const struct revs *range, const struct oid *oid);
+size_t commit_range_find(const struct commit_range *range,
+			 const struct oid *oid);
 
 /* The commit's name; unset for NO_COMMIT. */
-struct oid revs_oid(const struct revs *range, size_t commit);
+struct oid commit_range_oid(const struct commit_range *range, size_t commit);
 
 /* Append the commit's name to `list`. */
-void revs_push(const struct revs *range, size_t commit, struct oid_list *list);
+void commit_range_push(const struct commit_range *range, size_t commit,
+		       struct oid_list *list);
 
 /* As in struct probe_start: 0 outside the range, `inside` for the bad end. */
-uint64_t revs_place(const struct revs *range, const struct oid *oid);
+uint64_t commit_range_place(const struct commit_range *range,
+			    const struct oid *oid);
 
 /* Set the places of the probe's commit and of its bounds. */
-void revs_set_places(const struct revs *range, struct probe_start *start);
+void commit_range_set_places(const struct commit_range *range,
+			     struct probe_start *start);
 
 #endif /* SESSION_COMMIT_RANGE_H */

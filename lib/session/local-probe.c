@@ -8,41 +8,41 @@
 #define SIGNAL_PATIENCE 0.2
 #define LAUNCHED_SIGNAL_PATIENCE 1
 
-bool bench_can_repeat(const struct bench *bench)
+bool local_probe_can_repeat(const struct local_probe *local)
 {
-	return bench->probe && probe_can_repeat(bench->probe);
+	return local->probe && probe_can_repeat(local->probe);
 }
 
-int bench_clear(struct bench *bench)
+int local_probe_clear(struct local_probe *local)
 {
-	struct probe *probe = bench->probe;
+	struct probe *probe = local->probe;
 
-	bench->probe = NULL;
+	local->probe = NULL;
 	return probe_close(probe);
 }
 
 /* Return what could not be done, or NULL. */
-static const char *prepare(struct bench *bench,
+static const char *prepare(struct local_probe *local,
 			   const struct probe_request *request)
 {
-	struct tree *tree = bench->setup.tree;
+	struct tree *tree = local->setup.tree;
 
-	if (bench_clear(bench) < 0)
+	if (local_probe_clear(local) < 0)
 		return "the tree could not be restored";
-	if (bench->checks_out && !event_stop_signal() &&
+	if (local->checks_out && !event_stop_signal() &&
 	    tree_checkout(tree, &request->commit) < 0)
 		return "the checkout failed";
-	if (bench->checks_out && request->fresh && !event_stop_signal() &&
+	if (local->checks_out && request->fresh && !event_stop_signal() &&
 	    tree_make_fresh(tree) < 0)
 		return "the tree could not be made fresh";
 	return event_stop_signal() ? "interrupted" : NULL;
 }
 
 /* A scheduler, or a shutdown, signals the step and us in no set order. */
-static void doubt_signal_death(const struct bench *bench,
+static void doubt_signal_death(const struct local_probe *local,
 			       struct probe_result *result)
 {
-	double deadline = clock_now() + (bench->launched ?
+	double deadline = clock_now() + (local->launched ?
 						 LAUNCHED_SIGNAL_PATIENCE :
 						 SIGNAL_PATIENCE);
 	uint64_t status = probe_result_status(result);
@@ -60,19 +60,20 @@ static void doubt_signal_death(const struct bench *bench,
 	}
 }
 
-void bench_run(struct bench *bench, const struct probe_request *request,
-	       bool repeat, struct probe_result *result)
+void local_probe_run(struct local_probe *local,
+		     const struct probe_request *request, bool repeat,
+		     struct probe_result *result)
 {
 	double started = clock_now(), preparing;
 	const char *failure;
 
-	if (repeat && bench_can_repeat(bench)) {
-		probe_repeat(bench->probe, request->serial, result);
-		result->fresh = bench->fresh;
-		doubt_signal_death(bench, result);
+	if (repeat && local_probe_can_repeat(local)) {
+		probe_repeat(local->probe, request->serial, result);
+		result->fresh = local->fresh;
+		doubt_signal_death(local, result);
 		return;
 	}
-	failure = prepare(bench, request);
+	failure = prepare(local, request);
 	preparing = clock_now() - started;
 	if (failure) {
 		result->commit = request->commit;
@@ -80,10 +81,10 @@ void bench_run(struct bench *bench, const struct probe_request *request,
 		result->reason = xstrdup(failure);
 		result->interrupted = event_stop_signal();
 	} else {
-		bench->probe = probe_open(&bench->setup, request, result);
-		doubt_signal_death(bench, result);
+		local->probe = probe_open(&local->setup, request, result);
+		doubt_signal_death(local, result);
 	}
-	result->fresh = bench->fresh = request->fresh;
+	result->fresh = local->fresh = request->fresh;
 	result->seconds += preparing;
 	result->build_seconds += preparing;
 }

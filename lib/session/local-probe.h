@@ -7,7 +7,7 @@
  * A tree with a probe on it. The last probe stays open, so that it can be
  * repeated without a build, until another takes its place.
  */
-struct bench {
+struct local_probe {
 	struct probe_setup setup;
 	bool checks_out; /* else the tree is judged as it stands */
 	bool launched; /* we run behind a launcher */
@@ -19,12 +19,13 @@ struct bench {
  * Evaluate `request`, or with `repeat` do the open probe again, and fill the
  * zeroed `result`. Whatever goes wrong makes that an abort.
  */
-void bench_run(struct bench *bench, const struct probe_request *request,
-	       bool repeat, struct probe_result *result);
+void local_probe_run(struct local_probe *local,
+		     const struct probe_request *request, bool repeat,
+		     struct probe_result *result);
 
-bool bench_can_repeat(const struct bench *bench);
+bool local_probe_can_repeat(const struct local_probe *local);
 
 /* Close the open probe, if any. Returns 0, or -1 after an error message. */
-int bench_clear(struct bench *bench);
+int local_probe_clear(struct local_probe *local);
 
 #endif /* SESSION_LOCAL_PROBE_H */

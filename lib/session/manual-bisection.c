@@ -5,69 +5,72 @@
 #include "session/marks.h"
 
 /* The good mark that is nearest to the bad one. */
-static struct oid newest_good(const struct revs *scale,
+static struct oid newest_good(const struct commit_range *scale,
 			      const struct oid_list *good)
 {
 	size_t best = 0;
 
 	for (size_t i = 1; i < good->nr; i++) {
-		if (revs_place(scale, &good->v[i]) >
-		    revs_place(scale, &good->v[best]))
+		if (commit_range_place(scale, &good->v[i]) >
+		    commit_range_place(scale, &good->v[best]))
 			best = i;
 	}
 	return good->v[best];
 }
 
-static int place_probe(struct session *session, const struct revs *range,
+static int place_probe(struct session *session,
+		       const struct commit_range *range,
 		       struct probe_start *start)
 {
-	const struct ledger *ledger = &session->ledger;
-	const struct revs_query query = {
-		.ends = &ledger->original,
-		.first_parent = ledger->start.first_parent,
+	const struct search_journal *journal = &session->journal;
+	const struct commit_range_query query = {
+		.ends = &journal->original,
+		.first_parent = journal->start.first_parent,
 	};
-	struct revs original = { .inside = 0 };
-	bool moved = ledger->original.commits != range->inside;
-	const struct revs *scale = moved ? &original : range;
-	int ret = moved ? revs_load(&original, session->repo, &query) : 0;
+	struct commit_range original = { .inside = 0 };
+	bool moved = journal->original.commits != range->inside;
+	const struct commit_range *scale = moved ? &original : range;
+	int ret = moved ? commit_range_load(&original, session->repo, &query) :
+			  0;
 
 	if (!ret) {
 		start->left = range->inside;
 		start->good = newest_good(scale, &session->bisection.good);
-		revs_set_places(scale, start);
+		commit_range_set_places(scale, start);
 	}
-	revs_release(&original);
+	commit_range_release(&original);
 	return ret;
 }
 
-int follow_before_probe(struct session *session, struct revs *range,
-			struct probe_start *start)
+int manual_bisection_before_probe(struct session *session,
+				  struct commit_range *range,
+				  struct probe_start *start)
 {
 	const struct bisection *bisection = &session->bisection;
 	struct search_ends ends = { .bad = bisection->bad,
 				    .good = bisection->good };
-	const struct revs_query query = {
+	const struct commit_range_query query = {
 		.ends = &ends,
 		.first_parent = bisection->first_parent,
 		.paths = &bisection->paths,
 	};
 
 	start->bad = bisection->bad;
-	if (session->ledger.in_memory || !oid_is_set(&ends.bad))
+	if (session->journal.in_memory || !oid_is_set(&ends.bad))
 		return 0;
-	if (ends.good.nr && revs_load(range, session->repo, &query) < 0)
+	if (ends.good.nr && commit_range_load(range, session->repo, &query) < 0)
 		return -1;
 	ends.commits = range->inside;
 	/* Marks of our own, from a search that was stopped, are no ends. */
-	if (!session->ledger.marks.nr && marks_record_ends(session, &ends) < 0)
+	if (!session->journal.marks.nr && marks_record_ends(session, &ends) < 0)
 		return -1;
-	return session->ledger.original.good.nr && ends.good.nr ?
+	return session->journal.original.good.nr && ends.good.nr ?
 		       place_probe(session, range, start) :
 		       0;
 }
 
 /* List, oldest first, what git will have left once it has this verdict. */
-static void list_remaining(const struct revs *range, size_t commit,
+static void list_remaining(const struct commit_range *range, size_t commit,
 			   enum verdict verdict, struct oid_list *left)
 {
 	const struct graph *graph = &range->graph;
@@ -79,7 +82,7 @@ static void list_remaining(const struct revs *range, size_t commit,
 		if (!(graph->flags[c] & COMMIT_OFF_PATHS) &&
 		    (verdict == VERDICT_SKIP ||
 		     below[c] == (verdict == VERDICT_BAD)))
-			revs_push(range, c, left);
+			commit_range_push(range, c, left);
 	}
 	free(below);
 }
@@ -96,35 +99,37 @@ static bool only_skips_are_left(const struct session *session,
 	return left->nr;
 }
 
-int follow_after_probe(struct session *session, const struct revs *range,
-		       const struct probe_entry *entry)
+int manual_bisection_after_probe(struct session *session,
+				 const struct commit_range *range,
+				 const struct probe_entry *entry)
 {
-	struct search_stop stop = { .outcome = OUTCOME_FOUND };
-	size_t commit = revs_find(range, &entry->start.commit);
+	struct search_result result = { .outcome = OUTCOME_FOUND };
+	size_t commit = commit_range_find(range, &entry->start.commit);
 	int ret = 0;
 
 	/* A search that "run" has taken up is ended by "run". */
 	if (commit >= range->inside || !probe_entry_counts(entry) ||
-	    session->ledger.start.owned || tree_is_claimed(&session->tree))
+	    session->journal.start.owned || tree_is_claimed(&session->tree))
 		return 0;
-	list_remaining(range, commit, entry->result.verdict, &stop.candidates);
-	if (only_skips_are_left(session, &stop.candidates, entry)) {
-		if (stop.candidates.nr == 1) {
-			stop.culprit = stop.candidates.v[0];
+	list_remaining(range, commit, entry->result.verdict,
+		       &result.candidates);
+	if (only_skips_are_left(session, &result.candidates, entry)) {
+		if (result.candidates.nr == 1) {
+			result.culprit = result.candidates.v[0];
 			strvec_push(
-				&stop.details,
+				&result.details,
 				"git drove this search, so the culprit is not confirmed");
 		} else {
-			stop.outcome = OUTCOME_NARROWED;
-			stop.reason = xstrfmt(
+			result.outcome = OUTCOME_NARROWED;
+			result.reason = xstrfmt(
 				"the first %s commit is one of these %zu; skipped commits hide which",
-				verdict_term(&session->ledger, VERDICT_BAD),
-				stop.candidates.nr);
+				verdict_term(&session->journal, VERDICT_BAD),
+				result.candidates.nr);
 		}
-		ret = session_stop(session, &stop) < 0 ?
+		ret = session_put_result(session, &result) < 0 ?
 			      -1 :
 			      session_close_search(session, TREE_STAY);
 	}
-	search_stop_release(&stop);
+	search_result_release(&result);
 	return ret;
 }

@@ -13,11 +13,13 @@
  * Note its ends, and where `start`'s commit lies between them. The zeroed
  * `range` is loaded if both are known.
  */
-int follow_before_probe(struct session *session, struct revs *range,
-			struct probe_start *start);
+int manual_bisection_before_probe(struct session *session,
+				  struct commit_range *range,
+				  struct probe_start *start);
 
 /* If marking the probe's verdict will end the bisection, record the result. */
-int follow_after_probe(struct session *session, const struct revs *range,
-		       const struct probe_entry *entry);
+int manual_bisection_after_probe(struct session *session,
+				 const struct commit_range *range,
+				 const struct probe_entry *entry);
 
 #endif /* SESSION_MANUAL_BISECTION_H */

@@ -5,7 +5,7 @@
 static bool is_ours(const struct session *session, const struct oid *commit,
 		    enum verdict verdict)
 {
-	return mark_list_contains(&session->ledger.marks, commit, verdict);
+	return mark_list_contains(&session->journal.marks, commit, verdict);
 }
 
 void marks_read_ends(const struct session *session, struct search_ends *ends)
@@ -13,7 +13,7 @@ void marks_read_ends(const struct session *session, struct search_ends *ends)
 	const struct bisection *bisection = &session->bisection;
 
 	ends->bad = is_ours(session, &bisection->bad, VERDICT_BAD) ?
-			    session->ledger.ends.bad :
+			    session->journal.ends.bad :
 			    bisection->bad;
 	for (size_t i = 0; i < bisection->good.nr; i++) {
 		if (!is_ours(session, &bisection->good.v[i], VERDICT_GOOD))
@@ -23,22 +23,23 @@ void marks_read_ends(const struct session *session, struct search_ends *ends)
 
 int marks_record_ends(struct session *session, const struct search_ends *ends)
 {
-	const struct search_ends *known = &session->ledger.ends;
+	const struct search_ends *known = &session->journal.ends;
 	bool same = oid_equal(&known->bad, &ends->bad) &&
 		    known->good.nr == ends->good.nr &&
 		    known->commits == ends->commits;
 
 	for (size_t i = 0; same && i < ends->good.nr; i++)
 		same = oid_list_contains(&known->good, &ends->good.v[i]);
-	return same ? 0 : ledger_put_ends(&session->ledger, ends);
+	return same ? 0 : search_journal_put_ends(&session->journal, ends);
 }
 
-void marks_flag_user_skips(const struct session *session, struct revs *range)
+void marks_flag_user_skips(const struct session *session,
+			   struct commit_range *range)
 {
 	const struct oid_list *skips = &session->bisection.skip;
 
 	for (size_t i = 0; i < skips->nr; i++) {
-		size_t commit = revs_find(range, &skips->v[i]);
+		size_t commit = commit_range_find(range, &skips->v[i]);
 
 		if (commit != NO_COMMIT &&
 		    !is_ours(session, &skips->v[i], VERDICT_SKIP))
@@ -49,48 +50,49 @@ void marks_flag_user_skips(const struct session *session, struct revs *range)
 static int change(struct session *session, const struct mark_list *drop,
 		  const struct mark_list *add, const struct oid *head)
 {
-	struct ledger *ledger = &session->ledger;
+	struct search_journal *journal = &session->journal;
 
 	for (size_t i = 0; i < add->nr; i++) {
 		const struct mark *mark = &add->v[i];
 		bool is_end = mark->verdict == VERDICT_BAD &&
-			      oid_equal(&mark->commit, &ledger->ends.bad);
+			      oid_equal(&mark->commit, &journal->ends.bad);
 
 		if (!is_end &&
 		    !is_ours(session, &mark->commit, mark->verdict) &&
-		    ledger_put_mark(ledger, mark, true) < 0)
+		    search_journal_put_mark(journal, mark, true) < 0)
 			return -1;
 	}
 	if (bisection_update(session->repo, &session->bisection, drop, add,
 			     head) < 0)
 		return -1;
 	for (size_t i = 0; i < drop->nr; i++) {
-		if (ledger_put_mark(ledger, &drop->v[i], false) < 0)
+		if (search_journal_put_mark(journal, &drop->v[i], false) < 0)
 			return -1;
 	}
 	return 0;
 }
 
 /* Bad marks that are newer than `bad` stay: they are the story in git's log. */
-static bool is_unwanted(const struct revs *range,
+static bool is_unwanted(const struct commit_range *range,
 			const struct mark_list *wanted, const struct oid *bad,
 			const struct mark *mark)
 {
-	size_t commit = revs_find(range, &mark->commit);
+	size_t commit = commit_range_find(range, &mark->commit);
 
 	if (mark_list_contains(wanted, &mark->commit, mark->verdict))
 		return false;
 	if (mark->verdict == VERDICT_BAD)
-		return commit != NO_COMMIT && commit > revs_find(range, bad);
+		return commit != NO_COMMIT &&
+		       commit > commit_range_find(range, bad);
 	return true;
 }
 
-int marks_sync(struct session *session, const struct revs *range,
+int marks_sync(struct session *session, const struct commit_range *range,
 	       const struct mark_list *wanted, const struct oid *head)
 {
-	const struct mark_list *ours = &session->ledger.marks;
+	const struct mark_list *ours = &session->journal.marks;
 	struct mark_list drop = { 0 }, add = { 0 };
-	struct mark bad = { session->ledger.ends.bad, VERDICT_BAD };
+	struct mark bad = { session->journal.ends.bad, VERDICT_BAD };
 	int ret;
 
 	for (size_t i = 0; i < wanted->nr; i++) {
@@ -127,7 +129,7 @@ int marks_set_end(struct session *session, const struct oid *commit,
 int marks_take_back(struct session *session, struct mark_list *drop,
 		    const struct oid *bad)
 {
-	const struct mark_list *ours = &session->ledger.marks, none = { 0 };
+	const struct mark_list *ours = &session->journal.marks, none = { 0 };
 
 	for (size_t i = 0; i < ours->nr; i++)
 		mark_list_push(drop, &ours->v[i].commit, ours->v[i].verdict);

@@ -17,13 +17,14 @@ void marks_read_ends(const struct session *session, struct search_ends *ends);
 int marks_record_ends(struct session *session, const struct search_ends *ends);
 
 /* Set COMMIT_USER_SKIP where the user has said "git bisect skip". */
-void marks_flag_user_skips(const struct session *session, struct revs *range);
+void marks_flag_user_skips(const struct session *session,
+			   struct commit_range *range);
 
 /*
  * Make our marks in git be `wanted`, and take back the others. `head`, unless
  * NULL, becomes BISECT_HEAD.
  */
-int marks_sync(struct session *session, const struct revs *range,
+int marks_sync(struct session *session, const struct commit_range *range,
 	       const struct mark_list *wanted, const struct oid *head);
 
 /* Set a mark as if the user had: it becomes an end, and is never taken back. */

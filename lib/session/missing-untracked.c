@@ -57,8 +57,8 @@ static char *find_missed(struct session *session, const char *top,
 	return word;
 }
 
-void lack_check(struct session *session, const char *top,
-		struct probe_result *result)
+void check_missing_untracked(struct session *session, const char *top,
+			     struct probe_result *result)
 {
 	const struct step_result *step = probe_result_step(result);
 	char *word;

@@ -8,7 +8,7 @@
  * probe in the one at `top`, names such a file, say so in its hint; and if it
  * is bad for want of that file, make it an abort.
  */
-void lack_check(struct session *session, const char *top,
-		struct probe_result *result);
+void check_missing_untracked(struct session *session, const char *top,
+			     struct probe_result *result);
 
 #endif /* SESSION_MISSING_UNTRACKED_H */

@@ -20,36 +20,36 @@ static char *worktree_path(const struct session *session, uint64_t worker)
 static int harvest_one(struct session *session, const char *dir,
 		       const struct probe_entry *entry)
 {
-	char *path = errand_record_path(dir, entry->start.serial);
+	char *path = worker_request_record_path(dir, entry->start.serial);
 	char *top = worktree_path(session, entry->start.worker);
-	struct ledger record;
-	int ret = ledger_open(&record, path);
+	struct search_journal record;
+	int ret = search_journal_open(&record, path);
 
 	if (!ret && record.probe_nr && path_exists(top))
-		lack_check(session, top, &record.probe->result);
+		check_missing_untracked(session, top, &record.probe->result);
 	if (!ret && record.probe_nr && probe_entry_counts(record.probe) &&
 	    !record.probe->result.build_failed &&
 	    oid_equal(&record.probe->start.commit, &entry->start.commit))
-		ret = ledger_put_verdict(&session->ledger, entry->start.serial,
-					 &record.probe->result, NULL,
-					 session_elapsed(session));
-	ledger_release(&record);
+		ret = search_journal_put_verdict(
+			&session->journal, entry->start.serial,
+			&record.probe->result, NULL, session_elapsed(session));
+	search_journal_release(&record);
 	free(top);
 	free(path);
 	return ret;
 }
 
-int crew_harvest(struct session *session)
+int pool_workers_recover(struct session *session)
 {
-	const struct ledger *ledger = &session->ledger;
-	char *dir = errand_dir(session->state_dir);
+	const struct search_journal *journal = &session->journal;
+	char *dir = worker_request_dir(session->state_dir);
 	int ret = 0;
 
-	if (!ledger->in_memory && path_exists(dir)) {
-		for (size_t i = 0; !ret && i < ledger->probe_nr; i++) {
-			if (!ledger->probe[i].ended)
+	if (!journal->in_memory && path_exists(dir)) {
+		for (size_t i = 0; !ret && i < journal->probe_nr; i++) {
+			if (!journal->probe[i].ended)
 				ret = harvest_one(session, dir,
-						  &ledger->probe[i]);
+						  &journal->probe[i]);
 		}
 		if (!ret && path_remove(dir) < 0)
 			ret = error_errno("cannot remove '%s'", dir);
@@ -65,11 +65,12 @@ static int make_worktree(struct session *session, struct slot *slot,
 	int ret;
 
 	slot->top = worktree_path(session, index);
-	if (linked_add(&session->tree, slot->top, &slot->request.commit) < 0)
+	if (linked_worktree_add(&session->tree, slot->top,
+				&slot->request.commit) < 0)
 		return -1;
 	ret = repo_require(&repo, slot->top);
 	if (!ret)
-		slot->state_dir = layout_state_dir(&repo);
+		slot->state_dir = state_dir_path(&repo);
 	repo_release(&repo);
 	return ret;
 }
@@ -93,9 +94,9 @@ static int find_tree(struct pool *pool, struct slot *slot)
 static int start_worker(struct pool *pool, struct slot *slot)
 {
 	struct session *session = pool->session;
-	const struct ledger *ledger = &session->ledger;
+	const struct search_journal *journal = &session->journal;
 	const struct probe_request *request = &slot->request;
-	struct errand errand = {
+	struct worker_request work = {
 		.top = slot->top,
 		.state_dir = slot->state_dir,
 		.checks_out = pool->options.place == POOL_WORKTREES,
@@ -105,9 +106,9 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.verbose = session->verbose,
 		.no_cache = session->no_cache,
 		.launched = pool->options.launcher,
-		.recipe = ledger->recipe,
-		.rev_names = ledger->rev_names.items,
-		.rev_oids = ledger->rev_oids,
+		.recipe = journal->recipe,
+		.rev_names = journal->rev_names.items,
+		.rev_oids = journal->rev_oids,
 		.serial = request->serial,
 		.commit = request->commit,
 		.fresh = request->fresh,
@@ -118,20 +119,21 @@ static int start_worker(struct pool *pool, struct slot *slot)
 	int ret;
 
 	for (size_t i = 0; i < request->pick_nr; i++)
-		oid_list_push(&errand.picks, &request->pick[i]);
-	ret = remote_start(&slot->remote, &session->tree, &errand,
-			   pool->options.launcher);
-	oid_list_release(&errand.picks);
-	free(errand.input);
+		oid_list_push(&work.picks, &request->pick[i]);
+	ret = worker_client_start(&slot->client, &session->tree, &work,
+				  pool->options.launcher);
+	oid_list_release(&work.picks);
+	free(work.input);
 	return ret;
 }
 
-int crew_start(struct pool *pool, struct slot *slot, bool repeat)
+int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat)
 {
 	if (repeat)
-		return remote_repeat(&slot->remote, slot->request.serial);
-	remote_dismiss(&slot->remote, false);
-	if (remote_await_end(&slot->remote, &pool->session->tree) < 0 ||
+		return worker_client_repeat(&slot->client,
+					    slot->request.serial);
+	worker_client_dismiss(&slot->client, false);
+	if (worker_client_await_end(&slot->client, &pool->session->tree) < 0 ||
 	    find_tree(pool, slot) < 0)
 		return -1;
 	return start_worker(pool, slot);
@@ -140,15 +142,15 @@ int crew_start(struct pool *pool, struct slot *slot, bool repeat)
 static void declare_lost(struct slot *slot)
 {
 	struct probe_result *result = &slot->result;
-	const struct remote *remote = &slot->remote;
+	const struct worker_client *client = &slot->client;
 
 	result->commit = slot->request.commit;
 	result->verdict = VERDICT_ABORT;
 	result->interrupted = true;
 	result->reason = xstrfmt("the worker %s (exit %d)",
-				 remote->record.probe_nr ? "was lost" :
+				 client->record.probe_nr ? "was lost" :
 							   "never started",
-				 remote->process.status);
+				 client->process.status);
 }
 
 /* Return 1 if the slot's run is over and it has its result, 0 if not, or -1. */
@@ -156,20 +158,22 @@ static int look_at(struct pool *pool, struct slot *slot)
 {
 	const struct probe_entry *run;
 
-	if (remote_poll(&slot->remote, &pool->session->tree, &run) < 0)
+	if (worker_client_poll(&slot->client, &pool->session->tree, &run) < 0)
 		return -1;
 	if (!slot->busy)
 		return 0;
 	for (size_t i = 0; run && i < run->result.step_nr; i++) {
-		if (ledger_lacks_step(&pool->session->ledger, slot->serial, i,
-				      &run->result.step[i]))
+		if (search_journal_lacks_step(&pool->session->journal,
+					      slot->serial, i,
+					      &run->result.step[i]))
 			pool_take_step(i, &run->result.step[i], slot);
 	}
 	if (run && run->ended) {
 		probe_result_copy(&slot->result, &run->result);
 		if (pool->options.place == POOL_WORKTREES)
-			lack_check(pool->session, slot->top, &slot->result);
-	} else if (!slot->remote.alive) {
+			check_missing_untracked(pool->session, slot->top,
+						&slot->result);
+	} else if (!slot->client.alive) {
 		declare_lost(slot);
 	} else {
 		return 0;
@@ -177,7 +181,7 @@ static int look_at(struct pool *pool, struct slot *slot)
 	return 1;
 }
 
-int crew_wait(struct pool *pool, struct slot **found)
+int pool_workers_wait(struct pool *pool, struct slot **found)
 {
 	struct pollfd *fds = xcalloc(2 * pool->nr, sizeof(*fds));
 	int ret = 0;
@@ -186,9 +190,9 @@ int crew_wait(struct pool *pool, struct slot **found)
 		for (size_t i = 0; !ret && i < pool->nr; i++) {
 			*found = &pool->slot[i];
 			if (event_stop_signal() && (*found)->busy)
-				remote_dismiss(&(*found)->remote, true);
+				worker_client_dismiss(&(*found)->client, true);
 			ret = look_at(pool, *found);
-			remote_watch(&(*found)->remote, &fds[2 * i]);
+			worker_client_watch(&(*found)->client, &fds[2 * i]);
 		}
 		progress_tick(&pool->session->progress);
 		if (!ret)
@@ -199,15 +203,16 @@ int crew_wait(struct pool *pool, struct slot **found)
 	return ret < 0 ? -1 : 0;
 }
 
-int crew_dismiss(struct pool *pool)
+int pool_workers_dismiss(struct pool *pool)
 {
 	int ret = 0;
 
 	for (size_t i = 0; i < pool->nr; i++)
-		remote_dismiss(&pool->slot[i].remote, pool->slot[i].busy);
+		worker_client_dismiss(&pool->slot[i].client,
+				      pool->slot[i].busy);
 	for (size_t i = 0; i < pool->nr; i++) {
-		if (remote_await_end(&pool->slot[i].remote,
-				     &pool->session->tree) < 0)
+		if (worker_client_await_end(&pool->slot[i].client,
+					    &pool->session->tree) < 0)
 			ret = -1;
 	}
 	return ret;

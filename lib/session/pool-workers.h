@@ -9,18 +9,18 @@
  */
 
 /* Journal the verdicts that workers reached after their coordinator died. */
-int crew_harvest(struct session *session);
+int pool_workers_recover(struct session *session);
 
 /* Hand the slot's request to a worker: the one it has, or a new one. */
-int crew_start(struct pool *pool, struct slot *slot, bool repeat);
+int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat);
 
 /*
  * Wait until some busy slot's run is over, and give that slot, with its result.
  * If the worker was lost, the result is an abort that is `interrupted`.
  */
-int crew_wait(struct pool *pool, struct slot **found);
+int pool_workers_wait(struct pool *pool, struct slot **found);
 
 /* Have every worker end, and wait for that. */
-int crew_dismiss(struct pool *pool);
+int pool_workers_dismiss(struct pool *pool);
 
 #endif /* SESSION_POOL_WORKERS_H */

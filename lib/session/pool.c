@@ -50,7 +50,8 @@ void pool_take_step(size_t index, const struct step_result *step, void *data)
 	struct session *session = pool->session;
 
 	if (pool->failed ||
-	    ledger_put_step(&session->ledger, slot->serial, index, step) < 0) {
+	    search_journal_put_step(&session->journal, slot->serial, index,
+				    step) < 0) {
 		pool->failed = true;
 		return;
 	}
@@ -88,10 +89,10 @@ static bool was_cured(const struct probe_entry *entry)
 
 static void learn_from(struct pool *pool, const struct probe_entry *entry)
 {
-	const struct ledger *ledger = &pool->session->ledger;
+	const struct search_journal *journal = &pool->session->journal;
 	const struct probe_entry *first = entry;
 
-	if (!entry->ended || ledger_is_outdated(ledger, entry))
+	if (!entry->ended || search_journal_is_outdated(journal, entry))
 		return;
 	pool->all_fresh |= was_cured(entry);
 	if (!entry->result.build_failed || !entry->result.fresh ||
@@ -99,7 +100,7 @@ static void learn_from(struct pool *pool, const struct probe_entry *entry)
 		return;
 	is_new_failure(pool, &entry->result, true);
 	/* The incremental build may have worded the same failure otherwise. */
-	while (entry->start.retry && first > ledger->probe) {
+	while (entry->start.retry && first > journal->probe) {
 		if ((--first)->start.worker == entry->start.worker) {
 			is_new_failure(pool, &first->result, true);
 			break;
@@ -113,9 +114,9 @@ static void init_slot(struct pool *pool, struct slot *slot)
 						 slot };
 
 	slot->pool = pool;
-	setup_probes(&slot->bench.setup, pool->session);
-	slot->bench.setup.observer = observer;
-	slot->bench.checks_out = pool->options.place == POOL_IN_PLACE;
+	setup_probes(&slot->local.setup, pool->session);
+	slot->local.setup.observer = observer;
+	slot->local.checks_out = pool->options.place == POOL_IN_PLACE;
 }
 
 void pool_init(struct pool *pool, struct session *session,
@@ -135,16 +136,16 @@ void pool_init(struct pool *pool, struct session *session,
 		init_slot(pool, &pool->slot[i]);
 	pool->all_fresh = session->tree.clean_all &&
 			  options->place != POOL_AS_IS;
-	pool->failed = crew_harvest(session) < 0;
-	for (size_t i = 0; i < session->ledger.probe_nr; i++)
-		learn_from(pool, &session->ledger.probe[i]);
+	pool->failed = pool_workers_recover(session) < 0;
+	for (size_t i = 0; i < session->journal.probe_nr; i++)
+		learn_from(pool, &session->journal.probe[i]);
 }
 
 static bool can_repeat(const struct pool *pool, const struct slot *slot)
 {
 	if (!pool->has_workers)
-		return bench_can_repeat(&slot->bench);
-	return slot->remote.alive && !slot->remote.called_off;
+		return local_probe_can_repeat(&slot->local);
+	return slot->client.alive && !slot->client.called_off;
 }
 
 int pool_start(struct pool *pool, size_t index, struct probe_start *start,
@@ -163,14 +164,14 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	start->fresh = start->repeat ? slot->fresh :
 				       start->fresh || pool->all_fresh;
 	if (pool->failed || setup_log_dir(session) < 0 ||
-	    ledger_put_probe(&session->ledger, start) < 0)
+	    search_journal_put_probe(&session->journal, start) < 0)
 		return -1;
 
 	slot->request = request ? *request : plain;
 	slot->request.commit = start->commit;
 	slot->request.fresh = start->fresh;
 	/* A lone probe's logs take a number that no search uses. */
-	slot->request.serial = start->serial - (session->ledger.in_memory &&
+	slot->request.serial = start->serial - (session->journal.in_memory &&
 						!pool->has_workers);
 	slot->serial = start->serial;
 	slot->held = start->commit;
@@ -178,11 +179,11 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	slot->cancelled = false;
 
 	progress_step(&session->progress);
-	slot->bench.setup.log_dir = session->log_dir;
+	slot->local.setup.log_dir = session->log_dir;
 	if (!pool->has_workers)
-		bench_run(&slot->bench, &slot->request, start->repeat,
-			  &slot->result);
-	else if (crew_start(pool, slot, start->repeat) < 0)
+		local_probe_run(&slot->local, &slot->request, start->repeat,
+				&slot->result);
+	else if (pool_workers_start(pool, slot, start->repeat) < 0)
 		return -1;
 	slot->busy = true;
 	pool->busy++;
@@ -199,7 +200,7 @@ static const char *find_interference(const struct pool *pool,
 	if (slot->result.interrupted || pool->has_workers ||
 	    !oid_is_set(&slot->held))
 		return NULL;
-	if (session->bisection.open && !session->ledger.in_memory &&
+	if (session->bisection.open && !session->journal.in_memory &&
 	    bisection_has_moved(session->repo, &session->bisection))
 		return "the bisection was marked while the probe ran, so its verdict is dropped";
 	/* After a checkout that failed, HEAD is elsewhere by our own doing. */
@@ -223,7 +224,7 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 				"the probe was suspended while its time counted, so its verdict is dropped";
 		return TRY_NO_MORE;
 	}
-	if (slot->remote.record.probe_nr)
+	if (slot->client.record.probe_nr)
 		xstrset(&result->reason, "the worker was lost");
 	if (++slot->losses < MAX_LOSSES) {
 		*discarded =
@@ -274,14 +275,15 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	struct session *session = pool->session;
 	int ret = pool->failed ?
 			  -1 :
-			  ledger_put_verdict(&session->ledger, slot->serial,
-					     &slot->result, discarded,
-					     session_elapsed(session));
+			  search_journal_put_verdict(&session->journal,
+						     slot->serial,
+						     &slot->result, discarded,
+						     session_elapsed(session));
 
 	probe_result_release(&slot->result);
 	slot->busy = false;
 	pool->busy--;
-	*entry = &session->ledger.probe[slot->serial - 1];
+	*entry = &session->journal.probe[slot->serial - 1];
 	if (ret < 0)
 		return -1;
 	if (!probe_entry_counts(*entry) || (*entry)->result.build_failed ||
@@ -316,7 +318,7 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 
 		if (!pool->busy)
 			BUG("waiting for a probe while none runs");
-		if (pool->has_workers && crew_wait(pool, &slot) < 0)
+		if (pool->has_workers && pool_workers_wait(pool, &slot) < 0)
 			return -1;
 		how = weigh(pool, slot, &discarded);
 		if (collect(pool, slot, discarded, entry) < 0)
@@ -359,7 +361,7 @@ void pool_cancel(struct pool *pool, size_t index)
 		return;
 	slot->cancelled = true;
 	memset(&slot->held, 0, sizeof(slot->held));
-	remote_dismiss(&slot->remote, true);
+	worker_client_dismiss(&slot->client, true);
 }
 
 int pool_drain(struct pool *pool)
@@ -383,7 +385,7 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry)
 		return -1;
 	if (oid_is_set(&entry->start.commit)) {
 		strbuf_addstr(&where, ", at ");
-		words_add_commit(&where, session->repo, &entry->start.commit);
+		phrase_add_commit(&where, session->repo, &entry->start.commit);
 	}
 	error("%s%s",
 	      entry->discarded ? entry->discarded : entry->result.reason,
@@ -398,20 +400,20 @@ int pool_release(struct pool *pool)
 {
 	int ret = pool_drain(pool);
 
-	if (crew_dismiss(pool) < 0)
+	if (pool_workers_dismiss(pool) < 0)
 		ret = -1;
 	for (size_t i = 0; i < pool->nr; i++) {
 		struct slot *slot = &pool->slot[i];
 
 		probe_result_release(&slot->result);
-		if (bench_clear(&slot->bench) < 0)
+		if (local_probe_clear(&slot->local) < 0)
 			ret = -1;
-		remote_release(&slot->remote);
+		worker_client_release(&slot->client);
 		free(slot->top);
 		free(slot->state_dir);
 	}
 	if (!ret && pool->has_workers) {
-		char *errands = errand_dir(pool->session->state_dir);
+		char *errands = worker_request_dir(pool->session->state_dir);
 
 		(void)path_remove(errands);
 		free(errands);

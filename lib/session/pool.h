@@ -44,8 +44,8 @@ struct slot {
 	struct probe_result result;
 	bool cancelled;
 	unsigned losses; /* of its workers, in a row */
-	struct bench bench; /* if probes run in this process */
-	struct remote remote; /* if a worker runs them, in `top` */
+	struct local_probe local; /* if probes run in this process */
+	struct worker_client client; /* if a worker runs them, in `top` */
 	char *top, *state_dir;
 };
 

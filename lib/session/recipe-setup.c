@@ -88,7 +88,7 @@ static void keep_reports(struct session *session)
 
 	strvec_take(keep, path_join(session->top, ".bisect"));
 	strvec_pushl(keep, session->log_dir, session->status_path, NULL);
-	strvec_take(keep, path_join(dir, PICTURE_NAME));
+	strvec_take(keep, path_join(dir, SVG_NAME));
 	strvec_take(keep, path_join(dir, ".gitignore"));
 	free(dir);
 }
@@ -205,7 +205,7 @@ void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 	if (source->build)
 		strvec_pushl(&words, "--build", source->build, NULL);
 	if (source->path)
-		strvec_push(&words, words_relative_path(source->path));
+		strvec_push(&words, relative_path(source->path));
 	else if (source->argv.nr)
 		strvec_push(&words, "--");
 	strvec_append(&words, &source->argv);

@@ -2,33 +2,35 @@
 #include "plan/plan.h"
 #include "session/search-options.h"
 
-uint64_t tuning_confirm(const struct search_tuning *tuning)
+uint64_t search_options_confirm(const struct search_options *search_options)
 {
-	if (tuning->no_confirm)
+	if (search_options->no_confirm)
 		return 0;
-	return tuning->confirm ? tuning->confirm : DEFAULT_CONFIRM;
+	return search_options->confirm ? search_options->confirm :
+					 DEFAULT_CONFIRM;
 }
 
-double tuning_confidence(const struct search_tuning *tuning)
+double search_options_confidence(const struct search_options *search_options)
 {
-	return tuning->confidence > 0 ? tuning->confidence : DEFAULT_CONFIDENCE;
+	return search_options->confidence > 0 ? search_options->confidence :
+						DEFAULT_CONFIDENCE;
 }
 
-void tuning_inherit(struct search_tuning *tuning,
-		    const struct search_tuning *old)
+void search_options_inherit(struct search_options *search_options,
+			    const struct search_options *old)
 {
-	if (!tuning->confirm && !tuning->no_confirm) {
-		tuning->confirm = old->confirm;
-		tuning->no_confirm = old->no_confirm;
+	if (!search_options->confirm && !search_options->no_confirm) {
+		search_options->confirm = old->confirm;
+		search_options->no_confirm = old->no_confirm;
 	}
-	if (!tuning->flaky && !tuning->no_flaky) {
-		tuning->flaky = old->flaky;
-		tuning->no_flaky = old->no_flaky;
+	if (!search_options->flaky && !search_options->no_flaky) {
+		search_options->flaky = old->flaky;
+		search_options->no_flaky = old->no_flaky;
 	}
-	if (!tuning->max_runs)
-		tuning->max_runs = old->max_runs;
-	if (tuning->confidence <= 0)
-		tuning->confidence = old->confidence;
-	tuning->any_failure |= old->any_failure;
-	tuning->auto_fixup |= old->auto_fixup;
+	if (!search_options->max_runs)
+		search_options->max_runs = old->max_runs;
+	if (search_options->confidence <= 0)
+		search_options->confidence = old->confidence;
+	search_options->any_failure |= old->any_failure;
+	search_options->auto_fixup |= old->auto_fixup;
 }

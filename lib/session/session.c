@@ -22,7 +22,7 @@ static int find_place(struct session *session, unsigned flags)
 	if (!ret) {
 		session->repo = repo;
 		session->top = xstrdup(repo->top);
-		session->state_dir = layout_state_dir(repo);
+		session->state_dir = state_dir_path(repo);
 		return 0;
 	}
 	repo_release(repo);
@@ -50,24 +50,24 @@ static int take_lock(struct session *session)
 	return -1;
 }
 
-static int open_ledger(struct session *session, const char *path)
+static int open_journal(struct session *session, const char *path)
 {
 	int ret;
 
-	ledger_release(&session->ledger);
-	ret = ledger_open(&session->ledger, path);
-	session->clock_origin = clock_now() - session->ledger.elapsed;
+	search_journal_release(&session->journal);
+	ret = search_journal_open(&session->journal, path);
+	session->clock_origin = clock_now() - session->journal.elapsed;
 	progress_release(&session->progress);
-	progress_init(&session->progress, &session->ledger, !session->verbose);
+	progress_init(&session->progress, &session->journal, !session->verbose);
 	return ret;
 }
 
-static int read_ledger(struct session *session)
+static int read_journal(struct session *session)
 {
 	static const char usual[] = "/.bisect/status.md";
-	char *path = layout_journal(session->state_dir);
-	char **page = &session->ledger.recipe.status_path;
-	int ret = open_ledger(session, path);
+	char *path = journal_path(session->state_dir);
+	char **page = &session->journal.recipe.status_path;
+	int ret = open_journal(session, path);
 
 	/* The work tree may have been moved or copied since. */
 	if (*page && has_suffix(*page, usual) &&
@@ -82,29 +82,30 @@ static int read_ledger(struct session *session)
 static bool is_our_bisection(const struct session *session)
 {
 	return bisection_is(&session->bisection,
-			    session->ledger.start.identity);
+			    session->journal.start.identity);
 }
 
 /* Close what is left of a search that cannot go on. */
 static int drop_stale_search(struct session *session)
 {
-	const struct ledger *ledger = &session->ledger;
-	bool owned = ledger->start.owned;
+	const struct search_journal *journal = &session->journal;
+	bool owned = journal->start.owned;
 
-	if (!ledger->started)
+	if (!journal->started)
 		return session_abandon(session, session->bisection.open ?
 							TREE_STAY :
 							TREE_GO_HOME);
-	if (ledger->stop.outcome == OUTCOME_ABANDONED)
+	if (journal->result.outcome == OUTCOME_ABANDONED)
 		return session_close_search(session, TREE_GO_HOME);
-	if (ledger->start.kind != SEARCH_BISECT)
+	if (journal->start.kind != SEARCH_BISECT)
 		return 0;
-	if (owned && !oid_is_set(&ledger->ends.bad))
+	if (owned && !oid_is_set(&journal->ends.bad))
 		return session_abandon(session, TREE_GO_HOME);
 	if (is_our_bisection(session))
 		return 0;
 	/* It died as it closed, and "run" has its result yet to give. */
-	if (owned && ledger_is_over(ledger) && !session->bisection.open)
+	if (owned && search_journal_is_over(journal) &&
+	    !session->bisection.open)
 		return 0;
 	return session_abandon(session, TREE_STAY);
 }
@@ -117,37 +118,38 @@ int session_open(struct session *session, unsigned flags)
 	if (find_place(session, flags) < 0 ||
 	    (!session->read_only && take_lock(session) < 0))
 		return -1;
-	session->copy_dir = layout_recipe_dir(session->state_dir);
-	if (read_ledger(session) < 0 ||
+	session->copy_dir = recipe_copy_dir(session->state_dir);
+	if (read_journal(session) < 0 ||
 	    tree_open(&session->tree, session->repo, session->top,
 		      session->state_dir) < 0 ||
 	    (!session->read_only && tree_recover(&session->tree) < 0) ||
 	    (session->repo &&
 	     bisection_read(session->repo, &session->bisection) < 0))
 		return -1;
-	had_search = session->ledger.started;
+	had_search = session->journal.started;
 	if (session->read_only) {
-		if (had_search && session->ledger.start.kind == SEARCH_BISECT &&
+		if (had_search &&
+		    session->journal.start.kind == SEARCH_BISECT &&
 		    !is_our_bisection(session))
 			session_stand_aside(session);
 		return 0;
 	}
 	if (drop_stale_search(session) < 0)
 		return -1;
-	return had_search && !session->ledger.journal.size ?
-		       read_ledger(session) :
+	return had_search && !session->journal.file.size ?
+		       read_journal(session) :
 		       0;
 }
 
 void session_release(struct session *session)
 {
-	page_release(&session->page);
+	status_page_release(&session->page);
 	progress_release(&session->progress);
 	recipe_release(&session->recipe);
 	recipe_source_release(&session->source);
 	strvec_release(&session->rev_names);
 	oid_list_release(&session->rev_oids);
-	ledger_release(&session->ledger);
+	search_journal_release(&session->journal);
 	bisection_release(&session->bisection);
 	if (session->tree.state_dir)
 		tree_release(&session->tree);
@@ -164,7 +166,7 @@ void session_release(struct session *session)
 
 bool session_in_search(const struct session *session)
 {
-	return session->bisection.open || session->ledger.started ||
+	return session->bisection.open || session->journal.started ||
 	       session->hides_search;
 }
 
@@ -181,12 +183,12 @@ const char *session_term(const struct session *session, enum verdict verdict)
 
 int session_lookup(struct session *session, const char *name, struct oid *oid)
 {
-	const struct ledger *ledger = &session->ledger;
-	size_t known = strset_find(&ledger->rev_names, name);
+	const struct search_journal *journal = &session->journal;
+	size_t known = strset_find(&journal->rev_names, name);
 	int found;
 
 	if (known != STRSET_ABSENT) {
-		*oid = ledger->rev_oids.v[known];
+		*oid = journal->rev_oids.v[known];
 		return 1;
 	}
 	found = commit_lookup(session->repo, name, oid);
@@ -199,12 +201,12 @@ int session_lookup(struct session *session, const char *name, struct oid *oid)
 
 int session_require_kind(const struct session *session, enum search_kind kind)
 {
-	const struct ledger *ledger = &session->ledger;
+	const struct search_journal *journal = &session->journal;
 
-	if (!ledger->started || ledger->start.kind == kind)
+	if (!journal->started || journal->start.kind == kind)
 		return 0;
 	error("a '%s' is open in this work tree",
-	      search_kind_names[ledger->start.kind]);
+	      search_kind_names[journal->start.kind]);
 	hint("its own command goes on with it, and 'git bisectx reset' ends it");
 	return -1;
 }
@@ -214,22 +216,22 @@ int session_start(struct session *session, struct search_start *start)
 	start->time = (uint64_t)time(NULL);
 	start->term_bad = session->bisection.term_bad;
 	start->term_good = session->bisection.term_good;
-	return ledger_put_start(&session->ledger, start);
+	return search_journal_put_start(&session->journal, start);
 }
 
 /* The journal of the last search if that was in the open bisection, or NULL. */
 static char *find_past(const struct session *session)
 {
 	struct strvec paths = STRVEC_INIT;
-	struct ledger past = { .started = false };
+	struct search_journal past = { .started = false };
 	char *path = NULL;
 
 	if (session->bisection.open &&
-	    !layout_list_history(session->state_dir, &paths) && paths.nr &&
-	    !ledger_open(&past, paths.v[paths.nr - 1]) &&
+	    !list_past_journals(session->state_dir, &paths) && paths.nr &&
+	    !search_journal_open(&past, paths.v[paths.nr - 1]) &&
 	    bisection_is(&session->bisection, past.start.identity))
-		path = xstrdup(past.journal.path);
-	ledger_release(&past);
+		path = xstrdup(past.file.path);
+	search_journal_release(&past);
 	strvec_release(&paths);
 	return path;
 }
@@ -245,29 +247,30 @@ bool session_has_past(const struct session *session)
 
 int session_take_up_past(struct session *session)
 {
-	char *path = session->ledger.started ? NULL : find_past(session);
+	char *path = session->journal.started ? NULL : find_past(session);
 	struct search_start start;
 	int ret;
 
 	if (!path)
 		return 0;
-	ret = path_move(path, session->ledger.journal.path) < 0 ?
+	ret = path_move(path, session->journal.file.path) < 0 ?
 		      error_errno("cannot take up '%s'", path) :
-		      read_ledger(session);
+		      read_journal(session);
 	free(path);
 	/* It was left open at the end, and so is the user's now. */
-	start = session->ledger.start;
+	start = session->journal.start;
 	start.owned = false;
-	return ret < 0 ? -1 : ledger_put_start(&session->ledger, &start);
+	return ret < 0 ? -1 :
+			 search_journal_put_start(&session->journal, &start);
 }
 
 int session_adopt(struct session *session)
 {
 	const struct bisection *bisection = &session->bisection;
-	const struct search_start *known = &session->ledger.start;
+	const struct search_start *known = &session->journal.start;
 	struct search_start start = { .kind = SEARCH_BISECT };
 
-	if (session->ledger.started) {
+	if (session->journal.started) {
 		/* The first mark after a bare start settles the terms. */
 		if (!strcmp(known->term_bad, bisection->term_bad))
 			return 0;
@@ -282,8 +285,8 @@ int session_adopt(struct session *session)
 
 void session_stand_aside(struct session *session)
 {
-	session->hides_search |= session->ledger.started;
-	(void)open_ledger(session, NULL);
+	session->hides_search |= session->journal.started;
+	(void)open_journal(session, NULL);
 }
 
 int session_leave_tree(struct session *session)
@@ -309,20 +312,23 @@ int session_resume(struct session *session)
 	};
 
 	for (size_t i = 0; i < session->rev_names.nr; i++) {
-		if (ledger_put_rev(&session->ledger, session->rev_names.v[i],
-				   &session->rev_oids.v[i]) < 0)
+		if (search_journal_put_rev(&session->journal,
+					   session->rev_names.v[i],
+					   &session->rev_oids.v[i]) < 0)
 			return -1;
 	}
 	strvec_release(&session->rev_names);
 	oid_list_release(&session->rev_oids);
-	session->resumed = !ledger_put_recipe(&session->ledger, &recipe);
+	session->resumed = !search_journal_put_recipe(&session->journal,
+						      &recipe);
 	return session->resumed ? 0 : -1;
 }
 
 void session_refresh(struct session *session)
 {
-	if (!session->ledger.in_memory)
-		page_write(&session->page, session->repo, &session->ledger);
+	if (!session->journal.in_memory)
+		status_page_write(&session->page, session->repo,
+				  &session->journal);
 }
 
 double session_elapsed(const struct session *session)
@@ -330,12 +336,12 @@ double session_elapsed(const struct session *session)
 	return clock_now() - session->clock_origin;
 }
 
-int session_stop(struct session *session, struct search_stop *stop)
+int session_put_result(struct session *session, struct search_result *result)
 {
 	progress_flush(&session->progress);
-	stop->time = (uint64_t)time(NULL);
-	stop->elapsed = session_elapsed(session);
-	if (ledger_put_stop(&session->ledger, stop) < 0)
+	result->time = (uint64_t)time(NULL);
+	result->elapsed = session_elapsed(session);
+	if (search_journal_put_result(&session->journal, result) < 0)
 		return -1;
 	session_refresh(session);
 	return 0;
@@ -344,7 +350,7 @@ int session_stop(struct session *session, struct search_stop *stop)
 /* What only an open search needs. */
 static int remove_scratch(const struct session *session)
 {
-	char *errands = errand_dir(session->state_dir);
+	char *errands = worker_request_dir(session->state_dir);
 	int ret = 0;
 
 	if (path_remove(session->copy_dir) < 0 || path_remove(errands) < 0)
@@ -355,9 +361,9 @@ static int remove_scratch(const struct session *session)
 
 int session_close_search(struct session *session, enum tree_return where)
 {
-	struct ledger *ledger = &session->ledger;
+	struct search_journal *journal = &session->journal;
 	/* One that we died starting has some of its files, but is not open. */
-	bool ours = ledger->start.owned &&
+	bool ours = journal->start.owned &&
 		    (is_our_bisection(session) ||
 		     !repo_has_file(session->repo, "BISECT_START"));
 
@@ -371,22 +377,22 @@ int session_close_search(struct session *session, enum tree_return where)
 	if (ours && where == TREE_GO_HOME &&
 	    bisection_end(session->repo, &session->bisection) < 0)
 		return -1;
-	if (ledger->in_memory)
+	if (journal->in_memory)
 		return 0;
 	if (remove_scratch(session) < 0)
 		return -1;
-	if (!ledger->probe_nr)
-		return journal_remove(&ledger->journal);
-	return layout_archive(session->state_dir, &ledger->journal);
+	if (!journal->probe_nr)
+		return journal_remove(&journal->file);
+	return move_journal_to_history(session->state_dir, &journal->file);
 }
 
 int session_abandon(struct session *session, enum tree_return where)
 {
-	struct search_stop stop = { .outcome = OUTCOME_ABANDONED };
-	const struct ledger *ledger = &session->ledger;
+	struct search_result result = { .outcome = OUTCOME_ABANDONED };
+	const struct search_journal *journal = &session->journal;
 
-	if (ledger->probe_nr && !ledger_is_over(ledger) &&
-	    session_stop(session, &stop) < 0)
+	if (journal->probe_nr && !search_journal_is_over(journal) &&
+	    session_put_result(session, &result) < 0)
 		return -1;
 	return session_close_search(session, where);
 }
@@ -394,13 +400,13 @@ int session_abandon(struct session *session, enum tree_return where)
 int session_reset(struct session *session)
 {
 	const struct bisection *bisection = &session->bisection;
-	bool knows_home = session->ledger.start.owned || !bisection->open ||
+	bool knows_home = session->journal.start.owned || !bisection->open ||
 			  bisection->no_checkout;
 
 	if (!knows_home && tree_return_to(&session->tree, bisection->start) < 0)
 		return -1;
 	if (session_abandon(session, TREE_GO_HOME) < 0 ||
-	    memo_remove(session->state_dir) < 0)
+	    subset_verdicts_remove(session->state_dir) < 0)
 		return -1;
 	/* A reset that died can have left the log alone. */
 	return bisection->open || (session->repo &&
@@ -409,25 +415,25 @@ int session_reset(struct session *session)
 		       0;
 }
 
-int session_fail(struct session *session, struct search_stop *stop)
+int session_fail(struct session *session, struct search_result *result)
 {
-	const struct ledger *ledger = &session->ledger;
+	const struct search_journal *journal = &session->journal;
 	int sig = event_stop_signal();
 
-	search_stop_release(stop);
-	stop->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
-	stop->reason = sig ? xstrfmt("stopped by signal %d", sig) :
-			     xstrdup_or_null(message_last_error());
+	search_result_release(result);
+	result->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
+	result->reason = sig ? xstrfmt("stopped by signal %d", sig) :
+			       xstrdup_or_null(message_last_error());
 	progress_flush(&session->progress);
 	if (sig)
-		note("%s", stop->reason);
+		note("%s", result->reason);
 	/* A command that was refused at the door has no part in the search. */
 	if (session->resumed) {
-		if (!ledger_is_over(ledger))
-			(void)session_stop(session, stop);
+		if (!search_journal_is_over(journal))
+			(void)session_put_result(session, result);
 		(void)tree_pause(&session->tree);
-		if (!ledger->in_memory &&
-		    (ledger->start.kind != SEARCH_BISECT ||
+		if (!journal->in_memory &&
+		    (journal->start.kind != SEARCH_BISECT ||
 		     repo_has_file(session->repo, "BISECT_START")))
 			hint("the search is kept: the same command goes on, and 'git bisectx reset' ends it");
 	}

@@ -26,7 +26,7 @@ struct session {
 	struct bisection bisection;
 
 	/* Of the open search. It is not `started` if there is none. */
-	struct ledger ledger;
+	struct search_journal journal;
 	bool hides_search; /* one is open, but this command stands aside */
 	bool resumed; /* this command has taken it up */
 	double clock_origin; /* when the search would have begun, unbroken */
@@ -40,7 +40,7 @@ struct session {
 	struct oid_list rev_oids;
 
 	struct progress progress;
-	struct page page;
+	struct status_page page;
 };
 
 #define SESSION_INIT              \
@@ -109,7 +109,7 @@ void session_refresh(struct session *session);
 double session_elapsed(const struct session *session);
 
 /* Record how this command ends; the times are filled in here. */
-int session_stop(struct session *session, struct search_stop *stop);
+int session_put_result(struct session *session, struct search_result *result);
 
 /*
  * Put the tree back and move the ledger, which stays readable, into the
@@ -127,6 +127,6 @@ int session_reset(struct session *session);
  * Fill in why the command failed, from the signal or the last error, keep any
  * open search for later, and return the exit code.
  */
-int session_fail(struct session *session, struct search_stop *stop);
+int session_fail(struct session *session, struct search_result *result);
 
 #endif /* SESSION_SESSION_H */

@@ -5,7 +5,7 @@
 #include "session/single-probe.h"
 #include "session/recipe-setup.h"
 
-int lone_commit(struct session *session, struct oid *commit)
+int single_probe_commit(struct session *session, struct oid *commit)
 {
 	bool elsewhere = bisection_judges_in_absence(&session->bisection);
 
@@ -13,7 +13,7 @@ int lone_commit(struct session *session, struct oid *commit)
 			      commit);
 }
 
-void lone_init_pool(struct pool *pool, struct session *session)
+void single_probe_init_pool(struct pool *pool, struct session *session)
 {
 	const struct pool_options where = {
 		.place = POOL_AS_IS,
@@ -25,15 +25,15 @@ void lone_init_pool(struct pool *pool, struct session *session)
 	pool_init(pool, session, &where);
 }
 
-int lone_join(struct session *session)
+int single_probe_join(struct session *session)
 {
-	const struct ledger *ledger = &session->ledger;
+	const struct search_journal *journal = &session->journal;
 	int ret = 0;
 
-	if (!session->bisection.open || ledger_is_over(ledger) ||
-	    ledger->start.kind != SEARCH_BISECT ||
+	if (!session->bisection.open || search_journal_is_over(journal) ||
+	    journal->start.kind != SEARCH_BISECT ||
 	    session->bisection.worktree ||
-	    (!ledger->started && session_has_past(session)))
+	    (!journal->started && session_has_past(session)))
 		session_stand_aside(session);
 	else
 		ret = session_adopt(session);
@@ -47,23 +47,23 @@ int lone_join(struct session *session)
 static int judge(struct session *session, struct probe_start *start,
 		 const struct probe_entry **entry)
 {
-	struct revs range = { .inside = 0 };
+	struct commit_range range = { .inside = 0 };
 	struct pool pool;
-	int ret = follow_before_probe(session, &range, start);
+	int ret = manual_bisection_before_probe(session, &range, start);
 
-	lone_init_pool(&pool, session);
+	single_probe_init_pool(&pool, session);
 	if (!ret)
 		ret = pool_probe(&pool, start, NULL, entry);
 	if (pool_release(&pool) < 0)
 		ret = -1;
 	session_refresh(session);
 	if (!ret)
-		ret = follow_after_probe(session, &range, *entry);
-	revs_release(&range);
+		ret = manual_bisection_after_probe(session, &range, *entry);
+	commit_range_release(&range);
 	return ret;
 }
 
-int lone_probe(struct session *session, const struct probe_entry **entry)
+int single_probe_run(struct session *session, const struct probe_entry **entry)
 {
 	bool no_checkout = bisection_judges_in_absence(&session->bisection);
 	struct probe_start start = { .manual = true };
@@ -74,7 +74,8 @@ int lone_probe(struct session *session, const struct probe_entry **entry)
 	if (!setup_check_judges(session) &&
 	    !setup_check_edits(session, no_checkout) &&
 	    !repo_require_idle(session->repo) &&
-	    !lone_commit(session, &start.commit) && !lone_join(session))
+	    !single_probe_commit(session, &start.commit) &&
+	    !single_probe_join(session))
 		ret = judge(session, &start, entry);
 	if (session_leave_tree(session) < 0)
 		ret = -1;

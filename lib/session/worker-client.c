@@ -18,7 +18,7 @@
 static const char *program_name = "git-bisectx";
 static char *program;
 
-void remote_set_program(const char *argv0)
+void worker_client_set_program(const char *argv0)
 {
 	program_name = argv0;
 	/* The current directory may be gone by the time that it is needed. */
@@ -38,31 +38,31 @@ static int find_program(void)
 			       program_name);
 }
 
-static void forget_record(struct remote *remote)
+static void forget_record(struct worker_client *client)
 {
-	ledger_release(&remote->record);
-	xstrset(&remote->record_path, NULL);
+	search_journal_release(&client->record);
+	xstrset(&client->record_path, NULL);
 }
 
 /*
  * The record is made here, empty: NFS remembers for up to a minute that a file
  * was missing, but looks again at one that exists whenever it is opened.
  */
-static int open_record(struct remote *remote, uint64_t serial)
+static int open_record(struct worker_client *client, uint64_t serial)
 {
-	forget_record(remote);
-	remote->record_path = errand_record_path(remote->dir, serial);
-	if (path_remove(remote->record_path) < 0 ||
-	    dir_create(remote->dir) < 0 ||
-	    file_write(remote->record_path, "", 0, 0666) < 0)
-		return error_errno("cannot write '%s'", remote->record_path);
-	return ledger_open(&remote->record, remote->record_path);
+	forget_record(client);
+	client->record_path = worker_request_record_path(client->dir, serial);
+	if (path_remove(client->record_path) < 0 ||
+	    dir_create(client->dir) < 0 ||
+	    file_write(client->record_path, "", 0, 0666) < 0)
+		return error_errno("cannot write '%s'", client->record_path);
+	return search_journal_open(&client->record, client->record_path);
 }
 
-static int spawn(struct remote *remote, struct tree *tree, const char *top,
-		 const char *launcher)
+static int spawn(struct worker_client *client, struct tree *tree,
+		 const char *top, const char *launcher)
 {
-	struct process *process = &remote->process;
+	struct process *process = &client->process;
 
 	process_init(process);
 	if (launcher) {
@@ -70,7 +70,7 @@ static int spawn(struct remote *remote, struct tree *tree, const char *top,
 		strvec_pushf(&process->args, "%s \"$@\"", launcher);
 		strvec_push(&process->args, "launcher");
 	}
-	strvec_pushl(&process->args, program, "worker", remote->errand_path,
+	strvec_pushl(&process->args, program, "worker", client->request_path,
 		     NULL);
 	process->dir = top;
 	process->in = process->out = process->err = STREAM_PIPE;
@@ -79,48 +79,49 @@ static int spawn(struct remote *remote, struct tree *tree, const char *top,
 		return -1;
 	if (process_start(process) < 0)
 		return error_errno("cannot start a worker");
-	remote->alive = true;
+	client->alive = true;
 	if (fd_set_nonblocking(process->out_pipe) < 0 ||
 	    fd_set_nonblocking(process->err_pipe) < 0)
 		return error_errno("cannot listen to a worker");
 	return 0;
 }
 
-int remote_start(struct remote *remote, struct tree *tree,
-		 const struct errand *errand, const char *launcher)
+int worker_client_start(struct worker_client *client, struct tree *tree,
+			const struct worker_request *request,
+			const char *launcher)
 {
 	int ret;
 
-	remote_release(remote);
-	remote->launched = launcher;
-	remote->term_at = remote->kill_at = NO_DEADLINE;
-	remote->dir = errand_dir(tree->state_dir);
-	remote->errand_path = errand_path(remote->dir, errand->serial);
-	if (find_program() < 0 || open_record(remote, errand->serial) < 0 ||
-	    errand_write(remote->errand_path, errand) < 0)
+	worker_client_release(client);
+	client->launched = launcher;
+	client->term_at = client->kill_at = NO_DEADLINE;
+	client->dir = worker_request_dir(tree->state_dir);
+	client->request_path = request_path(client->dir, request->serial);
+	if (find_program() < 0 || open_record(client, request->serial) < 0 ||
+	    worker_request_write(client->request_path, request) < 0)
 		return -1;
-	ret = spawn(remote, tree, errand->top, launcher);
-	if (!remote->alive)
-		process_release(&remote->process);
+	ret = spawn(client, tree, request->top, launcher);
+	if (!client->alive)
+		process_release(&client->process);
 	return ret;
 }
 
-int remote_repeat(struct remote *remote, uint64_t serial)
+int worker_client_repeat(struct worker_client *client, uint64_t serial)
 {
 	char *order = xstrfmt("%" PRIu64 "\n", serial);
-	int ret = open_record(remote, serial);
+	int ret = open_record(client, serial);
 
 	if (!ret &&
-	    fd_write_all(remote->process.in_pipe, order, strlen(order)) < 0)
-		remote_dismiss(remote, false);
+	    fd_write_all(client->process.in_pipe, order, strlen(order)) < 0)
+		worker_client_dismiss(client, false);
 	free(order);
 	return ret;
 }
 
-void remote_watch(const struct remote *remote, struct pollfd *fds)
+void worker_client_watch(const struct worker_client *client, struct pollfd *fds)
 {
-	fds[0].fd = remote->alive ? remote->process.out_pipe : -1;
-	fds[1].fd = remote->alive ? remote->process.err_pipe : -1;
+	fds[0].fd = client->alive ? client->process.out_pipe : -1;
+	fds[1].fd = client->alive ? client->process.err_pipe : -1;
 	fds[0].events = fds[1].events = POLLIN;
 }
 
@@ -141,76 +142,76 @@ static void drain(int *fd, bool pass_on)
 }
 
 /* A worker ends its own steps and lets its git finish, so only it is told. */
-static void ask_to_end(const struct remote *remote)
+static void ask_to_end(const struct worker_client *client)
 {
-	if (remote->launched)
-		group_ask_to_end(remote->process.pid);
+	if (client->launched)
+		group_ask_to_end(client->process.pid);
 	else
-		kill(remote->process.pid, SIGTERM);
+		kill(client->process.pid, SIGTERM);
 }
 
-static void press(struct remote *remote)
+static void press(struct worker_client *client)
 {
 	double now = clock_now();
 
 	/* Asked again, it is in a hurry too. */
-	if (event_stop_is_urgent() && remote->kill_at > now + HURRIED_SECONDS) {
-		remote->term_at = now;
-		remote->kill_at = now + HURRIED_SECONDS;
+	if (event_stop_is_urgent() && client->kill_at > now + HURRIED_SECONDS) {
+		client->term_at = now;
+		client->kill_at = now + HURRIED_SECONDS;
 	}
-	if (now >= remote->term_at) {
-		ask_to_end(remote);
-		remote->term_at = NO_DEADLINE;
+	if (now >= client->term_at) {
+		ask_to_end(client);
+		client->term_at = NO_DEADLINE;
 	}
-	if (now >= remote->kill_at)
-		group_await_end(remote->process.pid, &remote->process, 0, NULL,
+	if (now >= client->kill_at)
+		group_await_end(client->process.pid, &client->process, 0, NULL,
 				NULL);
 }
 
-static int reap(struct remote *remote, struct tree *tree)
+static int reap(struct worker_client *client, struct tree *tree)
 {
-	struct process *process = &remote->process;
+	struct process *process = &client->process;
 
 	/* A launcher's shell can end before the launcher has. */
 	group_end(process->pid, process);
 	process_release(process);
-	remote->alive = false;
+	client->alive = false;
 	return tree_forget_group(tree, process->pid);
 }
 
-static int refuse_terminal(struct remote *remote)
+static int refuse_terminal(struct worker_client *client)
 {
-	group_ask_to_end(remote->process.pid);
-	remote_dismiss(remote, true);
+	group_ask_to_end(client->process.pid);
+	worker_client_dismiss(client, true);
 	error("%s wants the terminal, which no worker can have",
-	      remote->launched ? "the launcher" : "git");
+	      client->launched ? "the launcher" : "git");
 	hint("if it asks for a password, give that beforehand, as with 'ssh-add'");
 	return -1;
 }
 
-int remote_poll(struct remote *remote, struct tree *tree,
-		const struct probe_entry **run)
+int worker_client_poll(struct worker_client *client, struct tree *tree,
+		       const struct probe_entry **run)
 {
-	struct process *process = &remote->process;
+	struct process *process = &client->process;
 	int ret = 0;
 
-	if (remote->alive) {
+	if (client->alive) {
 		bool ended = process_has_ended(process);
 
 		drain(&process->out_pipe, false);
-		drain(&process->err_pipe, !remote->called_off);
+		drain(&process->err_pipe, !client->called_off);
 		if (ended)
-			ret = reap(remote, tree);
-		else if (!remote->called_off &&
+			ret = reap(client, tree);
+		else if (!client->called_off &&
 			 group_wants_terminal(process->pid))
-			ret = refuse_terminal(remote);
+			ret = refuse_terminal(client);
 		else
-			press(remote);
+			press(client);
 	}
-	if (!ret && remote->record_path)
-		ret = ledger_follow(&remote->record);
-	remote->has_begun |= remote->record.probe_nr > 0;
-	*run = remote->record.probe_nr ? remote->record.probe : NULL;
+	if (!ret && client->record_path)
+		ret = search_journal_follow(&client->record);
+	client->has_begun |= client->record.probe_nr > 0;
+	*run = client->record.probe_nr ? client->record.probe : NULL;
 	return ret;
 }
 
@@ -218,57 +219,57 @@ int remote_poll(struct remote *remote, struct tree *tree,
  * The record may hold more than we have read. A worker looks for its errand
  * after it has begun the record, so with the errand gone this cannot be late.
  */
-static bool may_have_begun(const struct remote *remote)
+static bool may_have_begun(const struct worker_client *client)
 {
 	struct strbuf text = STRBUF_INIT;
-	bool begun = remote->has_begun ||
-		     (!file_read(remote->record_path, &text) && text.len);
+	bool begun = client->has_begun ||
+		     (!file_read(client->record_path, &text) && text.len);
 
 	strbuf_release(&text);
 	return begun;
 }
 
-void remote_dismiss(struct remote *remote, bool now)
+void worker_client_dismiss(struct worker_client *client, bool now)
 {
 	bool gently;
 
-	if (!remote->alive || remote->called_off)
+	if (!client->alive || client->called_off)
 		return;
-	fd_close(&remote->process.in_pipe);
+	fd_close(&client->process.in_pipe);
 	if (!now)
 		return;
-	remote->called_off = true;
-	(void)path_remove(remote->errand_path);
-	gently = remote->launched && may_have_begun(remote);
-	remote->term_at = clock_now() + (gently ? LAUNCHER_GRACE : 0);
-	remote->kill_at = remote->term_at + CLEAN_UP_SECONDS;
-	press(remote);
+	client->called_off = true;
+	(void)path_remove(client->request_path);
+	gently = client->launched && may_have_begun(client);
+	client->term_at = clock_now() + (gently ? LAUNCHER_GRACE : 0);
+	client->kill_at = client->term_at + CLEAN_UP_SECONDS;
+	press(client);
 }
 
-int remote_await_end(struct remote *remote, struct tree *tree)
+int worker_client_await_end(struct worker_client *client, struct tree *tree)
 {
 	const struct probe_entry *run;
-	int ret = remote_poll(remote, tree, &run);
+	int ret = worker_client_poll(client, tree, &run);
 
-	while (remote->alive) {
+	while (client->alive) {
 		struct pollfd fds[2];
 
-		remote_watch(remote, fds);
+		worker_client_watch(client, fds);
 		if (event_wait(fds, ARRAY_SIZE(fds), clock_now() + 0.2) < 0 ||
-		    remote_poll(remote, tree, &run) < 0)
+		    worker_client_poll(client, tree, &run) < 0)
 			ret = -1;
 	}
 	return ret;
 }
 
-void remote_release(struct remote *remote)
+void worker_client_release(struct worker_client *client)
 {
-	if (remote->alive)
+	if (client->alive)
 		BUG("a worker was forgotten while it ran");
-	if (remote->errand_path)
-		(void)path_remove(remote->errand_path);
-	forget_record(remote);
-	free(remote->dir);
-	free(remote->errand_path);
-	memset(remote, 0, sizeof(*remote));
+	if (client->request_path)
+		(void)path_remove(client->request_path);
+	forget_record(client);
+	free(client->dir);
+	free(client->request_path);
+	memset(client, 0, sizeof(*client));
 }

@@ -8,48 +8,51 @@
  * The coordinator's hold on one worker process (session/worker.h). Functions
  * return 0, or -1 after an error message. Zeroes are no worker.
  */
-struct remote {
+struct worker_client {
 	bool alive;
 	struct process process;
 	bool launched;
 	bool has_begun; /* some run, as far as we have read */
 	char *dir; /* of the errands */
-	char *errand_path;
+	char *request_path;
 
 	char *record_path;
-	struct ledger record; /* of its latest run, as far as it has come */
+	struct search_journal
+		record; /* of its latest run, as far as it has come */
 
 	bool called_off;
 	double term_at, kill_at; /* once it is called off */
 };
 
 /* Remember how this program was started, so as to start workers alike. */
-void remote_set_program(const char *argv0);
+void worker_client_set_program(const char *argv0);
 
 /* Start a worker, behind `launcher` unless that is NULL. `tree` journals it. */
-int remote_start(struct remote *remote, struct tree *tree,
-		 const struct errand *errand, const char *launcher);
+int worker_client_start(struct worker_client *client, struct tree *tree,
+			const struct worker_request *request,
+			const char *launcher);
 
 /* Ask an idle worker to run its probe again. If it has gone, it is lost. */
-int remote_repeat(struct remote *remote, uint64_t serial);
+int worker_client_repeat(struct worker_client *client, uint64_t serial);
 
 /* Put the descriptors to wait for into two entries of `fds`. */
-void remote_watch(const struct remote *remote, struct pollfd *fds);
+void worker_client_watch(const struct worker_client *client,
+			 struct pollfd *fds);
 
 /*
  * Pass on what it has printed, read its record, and reap it if it has ended.
  * `*run` is its latest run so far, or NULL.
  */
-int remote_poll(struct remote *remote, struct tree *tree,
-		const struct probe_entry **run);
+int worker_client_poll(struct worker_client *client, struct tree *tree,
+		       const struct probe_entry **run);
 
 /* Have it end: at once if `now`, else once it is idle. Never waits. */
-void remote_dismiss(struct remote *remote, bool now);
+void worker_client_dismiss(struct worker_client *client, bool now);
 
 /* Wait until it has ended. */
-int remote_await_end(struct remote *remote, struct tree *tree);
+int worker_client_await_end(struct worker_client *client, struct tree *tree);
 
 /* Only once it has ended. */
-void remote_release(struct remote *remote);
+void worker_client_release(struct worker_client *client);
 
 #endif /* SESSION_WORKER_CLIENT_H */

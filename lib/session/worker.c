@@ -19,15 +19,15 @@
 
 struct worker {
 	const char *path;
-	struct errand errand;
+	struct worker_request request;
 	struct repo repo;
 	struct lock lock;
 	struct tree tree;
 	struct recipe recipe;
 	struct recipe_host host;
-	struct bench bench;
+	struct local_probe local;
 
-	struct ledger record; /* of the run in hand */
+	struct search_journal record; /* of the run in hand */
 	bool failed;
 	double build_seconds; /* what leaving would throw away */
 };
@@ -42,7 +42,8 @@ static void on_step(size_t index, const struct step_result *step, void *data)
 {
 	struct worker *worker = data;
 
-	worker->failed |= ledger_put_step(&worker->record, 1, index, step) < 0;
+	worker->failed |= search_journal_put_step(&worker->record, 1, index,
+						  step) < 0;
 	knock();
 }
 
@@ -58,11 +59,11 @@ static int resolve(const char *name, struct oid *oid, char **nearest UNUSED,
 		   void *data)
 {
 	struct worker *worker = data;
-	const struct errand *errand = &worker->errand;
+	const struct worker_request *request = &worker->request;
 
-	for (size_t i = 0; i < errand->rev_names.nr; i++) {
-		if (!strcmp(errand->rev_names.v[i], name)) {
-			*oid = errand->rev_oids.v[i];
+	for (size_t i = 0; i < request->rev_names.nr; i++) {
+		if (!strcmp(request->rev_names.v[i], name)) {
+			*oid = request->rev_oids.v[i];
 			return 1;
 		}
 	}
@@ -75,11 +76,11 @@ static int take_lock(struct worker *worker)
 	double deadline = clock_now() + LOCK_PATIENCE;
 	int ret;
 
-	while ((ret = lock_take(&worker->lock, worker->errand.state_dir)) ==
+	while ((ret = lock_take(&worker->lock, worker->request.state_dir)) ==
 	       LOCK_BUSY) {
 		if (clock_now() > deadline || event_stop_signal())
 			return error("another worker still uses '%s'",
-				     worker->errand.top);
+				     worker->request.top);
 		if (event_wait(NULL, 0, clock_now() + 0.1) < 0)
 			return -1;
 	}
@@ -88,10 +89,10 @@ static int take_lock(struct worker *worker)
 
 static int load_recipe(struct worker *worker)
 {
-	const struct errand *errand = &worker->errand;
-	const struct recipe_source source = setup_source_of(&errand->recipe);
+	const struct worker_request *request = &worker->request;
+	const struct recipe_source source = setup_source_of(&request->recipe);
 
-	worker->host.copy_dir = errand->copy_dir;
+	worker->host.copy_dir = request->copy_dir;
 	worker->host.copies_only = true;
 	worker->host.resolve = resolve;
 	worker->host.data = worker;
@@ -104,29 +105,29 @@ static int load_recipe(struct worker *worker)
 
 static int get_ready(struct worker *worker)
 {
-	const struct errand *errand = &worker->errand;
+	const struct worker_request *request = &worker->request;
 	const struct probe_setup setup = {
 		.recipe = &worker->recipe,
 		.tree = &worker->tree,
-		.log_dir = errand->log_dir,
-		.worker = errand->worker,
-		.verbose = errand->verbose,
-		.no_cache = errand->no_cache,
+		.log_dir = request->log_dir,
+		.worker = request->worker,
+		.verbose = request->verbose,
+		.no_cache = request->no_cache,
 		.observer = { on_step, on_tick, worker },
 	};
-	int found = errand->checks_out ?
-			    repo_require(&worker->repo, errand->top) :
-			    repo_open(&worker->repo, errand->top);
+	int found = request->checks_out ?
+			    repo_require(&worker->repo, request->top) :
+			    repo_open(&worker->repo, request->top);
 
-	worker->bench.setup = setup;
-	worker->bench.checks_out = errand->checks_out;
-	worker->bench.launched = errand->launched;
+	worker->local.setup = setup;
+	worker->local.checks_out = request->checks_out;
+	worker->local.launched = request->launched;
 	if (found < 0 || take_lock(worker) < 0 ||
-	    tree_open(&worker->tree, found ? NULL : &worker->repo, errand->top,
-		      errand->state_dir) < 0 ||
+	    tree_open(&worker->tree, found ? NULL : &worker->repo, request->top,
+		      request->state_dir) < 0 ||
 	    load_recipe(worker) < 0 || tree_recover(&worker->tree) < 0)
 		return -1;
-	return errand->checks_out ? tree_claim(&worker->tree, false) : 0;
+	return request->checks_out ? tree_claim(&worker->tree, false) : 0;
 }
 
 /* Nobody but a step moves HEAD here, so trying again would not help. */
@@ -136,7 +137,7 @@ static void check_head(struct worker *worker, struct probe_result *result)
 
 	if (result->verdict == VERDICT_ABORT ||
 	    (commit_lookup(&worker->repo, "HEAD", &head) > 0 &&
-	     oid_equal(&head, &worker->errand.commit)))
+	     oid_equal(&head, &worker->request.commit)))
 		return;
 	result->verdict = VERDICT_ABORT;
 	result->build_failed = false;
@@ -148,22 +149,22 @@ static void check_head(struct worker *worker, struct probe_result *result)
 static int open_record(struct worker *worker, uint64_t serial, bool repeat)
 {
 	char *dir = path_dirname(worker->path),
-	     *path = errand_record_path(dir, serial);
-	struct probe_start start = { .commit = worker->errand.commit,
+	     *path = worker_request_record_path(dir, serial);
+	struct probe_start start = { .commit = worker->request.commit,
 				     .repeat = repeat };
 	int ret;
 
 	start.purpose = xstrdup("errand");
-	ledger_release(&worker->record);
-	ret = ledger_open(&worker->record, path);
+	search_journal_release(&worker->record);
+	ret = search_journal_open(&worker->record, path);
 	if (!ret && worker->record.probe_nr)
 		ret = error(
 			"the launcher has started this worker twice; it must start one task");
 	if (!ret)
-		ret = ledger_put_probe(&worker->record, &start);
+		ret = search_journal_put_probe(&worker->record, &start);
 	/* Until another machine sees this, we count as never started. */
-	if (!ret && worker->errand.launched)
-		ret = journal_sync(&worker->record.journal);
+	if (!ret && worker->request.launched)
+		ret = journal_sync(&worker->record.file);
 	probe_start_release(&start);
 	free(path);
 	free(dir);
@@ -172,33 +173,34 @@ static int open_record(struct worker *worker, uint64_t serial, bool repeat)
 
 static int run(struct worker *worker, uint64_t serial, bool repeat)
 {
-	const struct errand *errand = &worker->errand;
-	const struct probe_request request = {
-		.commit = errand->commit,
+	const struct worker_request *request = &worker->request;
+	const struct probe_request probe = {
+		.commit = request->commit,
 		.serial = serial,
-		.fresh = errand->fresh,
-		.modified = errand->modified,
-		.judges_picks = errand->judges_picks,
-		.pick = errand->picks.v,
-		.pick_nr = errand->picks.nr,
-		.input = errand->input,
+		.fresh = request->fresh,
+		.modified = request->modified,
+		.judges_picks = request->judges_picks,
+		.pick = request->picks.v,
+		.pick_nr = request->picks.nr,
+		.input = request->input,
 	};
 	struct probe_result result = { .verdict = VERDICT_ABORT };
 	int ret = open_record(worker, serial, repeat);
 
 	if (!ret) {
 		on_tick(worker);
-		bench_run(&worker->bench, &request, repeat, &result);
+		local_probe_run(&worker->local, &probe, repeat, &result);
 		if (!repeat)
 			worker->build_seconds = result.build_seconds;
-		if (errand->checks_out)
+		if (request->checks_out)
 			check_head(worker, &result);
-		ret = worker->failed ? -1 :
-				       ledger_put_verdict(&worker->record, 1,
-							  &result, NULL, 0);
+		ret = worker->failed ?
+			      -1 :
+			      search_journal_put_verdict(&worker->record, 1,
+							 &result, NULL, 0);
 	}
 	/* On a network file system, others see a file once it is closed. */
-	ledger_release(&worker->record);
+	search_journal_release(&worker->record);
 	knock();
 	probe_result_release(&result);
 	return ret;
@@ -219,7 +221,7 @@ static bool another_is_queued(const struct worker *worker)
 
 		if (parse_count(names.v[i], &serial) < 0)
 			continue;
-		record = errand_record_path(dir, serial);
+		record = worker_request_record_path(dir, serial);
 		queued = !file_read(record, &text) && !text.len;
 		strbuf_release(&text);
 		free(record);
@@ -235,7 +237,7 @@ static bool another_is_queued(const struct worker *worker)
  */
 static bool must_give_way(const struct worker *worker, double *queued_since)
 {
-	if (!worker->errand.launched || !another_is_queued(worker))
+	if (!worker->request.launched || !another_is_queued(worker))
 		*queued_since = clock_now();
 	return clock_now() - *queued_since >
 	       QUEUE_PATIENCE + worker->build_seconds;
@@ -269,25 +271,25 @@ int worker_serve(const char *path)
 {
 	struct worker worker = { .path = path, .lock = LOCK_INIT };
 	uint64_t serial;
-	int ret = errand_read(path, &worker.errand);
-	bool has_errand = !ret;
+	int ret = worker_request_read(path, &worker.request);
+	bool has_request = !ret;
 
 	message_set_quiet(true);
 	if (!ret)
 		ret = get_ready(&worker);
 	if (!ret)
-		ret = run(&worker, worker.errand.serial, false);
+		ret = run(&worker, worker.request.serial, false);
 	while (!ret && (serial = await_order(&worker)))
 		ret = run(&worker, serial, true);
-	if (bench_clear(&worker.bench) < 0 ||
+	if (local_probe_clear(&worker.local) < 0 ||
 	    (worker.tree.state && tree_pause(&worker.tree) < 0))
 		ret = -1;
 
 	recipe_release(&worker.recipe);
 	tree_release(&worker.tree);
 	lock_release(&worker.lock);
-	if (has_errand)
+	if (has_request)
 		repo_release(&worker.repo);
-	errand_release(&worker.errand);
+	worker_request_release(&worker.request);
 	return ret;
 }

@@ -8,6 +8,6 @@
  * start. A line on stdout says that its record has grown. Returns 0, or -1
  * after a message; but only the record tells a verdict.
  */
-int worker_serve(const char *errand_path);
+int worker_serve(const char *request_path);
 
 #endif /* SESSION_WORKER_H */

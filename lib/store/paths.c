@@ -3,22 +3,22 @@
 #include "base/message.h"
 #include "store/paths.h"
 
-char *layout_state_dir(const struct repo *repo)
+char *state_dir_path(const struct repo *repo)
 {
 	return repo_git_path(repo, "bisectx");
 }
 
-char *layout_journal(const char *state_dir)
+char *journal_path(const char *state_dir)
 {
 	return path_join(state_dir, "journal");
 }
 
-char *layout_recipe_dir(const char *state_dir)
+char *recipe_copy_dir(const char *state_dir)
 {
 	return path_join(state_dir, "recipe");
 }
 
-int layout_list_history(const char *state_dir, struct strvec *paths)
+int list_past_journals(const char *state_dir, struct strvec *paths)
 {
 	char *dir = path_join(state_dir, "history");
 	struct strvec names = STRVEC_INIT;
@@ -35,10 +35,10 @@ int layout_list_history(const char *state_dir, struct strvec *paths)
 	return ret;
 }
 
-int layout_archive(const char *state_dir, struct journal *journal)
+int move_journal_to_history(const char *state_dir, struct journal *journal)
 {
 	struct strvec paths = STRVEC_INIT;
-	int ret = layout_list_history(state_dir, &paths);
+	int ret = list_past_journals(state_dir, &paths);
 
 	if (!ret) {
 		const char *last =

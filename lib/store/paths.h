@@ -8,18 +8,18 @@
  * reach of "git clean". The caller frees the paths.
  */
 
-char *layout_state_dir(const struct repo *repo);
+char *state_dir_path(const struct repo *repo);
 
 /* The journal of the open search, and the copies of its recipe's files. */
-char *layout_journal(const char *state_dir);
-char *layout_recipe_dir(const char *state_dir);
+char *journal_path(const char *state_dir);
+char *recipe_copy_dir(const char *state_dir);
 
 /* These two return 0, or -1 after an error message. */
 
 /* Append the paths of past searches' journals, oldest first. */
-int layout_list_history(const char *state_dir, struct strvec *paths);
+int list_past_journals(const char *state_dir, struct strvec *paths);
 
 /* Move the open search's journal among those. */
-int layout_archive(const char *state_dir, struct journal *journal);
+int move_journal_to_history(const char *state_dir, struct journal *journal);
 
 #endif /* STORE_PATHS_H */

@@ -9,7 +9,7 @@ const char *const outcome_names[] = {
 	"no-transition", "unconfirmed", "abandoned",   NULL,
 };
 
-const struct member ledger_start_members[] = {
+const struct member search_start_members[] = {
 	MEMBER_NAMED("kind", struct search_start, kind, search_kind_names),
 	MEMBER("time", struct search_start, time, MEMBER_COUNT),
 	MEMBER("identity", struct search_start, identity, MEMBER_STRING),
@@ -26,7 +26,7 @@ const struct member ledger_start_members[] = {
 	MEMBER_END,
 };
 
-const struct member ledger_ends_members[] = {
+const struct member search_ends_members[] = {
 	MEMBER("bad", struct search_ends, bad, MEMBER_OID),
 	MEMBER("good", struct search_ends, good, MEMBER_OIDS),
 	MEMBER("commits", struct search_ends, commits, MEMBER_COUNT),
@@ -46,19 +46,19 @@ const struct member search_recipe_members[] = {
 	MEMBER_END,
 };
 
-const struct member ledger_tuning_members[] = {
-	MEMBER("confirm", struct search_tuning, confirm, MEMBER_COUNT),
-	MEMBER("max_runs", struct search_tuning, max_runs, MEMBER_COUNT),
-	MEMBER("confidence", struct search_tuning, confidence, MEMBER_NUMBER),
-	MEMBER("no_confirm", struct search_tuning, no_confirm, MEMBER_BOOL),
-	MEMBER("flaky", struct search_tuning, flaky, MEMBER_BOOL),
-	MEMBER("no_flaky", struct search_tuning, no_flaky, MEMBER_BOOL),
-	MEMBER("any_failure", struct search_tuning, any_failure, MEMBER_BOOL),
-	MEMBER("auto_fixup", struct search_tuning, auto_fixup, MEMBER_BOOL),
+const struct member search_options_members[] = {
+	MEMBER("confirm", struct search_options, confirm, MEMBER_COUNT),
+	MEMBER("max_runs", struct search_options, max_runs, MEMBER_COUNT),
+	MEMBER("confidence", struct search_options, confidence, MEMBER_NUMBER),
+	MEMBER("no_confirm", struct search_options, no_confirm, MEMBER_BOOL),
+	MEMBER("flaky", struct search_options, flaky, MEMBER_BOOL),
+	MEMBER("no_flaky", struct search_options, no_flaky, MEMBER_BOOL),
+	MEMBER("any_failure", struct search_options, any_failure, MEMBER_BOOL),
+	MEMBER("auto_fixup", struct search_options, auto_fixup, MEMBER_BOOL),
 	MEMBER_END,
 };
 
-const struct member ledger_probe_members[] = {
+const struct member probe_start_members[] = {
 	MEMBER("serial", struct probe_start, serial, MEMBER_COUNT),
 	MEMBER("time", struct probe_start, time, MEMBER_COUNT),
 	MEMBER("worker", struct probe_start, worker, MEMBER_COUNT),
@@ -83,44 +83,44 @@ const struct member ledger_probe_members[] = {
 	MEMBER_END,
 };
 
-const struct member ledger_stop_members[] = {
-	MEMBER_NAMED("outcome", struct search_stop, outcome, outcome_names),
-	MEMBER("time", struct search_stop, time, MEMBER_COUNT),
-	MEMBER("elapsed", struct search_stop, elapsed, MEMBER_NUMBER),
-	MEMBER("reason", struct search_stop, reason, MEMBER_STRING),
-	MEMBER("details", struct search_stop, details, MEMBER_STRINGS),
-	MEMBER("hints", struct search_stop, hints, MEMBER_STRINGS),
-	MEMBER("culprit", struct search_stop, culprit, MEMBER_OID),
-	MEMBER("candidates", struct search_stop, candidates, MEMBER_OIDS),
-	MEMBER("untested", struct search_stop, untested, MEMBER_OIDS),
-	MEMBER("broke", struct search_stop, broke, MEMBER_OID),
-	MEMBER("repaired", struct search_stop, repaired, MEMBER_OID),
-	MEMBER("confidence", struct search_stop, confidence, MEMBER_NUMBER),
-	MEMBER("good_rate", struct search_stop, good_rate, MEMBER_NUMBER),
-	MEMBER("bad_rate", struct search_stop, bad_rate, MEMBER_NUMBER),
-	MEMBER("has_ratio", struct search_stop, has_ratio, MEMBER_BOOL),
-	MEMBER("ratio", struct search_stop, ratio, MEMBER_NUMBER),
-	MEMBER("ratio_low", struct search_stop, ratio_low, MEMBER_NUMBER),
-	MEMBER("ratio_high", struct search_stop, ratio_high, MEMBER_NUMBER),
+const struct member search_result_members[] = {
+	MEMBER_NAMED("outcome", struct search_result, outcome, outcome_names),
+	MEMBER("time", struct search_result, time, MEMBER_COUNT),
+	MEMBER("elapsed", struct search_result, elapsed, MEMBER_NUMBER),
+	MEMBER("reason", struct search_result, reason, MEMBER_STRING),
+	MEMBER("details", struct search_result, details, MEMBER_STRINGS),
+	MEMBER("hints", struct search_result, hints, MEMBER_STRINGS),
+	MEMBER("culprit", struct search_result, culprit, MEMBER_OID),
+	MEMBER("candidates", struct search_result, candidates, MEMBER_OIDS),
+	MEMBER("untested", struct search_result, untested, MEMBER_OIDS),
+	MEMBER("broke", struct search_result, broke, MEMBER_OID),
+	MEMBER("repaired", struct search_result, repaired, MEMBER_OID),
+	MEMBER("confidence", struct search_result, confidence, MEMBER_NUMBER),
+	MEMBER("good_rate", struct search_result, good_rate, MEMBER_NUMBER),
+	MEMBER("bad_rate", struct search_result, bad_rate, MEMBER_NUMBER),
+	MEMBER("has_ratio", struct search_result, has_ratio, MEMBER_BOOL),
+	MEMBER("ratio", struct search_result, ratio, MEMBER_NUMBER),
+	MEMBER("ratio_low", struct search_result, ratio_low, MEMBER_NUMBER),
+	MEMBER("ratio_high", struct search_result, ratio_high, MEMBER_NUMBER),
 	MEMBER_END,
 };
 
-const struct member ledger_repair_members[] = {
+const struct member search_repair_members[] = {
 	MEMBER("broke", struct search_repair, broke, MEMBER_OID),
 	MEMBER("repaired", struct search_repair, repaired, MEMBER_OID),
 	MEMBER("after", struct search_repair, after, MEMBER_COUNT),
 	MEMBER_END,
 };
 
-const struct member ledger_mark_members[] = {
+const struct member mark_members[] = {
 	MEMBER("commit", struct mark, commit, MEMBER_OID),
 	MEMBER_NAMED("verdict", struct mark, verdict, verdict_names),
 	MEMBER_END,
 };
 
-const struct member ledger_tie_members[] = {
-	MEMBER("serial", struct tie, serial, MEMBER_COUNT),
-	MEMBER("index", struct tie, index, MEMBER_COUNT),
-	MEMBER("elapsed", struct tie, elapsed, MEMBER_NUMBER),
+const struct member probe_link_members[] = {
+	MEMBER("serial", struct probe_link, serial, MEMBER_COUNT),
+	MEMBER("index", struct probe_link, index, MEMBER_COUNT),
+	MEMBER("elapsed", struct probe_link, elapsed, MEMBER_NUMBER),
 	MEMBER_END,
 };

@@ -9,21 +9,21 @@
  */
 
 /* What ties a "step" or a "verdict" record to its probe. */
-struct tie {
+struct probe_link {
 	uint64_t serial, index;
 	double elapsed;
 };
 
-extern const struct member ledger_start_members[];
-extern const struct member ledger_ends_members[];
-extern const struct member ledger_tuning_members[];
-extern const struct member ledger_probe_members[];
-extern const struct member ledger_stop_members[];
-extern const struct member ledger_repair_members[];
-extern const struct member ledger_mark_members[];
-extern const struct member ledger_tie_members[];
+extern const struct member search_start_members[];
+extern const struct member search_ends_members[];
+extern const struct member search_options_members[];
+extern const struct member probe_start_members[];
+extern const struct member search_result_members[];
+extern const struct member search_repair_members[];
+extern const struct member mark_members[];
+extern const struct member probe_link_members[];
 
 /* A journal_fn, whose data is a ledger. */
-int ledger_take_record(const struct record *record, void *data);
+int search_journal_take_record(const struct record *record, void *data);
 
 #endif /* STORE_SEARCH_JOURNAL_FORMAT_H */

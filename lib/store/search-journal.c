@@ -14,26 +14,28 @@ static int take_over(const struct record *record, const struct member *members,
 #define TAKE_OVER(record, members, object) \
 	take_over(record, members, object, sizeof(*(object)))
 
-static int take_start(struct ledger *ledger, const struct record *record)
+static int take_start(struct search_journal *journal,
+		      const struct record *record)
 {
-	struct search_start *start = &ledger->start;
-	int ret = TAKE_OVER(record, ledger_start_members, start);
+	struct search_start *start = &journal->start;
+	int ret = TAKE_OVER(record, search_start_members, start);
 
 	if (!start->term_bad)
 		start->term_bad = xstrdup("bad");
 	if (!start->term_good)
 		start->term_good = xstrdup("good");
-	ledger->started = true;
+	journal->started = true;
 	return ret;
 }
 
-static int take_ends(struct ledger *ledger, const struct record *record)
+static int take_ends(struct search_journal *journal,
+		     const struct record *record)
 {
-	if ((!ledger->original.good.nr || !record_get(record, "good")) &&
-	    TAKE_OVER(record, ledger_ends_members, &ledger->original) < 0)
+	if ((!journal->original.good.nr || !record_get(record, "good")) &&
+	    TAKE_OVER(record, search_ends_members, &journal->original) < 0)
 		return -1;
-	ledger->probes_before_ends = ledger->probe_nr;
-	return TAKE_OVER(record, ledger_ends_members, &ledger->ends);
+	journal->probes_before_ends = journal->probe_nr;
+	return TAKE_OVER(record, search_ends_members, &journal->ends);
 }
 
 /*
@@ -41,34 +43,38 @@ static int take_ends(struct ledger *ledger, const struct record *record)
  * covers, such as a script that a step runs. Only a search that could not
  * confirm one goes on as it was, with more runs or as a flaky one.
  */
-static void outdate_answer(struct ledger *ledger)
+static void outdate_answer(struct search_journal *journal)
 {
-	if (ledger->start.kind != SEARCH_BISECT || !ledger_is_over(ledger) ||
-	    ledger->stop.outcome == OUTCOME_UNCONFIRMED)
+	if (journal->start.kind != SEARCH_BISECT ||
+	    !search_journal_is_over(journal) ||
+	    journal->result.outcome == OUTCOME_UNCONFIRMED)
 		return;
-	for (size_t i = 0; i < ledger->probe_nr; i++)
-		ledger->probe[i].recipe = STRSET_ABSENT;
+	for (size_t i = 0; i < journal->probe_nr; i++)
+		journal->probe[i].recipe = STRSET_ABSENT;
 }
 
-static int take_recipe(struct ledger *ledger, const struct record *record)
+static int take_recipe(struct search_journal *journal,
+		       const struct record *record)
 {
-	if (TAKE_OVER(record, search_recipe_members, &ledger->recipe) < 0 ||
-	    !ledger->recipe.fingerprint)
+	if (TAKE_OVER(record, search_recipe_members, &journal->recipe) < 0 ||
+	    !journal->recipe.fingerprint)
 		return -1;
-	ledger->current_recipe = strset_add(&ledger->fingerprints,
-					    ledger->recipe.fingerprint);
-	ledger->first_live = ledger->probe_nr;
-	outdate_answer(ledger);
-	search_stop_release(&ledger->stop);
+	journal->current_recipe = strset_add(&journal->fingerprints,
+					     journal->recipe.fingerprint);
+	journal->first_live = journal->probe_nr;
+	outdate_answer(journal);
+	search_result_release(&journal->result);
 	return 0;
 }
 
-static int take_tuning(struct ledger *ledger, const struct record *record)
+static int take_search_options(struct search_journal *journal,
+			       const struct record *record)
 {
-	return TAKE_OVER(record, ledger_tuning_members, &ledger->tuning);
+	return TAKE_OVER(record, search_options_members,
+			 &journal->search_options);
 }
 
-static int take_rev(struct ledger *ledger, const struct record *record)
+static int take_rev(struct search_journal *journal, const struct record *record)
 {
 	const char *name = record_get(record, "name");
 	const char *hex = record_get(record, "commit");
@@ -76,25 +82,27 @@ static int take_rev(struct ledger *ledger, const struct record *record)
 
 	if (!name || !hex || !oid_parse(&oid, hex))
 		return -1;
-	if (strset_add(&ledger->rev_names, name) == ledger->rev_oids.nr)
-		oid_list_push(&ledger->rev_oids, &oid);
+	if (strset_add(&journal->rev_names, name) == journal->rev_oids.nr)
+		oid_list_push(&journal->rev_oids, &oid);
 	return 0;
 }
 
-static int take_repair(struct ledger *ledger, const struct record *record)
+static int take_repair(struct search_journal *journal,
+		       const struct record *record)
 {
-	return record_take(record, ledger_repair_members,
-			   ARRAY_PUSH(ledger->repair, ledger->repair_nr,
-				      ledger->repair_alloc));
+	return record_take(record, search_repair_members,
+			   ARRAY_PUSH(journal->repair, journal->repair_nr,
+				      journal->repair_alloc));
 }
 
-static int take_mark(struct ledger *ledger, const struct record *record)
+static int take_mark(struct search_journal *journal,
+		     const struct record *record)
 {
-	struct mark_list *marks = &ledger->marks;
+	struct mark_list *marks = &journal->marks;
 	struct mark mark = { .verdict = VERDICT_ABORT };
 	size_t kept = 0;
 
-	if (record_take(record, ledger_mark_members, &mark) < 0 ||
+	if (record_take(record, mark_members, &mark) < 0 ||
 	    mark.verdict == VERDICT_ABORT || !oid_is_set(&mark.commit))
 		return -1;
 	for (size_t i = 0; i < marks->nr; i++) {
@@ -108,44 +116,46 @@ static int take_mark(struct ledger *ledger, const struct record *record)
 	return 0;
 }
 
-static int take_probe(struct ledger *ledger, const struct record *record)
+static int take_probe(struct search_journal *journal,
+		      const struct record *record)
 {
-	struct probe_entry *entry = ARRAY_PUSH(ledger->probe, ledger->probe_nr,
-					       ledger->probe_alloc);
+	struct probe_entry *entry = ARRAY_PUSH(
+		journal->probe, journal->probe_nr, journal->probe_alloc);
 	const struct probe_start *start = &entry->start;
 
-	entry->recipe = ledger->current_recipe;
-	if (record_take(record, ledger_probe_members, &entry->start) < 0)
+	entry->recipe = journal->current_recipe;
+	if (record_take(record, probe_start_members, &entry->start) < 0)
 		return -1;
 	entry->result.commit = start->commit;
-	return start->serial == ledger->probe_nr && start->purpose &&
+	return start->serial == journal->probe_nr && start->purpose &&
 			       start->suspects.nr == start->probabilities.nr ?
 		       0 :
 		       -1;
 }
 
-static struct probe_entry *find_tied(struct ledger *ledger,
+static struct probe_entry *find_tied(struct search_journal *journal,
 				     const struct record *record,
-				     struct tie *tie)
+				     struct probe_link *link)
 {
-	memset(tie, 0, sizeof(*tie));
-	if (record_take(record, ledger_tie_members, tie) < 0 || !tie->serial ||
-	    tie->serial > ledger->probe_nr)
+	memset(link, 0, sizeof(*link));
+	if (record_take(record, probe_link_members, link) < 0 ||
+	    !link->serial || link->serial > journal->probe_nr)
 		return NULL;
-	return &ledger->probe[tie->serial - 1];
+	return &journal->probe[link->serial - 1];
 }
 
-static int take_step(struct ledger *ledger, const struct record *record)
+static int take_step(struct search_journal *journal,
+		     const struct record *record)
 {
-	struct tie tie;
-	struct probe_entry *entry = find_tied(ledger, record, &tie);
+	struct probe_link link;
+	struct probe_entry *entry = find_tied(journal, record, &link);
 	struct probe_result *result = entry ? &entry->result : NULL;
 	struct step_result *step;
 
-	if (!result || tie.index > result->step_nr)
+	if (!result || link.index > result->step_nr)
 		return -1;
-	step = tie.index < result->step_nr ?
-		       &result->step[tie.index] :
+	step = link.index < result->step_nr ?
+		       &result->step[link.index] :
 		       ARRAY_PUSH(result->step, result->step_nr,
 				  result->step_alloc);
 	if (TAKE_OVER(record, step_result_members, step) < 0 || !step->verb)
@@ -155,10 +165,11 @@ static int take_step(struct ledger *ledger, const struct record *record)
 	return 0;
 }
 
-static int take_verdict(struct ledger *ledger, const struct record *record)
+static int take_verdict(struct search_journal *journal,
+			const struct record *record)
 {
-	struct tie tie;
-	struct probe_entry *entry = find_tied(ledger, record, &tie);
+	struct probe_link link;
+	struct probe_entry *entry = find_tied(journal, record, &link);
 
 	if (!entry || entry->ended ||
 	    record_take(record, probe_result_members, &entry->result) < 0 ||
@@ -168,20 +179,21 @@ static int take_verdict(struct ledger *ledger, const struct record *record)
 		entry->result.reason = xstrdup("");
 	entry->ended = true;
 	entry->discarded = xstrdup_or_null(record_get(record, "discarded"));
-	ledger->builds += entry->result.builds;
-	ledger->runs += entry->result.runs;
-	ledger->elapsed = fmax(ledger->elapsed, tie.elapsed);
+	journal->builds += entry->result.builds;
+	journal->runs += entry->result.runs;
+	journal->elapsed = fmax(journal->elapsed, link.elapsed);
 	return 0;
 }
 
-static int take_void(struct ledger *ledger, const struct record *record)
+static int take_void(struct search_journal *journal,
+		     const struct record *record)
 {
-	struct tie tie;
+	struct probe_link link;
 
-	if (!find_tied(ledger, record, &tie))
+	if (!find_tied(journal, record, &link))
 		return -1;
-	for (size_t i = (size_t)tie.serial; i < ledger->probe_nr; i++) {
-		struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = (size_t)link.serial; i < journal->probe_nr; i++) {
+		struct probe_entry *entry = &journal->probe[i];
 
 		if (probe_entry_counts(entry) &&
 		    entry->result.verdict == VERDICT_BAD)
@@ -191,27 +203,35 @@ static int take_void(struct ledger *ledger, const struct record *record)
 	return 0;
 }
 
-static int take_stop(struct ledger *ledger, const struct record *record)
+static int take_stop(struct search_journal *journal,
+		     const struct record *record)
 {
-	int ret = TAKE_OVER(record, ledger_stop_members, &ledger->stop);
+	int ret = TAKE_OVER(record, search_result_members, &journal->result);
 
-	ledger->elapsed = fmax(ledger->elapsed, ledger->stop.elapsed);
-	ledger->first_live = ledger->probe_nr;
+	journal->elapsed = fmax(journal->elapsed, journal->result.elapsed);
+	journal->first_live = journal->probe_nr;
 	return ret;
 }
 
-int ledger_take_record(const struct record *record, void *data)
+int search_journal_take_record(const struct record *record, void *data)
 {
 	static const struct {
 		const char *type;
-		int (*take)(struct ledger *ledger, const struct record *record);
+		int (*take)(struct search_journal *journal,
+			    const struct record *record);
 	} types[] = {
-		{ "step", take_step },	     { "probe", take_probe },
-		{ "verdict", take_verdict }, { "mark", take_mark },
-		{ "unmark", take_mark },     { "start", take_start },
-		{ "ends", take_ends },	     { "recipe", take_recipe },
-		{ "tuning", take_tuning },   { "rev", take_rev },
-		{ "stop", take_stop },	     { "repair", take_repair },
+		{ "step", take_step },
+		{ "probe", take_probe },
+		{ "verdict", take_verdict },
+		{ "mark", take_mark },
+		{ "unmark", take_mark },
+		{ "start", take_start },
+		{ "ends", take_ends },
+		{ "recipe", take_recipe },
+		{ "tuning", take_search_options },
+		{ "rev", take_rev },
+		{ "stop", take_stop },
+		{ "repair", take_repair },
 		{ "void", take_void },
 	};
 
@@ -222,70 +242,71 @@ int ledger_take_record(const struct record *record, void *data)
 	return 0;
 }
 
-int ledger_open(struct ledger *ledger, const char *path)
+int search_journal_open(struct search_journal *journal, const char *path)
 {
-	memset(ledger, 0, sizeof(*ledger));
-	ledger->in_memory = !path;
+	memset(journal, 0, sizeof(*journal));
+	journal->in_memory = !path;
 	if (!path)
 		return 0;
-	journal_init(&ledger->journal, path);
-	return ledger_follow(ledger);
+	journal_init(&journal->file, path);
+	return search_journal_follow(journal);
 }
 
-int ledger_follow(struct ledger *ledger)
+int search_journal_follow(struct search_journal *journal)
 {
-	return journal_read(&ledger->journal, ledger_take_record, ledger);
+	return journal_read(&journal->file, search_journal_take_record,
+			    journal);
 }
 
 void probe_start_release(struct probe_start *start)
 {
-	members_release(ledger_probe_members, start);
+	members_release(probe_start_members, start);
 }
 
-void search_stop_release(struct search_stop *stop)
+void search_result_release(struct search_result *result)
 {
-	members_release(ledger_stop_members, stop);
-	memset(stop, 0, sizeof(*stop));
+	members_release(search_result_members, result);
+	memset(result, 0, sizeof(*result));
 }
 
-void ledger_release(struct ledger *ledger)
+void search_journal_release(struct search_journal *journal)
 {
-	journal_release(&ledger->journal);
-	members_release(ledger_start_members, &ledger->start);
-	members_release(ledger_ends_members, &ledger->original);
-	members_release(ledger_ends_members, &ledger->ends);
-	members_release(search_recipe_members, &ledger->recipe);
-	strset_release(&ledger->fingerprints);
-	strset_release(&ledger->rev_names);
-	oid_list_release(&ledger->rev_oids);
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		probe_start_release(&ledger->probe[i].start);
-		probe_result_release(&ledger->probe[i].result);
-		free(ledger->probe[i].discarded);
+	journal_release(&journal->file);
+	members_release(search_start_members, &journal->start);
+	members_release(search_ends_members, &journal->original);
+	members_release(search_ends_members, &journal->ends);
+	members_release(search_recipe_members, &journal->recipe);
+	strset_release(&journal->fingerprints);
+	strset_release(&journal->rev_names);
+	oid_list_release(&journal->rev_oids);
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		probe_start_release(&journal->probe[i].start);
+		probe_result_release(&journal->probe[i].result);
+		free(journal->probe[i].discarded);
 	}
-	free(ledger->probe);
-	free(ledger->repair);
-	mark_list_release(&ledger->marks);
-	search_stop_release(&ledger->stop);
-	memset(ledger, 0, sizeof(*ledger));
+	free(journal->probe);
+	free(journal->repair);
+	mark_list_release(&journal->marks);
+	search_result_release(&journal->result);
+	memset(journal, 0, sizeof(*journal));
 }
 
-bool ledger_is_over(const struct ledger *ledger)
+bool search_journal_is_over(const struct search_journal *journal)
 {
-	return ledger->stop.outcome >= OUTCOME_FOUND;
+	return journal->result.outcome >= OUTCOME_FOUND;
 }
 
-bool ledger_is_outdated(const struct ledger *ledger,
-			const struct probe_entry *entry)
+bool search_journal_is_outdated(const struct search_journal *journal,
+				const struct probe_entry *entry)
 {
-	return entry->recipe != ledger->current_recipe;
+	return entry->recipe != journal->current_recipe;
 }
 
-const struct probe_entry *ledger_last_probe(const struct ledger *ledger,
-					    const struct oid *commit)
+const struct probe_entry *search_journal_last_probe(
+	const struct search_journal *journal, const struct oid *commit)
 {
-	for (size_t i = ledger->probe_nr; i--;) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
 
 		if (probe_entry_counts(entry) &&
 		    oid_equal(&entry->start.commit, commit))
@@ -300,9 +321,9 @@ bool probe_entry_counts(const struct probe_entry *entry)
 	       entry->result.verdict != VERDICT_ABORT;
 }
 
-bool ledger_is_evidence(const struct ledger *ledger,
-			const struct probe_entry *entry)
+bool search_journal_is_evidence(const struct search_journal *journal,
+				const struct probe_entry *entry)
 {
 	return probe_entry_counts(entry) && !entry->start.manual &&
-	       !ledger_is_outdated(ledger, entry);
+	       !search_journal_is_outdated(journal, entry);
 }

@@ -58,7 +58,7 @@ struct search_recipe {
 extern const struct member search_recipe_members[];
 
 /* Options that a resumed search keeps. Zeroes are the defaults. */
-struct search_tuning {
+struct search_options {
 	uint64_t confirm, max_runs;
 	double confidence;
 	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup;
@@ -123,7 +123,7 @@ enum outcome {
 extern const char *const outcome_names[];
 
 /* How a command on the search ended. */
-struct search_stop {
+struct search_result {
 	enum outcome outcome;
 	uint64_t time;
 	double elapsed;
@@ -141,8 +141,8 @@ struct search_stop {
 	double ratio, ratio_low, ratio_high;
 };
 
-struct ledger {
-	struct journal journal;
+struct search_journal {
+	struct journal file;
 	bool in_memory; /* a lone probe's: nothing is written */
 
 	bool started;
@@ -151,7 +151,7 @@ struct ledger {
 	struct search_ends ends; /* the latest */
 	size_t probes_before_ends; /* how many were started before those */
 	struct search_recipe recipe; /* the latest */
-	struct search_tuning tuning;
+	struct search_options search_options;
 
 	struct strset fingerprints;
 	size_t current_recipe;
@@ -171,64 +171,70 @@ struct ledger {
 
 	uint64_t builds, runs;
 	double elapsed; /* wall time of all its commands so far */
-	struct search_stop stop; /* OUTCOME_OPEN while a command runs */
+	struct search_result result; /* OUTCOME_OPEN while a command runs */
 };
 
 /* Read the journal at `path`, which need not exist; NULL keeps it in memory. */
-int ledger_open(struct ledger *ledger, const char *path);
-void ledger_release(struct ledger *ledger);
+int search_journal_open(struct search_journal *journal, const char *path);
+void search_journal_release(struct search_journal *journal);
 
 /* Read what another process has appended since. */
-int ledger_follow(struct ledger *ledger);
+int search_journal_follow(struct search_journal *journal);
 
-bool ledger_is_over(const struct ledger *ledger);
+bool search_journal_is_over(const struct search_journal *journal);
 
 /* Whether the recipe has been edited since that probe, or an answer given. */
-bool ledger_is_outdated(const struct ledger *ledger,
-			const struct probe_entry *entry);
+bool search_journal_is_outdated(const struct search_journal *journal,
+				const struct probe_entry *entry);
 
 /* Whether it ended good, bad or skip, and was not discarded. */
 bool probe_entry_counts(const struct probe_entry *entry);
 
 /* Whether it counts, is a search's own, and was made with today's recipe. */
-bool ledger_is_evidence(const struct ledger *ledger,
-			const struct probe_entry *entry);
+bool search_journal_is_evidence(const struct search_journal *journal,
+				const struct probe_entry *entry);
 
 /* The latest probe of `commit` that counts, or NULL. */
-const struct probe_entry *ledger_last_probe(const struct ledger *ledger,
-					    const struct oid *commit);
+const struct probe_entry *search_journal_last_probe(
+	const struct search_journal *journal, const struct oid *commit);
 
-int ledger_put_start(struct ledger *ledger, const struct search_start *start);
-int ledger_put_ends(struct ledger *ledger, const struct search_ends *ends);
-int ledger_put_tuning(struct ledger *ledger,
-		      const struct search_tuning *tuning);
-int ledger_put_rev(struct ledger *ledger, const char *name,
-		   const struct oid *oid);
-int ledger_put_mark(struct ledger *ledger, const struct mark *mark, bool set);
-int ledger_put_repair(struct ledger *ledger,
-		      const struct search_repair *repair);
-int ledger_put_stop(struct ledger *ledger, const struct search_stop *stop);
+int search_journal_put_start(struct search_journal *journal,
+			     const struct search_start *start);
+int search_journal_put_ends(struct search_journal *journal,
+			    const struct search_ends *ends);
+int search_journal_put_options(struct search_journal *journal,
+			       const struct search_options *search_options);
+int search_journal_put_rev(struct search_journal *journal, const char *name,
+			   const struct oid *oid);
+int search_journal_put_mark(struct search_journal *journal,
+			    const struct mark *mark, bool set);
+int search_journal_put_repair(struct search_journal *journal,
+			      const struct search_repair *repair);
+int search_journal_put_result(struct search_journal *journal,
+			      const struct search_result *result);
 
 /* Each command that probes starts with this, be the recipe new or not. */
-int ledger_put_recipe(struct ledger *ledger,
-		      const struct search_recipe *recipe);
+int search_journal_put_recipe(struct search_journal *journal,
+			      const struct search_recipe *recipe);
 
 /* A probe: its start, which gets the next serial; its steps; its verdict. */
-int ledger_put_probe(struct ledger *ledger, struct probe_start *start);
-int ledger_put_step(struct ledger *ledger, uint64_t serial, size_t index,
-		    const struct step_result *step);
-int ledger_put_verdict(struct ledger *ledger, uint64_t serial,
-		       const struct probe_result *result, const char *discarded,
-		       double elapsed);
+int search_journal_put_probe(struct search_journal *journal,
+			     struct probe_start *start);
+int search_journal_put_step(struct search_journal *journal, uint64_t serial,
+			    size_t index, const struct step_result *step);
+int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
+			       const struct probe_result *result,
+			       const char *discarded, double elapsed);
 
 /* Discard each bad verdict so far that came after probe `serial`. */
-int ledger_put_void(struct ledger *ledger, uint64_t serial);
+int search_journal_put_void(struct search_journal *journal, uint64_t serial);
 
 /* Whether that step is news to the ledger. */
-bool ledger_lacks_step(const struct ledger *ledger, uint64_t serial,
-		       size_t index, const struct step_result *step);
+bool search_journal_lacks_step(const struct search_journal *journal,
+			       uint64_t serial, size_t index,
+			       const struct step_result *step);
 
 void probe_start_release(struct probe_start *start);
-void search_stop_release(struct search_stop *stop);
+void search_result_release(struct search_result *result);
 
 #endif /* STORE_SEARCH_JOURNAL_H */

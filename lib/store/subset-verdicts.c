@@ -19,36 +19,39 @@ static int take_fact(const struct record *record, void *known)
 	return 0;
 }
 
-int memo_open(struct memo *memo, const char *state_dir)
+int subset_verdicts_open(struct subset_verdicts *verdicts,
+			 const char *state_dir)
 {
-	init_journal(&memo->journal, state_dir);
-	return journal_read(&memo->journal, take_fact, &memo->known);
+	init_journal(&verdicts->journal, state_dir);
+	return journal_read(&verdicts->journal, take_fact, &verdicts->known);
 }
 
-void memo_release(struct memo *memo)
+void subset_verdicts_release(struct subset_verdicts *verdicts)
 {
-	journal_release(&memo->journal);
-	strset_release(&memo->known);
+	journal_release(&verdicts->journal);
+	strset_release(&verdicts->known);
 }
 
-int memo_put(struct memo *memo, const struct digest *fact)
+int subset_verdicts_put(struct subset_verdicts *verdicts,
+			const struct digest *fact)
 {
 	struct record record;
 	int ret;
 
 	record_init(&record, "fact");
 	record_add(&record, "digest", fact->hex);
-	ret = journal_append(&memo->journal, &record);
+	ret = journal_append(&verdicts->journal, &record);
 	record_release(&record);
 	return ret;
 }
 
-bool memo_has(const struct memo *memo, const struct digest *fact)
+bool subset_verdicts_has(const struct subset_verdicts *verdicts,
+			 const struct digest *fact)
 {
-	return strset_contains(&memo->known, fact->hex);
+	return strset_contains(&verdicts->known, fact->hex);
 }
 
-int memo_remove(const char *state_dir)
+int subset_verdicts_remove(const char *state_dir)
 {
 	struct journal journal;
 	int ret;

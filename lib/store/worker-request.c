@@ -3,85 +3,88 @@
 #include "base/message.h"
 #include "store/worker-request.h"
 
-static const struct member errand_members[] = {
-	MEMBER("top", struct errand, top, MEMBER_STRING),
-	MEMBER("state_dir", struct errand, state_dir, MEMBER_STRING),
-	MEMBER("checks_out", struct errand, checks_out, MEMBER_BOOL),
-	MEMBER("log_dir", struct errand, log_dir, MEMBER_STRING),
-	MEMBER("copy_dir", struct errand, copy_dir, MEMBER_STRING),
-	MEMBER("worker", struct errand, worker, MEMBER_COUNT),
-	MEMBER("verbose", struct errand, verbose, MEMBER_BOOL),
-	MEMBER("no_cache", struct errand, no_cache, MEMBER_BOOL),
-	MEMBER("launched", struct errand, launched, MEMBER_BOOL),
-	MEMBER("rev_names", struct errand, rev_names, MEMBER_STRINGS),
-	MEMBER("rev_oids", struct errand, rev_oids, MEMBER_OIDS),
-	MEMBER("serial", struct errand, serial, MEMBER_COUNT),
-	MEMBER("commit", struct errand, commit, MEMBER_OID),
-	MEMBER("fresh", struct errand, fresh, MEMBER_BOOL),
-	MEMBER("modified", struct errand, modified, MEMBER_BOOL),
-	MEMBER("judges_picks", struct errand, judges_picks, MEMBER_BOOL),
-	MEMBER("input", struct errand, input, MEMBER_STRING),
-	MEMBER("picks", struct errand, picks, MEMBER_OIDS),
+static const struct member worker_request_members[] = {
+	MEMBER("top", struct worker_request, top, MEMBER_STRING),
+	MEMBER("state_dir", struct worker_request, state_dir, MEMBER_STRING),
+	MEMBER("checks_out", struct worker_request, checks_out, MEMBER_BOOL),
+	MEMBER("log_dir", struct worker_request, log_dir, MEMBER_STRING),
+	MEMBER("copy_dir", struct worker_request, copy_dir, MEMBER_STRING),
+	MEMBER("worker", struct worker_request, worker, MEMBER_COUNT),
+	MEMBER("verbose", struct worker_request, verbose, MEMBER_BOOL),
+	MEMBER("no_cache", struct worker_request, no_cache, MEMBER_BOOL),
+	MEMBER("launched", struct worker_request, launched, MEMBER_BOOL),
+	MEMBER("rev_names", struct worker_request, rev_names, MEMBER_STRINGS),
+	MEMBER("rev_oids", struct worker_request, rev_oids, MEMBER_OIDS),
+	MEMBER("serial", struct worker_request, serial, MEMBER_COUNT),
+	MEMBER("commit", struct worker_request, commit, MEMBER_OID),
+	MEMBER("fresh", struct worker_request, fresh, MEMBER_BOOL),
+	MEMBER("modified", struct worker_request, modified, MEMBER_BOOL),
+	MEMBER("judges_picks", struct worker_request, judges_picks,
+	       MEMBER_BOOL),
+	MEMBER("input", struct worker_request, input, MEMBER_STRING),
+	MEMBER("picks", struct worker_request, picks, MEMBER_OIDS),
 	MEMBER_END,
 };
 
-int errand_write(const char *path, const struct errand *errand)
+int worker_request_write(const char *path, const struct worker_request *request)
 {
 	struct journal journal;
 	int ret;
 
 	journal_init(&journal, path);
 	ret = journal_put(&journal, "recipe", search_recipe_members,
-			  &errand->recipe);
+			  &request->recipe);
 	if (!ret)
-		ret = journal_put(&journal, "errand", errand_members, errand);
+		ret = journal_put(&journal, "errand", worker_request_members,
+				  request);
 	journal_release(&journal);
 	return ret;
 }
 
 static int take_record(const struct record *record, void *data)
 {
-	struct errand *errand = data;
+	struct worker_request *request = data;
 
 	if (record_is(record, "recipe"))
 		return record_take(record, search_recipe_members,
-				   &errand->recipe);
-	return record_take(record, errand_members, errand);
+				   &request->recipe);
+	return record_take(record, worker_request_members, request);
 }
 
-int errand_read(const char *path, struct errand *errand)
+int worker_request_read(const char *path, struct worker_request *request)
 {
 	struct journal journal;
 	int ret;
 
 	journal_init(&journal, path);
-	ret = journal_read(&journal, take_record, errand);
+	ret = journal_read(&journal, take_record, request);
 	journal_release(&journal);
-	if (!ret && (!errand->top || !errand->state_dir || !errand->log_dir ||
-		     errand->rev_names.nr != errand->rev_oids.nr)) {
+	if (!ret &&
+	    (!request->top || !request->state_dir || !request->log_dir ||
+	     request->rev_names.nr != request->rev_oids.nr)) {
 		ret = error("there is no errand at '%s'", path);
 		hint("every node must see the repository at the same path");
 	}
 	return ret;
 }
 
-void errand_release(struct errand *errand)
+void worker_request_release(struct worker_request *request)
 {
-	members_release(search_recipe_members, &errand->recipe);
-	members_release(errand_members, errand);
+	members_release(search_recipe_members, &request->recipe);
+	members_release(worker_request_members, request);
 }
 
-char *errand_dir(const char *state_dir)
+char *worker_request_dir(const char *state_dir)
 {
 	return path_join(state_dir, "errands");
 }
 
-char *errand_path(const char *dir, uint64_t serial)
+char *request_path(const char *dir, uint64_t serial)
 {
 	return xstrfmt("%s/%" PRIu64, dir, serial);
 }
 
-char *errand_record_path(const char *dir, uint64_t serial)
+char *worker_request_record_path(const char *dir, uint64_t serial)
 {
 	return xstrfmt("%s/%" PRIu64 ".record", dir, serial);
 }

@@ -9,7 +9,7 @@
  * keeps each run in a ledger of its own, beside that file. Functions return 0,
  * or -1 after an error message. Zeroes are an empty errand.
  */
-struct errand {
+struct worker_request {
 	char *top; /* of the tree to work in */
 	char *state_dir; /* of that tree, for this worker alone */
 	bool checks_out;
@@ -30,13 +30,14 @@ struct errand {
 	struct oid_list picks;
 };
 
-int errand_write(const char *path, const struct errand *errand);
-int errand_read(const char *path, struct errand *errand);
-void errand_release(struct errand *errand);
+int worker_request_write(const char *path,
+			 const struct worker_request *request);
+int worker_request_read(const char *path, struct worker_request *request);
+void worker_request_release(struct worker_request *request);
 
 /* The paths, to be freed, of the errands' directory and of what is in it. */
-char *errand_dir(const char *state_dir);
-char *errand_path(const char *dir, uint64_t serial);
-char *errand_record_path(const char *dir, uint64_t serial);
+char *worker_request_dir(const char *state_dir);
+char *request_path(const char *dir, uint64_t serial);
+char *worker_request_record_path(const char *dir, uint64_t serial);
 
 #endif /* STORE_WORKER_REQUEST_H */

@@ -11,14 +11,14 @@
 static size_t subject(const struct walker *walker,
 		      const struct probe_entry *entry)
 {
-	return revs_find(&walker->range, &entry->start.commit);
+	return commit_range_find(&walker->range, &entry->start.commit);
 }
 
 static void observe(struct walker *walker, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
 
-	if (ledger_is_evidence(&walker->session->ledger, entry))
+	if (search_journal_is_evidence(&walker->session->journal, entry))
 		walk_observe(&walker->walk, subject(walker, entry),
 			     result->verdict,
 			     result->has_value ? result->value : NAN);
@@ -27,36 +27,36 @@ static void observe(struct walker *walker, const struct probe_entry *entry)
 /* Runs made for refining are left out, so that the same changes come back. */
 void walker_recall(struct walker *walker)
 {
-	const struct ledger *ledger = &walker->session->ledger;
+	const struct search_journal *journal = &walker->session->journal;
 
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		if (!strcmp(ledger->probe[i].start.purpose, PURPOSE_WALK))
-			observe(walker, &ledger->probe[i]);
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (!strcmp(journal->probe[i].start.purpose, PURPOSE_WALK))
+			observe(walker, &journal->probe[i]);
 	}
 }
 
 void walker_adopt(struct walker *walker, size_t commit)
 {
-	const struct ledger *ledger = &walker->session->ledger;
+	const struct search_journal *journal = &walker->session->journal;
 
 	if (commit == NO_COMMIT || !walk_add(&walker->walk, commit))
 		return;
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		if (subject(walker, &ledger->probe[i]) == commit)
-			observe(walker, &ledger->probe[i]);
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (subject(walker, &journal->probe[i]) == commit)
+			observe(walker, &journal->probe[i]);
 	}
 }
 
 static int start_probe(struct walker *walker, size_t slot, size_t commit)
 {
 	struct probe_start start = {
-		.commit = revs_oid(&walker->range, commit),
+		.commit = commit_range_oid(&walker->range, commit),
 		.purpose = xstrdup(PURPOSE_WALK),
 		.repeat = true, /* if the slot holds that build */
 	};
 	int ret;
 
-	revs_set_places(&walker->range, &start);
+	commit_range_set_places(&walker->range, &start);
 	ret = event_stop_signal() ?
 		      -1 :
 		      pool_start(&walker->pool, slot, &start, NULL);
@@ -73,7 +73,7 @@ static int fill_slots(struct walker *walker)
 	int ret = 0;
 
 	for (size_t i = 0; i < jobs; i++) {
-		size_t held = revs_find(&walker->range, &real[i].held);
+		size_t held = commit_range_find(&walker->range, &real[i].held);
 
 		slots[i].busy = real[i].busy || walk_wants(&walker->walk, held);
 		slots[i].commit = held;
@@ -99,7 +99,7 @@ static int await_probe(struct walker *walker)
 	return 0;
 }
 
-int walker_survey(struct walker *walker)
+int walker_probe_stops(struct walker *walker)
 {
 	do {
 		if (fill_slots(walker) < 0 ||
@@ -123,12 +123,12 @@ bool walker_can_refine(const struct walker *walker,
 
 char *walker_name(const struct walker *walker, const struct walk_change *change)
 {
-	struct chart_change shown = { .commits = 0 };
+	struct walk_report_change shown = { .commits = 0 };
 	struct strbuf name = STRBUF_INIT;
 
 	walker_describe(walker, change, &shown);
-	chart_add_change(&name, walker->session->repo, &shown,
-			 walker_measures_time(walker));
+	walk_report_add_change(&name, walker->session->repo, &shown,
+			       walker_measures_time(walker));
 	return strbuf_detach(&name);
 }
 
@@ -199,23 +199,23 @@ void walker_rank(struct walker *walker)
 		      sizeof(*walker->finding), by_rank);
 }
 
-struct chart_row walker_row(const struct walker *walker, size_t commit)
+struct walk_report_row walker_row(const struct walker *walker, size_t commit)
 {
 	const struct walk_stop *stop = walk_find(&walker->walk, commit);
-	struct chart_row row = {
-		.commit = revs_oid(&walker->range, commit),
+	struct walk_report_row row = {
+		.commit = commit_range_oid(&walker->range, commit),
 		.verdict = stop->verdict,
 		.runs = stop->runs,
 		.value = walk_value(stop),
 	};
 
-	row.place = revs_place(&walker->range, &row.commit);
+	row.place = commit_range_place(&walker->range, &row.commit);
 	return row;
 }
 
 void walker_describe(const struct walker *walker,
 		     const struct walk_change *change,
-		     struct chart_change *shown)
+		     struct walk_report_change *shown)
 {
 	shown->from = walker_row(walker, change->from);
 	shown->to = walker_row(walker, change->to);
@@ -230,11 +230,11 @@ void walker_describe(const struct walker *walker,
 
 bool walker_measures_time(const struct walker *walker)
 {
-	const struct ledger *ledger = &walker->session->ledger;
+	const struct search_journal *journal = &walker->session->journal;
 
-	for (size_t i = ledger->probe_nr; i--;) {
-		if (ledger->probe[i].result.has_value)
-			return ledger->probe[i].result.value_is_time;
+	for (size_t i = journal->probe_nr; i--;) {
+		if (journal->probe[i].result.has_value)
+			return journal->probe[i].result.value_is_time;
 	}
 	return false;
 }

@@ -11,11 +11,11 @@
  */
 #define WORTH_A_SEARCH 0.02
 
-static int hunt_down(struct walker *walker, struct finding *finding)
+static int run_search(struct walker *walker, struct finding *finding)
 {
 	const struct walk_change *change = &finding->change;
 	struct side_search side = {
-		.ends.bad = revs_oid(&walker->range, change->to),
+		.ends.bad = commit_range_oid(&walker->range, change->to),
 		.first_parent = walker->options->first_parent,
 		.inverted = change->of_verdict &&
 			    change->verdict == VERDICT_GOOD,
@@ -23,9 +23,9 @@ static int hunt_down(struct walker *walker, struct finding *finding)
 	int ret;
 
 	for (size_t i = 0; i < change->neighbour_nr; i++)
-		revs_push(&walker->range, change->neighbour[i],
-			  &side.ends.good);
-	ret = hunt_side(&walker->pool, &side, &finding->refined);
+		commit_range_push(&walker->range, change->neighbour[i],
+				  &side.ends.good);
+	ret = side_search_run(&walker->pool, &side, &finding->refined);
 	oid_list_release(&side.ends.good);
 	return ret;
 }
@@ -34,16 +34,16 @@ static int hunt_down(struct walker *walker, struct finding *finding)
 static size_t stop_around(struct walker *walker,
 			  const struct oid_list *candidates)
 {
-	const struct revs *range = &walker->range;
+	const struct commit_range *range = &walker->range;
 	size_t commit = NO_COMMIT;
 	const uint32_t *p;
 
 	for (size_t i = 0; i < candidates->nr; i++) {
-		commit = revs_find(range, &candidates->v[i]);
+		commit = commit_range_find(range, &candidates->v[i]);
 		if (commit == NO_COMMIT)
 			continue;
 		for_each_parent (p, &range->graph, commit) {
-			const struct oid parent = revs_oid(range, *p);
+			const struct oid parent = commit_range_oid(range, *p);
 
 			if (!oid_list_contains(candidates, &parent))
 				walker_adopt(walker, *p);
@@ -80,7 +80,7 @@ static size_t neighbour_like(const struct walk *walk,
 static void close_in(struct walker *walker, struct finding *finding,
 		     size_t culprit)
 {
-	const struct search_stop *refined = &finding->refined;
+	const struct search_result *refined = &finding->refined;
 	struct walk_change *change = &finding->change, near;
 
 	if (!walk_change_at(&walker->walk, culprit, &near)) {
@@ -103,7 +103,7 @@ static int follow_up(struct walker *walker, struct finding *finding)
 
 	if (culprit == NO_COMMIT)
 		return 0;
-	if (walker_survey(walker) < 0)
+	if (walker_probe_stops(walker) < 0)
 		return -1;
 	close_in(walker, finding, culprit);
 	return 0;
@@ -120,7 +120,7 @@ static int refine(struct walker *walker, struct finding *finding,
 		return 0;
 	}
 	note("refining %s", name);
-	if (hunt_down(walker, finding) < 0)
+	if (run_search(walker, finding) < 0)
 		return -1;
 	outcome = finding->refined.outcome;
 	if (outcome == OUTCOME_FOUND || outcome == OUTCOME_NARROWED)

@@ -13,7 +13,7 @@
 
 struct finding {
 	struct walk_change change;
-	struct search_stop refined; /* OUTCOME_OPEN if it was not */
+	struct search_result refined; /* OUTCOME_OPEN if it was not */
 	bool dropped;
 
 	/* Its `to` and `commits` before refining moved it. */
@@ -24,7 +24,7 @@ struct walker {
 	struct session *session;
 	const struct walk_options *options;
 	struct pool pool;
-	struct revs range;
+	struct commit_range range;
 	struct walk walk;
 
 	struct finding *finding;
@@ -40,7 +40,7 @@ void walker_recall(struct walker *walker);
 void walker_adopt(struct walker *walker, size_t commit);
 
 /* Probe until no stop needs another run. */
-int walker_survey(struct walker *walker);
+int walker_probe_stops(struct walker *walker);
 
 /* Add the changes not yet found: of verdict, or of a size from `least` on. */
 void walker_look(struct walker *walker, double least);
@@ -59,8 +59,8 @@ char *walker_name(const struct walker *walker,
 /* What the reports say of a change, but for `refined`, and of a stop. */
 void walker_describe(const struct walker *walker,
 		     const struct walk_change *change,
-		     struct chart_change *shown);
-struct chart_row walker_row(const struct walker *walker, size_t commit);
+		     struct walk_report_change *shown);
+struct walk_report_row walker_row(const struct walker *walker, size_t commit);
 
 /* Whether the values are durations. */
 bool walker_measures_time(const struct walker *walker);

@@ -13,7 +13,7 @@ static const char *bad_word(const struct walk_options *options)
 static int check_alone(const struct session *session,
 		       const struct walk_options *options)
 {
-	const struct search_start *start = &session->ledger.start;
+	const struct search_start *start = &session->journal.start;
 
 	if (session->bisection.open) {
 		error("a bisection is open in this work tree");
@@ -22,7 +22,7 @@ static int check_alone(const struct session *session,
 	}
 	if (session_require_kind(session, SEARCH_WALK) < 0)
 		return -1;
-	if (!session->ledger.started ||
+	if (!session->journal.started ||
 	    (strvec_equal(&start->good_words, &options->good) &&
 	     !strcmp(start->bad_word, bad_word(options)) &&
 	     start->first_parent == options->first_parent))
@@ -45,7 +45,7 @@ static int resolve(struct session *session, const char *name, struct oid *oid)
 static int load_range(struct walker *walker, struct search_ends *ends)
 {
 	const struct walk_options *options = walker->options;
-	const struct revs_query query = {
+	const struct commit_range_query query = {
 		.ends = ends, .first_parent = options->first_parent
 	};
 
@@ -58,11 +58,13 @@ static int load_range(struct walker *walker, struct search_ends *ends)
 			return -1;
 		oid_list_add(&ends->good, &good);
 	}
-	if (revs_load(&walker->range, walker->session->repo, &query) < 0)
+	if (commit_range_load(&walker->range, walker->session->repo, &query) <
+	    0)
 		return -1;
 	ends->commits = walker->range.inside;
 	for (size_t i = 0; i < ends->good.nr; i++) {
-		if (revs_find(&walker->range, &ends->good.v[i]) == NO_COMMIT)
+		if (commit_range_find(&walker->range, &ends->good.v[i]) ==
+		    NO_COMMIT)
 			note("%.*s does not border the range, so the walk starts where their histories meet",
 			     OID_SHORT, ends->good.v[i].hex);
 	}
@@ -76,7 +78,7 @@ static int add_named_stop(struct walker *walker, const char *name)
 
 	if (resolve(walker->session, name, &oid) < 0)
 		return -1;
-	commit = revs_find(&walker->range, &oid);
+	commit = commit_range_find(&walker->range, &oid);
 	if (commit == NO_COMMIT) {
 		error("'%s' is not between the ends of the walk", name);
 		hint("widen --good and --bad%s, or take it out of --commits",
@@ -114,13 +116,13 @@ static struct pool_options choose_place(const struct walker *walker)
 			session->recipe.has_open_measure;
 	struct pool_options where =
 		placement_pool(&walker->options->placement,
-			       compares || session->ledger.start.worktree);
+			       compares || session->journal.start.worktree);
 
 	where.pairs = compares;
 	return where;
 }
 
-static int start_ledger(struct walker *walker, bool worktree)
+static int start_journal(struct walker *walker, bool worktree)
 {
 	const struct walk_options *options = walker->options;
 	struct search_start start = {
@@ -136,23 +138,25 @@ static int start_ledger(struct walker *walker, bool worktree)
 	return ret;
 }
 
-static int open_ledger(struct walker *walker, const struct search_ends *ends,
-		       bool worktree)
+static int open_journal(struct walker *walker, const struct search_ends *ends,
+			bool worktree)
 {
 	struct session *session = walker->session;
-	struct ledger *ledger = &session->ledger;
-	size_t known_recipe = ledger->current_recipe;
+	struct search_journal *journal = &session->journal;
+	size_t known_recipe = journal->current_recipe;
 
-	if ((!ledger->started && start_ledger(walker, worktree) < 0) ||
+	if ((!journal->started && start_journal(walker, worktree) < 0) ||
 	    session_resume(session) < 0 ||
-	    (!ledger->ends.good.nr && ledger_put_ends(ledger, ends) < 0))
+	    (!journal->ends.good.nr &&
+	     search_journal_put_ends(journal, ends) < 0))
 		return -1;
-	if (ledger->probe_nr)
+	if (journal->probe_nr)
 		note("going on with the open walk%s",
-		     known_recipe == ledger->current_recipe ?
+		     known_recipe == journal->current_recipe ?
 			     "" :
 			     "; the recipe has changed, so each commit is probed again");
-	return ledger_put_tuning(ledger, &walker->options->tuning);
+	return search_journal_put_options(journal,
+					  &walker->options->search_options);
 }
 
 /* Everything that can be refused is, before anything is changed. */
@@ -169,7 +173,7 @@ static int take_up(struct walker *walker)
 	    !load_range(walker, &ends) && !choose_stops(walker) &&
 	    (worktree ||
 	     !tree_claim(&session->tree, walker->options->placement.autostash)))
-		ret = open_ledger(walker, &ends, worktree);
+		ret = open_journal(walker, &ends, worktree);
 	if (!ret)
 		pool_init(&walker->pool, session, &where);
 	oid_list_release(&ends.good);
@@ -180,7 +184,7 @@ static int find_changes(struct walker *walker)
 {
 	note("walking %zu commits, ends included", walker->walk.nr);
 	walker_recall(walker);
-	if (walker_survey(walker) < 0)
+	if (walker_probe_stops(walker) < 0)
 		return -1;
 	walker_look(walker, 0);
 	walker_rank(walker);
@@ -190,22 +194,22 @@ static int find_changes(struct walker *walker)
 	return 0;
 }
 
-static void fill_chart(struct walker *walker, struct chart *chart)
+static void fill_report(struct walker *walker, struct walk_report *report)
 {
-	chart->is_time = walker_measures_time(walker);
+	report->is_time = walker_measures_time(walker);
 	for (size_t c = walker->range.graph.nr; c--;) {
 		if (walk_find(&walker->walk, c))
-			*ARRAY_PUSH(chart->row, chart->row_nr,
-				    chart->row_alloc) = walker_row(walker, c);
+			*ARRAY_PUSH(report->row, report->row_nr,
+				    report->row_alloc) = walker_row(walker, c);
 	}
 	for (size_t i = 0; i < walker->finding_nr; i++) {
 		struct finding *finding = &walker->finding[i];
-		struct chart_change *change;
+		struct walk_report_change *change;
 
 		if (finding->dropped)
 			continue;
-		change = ARRAY_PUSH(chart->change, chart->change_nr,
-				    chart->change_alloc);
+		change = ARRAY_PUSH(report->change, report->change_nr,
+				    report->change_alloc);
 		walker_describe(walker, &finding->change, change);
 		change->refined = finding->refined;
 		memset(&finding->refined, 0, sizeof(finding->refined));
@@ -213,27 +217,27 @@ static void fill_chart(struct walker *walker, struct chart *chart)
 }
 
 static void describe_nothing(const struct walker *walker,
-			     const struct chart *chart,
-			     struct search_stop *stop)
+			     const struct walk_report *report,
+			     struct search_result *stop)
 {
 	size_t skips = 0;
 
-	for (size_t i = 0; i < chart->row_nr; i++)
-		skips += chart->row[i].verdict == VERDICT_SKIP;
+	for (size_t i = 0; i < report->row_nr; i++)
+		skips += report->row[i].verdict == VERDICT_SKIP;
 	stop->outcome = OUTCOME_NO_TRANSITION;
 	if (walker->finding_nr && walker->options->refine) {
 		stop->outcome = OUTCOME_UNCONFIRMED;
 		stop->reason = xstrdup("no change: refining confirmed none");
-	} else if (chart->row_nr - skips < 2) {
+	} else if (report->row_nr - skips < 2) {
 		stop->reason = xstrfmt(
 			"nothing to compare: %zu of the %zu commits are skipped",
-			skips, chart->row_nr);
+			skips, report->row_nr);
 	} else {
 		stop->reason = xstrfmt(
 			"no change among the %zu commits that were judged%s",
-			chart->row_nr - skips,
+			report->row_nr - skips,
 			walker->walk.noisy ? ", beyond the noise" : "");
-		if (walker->walk.noisy && chart->row_nr > 2)
+		if (walker->walk.noisy && report->row_nr > 2)
 			strvec_push(
 				&stop->hints,
 				"a slow creep shows in the plot, and stands out with fewer --steps");
@@ -241,45 +245,45 @@ static void describe_nothing(const struct walker *walker,
 }
 
 static void describe_changes(const struct walker *walker,
-			     const struct chart *chart,
-			     struct search_stop *stop)
+			     const struct walk_report *report,
+			     struct search_result *stop)
 {
 	bool wide = false;
 
 	stop->outcome = OUTCOME_FOUND;
-	stop->reason = xstrfmt("%zu change%s", chart->change_nr,
-			       plural(chart->change_nr));
-	for (size_t i = 0; i < chart->change_nr; i++) {
+	stop->reason = xstrfmt("%zu change%s", report->change_nr,
+			       plural(report->change_nr));
+	for (size_t i = 0; i < report->change_nr; i++) {
 		struct strbuf line = STRBUF_INIT;
 
-		chart_add_change(&line, walker->session->repo,
-				 &chart->change[i], chart->is_time);
+		walk_report_add_change(&line, walker->session->repo,
+				       &report->change[i], report->is_time);
 		strvec_take(&stop->details, strbuf_detach(&line));
-		wide |= chart->change[i].commits > 1;
+		wide |= report->change[i].commits > 1;
 	}
 	if (wide && !walker->options->refine)
 		strvec_push(&stop->hints,
 			    "--refine bisects each change down to its commit");
 }
 
-static int conclude(struct walker *walker, struct chart *chart)
+static int conclude(struct walker *walker, struct walk_report *report)
 {
-	struct search_stop stop = { .outcome = OUTCOME_OPEN };
+	struct search_result stop = { .outcome = OUTCOME_OPEN };
 	int ret;
 
-	fill_chart(walker, chart);
-	if (chart->change_nr)
-		describe_changes(walker, chart, &stop);
+	fill_report(walker, report);
+	if (report->change_nr)
+		describe_changes(walker, report, &stop);
 	else
-		describe_nothing(walker, chart, &stop);
-	ret = session_stop(walker->session, &stop);
-	search_stop_release(&stop);
+		describe_nothing(walker, report, &stop);
+	ret = session_put_result(walker->session, &stop);
+	search_result_release(&stop);
 	return ret < 0 ? -1 :
 			 session_close_search(walker->session, TREE_GO_HOME);
 }
 
 int walk_run(struct session *session, const struct walk_options *options,
-	     struct chart *chart)
+	     struct walk_report *report)
 {
 	struct walker walker = { .session = session, .options = options };
 	int ret = take_up(&walker) < 0 ? -1 : find_changes(&walker);
@@ -287,13 +291,13 @@ int walk_run(struct session *session, const struct walk_options *options,
 	if (pool_release(&walker.pool) < 0)
 		ret = -1;
 	if (!ret)
-		ret = conclude(&walker, chart);
+		ret = conclude(&walker, report);
 	for (size_t i = 0; i < walker.finding_nr; i++) {
 		walk_change_release(&walker.finding[i].change);
-		search_stop_release(&walker.finding[i].refined);
+		search_result_release(&walker.finding[i].refined);
 	}
 	free(walker.finding);
 	walk_release(&walker.walk);
-	revs_release(&walker.range);
+	commit_range_release(&walker.range);
 	return ret;
 }

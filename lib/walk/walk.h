@@ -11,7 +11,7 @@ struct walk_options {
 	struct strvec commits; /* with neither, all are probed */
 	bool refine, first_parent;
 	struct placement placement;
-	struct search_tuning tuning; /* for `refine` */
+	struct search_options search_options; /* for `refine` */
 };
 
 /*
@@ -20,6 +20,6 @@ struct walk_options {
  * or -1 after a message.
  */
 int walk_run(struct session *session, const struct walk_options *options,
-	     struct chart *chart);
+	     struct walk_report *report);
 
 #endif /* WALK_WALK_H */

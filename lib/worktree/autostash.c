@@ -8,12 +8,12 @@
 #include "worktree/save-changes.h"
 
 /* "git stash create" would refuse files that are only intended to be added. */
-static int make_commit(struct site *site, const struct oid *head,
+static int make_commit(struct subrepo *subrepo, const struct oid *head,
 		       struct oid *stash)
 {
 	struct oid staged, files, index_commit;
-	struct workdir dir;
-	char *index = site_scratch_index(site, true, &dir);
+	struct work_tree dir;
+	char *index = subrepo_scratch_index(subrepo, true, &dir);
 	int ret = 0;
 
 	if (!index || index_write_tree(&dir, &staged) < 0 ||
@@ -21,7 +21,7 @@ static int make_commit(struct site *site, const struct oid *head,
 	    stash_commit_tree(&dir, &staged, head, NULL, &index_commit) < 0 ||
 	    stash_commit_tree(&dir, &files, head, &index_commit, stash) < 0)
 		ret = -1;
-	files_remove_scratch(site->tree);
+	files_remove_scratch(subrepo->tree);
 	free(index);
 	return ret;
 }
@@ -41,7 +41,7 @@ static int note_deleted(struct tree *tree, const char *path, uint64_t stash)
 	return undo_save(tree, undo);
 }
 
-static int move_files(struct site *site, const struct changes *changes,
+static int move_files(struct subrepo *subrepo, const struct changes *changes,
 		      uint64_t stash)
 {
 	struct strset dirs = STRSET_INIT;
@@ -50,8 +50,8 @@ static int move_files(struct site *site, const struct changes *changes,
 
 	for (size_t i = 0; !ret && i < changes->nr; i++) {
 		const struct change *change = &changes->v[i];
-		char *path = site_path(site, change->path);
-		mode_t mode = files_stat(site->tree, path).st_mode;
+		char *path = subrepo_path(subrepo, change->path);
+		mode_t mode = files_stat(subrepo->tree, path).st_mode;
 
 		if (change->from.mode == MODE_GITLINK ||
 		    paths_cover(&dirs, path))
@@ -59,50 +59,51 @@ static int move_files(struct site *site, const struct changes *changes,
 		else if (mode)
 			strvec_push(&present, path);
 		else
-			ret = note_deleted(site->tree, path, stash);
+			ret = note_deleted(subrepo->tree, path, stash);
 		if (S_ISDIR(mode))
 			strset_add(&dirs, path);
 		free(path);
 	}
 	if (!ret)
-		ret = aside_move(site->tree, UNDO_STASHED, stash, &present);
+		ret = aside_move(subrepo->tree, UNDO_STASHED, stash, &present);
 	strvec_release(&present);
 	strset_release(&dirs);
 	return ret;
 }
 
-int autostash_push(struct site *site, const struct work_status *status)
+int autostash_push(struct subrepo *subrepo, const struct work_status *status)
 {
 	const struct changes *changes = &status->changes;
 	struct undo *undo;
 	struct oid stash;
 
-	if (make_commit(site, &status->head, &stash) < 0)
+	if (make_commit(subrepo, &status->head, &stash) < 0)
 		return -1;
-	undo = undo_new(UNDO_STASH, site->prefix);
+	undo = undo_new(UNDO_STASH, subrepo->prefix);
 	undo->commit = stash;
 	undo->other = status->head;
 	for (size_t i = 0; i < changes->nr; i++) {
 		if (changes->v[i].intent_to_add)
 			strvec_push(&undo->paths, changes->v[i].path);
 	}
-	if (undo_save(site->tree, undo) < 0 || undo_sync(site->tree) < 0 ||
-	    stash_hold(&site->dir, &stash) < 0 ||
-	    move_files(site, changes, undo->id) < 0 ||
-	    settle_restore(site, changes) < 0)
+	if (undo_save(subrepo->tree, undo) < 0 ||
+	    undo_sync(subrepo->tree) < 0 ||
+	    stash_hold(&subrepo->dir, &stash) < 0 ||
+	    move_files(subrepo, changes, undo->id) < 0 ||
+	    restore_tracked_paths(subrepo, changes) < 0)
 		return -1;
 	undo->complete = true;
-	if (undo_save(site->tree, undo) < 0)
+	if (undo_save(subrepo->tree, undo) < 0)
 		return -1;
 	note("your changes%s%s are stashed until the search ends, as " STASH_REF_PREFIX
 	     "%s",
-	     *site->prefix ? " in " : "", site->prefix, stash.hex);
+	     *subrepo->prefix ? " in " : "", subrepo->prefix, stash.hex);
 	return 0;
 }
 
 /* A stash on its way back. Paths are from the outermost top. */
 struct unstash {
-	struct site site;
+	struct subrepo subrepo;
 	struct undo *stash;
 	struct work_status status;
 	struct strset modified; /* on disk, against the index */
@@ -113,25 +114,25 @@ struct unstash {
 static int look_around(struct unstash *un)
 {
 	struct index_list list = { 0 };
-	int ret = work_status_read(&un->site.dir, &un->status);
+	int ret = work_status_read(&un->subrepo.dir, &un->status);
 
 	if (!ret)
-		ret = index_list_read(&un->site.dir, &list, NULL);
+		ret = index_list_read(&un->subrepo.dir, &list, NULL);
 	for (size_t i = 0; i < un->status.changes.nr; i++) {
 		if (un->status.changes.v[i].unstaged)
-			site_add_path(&un->site, &un->modified,
-				      un->status.changes.v[i].path);
+			subrepo_add_path(&un->subrepo, &un->modified,
+					 un->status.changes.v[i].path);
 	}
 	for (size_t i = 0; i < list.nr; i++)
-		site_add_path(&un->site, &un->tracked, list.v[i].path);
+		subrepo_add_path(&un->subrepo, &un->tracked, list.v[i].path);
 	index_list_release(&list);
-	return ret < 0 ? -1 : files_next_time(un->site.tree, &un->now);
+	return ret < 0 ? -1 : files_next_time(un->subrepo.tree, &un->now);
 }
 
 /* Make way for the user's version; git has only what is tracked and clean. */
 static int vacate(const struct unstash *un, const char *path)
 {
-	const struct tree *tree = un->site.tree;
+	const struct tree *tree = un->subrepo.tree;
 	mode_t mode = files_stat(tree, path).st_mode;
 
 	if (S_ISDIR(mode))
@@ -178,7 +179,7 @@ static int return_file(struct tree *tree, struct undo *undo, void *data)
 
 static int restore_index(struct unstash *un)
 {
-	const struct workdir *dir = &un->site.dir;
+	const struct work_tree *dir = &un->subrepo.dir;
 	char *name = xstrfmt("%s^2", un->stash->commit.hex);
 	struct changes staged = { 0 };
 	struct strvec intended = STRVEC_INIT;
@@ -186,7 +187,7 @@ static int restore_index(struct unstash *un)
 	int found, ret = 0;
 
 	for (size_t i = 0; i < un->stash->paths.nr; i++) {
-		if (site_stat(&un->site, un->stash->paths.v[i]).st_mode)
+		if (subrepo_stat(&un->subrepo, un->stash->paths.v[i]).st_mode)
 			strvec_push(&intended, un->stash->paths.v[i]);
 	}
 	found = commit_lookup(dir->repo, name, &index);
@@ -206,7 +207,7 @@ static int restore_index(struct unstash *un)
 
 static int bring_back(struct unstash *un)
 {
-	struct tree *tree = un->site.tree;
+	struct tree *tree = un->subrepo.tree;
 
 	/* From here on, the changes that we meet may be those of the stash. */
 	un->stash->complete = false;
@@ -241,15 +242,15 @@ static int give_up_files(struct tree *tree, struct undo *stash)
 
 static int hand_over(struct unstash *un)
 {
-	if (stash_enlist(&un->site.dir, &un->stash->commit) < 0)
+	if (stash_enlist(&un->subrepo.dir, &un->stash->commit) < 0)
 		return -1;
 	warning("your stashed changes cannot go back, since %s in '%s'",
 		un->status.changes.nr ? "there are new ones" : "HEAD has moved",
-		un->site.dir.repo->top);
+		un->subrepo.dir.repo->top);
 	hint("they are safe in the stash list: once you are back on %.*s,\n"
 	     "run 'git stash pop --index'",
 	     OID_SHORT, un->stash->other.hex);
-	return give_up_files(un->site.tree, un->stash);
+	return give_up_files(un->subrepo.tree, un->stash);
 }
 
 static bool can_go_back(const struct unstash *un)
@@ -265,19 +266,19 @@ static int pop(struct tree *tree, struct undo *stash, void *only_in_transit)
 
 	if (only_in_transit && stash->complete)
 		return 0;
-	if (!site_exists(tree, stash->path))
+	if (!subrepo_exists(tree, stash->path))
 		return give_up_files(tree, stash) ? -1 : undo_drop(tree, stash);
-	ret = site_open(&un.site, tree, stash->path);
+	ret = subrepo_open(&un.subrepo, tree, stash->path);
 	if (!ret)
 		ret = look_around(&un);
 	if (!ret)
 		ret = can_go_back(&un) ? bring_back(&un) : hand_over(&un);
 	if (!ret)
-		ret = stash_let_go(&un.site.dir, &stash->commit);
+		ret = stash_let_go(&un.subrepo.dir, &stash->commit);
 	strset_release(&un.tracked);
 	strset_release(&un.modified);
 	work_status_release(&un.status);
-	site_close(&un.site);
+	subrepo_close(&un.subrepo);
 	return ret < 0 ? -1 : undo_drop(tree, stash);
 }
 

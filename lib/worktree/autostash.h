@@ -9,7 +9,7 @@
  * lets the user find both. Private to lib/tree/.
  */
 
-int autostash_push(struct site *site, const struct work_status *status);
+int autostash_push(struct subrepo *subrepo, const struct work_status *status);
 
 /*
  * Bring all of them back. Where HEAD has moved or other changes are in the way,

@@ -17,10 +17,11 @@ struct arrivals {
 	struct strset files, dirs;
 };
 
-static void add_arrival(struct arrivals *arrivals, const struct site *site,
+static void add_arrival(struct arrivals *arrivals,
+			const struct subrepo *subrepo,
 			const struct change *change)
 {
-	char *path = site_path(site, change->path);
+	char *path = subrepo_path(subrepo, change->path);
 
 	paths_add_leading(&arrivals->dirs, path);
 	strset_add(change->to.mode == MODE_GITLINK ? &arrivals->dirs :
@@ -38,17 +39,18 @@ static bool is_obstacle(const struct tree *tree, const char *path,
 }
 
 /* List the files that git would refuse to replace, though none is modified. */
-static int list_phantoms(const struct site *site, const struct changes *plan,
-			 struct strvec *phantoms)
+static int list_phantoms(const struct subrepo *subrepo,
+			 const struct changes *plan, struct strvec *phantoms)
 {
 	struct work_status status = { 0 };
 	struct strset all = STRSET_INIT;
-	int ret = work_status_read(&site->dir, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	paths_add_all(&all, &status.phantoms);
 	for (size_t i = 0; i < plan->nr; i++) {
 		if (strset_contains(&all, plan->v[i].path))
-			strvec_take(phantoms, site_path(site, plan->v[i].path));
+			strvec_take(phantoms,
+				    subrepo_path(subrepo, plan->v[i].path));
 	}
 	strset_release(&all);
 	work_status_release(&status);
@@ -56,30 +58,31 @@ static int list_phantoms(const struct site *site, const struct changes *plan,
 }
 
 /* Returns 1 if there were any, or phantoms; else 0; or -1 after a message. */
-static int clear_obstacles(struct site *site, const struct oid *from,
+static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 			   const struct oid *to, struct strvec *phantoms)
 {
 	struct arrivals arrivals = { STRSET_INIT, STRSET_INIT };
 	struct strset obstacles = STRSET_INIT;
 	struct changes changes = { 0 };
-	struct survey survey = { 0 };
-	int ret = changes_between(&site->dir, from, to, NULL, &changes);
+	struct file_list files = { 0 };
+	int ret = changes_between(&subrepo->dir, from, to, NULL, &changes);
 
 	if (!ret)
-		ret = list_phantoms(site, &changes, phantoms);
+		ret = list_phantoms(subrepo, &changes, phantoms);
 	if (!ret)
-		ret = survey_take(site->tree, &survey);
+		ret = file_list_read(subrepo->tree, &files);
 	for (size_t i = 0; i < changes.nr; i++) {
 		if (changes.v[i].to.mode)
-			add_arrival(&arrivals, site, &changes.v[i]);
+			add_arrival(&arrivals, subrepo, &changes.v[i]);
 	}
-	for (size_t i = 0; i < survey.untracked.nr; i++) {
-		if (is_obstacle(site->tree, survey.untracked.v[i], &arrivals))
-			strset_add(&obstacles, survey.untracked.v[i]);
+	for (size_t i = 0; i < files.untracked.nr; i++) {
+		if (is_obstacle(subrepo->tree, files.untracked.v[i], &arrivals))
+			strset_add(&obstacles, files.untracked.v[i]);
 	}
 	if (!ret && obstacles.items.nr)
-		ret = leftover_evict(site->tree, &survey, &obstacles) ? -1 : 1;
-	survey_release(&survey);
+		ret = leftover_evict(subrepo->tree, &files, &obstacles) ? -1 :
+									  1;
+	file_list_release(&files);
 	changes_release(&changes);
 	strset_release(&obstacles);
 	strset_release(&arrivals.files);
@@ -88,28 +91,28 @@ static int clear_obstacles(struct site *site, const struct oid *from,
 }
 
 /* Ends as SWITCH_DONE, as SWITCH_FAILED with nothing changed, or in error. */
-static enum switch_result attempt(struct site *site, const char *branch,
+static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 				  const struct oid *from, const struct oid *to,
 				  const struct strvec *phantoms,
 				  struct strbuf *words)
 {
-	struct undo *undo = undo_new(UNDO_CHECKOUT, site->prefix);
+	struct undo *undo = undo_new(UNDO_CHECKOUT, subrepo->prefix);
 	enum switch_result result;
 	int mended;
 
 	undo->commit = *from;
 	undo->other = *to;
-	if (undo_save(site->tree, undo) < 0)
+	if (undo_save(subrepo->tree, undo) < 0)
 		return SWITCH_ERROR;
 	/* If one stays, the checkout fails, and mending restores the rest. */
 	for (size_t i = 0; i < phantoms->nr; i++)
-		(void)files_remove(site->tree, phantoms->v[i]);
-	result = switch_to(&site->dir, branch, to, words);
+		(void)files_remove(subrepo->tree, phantoms->v[i]);
+	result = switch_to(&subrepo->dir, branch, to, words);
 	if (result == SWITCH_ERROR)
 		return result;
 	if (result == SWITCH_DONE)
-		return undo_drop(site->tree, undo) ? SWITCH_ERROR : result;
-	mended = mend_checkout(site, undo);
+		return undo_drop(subrepo->tree, undo) ? SWITCH_ERROR : result;
+	mended = recover_checkout(subrepo, undo);
 	if (mended < 0) {
 		error("the checkout stopped half way: %s", words->buf);
 		return SWITCH_ERROR;
@@ -117,68 +120,68 @@ static enum switch_result attempt(struct site *site, const char *branch,
 	return mended || result == SWITCH_FAILED ? SWITCH_FAILED : SWITCH_DONE;
 }
 
-static int read_head(const struct site *site, struct oid *head)
+static int read_head(const struct subrepo *subrepo, struct oid *head)
 {
-	return commit_resolve(site->dir.repo, "HEAD", head);
+	return commit_resolve(subrepo->dir.repo, "HEAD", head);
 }
 
 /* Obstacles are rare, so we look for them only once git has refused. */
-static int switch_site(struct site *site, const char *branch,
-		       const struct oid *from, const struct oid *to)
+static int switch_subrepo(struct subrepo *subrepo, const char *branch,
+			  const struct oid *from, const struct oid *to)
 {
 	struct strbuf words = STRBUF_INIT;
 	struct strvec phantoms = STRVEC_INIT;
-	enum switch_result result = attempt(site, branch, from, to, &phantoms,
-					    &words);
+	enum switch_result result = attempt(subrepo, branch, from, to,
+					    &phantoms, &words);
 	int cleared = 0;
 
 	if (result == SWITCH_FAILED)
-		cleared = clear_obstacles(site, from, to, &phantoms);
+		cleared = clear_obstacles(subrepo, from, to, &phantoms);
 	if (cleared > 0)
-		result = attempt(site, branch, from, to, &phantoms, &words);
+		result = attempt(subrepo, branch, from, to, &phantoms, &words);
 	if (result == SWITCH_FAILED && cleared >= 0) {
 		error("cannot check out %.*s in '%s': %s", OID_SHORT, to->hex,
-		      site->dir.repo->top, words.buf);
+		      subrepo->dir.repo->top, words.buf);
 		hint("put that right, and type the same command again");
 	}
 	strbuf_release(&words);
 	strvec_release(&phantoms);
 	if (result != SWITCH_DONE)
 		return -1;
-	return eol_same_attributes(site->dir.repo, from, to) ?
+	return eol_same_attributes(subrepo->dir.repo, from, to) ?
 		       0 :
-		       endings_convert_anew(site, from, to);
+		       line_endings_convert_anew(subrepo, from, to);
 }
 
-int checkout_site(struct site *site, const char *branch,
-		  const struct oid *commit)
+int checkout_subrepo(struct subrepo *subrepo, const char *branch,
+		     const struct oid *commit)
 {
 	struct oid head;
 
-	if (*site->prefix && clone_obtain(&site->dir, commit) < 0)
+	if (*subrepo->prefix && clone_obtain(&subrepo->dir, commit) < 0)
 		return -1;
-	if (read_head(site, &head) < 0 ||
-	    submodules_park(site, &head, commit) < 0 ||
-	    switch_site(site, branch, &head, commit) < 0 ||
-	    read_head(site, &head) < 0)
+	if (read_head(subrepo, &head) < 0 ||
+	    submodules_park(subrepo, &head, commit) < 0 ||
+	    switch_subrepo(subrepo, branch, &head, commit) < 0 ||
+	    read_head(subrepo, &head) < 0)
 		return -1;
 	if (!oid_equal(&head, commit))
 		return error("HEAD is at %.*s after a checkout of %.*s",
 			     OID_SHORT, head.hex, OID_SHORT, commit->hex);
-	return submodules_supply(site);
+	return submodules_supply(subrepo);
 }
 
-static int follow(struct site *site, void *commit)
+static int follow(struct subrepo *subrepo, void *commit)
 {
-	const struct tree_state *state = site->tree->state;
+	const struct tree_state *state = subrepo->tree->state;
 	struct oid head;
 
-	if (*site->prefix)
-		return checkout_site(site, NULL, &site->wanted);
-	if (oid_equal(&state->detached, commit) && !read_head(site, &head) &&
+	if (*subrepo->prefix)
+		return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
+	if (oid_equal(&state->detached, commit) && !read_head(subrepo, &head) &&
 	    oid_equal(&head, commit))
-		return submodules_supply(site);
-	return checkout_site(site, NULL, commit);
+		return submodules_supply(subrepo);
+	return checkout_subrepo(subrepo, NULL, commit);
 }
 
 int tree_checkout(struct tree *tree, const struct oid *commit)
@@ -188,9 +191,9 @@ int tree_checkout(struct tree *tree, const struct oid *commit)
 
 	if (!tree->state->active)
 		BUG("a checkout in a tree that this command has not claimed");
-	if (edit_undo(tree, 0) < 0 || settle_after_intrusion(tree) < 0)
+	if (edit_undo(tree, 0) < 0 || refuse_changes_if_head_moved(tree) < 0)
 		return -1;
-	ret = site_each(tree, follow, &target);
+	ret = subrepo_each(tree, follow, &target);
 	if (ret < 0)
 		memset(&target, 0, sizeof(target));
 	tree->state->detached = target;

@@ -10,16 +10,16 @@
  * Put a site on `branch`, whose tip is `commit`, or detach it there if `branch`
  * is NULL. Its submodules are in place afterwards, but have not moved.
  */
-int checkout_site(struct site *site, const char *branch,
-		  const struct oid *commit);
+int checkout_subrepo(struct subrepo *subrepo, const char *branch,
+		     const struct oid *commit);
 
 /* Take back each checkout that stopped half way. */
-int mend_checkouts(struct tree *tree);
+int recover_checkouts(struct tree *tree);
 
 /*
  * The same for one that has just ended, whose entry is then dropped. Returns 1
  * if it is taken back, 0 if it had no need, or -1 after a message.
  */
-int mend_checkout(struct site *site, struct undo *checkout);
+int recover_checkout(struct subrepo *subrepo, struct undo *checkout);
 
 #endif /* WORKTREE_CHECKOUT_H */

@@ -63,7 +63,7 @@ static int save_files(struct tree *tree, const struct undo *edit)
 	return ret;
 }
 
-struct undo *amend_begin(struct tree *tree, const struct strvec *paths)
+struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths)
 {
 	struct strset all = STRSET_INIT;
 	struct strvec before = STRVEC_INIT;
@@ -89,8 +89,8 @@ struct undo *amend_begin(struct tree *tree, const struct strvec *paths)
 	return NULL;
 }
 
-enum edit_outcome amend_end(struct tree *tree, struct undo *edit,
-			    enum edit_outcome outcome)
+enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
+				   enum edit_outcome outcome)
 {
 	files_remove_scratch(tree);
 	if (fingerprint_all(tree, &edit->paths, &edit->after) < 0 ||
@@ -148,12 +148,12 @@ enum edit_outcome edit_write_file(struct tree *tree, const char *path,
 	strvec_push(&paths, name ? name : full);
 	if (mode && !S_ISREG(mode)) {
 		error("cannot edit '%s', which is not a regular file", full);
-	} else if ((edit = amend_begin(tree, &paths))) {
+	} else if ((edit = edit_journal_begin(tree, &paths))) {
 		if (replace_contents(full, mode, data, len) < 0)
 			error_errno("cannot write '%s'", full);
 		else
 			outcome = EDIT_MADE;
-		outcome = amend_end(tree, edit, outcome);
+		outcome = edit_journal_end(tree, edit, outcome);
 	}
 	strvec_release(&paths);
 	free(full);

@@ -10,13 +10,13 @@
  * Save the files at `paths`, which may then be changed, made or removed.
  * Returns the edit's entry, or NULL after an error message.
  */
-struct undo *amend_begin(struct tree *tree, const struct strvec *paths);
+struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths);
 
 /*
  * Note what has become of them. Unless `outcome` is EDIT_MADE and something has
  * changed, the edit is undone. Returns the outcome to pass on.
  */
-enum edit_outcome amend_end(struct tree *tree, struct undo *edit,
-			    enum edit_outcome outcome);
+enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
+				   enum edit_outcome outcome);
 
 #endif /* WORKTREE_EDIT_JOURNAL_H */

@@ -12,7 +12,7 @@
 
 /* Edits that come from a patch or from another commit. */
 
-static enum edit_outcome apply(struct site *site, const char *patch,
+static enum edit_outcome apply(struct subrepo *subrepo, const char *patch,
 			       struct strset *paths, struct strbuf *why)
 {
 	struct strbuf reasons = STRBUF_INIT;
@@ -20,23 +20,24 @@ static enum edit_outcome apply(struct site *site, const char *patch,
 	int applied, applies;
 	bool has_hunks;
 
-	if (apply_list_paths(&site->dir, patch, paths, &has_hunks) < 0 ||
-	    (applied = apply_check(&site->dir, patch, true, NULL)) < 0)
+	if (apply_list_paths(&subrepo->dir, patch, paths, &has_hunks) < 0 ||
+	    (applied = apply_check(&subrepo->dir, patch, true, NULL)) < 0)
 		return EDIT_FAILED;
 	/* A hunk may apply twice, and a change of mode applies either way. */
 	if (applied && has_hunks)
 		return EDIT_NEEDLESS;
-	applies = apply_check(&site->dir, patch, false, &reasons);
+	applies = apply_check(&subrepo->dir, patch, false, &reasons);
 	if (!applies && !applied)
 		strbuf_addstr(why, reasons.buf);
 	strbuf_release(&reasons);
 	if (!applies)
 		return applied ? EDIT_NEEDLESS : EDIT_CONFLICT;
-	if (applies < 0 || !(edit = amend_begin(site->tree, &paths->items)))
+	if (applies < 0 ||
+	    !(edit = edit_journal_begin(subrepo->tree, &paths->items)))
 		return EDIT_FAILED;
-	return amend_end(site->tree, edit,
-			 apply_patch(&site->dir, patch) ? EDIT_FAILED :
-							  EDIT_MADE);
+	return edit_journal_end(
+		subrepo->tree, edit,
+		apply_patch(&subrepo->dir, patch) ? EDIT_FAILED : EDIT_MADE);
 }
 
 static bool lacks_repo(const struct tree *tree)
@@ -51,21 +52,21 @@ enum edit_outcome edit_apply_patch(struct tree *tree, const char *patch_path,
 {
 	struct strset paths = STRSET_INIT;
 	enum edit_outcome outcome = EDIT_FAILED;
-	struct site site;
+	struct subrepo subrepo;
 
 	if (lacks_repo(tree))
 		return EDIT_FAILED;
-	if (!site_open(&site, tree, ""))
-		outcome = apply(&site, patch_path, &paths, why);
-	site_close(&site);
+	if (!subrepo_open(&subrepo, tree, ""))
+		outcome = apply(&subrepo, patch_path, &paths, why);
+	subrepo_close(&subrepo);
 	strset_release(&paths);
 	return outcome;
 }
 
 /* The files as they are, in a tree and an index of our own. */
 struct graft {
-	struct site site;
-	struct workdir dir;
+	struct subrepo subrepo;
+	struct work_tree dir;
 	char *index;
 	struct oid present;
 	struct changes changes;
@@ -100,7 +101,7 @@ static int drop_trust(const struct graft *graft, bool all)
 					       .to = list.v[i].version };
 
 		if (list.v[i].unwatched && change.to.mode != MODE_GITLINK &&
-		    (all || site_stat(&graft->site, change.path).st_mode))
+		    (all || subrepo_stat(&graft->subrepo, change.path).st_mode))
 			changes_push(&trusted, &change);
 	}
 	if (!ret)
@@ -116,9 +117,9 @@ static int graft_open(struct graft *graft, struct tree *tree, bool only_on_disk)
 	int ret = 0;
 
 	(void)undo_each(tree, UNDO_EDIT, add_edited, &created);
-	if (site_open(&graft->site, tree, "") < 0 ||
-	    !(graft->index = site_scratch_index(&graft->site, true,
-						&graft->dir)) ||
+	if (subrepo_open(&graft->subrepo, tree, "") < 0 ||
+	    !(graft->index = subrepo_scratch_index(&graft->subrepo, true,
+						   &graft->dir)) ||
 	    drop_trust(graft, only_on_disk) < 0 ||
 	    index_add_tracked(&graft->dir) < 0 ||
 	    index_add_paths(&graft->dir, &created) < 0 ||
@@ -130,9 +131,9 @@ static int graft_open(struct graft *graft, struct tree *tree, bool only_on_disk)
 
 static void graft_close(struct graft *graft)
 {
-	files_remove_scratch(graft->site.tree);
+	files_remove_scratch(graft->subrepo.tree);
 	changes_release(&graft->changes);
-	site_close(&graft->site);
+	subrepo_close(&graft->subrepo);
 	free(graft->index);
 }
 
@@ -150,7 +151,7 @@ static enum edit_outcome make_room(const struct tree *tree, const char *path,
 static enum edit_outcome write_files(struct graft *graft, struct strbuf *why)
 {
 	const struct changes *changes = &graft->changes;
-	const struct tree *tree = graft->site.tree;
+	const struct tree *tree = graft->subrepo.tree;
 	enum edit_outcome outcome = EDIT_MADE;
 	struct strvec paths = STRVEC_INIT;
 
@@ -195,11 +196,12 @@ static enum edit_outcome install(struct graft *graft, const struct oid *source,
 	}
 	edit = index_read_tree(&graft->dir, source) ?
 		       NULL :
-		       amend_begin(graft->site.tree, &changed);
+		       edit_journal_begin(graft->subrepo.tree, &changed);
 	strvec_release(&changed);
 	if (!edit)
 		return EDIT_FAILED;
-	return amend_end(graft->site.tree, edit, write_files(graft, why));
+	return edit_journal_end(graft->subrepo.tree, edit,
+				write_files(graft, why));
 }
 
 /* A root commit is a change to the empty tree. */
@@ -207,7 +209,7 @@ static int first_parent(struct graft *graft, const struct oid *commit,
 			struct oid *parent)
 {
 	int found = commit_first_parent(graft->dir.repo, commit, parent);
-	struct workdir blank = graft->dir;
+	struct work_tree blank = graft->dir;
 	struct oid empty;
 	char *index;
 

@@ -12,7 +12,7 @@
 #define MOST_NAMED 8
 
 /* Add the untracked paths that the recipe needs, and all that lead to them. */
-static void add_needed(struct tree *tree, const struct survey *survey,
+static void add_needed(struct tree *tree, const struct file_list *files,
 		       struct strset *needed)
 {
 	struct strset keep = STRSET_INIT, made = STRSET_INIT;
@@ -25,8 +25,8 @@ static void add_needed(struct tree *tree, const struct survey *survey,
 	}
 	undo_collect_paths(tree, UNDO_ONCE, &made);
 	undo_collect_paths(tree, UNDO_EDIT, &made);
-	for (size_t i = 0; i < survey->untracked.nr; i++) {
-		const char *path = survey->untracked.v[i];
+	for (size_t i = 0; i < files->untracked.nr; i++) {
+		const char *path = files->untracked.v[i];
 
 		if (paths_cover(&keep, path) || strset_contains(&made, path))
 			paths_add_with_leading(needed, path);
@@ -61,18 +61,18 @@ static bool is_linked_worktree(const struct tree *tree, const char *path)
 	return linked;
 }
 
-void leftover_list(struct tree *tree, const struct survey *survey,
+void leftover_list(struct tree *tree, const struct file_list *files,
 		   struct strset *leftovers)
 {
 	struct strset theirs = STRSET_INIT, staying = STRSET_INIT;
-	const struct strvec *untracked = &survey->untracked;
+	const struct strvec *untracked = &files->untracked;
 
 	if (!undo_find(tree, UNDO_THEIRS, NULL)) {
 		undo_collect_paths(tree, UNDO_OURS, leftovers);
 		return;
 	}
 	undo_collect_paths(tree, UNDO_THEIRS, &theirs);
-	add_needed(tree, survey, &staying);
+	add_needed(tree, files, &staying);
 	for (size_t i = 0; i < untracked->nr; i++) {
 		if (strset_contains(&theirs, untracked->v[i]) ||
 		    is_linked_worktree(tree, untracked->v[i]))
@@ -87,7 +87,7 @@ void leftover_list(struct tree *tree, const struct survey *survey,
 	strset_release(&theirs);
 }
 
-int leftover_watch(struct tree *tree, const struct survey *survey)
+int leftover_watch(struct tree *tree, const struct file_list *files)
 {
 	struct strset ours = STRSET_INIT;
 	struct undo *theirs;
@@ -96,14 +96,14 @@ int leftover_watch(struct tree *tree, const struct survey *survey)
 		return 0;
 	theirs = undo_new(UNDO_THEIRS, NULL);
 	undo_collect_paths(tree, UNDO_OURS, &ours);
-	for (size_t i = 0; i < survey->untracked.nr; i++) {
-		if (!strset_contains(&ours, survey->untracked.v[i]))
-			strvec_push(&theirs->paths, survey->untracked.v[i]);
+	for (size_t i = 0; i < files->untracked.nr; i++) {
+		if (!strset_contains(&ours, files->untracked.v[i]))
+			strvec_push(&theirs->paths, files->untracked.v[i]);
 	}
 	/* A submodule can stay behind, untracked, at a commit that lacks it. */
-	for (size_t i = 0; i < survey->tracked.nr; i++) {
-		if (survey->tracked.v[i].version.mode == MODE_GITLINK)
-			strvec_push(&theirs->paths, survey->tracked.v[i].path);
+	for (size_t i = 0; i < files->tracked.nr; i++) {
+		if (files->tracked.v[i].version.mode == MODE_GITLINK)
+			strvec_push(&theirs->paths, files->tracked.v[i].path);
 	}
 	strset_release(&ours);
 	if (undo_save(tree, theirs) < 0)
@@ -128,13 +128,13 @@ int leftover_recover(struct tree *tree, const struct timespec *last_seen)
 {
 	struct strvec ours = STRVEC_INIT, doubtful = STRVEC_INIT;
 	struct strset leftovers = STRSET_INIT;
-	struct survey survey = { 0 };
+	struct file_list files = { 0 };
 	int ret;
 
 	if (!undo_find(tree, UNDO_THEIRS, NULL))
 		return 0;
-	ret = survey_take(tree, &survey);
-	leftover_list(tree, &survey, &leftovers);
+	ret = file_list_read(tree, &files);
+	leftover_list(tree, &files, &leftovers);
 	for (size_t i = 0; i < leftovers.items.nr; i++) {
 		const char *path = leftovers.items.v[i];
 		struct stat st = files_stat(tree, path);
@@ -152,7 +152,7 @@ int leftover_recover(struct tree *tree, const struct timespec *last_seen)
 	strvec_release(&doubtful);
 	strvec_release(&ours);
 	strset_release(&leftovers);
-	survey_release(&survey);
+	file_list_release(&files);
 	return ret;
 }
 
@@ -224,14 +224,14 @@ static int discard_all(struct tree *tree, const struct strvec *paths)
 	return ret;
 }
 
-int leftover_sweep(struct tree *tree, const struct survey *survey,
+int leftover_sweep(struct tree *tree, const struct file_list *files,
 		   const char *dir)
 {
 	struct strset leftovers = STRSET_INIT;
 	struct strvec paths = STRVEC_INIT;
 	int ret;
 
-	leftover_list(tree, survey, &leftovers);
+	leftover_list(tree, files, &leftovers);
 	for (size_t i = 0; i < leftovers.items.nr; i++) {
 		if (!*dir || path_inside(leftovers.items.v[i], dir))
 			push_outermost(&paths, leftovers.items.v[i]);
@@ -259,16 +259,16 @@ static int disown(struct tree *tree, const struct strset *gone)
 	return undo_save(tree, theirs);
 }
 
-int leftover_evict(struct tree *tree, const struct survey *survey,
+int leftover_evict(struct tree *tree, const struct file_list *files,
 		   const struct strset *paths)
 {
 	struct strset leftovers = STRSET_INIT, gone = STRSET_INIT;
 	struct strvec ours = STRVEC_INIT, theirs = STRVEC_INIT;
 	int ret;
 
-	leftover_list(tree, survey, &leftovers);
-	for (size_t i = 0; i < survey->untracked.nr; i++) {
-		const char *path = survey->untracked.v[i];
+	leftover_list(tree, files, &leftovers);
+	for (size_t i = 0; i < files->untracked.nr; i++) {
+		const char *path = files->untracked.v[i];
 
 		if (paths_cover(paths, path))
 			push_outermost(strset_contains(&leftovers, path) ?
@@ -289,13 +289,13 @@ int leftover_evict(struct tree *tree, const struct survey *survey,
 	return ret;
 }
 
-static int add_ignored(struct site *site, void *set)
+static int add_ignored(struct subrepo *subrepo, void *set)
 {
 	struct strvec ignored = STRVEC_INIT;
-	int ret = index_list_ignored(&site->dir, &ignored);
+	int ret = index_list_ignored(&subrepo->dir, &ignored);
 
 	for (size_t i = 0; i < ignored.nr; i++)
-		site_add_path(site, set, ignored.v[i]);
+		subrepo_add_path(subrepo, set, ignored.v[i]);
 	strvec_release(&ignored);
 	return ret;
 }
@@ -304,23 +304,24 @@ int leftover_hide_suspects(struct tree *tree)
 {
 	struct strset suspects = STRSET_INIT, needed = STRSET_INIT;
 	struct strset hidden = STRSET_INIT;
-	struct survey survey = { 0 };
-	int ret = tree->clean_all ? site_each(tree, add_ignored, &suspects) : 0;
+	struct file_list files = { 0 };
+	int ret = tree->clean_all ? subrepo_each(tree, add_ignored, &suspects) :
+				    0;
 
 	undo_collect_paths(tree, UNDO_DOUBTFUL, &suspects);
 	if (!ret && suspects.items.nr)
-		ret = survey_take(tree, &survey);
-	add_needed(tree, &survey, &needed);
-	for (size_t i = 0; i < survey.untracked.nr; i++) {
-		const char *path = survey.untracked.v[i];
+		ret = file_list_read(tree, &files);
+	add_needed(tree, &files, &needed);
+	for (size_t i = 0; i < files.untracked.nr; i++) {
+		const char *path = files.untracked.v[i];
 
 		if (paths_cover(&suspects, path) &&
 		    !strset_contains(&needed, path))
 			strset_add(&hidden, path);
 	}
 	if (!ret && hidden.items.nr)
-		ret = leftover_evict(tree, &survey, &hidden);
-	survey_release(&survey);
+		ret = leftover_evict(tree, &files, &hidden);
+	file_list_release(&files);
 	strset_release(&hidden);
 	strset_release(&needed);
 	strset_release(&suspects);

@@ -9,25 +9,27 @@
 #include "worktree/submodule-walk.h"
 #include "worktree/undo-journal.h"
 
-static bool has_attributes(const struct site *site, const struct survey *survey)
+static bool has_attributes(const struct subrepo *subrepo,
+			   const struct file_list *files)
 {
-	for (size_t i = 0; i < survey->tracked.nr; i++) {
-		const char *path = survey->tracked.v[i].path;
+	for (size_t i = 0; i < files->tracked.nr; i++) {
+		const char *path = files->tracked.v[i].path;
 
-		if (after_prefix(path, site->prefix) &&
+		if (after_prefix(path, subrepo->prefix) &&
 		    !strcmp(path_basename(path), ".gitattributes"))
 			return true;
 	}
 	return false;
 }
 
-static int copy_files(const struct site *site, struct undo *undo)
+static int copy_files(const struct subrepo *subrepo, struct undo *undo)
 {
-	int ret = undo_save(site->tree, undo);
+	int ret = undo_save(subrepo->tree, undo);
 
 	for (size_t i = 0; !ret && i < undo->paths.nr; i++) {
-		char *path = path_join(site->dir.repo->top, undo->paths.v[i]);
-		char *saved = undo_saved_path(site->tree, undo, i);
+		char *path = path_join(subrepo->dir.repo->top,
+				       undo->paths.v[i]);
+		char *saved = undo_saved_path(subrepo->tree, undo, i);
 
 		if (dir_create_leading(saved) < 0 || path_copy(path, saved) < 0)
 			ret = error_errno("cannot copy '%s' to '%s'", path,
@@ -38,51 +40,52 @@ static int copy_files(const struct site *site, struct undo *undo)
 	if (ret < 0)
 		return -1;
 	undo->complete = true;
-	return undo_save(site->tree, undo);
+	return undo_save(subrepo->tree, undo);
 }
 
-static int remember(struct site *site, void *data)
+static int remember(struct subrepo *subrepo, void *data)
 {
-	const struct survey *survey = *(const struct survey **)data;
+	const struct file_list *files = *(const struct file_list **)data;
 	struct strset unusual = STRSET_INIT;
 	struct undo *undo = NULL;
-	int ret = eol_list_unusual(&site->dir, has_attributes(site, survey),
-				   &unusual);
+	int ret = eol_list_unusual(&subrepo->dir,
+				   has_attributes(subrepo, files), &unusual);
 
-	for (size_t i = 0; !ret && unusual.items.nr && i < survey->tracked.nr;
+	for (size_t i = 0; !ret && unusual.items.nr && i < files->tracked.nr;
 	     i++) {
-		const struct index_entry *entry = &survey->tracked.v[i];
-		const char *path = after_prefix(entry->path, site->prefix);
+		const struct index_entry *entry = &files->tracked.v[i];
+		const char *path = after_prefix(entry->path, subrepo->prefix);
 
 		if (!path || entry->unwatched ||
 		    !S_ISREG(entry->version.mode) ||
 		    !strset_contains(&unusual, path))
 			continue;
 		if (!undo)
-			undo = undo_new(UNDO_ENDINGS, site->prefix);
+			undo = undo_new(UNDO_ENDINGS, subrepo->prefix);
 		strvec_push(&undo->paths, path);
 		strvec_push(&undo->before, entry->version.oid.hex);
 	}
 	strset_release(&unusual);
-	return undo ? copy_files(site, undo) : ret;
+	return undo ? copy_files(subrepo, undo) : ret;
 }
 
-int endings_remember(struct tree *tree, const struct survey *survey)
+int line_endings_remember(struct tree *tree, const struct file_list *files)
 {
-	return site_each(tree, remember, &survey);
+	return subrepo_each(tree, remember, &files);
 }
 
 /* List the files that are, to git, what they were when we copied them. */
-static int list_unchanged(const struct site *site, const struct undo *undo,
-			  const struct strset *copied, struct changes *same)
+static int list_unchanged(const struct subrepo *subrepo,
+			  const struct undo *undo, const struct strset *copied,
+			  struct changes *same)
 {
 	struct strset modified = STRSET_INIT;
 	struct work_status status = { 0 };
 	struct index_list list = { 0 };
-	int ret = work_status_read(&site->dir, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	if (!ret)
-		ret = index_list_read(&site->dir, &list, NULL);
+		ret = index_list_read(&subrepo->dir, &list, NULL);
 	for (size_t i = 0; i < status.changes.nr; i++)
 		strset_add(&modified, status.changes.v[i].path);
 	for (size_t i = 0; i < list.nr; i++) {
@@ -112,16 +115,16 @@ static bool differ_only_in_crs(const struct strbuf *a, const struct strbuf *b)
 }
 
 /* The user may have written to it what a filter hides from git. */
-static bool is_expendable(const struct site *site, const struct change *file,
-			  const char *saved)
+static bool is_expendable(const struct subrepo *subrepo,
+			  const struct change *file, const char *saved)
 {
 	struct strbuf now = STRBUF_INIT, other = STRBUF_INIT;
-	char *path = path_join(site->dir.repo->top, file->path);
+	char *path = path_join(subrepo->dir.repo->top, file->path);
 	bool expendable = !file_read(path, &now) && !file_read(saved, &other);
 
 	if (expendable && !differ_only_in_crs(&now, &other)) {
 		strbuf_reset(&other);
-		expendable = !switch_file_contents(&site->dir, file->path,
+		expendable = !switch_file_contents(&subrepo->dir, file->path,
 						   &file->to.oid, &other) &&
 			     differ_only_in_crs(&now, &other);
 	}
@@ -131,7 +134,7 @@ static bool is_expendable(const struct site *site, const struct change *file,
 	return expendable;
 }
 
-static int put_back(const struct site *site, const struct undo *undo)
+static int put_back(const struct subrepo *subrepo, const struct undo *undo)
 {
 	struct strset copied = STRSET_INIT;
 	struct changes same = { 0 };
@@ -140,42 +143,43 @@ static int put_back(const struct site *site, const struct undo *undo)
 
 	paths_add_all(&copied, &undo->paths);
 	/* Staging them anew makes git forget sizes that are about to change. */
-	if (list_unchanged(site, undo, &copied, &same) < 0 ||
-	    index_stage(&site->dir, &same) < 0 ||
-	    files_next_time(site->tree, &now) < 0)
+	if (list_unchanged(subrepo, undo, &copied, &same) < 0 ||
+	    index_stage(&subrepo->dir, &same) < 0 ||
+	    files_next_time(subrepo->tree, &now) < 0)
 		ret = -1;
 	for (size_t i = 0; !ret && i < same.nr; i++) {
-		char *path = site_path(site, same.v[i].path);
-		char *saved = undo_saved_path(
-			site->tree, undo, strset_find(&copied, same.v[i].path));
+		char *path = subrepo_path(subrepo, same.v[i].path);
+		char *saved =
+			undo_saved_path(subrepo->tree, undo,
+					strset_find(&copied, same.v[i].path));
 
 		if (path_exists(saved) &&
-		    !is_expendable(site, &same.v[i], saved))
+		    !is_expendable(subrepo, &same.v[i], saved))
 			ret = files_rescue(
-				site->tree, saved, path,
+				subrepo->tree, saved, path,
 				"cannot be put back, as it has changed since");
 		else if (path_exists(saved) &&
-			 (files_touch(site->tree, saved, &now) ||
-			  files_move(site->tree, saved, path)))
+			 (files_touch(subrepo->tree, saved, &now) ||
+			  files_move(subrepo->tree, saved, path)))
 			ret = -1;
 		free(saved);
 		free(path);
 	}
 	changes_release(&same);
 	strset_release(&copied);
-	return ret < 0 ? -1 : index_refresh(&site->dir);
+	return ret < 0 ? -1 : index_refresh(&subrepo->dir);
 }
 
 static int restore(struct tree *tree, struct undo *undo, void *unused UNUSED)
 {
-	struct site site;
+	struct subrepo subrepo;
 	int ret = 0;
 
-	if (undo->complete && site_exists(tree, undo->path)) {
-		ret = site_open(&site, tree, undo->path);
+	if (undo->complete && subrepo_exists(tree, undo->path)) {
+		ret = subrepo_open(&subrepo, tree, undo->path);
 		if (!ret)
-			ret = put_back(&site, undo);
-		site_close(&site);
+			ret = put_back(&subrepo, undo);
+		subrepo_close(&subrepo);
 	}
 	for (size_t i = 0; !ret && i < undo->paths.nr; i++) {
 		char *saved = undo_saved_path(tree, undo, i);
@@ -186,39 +190,40 @@ static int restore(struct tree *tree, struct undo *undo, void *unused UNUSED)
 	return ret < 0 ? -1 : undo_drop(tree, undo);
 }
 
-int endings_restore(struct tree *tree)
+int line_endings_restore(struct tree *tree)
 {
 	return undo_each(tree, UNDO_ENDINGS, restore, NULL);
 }
 
-static int read_attributes(const struct site *site, const struct oid *commit,
-			   const struct strvec *paths, struct strvec *words)
+static int read_attributes(const struct subrepo *subrepo,
+			   const struct oid *commit, const struct strvec *paths,
+			   struct strvec *words)
 {
-	struct workdir dir;
-	char *index = site_scratch_index(site, false, &dir);
+	struct work_tree dir;
+	char *index = subrepo_scratch_index(subrepo, false, &dir);
 	int ret = !index || index_read_tree(&dir, commit) ?
 			  -1 :
 			  eol_list_attributes(&dir, paths, words);
 
 	if (!ret && words->nr != paths->nr * EOL_WORDS_A_PATH)
 		ret = error("cannot make sense of 'git check-attr'");
-	files_remove_scratch(site->tree);
+	files_remove_scratch(subrepo->tree);
 	free(index);
 	return ret;
 }
 
-int endings_convert_anew(const struct site *site, const struct oid *from,
-			 const struct oid *to)
+int line_endings_convert_anew(const struct subrepo *subrepo,
+			      const struct oid *from, const struct oid *to)
 {
 	struct strvec paths = STRVEC_INIT, old = STRVEC_INIT, new = STRVEC_INIT;
 	struct index_list list = { 0 };
 	struct changes stale = { 0 };
-	int ret = index_list_read(&site->dir, &list, NULL);
+	int ret = index_list_read(&subrepo->dir, &list, NULL);
 
 	for (size_t i = 0; i < list.nr; i++)
 		strvec_push(&paths, list.v[i].path);
-	if (ret < 0 || read_attributes(site, from, &paths, &old) < 0 ||
-	    read_attributes(site, to, &paths, &new) < 0)
+	if (ret < 0 || read_attributes(subrepo, from, &paths, &old) < 0 ||
+	    read_attributes(subrepo, to, &paths, &new) < 0)
 		ret = -1;
 	strvec_release(&paths);
 	for (size_t i = 0; !ret && i < list.nr; i++) {
@@ -235,8 +240,8 @@ int endings_convert_anew(const struct site *site, const struct oid *from,
 		}
 	}
 	/* Until it is staged anew, git sees no need to write a file. */
-	if (!ret && (index_stage(&site->dir, &stale) < 0 ||
-		     index_write_files(&site->dir, &paths) < 0))
+	if (!ret && (index_stage(&subrepo->dir, &stale) < 0 ||
+		     index_write_files(&subrepo->dir, &paths) < 0))
 		ret = -1;
 	strvec_release(&paths);
 	strvec_release(&old);

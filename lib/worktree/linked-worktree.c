@@ -75,8 +75,8 @@ static bool is_intact(const struct tree *tree, const struct undo *worktree)
 static int end_processes(char *git_dir)
 {
 	const struct repo repo = { .git_dir = git_dir };
-	char *state_dir = layout_state_dir(&repo);
-	int ret = watch_recover(state_dir);
+	char *state_dir = state_dir_path(&repo);
+	int ret = orphans_end(state_dir);
 
 	free(state_dir);
 	return ret;
@@ -106,7 +106,7 @@ static int remove_worktree(struct tree *tree, struct undo *worktree,
 	return ret < 0 ? -1 : undo_drop(tree, worktree);
 }
 
-int linked_remove_all(struct tree *tree)
+int linked_worktree_remove_all(struct tree *tree)
 {
 	return undo_each(tree, UNDO_WORKTREE, remove_worktree, NULL);
 }
@@ -116,11 +116,11 @@ static int make_worktree(struct tree *tree, const char *path,
 {
 	struct undo *worktree = undo_new(UNDO_WORKTREE, path);
 	char *registry = registry_of(tree);
-	struct workdir dir;
+	struct work_tree dir;
 
 	(void)dir_list(registry, &worktree->paths);
 	free(registry);
-	watch_workdir(tree, tree->repo, &dir);
+	orphans_watch_git(tree, tree->repo, &dir);
 	if (undo_save(tree, worktree) < 0 ||
 	    clone_worktree(&dir, path, commit) < 0)
 		return -1;
@@ -143,7 +143,8 @@ static int add(struct tree *tree, const char *path, const struct oid *commit)
 	return -1;
 }
 
-int linked_add(struct tree *tree, const char *path, const struct oid *commit)
+int linked_worktree_add(struct tree *tree, const char *path,
+			const struct oid *commit)
 {
 	char *real = path_absolute(path);
 	int ret = real ? add(tree, real, commit) :

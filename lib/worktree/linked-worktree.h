@@ -7,7 +7,7 @@
  * Linked worktrees, for searching beside the user's tree. They are in the undo
  * journal of `tree`, claimed or not, and tree_finish() removes them.
  *
- * A worker calls repo_open() on the path, tree_open() with layout_state_dir(),
+ * A worker calls repo_open() on the path, tree_open() with state_dir_path(),
  * and tree_claim(). Its tree_checkout() then fills the submodules that the user
  * has initialised, from the user's own clones.
  */
@@ -18,9 +18,10 @@
  * Anything else at `path` is refused. If `path` is in the work tree, it must be
  * under tree.keep. Returns 0, or -1 after an error message.
  */
-int linked_add(struct tree *tree, const char *path, const struct oid *commit);
+int linked_worktree_add(struct tree *tree, const char *path,
+			const struct oid *commit);
 
 /* End what still runs in each, and remove it, registration and all. */
-int linked_remove_all(struct tree *tree);
+int linked_worktree_remove_all(struct tree *tree);
 
 #endif /* WORKTREE_LINKED_WORKTREE_H */

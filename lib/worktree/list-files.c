@@ -26,48 +26,48 @@ static void add_untracked(const struct tree *tree, const char *path,
 	free(full);
 }
 
-static int survey_site(struct site *site, void *data)
+static int list_repo_files(struct subrepo *subrepo, void *data)
 {
-	struct survey *survey = data;
+	struct file_list *files = data;
 	struct strvec others = STRVEC_INIT;
-	size_t first = survey->tracked.nr;
-	int ret = index_list_read(&site->dir, &survey->tracked, &others);
+	size_t first = files->tracked.nr;
+	int ret = index_list_read(&subrepo->dir, &files->tracked, &others);
 
-	for (size_t i = first; *site->prefix && i < survey->tracked.nr; i++) {
-		char *inner = survey->tracked.v[i].path;
+	for (size_t i = first; *subrepo->prefix && i < files->tracked.nr; i++) {
+		char *inner = files->tracked.v[i].path;
 
-		survey->tracked.v[i].path = site_path(site, inner);
+		files->tracked.v[i].path = subrepo_path(subrepo, inner);
 		free(inner);
 	}
 	for (size_t i = 0; i < others.nr; i++) {
-		char *path = site_path(site, others.v[i]);
+		char *path = subrepo_path(subrepo, others.v[i]);
 
 		if (!path_inside(path, TREE_OUTPUT_DIR))
-			add_untracked(site->tree, path, &survey->untracked);
+			add_untracked(subrepo->tree, path, &files->untracked);
 		free(path);
 	}
 	strvec_release(&others);
 	return ret;
 }
 
-int survey_take(struct tree *tree, struct survey *survey)
+int file_list_read(struct tree *tree, struct file_list *files)
 {
-	return site_each(tree, survey_site, survey);
+	return subrepo_each(tree, list_repo_files, files);
 }
 
-void survey_release(struct survey *survey)
+void file_list_release(struct file_list *files)
 {
-	index_list_release(&survey->tracked);
-	strvec_release(&survey->untracked);
+	index_list_release(&files->tracked);
+	strvec_release(&files->untracked);
 }
 
-int survey_touch_tracked(struct tree *tree, const struct survey *survey)
+int file_list_touch_tracked(struct tree *tree, const struct file_list *files)
 {
 	struct timespec when;
 	int ret = files_next_time(tree, &when);
 
-	for (size_t i = 0; !ret && i < survey->tracked.nr; i++) {
-		const struct index_entry *entry = &survey->tracked.v[i];
+	for (size_t i = 0; !ret && i < files->tracked.nr; i++) {
+		const struct index_entry *entry = &files->tracked.v[i];
 
 		/* Git would never find those unchanged, nor replace them. */
 		if (!entry->unwatched)

@@ -8,7 +8,7 @@
 #define TREE_OUTPUT_DIR ".bisect"
 
 /* All that is in a work tree and its submodules. Private to lib/tree/. */
-struct survey {
+struct file_list {
 	struct index_list tracked;
 
 	/*
@@ -19,10 +19,10 @@ struct survey {
 };
 
 /* Fill a zeroed survey; release it whatever this returns. */
-int survey_take(struct tree *tree, struct survey *survey);
-void survey_release(struct survey *survey);
+int file_list_read(struct tree *tree, struct file_list *files);
+void file_list_release(struct file_list *files);
 
 /* Give all tracked files one time, later than that of any other file. */
-int survey_touch_tracked(struct tree *tree, const struct survey *survey);
+int file_list_touch_tracked(struct tree *tree, const struct file_list *files);
 
 #endif /* WORKTREE_LIST_FILES_H */

@@ -52,14 +52,14 @@ static void consider(struct oddities *odd, const struct tree *tree,
 	strvec_push(&odd->v[at]->paths, path);
 }
 
-int modes_remember(struct tree *tree, const struct survey *survey)
+int modes_remember(struct tree *tree, const struct file_list *files)
 {
 	struct oddities odd = { .mask = current_umask() };
 	struct strset dirs = STRSET_INIT;
 	int ret = 0;
 
-	for (size_t i = 0; i < survey->tracked.nr; i++) {
-		const struct index_entry *entry = &survey->tracked.v[i];
+	for (size_t i = 0; i < files->tracked.nr; i++) {
+		const struct index_entry *entry = &files->tracked.v[i];
 
 		paths_add_leading(&dirs, entry->path);
 		consider(&odd, tree, entry->path,

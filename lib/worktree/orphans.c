@@ -147,7 +147,7 @@ static void clear_after_git(const char *state_dir, bool may_be_killed)
 	free(where);
 }
 
-static int before_git(const struct workdir *dir, struct process *git)
+static int before_git(const struct work_tree *dir, struct process *git)
 {
 	struct tree *tree = dir->data;
 	const struct repo *repo = dir->repo;
@@ -169,7 +169,7 @@ static int before_git(const struct workdir *dir, struct process *git)
 	return ret;
 }
 
-static void after_git(const struct workdir *dir, const struct process *git)
+static void after_git(const struct work_tree *dir, const struct process *git)
 {
 	struct tree *tree = dir->data;
 
@@ -177,15 +177,16 @@ static void after_git(const struct workdir *dir, const struct process *git)
 	(void)remove_lifeline(tree, "git", git->pid);
 }
 
-void watch_workdir(struct tree *tree, struct repo *repo, struct workdir *dir)
+void orphans_watch_git(struct tree *tree, struct repo *repo,
+		       struct work_tree *dir)
 {
-	const struct workdir watched = { repo, NULL, before_git, after_git,
-					 tree };
+	const struct work_tree watched = { repo, NULL, before_git, after_git,
+					   tree };
 
 	*dir = watched;
 }
 
-void tree_give_sign_of_life(const struct tree *tree)
+void tree_note_activity(const struct tree *tree)
 {
 	char *dir = running_path(tree->state_dir, ".");
 
@@ -193,7 +194,7 @@ void tree_give_sign_of_life(const struct tree *tree)
 	free(dir);
 }
 
-struct timespec watch_last_sign_of_life(const struct tree *tree)
+struct timespec orphans_last_activity(const struct tree *tree)
 {
 	char *dir = running_path(tree->state_dir, ".");
 	struct timespec when = files_stat(tree, dir).st_mtim;
@@ -265,7 +266,7 @@ static void end_groups(const struct strvec *lifelines)
 	free(groups);
 }
 
-int watch_recover(const char *state_dir)
+int orphans_end(const char *state_dir)
 {
 	struct strvec lifelines = STRVEC_INIT;
 	char *dir = path_join(state_dir, "running");

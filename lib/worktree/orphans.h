@@ -12,15 +12,16 @@
  */
 
 /* Have each git that writes in `dir` watched. */
-void watch_workdir(struct tree *tree, struct repo *repo, struct workdir *dir);
+void orphans_watch_git(struct tree *tree, struct repo *repo,
+		       struct work_tree *dir);
 
 /* When the last command last started, watched or ended a process. */
-struct timespec watch_last_sign_of_life(const struct tree *tree);
+struct timespec orphans_last_activity(const struct tree *tree);
 
 /*
  * End the steps that a dead command left running, let its git finish, and
  * remove the locks that this git held if it was killed.
  */
-int watch_recover(const char *state_dir);
+int orphans_end(const char *state_dir);
 
 #endif /* WORKTREE_ORPHANS_H */

@@ -10,7 +10,7 @@
  * can tell is its work; anything else may be the user's, done since.
  */
 struct mend {
-	struct site *site;
+	struct subrepo *subrepo;
 	bool just_now; /* so the user has had no time to change anything */
 	struct changes plan; /* what the checkout was to change */
 	struct strset planned; /* its paths, by the same numbers */
@@ -27,20 +27,20 @@ static const struct change *plan_for(const struct mend *mend, const char *path)
 static int read_status(struct mend *mend)
 {
 	work_status_release(&mend->status);
-	return work_status_read(&mend->site->dir, &mend->status);
+	return work_status_read(&mend->subrepo->dir, &mend->status);
 }
 
 /* Whether the file has the start of its new contents, and nothing else. */
-static bool is_begun(const struct site *site, const struct change *plan)
+static bool is_begun(const struct subrepo *subrepo, const struct change *plan)
 {
 	struct strbuf have = STRBUF_INIT, want = STRBUF_INIT;
-	char *path = path_join(site->dir.repo->top, plan->path);
+	char *path = path_join(subrepo->dir.repo->top, plan->path);
 	bool begun = S_ISREG(plan->to.mode) &&
-		     S_ISREG(site_stat(site, plan->path).st_mode) &&
+		     S_ISREG(subrepo_stat(subrepo, plan->path).st_mode) &&
 		     !file_read(path, &have);
 
 	if (begun && have.len)
-		begun = !switch_file_contents(&site->dir, plan->path,
+		begun = !switch_file_contents(&subrepo->dir, plan->path,
 					      &plan->to.oid, &want) &&
 			have.len <= want.len &&
 			!memcmp(have.buf, want.buf, have.len);
@@ -50,11 +50,12 @@ static bool is_begun(const struct site *site, const struct change *plan)
 	return begun;
 }
 
-static bool has_remains(const struct site *site, const struct changes *plan)
+static bool has_remains(const struct subrepo *subrepo,
+			const struct changes *plan)
 {
 	for (size_t i = 0; i < plan->nr; i++) {
 		if (!plan->v[i].to.mode &&
-		    S_ISREG(site_stat(site, plan->v[i].path).st_mode))
+		    S_ISREG(subrepo_stat(subrepo, plan->v[i].path).st_mode))
 			return true;
 	}
 	return false;
@@ -69,11 +70,11 @@ static bool is_incomplete(const struct mend *mend)
 
 		if (at != STRSET_ABSENT && !change->staged &&
 		    (mend->just_now ||
-		     !site_stat(mend->site, change->path).st_mode ||
-		     is_begun(mend->site, &mend->plan.v[at])))
+		     !subrepo_stat(mend->subrepo, change->path).st_mode ||
+		     is_begun(mend->subrepo, &mend->plan.v[at])))
 			return true;
 	}
-	return mend->just_now && has_remains(mend->site, &mend->plan);
+	return mend->just_now && has_remains(mend->subrepo, &mend->plan);
 }
 
 static int take_back_index(struct mend *mend)
@@ -89,7 +90,7 @@ static int take_back_index(struct mend *mend)
 		    oid_equal(&plan->to.oid, &change->to.oid))
 			changes_push(&written, change);
 	}
-	ret = index_unstage(&mend->site->dir, &written);
+	ret = index_unstage(&mend->subrepo->dir, &written);
 	changes_release(&written);
 	return ret < 0 ? -1 : read_status(mend);
 }
@@ -106,8 +107,8 @@ static void list_suspects(const struct mend *mend,
 	}
 	for (size_t i = 0; i < mend->plan.nr; i++) {
 		const char *path = mend->plan.v[i].path;
-		mode_t mode = site_stat(mend->site, path).st_mode;
-		char *full = site_path(mend->site, path);
+		mode_t mode = subrepo_stat(mend->subrepo, path).st_mode;
+		char *full = subrepo_path(mend->subrepo, path);
 
 		if ((S_ISREG(mode) || S_ISLNK(mode)) &&
 		    (strset_contains(&modified, path) ||
@@ -120,22 +121,22 @@ static void list_suspects(const struct mend *mend,
 
 static int remove_written(const struct mend *mend, const struct strvec *paths)
 {
-	const struct site *site = mend->site;
+	const struct subrepo *subrepo = mend->subrepo;
 	struct index_list found = { 0 };
-	struct workdir scratch;
-	char *index = site_scratch_index(site, false, &scratch);
+	struct work_tree scratch;
+	char *index = subrepo_scratch_index(subrepo, false, &scratch);
 	int ret = index ? index_add_paths(&scratch, paths) : -1;
 
 	if (!ret)
 		ret = index_list_read(&scratch, &found, NULL);
 	for (size_t i = 0; !ret && i < found.nr; i++) {
 		const struct change *plan = plan_for(mend, found.v[i].path);
-		char *path = site_path(site, found.v[i].path);
+		char *path = subrepo_path(subrepo, found.v[i].path);
 
 		if (plan &&
 		    (oid_equal(&found.v[i].version.oid, &plan->to.oid) ||
-		     is_begun(site, plan)))
-			ret = files_remove(site->tree, path);
+		     is_begun(subrepo, plan)))
+			ret = files_remove(subrepo->tree, path);
 		free(path);
 	}
 	index_list_release(&found);
@@ -149,14 +150,15 @@ static void remove_new_dirs(const struct mend *mend,
 	struct strset dirs = STRSET_INIT;
 
 	for (size_t i = 0; i < mend->plan.nr; i++) {
-		char *path = site_path(mend->site, mend->plan.v[i].path);
+		char *path = subrepo_path(mend->subrepo, mend->plan.v[i].path);
 
 		paths_add_leading(&dirs, path);
 		free(path);
 	}
 	for (size_t i = 0; i < dirs.items.nr; i++) {
 		if (strset_contains(leftovers, dirs.items.v[i]))
-			files_remove_empty(mend->site->tree, dirs.items.v[i]);
+			files_remove_empty(mend->subrepo->tree,
+					   dirs.items.v[i]);
 	}
 	strset_release(&dirs);
 }
@@ -165,15 +167,15 @@ static int remove_new_files(const struct mend *mend)
 {
 	struct strset leftovers = STRSET_INIT;
 	struct strvec suspects = STRVEC_INIT;
-	struct survey survey = { 0 };
-	int ret = survey_take(mend->site->tree, &survey);
+	struct file_list files = { 0 };
+	int ret = file_list_read(mend->subrepo->tree, &files);
 
-	leftover_list(mend->site->tree, &survey, &leftovers);
+	leftover_list(mend->subrepo->tree, &files, &leftovers);
 	list_suspects(mend, &leftovers, &suspects);
 	if (!ret && suspects.nr)
 		ret = remove_written(mend, &suspects);
 	remove_new_dirs(mend, &leftovers);
-	survey_release(&survey);
+	file_list_release(&files);
 	strvec_release(&suspects);
 	strset_release(&leftovers);
 	return ret;
@@ -181,30 +183,30 @@ static int remove_new_files(const struct mend *mend)
 
 static int restore_missing(const struct mend *mend)
 {
-	const struct site *site = mend->site;
+	const struct subrepo *subrepo = mend->subrepo;
 	struct strvec missing = STRVEC_INIT;
 	int ret;
 
 	for (size_t i = 0; i < mend->status.changes.nr; i++) {
 		const struct change *change = &mend->status.changes.v[i];
-		char *path = site_path(site, change->path);
+		char *path = subrepo_path(subrepo, change->path);
 
 		if (plan_for(mend, change->path) && !change->staged) {
-			files_remove_empty(site->tree, path);
-			if (!files_stat(site->tree, path).st_mode &&
-			    !files_blocked_at(site->tree, path))
+			files_remove_empty(subrepo->tree, path);
+			if (!files_stat(subrepo->tree, path).st_mode &&
+			    !files_blocked_at(subrepo->tree, path))
 				strvec_push(&missing, change->path);
 		}
 		free(path);
 	}
-	ret = index_write_files(&site->dir, &missing);
+	ret = index_write_files(&subrepo->dir, &missing);
 	strvec_release(&missing);
 	return ret;
 }
 
 static int take_back(struct mend *mend, const struct undo *checkout)
 {
-	const struct workdir *dir = &mend->site->dir;
+	const struct work_tree *dir = &mend->subrepo->dir;
 	const struct oid *from = &checkout->commit, *to = &checkout->other;
 
 	if (oid_equal(from, to))
@@ -225,39 +227,40 @@ static int take_back(struct mend *mend, const struct undo *checkout)
 	return 1;
 }
 
-static int mend_site(struct site *site, struct undo *checkout, bool just_now)
+static int recover_repo(struct subrepo *subrepo, struct undo *checkout,
+			bool just_now)
 {
-	struct mend mend = { .site = site, .just_now = just_now };
+	struct mend mend = { .subrepo = subrepo, .just_now = just_now };
 	int ret = take_back(&mend, checkout);
 
 	work_status_release(&mend.status);
 	strset_release(&mend.planned);
 	changes_release(&mend.plan);
-	files_remove_scratch(site->tree);
-	return ret < 0 || undo_drop(site->tree, checkout) < 0 ? -1 : ret;
+	files_remove_scratch(subrepo->tree);
+	return ret < 0 || undo_drop(subrepo->tree, checkout) < 0 ? -1 : ret;
 }
 
-int mend_checkout(struct site *site, struct undo *checkout)
+int recover_checkout(struct subrepo *subrepo, struct undo *checkout)
 {
-	return mend_site(site, checkout, true);
+	return recover_repo(subrepo, checkout, true);
 }
 
 static int mend_entry(struct tree *tree, struct undo *checkout,
 		      void *unused UNUSED)
 {
-	struct site site;
+	struct subrepo subrepo;
 	int ret;
 
-	if (!site_exists(tree, checkout->path))
+	if (!subrepo_exists(tree, checkout->path))
 		return undo_drop(tree, checkout);
-	ret = site_open(&site, tree, checkout->path);
+	ret = subrepo_open(&subrepo, tree, checkout->path);
 	if (!ret)
-		ret = mend_site(&site, checkout, false);
-	site_close(&site);
+		ret = recover_repo(&subrepo, checkout, false);
+	subrepo_close(&subrepo);
 	return ret;
 }
 
-int mend_checkouts(struct tree *tree)
+int recover_checkouts(struct tree *tree)
 {
 	return undo_each(tree, UNDO_CHECKOUT, mend_entry, NULL);
 }

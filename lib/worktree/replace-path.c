@@ -13,7 +13,7 @@ static char *old_path(const struct tree *tree, size_t index)
 	return xstrfmt("%s/" SWAP_DIR "/%zu", tree->state_dir, index);
 }
 
-int swap_recover(const struct tree *tree)
+int replace_paths_recover(const struct tree *tree)
 {
 	char *dir = path_join(tree->state_dir, SWAP_DIR);
 	int ret = 0;
@@ -26,9 +26,9 @@ int swap_recover(const struct tree *tree)
 	return ret;
 }
 
-int swap_begin(const struct tree *tree, const struct strvec *paths)
+int replace_paths_begin(const struct tree *tree, const struct strvec *paths)
 {
-	int ret = swap_recover(tree);
+	int ret = replace_paths_recover(tree);
 
 	for (size_t i = 0; !ret && i < paths->nr; i++) {
 		char *old = old_path(tree, i);
@@ -48,7 +48,7 @@ static int put_back(const char *old, const char *path)
 	return path_exists(old) ? path_move(old, path) : 0;
 }
 
-int swap_cancel(const struct tree *tree, const struct strvec *paths)
+int replace_paths_cancel(const struct tree *tree, const struct strvec *paths)
 {
 	int ret = 0;
 
@@ -128,14 +128,14 @@ static int sift(struct sieve *sieve, const char *old, const char *path,
 	return ret;
 }
 
-static bool survey_reaches(const struct survey *survey, const char *dir)
+static bool file_list_reaches(const struct file_list *files, const char *dir)
 {
-	for (size_t i = 0; i < survey->untracked.nr; i++) {
-		if (path_inside(survey->untracked.v[i], dir))
+	for (size_t i = 0; i < files->untracked.nr; i++) {
+		if (path_inside(files->untracked.v[i], dir))
 			return true;
 	}
-	for (size_t i = 0; i < survey->tracked.nr; i++) {
-		if (path_inside(survey->tracked.v[i].path, dir))
+	for (size_t i = 0; i < files->tracked.nr; i++) {
+		if (path_inside(files->tracked.v[i].path, dir))
 			return true;
 	}
 	return false;
@@ -144,23 +144,23 @@ static bool survey_reaches(const struct survey *survey, const char *dir)
 static int fill_sieve(struct sieve *sieve, const char *dir)
 {
 	struct tree *tree = sieve->tree;
-	struct survey survey = { 0 };
-	int ret = tree->repo ? survey_take(tree, &survey) : 0;
+	struct file_list files = { 0 };
+	int ret = tree->repo ? file_list_read(tree, &files) : 0;
 
-	for (size_t i = 0; i < survey.tracked.nr; i++)
-		strset_add(&sieve->needed, survey.tracked.v[i].path);
+	for (size_t i = 0; i < files.tracked.nr; i++)
+		strset_add(&sieve->needed, files.tracked.v[i].path);
 	undo_collect_paths(tree, UNDO_EDIT, &sieve->needed);
 	undo_collect_paths(tree, UNDO_ONCE, &sieve->needed);
 	if (tree->state->active && undo_find(tree, UNDO_THEIRS, NULL)) {
 		undo_collect_paths(tree, UNDO_THEIRS, &sieve->theirs);
 		sieve->rest_is_ours = true;
-		if (!survey_reaches(&survey, dir))
+		if (!file_list_reaches(&files, dir))
 			sieve->ground = GROUND_UNSEEN;
 		sieve->first = !strvec_contains(&tree->state->told, dir);
 	}
 	if (sieve->first)
 		strvec_push(&tree->state->told, dir);
-	survey_release(&survey);
+	file_list_release(&files);
 	return ret;
 }
 
@@ -185,7 +185,7 @@ static int finish_one(struct tree *tree, const char *old, const char *path)
 			    "held files that the artifact lacks");
 }
 
-int swap_finish(struct tree *tree, const struct strvec *paths)
+int replace_paths_finish(struct tree *tree, const struct strvec *paths)
 {
 	int ret = 0;
 

@@ -10,19 +10,19 @@
  */
 
 /* Move what is at `paths` out of the way, so that new ones can be made. */
-int swap_begin(const struct tree *tree, const struct strvec *paths);
+int replace_paths_begin(const struct tree *tree, const struct strvec *paths);
 
 /*
  * Keep the new ones. What they lack of the old goes back into them, unless a
  * probe left it; if nobody knows whose it is, it is rescued, with a warning.
  * In a search, files of the user's that they replace go among the leftovers.
  */
-int swap_finish(struct tree *tree, const struct strvec *paths);
+int replace_paths_finish(struct tree *tree, const struct strvec *paths);
 
 /* Put the old ones back, in place of whatever has been made. */
-int swap_cancel(const struct tree *tree, const struct strvec *paths);
+int replace_paths_cancel(const struct tree *tree, const struct strvec *paths);
 
 /* Rescue what a command had moved out of the way when it died. */
-int swap_recover(const struct tree *tree);
+int replace_paths_recover(const struct tree *tree);
 
 #endif /* WORKTREE_REPLACE_PATH_H */

@@ -43,34 +43,35 @@ static int note_home(struct tree *tree, const char *prefix,
 	return undo_save(tree, home);
 }
 
-static int clear_changes(struct site *site, const struct work_status *status,
+static int clear_changes(struct subrepo *subrepo,
+			 const struct work_status *status,
 			 const struct claim *claim)
 {
 	if (!oid_is_set(&status->head)) {
 		error("the branch in '%s' has no commits yet",
-		      site->dir.repo->top);
+		      subrepo->dir.repo->top);
 		hint("check out a branch that has some");
 		return -1;
 	}
 	if (!status->changes.nr)
 		return 0;
 	if (claim->resuming && !status->branch && !claim->top.branch)
-		return settle_site(site, status);
-	return claim->autostash ? autostash_push(site, status) :
-				  settle_refuse(site, status);
+		return save_changes_and_restore(subrepo, status);
+	return claim->autostash ? autostash_push(subrepo, status) :
+				  refuse_changes(subrepo, status);
 }
 
 /* The user may have committed on a HEAD that we had detached. */
-static int warn_of_new_commits(const struct site *site,
+static int warn_of_new_commits(const struct subrepo *subrepo,
 			       const struct work_status *status)
 {
-	const struct undo *home = undo_find(site->tree, UNDO_HOME, "");
+	const struct undo *home = undo_find(subrepo->tree, UNDO_HOME, "");
 	int stray;
 
 	if (!home || status->branch ||
-	    oid_equal(&status->head, &site->tree->state->detached))
+	    oid_equal(&status->head, &subrepo->tree->state->detached))
 		return 0;
-	stray = switch_would_strand(&site->dir, &home->commit);
+	stray = switch_would_strand(&subrepo->dir, &home->commit);
 	if (stray > 0) {
 		warning("leaving commit %.*s behind, which is on no branch",
 			OID_SHORT, status->head.hex);
@@ -80,22 +81,22 @@ static int warn_of_new_commits(const struct site *site,
 	return stray < 0 ? -1 : 0;
 }
 
-static int claim_site(struct site *site, void *data)
+static int claim_subrepo(struct subrepo *subrepo, void *data)
 {
 	struct claim *claim = data;
 	struct work_status inner = { 0 };
-	struct work_status *status = *site->prefix ? &inner : &claim->top;
-	int ret = work_status_read(&site->dir, status);
+	struct work_status *status = *subrepo->prefix ? &inner : &claim->top;
+	int ret = work_status_read(&subrepo->dir, status);
 
 	if (!ret)
-		ret = clear_changes(site, status, claim);
-	if (!ret && !*site->prefix)
-		ret = warn_of_new_commits(site, status);
+		ret = clear_changes(subrepo, status, claim);
+	if (!ret && !*subrepo->prefix)
+		ret = warn_of_new_commits(subrepo, status);
 	/* A crash can leave it on its branch under a commit of the search. */
-	if (!ret && *site->prefix && (!claim->resuming || status->branch))
-		ret = note_home(site->tree, site->prefix, status,
+	if (!ret && *subrepo->prefix && (!claim->resuming || status->branch))
+		ret = note_home(subrepo->tree, subrepo->prefix, status,
 				!claim->resuming || claim->top.branch ?
-					&site->wanted :
+					&subrepo->wanted :
 					NULL);
 	work_status_release(&inner);
 	return ret;
@@ -116,19 +117,20 @@ static int remove_old_leftovers(const struct tree *tree, bool resuming)
 /* The outermost home comes last: until it is saved, there is no claim. */
 static int take(struct tree *tree, struct claim *claim)
 {
-	struct survey survey = { 0 };
-	int ret = site_each(tree, claim_site, claim);
+	struct file_list files = { 0 };
+	int ret = subrepo_each(tree, claim_subrepo, claim);
 
 	if (!ret)
-		ret = survey_take(tree, &survey);
+		ret = file_list_read(tree, &files);
 	if (!ret)
 		ret = remove_old_leftovers(tree, claim->resuming);
 	if (!ret && !claim->resuming &&
-	    (modes_remember(tree, &survey) || endings_remember(tree, &survey)))
+	    (modes_remember(tree, &files) ||
+	     line_endings_remember(tree, &files)))
 		ret = -1;
 	if (!ret)
-		ret = leftover_watch(tree, &survey);
-	survey_release(&survey);
+		ret = leftover_watch(tree, &files);
+	file_list_release(&files);
 	return ret < 0 ? -1 : note_home(tree, "", &claim->top, NULL);
 }
 
@@ -144,58 +146,61 @@ int tree_claim(struct tree *tree, bool autostash)
 	if (ret < 0 && claim.resuming)
 		(void)autostash_recover(tree);
 	else if (ret < 0)
-		(void)claim_put_back(tree);
+		(void)restore_moved_files(tree);
 	tree->state->active = !ret;
 	work_status_release(&claim.top);
 	return ret;
 }
 
-static int go_to(struct site *site, const struct undo *home)
+static int go_to(struct subrepo *subrepo, const struct undo *home)
 {
 	char *ref = home->name ? xstrfmt("refs/heads/%s", home->name) : NULL;
 	struct oid tip;
-	int found = ref ? commit_lookup(site->dir.repo, ref, &tip) : 0;
+	int found = ref ? commit_lookup(subrepo->dir.repo, ref, &tip) : 0;
 
 	free(ref);
 	if (found < 0)
 		return -1;
 	if (found)
-		return checkout_site(site, home->name, &tip);
+		return checkout_subrepo(subrepo, home->name, &tip);
 	if (home->name)
 		warning("the branch '%s' is gone, so HEAD is detached where it was",
 			home->name);
-	return checkout_site(site, NULL, &home->commit);
+	return checkout_subrepo(subrepo, NULL, &home->commit);
 }
 
 /*
  * We leave HEAD on no branch, so a site that is on one is the user's again. So
  * are the changes in its submodules, which are detached as a rule.
  */
-static int settle(struct site *site, void *theirs)
+static int settle(struct subrepo *subrepo, void *theirs)
 {
 	struct work_status status = { 0 };
-	int ret = work_status_read(&site->dir, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	if (status.branch || (status.changes.nr && strvec_contains(theirs, "")))
-		strvec_push(theirs, site->prefix);
+		strvec_push(theirs, subrepo->prefix);
 	else if (!ret)
-		ret = settle_site(site, &status);
-	if (!ret && !*site->prefix)
-		ret = warn_of_new_commits(site, &status);
+		ret = save_changes_and_restore(subrepo, &status);
+	if (!ret && !*subrepo->prefix)
+		ret = warn_of_new_commits(subrepo, &status);
 	work_status_release(&status);
 	return ret;
 }
 
-static int go_home(struct site *site, void *theirs)
+static int go_home(struct subrepo *subrepo, void *theirs)
 {
-	const struct undo *home = undo_find(site->tree, UNDO_HOME,
-					    site->prefix);
+	const struct undo *home = undo_find(subrepo->tree, UNDO_HOME,
+					    subrepo->prefix);
 
-	if (strvec_contains(theirs, site->prefix))
-		return index_refresh(&site->dir) ? -1 : submodules_supply(site);
-	if (home && (!*site->prefix || oid_equal(&home->other, &site->wanted)))
-		return go_to(site, home);
-	return checkout_site(site, NULL, &site->wanted);
+	if (strvec_contains(theirs, subrepo->prefix))
+		return index_refresh(&subrepo->dir) ?
+			       -1 :
+			       submodules_supply(subrepo);
+	if (home &&
+	    (!*subrepo->prefix || oid_equal(&home->other, &subrepo->wanted)))
+		return go_to(subrepo, home);
+	return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
 }
 
 /* Touching comes before the checkout, which then tells the index of it. */
@@ -203,34 +208,34 @@ static int clear_products(struct tree *tree, enum tree_return where)
 {
 	bool probed = undo_find(tree, UNDO_HOME, "")->complete;
 	bool in_the_way = undo_find(tree, UNDO_ASIDE, NULL);
-	struct survey survey = { 0 };
+	struct file_list files = { 0 };
 	int ret;
 
 	if (where == TREE_STAY && !in_the_way)
 		return 0;
-	ret = survey_take(tree, &survey);
+	ret = file_list_read(tree, &files);
 	if (!ret)
-		ret = leftover_watch(tree, &survey);
+		ret = leftover_watch(tree, &files);
 	if (!ret)
-		ret = leftover_sweep(tree, &survey, "");
+		ret = leftover_sweep(tree, &files, "");
 	if (!ret && probed && where == TREE_GO_HOME)
-		ret = survey_touch_tracked(tree, &survey);
-	survey_release(&survey);
+		ret = file_list_touch_tracked(tree, &files);
+	file_list_release(&files);
 	return ret;
 }
 
-int claim_end(struct tree *tree, enum tree_return where)
+int restore_head(struct tree *tree, enum tree_return where)
 {
 	struct strvec theirs = STRVEC_INIT;
 	bool leaving = where == TREE_GO_HOME;
-	int ret = mend_checkouts(tree);
+	int ret = recover_checkouts(tree);
 
 	if (!ret && leaving)
-		ret = site_each(tree, settle, &theirs);
+		ret = subrepo_each(tree, settle, &theirs);
 	if (!ret)
 		ret = clear_products(tree, where);
 	if (!ret && leaving &&
-	    (site_each(tree, go_home, &theirs) < 0 ||
+	    (subrepo_each(tree, go_home, &theirs) < 0 ||
 	     submodules_discard_copies(tree) < 0))
 		ret = -1;
 	strvec_release(&theirs);
@@ -238,7 +243,7 @@ int claim_end(struct tree *tree, enum tree_return where)
 	return ret < 0 ? -1 : undo_drop(tree, undo_find(tree, UNDO_HOME, ""));
 }
 
-int claim_put_back(struct tree *tree)
+int restore_moved_files(struct tree *tree)
 {
 	static const enum undo_kind spent[] = { UNDO_THEIRS, UNDO_OURS,
 						UNDO_DOUBTFUL, UNDO_HOME,
@@ -249,7 +254,7 @@ int claim_put_back(struct tree *tree)
 			return -1;
 	}
 	if (undo_each(tree, UNDO_PARKED, aside_put_back, NULL) < 0 ||
-	    endings_restore(tree) < 0 || modes_restore(tree) < 0 ||
+	    line_endings_restore(tree) < 0 || modes_restore(tree) < 0 ||
 	    autostash_pop_all(tree) < 0)
 		return -1;
 	return undo_each(tree, UNDO_ASIDE, aside_put_back, NULL);

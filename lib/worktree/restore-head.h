@@ -6,9 +6,9 @@
 /* The two halves of giving a claimed tree back. Private to lib/tree/. */
 
 /* Put HEAD where it is to be. The tree is then no longer claimed. */
-int claim_end(struct tree *tree, enum tree_return where);
+int restore_head(struct tree *tree, enum tree_return where);
 
 /* Bring back what was put away for a claim that has ended, or never began. */
-int claim_put_back(struct tree *tree);
+int restore_moved_files(struct tree *tree);
 
 #endif /* WORKTREE_RESTORE_HEAD_H */

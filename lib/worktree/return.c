@@ -13,11 +13,11 @@ struct destination {
 };
 
 /* As git does: the user's changes come along, or stop the checkout. */
-static int carry_changes(struct site *site, const char *branch,
+static int carry_changes(struct subrepo *subrepo, const char *branch,
 			 const struct oid *commit)
 {
 	struct strbuf words = STRBUF_INIT;
-	enum switch_result result = switch_to(&site->dir, branch, commit,
+	enum switch_result result = switch_to(&subrepo->dir, branch, commit,
 					      &words);
 
 	if (result == SWITCH_FAILED)
@@ -27,18 +27,20 @@ static int carry_changes(struct site *site, const char *branch,
 	return result == SWITCH_FAILED || result == SWITCH_ERROR ? -1 : 0;
 }
 
-static int move_site(struct site *site, void *data)
+static int move_subrepo(struct subrepo *subrepo, void *data)
 {
 	const struct destination *to = data;
-	const char *branch = *site->prefix ? NULL : to->branch;
-	const struct oid *commit = *site->prefix ? &site->wanted : &to->commit;
+	const char *branch = *subrepo->prefix ? NULL : to->branch;
+	const struct oid *commit = *subrepo->prefix ? &subrepo->wanted :
+						      &to->commit;
 	struct work_status status = { 0 };
-	int ret = work_status_read(&site->dir, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	/* Neither a bisection nor we leave HEAD on a branch; the user did. */
 	if (!ret && !status.branch)
-		ret = status.changes.nr ? carry_changes(site, branch, commit) :
-					  checkout_site(site, branch, commit);
+		ret = status.changes.nr ?
+			      carry_changes(subrepo, branch, commit) :
+			      checkout_subrepo(subrepo, branch, commit);
 	work_status_release(&status);
 	return ret;
 }
@@ -67,12 +69,12 @@ int tree_return_to(struct tree *tree, const char *name)
 		return 0;
 	}
 	if (!home)
-		return site_each(tree, move_site, &to);
+		return subrepo_each(tree, move_subrepo, &to);
 	/* Stashed changes must go back onto the commit that they came from. */
 	if (tree_has_stash(tree))
 		return tree_finish(tree, TREE_GO_HOME) < 0 ?
 			       -1 :
-			       site_each(tree, move_site, &to);
+			       subrepo_each(tree, move_subrepo, &to);
 	xstrset(&home->name, to.branch);
 	home->commit = to.commit;
 	return undo_save(tree, home) < 0 ? -1 : tree_finish(tree, TREE_GO_HOME);

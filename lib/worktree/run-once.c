@@ -38,16 +38,16 @@ int tree_once_begin(struct tree *tree)
 /* Files that it only rewrote count too: an attempt that failed made them. */
 static int list_made(struct tree *tree, struct strvec *made)
 {
-	struct survey survey = { 0 };
-	int ret = survey_take(tree, &survey);
+	struct file_list files = { 0 };
+	int ret = file_list_read(tree, &files);
 
-	for (size_t i = 0; i < survey.untracked.nr; i++) {
-		struct stat st = files_stat(tree, survey.untracked.v[i]);
+	for (size_t i = 0; i < files.untracked.nr; i++) {
+		struct stat st = files_stat(tree, files.untracked.v[i]);
 
 		if (!time_is_before(&st.st_ctim, &tree->state->once_start))
-			strvec_push(made, survey.untracked.v[i]);
+			strvec_push(made, files.untracked.v[i]);
 	}
-	survey_release(&survey);
+	file_list_release(&files);
 	return ret;
 }
 

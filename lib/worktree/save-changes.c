@@ -14,22 +14,23 @@ static bool needs_writing(const struct change *change)
 }
 
 /* A directory where the file belongs, or a file where its directory does. */
-static void add_obstacle(const struct site *site, const struct change *change,
-			 struct strset *obstacles)
+static void add_obstacle(const struct subrepo *subrepo,
+			 const struct change *change, struct strset *obstacles)
 {
-	char *path = site_path(site, change->path);
-	size_t blocked = files_blocked_at(site->tree, path);
+	char *path = subrepo_path(subrepo, change->path);
+	size_t blocked = files_blocked_at(subrepo->tree, path);
 
 	if (blocked)
 		path[blocked] = '\0';
 	else
-		files_remove_empty(site->tree, path);
-	if (blocked || S_ISDIR(files_stat(site->tree, path).st_mode))
+		files_remove_empty(subrepo->tree, path);
+	if (blocked || S_ISDIR(files_stat(subrepo->tree, path).st_mode))
 		strset_add(obstacles, path);
 	free(path);
 }
 
-int settle_restore(struct site *site, const struct changes *changes)
+int restore_tracked_paths(struct subrepo *subrepo,
+			  const struct changes *changes)
 {
 	struct strset obstacles = STRSET_INIT;
 	struct strvec paths = STRVEC_INIT;
@@ -37,13 +38,13 @@ int settle_restore(struct site *site, const struct changes *changes)
 
 	for (size_t i = 0; i < changes->nr; i++) {
 		if (needs_writing(&changes->v[i])) {
-			add_obstacle(site, &changes->v[i], &obstacles);
+			add_obstacle(subrepo, &changes->v[i], &obstacles);
 			strvec_push(&paths, changes->v[i].path);
 		}
 	}
-	if (aside_move(site->tree, UNDO_ASIDE, 0, &obstacles.items) < 0 ||
-	    index_unstage(&site->dir, changes) < 0 ||
-	    index_write_files(&site->dir, &paths) < 0)
+	if (aside_move(subrepo->tree, UNDO_ASIDE, 0, &obstacles.items) < 0 ||
+	    index_unstage(&subrepo->dir, changes) < 0 ||
+	    index_write_files(&subrepo->dir, &paths) < 0)
 		ret = -1;
 	strvec_release(&paths);
 	strset_release(&obstacles);
@@ -51,11 +52,11 @@ int settle_restore(struct site *site, const struct changes *changes)
 }
 
 /* Named by its contents, so that a build's habit fills no disk. */
-static int store_patch(const struct site *site, const struct strbuf *patch,
-		       const char *what)
+static int store_patch(const struct subrepo *subrepo,
+		       const struct strbuf *patch, const char *what)
 {
-	struct strvec *told = &site->tree->state->told;
-	char *dir = files_rescue_dir(site->tree), *path;
+	struct strvec *told = &subrepo->tree->state->told;
+	char *dir = files_rescue_dir(subrepo->tree), *path;
 	struct digest digest;
 	int ret = 0;
 
@@ -76,44 +77,47 @@ static int store_patch(const struct site *site, const struct strbuf *patch,
 	return ret;
 }
 
-static int save_patch(const struct site *site, bool staged, const char *what)
+static int save_patch(const struct subrepo *subrepo, bool staged,
+		      const char *what)
 {
 	struct strbuf patch = STRBUF_INIT;
-	int ret = work_patch(&site->dir, staged, &patch);
+	int ret = work_patch(&subrepo->dir, staged, &patch);
 
 	if (!ret && patch.len)
-		ret = store_patch(site, &patch, what);
+		ret = store_patch(subrepo, &patch, what);
 	strbuf_release(&patch);
 	return ret;
 }
 
 /* After "git rm --cached", no patch shows what the file holds. */
-static int rescue_if_unlisted(const struct site *site,
+static int rescue_if_unlisted(const struct subrepo *subrepo,
 			      const struct change *change)
 {
-	char *path = site_path(site, change->path);
+	char *path = subrepo_path(subrepo, change->path);
 	int ret = 0;
 
 	if (needs_writing(change) && !change->to.mode && !change->unstaged &&
-	    S_ISREG(files_stat(site->tree, path).st_mode))
-		ret = files_rescue(site->tree, path, path,
+	    S_ISREG(files_stat(subrepo->tree, path).st_mode))
+		ret = files_rescue(subrepo->tree, path, path,
 				   "was taken out of the index");
 	free(path);
 	return ret;
 }
 
-static char *describe(const struct site *site, const struct changes *changes,
-		      const char *one, const char *several)
+static char *describe(const struct subrepo *subrepo,
+		      const struct changes *changes, const char *one,
+		      const char *several)
 {
 	if (changes->nr == 1)
-		return xstrfmt("the tracked file '%s%s' %s", site->prefix,
+		return xstrfmt("the tracked file '%s%s' %s", subrepo->prefix,
 			       changes->v[0].path, one);
-	return xstrfmt("'%s%s' and %zu more tracked file%s %s", site->prefix,
+	return xstrfmt("'%s%s' and %zu more tracked file%s %s", subrepo->prefix,
 		       changes->v[0].path, changes->nr - 1,
 		       plural(changes->nr - 1), several);
 }
 
-int settle_site(struct site *site, const struct work_status *status)
+int save_changes_and_restore(struct subrepo *subrepo,
+			     const struct work_status *status)
 {
 	const struct changes *changes = &status->changes;
 	bool twice = false;
@@ -122,21 +126,22 @@ int settle_site(struct site *site, const struct work_status *status)
 
 	if (!changes->nr)
 		return 0;
-	what = describe(site, changes, "was changed", "were changed");
-	ret = save_patch(site, false, what);
+	what = describe(subrepo, changes, "was changed", "were changed");
+	ret = save_patch(subrepo, false, what);
 	for (size_t i = 0; !ret && i < changes->nr; i++) {
 		twice |= changes->v[i].staged && changes->v[i].unstaged;
-		ret = rescue_if_unlisted(site, &changes->v[i]);
+		ret = rescue_if_unlisted(subrepo, &changes->v[i]);
 	}
 	if (!ret && twice)
-		ret = save_patch(site, true, "the index had other changes");
+		ret = save_patch(subrepo, true, "the index had other changes");
 	free(what);
-	return ret < 0 ? -1 : settle_restore(site, changes);
+	return ret < 0 ? -1 : restore_tracked_paths(subrepo, changes);
 }
 
-int settle_refuse(const struct site *site, const struct work_status *status)
+int refuse_changes(const struct subrepo *subrepo,
+		   const struct work_status *status)
 {
-	char *what = describe(site, &status->changes, "is modified",
+	char *what = describe(subrepo, &status->changes, "is modified",
 			      "are modified");
 
 	error("%s", what);
@@ -146,20 +151,21 @@ int settle_refuse(const struct site *site, const struct work_status *status)
 	return -1;
 }
 
-static int refuse_changes(struct site *site, void *unused UNUSED)
+static int refuse_if_changed(struct subrepo *subrepo, void *unused UNUSED)
 {
 	struct work_status status = { 0 };
-	int ret = work_status_read(&site->dir, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	if (!ret && status.changes.nr)
-		ret = settle_refuse(site, &status);
+		ret = refuse_changes(subrepo, &status);
 	work_status_release(&status);
 	return ret;
 }
 
-int settle_after_intrusion(struct tree *tree)
+int refuse_changes_if_head_moved(struct tree *tree)
 {
-	if (tree->state->intruded && site_each(tree, refuse_changes, NULL) < 0)
+	if (tree->state->intruded &&
+	    subrepo_each(tree, refuse_if_changed, NULL) < 0)
 		return -1;
 	tree->state->intruded = false;
 	return 0;

@@ -9,18 +9,21 @@
  * Give these paths HEAD's version, in the index and on disk. The caller has
  * saved the files; untracked ones in their way are moved aside.
  */
-int settle_restore(struct site *site, const struct changes *changes);
+int restore_tracked_paths(struct subrepo *subrepo,
+			  const struct changes *changes);
 
 /*
  * Save a site's changes as a patch, say where, and restore it. It is not for a
  * site on a branch: we never work on one, so changes there are the user's.
  */
-int settle_site(struct site *site, const struct work_status *status);
+int save_changes_and_restore(struct subrepo *subrepo,
+			     const struct work_status *status);
 
 /* Say that a site's changes keep a search from going on, and return -1. */
-int settle_refuse(const struct site *site, const struct work_status *status);
+int refuse_changes(const struct subrepo *subrepo,
+		   const struct work_status *status);
 
 /* If HEAD moved during the last probe, refuse the changes that came with it. */
-int settle_after_intrusion(struct tree *tree);
+int refuse_changes_if_head_moved(struct tree *tree);
 
 #endif /* WORKTREE_SAVE_CHANGES_H */

@@ -6,38 +6,38 @@
 #include "worktree/submodule-walk.h"
 #include "worktree/orphans.h"
 
-int site_open(struct site *site, struct tree *tree, const char *prefix)
+int subrepo_open(struct subrepo *subrepo, struct tree *tree, const char *prefix)
 {
 	char *top;
 	int ret;
 
 	if (!tree->repo)
 		BUG("work for git outside a repository");
-	memset(site, 0, sizeof(*site));
-	site->tree = tree;
-	site->prefix = xstrdup(prefix);
-	watch_workdir(tree, *prefix ? &site->submodule : tree->repo,
-		      &site->dir);
+	memset(subrepo, 0, sizeof(*subrepo));
+	subrepo->tree = tree;
+	subrepo->prefix = xstrdup(prefix);
+	orphans_watch_git(tree, *prefix ? &subrepo->submodule : tree->repo,
+			  &subrepo->dir);
 	if (!*prefix)
 		return 0;
 	top = path_join(tree->top, prefix);
-	ret = repo_require(&site->submodule, top);
+	ret = repo_require(&subrepo->submodule, top);
 	/* Git passes over a broken ".git", and finds the superproject's. */
-	if (!ret && strlen(site->submodule.top) + 1 < strlen(top))
+	if (!ret && strlen(subrepo->submodule.top) + 1 < strlen(top))
 		ret = error("the repository of the submodule '%s' is broken",
 			    top);
 	free(top);
 	return ret;
 }
 
-void site_close(struct site *site)
+void subrepo_close(struct subrepo *subrepo)
 {
-	if (*site->prefix)
-		repo_release(&site->submodule);
-	free(site->prefix);
+	if (*subrepo->prefix)
+		repo_release(&subrepo->submodule);
+	free(subrepo->prefix);
 }
 
-bool site_exists(const struct tree *tree, const char *path)
+bool subrepo_exists(const struct tree *tree, const char *path)
 {
 	char *dot_git = path_join(*path ? path : ".", ".git");
 	bool exists = !*path || files_stat(tree, dot_git).st_mode;
@@ -46,56 +46,56 @@ bool site_exists(const struct tree *tree, const char *path)
 	return exists;
 }
 
-char *site_path(const struct site *site, const char *path)
+char *subrepo_path(const struct subrepo *subrepo, const char *path)
 {
-	return xstrfmt("%s%s", site->prefix, path);
+	return xstrfmt("%s%s", subrepo->prefix, path);
 }
 
-void site_add_path(const struct site *site, struct strset *set,
-		   const char *path)
+void subrepo_add_path(const struct subrepo *subrepo, struct strset *set,
+		      const char *path)
 {
-	char *full = site_path(site, path);
+	char *full = subrepo_path(subrepo, path);
 
 	strset_add(set, full);
 	free(full);
 }
 
-struct stat site_stat(const struct site *site, const char *path)
+struct stat subrepo_stat(const struct subrepo *subrepo, const char *path)
 {
-	char *full = site_path(site, path);
-	struct stat st = files_stat(site->tree, full);
+	char *full = subrepo_path(subrepo, path);
+	struct stat st = files_stat(subrepo->tree, full);
 
 	free(full);
 	return st;
 }
 
-bool site_has_submodules(const struct site *site)
+bool subrepo_has_submodules(const struct subrepo *subrepo)
 {
-	return !site->tree->no_submodules &&
-	       site_stat(site, ".gitmodules").st_mode;
+	return !subrepo->tree->no_submodules &&
+	       subrepo_stat(subrepo, ".gitmodules").st_mode;
 }
 
 static int visit(struct tree *tree, const char *prefix,
-		 const struct oid *wanted, site_fn *fn, void *data)
+		 const struct oid *wanted, subrepo_fn *fn, void *data)
 {
 	struct index_list list = { 0 };
-	struct site site;
-	int ret = site_open(&site, tree, prefix);
+	struct subrepo subrepo;
+	int ret = subrepo_open(&subrepo, tree, prefix);
 
 	if (wanted)
-		site.wanted = *wanted;
+		subrepo.wanted = *wanted;
 	if (!ret)
-		ret = fn(&site, data);
-	if (!ret && site_has_submodules(&site))
-		ret = index_list_read(&site.dir, &list, NULL);
-	site_close(&site);
+		ret = fn(&subrepo, data);
+	if (!ret && subrepo_has_submodules(&subrepo))
+		ret = index_list_read(&subrepo.dir, &list, NULL);
+	subrepo_close(&subrepo);
 	for (size_t i = 0; !ret && i < list.nr; i++) {
 		char *inner;
 
 		if (list.v[i].version.mode != MODE_GITLINK)
 			continue;
 		inner = xstrfmt("%s%s/", prefix, list.v[i].path);
-		if (site_exists(tree, inner))
+		if (subrepo_exists(tree, inner))
 			ret = visit(tree, inner, &list.v[i].version.oid, fn,
 				    data);
 		free(inner);
@@ -104,15 +104,15 @@ static int visit(struct tree *tree, const char *prefix,
 	return ret;
 }
 
-int site_each(struct tree *tree, site_fn *fn, void *data)
+int subrepo_each(struct tree *tree, subrepo_fn *fn, void *data)
 {
 	return visit(tree, "", NULL, fn, data);
 }
 
 /* By the time of its index, git knows which entries it must doubt. */
-static int copy_index(const struct site *site, const char *copy)
+static int copy_index(const struct subrepo *subrepo, const char *copy)
 {
-	char *index = repo_git_path(site->dir.repo, "index");
+	char *index = repo_git_path(subrepo->dir.repo, "index");
 	struct strbuf bytes = STRBUF_INIT;
 	struct stat st;
 	int ret;
@@ -121,21 +121,21 @@ static int copy_index(const struct site *site, const char *copy)
 	    file_write(copy, bytes.buf, bytes.len, 0666) < 0)
 		ret = error_errno("cannot copy '%s' to '%s'", index, copy);
 	else
-		ret = files_touch(site->tree, copy, &st.st_mtim);
+		ret = files_touch(subrepo->tree, copy, &st.st_mtim);
 	strbuf_release(&bytes);
 	free(index);
 	return ret;
 }
 
-char *site_scratch_index(const struct site *site, bool copy,
-			 struct workdir *dir)
+char *subrepo_scratch_index(const struct subrepo *subrepo, bool copy,
+			    struct work_tree *dir)
 {
-	char *scratch = files_scratch_dir(site->tree);
+	char *scratch = files_scratch_dir(subrepo->tree);
 	char *index = scratch ? path_join(scratch, "index") : NULL;
 
-	if (index && copy && copy_index(site, index) < 0)
+	if (index && copy && copy_index(subrepo, index) < 0)
 		xstrset(&index, NULL);
-	*dir = site->dir;
+	*dir = subrepo->dir;
 	dir->index = index;
 	free(scratch);
 	return index;

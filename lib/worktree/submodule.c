@@ -13,13 +13,13 @@
 static int park(struct tree *tree, const char *path)
 {
 	struct strset leftovers = STRSET_INIT;
-	struct survey survey = { 0 };
+	struct file_list files = { 0 };
 	struct undo *undo = undo_new(UNDO_PARKED, path);
-	int ret = survey_take(tree, &survey);
+	int ret = file_list_read(tree, &files);
 
-	leftover_list(tree, &survey, &leftovers);
-	for (size_t i = 0; i < survey.untracked.nr; i++) {
-		const char *inner = survey.untracked.v[i];
+	leftover_list(tree, &files, &leftovers);
+	for (size_t i = 0; i < files.untracked.nr; i++) {
+		const char *inner = files.untracked.v[i];
 
 		if (path_inside(inner, path) &&
 		    !strset_contains(&leftovers, inner))
@@ -27,30 +27,30 @@ static int park(struct tree *tree, const char *path)
 	}
 	/* Left in, they would be back at the end, after the last sweep. */
 	if (undo_save(tree, undo) < 0 || ret < 0 ||
-	    leftover_sweep(tree, &survey, path) < 0 || undo_sync(tree) < 0 ||
+	    leftover_sweep(tree, &files, path) < 0 || undo_sync(tree) < 0 ||
 	    aside_take_away(tree, undo) < 0)
 		ret = -1;
-	survey_release(&survey);
+	file_list_release(&files);
 	strset_release(&leftovers);
 	return ret;
 }
 
-int submodules_park(struct site *site, const struct oid *from,
+int submodules_park(struct subrepo *subrepo, const struct oid *from,
 		    const struct oid *to)
 {
 	struct changes changes = { 0 };
 	int ret;
 
-	if (!site_has_submodules(site) || oid_equal(from, to))
+	if (!subrepo_has_submodules(subrepo) || oid_equal(from, to))
 		return 0;
-	ret = changes_between(&site->dir, from, to, NULL, &changes);
+	ret = changes_between(&subrepo->dir, from, to, NULL, &changes);
 	for (size_t i = 0; !ret && i < changes.nr; i++) {
-		char *path = site_path(site, changes.v[i].path);
+		char *path = subrepo_path(subrepo, changes.v[i].path);
 
 		if (changes.v[i].from.mode == MODE_GITLINK &&
 		    changes.v[i].to.mode != MODE_GITLINK &&
-		    site_exists(site->tree, path))
-			ret = park(site->tree, path);
+		    subrepo_exists(subrepo->tree, path))
+			ret = park(subrepo->tree, path);
 		free(path);
 	}
 	changes_release(&changes);
@@ -69,10 +69,10 @@ static void offer(char **source, char *dir)
 }
 
 /* Each work tree of a repository has its own clones of the submodules. */
-static char *find_source(const struct site *site, const char *name,
+static char *find_source(const struct subrepo *subrepo, const char *name,
 			 const char *path)
 {
-	const char *common = site->dir.repo->common_dir;
+	const char *common = subrepo->dir.repo->common_dir;
 	char *worktrees = path_join(common, "worktrees"), *source = NULL;
 	struct strvec others = STRVEC_INIT;
 
@@ -90,11 +90,11 @@ static int check_out_copy(struct tree *tree, const char *top,
 			  const struct oid *commit)
 {
 	struct strbuf words = STRBUF_INIT;
-	struct workdir dir;
+	struct work_tree dir;
 	struct repo repo;
 	int ret = repo_require(&repo, top);
 
-	watch_workdir(tree, &repo, &dir);
+	orphans_watch_git(tree, &repo, &dir);
 	if (!ret)
 		ret = clone_obtain(&dir, commit);
 	if (!ret && switch_to(&dir, NULL, commit, &words) != SWITCH_DONE)
@@ -105,17 +105,17 @@ static int check_out_copy(struct tree *tree, const char *top,
 }
 
 /* It is made elsewhere, so that it appears whole or not at all. */
-static int copy_in(struct site *site, const char *source, const char *url,
+static int copy_in(struct subrepo *subrepo, const char *source, const char *url,
 		   const char *path, const struct oid *commit)
 {
-	struct tree *tree = site->tree;
+	struct tree *tree = subrepo->tree;
 	char *draft = files_scratch_dir(tree);
 	struct undo *undo = undo_new(UNDO_CLONE, path);
 	int ret = 0;
 
 	undo->name = xstrdup(source);
 	if (undo_save(tree, undo) < 0 || !draft ||
-	    clone_borrowing(&site->dir, source, url, draft) < 0 ||
+	    clone_borrowing(&subrepo->dir, source, url, draft) < 0 ||
 	    check_out_copy(tree, draft, commit) < 0 ||
 	    files_move(tree, draft, path) < 0)
 		ret = -1;
@@ -124,30 +124,30 @@ static int copy_in(struct site *site, const char *source, const char *url,
 }
 
 /* The repository that `site` is a copy of, or NULL. */
-static const char *original_of(const struct site *site)
+static const char *original_of(const struct subrepo *subrepo)
 {
-	size_t len = strlen(site->prefix);
-	char *path = xstrndup(site->prefix, len ? len - 1 : 0);
-	const struct undo *clone = undo_find(site->tree, UNDO_CLONE, path);
+	size_t len = strlen(subrepo->prefix);
+	char *path = xstrndup(subrepo->prefix, len ? len - 1 : 0);
+	const struct undo *clone = undo_find(subrepo->tree, UNDO_CLONE, path);
 
 	free(path);
 	return clone ? clone->name : NULL;
 }
 
-static int copy_if_initialised(struct site *site, const char *path,
+static int copy_if_initialised(struct subrepo *subrepo, const char *path,
 			       const struct index_entry *entry)
 {
-	char *name = clone_submodule_name(&site->dir, entry->path);
+	char *name = clone_submodule_name(&subrepo->dir, entry->path);
 	char *url = NULL, *source = NULL;
-	const char *original = original_of(site);
+	const char *original = original_of(subrepo);
 	int ret = 0;
 
 	if (name && original)
 		offer(&source, xstrfmt("%s/modules/%s", original, name));
-	else if (name && (url = clone_submodule_url(&site->dir, name)))
-		source = find_source(site, name, entry->path);
+	else if (name && (url = clone_submodule_url(&subrepo->dir, name)))
+		source = find_source(subrepo, name, entry->path);
 	if (source)
-		ret = copy_in(site, source, url, path, &entry->version.oid);
+		ret = copy_in(subrepo, source, url, path, &entry->version.oid);
 	free(source);
 	free(url);
 	free(name);
@@ -165,10 +165,10 @@ static bool is_empty_dir(const struct tree *tree, const char *path)
 	return empty;
 }
 
-static int supply(struct site *site, const struct index_entry *entry)
+static int supply(struct subrepo *subrepo, const struct index_entry *entry)
 {
-	struct tree *tree = site->tree;
-	char *path = site_path(site, entry->path);
+	struct tree *tree = subrepo->tree;
+	char *path = subrepo_path(subrepo, entry->path);
 	struct undo *parked;
 	int ret = 0;
 
@@ -178,22 +178,22 @@ static int supply(struct site *site, const struct index_entry *entry)
 			ret = aside_put_back(tree, parked, NULL);
 	}
 	if (!ret && is_empty_dir(tree, path))
-		ret = copy_if_initialised(site, path, entry);
+		ret = copy_if_initialised(subrepo, path, entry);
 	free(path);
 	return ret;
 }
 
-int submodules_supply(struct site *site)
+int submodules_supply(struct subrepo *subrepo)
 {
 	struct index_list list = { 0 };
 	int ret;
 
-	if (!site_has_submodules(site))
+	if (!subrepo_has_submodules(subrepo))
 		return 0;
-	ret = index_list_read(&site->dir, &list, NULL);
+	ret = index_list_read(&subrepo->dir, &list, NULL);
 	for (size_t i = 0; !ret && i < list.nr; i++) {
 		if (list.v[i].version.mode == MODE_GITLINK)
-			ret = supply(site, &list.v[i]);
+			ret = supply(subrepo, &list.v[i]);
 	}
 	index_list_release(&list);
 	return ret;
@@ -211,7 +211,7 @@ static int discard_copy(struct tree *tree, struct undo *clone,
 
 		ret = leftover_discard(tree, saved, clone->path);
 		free(saved);
-	} else if (site_exists(tree, clone->path)) {
+	} else if (subrepo_exists(tree, clone->path)) {
 		ret = leftover_discard(tree, clone->path, clone->path);
 	}
 	/* To git, an empty directory is a submodule that is not filled. */

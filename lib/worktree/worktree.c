@@ -45,8 +45,8 @@ void tree_release(struct tree *tree)
 static int recover_claim(struct tree *tree, const struct timespec *last_seen)
 {
 	if (!tree_is_claimed(tree))
-		return claim_put_back(tree);
-	if (mend_checkouts(tree) < 0 || autostash_recover(tree) < 0)
+		return restore_moved_files(tree);
+	if (recover_checkouts(tree) < 0 || autostash_recover(tree) < 0)
 		return -1;
 	return leftover_recover(tree, last_seen);
 }
@@ -59,31 +59,31 @@ int tree_recover(struct tree *tree)
 		return 0;
 	if (tree->repo)
 		locks_recover(tree->repo);
-	last_seen = watch_last_sign_of_life(tree);
-	if (watch_recover(tree->state_dir) < 0 || edit_undo(tree, 0) < 0 ||
+	last_seen = orphans_last_activity(tree);
+	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0 ||
 	    recover_claim(tree, &last_seen) < 0)
 		return -1;
 	tree->state->recovered = true;
 	return 0;
 }
 
-static int refresh(struct site *site, void *unused UNUSED)
+static int refresh(struct subrepo *subrepo, void *unused UNUSED)
 {
-	return index_refresh(&site->dir);
+	return index_refresh(&subrepo->dir);
 }
 
 int tree_make_fresh(struct tree *tree)
 {
-	struct survey survey = { 0 };
+	struct file_list files = { 0 };
 	int ret = 0;
 
-	if (tree->state->active && (survey_take(tree, &survey) < 0 ||
-				    leftover_sweep(tree, &survey, "") < 0 ||
+	if (tree->state->active && (file_list_read(tree, &files) < 0 ||
+				    leftover_sweep(tree, &files, "") < 0 ||
 				    leftover_hide_suspects(tree) < 0 ||
-				    survey_touch_tracked(tree, &survey) < 0 ||
-				    site_each(tree, refresh, NULL) < 0))
+				    file_list_touch_tracked(tree, &files) < 0 ||
+				    subrepo_each(tree, refresh, NULL) < 0))
 		ret = -1;
-	survey_release(&survey);
+	file_list_release(&files);
 	return ret;
 }
 
@@ -101,20 +101,20 @@ int tree_begin_probe(struct tree *tree)
 	return undo_save(tree, home);
 }
 
-static int settle_after_probe(struct site *site, void *unused UNUSED)
+static int settle_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 {
-	struct tree_state *state = site->tree->state;
+	struct tree_state *state = subrepo->tree->state;
 	struct work_status status = { 0 };
-	int ret = work_status_read(&site->dir, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	if (!ret &&
-	    (status.branch || (!*site->prefix &&
+	    (status.branch || (!*subrepo->prefix &&
 			       !oid_equal(&status.head, &state->probe_head)))) {
 		state->intruded = true;
 		memset(&state->detached, 0, sizeof(state->detached));
 	}
 	if (!ret && !state->intruded)
-		ret = settle_site(site, &status);
+		ret = save_changes_and_restore(subrepo, &status);
 	work_status_release(&status);
 	return ret;
 }
@@ -123,8 +123,9 @@ int tree_end_probe(struct tree *tree)
 {
 	if (edit_undo(tree, 0) < 0)
 		return -1;
-	return tree->state->active ? site_each(tree, settle_after_probe, NULL) :
-				     0;
+	return tree->state->active ?
+		       subrepo_each(tree, settle_after_probe, NULL) :
+		       0;
 }
 
 /* Only empty ones go, so nothing that is still needed can. */
@@ -155,13 +156,14 @@ int tree_pause(struct tree *tree)
 int tree_finish(struct tree *tree, enum tree_return where)
 {
 	if (tree_recover(tree) < 0 || edit_undo(tree, 0) < 0 ||
-	    linked_remove_all(tree) < 0)
+	    linked_worktree_remove_all(tree) < 0)
 		return -1;
-	if (tree_is_claimed(tree) && claim_end(tree, where) < 0) {
+	if (tree_is_claimed(tree) && restore_head(tree, where) < 0) {
 		(void)leftover_unwatch(tree);
 		return -1;
 	}
-	if (claim_put_back(tree) < 0 || undo_drop_all(tree, UNDO_ONCE) < 0 ||
+	if (restore_moved_files(tree) < 0 ||
+	    undo_drop_all(tree, UNDO_ONCE) < 0 ||
 	    (!tree->state->nr && journal_remove(&tree->state->journal) < 0))
 		return -1;
 	remove_own_dirs(tree);

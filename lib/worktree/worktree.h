@@ -92,7 +92,7 @@ int tree_watch_group(struct tree *tree, struct process *process);
 int tree_forget_group(struct tree *tree, pid_t group);
 
 /* While a step runs: no file that has appeared so far came after a crash. */
-void tree_give_sign_of_life(const struct tree *tree);
+void tree_note_activity(const struct tree *tree);
 
 /*
  * Memory for "run --once", until tree_finish(). `key` is the step's text. Files

@@ -114,23 +114,23 @@ static void check_difference(const struct strbuf *good,
 			     const struct strbuf *bad)
 {
 	struct pieces good_lines, bad_lines;
-	struct difference difference = { &good_lines, &bad_lines };
+	struct line_changes difference = { &good_lines, &bad_lines };
 	struct strbuf out = STRBUF_INIT;
 	struct subset set = { 0 };
 
 	pieces_cut(&good_lines, good, PIECE_LINE);
 	pieces_cut(&bad_lines, bad, PIECE_LINE);
-	difference_compare(&difference, good_lines.nr / 2, bad_lines.nr / 3);
-	difference_compare(&difference, good_lines.nr, bad_lines.nr);
-	difference_apply(&difference, &set, &out);
+	line_changes_compare(&difference, good_lines.nr / 2, bad_lines.nr / 3);
+	line_changes_compare(&difference, good_lines.nr, bad_lines.nr);
+	line_changes_apply(&difference, &set, &out);
 	CHECK(strbuf_equal(&out, good));
 	strbuf_reset(&out);
 	subset_append(&set, 0, difference.nr);
-	difference_apply(&difference, &set, &out);
+	line_changes_apply(&difference, &set, &out);
 	CHECK(strbuf_equal(&out, bad));
 	subset_release(&set);
 	strbuf_release(&out);
-	difference_release(&difference);
+	line_changes_release(&difference);
 	pieces_release(&good_lines);
 	pieces_release(&bad_lines);
 }

@@ -56,40 +56,41 @@ static void describe_part(struct strbuf *out, const struct member *members,
 	record_release(&record);
 }
 
-static void describe(struct strbuf *out, const struct ledger *ledger)
+static void describe(struct strbuf *out, const struct search_journal *journal)
 {
-	describe_part(out, ledger_start_members, &ledger->start);
-	describe_part(out, ledger_ends_members, &ledger->original);
-	describe_part(out, ledger_ends_members, &ledger->ends);
-	describe_part(out, search_recipe_members, &ledger->recipe);
-	describe_part(out, ledger_tuning_members, &ledger->tuning);
-	describe_part(out, ledger_stop_members, &ledger->stop);
-	for (size_t i = 0; i < ledger->marks.nr; i++)
-		describe_part(out, ledger_mark_members, &ledger->marks.v[i]);
-	for (size_t i = 0; i < ledger->probe_nr; i++) {
-		const struct probe_entry *entry = &ledger->probe[i];
+	describe_part(out, search_start_members, &journal->start);
+	describe_part(out, search_ends_members, &journal->original);
+	describe_part(out, search_ends_members, &journal->ends);
+	describe_part(out, search_recipe_members, &journal->recipe);
+	describe_part(out, search_options_members, &journal->search_options);
+	describe_part(out, search_result_members, &journal->result);
+	for (size_t i = 0; i < journal->marks.nr; i++)
+		describe_part(out, mark_members, &journal->marks.v[i]);
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
 		struct probe_result copy = { .verdict = VERDICT_GOOD };
 
 		probe_result_copy(&copy, &entry->result);
 		CHECK(probe_result_status(&copy) ==
 		      probe_result_status(&entry->result));
-		describe_part(out, ledger_probe_members, &entry->start);
+		describe_part(out, probe_start_members, &entry->start);
 		describe_part(out, probe_result_members, &copy);
 		strbuf_addch(out, probe_entry_counts(entry) ? 'y' : 'n');
 		probe_result_release(&copy);
 	}
 }
 
-static void check_read_back(const struct ledger *ledger, const char *path)
+static void check_read_back(const struct search_journal *journal,
+			    const char *path)
 {
 	struct strbuf told = STRBUF_INIT, read = STRBUF_INIT;
-	struct ledger again;
+	struct search_journal again;
 
-	CHECK(!ledger_open(&again, path));
-	describe(&told, ledger);
+	CHECK(!search_journal_open(&again, path));
+	describe(&told, journal);
 	describe(&read, &again);
 	CHECK(strbuf_equal(&told, &read));
-	ledger_release(&again);
+	search_journal_release(&again);
 	strbuf_release(&told);
 	strbuf_release(&read);
 }
@@ -99,16 +100,16 @@ static void check_journal(const struct strbuf *text)
 	struct probe_start start = { .purpose = xstrdup("search") };
 	char *path = fuzz_path("journal");
 	size_t half = text->len / 2;
-	struct ledger ledger;
+	struct search_journal journal;
 
 	CHECK(!file_write(path, text->buf, half, 0666));
-	if (!ledger_open(&ledger, path) &&
+	if (!search_journal_open(&journal, path) &&
 	    !file_append(path, text->buf + half, text->len - half) &&
-	    !ledger_follow(&ledger)) {
-		CHECK(!ledger_put_probe(&ledger, &start));
-		check_read_back(&ledger, path);
+	    !search_journal_follow(&journal)) {
+		CHECK(!search_journal_put_probe(&journal, &start));
+		check_read_back(&journal, path);
 	}
-	ledger_release(&ledger);
+	search_journal_release(&journal);
 	probe_start_release(&start);
 	free(path);
 }

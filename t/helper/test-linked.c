@@ -26,7 +26,7 @@ static int work(const char *path, const struct oid *commit, const char *command)
 	struct tree tree = { 0 };
 	struct repo repo;
 	int ret = repo_require(&repo, path);
-	char *state_dir = ret ? NULL : layout_state_dir(&repo);
+	char *state_dir = ret ? NULL : state_dir_path(&repo);
 
 	ret = ret || tree_open(&tree, &repo, NULL, state_dir) ||
 	      tree_claim(&tree, false) || tree_checkout(&tree, commit) ||
@@ -49,10 +49,10 @@ int main(int argc, char **argv)
 		return EXIT_USAGE;
 	event_init();
 	ret = repo_require(&repo, NULL);
-	state_dir = ret ? NULL : layout_state_dir(&repo);
+	state_dir = ret ? NULL : state_dir_path(&repo);
 	ret = ret || commit_resolve(&repo, argv[2], &commit) ||
 	      tree_open(&tree, &repo, NULL, state_dir) ||
-	      linked_add(&tree, argv[1], &commit) ||
+	      linked_worktree_add(&tree, argv[1], &commit) ||
 	      work(argv[1], &commit, argv[3]);
 	tree_release(&tree);
 	repo_release(&repo);

@@ -16,8 +16,8 @@
 #define WORKERS 3
 
 struct scene {
-	struct ledger ledger;
-	struct page page;
+	struct search_journal journal;
+	struct status_page page;
 	uint64_t probes;
 };
 
@@ -49,10 +49,10 @@ static void begin(struct scene *scene, enum search_kind kind, const char *path)
 	struct search_recipe recipe = { .fingerprint = name, .name = name };
 
 	recipe.status_path = xstrdup(path);
-	check(ledger_open(&scene->ledger, NULL));
-	check(ledger_put_start(&scene->ledger, &start));
-	check(ledger_put_ends(&scene->ledger, &ends));
-	check(ledger_put_recipe(&scene->ledger, &recipe));
+	check(search_journal_open(&scene->journal, NULL));
+	check(search_journal_put_start(&scene->journal, &start));
+	check(search_journal_put_ends(&scene->journal, &ends));
+	check(search_journal_put_recipe(&scene->journal, &recipe));
 	free(recipe.status_path);
 }
 
@@ -64,7 +64,7 @@ static void put_step(struct scene *scene, uint64_t serial,
 		.verb = verb, .command = command, .log = log, .state = state
 	};
 
-	check(ledger_put_step(&scene->ledger, serial, 0, &step));
+	check(search_journal_put_step(&scene->journal, serial, 0, &step));
 }
 
 static void start_probe(struct scene *scene, struct probe_start *start)
@@ -74,9 +74,9 @@ static void start_probe(struct scene *scene, struct probe_start *start)
 	start->good = commit_at(0);
 	start->bad = commit_at(COMMITS);
 	start->left = start->bad_place = COMMITS;
-	check(ledger_put_probe(&scene->ledger, start));
+	check(search_journal_put_probe(&scene->journal, start));
 	put_step(scene, start->serial, STEP_RUNNING);
-	page_write(&scene->page, NULL, &scene->ledger);
+	status_page_write(&scene->page, NULL, &scene->journal);
 	probe_start_release(start);
 }
 
@@ -92,8 +92,8 @@ static void end_probe(struct scene *scene, uint64_t serial, bool bad,
 	};
 
 	put_step(scene, serial, bad ? STEP_FAILED : STEP_PASSED);
-	check(ledger_put_verdict(&scene->ledger, serial, &result, NULL,
-				 (double)serial));
+	check(search_journal_put_verdict(&scene->journal, serial, &result, NULL,
+					 (double)serial));
 }
 
 /* Ten runs on each commit; from the culprit on, three of them fail. */
@@ -162,7 +162,7 @@ int main(int argc, const char **argv)
 		play_flaky(&scene);
 	else
 		play_workers(&scene);
-	page_release(&scene.page);
-	ledger_release(&scene.ledger);
+	status_page_release(&scene.page);
+	search_journal_release(&scene.journal);
 	return 0;
 }

@@ -43,9 +43,9 @@ static void act(const char *action, const struct probe_setup *setup,
 	struct strvec lines = STRVEC_INIT;
 
 	if (!strcmp(action, "prebuilt")) {
-		must(cheap_list_prebuilt(setup, &lines));
+		must(prebuilt_list_fetchable(setup, &lines));
 	} else if (!strcmp(action, "cached")) {
-		must(cheap_list_cached(setup, &commits));
+		must(prebuilt_list_cached(setup, &commits));
 	} else {
 		must(probe_close(probe_open(setup, request, &result)));
 		strvec_pushf(&lines, "%s: %s", verdict_names[result.verdict],

@@ -53,13 +53,13 @@ static inline void simulation_run(struct simulation *sim)
 			sim->repeats += reduction.tally[task[i].id].runs > 0;
 			reduction_record(&reduction, task[i].id,
 					 sim->fails(&task[i].set, sim->data) ?
-						 SIGHTING_HIT :
-						 SIGHTING_MISS);
+						 SUBSET_FAILS :
+						 SUBSET_PASSES);
 		}
 		sim->runs += nr;
 	}
 	sim->state = reduction.state;
-	reducer_best(&reduction.reducer, &sim->result);
+	minimizer_best(&reduction.minimizer, &sim->result);
 	reduction_release(&reduction);
 	while (jobs)
 		subset_release(&task[--jobs].set);

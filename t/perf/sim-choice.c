@@ -16,11 +16,11 @@ static void take_lap(struct world *world, const struct observation *seen UNUSED)
 {
 	struct stopwatch *watch = world->data;
 	const struct plan_mark *marks;
-	struct plan_view view;
+	struct plan_status view;
 	double now;
 
 	plan_marks(world->plan, &marks);
-	plan_view(world->plan, &view);
+	plan_status(world->plan, &view);
 	now = clock_now();
 	watch->slowest = fmax(watch->slowest, now - watch->last);
 	watch->last = now;

@@ -21,7 +21,7 @@ int main(int argc, const char **argv)
 	world.options.confirm = 0;
 	world.options.jobs = sim_count(argv[3]);
 	for (size_t c = 0; every && c <= nr; c += every)
-		world.graph.flags[c] |= COMMIT_CHEAP;
+		world.graph.flags[c] |= COMMIT_PREBUILT;
 	for (size_t trial = sim_count(argv[1]); trial--;) {
 		world_plant(&world, dice_below(&world.dice, nr));
 		world_search(&world);

@@ -104,7 +104,7 @@ int main(int argc, const char **argv)
 		while (is_inside(&world, world.culprit) != inside);
 		world_search(&world);
 		if (!world_lists_culprit(&world) ||
-		    (inside && world.result.ending != ENDING_SKIPS))
+		    (inside && world.result.outcome != PLAN_SKIPS))
 			die("a search ended with the wrong answer");
 		print_trial(&world);
 	}

@@ -85,7 +85,7 @@ static inline void totals_add(struct totals *totals, const struct world *world)
 {
 	totals->trials++;
 	totals->right += world->result.culprit == world->culprit &&
-			 world->result.ending != ENDING_MAX_RUNS;
+			 world->result.outcome != PLAN_MAX_RUNS;
 	totals->wrong += world_blames_innocent(world);
 	totals->runs += (double)world->runs;
 	totals->builds += (double)world->builds;

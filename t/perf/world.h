@@ -156,7 +156,8 @@ static inline void world_start(struct world *world, struct world_crew *crew,
 	slot->commit = move->commit;
 	if (!move->repeat)
 		slot->fresh = move->fresh;
-	job->builds = !move->repeat && (move->fresh || !(flags & COMMIT_CHEAP));
+	job->builds = !move->repeat &&
+		      (move->fresh || !(flags & COMMIT_PREBUILT));
 	job->seen = (struct observation){
 		.commit = move->commit,
 		.fresh = slot->fresh,

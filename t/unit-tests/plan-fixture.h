@@ -26,16 +26,16 @@ static inline int tear_down(void **state)
 
 static inline void expect_culprit(const struct world *world, size_t culprit)
 {
-	assert_int_equal(world->result.ending, ENDING_FOUND);
+	assert_int_equal(world->result.outcome, PLAN_FOUND);
 	assert_int_equal(world->result.culprit, culprit);
 }
 
 static inline void expect_no_culprit(const struct world *world,
-				     enum plan_ending ending, size_t witness)
+				     enum plan_outcome outcome, size_t witness)
 {
 	const struct plan_mark *marks;
 
-	assert_int_equal(world->result.ending, ending);
+	assert_int_equal(world->result.outcome, outcome);
 	assert_int_equal(world->result.culprit, NO_COMMIT);
 	assert_int_equal(world->result.witness, witness);
 	if (!world->result.candidate_nr)

@@ -24,10 +24,10 @@ static void check_progress(struct world *world,
 			   const struct observation *seen UNUSED)
 {
 	const struct plan_mark *marks;
-	struct plan_view view;
+	struct plan_status view;
 	size_t nr = plan_marks(world->plan, &marks);
 
-	plan_view(world->plan, &view);
+	plan_status(world->plan, &view);
 	assert_int_equal(view.suspect_nr, PLAN_SUSPECTS);
 	assert_true(view.suspect[0].probability >= view.suspect[1].probability);
 	assert_true(view.suspect[1].probability >= view.suspect[2].probability);
@@ -58,8 +58,8 @@ static void the_default_path_finds_it_or_names_nobody(void **state)
 	for (int i = 0; i < 10 * TRIALS; i++) {
 		world_search(world);
 		assert_false(world_blames_innocent(world));
-		if (world->result.ending != ENDING_FOUND) {
-			expect_no_culprit(world, ENDING_FAILS_NOWHERE, 0);
+		if (world->result.outcome != PLAN_FOUND) {
+			expect_no_culprit(world, PLAN_FAILS_NOWHERE, 0);
 			continue;
 		}
 		assert_true(world_heard(world, NOTICE_FLAKY));
@@ -92,7 +92,7 @@ static void equal_rates_are_no_change(void **state)
 	for (int rate = 0; rate <= 4; rate++) {
 		make_flaky(world, rate / 4.0, rate / 4.0);
 		world_search(world);
-		expect_no_culprit(world, ENDING_NO_CHANGE, NO_COMMIT);
+		expect_no_culprit(world, PLAN_NO_CHANGE, NO_COMMIT);
 		assert_true(fabs(world->result.bad_rate - rate / 4.0) < 0.1);
 	}
 }
@@ -104,7 +104,7 @@ static void stops_at_the_most_runs(void **state)
 	make_flaky(world, 0.1, 0.2);
 	world->options.max_runs = 50;
 	world_search(world);
-	expect_no_culprit(world, ENDING_MAX_RUNS, NO_COMMIT);
+	expect_no_culprit(world, PLAN_MAX_RUNS, NO_COMMIT);
 	assert_int_equal(world->runs, 50);
 }
 
@@ -131,12 +131,12 @@ static void copes_with_skips(void **state)
 	world_stretch(world, WORLD_BROKEN, NTH(10), NTH(51));
 	for (int i = 0; i < TRIALS; i++) {
 		world_search(world);
-		expect_no_culprit(world, ENDING_SKIPS, NO_COMMIT);
+		expect_no_culprit(world, PLAN_SKIPS, NO_COMMIT);
 		expect_candidates(world, NTH(10), NTH(51));
 	}
 	memset(world->bits, WORLD_BROKEN, world->graph.nr);
 	world_search(world);
-	assert_int_equal(world->result.ending, ENDING_SKIPS);
+	assert_int_equal(world->result.outcome, PLAN_SKIPS);
 }
 
 static void another_failure_is_not_blamed(void **state)
@@ -149,7 +149,7 @@ static void another_failure_is_not_blamed(void **state)
 	world_stretch(world, WORLD_OTHER, NTH(20), NTH(46));
 	for (int i = 0; i < TRIALS; i++) {
 		world_search(world);
-		expect_no_culprit(world, ENDING_OTHER_FAILURE, NO_COMMIT);
+		expect_no_culprit(world, PLAN_OTHER_FAILURE, NO_COMMIT);
 		expect_candidates(world, NTH(20), NTH(46));
 	}
 }

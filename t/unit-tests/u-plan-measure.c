@@ -85,7 +85,7 @@ static void without_noise_one_run_a_commit_is_enough(void **state)
 	assert_int_equal(world->runs, 6 + 6);
 	assert_true(fabs(world->result.ratio_low - 1.25) < 1e-9);
 	measure(world, (struct benchmark){ 0, 0 });
-	expect_no_culprit(world, ENDING_NO_CHANGE, NO_COMMIT);
+	expect_no_culprit(world, PLAN_NO_CHANGE, NO_COMMIT);
 	assert_int_equal(world->runs, 6);
 }
 
@@ -95,7 +95,7 @@ static void drift_is_no_change(void **state)
 
 	for (int i = 0; i < TRIALS; i++) {
 		measure(world, (struct benchmark){ 100, 100, i % 4, 0.5 * i });
-		expect_no_culprit(world, ENDING_NO_CHANGE, NO_COMMIT);
+		expect_no_culprit(world, PLAN_NO_CHANGE, NO_COMMIT);
 	}
 }
 
@@ -118,7 +118,7 @@ static void a_timeout_is_very_slow(void **state)
 	measure(world, (struct benchmark){ 100, 1000, 2, .limit = 1000 });
 	expect_culprit(world, NTH(40));
 	measure(world, (struct benchmark){ 5000, 5000, 2, .limit = 1000 });
-	expect_no_culprit(world, ENDING_FAILS_EVERYWHERE, NTH(0));
+	expect_no_culprit(world, PLAN_FAILS_EVERYWHERE, NTH(0));
 }
 
 static void stale_builds_are_not_believed(void **state)
@@ -135,11 +135,11 @@ static void copes_with_skips(void **state)
 
 	world_stretch(world, WORLD_BROKEN, NTH(30), NTH(51));
 	measure(world, (struct benchmark){ 100, 120, 1 });
-	expect_no_culprit(world, ENDING_SKIPS, NO_COMMIT);
+	expect_no_culprit(world, PLAN_SKIPS, NO_COMMIT);
 	expect_candidates(world, NTH(30), NTH(51));
 	world->bits[NTH(0)] = WORLD_BROKEN;
 	measure(world, (struct benchmark){ 100, 120, 1 });
-	expect_no_culprit(world, ENDING_SKIPS, NTH(0));
+	expect_no_culprit(world, PLAN_SKIPS, NTH(0));
 }
 
 static void an_older_change_is_not_blamed(void **state)

@@ -49,19 +49,19 @@ static void sums_over_ancestors_are_exact(void **state UNUSED)
 		size_t from = dice_below(&dice, 5);
 		size_t to = nr - dice_below(&dice, 5);
 		struct graph graph = { 0 };
-		struct reach reach;
+		struct ancestor_counts ancestors;
 
 		make_tangle(&graph, nr, &dice);
 		for (size_t c = 0; c < nr; c++)
 			sum[c] = set[c] = c >= from && c < to &&
 					  dice_below(&dice, 3);
-		reach_init(&reach, &graph);
-		reach_sum(&reach, sum, from, to);
+		ancestor_counts_init(&ancestors, &graph);
+		ancestor_counts_sum(&ancestors, sum, from, to);
 		for (size_t c = from; c < to; c++)
 			assert_int_equal(
 				(size_t)sum[c],
 				count_ancestors(&graph, c, set, reached));
-		reach_release(&reach);
+		ancestor_counts_release(&ancestors);
 		graph_release(&graph);
 	}
 }
@@ -137,7 +137,7 @@ static void check_marks(struct world *world, const struct observation *seen)
 	struct diary *diary = world->data;
 	const struct plan_mark *mark;
 	size_t nr = plan_marks(world->plan, &mark), bad = 0;
-	struct plan_view view;
+	struct plan_status view;
 
 	assert_in_range(diary->nr, 0, ARRAY_SIZE(diary->seen) - 1);
 	diary->seen[diary->nr++] = *seen;
@@ -153,7 +153,7 @@ static void check_marks(struct world *world, const struct observation *seen)
 								  VERDICT_GOOD);
 	}
 	assert_in_range(bad, 0, 1);
-	plan_view(world->plan, &view);
+	plan_status(world->plan, &view);
 	assert_true(world->bits[view.bad] & WORLD_BUG);
 }
 
@@ -179,7 +179,7 @@ static void check_answer(const struct world *world)
 	size_t c = world->culprit;
 
 	assert_true(world_lists_culprit(world));
-	if (world->result.ending == ENDING_SKIPS)
+	if (world->result.outcome == PLAN_SKIPS)
 		return;
 	assert_int_equal(world->result.culprit, c);
 	check_seen(world, c, VERDICT_BAD);
@@ -202,7 +202,7 @@ static bool add_obstacles(struct world *world, size_t nr)
 		if (paths && dice_below(&world->dice, 4))
 			world->graph.flags[c] |= COMMIT_OFF_PATHS;
 		if (!dice_below(&world->dice, 10))
-			world->graph.flags[c] |= COMMIT_CHEAP;
+			world->graph.flags[c] |= COMMIT_PREBUILT;
 	}
 	return broken;
 }
@@ -218,7 +218,7 @@ static void check_replay(struct world *world)
 		world_observe(world, &diary->seen[i]);
 	world_go_on(world);
 	assert_int_equal(world->runs, 0);
-	assert_int_equal(world->result.ending, first.ending);
+	assert_int_equal(world->result.outcome, first.outcome);
 	assert_int_equal(world->result.candidate_nr, first.candidate_nr);
 }
 
@@ -236,7 +236,7 @@ static void blames_only_the_culprit_and_with_proof(void **state UNUSED)
 		world.data = &diary;
 		diary.nr = 0;
 		world_search(&world);
-		assert_true(broken || world.result.ending == ENDING_FOUND);
+		assert_true(broken || world.result.outcome == PLAN_FOUND);
 		check_answer(&world);
 		check_replay(&world);
 		world_release(&world);

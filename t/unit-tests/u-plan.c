@@ -31,11 +31,11 @@ static void a_test_that_fails_everywhere(void **state)
 
 	world->good_rate = 1;
 	world_search(world);
-	expect_no_culprit(world, ENDING_FAILS_EVERYWHERE, NTH(0));
+	expect_no_culprit(world, PLAN_FAILS_EVERYWHERE, NTH(0));
 	assert_int_equal(world->runs, 1 + 4 + 1 + 5);
 	world->options.confirm = 0;
 	world_search(world);
-	expect_no_culprit(world, ENDING_FAILS_EVERYWHERE, NTH(0));
+	expect_no_culprit(world, PLAN_FAILS_EVERYWHERE, NTH(0));
 	assert_int_equal(world->runs, 4 + 1);
 }
 
@@ -45,14 +45,14 @@ static void a_test_that_passes_everywhere(void **state)
 
 	world->bad_rate = 0;
 	world_search(world);
-	expect_no_culprit(world, ENDING_FAILS_NOWHERE, 0);
+	expect_no_culprit(world, PLAN_FAILS_NOWHERE, 0);
 	assert_int_equal(world->runs, 1 + 5);
 	world->run_seconds = 0.001;
 	world_search(world);
 	assert_int_equal(world->runs, 100);
 	world->options.confirm = 0;
 	world_search(world);
-	expect_no_culprit(world, ENDING_FAILS_NOWHERE, 0);
+	expect_no_culprit(world, PLAN_FAILS_NOWHERE, 0);
 	assert_int_equal(world->runs, 4 + 1);
 }
 
@@ -67,7 +67,7 @@ static void a_merge_base_comes_first(void **state)
 	assert_int_equal(world->runs, 1 + 6);
 	world_plant(world, NTH(0));
 	world_search(world);
-	expect_no_culprit(world, ENDING_BAD_MERGE_BASE, NTH(0));
+	expect_no_culprit(world, PLAN_BAD_MERGE_BASE, NTH(0));
 	assert_int_equal(world->runs, 1);
 }
 
@@ -95,7 +95,7 @@ static void a_contradiction_names_nobody(void **state)
 	world->twist = fail_by_turns;
 	world->options.flaky = FLAKY_NEVER;
 	world_search(world);
-	expect_no_culprit(world, ENDING_CONTRADICTION, NTH(40));
+	expect_no_culprit(world, PLAN_CONTRADICTION, NTH(40));
 }
 
 static void recall(struct world *world, size_t commit, enum verdict verdict)
@@ -182,7 +182,7 @@ static void a_culprit_in_a_broken_stretch(void **state)
 
 	world_stretch(world, WORLD_BROKEN, NTH(30), NTH(51));
 	world_search(world);
-	expect_no_culprit(world, ENDING_SKIPS, NO_COMMIT);
+	expect_no_culprit(world, PLAN_SKIPS, NO_COMMIT);
 	expect_candidates(world, NTH(30), NTH(51));
 	assert_int_equal(world->result.broke, NTH(30));
 	assert_int_equal(world->result.repaired, NTH(51));
@@ -196,7 +196,7 @@ static void a_parent_that_cannot_be_tested(void **state)
 	world_plant(world, NTH(1));
 	world->bits[NTH(0)] = WORLD_BROKEN;
 	world_search(world);
-	expect_no_culprit(world, ENDING_SKIPS, NTH(0));
+	expect_no_culprit(world, PLAN_SKIPS, NTH(0));
 	expect_candidates(world, NTH(1), NTH(1));
 }
 
@@ -220,7 +220,7 @@ static void another_failure_hides_ours(void **state)
 
 	world_stretch(world, WORLD_OTHER, NTH(20), NTH(46));
 	world_search(world);
-	expect_no_culprit(world, ENDING_OTHER_FAILURE, NO_COMMIT);
+	expect_no_culprit(world, PLAN_OTHER_FAILURE, NO_COMMIT);
 	expect_candidates(world, NTH(20), NTH(46));
 	assert_int_equal(world->result.first_other, NTH(20));
 	assert_int_equal(world->result.first_same, NTH(46));
@@ -248,7 +248,7 @@ static void cheap_commits_come_first_while_that_pays(void **state)
 	struct world *world = *state;
 
 	for (size_t c = 3; c < 64; c += 8)
-		world->graph.flags[c] = COMMIT_CHEAP;
+		world->graph.flags[c] = COMMIT_PREBUILT;
 	world_search(world);
 	expect_culprit(world, NTH(40));
 	assert_int_equal(world->builds, 1 + 3 + 1);

@@ -108,12 +108,17 @@ static void a_message_may_only_lose_what_it_quotes(void **state UNUSED)
 	struct strbuf input = STRBUF_INIT;
 
 	strbuf_addstr(&input, "ant\nbee\ncat\n");
-	assert_true(echo_has_shrunk("bad: ant,bee,cat", "bad: bee", &input));
-	assert_true(echo_has_shrunk("at 3 'ant\\nbee'", "at 1 ''", &input));
-	assert_false(echo_has_shrunk("no key ant", "no key bee", &input));
-	assert_false(echo_has_shrunk("crash: ant", "typo: ant", &input));
-	assert_false(echo_has_shrunk("assertion failed", "failed", &input));
-	assert_false(echo_has_shrunk("crash", NULL, &input));
+	assert_true(differs_only_in_quoted_input("bad: ant,bee,cat", "bad: bee",
+						 &input));
+	assert_true(differs_only_in_quoted_input("at 3 'ant\\nbee'", "at 1 ''",
+						 &input));
+	assert_false(differs_only_in_quoted_input("no key ant", "no key bee",
+						  &input));
+	assert_false(differs_only_in_quoted_input("crash: ant", "typo: ant",
+						  &input));
+	assert_false(differs_only_in_quoted_input("assertion failed", "failed",
+						  &input));
+	assert_false(differs_only_in_quoted_input("crash", NULL, &input));
 	strbuf_release(&input);
 }
 
