@@ -129,7 +129,8 @@ static int release_child(struct process *process, struct launch *launch)
 /* Return why it could not be started, or 0. */
 static int start_child(struct process *process, struct launch *launch)
 {
-	if (!process->hasty || spawn_child(process, launch->child_end) < 0) {
+	if (!process->use_spawn ||
+	    spawn_child(process, launch->child_end) < 0) {
 		process->pid = 0;
 		return fork_child(process, launch) < 0 ?
 			       errno :

@@ -59,7 +59,7 @@ struct process {
 	 * Start it the cheap way, without a copy of ourselves. It then runs a
 	 * moment before `announce` is called, and is killed if that fails.
 	 */
-	bool hasty;
+	bool use_spawn;
 
 	/*
 	 * Unless NULL, process_capture() calls it as the output grows. It may

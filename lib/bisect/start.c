@@ -68,7 +68,7 @@ static bool checks_nothing_out(const struct session *session,
 			       const struct bisect_options *options)
 {
 	return options->no_checkout ||
-	       bisection_judges_in_absence(&session->bisection);
+	       bisection_is_no_checkout(&session->bisection);
 }
 
 struct pool_options start_pool_options(const struct session *session,

@@ -156,7 +156,7 @@ static bool check_recipe(struct session *session, bool opened,
 			 struct doctor_report *report)
 {
 	const struct recipe *recipe = &session->recipe;
-	bool no_checkout = bisection_judges_in_absence(&session->bisection);
+	bool no_checkout = bisection_is_no_checkout(&session->bisection);
 
 	/* The copies belong to the open search, whose recipe may differ. */
 	xstrset(&session->copy_dir, NULL);

@@ -176,7 +176,7 @@ bool bisection_is(const struct bisection *bisection, const char *identity)
 	       !strcmp(identity, bisection->identity);
 }
 
-bool bisection_judges_in_absence(const struct bisection *bisection)
+bool bisection_is_no_checkout(const struct bisection *bisection)
 {
 	return bisection->no_checkout && !bisection->worktree;
 }

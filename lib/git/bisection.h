@@ -65,7 +65,7 @@ int bisection_start(struct repo *repo, struct bisection *bisection,
 bool bisection_is(const struct bisection *bisection, const char *identity);
 
 /* Whether the commit to be judged in this tree is BISECT_HEAD, not HEAD. */
-bool bisection_judges_in_absence(const struct bisection *bisection);
+bool bisection_is_no_checkout(const struct bisection *bisection);
 
 /* Whether it holds that mark. */
 bool bisection_has(const struct bisection *bisection, const struct mark *mark);

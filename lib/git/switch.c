@@ -29,7 +29,7 @@ static enum switch_result try_switch(const struct work_tree *dir,
 	git_call_release(&call);
 	if (status)
 		return status < 0 ? SWITCH_ERROR : SWITCH_FAILED;
-	return words->len ? SWITCH_GRUMBLED : SWITCH_DONE;
+	return words->len ? SWITCH_WARNED : SWITCH_DONE;
 }
 
 /*

@@ -8,7 +8,7 @@
 enum switch_result {
 	SWITCH_ERROR = -1, /* after a message */
 	SWITCH_DONE,
-	SWITCH_GRUMBLED, /* git claims success, but files may be missing */
+	SWITCH_WARNED, /* git claims success, but files may be missing */
 	SWITCH_FAILED, /* perhaps half way */
 };
 

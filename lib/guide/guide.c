@@ -56,7 +56,7 @@ static void push_trial(const struct guide *guide, const struct oid *commit)
 	struct guide_report *advice = guide->advice;
 
 	strvec_pushf(&advice->commands,
-		     bisection_judges_in_absence(guide->bisection) ?
+		     bisection_is_no_checkout(guide->bisection) ?
 			     "git update-ref --no-deref BISECT_HEAD %.*s" :
 			     "git checkout --detach %.*s",
 		     OID_SHORT, commit->hex);

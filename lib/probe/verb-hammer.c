@@ -9,7 +9,7 @@
 #define STUCK_SECONDS 2
 
 /*
- * Runs this quick are started hastily. If we are killed in the moment before
+ * Runs this quick are started with `use_spawn`. If we are killed just before
  * one is journalled, nobody ends it; but it will have ended by itself.
  */
 #define QUICK_SECONDS 0.05
@@ -82,7 +82,7 @@ static int start_run(struct hammer *hammer, size_t index)
 	log_drop(slot->job->sink.log);
 	slot->job->sink.log = log_share(slot->log);
 	slot->job->hurried = true;
-	slot->job->process.hasty = hammer->quick;
+	slot->job->process.use_spawn = hammer->quick;
 	hammer->started++;
 	return job_start(probe, slot->job, hammer->step, NULL);
 }

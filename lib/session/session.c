@@ -278,7 +278,7 @@ int session_adopt(struct session *session)
 	}
 	start.identity = bisection->identity;
 	start.first_parent |= bisection->first_parent;
-	start.no_checkout |= bisection_judges_in_absence(bisection);
+	start.no_checkout |= bisection_is_no_checkout(bisection);
 	start.worktree |= bisection->worktree;
 	return session_start(session, &start);
 }

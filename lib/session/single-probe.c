@@ -7,7 +7,7 @@
 
 int single_probe_commit(struct session *session, struct oid *commit)
 {
-	bool elsewhere = bisection_judges_in_absence(&session->bisection);
+	bool elsewhere = bisection_is_no_checkout(&session->bisection);
 
 	return commit_resolve(session->repo, elsewhere ? "BISECT_HEAD" : "HEAD",
 			      commit);
@@ -18,8 +18,7 @@ void single_probe_init_pool(struct pool *pool, struct session *session)
 	const struct pool_options where = {
 		.place = POOL_AS_IS,
 		.modified = true,
-		.foreign_commit =
-			bisection_judges_in_absence(&session->bisection),
+		.foreign_commit = bisection_is_no_checkout(&session->bisection),
 	};
 
 	pool_init(pool, session, &where);
@@ -65,7 +64,7 @@ static int judge(struct session *session, struct probe_start *start,
 
 int single_probe_run(struct session *session, const struct probe_entry **entry)
 {
-	bool no_checkout = bisection_judges_in_absence(&session->bisection);
+	bool no_checkout = bisection_is_no_checkout(&session->bisection);
 	struct probe_start start = { .manual = true };
 	int ret = -1;
 
