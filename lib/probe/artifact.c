@@ -4,8 +4,119 @@
 #include "base/text.h"
 #include "git/change.h"
 #include "probe/artifact.h"
+#include "recipe/word.h"
 #include "store/cache.h"
+#include "worktree/edit.h"
 #include "worktree/replace-path.h"
+
+/* A cache key covers everything that may affect what the build makes. */
+
+/* With CC=clang in the environment, "$CC main.c" is another build. */
+static void add_named_variables(struct sha256 *sha, const char *command)
+{
+	struct strvec names = STRVEC_INIT;
+
+	word_list_variables(command, &names);
+	for (size_t i = 0; i < names.nr; i++) {
+		const char *name = names.v[i], *value = getenv(name);
+
+		if (value && strcmp(name, "PWD") &&
+		    !after_prefix(name, "BISECTX_")) {
+			sha256_addstr(sha, name);
+			sha256_addstr(sha, value);
+		}
+	}
+	strvec_release(&names);
+}
+
+/* Read the file only if it is a script; others may be the step's output. */
+static void read_script(const char *path, struct strbuf *text)
+{
+	const size_t largest = 1 << 20;
+	struct stat st;
+
+	if (stat(path, &st) < 0 || !S_ISREG(st.st_mode) ||
+	    file_read_at_most(path, largest, text) < 0 ||
+	    (!after_prefix(text->buf, "#!") && !has_suffix(path, ".sh")))
+		strbuf_reset(text);
+}
+
+/*
+ * Hash the scripts that `command` names: the commit does not cover one that is
+ * untracked or outside the tree.
+ */
+static void add_named_scripts(struct probe *probe,
+			      const struct artifacts *artifacts,
+			      const char *dir, const char *command)
+{
+	static const char separators[] = " \t\n;&|()<>`";
+
+	while (*(command += strspn(command, separators))) {
+		struct strbuf word = STRBUF_INIT, text = STRBUF_INIT;
+		const char *in_recipe_dir;
+		char *path, *absolute;
+		bool made = false;
+
+		for (; *command && !strchr(separators, *command); command++) {
+			if (!strchr("'\"{}", *command))
+				strbuf_addch(&word, *command);
+		}
+		in_recipe_dir = after_prefix(word.buf, "$BISECTX_RECIPE_DIR/");
+		path = path_join(in_recipe_dir ? probe->setup.recipe->dir : dir,
+				 in_recipe_dir ? in_recipe_dir : word.buf);
+		absolute = path_absolute(path);
+		for (size_t i = 0; absolute && i < artifacts->paths.nr; i++)
+			made |= path_inside(absolute, artifacts->paths.v[i]) !=
+				NULL;
+		if (!made)
+			read_script(path, &text);
+		sha256_add(&probe->inputs, text.buf, text.len);
+		strbuf_release(&word);
+		strbuf_release(&text);
+		free(path);
+		free(absolute);
+	}
+}
+
+static void add_to_inputs(struct probe *probe, const struct step *step,
+			  const struct artifacts *artifacts)
+{
+	char *dir = step_directory(probe, step);
+	const char *below = path_inside(dir, probe->setup.tree->top);
+	const char *const commands[] = { step->command, step->fetch };
+
+	sha256_addstr(&probe->inputs, below ? below : dir);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		const char *command = commands[i] ? commands[i] : "";
+
+		sha256_addstr(&probe->inputs, command);
+		add_named_variables(&probe->inputs, command);
+		if (probe->use_cache && probe->setup.recipe->has_artifacts)
+			add_named_scripts(probe, artifacts, dir, command);
+	}
+	/*
+	 * An edit may have affected an earlier build, even if it is undone
+	 * later.
+	 */
+	if (probe->use_cache)
+		edit_digest(probe->setup.tree, &probe->inputs);
+	free(dir);
+}
+
+static void make_key(struct artifacts *artifacts, struct probe *probe,
+		     const struct step *step)
+{
+	struct sha256 sha;
+
+	add_to_inputs(probe, step, artifacts);
+	sha = probe->inputs;
+	sha256_addstr(&sha, probe->commit.hex);
+	if (probe->setup.tree->no_submodules)
+		sha256_addstr(&sha, "set submodules false");
+	for (size_t i = 0; i < artifacts->names.nr; i++)
+		sha256_addstr(&sha, artifacts->names.v[i]);
+	sha256_finish(&sha, &artifacts->key);
+}
 
 int artifacts_check_tree(struct probe *probe)
 {
@@ -25,8 +136,11 @@ int artifacts_check_tree(struct probe *probe)
 	return ret;
 }
 
-/* `path` without "." and doubled slashes; NULL if it is none, or leaves. */
-static char *tidy(const char *path)
+/*
+ * `path` without "." and doubled slashes; NULL if it is empty or leads outside
+ * its directory.
+ */
+static char *normalize_path(const char *path)
 {
 	struct strvec parts = STRVEC_INIT;
 	struct strbuf out = STRBUF_INIT;
@@ -59,7 +173,7 @@ static int add_artifact(struct artifacts *artifacts, struct probe *probe,
 	const char *in_tmp = path_inside(given, probe->tmp);
 	const char *base = in_tmp ? probe->tmp : probe->setup.tree->top;
 	const char *below = path_inside(given, base);
-	char *name = tidy(below ? below : given);
+	char *name = normalize_path(below ? below : given);
 	char *path = name ? path_join(base, name) : NULL;
 	int ret = 0;
 
@@ -89,7 +203,7 @@ int artifacts_init(struct artifacts *artifacts, struct probe *probe,
 		if (add_artifact(artifacts, probe, step->artifacts.v[i]) < 0)
 			return -1;
 	}
-	artifacts_make_key(artifacts, probe, step);
+	make_key(artifacts, probe, step);
 	return 0;
 }
 
@@ -108,7 +222,10 @@ const char *artifacts_missing(const struct artifacts *artifacts)
 	return NULL;
 }
 
-/* Such a link, once restored, would lead to what another commit built. */
+/*
+ * True if the artifact is a symbolic link to something that is not an artifact.
+ * Restored, it would lead to what another commit built.
+ */
 static bool links_elsewhere(const struct strvec *paths, size_t index)
 {
 	struct stat st;
@@ -174,19 +291,20 @@ void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 	cache_entry_release(&entry);
 }
 
-int artifacts_set_aside(const struct artifacts *artifacts, struct probe *probe)
+int artifacts_begin_replace(const struct artifacts *artifacts,
+			    struct probe *probe)
 {
 	if (replace_paths_begin(probe->setup.tree, &artifacts->paths) < 0)
 		return probe_abort_last_error(probe);
 	return 0;
 }
 
-int artifacts_settle(const struct artifacts *artifacts, struct probe *probe,
-		     bool back)
+int artifacts_end_replace(const struct artifacts *artifacts,
+			  struct probe *probe, bool restore_old)
 {
 	struct tree *tree = probe->setup.tree;
-	int ret = back ? replace_paths_cancel(tree, &artifacts->paths) :
-			 replace_paths_finish(tree, &artifacts->paths);
+	int ret = restore_old ? replace_paths_cancel(tree, &artifacts->paths) :
+				replace_paths_finish(tree, &artifacts->paths);
 
 	return ret < 0 ? probe_abort_last_error(probe) : 0;
 }
@@ -197,10 +315,11 @@ int artifacts_restore(const struct artifacts *artifacts, struct probe *probe)
 
 	if (!probe->use_cache || !artifacts->paths.nr)
 		return 0;
-	if (artifacts_set_aside(artifacts, probe) < 0)
+	if (artifacts_begin_replace(artifacts, probe) < 0)
 		return -1;
 	restored = cache_restore(probe->setup.tree->repo, artifacts->key.hex,
 				 probe->fresh, &artifacts->paths);
-	return artifacts_settle(artifacts, probe, !restored) < 0 ? -1 :
-								   restored;
+	return artifacts_end_replace(artifacts, probe, !restored) < 0 ?
+		       -1 :
+		       restored;
 }

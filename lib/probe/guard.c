@@ -1,3 +1,5 @@
+/* A step's guards: --in-range, --touches, --if and --unless. */
+
 #include "base/compat.h"
 #include "git/commit.h"
 #include "probe/probe-internal.h"
@@ -42,8 +44,8 @@ int guards_on_commit(struct probe *probe, const struct step *step)
 	return holds < 0 ? probe_abort_last_error(probe) : holds;
 }
 
-static void refuse_answer(struct probe *probe, const struct job *job,
-			  const char *option, const char *command)
+static void refuse_exit_status(struct probe *probe, const struct job *job,
+			       const char *option, const char *command)
 {
 	const char *status = status_describe(job->process.status);
 
@@ -65,15 +67,15 @@ int guard_ask(struct probe *probe, struct job *job, const struct step *step,
 		if (job->state == JOB_ENDED && job->process.status <= 1)
 			answer = !job->process.status;
 		else
-			refuse_answer(probe, job, option, command);
+			refuse_exit_status(probe, job, option, command);
 	}
 	job_release(probe, job);
 	return answer;
 }
 
-static int all_say(struct probe *probe, const struct step *step,
-		   const char *option, const struct strvec *commands,
-		   int wanted)
+static int all_answer(struct probe *probe, const struct step *step,
+		      const char *option, const struct strvec *commands,
+		      int wanted)
 {
 	for (size_t i = 0; i < commands->nr; i++) {
 		int answer = guard_ask(probe, job_new(probe), step, option,
@@ -87,9 +89,9 @@ static int all_say(struct probe *probe, const struct step *step,
 
 int guards_by_command(struct probe *probe, const struct step *step)
 {
-	int holds = all_say(probe, step, "--if", &step->if_commands, 1);
+	int holds = all_answer(probe, step, "--if", &step->if_commands, 1);
 
 	if (holds <= 0)
 		return holds;
-	return all_say(probe, step, "--unless", &step->unless_commands, 0);
+	return all_answer(probe, step, "--unless", &step->unless_commands, 0);
 }

@@ -1,3 +1,5 @@
+/* Start a job: its arguments, environment, streams and process group. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/file.h"
@@ -57,7 +59,10 @@ static void set_arguments(const struct probe *probe, struct strvec *args,
 		push_words(probe, args, step);
 }
 
-/* A pipe would kill the writer once we are gone; a nameless file does not. */
+/*
+ * Send the output to an unlinked file, not a pipe, so that a job that outlives
+ * us gets no SIGPIPE.
+ */
 static int connect_file(struct probe *probe, struct job *job)
 {
 	char *path = xstrfmt("%s.raw", job->sink.log->path);
@@ -101,7 +106,8 @@ static int adopt_pipe(struct job *job, int *fd, struct strbuf *kept)
 	return -1;
 }
 
-static int explain_start(struct probe *probe, const struct process *process)
+static int abort_for_failed_start(struct probe *probe,
+				  const struct process *process)
 {
 	int cause = errno;
 
@@ -115,7 +121,7 @@ static int explain_start(struct probe *probe, const struct process *process)
 			"if only some commits have the directory, guard the step with --in-range");
 		return -1;
 	}
-	/* The journal refused the process, and has said why. */
+	/* The process could not be journalled; the error is already printed. */
 	if (cause == ECANCELED)
 		return probe_abort_last_error(probe);
 	errno = cause;
@@ -152,7 +158,10 @@ static int launch(struct probe *probe, struct job *job)
 	return 0;
 }
 
-/* A program by its path, which no built-in has, and words with no meaning. */
+/*
+ * True if `command` is a program's path, so not a built-in, followed by words
+ * that the shell would not expand.
+ */
 static bool needs_no_shell(const char *command)
 {
 	for (const char *p = command; *p; p++) {
@@ -170,7 +179,7 @@ static int launch_command(struct probe *probe, struct job *job,
 
 	if (!command)
 		command = step->command;
-	if (!command || (job->hurried && needs_no_shell(command))) {
+	if (!command || (job->skip_shell && needs_no_shell(command))) {
 		if (command)
 			strvec_split(&process->args, command, strlen(command),
 				     ' ');
@@ -180,12 +189,14 @@ static int launch_command(struct probe *probe, struct job *job,
 		ret = launch(probe, job);
 		if (ret <= 0)
 			return ret;
-		/* The shell has the usual status and words for that. */
+		/*
+		 * Let the shell fail too, to get its usual status and message.
+		 */
 		strvec_release(&process->args);
 	}
 	set_arguments(probe, &process->args, step, command);
 	ret = launch(probe, job);
-	return ret > 0 ? explain_start(probe, process) : ret;
+	return ret > 0 ? abort_for_failed_start(probe, process) : ret;
 }
 
 int job_start(struct probe *probe, struct job *job, const struct step *step,

@@ -7,8 +7,8 @@
 
 #define TICK_SECONDS 0.2
 
-/* How often a file is followed, and a vanished port looked for. */
-#define VISIT_SECONDS 0.01
+/* How often a followed file is read, and a missing port is opened again. */
+#define REREAD_SECONDS 0.01
 
 static void forget_group(struct probe *probe, struct job *job)
 {
@@ -34,7 +34,7 @@ static bool has_open_pipe(const struct job *job)
 	return false;
 }
 
-static void read_sources(struct job *job)
+static void read_outputs(struct job *job)
 {
 	for (size_t i = 0; i < job->output_nr; i++)
 		output_read(&job->output[i], &job->sink);
@@ -42,7 +42,7 @@ static void read_sources(struct job *job)
 
 void job_catch_up(struct job *job)
 {
-	read_sources(job);
+	read_outputs(job);
 	for (size_t i = 0; i < job->output_nr; i++)
 		scan_finish(&job->sink.scan, &job->output[i].text);
 	log_flush(job->sink.log);
@@ -113,7 +113,7 @@ static void tick(struct probe *probe)
 }
 
 /* List what to poll in `probe->poll`, and bring `*deadline` forward. */
-static size_t gather(struct probe *probe, double *deadline)
+static size_t fill_poll_list(struct probe *probe, double *deadline)
 {
 	size_t nr = 0;
 
@@ -125,9 +125,9 @@ static size_t gather(struct probe *probe, double *deadline)
 
 			entry->fd = output_poll_fd(&job->output[i]);
 			entry->events = POLLIN;
-			if (output_needs_visits(&job->output[i]))
+			if (output_needs_timer(&job->output[i]))
 				*deadline = fmin(*deadline,
-						 clock_now() + VISIT_SECONDS);
+						 clock_now() + REREAD_SECONDS);
 		}
 	}
 	return nr;
@@ -137,18 +137,18 @@ static int serve_once(struct probe *probe, double deadline)
 {
 	size_t nr;
 
-	/* The signal of an end may have woken some other wait. */
+	/* Another wait may have consumed the SIGCHLD, so check first. */
 	if (update_states(probe))
 		deadline = 0;
 	deadline = fmin(deadline, probe->last_tick + TICK_SECONDS);
-	nr = gather(probe, &deadline);
+	nr = fill_poll_list(probe, &deadline);
 	if (event_wait(probe->poll, nr, deadline) < 0)
 		return probe_abort_last_error(probe);
 	nr = 0;
 	for (struct job *job = probe->jobs; job; job = job->next) {
 		for (size_t i = 0; i < job->output_nr; i++) {
 			if (probe->poll[nr++].revents ||
-			    output_needs_visits(&job->output[i]))
+			    output_needs_timer(&job->output[i]))
 				output_read(&job->output[i], &job->sink);
 		}
 	}
@@ -169,12 +169,12 @@ static int check_log(struct probe *probe, const struct log *log)
 	return -1;
 }
 
-static int check_trouble(struct probe *probe)
+static int check_interrupt_and_logs(struct probe *probe)
 {
 	if (probe_check_interrupt(probe) < 0)
 		return -1;
 	for (const struct job *job = probe->jobs; job; job = job->next) {
-		/* Clean-up is not to be cut short for the sake of a log. */
+		/* A log that cannot be written must not stop the clean-up. */
 		if (!probe->cleaning && (check_log(probe, job->sink.log) < 0 ||
 					 check_log(probe, job->sink.copy) < 0))
 			return -1;
@@ -182,8 +182,8 @@ static int check_trouble(struct probe *probe)
 	return 0;
 }
 
-/* Free the released jobs that have nothing left to serve or to stop. */
-static void sweep(struct probe *probe)
+/* Free the released jobs that have no open pipe and no process left. */
+static void free_finished_jobs(struct probe *probe)
 {
 	struct job *next;
 
@@ -196,8 +196,9 @@ static void sweep(struct probe *probe)
 }
 
 /*
- * A job that is stopped for the terminal would wait for ever, or until its
- * timeout made a verdict of that. Those that have timed out are always asked.
+ * Abort if a job is stopped because it uses the terminal. It would wait for
+ * ever, or its timeout would become a verdict. Without `all`, check only the
+ * jobs that have timed out.
  */
 static int check_terminal(struct probe *probe, bool all)
 {
@@ -225,11 +226,12 @@ int jobs_serve(struct probe *probe, double deadline)
 {
 	double last_tick = probe->last_tick;
 
-	if (check_trouble(probe) < 0 || serve_once(probe, deadline) < 0)
+	if (check_interrupt_and_logs(probe) < 0 ||
+	    serve_once(probe, deadline) < 0)
 		return -1;
 	if (probe->last_tick > last_tick)
-		sweep(probe);
-	if (check_trouble(probe) < 0)
+		free_finished_jobs(probe);
+	if (check_interrupt_and_logs(probe) < 0)
 		return -1;
 	return check_terminal(probe, probe->last_tick > last_tick);
 }
@@ -285,7 +287,7 @@ void job_release(struct probe *probe, struct job *job)
 		job_free(probe, job);
 		return;
 	}
-	/* The patterns and the buffer were the step's. */
+	/* Stop scanning: the step that owns the patterns and `kept` is over. */
 	for (size_t i = 0; i < job->output_nr; i++)
 		job->output[i].muted = true;
 	scan_release(&job->sink.scan);
@@ -307,7 +309,7 @@ void jobs_end(struct probe *probe, size_t line)
 		if (job->line < line)
 			continue;
 		job_stop(probe, job);
-		read_sources(job);
+		read_outputs(job);
 		job_free(probe, job);
 	}
 }

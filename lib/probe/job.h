@@ -5,8 +5,9 @@
 #include "probe/output.h"
 
 /*
- * The commands that a probe runs, and the one loop that serves them all. What
- * returns -1 here has aborted the probe: by an error of ours, or an interrupt.
+ * A job is one command that a probe runs. A single poll loop reads the output
+ * of all jobs. A function that returns -1 has aborted the probe, because of an
+ * error of ours or an interrupt.
  */
 
 struct probe;
@@ -14,69 +15,71 @@ struct step;
 
 enum job_state {
 	JOB_RUNNING,
-	JOB_ENDED, /* its shell has; children may live on */
+	JOB_ENDED, /* its shell has exited; children may still run */
 	JOB_TIMED_OUT
 };
 
 struct job {
 	/* The caller may change these between job_new() and job_start(). */
 	struct sink sink;
-	struct process process; /* its `env` can take more */
+	struct process process; /* more variables can go in its `env` */
 	double timeout; /* 0 for none */
 	const char *input; /* a file for stdin, or NULL */
 	struct strbuf *kept; /* gets the start of stdout alone, or NULL */
 	size_t kept_limit;
-	bool hurried; /* do without the shell if it has nothing to do */
-	bool outlives; /* its children are to outlive us */
+	bool skip_shell; /* run a simple command without a shell */
+	bool outlives; /* its children may keep running after we exit */
 
 	enum job_state state;
-	double seconds; /* once it no longer runs */
+	double seconds; /* set when it ends or times out */
 
-	/* A service is in use; was seen to be ready; was reported dead. */
+	/*
+	 * For a service: it is in use; it became ready; its death is reported.
+	 */
 	bool serving, was_ready, reported_dead;
 
 	size_t line; /* the index of its step in the recipe */
 	struct output output[2];
 	size_t output_nr;
 	double started;
-	pid_t group; /* 0 when no member is left */
+	pid_t group; /* its process group; 0 once that is empty */
 	double kill_time; /* 0 until it is asked to end */
 	bool released;
-	struct job *next; /* the one that was made before */
+	struct job *next; /* the next older job */
 };
 
-/* A job of the running step, with that step's log. The probe owns it. */
+/* Make a job for the running step, with its log. The probe owns the job. */
 struct job *job_new(struct probe *probe);
 
-/* Give it one more stream to read. */
+/* Add a stream to those that are read for the job. */
 struct output *job_add_output(struct job *job, enum output_kind kind, int fd);
 
-/* Start `command`, or if that is NULL the step's own, in the step's place. */
+/* Start `command`, or if NULL the step's own, in the step's directory. */
 int job_start(struct probe *probe, struct job *job, const struct step *step,
 	      const char *command);
 
-/* Serve all jobs until something happens, or until `deadline` at the latest. */
+/* Read all jobs' output and note their exits, until an event or `deadline`. */
 int jobs_serve(struct probe *probe, double deadline);
 
-/* Start it, and serve until it has ended; one that times out is stopped. */
+/* Start the job and wait for its end. If it times out, it is stopped. */
 int job_run(struct probe *probe, struct job *job, const struct step *step,
 	    const char *command);
 
-/* Read all that it has said so far, its unfinished lines included. */
+/* Read and scan the job's output so far, including unfinished lines. */
 void job_catch_up(struct job *job);
 
 /* Whether its shell or any of its children still runs. */
 bool job_is_alive(struct probe *probe, struct job *job);
 
-/* Tell its process group to end, so that several can do so at once. */
+/* Signal its process group without waiting, so that several can end at once. */
 void job_ask_to_end(struct probe *probe, struct job *job);
 
 /* End its process group, and wait for that. */
 void job_stop(struct probe *probe, struct job *job);
 
 /*
- * The caller is done with it; NULL is fine. If its shell still runs, it is
- * stopped. Children that it left are served until jobs_end().
+ * Give up the job, which may be NULL. If its shell still runs, it is stopped.
+ * The output of children that it left is logged until jobs_end().
  */
 void job_release(struct probe *probe, struct job *job);
 

@@ -40,8 +40,8 @@ static int ask_passed(struct probe *probe, const struct step *step,
 	return guard_ask(probe, job, step, "--passed", step->passed);
 }
 
-static void find(struct judgement *judgement, enum finding finding,
-		 enum verdict verdict)
+static void set_finding(struct judgement *judgement, enum finding finding,
+			enum verdict verdict)
 {
 	judgement->finding = finding;
 	judgement->verdict = verdict;
@@ -51,15 +51,15 @@ static void judge_by_patterns(const struct scan *scan,
 			      struct judgement *judgement)
 {
 	if (scan->fail.line)
-		find(judgement, FOUND_FAIL_MATCH, VERDICT_BAD);
+		set_finding(judgement, FOUND_FAIL_MATCH, VERDICT_BAD);
 	else if (scan->pass.line)
-		find(judgement, FOUND_PASS_MATCH, VERDICT_GOOD);
+		set_finding(judgement, FOUND_PASS_MATCH, VERDICT_GOOD);
 	else if (!scan->fail.pattern)
-		find(judgement, FOUND_NO_MATCH, VERDICT_BAD);
+		set_finding(judgement, FOUND_NO_MATCH, VERDICT_BAD);
 	else if (!scan->pass.pattern && !judgement->status)
-		find(judgement, FOUND_NO_MATCH, VERDICT_GOOD);
+		set_finding(judgement, FOUND_NO_MATCH, VERDICT_GOOD);
 	else
-		find(judgement, FOUND_OTHER_FAILURE, VERDICT_SKIP);
+		set_finding(judgement, FOUND_OTHER_FAILURE, VERDICT_SKIP);
 }
 
 int judge_run(struct probe *probe, const struct step *step,
@@ -67,28 +67,28 @@ int judge_run(struct probe *probe, const struct step *step,
 {
 	judgement->status = status;
 	if (job->state == JOB_TIMED_OUT) {
-		find(judgement, FOUND_TIMEOUT,
-		     reaction_verdict(step->on_timeout));
+		set_finding(judgement, FOUND_TIMEOUT,
+			    reaction_verdict(step->on_timeout));
 	} else if (step->abort_on[status]) {
-		find(judgement, FOUND_ABORT_CODE, VERDICT_ABORT);
+		set_finding(judgement, FOUND_ABORT_CODE, VERDICT_ABORT);
 	} else if (step->skip_on[status]) {
-		find(judgement, FOUND_SKIP_CODE, VERDICT_SKIP);
+		set_finding(judgement, FOUND_SKIP_CODE, VERDICT_SKIP);
 	} else if (step->passed) {
 		int answer = ask_passed(probe, step, job);
 
 		if (answer < 0)
 			return -1;
-		find(judgement, FOUND_PASSED_ANSWER,
-		     answer ? VERDICT_GOOD : VERDICT_BAD);
+		set_finding(judgement, FOUND_PASSED_ANSWER,
+			    answer ? VERDICT_GOOD : VERDICT_BAD);
 	} else if (step->fail_pattern || step->pass_pattern) {
 		judge_by_patterns(&job->sink.scan, judgement);
 	} else {
-		find(judgement, FOUND_STATUS,
-		     status ? VERDICT_BAD : VERDICT_GOOD);
+		set_finding(judgement, FOUND_STATUS,
+			    status ? VERDICT_BAD : VERDICT_GOOD);
 	}
 	if (judgement->verdict == VERDICT_GOOD && step->max_time > 0 &&
 	    job->seconds > step->max_time)
-		find(judgement, FOUND_SLOW, VERDICT_BAD);
+		set_finding(judgement, FOUND_SLOW, VERDICT_BAD);
 	if (step->bad_when_pass && judgement->verdict == VERDICT_GOOD)
 		judgement->verdict = VERDICT_BAD;
 	else if (step->bad_when_pass && judgement->verdict == VERDICT_BAD)
@@ -145,12 +145,12 @@ static void advise(struct probe *probe, const struct step *step,
 	if (judgement->finding == FOUND_OTHER_FAILURE)
 		verdict_set_hint(
 			probe,
-			"if this is the failure that you are after, widen --fail-pattern");
+			"if this is the failure that you are looking for, widen --fail-pattern");
 	else if (judgement->finding == FOUND_ABORT_CODE && cannot_run)
 		verdict_set_hint(
 			probe, HINT_CANNOT_RUN
 			";\n"
-			"if old commits lack the test, bring it along with 'fixup --from=<rev> <path>'");
+			"if old commits lack the test, copy it from a newer one with 'fixup --from=<rev> <path>'");
 	else if (judgement->finding == FOUND_ABORT_CODE)
 		verdict_set_hint(
 			probe,
@@ -179,7 +179,7 @@ void judge_conclude(struct probe *probe, const struct step *step,
 	verdict_set(probe, judgement->verdict, "%s %s", verb_name(step->verb),
 		    what.buf);
 	advise(probe, step, judgement);
-	/* A failure that the recipe describes is of one kind, however told. */
+	/* Failures that the recipe's options define all get one signature. */
 	verdict_quote_output(probe, job,
 			     !passed && judgement->finding <= FOUND_STATUS);
 	strbuf_release(&what);

@@ -3,7 +3,7 @@
 
 #include "probe/probe-internal.h"
 
-/* One run of a verdict step's command, and what is made of it. */
+/* Turn one run of a verdict step's command into a verdict. */
 
 enum finding {
 	FOUND_TIMEOUT,
@@ -25,22 +25,25 @@ struct judgement {
 };
 
 /*
- * A job for one run, ready to be started; or NULL, with the probe aborted.
- * Runs that go on side by side need a `slot` each.
+ * Make the job for one run. Returns NULL if the probe is aborted. Runs that go
+ * on at the same time need a different `slot` each.
  */
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot);
 
-/* Judge a run that is over, or that counts as having ended with `status`. */
+/* Judge a finished run, taking `status` as its exit status. Returns 0 or -1. */
 int judge_run(struct probe *probe, const struct step *step,
 	      const struct job *job, int status, struct judgement *judgement);
 
-/* End the probe by a run that did not pass. `tally`, unless NULL, is added. */
+/*
+ * Set the probe's verdict from a run that did not pass. `tally`, unless NULL,
+ * is appended to the reason.
+ */
 void judge_conclude(struct probe *probe, const struct step *step,
 		    const struct job *job, const struct judgement *judgement,
 		    const char *tally);
 
-/* Make the runs of --warmup, which only an error of ours can spoil. */
+/* Make the runs of --warmup, and ignore their results. Returns 0 or -1. */
 int judge_warm_up(struct probe *probe, const struct step *step);
 
 #endif /* PROBE_JUDGE_H */

@@ -8,7 +8,7 @@
 #define PIECE_SIZE ((size_t)256 << 10)
 #define PIECE_OVERLAP ((size_t)8 << 10)
 
-/* Stands where a line was cut, so that "^" and "$" do not match there. */
+/* This marks where a line was cut, so that "^" and "$" do not match there. */
 #define CUT_MARK '\001'
 
 #define RECENT_SIZE ((size_t)16 << 10)
@@ -88,31 +88,31 @@ static void add_clean(struct scan_stream *stream, const char *data, size_t len)
 	strbuf_setlen(&stream->line, (size_t)(next - stream->line.buf));
 }
 
-static void look_for(struct first_match *sighting, const char *text, size_t len)
+static void look_for(struct first_match *match, const char *text, size_t len)
 {
 	struct pattern_span line;
 
-	if (sighting->pattern && !sighting->line &&
-	    pattern_find_line(sighting->pattern, text, len, &line))
-		sighting->line = xstrndup(text + line.start,
-					  line.end - line.start);
+	if (match->pattern && !match->line &&
+	    pattern_find_line(match->pattern, text, len, &line))
+		match->line = xstrndup(text + line.start,
+				       line.end - line.start);
 }
 
-/* A match counts only if it stands whether or not the line goes on. */
-static void look_for_in_piece(struct first_match *sighting,
-			      struct strbuf *piece)
+/* A match counts only if it holds whether or not the line continues. */
+static void look_for_in_partial_line(struct first_match *match,
+				     struct strbuf *piece)
 {
 	struct pattern_span line;
 	bool found;
 
-	if (!sighting->pattern || sighting->line)
+	if (!match->pattern || match->line)
 		return;
 	strbuf_addch(piece, CUT_MARK);
-	found = pattern_find_line(sighting->pattern, piece->buf, piece->len,
+	found = pattern_find_line(match->pattern, piece->buf, piece->len,
 				  &line);
 	strbuf_setlen(piece, piece->len - 1);
 	if (found)
-		look_for(sighting, piece->buf, piece->len);
+		look_for(match, piece->buf, piece->len);
 }
 
 static void take_value(struct scan *scan, const char *line, size_t len)
@@ -191,7 +191,7 @@ static void remember(struct scan *scan, const char *text, size_t len)
 		strbuf_remove(&scan->recent, 0, scan->recent.len - RECENT_SIZE);
 }
 
-/* Deal with the first `len` bytes of `lines`, which a newline follows. */
+/* Scan and remove the first `len` bytes of `lines`, and the next newline. */
 static void take_lines(struct scan *scan, struct strbuf *lines, size_t len)
 {
 	remember(scan, lines->buf, len + 1);
@@ -222,8 +222,8 @@ void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
 	size_t old = line->len, end;
 
 	add_clean(stream, data, len);
-	for (size_t i = old; i < line->len && !stream->heard; i++)
-		stream->heard = isgraph((unsigned char)line->buf[i]);
+	for (size_t i = old; i < line->len && !stream->has_text; i++)
+		stream->has_text = isgraph((unsigned char)line->buf[i]);
 	if (memchr(line->buf + old, '\n', line->len - old)) {
 		for (end = line->len - 1; line->buf[end] != '\n'; end--)
 			;
@@ -237,8 +237,8 @@ void scan_peek(struct scan *scan, struct scan_stream *stream)
 {
 	if (!stream->line.len)
 		return;
-	look_for_in_piece(&scan->fail, &stream->line);
-	look_for_in_piece(&scan->pass, &stream->line);
+	look_for_in_partial_line(&scan->fail, &stream->line);
+	look_for_in_partial_line(&scan->pass, &stream->line);
 }
 
 void scan_finish(struct scan *scan, struct scan_stream *stream)

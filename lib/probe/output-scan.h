@@ -4,24 +4,25 @@
 #include "regex/pattern.h"
 
 /*
- * What a command's output says, gathered in constant memory. It sees lines,
- * without colour codes, CRs and NULs; secrets are not masked. No I/O is done.
+ * Search a command's output for patterns, values and errors, in constant
+ * memory. Lines are scanned without colour codes, CRs and NULs; secrets are not
+ * masked. No I/O is done.
  */
 
-/* A pattern to look out for, or NULL; and the first line that matched it. */
+/* A pattern to search for, or NULL, and the first line that matched it. */
 struct first_match {
 	const struct pattern *pattern;
 	char *line;
 };
 
 struct scan {
-	/* The caller sets what it wants to know, after scan_init(). */
+	/* The caller sets what to search for, after scan_init(). */
 	struct first_match fail, pass;
 	const struct pattern *value_pattern;
 	bool seek_error;
 
 	char *value; /* the first group of the last match */
-	char *first_error; /* the first line that reads like a compiler's */
+	char *first_error; /* the first line like a compiler's error */
 	struct strbuf recent; /* the end of the output */
 };
 
@@ -34,7 +35,7 @@ struct scan_stream {
 		ESCAPE_CONTROL,
 		ESCAPE_STRING
 	} escape;
-	bool heard; /* something legible came */
+	bool has_text; /* a visible character has arrived */
 };
 
 void scan_init(struct scan *scan);
@@ -45,10 +46,10 @@ void scan_stream_release(struct scan_stream *stream);
 void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
 	       size_t len);
 
-/* Look for matches in the unfinished line that its rest could not spoil. */
+/* Search the unfinished line for matches that hold however it continues. */
 void scan_peek(struct scan *scan, struct scan_stream *stream);
 
-/* Take the unfinished line for a whole one. */
+/* Scan the unfinished line as if a newline had ended it. */
 void scan_finish(struct scan *scan, struct scan_stream *stream);
 
 #endif /* PROBE_OUTPUT_SCAN_H */

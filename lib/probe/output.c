@@ -6,8 +6,8 @@
 
 #define CHUNK_SIZE 65536
 
-/* The most that a pipe can hold, so one turn empties it. */
-#define PIPE_TURN ((off_t)1 << 20)
+/* The most that a pipe can hold, so that one output_read() empties it. */
+#define PIPE_CAPACITY ((off_t)1 << 20)
 
 void output_init(struct output *output, enum output_kind kind, int fd)
 {
@@ -23,7 +23,7 @@ int output_poll_fd(const struct output *output)
 	return output->kind == OUTPUT_FILE ? -1 : output->fd;
 }
 
-bool output_needs_visits(const struct output *output)
+bool output_needs_timer(const struct output *output)
 {
 	return output->kind == OUTPUT_FILE ||
 	       (output->kind == OUTPUT_PORT && output->fd < 0);
@@ -71,7 +71,7 @@ static void deliver(struct output *output, struct sink *sink, const char *data,
 }
 
 /* Returns false at the end of the stream, or when it breaks. */
-static bool read_turn(struct output *output, struct sink *sink, off_t most)
+static bool read_available(struct output *output, struct sink *sink, off_t most)
 {
 	char chunk[CHUNK_SIZE];
 
@@ -86,7 +86,7 @@ static bool read_turn(struct output *output, struct sink *sink, off_t most)
 	return true;
 }
 
-/* Returns false if the name has gone to another file. */
+/* Returns false if the path now names another file. */
 static bool follow_file(struct output *output, struct sink *sink)
 {
 	off_t at = lseek(output->fd, 0, SEEK_CUR);
@@ -96,7 +96,7 @@ static bool follow_file(struct output *output, struct sink *sink)
 		return false;
 	if (ours.st_size < at)
 		at = lseek(output->fd, 0, SEEK_SET);
-	read_turn(output, sink, ours.st_size - at);
+	read_available(output, sink, ours.st_size - at);
 	return !output->path || stat(output->path, &named) < 0 ||
 	       named.st_ino == ours.st_ino;
 }
@@ -121,7 +121,7 @@ void output_read(struct output *output, struct sink *sink)
 	}
 	if (output->kind == OUTPUT_PORT && output->fd < 0)
 		output->fd = serial_open(output->path, output->baud);
-	if (output->fd < 0 || read_turn(output, sink, PIPE_TURN))
+	if (output->fd < 0 || read_available(output, sink, PIPE_CAPACITY))
 		return;
 	fd_close(&output->fd);
 	scan_finish(&sink->scan, &output->text);

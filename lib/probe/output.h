@@ -23,25 +23,25 @@ enum output_kind {
 /* One stream of a command's output. Nothing here blocks or prints. */
 struct output {
 	enum output_kind kind;
-	int fd; /* or -1: a pipe has ended, a file or port is away */
+	int fd; /* -1 if a pipe has ended, or a file or port is missing */
 	char *path; /* NULL for a pipe, and for a file without a name */
 	uint64_t baud;
 
 	bool muted; /* it is logged, but not scanned */
-	struct strbuf *kept; /* unless NULL, gets the start, without NULs */
+	struct strbuf *kept; /* NULL, or gets the start without NULs */
 	size_t kept_limit;
 
 	struct scan_stream text;
-	struct strbuf unlogged; /* perhaps the start of a secret */
+	struct strbuf unlogged; /* held back: it may start a secret */
 	bool quiet; /* nothing came since output_tick() */
 };
 
-/* The source takes over `fd`. */
+/* The output takes ownership of `fd`. */
 void output_init(struct output *output, enum output_kind kind, int fd);
 
-/* The descriptor to poll, or -1; and whether to read it by the clock. */
+/* The descriptor to poll, or -1; and whether a timer must drive the reads. */
 int output_poll_fd(const struct output *output);
-bool output_needs_visits(const struct output *output);
+bool output_needs_timer(const struct output *output);
 
 /* Read what has come so far, but return even if more keeps coming. */
 void output_read(struct output *output, struct sink *sink);
@@ -49,7 +49,7 @@ void output_read(struct output *output, struct sink *sink);
 /* Call now and then, so that a prompt without a newline is seen. */
 void output_tick(struct output *output, struct sink *sink);
 
-/* Log what was held back, and free the source. */
+/* Log what was held back, and close the stream. */
 void output_close(struct output *output, struct sink *sink);
 
 #endif /* PROBE_OUTPUT_H */

@@ -78,8 +78,8 @@ static void list_prebuilt(struct probe *probe, const struct step *step,
 	strbuf_release(&output);
 }
 
-static void ask(struct probe *probe, const struct step *step,
-		struct strvec *revisions)
+static void run_prebuilt_command(struct probe *probe, const struct step *step,
+				 struct strvec *revisions)
 {
 	char *path = xstrfmt("%s/prebuilt-%zu.log", probe->setup.log_dir,
 			     step->line);
@@ -104,15 +104,16 @@ static bool has_guards(const struct step *step)
 	       step->unless_commands.nr;
 }
 
-/* With no commit at hand, a step may lack variables; that is no error here. */
-static void visit(struct probe *probe, size_t line, struct strvec *revisions)
+/* There is no commit here, so a step with unset variables is not an error. */
+static void scan_step(struct probe *probe, size_t line,
+		      struct strvec *revisions)
 {
 	struct step step;
 	bool complete = !step_prepare(probe, line, false, &step);
 
 	pending_verdict_release(&probe->pending);
 	if (step.prebuilt)
-		ask(probe, &step, revisions);
+		run_prebuilt_command(probe, &step, revisions);
 	else if (complete && step.verb == VERB_ENV && !has_guards(&step))
 		do_env(probe, &step);
 	pending_verdict_release(&probe->pending);
@@ -131,7 +132,7 @@ int prebuilt_list_fetchable(const struct probe_setup *setup,
 		for (size_t i = 0; i < recipe->nr; i++) {
 			if (recipe->line[i].verb == VERB_BUILD ||
 			    recipe->line[i].verb == VERB_ENV)
-				visit(probe, i, revisions);
+				scan_step(probe, i, revisions);
 		}
 	}
 	probe_close(probe);

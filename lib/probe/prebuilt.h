@@ -3,7 +3,7 @@
 
 #include "probe/probe.h"
 
-/* The commits that cost no build, so that a search can prefer them. */
+/* List the commits that need no build, so that a search can prefer them. */
 
 /*
  * Append each commit for which the cache probably has what the recipe builds.

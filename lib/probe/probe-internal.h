@@ -5,11 +5,11 @@
 #include "probe/probe.h"
 
 /*
- * Private to lib/probe/: the state of a probe, and what its parts offer each
- * other. A function that returns -1 has given the probe its ending.
+ * Private to lib/probe/: the state of a probe, and the functions that its files
+ * share. A function that returns -1 has set the probe's verdict.
  */
 
-/* How a run of the steps ends. Zeroes mean that it goes on. */
+/* The verdict so far. While it is not `decided`, the steps go on. */
 struct pending_verdict {
 	bool decided;
 	enum verdict verdict;
@@ -19,7 +19,7 @@ struct pending_verdict {
 	bool interrupted, setup_failed, build_failed;
 };
 
-/* A place between two steps, with all that it takes to go back there. */
+/* The state between two steps, saved so that the probe can go back to it. */
 struct checkpoint {
 	bool set;
 	size_t line, env_nr, edit_nr;
@@ -27,10 +27,10 @@ struct checkpoint {
 	bool judged;
 };
 
-/* Where an --if-needed edit stands. */
+/* Whether an --if-needed edit has turned out to be needed. */
 enum need {
 	NEED_UNSEEN,
-	NEED_PASSED_OVER,
+	NEED_DEFERRED,
 	NEED_PROVEN
 };
 
@@ -38,32 +38,31 @@ struct probe {
 	struct probe_setup setup;
 	struct oid commit;
 	bool fresh, use_cache;
-	bool altered; /* before any step, the tree is not the commit's */
-	bool patched; /* that is the doing of picks which the request judges */
+	bool altered; /* the tree differs from the commit before any step */
+	bool patched; /* it differs by the picks that the request judges */
 	char *input, *tmp;
 	struct secrets secrets;
-	bool begun; /* the tree knows of the probe */
-	size_t edit_floor; /* the edits that are not the recipe's */
+	bool begun; /* tree_begin_probe() has succeeded */
+	size_t request_edit_nr; /* edits made before the recipe's */
 
-	/* What the steps so far have brought about. */
+	/* The effects of the steps so far. */
 	struct strvec env; /* as a process takes it */
-	struct sha256 inputs; /* what the cache's keys cover, edits aside */
+	struct sha256 inputs; /* all in a cache key but the edits */
 	bool judged;
 	enum need *need; /* by line */
 
 	size_t repeat_line; /* the first step that a repeat does */
 	struct checkpoint built; /* just before that step */
-	struct checkpoint
-		retry; /* before the first edit that was passed over */
-	size_t unfinished; /* the steps before it still await their clean-up */
+	struct checkpoint retry; /* before the first deferred edit */
+	size_t unfinished; /* the steps before this index need clean-up */
 
 	/* The run that is under way. */
 	struct probe_result *result;
 	struct pending_verdict pending;
 	uint64_t serial;
 	size_t log_nr;
-	bool cleaning; /* only an urgent request stops it */
-	bool closing; /* the result is not the caller's */
+	bool cleaning; /* in clean-up, which only an urgent signal stops */
+	bool closing; /* in probe_close(), whose result nobody sees */
 
 	/* The step that is under way. */
 	size_t line;
@@ -79,13 +78,16 @@ struct probe {
 #define HINT_CANNOT_RUN \
 	"check the command's spelling, its mode and PATH; it runs at the top of the work tree"
 
-/* probe.c: one that has done nothing yet, and that probe_close() frees. */
+/* probe.c: allocate a probe without running it. probe_close() frees it. */
 struct probe *probe_new(const struct probe_setup *setup,
 			const struct probe_request *request);
 
-/* ending.c */
+/* verdict.c */
 
-/* End the run. The first ending stands, and so does its first hint. */
+/*
+ * Set the verdict, which ends the steps. Only the first verdict and the first
+ * hint are kept.
+ */
 PRINTF_LIKE(3, 4)
 void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
 		 ...);
@@ -93,8 +95,9 @@ PRINTF_LIKE(2, 3)
 void verdict_set_hint(struct probe *probe, const char *fmt, ...);
 
 /*
- * Abort, whatever verdict there was, and return -1: with errno's text; with the
- * error that was just printed; or only if we were asked to stop.
+ * Replace any verdict with an abort, and return -1. The reason is errno's text,
+ * or the error that was just printed. probe_check_interrupt() aborts only if a
+ * signal asked us to stop, and otherwise returns 0.
  */
 PRINTF_LIKE(2, 3)
 int probe_abort_errno(struct probe *probe, const char *fmt, ...);
@@ -102,34 +105,28 @@ int probe_abort_last_error(struct probe *probe);
 int probe_check_interrupt(struct probe *probe);
 
 /*
- * Show the output of `job` with the ending. If it is `telling`, its status and
- * message set this failure apart from others of the same step.
+ * Attach the end of the job's output to the verdict. With `in_signature`, its
+ * status and message distinguish this failure from others of the same step.
  */
 void verdict_quote_output(struct probe *probe, const struct job *job,
-			  bool telling);
+			  bool in_signature);
 
-/* End as --on-timeout says, for a job of `step` that timed out. */
+/* Set the verdict that --on-timeout asks for, after `job` has timed out. */
 void verdict_set_timeout(struct probe *probe, const struct step *step,
 			 const struct job *job);
 
-/* Move the ending into the result, with secrets masked. */
+/* Move the verdict into the result, with secrets masked. */
 void verdict_move_to_result(struct probe *probe);
 void pending_verdict_release(struct pending_verdict *pending);
 
 enum verdict reaction_verdict(enum reaction reaction);
 
-/* variable.c */
+/* step-state.c */
 
-/* Make $BISECTX_TMP, and set the variables that every step sees. */
-int variables_init(struct probe *probe);
+/* The value that a step sees for the variable `name`, or NULL. */
 const char *variable_get(const char *name, void *probe);
 
-/* step.c */
-
-/* Do the step at index `line`, guards first, and add it to the result. */
-void step_run(struct probe *probe, size_t line);
-
-/* Make the step at `line` ready to run; step_release() it either way. */
+/* Expand the step at `line`. Call step_release() even if that fails. */
 int step_prepare(struct probe *probe, size_t line, bool guards_only,
 		 struct step *step);
 
@@ -140,24 +137,36 @@ char *step_directory(const struct probe *probe, const struct step *step);
 PRINTF_LIKE(2, 3)
 void step_note(struct probe *probe, const char *fmt, ...);
 
-/* guard.c: these answer 1 or 0, or -1. */
+/* Save the state before the step at `line`, or go back to a saved state. */
+void checkpoint_set(struct probe *probe, struct checkpoint *point, size_t line);
+int checkpoint_return(struct probe *probe, const struct checkpoint *point);
+
+/* Undo all but the first `keep` edits, and unset the checkpoints after them. */
+int checkpoint_undo_edits(struct probe *probe, size_t keep);
+
+/*
+ * tmpdir.c: make $BISECTX_TMP: empty, private, outside the tree, and with a
+ * path short enough for a socket. A tree always gets the same path, so the next
+ * probe removes what a killed one left. Returns it, or NULL after a message.
+ */
+char *tmpdir_create(const struct tree *tree);
+
+/* variable.c: make $BISECTX_TMP, and set the variables that every step sees. */
+int variables_init(struct probe *probe);
+
+/* step.c: run the step at `line`, guards first, and add it to the result. */
+void step_run(struct probe *probe, size_t line);
+
+/* guard.c: these return 1 if the guards hold, 0 if they do not, or -1. */
 
 int guards_on_commit(struct probe *probe, const struct step *step);
 int guards_by_command(struct probe *probe, const struct step *step);
 
-/* Run the command of `option` as `job`, which is released, for a yes or no. */
+/* Run and release `job`. Returns 1 if `command` exits 0, 0 if 1, else -1. */
 int guard_ask(struct probe *probe, struct job *job, const struct step *step,
 	      const char *option, const char *command);
 
-/* checkpoint.c */
-
-void checkpoint_set(struct probe *probe, struct checkpoint *point, size_t line);
-int checkpoint_return(struct probe *probe, const struct checkpoint *point);
-
-/* Undo all but `keep` edits; checkpoints that need the others are given up. */
-int checkpoint_undo_edits(struct probe *probe, size_t keep);
-
-/* The verb-*.c files. A handler gives the probe an ending, or lets it go on. */
+/* The verb-*.c files. A handler sets a verdict, or lets the steps go on. */
 
 typedef void verb_fn(struct probe *probe, const struct step *step);
 verb_fn do_build, do_run, do_always, do_check, do_service;
@@ -167,7 +176,7 @@ verb_fn do_edit, do_revert, do_file, do_env;
 /* Run a "build" or "run" command, with its retries. Returns 0 or -1. */
 int setup_run(struct probe *probe, const struct step *step);
 
-/* End as a set-up step that failed does: by --skip-on-error, or abort. */
+/* Fail a set-up step: skip with --skip-on-error, else abort. */
 PRINTF_LIKE(3, 4)
 void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 		...);
@@ -176,14 +185,14 @@ void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 int edits_apply_request(struct probe *probe,
 			const struct probe_request *request);
 
-/* Find out whether an edit that --if-needed passed over would now be made. */
+/* Mark the deferred --if-needed edits as needed. True if any would apply. */
 bool edits_prove_need(struct probe *probe);
 
 /* Before a verdict step, abort if a service has died. Returns 0 or -1. */
 int services_require(struct probe *probe);
 
 /* After a verdict step, report the services that died under it. */
-void services_review(struct probe *probe);
+void services_report_deaths(struct probe *probe);
 
 /* Stop the service of the step at index `line`, if it has one. */
 void service_stop(struct probe *probe, size_t line);

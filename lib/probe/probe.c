@@ -7,8 +7,8 @@
 #include "worktree/edit.h"
 
 /*
- * A repeat starts after the last "build". A "revert" right behind that counts
- * as part of it, since the edits that it undoes could not be undone again.
+ * A repeat starts after the last "build", and after any "revert" that directly
+ * follows it, since those edits cannot be undone twice.
  */
 static size_t find_repeat_line(const struct recipe *recipe)
 {
@@ -33,18 +33,19 @@ bool probe_can_repeat(const struct probe *probe)
 	return false;
 }
 
-/* Whatever goes wrong here is a warning, and leaves the ending as it is. */
+/* A failure during clean-up is a warning, and does not change the verdict. */
 static void clean_up_line(struct probe *probe, size_t line)
 {
-	const struct recipe_line *output = &probe->setup.recipe->line[line];
+	const struct recipe_line *recipe_line =
+		&probe->setup.recipe->line[line];
 
-	if (output->verb == VERB_SERVICE)
+	if (recipe_line->verb == VERB_SERVICE)
 		service_stop(probe, line);
-	else if (output->verb == VERB_ALWAYS)
+	else if (recipe_line->verb == VERB_ALWAYS)
 		step_run(probe, line);
 	if (probe->pending.decided) {
 		secrets_mask(&probe->secrets, &probe->pending.reason);
-		warning("clean-up on line %zu: %s", output->line,
+		warning("clean-up on line %zu: %s", recipe_line->line,
 			probe->pending.reason);
 	}
 	if (probe->pending.message)
@@ -52,7 +53,7 @@ static void clean_up_line(struct probe *probe, size_t line)
 	pending_verdict_release(&probe->pending);
 }
 
-/* Wind up the steps from `first` on that have not been, the last one first. */
+/* Clean up the unfinished steps from index `first` on, in reverse order. */
 static void clean_up(struct probe *probe, size_t first)
 {
 	struct pending_verdict pending = probe->pending;
@@ -67,7 +68,7 @@ static void clean_up(struct probe *probe, size_t first)
 	probe->pending = pending;
 }
 
-/* Go back, if an --if-needed edit may cure the step that has just failed. */
+/* Go back and retry if a deferred --if-needed edit may fix the failed step. */
 static bool retry_with_edits(struct probe *probe, size_t *line)
 {
 	enum verb verb = probe->setup.recipe->line[probe->line].verb;
@@ -149,7 +150,7 @@ static int prepare(struct probe *probe, const struct probe_request *request)
 	probe->unfinished = probe->setup.recipe->nr;
 	if (edits_apply_request(probe, request) < 0)
 		return -1;
-	probe->edit_floor = edit_count(tree);
+	probe->request_edit_nr = edit_count(tree);
 	return 0;
 }
 

@@ -6,8 +6,8 @@
 #include "worktree/worktree.h"
 
 /*
- * One evaluation of a recipe on what a tree holds. It prints no progress of its
- * own, and whatever goes wrong, an error of ours included, ends in a result.
+ * A probe evaluates a recipe on the files of a work tree. It prints no
+ * progress. Every failure, even an error of ours, is reported in its result.
  */
 
 /* Each callback may be NULL. `index` is the step's place in the result. */
@@ -15,7 +15,7 @@ struct probe_observer {
 	/* A step has started (STEP_RUNNING, with its log), or has ended. */
 	void (*step)(size_t index, const struct step_result *step, void *data);
 
-	/* About five times a second while a step runs. */
+	/* Called about five times a second while a step runs. */
 	void (*tick)(void *data);
 	void *data;
 };
@@ -35,7 +35,9 @@ struct probe_setup {
 struct probe_request {
 	struct oid commit; /* unset outside a repository */
 
-	/* Starts the names of its logs, so that no run overwrites another's. */
+	/*
+	 * The prefix of its logs' names, so that no run overwrites another's.
+	 */
 	uint64_t serial;
 
 	/* The tree was made fresh: take only fresh entries from the cache. */
@@ -54,7 +56,9 @@ struct probe_request {
 	const struct oid *pick;
 	size_t pick_nr;
 
-	/* Those commits are what is judged, so no --fetch can stand in. */
+	/*
+	 * The picked commits are under test, so --fetch cannot replace a build.
+	 */
 	bool judges_picks;
 
 	/*
@@ -76,8 +80,8 @@ struct probe *probe_open(const struct probe_setup *setup,
 			 struct probe_result *result);
 
 /*
- * Whether it got past its last "build", and so can be repeated. It cannot if no
- * verdict step follows that, or once a later "revert" has undone earlier edits.
+ * True if the probe got past its last "build" and can be repeated. It cannot be
+ * if no verdict step follows, or if a later "revert" has undone earlier edits.
  */
 bool probe_can_repeat(const struct probe *probe);
 
@@ -91,7 +95,7 @@ void probe_repeat(struct probe *probe, uint64_t serial,
  */
 int probe_close(struct probe *probe);
 
-/* Clear away what a probe of `tree` left outside it when it was killed. */
+/* Remove the temporary files that a killed probe of `tree` left behind. */
 void probe_sweep(const struct tree *tree);
 
 #endif /* PROBE_PROBE_H */

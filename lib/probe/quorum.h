@@ -8,12 +8,12 @@ struct quorum {
 };
 
 enum quorum_state {
-	QUORUM_OPEN, /* the runs still to come can turn it either way */
+	QUORUM_OPEN, /* the remaining runs decide */
 	QUORUM_MET,
 	QUORUM_MISSED
 };
 
-/* Count one run of an open quorum, and say where that leaves it. */
+/* Count one run of an open quorum, and return its new state. */
 enum quorum_state quorum_count(struct quorum *quorum, bool passed);
 
 #endif /* PROBE_QUORUM_H */

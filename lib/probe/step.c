@@ -1,7 +1,10 @@
+/*
+ * Run one step: check its guards, call its verb's handler, record its result.
+ */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/event.h"
-#include "base/file.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
 
@@ -47,49 +50,6 @@ void do_verdict(struct probe *probe, const struct step *step)
 			    verb_name(step->verb), step->line);
 }
 
-void step_note(struct probe *probe, const char *fmt, ...)
-{
-	struct strbuf note = STRBUF_INIT;
-	va_list ap;
-
-	if (probe->record->note)
-		strbuf_addf(&note, "%s; ", probe->record->note);
-	va_start(ap, fmt);
-	strbuf_vaddf(&note, fmt, ap);
-	va_end(ap);
-	free(probe->record->note);
-	probe->record->note = strbuf_detach(&note);
-	secrets_mask(&probe->secrets, &probe->record->note);
-}
-
-int step_prepare(struct probe *probe, size_t line, bool guards_only,
-		 struct step *step)
-{
-	struct strbuf why = STRBUF_INIT;
-	int ret;
-
-	memset(step, 0, sizeof(*step));
-	ret = recipe_step(probe->setup.recipe, line, guards_only, variable_get,
-			  probe, step, &why);
-	if (ret < 0) {
-		verdict_set(probe, VERDICT_ABORT, "%s", why.buf);
-		verdict_set_hint(
-			probe,
-			"check the step's variables; single quotes keep a '$' as it is");
-	}
-	strbuf_release(&why);
-	return ret;
-}
-
-char *step_directory(const struct probe *probe, const struct step *step)
-{
-	const char *top = probe->setup.tree->top;
-	const char *cwd = step->cwd ? step->cwd :
-				      probe->setup.recipe->settings.cwd;
-
-	return cwd ? path_join(top, cwd) : xstrdup(top);
-}
-
 static int open_log(struct probe *probe)
 {
 	const char *commit = oid_is_set(&probe->commit) ? probe->commit.hex :
@@ -114,7 +74,7 @@ static int open_log(struct probe *probe)
 	return probe->log ? 0 : -1;
 }
 
-static void announce(const struct probe *probe)
+static void notify_observer(const struct probe *probe)
 {
 	const struct probe_observer *observer = &probe->setup.observer;
 
@@ -123,7 +83,7 @@ static void announce(const struct probe *probe)
 			       observer->data);
 }
 
-/* Announce the step, and say whether its guards hold: 1 or 0, or -1. */
+/* Tell the observer of the step. Returns 1 if its guards hold, 0, or -1. */
 static int pass_guards(struct probe *probe, const struct handler *handler)
 {
 	struct step step;
@@ -135,7 +95,7 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
 	asks = holds > 0 && (step.if_commands.nr || step.unless_commands.nr);
 	if (holds > 0 && (asks || handler->runs_command) && open_log(probe) < 0)
 		holds = -1;
-	announce(probe);
+	notify_observer(probe);
 	if (holds > 0 && asks) {
 		if (step.verb == VERB_BAD || step.verb == VERB_GOOD)
 			holds = services_require(probe) < 0 ? -1 : holds;
@@ -147,9 +107,12 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
 	return holds;
 }
 
-/* The clock goes on while we are suspended, and nobody reads the output. */
-static void doubt_suspension(struct probe *probe, const struct step *step,
-			     bool tests)
+/*
+ * Discard a timed step if we were suspended during it: the clock kept running,
+ * and its output was not read.
+ */
+static void abort_if_suspended(struct probe *probe, const struct step *step,
+			       bool tests)
 {
 	struct pending_verdict *pending = &probe->pending;
 	bool timed = (tests &&
@@ -161,7 +124,7 @@ static void doubt_suspension(struct probe *probe, const struct step *step,
 		return;
 	pending_verdict_release(pending);
 	verdict_set(probe, VERDICT_ABORT,
-		    "the probe was suspended while its time counted");
+		    "the probe was suspended during a timed step");
 	pending->interrupted = true;
 }
 
@@ -179,26 +142,27 @@ static void perform(struct probe *probe, const struct handler *handler)
 	(void)event_take_suspension();
 	handler->fn(probe, &step);
 	if (tests)
-		services_review(probe);
-	doubt_suspension(probe, &step, tests);
+		services_report_deaths(probe);
+	abort_if_suspended(probe, &step, tests);
 out:
 	step_release(&step);
 }
 
 void step_run(struct probe *probe, size_t line)
 {
-	const struct recipe_line *output = &probe->setup.recipe->line[line];
-	const struct handler *handler = &handlers[output->verb];
+	const struct recipe_line *recipe_line =
+		&probe->setup.recipe->line[line];
+	const struct handler *handler = &handlers[recipe_line->verb];
 	struct probe_result *result = probe->result;
 	struct step_result *record = ARRAY_PUSH(result->step, result->step_nr,
 						result->step_alloc);
 	double started = clock_now();
 	int holds;
 
-	record->verb = xstrdup(verb_name(output->verb));
-	record->command = xstrdup(output->text ? output->text : "");
+	record->verb = xstrdup(verb_name(recipe_line->verb));
+	record->command = xstrdup(recipe_line->text ? recipe_line->text : "");
 	secrets_mask(&probe->secrets, &record->command);
-	record->line = output->line;
+	record->line = recipe_line->line;
 	probe->line = line;
 	probe->record = record;
 	probe->log_nr++;
@@ -212,6 +176,6 @@ void step_run(struct probe *probe, size_t line)
 	result->runs += record->runs;
 	log_drop(probe->log);
 	probe->log = NULL;
-	announce(probe);
+	notify_observer(probe);
 	probe->record = NULL;
 }

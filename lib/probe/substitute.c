@@ -51,7 +51,7 @@ static void substitute_line(const struct substitution *how, const char *line,
 	size_t done = 0, from = 0;
 	bool matched = false;
 
-	/* The matcher would stop at a NUL, so it gets another control. */
+	/* The matcher would stop at a NUL, so show it \001 instead. */
 	for (size_t i = 0; i < len; i++)
 		strbuf_addch(&copy, line[i] ? line[i] : '\001');
 	while (from <= len && wants_more(how, *made) &&
@@ -59,7 +59,9 @@ static void substitute_line(const struct substitution *how, const char *line,
 		bool empty = span[0].start == span[0].end;
 
 		from = span[0].end + empty;
-		/* As in sed, nothing right behind a match is no second one. */
+		/*
+		 * As in sed, an empty match right after a match does not count.
+		 */
 		if (empty && matched && span[0].start == done)
 			continue;
 		strbuf_add(out, line + done, span[0].start - done);

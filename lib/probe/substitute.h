@@ -3,7 +3,7 @@
 
 #include "regex/pattern.h"
 
-/* What "replace" does to the bytes of a file. */
+/* The text substitution of a "replace" step. */
 struct substitution {
 	const char *old; /* literal text; not used if there is a `regex` */
 	const struct pattern *regex; /* matched on each line */

@@ -1,12 +1,13 @@
+/* Create and remove $BISECTX_TMP. */
+
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/message.h"
-#include "probe/probe.h"
-#include "probe/tmpdir.h"
+#include "probe/probe-internal.h"
 #include "worktree/replace-path.h"
 
-/* With our name below it, this leaves 30 of a socket's 104 bytes. */
+/* This leaves 30 of a socket path's 104 bytes free inside $BISECTX_TMP. */
 #define LONGEST_PARENT 44
 
 static char *usual_path(const struct tree *tree)
@@ -40,7 +41,7 @@ char *tmpdir_create(const struct tree *tree)
 
 	if (!mkdir(path, 0700) || (!remove_if_ours(path) && !mkdir(path, 0700)))
 		return path;
-	/* Somebody else has the name. */
+	/* Another user's file has that name. */
 	other = xstrfmt("%s-XXXXXX", path);
 	if (!mkdtemp(other)) {
 		error_errno("cannot make the directory '%s'", path);

@@ -1,34 +1,23 @@
+/*
+ * The variables that steps see, and the "env" and "check" verbs that set them.
+ */
+
 #include "base/compat.h"
 #include "base/alloc.h"
-#include "base/text.h"
 #include "git/commit.h"
 #include "probe/probe-internal.h"
-#include "probe/tmpdir.h"
 
-/* No program starts if one variable is much longer. */
+/* exec() fails if one variable is much longer than this. */
 #define LONGEST_VALUE ((size_t)64 << 10)
 
-const char *variable_get(const char *name, void *probe)
-{
-	const struct strvec *env = &((const struct probe *)probe)->env;
-
-	for (size_t i = env->nr; i--;) {
-		const char *rest = after_prefix(env->v[i], name);
-
-		if (rest && (!*rest || *rest == '='))
-			return *rest ? rest + 1 : NULL;
-	}
-	return getenv(name);
-}
-
-/* Unless it is `stable`, the value has no part in the cache's keys. */
+/* With `in_cache_key`, the value becomes part of later builds' cache keys. */
 static void variable_set(struct probe *probe, const char *name,
-			 const char *value, bool stable)
+			 const char *value, bool in_cache_key)
 {
 	if (strvec_contains(&probe->setup.recipe->required, name))
 		secrets_add(&probe->secrets, value);
 	strvec_pushf(&probe->env, "%s=%s", name, value);
-	if (stable)
+	if (in_cache_key)
 		sha256_addstr(&probe->inputs, probe->env.v[probe->env.nr - 1]);
 }
 
@@ -91,12 +80,12 @@ void do_env(struct probe *probe, const struct step *step)
 	}
 }
 
-static void set_beside(struct probe *probe, const struct step *step,
-		       const char *suffix, char *value, bool stable)
+static void set_with_suffix(struct probe *probe, const struct step *step,
+			    const char *suffix, char *value, bool in_cache_key)
 {
 	char *name = xstrfmt("%s%s", step->as, suffix);
 
-	variable_set(probe, name, value, stable);
+	variable_set(probe, name, value, in_cache_key);
 	free(name);
 	free(value);
 }
@@ -121,10 +110,10 @@ void do_check(struct probe *probe, const struct step *step)
 			  step->as);
 	strbuf_trim(&output);
 	variable_set(probe, step->as, output.buf, true);
-	set_beside(probe, step, "_status", xstrfmt("%d", job->process.status),
-		   true);
-	set_beside(probe, step, "_seconds", xstrfmt("%.3f", job->seconds),
-		   false);
+	set_with_suffix(probe, step, "_status",
+			xstrfmt("%d", job->process.status), true);
+	set_with_suffix(probe, step, "_seconds", xstrfmt("%.3f", job->seconds),
+			false);
 out:
 	job_release(probe, job);
 	strbuf_release(&output);

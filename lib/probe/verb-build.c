@@ -1,8 +1,10 @@
+/* The "build" verb: take the artifacts from the cache, fetch them, or build. */
+
 #include "base/compat.h"
 #include "probe/artifact.h"
 #include "worktree/edit.h"
 
-/* A fetch that fails is a miss, unless its command is not even there. */
+/* A failed fetch is a miss, unless its command could not be run at all. */
 static int judge_fetch(struct probe *probe, const struct step *step,
 		       const struct job *job, bool last)
 {
@@ -32,15 +34,15 @@ static int judge_fetch(struct probe *probe, const struct step *step,
 	return -1;
 }
 
-/* Returns 1 if it got them all, 0 after a miss, or -1. */
+/* Returns 1 if every artifact was fetched, 0 after a miss, or -1. */
 static int fetch_once(struct probe *probe, const struct step *step,
 		      const struct artifacts *artifacts, bool last)
 {
 	struct job *job;
 	int got;
 
-	/* Else an earlier commit's, or half a download, would pass for them. */
-	if (artifacts_set_aside(artifacts, probe) < 0)
+	/* Old artifacts or a partial download must not count as fetched. */
+	if (artifacts_begin_replace(artifacts, probe) < 0)
 		return -1;
 	job = job_new(probe);
 	job->timeout = step->timeout;
@@ -56,10 +58,10 @@ static int fetch_once(struct probe *probe, const struct step *step,
 				artifacts_missing(artifacts));
 		got = probe->pending.decided ? -1 : 0;
 	}
-	/* Before files of the user's come back among them. */
+	/* Store them now, before the user's files are put back among them. */
 	if (got > 0)
 		artifacts_store(artifacts, probe, true);
-	return artifacts_settle(artifacts, probe, got <= 0) < 0 ? -1 : got;
+	return artifacts_end_replace(artifacts, probe, got <= 0) < 0 ? -1 : got;
 }
 
 static int fetch(struct probe *probe, const struct step *step,
@@ -67,7 +69,7 @@ static int fetch(struct probe *probe, const struct step *step,
 {
 	int got = 0;
 
-	/* What was built from the commit says nothing of a changed tree. */
+	/* A prebuilt commit lacks our changes to the tree, so build instead. */
 	if (!step->fetch || (step->command &&
 			     (probe->altered || edit_count(probe->setup.tree))))
 		return 0;

@@ -1,3 +1,7 @@
+/*
+ * The "capture" verb: judge the output of a command, log file or serial port.
+ */
+
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/serial.h"
@@ -5,14 +9,14 @@
 #include "probe/judge.h"
 
 /* A port on USB takes a moment to come back after a flash. */
-#define PORT_PATIENCE 5
+#define PORT_WAIT_SECONDS 5
 #define PORT_RETRY_SECONDS 0.02
 
 struct capture {
 	struct probe *probe;
 	const struct step *step;
-	struct job *ear; /* what the patterns listen to */
-	struct job *command; /* the same, unless there is a port; or NULL */
+	struct job *watched; /* the job whose output is scanned */
+	struct job *command; /* `watched`, unless there is a port; or NULL */
 	struct output *file, *port;
 };
 
@@ -20,7 +24,7 @@ static int follow_log_file(struct capture *capture)
 {
 	char *path = xstrfmt("%s/.bisectx-log", capture->probe->tmp);
 
-	capture->file = job_add_output(capture->ear, OUTPUT_FILE, -1);
+	capture->file = job_add_output(capture->watched, OUTPUT_FILE, -1);
 	capture->file->path = path;
 	if (path_remove(path) < 0 || file_write(path, "", 0, 0600) < 0)
 		return probe_abort_errno(capture->probe, "cannot write '%s'",
@@ -51,8 +55,8 @@ static int open_port(struct capture *capture)
 {
 	const struct step *step = capture->step;
 	struct probe *probe = capture->probe;
-	double deadline = clock_now() + fmin(step->duration, PORT_PATIENCE);
-	struct output *port = job_add_output(capture->ear, OUTPUT_PIPE, -1);
+	double deadline = clock_now() + fmin(step->duration, PORT_WAIT_SECONDS);
+	struct output *port = job_add_output(capture->watched, OUTPUT_PIPE, -1);
 
 	port->path = path_join(probe->setup.tree->top, step->serial);
 	port->baud = step->baud;
@@ -62,7 +66,7 @@ static int open_port(struct capture *capture)
 		if (jobs_serve(probe, clock_now() + PORT_RETRY_SECONDS) < 0)
 			return -1;
 	}
-	/* What waits in the port was said by some other commit. */
+	/* Input that is already buffered came from an earlier commit. */
 	serial_discard(port->fd);
 	port->kind = OUTPUT_PORT;
 	capture->port = port;
@@ -76,19 +80,19 @@ static int start_command(struct capture *capture)
 	if (!step->command || !*step->command)
 		return 0;
 	capture->command = capture->port ? job_new(capture->probe) :
-					   capture->ear;
+					   capture->watched;
 	capture->command->timeout = step->timeout;
 	strvec_pushf(&capture->command->process.env, "BISECTX_LOG=%s",
 		     capture->file->path);
 	return job_start(capture->probe, capture->command, step, NULL);
 }
 
-static bool is_certain(const struct scan *scan)
+static bool has_deciding_match(const struct scan *scan)
 {
 	return scan->fail.line || (scan->pass.line && !scan->fail.pattern);
 }
 
-/* Beside a port, the command is a reset or a flash, which must not be cut. */
+/* With a port, the command resets or flashes the board, and must finish. */
 static bool is_flashing(const struct capture *capture)
 {
 	return capture->port && capture->command &&
@@ -105,52 +109,56 @@ static bool output_is_gone(const struct capture *capture)
 	       command->process.status;
 }
 
-static int listen_for_verdict(struct capture *capture)
+static int wait_for_match(struct capture *capture)
 {
 	double deadline = clock_now() + capture->step->duration;
 
 	while (clock_now() < deadline && !output_is_gone(capture)) {
 		bool flashing = is_flashing(capture);
 
-		if (!flashing && is_certain(&capture->ear->sink.scan))
+		if (!flashing &&
+		    has_deciding_match(&capture->watched->sink.scan))
 			break;
 		if (jobs_serve(capture->probe, deadline) < 0)
 			return -1;
-		/* The board gets its whole time after the reset. */
+		/* The time of --for starts again after the reset. */
 		if (flashing && !is_flashing(capture))
 			deadline = clock_now() + capture->step->duration;
 	}
 	return 0;
 }
 
-/* What a command says as it is stopped is not the board's; its file is. */
-static void stop_listening(struct capture *capture)
+/*
+ * Ignore what the command prints while it is being stopped, but keep scanning
+ * $BISECTX_LOG, which holds the board's output.
+ */
+static void stop_capture(struct capture *capture)
 {
-	struct job *ear = capture->ear;
+	struct job *watched = capture->watched;
 
-	job_catch_up(ear);
-	for (size_t i = 0; i < ear->output_nr; i++)
-		ear->output[i].muted = &ear->output[i] != capture->file;
+	job_catch_up(watched);
+	for (size_t i = 0; i < watched->output_nr; i++)
+		watched->output[i].muted = &watched->output[i] != capture->file;
 	if (capture->command)
 		job_stop(capture->probe, capture->command);
-	job_catch_up(ear);
+	job_catch_up(watched);
 }
 
-static bool heard_anything(const struct capture *capture)
+static bool saw_any_text(const struct capture *capture)
 {
-	const struct job *ear = capture->ear;
+	const struct job *watched = capture->watched;
 
 	/* A logger that writes to the file prints only its own banner. */
 	if (!capture->port && strstr(capture->step->text, "BISECTX_LOG"))
-		return capture->file->text.heard;
-	for (size_t i = 0; i < ear->output_nr; i++) {
-		if (ear->output[i].text.heard)
+		return capture->file->text.has_text;
+	for (size_t i = 0; i < watched->output_nr; i++) {
+		if (watched->output[i].text.has_text)
 			return true;
 	}
 	return false;
 }
 
-static void report_death(struct capture *capture)
+static void report_early_exit(struct capture *capture)
 {
 	struct probe *probe = capture->probe;
 	const struct job *command = capture->command;
@@ -191,30 +199,30 @@ static void judge_capture(struct capture *capture)
 {
 	struct probe *probe = capture->probe;
 	const struct step *step = capture->step;
-	const struct scan *scan = &capture->ear->sink.scan;
+	const struct scan *scan = &capture->watched->sink.scan;
 	bool gone = output_is_gone(capture), matched;
 	bool unplugged = capture->port && capture->port->fd < 0;
 	struct judgement judgement;
 
-	stop_listening(capture);
+	stop_capture(capture);
 	matched = scan->fail.line || scan->pass.line;
 	probe->record->runs = 1;
 	if (gone && capture->command->state == JOB_TIMED_OUT) {
 		verdict_set_timeout(probe, step, capture->command);
 	} else if (gone && (capture->port || !matched)) {
-		report_death(capture);
+		report_early_exit(capture);
 	} else if (unplugged && !matched) {
 		verdict_set(
 			probe, VERDICT_ABORT,
 			"the serial port '%s' vanished, and did not come back",
 			step->serial);
 		verdict_set_hint(probe, "check the cable, or raise --for");
-	} else if (!matched && !heard_anything(capture)) {
+	} else if (!matched && !saw_any_text(capture)) {
 		report_silence(capture);
-	} else if (!judge_run(probe, step, capture->ear, 0, &judgement) &&
+	} else if (!judge_run(probe, step, capture->watched, 0, &judgement) &&
 		   judgement.verdict != VERDICT_GOOD) {
 		probe->record->failures = judgement.verdict == VERDICT_BAD;
-		judge_conclude(probe, step, capture->ear, &judgement, NULL);
+		judge_conclude(probe, step, capture->watched, &judgement, NULL);
 	}
 }
 
@@ -222,12 +230,12 @@ void do_capture(struct probe *probe, const struct step *step)
 {
 	struct capture capture = { .probe = probe, .step = step };
 
-	capture.ear = judge_new_job(probe, step, 0);
-	if (capture.ear && !follow_log_file(&capture) &&
+	capture.watched = judge_new_job(probe, step, 0);
+	if (capture.watched && !follow_log_file(&capture) &&
 	    (!step->serial || !open_port(&capture)) &&
-	    !start_command(&capture) && !listen_for_verdict(&capture))
+	    !start_command(&capture) && !wait_for_match(&capture))
 		judge_capture(&capture);
-	if (capture.command != capture.ear)
+	if (capture.command != capture.watched)
 		job_release(probe, capture.command);
-	job_release(probe, capture.ear);
+	job_release(probe, capture.watched);
 }

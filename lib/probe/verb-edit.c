@@ -1,3 +1,5 @@
+/* The verbs that change files: "fixup", "replace", "revert" and "file". */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/file.h"
@@ -24,7 +26,7 @@ static enum edit_outcome apply_fixup(struct tree *tree, const struct step *step,
 	BUG("a fixup without a source");
 }
 
-/* The file that `name` leads to, links followed; NULL if not in the tree. */
+/* Resolve `name`, following links. Returns NULL if it is outside the tree. */
 static char *locate(const struct tree *tree, const char *name)
 {
 	char *joined = path_join(tree->top, name);
@@ -40,7 +42,7 @@ static char *locate(const struct tree *tree, const char *name)
 	return joined;
 }
 
-/* A file or a text that is absent counts as a conflict. */
+/* A missing file, or missing text, counts as a conflict. */
 static enum edit_outcome replace_in(struct probe *probe,
 				    const struct step *step, const char *path,
 				    struct strbuf *why)
@@ -104,7 +106,7 @@ static enum edit_outcome apply(struct probe *probe, const struct step *step,
 	return outcome;
 }
 
-static void quote_git(struct probe *probe, const struct strbuf *why)
+static void quote_git_output(struct probe *probe, const struct strbuf *why)
 {
 	probe->pending.tail = failure_tail(why->buf);
 	probe->pending.message = failure_last_line(why->buf);
@@ -124,22 +126,22 @@ static void react_to_conflict(struct probe *probe, const struct step *step,
 			    "fixup does not apply");
 		verdict_set_hint(
 			probe,
-			"keep it to the commits that need it with --in-range=<a>..<b> or --if-needed,\n"
+			"limit it to the commits that need it with --in-range=<a>..<b> or --if-needed,\n"
 			"or go on without it with --on-conflict=%signore",
 			reaction == REACT_SKIP ? "" : "skip|");
-		quote_git(probe, why);
+		quote_git_output(probe, why);
 	} else {
 		verdict_set(probe, reaction_verdict(reaction), "replace: %s",
 			    why->buf);
 		verdict_set_hint(
 			probe,
-			"if such commits do without the edit, add --if-missing=ignore or --in-range=<a>..<b>");
+			"if such commits do not need the edit, add --if-missing=ignore or --in-range=<a>..<b>");
 	}
 }
 
-static void pass_over(struct probe *probe)
+static void defer_edit(struct probe *probe)
 {
-	probe->need[probe->line] = NEED_PASSED_OVER;
+	probe->need[probe->line] = NEED_DEFERRED;
 	if (!probe->retry.set)
 		checkpoint_set(probe, &probe->retry, probe->line);
 	probe->record->state = STEP_LEFT_OUT;
@@ -152,7 +154,7 @@ void do_edit(struct probe *probe, const struct step *step)
 	enum edit_outcome outcome;
 
 	if (step->if_needed && probe->need[probe->line] != NEED_PROVEN) {
-		pass_over(probe);
+		defer_edit(probe);
 		return;
 	}
 	outcome = apply(probe, step, &why);
@@ -163,7 +165,7 @@ void do_edit(struct probe *probe, const struct step *step)
 	strbuf_release(&why);
 }
 
-/* Try the edit at `line`, and take it back. */
+/* True if the edit at `line` applies. It is undone again. */
 static bool would_be_made(struct probe *probe, size_t line)
 {
 	size_t before = edit_count(probe->setup.tree);
@@ -184,9 +186,9 @@ bool edits_prove_need(struct probe *probe)
 
 	memset(&probe->pending, 0, sizeof(probe->pending));
 	for (size_t i = probe->retry.line; i < probe->line; i++) {
-		if (probe->need[i] != NEED_PASSED_OVER)
+		if (probe->need[i] != NEED_DEFERRED)
 			continue;
-		/* Each gets its turn: one may apply only on top of another. */
+		/* Mark them all: one may apply only on top of another. */
 		probe->need[i] = NEED_PROVEN;
 		any = any || would_be_made(probe, i);
 	}
@@ -215,7 +217,7 @@ int edits_apply_request(struct probe *probe,
 			verdict_set(probe, VERDICT_SKIP,
 				    "the cherry-pick of %.*s does not apply",
 				    OID_SHORT, pick->hex);
-			quote_git(probe, &why);
+			quote_git_output(probe, &why);
 			ret = -1;
 		}
 	}
@@ -227,11 +229,11 @@ void do_revert(struct probe *probe, const struct step *step)
 {
 	size_t count = edit_count(probe->setup.tree);
 
-	if (count <= probe->edit_floor)
+	if (count <= probe->request_edit_nr)
 		step_note(probe, "nothing to undo");
 	else
-		checkpoint_undo_edits(probe, step->last ? count - 1 :
-							  probe->edit_floor);
+		checkpoint_undo_edits(
+			probe, step->last ? count - 1 : probe->request_edit_nr);
 }
 
 void do_file(struct probe *probe, const struct step *step)
@@ -244,7 +246,7 @@ void do_file(struct probe *probe, const struct step *step)
 	    file_write(path, step->body, step->body_len, script ? 0777 : 0666) <
 		    0)
 		probe_abort_errno(probe, "cannot write '%s'", path);
-	/* A build may read it. */
+	/* A build may read the file, so it is part of the cache key. */
 	sha256_addstr(&probe->inputs, name);
 	sha256_add(&probe->inputs, step->body, step->body_len);
 	free(path);

@@ -1,3 +1,5 @@
+/* The "hammer" verb: run a command many times in parallel until it fails. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/event.h"
@@ -14,7 +16,7 @@
  */
 #define QUICK_SECONDS 0.05
 
-/* One of the copies: it has a log to itself, which holds its latest run. */
+/* One of the parallel copies. Its own log holds its latest run. */
 struct slot {
 	struct job *job;
 	struct log *log;
@@ -26,9 +28,9 @@ struct hammer {
 	struct slot *slot;
 	size_t slots;
 	double began;
-	uint64_t started, odd; /* runs; those that failed differently */
+	uint64_t started, other_failures; /* counts of runs */
 
-	/* The run to show: the one that decides, else the first odd one. */
+	/* The run to show: the deciding one, else the first other failure. */
 	struct job *shown;
 	struct judgement judgement;
 	bool decided;
@@ -81,7 +83,7 @@ static int start_run(struct hammer *hammer, size_t index)
 	log_clear(slot->log);
 	log_drop(slot->job->sink.log);
 	slot->job->sink.log = log_share(slot->log);
-	slot->job->hurried = true;
+	slot->job->skip_shell = true;
 	slot->job->process.use_spawn = hammer->quick;
 	hammer->started++;
 	return job_start(probe, slot->job, hammer->step, NULL);
@@ -104,9 +106,9 @@ static int finish_run(struct hammer *hammer, struct slot *slot)
 	struct probe *probe = hammer->probe;
 	struct job *job = slot->job;
 	struct judgement judgement;
-	bool odd;
+	bool other;
 
-	/* Thousands of runs cannot each leave something behind. */
+	/* Stop its children, or thousands of runs would pile them up. */
 	job_stop(probe, job);
 	if (judge_run(probe, hammer->step, job, job->process.status,
 		      &judgement) < 0)
@@ -114,22 +116,22 @@ static int finish_run(struct hammer *hammer, struct slot *slot)
 	slot->job = NULL;
 	probe->record->runs++;
 	hammer->quick = job->seconds < QUICK_SECONDS;
-	odd = judgement.finding == FOUND_OTHER_FAILURE;
-	hammer->odd += odd;
-	if (judgement.verdict == VERDICT_GOOD || (odd && hammer->shown)) {
+	other = judgement.finding == FOUND_OTHER_FAILURE;
+	hammer->other_failures += other;
+	if (judgement.verdict == VERDICT_GOOD || (other && hammer->shown)) {
 		job_release(probe, job);
 		return 0;
 	}
 	job_release(probe, hammer->shown);
 	hammer->shown = job;
 	hammer->judgement = judgement;
-	hammer->decided = !odd;
+	hammer->decided = !other;
 	keep_log(hammer, slot);
 	return 0;
 }
 
 /* Keep the slots busy. Returns whether there is a run to wait for. */
-static bool tend_slots(struct hammer *hammer)
+static bool refill_slots(struct hammer *hammer)
 {
 	bool busy = false;
 
@@ -159,7 +161,9 @@ static bool has_finished_run(const struct hammer *hammer)
 	return false;
 }
 
-/* A slow run is waited for, since calling it good or bad would be a guess. */
+/*
+ * Keep waiting for a slow run, since calling it good or bad would be a guess.
+ */
 static void warn_if_stuck(struct hammer *hammer)
 {
 	const struct step *step = hammer->step;
@@ -169,7 +173,7 @@ static void warn_if_stuck(struct hammer *hammer)
 				  fmax(step->duration, STUCK_SECONDS))
 		return;
 	hammer->warned = true;
-	warning("hammer's time is long over, and it still waits for a run");
+	warning("hammer is still waiting for a run, long after its time ran out");
 	hint("if the bug is a hang, add --timeout=<duration> --on-timeout=bad");
 }
 
@@ -206,14 +210,14 @@ static void conclude(struct hammer *hammer)
 	strbuf_addf(&tally, "%" PRIu64 " run%s, %zu job%s, ", runs,
 		    plural(runs), hammer->slots, plural(hammer->slots));
 	add_duration(&tally, clock_now() - hammer->began);
-	if (hammer->odd)
+	if (hammer->other_failures)
 		strbuf_addf(&tally, ", %" PRIu64 " failed differently",
-			    hammer->odd);
+			    hammer->other_failures);
 	step_note(probe, "%s", tally.buf);
 	probe->record->failures = hammer->decided &&
 				  hammer->judgement.verdict == VERDICT_BAD;
 	if (!probe->pending.decided &&
-	    (hammer->decided || hammer->odd > runs / 2))
+	    (hammer->decided || hammer->other_failures > runs / 2))
 		judge_conclude(probe, hammer->step, hammer->shown,
 			       &hammer->judgement, tally.buf);
 	strbuf_release(&tally);
@@ -226,7 +230,7 @@ void do_hammer(struct probe *probe, const struct step *step)
 	hammer.slots = count_slots(step);
 	hammer.slot = xcalloc(hammer.slots, sizeof(*hammer.slot));
 	hammer.began = clock_now();
-	while (tend_slots(&hammer)) {
+	while (refill_slots(&hammer)) {
 		warn_if_stuck(&hammer);
 		if (jobs_serve(probe,
 			       has_finished_run(&hammer) ? 0 : NO_DEADLINE) < 0)

@@ -1,3 +1,5 @@
+/* The "measure" verb: time a command, or read a number from its output. */
+
 #include "base/compat.h"
 #include "base/units.h"
 #include "probe/judge.h"
@@ -15,7 +17,9 @@ static bool has_thousands(const char *text)
 	       strspn(text + digits + 1, DIGITS) == 3;
 }
 
-/* As tools print them: also "1,234,567", "1.5e-3" and "0,125". */
+/*
+ * Parse a number as tools print it, such as "1,234,567", "1.5e-3" or "0,125".
+ */
 static int read_number(const char *text, double *number)
 {
 	struct strbuf plain = STRBUF_INIT;
@@ -38,8 +42,8 @@ static int read_number(const char *text, double *number)
 }
 
 /*
- * In some locales "1,250" is little more than 1, and "([0-9.]+) s" finds 250 in
- * it. So numbers are asked for as in C, and the rest of the locale is kept.
+ * Set LC_NUMERIC=C and keep the rest of the locale. In some locales 1.25 is
+ * printed as "1,250", in which "([0-9.]+) s" would find 250.
  */
 static void ask_for_plain_numbers(struct probe *probe, struct strvec *env)
 {

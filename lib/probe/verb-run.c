@@ -1,3 +1,7 @@
+/*
+ * The "run" and "always" verbs, and the retries that "build" shares with them.
+ */
+
 #include "base/compat.h"
 #include "probe/probe-internal.h"
 
@@ -84,7 +88,7 @@ static int try_once(struct probe *probe, const struct step *step, bool last)
 			report_failure(probe, step, job);
 			ret = -1;
 		}
-		/* What it left behind would be in the next try's way. */
+		/* Its remaining processes would disturb the next try. */
 		if (!last || step->once)
 			job_stop(probe, job);
 	}

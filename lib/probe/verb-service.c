@@ -1,3 +1,5 @@
+/* The "service" verb: start a server, wait until it is ready, and watch it. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/message.h"
@@ -11,7 +13,7 @@
 /* How long a server may take to die after its last client saw it fail. */
 #define DYING_SECONDS 0.05
 
-/* One that put itself in the background lives as long as its group. */
+/* A server that put itself in the background is alive while its group is. */
 static bool has_died(struct probe *probe, struct job *job)
 {
 	return job->state != JOB_RUNNING &&
@@ -41,9 +43,9 @@ static int ask_ready(struct probe *probe, const struct step *step,
 	return ret;
 }
 
-static int refuse_impostor(struct probe *probe, const struct step *step)
+static int refuse_other_server(struct probe *probe, const struct step *step)
 {
-	/* With nobody to answer, a client may well wait for ever. */
+	/* Without a server, a client may wait for ever. */
 	int ready = ask_ready(probe, step,
 			      clock_now() + fmin(step->timeout / 2, 2));
 
@@ -112,7 +114,7 @@ void do_service(struct probe *probe, const struct step *step)
 {
 	struct job *job;
 
-	if (step->ready && refuse_impostor(probe, step) < 0)
+	if (step->ready && refuse_other_server(probe, step) < 0)
 		return;
 	job = job_new(probe);
 	job->sink.scan.pass.pattern = step->ready_pattern;
@@ -176,7 +178,7 @@ static int abort_for_death(struct probe *probe, const struct job *job)
 	verdict_set(probe, VERDICT_ABORT, "%s", text);
 	verdict_set_hint(
 		probe,
-		"a test without its server says nothing of the commit;\n"
+		"the commit cannot be tested without its server;\n"
 		"keep the server in the foreground, and give it a --ready");
 	verdict_quote_output(probe, job, true);
 	probe->pending.setup_failed = true;
@@ -196,7 +198,7 @@ int services_require(struct probe *probe)
 	return dead ? abort_for_death(probe, dead) : 0;
 }
 
-/* These come from outside, as when memory runs out; a crash is its own. */
+/* These signals come from outside, as when memory runs out: not a crash. */
 static bool was_killed(const struct job *job)
 {
 	int sig = job->process.status - EXIT_SIGNAL(0);
@@ -205,7 +207,7 @@ static bool was_killed(const struct job *job)
 	       sig == SIGINT;
 }
 
-static void mourn(struct probe *probe, struct job *job)
+static void warn_of_death(struct probe *probe, struct job *job)
 {
 	char *text = describe_death(probe, job);
 	char *output = xstrdup(job->sink.scan.recent.buf), *tail;
@@ -231,7 +233,7 @@ static void mourn(struct probe *probe, struct job *job)
 	free(text);
 }
 
-void services_review(struct probe *probe)
+void services_report_deaths(struct probe *probe)
 {
 	bool failed = probe->pending.decided;
 	double deadline = clock_now() + (failed ? DYING_SECONDS : 0);
@@ -245,11 +247,14 @@ void services_review(struct probe *probe)
 			return;
 	} while (!find_dead(probe) && clock_now() < deadline);
 	while ((dead = find_dead(probe))) {
-		/* Only a crash of a server that served can be the commit's. */
+		/*
+		 * Blame the commit only for the crash of a server that was
+		 * ready.
+		 */
 		if (!dead->was_ready || (failed && was_killed(dead))) {
 			abort_for_death(probe, dead);
 			return;
 		}
-		mourn(probe, dead);
+		warn_of_death(probe, dead);
 	}
 }

@@ -1,3 +1,7 @@
+/*
+ * The "test" verb: run a command until enough attempts have passed or failed.
+ */
+
 #include "base/compat.h"
 #include "probe/quorum.h"
 #include "probe/judge.h"

@@ -1,3 +1,5 @@
+/* Set a probe's verdict, with its reason, hint and quoted output. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/event.h"
@@ -15,8 +17,9 @@ void pending_verdict_release(struct pending_verdict *pending)
 	memset(pending, 0, sizeof(*pending));
 }
 
-/* By what the step says, so that it is the same wherever its line moves. */
-static uint64_t sign(const struct probe *probe, int status, const char *message)
+/* Use the step's text, not its line number, which an edit may change. */
+static uint64_t step_signature(const struct probe *probe, int status,
+			       const char *message)
 {
 	const struct step_result *record = probe->record;
 	char *step = xstrfmt("%s %s", record ? record->verb : "",
@@ -44,7 +47,7 @@ void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
 	pending->reason = strbuf_detach(&reason);
 	if (verdict == VERDICT_GOOD)
 		return;
-	pending->signature = sign(probe, 0, NULL);
+	pending->signature = step_signature(probe, 0, NULL);
 	if (!probe->record)
 		return;
 	pending->step = probe->result->step_nr;
@@ -110,7 +113,7 @@ int probe_check_interrupt(struct probe *probe)
 }
 
 void verdict_quote_output(struct probe *probe, const struct job *job,
-			  bool telling)
+			  bool in_signature)
 {
 	const struct scan *scan = &job->sink.scan;
 	struct pending_verdict *pending = &probe->pending;
@@ -118,7 +121,7 @@ void verdict_quote_output(struct probe *probe, const struct job *job,
 						       scan->first_error);
 	char *recent = xstrdup(scan->recent.buf);
 
-	/* Mask first: a secret that is cut in two would not be known. */
+	/* Mask first: a secret that is cut in two would not be recognised. */
 	secrets_mask(&probe->secrets, &line);
 	secrets_mask(&probe->secrets, &recent);
 	if (!pending->tail && !pending->interrupted) {
@@ -136,9 +139,9 @@ void verdict_quote_output(struct probe *probe, const struct job *job,
 						tail);
 			free(tail);
 		}
-		if (telling)
-			pending->signature = sign(probe, job->process.status,
-						  pending->message);
+		if (in_signature)
+			pending->signature = step_signature(
+				probe, job->process.status, pending->message);
 	}
 	free(line);
 	free(recent);
@@ -174,7 +177,7 @@ void verdict_set_timeout(struct probe *probe, const struct step *step,
 	strbuf_release(&limit);
 }
 
-static char *hand_over(const struct probe *probe, char **text)
+static char *take_masked(const struct probe *probe, char **text)
 {
 	char *taken = *text;
 
@@ -189,12 +192,12 @@ void verdict_move_to_result(struct probe *probe)
 	struct pending_verdict *pending = &probe->pending;
 
 	result->verdict = pending->verdict;
-	result->reason = hand_over(probe, &pending->reason);
+	result->reason = take_masked(probe, &pending->reason);
 	for (char *p = result->reason; p && (p = strchr(p, '\n'));)
 		*p = ' ';
-	result->hint = hand_over(probe, &pending->hint);
-	result->tail = hand_over(probe, &pending->tail);
-	result->message = hand_over(probe, &pending->message);
+	result->hint = take_masked(probe, &pending->hint);
+	result->tail = take_masked(probe, &pending->tail);
+	result->message = take_masked(probe, &pending->message);
 	result->signature = pending->signature;
 	result->deciding_step = pending->step;
 	result->interrupted = pending->interrupted;

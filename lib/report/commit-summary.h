@@ -4,7 +4,7 @@
 #include "base/strset.h"
 #include "git/commit.h"
 
-/* What reports say of commits, each read from git once. Zeroes are empty. */
+/* A cache of the metadata of commits in reports. Zero-initialize it. */
 struct commit_summaries {
 	struct repo *repo; /* set by the caller; may be NULL */
 	struct strset ids;

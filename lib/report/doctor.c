@@ -56,7 +56,7 @@ static bool has_rate(const struct trial *trial)
 	return trial->runs > trial->verdicts[VERDICT_SKIP];
 }
 
-/* Not a number unless the recipe has been timed. */
+/* Returns NAN unless the recipe has been timed. */
 static double cost_in_seconds(const struct doctor_report *report)
 {
 	const struct trial *trial = &report->trial;

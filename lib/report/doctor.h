@@ -4,12 +4,12 @@
 #include "base/verdict.h"
 #include "plan/forecast.h"
 
-/* What "doctor" has found. Zeroes are empty. */
+/* The report of "doctor". Zero-initialize it. */
 
 struct check {
 	const char *name;
 	char *message;
-	char *hint; /* the way on; NULL if, and only if, all is well */
+	char *hint; /* how to fix it; NULL exactly when the check passed */
 };
 
 struct spread {
@@ -33,7 +33,7 @@ struct doctor_report {
 	size_t nr, alloc;
 	struct trial trial;
 
-	uint64_t commits; /* of the search whose cost this is, or 0 */
+	uint64_t commits; /* the size of the range that `cost` is for, or 0 */
 	struct forecast cost;
 };
 

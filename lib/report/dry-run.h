@@ -4,7 +4,7 @@
 #include "recipe/recipe.h"
 #include "store/search-journal.h"
 
-/* What "run --dry-run" shows, beside the ledger's ends. */
+/* What "run --dry-run" shows, in addition to the ends in the journal. */
 struct dry_run_report {
 	const struct recipe *recipe;
 	bool seeks_good; /* a good commit must be found first */

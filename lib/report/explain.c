@@ -57,7 +57,7 @@ int explanation_print(const struct explanation *explanation,
 	struct strbuf text = STRBUF_INIT;
 	int ret = print_patch(&explanation->patch);
 
-	/* They are results, so --quiet keeps them. */
+	/* The details are part of the result, so --quiet keeps them. */
 	for (size_t i = 0; i < result->details.nr; i++) {
 		text_add_visible(&text, result->details.v[i]);
 		strbuf_addch(&text, '\n');

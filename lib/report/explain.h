@@ -4,10 +4,10 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
-/* A submodule, or a pinned package, that the essential hunks move. */
+/* A submodule or pinned package whose version the essential hunks change. */
 struct dependency {
 	char *name; /* a submodule's is its path */
-	char *file; /* that pins it; NULL for a submodule */
+	char *file; /* the file that pins it; NULL for a submodule */
 	char *old, *new; /* NULL if it was added, or removed */
 
 	bool has_commits;
@@ -15,7 +15,7 @@ struct dependency {
 	struct oid culprit; /* in a submodule */
 };
 
-/* What "explain" found. Its sentences are the `details` of its stop. */
+/* What "explain" found. Its sentences are in the result's `details`. */
 struct explanation {
 	uint64_t essential, total; /* hunks */
 	struct strbuf patch;

@@ -21,7 +21,7 @@ static void add_age(struct strbuf *out, double seconds)
 	size_t unit = 0;
 	uint64_t nr;
 
-	/* Where clocks ran backwards, an age would only mislead. */
+	/* A negative age comes from skewed dates, and would mislead. */
 	if (seconds < 0) {
 		strbuf_addch(out, '-');
 		return;
@@ -76,21 +76,21 @@ static int add_list(struct strbuf *out, struct repo *repo, const char *title,
 }
 
 static int add_lists(struct strbuf *out, struct repo *repo,
-		     const struct guide_report *advice)
+		     const struct guide_report *report)
 {
 	struct commit_info base;
 	int ret;
 
-	if (!advice->older.nr && !advice->both_ways)
+	if (!report->older.nr && !report->both_ways)
 		return 0;
-	ret = commit_read(repo, &advice->base, &base);
+	ret = commit_read(repo, &report->base, &base);
 	if (!ret)
 		ret = add_list(out, repo,
-			       advice->both_ways ? "OLDER commits" :
+			       report->both_ways ? "OLDER commits" :
 						   "older commits",
-			       &advice->older, &base);
-	if (!ret && advice->both_ways)
-		ret = add_list(out, repo, "NEWER commits", &advice->newer,
+			       &report->older, &base);
+	if (!ret && report->both_ways)
+		ret = add_list(out, repo, "NEWER commits", &report->newer,
 			       &base);
 	commit_info_release(&base);
 	return ret;
@@ -105,21 +105,21 @@ static void add_paragraph(struct strbuf *out, const char *text)
 	strbuf_addch(out, '\n');
 }
 
-int guide_report_print(struct repo *repo, const struct guide_report *advice)
+int guide_report_print(struct repo *repo, const struct guide_report *report)
 {
 	struct strbuf out = STRBUF_INIT;
 	int ret;
 
-	add_paragraph(&out, advice->finding);
-	ret = add_lists(&out, repo, advice);
-	add_paragraph(&out, advice->lead);
-	for (size_t i = 0; i < advice->commands.nr; i++) {
+	add_paragraph(&out, report->finding);
+	ret = add_lists(&out, repo, report);
+	add_paragraph(&out, report->lead);
+	for (size_t i = 0; i < report->commands.nr; i++) {
 		strbuf_addstr(&out, "    ");
-		text_add_visible_lines(&out, advice->commands.v[i],
-				       strlen(advice->commands.v[i]));
+		text_add_visible_lines(&out, report->commands.v[i],
+				       strlen(report->commands.v[i]));
 		strbuf_addch(&out, '\n');
 	}
-	add_paragraph(&out, advice->closing);
+	add_paragraph(&out, report->closing);
 	if (!ret)
 		ret = message_output(&out);
 	strbuf_release(&out);
@@ -149,23 +149,23 @@ static int add_list_json(struct json *json, const char *key, struct repo *repo,
 }
 
 int guide_report_add_json(struct json *json, struct repo *repo,
-			  const struct guide_report *advice)
+			  const struct guide_report *report)
 {
-	json_string(json, "state", advice->state);
-	json_string(json, "finding", advice->finding);
-	json_strings(json, "commands", &advice->commands);
-	if (add_list_json(json, "older", repo, &advice->older) < 0)
+	json_string(json, "state", report->state);
+	json_string(json, "finding", report->finding);
+	json_strings(json, "commands", &report->commands);
+	if (add_list_json(json, "older", repo, &report->older) < 0)
 		return -1;
-	return add_list_json(json, "newer", repo, &advice->newer);
+	return add_list_json(json, "newer", repo, &report->newer);
 }
 
-void guide_report_release(struct guide_report *advice)
+void guide_report_release(struct guide_report *report)
 {
-	free(advice->finding);
-	oid_list_release(&advice->older);
-	oid_list_release(&advice->newer);
-	free(advice->lead);
-	strvec_release(&advice->commands);
-	free(advice->closing);
-	memset(advice, 0, sizeof(*advice));
+	free(report->finding);
+	oid_list_release(&report->older);
+	oid_list_release(&report->newer);
+	free(report->lead);
+	strvec_release(&report->commands);
+	free(report->closing);
+	memset(report, 0, sizeof(*report));
 }

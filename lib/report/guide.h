@@ -4,7 +4,7 @@
 #include "git/repo.h"
 #include "report/json.h"
 
-/* What "guide" tells the user. Zeroes are no advice. */
+/* What "guide" tells the user. Zero-initialize it. */
 struct guide_report {
 	const char *state; /* one word for scripts, such as "seek-older" */
 	char *finding; /* a sentence on where things stand */
@@ -19,10 +19,10 @@ struct guide_report {
 };
 
 /* These return 0, or -1 after an error message. */
-int guide_report_print(struct repo *repo, const struct guide_report *advice);
+int guide_report_print(struct repo *repo, const struct guide_report *report);
 int guide_report_add_json(struct json *json, struct repo *repo,
-			  const struct guide_report *advice);
+			  const struct guide_report *report);
 
-void guide_report_release(struct guide_report *advice);
+void guide_report_release(struct guide_report *report);
 
 #endif /* REPORT_GUIDE_H */

@@ -1,8 +1,9 @@
+/* The list of past searches, with one line or JSON object for each. */
+
 #include "base/compat.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "report/read-searches.h"
-#include "report/headline.h"
 #include "report/status.h"
 #include "report/phrases.h"
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "report/json.h"
 
-/* Fields are only ever added, so this stays as it is. */
+/* Members are only ever added, so the version does not change. */
 #define JSON_VERSION 1
 
 static void add_quoted(struct strbuf *out, const char *text)

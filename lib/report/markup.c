@@ -22,18 +22,18 @@ static void add_xml_char(struct strbuf *out, char ch)
 		strbuf_addch(out, ch);
 }
 
-/* Most punctuation is harmless, and stays for those who read the source. */
+/* Harmless punctuation is not escaped, so that the file reads well as text. */
 static bool has_meaning(const char *line, size_t at)
 {
 	char ch = line[at];
 
 	if (strchr("\\`*_[]|~#$", ch))
 		return true;
-	/* What would make an address a link. */
+	/* These would turn an address into a link. */
 	if (after_prefix(line + at, "://") ||
 	    (at >= 3 && after_prefix(line + at - 3, "www.")))
 		return true;
-	/* What would start a list, or underline a heading. */
+	/* These would start a list, or underline a heading. */
 	if (!at)
 		return strchr("-+=", ch);
 	return strchr(".)", ch) && strspn(line, "0123456789") == at;

@@ -4,8 +4,8 @@
 #include "base/strbuf.h"
 
 /*
- * Append any bytes so that Markdown, or XML, shows them as text. Those that
- * take a `width` give one line, cut to that many characters.
+ * Append any bytes, escaped so that Markdown or XML shows them as text.
+ * Functions that take a `width` give one line, cut to that many characters.
  */
 
 #define WHOLE_WIDTH SIZE_MAX
@@ -13,7 +13,7 @@
 /* In a paragraph, a heading or a table's cell. */
 void markup_add_text(struct strbuf *out, const char *text, size_t width);
 
-/* As a code span, which is escaped otherwise in a cell than outside one. */
+/* As a code span, which needs different escapes inside a table's cell. */
 void markup_add_code(struct strbuf *out, const char *text, size_t width,
 		     bool in_cell);
 

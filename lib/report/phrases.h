@@ -5,27 +5,41 @@
 #include "store/search-journal.h"
 
 /*
- * The phrases that all reports share. They are plain text, and may hold the
- * user's own: escape them for wherever they go.
+ * The phrases that all reports share. They are plain text, and may include the
+ * user's text, so the caller must escape them.
  */
 
 /* "good" and "bad" in the user's terms. */
 const char *verdict_term(const struct search_journal *journal,
 			 enum verdict verdict);
 
-/* The same of a probe, which has only "measured" if there is no limit. */
+/* Likewise, but "measured" for good if the recipe measures without a limit. */
 const char *probe_term(const struct search_journal *journal,
 		       enum verdict verdict);
 
 enum color verdict_color(enum verdict verdict);
 
-/* How many probes have ended, as people count them: without their repeats. */
+/* The number of finished probes, not counting repeats. */
 size_t count_probes(const struct search_journal *journal);
+
+/* How many digits of a recipe's fingerprint people see: "%.*s". */
+#define FINGERPRINT_SHORT 8
+
+/* The start of the latest probe, which tells how far the search is; or NULL. */
+const struct probe_start *latest_probe_start(
+	const struct search_journal *journal);
+
+/*
+ * Append the state of a search with that result: "12 of 63 commits left",
+ * "1f0e3c2b7a is the first bad commit", "no culprit".
+ */
+void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
+		      const struct search_result *result);
 
 /* "ok", "exit 1", "timed out", "cached" and so on, with its note. */
 void phrase_add_step_status(struct strbuf *out, const struct step_result *step);
 
-/* "1f0e3c2b7a (its subject)"; the first is for a subject at hand, or NULL. */
+/* "1f0e3c2b7a (its subject)", with the given subject (or NULL), or git's. */
 void phrase_add_subject(struct strbuf *out, const struct oid *commit,
 			const char *subject);
 void phrase_add_commit(struct strbuf *out, struct repo *repo,

@@ -3,9 +3,11 @@
 
 #include "store/search-journal.h"
 
-/* A ledger's probes as people count them: each with its repeats folded in. */
+/*
+ * Group a journal's probe entries into rows: one probe with its repeats each.
+ */
 
-/* What has become of one entry. */
+/* The state of one entry. */
 enum run_state {
 	RUN_GOOD,
 	RUN_BAD,
@@ -21,11 +23,12 @@ enum run_state {
 };
 
 struct row {
-	size_t first; /* an index into the ledger's probes */
+	size_t first; /* an index into the journal's probes */
 
 	/*
-	 * The repeat most worth a look: the latest that ended otherwise than
-	 * `first` did, else the latest that ended. `first` if there is none.
+	 * The repeat to show in detail: the latest whose state differs from
+	 * that of `first`, else the latest that ended. `first` if there is no
+	 * repeat.
 	 */
 	size_t notable;
 
@@ -39,11 +42,11 @@ struct row {
 	double value_sum;
 	bool value_is_time;
 
-	/* A report may keep its rendering here; a change frees it. */
+	/* A report may cache the row's text here. It is freed on a change. */
 	char *text;
 };
 
-/* Zeroes are empty. */
+/* Zero-initialize it. */
 struct rows {
 	struct row *v;
 	size_t nr, alloc;
@@ -52,13 +55,13 @@ struct rows {
 	size_t *running;
 	size_t running_nr, running_alloc;
 
-	size_t taken; /* of the ledger's probes */
-	uint64_t changes; /* grows whenever a row does change */
+	size_t taken; /* how many of the journal's probes are in rows */
+	uint64_t changes; /* incremented whenever a row changes */
 };
 
 /*
- * Take in what the ledger has gained since the last call, in time that does not
- * grow with the rest. Unless it is `alive`, no entry is running.
+ * Add the journal's new entries, without rereading the old ones. `alive` says
+ * that the search's process still runs; otherwise no entry is running.
  */
 void rows_update(struct rows *rows, const struct search_journal *journal,
 		 bool alive);
@@ -68,13 +71,13 @@ void rows_release(struct rows *rows);
 const char *run_state_term(const struct search_journal *journal,
 			   enum run_state state);
 
-/* The one fate that stands for a row: bad, if any of its runs was. */
+/* The state of a row as a whole: bad, if any of its runs was. */
 enum run_state row_state(const struct row *row);
 
 /* Whether some of its runs were good, and some bad. */
 bool row_is_mixed(const struct row *row);
 
-/* These append plain text, as those of words.h do. */
+/* These append plain text, like those of phrases.h. */
 
 /* "bad", or "2 good, 3 bad". */
 void row_add_states(struct strbuf *out, const struct search_journal *journal,

@@ -9,7 +9,7 @@
 #define TICK_SECONDS 0.1
 #define TICK_WIDTH 79
 
-/* A long run of repeats still gives a sign of life this often. */
+/* During many repeats, a line is still printed this often. */
 #define REPEAT_LINE_SECONDS 30
 
 void progress_init(struct progress *progress,
@@ -86,7 +86,7 @@ static void add_steps(struct strbuf *out, const struct probe_result *result)
 	strbuf_release(&text);
 }
 
-static void add_outlook(struct strbuf *out, const struct probe_start *start)
+static void add_estimates(struct strbuf *out, const struct probe_start *start)
 {
 	struct strbuf text = STRBUF_INIT;
 
@@ -159,7 +159,7 @@ static void print_probe(struct progress *progress,
 		add_verdict(&line, progress->journal, entry->result.verdict, 5);
 	strbuf_addstr(&line, entry->discarded ? "" : " ");
 	add_steps(&line, &entry->result);
-	add_outlook(&line, &entry->start);
+	add_estimates(&line, &entry->start);
 	print_line(progress, &line);
 	strbuf_release(&purpose);
 	free(round);
@@ -190,29 +190,29 @@ static void print_output(const struct probe_result *result, bool whole)
 }
 
 /* Whether this kind of failure is seen for the first time. */
-static bool is_news(struct progress *progress,
-		    const struct probe_result *result)
+static bool is_new_failure(struct progress *progress,
+			   const struct probe_result *result)
 {
 	char *key = xstrfmt("%d %" PRIx64, (int)result->verdict,
 			    result->signature);
 	size_t known = progress->shown.items.nr;
-	bool news = strset_add(&progress->shown, key) == known;
+	bool is_new = strset_add(&progress->shown, key) == known;
 
 	free(key);
-	return news;
+	return is_new;
 }
 
 void progress_probe(struct progress *progress, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
 	bool failed = result->verdict != VERDICT_GOOD && !entry->discarded;
-	bool news = failed && is_news(progress, result);
+	bool is_new = failed && is_new_failure(progress, result);
 
 	if (result->interrupted) {
 		progress_flush(progress);
 		return;
 	}
-	if (entry->start.repeat && probe_entry_counts(entry) && !news) {
+	if (entry->start.repeat && probe_entry_counts(entry) && !is_new) {
 		count_repeat(progress, entry);
 		return;
 	}
@@ -222,11 +222,11 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 	} else if (result->verdict == VERDICT_ABORT) {
 		print_output(result, true);
 	} else if (failed && !message_is_quiet()) {
-		if (news && (result->verdict == VERDICT_SKIP || !result->tail ||
-			     !*result->tail))
+		if (is_new && (result->verdict == VERDICT_SKIP ||
+			       !result->tail || !*result->tail))
 			note("     %s", result->reason);
-		print_output(result, news);
-		if (news && result->hint)
+		print_output(result, is_new);
+		if (is_new && result->hint)
 			hint("%s", result->hint);
 	}
 }

@@ -4,8 +4,8 @@
 #include "store/search-journal.h"
 
 /*
- * What stderr shows while probes run: a line for each, and on a terminal the
- * running step with its time. A run of repeats shares one line.
+ * Progress on stderr: a line for each probe, and on a terminal the running step
+ * with its time. Consecutive repeats share one line.
  */
 struct progress {
 	const struct search_journal *journal;
@@ -13,7 +13,7 @@ struct progress {
 	double last_tick, step_started, last_line;
 	size_t round;
 
-	/* Repeats that have not had their line yet. */
+	/* Repeats that have not been printed yet. */
 	struct oid repeated;
 	uint64_t repeats[VERDICT_SKIP + 1];
 	double repeat_seconds;
@@ -30,7 +30,7 @@ void progress_step(struct progress *progress);
 void progress_tick(struct progress *progress);
 void progress_probe(struct progress *progress, const struct probe_entry *entry);
 
-/* Print what is held back. Call it before saying anything else. */
+/* Print the pending repeats. Call it before printing anything else. */
 void progress_flush(struct progress *progress);
 
 /* Say what the search has cost. */

@@ -29,7 +29,7 @@ static void stored_search_release(struct stored_search *search)
 	free(search->damage);
 }
 
-static int notice_reset(struct stored_search *search, struct repo *repo)
+static int detect_reset(struct stored_search *search, struct repo *repo)
 {
 	const struct search_start *start = &search->journal.start;
 	struct bisection bisection = { .open = false };
@@ -47,7 +47,7 @@ static int notice_reset(struct stored_search *search, struct repo *repo)
 	return ret;
 }
 
-/* A command may start or end while we read, so the lock is asked twice. */
+/* A command may start or end while we read, so the lock is checked twice. */
 static int open_current(struct stored_search *search, struct repo *repo,
 			const char *state_dir)
 {
@@ -67,7 +67,7 @@ static int open_current(struct stored_search *search, struct repo *repo,
 		return 0;
 	}
 	search->state = STATE_STOPPED;
-	return notice_reset(search, repo);
+	return detect_reset(search, repo);
 }
 
 int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data)

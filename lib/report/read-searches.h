@@ -4,7 +4,7 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
-/* A look at a work tree's searches, which takes no lock and changes nothing. */
+/* Read a work tree's searches, without taking a lock or changing anything. */
 
 enum search_state {
 	STATE_NONE,
@@ -15,7 +15,7 @@ enum search_state {
 	STATE_UNREADABLE,
 };
 
-/* By state. */
+/* Indexed by enum search_state. */
 extern const char *const search_state_names[];
 
 struct stored_search {
@@ -25,7 +25,7 @@ struct stored_search {
 	pid_t holder; /* of the lock, while it runs */
 	char *damage; /* why it is unreadable; that has been printed */
 
-	/* The ledger's, borrowed; but a search that was reset is abandoned. */
+	/* Borrowed from the journal; "abandoned" if the search was reset. */
 	struct search_result result;
 };
 
@@ -38,7 +38,7 @@ typedef bool stored_search_fn(const struct stored_search *search, size_t nr,
 			      void *data);
 int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data);
 
-/* Add what tells the search from others to an open JSON object. */
+/* Add the members that identify the search to an open JSON object. */
 void stored_search_add_json(struct json *json,
 			    const struct stored_search *search);
 

@@ -39,7 +39,9 @@ int result_add_commit(struct strbuf *out, struct repo *repo,
 		add_indented(&text, info.message);
 		strbuf_rtrim(&text);
 		strbuf_addstr(&text, "\n\n");
-		/* A partial clone may lack the files; the answer stands. */
+		/*
+		 * A partial clone may lack the files; then omit the diffstat.
+		 */
 		(void)commit_diffstat(repo, commit, &text);
 		strbuf_rtrim(&text);
 		strbuf_addch(&text, '\n');
@@ -228,7 +230,7 @@ void result_add_single_probe_json(struct json *json,
 	json_close_array(json);
 }
 
-/* Verdicts that were thrown away stand apart, so that none is taken for one. */
+/* Discarded probes get their own array, so that no script counts them. */
 static void add_probes(struct json *json, const char *key,
 		       const struct search_journal *journal, bool discarded)
 {

@@ -4,21 +4,24 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
-/* How a search or a probe ended. Functions return 0, or -1 after a message. */
+/* Print the result of a search or probe. Returns are 0, or -1 on error. */
 
 /* Print a culprit, or the candidates, on stdout. */
 int result_print(struct repo *repo, const struct search_journal *journal,
 		 const struct search_result *result);
 
-/* Print a lone probe's verdict on stdout. */
+/* Print a single probe's verdict on stdout. */
 int result_print_verdict(struct repo *repo,
 			 const struct search_journal *journal,
 			 const struct probe_entry *entry);
 
-/* Give the way on, on stderr. */
+/* Print the result's hints on stderr. */
 void result_print_hints(const struct search_result *result);
 
-/* Append a commit with its author, date, message and diffstat, made visible. */
+/*
+ * Append a commit's author, date, message and diffstat, with control characters
+ * escaped.
+ */
 int result_add_commit(struct strbuf *out, struct repo *repo,
 		      const struct oid *commit);
 
@@ -30,8 +33,8 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 void result_add_probe_json(struct json *json, const struct probe_entry *entry);
 
 /*
- * The same for a lone probe, which may be NULL, with the members that scripts
- * read after a search. With `failure`, its verdict is an abort.
+ * Likewise for a single probe, which may be NULL, plus the members that scripts
+ * read after a search. With `failure`, the verdict is "abort".
  */
 void result_add_single_probe_json(struct json *json,
 				  const struct probe_entry *entry,

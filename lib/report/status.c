@@ -5,7 +5,6 @@
 #include "base/units.h"
 #include "report/commit-summary.h"
 #include "report/read-searches.h"
-#include "report/headline.h"
 #include "report/result.h"
 #include "report/probe-rows.h"
 #include "report/status.h"
@@ -23,7 +22,7 @@ struct status {
 	const struct search_journal *journal;
 	struct rows rows;
 	struct strbuf out;
-	struct strbuf line; /* not yet made visible */
+	struct strbuf line; /* control characters are not yet escaped */
 };
 
 static void end_line(struct status *status)
@@ -164,17 +163,17 @@ static void add_running(struct status *status, const struct probe_entry *entry)
 	}
 }
 
-/* The latest probe's view of the search, unless that is over; else NULL. */
-static const struct probe_start *find_outlook(const struct status *status)
+/* The probe that has the latest estimates, or NULL if the search is over. */
+static const struct probe_start *find_estimates(const struct status *status)
 {
 	return status->search->result.outcome < OUTCOME_FOUND ?
 		       latest_probe_start(status->journal) :
 		       NULL;
 }
 
-static void add_outlook(struct status *status)
+static void add_estimates(struct status *status)
 {
-	const struct probe_start *latest = find_outlook(status);
+	const struct probe_start *latest = find_estimates(status);
 
 	if (latest && latest->seconds_left > 0) {
 		strbuf_addstr(start_fact(status, "to go"), "about ");
@@ -244,7 +243,7 @@ static int print_text(struct status *status)
 	add_facts(status);
 	for (size_t i = 0; i < status->rows.running_nr; i++)
 		add_running(status, running_entry(status, i));
-	add_outlook(status);
+	add_estimates(status);
 	if (nr)
 		end_line(status);
 	for (size_t i = nr > MOST_ROWS ? nr - MOST_ROWS : 0; i < nr; i++)
@@ -255,8 +254,8 @@ static int print_text(struct status *status)
 	return 0;
 }
 
-static void add_outlook_json(struct json *json,
-			     const struct probe_start *latest)
+static void add_estimates_json(struct json *json,
+			       const struct probe_start *latest)
 {
 	json_number(json, "left",
 		    latest && latest->left ? (double)latest->left : NAN);
@@ -283,7 +282,7 @@ static int print_json(const struct status *status)
 	json_number(&json, "pid",
 		    search->holder ? (double)search->holder : NAN);
 	json_string(&json, "status_md", status->journal->recipe.status_path);
-	add_outlook_json(&json, find_outlook(status));
+	add_estimates_json(&json, find_estimates(status));
 	json_open_array(&json, "running");
 	for (size_t i = 0; i < status->rows.running_nr; i++) {
 		const struct probe_entry *entry = running_entry(status, i);
@@ -302,7 +301,9 @@ static bool show(const struct stored_search *search, size_t nr, void *data)
 {
 	struct status *status = data;
 
-	/* An older search must not pass for the open one. */
+	/*
+	 * If the open search is unreadable, do not show an older one instead.
+	 */
 	if (search->state == STATE_UNREADABLE) {
 		if (nr)
 			warning("leaving out search %zu, which cannot be read",

@@ -4,11 +4,12 @@
 #include "git/repo.h"
 
 /*
- * These print on stdout, and return 0, or -1 after an error message. `repo` is
- * NULL if it could not be opened: JSON then tells of that error.
+ * The output of "status" and "history". These print on stdout, and return 0, or
+ * -1 after an error message. `repo` is NULL if it could not be opened; the JSON
+ * then reports that error.
  */
 
-/* The open search, else the last one, else that there is none. */
+/* Print the open search, else the last one, else that there is none. */
 int status_print(struct repo *repo, bool as_json);
 
 /* All searches, newest first. */

@@ -1,11 +1,10 @@
 #include "base/compat.h"
 #include "report/svg-canvas.h"
 #include "report/markup.h"
-#include "report/svg.h"
 
 /*
- * An image cannot see the page behind it, so it brings its own paper, which
- * changes together with the ink. Blue and orange differ to colour-blind eyes.
+ * The image has its own background, since the page's colour is unknown; both it
+ * and the text follow dark mode. Blue and orange suit colour-blind readers.
  */
 static const char definitions[] =
 	"<style>\n"

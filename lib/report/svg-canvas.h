@@ -4,8 +4,9 @@
 #include "report/probe-rows.h"
 
 /*
- * What the parts of the picture are drawn with. Each part draws from `y` down,
- * and leaves `y` below itself. A `style` is a list of classes from canvas.c.
+ * Drawing primitives for range.svg. Each part of the picture draws from `y`
+ * down, and leaves `y` below itself. A `style` lists CSS classes from
+ * svg-canvas.c.
  */
 struct canvas {
 	struct strbuf body;
@@ -14,7 +15,10 @@ struct canvas {
 	int y;
 };
 
-/* Labels are left and right of the track, along which commits lie. */
+/* Every SVG file of ours starts with this, and no other file does. */
+#define SVG_START "<svg class=\"git-bisectx\""
+
+/* The track is the horizontal axis of commits. Labels are on both sides. */
 #define CANVAS_WIDTH 820
 #define CANVAS_MARGIN 16
 #define TRACK_LEFT 190
@@ -34,7 +38,7 @@ int scale_x(const struct scale *scale, uint64_t place);
 void canvas_text(struct canvas *canvas, int x, int y, const char *style,
 		 const char *text, size_t width);
 
-/* The same for text of our own making. */
+/* Likewise for formatted text, which is not cut. */
 PRINTF_LIKE(5, 6)
 void canvas_textf(struct canvas *canvas, int x, int y, const char *style,
 		  const char *fmt, ...);
@@ -60,14 +64,5 @@ void canvas_shape(struct canvas *canvas, int x, int y, enum shape shape);
 /* Append the whole document, and free the canvas. */
 void canvas_finish(struct canvas *canvas, const char *title,
 		   struct strbuf *out);
-
-/* The parts that have files of their own. */
-
-/* The track with every verdict on it, and the range that is left. */
-void svg_draw_track(struct canvas *canvas, const char *label,
-		    const struct scale *scale, const struct scale *left);
-
-/* Measured values by place. Returns false, drawing nothing, without any. */
-bool svg_draw_plot(struct canvas *canvas, const struct scale *scale);
 
 #endif /* REPORT_SVG_CANVAS_H */

@@ -67,7 +67,7 @@ static void add_row_value(struct strbuf *out, const struct walk_report *report,
 		phrase_add_value(out, row->value, report->is_time);
 }
 
-/* Of the column of values; 0 if there is none. */
+/* The width of the column of values; 0 if there is none. */
 static int value_width(const struct walk_report *report)
 {
 	struct strbuf value = STRBUF_INIT;

@@ -4,7 +4,7 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
-/* What a walk found. Zeroes are an empty chart. */
+/* The report of "walk". Zero-initialize it. */
 struct walk_report {
 	struct walk_report_row {
 		struct oid commit;
@@ -17,7 +17,7 @@ struct walk_report {
 
 	struct walk_report_change {
 		struct walk_report_row from, to;
-		uint64_t commits; /* that may have made it */
+		uint64_t commits; /* how many may have caused it */
 		struct search_result refined; /* OUTCOME_OPEN if it was not */
 	} * change; /* by rank */
 	size_t change_nr, change_alloc;

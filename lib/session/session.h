@@ -2,7 +2,7 @@
 #define SESSION_SESSION_H
 
 #include "recipe/recipe.h"
-#include "report/status-page.h"
+#include "report/status-md.h"
 #include "report/progress.h"
 #include "store/search-journal.h"
 #include "store/lock.h"

@@ -9,7 +9,7 @@
 #include "base/alloc.h"
 #include "base/message.h"
 #include "base/units.h"
-#include "report/status-page.h"
+#include "report/status-md.h"
 
 #define COMMITS 1000
 #define CULPRIT 640

@@ -1,8 +1,208 @@
+/* Draw range.svg, the picture of the search that status.md shows. */
+
 #include "base/compat.h"
-#include "report/svg-canvas.h"
-#include "report/headline.h"
-#include "report/svg.h"
+#include "base/text.h"
 #include "report/phrases.h"
+#include "report/status-md-internal.h"
+#include "report/svg-canvas.h"
+
+#define TRACK_HEIGHT 18
+
+/* Shapes of one kind that are nearer than this would only hide each other. */
+#define SHAPE_SPACING 5
+
+/* For each pixel of the track, a bit for each shape that falls on it. */
+struct columns {
+	unsigned shapes[TRACK_WIDTH + 1];
+};
+
+static void fill_columns(struct columns *columns, const struct rows *rows,
+			 const struct scale *scale)
+{
+	for (size_t i = 0; i < rows->nr; i++) {
+		const struct row *row = &rows->v[i];
+
+		/* A probe without a place also has place 0. */
+		if (row->place && row->place >= scale->low &&
+		    row->place <= scale->high && row_state(row) <= RUN_SKIP)
+			columns->shapes[scale_x(scale, row->place) -
+					TRACK_LEFT] |=
+				(unsigned char)(1U << row_shape(row));
+	}
+}
+
+/* Draw one bar over each series of skips with no other verdict among them. */
+static void draw_skipped(struct canvas *canvas, const struct columns *columns)
+{
+	const unsigned skip = 1U << SHAPE_SKIP;
+	const int overhang = 3;
+	int first = -1, last = -1;
+
+	for (int x = 0; x <= TRACK_WIDTH; x++) {
+		if (columns->shapes[x] & skip) {
+			first = first < 0 ? x : first;
+			last = x;
+		}
+		if (first < 0 ||
+		    (x < TRACK_WIDTH && !(columns->shapes[x] & ~skip)))
+			continue;
+		canvas_bar(canvas, TRACK_LEFT + first - overhang,
+			   TRACK_LEFT + last + overhang, canvas->y,
+			   TRACK_HEIGHT, "skipped");
+		first = -1;
+	}
+}
+
+static void draw_shapes(struct canvas *canvas, const struct columns *columns,
+			enum shape shape)
+{
+	for (int x = 0; x <= TRACK_WIDTH; x++) {
+		if (columns->shapes[x] & 1U << shape) {
+			canvas_shape(canvas, TRACK_LEFT + x, canvas->y, shape);
+			x += SHAPE_SPACING - 1;
+		}
+	}
+}
+
+static void draw_sides(struct canvas *canvas, const struct scale *scale,
+		       const struct scale *left)
+{
+	int from = scale_x(scale, left->low), to = scale_x(scale, left->high);
+
+	if (from > TRACK_LEFT)
+		canvas_bar(canvas, TRACK_LEFT, from, canvas->y, TRACK_HEIGHT,
+			   "good side");
+	if (to < TRACK_RIGHT)
+		canvas_bar(canvas, to, TRACK_RIGHT, canvas->y, TRACK_HEIGHT,
+			   "bad side");
+	canvas_bar(canvas, from, to, canvas->y, TRACK_HEIGHT, "left");
+}
+
+/* Draw the track with every verdict on it, and the range that is left. */
+static void draw_track(struct canvas *canvas, const char *label,
+		       const struct scale *scale, const struct scale *left)
+{
+	struct columns columns = { { 0 } };
+	uint64_t commits = scale->high - scale->low;
+
+	fill_columns(&columns, canvas->rows, scale);
+	canvas_textf(canvas, CANVAS_MARGIN, canvas->y, "", "%s", label);
+	canvas_textf(canvas, TRACK_RIGHT + LINE_HEIGHT, canvas->y, "dim",
+		     "%" PRIu64 " commit%s", commits, plural(commits));
+	draw_sides(canvas, scale, left);
+	draw_skipped(canvas, &columns);
+	for (enum shape shape = SHAPE_GOOD; shape < SHAPE_SKIP; shape++)
+		draw_shapes(canvas, &columns, shape);
+	canvas->y += LINE_HEIGHT * 3 / 2;
+}
+
+#define PLOT_HEIGHT 180
+
+/* Rows this close share a point, which bounds the size of the plot. */
+#define POINT_SPACING 2
+#define POINTS (TRACK_WIDTH / POINT_SPACING + 1)
+
+struct point {
+	size_t values;
+	double sum;
+	enum shape shape;
+};
+
+struct plot {
+	struct point point[POINTS];
+	double least, most;
+	bool is_time;
+	int top;
+};
+
+static double mean_of(const struct point *point)
+{
+	return point->sum / (double)point->values;
+}
+
+static void fill_plot(struct plot *plot, const struct rows *rows,
+		      const struct scale *scale)
+{
+	for (size_t i = 0; i < rows->nr; i++) {
+		const struct row *row = &rows->v[i];
+		struct point *point =
+			&plot->point[(scale_x(scale, row->place) - TRACK_LEFT) /
+				     POINT_SPACING];
+
+		if (!row->values || !isfinite(row->value_sum))
+			continue;
+		point->values += row->values;
+		point->sum += row->value_sum;
+		point->shape = row_shape(row);
+		plot->is_time = row->value_is_time;
+	}
+	for (int i = 0; i < POINTS; i++) {
+		if (plot->point[i].values) {
+			plot->least = fmin(plot->least,
+					   mean_of(&plot->point[i]));
+			plot->most = fmax(plot->most, mean_of(&plot->point[i]));
+		}
+	}
+}
+
+static int plot_y(const struct plot *plot, double value)
+{
+	double share = (plot->most - value) / (plot->most - plot->least);
+
+	return plot->top +
+	       (int)lround((isfinite(share) ? share : 0.5) * PLOT_HEIGHT);
+}
+
+static void draw_level(struct canvas *canvas, const struct plot *plot,
+		       double value)
+{
+	struct strbuf text = STRBUF_INIT;
+	int y = plot_y(plot, value);
+
+	phrase_add_value(&text, value, plot->is_time);
+	canvas_bar(canvas, TRACK_LEFT, TRACK_RIGHT, y, 1, "left");
+	canvas_textf(canvas, TRACK_LEFT - CANVAS_MARGIN, y, "end", "%s",
+		     text.buf);
+	strbuf_release(&text);
+}
+
+static void draw_points(struct canvas *canvas, const struct plot *plot)
+{
+	strbuf_addstr(&canvas->body, "<polyline class=\"line\" points=\"");
+	for (int i = 0; i < POINTS; i++) {
+		if (plot->point[i].values)
+			strbuf_addf(&canvas->body, " %d,%d",
+				    TRACK_LEFT + i * POINT_SPACING,
+				    plot_y(plot, mean_of(&plot->point[i])));
+	}
+	strbuf_addstr(&canvas->body, "\"/>\n");
+	for (int i = 0; i < POINTS; i++) {
+		if (plot->point[i].values)
+			canvas_shape(canvas, TRACK_LEFT + i * POINT_SPACING,
+				     plot_y(plot, mean_of(&plot->point[i])),
+				     plot->point[i].shape);
+	}
+}
+
+/* Plot the measured values. Returns false, drawing nothing, without any. */
+static bool draw_plot(struct canvas *canvas, const struct scale *scale)
+{
+	struct plot plot = { .least = HUGE_VAL,
+			     .most = -HUGE_VAL,
+			     .top = canvas->y };
+
+	fill_plot(&plot, canvas->rows, scale);
+	if (plot.least > plot.most)
+		return false;
+	draw_level(canvas, &plot, plot.most);
+	if (plot.least < plot.most) {
+		draw_level(canvas, &plot, plot.least / 2 + plot.most / 2);
+		draw_level(canvas, &plot, plot.least);
+	}
+	draw_points(canvas, &plot);
+	canvas->y += PLOT_HEIGHT + LINE_HEIGHT * 3 / 2;
+	return true;
+}
 
 #define MOST_ROWS 40
 #define MOST_SUSPECTS 5
@@ -39,7 +239,9 @@ static struct scale bounds_of(const struct probe_start *start)
 	return bounds;
 }
 
-/* The latest bounds were noted before the latest verdict, which is added. */
+/*
+ * The range that is left: the latest probe's bounds, narrowed by its verdict.
+ */
 static struct scale find_what_is_left(const struct search_journal *journal)
 {
 	const struct probe_start *start = latest_probe_start(journal);
@@ -85,7 +287,7 @@ static void draw_whole(struct canvas *canvas, const struct scale *whole,
 			 &ends->good.v[0]);
 	draw_end(canvas, TRACK_RIGHT, "id dim end", VERDICT_BAD, &ends->bad);
 	canvas->y += LINE_HEIGHT;
-	svg_draw_track(canvas, "the whole range", whole, left);
+	draw_track(canvas, "the whole range", whole, left);
 }
 
 /* In a long range, what is left soon shrinks to less than a pixel. */
@@ -99,10 +301,12 @@ static void draw_close_up(struct canvas *canvas, const struct scale *whole,
 	if (near.high > whole->high)
 		near.high = whole->high;
 	if (near.low < near.high && near.high - near.low <= whole->high / 4)
-		svg_draw_track(canvas, "close up", &near, left);
+		draw_track(canvas, "close up", &near, left);
 }
 
-/* Repeats that agree are not counted, so that they do not change the file. */
+/*
+ * The label omits the count of agreeing repeats, to spare rewriting the file.
+ */
 static void draw_label(struct canvas *canvas, const struct row *row)
 {
 	const struct search_journal *journal = canvas->journal;
@@ -232,13 +436,13 @@ static void draw_search(struct canvas *canvas)
 
 	if (whole.high)
 		draw_whole(canvas, &whole, &left);
-	if (!walk || !whole.high || !svg_draw_plot(canvas, &whole))
+	if (!walk || !whole.high || !draw_plot(canvas, &whole))
 		draw_rows(canvas, &whole);
 	draw_close_up(canvas, &whole, &left);
 }
 
-void svg_add(struct strbuf *out, const struct search_journal *journal,
-	     const struct rows *rows)
+void range_svg_add(struct strbuf *out, const struct search_journal *journal,
+		   const struct rows *rows)
 {
 	struct canvas canvas = { STRBUF_INIT, journal, rows, LINE_HEIGHT + 4 };
 	struct strbuf title = STRBUF_INIT;

@@ -3,13 +3,13 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "report/status-page.h"
-#include "report/svg.h"
-#include "report/status-page-text.h"
+#include "report/status-md-internal.h"
+#include "report/status-md.h"
+#include "report/svg-canvas.h"
 #include "worktree/worktree.h"
 
-static void complain(struct status_page *page, const char *path,
-		     const char *cause)
+static void warn_once(struct status_page *page, const char *path,
+		      const char *cause)
 {
 	if (!page->warned)
 		warning("cannot write '%s': %s", path, cause);
@@ -24,8 +24,8 @@ static bool is_file_or_absent(const char *path)
 	return lstat(path, &st) < 0 || S_ISREG(st.st_mode);
 }
 
-/* The user chose where status.md goes, but never named the file beside it. */
-static bool may_hold_picture(const char *path)
+/* The user chose the path of status.md only, so overwrite no other SVG file. */
+static bool may_write_svg(const char *path)
 {
 	struct strbuf text = STRBUF_INIT;
 	bool ours;
@@ -45,13 +45,13 @@ static void forget_search(struct status_page *page)
 	rows_release(&page->rows);
 	xstrset(&page->key, NULL);
 	xstrset(&page->dir, NULL);
-	xstrset(&page->picture_path, NULL);
-	xstrset(&page->picture, NULL);
+	xstrset(&page->svg_path, NULL);
+	xstrset(&page->svg, NULL);
 }
 
 /* One command may close a search and start another, or change the recipe. */
-static void follow_search(struct status_page *page,
-			  const struct search_journal *journal)
+static void reset_if_search_changed(struct status_page *page,
+				    const struct search_journal *journal)
 {
 	const struct search_start *start = &journal->start;
 	char *key = xstrfmt("%" PRIu64 " %s %zu %s %s", start->time,
@@ -68,16 +68,19 @@ static void follow_search(struct status_page *page,
 	forget_search(page);
 	page->key = key;
 	page->dir = path_dirname(journal->recipe.status_path);
-	page->picture_path = path_join(page->dir, SVG_NAME);
-	if (!may_hold_picture(page->picture_path)) {
-		complain(page, page->picture_path,
-			 "something else is there, and is left alone");
-		xstrset(&page->picture_path, NULL);
+	page->svg_path = path_join(page->dir, SVG_NAME);
+	if (!may_write_svg(page->svg_path)) {
+		warn_once(page, page->svg_path,
+			  "something else is there, and is left alone");
+		xstrset(&page->svg_path, NULL);
 	}
 }
 
-/* A step may have cleaned it away. One of the user's must hide nothing. */
-static int provide_dir(const char *dir)
+/*
+ * Create the directory, which a step may have removed. Git is told to ignore it
+ * only if it is new or is ".bisect", so that no file of the user's is hidden.
+ */
+static int ensure_dir(const char *dir)
 {
 	if (path_exists(dir) && strcmp(path_basename(dir), ".bisect"))
 		return 0;
@@ -90,27 +93,26 @@ static int write_file(struct status_page *page, const char *path,
 	int ret = file_write_atomic(path, text->buf, text->len, 0666);
 
 	if (ret < 0)
-		complain(page, path, strerror(errno));
+		warn_once(page, path, strerror(errno));
 	return ret;
 }
 
-static void write_picture(struct status_page *page,
-			  const struct search_journal *journal)
+static void write_svg(struct status_page *page,
+		      const struct search_journal *journal)
 {
 	struct strbuf text = STRBUF_INIT;
 
-	if (!path_exists(page->picture_path))
-		xstrset(&page->picture, NULL);
-	if (page->picture && page->drawn_changes == page->rows.changes &&
+	if (!path_exists(page->svg_path))
+		xstrset(&page->svg, NULL);
+	if (page->svg && page->drawn_changes == page->rows.changes &&
 	    page->rows.running_nr)
 		return;
 	page->drawn_changes = page->rows.changes;
-	svg_add(&text, journal, &page->rows);
-	if (!page->picture || strcmp(page->picture, text.buf))
-		xstrset(&page->picture,
-			write_file(page, page->picture_path, &text) < 0 ?
-				NULL :
-				text.buf);
+	range_svg_add(&text, journal, &page->rows);
+	if (!page->svg || strcmp(page->svg, text.buf))
+		xstrset(&page->svg,
+			write_file(page, page->svg_path, &text) < 0 ? NULL :
+								      text.buf);
 	strbuf_release(&text);
 }
 
@@ -122,7 +124,7 @@ static void write_text(struct status_page *page,
 		.rows = &page->rows,
 		.summaries = &page->summaries,
 		.dir = page->dir,
-		.picture = page->picture ? SVG_NAME : NULL,
+		.svg = page->svg ? SVG_NAME : NULL,
 	};
 	struct strbuf text = STRBUF_INIT;
 
@@ -139,18 +141,18 @@ void status_page_write(struct status_page *page, struct repo *repo,
 	if (!path)
 		return;
 	if (!is_file_or_absent(path)) {
-		complain(page, path, "it is not a regular file");
+		warn_once(page, path, "it is not a regular file");
 		return;
 	}
 	page->summaries.repo = repo;
-	follow_search(page, journal);
-	if (provide_dir(page->dir) < 0) {
-		complain(page, path, strerror(errno));
+	reset_if_search_changed(page, journal);
+	if (ensure_dir(page->dir) < 0) {
+		warn_once(page, path, strerror(errno));
 		return;
 	}
 	rows_update(&page->rows, journal, true);
-	if (page->picture_path)
-		write_picture(page, journal);
+	if (page->svg_path)
+		write_svg(page, journal);
 	write_text(page, journal);
 }
 
