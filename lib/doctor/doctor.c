@@ -12,7 +12,7 @@
 
 #include <sys/statvfs.h>
 
-/* Room for one step's log at its largest, and then some. */
+/* Somewhat more than the largest log of one step. */
 #define LEAST_FREE_BYTES (UINT64_C(100) << 20)
 
 static void fail_with_last_error(struct doctor_report *report, const char *name,
@@ -70,7 +70,7 @@ static void check_tree(struct session *session, struct doctor_report *report)
 		changed = status.changes.nr;
 	if (ret < 0)
 		fail_with_last_error(report, "tree",
-				     "mend what 'git status' complains of");
+				     "fix the error that 'git status' reports");
 	else if (!oid_is_set(&status.head))
 		doctor_report_fail(
 			report, "tree",
@@ -79,7 +79,7 @@ static void check_tree(struct session *session, struct doctor_report *report)
 	else if (repo_has_file(session->repo, "index.lock"))
 		doctor_report_fail(
 			report, "tree",
-			"wait for the git that runs; if none does, remove the file",
+			"wait for the other git command; if none is running, remove the file",
 			"'%s/index.lock' is in the way of a checkout",
 			session->repo->git_dir);
 	else if (changed)
@@ -98,7 +98,7 @@ static void check_tree(struct session *session, struct doctor_report *report)
 	work_status_release(&status);
 }
 
-static bool has_dead_probe(const struct search_journal *journal)
+static bool has_unfinished_probe(const struct search_journal *journal)
 {
 	for (size_t i = journal->first_live; i < journal->probe_nr; i++) {
 		if (!journal->probe[i].ended)
@@ -123,12 +123,12 @@ static void check_search(const struct session *session,
 		doctor_report_fail(
 			report, "search",
 			"'git bisectx reset' puts everything back",
-			"a search is gone, but not yet cleared away");
-	else if (journal->start.owned || has_dead_probe(journal) ||
+			"a search has ended, but the work tree is not yet restored");
+	else if (journal->start.owned || has_unfinished_probe(journal) ||
 		 tree_is_claimed(&session->tree))
 		doctor_report_fail(
 			report, "search",
-			"the command that started it goes on, and 'git bisectx reset' ends it",
+			"repeat the command that started it to go on, or end it with 'git bisectx reset'",
 			"a search was left unfinished");
 	else
 		doctor_report_pass(report, "search", "%s",
@@ -137,15 +137,15 @@ static void check_search(const struct session *session,
 					   "none is open");
 }
 
-/* Give a session that failed to open what it takes to read a recipe. */
-static int salvage(struct session *session)
+/* Set up enough of a session that failed to open to read a recipe. */
+static int open_for_recipe(struct session *session)
 {
 	if (!session->top && !(session->top = path_absolute(".")))
 		return error_errno("cannot name the current directory");
 	if (!session->state_dir)
 		session->state_dir = path_join(session->top,
 					       STATE_OUTSIDE_REPO);
-	/* If its journal is damaged too, a tree is merely not claimed. */
+	/* If the undo journal is damaged too, the tree counts as unused. */
 	if (!session->tree.state_dir)
 		(void)tree_open(&session->tree, session->repo, session->top,
 				session->state_dir);
@@ -160,11 +160,12 @@ static bool check_recipe(struct session *session, bool opened,
 
 	/* The copies belong to the open search, whose recipe may differ. */
 	xstrset(&session->copy_dir, NULL);
-	if ((!opened && salvage(session) < 0) || setup_recipe(session) < 0 ||
+	if ((!opened && open_for_recipe(session) < 0) ||
+	    setup_recipe(session) < 0 ||
 	    setup_check_edits(session, no_checkout) < 0) {
 		fail_with_last_error(
 			report, "recipe",
-			"mend it as the errors say; see gitbisectx-recipe(7)");
+			"fix the errors above; see gitbisectx-recipe(7)");
 		return false;
 	}
 	doctor_report_pass(report, "recipe", "%s: %zu step%s, fingerprint %.*s",
@@ -287,7 +288,7 @@ void doctor_examine(struct session *session,
 		doctor_try_recipe(session, options->runs, report);
 	else if (options->runs)
 		doctor_report_fail(report, "runs",
-				   "mend the failures above first",
+				   "fix the failures above first",
 				   "the recipe was not run");
 	if (report->commits)
 		forecast(report);

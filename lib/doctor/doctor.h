@@ -11,14 +11,14 @@ struct doctor_options {
 };
 
 /*
- * Open the session, and fill the empty `checkup`. Whatever goes wrong is a
- * failed check, and the others are still made where they can be.
+ * Open the session, and fill the empty `report`. Any error becomes a failed
+ * check, and the remaining checks still run where they can.
  */
 void doctor_examine(struct session *session,
 		    const struct doctor_options *options,
 		    struct doctor_report *report);
 
-/* Its parts. The session has its recipe. */
+/* Two of those checks. The session must have its recipe. */
 void doctor_check_tools(const struct session *session,
 			struct doctor_report *report);
 void doctor_try_recipe(struct session *session, uint64_t runs,

@@ -1,3 +1,5 @@
+/* Check that the programs which the recipe runs are installed. */
+
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -90,7 +92,7 @@ static void note_effects(struct tools *tools, const struct step *step)
 
 static void read_step(struct tools *tools, const struct step *step)
 {
-	/* A guard may be there to ask for the very tool; "check" may fail. */
+	/* A guard may test for this very program, and "check" may fail. */
 	bool needed = !step->if_commands.nr && !step->unless_commands.nr &&
 		      step->verb != VERB_CHECK;
 
@@ -144,7 +146,7 @@ void doctor_check_tools(const struct session *session,
 		add_list(&text, "", &tools.missing);
 		doctor_report_fail(
 			report, "tools",
-			"install it, or mend its name, its mode or your PATH",
+			"install it, or correct its name, its mode or your PATH",
 			"%s", text.buf);
 	} else {
 		add_list(&text, "found ", &tools.found);

@@ -7,7 +7,7 @@ static const char prefixes[] =
 	" ! { } do done while until exec time env nice nohup ";
 
 /* What follows these may never run, or be found in another way. */
-static const char stoppers[] =
+static const char stop_words[] =
 	" if case [[ . source eval command type which hash alias function"
 	" exit return trap builtin ";
 
@@ -21,8 +21,8 @@ struct reader {
 	struct strvec *names;
 	size_t before_list; /* how many names there were before this && list */
 	bool at_name; /* the next word may name a program */
-	bool asked; /* this list has a condition in it */
-	bool moved; /* by "cd", so relative paths mean nothing to us */
+	bool has_condition; /* this list has a condition in it */
+	bool changed_dir; /* "cd" was seen, so ignore relative paths */
 };
 
 static bool is_among(const char *word, const char *list)
@@ -74,18 +74,18 @@ static bool take_name(struct reader *reader, const char *word)
 	bool is_descriptor = isdigit((unsigned char)*word) && *reader->next &&
 			     strchr("<>", *reader->next);
 
-	if (is_among(word, stoppers) ||
+	if (is_among(word, stop_words) ||
 	    reader->next[strspn(reader->next, " \t")] == '(')
 		return is_among(word, prefixes);
 	if (!*word || is_descriptor || is_assignment(word) ||
 	    is_among(word, prefixes))
 		return true;
 	reader->at_name = false;
-	reader->asked |= is_among(word, " [ test ");
-	reader->moved |= !strcmp(word, "cd");
+	reader->has_condition |= is_among(word, " [ test ");
+	reader->changed_dir |= !strcmp(word, "cd");
 	if (!is_among(word, builtins) && !strpbrk(word, "$*?[~") &&
 	    *word != '-' &&
-	    !(reader->moved && *word != '/' && strchr(word, '/')))
+	    !(reader->changed_dir && *word != '/' && strchr(word, '/')))
 		strvec_push(reader->names, word);
 	return true;
 }
@@ -114,7 +114,7 @@ static bool skip_redirection(struct reader *reader)
 }
 
 /* "gmake || make" needs neither; "make || exit 125" does need make. */
-static void heed_alternative(struct reader *reader)
+static void drop_optional_names(struct reader *reader)
 {
 	const char *rest = strstr(reader->next, "||");
 	struct strvec *names = reader->names;
@@ -132,7 +132,7 @@ static bool take_token(struct reader *reader)
 	char ch = *reader->next;
 
 	if (!ch || ch == '#' || after_prefix(reader->next, "||") ||
-	    (reader->asked && after_prefix(reader->next, "&&")))
+	    (reader->has_condition && after_prefix(reader->next, "&&")))
 		return false;
 	if (ch == '<' || ch == '>' || after_prefix(reader->next, "&>"))
 		return skip_redirection(reader);
@@ -140,7 +140,7 @@ static bool take_token(struct reader *reader)
 		return take_word(reader);
 	if (ch == ';' || ch == '\n') {
 		reader->before_list = reader->names->nr;
-		reader->asked = false;
+		reader->has_condition = false;
 	}
 	reader->at_name = true;
 	return !after_prefix(reader->next++, "((");
@@ -156,5 +156,5 @@ void shell_list_programs(const char *command, struct strvec *names)
 	do
 		reader.next += strspn(reader.next, " \t");
 	while (take_token(&reader));
-	heed_alternative(&reader);
+	drop_optional_names(&reader);
 }

@@ -4,9 +4,9 @@
 #include "base/strvec.h"
 
 /*
- * Which programs a shell command is sure to need. This is no parser: it reads
- * the plain commands from the start, and stops at the first thing that could
- * make a later one unnecessary or give its name another meaning.
+ * List the programs that a shell command is sure to need. This is not a full
+ * parser: it reads plain commands from the start, and stops at the first thing
+ * that could make a later one unnecessary or change what its name means.
  */
 
 /* Append their names, in order. Builtins and keywords are left out. */

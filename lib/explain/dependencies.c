@@ -1,3 +1,5 @@
+/* Explain a culprit that moves a pinned package or a submodule. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/file.h"
@@ -7,11 +9,9 @@
 #include "explain/pins.h"
 #include "explain/explain-internal.h"
 
-/* Causes in other people's code: pinned packages, and submodules. */
-
 #define COMMITS_SHOWN 20
 
-/* Like repo_open(), but a directory within another's work tree is absent. */
+/* Like repo_open(), but `dir` must be the top of a work tree. */
 static int open_clone(struct repo *repo, const char *dir)
 {
 	char *git = path_join(dir, ".git");
@@ -64,7 +64,7 @@ static int list_commits(struct repo *repo, struct oid *old,
 	return ret;
 }
 
-/* Returns 1, or 0 after saying that the clone lacks it, or -1. */
+/* Returns 1 if found, 0 after noting that the clone lacks it, or -1. */
 static int find_version(struct explain *explain, struct repo *repo,
 			const char *name, const char *version, struct oid *oid)
 {
@@ -211,7 +211,7 @@ int explain_pins(struct explain *explain)
 }
 
 /* A search among the commits of the submodule at `link`. */
-struct descent {
+struct submodule_search {
 	struct explain *explain;
 	struct change *link; /* among those of the essential hunks */
 	struct repo repo;
@@ -220,39 +220,42 @@ struct descent {
 static int prepare_link(size_t slot UNUSED, struct probe_start *start,
 			struct probe_request *request, void *data)
 {
-	struct descent *descent = data;
-	struct explain *explain = descent->explain;
-	const struct oid to = descent->link->to.oid;
+	struct submodule_search *submodule_search = data;
+	struct explain *explain = submodule_search->explain;
+	const struct oid to = submodule_search->link->to.oid;
 	int ret;
 
-	descent->link->to.oid = start->commit;
+	submodule_search->link->to.oid = start->commit;
 	ret = explain_lay(explain, &explain->essential, &explain->parent, start,
 			  request);
-	descent->link->to.oid = to;
+	submodule_search->link->to.oid = to;
 	return ret;
 }
 
-/* If it was moved back, what is sought is the commit that made it work. */
-static int descend(struct descent *descent, struct dependency *dependency)
+/* If the submodule was moved back, search for the commit that fixed it. */
+static int search_submodule(struct submodule_search *submodule_search,
+			    struct dependency *dependency)
 {
-	struct explain *explain = descent->explain;
-	struct oid old = descent->link->from.oid, new = descent->link->to.oid;
-	int back = commit_is_ancestor(&descent->repo, &new, &old);
+	struct explain *explain = submodule_search->explain;
+	struct oid old = submodule_search->link->from.oid,
+		   new = submodule_search->link->to.oid;
+	int back = commit_is_ancestor(&submodule_search->repo, &new, &old);
 	char *tag = xstrfmt("in %s with %s", dependency->name,
 			    explain->essential.pick.hex);
 	char *what = xstrfmt("the culprit in the submodule '%s'",
 			     dependency->name);
 	const struct side_search side = {
 		.ends = { back ? old : new, { back ? &new : &old, 1, 1 }, 0 },
-		.repo = &descent->repo,
+		.repo = &submodule_search->repo,
 		.inverted = back,
 		.prepare = prepare_link,
 		.tag = tag,
-		.data = descent,
+		.data = submodule_search,
 	};
 	int ret = back < 0 ? -1 :
-			     list_commits(&descent->repo, side.ends.good.v,
-					  &side.ends.bad, dependency);
+			     list_commits(&submodule_search->repo,
+					  side.ends.good.v, &side.ends.bad,
+					  dependency);
 
 	if (!ret)
 		ret = explain_search(explain, &side, what,
@@ -261,25 +264,28 @@ static int descend(struct descent *descent, struct dependency *dependency)
 		explain_say(explain,
 			    back ? "  in it, the cause is the loss of " :
 				   "  in it, the culprit is ",
-			    &descent->repo, &dependency->culprit, "");
+			    &submodule_search->repo, &dependency->culprit, "");
 	free(what);
 	free(tag);
 	return ret;
 }
 
-/* Whether the clone has both ends, and a history that joins them; or -1. */
-static int can_descend(struct descent *descent)
+/* Returns 1 if the clone has both ends and a merge base, 0 if not, or -1. */
+static int can_search_submodule(struct submodule_search *submodule_search)
 {
-	struct change *link = descent->link;
+	struct change *link = submodule_search->link;
 	const struct oid_list old = { &link->from.oid, 1, 1 };
 	struct oid_list bases = OID_LIST_INIT;
 	struct oid oid;
-	int ret = commit_lookup(&descent->repo, link->from.oid.hex, &oid);
+	int ret = commit_lookup(&submodule_search->repo, link->from.oid.hex,
+				&oid);
 
 	if (ret > 0)
-		ret = commit_lookup(&descent->repo, link->to.oid.hex, &oid);
+		ret = commit_lookup(&submodule_search->repo, link->to.oid.hex,
+				    &oid);
 	if (ret > 0)
-		ret = commit_merge_bases(&descent->repo, &oid, &old, &bases) ?
+		ret = commit_merge_bases(&submodule_search->repo, &oid, &old,
+					 &bases) ?
 			      -1 :
 			      bases.nr > 0;
 	oid_list_release(&bases);
@@ -288,21 +294,24 @@ static int can_descend(struct descent *descent)
 
 static int explain_submodule(struct explain *explain, struct change *link)
 {
-	struct descent descent = { .explain = explain, .link = link };
+	struct submodule_search submodule_search = { .explain = explain,
+						     .link = link };
 	struct dependency *dependency = explanation_add_dependency(
 		explain->explanation, link->path, NULL, link->from.oid.hex,
 		link->to.oid.hex);
 	char *dir = path_join(explain->session->top, link->path);
-	int ret = open_clone(&descent.repo, dir), can = 0;
+	int ret = open_clone(&submodule_search.repo, dir), can = 0;
 
 	free(dir);
 	strvec_pushf(&explain->result.details,
 		     "the submodule '%s' moves from %.*s to %.*s", link->path,
 		     OID_SHORT, dependency->old, OID_SHORT, dependency->new);
 	if (!ret) {
-		can = can_descend(&descent);
-		ret = can > 0 ? descend(&descent, dependency) : can;
-		repo_release(&descent.repo);
+		can = can_search_submodule(&submodule_search);
+		ret = can > 0 ?
+			      search_submodule(&submodule_search, dependency) :
+			      can;
+		repo_release(&submodule_search.repo);
 	}
 	if (!can)
 		strvec_push(

@@ -1,3 +1,5 @@
+/* Find the hunks of the culprit that are needed to make its parent fail. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/file.h"
@@ -8,7 +10,7 @@
 #include "session/recipe-setup.h"
 #include "reduce/reduce-loop.h"
 
-struct cutting {
+struct hunk_search {
 	struct explain *explain;
 	struct hunks hunks;
 	struct overlay *overlay; /* by slot */
@@ -33,7 +35,7 @@ static size_t write_subset(const struct hunks *hunks, const struct subset *set,
 	return count;
 }
 
-/* `base` itself, unless there are submodules to move. */
+/* Set `moved` to a commit that is `base` with the submodules at `links`. */
 static int move_links(struct explain *explain, const struct changes *links,
 		      const struct oid *base, struct oid *moved)
 {
@@ -100,15 +102,15 @@ static int prepare_subset(const struct subset *set, size_t slot,
 			  struct probe_start *start,
 			  struct probe_request *request, void *data)
 {
-	struct cutting *cutting = data;
-	struct explain *explain = cutting->explain;
-	struct overlay *overlay = &cutting->overlay[slot];
+	struct hunk_search *hunk_search = data;
+	struct explain *explain = hunk_search->explain;
+	struct overlay *overlay = &hunk_search->overlay[slot];
 	struct strbuf patch = STRBUF_INIT;
 	struct changes changes = { 0 };
 	int ret = 0;
 
 	start->commit = explain->parent;
-	if (write_subset(&cutting->hunks, set, &patch) &&
+	if (write_subset(&hunk_search->hunks, set, &patch) &&
 	    !(ret = make_overlay(explain, &patch, overlay, &changes)))
 		ret = explain_lay(explain, overlay, &explain->parent, start,
 				  request);
@@ -120,15 +122,18 @@ static int prepare_subset(const struct subset *set, size_t slot,
 static void identify_subset(const struct subset *set, struct digest *digest,
 			    void *data)
 {
-	const struct cutting *cutting = data;
+	const struct hunk_search *hunk_search = data;
 	struct strbuf patch = STRBUF_INIT;
 
-	write_subset(&cutting->hunks, set, &patch);
+	write_subset(&hunk_search->hunks, set, &patch);
 	sha256_of(patch.buf, patch.len, digest);
 	strbuf_release(&patch);
 }
 
-/* JSON cannot hold every byte, and the searches that follow may be stopped. */
+/*
+ * Write the patch to a file now: JSON cannot hold every byte, and the user may
+ * interrupt the searches that follow.
+ */
 static int save_patch(struct explain *explain)
 {
 	struct explanation *result = explain->explanation;
@@ -143,19 +148,20 @@ static int save_patch(struct explain *explain)
 	return 0;
 }
 
-static int keep(struct cutting *cutting,
-		const struct reduce_loop_result *shrunk, const char *unit)
+static int record_essential(struct hunk_search *hunk_search,
+			    const struct reduce_loop_result *reduced,
+			    const char *unit)
 {
-	struct explain *explain = cutting->explain;
+	struct explain *explain = hunk_search->explain;
 	struct explanation *result = explain->explanation;
 	char *count;
 
-	result->essential = write_subset(&cutting->hunks, &shrunk->kept,
+	result->essential = write_subset(&hunk_search->hunks, &reduced->kept,
 					 &result->patch);
 	count = xstrfmt(
 		"%" PRIu64 " of %" PRIu64 " %s%s (%" PRIu64 " probe%s) of ",
 		result->essential, result->total, unit, plural(result->total),
-		shrunk->probes, plural(shrunk->probes));
+		reduced->probes, plural(reduced->probes));
 	explain_say(explain, count, explain->session->repo,
 		    &explain->culprit.oid,
 		    result->essential == 1 ? " makes its parent fail" :
@@ -167,11 +173,11 @@ static int keep(struct cutting *cutting,
 			    &explain->changes);
 }
 
-static int loop(struct cutting *cutting)
+static int reduce_hunks(struct hunk_search *hunk_search)
 {
-	struct explain *explain = cutting->explain;
+	struct explain *explain = hunk_search->explain;
 	const struct reduce_loop_options options = {
-		.units = cutting->hunks.nr,
+		.units = hunk_search->hunks.nr,
 		.unit_name = explain->options->grain == GRAIN_FILE ? "file" :
 								     "hunk",
 		.whole_name = "the commit",
@@ -179,37 +185,39 @@ static int loop(struct cutting *cutting)
 		.search_options = explain->session->journal.search_options,
 		.prepare = prepare_subset,
 		.identify = identify_subset,
-		.data = cutting,
+		.data = hunk_search,
 	};
-	struct reduce_loop_result shrunk = { .probes = 0 };
-	int ret = reduce_loop_run(&explain->pool, &options, &shrunk);
+	struct reduce_loop_result reduced = { .probes = 0 };
+	int ret = reduce_loop_run(&explain->pool, &options, &reduced);
 
-	explain->result = shrunk.result;
-	memset(&shrunk.result, 0, sizeof(shrunk.result));
+	explain->result = reduced.result;
+	memset(&reduced.result, 0, sizeof(reduced.result));
 	if (!ret &&
 	    (explain->result.outcome == OUTCOME_FOUND ||
 	     explain->result.outcome == OUTCOME_NARROWED) &&
-	    shrunk.kept.count)
-		ret = keep(cutting, &shrunk, options.unit_name);
-	reduce_loop_result_release(&shrunk);
+	    reduced.kept.count)
+		ret = record_essential(hunk_search, &reduced,
+				       options.unit_name);
+	reduce_loop_result_release(&reduced);
 	return ret;
 }
 
 int explain_hunks(struct explain *explain)
 {
-	struct cutting cutting = { .explain = explain };
+	struct hunk_search hunk_search = { .explain = explain };
 	const struct oid *culprit = &explain->culprit.oid;
 	struct strbuf diff = STRBUF_INIT;
 	int ret = scratch_diff(&explain->dir, &explain->parent, culprit, &diff);
 
-	cutting.overlay = xcalloc(explain->pool.nr, sizeof(*cutting.overlay));
-	if (!ret && hunks_parse(&cutting.hunks, diff.buf, diff.len,
+	hunk_search.overlay = xcalloc(explain->pool.nr,
+				      sizeof(*hunk_search.overlay));
+	if (!ret && hunks_parse(&hunk_search.hunks, diff.buf, diff.len,
 				explain->options->grain) < 0)
-		ret = error("cannot make sense of the diff of %.*s", OID_SHORT,
+		ret = error("cannot parse the diff of %.*s", OID_SHORT,
 			    culprit->hex);
-	explain->explanation->total = cutting.hunks.nr;
-	if (!ret && cutting.hunks.nr) {
-		ret = loop(&cutting);
+	explain->explanation->total = hunk_search.hunks.nr;
+	if (!ret && hunk_search.hunks.nr) {
+		ret = reduce_hunks(&hunk_search);
 	} else if (!ret) {
 		explain->result.outcome = OUTCOME_NO_TRANSITION;
 		explain->result.reason =
@@ -217,9 +225,9 @@ int explain_hunks(struct explain *explain)
 				OID_SHORT, culprit->hex);
 	}
 	for (size_t i = 0; i < explain->pool.nr; i++)
-		changes_release(&cutting.overlay[i].links);
-	free(cutting.overlay);
-	hunks_release(&cutting.hunks);
+		changes_release(&hunk_search.overlay[i].links);
+	free(hunk_search.overlay);
+	hunks_release(&hunk_search.hunks);
 	strbuf_release(&diff);
 	return ret;
 }

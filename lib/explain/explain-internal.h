@@ -11,9 +11,9 @@
  * or a signal.
  */
 
-/* Some of the culprit's hunks, in a form that can be laid on any commit. */
+/* Some of the culprit's hunks, in a form that applies to any commit. */
 struct overlay {
-	struct oid pick; /* a forged commit: all but the submodules */
+	struct oid pick; /* a scratch commit: all but the submodules */
 	struct changes links; /* the submodules, which an edit cannot move */
 };
 
@@ -27,7 +27,7 @@ struct explain {
 	struct oid parent;
 	struct pool pool;
 
-	char *scratch; /* a directory, with the stand-in index of `dir` */
+	char *scratch; /* the directory of the temporary index of `dir` */
 	struct work_tree dir;
 
 	struct overlay essential;
@@ -37,12 +37,15 @@ struct explain {
 /* Find the essential hunks, and set the outcome. */
 int explain_hunks(struct explain *explain);
 
-/* Fill in a probe of `base` with `overlay`, which outlasts it, laid on top. */
+/*
+ * Set up a probe of `base` with `overlay` applied. The overlay must outlive the
+ * probe.
+ */
 int explain_lay(struct explain *explain, const struct overlay *overlay,
 		const struct oid *base, struct probe_start *start,
 		struct probe_request *request);
 
-/* Each of these adds to the result what there is to say, perhaps nothing. */
+/* Each of these adds its findings, if any, to the result. */
 int explain_submodules(struct explain *explain);
 int explain_pins(struct explain *explain);
 int explain_other_commits(struct explain *explain);
@@ -55,7 +58,8 @@ void explain_say(struct explain *explain, const char *before, struct repo *repo,
 		 const struct oid *commit, const char *after);
 
 /*
- * Search, and set `found`; or leave it unset, and say why `what` is not known.
+ * Run a search for `what`, and set `found`. If it names no commit, leave
+ * `found` unset, and add the reason to the result.
  */
 int explain_search(struct explain *explain, const struct side_search *side,
 		   const char *what, struct oid *found);

@@ -4,10 +4,10 @@
 #include "base/strbuf.h"
 
 /*
- * A patch, as "git diff-tree -p --binary" prints it, cut into units of which
- * any subset is a patch again. A unit is a run of changed lines; a rename; a
- * change of mode; or all of a file that is new, deleted, binary, a link or a
- * submodule. Zeroes are an empty patch.
+ * A patch from "git diff-tree -p --binary", split into units so that any subset
+ * of them is a valid patch. A unit is a run of changed lines, a rename, or a
+ * change of mode. A file that is new, deleted, binary, a link or a submodule is
+ * a single unit. A zeroed struct is an empty patch.
  */
 struct hunks {
 	size_t nr; /* of units */
@@ -25,8 +25,8 @@ enum hunk_grain {
 };
 
 /*
- * Fill a zeroed `hunks` from `text`, which must outlast it. Returns 0, or -1
- * without a message if that is no such patch. Call hunks_release() either way.
+ * Parse `text`, which must outlive the zeroed `hunks`. Returns 0, or -1 without
+ * a message if the patch is malformed. Call hunks_release() either way.
  */
 int hunks_parse(struct hunks *hunks, const char *text, size_t len,
 		enum hunk_grain grain);
@@ -38,11 +38,14 @@ void hunks_release(struct hunks *hunks);
  */
 void hunks_complete(const struct hunks *hunks, bool *chosen);
 
-/* Append the chosen units, once complete, as a patch that "git apply" takes. */
+/*
+ * Append the chosen units as a patch for "git apply". Call hunks_complete()
+ * first.
+ */
 void hunks_write(const struct hunks *hunks, const bool *chosen,
 		 struct strbuf *out);
 
-/* The rest is for the parser and the writer. */
+/* The rest is private to hunks.c and its tests. */
 
 #define NO_UNIT SIZE_MAX
 

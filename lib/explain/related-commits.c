@@ -1,3 +1,9 @@
+/*
+ * Find the other commits that the failure needs: the older commit without which
+ * the culprit's hunks are harmless (its partner), or the commit on each side of
+ * a merge that fail together (a clash).
+ */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/event.h"
@@ -6,8 +12,6 @@
 #include "git/apply.h"
 #include "git/index.h"
 #include "explain/explain-internal.h"
-
-/* The commits that the culprit does its harm with: a partner, or a clash. */
 
 #define CANDIDATES_SHOWN 10
 
@@ -41,9 +45,9 @@ int explain_search(struct explain *explain, const struct side_search *side,
 	return ret;
 }
 
-static const struct probe_entry *recall(const struct search_journal *journal,
-					const char *tag,
-					const struct oid *commit)
+static const struct probe_entry *find_probe(
+	const struct search_journal *journal, const char *tag,
+	const struct oid *commit)
 {
 	for (size_t i = journal->probe_nr; i--;) {
 		const struct probe_entry *entry = &journal->probe[i];
@@ -57,16 +61,17 @@ static const struct probe_entry *recall(const struct search_journal *journal,
 }
 
 /*
- * Judge one commit as `side` would, or as it is if that is NULL. The result
- * lasts until the next probe, and is NULL after a message or a signal.
+ * Probe one commit as `side` prepares it, or unchanged if `side` is NULL.
+ * Returns a result that is valid until the next probe, or NULL after a message
+ * or a signal.
  */
 static const struct probe_result *judge(struct explain *explain,
 					const struct side_search *side,
 					const struct oid *commit)
 {
 	const char *tag = side ? side->tag : "alone";
-	const struct probe_entry *entry = recall(&explain->session->journal,
-						 tag, commit);
+	const struct probe_entry *entry = find_probe(&explain->session->journal,
+						     tag, commit);
 
 	while (!entry || entry->discarded) {
 		struct probe_request request = { .modified = false };
@@ -88,7 +93,7 @@ static const struct probe_result *judge(struct explain *explain,
 	return &entry->result;
 }
 
-/* The first failure in the ledger is that of the whole commit. */
+/* The first failure in the journal is that of the whole commit. */
 static bool fails_alike(const struct search_journal *journal,
 			const struct probe_result *result)
 {
@@ -104,8 +109,8 @@ static bool fails_alike(const struct search_journal *journal,
 	return true;
 }
 
-static void say_of_good_end(struct explain *explain, const struct oid *good,
-			    const struct probe_result *result)
+static void describe_good_end(struct explain *explain, const struct oid *good,
+			      const struct probe_result *result)
 {
 	struct session *session = explain->session;
 	const char *trouble = "cannot be tested";
@@ -141,7 +146,7 @@ static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
 			   request);
 }
 
-/* A commit that fails without the hunks is an older bug, and no partner. */
+/* A commit that fails without the hunks has an older bug, and is no partner. */
 static int name_partner(struct explain *explain, const struct oid *found)
 {
 	const struct probe_result *alone = judge(explain, NULL, found);
@@ -178,7 +183,7 @@ static int find_partner(struct explain *explain)
 	int ret = result ? 0 : -1;
 
 	if (result && result->verdict != VERDICT_GOOD)
-		say_of_good_end(explain, &good->v[0], result);
+		describe_good_end(explain, &good->v[0], result);
 	else if (result)
 		ret = explain_search(explain, &side, "the partner", &found);
 	if (!ret && oid_is_set(&found))
@@ -210,7 +215,7 @@ static int merge_trees(struct explain *explain, struct three_way *merge)
 	return ret;
 }
 
-/* The probe meets the same conflict in the other side's changes, and skips. */
+/* Have the probe cherry-pick the other side, so that it conflicts and skips. */
 static int pick_conflict(struct explain *explain, const struct three_way *merge,
 			 struct oid *pick, struct probe_request *request)
 {
@@ -240,7 +245,7 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 				     &others, &bases);
 	char *subject;
 
-	/* A history that was grafted in is a change to nothing of ours. */
+	/* With no merge base, the merge is simply the other side. */
 	merge.base = bases.nr ? bases.v[0] : merge.ours;
 	oid_list_release(&bases);
 	if (!ret && oid_equal(&merge.base, &merge.ours)) {

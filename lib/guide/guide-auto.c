@@ -6,7 +6,7 @@
 #include "plan/plan.h"
 #include "report/phrases.h"
 #include "guide/guide.h"
-#include "guide/first-parents.h"
+#include "guide/guide-schedule.h"
 #include "session/single-probe.h"
 #include "session/marks.h"
 #include "guide/guide-auto.h"
@@ -14,12 +14,14 @@
 
 #define GUIDE_PURPOSE "guide"
 
-/* Runs on a bad end that passes, before that is believed. */
+/* How often the bad end must pass before we believe that it does. */
 #define END_RUNS 6
 #define FLAKY_END_RUNS 300
 
-/* Where failures come by chance, a good commit passes this many mean gaps. */
-#define GAPS_FOR_GOOD 7
+/*
+ * If the bad end first failed on run n, a good commit must pass n times this.
+ */
+#define GOOD_RUNS_FACTOR 7
 #define FLAKY_GOOD_RUNS 50
 
 enum finding {
@@ -41,9 +43,10 @@ struct guide_auto {
 	size_t stepped_over;
 };
 
-/* How often today's recipe has run on the commit, and the last time it did. */
-static uint64_t recall(const struct guide_auto *guide, const struct oid *commit,
-		       const struct probe_entry **last)
+/* Count the current recipe's runs on `commit`, and set `last` to the latest. */
+static uint64_t count_runs(const struct guide_auto *guide,
+			   const struct oid *commit,
+			   const struct probe_entry **last)
 {
 	const struct search_journal *journal = &guide->session->journal;
 	uint64_t runs = 0;
@@ -91,7 +94,8 @@ static const struct probe_entry *try_commit(struct guide_auto *guide,
 					    size_t index, uint64_t wanted)
 {
 	const struct probe_entry *entry = NULL;
-	uint64_t runs = recall(guide, &guide->line.commits.v[index], &entry);
+	uint64_t runs = count_runs(guide, &guide->line.commits.v[index],
+				   &entry);
 
 	while (!entry ||
 	       (runs < wanted && entry->result.verdict == VERDICT_GOOD)) {
@@ -166,11 +170,10 @@ static enum finding visit(struct guide_auto *guide, size_t index)
 
 static enum finding walk_back(struct guide_auto *guide)
 {
-	const struct commit_times times = first_parents_times(&guide->line);
 	enum finding finding = FINDING_NONE;
 	struct schedule schedule = { 0 };
 
-	schedule_make(&schedule, &times, true);
+	schedule_make(&schedule, &guide->line, true);
 	for (size_t i = 0; finding > FINDING_GOOD && i < schedule.nr; i++) {
 		if (schedule.v[i] > guide->bad)
 			finding = visit(guide, schedule.v[i]);
@@ -183,7 +186,7 @@ static enum finding walk_back(struct guide_auto *guide)
 	return finding;
 }
 
-/* The bad commit that the first walk started from. */
+/* The bad commit that the first "guide --auto" started from. */
 static struct oid find_origin(const struct search_journal *journal,
 			      const struct oid *otherwise)
 {
@@ -240,8 +243,8 @@ static enum finding try_bad_end(struct guide_auto *guide)
 	if (entry->result.verdict == VERDICT_BAD &&
 	    !search_options->any_failure)
 		guide->target = entry->result.signature;
-	runs = recall(guide, &guide->line.commits.v[0], &entry);
-	guide->runs_for_good = runs > 1 ? runs * GAPS_FOR_GOOD : 1;
+	runs = count_runs(guide, &guide->line.commits.v[0], &entry);
+	guide->runs_for_good = runs > 1 ? runs * GOOD_RUNS_FACTOR : 1;
 	if (search_options->flaky && guide->runs_for_good < FLAKY_GOOD_RUNS)
 		guide->runs_for_good = FLAKY_GOOD_RUNS;
 	return mark(guide, guide->bad, VERDICT_BAD) < 0 ? FINDING_ERROR :

@@ -1,33 +1,51 @@
 #ifndef GUIDE_GUIDE_SCHEDULE_H
 #define GUIDE_GUIDE_SCHEDULE_H
 
+#include "base/oid.h"
+#include "git/repo.h"
+
+/* The choice of older commits to try, in the search for a good one. */
+
 /*
- * Which commits to try for a good one. The input is a line of first parents, by
- * their committer times: number 0 is the bad commit, and the rest are older.
+ * A line of commits: a tip and its first parents, newest first, with their
+ * committer times. A zeroed struct is an empty line.
  */
-struct commit_times {
-	const int64_t *time;
-	size_t nr;
+struct first_parents {
+	struct oid_list commits;
+	int64_t *time;
+	size_t alloc;
 };
 
-/* Numbers of commits on the line, rising. Zeroes are an empty list. */
+enum first_parents_extent {
+	FIRST_PARENTS_FOR_SCHEDULE, /* no more than the six dates need */
+	FIRST_PARENTS_WHOLE,
+};
+
+/*
+ * Read from `tip` on, leaving out `hidden` and its ancestors unless that is
+ * NULL. Returns 0, or -1 after an error message.
+ */
+int first_parents_load(struct first_parents *line, const struct repo *repo,
+		       const struct oid *tip, const struct oid *hidden,
+		       enum first_parents_extent extent);
+
+void first_parents_release(struct first_parents *line);
+
+/* Indexes into a line, ascending. A zeroed struct is an empty list. */
 struct schedule {
 	size_t *v;
 	size_t nr, alloc;
 };
 
-/* Whether the line is long enough for schedule_make() without `to_root`. */
-bool schedule_has_enough(const struct commit_times *line);
-
 /*
- * Take the commits that lie 1 day, 3 days, 1 week, 2 weeks, 30 days and 60 days
- * back; with `to_root`, go on doubling. A line that ends sooner gives its root.
- * Where dates tell too few commits apart, their distance does.
+ * Choose the commits that lie 1, 3, 7, 14, 30 and 60 days before the tip; with
+ * `to_root`, go on doubling. A line that ends sooner gives its root. If the
+ * dates give too few commits, choose more by their distance from the tip.
  */
-void schedule_make(struct schedule *schedule, const struct commit_times *line,
+void schedule_make(struct schedule *schedule, const struct first_parents *line,
 		   bool to_root);
 
-/* Take a few commits that are spread evenly between 0 and `end`. */
+/* Choose a few commits that are spread evenly between 0 and `end`. */
 void schedule_between(struct schedule *schedule, size_t end);
 
 void schedule_release(struct schedule *schedule);

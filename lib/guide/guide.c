@@ -4,7 +4,7 @@
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "guide/guide.h"
-#include "guide/first-parents.h"
+#include "guide/guide-schedule.h"
 #include "session/single-probe.h"
 #include "session/pool.h"
 #include "session/recipe-setup.h"
@@ -51,7 +51,7 @@ static void push_mark(const struct guide *guide, const char *term,
 	strvec_take(commands, strbuf_detach(&command));
 }
 
-static void push_trial(const struct guide *guide, const struct oid *commit)
+static void push_checkout(const struct guide *guide, const struct oid *commit)
 {
 	struct guide_report *advice = guide->advice;
 
@@ -76,10 +76,9 @@ static int list_older(const struct guide *guide, const struct oid *from)
 	struct first_parents line = { .alloc = 0 };
 	int ret = first_parents_load(&line, guide->session->repo, from, NULL,
 				     FIRST_PARENTS_FOR_SCHEDULE);
-	const struct commit_times times = first_parents_times(&line);
 
 	if (!ret)
-		schedule_make(&schedule, &times, false);
+		schedule_make(&schedule, &line, false);
 	for (size_t i = 0; i < schedule.nr; i++)
 		oid_list_push(&guide->advice->older,
 			      &line.commits.v[schedule.v[i]]);
@@ -125,7 +124,7 @@ static int advise_older(const struct guide *guide, const struct oid *bad)
 	advice->lead = xstrdup("to try the oldest of them, type:");
 	if (!oid_equal(bad, &guide->bisection->bad))
 		push_mark(guide, guide->bad, bad);
-	push_trial(guide, &advice->older.v[advice->older.nr - 1]);
+	push_checkout(guide, &advice->older.v[advice->older.nr - 1]);
 	return 0;
 }
 
@@ -203,8 +202,8 @@ static int after_no_verdict(const struct guide *guide,
 	advice->lead = xstrfmt("to try %s, type:",
 			       older->nr ? "the oldest of them" :
 					   "the one in the middle");
-	push_trial(guide, older->nr ? &older->v[older->nr - 1] :
-				      &newer->v[newer->nr / 2]);
+	push_checkout(guide, older->nr ? &older->v[older->nr - 1] :
+					 &newer->v[newer->nr / 2]);
 	return 0;
 }
 

@@ -9,7 +9,7 @@
  * Functions fill the zeroed `advice`, and return 0, or -1 after a message.
  */
 
-/* Whether the probe failed because of its commit, though without a verdict. */
+/* True if the probe skipped, or its commit does not build. */
 bool guide_cannot_judge(const struct probe_entry *entry);
 
 /* Advise after `entry`, a probe of the current checkout, which may be NULL. */
@@ -17,8 +17,9 @@ int guide_advise(struct session *session, const struct probe_entry *entry,
 		 struct guide_report *advice);
 
 /*
- * Probe the current checkout, if there is a recipe and that can tell anything
- * new or `force` says so, and advise. `*entry` is that probe, or NULL.
+ * Probe the current checkout, then advise. There is no probe without a recipe,
+ * or if its verdict is already known and `force` is unset. `*entry` is the
+ * probe, or NULL.
  */
 int guide_run(struct session *session, bool force,
 	      const struct probe_entry **entry, struct guide_report *advice);

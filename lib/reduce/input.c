@@ -8,10 +8,10 @@
 #include "recipe/typography.h"
 #include "reduce/input.h"
 
-#define MILESTONE_BYTES ((size_t)64 << 10)
+#define PREFIX_BYTES ((size_t)64 << 10)
 #define PATCH_CONTEXT 3
 
-/* A pipe will do, as in "--against=<(git show v1:config)". */
+/* `path` may be a pipe, as in "--against=<(git show v1:config)". */
 static int read_limited(const char *path, struct strbuf *text, mode_t *mode)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -101,9 +101,9 @@ static int find_differences(struct reduce_input *input)
 	return ret;
 }
 
-/* It is not converted, since the test must see the bytes that it fails on. */
-static void check_cuts(const char *path, const struct strbuf *text,
-		       enum piece_kind kind)
+/* Only warn: the test must see the very bytes that it fails on. */
+static void warn_of_encoding(const char *path, const struct strbuf *text,
+			     enum piece_kind kind)
 {
 	if (kind == PIECE_BYTE)
 		return;
@@ -131,7 +131,7 @@ int reduce_input_read(struct reduce_input *input, const char *path,
 	    (good_path &&
 	     read_limited(good_path, &input->good_text, &good_mode) < 0))
 		return -1;
-	check_cuts(path, &input->text, kind);
+	warn_of_encoding(path, &input->text, kind);
 	pieces_cut(&input->pieces, &input->text, kind);
 	input->units = input->pieces.nr;
 	return good_path ? find_differences(input) : 0;
@@ -144,12 +144,12 @@ void reduce_input_release(struct reduce_input *input)
 	pieces_release(&input->good_lines);
 	strbuf_release(&input->text);
 	strbuf_release(&input->good_text);
-	free(input->milestone);
+	free(input->prefix_hash);
 }
 
 typedef int part_fn(const char *part, size_t len, void *data);
 
-/* Hand over a candidate in parts, so that a large one is never copied. */
+/* Pass the text of `set` to `take` in parts, to avoid copying a large one. */
 static int each_part(const struct reduce_input *input, const struct subset *set,
 		     part_fn *take, void *data)
 {
@@ -211,26 +211,26 @@ struct hashing {
 	struct sha256 sha;
 };
 
-/* Most candidates start as the text does, and that is hashed only once. */
+/* Most subsets start with a prefix of the text, so cache its hash states. */
 static int hash_part(const char *part, size_t len, void *data)
 {
 	struct hashing *hashing = data;
 	struct reduce_input *input = hashing->input;
-	size_t passed = part == input->text.buf ? len / MILESTONE_BYTES : 0;
+	size_t passed = part == input->text.buf ? len / PREFIX_BYTES : 0;
 
-	while (input->milestone_nr < passed) {
-		size_t nr = input->milestone_nr;
-		struct sha256 sha = nr ? input->milestone[nr - 1] :
+	while (input->prefix_hash_nr < passed) {
+		size_t nr = input->prefix_hash_nr;
+		struct sha256 sha = nr ? input->prefix_hash[nr - 1] :
 					 hashing->sha;
 
-		sha256_add(&sha, part + nr * MILESTONE_BYTES, MILESTONE_BYTES);
-		*ARRAY_PUSH(input->milestone, input->milestone_nr,
-			    input->milestone_alloc) = sha;
+		sha256_add(&sha, part + nr * PREFIX_BYTES, PREFIX_BYTES);
+		*ARRAY_PUSH(input->prefix_hash, input->prefix_hash_nr,
+			    input->prefix_hash_alloc) = sha;
 	}
 	if (passed)
-		hashing->sha = input->milestone[passed - 1];
-	sha256_add(&hashing->sha, part + passed * MILESTONE_BYTES,
-		   len - passed * MILESTONE_BYTES);
+		hashing->sha = input->prefix_hash[passed - 1];
+	sha256_add(&hashing->sha, part + passed * PREFIX_BYTES,
+		   len - passed * PREFIX_BYTES);
 	return 0;
 }
 

@@ -17,8 +17,8 @@ struct reduce_input {
 	const char *good_path, *scratch;
 	struct pieces pieces, good_lines;
 	struct line_changes difference;
-	struct sha256 *milestone; /* the text's hash, part of the way */
-	size_t milestone_nr, milestone_alloc;
+	struct sha256 *prefix_hash; /* hash states after prefixes of `text` */
+	size_t prefix_hash_nr, prefix_hash_alloc;
 };
 
 #define REDUCE_INPUT_INIT                                     \
@@ -35,7 +35,7 @@ int reduce_input_read(struct reduce_input *input, const char *path,
 		      const char *scratch);
 void reduce_input_release(struct reduce_input *input);
 
-/* The candidate of `set`: append it to an empty `out`, store it, or name it. */
+/* Append the text of `set` to an empty `out`, write it, or hash it. */
 void reduce_input_add(const struct reduce_input *input,
 		      const struct subset *set, struct strbuf *out);
 int reduce_input_write(const struct reduce_input *input,

@@ -35,7 +35,7 @@ static bool lines_match(const struct line_changes *difference, size_t good,
 	return a_len == b_len && !memcmp(a, b, a_len);
 }
 
-/* How far on the bad text has the good line's key; LOOK_AHEAD if nowhere. */
+/* The distance to the next bad line with the same key, or LOOK_AHEAD. */
 static size_t find_key(const struct line_changes *difference, size_t bad_end)
 {
 	for (size_t i = 0; i < LOOK_AHEAD && difference->bad_at + i < bad_end;
@@ -78,7 +78,7 @@ static void add_lines(struct strbuf *out, const struct pieces *lines,
 	size_t len;
 	const char *text = pieces_at(lines, from, to, &len);
 
-	/* One text's unfinished last line must not swallow the other's next. */
+	/* A last line without a newline must not be joined to the next line. */
 	if (len && out->len && out->buf[out->len - 1] != '\n')
 		strbuf_addch(out, '\n');
 	strbuf_add(out, text, len);

@@ -5,12 +5,12 @@
 #include "reduce/subset.h"
 
 /*
- * What turns a good text into a bad one, a line at a time, so that neighbours
- * can be told apart. A line that keeps its key, as in "key = value", is one
- * change; any other is removed or added.
+ * The differences between a good text and a bad one, split by line so that
+ * adjacent changes can be tested separately. A line that keeps its key, as in
+ * "key = value", is one change; any other line is a removal or an addition.
  */
 struct line_change {
-	uint32_t good, bad; /* the lines that it is at, from 0 */
+	uint32_t good, bad; /* its line in each text, from 0 */
 	bool removes, adds;
 };
 
@@ -23,8 +23,9 @@ struct line_changes {
 };
 
 /*
- * Compare on, up to these lines. Stop at each end of a diff's hunks, and last
- * at the ends of the texts; the stops only help to line them up.
+ * Continue the comparison up to these lines. Call it for the start and the end
+ * of each hunk of a diff, which keeps the texts aligned, and last for the ends
+ * of the texts.
  */
 void line_changes_compare(struct line_changes *difference, size_t good_end,
 			  size_t bad_end);

@@ -2,7 +2,7 @@
 #include "base/alloc.h"
 #include "reduce/minimize.h"
 
-/* After so many finds, the next is likely to be as near as those were. */
+/* After this many kept units, expect the next at their average distance. */
 #define FINDS_TO_GALLOP 3
 
 #define NO_UNIT SIZE_MAX

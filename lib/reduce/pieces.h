@@ -3,7 +3,7 @@
 
 #include "base/strbuf.h"
 
-/* A piece has the white space, or the blank lines, that follow it. */
+/* A piece includes the white space, or the blank lines, that follow it. */
 enum piece_kind {
 	PIECE_LINE,
 	PIECE_WORD,
@@ -16,7 +16,7 @@ extern const char *const piece_kind_names[];
 
 #define PIECES_MAX_BYTES ((size_t)1 << 30)
 
-/* A text, which is borrowed, cut so that each byte is in one piece. */
+/* A borrowed text, split into lines, words, bytes or paragraphs. */
 struct pieces {
 	const struct strbuf *text;
 	size_t nr;

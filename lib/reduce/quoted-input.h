@@ -4,8 +4,8 @@
 #include "base/strbuf.h"
 
 /*
- * Whether `message` is `original` with less of `input` quoted in it. Digits and
- * white space make no difference. Either message may be NULL.
+ * True if two failure messages differ only in that `message` quotes less of
+ * `input`. Digits and white space are ignored. Either message may be NULL.
  */
 bool differs_only_in_quoted_input(const char *original, const char *message,
 				  const struct strbuf *input);

@@ -4,13 +4,41 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "reduce/quoted-input.h"
 #include "plan/plan.h"
-#include "reduce/reduce-loop-internal.h"
+#include "reduce/quoted-input.h"
+#include "reduce/reduce-loop.h"
+#include "reduce/reduction.h"
 #include "session/search-options.h"
+#include "store/subset-verdicts.h"
 
-/* While nothing shrinks, a sign of life comes this often. */
+/* Print a progress line at least this often. */
 #define QUIET_SECONDS 30
+
+/* What a slot is running, or ran last. */
+struct slot_task {
+	size_t id, count;
+	bool confirming;
+	bool built;
+};
+
+struct reduce_loop {
+	struct pool *pool;
+	const struct reduce_loop_options *options;
+	struct reduce_loop_result *reduced;
+	struct reduction reduction;
+	struct slot_task *slot_task;
+
+	struct subset_verdicts verdicts;
+	bool used_saved; /* a verdict of an earlier command is in use */
+
+	bool shares_build, all_fresh;
+	bool building; /* a build that all slots share is under way */
+
+	/* The full set's failure, or its latest run; and the empty set's. */
+	struct probe_result whole, empty;
+	uint64_t other_failures, max_runs;
+	double last_line;
+};
 
 static void begin(struct reduce_loop *loop)
 {
@@ -38,14 +66,14 @@ static void begin(struct reduce_loop *loop)
 
 static int begin_again(struct reduce_loop *loop)
 {
-	if (loop->has_recalled) {
+	if (loop->used_saved) {
 		note("the verdicts of the earlier command no longer hold; starting again without them");
 	} else {
 		note("the verdicts may come from an earlier build; starting again, with a new build each time");
 		loop->shares_build = false;
 		loop->all_fresh = true;
 	}
-	loop->has_recalled = false;
+	loop->used_saved = false;
 	strset_release(&loop->verdicts.known);
 	if (pool_drain(loop->pool) < 0 ||
 	    journal_remove(&loop->verdicts.journal) < 0)
@@ -54,7 +82,7 @@ static int begin_again(struct reduce_loop *loop)
 	return 0;
 }
 
-/* Whether verdicts are kept: the ends and the confirmation guard old ones. */
+/* Saved verdicts are safe only if the ends and the result are run anew. */
 static bool uses_saved_verdicts(const struct reduce_loop *loop)
 {
 	const struct reduction *reduction = &loop->reduction;
@@ -63,8 +91,8 @@ static bool uses_saved_verdicts(const struct reduce_loop *loop)
 	       reduction->options.confirm;
 }
 
-static void name_fact(const struct reduce_loop *loop, size_t id,
-		      enum subset_verdict seen, struct digest *fact)
+static void verdict_key(const struct reduce_loop *loop, size_t id,
+			enum subset_verdict seen, struct digest *key)
 {
 	const struct session *session = loop->pool->session;
 	char *text = xstrfmt(
@@ -73,34 +101,34 @@ static void name_fact(const struct reduce_loop *loop, size_t id,
 		loop->options->search_options.any_failure,
 		loop->reduction.contents.items.v[id], (int)seen);
 
-	sha256_of(text, strlen(text), fact);
+	sha256_of(text, strlen(text), key);
 	free(text);
 }
 
-static int remember(struct reduce_loop *loop, size_t id,
-		    enum subset_verdict seen)
+static int save_verdict(struct reduce_loop *loop, size_t id,
+			enum subset_verdict seen)
 {
-	struct digest fact;
+	struct digest key;
 
 	if (seen == SUBSET_CANCELLED || !uses_saved_verdicts(loop))
 		return 0;
-	name_fact(loop, id, seen, &fact);
-	return subset_verdicts_put(&loop->verdicts, &fact);
+	verdict_key(loop, id, seen, &key);
+	return subset_verdicts_put(&loop->verdicts, &key);
 }
 
-/* Record the task from the memo, if that has it. */
-static bool recall(struct reduce_loop *loop, size_t id)
+/* Record the task's saved verdict. Returns false if there is none. */
+static bool use_saved_verdict(struct reduce_loop *loop, size_t id)
 {
 	for (enum subset_verdict seen = SUBSET_FAILS;
 	     uses_saved_verdicts(loop) && seen < SUBSET_CANCELLED; seen++) {
-		struct digest fact;
+		struct digest key;
 
-		name_fact(loop, id, seen, &fact);
-		if (!subset_verdicts_has(&loop->verdicts, &fact))
+		verdict_key(loop, id, seen, &key);
+		if (!subset_verdicts_has(&loop->verdicts, &key))
 			continue;
-		if (!loop->has_recalled)
+		if (!loop->used_saved)
 			note("going on from the verdicts of an earlier command");
-		loop->has_recalled = true;
+		loop->used_saved = true;
 		loop->reduced->probes++;
 		reduction_record(&loop->reduction, id, seen);
 		minimizer_best(&loop->reduction.minimizer,
@@ -115,7 +143,7 @@ static bool take_task(struct reduce_loop *loop, size_t slot,
 {
 	while (reduction_take(&loop->reduction, loop->slot_task[slot].id,
 			      task)) {
-		if (!recall(loop, task->id))
+		if (!use_saved_verdict(loop, task->id))
 			return true;
 	}
 	return false;
@@ -128,7 +156,7 @@ static const char *purpose_of(const struct reduction *reduction, size_t id)
 	return reduction->state == REDUCTION_CONFIRM ? "confirm" : "search";
 }
 
-/* A set is confirmed on a build of its own; a shared one is redone once. */
+/* Confirm each set on a new build; a shared build is remade only once. */
 static bool keeps_build(const struct reduce_loop *loop,
 			const struct slot_task *slot_task, size_t id,
 			bool confirming)
@@ -208,9 +236,9 @@ static int fill_slots(struct reduce_loop *loop)
 	return ret < 0 ? -1 : 0;
 }
 
-static uint64_t deciding_line(const struct probe_result *reduced)
+static uint64_t deciding_line(const struct probe_result *result)
 {
-	const struct step_result *step = probe_result_step(reduced);
+	const struct step_result *step = probe_result_step(result);
 
 	return step ? step->line : 0;
 }
@@ -223,28 +251,28 @@ static bool ends_alike(const struct probe_result *a,
 }
 
 static bool is_same_failure(const struct reduce_loop *loop,
-			    const struct probe_result *reduced)
+			    const struct probe_result *result)
 {
 	const struct reduce_loop_options *options = loop->options;
 	const struct probe_result *whole = &loop->whole;
 
 	return options->search_options.any_failure ||
-	       reduced->signature == whole->signature ||
-	       (options->quoted && ends_alike(whole, reduced) &&
-		differs_only_in_quoted_input(whole->message, reduced->message,
+	       result->signature == whole->signature ||
+	       (options->quoted && ends_alike(whole, result) &&
+		differs_only_in_quoted_input(whole->message, result->message,
 					     options->quoted));
 }
 
-/* Whether that run of the empty set leaves nothing to look for. */
-static bool spoils_search(const struct reduce_loop *loop,
-			  const struct probe_result *reduced)
+/* True if this run of the empty set means that no unit is to blame. */
+static bool empty_set_fails(const struct reduce_loop *loop,
+			    const struct probe_result *result)
 {
-	if (reduced->verdict == VERDICT_GOOD)
+	if (result->verdict == VERDICT_GOOD)
 		return false;
 	return !loop->options->empty_may_break ||
-	       (reduced->verdict == VERDICT_BAD &&
+	       (result->verdict == VERDICT_BAD &&
 		(loop->options->search_options.any_failure ||
-		 ends_alike(&loop->whole, reduced)));
+		 ends_alike(&loop->whole, result)));
 }
 
 static void keep_result(struct probe_result *to,
@@ -255,23 +283,23 @@ static void keep_result(struct probe_result *to,
 	probe_result_copy(to, from);
 }
 
-static enum subset_verdict sight(struct reduce_loop *loop, size_t id,
-				 const struct probe_result *reduced)
+static enum subset_verdict classify_run(struct reduce_loop *loop, size_t id,
+					const struct probe_result *result)
 {
 	const struct reduction *reduction = &loop->reduction;
 
 	if (id == reduction->whole && !reduction->tally[id].hits)
-		keep_result(&loop->whole, reduced);
-	else if (id == reduction->empty && spoils_search(loop, reduced)) {
-		keep_result(&loop->empty, reduced);
+		keep_result(&loop->whole, result);
+	else if (id == reduction->empty && empty_set_fails(loop, result)) {
+		keep_result(&loop->empty, result);
 		return SUBSET_FAILS;
 	}
-	if (reduced->verdict == VERDICT_BAD && is_same_failure(loop, reduced))
+	if (result->verdict == VERDICT_BAD && is_same_failure(loop, result))
 		return SUBSET_FAILS;
-	loop->other_failures += reduced->verdict == VERDICT_BAD &&
+	loop->other_failures += result->verdict == VERDICT_BAD &&
 				id != reduction->empty &&
-				ends_alike(&loop->whole, reduced);
-	return reduced->build_failed ? SUBSET_UNTESTABLE : SUBSET_PASSES;
+				ends_alike(&loop->whole, result);
+	return result->build_failed ? SUBSET_UNTESTABLE : SUBSET_PASSES;
 }
 
 /* Bring the result up to date, and say what has changed. */
@@ -301,16 +329,16 @@ static void show(struct reduce_loop *loop, enum reduction_state before)
 				   loop->whole.reason);
 }
 
-/* Whether a new build that contradicts the search casts doubt on the others. */
-static bool doubts_builds(const struct reduce_loop *loop,
-			  const struct probe_entry *entry)
+/* True if a contradiction on this new build may mean that others were stale. */
+static bool suspects_stale_builds(const struct reduce_loop *loop,
+				  const struct probe_entry *entry)
 {
 	return entry->result.builds && !entry->result.repeat &&
 	       !loop->all_fresh &&
 	       (loop->shares_build || loop->pool->options.place != POOL_AS_IS);
 }
 
-/* Every later question is about a smaller set than the best. */
+/* Cancel the sets that are no smaller than the best: they cannot be needed. */
 static void cancel_needless(struct reduce_loop *loop)
 {
 	if (loop->shares_build || loop->reduction.state != REDUCTION_SEARCH)
@@ -332,18 +360,18 @@ static int take_verdict(struct reduce_loop *loop,
 
 	loop->building = false;
 	if (!entry->discarded)
-		seen = sight(loop, id, &entry->result);
+		seen = classify_run(loop, id, &entry->result);
 	if (entry->discarded || entry->result.build_failed)
 		*slot_task = (struct slot_task){ .id = REDUCTION_NO_ID };
 	loop->reduced->probes += !entry->discarded &&
 				 !reduction->tally[id].runs;
 	if (reduction_is_surprised(reduction, id, seen)) {
-		if (loop->has_recalled || doubts_builds(loop, entry))
+		if (loop->used_saved || suspects_stale_builds(loop, entry))
 			return begin_again(loop);
 		if (!loop->options->search_options.no_flaky)
 			note("the recipe is flaky, so each candidate is repeated until its verdict can be trusted");
 	}
-	if (remember(loop, id, seen) < 0)
+	if (save_verdict(loop, id, seen) < 0)
 		return -1;
 	reduction_record(reduction, id, seen);
 	if (reduction->state == REDUCTION_EMPTY_FAILS && loop->shares_build)
@@ -367,6 +395,90 @@ static int run_loop(struct reduce_loop *loop)
 			return -1;
 	}
 	return 0;
+}
+
+static void describe_whole(const struct reduce_loop *loop,
+			   struct search_result *result)
+{
+	const char *name = loop->options->whole_name;
+
+	if (loop->whole.verdict == VERDICT_SKIP) {
+		result->reason = xstrfmt("%s cannot be judged: %s", name,
+					 loop->whole.reason);
+		if (loop->whole.hint)
+			strvec_push(&result->hints, loop->whole.hint);
+		return;
+	}
+	result->reason = xstrfmt(
+		"%s does not fail, so there is nothing to shrink", name);
+	strvec_push(
+		&result->hints,
+		"the test must fail (exit 1) when the problem shows, and pass (exit 0) when it is gone; 'test --bad-when=pass' turns that round");
+	if (!loop->reduction.flaky)
+		strvec_push(&result->hints,
+			    "if it fails only now and then, add --flaky");
+}
+
+static void describe_empty(const struct reduce_loop *loop,
+			   struct search_result *result)
+{
+	const struct reduce_loop_options *options = loop->options;
+	const struct probe_result *empty = &loop->empty;
+	const char *why = empty->message ? empty->message : empty->reason;
+
+	if (empty->verdict == VERDICT_SKIP) {
+		result->reason = xstrfmt("%s cannot be judged: %s",
+					 options->empty_name, empty->reason);
+		return;
+	}
+	result->reason = xstrfmt("%s fails too, so no %s is to blame%s%s",
+				 options->empty_name, options->unit_name,
+				 why ? ": " : "", why ? why : "");
+	strvec_push(
+		&result->hints,
+		"the test must fail (exit 1) only when the problem shows, and pass (exit 0) when it is gone; 'test --fail-pattern=<pattern>' picks out one failure");
+}
+
+static void describe_result(const struct reduce_loop *loop,
+			    struct search_result *result)
+{
+	const struct reduction *reduction = &loop->reduction;
+
+	result->outcome = OUTCOME_NO_TRANSITION;
+	if (reduction->state == REDUCTION_WHOLE_PASSES) {
+		describe_whole(loop, result);
+	} else if (reduction->state == REDUCTION_EMPTY_FAILS) {
+		describe_empty(loop, result);
+	} else if (reduction->state == REDUCTION_WAVERS) {
+		result->outcome = OUTCOME_UNCONFIRMED;
+		result->reason =
+			xstrdup("the recipe gave one candidate two verdicts");
+		strvec_push(
+			&result->hints,
+			"without --no-flaky, each is repeated until its verdict can be trusted");
+	} else if (reduction->state != REDUCTION_FOUND) {
+		result->outcome = loop->reduced->kept.count ?
+					  OUTCOME_NARROWED :
+					  OUTCOME_UNCONFIRMED;
+		result->reason =
+			xstrfmt("stopped at the limit of %" PRIu64
+				" run%s, before the result was certain",
+				loop->max_runs, plural(loop->max_runs));
+		strvec_push(&result->hints, "allow more with --max-runs");
+	} else {
+		result->outcome = OUTCOME_FOUND;
+		if (reduction->flaky)
+			result->confidence = reduction->options.confidence;
+		result->bad_rate = reduction->bad_rate;
+		result->good_rate = reduction->good_rate;
+	}
+	if (result->outcome == OUTCOME_FOUND && loop->other_failures &&
+	    loop->reduced->kept.count > 1)
+		strvec_pushf(
+			&result->hints,
+			"%" PRIu64
+			" run%s failed with another message and did not count; --any-failure may shrink it further",
+			loop->other_failures, plural(loop->other_failures));
 }
 
 int reduce_loop_run(struct pool *pool,
@@ -393,7 +505,7 @@ int reduce_loop_run(struct pool *pool,
 	if (pool_drain(pool) < 0)
 		ret = -1;
 	if (!ret)
-		reduce_loop_describe(&loop, &reduced->result);
+		describe_result(&loop, &reduced->result);
 	if (!ret && reduced->result.outcome > OUTCOME_NARROWED)
 		subset_release(&reduced->kept);
 	progress_flush(&pool->session->progress);

@@ -5,10 +5,11 @@
 #include "session/pool.h"
 
 /*
- * The loop of "reduce" and "explain": find units that fail as all of them do,
- * and of which none can be left out. It checks both ends, keeps the slots busy,
+ * The loop of "reduce" and "explain": find a minimal set of units that fails in
+ * the same way as the full set. It checks both ends, keeps the slots busy,
  * confirms the result, copes with a flaky recipe, and shows the progress.
- * Verdicts go into the memo, which the caller removes once it has its result.
+ * Verdicts are saved (see store/subset-verdicts.h), and the caller removes them
+ * once it has its result.
  */
 
 struct reduce_loop_options {
@@ -31,12 +32,14 @@ struct reduce_loop_options {
 		       struct probe_start *start, struct probe_request *request,
 		       void *data);
 
-	/* Optional: name what `set` amounts to, if other sets give the same. */
+	/*
+	 * Optional: hash the content of `set`, if two sets can be equal in it.
+	 */
 	void (*identify)(const struct subset *set, struct digest *digest,
 			 void *data);
 	void *data;
 
-	/* Optional: text that a failure may quote, and less as it shrinks. */
+	/* Optional: the input, of which a failure's message may quote parts. */
 	const struct strbuf *quoted;
 
 	/* One build serves all sets, unless that proves wrong. */

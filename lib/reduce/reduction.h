@@ -6,9 +6,10 @@
 #include "reduce/minimize.h"
 
 /*
- * A reducer, and all that it takes to believe its answers: the two ends, a
- * memory of every run, guesses for idle workers, confirmation, and repeats for
- * a test that is flaky. Take tasks and record their runs while it is going.
+ * The plan of a reduction. It drives a minimizer, and adds a check of both
+ * ends, a count of every set's runs, speculative work for idle slots,
+ * confirmation, and repeats for a flaky test. Take tasks and record their runs
+ * until it is over.
  */
 
 struct reduction_options {
@@ -32,17 +33,17 @@ enum reduction_state {
 	REDUCTION_FOUND,
 	REDUCTION_WHOLE_PASSES,
 	REDUCTION_EMPTY_FAILS,
-	REDUCTION_WAVERS /* under `no_flaky` */
+	REDUCTION_WAVERS /* a set gave two verdicts under `no_flaky` */
 };
 
 enum subset_verdict {
 	SUBSET_FAILS, /* the failure that is sought */
 	SUBSET_PASSES,
-	SUBSET_UNTESTABLE, /* a miss that no repeat will change */
+	SUBSET_UNTESTABLE, /* it does not build, so do not repeat it */
 	SUBSET_CANCELLED /* the run was called off */
 };
 
-/* What is known of one candidate. */
+/* The runs of one set; `hits` counts those that failed. */
 struct reduction_tally {
 	uint64_t runs, hits;
 	size_t busy;
@@ -68,7 +69,7 @@ struct reduction {
 	bool flaky;
 	double bad_rate, good_rate;
 
-	struct strset contents; /* each candidate's digest, by its id */
+	struct strset contents; /* each set's digest, by its id */
 
 	/* Private. */
 	struct strset sets;
@@ -84,13 +85,13 @@ void reduction_release(struct reduction *reduction);
 bool reduction_is_over(const struct reduction *reduction);
 
 /*
- * Fill in a task for a worker that holds the build of candidate `held`, or
- * return false if none is worth starting until another has been recorded.
+ * Fill in a task for a slot that holds the build of set `held`. Returns false
+ * if no task is worth starting until another has been recorded.
  */
 bool reduction_take(struct reduction *reduction, size_t held,
 		    struct reduction_task *task);
 
-/* Whether that would be the first sign that the test's answers vary. */
+/* True if `seen` would be the first sign that the test is flaky. */
 bool reduction_is_surprised(const struct reduction *reduction, size_t id,
 			    enum subset_verdict seen);
 

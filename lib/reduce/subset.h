@@ -7,8 +7,8 @@ struct unit_span {
 };
 
 /*
- * Some of the units that are numbered from 0, as ascending spans that do
- * not touch. Zeroes are the empty set.
+ * A set of units, which are numbered from 0, as ascending spans that do not
+ * touch. A zeroed struct is the empty set.
  */
 struct subset {
 	struct unit_span *v;
@@ -16,7 +16,7 @@ struct subset {
 	size_t count; /* of units */
 };
 
-/* Add units, perhaps none, that come after all which it has. */
+/* Add a span, which may be empty. It must lie after the set's last unit. */
 void subset_append(struct subset *set, size_t from, size_t to);
 
 /* Leave it empty and ready for use. */

@@ -1,28 +1,28 @@
-/* Between which stops of a walk something changes, beyond the noise. */
+/* Between which points of a walk something changes, beyond the noise. */
 
 #include "base/compat.h"
 #include "base/alloc.h"
-#include "walk/stops.h"
+#include "walk/walk-plan.h"
 
-/* A difference of so many errors is worth a closer look. */
+/* A difference of this many standard errors gets more runs. */
 #define SUSPICIOUS 2.5
 
 /*
- * The runs of a stop come in a burst, and one busy moment can slow them all. So
- * even a clear change is measured once more, and a doubtful one at length.
+ * A point's runs are consecutive, so one busy moment can slow them all. Even a
+ * clear change is therefore measured again, and a doubtful one more often.
  */
 #define RUNS_IF_CLEAR 10
 #define RUNS_IF_DOUBTFUL 20
 
 enum {
 	REACHED = 1 << 0,
-	COVERED = 1 << 1 /* behind a neighbour */
+	COVERED = 1 << 1 /* an ancestor of a neighbour */
 };
 
-static bool is_judged(const struct walk_stop *stop)
+static bool is_judged(const struct walk_point *point)
 {
-	return stop &&
-	       (stop->verdict == VERDICT_GOOD || stop->verdict == VERDICT_BAD);
+	return point && (point->verdict == VERDICT_GOOD ||
+			 point->verdict == VERDICT_BAD);
 }
 
 struct sweep {
@@ -71,16 +71,17 @@ static void find_neighbours(struct walk *walk, size_t to,
 	memset(walk->bits + to, 0, sweep.last - to + 1);
 }
 
-/* Noise grows with the value, so it is judged in logarithms if it can be. */
+/* Noise grows with the value, so use logarithms if all values are positive. */
 static struct estimate level_of(const struct walk *walk,
-				const struct walk_stop *stop)
+				const struct walk_point *point)
 {
-	double *level = xcalloc(stop->value_nr, sizeof(*level));
+	double *level = xcalloc(point->value_nr, sizeof(*level));
 	struct estimate estimate;
 
-	for (size_t i = 0; i < stop->value_nr; i++)
-		level[i] = walk->linear ? stop->value[i] : log(stop->value[i]);
-	stats_estimate(&estimate, level, stop->value_nr);
+	for (size_t i = 0; i < point->value_nr; i++)
+		level[i] = walk->linear ? point->value[i] :
+					  log(point->value[i]);
+	stats_estimate(&estimate, level, point->value_nr);
 	estimate.error = fmax(estimate.deviation, walk->noise.deviation) /
 			 sqrt((double)estimate.nr);
 	free(level);
@@ -88,8 +89,8 @@ static struct estimate level_of(const struct walk *walk,
 }
 
 /* Whether the values differ beyond the usual noise, and beyond their own. */
-static bool is_clear(const struct walk *walk, const struct walk_stop *from,
-		     const struct walk_stop *to)
+static bool is_clear(const struct walk *walk, const struct walk_point *from,
+		     const struct walk_point *to)
 {
 	const struct estimate old = level_of(walk, from),
 			      new = level_of(walk, to);
@@ -101,9 +102,10 @@ static bool is_clear(const struct walk *walk, const struct walk_stop *from,
 	return stats_is_change(&change);
 }
 
-/* Here a stop's own wild runs are no excuse: only the usual noise is. */
-static bool is_suspicious(const struct walk *walk, const struct walk_stop *from,
-			  const struct walk_stop *to)
+/* Like is_clear(), but ignores the spread of the two points' own runs. */
+static bool is_suspicious(const struct walk *walk,
+			  const struct walk_point *from,
+			  const struct walk_point *to)
 {
 	if (!from->value_nr || !to->value_nr)
 		return false;
@@ -113,8 +115,8 @@ static bool is_suspicious(const struct walk *walk, const struct walk_stop *from,
 			    1 / (double)to->value_nr);
 }
 
-/* A few runs say little of their noise, so all stops are asked. */
-static void gauge_noise(struct walk *walk)
+/* One point has too few runs to show the noise, so pool all points. */
+static void estimate_noise(struct walk *walk)
 {
 	double *deviation = xcalloc(walk->nr, sizeof(*deviation));
 	struct estimate usual = { .mean = 0 };
@@ -122,10 +124,10 @@ static void gauge_noise(struct walk *walk)
 
 	walk->noise.runs = 0;
 	for (size_t i = 0; i < walk->nr; i++) {
-		if (walk->stop[i].value_nr < 2)
+		if (walk->point[i].value_nr < 2)
 			continue;
-		deviation[nr++] = level_of(walk, &walk->stop[i]).deviation;
-		walk->noise.runs += walk->stop[i].value_nr - 1;
+		deviation[nr++] = level_of(walk, &walk->point[i]).deviation;
+		walk->noise.runs += walk->point[i].value_nr - 1;
 	}
 	if (nr)
 		stats_estimate(&usual, deviation, nr);
@@ -135,14 +137,15 @@ static void gauge_noise(struct walk *walk)
 
 static void want_runs(struct walk *walk, size_t commit, size_t runs)
 {
-	struct walk_stop *stop = &walk->stop[walk->stop_of[commit] - 1];
+	struct walk_point *point = &walk->point[walk->point_of[commit] - 1];
 
-	if (stop->runs_wanted < runs)
-		stop->runs_wanted = runs;
+	if (point->runs_wanted < runs)
+		point->runs_wanted = runs;
 }
 
-static void look_closer(struct walk *walk, const struct walk_stop *from,
-			const struct walk_stop *to)
+static void want_runs_if_suspicious(struct walk *walk,
+				    const struct walk_point *from,
+				    const struct walk_point *to)
 {
 	size_t runs = RUNS_IF_CLEAR;
 
@@ -158,23 +161,24 @@ bool walk_review(struct walk *walk)
 {
 	if (!walk->noisy)
 		return false;
-	gauge_noise(walk);
+	estimate_noise(walk);
 	for (size_t i = 0; i < walk->nr; i++) {
 		struct walk_change pair;
 
-		find_neighbours(walk, walk->stop[i].commit, &pair);
+		find_neighbours(walk, walk->point[i].commit, &pair);
 		for (size_t n = 0; n < pair.neighbour_nr; n++)
-			look_closer(walk, walk_find(walk, pair.neighbour[n]),
-				    &walk->stop[i]);
+			want_runs_if_suspicious(
+				walk, walk_find(walk, pair.neighbour[n]),
+				&walk->point[i]);
 		walk_change_release(&pair);
 	}
 	walk->finished = 0;
 	return walk_next(walk, NULL, 0) != NO_COMMIT;
 }
 
-/* Signed, as a share of the larger value; 0 if noise can explain it. */
-static double shift(const struct walk *walk, const struct walk_stop *from,
-		    const struct walk_stop *to)
+/* The signed change as a share of the larger value; 0 if it is within noise. */
+static double shift(const struct walk *walk, const struct walk_point *from,
+		    const struct walk_point *to)
 {
 	double old = walk_value(from), new = walk_value(to);
 
@@ -187,30 +191,30 @@ static double shift(const struct walk *walk, const struct walk_stop *from,
 bool walk_change_at(struct walk *walk, size_t commit,
 		    struct walk_change *change)
 {
-	const struct walk_stop *stop = walk_find(walk, commit);
+	const struct walk_point *point = walk_find(walk, commit);
 	double least = 0;
 
 	find_neighbours(walk, commit, change);
-	if (!is_judged(stop) || !change->neighbour_nr)
+	if (!is_judged(point) || !change->neighbour_nr)
 		return false;
 	change->from = change->neighbour[0];
 	for (size_t i = 0; i < change->neighbour_nr; i++) {
-		const struct walk_stop *from = walk_find(walk,
-							 change->neighbour[i]);
+		const struct walk_point *from = walk_find(walk,
+							  change->neighbour[i]);
 		double by;
 
-		if (from->verdict != stop->verdict)
+		if (from->verdict != point->verdict)
 			continue;
-		by = shift(walk, from, stop);
+		by = shift(walk, from, point);
 		if (by == 0 || by * least < 0)
 			return false;
-		change->doubtful |= walk->noisy && !is_clear(walk, from, stop);
+		change->doubtful |= walk->noisy && !is_clear(walk, from, point);
 		if (least == 0 || fabs(by) < fabs(least)) {
 			least = by;
 			change->from = from->commit;
 		}
 	}
-	change->verdict = stop->verdict;
+	change->verdict = point->verdict;
 	change->of_verdict = least == 0;
 	change->size = fabs(least);
 	return true;

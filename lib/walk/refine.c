@@ -1,4 +1,4 @@
-/* A search of its own for each change that a walk has found. */
+/* "walk --refine": bisect each change that the walk has found. */
 
 #include "base/compat.h"
 #include "base/message.h"
@@ -6,8 +6,9 @@
 #include "walk/walk-internal.h"
 
 /*
- * What is left of a change beside its culprit is searched too, from this share
- * on. A number that creeps would otherwise have every commit probed.
+ * If the culprit explains only part of a change, the rest is searched too when
+ * it is at least this share of the value. Without a limit, a value that drifts
+ * slowly would have every commit probed.
  */
 #define WORTH_A_SEARCH 0.02
 
@@ -30,9 +31,11 @@ static int run_search(struct walker *walker, struct finding *finding)
 	return ret;
 }
 
-/* Stop on both sides of the candidates, and return the newest of them. */
-static size_t stop_around(struct walker *walker,
-			  const struct oid_list *candidates)
+/*
+ * Add the candidates' parents and the newest candidate, and return the latter.
+ */
+static size_t add_points_around(struct walker *walker,
+				const struct oid_list *candidates)
 {
 	const struct commit_range *range = &walker->range;
 	size_t commit = NO_COMMIT;
@@ -53,7 +56,7 @@ static size_t stop_around(struct walker *walker,
 	return commit;
 }
 
-/* On a merge graph, several stops can inherit a change from one commit. */
+/* On a merge graph, several points can inherit a change from one commit. */
 static bool is_known(const struct walker *walker, const struct finding *finding)
 {
 	for (const struct finding *old = walker->finding; old < finding;
@@ -76,9 +79,9 @@ static size_t neighbour_like(const struct walk *walk,
 	return like;
 }
 
-/* Move the finding to its culprit. The search is surer than the stops are. */
-static void close_in(struct walker *walker, struct finding *finding,
-		     size_t culprit)
+/* Move the finding to its culprit. The search outweighs the walk's own runs. */
+static void move_to_culprit(struct walker *walker, struct finding *finding,
+			    size_t culprit)
 {
 	const struct search_result *refined = &finding->refined;
 	struct walk_change *change = &finding->change, near;
@@ -97,15 +100,16 @@ static void close_in(struct walker *walker, struct finding *finding,
 	finding->dropped = is_known(walker, finding);
 }
 
-static int follow_up(struct walker *walker, struct finding *finding)
+static int probe_around_culprit(struct walker *walker, struct finding *finding)
 {
-	size_t culprit = stop_around(walker, &finding->refined.candidates);
+	size_t culprit = add_points_around(walker,
+					   &finding->refined.candidates);
 
 	if (culprit == NO_COMMIT)
 		return 0;
 	if (walker_probe_stops(walker) < 0)
 		return -1;
-	close_in(walker, finding, culprit);
+	move_to_culprit(walker, finding, culprit);
 	return 0;
 }
 
@@ -115,7 +119,7 @@ static int refine(struct walker *walker, struct finding *finding,
 	enum outcome outcome;
 
 	if (!walker_can_refine(walker, &finding->change)) {
-		note("not refining %s: that takes a 'measure' without a limit, on good commits",
+		note("not refining %s: that needs a 'measure' without a limit, and good commits",
 		     name);
 		return 0;
 	}
@@ -124,7 +128,7 @@ static int refine(struct walker *walker, struct finding *finding,
 		return -1;
 	outcome = finding->refined.outcome;
 	if (outcome == OUTCOME_FOUND || outcome == OUTCOME_NARROWED)
-		return follow_up(walker, finding);
+		return probe_around_culprit(walker, finding);
 	warning("dropping %s; %s", name, finding->refined.reason);
 	finding->dropped = true;
 	return 0;
@@ -141,7 +145,7 @@ int walker_refine(struct walker *walker)
 		if (!finding->dropped)
 			ret = refine(walker, finding, name);
 		free(name);
-		/* The new stops, and the new runs, may show more. */
+		/* The new points, and the new runs, may show more. */
 		if (!ret && i + 1 == walker->finding_nr)
 			walker_look(walker, WORTH_A_SEARCH);
 	}

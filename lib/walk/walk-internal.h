@@ -2,18 +2,18 @@
 #define WALK_WALK_INTERNAL_H
 
 /*
- * What the files of a walk share. Functions return 0, or -1 after an error
+ * Private to the files of "walk". Functions return 0, or -1 after an error
  * message.
  */
 
-#include "walk/stops.h"
+#include "walk/walk-plan.h"
 #include "session/pool.h"
 #include "session/commit-range.h"
 #include "walk/walk.h"
 
 struct finding {
 	struct walk_change change;
-	struct search_result refined; /* OUTCOME_OPEN if it was not */
+	struct search_result refined; /* OUTCOME_OPEN if not refined */
 	bool dropped;
 
 	/* Its `to` and `commits` before refining moved it. */
@@ -31,32 +31,32 @@ struct walker {
 	size_t finding_nr, finding_alloc;
 };
 
-/* walk-survey.c */
+/* walk-probes.c */
 
-/* Tell the plan what the ledger knows of the stops that the user asked for. */
+/* Give the plan the journal's runs of the points that the user asked for. */
 void walker_recall(struct walker *walker);
 
-/* Add a stop, and what any probe has said of it. */
+/* Add a point, with all of its runs in the journal. */
 void walker_adopt(struct walker *walker, size_t commit);
 
-/* Probe until no stop needs another run. */
+/* Probe until no point needs another run. */
 int walker_probe_stops(struct walker *walker);
 
-/* Add the changes not yet found: of verdict, or of a size from `least` on. */
+/* Add the new changes: of verdict, or of value by at least `least`. */
 void walker_look(struct walker *walker, double least);
 
-/* Put the findings in the order of their rank. */
+/* Sort the findings by walk_change_compare(). */
 void walker_rank(struct walker *walker);
 
 /* Whether a search can narrow that change. */
 bool walker_can_refine(const struct walker *walker,
 		       const struct walk_change *change);
 
-/* The change in words, which the caller frees. */
+/* Describe the change in words. The caller frees the string. */
 char *walker_name(const struct walker *walker,
 		  const struct walk_change *change);
 
-/* What the reports say of a change, but for `refined`, and of a stop. */
+/* Convert a change (except for `refined`), or a point, for the report. */
 void walker_describe(const struct walker *walker,
 		     const struct walk_change *change,
 		     struct walk_report_change *shown);
@@ -65,9 +65,9 @@ struct walk_report_row walker_row(const struct walker *walker, size_t commit);
 /* Whether the values are durations. */
 bool walker_measures_time(const struct walker *walker);
 
-/* walk-refine.c */
+/* refine.c */
 
-/* Narrow each finding to its commit, or drop it. More may come to light. */
+/* Narrow each finding to its commit, or drop it. This may add findings. */
 int walker_refine(struct walker *walker);
 
 #endif /* WALK_WALK_INTERNAL_H */

@@ -82,8 +82,8 @@ static void only_the_copy_that_moved_counts(void **state UNUSED)
 	struct pins old = { STRVEC_INIT, STRVEC_INIT }, new = old;
 	struct bumps bumps = { 0 };
 
-	pins_read_pip(&old, "a==1\na==1\na==5\ngone==1\n");
-	pins_read_pip(&new, "a==5\na==1\na==2\nnew==1\n");
+	pins_read(&old, "requirements.txt", "a==1\na==1\na==5\ngone==1\n");
+	pins_read(&new, "requirements.txt", "a==5\na==1\na==2\nnew==1\n");
 	pins_compare(&old, &new, &bumps);
 	assert_int_equal(bumps.nr, 3);
 	assert_string_equal(bumps.v[0].old, "1");

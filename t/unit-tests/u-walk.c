@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "walk/stops.h"
+#include "walk/walk-plan.h"
 
 /* A history whose numbers are known, and a walk on it. */
 struct trial {

@@ -1,39 +1,39 @@
-/* Where a walk stops, and how often it runs there. */
-
 #include "base/compat.h"
 #include "base/alloc.h"
-#include "walk/stops.h"
+#include "walk/walk-plan.h"
 
-/* A number has no noise once so many stops gave so many equal values each. */
-#define STEADY_STOPS 2
+/*
+ * Values count as exact once this many points each gave this many equal ones.
+ */
+#define STEADY_POINTS 2
 #define STEADY_RUNS 3
 
-/* The fewest of which a wild one, high or low, can be left out. */
+/* The fewest runs from which an outlier, high or low, can be dropped. */
 #define NOISY_RUNS 5
 
 void walk_init(struct walk *walk, const struct graph *graph)
 {
 	memset(walk, 0, sizeof(*walk));
 	walk->graph = graph;
-	walk->stop_of = xcalloc(graph->nr, sizeof(*walk->stop_of));
+	walk->point_of = xcalloc(graph->nr, sizeof(*walk->point_of));
 	walk->bits = xcalloc(graph->nr, sizeof(*walk->bits));
 }
 
 void walk_release(struct walk *walk)
 {
 	for (size_t i = 0; i < walk->nr; i++)
-		free(walk->stop[i].value);
-	free(walk->stop);
-	free(walk->stop_of);
+		free(walk->point[i].value);
+	free(walk->point);
+	free(walk->point_of);
 	free(walk->bits);
 }
 
 bool walk_add(struct walk *walk, size_t commit)
 {
-	if (walk->stop_of[commit])
+	if (walk->point_of[commit])
 		return false;
-	ARRAY_PUSH(walk->stop, walk->nr, walk->alloc)->commit = commit;
-	walk->stop_of[commit] = (uint32_t)walk->nr;
+	ARRAY_PUSH(walk->point, walk->nr, walk->alloc)->commit = commit;
+	walk->point_of[commit] = (uint32_t)walk->nr;
 	return true;
 }
 
@@ -82,19 +82,20 @@ void walk_add_steps(struct walk *walk, uint64_t steps)
 	free(line);
 }
 
-const struct walk_stop *walk_find(const struct walk *walk, size_t commit)
+const struct walk_point *walk_find(const struct walk *walk, size_t commit)
 {
-	if (commit == NO_COMMIT || !walk->stop_of[commit])
+	if (commit == NO_COMMIT || !walk->point_of[commit])
 		return NULL;
-	return &walk->stop[walk->stop_of[commit] - 1];
+	return &walk->point[walk->point_of[commit] - 1];
 }
 
-static void take_value(struct walk *walk, struct walk_stop *stop, double value)
+static void take_value(struct walk *walk, struct walk_point *point,
+		       double value)
 {
-	*ARRAY_PUSH(stop->value, stop->value_nr, stop->value_alloc) = value;
+	*ARRAY_PUSH(point->value, point->value_nr, point->value_alloc) = value;
 	walk->linear |= value <= 0;
-	walk->steady += stop->value_nr == STEADY_RUNS;
-	if (!walk->noisy && value != stop->value[0]) {
+	walk->steady += point->value_nr == STEADY_RUNS;
+	if (!walk->noisy && value != point->value[0]) {
 		walk->noisy = true;
 		walk->finished = 0;
 	}
@@ -103,34 +104,34 @@ static void take_value(struct walk *walk, struct walk_stop *stop, double value)
 void walk_observe(struct walk *walk, size_t commit, enum verdict verdict,
 		  double value)
 {
-	struct walk_stop *stop;
+	struct walk_point *point;
 
 	if (!walk_find(walk, commit))
 		return;
-	stop = &walk->stop[walk->stop_of[commit] - 1];
-	if (!stop->runs++ || stop->verdict == VERDICT_SKIP ||
+	point = &walk->point[walk->point_of[commit] - 1];
+	if (!point->runs++ || point->verdict == VERDICT_SKIP ||
 	    verdict == VERDICT_BAD)
-		stop->verdict = verdict;
+		point->verdict = verdict;
 	if (verdict != VERDICT_SKIP && isfinite(value))
-		take_value(walk, stop, value);
+		take_value(walk, point, value);
 }
 
 bool walk_wants(const struct walk *walk, size_t commit)
 {
-	const struct walk_stop *stop = walk_find(walk, commit);
+	const struct walk_point *point = walk_find(walk, commit);
 
-	if (!stop || !stop->value_nr)
-		return stop && !stop->runs;
+	if (!point || !point->value_nr)
+		return point && !point->runs;
 	if (walk->noisy)
-		return stop->runs < NOISY_RUNS ||
-		       stop->runs < stop->runs_wanted;
-	return walk->steady < STEADY_STOPS && stop->runs < STEADY_RUNS;
+		return point->runs < NOISY_RUNS ||
+		       point->runs < point->runs_wanted;
+	return walk->steady < STEADY_POINTS && point->runs < STEADY_RUNS;
 }
 
 size_t walk_next(struct walk *walk, const struct plan_slot *slots, size_t nr)
 {
 	for (size_t i = walk->finished; i < walk->nr; i++) {
-		size_t commit = walk->stop[i].commit;
+		size_t commit = walk->point[i].commit;
 
 		if (!walk_wants(walk, commit))
 			walk->finished += i == walk->finished;
@@ -140,11 +141,11 @@ size_t walk_next(struct walk *walk, const struct plan_slot *slots, size_t nr)
 	return NO_COMMIT;
 }
 
-double walk_value(const struct walk_stop *stop)
+double walk_value(const struct walk_point *point)
 {
 	struct estimate estimate = { .mean = NAN };
 
-	if (stop->value_nr)
-		stats_estimate(&estimate, stop->value, stop->value_nr);
+	if (point->value_nr)
+		stats_estimate(&estimate, point->value, point->value_nr);
 	return estimate.mean;
 }

@@ -1,4 +1,4 @@
-/* Probing the stops of a walk, and reading the changes off them. */
+/* Probe the commits of a walk, and collect the changes between them. */
 
 #include "base/compat.h"
 #include "base/alloc.h"
@@ -8,8 +8,8 @@
 
 #define PURPOSE_WALK "walk"
 
-static size_t subject(const struct walker *walker,
-		      const struct probe_entry *entry)
+static size_t commit_of(const struct walker *walker,
+			const struct probe_entry *entry)
 {
 	return commit_range_find(&walker->range, &entry->start.commit);
 }
@@ -19,12 +19,12 @@ static void observe(struct walker *walker, const struct probe_entry *entry)
 	const struct probe_result *result = &entry->result;
 
 	if (search_journal_is_evidence(&walker->session->journal, entry))
-		walk_observe(&walker->walk, subject(walker, entry),
+		walk_observe(&walker->walk, commit_of(walker, entry),
 			     result->verdict,
 			     result->has_value ? result->value : NAN);
 }
 
-/* Runs made for refining are left out, so that the same changes come back. */
+/* Leave out the runs of --refine, so a resumed walk finds the same changes. */
 void walker_recall(struct walker *walker)
 {
 	const struct search_journal *journal = &walker->session->journal;
@@ -42,7 +42,7 @@ void walker_adopt(struct walker *walker, size_t commit)
 	if (commit == NO_COMMIT || !walk_add(&walker->walk, commit))
 		return;
 	for (size_t i = 0; i < journal->probe_nr; i++) {
-		if (subject(walker, &journal->probe[i]) == commit)
+		if (commit_of(walker, &journal->probe[i]) == commit)
 			observe(walker, &journal->probe[i]);
 	}
 }
@@ -64,7 +64,7 @@ static int start_probe(struct walker *walker, size_t slot, size_t commit)
 	return ret;
 }
 
-/* A slot stays with its build for as long as that needs runs. */
+/* A slot keeps its commit for as long as that needs runs. */
 static int fill_slots(struct walker *walker)
 {
 	size_t jobs = walker->pool.options.jobs;
@@ -112,7 +112,7 @@ int walker_probe_stops(struct walker *walker)
 	return 0;
 }
 
-/* A search follows a number only if that has no limit, and all else passes. */
+/* A change of value needs a "measure" without a limit, and good commits. */
 bool walker_can_refine(const struct walker *walker,
 		       const struct walk_change *change)
 {
@@ -132,7 +132,7 @@ char *walker_name(const struct walker *walker, const struct walk_change *change)
 	return strbuf_detach(&name);
 }
 
-/* A doubt is kept only for a search to settle. */
+/* A doubtful change is kept only if --refine will check it. */
 static bool is_kept(const struct walker *walker,
 		    const struct walk_change *change)
 {
@@ -148,8 +148,8 @@ static bool is_kept(const struct walker *walker,
 	return false;
 }
 
-static bool is_news(const struct walker *walker,
-		    const struct walk_change *change)
+static bool is_new_change(const struct walker *walker,
+			  const struct walk_change *change)
 {
 	for (size_t i = 0; i < walker->finding_nr; i++) {
 		const struct finding *old = &walker->finding[i];
@@ -163,14 +163,14 @@ static bool is_news(const struct walker *walker,
 	return true;
 }
 
-static void look_at(struct walker *walker, size_t commit, double least)
+static void add_change_at(struct walker *walker, size_t commit, double least)
 {
 	struct finding finding = { .seen_at = commit };
 	struct walk_change *change = &finding.change;
 
 	if (!walk_change_at(&walker->walk, commit, change) ||
 	    (!change->of_verdict && change->size < least) ||
-	    !is_news(walker, change)) {
+	    !is_new_change(walker, change)) {
 		walk_change_release(change);
 		return;
 	}
@@ -183,7 +183,7 @@ static void look_at(struct walker *walker, size_t commit, double least)
 void walker_look(struct walker *walker, double least)
 {
 	for (size_t i = 0; i < walker->walk.nr; i++)
-		look_at(walker, walker->walk.stop[i].commit, least);
+		add_change_at(walker, walker->walk.point[i].commit, least);
 }
 
 static int by_rank(const void *a, const void *b)
@@ -201,12 +201,12 @@ void walker_rank(struct walker *walker)
 
 struct walk_report_row walker_row(const struct walker *walker, size_t commit)
 {
-	const struct walk_stop *stop = walk_find(&walker->walk, commit);
+	const struct walk_point *point = walk_find(&walker->walk, commit);
 	struct walk_report_row row = {
 		.commit = commit_range_oid(&walker->range, commit),
-		.verdict = stop->verdict,
-		.runs = stop->runs,
-		.value = walk_value(stop),
+		.verdict = point->verdict,
+		.runs = point->runs,
+		.value = walk_value(point),
 	};
 
 	row.place = commit_range_place(&walker->range, &row.commit);
@@ -220,7 +220,7 @@ void walker_describe(const struct walker *walker,
 	shown->from = walker_row(walker, change->from);
 	shown->to = walker_row(walker, change->to);
 	shown->commits = change->commits;
-	/* Where a test is flaky, a row's verdict need not be its search's. */
+	/* With a flaky test, a row's verdict may differ from the search's. */
 	shown->from.verdict = shown->to.verdict = change->verdict;
 	if (change->of_verdict)
 		shown->from.verdict = change->verdict == VERDICT_BAD ?
