@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "git/change.h"
 #include "git/rev-list.h"
-#include "report/headline.h"
+#include "report/phrases.h"
 #include "doctor/doctor.h"
 #include "session/recipe-setup.h"
 
