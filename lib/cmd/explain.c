@@ -11,7 +11,7 @@ static const char *const explain_usage[] = {
 static void check_options(struct explain_options *options, const char *by)
 {
 	if (!strcmp(by, "file"))
-		options->grain = GRAIN_FILE;
+		options->split = SPLIT_BY_FILE;
 	else if (strcmp(by, "hunk") != 0)
 		usage_error(explain_usage,
 			    "'--by' takes hunk or file, not '%s'", by);
@@ -31,7 +31,7 @@ int cmd_explain(int argc, const char **argv)
 {
 	struct session session = SESSION_INIT;
 	struct common common = { .usage = explain_usage };
-	struct explain_options explain = { .grain = GRAIN_HUNK };
+	struct explain_options explain = { .split = SPLIT_BY_HUNK };
 	const char *by = "hunk";
 	const struct option options[] = {
 		OPT_STRING(0, "commit", &explain.commit, "<rev>",

@@ -19,7 +19,7 @@ static int explain_culprit(struct session *session,
 			   const struct bisect_options *bisect)
 {
 	const struct explain_options options = {
-		.grain = GRAIN_HUNK,
+		.split = SPLIT_BY_HUNK,
 		.placement = bisect->placement,
 		.search_options = bisect->search_options,
 	};

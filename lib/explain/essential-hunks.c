@@ -178,8 +178,8 @@ static int reduce_hunks(struct hunk_search *hunk_search)
 	struct explain *explain = hunk_search->explain;
 	const struct reduce_loop_options options = {
 		.units = hunk_search->hunks.nr,
-		.unit_name = explain->options->grain == GRAIN_FILE ? "file" :
-								     "hunk",
+		.unit_name = explain->options->split == SPLIT_BY_FILE ? "file" :
+									"hunk",
 		.whole_name = "the commit",
 		.empty_name = "its parent",
 		.search_options = explain->session->journal.search_options,
@@ -212,7 +212,7 @@ int explain_hunks(struct explain *explain)
 	hunk_search.overlay = xcalloc(explain->pool.nr,
 				      sizeof(*hunk_search.overlay));
 	if (!ret && hunks_parse(&hunk_search.hunks, diff.buf, diff.len,
-				explain->options->grain) < 0)
+				explain->options->split) < 0)
 		ret = error("cannot parse the diff of %.*s", OID_SHORT,
 			    culprit->hex);
 	explain->explanation->total = hunk_search.hunks.nr;

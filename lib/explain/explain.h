@@ -6,16 +6,16 @@
 #include "session/placement.h"
 
 /*
- * From a culprit to its cause: the hunks that matter, the commits that they
- * clash with, and the dependencies that they move. Functions return 0, or -1
- * after a message or a signal; see session_fail().
+ * Explain a culprit: find the hunks that matter, the other commits that the
+ * failure needs, and the dependencies that the hunks move. Functions return 0,
+ * or -1 after a message or a signal; see session_fail().
  */
 struct explain_options {
 	/* As typed. What is left out is taken from the last search. */
 	const char *commit;
 	struct strvec good;
 
-	enum hunk_grain grain;
+	enum hunk_split split;
 	struct strvec upstream; /* "<name>=<clone>" */
 	struct placement placement;
 	struct search_options search_options;
@@ -30,9 +30,9 @@ int explain_read_last(const struct session *session,
 		      struct search_journal *last);
 
 /*
- * Start an explanation in the open session, or go on with the one that it has,
- * and leave how it ended in its ledger's `stop`. The recipe is not yet set up,
- * and the session's `source` may be empty.
+ * Start an explanation in the open session, or resume the one that it has, and
+ * put the result in its journal. The recipe is not yet set up, and the
+ * session's `source` may be empty.
  */
 int explain_run(struct session *session, const struct explain_options *options,
 		const struct search_journal *last,

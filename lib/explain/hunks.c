@@ -215,10 +215,10 @@ static void add_file(struct hunks *hunks, struct hunk_file *file)
 }
 
 static int read_file(struct hunks *hunks, struct span *rest,
-		     enum hunk_grain grain)
+		     enum hunk_split split)
 {
 	struct hunk_file file = { .all = *rest,
-				  .whole = grain == GRAIN_FILE,
+				  .whole = split == SPLIT_BY_FILE,
 				  .first_line = hunks->line_nr };
 
 	if (!starts(*rest, FILE_START))
@@ -239,14 +239,14 @@ static int read_file(struct hunks *hunks, struct span *rest,
 }
 
 int hunks_parse(struct hunks *hunks, const char *text, size_t len,
-		enum hunk_grain grain)
+		enum hunk_split split)
 {
 	struct span rest = { text, len };
 
 	if (len && !ends(rest, "\n"))
 		return -1;
 	while (rest.len) {
-		if (read_file(hunks, &rest, grain) < 0)
+		if (read_file(hunks, &rest, split) < 0)
 			return -1;
 	}
 	return 0;

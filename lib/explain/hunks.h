@@ -19,9 +19,9 @@ struct hunks {
 	size_t line_nr, line_alloc;
 };
 
-enum hunk_grain {
-	GRAIN_HUNK,
-	GRAIN_FILE
+enum hunk_split {
+	SPLIT_BY_HUNK,
+	SPLIT_BY_FILE
 };
 
 /*
@@ -29,7 +29,7 @@ enum hunk_grain {
  * a message if the patch is malformed. Call hunks_release() either way.
  */
 int hunks_parse(struct hunks *hunks, const char *text, size_t len,
-		enum hunk_grain grain);
+		enum hunk_split split);
 void hunks_release(struct hunks *hunks);
 
 /*

@@ -15,9 +15,9 @@ struct walk_options {
 };
 
 /*
- * Start a walk, or go on with the open one, and close it. The session has its
- * recipe. Returns 0 with the ledger's `stop` and the zeroed `chart` filled in,
- * or -1 after a message.
+ * Start a walk, or resume the open one, and run it to its end. The session must
+ * have its recipe. Returns 0 with the result in the journal and the zeroed
+ * `report` filled in, or -1 after a message.
  */
 int walk_run(struct session *session, const struct walk_options *options,
 	     struct walk_report *report);

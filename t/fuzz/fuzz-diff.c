@@ -37,7 +37,7 @@ static void check_changes(const struct hunks *all, const bool *chosen,
 	strbuf_release(&written);
 }
 
-static void check_subset(const struct hunks *hunks, enum hunk_grain grain,
+static void check_subset(const struct hunks *hunks, enum hunk_split split,
 			 uint64_t mask)
 {
 	bool *chosen = xcalloc(hunks->nr + 1, sizeof(*chosen));
@@ -49,7 +49,7 @@ static void check_subset(const struct hunks *hunks, enum hunk_grain grain,
 	hunks_complete(hunks, chosen);
 	hunks_write(hunks, chosen, &out);
 	CHECK(mask || !out.len);
-	CHECK(!hunks_parse(&part, out.buf, out.len, grain));
+	CHECK(!hunks_parse(&part, out.buf, out.len, split));
 	check_changes(hunks, chosen, &part, '-');
 	check_changes(hunks, chosen, &part, '+');
 	hunks_release(&part);
@@ -67,14 +67,14 @@ static bool has_far_lines(const struct hunks *hunks)
 	return false;
 }
 
-static void check_hunks(const char *text, size_t len, enum hunk_grain grain)
+static void check_hunks(const char *text, size_t len, enum hunk_split split)
 {
 	struct hunks hunks = { 0 };
 
-	if (!hunks_parse(&hunks, text, len, grain) && !has_far_lines(&hunks)) {
-		check_subset(&hunks, grain, 0);
-		check_subset(&hunks, grain, UINT64_MAX);
-		check_subset(&hunks, grain, hash_quick(text, len));
+	if (!hunks_parse(&hunks, text, len, split) && !has_far_lines(&hunks)) {
+		check_subset(&hunks, split, 0);
+		check_subset(&hunks, split, UINT64_MAX);
+		check_subset(&hunks, split, hash_quick(text, len));
 	}
 	hunks_release(&hunks);
 }
@@ -140,8 +140,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct strbuf good = STRBUF_INIT, bad = STRBUF_INIT;
 	const char *text = (const char *)data;
 
-	check_hunks(text, size, GRAIN_HUNK);
-	check_hunks(text, size, GRAIN_FILE);
+	check_hunks(text, size, SPLIT_BY_HUNK);
+	check_hunks(text, size, SPLIT_BY_FILE);
 	check_repair(text, size);
 
 	strbuf_add(&good, text, size / 2);

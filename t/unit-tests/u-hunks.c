@@ -23,8 +23,8 @@ static void check(unsigned mask, const char *expected)
 	struct hunks hunks = { 0 };
 	bool chosen[4];
 
-	assert_int_equal(hunks_parse(&hunks, patch, strlen(patch), GRAIN_HUNK),
-			 0);
+	assert_int_equal(
+		hunks_parse(&hunks, patch, strlen(patch), SPLIT_BY_HUNK), 0);
 	assert_int_equal(hunks.nr, ARRAY_SIZE(chosen));
 	for (size_t i = 0; i < ARRAY_SIZE(chosen); i++)
 		chosen[i] = mask >> i & 1;
@@ -56,7 +56,8 @@ static void check_round_trip(const struct hunks *hunks)
 		chosen[i] = true;
 	hunks_complete(hunks, chosen);
 	hunks_write(hunks, chosen, &out);
-	assert_int_equal(hunks_parse(&again, out.buf, out.len, GRAIN_HUNK), 0);
+	assert_int_equal(hunks_parse(&again, out.buf, out.len, SPLIT_BY_HUNK),
+			 0);
 	assert_int_equal(again.nr, hunks->nr);
 	hunks_release(&again);
 	strbuf_release(&out);
@@ -73,7 +74,7 @@ static void damage_is_refused_or_harmless(void **state UNUSED)
 			struct hunks hunks = { 0 };
 
 			text[at] = *ch;
-			if (hunks_parse(&hunks, text, len, GRAIN_HUNK) < 0)
+			if (hunks_parse(&hunks, text, len, SPLIT_BY_HUNK) < 0)
 				refused++;
 			else
 				check_round_trip(&hunks);
@@ -90,7 +91,7 @@ static void hunks_that_overlap_are_refused(void **state UNUSED)
 				   "@@ -1 +0,0 @@\n-x\n@@ -1 +0,0 @@\n-x\n";
 	struct hunks hunks = { 0 };
 
-	assert_int_equal(hunks_parse(&hunks, text, strlen(text), GRAIN_HUNK),
+	assert_int_equal(hunks_parse(&hunks, text, strlen(text), SPLIT_BY_HUNK),
 			 -1);
 	hunks_release(&hunks);
 }
