@@ -3,6 +3,7 @@
 #include "base/event.h"
 #include "base/message.h"
 #include "doctor/doctor.h"
+#include "plan/plan.h"
 #include "session/single-probe.h"
 #include "session/recipe-setup.h"
 
@@ -70,7 +71,7 @@ static void tally(struct trial *trial, const struct search_journal *journal)
 	trial->seconds = take_spread(&seconds);
 	good = trial->verdicts[VERDICT_GOOD];
 	bad = trial->verdicts[VERDICT_BAD];
-	trial->flaky = good && bad;
+	trial->flaky = runs_are_flaky(good, bad);
 	if (good || bad)
 		trial->rate = forecast_rate(bad, good + bad);
 }

@@ -5,8 +5,8 @@
 #define NONE UINT32_MAX
 
 /*
- * The bases make a forest. A tour through it keeps the ancestors of the commit
- * at hand marked, so that what a merge brings in is what is not marked yet.
+ * The links to the bases form a forest. We walk it and keep the current
+ * commit's ancestors marked, so a merge brings in exactly the unmarked ones.
  */
 struct tour {
 	const struct graph *graph;

@@ -6,9 +6,9 @@
 /*
  * Exact sums over each commit's ancestors, in about linear time.
  *
- * A commit's ancestors are those of one parent, its base, and for a merge what
- * the other parents bring in besides. With the deepest parent as the base that
- * remainder is small, a topic branch as a rule, and is worked out only once.
+ * A commit's ancestors are those of one parent, called its base, plus what the
+ * other parents of a merge bring in. The base is the deepest parent, so that
+ * the remainder is small (usually a topic branch). It is computed once.
  */
 struct ancestor_counts {
 	uint32_t *base; /* of each commit; UINT32_MAX for a root */

@@ -1,4 +1,4 @@
-/* From the runs that a plan needs to the slots in which they are made. */
+/* plan_next(): pick the next run, and the slot to make it in. */
 
 #include "base/compat.h"
 #include "base/message.h"
@@ -61,7 +61,7 @@ static size_t slot_holding(const struct plan *plan,
 	return NO_SLOT;
 }
 
-/* What would be lost by building `commit` over what the slot holds. */
+/* Rank what we lose if `commit` replaces the build in the slot; 0 is least. */
 static int slot_worth(const struct plan *plan, const struct plan_slot *slot,
 		      size_t commit)
 {
@@ -108,7 +108,7 @@ static void make_move(const struct plan *plan, const struct slot_usage *slots,
 		move->slot = slot_to_reuse(plan, slots, need);
 }
 
-/* The most urgent need, but first of all one that takes no build. */
+/* Return a need that takes no build if there is one, else the most urgent. */
 static const struct need *next_need(const struct plan *plan,
 				    const struct slot_usage *slots)
 {
@@ -164,6 +164,6 @@ void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	if (usage.spare && find_move(plan, &usage, move))
 		return;
 	if (!usage.busy)
-		BUG("the search has neither a move nor an ending");
+		BUG("the search has neither a move nor a result");
 	move->kind = MOVE_WAIT;
 }

@@ -2,22 +2,22 @@
 #include "base/alloc.h"
 #include "plan/classify-measurement.h"
 
-#define MAX_VOTES 400
+#define MAX_RUNS 400
 
-/* A commit is misjudged about once in e to this power. */
+/* The chance of misjudging a commit is about exp(-LOG_ODDS). */
 #define LOG_ODDS 7
 
-/* However small the noise, this share of the runs is taken to be wild. */
-#define WILD 0.05
+/* Assume that this share of the runs are outliers, however small the noise. */
+#define OUTLIER_SHARE 0.05
 
-static int lead_for(double change, double deviation)
+static int margin_for(double change, double deviation)
 {
 	double stray = 0, wrong;
 
 	if (deviation > 0)
 		stray = erfc(fabs(change) / 2 / deviation / sqrt(2)) / 2;
-	wrong = WILD + (1 - 2 * WILD) * stray;
-	return (int)fmin(ceil(LOG_ODDS / log((1 - wrong) / wrong)), MAX_VOTES);
+	wrong = OUTLIER_SHARE + (1 - 2 * OUTLIER_SHARE) * stray;
+	return (int)fmin(ceil(LOG_ODDS / log((1 - wrong) / wrong)), MAX_RUNS);
 }
 
 void classifier_begin(struct classifier *classifier,
@@ -36,17 +36,17 @@ void classifier_begin(struct classifier *classifier,
 	}
 	classifier->paired = paired && !ends->exact;
 	classifier->has_reference = false;
-	classifier->ballot_nr = 0;
-	classifier->lead = 1;
+	classifier->classified_nr = 0;
+	classifier->margin = 1;
 	if (!ends->exact)
-		classifier->lead = lead_for(classifier->change,
-					    paired ? deviation :
-						     deviation / sqrt(2));
+		classifier->margin = margin_for(classifier->change,
+						paired ? deviation :
+							 deviation / sqrt(2));
 }
 
 void classifier_release(struct classifier *classifier)
 {
-	free(classifier->ballot);
+	free(classifier->classified);
 }
 
 bool classifier_wants_reference(const struct classifier *classifier)
@@ -54,28 +54,31 @@ bool classifier_wants_reference(const struct classifier *classifier)
 	return classifier->paired && !classifier->has_reference;
 }
 
-void classifier_refer(struct classifier *classifier, struct reading reading)
+void classifier_set_reference(struct classifier *classifier,
+			      struct reading reading)
 {
 	classifier->reference = scale_level(&classifier->scale, &reading);
 	classifier->has_reference = true;
 }
 
-static size_t find_ballot(const struct classifier *classifier, size_t commit)
+static size_t find_classification(const struct classifier *classifier,
+				  size_t commit)
 {
 	size_t i = 0;
 
-	while (i < classifier->ballot_nr &&
-	       classifier->ballot[i].commit != commit)
+	while (i < classifier->classified_nr &&
+	       classifier->classified[i].commit != commit)
 		i++;
 	return i;
 }
 
-const struct ballot *classifier_ballot(const struct classifier *classifier,
-				       size_t commit)
+const struct classification *classifier_find(
+	const struct classifier *classifier, size_t commit)
 {
-	size_t i = find_ballot(classifier, commit);
+	size_t i = find_classification(classifier, commit);
 
-	return i < classifier->ballot_nr ? &classifier->ballot[i] : NULL;
+	return i < classifier->classified_nr ? &classifier->classified[i] :
+					       NULL;
 }
 
 static bool looks_bad(const struct classifier *classifier,
@@ -91,26 +94,26 @@ static bool looks_bad(const struct classifier *classifier,
 	       0.5;
 }
 
-void classifier_vote(struct classifier *classifier, size_t commit,
-		     struct reading reading)
+void classifier_add(struct classifier *classifier, size_t commit,
+		    struct reading reading)
 {
-	size_t i = find_ballot(classifier, commit);
-	struct ballot *ballot;
+	size_t i = find_classification(classifier, commit);
+	struct classification *classified;
 
 	if (classifier_wants_reference(classifier))
 		return;
-	if (i == classifier->ballot_nr)
-		ARRAY_PUSH(classifier->ballot, classifier->ballot_nr,
-			   classifier->ballot_alloc)
+	if (i == classifier->classified_nr)
+		ARRAY_PUSH(classifier->classified, classifier->classified_nr,
+			   classifier->classified_alloc)
 			->commit = commit;
-	ballot = &classifier->ballot[i];
-	if (ballot->status)
+	classified = &classifier->classified[i];
+	if (classified->status)
 		return;
-	ballot->balance += looks_bad(classifier, &reading) ? 1 : -1;
-	ballot->last = reading;
+	classified->balance += looks_bad(classifier, &reading) ? 1 : -1;
+	classified->last = reading;
 	classifier->has_reference = false;
-	if (++ballot->votes >= MAX_VOTES ||
-	    abs(ballot->balance) >= classifier->lead)
-		ballot->status = ballot->balance > 0 ? COMMIT_IS_BAD :
-						       COMMIT_IS_GOOD;
+	if (++classified->runs >= MAX_RUNS ||
+	    abs(classified->balance) >= classifier->margin)
+		classified->status = classified->balance > 0 ? COMMIT_IS_BAD :
+							       COMMIT_IS_GOOD;
 }

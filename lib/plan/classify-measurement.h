@@ -5,46 +5,50 @@
 #include "plan/range.h"
 
 /*
- * Tells which end of the range a commit's measurements resemble. Each of them
- * votes for the nearer end, until one leads by more than noise can explain.
+ * Classifies a commit as good or bad by its measurements. Each run counts for
+ * the end that it is nearer to, until one end is ahead by more than noise can
+ * explain.
  */
 struct classifier {
 	struct scale scale;
 	double good; /* the good end's level */
 	double change; /* from that to the bad end's */
 	double deviation; /* of the difference within a pair of runs */
-	int lead; /* of votes, that decides */
+	int margin; /* how many runs one end must be ahead by */
 
-	/* Each measurement is held against one of the good end beside it. */
+	/* Compare each run with a run of the good end just before it. */
 	bool paired;
 	bool has_reference;
 	double reference;
 
-	struct ballot {
+	struct classification {
 		size_t commit;
-		int balance; /* positive is bad */
-		size_t votes;
+		int balance; /* runs near the bad end, less those near the good
+			      */
+		size_t runs;
 		struct reading last;
 		enum commit_status status;
-	} * ballot;
-	size_t ballot_nr, ballot_alloc;
+	} * classified;
+	size_t classified_nr, classified_alloc;
 };
 
-/* Forget all votes, if any, and calibrate by ends that differ. */
+/*
+ * Forget all runs, and calibrate from a comparison in which the ends differed.
+ */
 void classifier_begin(struct classifier *classifier,
 		      const struct comparison *ends, bool paired);
 void classifier_release(struct classifier *classifier);
 
-/* Whether the next run has to be one of the good end, for classifier_refer().
- */
+/* Whether the next run must be of the good end, to serve as the reference. */
 bool classifier_wants_reference(const struct classifier *classifier);
-void classifier_refer(struct classifier *classifier, struct reading reading);
+void classifier_set_reference(struct classifier *classifier,
+			      struct reading reading);
 
-void classifier_vote(struct classifier *classifier, size_t commit,
-		     struct reading reading);
+void classifier_add(struct classifier *classifier, size_t commit,
+		    struct reading reading);
 
-/* NULL if `commit` has no vote yet. */
-const struct ballot *classifier_ballot(const struct classifier *classifier,
-				       size_t commit);
+/* Returns NULL if `commit` has no run yet. */
+const struct classification *classifier_find(
+	const struct classifier *classifier, size_t commit);
 
 #endif /* PLAN_CLASSIFY_MEASUREMENT_H */

@@ -1,12 +1,12 @@
-/* The user's word for the ends of the range is checked, as late as is safe. */
+/* Check that the ends are good and bad as the user said, as late as is safe. */
 
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
-/* So many verdicts of one kind, and none of the other, put an end in doubt. */
+/* After this many verdicts that are all the same, probe the opposite end. */
 #define ONE_SIDED 4
 
-/* Any commit outside is an end, if there is no other to go on from. */
+/* A commit outside the range is a good end, unless it has an older bug. */
 static bool is_good_end(const struct plan *plan, size_t commit)
 {
 	return plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
@@ -37,7 +37,7 @@ enum rule_action rule_ends_agree(struct plan *plan)
 
 		if (!ends_disagree(plan, end, plan_commit_status(plan, end)))
 			continue;
-		if (surprise_is_confirmed(plan, end))
+		if (unexpected_verdict_is_confirmed(plan, end))
 			return ends_give_up(plan, end);
 		plan_notify(plan, NOTICE_END_DISAGREES, end);
 		plan_need(plan, end,

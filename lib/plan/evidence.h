@@ -7,7 +7,7 @@ struct score {
 	size_t good, bad;
 };
 
-/* What the runs that still count have said of one commit. */
+/* The totals of one commit's runs, without those that have been dropped. */
 struct tally {
 	size_t commit;
 	struct score today; /* by today's recipe */
@@ -37,13 +37,15 @@ struct evidence {
 	size_t tally_nr, tally_alloc;
 	uint32_t *place; /* for each commit: its tally's number plus one */
 
-	/* Runs that have been found wanting, and count no longer. */
+	/*
+	 * Which runs have been dropped: see evidence_drop_old() and _stale().
+	 */
 	bool without_old, only_fresh;
 
 	struct mean build, fetch, run; /* seconds */
 };
 
-/* What a probe is expected to take, in seconds; none of them is 0. */
+/* The expected seconds for each part of a probe; none is 0. */
 struct costs {
 	double build, fetch, run;
 };
@@ -60,7 +62,10 @@ void evidence_drop_stale(struct evidence *evidence);
 bool evidence_counts(const struct evidence *evidence,
 		     const struct observation *seen);
 
-/* Never NULL, and all zeroes if it never ran. Valid until the next change. */
+/*
+ * Return the commit's tally, which is all zeroes if it never ran. The pointer
+ * is valid until the evidence changes.
+ */
 const struct tally *evidence_of(const struct evidence *evidence, size_t commit);
 
 void evidence_costs(const struct evidence *evidence, struct costs *costs);
@@ -73,8 +78,8 @@ static inline size_t score_runs(const struct score *score)
 }
 
 /*
- * Whether the recipe cannot judge the commit. One that also had verdicts gets a
- * few more tries, but not endless ones.
+ * Whether the commit counts as skipped. If some of its runs gave good or bad,
+ * that takes more than twice as many skips.
  */
 bool tally_is_skipped(const struct tally *tally);
 

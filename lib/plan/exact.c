@@ -1,4 +1,7 @@
-/* The search that takes each verdict at its word, and checks the answer. */
+/*
+ * The rules of the default search, which trusts each verdict until another
+ * contradicts it, and confirms the culprit at the end.
+ */
 
 #include "base/compat.h"
 #include "plan/plan-internal.h"
@@ -33,9 +36,115 @@ static enum rule_action rule_take_verdicts(struct plan *plan)
 	return RULE_NEXT;
 }
 
+static bool is_old(const struct tally *tally)
+{
+	return score_runs(&tally->old) && !score_runs(&tally->today);
+}
+
+static bool has_old_statuses(const struct plan *plan)
+{
+	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
+		const struct tally *tally = &plan->evidence.tally[i];
+
+		if (is_old(tally) && !tally_is_skipped(tally))
+			return true;
+	}
+	return false;
+}
+
+static bool contradicts_old(const struct plan *plan, const struct tally *tally)
+{
+	size_t commit = tally->commit;
+
+	if (range_has(&plan->range, commit, RANGE_OLDER_BUG) &&
+	    !plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
+	    has_old_statuses(plan))
+		return true;
+	if (is_old(tally) &&
+	    ends_disagree(plan, commit, plan_commit_status(plan, commit)))
+		return true;
+	return (tally->old.good && (tally->old.bad || tally->today.bad)) ||
+	       (tally->old.bad && tally->today.good);
+}
+
+static enum rule_action rule_old_verdicts(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
+		const struct tally *tally = &plan->evidence.tally[i];
+
+		if (!contradicts_old(plan, tally))
+			continue;
+		plan_notify(plan, NOTICE_OLD_VERDICTS, tally->commit);
+		evidence_drop_old(&plan->evidence);
+		plan->first_other = NO_COMMIT;
+		return RULE_AGAIN;
+	}
+	return RULE_NEXT;
+}
+
+/* Whether fresh builds say one thing, and reused ones only the opposite. */
+static bool looks_stale(const struct tally *tally)
+{
+	return (tally->fresh.good == tally->today.good && !tally->fresh.bad) ||
+	       (tally->fresh.bad == tally->today.bad && !tally->fresh.good);
+}
+
+static enum rule_action go_flaky(struct plan *plan, size_t commit)
+{
+	if (plan->options.flaky == FLAKY_NEVER)
+		return plan_end(plan, PLAN_CONTRADICTION, commit);
+	plan_notify(plan, NOTICE_FLAKY, commit);
+	return plan_use(plan, &flaky_method);
+}
+
+static enum rule_action rule_mixed_verdicts(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
+		const struct tally *tally = &plan->evidence.tally[i];
+
+		if (!runs_are_flaky(tally->today.good, tally->today.bad) ||
+		    plan_commit_status(plan, tally->commit) == COMMIT_IS_SKIP)
+			continue;
+		if (!looks_stale(tally))
+			return go_flaky(plan, tally->commit);
+		if (!unexpected_verdict_is_confirmed(plan, tally->commit)) {
+			plan_need(plan, tally->commit, PURPOSE_CONFIRM, true);
+			return RULE_STOP;
+		}
+		plan_drop_stale_runs(plan, tally->commit);
+		return RULE_AGAIN;
+	}
+	return RULE_NEXT;
+}
+
 /*
- * No commit on the user's paths is left to probe, so the bad one is the likely
- * culprit. Its real parents will tell, without a search of all the others.
+ * Confirm an older bug before acting on it, because it takes whole branches out
+ * of the search. After a stray failure, we could otherwise blame the merge of a
+ * branch instead of a commit on it.
+ */
+static enum rule_action rule_older_bug(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
+		size_t commit = plan->evidence.tally[i].commit;
+
+		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG))
+			continue;
+		if (!verdict_is_confirmed(plan, commit)) {
+			plan_need(plan, commit, PURPOSE_CONFIRM,
+				  plan->options.confirm);
+			return RULE_STOP;
+		}
+		if (failure_is_in_doubt(plan, commit))
+			return failure_compare(plan, commit);
+		plan_notify(plan, NOTICE_OLDER_BUG, commit);
+	}
+	return RULE_NEXT;
+}
+
+/*
+ * No commit that touches the user's paths is left to probe, so the bad one is
+ * the likely culprit. Probe its real parents, which may save a search of all
+ * the other commits.
  */
 static bool probe_real_parents(struct plan *plan)
 {
@@ -87,13 +196,16 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 	need->commit = choose_next_commit(&plan->range, &plan->ancestors, slots,
 					  &costs);
 
-	/* The last probe is of the culprit or its parent: build it once. */
+	/*
+	 * The last probe is of the culprit or its parent, whose confirmation
+	 * needs a fresh build anyway.
+	 */
 	need->fresh = plan->options.confirm && plan->range.left == 2;
 	return need->commit != NO_COMMIT;
 }
 
 static rule_fn *const rules[] = {
-	rule_take_verdicts, rule_old_verdicts, rule_wavering,
+	rule_take_verdicts, rule_old_verdicts, rule_mixed_verdicts,
 	rule_ends_agree,    rule_probe_ends,   rule_older_bug,
 	rule_search,	    rule_same_failure, rule_confirm,
 };

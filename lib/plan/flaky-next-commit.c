@@ -1,9 +1,9 @@
-/* The next run of a flaky search: the most news for the time that it takes. */
+/* Choose the next run of a flaky search: the most information per second. */
 
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "plan/flaky.h"
-#include "plan/information-gain.h"
+#include "plan/stats.h"
 
 /* A commit stays worth running for about 1 / (STAY * its gain) runs. */
 #define STAY 4.5
@@ -12,16 +12,106 @@
 #define LIKELY 0.015
 
 /*
- * Beside a suspect this likely we stay so much longer, since any doubt that is
- * left there would cost a build to come back for.
+ * At a suspect this likely, or its parent, we stay this many times longer
+ * before we build another commit, because coming back would cost a build.
  */
-#define FAVOURITE 0.3
-#define LINGER 4
+#define VERY_LIKELY 0.3
+#define STAY_LONGER 4
 
 /* Commits whose chances of failing differ by less than this share are alike. */
 #define ALIKE 0.002
 
-struct bid {
+/* A row less likely than this is ignored. */
+#define NEGLIGIBLE 1e-12
+
+/*
+ * The gain of a run is the information that it is expected to give about the
+ * culprit: the entropy of its verdict now (from `failure`), less the entropy
+ * that would remain if we knew the culprit (`noise`).
+ */
+struct gains {
+	/* The values for a commit with no suspect among its ancestors. */
+	double failure, noise;
+
+	/* For each commit, what its ancestors add to those values. */
+	double *more_failure, *more_noise;
+};
+
+struct addition {
+	double failure, noise;
+};
+
+/* Add a row to `gains`, and return what it adds per unit of its prior. */
+static struct addition add_row(struct gains *gains,
+			       const struct posterior_row *row)
+{
+	double good_noise = stats_entropy(row->good_rate);
+	double weight = row->probability / row->prior;
+
+	gains->failure += row->probability * row->good_rate;
+	gains->noise += row->probability * good_noise;
+	return (struct addition){
+		weight * (row->bad_rate - row->good_rate),
+		weight * (stats_entropy(row->bad_rate) - good_noise),
+	};
+}
+
+static void gains_init(struct gains *gains, const struct posterior *posterior,
+		       const struct ancestor_counts *ancestors)
+{
+	struct addition *by_row = xcalloc(posterior->row_nr, sizeof(*by_row));
+	double overall = posterior_overall_rate(posterior);
+	size_t nr = posterior->graph->nr;
+
+	gains->failure = posterior->no_change * overall;
+	gains->noise = posterior->no_change * stats_entropy(overall);
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		if (posterior->row[i].probability > NEGLIGIBLE)
+			by_row[i] = add_row(gains, &posterior->row[i]);
+	}
+	gains->more_failure = xrealloc_array(NULL, nr, 2 * sizeof(double));
+	gains->more_noise = gains->more_failure + nr;
+	for (size_t c = 0; c < nr; c++) {
+		const struct addition *own = &by_row[posterior->row_of[c]];
+		double prior = posterior_prior(posterior, c);
+
+		gains->more_failure[c] = own->failure * prior;
+		gains->more_noise[c] = own->noise * prior;
+	}
+	ancestor_counts_sum(ancestors, gains->more_failure, 0, nr);
+	ancestor_counts_sum(ancestors, gains->more_noise, 0, nr);
+	free(by_row);
+}
+
+static void gains_release(struct gains *gains)
+{
+	free(gains->more_failure);
+}
+
+/* In bits. */
+static double gain_of(const struct gains *gains, size_t commit)
+{
+	return stats_entropy(gains->failure + gains->more_failure[commit]) -
+	       gains->noise - gains->more_noise[commit];
+}
+
+/*
+ * Estimate the share of the gain of `commit` that is left after a run on
+ * `other`. The two overlap more if they divide the suspects alike, and if
+ * `other` has a high gain.
+ */
+static double gain_left_by(const struct gains *gains, size_t commit,
+			   size_t other)
+{
+	const double *more = gains->more_failure;
+	double distance = fabs(more[commit] - more[other]);
+
+	if (2 * distance >= more[BAD_END])
+		return 1;
+	return 1 - gain_of(gains, other) * (1 - 2 * distance / more[BAD_END]);
+}
+
+struct choice {
 	size_t commit;
 	double gain;
 };
@@ -33,8 +123,8 @@ struct chooser {
 	struct gains gains;
 	bool *has_skip; /* for each row */
 
-	/* The best commit that a slot holds, that is cheap, and of the rest. */
-	struct bid held, cheap, dear;
+	/* The best commit among those in a slot, prebuilt, and yet to build. */
+	struct choice held, cheap, built;
 };
 
 static bool can_run(const struct chooser *chooser, size_t commit)
@@ -43,7 +133,7 @@ static bool can_run(const struct chooser *chooser, size_t commit)
 	       flaky_is_modelled(chooser->plan, commit);
 }
 
-static void offer(const struct chooser *chooser, struct bid *best,
+static void offer(const struct chooser *chooser, struct choice *best,
 		  size_t commit)
 {
 	const struct slot_usage *slots = chooser->slots;
@@ -55,14 +145,14 @@ static void offer(const struct chooser *chooser, struct bid *best,
 					     slots->slot[i].commit);
 	}
 	if (gain > best->gain)
-		*best = (struct bid){ commit, gain };
+		*best = (struct choice){ commit, gain };
 }
 
 static void offer_build(struct chooser *chooser, size_t commit)
 {
 	bool cheap = plan_flagged(chooser->plan, commit, COMMIT_PREBUILT);
 
-	offer(chooser, cheap ? &chooser->cheap : &chooser->dear, commit);
+	offer(chooser, cheap ? &chooser->cheap : &chooser->built, commit);
 }
 
 static void offer_slots(struct chooser *chooser)
@@ -99,7 +189,7 @@ static size_t find_skips(struct chooser *chooser)
 	return likeliest;
 }
 
-/* Near a skip the commit with the most to tell is likely to be another. */
+/* A commit near a skip is probably skipped too: choose as exact.c would. */
 static size_t pick_around_skips(struct plan *plan,
 				const struct slot_usage *slots, size_t row)
 {
@@ -145,19 +235,19 @@ static bool borders_suspect(const struct posterior *posterior, size_t commit,
 {
 	const uint32_t *p;
 
-	if (posterior_in(posterior, commit) >= likely)
+	if (posterior_of(posterior, commit) >= likely)
 		return true;
 	for (size_t child = 0; child < commit; child++) {
 		for_each_parent (p, posterior->graph, child) {
 			if (*p == commit &&
-			    posterior_in(posterior, child) >= likely)
+			    posterior_of(posterior, child) >= likely)
 				return true;
 		}
 	}
 	return false;
 }
 
-/* The gain for each run's time, once the move is paid for. */
+/* The gain per run, discounted by the time that it takes to switch commits. */
 static double worth(double gain, double move_seconds, const struct costs *costs)
 {
 	if (gain <= 0)
@@ -168,38 +258,38 @@ static double worth(double gain, double move_seconds, const struct costs *costs)
 static size_t best_commit(struct chooser *chooser)
 {
 	struct costs costs;
-	double cheap, dear;
+	double cheap, built;
 
 	evidence_costs(&chooser->plan->evidence, &costs);
 	offer_slots(chooser);
 	offer_builds(chooser);
 	if (chooser->held.commit != NO_COMMIT &&
 	    borders_suspect(chooser->posterior, chooser->held.commit,
-			    FAVOURITE))
-		costs.build *= LINGER;
+			    VERY_LIKELY))
+		costs.build *= STAY_LONGER;
 	cheap = worth(chooser->cheap.gain, costs.fetch, &costs);
-	dear = worth(chooser->dear.gain, costs.build, &costs);
-	if (chooser->held.gain >= fmax(cheap, dear))
+	built = worth(chooser->built.gain, costs.build, &costs);
+	if (chooser->held.gain >= fmax(cheap, built))
 		return chooser->held.commit;
-	return cheap >= dear ? chooser->cheap.commit : chooser->dear.commit;
+	return cheap >= built ? chooser->cheap.commit : chooser->built.commit;
 }
 
 bool flaky_choose(struct plan *plan, const struct slot_usage *slots,
 		  struct need *need)
 {
-	const struct bid none = { NO_COMMIT, -HUGE_VAL };
+	const struct choice none = { NO_COMMIT, -HUGE_VAL };
 	const struct posterior *posterior = &plan->flaky->posterior;
 	struct chooser chooser = { .plan = plan,
 				   .posterior = posterior,
 				   .slots = slots,
 				   .held = none,
 				   .cheap = none,
-				   .dear = none };
+				   .built = none };
 
 	*need = (struct need){ .purpose = PURPOSE_SEARCH };
 	if (plan->flaky->finding_edges) {
 		need->commit = pick_around_skips(plan, slots,
-						 posterior->leader);
+						 posterior->likeliest_row);
 		return need->commit != NO_COMMIT;
 	}
 	gains_init(&chooser.gains, posterior, &plan->ancestors);

@@ -1,108 +1,32 @@
-/* The search for a test whose verdict is a matter of chance. */
+/* The rules of a flaky search, where one commit can both pass and fail. */
 
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "plan/flaky.h"
 #include "plan/stats.h"
 
-/* The bad end gets so many runs to show its failure, before others get any. */
+/* The bad end runs first, until it fails or has passed this many times. */
 #define BAD_END_RUNS 30
 
-/* A proof goes on down to this probability, as breaking it off costs builds. */
+/* Confirmation goes on above this probability, since a break costs builds. */
 #define STILL_LIKELY 0.9
 
-/* Fresh and reused builds surely differ, at this many bits of evidence. */
+/* With this many bits of evidence, fresh and reused builds surely differ. */
 #define STALE_BITS 14
 
-bool flaky_counts(const struct plan *plan, const struct observation *seen)
-{
-	if (seen->old_recipe || !evidence_counts(&plan->evidence, seen))
-		return false;
-	if (seen->verdict != VERDICT_BAD)
-		return seen->verdict == VERDICT_GOOD;
-	return plan->first_other == NO_COMMIT ||
-	       tally_has_signature(plan_tally(plan, BAD_END), seen->signature);
-}
+/*
+ * The odds that a commit's own runs must reach to confirm the model. A commit
+ * outside the range needs higher ones, because the model does not cover it.
+ */
+#define ODDS_TO_AGREE 20.0
+#define ODDS_ALONE 1000.0
 
-bool flaky_is_skipped(const struct plan *plan, size_t commit)
-{
-	const struct tally *tally = plan_tally(plan, commit);
-
-	return plan_is_skipped(plan, commit) ||
-	       (!tally->today.good && failure_is_other(plan, commit));
-}
-
-static bool has_older_bug(const struct plan *plan, size_t commit)
-{
-	return plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
-	       plan_commit_status(plan, commit) == COMMIT_IS_BAD;
-}
-
-static enum commit_status assumed_status(const struct plan *plan, size_t commit,
-					 bool has_bug)
-{
-	if (has_older_bug(plan, commit))
-		return COMMIT_IS_BAD;
-	if (flaky_is_skipped(plan, commit))
-		return COMMIT_IS_SKIP;
-	if (!score_runs(&plan_tally(plan, commit)->today))
-		return COMMIT_IS_UNKNOWN;
-	return has_bug ? COMMIT_IS_BAD : COMMIT_IS_GOOD;
-}
-
-void flaky_assume(struct plan *plan, size_t row)
-{
-	const struct evidence *evidence = &plan->evidence;
-	unsigned char *has_bug = xcalloc(plan->graph->nr, 1);
-	struct range *range = &plan->range;
-	size_t misses = 0;
-
-	has_bug[plan->flaky->posterior.row[row].commit] = 1;
-	graph_spread_up(plan->graph, has_bug, 1);
-	for (size_t i = 0; i < evidence->tally_nr; i++) {
-		size_t c = evidence->tally[i].commit;
-
-		range_set(range, c, assumed_status(plan, c, has_bug[c]));
-	}
-	free(has_bug);
-	range_update(range);
-
-	/* The leader comes and goes, so the order of skips means nothing. */
-	for (size_t i = 0; i < evidence->tally_nr; i++)
-		misses += range_has(range, evidence->tally[i].commit,
-				    RANGE_CANDIDATE) &&
-			  range_is_between_skips(range,
-						 evidence->tally[i].commit);
-	range_set_misses(range, misses);
-}
-
-static void begin_posterior(struct plan *plan)
-{
-	struct flaky *flaky = plan->flaky;
-
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		size_t commit = plan->evidence.tally[i].commit;
-
-		if (!has_older_bug(plan, commit))
-			range_set(&plan->range, commit, COMMIT_IS_UNKNOWN);
-	}
-	range_update(&plan->range);
-	posterior_init(&flaky->posterior, &plan->range);
-	flaky->taken = 0;
-	flaky->on_trial = NO_COMMIT;
-	flaky->signatures = plan_tally(plan, BAD_END)->signature_nr;
-}
-
-enum rule_action flaky_start_over(struct plan *plan)
-{
-	posterior_release(&plan->flaky->posterior);
-	begin_posterior(plan);
-	return RULE_AGAIN;
-}
+/* Rates are kept this far from 0 and 1, so that no one run decides. */
+#define LEAST_RATE 0.002
 
 static void flaky_begin(struct plan *plan)
 {
-	/* Of all that exact verdicts have settled, only an older bug stays. */
+	/* Discard what the exact search concluded, except an older bug. */
 	for (size_t i = 0; i < plan->outside_nr; i++) {
 		size_t commit = plan->outside[i];
 
@@ -114,20 +38,13 @@ static void flaky_begin(struct plan *plan)
 	evidence_drop_old(&plan->evidence);
 	plan->first_other = NO_COMMIT;
 	plan->flaky = xcalloc(1, sizeof(*plan->flaky));
-	begin_posterior(plan);
+	flaky_init_posterior(plan);
 }
 
 static void flaky_finish(struct plan *plan)
 {
 	posterior_release(&plan->flaky->posterior);
 	free(plan->flaky);
-}
-
-/* An old fork point may have an older bug, for which the model has no room. */
-bool flaky_is_modelled(const struct plan *plan, size_t commit)
-{
-	return plan->flaky->posterior.row_of[commit] ||
-	       plan_flagged(plan, commit, COMMIT_ANCHOR);
 }
 
 static enum rule_action rule_weigh_runs(struct plan *plan)
@@ -150,23 +67,25 @@ static enum rule_action rule_weigh_runs(struct plan *plan)
 	return RULE_NEXT;
 }
 
-static double bits_to_tell(size_t good, size_t bad)
+static double total_entropy(size_t good, size_t bad)
 {
 	double runs = (double)(good + bad);
 
 	return runs > 0 ? runs * stats_entropy((double)bad / runs) : 0;
 }
 
-/* How much shorter a commit's story is, if each kind of build has its rate. */
+/*
+ * The evidence, in bits, that fresh and reused builds fail at different rates.
+ */
 static double stale_bits(const struct tally *tally)
 {
 	const struct score *all = &tally->today, *fresh = &tally->fresh;
 
 	if (!score_runs(fresh) || score_runs(fresh) == score_runs(all))
 		return 0;
-	return bits_to_tell(all->good, all->bad) -
-	       bits_to_tell(fresh->good, fresh->bad) -
-	       bits_to_tell(all->good - fresh->good, all->bad - fresh->bad) -
+	return total_entropy(all->good, all->bad) -
+	       total_entropy(fresh->good, fresh->bad) -
+	       total_entropy(all->good - fresh->good, all->bad - fresh->bad) -
 	       1.5;
 }
 
@@ -216,35 +135,119 @@ static bool has_testable_commit(const struct plan *plan)
 	return !flaky_is_skipped(plan, BAD_END);
 }
 
-static enum rule_action try_suspect(struct plan *plan, size_t suspect)
+static struct score own_score(const struct plan *plan, size_t commit)
+{
+	struct score score = { 0, 0 };
+
+	for (size_t i = 0; i < plan->evidence.nr; i++) {
+		const struct observation *seen = &plan->evidence.log[i];
+
+		if (seen->commit != commit || !flaky_counts(plan, seen) ||
+		    (plan->options.confirm && !seen->fresh))
+			continue;
+		score_add(&score, seen->verdict);
+	}
+	return score;
+}
+
+/* The logarithm of the odds, from its own runs, that a commit has the bug. */
+static double own_evidence(const struct plan *plan, size_t commit)
+{
+	const struct posterior *posterior = &plan->flaky->posterior;
+	const struct posterior_row *likeliest_row =
+		&posterior->row[posterior->likeliest_row];
+	double good = fmax(likeliest_row->good_rate, LEAST_RATE);
+	double bad = fmin(likeliest_row->bad_rate, 1 - LEAST_RATE);
+	struct score score = own_score(plan, commit);
+
+	return (double)score.bad * log(bad / good) +
+	       (double)score.good * log((1 - bad) / (1 - good));
+}
+
+static void run_again(struct plan *plan, size_t commit)
+{
+	plan_need(plan, commit, PURPOSE_CONFIRM, plan->options.confirm);
+}
+
+/* `commit` is outside the range, and fails as often as the suspect does. */
+static enum rule_action take_older_bug(struct plan *plan, size_t commit)
+{
+	range_set(&plan->range, commit, COMMIT_IS_BAD);
+	range_update(&plan->range);
+	if (ends_disagree(plan, commit, COMMIT_IS_BAD)) {
+		range_set(&plan->range, commit, COMMIT_IS_GOOD);
+		return ends_give_up(plan, commit);
+	}
+	plan_notify(plan, NOTICE_OLDER_BUG, commit);
+	return flaky_start_over(plan);
+}
+
+static enum rule_action compare_failures(struct plan *plan, size_t suspect)
+{
+	if (failure_compare(plan, suspect) == RULE_STOP)
+		return RULE_STOP;
+	return flaky_start_over(plan);
+}
+
+/*
+ * The model assumes a single change, and builds that can be trusted. So before
+ * we blame `suspect`, its own runs and each parent's must show the change, on
+ * fresh builds. Returns RULE_NEXT if they do.
+ */
+static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
+{
+	const uint32_t *p;
+
+	plan_notify(plan, NOTICE_LIKELY_CULPRIT, suspect);
+	for_each_parent (p, plan->graph, suspect) {
+		bool outside = plan_flagged(plan, *p, COMMIT_OUTSIDE);
+		double evidence = own_evidence(plan, *p);
+
+		if (!range_has(&plan->range, *p, RANGE_ON_PATH))
+			continue;
+		if (outside && evidence > log(ODDS_ALONE))
+			return take_older_bug(plan, *p);
+		if (evidence > -log(outside ? ODDS_ALONE : ODDS_TO_AGREE))
+			run_again(plan, *p);
+	}
+	if (own_evidence(plan, suspect) < log(ODDS_TO_AGREE))
+		run_again(plan, suspect);
+	if (plan->need_nr)
+		return RULE_STOP;
+	if (failure_is_in_doubt(plan, suspect))
+		return compare_failures(plan, suspect);
+	return RULE_NEXT;
+}
+
+static enum rule_action confirm_suspect(struct plan *plan, size_t suspect)
 {
 	enum rule_action action = flaky_confirm(plan, suspect);
 
 	if (action == RULE_AGAIN)
 		return action;
-	plan->flaky->on_trial = suspect;
+	plan->flaky->confirming = suspect;
 	if (action == RULE_NEXT &&
-	    is_sure(plan, posterior_in(&plan->flaky->posterior, suspect)))
+	    is_sure(plan, posterior_of(&plan->flaky->posterior, suspect)))
 		return plan_end(plan, PLAN_FOUND, NO_COMMIT);
 	return action;
 }
 
-static enum rule_action rule_leader(struct plan *plan)
+static enum rule_action rule_likeliest_suspect(struct plan *plan)
 {
 	struct flaky *flaky = plan->flaky;
 	const struct posterior_row *row =
-		&flaky->posterior.row[flaky->posterior.leader];
+		&flaky->posterior.row[flaky->posterior.likeliest_row];
 	bool decided = is_sure(plan, row->probability) ||
 		       !has_testable_commit(plan);
 
-	if (row->commit != flaky->on_trial || row->probability < STILL_LIKELY)
-		flaky->on_trial = NO_COMMIT;
-	if (!decided && flaky->on_trial == NO_COMMIT)
+	if (row->commit != flaky->confirming || row->probability < STILL_LIKELY)
+		flaky->confirming = NO_COMMIT;
+	if (!decided && flaky->confirming == NO_COMMIT)
 		return RULE_NEXT;
-	flaky_assume(plan, flaky->posterior.leader);
+	flaky_assume(plan, flaky->posterior.likeliest_row);
 	if (row->nr == 1 &&
 	    plan_find_untestable(plan, row->commit) == NO_COMMIT)
-		return try_suspect(plan, row->commit);
+		return confirm_suspect(plan, row->commit);
 	if (decided && !plan->range.open)
 		return plan_end_undecided(plan);
 	flaky->finding_edges = decided &&
@@ -265,8 +268,8 @@ static enum rule_action rule_sample(struct plan *plan)
 }
 
 static rule_fn *const rules[] = {
-	rule_weigh_runs, rule_stale_builds, rule_no_change,
-	rule_leader,	 rule_sample,
+	rule_weigh_runs,	rule_stale_builds, rule_no_change,
+	rule_likeliest_suspect, rule_sample,
 };
 
 const struct method flaky_method = {
@@ -275,6 +278,6 @@ const struct method flaky_method = {
 	.choose = flaky_choose,
 	.begin = flaky_begin,
 	.finish = flaky_finish,
-	.view = flaky_status,
+	.status = flaky_status,
 	.result = flaky_result,
 };

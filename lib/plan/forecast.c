@@ -30,9 +30,9 @@ static double capacity(double rate)
 }
 
 /*
- * The factors are fitted to simulated searches. These take about three times
- * the runs that the capacity allows, since they learn the rates as well; and
- * move to another commit for every second run, unless builds are dear.
+ * The factors are fitted to simulated searches. Those take about three times
+ * the runs that the capacity suggests, because they must also learn the rates.
+ * They switch commits on every second run, or less often if builds are slow.
  */
 struct forecast forecast_flaky(uint64_t commits, double bad_rate,
 			       double build_cost)

@@ -1,7 +1,7 @@
 #ifndef PLAN_FORECAST_H
 #define PLAN_FORECAST_H
 
-/* What some runs of a recipe on one commit tell of a search to come. */
+/* Estimate the cost of a search from a few runs on one commit, for "doctor". */
 
 struct rate {
 	double value;
@@ -15,12 +15,13 @@ struct forecast {
 	double builds, runs;
 };
 
-/* A search of a line of `commits`, with its confirmation. */
+/* The cost of searching and confirming in a linear history of `commits`. */
 struct forecast forecast_exact(uint64_t commits);
 
 /*
- * The same if good commits never fail, and bad ones at that rate, which is
- * above 0. A build takes `build_cost` times as long as a run.
+ * Likewise for a flaky test, if good commits never fail and bad ones fail at
+ * `bad_rate`, which is above 0. A build takes `build_cost` times as long as a
+ * run.
  */
 struct forecast forecast_flaky(uint64_t commits, double bad_rate,
 			       double build_cost);

@@ -22,7 +22,7 @@ enum commit_flag {
 	/* Outside, and a merge base with a good end on another branch. */
 	COMMIT_MERGE_BASE = 1 << 2,
 
-	/* Either of those: where the good side of the search is tied. */
+	/* A good end or a merge base. */
 	COMMIT_ANCHOR = COMMIT_GOOD_END | COMMIT_MERGE_BASE,
 	/* The user said to skip it. */
 	COMMIT_USER_SKIP = 1 << 3,
@@ -30,7 +30,7 @@ enum commit_flag {
 	/* The user named paths, and it touches none of them. */
 	COMMIT_OFF_PATHS = 1 << 4,
 
-	/* Its build can be restored or fetched; may change between moves. */
+	/* Its build can be restored or fetched. This may change in a search. */
 	COMMIT_PREBUILT = 1 << 5,
 };
 

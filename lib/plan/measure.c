@@ -1,18 +1,43 @@
 /*
- * The search for a change in a number that has no limit. A duel of the ends
- * shows whether there is one, and how large. A bisection then finds a suspect,
- * and a duel with each of its parents decides.
+ * The search for a change in a measurement that has no limit. A paired
+ * comparison of the ends shows whether there is a change, and how large.
+ * Bisection then finds a suspect, and a paired comparison with each of its
+ * parents confirms it.
  */
 
 #include "base/compat.h"
 #include "base/alloc.h"
-#include "plan/measure.h"
+#include "plan/classify-measurement.h"
+#include "plan/plan-internal.h"
 
 /*
- * The second attempt pairs its runs, against drift. The last one also builds
- * afresh, and takes more runs for each commit.
+ * The second attempt pairs each run with one of the good end, to cancel drift.
+ * The last one also uses fresh builds, and more runs for each commit.
  */
 #define ATTEMPTS 3
+
+enum phase {
+	PHASE_ENDS,
+	PHASE_BISECT,
+	PHASE_CONFIRM
+};
+
+struct measure {
+	enum phase phase;
+	size_t attempt;
+	size_t taken; /* how many observations have been processed */
+	size_t good_end;
+	struct comparison comparison;
+	struct classifier classifier;
+	bool exact; /* the ends showed no noise */
+
+	/*
+	 * Baselines that the suspect was worse than; the change from the first.
+	 */
+	size_t baselines_done;
+	struct estimate change;
+	bool has_ratio;
+};
 
 static size_t find_outside(const struct plan *plan, unsigned flag)
 {
@@ -24,7 +49,7 @@ static size_t find_outside(const struct plan *plan, unsigned flag)
 	return NO_COMMIT;
 }
 
-/* The best commit to stand for "good"; at worst the oldest of all. */
+/* Choose the commit to measure as "good"; failing all else, the oldest. */
 static size_t choose_good_end(const struct plan *plan)
 {
 	static const unsigned flags[] = { COMMIT_GOOD_END, COMMIT_MERGE_BASE,
@@ -45,11 +70,12 @@ static void begin_attempt(struct plan *plan)
 
 	measure->phase = PHASE_ENDS;
 	measure->good_end = choose_good_end(plan);
-	measure->classifier.ballot_nr = 0;
+	measure->classifier.classified_nr = 0;
 	comparison_begin(&measure->comparison, measure->good_end, BAD_END, 1);
 }
 
-enum rule_action measure_again(struct plan *plan)
+/* The suspect was not confirmed: start at the ends again, or give up. */
+static enum rule_action measure_again(struct plan *plan)
 {
 	if (plan->measure->attempt + 1 == ATTEMPTS)
 		return plan_end(plan, PLAN_CONTRADICTION, plan->range.bad);
@@ -78,17 +104,18 @@ static void take(struct plan *plan, const struct observation *seen)
 			    comparison->commit[comparison_turn(comparison)])
 			comparison_add(comparison, reading_of(seen));
 	} else if (seen->commit == measure->good_end) {
-		classifier_refer(&measure->classifier, reading_of(seen));
+		classifier_set_reference(&measure->classifier,
+					 reading_of(seen));
 	} else {
-		classifier_vote(&measure->classifier, seen->commit,
-				reading_of(seen));
+		classifier_add(&measure->classifier, seen->commit,
+			       reading_of(seen));
 	}
 }
 
 static enum commit_status status_of(const struct plan *plan, size_t commit)
 {
-	const struct ballot *ballot =
-		classifier_ballot(&plan->measure->classifier, commit);
+	const struct classification *classified =
+		classifier_find(&plan->measure->classifier, commit);
 
 	if (plan_is_skipped(plan, commit))
 		return COMMIT_IS_SKIP;
@@ -98,7 +125,7 @@ static enum commit_status status_of(const struct plan *plan, size_t commit)
 		return COMMIT_IS_BAD;
 	if (commit == plan->measure->good_end)
 		return COMMIT_IS_GOOD;
-	return ballot ? ballot->status : COMMIT_IS_UNKNOWN;
+	return classified ? classified->status : COMMIT_IS_UNKNOWN;
 }
 
 static enum rule_action rule_take_readings(struct plan *plan)
@@ -115,7 +142,7 @@ static enum rule_action rule_take_readings(struct plan *plan)
 	for (size_t i = 0; i < evidence->tally_nr; i++)
 		range_set(&plan->range, evidence->tally[i].commit,
 			  status_of(plan, evidence->tally[i].commit));
-	/* The proof is of one suspect, which a late skip must not change. */
+	/* If a late skip changes the range, the suspect may change too. */
 	if (measure->phase == PHASE_CONFIRM && plan->range.changed)
 		measure->phase = PHASE_BISECT;
 	range_update(&plan->range);
@@ -130,19 +157,20 @@ static enum rule_action run_in(struct plan *plan, size_t commit,
 }
 
 /*
- * One work tree may be slower than the other. The proof has them the other way
- * round than the ends had, so that no such thing can pass for a change twice.
+ * Ask for the next run of the comparison. One work tree may be slower than the
+ * other, so the confirmation swaps the slots that the ends had: a slow work
+ * tree cannot then look like a change both times.
  */
-enum rule_action measure_compare(struct plan *plan)
+static enum rule_action measure_compare(struct plan *plan)
 {
 	const struct comparison *comparison = &plan->measure->comparison;
-	bool proof = plan->measure->phase == PHASE_CONFIRM;
+	bool confirming = plan->measure->phase == PHASE_CONFIRM;
 	enum comparison_side side = comparison_turn(comparison);
 
 	return run_in(plan, comparison->commit[side],
-		      proof ? PURPOSE_CONFIRM : PURPOSE_COMPARE,
-		      (side == COMPARISON_OLD) != proof ? SLOT_FIRST :
-							  SLOT_SECOND);
+		      confirming ? PURPOSE_CONFIRM : PURPOSE_COMPARE,
+		      (side == COMPARISON_OLD) != confirming ? SLOT_FIRST :
+							       SLOT_SECOND);
 }
 
 static enum rule_action rule_compare_ends(struct plan *plan)
@@ -168,19 +196,22 @@ static enum rule_action rule_compare_ends(struct plan *plan)
 	classifier_begin(&measure->classifier, &measure->comparison,
 			 measure->attempt);
 	if (measure->attempt + 1 == ATTEMPTS)
-		measure->classifier.lead += measure->classifier.lead / 2;
+		measure->classifier.margin += measure->classifier.margin / 2;
 	measure->exact = measure->comparison.exact;
 	measure->phase = PHASE_BISECT;
 	return RULE_AGAIN;
 }
 
-/* A stray vote must not take a parent out of the proof: pair the runs first. */
+/*
+ * Noise can look like an older change, and would exempt a parent from the
+ * confirmation. Believe it only once the runs are paired.
+ */
 static enum rule_action rule_older_change(struct plan *plan)
 {
 	const struct classifier *classifier = &plan->measure->classifier;
 
-	for (size_t i = 0; i < classifier->ballot_nr; i++) {
-		size_t commit = classifier->ballot[i].commit;
+	for (size_t i = 0; i < classifier->classified_nr; i++) {
+		size_t commit = classifier->classified[i].commit;
 
 		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG))
 			continue;
@@ -191,14 +222,15 @@ static enum rule_action rule_older_change(struct plan *plan)
 	return RULE_NEXT;
 }
 
-static void ask_for_votes(struct plan *plan)
+static void ask_for_measurements(struct plan *plan)
 {
 	const struct classifier *classifier = &plan->measure->classifier;
 	const uint32_t *p;
 
-	for (size_t i = 0; i < classifier->ballot_nr; i++) {
-		if (range_is_open(&plan->range, classifier->ballot[i].commit))
-			plan_need(plan, classifier->ballot[i].commit,
+	for (size_t i = 0; i < classifier->classified_nr; i++) {
+		if (range_is_open(&plan->range,
+				  classifier->classified[i].commit))
+			plan_need(plan, classifier->classified[i].commit,
 				  PURPOSE_SEARCH, false);
 	}
 	if (rule_search(plan) == RULE_STOP ||
@@ -219,7 +251,7 @@ static enum rule_action rule_bisect(struct plan *plan)
 
 	if (measure->phase != PHASE_BISECT)
 		return RULE_NEXT;
-	ask_for_votes(plan);
+	ask_for_measurements(plan);
 	if (!plan->need_nr && !plan->searching)
 		return RULE_NEXT;
 	for (size_t i = 0; i < plan->need_nr; i++) {
@@ -232,6 +264,97 @@ static enum rule_action rule_bisect(struct plan *plan)
 	plan->need_nr = 0;
 	plan->searching = false;
 	return run_in(plan, measure->good_end, PURPOSE_COMPARE, SLOT_FIRST);
+}
+
+/*
+ * The baselines that the suspect must be worse than: each RANGE_ON_PATH parent
+ * or, if none can be measured, the nearest good commit. Returns NO_COMMIT after
+ * the last.
+ */
+static size_t nth_baseline(const struct plan *plan, size_t n)
+{
+	const struct range *range = &plan->range;
+	size_t parents = 0;
+	const uint32_t *p;
+
+	if (plan_has_one_suspect(plan)) {
+		for_each_parent (p, plan->graph, range->bad) {
+			if (range_has(range, *p, RANGE_ON_PATH) &&
+			    parents++ == n)
+				return *p;
+		}
+	}
+	if (parents || n)
+		return NO_COMMIT;
+	if (range->good == NO_COMMIT || plan_is_skipped(plan, range->good))
+		return plan->measure->good_end;
+	return range->good;
+}
+
+/* Without noise, and with --no-confirm, the runs so far are enough. */
+static void reuse_readings(struct measure *measure)
+{
+	struct comparison *comparison = &measure->comparison;
+
+	comparison->exact_pairs = 1;
+	while (comparison->state == COMPARISON_OPEN) {
+		const struct classification *classified = classifier_find(
+			&measure->classifier,
+			comparison->commit[comparison_turn(comparison)]);
+
+		if (!classified)
+			return;
+		comparison_add(comparison, classified->last);
+	}
+}
+
+static enum rule_action compare_next_baseline(struct plan *plan)
+{
+	struct measure *measure = plan->measure;
+
+	measure->phase = PHASE_CONFIRM;
+	comparison_begin(&measure->comparison,
+			 nth_baseline(plan, measure->baselines_done),
+			 plan->range.bad, measure->classifier.scale.direction);
+	if (measure->classifier.scale.unit <= 0)
+		measure->comparison.known_deviation =
+			measure->classifier.deviation;
+	if (measure->exact && !plan->options.confirm)
+		reuse_readings(measure);
+	return RULE_AGAIN;
+}
+
+/* Blame the suspect only once it has measured worse than each parent. */
+static enum rule_action rule_measure_confirm(struct plan *plan)
+{
+	struct measure *measure = plan->measure;
+	const struct comparison *comparison = &measure->comparison;
+	size_t suspect = plan->range.bad;
+	bool alone = plan_has_one_suspect(plan);
+
+	if (plan_is_skipped(plan, suspect))
+		return plan_end_undecided(plan);
+	if (measure->phase != PHASE_CONFIRM) {
+		if (alone)
+			plan_notify(plan, NOTICE_LIKELY_CULPRIT, suspect);
+		measure->baselines_done = 0;
+		return compare_next_baseline(plan);
+	}
+	if (comparison->state == COMPARISON_OPEN)
+		return measure_compare(plan);
+	if (comparison->state == COMPARISON_SAME ||
+	    comparison->change.mean * comparison->direction < 0)
+		return measure_again(plan);
+	if (!measure->baselines_done) {
+		measure->change = comparison->change;
+		measure->has_ratio = comparison->has_ratio;
+	}
+	if (nth_baseline(plan, measure->baselines_done + 1) != NO_COMMIT) {
+		measure->baselines_done++;
+		return compare_next_baseline(plan);
+	}
+	return alone ? plan_end(plan, PLAN_FOUND, NO_COMMIT) :
+		       plan_end_undecided(plan);
 }
 
 static bool measure_choose(struct plan *plan, const struct slot_usage *slots,
@@ -262,15 +385,15 @@ static void measure_finish(struct plan *plan)
 	free(plan->measure);
 }
 
-static void measure_view(struct plan *plan, struct plan_status *view)
+static void measure_status(struct plan *plan, struct plan_status *status)
 {
 	const struct measure *measure = plan->measure;
-	double votes = fmax(measure->classifier.lead, 1) *
-		       (1 + measure->classifier.paired);
+	double runs = fmax(measure->classifier.margin, 1) *
+		      (1 + measure->classifier.paired);
 	double comparison = measure->exact ? 6 : 20;
 
-	view->builds_left = log2((double)view->left) + 2;
-	view->runs_left = log2((double)view->left) * votes + comparison;
+	status->builds_left = log2((double)status->left) + 2;
+	status->runs_left = log2((double)status->left) * runs + comparison;
 }
 
 static void measure_result(struct plan *plan, struct plan_result *result)
@@ -296,6 +419,6 @@ const struct method measure_method = {
 	.choose = measure_choose,
 	.begin = measure_begin,
 	.finish = measure_finish,
-	.view = measure_view,
+	.status = measure_status,
 	.result = measure_result,
 };

@@ -10,30 +10,31 @@
 #define CHEAPEST_BUILD_SECONDS 1.0
 
 /*
- * Skips and running probes cut the candidates into gaps. A gap is known by the
- * nearest of them, each as a commit's number plus one, or 0 for none. The
- * commit that closes a gap at its newer end belongs to it.
+ * Skips and running probes cut the candidates into gaps. A gap is identified by
+ * the nearest of them, each stored as a commit's number plus one, or 0 for
+ * none. The commit at the newer end of a gap belongs to it.
  */
-struct fence {
+struct bounds {
 	uint32_t newer_skip, older_skip, newer_probe;
 };
 
 struct gap {
-	struct fence fence;
+	struct bounds bounds;
 	size_t size, open;
-	size_t probes; /* of those about to start, its share */
+	size_t probes; /* how many of the new probes go here */
 };
 
 struct picker {
 	const struct range *range;
-	struct fence *fence; /* from `range->bad` on; NULL if there are none */
+	struct bounds
+		*bounds; /* from `range->bad` on; NULL if there are none */
 	struct gap *gap;
 	size_t gap_nr, gap_alloc;
 };
 
-static struct fence *fence_at(const struct picker *picker, size_t commit)
+static struct bounds *bounds_at(const struct picker *picker, size_t commit)
 {
-	return &picker->fence[commit - picker->range->bad];
+	return &picker->bounds[commit - picker->range->bad];
 }
 
 static bool is_candidate(const struct range *range, size_t commit)
@@ -57,8 +58,8 @@ static bool weighs(const struct range *range, size_t commit)
 static bool is_open(const struct picker *picker, size_t commit)
 {
 	return range_is_open(picker->range, commit) &&
-	       !(picker->fence &&
-		 fence_at(picker, commit)->newer_probe == commit + 1);
+	       !(picker->bounds &&
+		 bounds_at(picker, commit)->newer_probe == commit + 1);
 }
 
 static void keep_larger(uint32_t *kept, uint32_t other)
@@ -67,13 +68,13 @@ static void keep_larger(uint32_t *kept, uint32_t other)
 		*kept = other;
 }
 
-static void find_newer_fences(struct picker *picker)
+static void find_newer_bounds(struct picker *picker)
 {
 	const struct range *range = picker->range;
 	const uint32_t *p;
 
 	for (size_t c = range->bad; c < range->end; c++) {
-		struct fence *own = fence_at(picker, c);
+		struct bounds *own = bounds_at(picker, c);
 
 		if (!is_candidate(range, c))
 			continue;
@@ -82,21 +83,21 @@ static void find_newer_fences(struct picker *picker)
 		for_each_parent (p, range->graph, c) {
 			if (!is_candidate(range, *p))
 				continue;
-			keep_larger(&fence_at(picker, *p)->newer_skip,
+			keep_larger(&bounds_at(picker, *p)->newer_skip,
 				    own->newer_skip);
-			keep_larger(&fence_at(picker, *p)->newer_probe,
+			keep_larger(&bounds_at(picker, *p)->newer_probe,
 				    own->newer_probe);
 		}
 	}
 }
 
-static void find_older_fences(struct picker *picker)
+static void find_older_bounds(struct picker *picker)
 {
 	const struct range *range = picker->range;
 	const uint32_t *p;
 
 	for (size_t c = range->end; c-- > range->bad;) {
-		uint32_t *own = &fence_at(picker, c)->older_skip;
+		uint32_t *own = &bounds_at(picker, c)->older_skip;
 
 		for_each_parent (p, range->graph, c) {
 			uint32_t skip;
@@ -105,14 +106,14 @@ static void find_older_fences(struct picker *picker)
 				continue;
 			skip = is_skip(range, *p) ?
 				       *p + 1 :
-				       fence_at(picker, *p)->older_skip;
+				       bounds_at(picker, *p)->older_skip;
 			if (skip && (!*own || skip < *own))
 				*own = skip;
 		}
 	}
 }
 
-static void find_fences(struct picker *picker, const struct slot_usage *slots)
+static void find_bounds(struct picker *picker, const struct slot_usage *slots)
 {
 	const struct range *range = picker->range;
 	bool any = range->skipped;
@@ -121,33 +122,34 @@ static void find_fences(struct picker *picker, const struct slot_usage *slots)
 		any |= slots->slot[i].busy;
 	if (!any)
 		return;
-	picker->fence = xcalloc(range->end - range->bad, sizeof(struct fence));
+	picker->bounds = xcalloc(range->end - range->bad,
+				 sizeof(struct bounds));
 	for (size_t i = 0; i < slots->nr; i++) {
 		size_t c = slots->slot[i].commit;
 
 		if (slots->slot[i].busy && c != NO_COMMIT && c != range->bad &&
 		    is_candidate(range, c))
-			fence_at(picker, c)->newer_probe = (uint32_t)c + 1;
+			bounds_at(picker, c)->newer_probe = (uint32_t)c + 1;
 	}
-	find_newer_fences(picker);
+	find_newer_bounds(picker);
 	if (range->skipped)
-		find_older_fences(picker);
+		find_older_bounds(picker);
 }
 
-static bool is_inner(const struct fence *fence)
+static bool is_inner(const struct bounds *bounds)
 {
-	return fence->newer_skip && fence->older_skip;
+	return bounds->newer_skip && bounds->older_skip;
 }
 
-/* Outside the stretches, only the side that a skip is on tells gaps apart. */
+/* Unless a gap lies between two skips, only which side has a skip matters. */
 static bool in_gap(const struct picker *picker, const struct gap *gap,
 		   size_t commit)
 {
-	const struct fence *a = &gap->fence, *b;
+	const struct bounds *a = &gap->bounds, *b;
 
-	if (!picker->fence)
+	if (!picker->bounds)
 		return true;
-	b = fence_at(picker, commit);
+	b = bounds_at(picker, commit);
 	if (a->newer_probe != b->newer_probe)
 		return false;
 	if (is_inner(a))
@@ -166,8 +168,8 @@ static struct gap *gap_of(struct picker *picker, size_t commit)
 			return &picker->gap[i];
 	}
 	gap = ARRAY_PUSH(picker->gap, picker->gap_nr, picker->gap_alloc);
-	if (picker->fence)
-		gap->fence = *fence_at(picker, commit);
+	if (picker->bounds)
+		gap->bounds = *bounds_at(picker, commit);
 	return gap;
 }
 
@@ -180,7 +182,7 @@ static void measure_gaps(struct picker *picker)
 
 		if (!weighs(range, c))
 			continue;
-		/* A long run of skips would be as many empty gaps. */
+		/* Do not make an empty gap for each of many skips in a row. */
 		if (is_skip(range, c) && range_has(range, c, RANGE_OVER_SKIP))
 			continue;
 		gap = gap_of(picker, c);
@@ -195,7 +197,7 @@ static double piece_size(const struct gap *gap)
 }
 
 /* A commit between two skips is likely to be one too, so those come last. */
-static struct gap *neediest_gap(const struct picker *picker)
+static struct gap *widest_gap(const struct picker *picker)
 {
 	struct gap *best = NULL;
 
@@ -204,8 +206,8 @@ static struct gap *neediest_gap(const struct picker *picker)
 
 		if (gap->probes >= gap->open)
 			continue;
-		if (best && is_inner(&best->fence) != is_inner(&gap->fence)) {
-			if (is_inner(&best->fence))
+		if (best && is_inner(&best->bounds) != is_inner(&gap->bounds)) {
+			if (is_inner(&best->bounds))
 				best = gap;
 		} else if (!best || piece_size(gap) > piece_size(best)) {
 			best = gap;
@@ -217,10 +219,10 @@ static struct gap *neediest_gap(const struct picker *picker)
 /* Share out the spare slots, and return the gap that gets the first. */
 static const struct gap *share_probes(struct picker *picker, size_t spare)
 {
-	const struct gap *first = neediest_gap(picker);
+	const struct gap *first = widest_gap(picker);
 	struct gap *gap;
 
-	while (spare-- && (gap = neediest_gap(picker)))
+	while (spare-- && (gap = widest_gap(picker)))
 		gap->probes++;
 	return first;
 }
@@ -238,9 +240,9 @@ static void consider(struct choice *choice, size_t commit, double error)
 	}
 }
 
-/* Whether a cheap probe teaches more in a second than a build does. */
-static bool cheap_pays(double cheap_share, double best_share,
-		       const struct costs *costs)
+/* Whether a prebuilt commit gives more information per second than the best. */
+static bool prebuilt_is_better(double cheap_share, double best_share,
+			       const struct costs *costs)
 {
 	double build = fmax(costs->build, CHEAPEST_BUILD_SECONDS);
 
@@ -270,8 +272,9 @@ static size_t split_gap(const struct picker *picker, const struct gap *gap,
 			consider(&cheap, c, fabs(below[c] - aim));
 	}
 	if (cheap.commit != NO_COMMIT &&
-	    cheap_pays(below[cheap.commit] / (double)(gap->size + 1),
-		       below[best.commit] / (double)(gap->size + 1), costs))
+	    prebuilt_is_better(below[cheap.commit] / (double)(gap->size + 1),
+			       below[best.commit] / (double)(gap->size + 1),
+			       costs))
 		best = cheap;
 	free(below);
 	return best.commit;
@@ -286,12 +289,12 @@ size_t choose_next_commit(const struct range *range,
 	const struct gap *gap;
 	size_t commit = NO_COMMIT;
 
-	find_fences(&picker, slots);
+	find_bounds(&picker, slots);
 	measure_gaps(&picker);
 	gap = share_probes(&picker, slots->spare);
 	if (gap)
 		commit = split_gap(&picker, gap, ancestors, costs);
-	free(picker.fence);
+	free(picker.bounds);
 	free(picker.gap);
 	return commit;
 }

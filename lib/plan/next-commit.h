@@ -12,9 +12,9 @@ struct slot_usage {
 };
 
 /*
- * Choose the commit that divides the candidates best, given the skips, the
- * probes that are running and those about to start. Returns NO_COMMIT if every
- * commit worth a probe has one running.
+ * Choose the commit that divides the candidates best, allowing for skips and
+ * for the probes that are running or about to start. Returns NO_COMMIT if every
+ * commit worth probing is being probed.
  */
 size_t choose_next_commit(const struct range *range,
 			  const struct ancestor_counts *ancestors,

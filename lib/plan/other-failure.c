@@ -1,6 +1,6 @@
 /*
- * The user hunts the failure that the bad end shows. At first every failure is
- * taken for that one; only the commit that is about to be blamed is checked.
+ * Tell the bad end's failure from unrelated ones. At first every failure counts
+ * as the same; only the commit that is about to be blamed is checked.
  */
 
 #include "base/compat.h"

@@ -6,11 +6,11 @@
 #define PAIRS_BETWEEN_LOOKS 10
 #define MAX_PAIRS 400
 
-/* A change in level that is not worth the runs it would take to find. */
+/* A change in level below this is not worth the runs needed to find it. */
 #define NEGLIGIBLE 0.02
 
 /* The noise is taken to be at least this share of what it was before. */
-#define TRUST_KNOWN 0.8
+#define KNOWN_NOISE_SHARE 0.8
 
 /* How far beyond the worst value a bad run lies: a factor of 10. */
 #define FAR 2.3
@@ -150,7 +150,7 @@ static bool is_change(const struct comparison *comparison)
 {
 	struct estimate change = comparison->change;
 
-	change.error = fmax(change.error, TRUST_KNOWN *
+	change.error = fmax(change.error, KNOWN_NOISE_SHARE *
 						  comparison->known_deviation /
 						  sqrt((double)change.nr));
 	return stats_is_change(&change);

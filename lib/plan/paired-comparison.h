@@ -4,7 +4,7 @@
 #include "plan/plan.h"
 #include "plan/stats.h"
 
-/* What a run of a benchmark gave. */
+/* The outcome of one run of a benchmark. */
 struct reading {
 	enum reading_kind {
 		READING_VALUE,
@@ -37,14 +37,14 @@ enum comparison_state {
 };
 
 /*
- * Two commits that are measured in turns: old, new, new, old, and so on. What
- * drifts with time then hits both alike. Zeroes are fit for comparison_begin().
+ * Measures two commits in turns (old, new, new, old, and so on), so that drift
+ * over time affects both alike. Zero it before the first comparison_begin().
  */
 struct comparison {
 	size_t commit[2]; /* by side */
 	double direction;
-	double known_deviation; /* of a pair, from an earlier duel; or 0 */
-	size_t exact_pairs; /* so many without any noise are enough */
+	double known_deviation; /* of a pair, if known from before; or 0 */
+	size_t exact_pairs; /* this many pairs decide if there is no noise */
 	struct comparison_readings {
 		struct reading *v;
 		size_t nr, alloc;

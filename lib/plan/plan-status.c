@@ -1,4 +1,4 @@
-/* What a plan has to show: marks for git, progress, and the result. */
+/* Read a plan's state: the marks for git, the progress and the result. */
 
 #include "base/compat.h"
 #include "base/alloc.h"
@@ -45,7 +45,7 @@ static void mark_status(struct plan *plan, size_t commit)
 		set_mark(plan, commit, VERDICT_GOOD);
 }
 
-/* Git closes only once every parent is good, even one that does not count. */
+/* Git ends a bisection only when every parent is good, on the path or not. */
 static void mark_answer(struct plan *plan)
 {
 	const uint32_t *p;
@@ -59,7 +59,7 @@ static void mark_answer(struct plan *plan)
 
 static bool is_contradicted(const struct plan *plan, const struct tally *tally)
 {
-	return (tally->today.good && tally->today.bad &&
+	return (runs_are_flaky(tally->today.good, tally->today.bad) &&
 		plan_commit_status(plan, tally->commit) != COMMIT_IS_SKIP) ||
 	       ends_disagree(plan, tally->commit,
 			     plan_commit_status(plan, tally->commit));
@@ -101,15 +101,15 @@ static size_t count_left(const struct range *range)
 	return left;
 }
 
-static void estimate_work(const struct plan *plan, struct plan_status *view)
+static void estimate_work(const struct plan *plan, struct plan_status *status)
 {
 	double repeats = (double)plan->options.confirm;
 
-	view->builds_left = view->runs_left = (double)plan->need_nr;
+	status->builds_left = status->runs_left = (double)plan->need_nr;
 	if (plan->range.open) {
-		view->builds_left += log2((double)view->left);
-		view->runs_left = view->builds_left + 2 * repeats;
-		view->builds_left += repeats > 0;
+		status->builds_left += log2((double)status->left);
+		status->runs_left = status->builds_left + 2 * repeats;
+		status->builds_left += repeats > 0;
 		return;
 	}
 	for (size_t i = 0; i < plan->need_nr; i++) {
@@ -117,22 +117,22 @@ static void estimate_work(const struct plan *plan, struct plan_status *view)
 						       plan->need[i].commit);
 		double runs = (double)score_runs(&tally->fresh);
 
-		view->builds_left -= runs > 0;
-		view->runs_left += fmax(repeats - runs - 1, 0);
+		status->builds_left -= runs > 0;
+		status->runs_left += fmax(repeats - runs - 1, 0);
 	}
 }
 
-void plan_status(struct plan *plan, struct plan_status *view)
+void plan_status(struct plan *plan, struct plan_status *status)
 {
-	memset(view, 0, sizeof(*view));
-	view->left = count_left(&plan->range);
-	view->good = plan->range.good;
-	view->bad = plan->range.bad;
-	estimate_work(plan, view);
-	if (plan->method->view)
-		plan->method->view(plan, view);
+	memset(status, 0, sizeof(*status));
+	status->left = count_left(&plan->range);
+	status->good = plan->range.good;
+	status->bad = plan->range.bad;
+	estimate_work(plan, status);
+	if (plan->method->status)
+		plan->method->status(plan, status);
 	if (plan->done)
-		view->builds_left = view->runs_left = 0;
+		status->builds_left = status->runs_left = 0;
 }
 
 static void list_candidates(struct plan *plan, struct plan_result *result)
@@ -171,7 +171,7 @@ static void find_failures(const struct plan *plan, struct plan_result *result)
 	result->first_same = result->candidate[result->candidate_nr - 1];
 	if (!has_ended(plan, PLAN_OTHER_FAILURE))
 		return;
-	/* Of several other failures, the one that hides ours. */
+	/* If there are several other failures, name the one that hides ours. */
 	if (result->witness != NO_COMMIT)
 		result->first_other = result->witness;
 	for (size_t i = result->candidate_nr; i--;) {

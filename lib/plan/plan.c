@@ -3,7 +3,7 @@
 #include "base/message.h"
 #include "plan/plan-internal.h"
 
-/* So many commits that skip in the same way are worth a word. */
+/* Tell the user when this many commits are skipped in the same way. */
 #define SAME_SKIPS 3
 
 const char *const plan_purpose_names[] = {
@@ -11,67 +11,12 @@ const char *const plan_purpose_names[] = {
 	"parent", "confirm", "compare",	 NULL,
 };
 
-struct need *plan_need(struct plan *plan, size_t commit,
-		       enum plan_purpose purpose, bool fresh)
-{
-	struct need *need = ARRAY_PUSH(plan->need, plan->need_nr,
-				       plan->need_alloc);
-
-	need->commit = commit;
-	need->purpose = purpose;
-	need->fresh = fresh;
-	return need;
-}
-
-void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit)
-{
-	struct plan_notice *notice;
-
-	for (size_t i = 0; i < plan->notice_nr; i++) {
-		if (plan->notice[i].kind == kind &&
-		    plan->notice[i].commit == commit)
-			return;
-	}
-	notice = ARRAY_PUSH(plan->notice, plan->notice_nr, plan->notice_alloc);
-	notice->kind = kind;
-	notice->commit = commit;
-}
-
 bool plan_take_notice(struct plan *plan, struct plan_notice *notice)
 {
 	if (plan->notices_taken == plan->notice_nr)
 		return false;
 	*notice = plan->notice[plan->notices_taken++];
 	return true;
-}
-
-enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
-			  size_t witness)
-{
-	plan->done = true;
-	plan->outcome = outcome;
-	plan->witness = witness;
-	return RULE_STOP;
-}
-
-enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
-				  enum plan_purpose otherwise)
-{
-	if (commit == BAD_END)
-		return PURPOSE_BAD_END;
-	if (plan_flagged(plan, commit, COMMIT_GOOD_END))
-		return PURPOSE_GOOD_END;
-	if (plan_flagged(plan, commit, COMMIT_MERGE_BASE))
-		return PURPOSE_MERGE_BASE;
-	return otherwise;
-}
-
-enum rule_action plan_use(struct plan *plan, const struct method *method)
-{
-	plan->method = method;
-	if (method->begin)
-		method->begin(plan);
-	return RULE_AGAIN;
 }
 
 static bool is_out_of_runs(const struct plan *plan)
@@ -154,17 +99,6 @@ void plan_free(struct plan *plan)
 	free(plan->mark);
 	free(plan->candidate);
 	free(plan);
-}
-
-bool plan_has_probed(const struct plan *plan, size_t commit)
-{
-	return plan->evidence.place[commit];
-}
-
-bool plan_is_skipped(const struct plan *plan, size_t commit)
-{
-	return plan_flagged(plan, commit, COMMIT_USER_SKIP) ||
-	       tally_is_skipped(plan_tally(plan, commit));
 }
 
 static void notice_same_skips(struct plan *plan, const struct observation *skip)

@@ -5,13 +5,15 @@
 #include "plan/graph.h"
 
 /*
- * Every decision of a search: what to probe next, what to mark, when to stop
- * and what to say. Nothing here prints, reads a clock or starts a process.
+ * A plan makes every decision of a search: what to probe next, what to mark,
+ * when to stop and what to tell the user. It does not print, read a clock or
+ * start a process.
  *
- * A plan's state depends only on its graph, its options and the observations
- * in their order, never on calls to plan_next(). A search resumes by giving a
- * new plan the old observations, perhaps on a narrower graph or with other
- * options; so any observation must be taken at any time, asked for or not.
+ * Its state depends only on its graph, its options and the observations in
+ * their order, never on calls to plan_next(). To resume a search, give the old
+ * observations to a new plan, perhaps with a narrower graph or other options. A
+ * plan therefore accepts any observation at any time, even one that it did not
+ * ask for.
  */
 struct plan;
 
@@ -24,6 +26,15 @@ enum plan_flaky {
 	FLAKY_ALWAYS,
 	FLAKY_NEVER
 };
+
+/*
+ * True if these runs of one recipe on the same files show that the test is
+ * flaky. Every command uses this rule.
+ */
+static inline bool runs_are_flaky(uint64_t good, uint64_t bad)
+{
+	return good && bad;
+}
 
 struct plan_options {
 	uint64_t confirm; /* repeats; 0 is --no-confirm */
@@ -70,7 +81,7 @@ struct plan_slot {
 	bool busy;
 };
 
-/* Whether one of those slots is busy with `commit`. */
+/* Whether one of the slots is probing `commit` now. */
 bool plan_slots_run(const struct plan_slot *slots, size_t nr, size_t commit);
 
 enum move_kind {
@@ -85,21 +96,21 @@ struct plan_move {
 	size_t slot; /* one that is not busy */
 	enum plan_purpose purpose;
 	bool repeat; /* run again on what the slot holds */
-	bool fresh; /* if it is built, then from nothing */
+	bool fresh; /* if a build is needed, make a fresh one */
 };
 
-/* What the user should hear as the search goes. */
+/* Warnings and progress notes for the user. */
 enum notice_kind {
 	NOTICE_LIKELY_CULPRIT, /* `commit`; confirmation follows */
 	NOTICE_END_DISAGREES, /* `commit` is repeated */
 	NOTICE_OLDER_BUG, /* `commit` is bad, and older than a good end */
 	NOTICE_STALE_BUILDS, /* at `commit`; starting again, all builds fresh */
-	NOTICE_OLD_VERDICTS, /* `commit` contradicts them; they are dropped */
-	NOTICE_FLAKY, /* `commit` wavers; the search goes on as a flaky one */
+	NOTICE_OLD_VERDICTS, /* `commit` contradicts an earlier recipe */
+	NOTICE_FLAKY, /* `commit` passed and failed; now a flaky search */
 	NOTICE_WIDENED, /* `commit` is bad, but touches none of the paths */
 	NOTICE_OTHER_FAILURE, /* `commit` fails, but not as the bad end does */
-	NOTICE_SAME_SKIP, /* a few skips have had the signature of `commit` */
-	NOTICE_MEASURE_AGAIN, /* `commit` was not confirmed; now in pairs */
+	NOTICE_SAME_SKIP, /* several commits were skipped as `commit` was */
+	NOTICE_MEASURE_AGAIN, /* `commit` was not confirmed; retrying */
 };
 
 struct plan_notice {
@@ -124,7 +135,7 @@ enum plan_outcome {
 	PLAN_MAX_RUNS,
 };
 
-/* Its arrays are the plan's, and last until the next observation. */
+/* The plan owns the arrays, which are valid until the next observation. */
 struct plan_result {
 	enum plan_outcome outcome;
 	size_t culprit, witness; /* or NO_COMMIT */
@@ -150,10 +161,10 @@ struct plan_result {
 
 #define PLAN_SUSPECTS 3
 
-/* Where the search stands, for progress and pictures. */
+/* The progress of a search, for the terminal and the reports. */
 struct plan_status {
 	size_t left; /* commits that may still be the culprit */
-	size_t good, bad; /* the nearest bounds; `good` may be NO_COMMIT */
+	size_t good, bad; /* the nearest of each; `good` may be NO_COMMIT */
 	double builds_left, runs_left; /* estimates */
 	struct plan_suspect {
 		size_t commit;
@@ -178,27 +189,29 @@ bool plan_has_probed(const struct plan *plan, size_t commit);
 void plan_observe(struct plan *plan, const struct observation *observation);
 
 /*
- * Decide what to do now. MOVE_WAIT comes only while a slot is busy. To
- * `measure`, offer two slots even for one job, or every run takes a build.
+ * Decide what to do now. The answer is MOVE_WAIT only while a slot is busy.
+ * With the option `measure`, pass two slots even for one job; otherwise every
+ * run needs a build.
  */
 void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	       struct plan_move *move);
 
-/* Whether a probe of `commit` that is still running can matter. */
+/* Whether the verdict of a running probe of `commit` is still of use. */
 bool plan_wants(const struct plan *plan, size_t commit);
 
 /* Take the oldest notice not yet taken, if there is one. */
 bool plan_take_notice(struct plan *plan, struct plan_notice *notice);
 
 /*
- * The marks that git's bisection should hold now, beside the user's: at most
- * one bad, and all of them consistent with each other and with the ends. A mark
- * that drops out of this list is taken back. After PLAN_FOUND the culprit is
- * bad and its parents are good. The array lasts until the next observation.
+ * List the marks that git's bisection should hold now, besides the user's. At
+ * most one is bad, and they agree with each other and with the ends. The caller
+ * removes any earlier mark that is no longer listed. After PLAN_FOUND the
+ * culprit is bad and its parents are good. The array is valid until the next
+ * observation.
  */
 size_t plan_marks(struct plan *plan, const struct plan_mark **marks);
 
-void plan_status(struct plan *plan, struct plan_status *view);
+void plan_status(struct plan *plan, struct plan_status *status);
 
 /* Only after MOVE_DONE. */
 void plan_result(struct plan *plan, struct plan_result *result);

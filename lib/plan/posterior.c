@@ -9,7 +9,7 @@ static const double rates[POSTERIOR_RATES] = { 0,   .02, .05, .09, .15, .24,
 #define PRIOR_NEVER_FAILS 4
 #define PRIOR_ALWAYS_FAILS 2
 
-/* Nothing is ever quite ruled out, so that there is never 0 to divide by. */
+/* No likelihood falls below this, so that we never divide by 0. */
 #define LEAST 1e-100
 
 /* Sum over the pairs of rates in which the bad one is the higher. */
@@ -51,7 +51,7 @@ void posterior_init(struct posterior *posterior, const struct range *range)
 		.row = xcalloc(2, sizeof(*posterior->row)),
 		.row_nr = 2,
 		.row_alloc = 2,
-		.leader = 1,
+		.likeliest_row = 1,
 		.no_change = 0.5,
 		.last = NO_COMMIT,
 		.under_last = xcalloc(graph->nr, 1),
@@ -74,9 +74,9 @@ void posterior_release(struct posterior *posterior)
 	free(posterior->under_last);
 }
 
-/* Move `commit` to a row's twin, which is made when it is first needed. */
-static void move_to_twin(struct posterior *posterior, size_t commit,
-			 uint32_t *twin)
+/* Move `commit` to the row split off from its own; create that if needed. */
+static void move_to_split_row(struct posterior *posterior, size_t commit,
+			      uint32_t *twin)
 {
 	size_t from = posterior->row_of[commit];
 	double prior = posterior_prior(posterior, commit);
@@ -97,7 +97,7 @@ static void move_to_twin(struct posterior *posterior, size_t commit,
 	posterior->row[*twin].prior += prior;
 }
 
-/* See to it that each row is wholly among the ancestors of `commit`, or not. */
+/* Split each row that holds both ancestors of `commit` and other commits. */
 static void split_rows(struct posterior *posterior, size_t commit)
 {
 	unsigned char *under = posterior->under_last;
@@ -111,7 +111,7 @@ static void split_rows(struct posterior *posterior, size_t commit)
 		size_t row = posterior->row_of[c];
 
 		if (row && under[c] != under[posterior->row[row].commit])
-			move_to_twin(posterior, c, &twin[row]);
+			move_to_split_row(posterior, c, &twin[row]);
 	}
 	free(twin);
 	posterior->last = commit;
@@ -128,8 +128,9 @@ static double chance_of(double rate, bool failed)
 	return failed ? rate : 1 - rate;
 }
 
-/* How likely the outcome was, going by the runs before it. */
-static double foresight(const struct posterior *posterior, bool failed)
+/* The probability of this verdict, given the earlier runs. */
+static double predicted_probability(const struct posterior *posterior,
+				    bool failed)
 {
 	double chance = posterior->no_change *
 			chance_of(posterior_overall_rate(posterior), failed);
@@ -163,7 +164,7 @@ void posterior_update(struct posterior *posterior, size_t commit, bool failed)
 		for (size_t i = 1; i < posterior->row_nr; i++)
 			sum_row(&posterior->row[i]);
 	}
-	expected = foresight(posterior, failed);
+	expected = predicted_probability(posterior, failed);
 	for (size_t i = 0; i < POSTERIOR_RATES; i++)
 		factor[i] = chance_of(rates[i], failed) / expected;
 	posterior->no_change *=
@@ -171,7 +172,7 @@ void posterior_update(struct posterior *posterior, size_t commit, bool failed)
 	posterior->no_change = fmax(posterior->no_change, LEAST);
 	posterior->runs++;
 	posterior->failures += failed;
-	posterior->leader = 1;
+	posterior->likeliest_row = 1;
 	for (size_t i = 1; i < posterior->row_nr; i++) {
 		struct posterior_row *row = &posterior->row[i];
 
@@ -180,12 +181,12 @@ void posterior_update(struct posterior *posterior, size_t commit, bool failed)
 			    factor);
 		sum_row(row);
 		if (row->probability >
-		    posterior->row[posterior->leader].probability)
-			posterior->leader = i;
+		    posterior->row[posterior->likeliest_row].probability)
+			posterior->likeliest_row = i;
 	}
 }
 
-double posterior_in(const struct posterior *posterior, size_t commit)
+double posterior_of(const struct posterior *posterior, size_t commit)
 {
 	const struct posterior_row *row =
 		&posterior->row[posterior->row_of[commit]];

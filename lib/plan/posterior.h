@@ -4,9 +4,9 @@
 #include "plan/range.h"
 
 /*
- * What the runs of a flaky test say: a probability for each culprit, jointly
- * with the rates at which commits fail without it and with it, and one for the
- * case that nothing changed.
+ * The Bayesian model of a flaky search. It holds the probability that each
+ * commit is the culprit, jointly with the failure rates before and after that
+ * commit, and the probability that nothing changed.
  */
 
 #define POSTERIOR_RATES 12
@@ -17,19 +17,21 @@ struct posterior_row {
 	size_t nr;
 	double prior; /* their total */
 
-	/* By rate: how well it explains the runs without, and with, the bug. */
+	/*
+	 * By failure rate: the likelihood of the runs without and with the bug.
+	 */
 	double good[POSTERIOR_RATES], bad[POSTERIOR_RATES];
 
-	/* That one of them is the culprit; and the mean rates if so. */
+	/* The chance that the culprit is here, and the mean rates if it is. */
 	double probability, good_rate, bad_rate;
 };
 
 struct posterior {
 	const struct graph *graph;
-	uint32_t *row_of; /* by commit; row 0 is for those out of question */
+	uint32_t *row_of; /* by commit; row 0 holds those that are ruled out */
 	struct posterior_row *row;
 	size_t row_nr, row_alloc;
-	size_t leader; /* the likeliest row */
+	size_t likeliest_row; /* an index into `row` */
 
 	double no_change; /* a probability */
 	size_t runs, failures;
@@ -39,7 +41,7 @@ struct posterior {
 	unsigned char *under_last;
 };
 
-/* Suspect every commit of the graph that is on the path of `range`. */
+/* Start with every RANGE_ON_PATH commit of `range` as a suspect. */
 void posterior_init(struct posterior *posterior, const struct range *range);
 void posterior_release(struct posterior *posterior);
 
@@ -53,7 +55,7 @@ static inline double posterior_prior(const struct posterior *posterior,
 }
 
 /* How likely it is that `commit` is the culprit. */
-double posterior_in(const struct posterior *posterior, size_t commit);
+double posterior_of(const struct posterior *posterior, size_t commit);
 
 /* How often a run fails, if nothing changed. */
 double posterior_overall_rate(const struct posterior *posterior);

@@ -2,7 +2,9 @@
 #include "base/alloc.h"
 #include "plan/range.h"
 
-/* So many misses, and a stretch is taken to have nothing testable inside. */
+/*
+ * After this many misses, assume that a skipped stretch has nothing testable.
+ */
 #define MAX_MISSES 7
 
 void range_init(struct range *range, const struct graph *graph,
@@ -77,7 +79,7 @@ static bool stands_on_path(const struct range *range, size_t commit,
 	       !(range->graph->flags[commit] & COMMIT_OUTSIDE);
 }
 
-/* Mark what the good commits clear, and return the oldest bad commit. */
+/* Set RANGE_CLEARED, and return the oldest bad commit. */
 static size_t clear_ancestors(struct range *range)
 {
 	size_t bad = 0;
@@ -94,7 +96,7 @@ static size_t clear_ancestors(struct range *range)
 	return bad;
 }
 
-/* The bug of `bad` was fixed: go on after the good commits that follow it. */
+/* The bug in `bad` was fixed later: search only after the good commits. */
 static void leave_older_bug(struct range *range, size_t bad)
 {
 	const struct graph *graph = range->graph;

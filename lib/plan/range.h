@@ -3,7 +3,7 @@
 
 #include "plan/graph.h"
 
-/* What a commit is taken to be. */
+/* A commit's current status in the search. */
 enum commit_status {
 	COMMIT_IS_UNKNOWN,
 	COMMIT_IS_GOOD,
@@ -12,27 +12,31 @@ enum commit_status {
 };
 
 enum range_bit {
-	/* Counts as a parent. After an older bug, not every commit does. */
+	/*
+	 * Part of the searched history. An older bug takes branches out of it.
+	 */
 	RANGE_ON_PATH = 1 << 0,
 	RANGE_CLEARED = 1 << 1, /* good, or an ancestor of a good commit */
 	RANGE_CANDIDATE = 1 << 2,
 	RANGE_OLDER_BUG = 1 << 3, /* bad, yet an ancestor of a good commit */
 
-	/* A skipped candidate is its descendant; or is its ancestor. */
+	/* An ancestor, or a descendant, of a skipped candidate. */
 	RANGE_UNDER_SKIP = 1 << 4,
 	RANGE_OVER_SKIP = 1 << 5,
 
 	RANGE_SCRATCH = 1 << 6,
 };
 
-/* The commits that may be the culprit, given a standing for each commit. */
+/* The candidates, as they follow from the status of each commit. */
 struct range {
 	const struct graph *graph;
 	bool ancestry_path;
 	unsigned char *status;
 	bool changed;
 
-	/* How many probes between skips have been skips too, in a row. */
+	/*
+	 * How many probes in a row, each between two skips, were skipped too.
+	 */
 	size_t misses;
 
 	/* The rest is set by range_update(). */
@@ -41,7 +45,7 @@ struct range {
 	size_t end; /* one past the oldest */
 	size_t good; /* the newest parent that is no candidate, or NO_COMMIT */
 	size_t left; /* candidates */
-	size_t skipped; /* those of them, other than `bad` */
+	size_t skipped; /* skipped candidates, other than `bad` */
 
 	/* Candidates worth a probe: those that touch the paths, and all. */
 	size_t open_on_paths, open;
@@ -51,11 +55,11 @@ void range_init(struct range *range, const struct graph *graph,
 		bool ancestry_path);
 void range_release(struct range *range);
 
-/* A commit that the user skipped stays so. */
+/* Set a commit's status, unless the user has skipped the commit. */
 void range_set(struct range *range, size_t commit, enum commit_status status);
 
 /*
- * Work out the candidates, of which there is always one. A standing that
+ * Work out the candidates; there is always at least one. A status that
  * contradicts an end of the range is ignored.
  */
 void range_update(struct range *range);
@@ -63,7 +67,7 @@ void range_update(struct range *range);
 /* For a caller that counts `misses` itself; after range_update(). */
 void range_set_misses(struct range *range, size_t misses);
 
-/* Whether a probe of `commit` is worth its cost, paths aside. */
+/* Whether `commit` is worth probing, whatever paths it touches. */
 bool range_is_open(const struct range *range, size_t commit);
 
 /* Whether `commit` lies inside what looks like one skipped stretch. */

@@ -10,7 +10,7 @@ double stats_entropy(double p)
 	return -p * log2(p) - (1 - p) * log2(1 - p);
 }
 
-/* Summed as offsets from the first, so that equal values give just that. */
+/* Sum offsets from the first value, so that equal values give an exact mean. */
 static double mean_of(const double *values, size_t nr)
 {
 	double sum = 0;
@@ -60,7 +60,10 @@ void stats_change(struct estimate *change, const struct estimate *from,
 	};
 }
 
-/* With few values the error is itself uncertain, so it takes more of them. */
+/*
+ * How many standard errors to require: more with few values, where the error is
+ * itself uncertain.
+ */
 static double errors(const struct estimate *estimate, double many, double few)
 {
 	return (many + few / (double)estimate->nr) * estimate->error;

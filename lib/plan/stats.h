@@ -1,10 +1,13 @@
 #ifndef PLAN_STATS_H
 #define PLAN_STATS_H
 
-/* What a toss tells, in bits, of a coin that lands heads with probability p. */
+/* The entropy, in bits, of an event that has probability `p`. */
 double stats_entropy(double p);
 
-/* Where some values lie. A fifth of them at each end may be wild. */
+/*
+ * A trimmed mean: the highest and the lowest fifth of the values may be
+ * outliers.
+ */
 struct estimate {
 	size_t nr;
 	double mean;
@@ -23,14 +26,14 @@ void stats_change(struct estimate *change, const struct estimate *from,
 		  const struct estimate *to);
 
 /*
- * Whether a change is surely not 0, or surely smaller than `margin`. Both are
- * strict enough to be asked again and again as values come in, and trust values
- * that show no noise, however few.
+ * Whether a change is surely not 0, or surely smaller than `margin`. Both tests
+ * are strict enough to repeat after each new value. If the values show no
+ * noise, both trust them, however few they are.
  */
 bool stats_is_change(const struct estimate *change);
 bool stats_is_within(const struct estimate *change, double margin);
 
-/* How far from `mean` the truth may lie, 19 times in 20. */
+/* Half the width of the 95% confidence interval of `mean`. */
 double stats_margin(const struct estimate *estimate);
 
 #endif /* PLAN_STATS_H */

@@ -7,7 +7,7 @@
 #include "recipe/limits.h"
 #include "recipe/patch.h"
 
-/* The original's path is the key, since its contents may be gone. */
+/* Name the copy after the original's path, since its contents may be gone. */
 static char *copy_path(const char *copy_dir, const char *path)
 {
 	struct digest key;
@@ -48,7 +48,7 @@ static void recall(const struct input *input, const struct recipe_host *host)
 {
 	struct strbuf text = STRBUF_INIT;
 
-	/* If this fails the file is missing, and is reported so. */
+	/* If this fails, the file is later reported as missing. */
 	if (host->recall && !path_exists(input->copy) &&
 	    host->recall(input->path, &text, host->data) &&
 	    !dir_create_leading(input->copy))
@@ -152,4 +152,50 @@ void input_release(struct input *input)
 	free(input->path);
 	free(input->copy);
 	strbuf_release(&input->text);
+}
+
+bool script_recognise(const struct strbuf *text)
+{
+	return after_prefix(text->buf, "#!") ||
+	       after_prefix(text->buf, "\xef\xbb\xbf#!");
+}
+
+/* Split as the kernel does: the program, then the rest as one argument. */
+static void add_interpreter(struct strvec *argv, const char *line)
+{
+	size_t len = strcspn(line, " \t\n");
+	struct strbuf rest = STRBUF_INIT;
+
+	strvec_take(argv, xstrndup(line, len));
+	strbuf_add(&rest, line + len, strcspn(line + len, "\n"));
+	strbuf_trim(&rest);
+	if (rest.len)
+		strvec_push(argv, rest.buf);
+	strbuf_release(&rest);
+}
+
+int script_command(const struct input *script, struct strvec *argv,
+		   struct problems *problems)
+{
+	const char *line = after_prefix(script->text.buf, "#!");
+	bool in_place = !script->copy || (script->state == RECIPE_FILE_OWN &&
+					  !access(script->path, R_OK));
+
+	if (!line)
+		return problem_report(
+			problems,
+			"the script starts with a byte order mark; save it without");
+	if (line[strcspn(line, "\r\n")] == '\r')
+		return problem_report(
+			problems,
+			"the script has CRLF line ends; save it with LF");
+	line += strspn(line, " \t");
+	if (!*line || *line == '\n')
+		return problem_report(problems, "no program follows the '#!'");
+
+	/* With the interpreter named, the script need not be executable. */
+	if (!in_place || access(script->path, X_OK) < 0)
+		add_interpreter(argv, line);
+	strvec_push(argv, in_place ? script->path : script->copy);
+	return 0;
 }

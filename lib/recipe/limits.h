@@ -1,12 +1,12 @@
 #ifndef RECIPE_LIMITS_H
 #define RECIPE_LIMITS_H
 
-/* Far above real use. gitbisectx-recipe(7) lists them. */
+/* Limits on a recipe, far above real use. gitbisectx-recipe(7) lists them. */
 
 #define LIMIT_RECIPE_BYTES (4 * 1024 * 1024)
 #define LIMIT_PATCH_BYTES (64 * 1024 * 1024)
 
-/* With its continuations. Linux passes 128 KiB in one argument, as to sh. */
+/* This includes continuations. Linux limits an argument of sh to 128 KiB. */
 #define LIMIT_LINE_BYTES (64 * 1024)
 
 #define LIMIT_STEPS 1000

@@ -137,7 +137,7 @@ int mistake_in_command(struct problems *problems, enum verb verb,
 	return -1;
 }
 
-/* Most commands are plain words, and need no shell to say that they parse. */
+/* A command of plain words always parses, so we can skip "sh -n". */
 static bool is_plain(const char *command)
 {
 	const char *start = word_skip_blanks(command);

@@ -3,9 +3,12 @@
 
 #include "recipe/syntax.h"
 
-/* Common slips in a line, and what was probably meant. Names come folded. */
+/*
+ * Report common mistakes in a line, and suggest what was meant. Names must have
+ * gone through grammar_fold().
+ */
 
-/* These report the fault and return -1. `line` starts with the verb. */
+/* Report an unknown verb or option; return -1. `line` starts with the verb. */
 int mistake_verb(struct problems *problems, const char *name, const char *line);
 int mistake_option(struct problems *problems, enum verb verb, const char *name);
 

@@ -1,3 +1,5 @@
+/* Read what follows a step's options: its command, or its words. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/file.h"
@@ -5,8 +7,6 @@
 #include "recipe/step-builder.h"
 #include "recipe/input.h"
 #include "recipe/mistake.h"
-
-/* What follows the options: each verb's command or words. */
 
 static void read_command(struct step_builder *builder)
 {
@@ -22,7 +22,7 @@ static void read_command(struct step_builder *builder)
 		step_builder_misuse(builder, "needs a command");
 }
 
-/* Append the next word to the step's, and return it if it is known yet. */
+/* Add the next word to the step. Returns NULL if its value is not known yet. */
 static const char *next_word(struct step_builder *builder)
 {
 	struct strvec *words = &builder->step->words;
@@ -49,7 +49,7 @@ static int expect_words(struct step_builder *builder, size_t least, size_t most)
 	return -1;
 }
 
-/* The next word is a path below the directory that `variable` names. */
+/* Read the next word as a path below the directory that `variable` names. */
 static void next_path(struct step_builder *builder, const char *variable,
 		      const char *place)
 {
@@ -94,8 +94,9 @@ static void read_reason(struct step_builder *builder)
 }
 
 /*
- * At load, the caller reads the patch that `step->patch` names. One that only a
- * variable names may be made by an earlier step, so it is used where it lies.
+ * At load time, the caller reads the patch that `step->patch` names. If the
+ * name depends on a variable, an earlier step may create the patch, so it is
+ * used in place.
  */
 static void read_patch_name(struct step_builder *builder)
 {

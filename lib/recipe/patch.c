@@ -28,7 +28,7 @@ static const char *find_header(const struct strbuf *patch)
 	return NULL;
 }
 
-/* No program writes a patch like that: its line of "@@" has none. */
+/* Whether every line ends in a space, as no output of diff does. */
 static bool is_padded(const struct strbuf *patch)
 {
 	for (size_t i = 0; i < patch->len; i++) {

@@ -4,10 +4,12 @@
 #include "base/strbuf.h"
 
 /*
- * Undo what saving did to a patch: a byte order mark, CRLF line ends, a space
- * after each line, a lost last newline. `*repair` becomes NULL, or words to
- * follow "was saved".
- * Returns NULL, or words to follow the file's name if it cannot be applied.
+ * Repair what an editor did to a patch: a byte order mark, CRLF line ends, a
+ * space after each line, or a lost last newline. `*repair` is set to NULL, or
+ * to a phrase that completes "was saved ...".
+ *
+ * Returns NULL if the patch is usable, or else a phrase to print after the
+ * file's name.
  */
 const char *patch_repair(struct strbuf *patch, const char **repair);
 

@@ -6,7 +6,7 @@
 
 #define MOST_SHOWN 20
 
-bool problems_abound(const struct problems *problems)
+bool problems_too_many(const struct problems *problems)
 {
 	return problems->nr > MOST_SHOWN;
 }
@@ -24,7 +24,7 @@ int problem_report(struct problems *problems, const char *fmt, ...)
 	if (problems->why) {
 		if (problems->nr == 1)
 			text_add_visible(problems->why, text.buf);
-	} else if (problems_abound(problems)) {
+	} else if (problems_too_many(problems)) {
 		if (problems->nr == MOST_SHOWN + 1)
 			hint("there are more errors after these");
 	} else if (problems->line) {
@@ -42,7 +42,7 @@ void problem_hint(const struct problems *problems, const char *fmt, ...)
 	struct strbuf text = STRBUF_INIT;
 	va_list ap;
 
-	if (problems->why || problems_abound(problems))
+	if (problems->why || problems_too_many(problems))
 		return;
 	va_start(ap, fmt);
 	strbuf_vaddf(&text, fmt, ap);

@@ -5,8 +5,9 @@
 #include "base/strvec.h"
 
 /*
- * Where the faults of a recipe go. While it is loaded, each is printed with its
- * place. While it runs, the first is appended to `why`, and nothing is printed.
+ * Collects the errors in a recipe. While the recipe loads, each is printed with
+ * its file and line. While it runs, nothing is printed, and the first error is
+ * appended to `why`.
  */
 struct problems {
 	const char *name;
@@ -15,11 +16,11 @@ struct problems {
 	size_t nr;
 };
 
-/* Report a fault, and return -1. */
+/* Report an error, and return -1. */
 PRINTF_LIKE(2, 3)
 int problem_report(struct problems *problems, const char *fmt, ...);
 
-/* The way on from the fault just reported. */
+/* Add a hint to the error just reported. */
 PRINTF_LIKE(2, 3)
 void problem_hint(const struct problems *problems, const char *fmt, ...);
 
@@ -28,13 +29,13 @@ int problem_unknown(struct problems *problems, const char *what,
 		    const char *word, const char *nearest);
 
 /*
- * Return the place of `word` among `choices`, which end with NULL, whatever its
- * letter case; or -1 after reporting it as an unknown `what`.
+ * Return the index of `word` in the NULL-terminated `choices`, ignoring case;
+ * or -1 after reporting it as an unknown `what`.
  */
 int problem_choose(struct problems *problems, const char *what,
 		   const char *word, const char *const *choices);
 
-/* Whether so many were reported that more would only bury the first. */
-bool problems_abound(const struct problems *problems);
+/* Whether there have been too many errors to print any more. */
+bool problems_too_many(const struct problems *problems);
 
 #endif /* RECIPE_PROBLEM_H */

@@ -1,7 +1,368 @@
 #include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
 #include "base/message.h"
+#include "base/text.h"
+#include "recipe/input.h"
+#include "recipe/limits.h"
 #include "recipe/settings.h"
-#include "recipe/syntax.h"
+#include "recipe/step-builder.h"
+#include "recipe/typography.h"
+
+struct loader {
+	struct recipe *recipe;
+	struct problems problems;
+	struct sha256 fingerprint;
+	bool judges;
+
+	/*
+	 * The line of an --if-needed edit with no "build" or "run" after it
+	 * yet.
+	 */
+	size_t unneeded;
+
+	/* The variables that may differ from worker to worker. */
+	struct strvec per_worker;
+};
+
+/* Look up the only variable that no step can change. */
+static const char *constant(const char *name, void *data)
+{
+	const struct recipe *recipe = data;
+
+	return strcmp(name, "BISECTX_RECIPE_DIR") ? NULL : recipe->dir;
+}
+
+static const char *inherited(const char *name, void *data)
+{
+	const char *value = constant(name, data);
+
+	return value ? value : getenv(name);
+}
+
+static void add_contents(struct loader *loader, const struct strbuf *contents)
+{
+	struct digest digest;
+
+	sha256_of(contents->buf, contents->len, &digest);
+	sha256_addstr(&loader->fingerprint, digest.hex);
+}
+
+static void load_patch(struct loader *loader, struct recipe_syntax *syntax,
+		       const char *name)
+{
+	char *path = path_absolute(name);
+	struct input patch;
+
+	if (!input_read_patch(&patch, path ? path : name, loader->recipe->host,
+			      &loader->problems)) {
+		syntax->patch = xstrdup(patch.copy ? patch.copy : patch.path);
+		strvec_push(&loader->recipe->files, patch.path);
+		add_contents(loader, &patch.text);
+	}
+	input_release(&patch);
+	free(path);
+}
+
+static bool is_per_worker(const struct loader *loader, const char *raw)
+{
+	struct strvec names = STRVEC_INIT;
+	bool found = false;
+
+	word_list_variables(raw, &names);
+	for (size_t i = 0; i < names.nr; i++)
+		found |= strvec_contains(&loader->per_worker, names.v[i]);
+	strvec_release(&names);
+	return found;
+}
+
+static void note_variables(struct loader *loader,
+			   const struct recipe_line *line,
+			   const struct step *step)
+{
+	struct strvec *required = &loader->recipe->required;
+
+	if (step->as && is_per_worker(loader, line->text))
+		strvec_push(&loader->per_worker, step->as);
+	for (size_t i = 0; step->verb == VERB_ENV && i < step->words.nr; i++) {
+		const char *word = step->words.v[i];
+
+		if (step->require && !strvec_contains(required, word))
+			strvec_push(required, word);
+		else if (is_per_worker(loader, line->syntax->words.v[i]))
+			strvec_take(&loader->per_worker,
+				    xstrndup(word, word_name_length(word)));
+	}
+}
+
+/* Record what the rest of the program must know before any step runs. */
+static void note_traits(struct loader *loader,
+			const struct step_builder *builder)
+{
+	const char *serial = syntax_option(builder->line->syntax, "serial");
+	const struct step *step = builder->step;
+	struct recipe *recipe = loader->recipe;
+	bool measures = step->verb == VERB_MEASURE;
+
+	if (step->verb == VERB_FIXUP || step->verb == VERB_REPLACE)
+		recipe->edits = true;
+	if (step_builder_has(builder, "artifact") ||
+	    step_builder_has(builder, "fetch"))
+		recipe->has_artifacts = true;
+	if (step_builder_has(builder, "max-time") ||
+	    (measures && !step_builder_has(builder, "value")))
+		recipe->judges_time = true;
+	if (measures && !step->has_max && !step->has_min)
+		recipe->has_open_measure = true;
+	if (serial && !is_per_worker(loader, serial))
+		recipe->has_shared_serial = true;
+	if (verb_judges(step->verb))
+		loader->judges = true;
+	if (step->verb == VERB_BUILD || step->verb == VERB_RUN)
+		loader->unneeded = 0;
+	else if (step->if_needed)
+		loader->unneeded = step->line;
+}
+
+/* Check a line, and give it to the recipe. */
+static void add_line(struct loader *loader, const struct recipe_line *line)
+{
+	struct recipe *recipe = loader->recipe;
+	const struct strvec *words = &line->syntax->words;
+	struct variables environment = { inherited, recipe };
+	struct step step;
+	struct step_builder builder = {
+		.recipe = recipe,
+		.line = line,
+		.variables = { constant, recipe, true },
+		.problems = &loader->problems,
+		.step = &step,
+	};
+
+	step_builder_run(&builder);
+	if (step.patch)
+		load_patch(loader, line->syntax, step.patch);
+	if (step.verb == VERB_SET && words->nr == 2)
+		settings_apply(&recipe->settings, words->v[0], words->v[1],
+			       &environment, &loader->problems);
+	note_variables(loader, line, &step);
+	note_traits(loader, &builder);
+	step_release(&step);
+	*ARRAY_PUSH(recipe->line, recipe->nr, recipe->alloc) = *line;
+}
+
+static void check_whole(struct loader *loader)
+{
+	struct problems *problems = &loader->problems;
+
+	problems->line = loader->unneeded;
+	if (loader->unneeded)
+		problem_report(
+			problems,
+			"'--if-needed' waits for a later 'build' or 'run' to fail, and none follows");
+	problems->line = 0;
+	if (loader->judges)
+		return;
+	problem_report(problems, "no step gives a verdict");
+	problem_hint(
+		problems,
+		"add a 'test', 'hammer', 'measure', 'capture', 'good' or 'bad' step");
+}
+
+static void load_text(struct loader *loader, const char *text)
+{
+	struct parser parser = { .next = text, .problems = &loader->problems };
+	enum parse_outcome outcome;
+	struct recipe_line line;
+	bool complete = true;
+
+	while ((outcome = parser_next(&parser, &line)) != PARSE_END) {
+		if (outcome == PARSE_FAULT) {
+			complete = false;
+		} else {
+			sha256_addstr(&loader->fingerprint, line.whole);
+			if (line.verb == VERB_FILE)
+				add_contents(loader, &line.syntax->body);
+			add_line(loader, &line);
+		}
+		if (loader->recipe->nr > LIMIT_STEPS) {
+			problem_report(&loader->problems,
+				       "more steps than the limit of %d",
+				       LIMIT_STEPS);
+			return;
+		}
+		if (problems_too_many(&loader->problems))
+			return;
+	}
+	/* A step that seems missing may be on a line that had an error. */
+	if (complete)
+		check_whole(loader);
+}
+
+static void load_lines(struct loader *loader, const struct strvec *lines)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	strvec_join(lines, '\n', &text);
+	load_text(loader, text.buf);
+	strbuf_release(&text);
+}
+
+/*
+ * Load a recipe that is given as a command or a script. `argv` is what runs.
+ * `source` has the arguments as the user typed them, after the name of the
+ * `script` if there is one.
+ */
+static void load_command(struct loader *loader,
+			 const struct recipe_source *source, const char *script,
+			 const struct strvec *argv)
+{
+	struct strbuf shown = STRBUF_INIT;
+	struct recipe_line line;
+
+	if (source->build) {
+		recipe_line_init(&line, VERB_BUILD, 1);
+		if (*word_skip_blanks(source->build))
+			line.syntax->command = xstrdup(source->build);
+		recipe_line_describe(&line, source->build);
+		sha256_addstr(&loader->fingerprint, line.whole);
+		add_line(loader, &line);
+	}
+	if (script)
+		text_add_shell_word(&shown, path_basename(script));
+	for (size_t i = 0; i < source->argv.nr; i++) {
+		sha256_addstr(&loader->fingerprint, "argument");
+		sha256_addstr(&loader->fingerprint, source->argv.v[i]);
+		if (shown.len)
+			strbuf_addch(&shown, ' ');
+		text_add_shell_word(&shown, source->argv.v[i]);
+	}
+	recipe_line_init(&line, VERB_TEST, loader->recipe->nr + 1);
+	strvec_append(&line.syntax->argv, argv);
+	recipe_line_describe(&line, shown.buf);
+	add_line(loader, &line);
+	strbuf_release(&shown);
+}
+
+static void load_script(struct loader *loader,
+			const struct recipe_source *source,
+			const struct input *script)
+{
+	struct strvec argv = STRVEC_INIT;
+
+	if (!script_command(script, &argv, &loader->problems)) {
+		strvec_append(&argv, &source->argv);
+		add_contents(loader, &script->text);
+		load_command(loader, source, script->path, &argv);
+	}
+	strvec_release(&argv);
+}
+
+static int check_plain_text(struct strbuf *text, struct problems *problems)
+{
+	if (typography_is_wide(text)) {
+		problem_report(problems, "the file is in UTF-16");
+		problem_hint(problems, "save it as UTF-8");
+		return -1;
+	}
+	if (strlen(text->buf) < text->len) {
+		problem_report(problems,
+			       "the file is binary: it has a NUL byte");
+		problem_hint(
+			problems,
+			"to run a program as the test, put '--' before it");
+		return -1;
+	}
+	/* Accept a file whose lines end with CR alone. */
+	if (!strchr(text->buf, '\n')) {
+		for (char *cr = text->buf; (cr = strchr(cr, '\r')); cr++)
+			*cr = '\n';
+	}
+	return 0;
+}
+
+static void load_recipe_file(struct loader *loader,
+			     const struct recipe_source *source,
+			     struct strbuf *text)
+{
+	struct problems *problems = &loader->problems;
+
+	if (check_plain_text(text, problems) < 0)
+		return;
+	if (source->argv.nr) {
+		problem_report(problems,
+			       "a recipe takes no arguments, such as '%s'",
+			       source->argv.v[0]);
+		problem_hint(
+			problems,
+			"options go before the recipe, and a script needs '#!' on its first line");
+	} else if (source->build) {
+		problem_report(problems, "'--build' does not go with a recipe");
+		problem_hint(problems, "add a 'build' step to it instead");
+	} else {
+		load_text(loader, text->buf);
+	}
+}
+
+static void load_file(struct loader *loader, const struct recipe_source *source)
+{
+	struct problems *problems = &loader->problems;
+	struct input input;
+
+	strvec_push(&loader->recipe->files, source->path);
+	if (!input_read_recipe(&input, source->path, loader->recipe->host,
+			       problems) &&
+	    !input_keep(&input, problems)) {
+		if (script_recognise(&input.text)) {
+			load_script(loader, source, &input);
+		} else {
+			typography_drop_bom(&input.text);
+			load_recipe_file(loader, source, &input.text);
+		}
+	}
+	input_release(&input);
+}
+
+static void name_recipe(struct recipe *recipe,
+			const struct recipe_source *source)
+{
+	const char *relative = NULL;
+
+	if (!source->path) {
+		recipe->name = xstrdup(source->lines.nr ? "-e" :
+							  "command line");
+		recipe->dir = xstrdup(source->dir ? source->dir : ".");
+		return;
+	}
+	if (source->dir)
+		relative = path_inside(source->path, source->dir);
+	recipe->name = xstrdup(relative && *relative ? relative : source->path);
+	recipe->dir = path_dirname(source->path);
+}
+
+int recipe_load(struct recipe *recipe, const struct recipe_source *source,
+		const struct recipe_host *host)
+{
+	struct loader loader = { .recipe = recipe };
+
+	memset(recipe, 0, sizeof(*recipe));
+	recipe->host = host;
+	name_recipe(recipe, source);
+	loader.problems.name = recipe->name;
+	sha256_init(&loader.fingerprint);
+	strvec_push(&loader.per_worker, "BISECTX_WORKER");
+
+	if (source->path)
+		load_file(&loader, source);
+	else if (source->lines.nr)
+		load_lines(&loader, &source->lines);
+	else
+		load_command(&loader, source, NULL, &source->argv);
+
+	sha256_finish(&loader.fingerprint, &recipe->fingerprint);
+	strvec_release(&loader.per_worker);
+	return loader.problems.nr ? -1 : 0;
+}
 
 int recipe_check_required(const struct recipe *recipe)
 {

@@ -14,12 +14,12 @@ struct recipe_source {
 	char *build; /* --build, beside a command or a script */
 	struct strvec argv; /* the command after "--" */
 
-	char *dir; /* where the user stood, for the forms without a file */
+	char *dir; /* the user's directory, for the forms without a file */
 };
 
 void recipe_source_release(struct recipe_source *source);
 
-/* Where a file of the recipe stands with the work tree. */
+/* How checkouts affect a file of the recipe. */
 enum recipe_file_state {
 	RECIPE_FILE_OWN, /* no checkout changes it */
 	RECIPE_FILE_TRACKED, /* the user's version, which a checkout changes */
@@ -29,21 +29,24 @@ enum recipe_file_state {
 /* What reading a recipe needs from the rest of the program. */
 struct recipe_host {
 	/*
-	 * The recipe, its script and its patches are copied here, and a file
-	 * that is missing or displaced is read from here, with a word to the
-	 * user. NULL copies nothing, and uses the originals.
+	 * The recipe, its script and its patches are copied here. If the
+	 * original is missing or displaced, we read the copy and tell the user.
+	 * With NULL, only the originals are used.
 	 */
 	const char *copy_dir;
 
 	/* For a worker: read only the copies, quietly, and write none. */
 	bool copies_only;
 
-	/* Each may be NULL: no file is tracked; there are no revisions. */
+	/*
+	 * The callbacks may be NULL: then no file is tracked, and no revision
+	 * exists.
+	 */
 	enum recipe_file_state (*file_state)(const char *path, void *data);
 
 	/*
-	 * Append the user's version of a file that a checkout took away before
-	 * we had a copy, and return whether there is one.
+	 * Append the user's version of a file that a checkout replaced before
+	 * we copied it. Returns false if there is none.
 	 */
 	bool (*recall)(const char *path, struct strbuf *text, void *data);
 
@@ -62,7 +65,7 @@ enum recipe_clean {
 	CLEAN_CLEAN
 };
 
-/* What its "set" steps say. Paths are as written, or NULL. */
+/* The values of the "set" steps. Paths are as written, or NULL. */
 struct recipe_settings {
 	enum recipe_clean clean;
 	char *cwd, *logs, *status_md;
@@ -108,7 +111,9 @@ struct recipe {
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host);
 
-/* Refuse, by name, if a variable of "env --require" is unset or empty. */
+/*
+ * Return -1, after naming it, if an "env --require" variable is unset or empty.
+ */
 int recipe_check_required(const struct recipe *recipe);
 
 /* The value of a variable, or NULL if it is unset. */
@@ -117,9 +122,10 @@ typedef const char *recipe_variable_fn(const char *name, void *data);
 /*
  * Make step `index` ready to run. Returns 0; or -1, with one line appended to
  * `why`, if a variable is unset or gives a bad value. Call step_release()
- * either way. With `guards_only`, only the guards are filled in, and `cwd` if
- * one of them is a command, so a step that they leave out may name variables
- * that are unset.
+ * either way.
+ *
+ * With `guards_only`, fill in only the guards, and `cwd` if a guard is a
+ * command. A step that its guards exclude may thus use unset variables.
  */
 int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
 		recipe_variable_fn *variable, void *data, struct step *step,

@@ -1,8 +1,8 @@
+/* Check which options of a step need each other, and which conflict. */
+
 #include "base/compat.h"
 #include "base/serial.h"
 #include "recipe/step-builder.h"
-
-/* Which options need each other, and which contradict each other. */
 
 static const struct option_pair {
 	const char *first, *second;
@@ -85,7 +85,7 @@ static void check_baud(struct step_builder *builder)
 	free(rate);
 }
 
-/* These compare values, and so wait until all of them are known. */
+/* These checks compare values, so they run only once all are known. */
 static void check_values(struct step_builder *builder)
 {
 	const struct step *step = builder->step;

@@ -4,9 +4,9 @@
 #include "recipe/syntax.h"
 
 /*
- * A step on its way from its line. The same code checks it when the recipe is
- * loaded and makes it when it runs; at load, whatever depends on a variable is
- * left out of the step and goes unchecked.
+ * Turns a recipe line into a step. The same code checks the line when the
+ * recipe loads, and builds the step when it runs. At load time, a value that
+ * depends on a variable is left out and is not checked.
  */
 struct step_builder {
 	const struct recipe *recipe;
@@ -15,14 +15,14 @@ struct step_builder {
 	struct problems *problems;
 	struct step *step;
 
-	/* The step lacks an option's value that was open or bad. */
+	/* An option's value was left out, because it is unknown yet or bad. */
 	bool partial;
 };
 
 /* Fill in the whole step, which need not be initialised. */
 void step_builder_run(struct step_builder *builder);
 
-/* The parts of that, in this order. */
+/* step_builder_run() calls these, in this order. */
 void step_builder_option(struct step_builder *builder,
 			 const struct option_use *use);
 void step_builder_operand(struct step_builder *builder);

@@ -3,21 +3,6 @@
 #include "base/process.h"
 #include "recipe/step-builder.h"
 
-bool step_builder_has(const struct step_builder *builder, const char *option)
-{
-	return syntax_option(builder->line->syntax, option);
-}
-
-int step_builder_misuse(struct step_builder *builder, const char *what)
-{
-	const struct verb_spec *verb = &verb_specs[builder->line->verb];
-
-	problem_report(builder->problems, "'%s' %s", verb->name, what);
-	problem_hint(builder->problems, "usage: %s %s", verb->name,
-		     verb->usage);
-	return -1;
-}
-
 static void start_step(struct step_builder *builder)
 {
 	memset(builder->step, 0, sizeof(*builder->step));
@@ -54,7 +39,9 @@ static bool is_crash(int sig)
 	       sig == SIGFPE || sig == SIGILL || sig == SIGTRAP;
 }
 
-/* A code that the line names for one purpose has no default for the other. */
+/*
+ * An exit code that the line gives to --skip-on or --abort-on gets no default.
+ */
 static void default_codes(struct step_builder *builder)
 {
 	struct step *step = builder->step;
@@ -123,7 +110,7 @@ int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
 		.step = step,
 	};
 
-	/* A setting has done its work, with the variables that it had then. */
+	/* A "set" step was applied at load time, so do not expand it again. */
 	if (guards_only || builder.line->verb == VERB_SET) {
 		start_step(&builder);
 		read_options(&builder, true);

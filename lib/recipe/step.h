@@ -31,7 +31,7 @@ enum verb {
 
 const char *verb_name(enum verb verb);
 
-/* Whether it is a verdict step. */
+/* Whether a step with this verb gives a verdict. */
 bool verb_judges(enum verb verb);
 
 /* What a step does when something goes wrong. */
@@ -50,9 +50,9 @@ enum fixup_source {
 };
 
 /*
- * A step as it runs: its variables expanded, its values parsed, its revisions
- * resolved and its verb's defaults filled in. What it lacks is zero or NULL.
- * Members are named after their options.
+ * A step that is ready to run: its variables are expanded, its values parsed,
+ * its revisions resolved and its verb's defaults filled in. Members are named
+ * after their options, and are zero or NULL if they do not apply.
  */
 struct step {
 	enum verb verb;
@@ -63,9 +63,9 @@ struct step {
 	struct strvec argv; /* instead of it: the "-- <cmd> <arg>..." form */
 
 	/*
-	 * Of a verb that takes no command: a verdict's reason; the paths of
-	 * "fixup --from"; path, old and new of "replace"; the name of a "file";
-	 * "name=value" or names for "env". A reason is always one word.
+	 * The operands of a verb that takes no command: a verdict's reason, as
+	 * one word; the paths of "fixup --from"; path, old and new of
+	 * "replace"; the name of a "file"; "name=value" or names for "env".
 	 */
 	struct strvec words;
 	const char *body; /* of "file" */

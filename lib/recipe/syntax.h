@@ -4,7 +4,7 @@
 #include "recipe/grammar.h"
 #include "recipe/word.h"
 
-/* A recipe's text, cut into steps whose values are still raw. */
+/* Parse a recipe's text into steps, with their values still quoted ("raw"). */
 
 struct option_use {
 	const struct step_option *option;
@@ -36,7 +36,7 @@ void recipe_line_init(struct recipe_line *line, enum verb verb, size_t number);
 void recipe_line_describe(struct recipe_line *line, const char *operand);
 void recipe_line_release(struct recipe_line *line);
 
-/* Reads steps from text that has no NUL, which must outlive it. */
+/* Reads steps from a text, which has no NUL and must outlive the parser. */
 struct parser {
 	const char *next;
 	size_t lines; /* read so far */

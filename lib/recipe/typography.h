@@ -3,7 +3,7 @@
 
 #include "recipe/problem.h"
 
-/* What editors, word processors and web pages do to plain text. */
+/* Detect what editors, word processors and web pages do to plain text. */
 
 /* Whether a file is in UTF-16 or UTF-32, with or without a byte order mark. */
 bool typography_is_wide(const struct strbuf *text);

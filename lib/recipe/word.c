@@ -77,7 +77,7 @@ static void add_variable(struct expansion *x, const char *text, size_t len)
 	free(name);
 }
 
-/* These two take what follows the sign, and return what they have left. */
+/* These two take the text after the "$" or backslash, and return the rest. */
 static const char *add_dollar(struct expansion *x, const char *text)
 {
 	bool braced = *text == '{';

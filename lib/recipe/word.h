@@ -28,7 +28,7 @@ void word_unquote(struct strbuf *out, const char *raw);
 struct variables {
 	recipe_variable_fn *get;
 	void *data;
-	bool incomplete; /* one that is unset may be set when the step runs */
+	bool incomplete; /* at load time: an unset one may be set later */
 };
 
 enum word_state {

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "base/alloc.h"
+#include "plan/plan.h"
 #include "reduce/reduction.h"
 
 /*
@@ -333,9 +334,10 @@ bool reduction_is_surprised(const struct reduction *reduction, size_t id,
 			    enum subset_verdict seen)
 {
 	const struct reduction_tally *tally = &reduction->tally[id];
+	uint64_t bad = tally->hits + (seen == SUBSET_FAILS);
 
 	return !reduction->flaky && seen != SUBSET_CANCELLED &&
-	       tally->decided && tally->fails != (seen == SUBSET_FAILS);
+	       runs_are_flaky(tally->runs + 1 - bad, bad);
 }
 
 void reduction_record(struct reduction *reduction, size_t id,

@@ -53,7 +53,7 @@ static size_t add_node(struct automaton *a, const struct term *term,
 	return a->nr - 1;
 }
 
-/* These add the nodes that lead on to `next`, and return the first. */
+/* These functions add the nodes that lead to `next`, and return the first. */
 static size_t add_term(struct automaton *a, const struct term *term,
 		       size_t next);
 
@@ -115,7 +115,10 @@ static void reach(const struct automaton *a, char *set, size_t at,
 	}
 }
 
-/* A match may start anywhere. One more mark tells the start of a line. */
+/*
+ * Start a set with the entry node, since a match may start anywhere. An extra
+ * character records whether we are at the start of a line.
+ */
 static char *new_set(const struct automaton *a, unsigned place)
 {
 	char *set = xcalloc(a->nr + 2, 1);
@@ -166,7 +169,7 @@ static char *set_after(const struct automaton *a, const char *from,
 	if (byte != '\n' || set[GOAL] == IN)
 		return set;
 	free(set);
-	/* That the next line would match says nothing about this one. */
+	/* An empty match on the next line must not count for this one. */
 	return new_set(a, a->line_start == MATCHED ? INSIDE : AT_START);
 }
 

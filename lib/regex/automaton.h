@@ -4,8 +4,8 @@
 #include "regex/expression.h"
 
 /*
- * Says whether a line matches, in time linear in the text and in bounded
- * memory. regexec() promises neither, and on glibc gives neither.
+ * Decides whether a line matches, in linear time and bounded memory. POSIX
+ * promises neither for regexec(), and glibc gives neither.
  */
 struct automaton;
 
@@ -14,9 +14,9 @@ struct automaton *automaton_new(const struct term *term);
 void automaton_free(struct automaton *automaton);
 
 /*
- * Look through the lines from `text` up to `end`, which ends the last of them.
- * With `mid_line`, they are only the rest of a single line. Returns a place in
- * the first line that matches, or its end; or NULL.
+ * Scan the lines from `text` to `end`, where the last line ends. With
+ * `mid_line`, the text is the rest of a single line. Returns a pointer into the
+ * first line that matches, or to its end; or NULL.
  */
 const char *automaton_scan(struct automaton *automaton, const char *text,
 			   const char *end, bool mid_line);

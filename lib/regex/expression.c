@@ -340,10 +340,69 @@ static struct term *read_choice(struct reader *reader)
 	return choice;
 }
 
+/* What a term costs regcomp(), which writes every repeat out. */
+struct cost {
+	size_t size;
+	size_t anchors; /* on the path through it that has most */
+	bool optional; /* it can match nothing */
+};
+
+/* glibc copies what follows an anchor, once for each way to get there. */
+#define MOST_ANCHORS 6
+
+static int add_repeats(const struct term *term, struct cost *cost,
+		       struct strbuf *why)
+{
+	size_t copies = term->max == TERM_UNBOUNDED ? term->min + 1 : term->max;
+
+	cost->size *= copies;
+	cost->anchors *= copies;
+	if (cost->optional && term->max > 1)
+		strbuf_addstr(why, "it repeats a group that can match nothing");
+	else if (cost->size > LIMIT_PATTERN_SIZE)
+		strbuf_addf(
+			why,
+			"with its repeats written out, it is longer than the limit of %d",
+			LIMIT_PATTERN_SIZE);
+	else if (cost->anchors > MOST_ANCHORS)
+		strbuf_addstr(why, "it has too many '^' and '$' in a row");
+	else
+		return 0;
+	return -1;
+}
+
+/* Return -1, and append the cause, if regcomp() might be slow on `term`. */
+static int cost_of(const struct term *term, struct cost *cost,
+		   struct strbuf *why)
+{
+	cost->size = 1;
+	cost->anchors = term->kind == TERM_START || term->kind == TERM_END;
+	cost->optional = cost->anchors || term->kind == TERM_SEQUENCE;
+
+	for (const struct term *t = term->child; t; t = t->next) {
+		struct cost part;
+
+		if (cost_of(t, &part, why) < 0)
+			return -1;
+		part.optional = part.optional || !t->min;
+		cost->size += part.size;
+		if (term->kind == TERM_SEQUENCE) {
+			cost->anchors += part.anchors;
+			cost->optional = cost->optional && part.optional;
+		} else {
+			if (part.anchors > cost->anchors)
+				cost->anchors = part.anchors;
+			cost->optional = cost->optional || part.optional;
+		}
+	}
+	return add_repeats(term, cost, why);
+}
+
 struct term *expression_parse(const char *text, struct strbuf *posix,
 			      struct strbuf *why)
 {
 	struct reader reader = { text, posix, why };
+	struct cost cost;
 	struct term *term;
 
 	if (!*text)
@@ -354,7 +413,7 @@ struct term *expression_parse(const char *text, struct strbuf *posix,
 	if (strchr(text, '\n'))
 		fail(&reader, "it holds a newline, but is matched on one line");
 	term = read_choice(&reader);
-	if (!reader.failed && !expression_check_cost(term, why))
+	if (!reader.failed && !cost_of(term, &cost, why))
 		return term;
 	expression_free(term);
 	return NULL;

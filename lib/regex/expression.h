@@ -2,13 +2,12 @@
 #define REGEX_EXPRESSION_H
 
 #include "base/strbuf.h"
-#include "base/strvec.h"
 
 #include <regex.h>
 
 /*
- * The front end of patterns. C libraries differ wherever POSIX is silent, and
- * some expressions take them minutes to compile, so we read each one first.
+ * Parse and check a pattern before regcomp() sees it. C libraries differ where
+ * POSIX is silent, and take minutes to compile some expressions.
  */
 
 /* Bytes and sets in a pattern once its repeats are written out. */
@@ -37,7 +36,8 @@ struct term {
 
 /*
  * Parse `text`, and append it to `posix` in a form that POSIX defines, with the
- * same groups. Returns NULL, with the cause appended to `why`, if it has none.
+ * same groups. Returns NULL, and appends the cause to `why`, if there is no
+ * such form or the pattern is past a limit.
  */
 struct term *expression_parse(const char *text, struct strbuf *posix,
 			      struct strbuf *why);
@@ -45,11 +45,5 @@ void expression_free(struct term *term);
 
 /* regcomp() an extended expression; or return -1, and append the cause. */
 int expression_compile(regex_t *regex, const char *posix, struct strbuf *why);
-
-/* Return -1, and append the cause, if regcomp() might take long over it. */
-int expression_check_cost(const struct term *term, struct strbuf *why);
-
-/* Fill an empty list with strings of which every match holds one, if any. */
-void expression_literals(const struct term *term, struct strvec *literals);
 
 #endif /* REGEX_EXPRESSION_H */

@@ -1,12 +1,22 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/message.h"
+#include "base/strvec.h"
 #include "regex/automaton.h"
 #include "regex/pattern.h"
 
 /*
- * Three tools, fastest first: strstr() for the literals that a match must hold,
- * the automaton for whether a line matches, and regexec() for where.
+ * Matching takes three steps, and none can replace another:
+ *
+ * strstr() skips to the lines that contain a literal which every match needs.
+ * For a pattern such as "FAILED", that is several times faster than the
+ * automaton alone (see t/perf/p1000-patterns.sh).
+ *
+ * The automaton decides whether a line matches, in linear time, which regexec()
+ * does not guarantee.
+ *
+ * regexec() runs only on a line that is known to match, and only if the caller
+ * wants the positions of the match and its groups, as for "\1".
  */
 struct pattern {
 	struct term *term;
@@ -14,6 +24,75 @@ struct pattern {
 	struct automaton *automaton;
 	regex_t regex;
 };
+
+/* Each literal costs a pass over the text. */
+#define MOST_LITERALS 12
+
+static size_t shortest(const struct strvec *literals)
+{
+	size_t least = 0;
+
+	for (size_t i = 0; i < literals->nr; i++) {
+		if (!i || strlen(literals->v[i]) < least)
+			least = strlen(literals->v[i]);
+	}
+	return least;
+}
+
+/* Keep in `best` the list that is likely to occur less often; empty `other`. */
+static void keep_rarer(struct strvec *best, struct strvec *other)
+{
+	if (shortest(other) > shortest(best)) {
+		struct strvec worse = *best;
+
+		*best = *other;
+		*other = worse;
+	}
+	strvec_release(other);
+}
+
+/* Fill an empty list with strings such that every match contains one. */
+static void find_literals(const struct term *term, struct strvec *literals);
+
+static void sequence_literals(const struct term *sequence, struct strvec *best)
+{
+	struct strbuf run = STRBUF_INIT;
+	struct strvec other = STRVEC_INIT;
+
+	for (const struct term *t = sequence->child; t; t = t->next) {
+		bool is_byte = t->kind == TERM_BYTE && t->min;
+
+		if (is_byte)
+			strbuf_addch(&run, t->byte);
+		if (is_byte && t->max == 1 && t->next)
+			continue;
+		strvec_push(&other, run.buf);
+		keep_rarer(best, &other);
+		strbuf_reset(&run);
+		find_literals(t, &other);
+		keep_rarer(best, &other);
+	}
+	strbuf_release(&run);
+}
+
+static void find_literals(const struct term *term, struct strvec *literals)
+{
+	if (term->kind != TERM_CHOICE || !term->min)
+		return;
+	for (const struct term *t = term->child; t; t = t->next) {
+		struct strvec own = STRVEC_INIT;
+		bool has_some;
+
+		sequence_literals(t, &own);
+		has_some = own.nr;
+		strvec_append(literals, &own);
+		strvec_release(&own);
+		if (!has_some || literals->nr > MOST_LITERALS) {
+			strvec_release(literals);
+			return;
+		}
+	}
+}
 
 struct pattern *pattern_compile(const char *text, struct strbuf *why)
 {
@@ -23,7 +102,7 @@ struct pattern *pattern_compile(const char *text, struct strbuf *why)
 	pattern->term = expression_parse(text, &posix, why);
 	if (pattern->term &&
 	    !expression_compile(&pattern->regex, posix.buf, why)) {
-		expression_literals(pattern->term, &pattern->literals);
+		find_literals(pattern->term, &pattern->literals);
 		pattern->automaton = automaton_new(pattern->term);
 	} else {
 		expression_free(pattern->term);
@@ -75,7 +154,7 @@ bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
 	return !code;
 }
 
-/* The line that `at` is in, or is the end of. */
+/* Return the line that contains offset `at`, or that ends there. */
 static struct pattern_span line_around(const char *text, size_t len, size_t at)
 {
 	const char *newline = memchr(text + at, '\n', len - at);
@@ -122,9 +201,9 @@ static bool find_in_window(const struct pattern *pattern, struct strbuf *lines,
 }
 
 /*
- * strstr() stops only at a NUL, so it gets copies of a few lines at a time. Few
- * at first: a caller that asks for match after match must not pay each time for
- * a literal that is nowhere in the rest.
+ * strstr() stops only at a NUL, so give it a copy of a few lines at a time. The
+ * window starts small, so that a caller that asks for one match after another
+ * does not scan all the rest each time for a literal that is absent.
  */
 static bool find_by_literals(const struct pattern *pattern, const char *text,
 			     size_t len, struct pattern_span *line)

@@ -15,14 +15,15 @@ size_t pattern_groups(const struct pattern *pattern);
 
 #define PATTERN_SPANS 10
 
-/* The whole match, then the groups; one that took no part is empty. */
+/* The offsets of a match or a group. A group that took no part is empty. */
 struct pattern_span {
 	size_t start, end;
 };
 
 /*
  * Find the first match in `line` at or after offset `from`. The line has no
- * newline, and its only NUL is at `len`. `spans` is NULL or has PATTERN_SPANS.
+ * newline, and its only NUL is at `len`. Unless `spans` is NULL, its
+ * PATTERN_SPANS entries get the whole match, and then the groups.
  */
 bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
 		   size_t from, struct pattern_span *spans);

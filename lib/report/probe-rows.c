@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "base/alloc.h"
+#include "plan/plan.h"
 #include "report/probe-rows.h"
 #include "report/phrases.h"
 
@@ -151,7 +152,7 @@ enum run_state row_state(const struct row *row)
 
 bool row_is_mixed(const struct row *row)
 {
-	return row->count[RUN_GOOD] && row->count[RUN_BAD];
+	return runs_are_flaky(row->count[RUN_GOOD], row->count[RUN_BAD]);
 }
 
 void row_add_states(struct strbuf *out, const struct search_journal *journal,

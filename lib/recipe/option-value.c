@@ -1,3 +1,5 @@
+/* Read an option's value into the member of the step that it sets. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/units.h"
@@ -11,6 +13,21 @@ struct value {
 	const char *text;
 	void *member;
 };
+
+bool step_builder_has(const struct step_builder *builder, const char *option)
+{
+	return syntax_option(builder->line->syntax, option);
+}
+
+int step_builder_misuse(struct step_builder *builder, const char *what)
+{
+	const struct verb_spec *verb = &verb_specs[builder->line->verb];
+
+	problem_report(builder->problems, "'%s' %s", verb->name, what);
+	problem_hint(builder->problems, "usage: %s %s", verb->name,
+		     verb->usage);
+	return -1;
+}
 
 static int refuse(const struct value *value, const char *expected)
 {
@@ -158,7 +175,7 @@ static int resolve(struct step_builder *builder, const char *name,
 	return found > 0 ? 0 : -1;
 }
 
-/* It costs a process, so it is asked only while the recipe is being read. */
+/* Whether the range is backwards. This runs git, so ask only at load time. */
 static bool is_swapped(const struct step_builder *builder)
 {
 	const struct recipe_host *host = builder->recipe->host;
@@ -212,7 +229,7 @@ static int read_text(const struct value *value)
 	else
 		strvec_push(value->member, value->text);
 
-	/* A command has no variables of ours, so once is enough. */
+	/* We expand nothing in a command, so check it only at load time. */
 	if (is_command(value->option) && builder->variables.incomplete)
 		return mistake_in_shell_syntax(builder->problems, value->text);
 	return 0;
