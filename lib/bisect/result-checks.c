@@ -101,12 +101,12 @@ static const struct probe_entry *find_last_good(const struct search *search)
 static int doubt_rig(struct search *search, const struct plan_result *result)
 {
 	struct search_journal *journal = &search->session->journal;
-	const struct oid witness = commit_range_oid(&search->range,
-						    result->witness);
+	const struct oid stopped_at = commit_range_oid(&search->range,
+						       result->stopped_at);
 	const struct probe_entry *good = find_last_good(search), *same;
 
 	if (result->outcome != PLAN_FAILS_EVERYWHERE || search->side || !good ||
-	    !oid_list_contains(&journal->original.good, &witness))
+	    !oid_list_contains(&journal->original.good, &stopped_at))
 		return 0;
 	same = search_journal_last_probe(journal, &good->start.commit);
 	if (same->result.verdict != VERDICT_BAD)
@@ -114,7 +114,7 @@ static int doubt_rig(struct search *search, const struct plan_result *result)
 	error("the recipe passed on %.*s earlier, and now fails there and on the %s end: %s",
 	      OID_SHORT, good->start.commit.hex,
 	      verdict_term(journal, VERDICT_GOOD),
-	      search_failure_message(search, result->witness));
+	      search_failure_message(search, result->stopped_at));
 	hint("something outside the commits has changed, or the test does not pass on a fresh build");
 	if (!search_journal_put_void(journal, good->start.serial))
 		search_replay(search);

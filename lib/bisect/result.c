@@ -11,7 +11,7 @@ struct description {
 	const struct plan_result *answer;
 	struct search_result *result;
 	const char *bad, *good; /* the user's terms */
-	char *witness; /* named with its subject */
+	char *stopped_at; /* named with its subject */
 };
 
 static char *name_commit(const struct search *search, size_t commit)
@@ -261,7 +261,7 @@ static bool blames_later_mark(const struct description *desc,
 	const struct search *search = desc->search;
 	const struct search_journal *journal = &search->session->journal;
 	const struct oid end = commit_range_oid(&search->range,
-						desc->answer->witness);
+						desc->answer->stopped_at);
 	bool is_bad = verdict == VERDICT_BAD;
 
 	if (search->side ||
@@ -272,7 +272,7 @@ static bool blames_later_mark(const struct description *desc,
 	desc->result->outcome = OUTCOME_UNCONFIRMED;
 	desc->result->reason = xstrfmt(
 		"no culprit: %s was marked %s, but the recipe finds it %s",
-		desc->witness, is_bad ? desc->good : desc->bad,
+		desc->stopped_at, is_bad ? desc->good : desc->bad,
 		is_bad ? desc->bad : desc->good);
 	strvec_take(&desc->result->hints,
 		    next_command_for_wrong_mark(search, &end, verdict));
@@ -289,8 +289,8 @@ static void describe_fails_everywhere(const struct description *desc)
 	result->outcome = OUTCOME_NO_TRANSITION;
 	result->reason = xstrfmt(
 		"no culprit: the recipe fails everywhere, on the %s end %s too: %s",
-		desc->good, desc->witness,
-		search_failure_message(desc->search, desc->answer->witness));
+		desc->good, desc->stopped_at,
+		search_failure_message(desc->search, desc->answer->stopped_at));
 	strvec_push(
 		&result->hints,
 		"check the recipe on that commit with 'git bisectx probe', or start from an older one");
@@ -308,7 +308,7 @@ static void describe_fails_nowhere(const struct description *desc)
 	result->outcome = OUTCOME_NO_TRANSITION;
 	result->reason = xstrfmt(
 		"no culprit: the recipe fails nowhere, and passes on the %s end %s too",
-		desc->bad, desc->witness);
+		desc->bad, desc->stopped_at);
 	strvec_push(
 		&result->hints,
 		"check with 'git bisectx probe' that the recipe shows the bug on that commit");
@@ -319,13 +319,13 @@ static void describe_fails_nowhere(const struct description *desc)
 static void describe_bad_merge_base(const struct description *desc)
 {
 	const struct oid base = commit_range_oid(&desc->search->range,
-						 desc->answer->witness);
+						 desc->answer->stopped_at);
 	struct search_result *result = desc->result;
 
 	result->outcome = OUTCOME_NO_TRANSITION;
 	result->reason = xstrfmt(
 		"no culprit: the merge base %s is %s already, so the bug was fixed on the %s branch",
-		desc->witness, desc->bad, desc->good);
+		desc->stopped_at, desc->bad, desc->good);
 	strvec_take(&result->hints, next_command_for_fix(desc->search, &base));
 }
 
@@ -336,7 +336,7 @@ static void describe_contradiction(const struct description *desc)
 	result->outcome = OUTCOME_UNCONFIRMED;
 	result->reason =
 		xstrfmt("no culprit: the verdicts contradict each other%s%s",
-			*desc->witness ? ", at " : "", desc->witness);
+			*desc->stopped_at ? ", at " : "", desc->stopped_at);
 	strvec_push(
 		&result->hints,
 		"if the test is flaky, --flaky weighs its runs; 'git bisectx doctor --runs=20' measures how flaky");
@@ -433,8 +433,8 @@ void result_describe(const struct search *search, struct search_result *result)
 	result->confidence = answer.confidence;
 	result->good_rate = answer.good_rate;
 	result->bad_rate = answer.bad_rate;
-	desc.witness = name_commit(search, answer.witness);
+	desc.stopped_at = name_commit(search, answer.stopped_at);
 	if (!repair_may_be_guilty(&desc))
 		describe[answer.outcome](&desc);
-	free(desc.witness);
+	free(desc.stopped_at);
 }

@@ -11,7 +11,7 @@ bool verdict_is_confirmed(const struct plan *plan, size_t commit)
 {
 	const struct tally *tally = plan_tally(plan, commit);
 
-	/* The first run does not count: it is why we suspect the commit. */
+	/* The first run is not a repeat: it is why we suspect the commit. */
 	return score_runs(&tally->fresh) >= plan->options.confirm &&
 	       score_runs(&tally->today) > plan->options.confirm;
 }
@@ -62,16 +62,17 @@ bool plan_has_one_suspect(const struct plan *plan)
 enum rule_action plan_end_undecided(struct plan *plan)
 {
 	const struct range *range = &plan->range;
-	size_t witness = range->left == 1 ?
-				 plan_find_untestable(plan, range->bad) :
-				 NO_COMMIT;
-	bool hidden = witness != NO_COMMIT && failure_is_other(plan, witness);
+	size_t stopped_at = range->left == 1 ?
+				    plan_find_untestable(plan, range->bad) :
+				    NO_COMMIT;
+	bool hidden = stopped_at != NO_COMMIT &&
+		      failure_is_other(plan, stopped_at);
 
 	for (size_t c = range->bad; c < range->end; c++)
 		hidden |= range_has(range, c, RANGE_CANDIDATE) &&
 			  failure_is_other(plan, c);
 	return plan_end(plan, hidden ? PLAN_OTHER_FAILURE : PLAN_SKIPS,
-			witness);
+			stopped_at);
 }
 
 /* This is the only place where the exact search names a culprit. */

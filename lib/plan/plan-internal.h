@@ -84,7 +84,7 @@ struct plan {
 	bool searching; /* the method's choose() fills the idle slots */
 	bool done;
 	enum plan_outcome outcome;
-	size_t witness;
+	size_t stopped_at;
 
 	struct plan_notice *notice;
 	size_t notice_nr, notice_alloc, notices_taken;
@@ -131,7 +131,7 @@ void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit);
 
 /* End the search. Returns RULE_STOP. */
 enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
-			  size_t witness);
+			  size_t stopped_at);
 
 /* The purpose of a first run on `commit`: `otherwise`, unless it is an end. */
 enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,

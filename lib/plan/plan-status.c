@@ -172,8 +172,8 @@ static void find_failures(const struct plan *plan, struct plan_result *result)
 	if (!has_ended(plan, PLAN_OTHER_FAILURE))
 		return;
 	/* If there are several other failures, name the one that hides ours. */
-	if (result->witness != NO_COMMIT)
-		result->first_other = result->witness;
+	if (result->stopped_at != NO_COMMIT)
+		result->first_other = result->stopped_at;
 	for (size_t i = result->candidate_nr; i--;) {
 		if (failure_is_other(plan, result->candidate[i]))
 			result->first_other = result->candidate[i];
@@ -187,7 +187,7 @@ void plan_result(struct plan *plan, struct plan_result *result)
 	*result = (struct plan_result){
 		.outcome = plan->outcome,
 		.culprit = NO_COMMIT,
-		.witness = plan->witness,
+		.stopped_at = plan->stopped_at,
 		.first_other = NO_COMMIT,
 		.first_same = NO_COMMIT,
 		.broke = NO_COMMIT,

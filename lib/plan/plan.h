@@ -123,14 +123,14 @@ enum plan_outcome {
 
 	/*
 	 * The candidates cannot be told apart. There may be only one: then
-	 * `witness`, which is that commit or a parent, cannot be tested.
+	 * `stopped_at`, which is that commit or a parent, cannot be tested.
 	 */
 	PLAN_SKIPS,
 	PLAN_OTHER_FAILURE, /* another failure hides where ours starts */
-	PLAN_FAILS_EVERYWHERE, /* `witness`, a good end, is bad */
-	PLAN_FAILS_NOWHERE, /* `witness`, the bad end, is good */
-	PLAN_BAD_MERGE_BASE, /* `witness` */
-	PLAN_CONTRADICTION, /* at `witness`, and no flaky search may follow */
+	PLAN_FAILS_EVERYWHERE, /* `stopped_at`, a good end, is bad */
+	PLAN_FAILS_NOWHERE, /* `stopped_at`, the bad end, is good */
+	PLAN_BAD_MERGE_BASE, /* `stopped_at` is that merge base */
+	PLAN_CONTRADICTION, /* verdicts on `stopped_at` disagree */
 	PLAN_NO_CHANGE, /* the failure rates, or the values, do not differ */
 	PLAN_MAX_RUNS,
 };
@@ -138,7 +138,7 @@ enum plan_outcome {
 /* The plan owns the arrays, which are valid until the next observation. */
 struct plan_result {
 	enum plan_outcome outcome;
-	size_t culprit, witness; /* or NO_COMMIT */
+	size_t culprit, stopped_at; /* or NO_COMMIT */
 	const size_t *candidate; /* oldest first; the culprit if there is one */
 	size_t candidate_nr;
 

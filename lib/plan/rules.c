@@ -31,11 +31,11 @@ void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit)
 }
 
 enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
-			  size_t witness)
+			  size_t stopped_at)
 {
 	plan->done = true;
 	plan->outcome = outcome;
-	plan->witness = witness;
+	plan->stopped_at = stopped_at;
 	return RULE_STOP;
 }
 

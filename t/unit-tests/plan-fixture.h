@@ -31,13 +31,14 @@ static inline void expect_culprit(const struct world *world, size_t culprit)
 }
 
 static inline void expect_no_culprit(const struct world *world,
-				     enum plan_outcome outcome, size_t witness)
+				     enum plan_outcome outcome,
+				     size_t stopped_at)
 {
 	const struct plan_mark *marks;
 
 	assert_int_equal(world->result.outcome, outcome);
 	assert_int_equal(world->result.culprit, NO_COMMIT);
-	assert_int_equal(world->result.witness, witness);
+	assert_int_equal(world->result.stopped_at, stopped_at);
 	if (!world->result.candidate_nr)
 		assert_int_equal(plan_marks(world->plan, &marks), 0);
 }
