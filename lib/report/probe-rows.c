@@ -27,8 +27,9 @@ static void note_change(struct rows *rows, struct row *row)
 	rows->changes++;
 }
 
-/* Count the row's last entry, which runs no more. */
-static void settle(struct row *row, const struct search_journal *journal)
+/* Count the row's last entry, which is no longer running. */
+static void count_last_entry(struct row *row,
+			     const struct search_journal *journal)
 {
 	const struct probe_entry *entry = &journal->probe[row->last];
 	enum run_state state = run_state_of(entry);
@@ -47,8 +48,8 @@ static void settle(struct row *row, const struct search_journal *journal)
 	}
 }
 
-static void settle_ended(struct rows *rows,
-			 const struct search_journal *journal, bool alive)
+static void count_ended(struct rows *rows, const struct search_journal *journal,
+			bool alive)
 {
 	size_t kept = 0;
 
@@ -59,7 +60,7 @@ static void settle_ended(struct rows *rows,
 		    !journal->probe[row->last].ended) {
 			rows->running[kept++] = rows->running[i];
 		} else {
-			settle(row, journal);
+			count_last_entry(row, journal);
 			note_change(rows, row);
 		}
 	}
@@ -107,10 +108,10 @@ static void take_next(struct rows *rows, const struct search_journal *journal)
 void rows_update(struct rows *rows, const struct search_journal *journal,
 		 bool alive)
 {
-	settle_ended(rows, journal, alive);
+	count_ended(rows, journal, alive);
 	while (rows->taken < journal->probe_nr) {
 		take_next(rows, journal);
-		settle_ended(rows, journal, alive);
+		count_ended(rows, journal, alive);
 	}
 }
 
@@ -206,7 +207,7 @@ void row_add_remarks(struct strbuf *out, const struct search_journal *journal,
 	add_purpose(out, journal, entry->start.purpose);
 	if (entry->start.retry)
 		add_remark(out, start, "fresh retry");
-	/* When git drives, every probe is one of those. */
+	/* In a bisection that is not ours, every probe is manual. */
 	if (entry->start.manual && journal->start.owned)
 		add_remark(out, start, "manual");
 	if (search_journal_is_outdated(journal, entry))
