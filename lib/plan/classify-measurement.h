@@ -32,9 +32,7 @@ struct classifier {
 	size_t classified_nr, classified_alloc;
 };
 
-/*
- * Forget all runs, and calibrate from a comparison in which the ends differed.
- */
+/* Forget all runs, and calibrate from a comparison of ends that differ. */
 void classifier_begin(struct classifier *classifier,
 		      const struct comparison *ends, bool paired);
 void classifier_release(struct classifier *classifier);

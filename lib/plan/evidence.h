@@ -37,9 +37,7 @@ struct evidence {
 	size_t tally_nr, tally_alloc;
 	uint32_t *place; /* for each commit: its tally's number plus one */
 
-	/*
-	 * Which runs have been dropped: see evidence_drop_old() and _stale().
-	 */
+	/* Set by evidence_drop_old() and evidence_drop_stale(). */
 	bool without_old, only_fresh;
 
 	struct mean build, fetch, run; /* seconds */

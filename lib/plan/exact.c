@@ -196,10 +196,7 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 	need->commit = choose_next_commit(&plan->range, &plan->ancestors, slots,
 					  &costs);
 
-	/*
-	 * The last probe is of the culprit or its parent, whose confirmation
-	 * needs a fresh build anyway.
-	 */
+	/* The last probe is of the culprit or its parent: build it fresh. */
 	need->fresh = plan->options.confirm && plan->range.left == 2;
 	return need->commit != NO_COMMIT;
 }

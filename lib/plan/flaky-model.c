@@ -70,9 +70,7 @@ void flaky_assume(struct plan *plan, size_t row)
 	free(has_bug);
 	range_update(range);
 
-	/*
-	 * The likeliest row keeps changing, so count all misses, not a streak.
-	 */
+	/* The likeliest row varies, so count all misses, not a streak. */
 	for (size_t i = 0; i < evidence->tally_nr; i++)
 		misses += range_has(range, evidence->tally[i].commit,
 				    RANGE_CANDIDATE) &&

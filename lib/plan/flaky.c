@@ -74,9 +74,7 @@ static double total_entropy(size_t good, size_t bad)
 	return runs > 0 ? runs * stats_entropy((double)bad / runs) : 0;
 }
 
-/*
- * The evidence, in bits, that fresh and reused builds fail at different rates.
- */
+/* The bits of evidence that fresh and reused builds differ in failure rate. */
 static double stale_bits(const struct tally *tally)
 {
 	const struct score *all = &tally->today, *fresh = &tally->fresh;

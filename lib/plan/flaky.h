@@ -26,9 +26,7 @@ bool flaky_is_modelled(const struct plan *plan, size_t commit);
 /* Set up the posterior, with no runs in it yet. */
 void flaky_init_posterior(struct plan *plan);
 
-/*
- * Rebuild the posterior after a change in which runs count. Gives RULE_AGAIN.
- */
+/* Rebuild the posterior from the runs that count now. Returns RULE_AGAIN. */
 enum rule_action flaky_start_over(struct plan *plan);
 
 /* Set `plan->range` as if the culprit were in that row of the posterior. */

@@ -31,9 +31,7 @@ struct measure {
 	struct classifier classifier;
 	bool exact; /* the ends showed no noise */
 
-	/*
-	 * Baselines that the suspect was worse than; the change from the first.
-	 */
+	/* How many baselines were better, and the change from the first. */
 	size_t baselines_done;
 	struct estimate change;
 	bool has_ratio;

@@ -151,15 +151,10 @@ rule_fn rule_confirm;
 /* Whether the verdict on `commit` has been repeated enough on a fresh build. */
 bool verdict_is_confirmed(const struct plan *plan, size_t commit);
 
-/*
- * Likewise for an unexpected verdict, which gets more repeats if it is quick.
- */
+/* Likewise for an unexpected verdict; a quick one gets more repeats. */
 bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit);
 
-/*
- * Return `suspect` or one of its RANGE_ON_PATH parents, if that is skipped;
- * otherwise NO_COMMIT.
- */
+/* Return a skipped commit among `suspect` and its parents, or NO_COMMIT. */
 size_t plan_find_untestable(const struct plan *plan, size_t suspect);
 
 /* Whether one candidate is left, and it and its parents can be tested. */

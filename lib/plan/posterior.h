@@ -17,9 +17,7 @@ struct posterior_row {
 	size_t nr;
 	double prior; /* their total */
 
-	/*
-	 * By failure rate: the likelihood of the runs without and with the bug.
-	 */
+	/* By rate: the likelihood of the runs without and with the bug. */
 	double good[POSTERIOR_RATES], bad[POSTERIOR_RATES];
 
 	/* The chance that the culprit is here, and the mean rates if it is. */

@@ -2,9 +2,7 @@
 #include "base/alloc.h"
 #include "plan/range.h"
 
-/*
- * After this many misses, assume that a skipped stretch has nothing testable.
- */
+/* After this many misses, assume that the whole stretch is untestable. */
 #define MAX_MISSES 7
 
 void range_init(struct range *range, const struct graph *graph,

@@ -12,9 +12,7 @@ enum commit_status {
 };
 
 enum range_bit {
-	/*
-	 * Part of the searched history. An older bug takes branches out of it.
-	 */
+	/* In the searched history; an older bug takes branches out of it. */
 	RANGE_ON_PATH = 1 << 0,
 	RANGE_CLEARED = 1 << 1, /* good, or an ancestor of a good commit */
 	RANGE_CANDIDATE = 1 << 2,
@@ -34,9 +32,7 @@ struct range {
 	unsigned char *status;
 	bool changed;
 
-	/*
-	 * How many probes in a row, each between two skips, were skipped too.
-	 */
+	/* How many successive probes between two skips were skipped too. */
 	size_t misses;
 
 	/* The rest is set by range_update(). */

@@ -60,10 +60,7 @@ void stats_change(struct estimate *change, const struct estimate *from,
 	};
 }
 
-/*
- * How many standard errors to require: more with few values, where the error is
- * itself uncertain.
- */
+/* How many standard errors to require; more if there are few values. */
 static double errors(const struct estimate *estimate, double many, double few)
 {
 	return (many + few / (double)estimate->nr) * estimate->error;

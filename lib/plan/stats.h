@@ -4,10 +4,7 @@
 /* The entropy, in bits, of an event that has probability `p`. */
 double stats_entropy(double p);
 
-/*
- * A trimmed mean: the highest and the lowest fifth of the values may be
- * outliers.
- */
+/* A mean that ignores the highest and the lowest fifth of the values. */
 struct estimate {
 	size_t nr;
 	double mean;

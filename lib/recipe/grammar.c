@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "recipe/grammar.h"
-#include "recipe/limits.h"
 
 const struct verb_spec verb_specs[VERB_COUNT] = {
 	[VERB_BUILD] = { "build", OPERAND_COMMAND, "<command>" },

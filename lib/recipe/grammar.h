@@ -5,6 +5,18 @@
 
 /* The words of the recipe language. A new verb or option is a new row. */
 
+/* Limits on a recipe, far above real use. gitbisectx-recipe(7) lists them. */
+
+#define LIMIT_RECIPE_BYTES (4 * 1024 * 1024)
+#define LIMIT_PATCH_BYTES (64 * 1024 * 1024)
+
+/* This includes continuations. Linux limits an argument of sh to 128 KiB. */
+#define LIMIT_LINE_BYTES (64 * 1024)
+
+#define LIMIT_STEPS 1000
+#define LIMIT_JOBS 1024
+#define LIMIT_RUNS 1000000000
+
 /* What follows a verb's options. */
 enum verb_operand {
 	OPERAND_COMMAND,

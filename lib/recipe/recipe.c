@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "recipe/input.h"
-#include "recipe/limits.h"
 #include "recipe/settings.h"
 #include "recipe/step-builder.h"
 #include "recipe/typography.h"
@@ -15,10 +14,7 @@ struct loader {
 	struct sha256 fingerprint;
 	bool judges;
 
-	/*
-	 * The line of an --if-needed edit with no "build" or "run" after it
-	 * yet.
-	 */
+	/* The line of an --if-needed edit that awaits a "build" or "run". */
 	size_t unneeded;
 
 	/* The variables that may differ from worker to worker. */

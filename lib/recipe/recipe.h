@@ -38,10 +38,7 @@ struct recipe_host {
 	/* For a worker: read only the copies, quietly, and write none. */
 	bool copies_only;
 
-	/*
-	 * The callbacks may be NULL: then no file is tracked, and no revision
-	 * exists.
-	 */
+	/* If these are NULL, no file is tracked and no revision exists. */
 	enum recipe_file_state (*file_state)(const char *path, void *data);
 
 	/*
@@ -111,9 +108,7 @@ struct recipe {
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host);
 
-/*
- * Return -1, after naming it, if an "env --require" variable is unset or empty.
- */
+/* Report each "env --require" variable that is unset or empty; -1 if any. */
 int recipe_check_required(const struct recipe *recipe);
 
 /* The value of a variable, or NULL if it is unset. */

@@ -39,9 +39,7 @@ static bool is_crash(int sig)
 	       sig == SIGFPE || sig == SIGILL || sig == SIGTRAP;
 }
 
-/*
- * An exit code that the line gives to --skip-on or --abort-on gets no default.
- */
+/* A code that is given to --skip-on or --abort-on gets no default. */
 static void default_codes(struct step_builder *builder)
 {
 	struct step *step = builder->step;

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/text.h"
-#include "recipe/limits.h"
 #include "recipe/mistake.h"
 #include "recipe/typography.h"
 
