@@ -189,9 +189,7 @@ static int launch_command(struct probe *probe, struct job *job,
 		ret = launch(probe, job);
 		if (ret <= 0)
 			return ret;
-		/*
-		 * Let the shell fail too, to get its usual status and message.
-		 */
+		/* Let the shell give its usual status and message. */
 		strvec_release(&process->args);
 	}
 	set_arguments(probe, &process->args, step, command);

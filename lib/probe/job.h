@@ -33,9 +33,7 @@ struct job {
 	enum job_state state;
 	double seconds; /* set when it ends or times out */
 
-	/*
-	 * For a service: it is in use; it became ready; its death is reported.
-	 */
+	/* A service: is in use; became ready; was reported dead. */
 	bool serving, was_ready, reported_dead;
 
 	size_t line; /* the index of its step in the recipe */

@@ -35,9 +35,7 @@ struct probe_setup {
 struct probe_request {
 	struct oid commit; /* unset outside a repository */
 
-	/*
-	 * The prefix of its logs' names, so that no run overwrites another's.
-	 */
+	/* Prefixes its logs' names, so that each run has its own. */
 	uint64_t serial;
 
 	/* The tree was made fresh: take only fresh entries from the cache. */
@@ -56,9 +54,7 @@ struct probe_request {
 	const struct oid *pick;
 	size_t pick_nr;
 
-	/*
-	 * The picked commits are under test, so --fetch cannot replace a build.
-	 */
+	/* The picks are under test, so --fetch cannot replace a build. */
 	bool judges_picks;
 
 	/*

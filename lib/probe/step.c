@@ -1,6 +1,4 @@
-/*
- * Run one step: check its guards, call its verb's handler, record its result.
- */
+/* Run one step: check its guards, call its handler, record its result. */
 
 #include "base/compat.h"
 #include "base/alloc.h"

@@ -59,9 +59,7 @@ static void substitute_line(const struct substitution *how, const char *line,
 		bool empty = span[0].start == span[0].end;
 
 		from = span[0].end + empty;
-		/*
-		 * As in sed, an empty match right after a match does not count.
-		 */
+		/* As in sed, ignore an empty match right after a match. */
 		if (empty && matched && span[0].start == done)
 			continue;
 		strbuf_add(out, line + done, span[0].start - done);

@@ -1,6 +1,4 @@
-/*
- * The variables that steps see, and the "env" and "check" verbs that set them.
- */
+/* The steps' variables, and the "env" and "check" verbs that set them. */
 
 #include "base/compat.h"
 #include "base/alloc.h"

@@ -1,6 +1,4 @@
-/*
- * The "capture" verb: judge the output of a command, log file or serial port.
- */
+/* The "capture" verb: judge the output of a command, file or serial port. */
 
 #include "base/compat.h"
 #include "base/file.h"

@@ -161,9 +161,7 @@ static bool has_finished_run(const struct hammer *hammer)
 	return false;
 }
 
-/*
- * Keep waiting for a slow run, since calling it good or bad would be a guess.
- */
+/* Keep waiting for a slow run: any verdict on it would be a guess. */
 static void warn_if_stuck(struct hammer *hammer)
 {
 	const struct step *step = hammer->step;

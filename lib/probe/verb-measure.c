@@ -17,9 +17,7 @@ static bool has_thousands(const char *text)
 	       strspn(text + digits + 1, DIGITS) == 3;
 }
 
-/*
- * Parse a number as tools print it, such as "1,234,567", "1.5e-3" or "0,125".
- */
+/* Parse a number as tools print it: "1,234,567", "1.5e-3", "0,125". */
 static int read_number(const char *text, double *number)
 {
 	struct strbuf plain = STRBUF_INIT;

@@ -1,6 +1,4 @@
-/*
- * The "run" and "always" verbs, and the retries that "build" shares with them.
- */
+/* The "run" and "always" verbs, and the retries that "build" also uses. */
 
 #include "base/compat.h"
 #include "probe/probe-internal.h"

@@ -1,6 +1,4 @@
-/*
- * The "test" verb: run a command until enough attempts have passed or failed.
- */
+/* The "test" verb: run a command until enough attempts pass or fail. */
 
 #include "base/compat.h"
 #include "probe/quorum.h"

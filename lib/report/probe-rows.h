@@ -3,9 +3,7 @@
 
 #include "store/search-journal.h"
 
-/*
- * Group a journal's probe entries into rows: one probe with its repeats each.
- */
+/* A journal's probes as rows. A row is one probe with its repeats. */
 
 /* The state of one entry. */
 enum run_state {

@@ -39,9 +39,7 @@ int result_add_commit(struct strbuf *out, struct repo *repo,
 		add_indented(&text, info.message);
 		strbuf_rtrim(&text);
 		strbuf_addstr(&text, "\n\n");
-		/*
-		 * A partial clone may lack the files; then omit the diffstat.
-		 */
+		/* In a partial clone, the diffstat may be missing. */
 		(void)commit_diffstat(repo, commit, &text);
 		strbuf_rtrim(&text);
 		strbuf_addch(&text, '\n');

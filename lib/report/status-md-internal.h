@@ -4,6 +4,9 @@
 #include "report/commit-summary.h"
 #include "report/probe-rows.h"
 
+/* Every SVG file of ours starts with this, and no other file does. */
+#define SVG_START "<svg class=\"git-bisectx\""
+
 /* The input for the text of status.md. All of it is borrowed. */
 struct page_text {
 	const struct search_journal *journal;

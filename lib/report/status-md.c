@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "report/status-md-internal.h"
 #include "report/status-md.h"
-#include "report/svg-canvas.h"
 #include "worktree/worktree.h"
 
 static void warn_once(struct status_page *page, const char *path,

@@ -301,9 +301,7 @@ static bool show(const struct stored_search *search, size_t nr, void *data)
 {
 	struct status *status = data;
 
-	/*
-	 * If the open search is unreadable, do not show an older one instead.
-	 */
+	/* Never show an older search in place of the open one. */
 	if (search->state == STATE_UNREADABLE) {
 		if (nr)
 			warning("leaving out search %zu, which cannot be read",
