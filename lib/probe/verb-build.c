@@ -10,7 +10,6 @@ static int judge_fetch(struct probe *probe, const struct step *step,
 {
 	int code = job->process.status;
 	bool cannot_run = status_means_not_run(code);
-	const char *status;
 
 	if (job->state == JOB_ENDED && !code)
 		return 1;
@@ -21,11 +20,10 @@ static int judge_fetch(struct probe *probe, const struct step *step,
 		verdict_set_timeout(probe, step, job);
 		return -1;
 	}
-	status = status_describe(code);
 	verdict_set(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
 		    "%s: --fetch gave %s",
 		    cannot_run ? "cannot fetch" : "nothing is prebuilt",
-		    status);
+		    status_describe(code));
 	verdict_set_hint(
 		probe,
 		cannot_run ? HINT_CANNOT_RUN :

@@ -58,11 +58,10 @@ static void ask_for_plain_numbers(struct probe *probe, struct strvec *env)
 static void refuse_status(struct probe *probe, const struct job *job)
 {
 	int code = job->process.status;
-	const char *status = status_describe(code);
 	bool cannot_run = status_means_not_run(code);
 
 	verdict_set(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
-		    "measure failed with %s", status);
+		    "measure failed with %s", status_describe(code));
 	if (cannot_run)
 		verdict_set_hint(probe, HINT_CANNOT_RUN);
 }

@@ -54,15 +54,14 @@ static void advise(struct probe *probe, const struct step *step, int status)
 static void report_failure(struct probe *probe, const struct step *step,
 			   const struct job *job)
 {
-	const char *status = status_describe(job->process.status);
-
 	if (job->state == JOB_TIMED_OUT) {
 		verdict_set_timeout(probe, step, job);
 		probe->pending.setup_failed = step->on_timeout != REACT_BAD;
 		probe->pending.build_failed = probe->pending.setup_failed &&
 					      step->verb == VERB_BUILD;
 	} else {
-		setup_fail(probe, step, "failed with %s", status);
+		setup_fail(probe, step, "failed with %s",
+			   status_describe(job->process.status));
 		advise(probe, step, job->process.status);
 		verdict_quote_output(probe, job, true);
 	}

@@ -161,13 +161,10 @@ static struct job *find_dead(struct probe *probe)
 
 static char *describe_death(const struct probe *probe, const struct job *job)
 {
-	const char *status = status_describe(job->process.status);
-	char *text =
-		xstrfmt("the service on line %zu died with %s; its log is '%s'",
-			probe->setup.recipe->line[job->line].line, status,
-			job->sink.log->path);
-
-	return text;
+	return xstrfmt("the service on line %zu died with %s; its log is '%s'",
+		       probe->setup.recipe->line[job->line].line,
+		       status_describe(job->process.status),
+		       job->sink.log->path);
 }
 
 static int abort_for_death(struct probe *probe, const struct job *job)
