@@ -48,7 +48,9 @@ static int open_part(const struct archive *archive, const char *name, int flags)
 	return fd;
 }
 
-/* `pending` holds what came before, as far as a secret may start in it. */
+/*
+ * `pending` holds the end of the earlier data, where a secret may have begun.
+ */
 static bool shows_secret(const struct secrets *secrets, struct strbuf *pending,
 			 const char *data, size_t len, bool last)
 {
@@ -150,7 +152,7 @@ static enum archive_outcome pack_item(struct packer *packer, const char *path,
 		outcome = link_read(path, &target);
 		item->target = strbuf_detach(&target);
 	} else if (!item->is_dir) {
-		/* A socket or a pipe is nothing without its process. */
+		/* Sockets and pipes are not stored. */
 		return ARCHIVE_DONE;
 	}
 	if (outcome == ARCHIVE_DONE)

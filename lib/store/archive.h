@@ -28,12 +28,12 @@ struct archive {
 	struct digest digest;
 };
 
-/* It gives up rather than write more than `limit` bytes, or a secret. */
+/* Packing fails rather than write more than `limit` bytes, or a secret. */
 enum archive_outcome archive_pack(struct archive *archive, uint64_t limit,
 				  const struct secrets *secrets);
 
 /*
- * Check all of it, and only then replace the roots. The files get the current
+ * Verify the whole archive, then replace the roots. The files get the current
  * time. After a failure, no root is left half made.
  */
 enum archive_outcome archive_unpack(const struct archive *archive);

@@ -19,7 +19,7 @@
 
 #define DEFAULT_LIMIT (UINT64_C(10) << 30)
 
-/* A draft this new may be about to be locked. */
+/* A draft younger than this may not have been locked yet. */
 #define DRAFT_SECONDS 60
 
 static const struct member entry_members[] = {
@@ -177,7 +177,7 @@ static char *make_draft(const struct repo *repo)
 	return NULL;
 }
 
-/* Take an entry out of sight first, so that nobody finds half of it. */
+/* Rename an entry before removing it, so that no reader finds half of it. */
 static int drop(const struct repo *repo, const char *dir)
 {
 	char *draft = make_draft(repo);
@@ -229,7 +229,7 @@ static int publish(const struct repo *repo, const char *draft,
 
 	if (!ret && path_exists(dir))
 		ret = drop(repo, dir);
-	/* Another process may be quicker with the same build. */
+	/* Another process may have just stored the same entry. */
 	if (!ret && rename(draft, dir) < 0 && errno != ENOTEMPTY &&
 	    errno != EEXIST)
 		ret = -1;

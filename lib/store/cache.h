@@ -6,9 +6,9 @@
 #include "store/archive.h"
 
 /*
- * What builds have made, shared by all the work trees of a repository. Several
- * processes can use it at once: an entry appears and goes in one step. The
- * cache only saves time, so trouble in storing or restoring is a warning.
+ * The cache of build artifacts, shared by all the work trees of a repository.
+ * Several processes can use it at once, as entries are added and removed
+ * atomically. A failure to store or restore is only a warning.
  */
 
 /* One entry. Zeroes are an empty one; the strings are owned. */
@@ -17,7 +17,7 @@ struct cache_entry {
 	struct oid commit;
 	char *command; /* the step that made it, for people */
 	struct strvec artifacts; /* their names, likewise */
-	bool fresh; /* nothing that earlier builds left had a part in it */
+	bool fresh; /* it came from a fresh build */
 
 	/* These are filled in by the cache. */
 	uint64_t size;
@@ -46,7 +46,7 @@ int cache_list(const struct repo *repo, struct cache_list *list);
 
 int cache_remove(const struct repo *repo, const char *key);
 
-/* Remove what processes that died while they stored an entry have left. */
+/* Remove the unfinished entries of processes that died. */
 void cache_sweep(const struct repo *repo);
 
 /*

@@ -4,9 +4,8 @@
 #include "store/record.h"
 
 /*
- * An append-only, versioned file of records. A search, a work tree's undo list
- * and a worker's results are each one. Functions return 0, or -1 after an
- * error message.
+ * An append-only, versioned file of records. A search, a work tree and a worker
+ * each have one. Functions return 0, or -1 after an error message.
  */
 struct journal {
 	char *path;
@@ -29,8 +28,8 @@ typedef int journal_fn(const struct record *record, void *data);
 int journal_read(struct journal *journal, journal_fn *fn, void *data);
 
 /*
- * Append after what was read, replacing a torn record. Once this returns, the
- * record outlives our death; after journal_sync(), a power cut too.
+ * Append a record, replacing a torn last one. It then survives a crash of this
+ * process; after journal_sync(), a power cut too.
  */
 int journal_append(struct journal *journal, const struct record *record);
 int journal_sync(struct journal *journal);

@@ -19,7 +19,7 @@ char *recipe_copy_dir(const char *state_dir);
 /* Append the paths of past searches' journals, oldest first. */
 int list_past_journals(const char *state_dir, struct strvec *paths);
 
-/* Move the open search's journal among those. */
+/* Make the open search's journal the latest of the past ones. */
 int move_journal_to_history(const char *state_dir, struct journal *journal);
 
 #endif /* STORE_PATHS_H */

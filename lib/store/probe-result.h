@@ -69,7 +69,7 @@ struct probe_result {
 /* By state, and ending with NULL. */
 extern const char *const step_state_names[];
 
-/* For records. A probe's table leaves out its steps, which have their own. */
+/* The fields on disk. A probe's steps are stored as separate records. */
 extern const struct member step_result_members[];
 extern const struct member probe_result_members[];
 

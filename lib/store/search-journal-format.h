@@ -4,8 +4,8 @@
 #include "store/search-journal.h"
 
 /*
- * The fields of a ledger's records. Journals on disk hold these names, so they
- * can be added to, but never changed. Private to store/search-journal.h.
+ * The fields of a search journal's records. These keys are on disk, so they can
+ * be added to, but never changed. Private to lib/store/.
  */
 
 /* What ties a "step" or a "verdict" record to its probe. */
@@ -23,7 +23,7 @@ extern const struct member search_repair_members[];
 extern const struct member mark_members[];
 extern const struct member probe_link_members[];
 
-/* A journal_fn, whose data is a ledger. */
+/* A journal_fn, whose data is a struct search_journal. */
 int search_journal_take_record(const struct record *record, void *data);
 
 #endif /* STORE_SEARCH_JOURNAL_FORMAT_H */

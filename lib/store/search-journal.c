@@ -1,24 +1,25 @@
 #include "base/compat.h"
 #include "base/alloc.h"
+#include "base/message.h"
 #include "store/search-journal-format.h"
 
 /* Replace `object` with what the record holds. */
-static int take_over(const struct record *record, const struct member *members,
-		     void *object, size_t size)
+static int replace_from(const struct record *record,
+			const struct member *members, void *object, size_t size)
 {
 	members_release(members, object);
 	memset(object, 0, size);
 	return record_take(record, members, object);
 }
 
-#define TAKE_OVER(record, members, object) \
-	take_over(record, members, object, sizeof(*(object)))
+#define REPLACE_FROM(record, members, object) \
+	replace_from(record, members, object, sizeof(*(object)))
 
 static int take_start(struct search_journal *journal,
 		      const struct record *record)
 {
 	struct search_start *start = &journal->start;
-	int ret = TAKE_OVER(record, search_start_members, start);
+	int ret = REPLACE_FROM(record, search_start_members, start);
 
 	if (!start->term_bad)
 		start->term_bad = xstrdup("bad");
@@ -32,18 +33,18 @@ static int take_ends(struct search_journal *journal,
 		     const struct record *record)
 {
 	if ((!journal->original.good.nr || !record_get(record, "good")) &&
-	    TAKE_OVER(record, search_ends_members, &journal->original) < 0)
+	    REPLACE_FROM(record, search_ends_members, &journal->original) < 0)
 		return -1;
 	journal->probes_before_ends = journal->probe_nr;
-	return TAKE_OVER(record, search_ends_members, &journal->ends);
+	return REPLACE_FROM(record, search_ends_members, &journal->ends);
 }
 
 /*
- * Whoever asks again after an answer has changed something that no fingerprint
- * covers, such as a script that a step runs. Only a search that could not
- * confirm one goes on as it was, with more runs or as a flaky one.
+ * A user who runs a finished search again has changed something outside the
+ * recipe, such as a script that a step runs, so its probes are outdated. Only
+ * an unconfirmed search goes on, with more runs or as a flaky one.
  */
-static void outdate_answer(struct search_journal *journal)
+static void outdate_probes(struct search_journal *journal)
 {
 	if (journal->start.kind != SEARCH_BISECT ||
 	    !search_journal_is_over(journal) ||
@@ -56,13 +57,13 @@ static void outdate_answer(struct search_journal *journal)
 static int take_recipe(struct search_journal *journal,
 		       const struct record *record)
 {
-	if (TAKE_OVER(record, search_recipe_members, &journal->recipe) < 0 ||
+	if (REPLACE_FROM(record, search_recipe_members, &journal->recipe) < 0 ||
 	    !journal->recipe.fingerprint)
 		return -1;
 	journal->current_recipe = strset_add(&journal->fingerprints,
 					     journal->recipe.fingerprint);
 	journal->first_live = journal->probe_nr;
-	outdate_answer(journal);
+	outdate_probes(journal);
 	search_result_release(&journal->result);
 	return 0;
 }
@@ -70,8 +71,8 @@ static int take_recipe(struct search_journal *journal,
 static int take_search_options(struct search_journal *journal,
 			       const struct record *record)
 {
-	return TAKE_OVER(record, search_options_members,
-			 &journal->search_options);
+	return REPLACE_FROM(record, search_options_members,
+			    &journal->search_options);
 }
 
 static int take_rev(struct search_journal *journal, const struct record *record)
@@ -133,9 +134,9 @@ static int take_probe(struct search_journal *journal,
 		       -1;
 }
 
-static struct probe_entry *find_tied(struct search_journal *journal,
-				     const struct record *record,
-				     struct probe_link *link)
+static struct probe_entry *find_linked_probe(struct search_journal *journal,
+					     const struct record *record,
+					     struct probe_link *link)
 {
 	memset(link, 0, sizeof(*link));
 	if (record_take(record, probe_link_members, link) < 0 ||
@@ -148,7 +149,7 @@ static int take_step(struct search_journal *journal,
 		     const struct record *record)
 {
 	struct probe_link link;
-	struct probe_entry *entry = find_tied(journal, record, &link);
+	struct probe_entry *entry = find_linked_probe(journal, record, &link);
 	struct probe_result *result = entry ? &entry->result : NULL;
 	struct step_result *step;
 
@@ -158,7 +159,7 @@ static int take_step(struct search_journal *journal,
 		       &result->step[link.index] :
 		       ARRAY_PUSH(result->step, result->step_nr,
 				  result->step_alloc);
-	if (TAKE_OVER(record, step_result_members, step) < 0 || !step->verb)
+	if (REPLACE_FROM(record, step_result_members, step) < 0 || !step->verb)
 		return -1;
 	if (!step->command)
 		step->command = xstrdup("");
@@ -169,7 +170,7 @@ static int take_verdict(struct search_journal *journal,
 			const struct record *record)
 {
 	struct probe_link link;
-	struct probe_entry *entry = find_tied(journal, record, &link);
+	struct probe_entry *entry = find_linked_probe(journal, record, &link);
 
 	if (!entry || entry->ended ||
 	    record_take(record, probe_result_members, &entry->result) < 0 ||
@@ -190,7 +191,7 @@ static int take_void(struct search_journal *journal,
 {
 	struct probe_link link;
 
-	if (!find_tied(journal, record, &link))
+	if (!find_linked_probe(journal, record, &link))
 		return -1;
 	for (size_t i = (size_t)link.serial; i < journal->probe_nr; i++) {
 		struct probe_entry *entry = &journal->probe[i];
@@ -203,10 +204,10 @@ static int take_void(struct search_journal *journal,
 	return 0;
 }
 
-static int take_stop(struct search_journal *journal,
-		     const struct record *record)
+static int take_result(struct search_journal *journal,
+		       const struct record *record)
 {
-	int ret = TAKE_OVER(record, search_result_members, &journal->result);
+	int ret = REPLACE_FROM(record, search_result_members, &journal->result);
 
 	journal->elapsed = fmax(journal->elapsed, journal->result.elapsed);
 	journal->first_live = journal->probe_nr;
@@ -230,7 +231,7 @@ int search_journal_take_record(const struct record *record, void *data)
 		{ "recipe", take_recipe },
 		{ "tuning", take_search_options },
 		{ "rev", take_rev },
-		{ "stop", take_stop },
+		{ "stop", take_result },
 		{ "repair", take_repair },
 		{ "void", take_void },
 	};
@@ -326,4 +327,147 @@ bool search_journal_is_evidence(const struct search_journal *journal,
 {
 	return probe_entry_counts(entry) && !entry->start.manual &&
 	       !search_journal_is_outdated(journal, entry);
+}
+
+/* Writing. The state in memory changes only by reading the record back. */
+
+/* Write the record, apply it, and release it. */
+static int commit_record(struct search_journal *journal, struct record *record)
+{
+	int ret = journal->in_memory ? 0 :
+				       journal_append(&journal->file, record);
+
+	if (!ret && search_journal_take_record(record, journal) < 0)
+		BUG("wrote a '%s' record that cannot be read", record->type);
+	record_release(record);
+	return ret;
+}
+
+static int put(struct search_journal *journal, const char *type,
+	       const struct member *members, const void *object)
+{
+	struct record record;
+
+	record_init(&record, type);
+	record_put(&record, members, object);
+	return commit_record(journal, &record);
+}
+
+int search_journal_put_start(struct search_journal *journal,
+			     const struct search_start *start)
+{
+	return put(journal, "start", search_start_members, start);
+}
+
+int search_journal_put_ends(struct search_journal *journal,
+			    const struct search_ends *ends)
+{
+	return put(journal, "ends", search_ends_members, ends);
+}
+
+int search_journal_put_recipe(struct search_journal *journal,
+			      const struct search_recipe *recipe)
+{
+	return put(journal, "recipe", search_recipe_members, recipe);
+}
+
+int search_journal_put_options(struct search_journal *journal,
+			       const struct search_options *search_options)
+{
+	return put(journal, "tuning", search_options_members, search_options);
+}
+
+int search_journal_put_rev(struct search_journal *journal, const char *name,
+			   const struct oid *oid)
+{
+	struct record record;
+
+	record_init(&record, "rev");
+	record_add(&record, "name", name);
+	record_add(&record, "commit", oid->hex);
+	return commit_record(journal, &record);
+}
+
+int search_journal_put_mark(struct search_journal *journal,
+			    const struct mark *mark, bool set)
+{
+	return put(journal, set ? "mark" : "unmark", mark_members, mark);
+}
+
+int search_journal_put_repair(struct search_journal *journal,
+			      const struct search_repair *repair)
+{
+	return put(journal, "repair", search_repair_members, repair);
+}
+
+int search_journal_put_result(struct search_journal *journal,
+			      const struct search_result *result)
+{
+	return put(journal, "stop", search_result_members, result);
+}
+
+int search_journal_put_probe(struct search_journal *journal,
+			     struct probe_start *start)
+{
+	start->serial = journal->probe_nr + 1;
+	start->time = (uint64_t)time(NULL);
+	return put(journal, "probe", probe_start_members, start);
+}
+
+int search_journal_put_step(struct search_journal *journal, uint64_t serial,
+			    size_t index, const struct step_result *step)
+{
+	const struct probe_link link = { .serial = serial, .index = index };
+	struct record record;
+
+	record_init(&record, "step");
+	record_put(&record, probe_link_members, &link);
+	record_put(&record, step_result_members, step);
+	return commit_record(journal, &record);
+}
+
+int search_journal_put_void(struct search_journal *journal, uint64_t serial)
+{
+	const struct probe_link link = { .serial = serial };
+
+	return put(journal, "void", probe_link_members, &link);
+}
+
+bool search_journal_lacks_step(const struct search_journal *journal,
+			       uint64_t serial, size_t index,
+			       const struct step_result *step)
+{
+	const struct probe_result *known = &journal->probe[serial - 1].result;
+
+	return index >= known->step_nr ||
+	       known->step[index].state != step->state;
+}
+
+int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
+			       const struct probe_result *result,
+			       const char *discarded, double elapsed)
+{
+	/*
+	 * Repeating a probe of under a second is cheaper than a sync for each.
+	 */
+	const double worth_a_sync = 1;
+	const struct probe_link link = { .serial = serial, .elapsed = elapsed };
+	struct record record;
+
+	for (size_t i = 0; i < result->step_nr; i++) {
+		if (search_journal_lacks_step(journal, serial, i,
+					      &result->step[i]) &&
+		    search_journal_put_step(journal, serial, i,
+					    &result->step[i]) < 0)
+			return -1;
+	}
+	record_init(&record, "verdict");
+	record_put(&record, probe_link_members, &link);
+	record_put(&record, probe_result_members, result);
+	record_add(&record, "discarded", discarded);
+	if (commit_record(journal, &record) < 0)
+		return -1;
+	if (journal->in_memory || result->seconds < worth_a_sync)
+		return 0;
+	return journal_sync(&journal->file);
 }

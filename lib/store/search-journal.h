@@ -7,10 +7,10 @@
 #include "store/probe-result.h"
 
 /*
- * A search as its journal tells it. The members are for reading; each change
- * goes into the journal first, and from that record into memory, so a ledger
- * that is read back is the same as the one that was written. Functions return
- * 0, or -1 after an error message.
+ * A search's journal, and the state that it describes. Callers only read the
+ * members. Each change is written as a record and then applied from that
+ * record, so reading the journal back gives the same state. Functions return 0,
+ * or -1 after an error message.
  */
 
 enum search_kind {
@@ -70,7 +70,7 @@ struct search_repair {
 	uint64_t after;
 };
 
-/* Why a probe was started, and where the search stood then. */
+/* Why a probe was started, and the state of the search at that time. */
 struct probe_start {
 	uint64_t serial; /* from 1, in the order of starting */
 	uint64_t time, worker;
@@ -78,9 +78,12 @@ struct probe_start {
 	char *purpose; /* "search", "bad-end", "confirm", "guide" and so on */
 	bool repeat, fresh;
 	bool retry; /* a failed build, once more and fresh */
-	bool manual; /* by "probe": it is shown, but is no evidence of ours */
+	bool manual; /* by "probe": shown, but not used as evidence */
 
-	/* Of a search on altered commits: which one, and for which commit. */
+	/*
+	 * In a search on altered commits: the search's name, and the original
+	 * commit.
+	 */
 	char *tag;
 	struct oid stands_for;
 
@@ -122,7 +125,7 @@ enum outcome {
 /* By outcome, and ending with NULL. */
 extern const char *const outcome_names[];
 
-/* How a command on the search ended. */
+/* The result of a command on the search. */
 struct search_result {
 	enum outcome outcome;
 	uint64_t time;
@@ -143,7 +146,7 @@ struct search_result {
 
 struct search_journal {
 	struct journal file;
-	bool in_memory; /* a lone probe's: nothing is written */
+	bool in_memory; /* outside a search: nothing is written */
 
 	bool started;
 	struct search_start start;
@@ -183,14 +186,14 @@ int search_journal_follow(struct search_journal *journal);
 
 bool search_journal_is_over(const struct search_journal *journal);
 
-/* Whether the recipe has been edited since that probe, or an answer given. */
+/* Whether the recipe has changed since that probe, or the search has ended. */
 bool search_journal_is_outdated(const struct search_journal *journal,
 				const struct probe_entry *entry);
 
 /* Whether it ended good, bad or skip, and was not discarded. */
 bool probe_entry_counts(const struct probe_entry *entry);
 
-/* Whether it counts, is a search's own, and was made with today's recipe. */
+/* Whether it counts, is not manual, and is not outdated. */
 bool search_journal_is_evidence(const struct search_journal *journal,
 				const struct probe_entry *entry);
 
@@ -213,7 +216,7 @@ int search_journal_put_repair(struct search_journal *journal,
 int search_journal_put_result(struct search_journal *journal,
 			      const struct search_result *result);
 
-/* Each command that probes starts with this, be the recipe new or not. */
+/* Each command that probes writes this first, even for an unchanged recipe. */
 int search_journal_put_recipe(struct search_journal *journal,
 			      const struct search_recipe *recipe);
 
@@ -229,7 +232,7 @@ int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
 /* Discard each bad verdict so far that came after probe `serial`. */
 int search_journal_put_void(struct search_journal *journal, uint64_t serial);
 
-/* Whether that step is news to the ledger. */
+/* Whether the journal lacks that step, or has it in another state. */
 bool search_journal_lacks_step(const struct search_journal *journal,
 			       uint64_t serial, size_t index,
 			       const struct step_result *step);

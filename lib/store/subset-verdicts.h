@@ -6,8 +6,8 @@
 #include "store/journal.h"
 
 /*
- * What the candidates of a "reduce" or an "explain" came to, for when it is
- * stopped and typed again. Functions return 0, or -1 after an error message.
+ * The verdicts on the subsets that "reduce" or "explain" has tried, so that the
+ * command can resume. Functions return 0, or -1 after an error message.
  */
 struct subset_verdicts {
 	struct journal journal;
@@ -19,7 +19,7 @@ int subset_verdicts_open(struct subset_verdicts *verdicts,
 			 const char *state_dir);
 void subset_verdicts_release(struct subset_verdicts *verdicts);
 
-/* A fact is a digest of a question and its answer. */
+/* A `fact` is a digest of a subset together with its verdict. */
 int subset_verdicts_put(struct subset_verdicts *verdicts,
 			const struct digest *fact);
 bool subset_verdicts_has(const struct subset_verdicts *verdicts,

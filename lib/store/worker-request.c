@@ -62,7 +62,7 @@ int worker_request_read(const char *path, struct worker_request *request)
 	if (!ret &&
 	    (!request->top || !request->state_dir || !request->log_dir ||
 	     request->rev_names.nr != request->rev_oids.nr)) {
-		ret = error("there is no errand at '%s'", path);
+		ret = error("there is no worker request at '%s'", path);
 		hint("every node must see the repository at the same path");
 	}
 	return ret;

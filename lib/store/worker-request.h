@@ -4,10 +4,10 @@
 #include "store/search-journal.h"
 
 /*
- * What a coordinator asks of a worker, which may be on another machine: one
- * probe. The errand is a file; taking it away calls the probe off. The worker
- * keeps each run in a ledger of its own, beside that file. Functions return 0,
- * or -1 after an error message. Zeroes are an empty errand.
+ * A request for one probe, sent to a worker that may be on another machine. The
+ * request is a file, and removing it cancels the probe. The worker writes each
+ * run to its own journal, beside that file. Functions return 0, or -1 after an
+ * error message. A zeroed request is empty.
  */
 struct worker_request {
 	char *top; /* of the tree to work in */
@@ -35,7 +35,9 @@ int worker_request_write(const char *path,
 int worker_request_read(const char *path, struct worker_request *request);
 void worker_request_release(struct worker_request *request);
 
-/* The paths, to be freed, of the errands' directory and of what is in it. */
+/*
+ * The requests' directory, a request, and its journal. The caller frees them.
+ */
 char *worker_request_dir(const char *state_dir);
 char *request_path(const char *dir, uint64_t serial);
 char *worker_request_record_path(const char *dir, uint64_t serial);

@@ -2,9 +2,9 @@
 #include "base/message.h"
 #include "git/commit.h"
 #include "git/stash.h"
-#include "worktree/move-aside.h"
 #include "worktree/autostash.h"
 #include "worktree/files.h"
+#include "worktree/move-aside.h"
 #include "worktree/save-changes.h"
 
 /* "git stash create" would refuse files that are only intended to be added. */
@@ -55,7 +55,7 @@ static int move_files(struct subrepo *subrepo, const struct changes *changes,
 
 		if (change->from.mode == MODE_GITLINK ||
 		    paths_cover(&dirs, path))
-			; /* It follows the checkouts, or its directory. */
+			; /* A submodule, or moved with its directory. */
 		else if (mode)
 			strvec_push(&present, path);
 		else
@@ -101,7 +101,7 @@ int autostash_push(struct subrepo *subrepo, const struct work_status *status)
 	return 0;
 }
 
-/* A stash on its way back. Paths are from the outermost top. */
+/* A stash that is being restored. Paths are from the top of the work tree. */
 struct unstash {
 	struct subrepo subrepo;
 	struct undo *stash;
@@ -111,7 +111,7 @@ struct unstash {
 	struct timespec now;
 };
 
-static int look_around(struct unstash *un)
+static int read_current_state(struct unstash *un)
 {
 	struct index_list list = { 0 };
 	int ret = work_status_read(&un->subrepo.dir, &un->status);
@@ -129,8 +129,8 @@ static int look_around(struct unstash *un)
 	return ret < 0 ? -1 : files_next_time(un->subrepo.tree, &un->now);
 }
 
-/* Make way for the user's version; git has only what is tracked and clean. */
-static int vacate(const struct unstash *un, const char *path)
+/* Clear a path for the user's version. Remove only what git can restore. */
+static int clear_path(const struct unstash *un, const char *path)
 {
 	const struct tree *tree = un->subrepo.tree;
 	mode_t mode = files_stat(tree, path).st_mode;
@@ -153,7 +153,7 @@ static int delete_again(struct tree *tree, struct undo *undo, void *data)
 	if (undo->number != un->stash->id)
 		return 0;
 	if (strset_contains(&un->tracked, undo->path) &&
-	    vacate(un, undo->path) < 0)
+	    clear_path(un, undo->path) < 0)
 		return -1;
 	for (size_t i = 0; i < undo->paths.nr; i++)
 		files_remove_empty(tree, undo->paths.v[i]);
@@ -166,10 +166,10 @@ static int return_file(struct tree *tree, struct undo *undo, void *data)
 	char *saved = undo_saved_path(tree, undo, 0);
 	int ret = 0;
 
-	/* Products of other versions must not look newer than it. */
+	/* Build products of other commits must not look newer than it. */
 	if (undo->number == un->stash->id && aside_is_away(tree, undo) &&
 	    (files_touch(tree, saved, &un->now) < 0 ||
-	     vacate(un, undo->path) < 0))
+	     clear_path(un, undo->path) < 0))
 		ret = -1;
 	free(saved);
 	if (ret < 0 || undo->number != un->stash->id)
@@ -209,7 +209,7 @@ static int bring_back(struct unstash *un)
 {
 	struct tree *tree = un->subrepo.tree;
 
-	/* From here on, the changes that we meet may be those of the stash. */
+	/* After a crash from here on, modified files may be the stash's own. */
 	un->stash->complete = false;
 	if (undo_save(tree, un->stash) < 0 || undo_sync(tree) < 0 ||
 	    undo_each(tree, UNDO_DELETED, delete_again, un) < 0 ||
@@ -218,8 +218,11 @@ static int bring_back(struct unstash *un)
 	return restore_index(un);
 }
 
-/* The commit lacks what git would convert, and what is not tracked. */
-static int give_up_file(struct tree *tree, struct undo *undo, void *data)
+/*
+ * Rescue the file too: the stash commit lacks untracked files, and has
+ * converted line endings.
+ */
+static int rescue_stashed_file(struct tree *tree, struct undo *undo, void *data)
 {
 	const struct undo *stash = data;
 	char *saved = undo_saved_path(tree, undo, 0);
@@ -233,14 +236,14 @@ static int give_up_file(struct tree *tree, struct undo *undo, void *data)
 						      undo_drop(tree, undo);
 }
 
-static int give_up_files(struct tree *tree, struct undo *stash)
+static int rescue_stashed_files(struct tree *tree, struct undo *stash)
 {
-	if (undo_each(tree, UNDO_STASHED, give_up_file, stash) < 0)
+	if (undo_each(tree, UNDO_STASHED, rescue_stashed_file, stash) < 0)
 		return -1;
-	return undo_each(tree, UNDO_DELETED, give_up_file, stash);
+	return undo_each(tree, UNDO_DELETED, rescue_stashed_file, stash);
 }
 
-static int hand_over(struct unstash *un)
+static int move_to_stash_list(struct unstash *un)
 {
 	if (stash_enlist(&un->subrepo.dir, &un->stash->commit) < 0)
 		return -1;
@@ -250,7 +253,7 @@ static int hand_over(struct unstash *un)
 	hint("they are safe in the stash list: once you are back on %.*s,\n"
 	     "run 'git stash pop --index'",
 	     OID_SHORT, un->stash->other.hex);
-	return give_up_files(un->subrepo.tree, un->stash);
+	return rescue_stashed_files(un->subrepo.tree, un->stash);
 }
 
 static bool can_go_back(const struct unstash *un)
@@ -259,20 +262,23 @@ static bool can_go_back(const struct unstash *un)
 	       (!un->stash->complete || !un->status.changes.nr);
 }
 
-static int pop(struct tree *tree, struct undo *stash, void *only_in_transit)
+static int pop(struct tree *tree, struct undo *stash, void *only_incomplete)
 {
 	struct unstash un = { .stash = stash };
 	int ret;
 
-	if (only_in_transit && stash->complete)
+	if (only_incomplete && stash->complete)
 		return 0;
 	if (!subrepo_exists(tree, stash->path))
-		return give_up_files(tree, stash) ? -1 : undo_drop(tree, stash);
+		return rescue_stashed_files(tree, stash) ?
+			       -1 :
+			       undo_drop(tree, stash);
 	ret = subrepo_open(&un.subrepo, tree, stash->path);
 	if (!ret)
-		ret = look_around(&un);
+		ret = read_current_state(&un);
 	if (!ret)
-		ret = can_go_back(&un) ? bring_back(&un) : hand_over(&un);
+		ret = can_go_back(&un) ? bring_back(&un) :
+					 move_to_stash_list(&un);
 	if (!ret)
 		ret = stash_let_go(&un.subrepo.dir, &stash->commit);
 	strset_release(&un.tracked);
@@ -289,7 +295,7 @@ int autostash_pop_all(struct tree *tree)
 
 int autostash_recover(struct tree *tree)
 {
-	bool only_in_transit = true;
+	bool only_incomplete = true;
 
-	return undo_each(tree, UNDO_STASH, pop, &only_in_transit);
+	return undo_each(tree, UNDO_STASH, pop, &only_incomplete);
 }

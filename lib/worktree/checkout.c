@@ -6,35 +6,35 @@
 #include "git/switch.h"
 #include "worktree/checkout.h"
 #include "worktree/edit.h"
-#include "worktree/line-endings.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
+#include "worktree/line-endings.h"
 #include "worktree/save-changes.h"
 #include "worktree/submodule.h"
 
-/* What the new commit needs room for. */
-struct arrivals {
+/* The paths that the new commit has, and that must be free. */
+struct new_paths {
 	struct strset files, dirs;
 };
 
-static void add_arrival(struct arrivals *arrivals,
-			const struct subrepo *subrepo,
-			const struct change *change)
+static void add_new_path(struct new_paths *new_paths,
+			 const struct subrepo *subrepo,
+			 const struct change *change)
 {
 	char *path = subrepo_path(subrepo, change->path);
 
-	paths_add_leading(&arrivals->dirs, path);
-	strset_add(change->to.mode == MODE_GITLINK ? &arrivals->dirs :
-						     &arrivals->files,
+	paths_add_leading(&new_paths->dirs, path);
+	strset_add(change->to.mode == MODE_GITLINK ? &new_paths->dirs :
+						     &new_paths->files,
 		   path);
 	free(path);
 }
 
 static bool is_obstacle(const struct tree *tree, const char *path,
-			const struct arrivals *arrivals)
+			const struct new_paths *new_paths)
 {
-	return paths_cover(&arrivals->files, path) ||
-	       (strset_contains(&arrivals->dirs, path) &&
+	return paths_cover(&new_paths->files, path) ||
+	       (strset_contains(&new_paths->dirs, path) &&
 		!S_ISDIR(files_stat(tree, path).st_mode));
 }
 
@@ -57,11 +57,14 @@ static int list_phantoms(const struct subrepo *subrepo,
 	return ret;
 }
 
-/* Returns 1 if there were any, or phantoms; else 0; or -1 after a message. */
+/*
+ * Move untracked files out of the checkout's way, and list its phantoms.
+ * Returns 1 if there were any of either, 0 if not, or -1 after a message.
+ */
 static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 			   const struct oid *to, struct strvec *phantoms)
 {
-	struct arrivals arrivals = { STRSET_INIT, STRSET_INIT };
+	struct new_paths new_paths = { STRSET_INIT, STRSET_INIT };
 	struct strset obstacles = STRSET_INIT;
 	struct changes changes = { 0 };
 	struct file_list files = { 0 };
@@ -73,24 +76,26 @@ static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 		ret = file_list_read(subrepo->tree, &files);
 	for (size_t i = 0; i < changes.nr; i++) {
 		if (changes.v[i].to.mode)
-			add_arrival(&arrivals, subrepo, &changes.v[i]);
+			add_new_path(&new_paths, subrepo, &changes.v[i]);
 	}
 	for (size_t i = 0; i < files.untracked.nr; i++) {
-		if (is_obstacle(subrepo->tree, files.untracked.v[i], &arrivals))
+		if (is_obstacle(subrepo->tree, files.untracked.v[i],
+				&new_paths))
 			strset_add(&obstacles, files.untracked.v[i]);
 	}
 	if (!ret && obstacles.items.nr)
-		ret = leftover_evict(subrepo->tree, &files, &obstacles) ? -1 :
-									  1;
+		ret = leftover_clear_paths(subrepo->tree, &files, &obstacles) ?
+			      -1 :
+			      1;
 	file_list_release(&files);
 	changes_release(&changes);
 	strset_release(&obstacles);
-	strset_release(&arrivals.files);
-	strset_release(&arrivals.dirs);
+	strset_release(&new_paths.files);
+	strset_release(&new_paths.dirs);
 	return ret ? ret : phantoms->nr > 0;
 }
 
-/* Ends as SWITCH_DONE, as SWITCH_FAILED with nothing changed, or in error. */
+/* Returns SWITCH_DONE; SWITCH_FAILED with nothing changed; or SWITCH_ERROR. */
 static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 				  const struct oid *from, const struct oid *to,
 				  const struct strvec *phantoms,
@@ -98,13 +103,13 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 {
 	struct undo *undo = undo_new(UNDO_CHECKOUT, subrepo->prefix);
 	enum switch_result result;
-	int mended;
+	int rolled_back;
 
 	undo->commit = *from;
 	undo->other = *to;
 	if (undo_save(subrepo->tree, undo) < 0)
 		return SWITCH_ERROR;
-	/* If one stays, the checkout fails, and mending restores the rest. */
+	/* If a removal fails, so does the checkout, which is rolled back. */
 	for (size_t i = 0; i < phantoms->nr; i++)
 		(void)files_remove(subrepo->tree, phantoms->v[i]);
 	result = switch_to(&subrepo->dir, branch, to, words);
@@ -112,12 +117,13 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 		return result;
 	if (result == SWITCH_DONE)
 		return undo_drop(subrepo->tree, undo) ? SWITCH_ERROR : result;
-	mended = recover_checkout(subrepo, undo);
-	if (mended < 0) {
+	rolled_back = recover_checkout(subrepo, undo);
+	if (rolled_back < 0) {
 		error("the checkout stopped half way: %s", words->buf);
 		return SWITCH_ERROR;
 	}
-	return mended || result == SWITCH_FAILED ? SWITCH_FAILED : SWITCH_DONE;
+	return rolled_back || result == SWITCH_FAILED ? SWITCH_FAILED :
+							SWITCH_DONE;
 }
 
 static int read_head(const struct subrepo *subrepo, struct oid *head)
@@ -161,14 +167,14 @@ int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 	if (*subrepo->prefix && clone_obtain(&subrepo->dir, commit) < 0)
 		return -1;
 	if (read_head(subrepo, &head) < 0 ||
-	    submodules_park(subrepo, &head, commit) < 0 ||
+	    submodules_move_aside(subrepo, &head, commit) < 0 ||
 	    switch_subrepo(subrepo, branch, &head, commit) < 0 ||
 	    read_head(subrepo, &head) < 0)
 		return -1;
 	if (!oid_equal(&head, commit))
 		return error("HEAD is at %.*s after a checkout of %.*s",
 			     OID_SHORT, head.hex, OID_SHORT, commit->hex);
-	return submodules_supply(subrepo);
+	return submodules_populate(subrepo);
 }
 
 static int follow(struct subrepo *subrepo, void *commit)
@@ -180,7 +186,7 @@ static int follow(struct subrepo *subrepo, void *commit)
 		return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
 	if (oid_equal(&state->detached, commit) && !read_head(subrepo, &head) &&
 	    oid_equal(&head, commit))
-		return submodules_supply(subrepo);
+		return submodules_populate(subrepo);
 	return checkout_subrepo(subrepo, NULL, commit);
 }
 

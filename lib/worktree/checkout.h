@@ -1,24 +1,27 @@
 #ifndef WORKTREE_CHECKOUT_H
 #define WORKTREE_CHECKOUT_H
 
-#include "worktree/submodule-walk.h"
+#include "worktree/subrepo.h"
 #include "worktree/undo-journal.h"
 
-/* Checkouts that destroy nothing and can be mended. Private to lib/tree/. */
+/*
+ * Checkouts that overwrite none of the user's files, and can be rolled back.
+ * Private to lib/worktree/.
+ */
 
 /*
- * Put a site on `branch`, whose tip is `commit`, or detach it there if `branch`
- * is NULL. Its submodules are in place afterwards, but have not moved.
+ * Check out `branch`, whose tip is `commit`; or detach HEAD there if `branch`
+ * is NULL. Submodules are populated afterwards, but their HEADs do not move.
  */
 int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 		     const struct oid *commit);
 
-/* Take back each checkout that stopped half way. */
+/* Roll back each checkout that a crash interrupted. */
 int recover_checkouts(struct tree *tree);
 
 /*
- * The same for one that has just ended, whose entry is then dropped. Returns 1
- * if it is taken back, 0 if it had no need, or -1 after a message.
+ * Roll back a checkout that has just ended, if it is incomplete, and drop its
+ * entry. Returns 1 if it was rolled back, 0 if not, or -1 after a message.
  */
 int recover_checkout(struct subrepo *subrepo, struct undo *checkout);
 

@@ -5,9 +5,9 @@
 #include "worktree/worktree.h"
 
 /*
- * Edits that last for one probe. They stack, work on top of the user's own
- * modifications, and leave the index alone. One that is not made changes
- * nothing. Undoing gives the files their old bytes and modes, and a new time.
+ * Edits last for one probe. Each applies on top of earlier edits and the user's
+ * own changes, and leaves the index alone. An edit that fails changes nothing.
+ * Undoing gives the files their old bytes and modes, and a new time.
  */
 enum edit_outcome {
 	EDIT_FAILED = -1, /* our own error, after a message */
@@ -33,11 +33,11 @@ enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
 enum edit_outcome edit_write_file(struct tree *tree, const char *path,
 				  const void *data, size_t len);
 
-/* How many edits stand; and undo all but the first `keep` of them. */
+/* Count the edits in effect; undo all but the first `keep` of them. */
 size_t edit_count(const struct tree *tree);
 int edit_undo(struct tree *tree, size_t keep);
 
-/* Add to `sha` what the standing edits did, for an artifact's key. */
+/* Hash the edited files into `sha`, for an artifact's cache key. */
 void edit_digest(const struct tree *tree, struct sha256 *sha);
 
 #endif /* WORKTREE_EDIT_H */

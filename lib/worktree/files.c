@@ -167,7 +167,7 @@ static int read_disk_clock(const struct tree *tree, struct timespec *now)
 	return 0;
 }
 
-/* To make, a source that is as old as its product has not changed. */
+/* make(1) ignores a source whose time equals that of its product. */
 int files_next_time(const struct tree *tree, struct timespec *when)
 {
 	double deadline = clock_now() + LONGEST_TICK_SECONDS;
@@ -256,4 +256,32 @@ void paths_add_all(struct strset *set, const struct strvec *paths)
 {
 	for (size_t i = 0; i < paths->nr; i++)
 		strset_add(set, paths->v[i]);
+}
+
+void files_remove_state_dirs(const struct tree *tree)
+{
+	static const char *const names[] = { "running/next", "running",
+					     "saved" };
+
+	files_remove_scratch(tree);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		char *path = path_join(tree->state_dir, names[i]);
+
+		(void)remove(path);
+		free(path);
+	}
+}
+
+int tree_create_ignored_dir(const char *path)
+{
+	static const char rule[] = "*\n";
+	char *ignore = path_join(path, ".gitignore");
+	struct stat st;
+	int ret = dir_create(path);
+
+	/* A crash or a full disk can have left it empty. */
+	if (!ret && (lstat(ignore, &st) < 0 || !st.st_size))
+		ret = file_write(ignore, rule, strlen(rule), 0666);
+	free(ignore);
+	return ret;
 }

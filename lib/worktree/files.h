@@ -6,13 +6,13 @@
 
 /*
  * Files of the work tree, by paths that are relative to its top, or absolute.
- * Private to lib/tree/.
+ * Private to lib/worktree/.
  */
 
-/* lstat(); its mode is 0 if nothing is there, or if a link leads there. */
+/* lstat(). The mode is 0 if the path is missing, or is behind a symlink. */
 struct stat files_stat(const struct tree *tree, const char *path);
 
-/* The first of the path's leading directories that is a file or link, or 0. */
+/* The length of the first leading path that is a file or a link, or 0. */
 size_t files_blocked_at(const struct tree *tree, const char *path);
 
 /* Remove a file, a link or an empty directory. A full one is left. */
@@ -31,14 +31,17 @@ int files_move(const struct tree *tree, const char *from, const char *to);
 char *files_unused_name(const struct tree *tree, const char *dir,
 			const char *path);
 
-/* Where files go that have no other place. We never empty it. To be freed. */
+/*
+ * The directory for files that cannot be put back, which we never empty. The
+ * caller frees it.
+ */
 char *files_rescue_dir(const struct tree *tree);
 
 /* Move `from` there under the name `path`, and warn: "'<path>' <what>; ...". */
 int files_rescue(const struct tree *tree, const char *from, const char *path,
 		 const char *what);
 
-/* Make a file outlast a power cut. Prints nothing; sets errno. */
+/* fsync() a file. Prints nothing; sets errno. */
 int files_sync(const char *path);
 
 /* A time later than that of any file written so far, by the disk's clock. */
@@ -49,6 +52,9 @@ int files_touch(const struct tree *tree, const char *path,
 /* Make the directory for temporary files empty, and return it; or NULL. */
 char *files_scratch_dir(const struct tree *tree);
 void files_remove_scratch(const struct tree *tree);
+
+/* Remove the scratch directory, and our other ones if they are empty. */
+void files_remove_state_dirs(const struct tree *tree);
 
 /* Add the directories that lead to `path`, outermost first; and then it too. */
 void paths_add_leading(struct strset *set, const char *path);

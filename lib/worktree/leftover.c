@@ -4,10 +4,10 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "worktree/move-aside.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
-#include "worktree/submodule-walk.h"
+#include "worktree/move-aside.h"
+#include "worktree/subrepo.h"
 
 #define MOST_NAMED 8
 
@@ -67,11 +67,11 @@ void leftover_list(struct tree *tree, const struct file_list *files,
 	struct strset theirs = STRSET_INIT, staying = STRSET_INIT;
 	const struct strvec *untracked = &files->untracked;
 
-	if (!undo_find(tree, UNDO_THEIRS, NULL)) {
-		undo_collect_paths(tree, UNDO_OURS, leftovers);
+	if (!undo_find(tree, UNDO_USER_FILES, NULL)) {
+		undo_collect_paths(tree, UNDO_LEFTOVERS, leftovers);
 		return;
 	}
-	undo_collect_paths(tree, UNDO_THEIRS, &theirs);
+	undo_collect_paths(tree, UNDO_USER_FILES, &theirs);
 	add_needed(tree, files, &staying);
 	for (size_t i = 0; i < untracked->nr; i++) {
 		if (strset_contains(&theirs, untracked->v[i]) ||
@@ -92,10 +92,10 @@ int leftover_watch(struct tree *tree, const struct file_list *files)
 	struct strset ours = STRSET_INIT;
 	struct undo *theirs;
 
-	if (undo_find(tree, UNDO_THEIRS, NULL))
+	if (undo_find(tree, UNDO_USER_FILES, NULL))
 		return 0;
-	theirs = undo_new(UNDO_THEIRS, NULL);
-	undo_collect_paths(tree, UNDO_OURS, &ours);
+	theirs = undo_new(UNDO_USER_FILES, NULL);
+	undo_collect_paths(tree, UNDO_LEFTOVERS, &ours);
 	for (size_t i = 0; i < files->untracked.nr; i++) {
 		if (!strset_contains(&ours, files->untracked.v[i]))
 			strvec_push(&theirs->paths, files->untracked.v[i]);
@@ -108,7 +108,7 @@ int leftover_watch(struct tree *tree, const struct file_list *files)
 	strset_release(&ours);
 	if (undo_save(tree, theirs) < 0)
 		return -1;
-	return undo_drop_all(tree, UNDO_OURS);
+	return undo_drop_all(tree, UNDO_LEFTOVERS);
 }
 
 static int save_list(struct tree *tree, enum undo_kind kind,
@@ -131,7 +131,7 @@ int leftover_recover(struct tree *tree, const struct timespec *last_seen)
 	struct file_list files = { 0 };
 	int ret;
 
-	if (!undo_find(tree, UNDO_THEIRS, NULL))
+	if (!undo_find(tree, UNDO_USER_FILES, NULL))
 		return 0;
 	ret = file_list_read(tree, &files);
 	leftover_list(tree, &files, &leftovers);
@@ -142,9 +142,9 @@ int leftover_recover(struct tree *tree, const struct timespec *last_seen)
 
 		strvec_push(late ? &doubtful : &ours, path);
 	}
-	if (ret < 0 || save_list(tree, UNDO_DOUBTFUL, &doubtful) < 0 ||
-	    save_list(tree, UNDO_OURS, &ours) < 0 ||
-	    undo_drop_all(tree, UNDO_THEIRS) < 0)
+	if (ret < 0 || save_list(tree, UNDO_UNKNOWN_FILES, &doubtful) < 0 ||
+	    save_list(tree, UNDO_LEFTOVERS, &ours) < 0 ||
+	    undo_drop_all(tree, UNDO_USER_FILES) < 0)
 		ret = -1;
 	if (!ret && doubtful.nr)
 		warning("untracked files such as '%s' appeared as the last command died, or later; they may be yours, so they will stay",
@@ -163,7 +163,7 @@ int leftover_unwatch(struct tree *tree)
 
 int leftover_exempt(struct tree *tree, const struct strvec *paths)
 {
-	struct undo *theirs = undo_find(tree, UNDO_THEIRS, NULL);
+	struct undo *theirs = undo_find(tree, UNDO_USER_FILES, NULL);
 
 	if (!theirs || !paths->nr)
 		return 0;
@@ -186,7 +186,7 @@ int leftover_discard(struct tree *tree, const char *from, const char *path)
 	return ret;
 }
 
-/* Append `path` to a list in survey order, unless it is inside the last. */
+/* Append `path` to a list in file_list order, unless it is inside the last. */
 static void push_outermost(struct strvec *paths, const char *path)
 {
 	if (!paths->nr || !path_inside(path, paths->v[paths->nr - 1]))
@@ -245,7 +245,7 @@ int leftover_sweep(struct tree *tree, const struct file_list *files,
 /* What appears where the user's file was is not the user's. */
 static int disown(struct tree *tree, const struct strset *gone)
 {
-	struct undo *theirs = undo_find(tree, UNDO_THEIRS, NULL);
+	struct undo *theirs = undo_find(tree, UNDO_USER_FILES, NULL);
 	struct strvec rest = STRVEC_INIT;
 
 	if (!theirs)
@@ -259,8 +259,8 @@ static int disown(struct tree *tree, const struct strset *gone)
 	return undo_save(tree, theirs);
 }
 
-int leftover_evict(struct tree *tree, const struct file_list *files,
-		   const struct strset *paths)
+int leftover_clear_paths(struct tree *tree, const struct file_list *files,
+			 const struct strset *paths)
 {
 	struct strset leftovers = STRSET_INIT, gone = STRSET_INIT;
 	struct strvec ours = STRVEC_INIT, theirs = STRVEC_INIT;
@@ -308,7 +308,7 @@ int leftover_hide_suspects(struct tree *tree)
 	int ret = tree->clean_all ? subrepo_each(tree, add_ignored, &suspects) :
 				    0;
 
-	undo_collect_paths(tree, UNDO_DOUBTFUL, &suspects);
+	undo_collect_paths(tree, UNDO_UNKNOWN_FILES, &suspects);
 	if (!ret && suspects.items.nr)
 		ret = file_list_read(tree, &files);
 	add_needed(tree, &files, &needed);
@@ -320,10 +320,10 @@ int leftover_hide_suspects(struct tree *tree)
 			strset_add(&hidden, path);
 	}
 	if (!ret && hidden.items.nr)
-		ret = leftover_evict(tree, &files, &hidden);
+		ret = leftover_clear_paths(tree, &files, &hidden);
 	file_list_release(&files);
 	strset_release(&hidden);
 	strset_release(&needed);
 	strset_release(&suspects);
-	return ret < 0 ? -1 : undo_drop_all(tree, UNDO_DOUBTFUL);
+	return ret < 0 ? -1 : undo_drop_all(tree, UNDO_UNKNOWN_FILES);
 }

@@ -7,7 +7,7 @@
 /*
  * Telling the user's untracked files from those that probes left. Whatever
  * appears between leftover_watch() and leftover_unwatch() is a leftover, unless
- * it is to be kept. Private to lib/tree/.
+ * it is to be kept. Private to lib/worktree/.
  */
 
 #define LEFTOVERS_DIR TREE_OUTPUT_DIR "/leftovers"
@@ -34,8 +34,8 @@ int leftover_sweep(struct tree *tree, const struct file_list *files,
 int leftover_discard(struct tree *tree, const char *from, const char *path);
 
 /* Clear away these untracked paths: leftovers for good, the rest aside. */
-int leftover_evict(struct tree *tree, const struct file_list *files,
-		   const struct strset *paths);
+int leftover_clear_paths(struct tree *tree, const struct file_list *files,
+			 const struct strset *paths);
 
 /* Move aside what may be a leftover; under `clean_all`, what is ignored too. */
 int leftover_hide_suspects(struct tree *tree);

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "git/eol.h"
 #include "git/switch.h"
-#include "worktree/line-endings.h"
 #include "worktree/files.h"
-#include "worktree/submodule-walk.h"
+#include "worktree/line-endings.h"
+#include "worktree/subrepo.h"
 #include "worktree/undo-journal.h"
 
 static bool has_attributes(const struct subrepo *subrepo,
@@ -61,7 +61,7 @@ static int remember(struct subrepo *subrepo, void *data)
 		    !strset_contains(&unusual, path))
 			continue;
 		if (!undo)
-			undo = undo_new(UNDO_ENDINGS, subrepo->prefix);
+			undo = undo_new(UNDO_LINE_ENDINGS, subrepo->prefix);
 		strvec_push(&undo->paths, path);
 		strvec_push(&undo->before, entry->version.oid.hex);
 	}
@@ -114,8 +114,8 @@ static bool differ_only_in_crs(const struct strbuf *a, const struct strbuf *b)
 	}
 }
 
-/* The user may have written to it what a filter hides from git. */
-static bool is_expendable(const struct subrepo *subrepo,
+/* A file may have changes of the user's that a filter hides from git. */
+static bool can_overwrite(const struct subrepo *subrepo,
 			  const struct change *file, const char *saved)
 {
 	struct strbuf now = STRBUF_INIT, other = STRBUF_INIT;
@@ -142,7 +142,7 @@ static int put_back(const struct subrepo *subrepo, const struct undo *undo)
 	int ret = 0;
 
 	paths_add_all(&copied, &undo->paths);
-	/* Staging them anew makes git forget sizes that are about to change. */
+	/* Stage them again, so that git forgets their cached sizes. */
 	if (list_unchanged(subrepo, undo, &copied, &same) < 0 ||
 	    index_stage(&subrepo->dir, &same) < 0 ||
 	    files_next_time(subrepo->tree, &now) < 0)
@@ -154,7 +154,7 @@ static int put_back(const struct subrepo *subrepo, const struct undo *undo)
 					strset_find(&copied, same.v[i].path));
 
 		if (path_exists(saved) &&
-		    !is_expendable(subrepo, &same.v[i], saved))
+		    !can_overwrite(subrepo, &same.v[i], saved))
 			ret = files_rescue(
 				subrepo->tree, saved, path,
 				"cannot be put back, as it has changed since");
@@ -192,7 +192,7 @@ static int restore(struct tree *tree, struct undo *undo, void *unused UNUSED)
 
 int line_endings_restore(struct tree *tree)
 {
-	return undo_each(tree, UNDO_ENDINGS, restore, NULL);
+	return undo_each(tree, UNDO_LINE_ENDINGS, restore, NULL);
 }
 
 static int read_attributes(const struct subrepo *subrepo,
@@ -239,7 +239,7 @@ int line_endings_convert_anew(const struct subrepo *subrepo,
 			strvec_push(&paths, change.path);
 		}
 	}
-	/* Until it is staged anew, git sees no need to write a file. */
+	/* Until it is staged again, git sees no need to write a file. */
 	if (!ret && (index_stage(&subrepo->dir, &stale) < 0 ||
 		     index_write_files(&subrepo->dir, &paths) < 0))
 		ret = -1;

@@ -6,8 +6,8 @@
 #include "store/paths.h"
 #include "worktree/files.h"
 #include "worktree/linked-worktree.h"
+#include "worktree/orphan-processes.h"
 #include "worktree/undo-journal.h"
-#include "worktree/orphans.h"
 
 static char *registry_of(const struct tree *tree)
 {

@@ -13,15 +13,15 @@
  */
 
 /*
- * Make one at the absolute `path`, detached at `commit`. One that we made there
- * before is left as it is, on whatever commit, or made again if it is broken.
- * Anything else at `path` is refused. If `path` is in the work tree, it must be
- * under tree.keep. Returns 0, or -1 after an error message.
+ * Add a worktree at the absolute `path`, detached at `commit`. If we added one
+ * there before, it is reused as it is, or added again if it is broken. Anything
+ * else at `path` is refused. If `path` is in the work tree, it must be under
+ * tree.keep. Returns 0, or -1 after an error message.
  */
 int linked_worktree_add(struct tree *tree, const char *path,
 			const struct oid *commit);
 
-/* End what still runs in each, and remove it, registration and all. */
+/* End the processes in each of them, then remove and unregister it. */
 int linked_worktree_remove_all(struct tree *tree);
 
 #endif /* WORKTREE_LINKED_WORKTREE_H */

@@ -1,8 +1,8 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "worktree/files.h"
-#include "worktree/submodule-walk.h"
 #include "worktree/list-files.h"
+#include "worktree/subrepo.h"
 
 static void add_untracked(const struct tree *tree, const char *path,
 			  struct strvec *untracked)
@@ -69,7 +69,10 @@ int file_list_touch_tracked(struct tree *tree, const struct file_list *files)
 	for (size_t i = 0; !ret && i < files->tracked.nr; i++) {
 		const struct index_entry *entry = &files->tracked.v[i];
 
-		/* Git would never find those unchanged, nor replace them. */
+		/*
+		 * Git would take a touched skip-worktree or assume-unchanged
+		 * file for modified.
+		 */
 		if (!entry->unwatched)
 			ret = files_touch(tree, entry->path, &when);
 	}

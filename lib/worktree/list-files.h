@@ -7,7 +7,7 @@
 /* Where people find logs and leftovers, at the top of the work tree. */
 #define TREE_OUTPUT_DIR ".bisect"
 
-/* All that is in a work tree and its submodules. Private to lib/tree/. */
+/* All that is in a work tree and its submodules. Private to lib/worktree/. */
 struct file_list {
 	struct index_list tracked;
 
@@ -18,7 +18,7 @@ struct file_list {
 	struct strvec untracked;
 };
 
-/* Fill a zeroed survey; release it whatever this returns. */
+/* Fill a zeroed list; release it whatever this returns. */
 int file_list_read(struct tree *tree, struct file_list *files);
 void file_list_release(struct file_list *files);
 

@@ -5,22 +5,22 @@
 
 /*
  * Moving the user's files out of the work tree for a while, to where neither a
- * checkout nor "git clean" reaches. Private to lib/tree/.
+ * checkout nor "git clean" reaches. Private to lib/worktree/.
  */
 
 /* Move `paths`, none of them inside another. `number` goes in their entries. */
 int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 	       const struct strvec *paths);
 
-/* Move one, whose entry is saved and synced. */
+/* Move the path of one entry, which is already saved and synced. */
 int aside_take_away(const struct tree *tree, const struct undo *undo);
 
 /* Whether the entry's file is still away. */
 bool aside_is_away(const struct tree *tree, const struct undo *undo);
 
 /*
- * An undo_fn: move it back, and drop the entry. What finds its place taken is
- * rescued, and overwrites nothing.
+ * An undo_fn: move the file back, and drop the entry. If its path is taken, it
+ * goes to files_rescue_dir() instead.
  */
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused);
 

@@ -5,11 +5,13 @@
 #include "worktree/files.h"
 #include "worktree/leftover.h"
 
+/* Roll back a checkout that failed or was killed half way. */
+
 /*
- * Git writes the files, then the index, then HEAD. We take back only what we
- * can tell is its work; anything else may be the user's, done since.
+ * Git writes the files, then the index, then HEAD. Roll back only what git
+ * provably wrote; any other change may be the user's, made since.
  */
-struct mend {
+struct rollback {
 	struct subrepo *subrepo;
 	bool just_now; /* so the user has had no time to change anything */
 	struct changes plan; /* what the checkout was to change */
@@ -17,20 +19,21 @@ struct mend {
 	struct work_status status;
 };
 
-static const struct change *plan_for(const struct mend *mend, const char *path)
+static const struct change *plan_for(const struct rollback *rollback,
+				     const char *path)
 {
-	size_t at = strset_find(&mend->planned, path);
+	size_t at = strset_find(&rollback->planned, path);
 
-	return at == STRSET_ABSENT ? NULL : &mend->plan.v[at];
+	return at == STRSET_ABSENT ? NULL : &rollback->plan.v[at];
 }
 
-static int read_status(struct mend *mend)
+static int read_status(struct rollback *rollback)
 {
-	work_status_release(&mend->status);
-	return work_status_read(&mend->subrepo->dir, &mend->status);
+	work_status_release(&rollback->status);
+	return work_status_read(&rollback->subrepo->dir, &rollback->status);
 }
 
-/* Whether the file has the start of its new contents, and nothing else. */
+/* Whether the file holds a prefix of its new contents. */
 static bool is_begun(const struct subrepo *subrepo, const struct change *plan)
 {
 	struct strbuf have = STRBUF_INIT, want = STRBUF_INIT;
@@ -62,53 +65,55 @@ static bool has_remains(const struct subrepo *subrepo,
 }
 
 /* Git goes on to move HEAD even if it could not write or remove some files. */
-static bool is_incomplete(const struct mend *mend)
+static bool is_incomplete(const struct rollback *rollback)
 {
-	for (size_t i = 0; i < mend->status.changes.nr; i++) {
-		const struct change *change = &mend->status.changes.v[i];
-		size_t at = strset_find(&mend->planned, change->path);
+	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
+		const struct change *change = &rollback->status.changes.v[i];
+		size_t at = strset_find(&rollback->planned, change->path);
 
 		if (at != STRSET_ABSENT && !change->staged &&
-		    (mend->just_now ||
-		     !subrepo_stat(mend->subrepo, change->path).st_mode ||
-		     is_begun(mend->subrepo, &mend->plan.v[at])))
+		    (rollback->just_now ||
+		     !subrepo_stat(rollback->subrepo, change->path).st_mode ||
+		     is_begun(rollback->subrepo, &rollback->plan.v[at])))
 			return true;
 	}
-	return mend->just_now && has_remains(mend->subrepo, &mend->plan);
+	return rollback->just_now &&
+	       has_remains(rollback->subrepo, &rollback->plan);
 }
 
-static int take_back_index(struct mend *mend)
+static int take_back_index(struct rollback *rollback)
 {
 	struct changes written = { 0 };
 	int ret;
 
-	for (size_t i = 0; i < mend->status.changes.nr; i++) {
-		const struct change *change = &mend->status.changes.v[i];
-		const struct change *plan = plan_for(mend, change->path);
+	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
+		const struct change *change = &rollback->status.changes.v[i];
+		const struct change *plan = plan_for(rollback, change->path);
 
 		if (plan && plan->to.mode == change->to.mode &&
 		    oid_equal(&plan->to.oid, &change->to.oid))
 			changes_push(&written, change);
 	}
-	ret = index_unstage(&mend->subrepo->dir, &written);
+	ret = index_unstage(&rollback->subrepo->dir, &written);
 	changes_release(&written);
-	return ret < 0 ? -1 : read_status(mend);
+	return ret < 0 ? -1 : read_status(rollback);
 }
 
 /* Append the planned files that are modified, or new and not the user's. */
-static void list_suspects(const struct mend *mend,
+static void list_suspects(const struct rollback *rollback,
 			  const struct strset *leftovers, struct strvec *paths)
 {
 	struct strset modified = STRSET_INIT;
 
-	for (size_t i = 0; i < mend->status.changes.nr; i++) {
-		if (!mend->status.changes.v[i].staged)
-			strset_add(&modified, mend->status.changes.v[i].path);
+	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
+		if (!rollback->status.changes.v[i].staged)
+			strset_add(&modified,
+				   rollback->status.changes.v[i].path);
 	}
-	for (size_t i = 0; i < mend->plan.nr; i++) {
-		const char *path = mend->plan.v[i].path;
-		mode_t mode = subrepo_stat(mend->subrepo, path).st_mode;
-		char *full = subrepo_path(mend->subrepo, path);
+	for (size_t i = 0; i < rollback->plan.nr; i++) {
+		const char *path = rollback->plan.v[i].path;
+		mode_t mode = subrepo_stat(rollback->subrepo, path).st_mode;
+		char *full = subrepo_path(rollback->subrepo, path);
 
 		if ((S_ISREG(mode) || S_ISLNK(mode)) &&
 		    (strset_contains(&modified, path) ||
@@ -119,9 +124,10 @@ static void list_suspects(const struct mend *mend,
 	strset_release(&modified);
 }
 
-static int remove_written(const struct mend *mend, const struct strvec *paths)
+static int remove_written(const struct rollback *rollback,
+			  const struct strvec *paths)
 {
-	const struct subrepo *subrepo = mend->subrepo;
+	const struct subrepo *subrepo = rollback->subrepo;
 	struct index_list found = { 0 };
 	struct work_tree scratch;
 	char *index = subrepo_scratch_index(subrepo, false, &scratch);
@@ -130,7 +136,7 @@ static int remove_written(const struct mend *mend, const struct strvec *paths)
 	if (!ret)
 		ret = index_list_read(&scratch, &found, NULL);
 	for (size_t i = 0; !ret && i < found.nr; i++) {
-		const struct change *plan = plan_for(mend, found.v[i].path);
+		const struct change *plan = plan_for(rollback, found.v[i].path);
 		char *path = subrepo_path(subrepo, found.v[i].path);
 
 		if (plan &&
@@ -144,54 +150,55 @@ static int remove_written(const struct mend *mend, const struct strvec *paths)
 	return ret;
 }
 
-static void remove_new_dirs(const struct mend *mend,
+static void remove_new_dirs(const struct rollback *rollback,
 			    const struct strset *leftovers)
 {
 	struct strset dirs = STRSET_INIT;
 
-	for (size_t i = 0; i < mend->plan.nr; i++) {
-		char *path = subrepo_path(mend->subrepo, mend->plan.v[i].path);
+	for (size_t i = 0; i < rollback->plan.nr; i++) {
+		char *path = subrepo_path(rollback->subrepo,
+					  rollback->plan.v[i].path);
 
 		paths_add_leading(&dirs, path);
 		free(path);
 	}
 	for (size_t i = 0; i < dirs.items.nr; i++) {
 		if (strset_contains(leftovers, dirs.items.v[i]))
-			files_remove_empty(mend->subrepo->tree,
+			files_remove_empty(rollback->subrepo->tree,
 					   dirs.items.v[i]);
 	}
 	strset_release(&dirs);
 }
 
-static int remove_new_files(const struct mend *mend)
+static int remove_new_files(const struct rollback *rollback)
 {
 	struct strset leftovers = STRSET_INIT;
 	struct strvec suspects = STRVEC_INIT;
 	struct file_list files = { 0 };
-	int ret = file_list_read(mend->subrepo->tree, &files);
+	int ret = file_list_read(rollback->subrepo->tree, &files);
 
-	leftover_list(mend->subrepo->tree, &files, &leftovers);
-	list_suspects(mend, &leftovers, &suspects);
+	leftover_list(rollback->subrepo->tree, &files, &leftovers);
+	list_suspects(rollback, &leftovers, &suspects);
 	if (!ret && suspects.nr)
-		ret = remove_written(mend, &suspects);
-	remove_new_dirs(mend, &leftovers);
+		ret = remove_written(rollback, &suspects);
+	remove_new_dirs(rollback, &leftovers);
 	file_list_release(&files);
 	strvec_release(&suspects);
 	strset_release(&leftovers);
 	return ret;
 }
 
-static int restore_missing(const struct mend *mend)
+static int restore_missing(const struct rollback *rollback)
 {
-	const struct subrepo *subrepo = mend->subrepo;
+	const struct subrepo *subrepo = rollback->subrepo;
 	struct strvec missing = STRVEC_INIT;
 	int ret;
 
-	for (size_t i = 0; i < mend->status.changes.nr; i++) {
-		const struct change *change = &mend->status.changes.v[i];
+	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
+		const struct change *change = &rollback->status.changes.v[i];
 		char *path = subrepo_path(subrepo, change->path);
 
-		if (plan_for(mend, change->path) && !change->staged) {
+		if (plan_for(rollback, change->path) && !change->staged) {
 			files_remove_empty(subrepo->tree, path);
 			if (!files_stat(subrepo->tree, path).st_mode &&
 			    !files_blocked_at(subrepo->tree, path))
@@ -204,25 +211,25 @@ static int restore_missing(const struct mend *mend)
 	return ret;
 }
 
-static int take_back(struct mend *mend, const struct undo *checkout)
+static int take_back(struct rollback *rollback, const struct undo *checkout)
 {
-	const struct work_tree *dir = &mend->subrepo->dir;
+	const struct work_tree *dir = &rollback->subrepo->dir;
 	const struct oid *from = &checkout->commit, *to = &checkout->other;
 
 	if (oid_equal(from, to))
 		return 0;
-	if (read_status(mend) < 0 ||
-	    changes_between(dir, from, to, NULL, &mend->plan) < 0)
+	if (read_status(rollback) < 0 ||
+	    changes_between(dir, from, to, NULL, &rollback->plan) < 0)
 		return -1;
-	for (size_t i = 0; i < mend->plan.nr; i++)
-		strset_add(&mend->planned, mend->plan.v[i].path);
-	if (oid_equal(&mend->status.head, to) && is_incomplete(mend) &&
-	    (switch_head_only(dir, from) < 0 || read_status(mend) < 0))
+	for (size_t i = 0; i < rollback->plan.nr; i++)
+		strset_add(&rollback->planned, rollback->plan.v[i].path);
+	if (oid_equal(&rollback->status.head, to) && is_incomplete(rollback) &&
+	    (switch_head_only(dir, from) < 0 || read_status(rollback) < 0))
 		return -1;
-	if (!oid_equal(&mend->status.head, from))
+	if (!oid_equal(&rollback->status.head, from))
 		return 0;
-	if (take_back_index(mend) < 0 || remove_new_files(mend) < 0 ||
-	    restore_missing(mend) < 0)
+	if (take_back_index(rollback) < 0 || remove_new_files(rollback) < 0 ||
+	    restore_missing(rollback) < 0)
 		return -1;
 	return 1;
 }
@@ -230,12 +237,12 @@ static int take_back(struct mend *mend, const struct undo *checkout)
 static int recover_repo(struct subrepo *subrepo, struct undo *checkout,
 			bool just_now)
 {
-	struct mend mend = { .subrepo = subrepo, .just_now = just_now };
-	int ret = take_back(&mend, checkout);
+	struct rollback rollback = { .subrepo = subrepo, .just_now = just_now };
+	int ret = take_back(&rollback, checkout);
 
-	work_status_release(&mend.status);
-	strset_release(&mend.planned);
-	changes_release(&mend.plan);
+	work_status_release(&rollback.status);
+	strset_release(&rollback.planned);
+	changes_release(&rollback.plan);
 	files_remove_scratch(subrepo->tree);
 	return ret < 0 || undo_drop(subrepo->tree, checkout) < 0 ? -1 : ret;
 }
@@ -245,8 +252,8 @@ int recover_checkout(struct subrepo *subrepo, struct undo *checkout)
 	return recover_repo(subrepo, checkout, true);
 }
 
-static int mend_entry(struct tree *tree, struct undo *checkout,
-		      void *unused UNUSED)
+static int recover_entry(struct tree *tree, struct undo *checkout,
+			 void *unused UNUSED)
 {
 	struct subrepo subrepo;
 	int ret;
@@ -262,5 +269,5 @@ static int mend_entry(struct tree *tree, struct undo *checkout,
 
 int recover_checkouts(struct tree *tree)
 {
-	return undo_each(tree, UNDO_CHECKOUT, mend_entry, NULL);
+	return undo_each(tree, UNDO_CHECKOUT, recover_entry, NULL);
 }

@@ -6,21 +6,21 @@
 #include "worktree/replace-path.h"
 #include "worktree/undo-journal.h"
 
-#define SWAP_DIR "artifacts"
+#define REPLACED_DIR "artifacts"
 
 static char *old_path(const struct tree *tree, size_t index)
 {
-	return xstrfmt("%s/" SWAP_DIR "/%zu", tree->state_dir, index);
+	return xstrfmt("%s/" REPLACED_DIR "/%zu", tree->state_dir, index);
 }
 
 int replace_paths_recover(const struct tree *tree)
 {
-	char *dir = path_join(tree->state_dir, SWAP_DIR);
+	char *dir = path_join(tree->state_dir, REPLACED_DIR);
 	int ret = 0;
 
 	if (rmdir(dir) < 0 && path_exists(dir))
 		ret = files_rescue(
-			tree, dir, SWAP_DIR,
+			tree, dir, REPLACED_DIR,
 			"was in an artifact's way when the last command died");
 	free(dir);
 	return ret;
@@ -62,40 +62,41 @@ int replace_paths_cancel(const struct tree *tree, const struct strvec *paths)
 	return ret;
 }
 
-enum ground {
-	GROUND_SURVEYED,
-	GROUND_SUBMODULE, /* all of it stays */
-	GROUND_UNSEEN /* behind a link, or in a repository of the user's */
+enum location {
+	IN_FILE_LIST,
+	IN_SUBMODULE, /* all of it stays */
+	OUTSIDE_FILE_LIST /* behind a link, or in a repository of the user's */
 };
 
-struct sieve {
+/* Who owns the files in a directory that an artifact replaces. */
+struct owners {
 	struct tree *tree;
 	struct strset needed; /* by the commit or the recipe */
-	struct strset theirs;
+	struct strset user_files;
 	bool rest_is_ours; /* else nobody knows whose the other files are */
-	enum ground ground; /* of the directory as a whole */
-	bool first; /* so files of theirs may still hold their work */
-	bool replaced_theirs;
+	enum location location; /* of the directory as a whole */
+	bool first; /* time: the user's files may hold their work */
+	bool replaced_user_file;
 };
 
-/* It is a product of their own last build, or else a file that they wrote. */
-static int replace_theirs(struct sieve *sieve, const char *old,
-			  const char *name)
+/* Keep the user's version: it may be their own work, not a build product. */
+static int replace_user_file(struct owners *owners, const char *old,
+			     const char *name)
 {
-	sieve->replaced_theirs = true;
-	return leftover_discard(sieve->tree, old, name);
+	owners->replaced_user_file = true;
+	return leftover_discard(owners->tree, old, name);
 }
 
-/* Leave in `old` only what is missing from `path` and is in doubt. */
-static int sift(struct sieve *sieve, const char *old, const char *path,
-		enum ground ground)
+/* Move back or delete the files in `old`; leave those of unknown origin. */
+static int sort_old_files(struct owners *owners, const char *old,
+			  const char *path, enum location location)
 {
-	const char *name = path_inside(path, sieve->tree->top);
-	bool theirs = strset_contains(&sieve->theirs, name);
-	bool needed = ground == GROUND_SUBMODULE ||
-		      strset_contains(&sieve->needed, name);
-	bool may_be_theirs = theirs || ground == GROUND_UNSEEN;
-	bool is_ours = sieve->rest_is_ours && !may_be_theirs && !needed;
+	const char *name = path_inside(path, owners->tree->top);
+	bool is_users = strset_contains(&owners->user_files, name);
+	bool needed = location == IN_SUBMODULE ||
+		      strset_contains(&owners->needed, name);
+	bool may_be_users = is_users || location == OUTSIDE_FILE_LIST;
+	bool is_ours = owners->rest_is_ours && !may_be_users && !needed;
 	struct strvec names = STRVEC_INIT;
 	int ret;
 
@@ -103,23 +104,23 @@ static int sift(struct sieve *sieve, const char *old, const char *path,
 	if (!is_ours && !strcmp(path_basename(old), ".git"))
 		return put_back(old, path);
 	if (!path_is_real_dir(old)) {
-		if (may_be_theirs && sieve->first && path_exists(path))
-			return replace_theirs(sieve, old, name);
+		if (may_be_users && owners->first && path_exists(path))
+			return replace_user_file(owners, old, name);
 		if (is_ours || path_exists(path))
 			return path_remove(old);
 		/* If its way back is blocked, it stays to be rescued. */
-		if (theirs || needed)
+		if (is_users || needed)
 			(void)path_move(old, path);
 		return 0;
 	}
 	ret = dir_list(old, &names);
-	if ((theirs || needed) && strvec_contains(&names, ".git"))
-		ground = needed ? GROUND_SUBMODULE : GROUND_UNSEEN;
+	if ((is_users || needed) && strvec_contains(&names, ".git"))
+		location = needed ? IN_SUBMODULE : OUTSIDE_FILE_LIST;
 	for (size_t i = 0; !ret && i < names.nr; i++) {
 		char *from = path_join(old, names.v[i]);
 		char *to = path_join(path, names.v[i]);
 
-		ret = sift(sieve, from, to, ground);
+		ret = sort_old_files(owners, from, to, location);
 		free(from);
 		free(to);
 	}
@@ -141,25 +142,25 @@ static bool file_list_reaches(const struct file_list *files, const char *dir)
 	return false;
 }
 
-static int fill_sieve(struct sieve *sieve, const char *dir)
+static int read_owners(struct owners *owners, const char *dir)
 {
-	struct tree *tree = sieve->tree;
+	struct tree *tree = owners->tree;
 	struct file_list files = { 0 };
 	int ret = tree->repo ? file_list_read(tree, &files) : 0;
 
 	for (size_t i = 0; i < files.tracked.nr; i++)
-		strset_add(&sieve->needed, files.tracked.v[i].path);
-	undo_collect_paths(tree, UNDO_EDIT, &sieve->needed);
-	undo_collect_paths(tree, UNDO_ONCE, &sieve->needed);
-	if (tree->state->active && undo_find(tree, UNDO_THEIRS, NULL)) {
-		undo_collect_paths(tree, UNDO_THEIRS, &sieve->theirs);
-		sieve->rest_is_ours = true;
+		strset_add(&owners->needed, files.tracked.v[i].path);
+	undo_collect_paths(tree, UNDO_EDIT, &owners->needed);
+	undo_collect_paths(tree, UNDO_ONCE, &owners->needed);
+	if (tree->state->active && undo_find(tree, UNDO_USER_FILES, NULL)) {
+		undo_collect_paths(tree, UNDO_USER_FILES, &owners->user_files);
+		owners->rest_is_ours = true;
 		if (!file_list_reaches(&files, dir))
-			sieve->ground = GROUND_UNSEEN;
-		sieve->first = !strvec_contains(&tree->state->told, dir);
+			owners->location = OUTSIDE_FILE_LIST;
+		owners->first = !strvec_contains(&tree->state->reported, dir);
 	}
-	if (sieve->first)
-		strvec_push(&tree->state->told, dir);
+	if (owners->first)
+		strvec_push(&tree->state->reported, dir);
 	file_list_release(&files);
 	return ret;
 }
@@ -168,17 +169,18 @@ static int finish_one(struct tree *tree, const char *old, const char *path)
 {
 	const char *inside = path_inside(path, tree->top);
 	bool is_mixed = inside && path_is_real_dir(old);
-	struct sieve sieve = { .tree = tree };
-	int ret = is_mixed ? fill_sieve(&sieve, inside) : 0;
+	struct owners owners = { .tree = tree };
+	int ret = is_mixed ? read_owners(&owners, inside) : 0;
 
-	if (!ret && (is_mixed ? sift(&sieve, old, path, sieve.ground) :
-				path_remove(old)))
+	if (!ret &&
+	    (is_mixed ? sort_old_files(&owners, old, path, owners.location) :
+			path_remove(old)))
 		ret = error_errno("cannot clear away '%s'", old);
-	if (sieve.replaced_theirs)
+	if (owners.replaced_user_file)
 		note("the artifact '%s' replaces files that were there before; they are kept in '%s' until the next search",
 		     inside, LEFTOVERS_DIR);
-	strset_release(&sieve.needed);
-	strset_release(&sieve.theirs);
+	strset_release(&owners.needed);
+	strset_release(&owners.user_files);
 	if (ret < 0 || !path_exists(old))
 		return ret;
 	return files_rescue(tree, old, inside,

@@ -13,9 +13,9 @@
 int replace_paths_begin(const struct tree *tree, const struct strvec *paths);
 
 /*
- * Keep the new ones. What they lack of the old goes back into them, unless a
- * probe left it; if nobody knows whose it is, it is rescued, with a warning.
- * In a search, files of the user's that they replace go among the leftovers.
+ * Keep the new paths. Old files that they lack are moved back in, unless a
+ * probe left them; those of unknown origin are rescued, with a warning. In a
+ * search, the user's files that they replace are moved to the leftovers.
  */
 int replace_paths_finish(struct tree *tree, const struct strvec *paths);
 

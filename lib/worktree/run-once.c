@@ -6,7 +6,9 @@
 #include "worktree/list-files.h"
 #include "worktree/undo-journal.h"
 
-/* The journal has a step's digest, as its text may hold a secret. */
+/* Remember the "run --once" steps that have run, and the files they made. */
+
+/* Store a digest of the step, as its text may hold a secret. */
 static struct digest name_of(const char *key)
 {
 	struct digest digest;
@@ -35,7 +37,7 @@ int tree_once_begin(struct tree *tree)
 	return files_next_time(tree, &tree->state->once_start);
 }
 
-/* Files that it only rewrote count too: an attempt that failed made them. */
+/* Rewritten files count too: an earlier, failed attempt may have made them. */
 static int list_made(struct tree *tree, struct strvec *made)
 {
 	struct file_list files = { 0 };

@@ -4,8 +4,9 @@
 #include "base/hash.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "worktree/move-aside.h"
+#include "git/switch.h"
 #include "worktree/files.h"
+#include "worktree/move-aside.h"
 #include "worktree/save-changes.h"
 
 static bool needs_writing(const struct change *change)
@@ -51,11 +52,14 @@ int restore_tracked_paths(struct subrepo *subrepo,
 	return ret;
 }
 
-/* Named by its contents, so that a build's habit fills no disk. */
+/*
+ * Name the patch by its hash, so that a change that each build repeats is
+ * stored once.
+ */
 static int store_patch(const struct subrepo *subrepo,
 		       const struct strbuf *patch, const char *what)
 {
-	struct strvec *told = &subrepo->tree->state->told;
+	struct strvec *reported = &subrepo->tree->state->reported;
 	char *dir = files_rescue_dir(subrepo->tree), *path;
 	struct digest digest;
 	int ret = 0;
@@ -67,8 +71,8 @@ static int store_patch(const struct subrepo *subrepo,
 	     file_write_atomic(path, patch->buf, patch->len, 0600) < 0 ||
 	     files_sync(path) < 0)) {
 		ret = error_errno("cannot write '%s'", path);
-	} else if (!strvec_contains(told, path)) {
-		strvec_push(told, path);
+	} else if (!strvec_contains(reported, path)) {
+		strvec_push(reported, path);
 		warning("%s; the changes are saved in '%s', and undone", what,
 			path);
 	}
@@ -164,9 +168,28 @@ static int refuse_if_changed(struct subrepo *subrepo, void *unused UNUSED)
 
 int refuse_changes_if_head_moved(struct tree *tree)
 {
-	if (tree->state->intruded &&
+	if (tree->state->head_moved &&
 	    subrepo_each(tree, refuse_if_changed, NULL) < 0)
 		return -1;
-	tree->state->intruded = false;
+	tree->state->head_moved = false;
 	return 0;
+}
+
+int warn_of_new_commits(const struct subrepo *subrepo,
+			const struct work_status *status)
+{
+	const struct undo *original = undo_find(subrepo->tree, UNDO_HEAD, "");
+	int stray;
+
+	if (!original || status->branch ||
+	    oid_equal(&status->head, &subrepo->tree->state->detached))
+		return 0;
+	stray = switch_would_strand(&subrepo->dir, &original->commit);
+	if (stray > 0) {
+		warning("leaving commit %.*s behind, which is on no branch",
+			OID_SHORT, status->head.hex);
+		hint("to keep it, run 'git branch <name> %.*s'", OID_SHORT,
+		     status->head.hex);
+	}
+	return stray < 0 ? -1 : 0;
 }

@@ -4,17 +4,17 @@
 #include "base/message.h"
 #include "git/clone.h"
 #include "git/switch.h"
-#include "worktree/move-aside.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
+#include "worktree/move-aside.h"
+#include "worktree/orphan-processes.h"
 #include "worktree/submodule.h"
-#include "worktree/orphans.h"
 
-static int park(struct tree *tree, const char *path)
+static int move_submodule_aside(struct tree *tree, const char *path)
 {
 	struct strset leftovers = STRSET_INIT;
 	struct file_list files = { 0 };
-	struct undo *undo = undo_new(UNDO_PARKED, path);
+	struct undo *undo = undo_new(UNDO_SUBMODULE, path);
 	int ret = file_list_read(tree, &files);
 
 	leftover_list(tree, &files, &leftovers);
@@ -25,7 +25,7 @@ static int park(struct tree *tree, const char *path)
 		    !strset_contains(&leftovers, inner))
 			strvec_push(&undo->paths, inner);
 	}
-	/* Left in, they would be back at the end, after the last sweep. */
+	/* Remove its leftovers now: it may come back after the last cleanup. */
 	if (undo_save(tree, undo) < 0 || ret < 0 ||
 	    leftover_sweep(tree, &files, path) < 0 || undo_sync(tree) < 0 ||
 	    aside_take_away(tree, undo) < 0)
@@ -35,8 +35,8 @@ static int park(struct tree *tree, const char *path)
 	return ret;
 }
 
-int submodules_park(struct subrepo *subrepo, const struct oid *from,
-		    const struct oid *to)
+int submodules_move_aside(struct subrepo *subrepo, const struct oid *from,
+			  const struct oid *to)
 {
 	struct changes changes = { 0 };
 	int ret;
@@ -50,15 +50,17 @@ int submodules_park(struct subrepo *subrepo, const struct oid *from,
 		if (changes.v[i].from.mode == MODE_GITLINK &&
 		    changes.v[i].to.mode != MODE_GITLINK &&
 		    subrepo_exists(subrepo->tree, path))
-			ret = park(subrepo->tree, path);
+			ret = move_submodule_aside(subrepo->tree, path);
 		free(path);
 	}
 	changes_release(&changes);
 	return ret;
 }
 
-/* Keep the first of the directories offered that is a repository. */
-static void offer(char **source, char *dir)
+/*
+ * Set `*source` to `dir`, if it is unset and that is a repository. Frees `dir`.
+ */
+static void try_source(char **source, char *dir)
 {
 	char *objects = path_join(dir, "objects");
 
@@ -76,11 +78,12 @@ static char *find_source(const struct subrepo *subrepo, const char *name,
 	char *worktrees = path_join(common, "worktrees"), *source = NULL;
 	struct strvec others = STRVEC_INIT;
 
-	offer(&source, xstrfmt("%s/modules/%s", common, name));
-	offer(&source, xstrfmt("%s/../%s/.git", common, path));
+	try_source(&source, xstrfmt("%s/modules/%s", common, name));
+	try_source(&source, xstrfmt("%s/../%s/.git", common, path));
 	(void)dir_list_paths(worktrees, &others);
 	for (size_t i = 0; i < others.nr; i++)
-		offer(&source, xstrfmt("%s/modules/%s", others.v[i], name));
+		try_source(&source,
+			   xstrfmt("%s/modules/%s", others.v[i], name));
 	strvec_release(&others);
 	free(worktrees);
 	return source;
@@ -104,7 +107,9 @@ static int check_out_copy(struct tree *tree, const char *top,
 	return ret;
 }
 
-/* It is made elsewhere, so that it appears whole or not at all. */
+/*
+ * Clone into the scratch directory, so that the submodule appears atomically.
+ */
 static int copy_in(struct subrepo *subrepo, const char *source, const char *url,
 		   const char *path, const struct oid *commit)
 {
@@ -123,7 +128,7 @@ static int copy_in(struct subrepo *subrepo, const char *source, const char *url,
 	return ret;
 }
 
-/* The repository that `site` is a copy of, or NULL. */
+/* The repository that `subrepo` is a copy of, or NULL. */
 static const char *original_of(const struct subrepo *subrepo)
 {
 	size_t len = strlen(subrepo->prefix);
@@ -143,7 +148,7 @@ static int copy_if_initialised(struct subrepo *subrepo, const char *path,
 	int ret = 0;
 
 	if (name && original)
-		offer(&source, xstrfmt("%s/modules/%s", original, name));
+		try_source(&source, xstrfmt("%s/modules/%s", original, name));
 	else if (name && (url = clone_submodule_url(&subrepo->dir, name)))
 		source = find_source(subrepo, name, entry->path);
 	if (source)
@@ -165,17 +170,17 @@ static bool is_empty_dir(const struct tree *tree, const char *path)
 	return empty;
 }
 
-static int supply(struct subrepo *subrepo, const struct index_entry *entry)
+static int populate(struct subrepo *subrepo, const struct index_entry *entry)
 {
 	struct tree *tree = subrepo->tree;
 	char *path = subrepo_path(subrepo, entry->path);
-	struct undo *parked;
+	struct undo *moved;
 	int ret = 0;
 
-	while (!ret && (parked = undo_find(tree, UNDO_PARKED, path))) {
-		ret = leftover_exempt(tree, &parked->paths);
+	while (!ret && (moved = undo_find(tree, UNDO_SUBMODULE, path))) {
+		ret = leftover_exempt(tree, &moved->paths);
 		if (!ret)
-			ret = aside_put_back(tree, parked, NULL);
+			ret = aside_put_back(tree, moved, NULL);
 	}
 	if (!ret && is_empty_dir(tree, path))
 		ret = copy_if_initialised(subrepo, path, entry);
@@ -183,7 +188,7 @@ static int supply(struct subrepo *subrepo, const struct index_entry *entry)
 	return ret;
 }
 
-int submodules_supply(struct subrepo *subrepo)
+int submodules_populate(struct subrepo *subrepo)
 {
 	struct index_list list = { 0 };
 	int ret;
@@ -193,7 +198,7 @@ int submodules_supply(struct subrepo *subrepo)
 	ret = index_list_read(&subrepo->dir, &list, NULL);
 	for (size_t i = 0; !ret && i < list.nr; i++) {
 		if (list.v[i].version.mode == MODE_GITLINK)
-			ret = supply(subrepo, &list.v[i]);
+			ret = populate(subrepo, &list.v[i]);
 	}
 	index_list_release(&list);
 	return ret;
@@ -202,12 +207,12 @@ int submodules_supply(struct subrepo *subrepo)
 static int discard_copy(struct tree *tree, struct undo *clone,
 			void *unused UNUSED)
 {
-	struct undo *parked = undo_find(tree, UNDO_PARKED, clone->path);
+	struct undo *moved = undo_find(tree, UNDO_SUBMODULE, clone->path);
 	char *full = path_join(tree->top, clone->path);
 	int ret = 0;
 
-	if (parked) {
-		char *saved = undo_saved_path(tree, parked, 0);
+	if (moved) {
+		char *saved = undo_saved_path(tree, moved, 0);
 
 		ret = leftover_discard(tree, saved, clone->path);
 		free(saved);
@@ -215,7 +220,7 @@ static int discard_copy(struct tree *tree, struct undo *clone,
 		ret = leftover_discard(tree, clone->path, clone->path);
 	}
 	/* To git, an empty directory is a submodule that is not filled. */
-	if (!ret && !parked && !path_exists(full))
+	if (!ret && !moved && !path_exists(full))
 		(void)mkdir(full, 0777);
 	free(full);
 	return ret < 0 ? -1 : undo_drop(tree, clone);

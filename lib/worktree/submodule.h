@@ -1,21 +1,21 @@
 #ifndef WORKTREE_SUBMODULE_H
 #define WORKTREE_SUBMODULE_H
 
-#include "worktree/submodule-walk.h"
+#include "worktree/subrepo.h"
 
-/* Submodules that come and go with commits. Private to lib/tree/. */
+/* Submodules that only some commits have. Private to lib/worktree/. */
 
-/* Move aside those that `to` lacks, which git would leave lying there. */
-int submodules_park(struct subrepo *subrepo, const struct oid *from,
-		    const struct oid *to);
+/* Move aside those that `to` lacks; git would leave them as untracked files. */
+int submodules_move_aside(struct subrepo *subrepo, const struct oid *from,
+			  const struct oid *to);
 
 /*
- * Put in place those that HEAD has: the ones that were moved aside, and copies
- * of any others that the user has initialised.
+ * Populate those that HEAD has: move back the ones that were moved aside, and
+ * clone any others that the user has initialised.
  */
-int submodules_supply(struct subrepo *subrepo);
+int submodules_populate(struct subrepo *subrepo);
 
-/* Take those copies out again. */
+/* Remove those clones. */
 int submodules_discard_copies(struct tree *tree);
 
 #endif /* WORKTREE_SUBMODULE_H */

@@ -2,12 +2,28 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "worktree/files.h"
+#include "worktree/return.h"
 #include "worktree/undo-journal.h"
 
+/* These names are on disk, and must never change. */
 static const char *const kind_names[] = {
-	"home",	    "checkout", "stash",   "aside",    "parked", "stashed",
-	"deleted",  "mode",	"endings", "edit",     "theirs", "ours",
-	"doubtful", "once",	"clone",   "worktree", NULL
+	[UNDO_HEAD] = "home",
+	[UNDO_CHECKOUT] = "checkout",
+	[UNDO_STASH] = "stash",
+	[UNDO_ASIDE] = "aside",
+	[UNDO_SUBMODULE] = "parked",
+	[UNDO_STASHED] = "stashed",
+	[UNDO_DELETED] = "deleted",
+	[UNDO_MODE] = "mode",
+	[UNDO_LINE_ENDINGS] = "endings",
+	[UNDO_EDIT] = "edit",
+	[UNDO_USER_FILES] = "theirs",
+	[UNDO_LEFTOVERS] = "ours",
+	[UNDO_UNKNOWN_FILES] = "doubtful",
+	[UNDO_ONCE] = "once",
+	[UNDO_CLONE] = "clone",
+	[UNDO_WORKTREE] = "worktree",
+	NULL,
 };
 
 static const struct member undo_members[] = {
@@ -20,7 +36,7 @@ static const struct member undo_members[] = {
 	MEMBER("number", struct undo, number, MEMBER_COUNT),
 	MEMBER("complete", struct undo, complete, MEMBER_BOOL),
 	MEMBER("executable", struct undo, executable, MEMBER_BOOL),
-	MEMBER("precious", struct undo, precious, MEMBER_BOOL),
+	MEMBER("precious", struct undo, irreplaceable, MEMBER_BOOL),
 	MEMBER("paths", struct undo, paths, MEMBER_STRINGS),
 	MEMBER("before", struct undo, before, MEMBER_STRINGS),
 	MEMBER("after", struct undo, after, MEMBER_STRINGS),
@@ -46,7 +62,7 @@ static void undo_free(struct undo *undo)
 	free(undo);
 }
 
-/* The place of the first entry whose id is at least `id`. */
+/* The index of the first entry whose id is at least `id`. */
 static size_t place_of(const struct tree_state *state, uint64_t id)
 {
 	size_t at = state->nr;
@@ -81,7 +97,7 @@ static void erase(struct tree_state *state, uint64_t id)
 
 static bool makes_sense(const struct undo *undo)
 {
-	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_ENDINGS)
+	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_LINE_ENDINGS)
 		return undo->before.nr == undo->paths.nr &&
 		       (!undo->after.nr || undo->after.nr == undo->paths.nr);
 	if (undo->kind == UNDO_ONCE || undo->kind == UNDO_CLONE)
@@ -100,7 +116,7 @@ static int replay(const struct record *record, void *data)
 
 	if (!done && !record_is(record, "undo"))
 		return 0;
-	undo = undo_new(UNDO_HOME, NULL);
+	undo = undo_new(UNDO_HEAD, NULL);
 	if (record_take(record, undo_members, undo) < 0 || !undo->id ||
 	    !makes_sense(undo)) {
 		undo_free(undo);
@@ -223,4 +239,14 @@ char *undo_saved_path(const struct tree *tree, const struct undo *undo,
 {
 	return xstrfmt("%s/saved/%" PRIu64 ".%zu", tree->state_dir, undo->id,
 		       nr);
+}
+
+bool tree_is_claimed(const struct tree *tree)
+{
+	return undo_find(tree, UNDO_HEAD, "") != NULL;
+}
+
+bool tree_has_stash(const struct tree *tree)
+{
+	return undo_find(tree, UNDO_STASH, NULL);
 }

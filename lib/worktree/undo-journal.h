@@ -9,31 +9,31 @@
  * The undo journal: a list of what is not yet as the user had it. An entry is
  * saved before the change that it describes, and dropped once that is undone,
  * so undoing must cope with a change that was made in part or not at all.
- * Private to lib/tree/.
+ * Private to lib/worktree/.
  *
  * Paths are relative to the top of the outermost work tree. Where `path` names
- * a site, it is that site's prefix.
+ * a subrepo, it is that subrepo's prefix.
  */
 enum undo_kind {
 	/*
-	 * Site `path` was on branch `name` or detached, at `commit`, while its
-	 * superproject asked for `other`. `complete` once a probe has begun.
+	 * The original HEAD of subrepo `path`: branch `name` or detached, at
+	 * `commit`. `other` was its gitlink. `complete` once a probe has begun.
 	 */
-	UNDO_HOME,
+	UNDO_HEAD,
 
-	/* Site `path` is on its way from `commit` to `other`. */
+	/* Subrepo `path` is being switched from `commit` to `other`. */
 	UNDO_CHECKOUT,
 
 	/*
-	 * `commit` holds the changes of site `path` against `other`; `paths`
-	 * were only intended to be added. `complete` unless they are on the
-	 * move.
+	 * The stash `commit` holds the changes of subrepo `path` against
+	 * `other`; `paths` were intent-to-add. `complete` except during a push
+	 * or a pop.
 	 */
 	UNDO_STASH,
 
 	/* These three moved `path` to undo_saved_path(). */
 	UNDO_ASIDE, /* untracked, and the user's */
-	UNDO_PARKED, /* a submodule that HEAD lacks, with untracked `paths` */
+	UNDO_SUBMODULE, /* HEAD lacks it; it has the untracked `paths` */
 	UNDO_STASHED, /* modified, for the stash whose id is `number` */
 
 	/*
@@ -46,10 +46,10 @@ enum undo_kind {
 	UNDO_MODE,
 
 	/*
-	 * `paths` of site `path` had the blobs in `before`, and unusual line
+	 * `paths` of subrepo `path` had the blobs in `before`, and unusual line
 	 * endings. `complete` once they are copied to undo_saved_path().
 	 */
-	UNDO_ENDINGS,
+	UNDO_LINE_ENDINGS,
 
 	/*
 	 * At HEAD `commit`, `paths` go from the fingerprints in `before` to
@@ -57,10 +57,10 @@ enum undo_kind {
 	 */
 	UNDO_EDIT,
 
-	/* Untracked `paths`: while a command runs, all that are the user's. */
-	UNDO_THEIRS,
-	UNDO_OURS, /* between commands, all that probes left */
-	UNDO_DOUBTFUL, /* those that appeared around a crash */
+	/* These three list untracked `paths`. */
+	UNDO_USER_FILES, /* the user's; kept while a command runs */
+	UNDO_LEFTOVERS, /* left by probes; kept between commands */
+	UNDO_UNKNOWN_FILES, /* appeared around a crash */
 
 	/* The step `name` has run once, and made `paths`. */
 	UNDO_ONCE,
@@ -83,7 +83,7 @@ struct undo {
 	uint64_t number;
 	bool complete;
 	bool executable; /* for UNDO_MODE: what git says of them */
-	bool precious; /* for UNDO_EDIT: git may have no copy of them */
+	bool irreplaceable; /* for UNDO_EDIT: git may have no copy of them */
 	struct strvec paths, before, after;
 };
 
@@ -98,15 +98,15 @@ struct tree_state {
 
 	/* Where we detached HEAD and left the files clean, or unset. */
 	struct oid detached;
-	bool intruded; /* HEAD moved during a probe */
+	bool head_moved; /* during a probe */
 	struct oid probe_head;
 	struct timespec once_start;
 
-	int lifeline; /* for the process about to start, or -1 */
-	struct strvec told; /* places that the user has been told of */
+	int fifo; /* for the next child process, or -1 */
+	struct strvec reported; /* paths that a message has named */
 };
 
-/* Read the journal; and free what it gave. */
+/* Read the journal into tree.state; free that state's entries. */
 int undo_load(struct tree *tree);
 void undo_release(struct tree *tree);
 
@@ -116,11 +116,11 @@ struct undo *undo_new(enum undo_kind kind, const char *path);
 /* Write an entry, new or changed. A new one is freed if that fails. */
 int undo_save(struct tree *tree, struct undo *undo);
 
-/* Strike an entry off, and free it. It may be NULL. */
+/* Remove an entry from the journal, and free it. It may be NULL. */
 int undo_drop(struct tree *tree, struct undo *undo);
 int undo_drop_all(struct tree *tree, enum undo_kind kind);
 
-/* Make what was saved outlast a power cut. */
+/* fsync() the journal. */
 int undo_sync(struct tree *tree);
 
 /* The latest entry of a kind, for `path` unless that is NULL; or NULL. */

@@ -3,16 +3,15 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "git/commit.h"
-#include "git/lock-files.h"
 #include "worktree/autostash.h"
-#include "worktree/checkout.h"
-#include "worktree/restore-head.h"
+#include "worktree/crash-recovery.h"
 #include "worktree/edit.h"
+#include "worktree/file-modes.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
-#include "worktree/linked-worktree.h"
+#include "worktree/line-endings.h"
 #include "worktree/save-changes.h"
-#include "worktree/orphans.h"
+#include "worktree/undo-journal.h"
 
 int tree_open(struct tree *tree, struct repo *repo, const char *top,
 	      const char *state_dir)
@@ -22,7 +21,7 @@ int tree_open(struct tree *tree, struct repo *repo, const char *top,
 	tree->top = xstrdup(repo ? repo->top : top);
 	tree->state_dir = path_absolute(state_dir);
 	tree->state = xcalloc(1, sizeof(*tree->state));
-	tree->state->lifeline = -1;
+	tree->state->fifo = -1;
 	if (!tree->state_dir)
 		return error_errno("cannot find '%s'", state_dir);
 	return undo_load(tree);
@@ -32,8 +31,8 @@ void tree_release(struct tree *tree)
 {
 	if (tree->state) {
 		undo_release(tree);
-		fd_close(&tree->state->lifeline);
-		strvec_release(&tree->state->told);
+		fd_close(&tree->state->fifo);
+		strvec_release(&tree->state->reported);
 	}
 	free(tree->state);
 	free(tree->state_dir);
@@ -42,29 +41,120 @@ void tree_release(struct tree *tree)
 	memset(tree, 0, sizeof(*tree));
 }
 
-static int recover_claim(struct tree *tree, const struct timespec *last_seen)
+struct claim {
+	bool autostash;
+	bool resuming;
+	struct work_status top; /* of the superproject */
+};
+
+/* If the user checks out a branch between two commands, we return to that. */
+static int save_original_head(struct tree *tree, const char *prefix,
+			      const struct work_status *status,
+			      const struct oid *wanted)
 {
-	if (!tree_is_claimed(tree))
-		return restore_moved_files(tree);
-	if (recover_checkouts(tree) < 0 || autostash_recover(tree) < 0)
-		return -1;
-	return leftover_recover(tree, last_seen);
+	struct undo *original = undo_find(tree, UNDO_HEAD, prefix);
+
+	if (original && !status->branch)
+		return 0;
+	if (!original)
+		original = undo_new(UNDO_HEAD, prefix);
+	xstrset(&original->name, status->branch);
+	original->commit = status->head;
+	if (wanted)
+		original->other = *wanted;
+	return undo_save(tree, original);
 }
 
-int tree_recover(struct tree *tree)
+static int clear_changes(struct subrepo *subrepo,
+			 const struct work_status *status,
+			 const struct claim *claim)
 {
-	struct timespec last_seen;
-
-	if (tree->state->recovered)
-		return 0;
-	if (tree->repo)
-		locks_recover(tree->repo);
-	last_seen = orphans_last_activity(tree);
-	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0 ||
-	    recover_claim(tree, &last_seen) < 0)
+	if (!oid_is_set(&status->head)) {
+		error("the branch in '%s' has no commits yet",
+		      subrepo->dir.repo->top);
+		hint("check out a branch that has some");
 		return -1;
-	tree->state->recovered = true;
-	return 0;
+	}
+	if (!status->changes.nr)
+		return 0;
+	if (claim->resuming && !status->branch && !claim->top.branch)
+		return save_changes_and_restore(subrepo, status);
+	return claim->autostash ? autostash_push(subrepo, status) :
+				  refuse_changes(subrepo, status);
+}
+
+static int claim_subrepo(struct subrepo *subrepo, void *data)
+{
+	struct claim *claim = data;
+	struct work_status inner = { 0 };
+	struct work_status *status = *subrepo->prefix ? &inner : &claim->top;
+	int ret = work_status_read(&subrepo->dir, status);
+
+	if (!ret)
+		ret = clear_changes(subrepo, status, claim);
+	if (!ret && !*subrepo->prefix)
+		ret = warn_of_new_commits(subrepo, status);
+	/*
+	 * After a crash, a submodule can still be on its branch while the
+	 * superproject is at a commit of the search.
+	 */
+	if (!ret && *subrepo->prefix && (!claim->resuming || status->branch))
+		ret = save_original_head(subrepo->tree, subrepo->prefix, status,
+					 !claim->resuming || claim->top.branch ?
+						 &subrepo->wanted :
+						 NULL);
+	work_status_release(&inner);
+	return ret;
+}
+
+/* Only once per command, so as to keep the leftovers that it moved there. */
+static int remove_old_leftovers(const struct tree *tree, bool resuming)
+{
+	static bool has_claimed;
+	char *dir = path_join(tree->top, LEFTOVERS_DIR);
+	int ret = resuming || has_claimed ? 0 : files_remove_all(dir);
+
+	has_claimed = true;
+	free(dir);
+	return ret;
+}
+
+/* Save the superproject's HEAD last: that entry marks the tree as claimed. */
+static int claim_all(struct tree *tree, struct claim *claim)
+{
+	struct file_list files = { 0 };
+	int ret = subrepo_each(tree, claim_subrepo, claim);
+
+	if (!ret)
+		ret = file_list_read(tree, &files);
+	if (!ret)
+		ret = remove_old_leftovers(tree, claim->resuming);
+	if (!ret && !claim->resuming &&
+	    (modes_remember(tree, &files) ||
+	     line_endings_remember(tree, &files)))
+		ret = -1;
+	if (!ret)
+		ret = leftover_watch(tree, &files);
+	file_list_release(&files);
+	return ret < 0 ? -1 : save_original_head(tree, "", &claim->top, NULL);
+}
+
+int tree_claim(struct tree *tree, bool autostash)
+{
+	struct claim claim = { .autostash = autostash };
+	int ret = tree_recover(tree);
+
+	claim.resuming = tree_is_claimed(tree);
+	if (ret < 0)
+		return -1;
+	ret = claim_all(tree, &claim);
+	if (ret < 0 && claim.resuming)
+		(void)autostash_recover(tree);
+	else if (ret < 0)
+		(void)restore_moved_files(tree);
+	tree->state->active = !ret;
+	work_status_release(&claim.top);
+	return ret;
 }
 
 static int refresh(struct subrepo *subrepo, void *unused UNUSED)
@@ -89,19 +179,19 @@ int tree_make_fresh(struct tree *tree)
 
 int tree_begin_probe(struct tree *tree)
 {
-	struct undo *home = undo_find(tree, UNDO_HOME, "");
+	struct undo *original = undo_find(tree, UNDO_HEAD, "");
 
 	if (!tree->state->active)
 		return 0;
 	if (commit_resolve(tree->repo, "HEAD", &tree->state->probe_head) < 0)
 		return -1;
-	if (home->complete)
+	if (original->complete)
 		return 0;
-	home->complete = true;
-	return undo_save(tree, home);
+	original->complete = true;
+	return undo_save(tree, original);
 }
 
-static int settle_after_probe(struct subrepo *subrepo, void *unused UNUSED)
+static int restore_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 {
 	struct tree_state *state = subrepo->tree->state;
 	struct work_status status = { 0 };
@@ -110,10 +200,10 @@ static int settle_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 	if (!ret &&
 	    (status.branch || (!*subrepo->prefix &&
 			       !oid_equal(&status.head, &state->probe_head)))) {
-		state->intruded = true;
+		state->head_moved = true;
 		memset(&state->detached, 0, sizeof(state->detached));
 	}
-	if (!ret && !state->intruded)
+	if (!ret && !state->head_moved)
 		ret = save_changes_and_restore(subrepo, &status);
 	work_status_release(&status);
 	return ret;
@@ -124,23 +214,8 @@ int tree_end_probe(struct tree *tree)
 	if (edit_undo(tree, 0) < 0)
 		return -1;
 	return tree->state->active ?
-		       subrepo_each(tree, settle_after_probe, NULL) :
+		       subrepo_each(tree, restore_after_probe, NULL) :
 		       0;
-}
-
-/* Only empty ones go, so nothing that is still needed can. */
-static void remove_own_dirs(const struct tree *tree)
-{
-	static const char *const names[] = { "running/next", "running",
-					     "saved" };
-
-	files_remove_scratch(tree);
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		char *path = path_join(tree->state_dir, names[i]);
-
-		(void)remove(path);
-		free(path);
-	}
 }
 
 int tree_pause(struct tree *tree)
@@ -149,37 +224,6 @@ int tree_pause(struct tree *tree)
 	    (tree->state->recovered && leftover_unwatch(tree) < 0))
 		return -1;
 	tree->state->active = false;
-	remove_own_dirs(tree);
+	files_remove_state_dirs(tree);
 	return 0;
-}
-
-int tree_finish(struct tree *tree, enum tree_return where)
-{
-	if (tree_recover(tree) < 0 || edit_undo(tree, 0) < 0 ||
-	    linked_worktree_remove_all(tree) < 0)
-		return -1;
-	if (tree_is_claimed(tree) && restore_head(tree, where) < 0) {
-		(void)leftover_unwatch(tree);
-		return -1;
-	}
-	if (restore_moved_files(tree) < 0 ||
-	    undo_drop_all(tree, UNDO_ONCE) < 0 ||
-	    (!tree->state->nr && journal_remove(&tree->state->journal) < 0))
-		return -1;
-	remove_own_dirs(tree);
-	return 0;
-}
-
-int tree_create_ignored_dir(const char *path)
-{
-	static const char rule[] = "*\n";
-	char *ignore = path_join(path, ".gitignore");
-	struct stat st;
-	int ret = dir_create(path);
-
-	/* A crash or a full disk can have left it empty. */
-	if (!ret && (lstat(ignore, &st) < 0 || !st.st_size))
-		ret = file_write(ignore, rule, strlen(rule), 0666);
-	free(ignore);
-	return ret;
 }

@@ -5,14 +5,14 @@
 #include "git/repo.h"
 
 /*
- * A work tree in our care. Every change to it is written to its undo journal
- * before it is made, so any of them can be finished or undone after a crash.
- * The caller holds the work tree's lock. Unless said otherwise, functions
- * return 0, or -1 after an error message that gives the way on.
+ * The work tree that probes run in. Every change to it is written to its undo
+ * journal first, so it can be finished or undone after a crash. The caller
+ * holds the work tree's lock. Unless said otherwise, functions return 0, or -1
+ * after an error message.
  *
- * A search goes: open, recover, claim; then for each probe checkout, perhaps
- * make_fresh, begin_probe, edits and processes, end_probe; then pause if it is
- * to be resumed, or else finish. A lone probe neither claims nor checks out.
+ * A search calls open, recover and claim; then for each probe checkout, perhaps
+ * make_fresh, begin_probe and end_probe; then pause if it is to be resumed, or
+ * else finish. A probe outside a search neither claims nor checks out.
  */
 struct tree {
 	struct repo *repo; /* NULL outside a repository */
@@ -24,7 +24,7 @@ struct tree {
 	bool no_submodules;
 	struct strvec keep; /* absolute paths that are never leftovers */
 
-	struct tree_state *state; /* private to lib/tree/ */
+	struct tree_state *state; /* private to lib/worktree/ */
 };
 
 /*
@@ -36,15 +36,15 @@ int tree_open(struct tree *tree, struct repo *repo, const char *top,
 void tree_release(struct tree *tree);
 
 /*
- * Clean up after a command that died: end its steps, undo its edits, and mend a
- * half-done checkout. Costs nothing if none did.
+ * Clean up after a command that died: end its steps, undo its edits, and roll
+ * back an interrupted checkout. This is cheap if none died.
  */
 int tree_recover(struct tree *tree);
 
 /*
- * Take the tree for a search, and note where the user was. Refuses modified
- * tracked files, unless `autostash`. On a tree that is already claimed, as when
- * a search resumes, it saves such changes as a patch instead, and says where.
+ * Claim the tree for a search, and record the user's HEAD. Modified tracked
+ * files are refused, unless `autostash`. If the tree is already claimed, as
+ * when a search resumes, they are saved as a patch instead, with a warning.
  */
 int tree_claim(struct tree *tree, bool autostash);
 bool tree_is_claimed(const struct tree *tree);
@@ -52,7 +52,7 @@ bool tree_is_claimed(const struct tree *tree);
 /* Detach HEAD at `commit`, with submodules, and verify the result. */
 int tree_checkout(struct tree *tree, const struct oid *commit);
 
-/* Make sure that nothing which earlier probes left can fool the next build. */
+/* Remove the leftovers and touch all tracked files, for a fresh build. */
 int tree_make_fresh(struct tree *tree);
 
 /*
@@ -72,31 +72,37 @@ enum tree_return {
 };
 
 /*
- * Put back all that was moved aside or stashed, and forget the undo journal.
- * What has lost its place goes to "bisectx-rescued" in the git directory, with
- * a warning. Going home also clears the leftovers away and touches all tracked
- * files, but leaves a branch that the user has checked out meanwhile.
- * It can be called again after a failure or a crash, and on any tree.
+ * Restore all that was moved aside or stashed, and delete the undo journal. A
+ * file whose path is taken goes to "bisectx-rescued" in the git directory, with
+ * a warning. TREE_GO_HOME also restores the original HEAD, unless the user has
+ * checked out a branch meanwhile; it clears the leftovers away and touches all
+ * tracked files. This is safe to repeat after a failure or a crash, and on a
+ * tree that is not claimed.
  */
 int tree_finish(struct tree *tree, enum tree_return where);
 
-/* Make a directory that hides itself from git. Prints nothing; sets errno. */
+/* Make a directory that git ignores. Prints nothing; sets errno. */
 int tree_create_ignored_dir(const char *path);
 
 /*
- * Have process_start() journal the new process group before it runs, so that
- * recovery can end it. Call it right before each start. Once the group has
- * ended, or is meant to outlive the probe, tree_forget_group() strikes it off.
+ * Have process_start() record the new process group before it runs, so that
+ * recovery can end it. Call this right before each start. Call
+ * tree_forget_group() once the group has ended, or is meant to outlive the
+ * probe.
  */
 int tree_watch_group(struct tree *tree, struct process *process);
 int tree_forget_group(struct tree *tree, pid_t group);
 
-/* While a step runs: no file that has appeared so far came after a crash. */
+/*
+ * Record that we are still alive, so that recovery takes the files that have
+ * appeared so far for a step's, not the user's.
+ */
 void tree_note_activity(const struct tree *tree);
 
 /*
- * Memory for "run --once", until tree_finish(). `key` is the step's text. Files
- * that appear between the last two calls are not leftovers if it succeeded.
+ * Remember the "run --once" steps that have succeeded, until tree_finish().
+ * `key` is the step's text. If it succeeds, the files that appear between begin
+ * and end are not leftovers.
  */
 bool tree_once_is_done(const struct tree *tree, const char *key);
 int tree_once_begin(struct tree *tree);

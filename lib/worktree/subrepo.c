@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "worktree/files.h"
-#include "worktree/submodule-walk.h"
-#include "worktree/orphans.h"
+#include "worktree/orphan-processes.h"
+#include "worktree/subrepo.h"
 
 int subrepo_open(struct subrepo *subrepo, struct tree *tree, const char *prefix)
 {
@@ -109,7 +109,7 @@ int subrepo_each(struct tree *tree, subrepo_fn *fn, void *data)
 	return visit(tree, "", NULL, fn, data);
 }
 
-/* By the time of its index, git knows which entries it must doubt. */
+/* Keep the index's mtime, by which git detects racily clean entries. */
 static int copy_index(const struct subrepo *subrepo, const char *copy)
 {
 	char *index = repo_git_path(subrepo->dir.repo, "index");

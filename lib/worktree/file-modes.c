@@ -2,14 +2,14 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
+#include "worktree/file-modes.h"
 #include "worktree/files.h"
-#include "worktree/modes.h"
 #include "worktree/undo-journal.h"
 
 #define PERMISSIONS 07777
 
 /* One unsaved entry for each unusual mode. */
-struct oddities {
+struct unusual_modes {
 	mode_t mask;
 	struct undo **v;
 	size_t nr, alloc;
@@ -28,8 +28,9 @@ static mode_t usual_mode(bool executable, mode_t mask)
 	return (executable ? 0777 : 0666) & ~mask;
 }
 
-static void consider(struct oddities *odd, const struct tree *tree,
-		     const char *path, bool executable)
+static void note_if_unusual(struct unusual_modes *unusual,
+			    const struct tree *tree, const char *path,
+			    bool executable)
 {
 	char *full = path_join(tree->top, path);
 	struct stat st;
@@ -38,23 +39,23 @@ static void consider(struct oddities *odd, const struct tree *tree,
 
 	free(full);
 	if (!found ||
-	    (st.st_mode & PERMISSIONS) == usual_mode(executable, odd->mask))
+	    (st.st_mode & PERMISSIONS) == usual_mode(executable, unusual->mask))
 		return;
-	while (at < odd->nr && (odd->v[at]->number != st.st_mode ||
-				odd->v[at]->executable != executable))
+	while (at < unusual->nr && (unusual->v[at]->number != st.st_mode ||
+				    unusual->v[at]->executable != executable))
 		at++;
-	if (at == odd->nr) {
-		ARRAY_GROW(odd->v, odd->nr + 1, odd->alloc);
-		odd->v[odd->nr++] = undo_new(UNDO_MODE, NULL);
-		odd->v[at]->number = st.st_mode;
-		odd->v[at]->executable = executable;
+	if (at == unusual->nr) {
+		ARRAY_GROW(unusual->v, unusual->nr + 1, unusual->alloc);
+		unusual->v[unusual->nr++] = undo_new(UNDO_MODE, NULL);
+		unusual->v[at]->number = st.st_mode;
+		unusual->v[at]->executable = executable;
 	}
-	strvec_push(&odd->v[at]->paths, path);
+	strvec_push(&unusual->v[at]->paths, path);
 }
 
 int modes_remember(struct tree *tree, const struct file_list *files)
 {
-	struct oddities odd = { .mask = current_umask() };
+	struct unusual_modes unusual = { .mask = current_umask() };
 	struct strset dirs = STRSET_INIT;
 	int ret = 0;
 
@@ -62,15 +63,15 @@ int modes_remember(struct tree *tree, const struct file_list *files)
 		const struct index_entry *entry = &files->tracked.v[i];
 
 		paths_add_leading(&dirs, entry->path);
-		consider(&odd, tree, entry->path,
-			 entry->version.mode != MODE_FILE);
+		note_if_unusual(&unusual, tree, entry->path,
+				entry->version.mode != MODE_FILE);
 	}
 	for (size_t i = 0; i < dirs.items.nr; i++)
-		consider(&odd, tree, dirs.items.v[i], true);
-	for (size_t i = 0; i < odd.nr; i++)
-		ret |= undo_save(tree, odd.v[i]);
+		note_if_unusual(&unusual, tree, dirs.items.v[i], true);
+	for (size_t i = 0; i < unusual.nr; i++)
+		ret |= undo_save(tree, unusual.v[i]);
 	strset_release(&dirs);
-	free(odd.v);
+	free(unusual.v);
 	return ret;
 }
 

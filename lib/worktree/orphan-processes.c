@@ -2,30 +2,30 @@
 #include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/process-group.h"
 #include "base/message.h"
+#include "base/process-group.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/lock-files.h"
 #include "worktree/files.h"
+#include "worktree/orphan-processes.h"
 #include "worktree/undo-journal.h"
-#include "worktree/orphans.h"
 
-/* Shell scripts use the descriptors below this one for their own ends. */
-#define LOWEST_LIFELINE 10
+/* Shell scripts use descriptors 0 to 9 for their own redirections. */
+#define LOWEST_FIFO_FD 10
 
 static char *running_path(const char *state_dir, const char *name)
 {
 	return xstrfmt("%s/running/%s", state_dir, name);
 }
 
-static char *lifeline_path(const struct tree *tree, const char *kind, pid_t id)
+static char *fifo_path(const struct tree *tree, const char *kind, pid_t id)
 {
 	return xstrfmt("%s/running/%s-%ld-%ld", tree->state_dir, kind, (long)id,
 		       (long)getsid(0));
 }
 
-static int open_lifeline(const char *path)
+static int open_fifo(const char *path)
 {
 	int fd, moved;
 
@@ -36,23 +36,23 @@ static int open_lifeline(const char *path)
 	fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	if (fd < 0)
 		return -1;
-	moved = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_LIFELINE);
+	moved = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_FIFO_FD);
 	fd_close(&fd);
 	return moved;
 }
 
-static int name_lifeline(const struct process *process, void *data)
+static int name_fifo(const struct process *process, void *data)
 {
 	struct tree *tree = data;
 	char *draft = running_path(tree->state_dir, "next");
-	char *path = lifeline_path(tree, process->own_group ? "group" : "git",
-				   process->pid);
+	char *path = fifo_path(tree, process->own_group ? "group" : "git",
+			       process->pid);
 	int ret = rename(draft, path);
 
 	if (ret < 0)
 		error_errno("cannot write '%s'", path);
 
-	fd_close(&tree->state->lifeline);
+	fd_close(&tree->state->fifo);
 	free(path);
 	free(draft);
 	return ret;
@@ -67,14 +67,14 @@ static bool lacks_fifos(int cause)
 	return cause == EPERM || cause == ENOTSUP || cause == ENOSYS;
 }
 
-static int attach_lifeline(struct tree *tree, struct process *process)
+static int attach_fifo(struct tree *tree, struct process *process)
 {
 	char *draft = running_path(tree->state_dir, "next");
 	int ret = 0;
 
-	fd_close(&tree->state->lifeline);
-	process->inherit = tree->state->lifeline = open_lifeline(draft);
-	process->announce = process->inherit < 0 ? NULL : name_lifeline;
+	fd_close(&tree->state->fifo);
+	process->inherit = tree->state->fifo = open_fifo(draft);
+	process->announce = process->inherit < 0 ? NULL : name_fifo;
 	process->announce_data = tree;
 	/* On a file system without FIFOs, we must do without. */
 	if (process->inherit < 0 && !lacks_fifos(errno))
@@ -83,9 +83,9 @@ static int attach_lifeline(struct tree *tree, struct process *process)
 	return ret;
 }
 
-static int remove_lifeline(const struct tree *tree, const char *kind, pid_t id)
+static int remove_fifo(const struct tree *tree, const char *kind, pid_t id)
 {
-	char *path = lifeline_path(tree, kind, id);
+	char *path = fifo_path(tree, kind, id);
 	int ret = files_remove_all(path);
 
 	free(path);
@@ -95,12 +95,12 @@ static int remove_lifeline(const struct tree *tree, const char *kind, pid_t id)
 int tree_watch_group(struct tree *tree, struct process *process)
 {
 	process->own_group = true;
-	return attach_lifeline(tree, process);
+	return attach_fifo(tree, process);
 }
 
 int tree_forget_group(struct tree *tree, pid_t group)
 {
-	return remove_lifeline(tree, "group", group);
+	return remove_fifo(tree, "group", group);
 }
 
 /* Git removes its locks at exit and on most signals, and traces both. */
@@ -117,8 +117,9 @@ static bool was_killed(const struct strvec *trace)
 }
 
 /*
- * "git-dir" says where, and since when, the git in "git-trace" could lock: it
- * holds the git directory, a NUL and the common directory.
+ * Remove the locks of a git that was killed. "git-trace" is its trace.
+ * "git-dir" dates from its start, and holds the git directory, a NUL and the
+ * common directory.
  */
 static void clear_after_git(const char *state_dir, bool may_be_killed)
 {
@@ -153,7 +154,7 @@ static int before_git(const struct work_tree *dir, struct process *git)
 	const struct repo *repo = dir->repo;
 	struct strbuf dirs = STRBUF_INIT;
 	char *where = running_path(tree->state_dir, "git-dir");
-	int ret = attach_lifeline(tree, git);
+	int ret = attach_fifo(tree, git);
 
 	if (!ret && !dir->index) {
 		strbuf_add(&dirs, repo->git_dir, strlen(repo->git_dir) + 1);
@@ -174,7 +175,7 @@ static void after_git(const struct work_tree *dir, const struct process *git)
 	struct tree *tree = dir->data;
 
 	clear_after_git(tree->state_dir, git->signal != 0);
-	(void)remove_lifeline(tree, "git", git->pid);
+	(void)remove_fifo(tree, "git", git->pid);
 }
 
 void orphans_watch_git(struct tree *tree, struct repo *repo,
@@ -203,42 +204,42 @@ struct timespec orphans_last_activity(const struct tree *tree)
 	return when;
 }
 
-static bool is_held(const char *lifeline)
+static bool is_held(const char *fifo)
 {
-	int fd = open(lifeline, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+	int fd = open(fifo, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
 	bool held = fd >= 0;
 
 	fd_close(&fd);
 	return held;
 }
 
-/* The id in "<prefix><id>-<session>" if it may still be ours, else 0. */
-static pid_t survivor(const char *lifeline, const char *prefix)
+/* The id in "<prefix><id>-<session>" if that process may still run, else 0. */
+static pid_t running_id(const char *fifo, const char *prefix)
 {
-	const char *text = after_prefix(path_basename(lifeline), prefix);
+	const char *text = after_prefix(path_basename(fifo), prefix);
 	char *end;
 	pid_t id, session;
 
-	if (!text || !is_held(lifeline))
+	if (!text || !is_held(fifo))
 		return 0;
 	id = (pid_t)strtol(text, &end, 10);
 	if (id <= 1 || *end != '-' || id == getpgrp())
 		return 0;
-	/* A daemon can leave its group and yet hold the lifeline. */
+	/* A daemon can leave its group and yet hold the FIFO. */
 	session = getsid(id);
 	return session < 0 || session == strtol(end + 1, NULL, 10) ? id : 0;
 }
 
-static int await_git(const char *lifeline)
+static int await_git(const char *fifo)
 {
-	double patience = clock_now() + 1;
+	double note_time = clock_now() + 1;
 	pid_t git;
 
-	while ((git = survivor(lifeline, "git-")) && !kill(git, 0)) {
-		if (clock_now() > patience) {
+	while ((git = running_id(fifo, "git-")) && !kill(git, 0)) {
+		if (clock_now() > note_time) {
 			note("waiting for git (process %ld), which an earlier command started",
 			     (long)git);
-			patience = NO_DEADLINE;
+			note_time = NO_DEADLINE;
 		}
 		if (event_stop_signal())
 			return error("git (process %ld) is still at work",
@@ -249,17 +250,17 @@ static int await_git(const char *lifeline)
 	return 0;
 }
 
-static void end_groups(const struct strvec *lifelines)
+static void end_groups(const struct strvec *fifos)
 {
-	pid_t *groups = xcalloc(lifelines->nr, sizeof(*groups));
+	pid_t *groups = xcalloc(fifos->nr, sizeof(*groups));
 	double deadline = clock_now() + GROUP_GRACE_SECONDS;
 
-	for (size_t i = 0; i < lifelines->nr; i++) {
-		groups[i] = survivor(lifelines->v[i], "group-");
+	for (size_t i = 0; i < fifos->nr; i++) {
+		groups[i] = running_id(fifos->v[i], "group-");
 		if (groups[i])
 			group_ask_to_end(groups[i]);
 	}
-	for (size_t i = 0; i < lifelines->nr; i++) {
+	for (size_t i = 0; i < fifos->nr; i++) {
 		if (groups[i])
 			group_await_end(groups[i], NULL, deadline, NULL, NULL);
 	}
@@ -268,20 +269,20 @@ static void end_groups(const struct strvec *lifelines)
 
 int orphans_end(const char *state_dir)
 {
-	struct strvec lifelines = STRVEC_INIT;
+	struct strvec fifos = STRVEC_INIT;
 	char *dir = path_join(state_dir, "running");
 	int ret = 0;
 
-	if (dir_list_paths(dir, &lifelines) < 0)
+	if (dir_list_paths(dir, &fifos) < 0)
 		ret = error_errno("cannot read '%s'", dir);
-	end_groups(&lifelines);
-	for (size_t i = 0; !ret && i < lifelines.nr; i++)
-		ret = await_git(lifelines.v[i]);
-	if (!ret && lifelines.nr)
+	end_groups(&fifos);
+	for (size_t i = 0; !ret && i < fifos.nr; i++)
+		ret = await_git(fifos.v[i]);
+	if (!ret && fifos.nr)
 		clear_after_git(state_dir, true);
 	if (!ret)
 		ret = files_remove_all(dir);
-	strvec_release(&lifelines);
+	strvec_release(&fifos);
 	free(dir);
 	return ret;
 }

@@ -1,0 +1,315 @@
+#include "base/compat.h"
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "worktree/edit-undo.h"
+#include "worktree/files.h"
+
+/* Return the fingerprint, to be freed; or NULL after a message. */
+static char *fingerprint_of(const struct tree *tree, const char *path)
+{
+	struct stat st = files_stat(tree, path);
+	struct strbuf bytes = STRBUF_INIT;
+	struct digest digest;
+	char *full, *print = NULL;
+
+	if (!st.st_mode)
+		return xstrdup(FINGERPRINT_NONE);
+	if (S_ISDIR(st.st_mode))
+		return xstrfmt(FINGERPRINT_DIR "%o",
+			       (unsigned)st.st_mode & 07777);
+	full = path_join(tree->top, path);
+	if ((S_ISLNK(st.st_mode) && link_read(full, &bytes) < 0) ||
+	    (S_ISREG(st.st_mode) && file_read(full, &bytes) < 0)) {
+		error_errno("cannot read '%s'", full);
+	} else {
+		sha256_of(bytes.buf, bytes.len, &digest);
+		print = xstrfmt("%o %s", (unsigned)st.st_mode, digest.hex);
+	}
+	strbuf_release(&bytes);
+	free(full);
+	return print;
+}
+
+static bool fingerprint_is_file(const char *print)
+{
+	return isdigit((unsigned char)*print);
+}
+
+/* Fill the empty `prints`, which stays empty on failure. */
+static int fingerprint_all(const struct tree *tree, const struct strvec *paths,
+			   struct strvec *prints)
+{
+	for (size_t i = 0; i < paths->nr; i++) {
+		char *print = fingerprint_of(tree, paths->v[i]);
+
+		if (!print) {
+			strvec_release(prints);
+			return -1;
+		}
+		strvec_take(prints, print);
+	}
+	return 0;
+}
+
+/*
+ * Keep the original file and edit a copy, so that the file comes back with its
+ * owner and its hard links. If it cannot be linked, keep the copy instead.
+ */
+static int save_file(struct tree *tree, const struct undo *edit, size_t nr,
+		     const char *scratch)
+{
+	char *path = path_join(tree->top, edit->paths.v[nr]);
+	char *saved = undo_saved_path(tree, edit, nr);
+	char *copy = path_join(scratch, "copy");
+	int ret = dir_create_leading(saved) || path_copy(path, copy) ? -1 : 0;
+
+	if (!ret && !linkat(AT_FDCWD, path, AT_FDCWD, saved, 0))
+		ret = rename(copy, path);
+	else if (!ret && S_ISREG(files_stat(tree, copy).st_mode))
+		ret = files_sync(copy) < 0 ? -1 : rename(copy, saved);
+	else if (!ret)
+		ret = rename(copy, saved);
+	if (ret < 0)
+		error_errno("cannot save '%s' before editing it", path);
+	free(copy);
+	free(saved);
+	free(path);
+	return ret;
+}
+
+/* In a claimed tree, git can restore any file but the user's untracked ones. */
+static bool is_irreplaceable(const struct tree *tree, const struct undo *edit)
+{
+	const struct undo *theirs = undo_find(tree, UNDO_USER_FILES, NULL);
+
+	if (!tree->state->active || !theirs)
+		return true;
+	for (size_t i = 0; i < edit->paths.nr; i++) {
+		if (*edit->paths.v[i] == '/' ||
+		    strvec_contains(&theirs->paths, edit->paths.v[i]))
+			return true;
+	}
+	return false;
+}
+
+static int save_files(struct tree *tree, const struct undo *edit)
+{
+	char *scratch = xstrfmt("%s/scratch/edit", tree->state_dir);
+	int ret = edit->irreplaceable ? undo_sync(tree) : 0;
+
+	if (!ret && (path_remove(scratch) < 0 || dir_create(scratch) < 0))
+		ret = error_errno("cannot make '%s'", scratch);
+	for (size_t i = 0; !ret && i < edit->paths.nr; i++) {
+		if (fingerprint_is_file(edit->before.v[i]))
+			ret = save_file(tree, edit, i, scratch);
+	}
+	free(scratch);
+	return ret;
+}
+
+struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths)
+{
+	struct strset all = STRSET_INIT;
+	struct strvec before = STRVEC_INIT;
+	struct oid head = { "" };
+	struct undo *edit = NULL;
+
+	for (size_t i = 0; i < paths->nr; i++)
+		paths_add_with_leading(&all, paths->v[i]);
+	if ((!tree->repo || commit_lookup(tree->repo, "HEAD", &head) >= 0) &&
+	    !fingerprint_all(tree, &all.items, &before)) {
+		edit = undo_new(UNDO_EDIT, NULL);
+		edit->commit = head;
+		edit->before = before;
+		strvec_append(&edit->paths, &all.items);
+		edit->irreplaceable = is_irreplaceable(tree, edit);
+	}
+	strset_release(&all);
+	if (!edit || undo_save(tree, edit) < 0)
+		return NULL;
+	if (!save_files(tree, edit))
+		return edit;
+	(void)edit_undo(tree, edit_count(tree) - 1);
+	return NULL;
+}
+
+enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
+				   enum edit_outcome outcome)
+{
+	files_remove_scratch(tree);
+	if (fingerprint_all(tree, &edit->paths, &edit->after) < 0 ||
+	    undo_save(tree, edit) < 0)
+		outcome = EDIT_FAILED;
+	if (outcome == EDIT_MADE && strvec_equal(&edit->before, &edit->after))
+		outcome = EDIT_NEEDLESS;
+	if (outcome != EDIT_MADE && edit_undo(tree, edit_count(tree) - 1) < 0)
+		return EDIT_FAILED;
+	return outcome;
+}
+
+#define CHANGED_SINCE_EDIT "may have been changed since our edit"
+
+/* An edit that is being undone. */
+struct restore {
+	struct tree *tree;
+	const struct undo *edit;
+	bool head_moved; /* other versions are then git's or the user's */
+	struct timespec now;
+};
+
+static bool is_our_version(const struct undo *edit, size_t nr,
+			   const char *print)
+{
+	return edit->after.nr && !strcmp(print, edit->after.v[nr]);
+}
+
+/* Remove what the edit created at a path that had no file. */
+static int remove_made(const struct restore *restore, size_t nr)
+{
+	const char *path = restore->edit->paths.v[nr];
+	char *print = fingerprint_of(restore->tree, path);
+	int ret = print ? 0 : -1;
+
+	if (print && fingerprint_is_file(print) &&
+	    !is_our_version(restore->edit, nr, print))
+		ret = restore->head_moved ?
+			      0 :
+			      files_rescue(restore->tree, path, path,
+					   CHANGED_SINCE_EDIT);
+	else if (print &&
+		 (fingerprint_is_file(print) ||
+		  !strcmp(restore->edit->before.v[nr], FINGERPRINT_NONE)))
+		ret = files_remove(restore->tree, path);
+	free(print);
+	return ret;
+}
+
+static int remake_dir(const struct restore *restore, const char *path,
+		      const char *mode)
+{
+	char *full = path_join(restore->tree->top, path);
+	int ret = 0;
+
+	if (!restore->head_moved && !path_exists(full) &&
+	    (dir_create(full) || chmod(full, (mode_t)strtoul(mode, NULL, 8))))
+		ret = error_errno("cannot make '%s'", full);
+	free(full);
+	return ret;
+}
+
+/* Rescue what stands where a saved file belongs, unless we put it there. */
+static int make_way(const struct restore *restore, size_t nr, const char *print)
+{
+	const struct tree *tree = restore->tree;
+	const char *path = restore->edit->paths.v[nr];
+	size_t blocked = files_blocked_at(tree, path);
+	char *obstacle = xstrndup(path, blocked ? blocked : strlen(path));
+	int ret = 0;
+
+	files_remove_empty(tree, obstacle);
+	if (files_stat(tree, obstacle).st_mode &&
+	    (!fingerprint_is_file(print) ||
+	     (!is_our_version(restore->edit, nr, print) &&
+	      strcmp(print, restore->edit->before.v[nr]))))
+		ret = files_rescue(tree, obstacle, obstacle,
+				   CHANGED_SINCE_EDIT);
+	free(obstacle);
+	return ret;
+}
+
+static int restore_file(const struct restore *restore, size_t nr,
+			const char *saved)
+{
+	const struct tree *tree = restore->tree;
+	const char *path = restore->edit->paths.v[nr];
+	struct stat old = files_stat(tree, saved), now = files_stat(tree, path);
+	char *print;
+	int ret;
+
+	/* It was never saved, or is back already, or was never replaced. */
+	if (!old.st_mode ||
+	    (old.st_dev == now.st_dev && old.st_ino == now.st_ino))
+		return files_remove(tree, saved);
+	print = fingerprint_of(tree, path);
+	if (!print)
+		return -1;
+	if (restore->head_moved && !is_our_version(restore->edit, nr, print))
+		ret = restore->edit->irreplaceable ?
+			      files_rescue(
+				      tree, saved, path,
+				      "cannot be put back, as HEAD has moved") :
+			      files_remove(tree, saved);
+	else if (make_way(restore, nr, print) < 0 ||
+		 files_touch(tree, saved, &restore->now) < 0)
+		ret = -1;
+	else
+		ret = files_move(tree, saved, path);
+	free(print);
+	return ret;
+}
+
+static int undo_edit(struct restore *restore, struct undo *edit)
+{
+	struct tree *tree = restore->tree;
+	struct oid head;
+	int ret = 0;
+
+	restore->edit = edit;
+	restore->head_moved = tree->repo && oid_is_set(&edit->commit) &&
+			      commit_lookup(tree->repo, "HEAD", &head) > 0 &&
+			      !oid_equal(&head, &edit->commit);
+	for (size_t i = edit->paths.nr; !ret && i--;) {
+		if (!fingerprint_is_file(edit->before.v[i]))
+			ret = remove_made(restore, i);
+	}
+	for (size_t i = 0; !ret && i < edit->paths.nr; i++) {
+		const char *mode = after_prefix(edit->before.v[i],
+						FINGERPRINT_DIR);
+		char *saved = undo_saved_path(tree, edit, i);
+
+		ret = mode ? remake_dir(restore, edit->paths.v[i], mode) :
+			     restore_file(restore, i, saved);
+		free(saved);
+	}
+	return ret < 0 ? -1 : undo_drop(tree, edit);
+}
+
+size_t edit_count(const struct tree *tree)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < tree->state->nr; i++)
+		count += tree->state->undo[i]->kind == UNDO_EDIT;
+	return count;
+}
+
+int edit_undo(struct tree *tree, size_t keep)
+{
+	struct restore restore = { .tree = tree };
+
+	if (edit_count(tree) > keep && files_next_time(tree, &restore.now) < 0)
+		return -1;
+	while (edit_count(tree) > keep) {
+		if (undo_edit(&restore, undo_find(tree, UNDO_EDIT, NULL)) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+void edit_digest(const struct tree *tree, struct sha256 *sha)
+{
+	for (size_t i = 0; i < tree->state->nr; i++) {
+		const struct undo *edit = tree->state->undo[i];
+
+		for (size_t j = 0; j < edit->after.nr; j++) {
+			if (after_prefix(edit->after.v[j], FINGERPRINT_DIR))
+				continue;
+			sha256_addstr(sha, edit->paths.v[j]);
+			sha256_addstr(sha, edit->after.v[j]);
+		}
+	}
+}
