@@ -1,3 +1,5 @@
+/* Run the recipe repeatedly on this checkout, and check that it is steady. */
+
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/event.h"
@@ -29,7 +31,7 @@ static int repeat(struct session *session, uint64_t runs)
 	return pool_release(&pool) < 0 ? -1 : ret;
 }
 
-/* Sum the numbers up, and free them. */
+/* Return the least, median and greatest of the numbers, and free them. */
 static struct spread take_spread(struct numbers *numbers)
 {
 	struct spread spread = { 0, 0, 0 };
@@ -76,7 +78,7 @@ static void tally(struct trial *trial, const struct search_journal *journal)
 		trial->rate = forecast_rate(bad, good + bad);
 }
 
-/* The way on; NULL if the verdicts are fit for a search. */
+/* Return a hint, or NULL if the verdicts are fit for a search. */
 static const char *find_trouble(const struct trial *trial)
 {
 	if (trial->flaky)
@@ -126,7 +128,7 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
 	else if (ret < 0)
 		doctor_report_fail(
 			report, "runs",
-			"mend the recipe until 'git bisectx probe' gives a verdict",
+			"fix the recipe until 'git bisectx probe' gives a verdict",
 			"%s", message_last_error());
 	else
 		judge(report, session);

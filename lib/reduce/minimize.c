@@ -148,7 +148,7 @@ static void prune_pair(struct minimizer *minimizer, bool fails)
 	}
 }
 
-void minimizer_answer_unfit(struct minimizer *minimizer)
+void minimizer_answer_untestable(struct minimizer *minimizer)
 {
 	if (minimizer->stage == MINIMIZER_PRUNE &&
 	    minimizer->stuck_nr++ < MINIMIZER_MOST_STUCK)

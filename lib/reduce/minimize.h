@@ -57,7 +57,7 @@ void minimizer_answer(struct minimizer *minimizer, bool fails);
  * Answer that the set does not build. Moved code is two units, neither of which
  * can be left out alone, so such units are also left out in pairs.
  */
-void minimizer_answer_unfit(struct minimizer *minimizer);
+void minimizer_answer_untestable(struct minimizer *minimizer);
 
 /* Estimate the chance that the next set fails. */
 double minimizer_chance(const struct minimizer *minimizer);

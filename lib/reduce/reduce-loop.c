@@ -7,7 +7,7 @@
 #include "plan/plan.h"
 #include "reduce/quoted-input.h"
 #include "reduce/reduce-loop.h"
-#include "reduce/reduction.h"
+#include "reduce/reduce-plan.h"
 #include "session/search-options.h"
 #include "store/subset-verdicts.h"
 
@@ -449,7 +449,7 @@ static void describe_result(const struct reduce_loop *loop,
 		describe_whole(loop, result);
 	} else if (reduction->state == REDUCTION_EMPTY_FAILS) {
 		describe_empty(loop, result);
-	} else if (reduction->state == REDUCTION_WAVERS) {
+	} else if (reduction->state == REDUCTION_INCONSISTENT) {
 		result->outcome = OUTCOME_UNCONFIRMED;
 		result->reason =
 			xstrdup("the recipe gave one candidate two verdicts");

@@ -4,7 +4,7 @@
 /* Drive a reduction with a function in place of a recipe. */
 
 #include "base/alloc.h"
-#include "reduce/reduction.h"
+#include "reduce/reduce-plan.h"
 #include "history.h"
 
 static inline bool subset_has(const struct subset *set, size_t unit)

@@ -1,5 +1,5 @@
-#ifndef REDUCE_REDUCTION_H
-#define REDUCE_REDUCTION_H
+#ifndef REDUCE_REDUCE_PLAN_H
+#define REDUCE_REDUCE_PLAN_H
 
 #include "base/hash.h"
 #include "base/strset.h"
@@ -33,7 +33,7 @@ enum reduction_state {
 	REDUCTION_FOUND,
 	REDUCTION_WHOLE_PASSES,
 	REDUCTION_EMPTY_FAILS,
-	REDUCTION_WAVERS /* a set gave two verdicts under `no_flaky` */
+	REDUCTION_INCONSISTENT /* a set gave two verdicts under `no_flaky` */
 };
 
 enum subset_verdict {
@@ -47,7 +47,7 @@ enum subset_verdict {
 struct reduction_tally {
 	uint64_t runs, hits;
 	size_t busy;
-	bool unfit, decided, fails;
+	bool untestable, decided, fails;
 };
 
 /* Zeroes are an empty task; release its set when done with it. */
@@ -99,4 +99,4 @@ bool reduction_is_surprised(const struct reduction *reduction, size_t id,
 void reduction_record(struct reduction *reduction, size_t id,
 		      enum subset_verdict seen);
 
-#endif /* REDUCE_REDUCTION_H */
+#endif /* REDUCE_REDUCE_PLAN_H */

@@ -1,15 +1,15 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "plan/plan.h"
-#include "reduce/reduction.h"
+#include "reduce/reduce-plan.h"
 
 /*
- * A wrong answer can send the reducer through every unit, so the best set is
+ * A wrong answer can send the minimizer through every unit, so the best set is
  * confirmed after this many answers, and whenever their number has doubled.
  */
 #define FIRST_CHECKPOINT 32
 
-/* What it takes to measure the ends of a flaky test. */
+/* The runs needed to measure how often the ends of a flaky test fail. */
 #define WHOLE_HITS 16
 #define WHOLE_MOST_RUNS 300
 #define EMPTY_LEAST_RUNS 40
@@ -36,7 +36,7 @@ static size_t find_id(struct reduction *reduction, const struct subset *set)
 	return id;
 }
 
-/* Set the task's id, and give its tally, which lasts until the next call. */
+/* Set the task's id. Returns its tally, which is valid until the next call. */
 static const struct reduction_tally *look_up(struct reduction *reduction,
 					     struct reduction_task *task)
 {
@@ -44,7 +44,7 @@ static const struct reduction_tally *look_up(struct reduction *reduction,
 	return &reduction->tally[task->id];
 }
 
-/* The evidence that it is like the whole: 1 is enough, and so is -1 against. */
+/* At least 1 if the set fails like the full set; at most -1 if it does not. */
 static double evidence(const struct reduction *reduction,
 		       const struct reduction_tally *tally)
 {
@@ -66,7 +66,7 @@ static bool decide(struct reduction *reduction, size_t id)
 	struct reduction_tally *tally = &reduction->tally[id];
 	bool was_decided = tally->decided, failed = tally->fails;
 
-	if (!reduction->flaky || (tally->unfit && !tally->hits)) {
+	if (!reduction->flaky || (tally->untestable && !tally->hits)) {
 		tally->decided = tally->runs > 0;
 		tally->fails = tally->hits > 0;
 	} else if (is_end(reduction, id)) {
@@ -83,14 +83,14 @@ static bool is_confirmed(const struct reduction *reduction, size_t id)
 {
 	const struct reduction_tally *tally = &reduction->tally[id];
 
-	if (!reduction->options.confirm || (tally->unfit && !tally->hits))
+	if (!reduction->options.confirm || (tally->untestable && !tally->hits))
 		return true;
 	return tally->runs > reduction->options.confirm &&
 	       (!reduction->flaky || is_end(reduction, id) ||
 		fabs(evidence(reduction, tally)) >= 2);
 }
 
-/* The reducer starts again, and the answers that are known cost nothing. */
+/* Restart the minimizer. Known answers are reused without a run. */
 static void replay(struct reduction *reduction)
 {
 	minimizer_release(&reduction->minimizer);
@@ -108,12 +108,12 @@ static size_t unsure_end(const struct reduction *reduction)
 		&reduction->tally[reduction->empty];
 
 	if (!whole->runs ||
-	    (reduction->flaky && !whole->unfit && whole->hits < WHOLE_HITS &&
-	     whole->runs < WHOLE_MOST_RUNS))
+	    (reduction->flaky && !whole->untestable &&
+	     whole->hits < WHOLE_HITS && whole->runs < WHOLE_MOST_RUNS))
 		return reduction->whole;
 	if (whole->hits &&
 	    (!empty->runs ||
-	     (reduction->flaky && !empty->unfit &&
+	     (reduction->flaky && !empty->untestable &&
 	      (empty->runs < EMPTY_LEAST_RUNS || empty->runs < whole->runs))))
 		return reduction->empty;
 	return REDUCTION_NO_ID;
@@ -130,11 +130,11 @@ static enum reduction_state judge_ends(struct reduction *reduction)
 		return REDUCTION_WHOLE_PASSES;
 	if (!reduction->flaky)
 		return empty->hits ? REDUCTION_EMPTY_FAILS : REDUCTION_SEARCH;
-	/* Both are drawn towards each other, which only asks for more runs. */
+	/* Bias the rates towards each other: that can only cost more runs. */
 	reduction->bad_rate = (double)whole->hits / ((double)whole->runs + 2);
 	reduction->good_rate =
 		((double)empty->hits + 1) /
-		((double)(empty->unfit ? whole->runs : empty->runs) + 1);
+		((double)(empty->untestable ? whole->runs : empty->runs) + 1);
 	if (reduction->bad_rate < 1.5 * reduction->good_rate)
 		return REDUCTION_EMPTY_FAILS;
 	for (size_t id = 0; id < reduction->contents.items.nr; id++) {
@@ -173,13 +173,13 @@ static bool all_confirmed(struct reduction *reduction, struct subset *set)
 static void answer(struct minimizer *minimizer,
 		   const struct reduction_tally *tally)
 {
-	if (tally->unfit && !tally->fails)
-		minimizer_answer_unfit(minimizer);
+	if (tally->untestable && !tally->fails)
+		minimizer_answer_untestable(minimizer);
 	else
 		minimizer_answer(minimizer, tally->fails);
 }
 
-/* Give the reducer all the answers that are known. */
+/* Give the minimizer all the answers that are known. */
 static enum reduction_state advance(struct reduction *reduction,
 				    struct reduction_task *task)
 {
@@ -245,7 +245,7 @@ static bool take_end(struct reduction *reduction, struct reduction_task *task)
 	return tally->runs || !tally->busy;
 }
 
-/* A future that the reducer may have. */
+/* A state that the minimizer may reach once the running probes end. */
 struct guess {
 	struct minimizer minimizer;
 	double chance;
@@ -262,7 +262,7 @@ static struct guess *likeliest(struct guess *guess, size_t nr)
 	return best;
 }
 
-/* Take the likeliest question that nobody is working on. */
+/* Take the set that is likeliest to be needed, and is not yet running. */
 static bool take_question(struct reduction *reduction,
 			  struct reduction_task *task)
 {
@@ -352,11 +352,11 @@ void reduction_record(struct reduction *reduction, size_t id,
 		return;
 	tally->runs++;
 	tally->hits += seen == SUBSET_FAILS;
-	tally->unfit |= seen == SUBSET_UNTESTABLE;
+	tally->untestable |= seen == SUBSET_UNTESTABLE;
 	if (surprised) {
 		reduction->flaky = true;
 		reduction->state = reduction->options.no_flaky ?
-					   REDUCTION_WAVERS :
+					   REDUCTION_INCONSISTENT :
 					   REDUCTION_ENDS;
 		replay(reduction);
 	} else if ((!reduction->flaky || reduction->state != REDUCTION_ENDS) &&
