@@ -10,6 +10,23 @@ test_expect_success 'setup' '
 	test_history --bug=5 repo 8
 '
 
+test_expect_success 'the start, the closing mark and the reset go through git bisect' '
+	cd repo &&
+	test_save_state &&
+	GIT_TRACE="$TRASH_DIRECTORY/trace" git bisectx run --good=c1 -- test ! -f bug >../out &&
+	test_culprit c5 ../out &&
+	sed -n -e "s/.*trace: exec: git-bisect //p" \
+		-e "s/.*trace: built-in: git bisect //p" ../trace |
+	tr -d "\047" >../actual &&
+	cat >../expect <<-EOF &&
+	start $(git rev-parse c8)^0 --
+	bad $(git rev-parse c5)
+	reset HEAD
+	EOF
+	test_cmp ../expect ../actual &&
+	test_state_is_unchanged
+'
+
 test_expect_success RESET_WHEN_FOUND '--reset-when-found returns to where it began' '
 	cd repo &&
 	test_save_state &&

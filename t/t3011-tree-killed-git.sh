@@ -55,7 +55,7 @@ test_expect_success 'a lock of refs that is not ours stays' '
 	tree_history theirs &&
 	tree_recipe &&
 	touch -t 200001010000 .git/packed-refs.lock &&
-	test_expect_code 137 strike "*update-ref*" "read -r _; kill -KILL \$PPID \$\$" \
+	test_expect_code 137 strike "*bisect start*" "kill -KILL \$PPID \$\$" \
 		run --good=c1 ../recipe &&
 	git bisectx probe -e "test true" &&
 	test_path_is_file .git/packed-refs.lock
@@ -65,7 +65,7 @@ test_expect_success 'a bisection that cannot be started leaves no file' '
 	tree_history start &&
 	tree_recipe &&
 	test_save_state &&
-	test_expect_code 128 strike "*symbolic-ref*" "mkdir .git/BISECT_START.bisectx-new" \
+	test_expect_code 128 strike "*bisect start*" "mkdir .git/BISECT_LOG.bisectx-new" \
 		run --good=c1 ../recipe &&
 	test_state_is_unchanged
 '

@@ -5,8 +5,6 @@
 
 /* Changing what directories hold: making, removing, copying and replacing. */
 
-#define DRAFT_SUFFIX ".bisectx-new"
-
 int dir_create(const char *path)
 {
 	int cause;

@@ -42,7 +42,8 @@ int file_create_from(const char *path, int from, uint64_t len);
 /* Add to the end of a file: all of it, or after a failure none. */
 int file_append(const char *path, const void *data, size_t len);
 
-/* Write a file so that a reader sees all of the old or all of the new. */
+/* Write to "<path>" DRAFT_SUFFIX, then rename that to `path`. */
+#define DRAFT_SUFFIX ".bisectx-new"
 int file_write_atomic(const char *path, const void *data, size_t len,
 		      mode_t mode);
 

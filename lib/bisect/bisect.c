@@ -136,9 +136,9 @@ static int search_to_stop(struct session *session,
 
 	if (!ret)
 		ret = open_and_search(&search, options, &result);
-	/* Nobody could read the last line of a log that goes at once. */
+	/* With --reset-when-found, the closing mark would make git reset. */
 	if (!ret && result.outcome == OUTCOME_FOUND &&
-	    stays_open(session, options) && !resets_when_found(session))
+	    !resets_when_found(session))
 		ret = marks_conclude(session, &result.culprit);
 	if (!ret)
 		ret = session_put_result(session, &result);

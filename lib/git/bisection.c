@@ -1,50 +1,9 @@
 #include "base/compat.h"
 #include "base/alloc.h"
-#include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
-#include "git/bisection-state.h"
+#include "git/bisection.h"
 #include "git/commit.h"
-#include "git/refs.h"
 #include "git/run-git.h"
-
-#define SIGNATURE "# git-bisectx search "
-#define IN_WORKTREES "# git-bisectx checks out in other work trees\n"
-
-char *bisection_read_state(const struct repo *repo, const char *name)
-{
-	char *path = repo_git_path(repo, name);
-	struct strbuf text = STRBUF_INIT;
-	bool failed = file_read(path, &text) < 0 && errno != ENOENT;
-
-	if (failed) {
-		error_errno("cannot read '%s'", path);
-		strbuf_release(&text);
-	}
-	free(path);
-	return failed ? NULL : strbuf_detach(&text);
-}
-
-int bisection_write_state(const struct repo *repo, const char *name,
-			  const char *text)
-{
-	char *path = repo_git_path(repo, name);
-	int ret = 0;
-
-	if (file_write_atomic(path, text, strlen(text), 0666) < 0)
-		ret = error_errno("cannot write '%s'", path);
-	free(path);
-	return ret;
-}
-
-static int list_refs(const struct repo *repo, struct strvec *refs)
-{
-	struct git_call call;
-
-	git_call_init(&call, repo, "for-each-ref", "--format=%(refname)",
-		      "refs/bisect/", NULL);
-	return git_call_finish_list(&call, '\n', refs);
-}
 
 static void parse_terms(struct bisection *bisection, const char *text)
 {
@@ -84,12 +43,12 @@ static void parse_paths(struct strvec *paths, const char *text)
 /* Our signature if it has one, and otherwise the time at which it started. */
 static char *find_identity(const struct repo *repo, const char *log)
 {
-	const char *signature = strstr(log, "\n" SIGNATURE);
+	const char *signature = strstr(log, "\n" LOG_SIGNATURE);
 	char *path;
 	struct stat st;
 
 	if (signature) {
-		signature += strlen("\n" SIGNATURE);
+		signature += strlen("\n" LOG_SIGNATURE);
 		return xstrndup(signature, strcspn(signature, "\n"));
 	}
 	path = repo_git_path(repo, "BISECT_START");
@@ -100,16 +59,16 @@ static char *find_identity(const struct repo *repo, const char *log)
 		       (long)st.st_mtim.tv_nsec);
 }
 
-static int read_files(const struct repo *repo, struct bisection *bisection)
+int bisection_read_files(const struct repo *repo, struct bisection *bisection)
 {
-	char *terms = bisection_read_state(repo, "BISECT_TERMS");
-	char *paths = bisection_read_state(repo, "BISECT_NAMES");
+	char *terms = repo_read_file(repo, "BISECT_TERMS");
+	char *paths = repo_read_file(repo, "BISECT_NAMES");
 	int ret = -1;
 
-	bisection->start = bisection_read_state(repo, "BISECT_START");
-	bisection->log = bisection_read_state(repo, "BISECT_LOG");
-	bisection->when_found = bisection_read_state(repo,
-						     "BISECT_RESET_WHEN_FOUND");
+	bisection_release(bisection);
+	bisection->start = repo_read_file(repo, "BISECT_START");
+	bisection->log = repo_read_file(repo, "BISECT_LOG");
+	bisection->when_found = repo_read_file(repo, "BISECT_RESET_WHEN_FOUND");
 	if (terms && paths && bisection->start && bisection->log &&
 	    bisection->when_found) {
 		bisection->start[strcspn(bisection->start, "\n")] = '\0';
@@ -117,7 +76,8 @@ static int read_files(const struct repo *repo, struct bisection *bisection)
 		bisection->identity = find_identity(repo, bisection->log);
 		bisection->first_parent = repo_has_file(repo,
 							"BISECT_FIRST_PARENT");
-		bisection->worktree = strstr(bisection->log, "\n" IN_WORKTREES);
+		bisection->worktree = strstr(bisection->log,
+					     "\n" LOG_IN_WORKTREES);
 		parse_terms(bisection, terms);
 		parse_paths(&bisection->paths, paths);
 		ret = 0;
@@ -149,12 +109,16 @@ static int take_ref(struct repo *repo, struct bisection *bisection,
 static int read_refs(struct repo *repo, struct bisection *bisection)
 {
 	struct strvec refs = STRVEC_INIT;
+	struct git_call call;
 	struct oid head;
 	int ret = commit_lookup(repo, "BISECT_HEAD", &head);
 
 	bisection->no_checkout = ret > 0;
-	if (ret >= 0)
-		ret = list_refs(repo, &refs);
+	if (ret < 0)
+		return -1;
+	git_call_init(&call, repo, "for-each-ref", "--format=%(refname)",
+		      "refs/bisect/", NULL);
+	ret = git_call_finish_list(&call, '\n', &refs);
 	for (size_t i = 0; !ret && i < refs.nr; i++)
 		ret = take_ref(repo, bisection, refs.v[i]);
 	strvec_release(&refs);
@@ -166,8 +130,9 @@ int bisection_read(struct repo *repo, struct bisection *bisection)
 	bisection_release(bisection);
 	if (!repo_has_file(repo, "BISECT_START"))
 		return 0;
-	return read_files(repo, bisection) < 0 ? -1 :
-						 read_refs(repo, bisection);
+	return bisection_read_files(repo, bisection) < 0 ?
+		       -1 :
+		       read_refs(repo, bisection);
 }
 
 bool bisection_is(const struct bisection *bisection, const char *identity)
@@ -179,6 +144,65 @@ bool bisection_is(const struct bisection *bisection, const char *identity)
 bool bisection_is_no_checkout(const struct bisection *bisection)
 {
 	return bisection->no_checkout && !bisection->worktree;
+}
+
+void mark_list_push(struct mark_list *list, const struct oid *commit,
+		    enum verdict verdict)
+{
+	const struct mark mark = { *commit, verdict };
+
+	*ARRAY_PUSH(list->v, list->nr, list->alloc) = mark;
+}
+
+bool mark_list_contains(const struct mark_list *list, const struct oid *commit,
+			enum verdict verdict)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		if (list->v[i].verdict == verdict &&
+		    oid_equal(&list->v[i].commit, commit))
+			return true;
+	}
+	return false;
+}
+
+void mark_list_release(struct mark_list *list)
+{
+	free(list->v);
+	memset(list, 0, sizeof(*list));
+}
+
+bool bisection_has(const struct bisection *bisection, const struct mark *mark)
+{
+	if (mark->verdict == VERDICT_BAD)
+		return oid_equal(&bisection->bad, &mark->commit);
+	return oid_list_contains(mark->verdict == VERDICT_GOOD ?
+					 &bisection->good :
+					 &bisection->skip,
+				 &mark->commit);
+}
+
+bool bisection_has_moved(const struct repo *repo,
+			 const struct bisection *bisection)
+{
+	char *log = repo_read_file(repo, "BISECT_LOG");
+	bool moved = !log || strcmp(log, bisection->log ? bisection->log : "");
+
+	free(log);
+	return moved;
+}
+
+bool bisection_is_half_done(const struct bisection *bisection, bool owned)
+{
+	const char *log = bisection->log;
+
+	if (!bisection->open)
+		return false;
+	if (strstr(log, "\n" LOG_RESETTING))
+		return true;
+	/* Git writes the log last when it starts, and removes it early. */
+	return owned && !bisection->good.nr &&
+	       (!strstr(log, "git bisect start") ||
+		strstr(log, START_SUFFIX "' '--'\n"));
 }
 
 void bisection_release(struct bisection *bisection)
@@ -193,111 +217,4 @@ void bisection_release(struct bisection *bisection)
 	oid_list_release(&bisection->skip);
 	free(bisection->log);
 	memset(bisection, 0, sizeof(*bisection));
-}
-
-/*
- * BISECT_START says that a bisection is open, and BISECT_LOG whose it is, so
- * they go last, in that order.
- */
-static int remove_files(const struct repo *repo)
-{
-	struct strvec names = STRVEC_INIT, files = STRVEC_INIT;
-	int ret = dir_list(repo->git_dir, &names);
-
-	for (size_t i = 0; i < names.nr; i++) {
-		if (after_prefix(names.v[i], "BISECT_") &&
-		    strcmp(names.v[i], "BISECT_START") &&
-		    strcmp(names.v[i], "BISECT_LOG"))
-			strvec_take(&files, repo_git_path(repo, names.v[i]));
-	}
-	strvec_take(&files, repo_git_path(repo, "BISECT_START"));
-	strvec_take(&files, repo_git_path(repo, "BISECT_LOG"));
-	for (size_t i = 0; !ret && i < files.nr; i++)
-		ret = path_remove(files.v[i]);
-	if (ret < 0)
-		error_errno("cannot remove the bisection from '%s'",
-			    repo->git_dir);
-	strvec_release(&names);
-	strvec_release(&files);
-	return ret;
-}
-
-int bisection_end(struct repo *repo, struct bisection *bisection)
-{
-	static const char *const heads[] = { "BISECT_HEAD",
-					     "BISECT_EXPECTED_REV" };
-	struct strbuf commands = STRBUF_INIT;
-	struct strvec refs = STRVEC_INIT;
-	int ret = list_refs(repo, &refs);
-
-	for (size_t i = 0; i < ARRAY_SIZE(heads); i++) {
-		struct oid oid;
-
-		if (commit_lookup(repo, heads[i], &oid) > 0)
-			strvec_push(&refs, heads[i]);
-	}
-	for (size_t i = 0; i < refs.nr; i++)
-		strbuf_addf(&commands, "delete %s\n", refs.v[i]);
-	if (!ret)
-		ret = refs_change(repo, &commands) < 0 ? -1 :
-							 remove_files(repo);
-	if (!ret)
-		bisection_release(bisection);
-	strbuf_release(&commands);
-	strvec_release(&refs);
-	return ret;
-}
-
-/* The line of BISECT_START, to be freed; or NULL after a message. */
-static char *describe_head(const struct repo *repo, const struct oid *head)
-{
-	struct git_call call;
-	const char *branch;
-	char *line = NULL;
-
-	git_call_init(&call, repo, "symbolic-ref", "--quiet", "HEAD", NULL);
-	if (git_call_ask(&call) >= 0) {
-		branch = after_prefix(call.out.buf, "refs/heads/");
-		line = branch ? xstrdup(branch) : xstrfmt("%s\n", head->hex);
-	}
-	git_call_release(&call);
-	return line;
-}
-
-static int write_start(struct repo *repo, const struct bisection_start *start,
-		       const struct oid *head)
-{
-	char *home = describe_head(repo, head);
-	char *log = xstrfmt("git bisect start%s%s\n" SIGNATURE "%s\n%s",
-			    start->first_parent ? " '--first-parent'" : "",
-			    start->no_checkout ? " '--no-checkout'" : "",
-			    start->identity,
-			    start->worktree ? IN_WORKTREES : "");
-	bool failed =
-		!home || bisection_write_state(repo, "BISECT_LOG", log) ||
-		bisection_write_state(repo, "BISECT_NAMES", "\n") ||
-		(start->first_parent &&
-		 bisection_write_state(repo, "BISECT_FIRST_PARENT", "\n")) ||
-		bisection_write_state(repo, "BISECT_START", home);
-
-	free(home);
-	free(log);
-	return failed ? -1 : 0;
-}
-
-int bisection_start(struct repo *repo, struct bisection *bisection,
-		    const struct bisection_start *start,
-		    const struct mark_list *ends)
-{
-	struct oid head;
-
-	/* Ending clears away the refs that a crash of git's may have left. */
-	if (commit_resolve(repo, "HEAD", &head) < 0 ||
-	    bisection_end(repo, bisection) < 0 ||
-	    write_start(repo, start, &head) < 0 ||
-	    read_files(repo, bisection) < 0)
-		return -1;
-	bisection->no_checkout = start->no_checkout;
-	return bisection_update(repo, bisection, NULL, ends,
-				start->no_checkout ? &head : NULL);
 }

@@ -6,10 +6,11 @@
 #include "git/repo.h"
 
 /*
- * Git's own bisection. Its refs and files are written directly, because each
- * "git bisect good" would compute a midpoint that nobody wants, and "git bisect
- * reset" overwrites ignored files.
- * Functions return 0, or -1 after an error message. Zeroes are no bisection.
+ * Git's own bisection. "git bisect" starts it, takes the closing mark and
+ * resets it. The marks in between are written directly, because for each of
+ * them "git bisect" would compute a midpoint, which takes seconds in a large
+ * history. Functions return 0, or -1 after an error message. Zeroes are no
+ * bisection.
  */
 struct bisection {
 	bool open;
@@ -56,7 +57,7 @@ struct bisection_start {
 	bool worktree; /* implies `no_checkout` */
 };
 
-/* Start one, with those marks, where none is open. Nothing is checked out. */
+/* Start one where none is open. `ends` begins with the bad commit. */
 int bisection_start(struct repo *repo, struct bisection *bisection,
 		    const struct bisection_start *start,
 		    const struct mark_list *ends);
@@ -90,7 +91,27 @@ bool bisection_has_moved(const struct repo *repo,
 int bisection_conclude(struct repo *repo, struct bisection *bisection,
 		       const struct oid *culprit);
 
-/* End it, and leave HEAD where it is. */
+/* End it, if there is one. HEAD, the index and the files stay as they are. */
 int bisection_end(struct repo *repo, struct bisection *bisection);
+
+/*
+ * Whether bisection_start() or bisection_end() was cut short, so that it can
+ * only be ended. `owned` is whether the journal says that we started one.
+ */
+bool bisection_is_half_done(const struct bisection *bisection, bool owned);
+
+/* The rest is private to lib/git/. */
+
+/* Our own comments in BISECT_LOG. */
+#define LOG_SIGNATURE "# git-bisectx search "
+#define LOG_IN_WORKTREES "# git-bisectx checks out in other work trees\n"
+#define LOG_RESETTING "# git-bisectx is resetting this bisection\n"
+
+/* After the bad commit's id, this identifies our start until the log is signed.
+ */
+#define START_SUFFIX "^0"
+
+/* bisection_read() of an open bisection, without the refs. */
+int bisection_read_files(const struct repo *repo, struct bisection *bisection);
 
 #endif /* GIT_BISECTION_H */

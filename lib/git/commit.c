@@ -3,8 +3,73 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "git/object.h"
 #include "git/run-git.h"
+
+enum object_type {
+	OBJECT_NONE,
+	OBJECT_COMMIT,
+	OBJECT_TAG,
+	OBJECT_BLOB,
+	OBJECT_OTHER
+};
+
+/*
+ * "git cat-file --batch" answers "<id> <type> <size>\n<contents>\n", or with
+ * one line such as "<name> missing". Return the size, or -1 for such a line.
+ */
+static long long object_size(const char *answer)
+{
+	const char *end = strchr(answer, '\n'), *size = end;
+
+	while (size > answer && isdigit((unsigned char)size[-1]))
+		size--;
+	return size < end ? strtoll(size, NULL, 10) : -1;
+}
+
+static bool is_whole_object(const struct strbuf *answer)
+{
+	size_t header = strcspn(answer->buf, "\n");
+
+	return answer->buf[header] &&
+	       answer->len > header + (size_t)(object_size(answer->buf) + 1);
+}
+
+/*
+ * Find the object that `name` means, and append its contents to `body` unless
+ * that is NULL. Returns its type, or -1 after a message.
+ */
+static int object_read(struct repo *repo, const char *name, struct oid *oid,
+		       struct strbuf *body)
+{
+	const char *answer, *type;
+	struct git_call call;
+	char *request;
+	int ret;
+
+	if (!*name || strpbrk(name, "\r\n"))
+		return OBJECT_NONE;
+	request = xstrfmt("%s\n", name);
+	git_call_init(&call, repo, "cat-file", "--batch", NULL);
+	ret = git_server_ask(&repo->cat_file, &call, request, is_whole_object);
+	free(request);
+	/* Git dies if a reflog entry or an upstream does not exist. */
+	if (!ret && !strstr(name, "@{"))
+		return error("'git cat-file' failed to read '%s'", name);
+	if (ret <= 0)
+		return ret < 0 ? -1 : OBJECT_NONE;
+	answer = repo->cat_file.answer.buf;
+	type = oid_parse(oid, answer);
+	if (!type || object_size(answer) < 0)
+		return OBJECT_NONE;
+	if (body)
+		strbuf_add(body, strchr(answer, '\n') + 1,
+			   (size_t)object_size(answer));
+	if (after_prefix(type, " commit "))
+		return OBJECT_COMMIT;
+	if (after_prefix(type, " tag "))
+		return OBJECT_TAG;
+	return after_prefix(type, " blob ") ? OBJECT_BLOB : OBJECT_OTHER;
+}
 
 int commit_lookup(struct repo *repo, const char *name, struct oid *oid)
 {

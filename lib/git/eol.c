@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "git/eol.h"
 
@@ -94,28 +93,25 @@ int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
 	return ret;
 }
 
-/* Git repeats a line that names no commit, and that ends its answer. */
+/* Git echoes a line that names no commit, which marks the end of its answer. */
+static bool ends_with_dot(const struct strbuf *answer)
+{
+	return !strcmp(answer->buf, ".\n") || has_suffix(answer->buf, "\n.\n");
+}
+
 bool eol_same_attributes(struct repo *repo, const struct oid *a,
 			 const struct oid *b)
 {
 	char *request = xstrfmt("%s %s\n.\n", a->hex, b->hex);
-	struct strbuf answer = STRBUF_INIT;
-	struct process *git = &repo->differ;
 	struct git_call call;
-	bool same;
+	int ret;
 
 	git_call_init(&call, repo, "diff-tree", "--stdin", "-r", "--name-only",
 		      "--", "*.gitattributes", NULL);
 	git_call_allow_globs(&call);
-	if (!git_server_start(git, &call) &&
-	    !fd_write_all(git->in_pipe, request, strlen(request)))
-		(void)fd_read_some(git->out_pipe, &answer);
-	same = !strcmp(answer.buf, ".\n");
-	if (!same)
-		git_server_stop(git);
-	strbuf_release(&answer);
+	ret = git_server_ask(&repo->diff_tree, &call, request, ends_with_dot);
 	free(request);
-	return same;
+	return ret > 0 && !strcmp(repo->diff_tree.answer.buf, ".\n");
 }
 
 int eol_list_attributes(const struct work_tree *dir, const struct strvec *paths,

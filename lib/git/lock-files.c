@@ -27,15 +27,15 @@ static const struct place {
 	{ "refs/autostash", "bisectx-", true, false },
 };
 
-struct victim {
+struct killed_git {
 	const char *git_dir, *common_dir;
 	struct timespec start;
-	time_t last_word;
+	time_t last_seen;
 	bool marks_only;
 	double alive_until; /* by when it is done, if it has outlived us */
 };
 
-static bool is_left_by(const struct victim *git, const char *path)
+static bool is_left_by(const struct killed_git *git, const char *path)
 {
 	struct stat st;
 
@@ -44,10 +44,10 @@ static bool is_left_by(const struct victim *git, const char *path)
 			return false;
 	} while (clock_now() < git->alive_until && poll(NULL, 0, 10) < 1);
 	return !time_is_before(&st.st_mtim, &git->start) &&
-	       st.st_mtime <= git->last_word + LOCKING_SECONDS;
+	       st.st_mtime <= git->last_seen + LOCKING_SECONDS;
 }
 
-static void clear_place(const struct victim *git, const struct place *place)
+static void clear_place(const struct killed_git *git, const struct place *place)
 {
 	char *dir = path_join(place->common ? git->common_dir : git->git_dir,
 			      place->dir);
@@ -69,7 +69,7 @@ static void clear_place(const struct victim *git, const struct place *place)
 	free(dir);
 }
 
-static void clear_places(const struct victim *git)
+static void clear_places(const struct killed_git *git)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		if (places[i].for_marks || !git->marks_only)
@@ -78,17 +78,18 @@ static void clear_places(const struct victim *git)
 }
 
 void locks_remove(const char *git_dir, const char *common_dir,
-		  const struct timespec *start, time_t last_word)
+		  const struct timespec *start, time_t last_seen)
 {
-	const struct victim git = { git_dir, common_dir, *start, last_word };
+	const struct killed_git git = { git_dir, common_dir, *start,
+					last_seen };
 
 	clear_places(&git);
 }
 
-int locks_expect(const struct repo *repo)
+static int write_marker(const struct repo *repo, const char *text)
 {
 	char *marker = repo_git_path(repo, MARKER);
-	int ret = file_write(marker, "", 0, 0666);
+	int ret = file_write(marker, text, strlen(text), 0666);
 
 	if (ret < 0)
 		error_errno("cannot write '%s'", marker);
@@ -96,29 +97,60 @@ int locks_expect(const struct repo *repo)
 	return ret;
 }
 
-static void settle(const struct repo *repo, bool killed, double alive_until)
+int locks_begin(const struct repo *repo)
+{
+	return write_marker(repo, "");
+}
+
+int locks_record_pid(const struct process *git, void *repo)
+{
+	char *pid = xstrfmt("%ld\n", (long)git->pid);
+	int ret = write_marker(repo, pid);
+
+	free(pid);
+	return ret;
+}
+
+/* Wait for the git that the marker names, which may have outlived us. */
+static void wait_for_git(const char *marker, time_t started)
+{
+	double deadline = clock_now() + LOCKING_SECONDS;
+	struct strbuf text = STRBUF_INIT;
+	pid_t pid = 0;
+
+	if (!file_read(marker, &text) && has_suffix(text.buf, "\n"))
+		pid = (pid_t)strtol(text.buf, NULL, 10);
+	while (pid > 1 && !kill(pid, 0) && clock_now() < deadline &&
+	       time(NULL) <= started + LOCKING_SECONDS)
+		(void)poll(NULL, 0, 10);
+	strbuf_release(&text);
+}
+
+static void remove_marker(const struct repo *repo, bool killed,
+			  double alive_until)
 {
 	char *marker = repo_git_path(repo, MARKER);
 	struct stat st;
 
 	if (killed && !stat(marker, &st)) {
-		const struct victim git = { repo->git_dir, repo->common_dir,
-					    st.st_mtim,	   st.st_mtime,
-					    true,	   alive_until };
+		const struct killed_git git = { repo->git_dir, repo->common_dir,
+						st.st_mtim,    st.st_mtime,
+						true,	       alive_until };
 
+		wait_for_git(marker, st.st_mtime);
 		clear_places(&git);
 	}
 	(void)unlink(marker);
 	free(marker);
 }
 
-void locks_settle(const struct repo *repo, int status)
+void locks_end(const struct repo *repo, int status)
 {
 	/* "git bisect" may be a script, which passes its helper's death on. */
-	settle(repo, status == EXIT_SIGNAL(SIGKILL), 0);
+	remove_marker(repo, status == EXIT_SIGNAL(SIGKILL), 0);
 }
 
 void locks_recover(const struct repo *repo)
 {
-	settle(repo, true, clock_now() + 1);
+	remove_marker(repo, true, clock_now() + 1);
 }

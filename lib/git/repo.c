@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "git/commit.h"
-#include "git/object.h"
-#include "git/refs.h"
 #include "git/run-git.h"
 
 /* As "git rev-parse --local-env-vars" lists them; the same for every repo. */
@@ -106,8 +104,6 @@ int repo_open(struct repo *repo, const char *dir)
 	int ret;
 
 	memset(repo, 0, sizeof(*repo));
-	process_init(&repo->reader);
-	strbuf_init(&repo->unread);
 	if (check_version_once() < 0)
 		return -1;
 
@@ -143,9 +139,9 @@ int repo_require(struct repo *repo, const char *dir)
 
 void repo_release(struct repo *repo)
 {
-	object_stop_reading(repo);
-	refs_stop_changing(repo);
-	git_server_stop(&repo->differ);
+	git_server_stop(&repo->cat_file);
+	git_server_stop(&repo->update_ref);
+	git_server_stop(&repo->diff_tree);
 	xstrset(&repo->top, NULL);
 	xstrset(&repo->git_dir, NULL);
 	xstrset(&repo->common_dir, NULL);
@@ -163,6 +159,20 @@ bool repo_has_file(const struct repo *repo, const char *name)
 
 	free(path);
 	return exists;
+}
+
+char *repo_read_file(const struct repo *repo, const char *name)
+{
+	char *path = repo_git_path(repo, name);
+	struct strbuf text = STRBUF_INIT;
+	bool failed = file_read(path, &text) < 0 && errno != ENOENT;
+
+	if (failed) {
+		error_errno("cannot read '%s'", path);
+		strbuf_release(&text);
+	}
+	free(path);
+	return failed ? NULL : strbuf_detach(&text);
 }
 
 int repo_require_idle(struct repo *repo)

@@ -3,6 +3,12 @@
 
 #include "base/process.h"
 
+/* A long-lived git process, and its latest answer. See git_server_ask(). */
+struct git_server {
+	struct process process;
+	struct strbuf answer;
+};
+
 /* A work tree and its repository. All paths are absolute. */
 struct repo {
 	char *top;
@@ -10,9 +16,8 @@ struct repo {
 	char *common_dir; /* shared by all its work trees */
 	bool shallow;
 
-	/* Private to lib/git/: "git cat-file", "update-ref" and "diff-tree". */
-	struct process reader, writer, differ;
-	struct strbuf unread;
+	/* Private to lib/git/. Each is started when it is first needed. */
+	struct git_server cat_file, update_ref, diff_tree;
 };
 
 #define GIT_OLDEST_VERSION "2.31"
@@ -34,6 +39,9 @@ void repo_release(struct repo *repo);
 /* The path of `name` in the work tree's git directory; the caller frees it. */
 char *repo_git_path(const struct repo *repo, const char *name);
 bool repo_has_file(const struct repo *repo, const char *name);
+
+/* That file's text, to be freed; "" if it is missing; NULL after a message. */
+char *repo_read_file(const struct repo *repo, const char *name);
 
 /* Refuse, with the way on, during a merge, rebase, cherry-pick or the like. */
 int repo_require_idle(struct repo *repo);

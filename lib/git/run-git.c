@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/message.h"
 #include "git/run-git.h"
 
@@ -99,28 +100,45 @@ int git_call_ask(struct git_call *call)
 	return status > 1 ? git_call_failed(call) : !status;
 }
 
-int git_server_start(struct process *server, struct git_call *call)
+static int server_start(struct git_server *server, struct git_call *call)
 {
-	int ret = 0;
-
 	call->process.in = call->process.out = STREAM_PIPE;
-	if (server->pid <= 0 && process_start(&call->process) < 0) {
-		ret = cannot_run(call);
-	} else if (server->pid <= 0) {
-		*server = call->process;
-		process_init(&call->process);
-	}
-	git_call_release(call);
-	return ret;
+	if (process_start(&call->process) < 0)
+		return cannot_run(call);
+	server->process = call->process;
+	process_init(&call->process);
+	strbuf_init(&server->answer);
+	return 0;
 }
 
-void git_server_stop(struct process *server)
+int git_server_ask(struct git_server *server, struct git_call *call,
+		   const char *request, git_answer_fn *is_complete)
 {
-	if (server->pid > 0) {
-		process_release(server);
-		process_wait(server);
+	const struct process *git = &server->process;
+	int ret = git->pid > 0 ? 0 : server_start(server, call);
+
+	git_call_release(call);
+	if (ret < 0)
+		return -1;
+	strbuf_reset(&server->answer);
+	if (!fd_write_all(git->in_pipe, request, strlen(request))) {
+		while (fd_read_some(git->out_pipe, &server->answer) > 0) {
+			if (is_complete(&server->answer))
+				return 1;
+		}
 	}
-	process_init(server);
+	git_server_stop(server);
+	return 0;
+}
+
+void git_server_stop(struct git_server *server)
+{
+	if (server->process.pid <= 0)
+		return;
+	process_release(&server->process);
+	process_wait(&server->process);
+	server->process.pid = 0;
+	strbuf_release(&server->answer);
 }
 
 void git_call_release(struct git_call *call)

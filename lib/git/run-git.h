@@ -39,12 +39,18 @@ int git_call_run(struct git_call *call);
 /* Run a question: 1 for status 0, 0 for status 1, else -1 after a message. */
 int git_call_ask(struct git_call *call);
 
+/* Tells whether `answer`, as read so far, is complete. */
+typedef bool git_answer_fn(const struct strbuf *answer);
+
 /*
- * Have `server` be that call, with pipes on stdin and stdout, unless it runs
- * already; the call is released. It answers many requests for one start.
+ * Send `request` to `server`, which is started as `call` unless it is running,
+ * and read the reply into `server->answer`. `call` is released. Returns 1; 0,
+ * without a message, if git exited instead (`process.status` says how, and the
+ * next request starts it again); or -1, after a message, if it cannot start.
  */
-int git_server_start(struct process *server, struct git_call *call);
-void git_server_stop(struct process *server);
+int git_server_ask(struct git_server *server, struct git_call *call,
+		   const char *request, git_answer_fn *is_complete);
+void git_server_stop(struct git_server *server);
 
 void git_call_release(struct git_call *call);
 

@@ -134,6 +134,10 @@ int session_open(struct session *session, unsigned flags)
 			session_stand_aside(session);
 		return 0;
 	}
+	if (bisection_is_half_done(&session->bisection,
+				   session->journal.start.owned) &&
+	    bisection_end(session->repo, &session->bisection) < 0)
+		return -1;
 	if (drop_stale_search(session) < 0)
 		return -1;
 	return had_search && !session->journal.file.size ?
