@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 
-/* Not die(): formatting a message needs the memory that has just run out. */
+/* Do not call die(): formatting its message would need memory. */
 static NORETURN void out_of_memory(void)
 {
 	(void)fputs("fatal: out of memory\n", stderr);

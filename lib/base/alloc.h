@@ -22,7 +22,7 @@ void *array_grow(void *array, size_t *alloc, size_t need, size_t size);
 #define ARRAY_GROW(array, need, alloc) \
 	((array) = array_grow((array), &(alloc), (need), sizeof(*(array))))
 
-/* Append one zeroed element, and yield a pointer to it. */
+/* Append one zeroed element, and evaluate to a pointer to it. */
 #define ARRAY_PUSH(array, nr, alloc)         \
 	(ARRAY_GROW(array, (nr) + 1, alloc), \
 	 memset(&(array)[nr], 0, sizeof(*(array))), &(array)[(nr)++])

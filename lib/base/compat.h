@@ -7,8 +7,8 @@
  */
 
 /*
- * Asked for that, macOS and the BSDs would hide the number of cores and every
- * baud rate above 38400; and macOS has other names for the times of a file.
+ * With _XOPEN_SOURCE, macOS and the BSDs would hide the number of cores and
+ * every baud rate above 38400. macOS also has its own names for a file's times.
  */
 #if defined(__APPLE__)
 #define st_mtim st_mtimespec

@@ -3,7 +3,7 @@
 
 #include <dirent.h>
 
-/* Changing what directories hold: making, removing, copying and replacing. */
+/* The functions of file.h that create, remove, copy and move paths. */
 
 int dir_create(const char *path)
 {
@@ -14,7 +14,7 @@ int dir_create(const char *path)
 	if (errno == ENOENT && *path && strcmp(path, ".") &&
 	    !dir_create_leading(path) && !mkdir(path, 0777))
 		return 0;
-	/* One that exists may give EACCES or EROFS just as well as EEXIST. */
+	/* For an existing directory, mkdir() may also give EACCES or EROFS. */
 	cause = errno;
 	if (path_is_dir(path))
 		return 0;
@@ -182,7 +182,7 @@ int path_move(const char *from, const char *to)
 		return 0;
 	if (errno != EXDEV)
 		return -1;
-	/* `to` appears only once it is whole, and `from` goes only then. */
+	/* Create `to` only when the copy is complete; then remove `from`. */
 	draft = xstrfmt("%s" DRAFT_SUFFIX, to);
 	ret = path_remove(draft) || path_copy(from, draft) || rename(draft, to);
 	if (ret)

@@ -25,7 +25,10 @@ static void on_signal(int sig)
 			stop_again = 1;
 		}
 	}
-	/* It fails when the pipe is full, and that wakes the reader as well. */
+	/*
+	 * The write fails if the pipe is full, but then the reader wakes
+	 * anyway.
+	 */
 	if (write(wake[1], "", 1) < 0)
 		errno = saved;
 }
@@ -59,7 +62,7 @@ void event_init(void)
 	    fd_set_nonblocking(wake[1]) < 0)
 		die("cannot make a pipe: %s", strerror(errno));
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
-		/* Whoever ignored a hang-up, as nohup does, meant it. */
+		/* Keep ignoring SIGHUP if our parent, such as nohup, did. */
 		if (stop_signals[i] != SIGHUP || !is_ignored(SIGHUP))
 			set_handler(stop_signals[i], on_signal);
 	}
@@ -68,8 +71,9 @@ void event_init(void)
 	set_handler(SIGPIPE, SIG_IGN);
 	set_handler(SIGXFSZ, SIG_IGN);
 	/*
-	 * A shell ignores these inside $(...). A step that inherited that would
-	 * fail at the terminal, where it should stop and be noticed.
+	 * A shell ignores these inside $(...). Restore them, so that a step
+	 * that uses the terminal is stopped, which we can detect, rather than
+	 * failing.
 	 */
 	set_handler(SIGTTIN, SIG_DFL);
 	set_handler(SIGTTOU, SIG_DFL);

@@ -6,15 +6,16 @@
  * are noted, so that each loop can stop at a point where nothing is lost.
  */
 
-/* Call once, first. Also makes sure that descriptors 0 to 2 are taken. */
+/* Call this once at startup. It also opens descriptors 0 to 2 if closed. */
 void event_init(void);
 
 /* The signal that asked us to stop, or 0. It stays set. */
 int event_stop_signal(void);
 
 /*
- * Whether the request came again more than a second later. One Ctrl-C arrives
- * twice at once, from the terminal and from git, and that does not count.
+ * Whether a second stop signal came more than a second after the first. The
+ * delay is needed because one Ctrl-C arrives twice: from the terminal and from
+ * git.
  */
 bool event_stop_is_urgent(void);
 
@@ -32,8 +33,8 @@ bool event_take_suspension(void);
 int event_wait(struct pollfd *fds, size_t nr, double deadline);
 
 /*
- * For the process runner. Signals are held across fork(), and the child then
- * gets the ordinary ones back; a shielded child keeps the terminal's held.
+ * For process.c. Signals are blocked across fork(). The child then restores the
+ * defaults, but a shielded child keeps INT, HUP and QUIT blocked.
  */
 void event_hold_signals(bool hold);
 void event_reset_in_child(bool shielded);

@@ -98,7 +98,7 @@ void fd_close(int *fd)
 	errno = saved;
 }
 
-/* Close a file that was written: a full disk may show only now. */
+/* Close a file after writing. A full disk may be reported only by close(). */
 static int finish_writing(int fd, int ret)
 {
 	if (ret >= 0)

@@ -15,21 +15,21 @@ int fd_write_all(int fd, const void *data, size_t len);
 /* Append one read() to `out`, and return its size, which is 0 at the end. */
 ssize_t fd_read_some(int fd, struct strbuf *out);
 
-/* Append all that is left; or fail with EFBIG, if `out` outgrows `limit`. */
+/* Append the rest of the input. Fails with EFBIG if `out` exceeds `limit`. */
 int fd_read_all(int fd, struct strbuf *out, size_t limit);
 
-/* A pipe that no program which we start inherits by accident. */
+/* Create a pipe with close-on-exec set on both ends. */
 int fd_pipe(int fd[2]);
 int fd_set_nonblocking(int fd);
 
 /* Close `*fd` unless it is negative, and set it to -1. Keeps errno. */
 void fd_close(int *fd);
 
-/* Append the whole file to `out`. With a limit, even /dev/zero has an end. */
+/* Append the whole file to `out`. The second fails with EFBIG past `limit`. */
 int file_read(const char *path, struct strbuf *out);
 int file_read_at_most(const char *path, size_t limit, struct strbuf *out);
 
-/* Append where a symbolic link leads. */
+/* Append the target of a symbolic link. */
 int link_read(const char *path, struct strbuf *target);
 
 /* Write a file in place; `mode` is for a new one, and the umask applies. */
@@ -39,7 +39,7 @@ int file_write(const char *path, const void *data, size_t len, mode_t mode);
 #define FD_COPY_ALL UINT64_MAX
 int file_create_from(const char *path, int from, uint64_t len);
 
-/* Add to the end of a file: all of it, or after a failure none. */
+/* Append to a file. After a failure, the file has its old length. */
 int file_append(const char *path, const void *data, size_t len);
 
 /* Write to "<path>" DRAFT_SUFFIX, then rename that to `path`. */
@@ -47,7 +47,7 @@ int file_append(const char *path, const void *data, size_t len);
 int file_write_atomic(const char *path, const void *data, size_t len,
 		      mode_t mode);
 
-/* Whether anything is there, be it a dangling link. */
+/* Whether `path` exists. A dangling link counts. */
 bool path_exists(const char *path);
 
 /* The first follows a link; the second does not. */
@@ -68,7 +68,7 @@ char *path_absolute(const char *path);
 /* The same, but a link at its end is resolved too. */
 char *path_resolve(const char *path);
 
-/* The last component, within `path`. */
+/* The last component, as a pointer into `path`. */
 const char *path_basename(const char *path);
 
 /* What follows "dir/" in `path`; "" for `dir` itself; NULL if outside it. */
@@ -84,10 +84,10 @@ int dir_create_leading(const char *path);
 /* Append the names in a directory, sorted, without "." and "..". */
 int dir_list(const char *path, struct strvec *names);
 
-/* The same as "path/name"; here, a directory that is absent is empty. */
+/* The same, but append "path/name", and treat a missing directory as empty. */
 int dir_list_paths(const char *path, struct strvec *paths);
 
-/* Remove a file or a whole tree. That it is absent is no error. */
+/* Remove a file or a whole directory. A missing path is not an error. */
 int path_remove(const char *path);
 
 /* Copy a file, link or tree, with its modes, to a path that does not exist. */

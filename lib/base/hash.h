@@ -18,7 +18,7 @@ struct digest {
 void sha256_init(struct sha256 *sha);
 void sha256_add(struct sha256 *sha, const void *data, size_t len);
 
-/* Add a string with its NUL, so that neighbours cannot run together. */
+/* Add a string with its NUL, so that "a", "bc" differs from "ab", "c". */
 void sha256_addstr(struct sha256 *sha, const char *str);
 void sha256_finish(struct sha256 *sha, struct digest *digest);
 

@@ -7,7 +7,7 @@
 static bool be_quiet, transient_shown;
 static char *last_error;
 
-/* When stderr itself fails there is nobody left to tell. */
+/* A failure to write to stderr cannot be reported, and is ignored. */
 static void to_stderr(const char *text, size_t len)
 {
 	int saved = errno;

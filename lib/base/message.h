@@ -13,7 +13,7 @@
 #define error(...) (message_error(false, __VA_ARGS__), error_value())
 #define error_errno(...) (message_error(true, __VA_ARGS__), error_value())
 
-/* The halves of error(), apart so that compilers can see what it returns. */
+/* The two parts of error(), separate so that compilers see it return -1. */
 PRINTF_LIKE(2, 3)
 void message_error(bool add_errno, const char *fmt, ...);
 static inline int error_value(void)
@@ -26,7 +26,7 @@ void warning(const char *fmt, ...);
 PRINTF_LIKE(1, 2)
 void warning_errno(const char *fmt, ...);
 
-/* The way on. Each of its lines starts with "hint: ". */
+/* Tell the user what to do next. Each line starts with "hint: ". */
 PRINTF_LIKE(1, 2)
 void hint(const char *fmt, ...);
 
@@ -37,7 +37,7 @@ void note(const char *fmt, ...);
 PRINTF_LIKE(1, 2)
 NORETURN void die(const char *fmt, ...);
 
-/* A mistake of ours, never bad input. */
+/* Report a bug in this program and exit. Never use it for bad input. */
 PRINTF_LIKE(1, 2)
 NORETURN void BUG(const char *fmt, ...);
 
@@ -47,12 +47,12 @@ const char *message_last_error(void);
 void message_set_quiet(bool quiet);
 bool message_is_quiet(void);
 
-/* Write bytes that are already fit for stderr, colours included. */
+/* Write bytes to stderr without escaping them, as for coloured text. */
 void message_write(const char *text, size_t len);
 
 /*
- * Show one line, already fit for a terminal, that the
- * next message of any kind wipes out. An empty one only wipes.
+ * Show one line, without escaping it, until the next message erases it. An
+ * empty line only erases the previous one.
  */
 void message_transient(const char *line);
 

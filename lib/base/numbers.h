@@ -1,7 +1,7 @@
 #ifndef BASE_NUMBERS_H
 #define BASE_NUMBERS_H
 
-/* A list of numbers. Zeroes are an empty one, and the owner frees `v`. */
+/* A list of numbers. A zeroed struct is empty; the owner frees `v`. */
 struct numbers {
 	double *v;
 	size_t nr, alloc;
@@ -9,7 +9,7 @@ struct numbers {
 
 void numbers_push(struct numbers *numbers, double value);
 
-/* Put numbers in rising order. */
+/* Sort numbers in ascending order. */
 void numbers_sort(double *v, size_t nr);
 
 /* Sort a list that is not empty, and return its median. */

@@ -6,7 +6,7 @@ struct oid {
 	char hex[65];
 };
 
-/* How many digits stand for an id in text that people read: "%.*s". */
+/* The length of an abbreviated id in messages, for "%.*s". */
 #define OID_SHORT 10
 
 /*
@@ -18,7 +18,7 @@ const char *oid_parse(struct oid *oid, const char *text);
 bool oid_is_set(const struct oid *oid);
 bool oid_equal(const struct oid *a, const struct oid *b);
 
-/* Zeroes are an empty list. */
+/* A zeroed struct is empty. */
 struct oid_list {
 	struct oid *v;
 	size_t nr, alloc;

@@ -98,7 +98,7 @@ static void list_names(const struct parser *parser, struct strvec *names,
 	}
 }
 
-/* What git's completion asks of its own commands, in the form it expects. */
+/* Print the options in the form that git's completion script expects. */
 static NORETURN void show_completions(const struct parser *parser)
 {
 	struct strvec names = STRVEC_INIT;

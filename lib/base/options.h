@@ -68,12 +68,12 @@ struct option {
 		OPTION_END, 0, NULL, NULL, NULL, NULL \
 	}
 
-/* What is left of a command line. Zeroes are empty. */
+/* The part of a command line that is not options. It starts zeroed. */
 struct arguments {
 	struct strvec words; /* that are not options */
 	struct strvec command; /* after "--" */
 
-	/* Optional: whether all after the newest word belongs to that word. */
+	/* Optional: true if option parsing stops after the last of `words`. */
 	bool (*takes_the_rest)(const struct strvec *words);
 };
 

@@ -5,7 +5,7 @@
 
 #include <strings.h>
 
-/* Paths as text, and what they lead to. Nothing here changes a file. */
+/* The functions of file.h that build and inspect paths, and change no file. */
 
 bool path_exists(const char *path)
 {

@@ -27,8 +27,8 @@ static bool read_member(const char *name, pid_t group, char *state)
 }
 
 /*
- * In a container without an init, nobody reaps orphans, and kill() finds their
- * remains for ever. Where there is no /proc to tell, the answer is no.
+ * In a container without an init, nobody reaps orphans, so kill() keeps finding
+ * them as zombies. Returns false on systems without /proc.
  */
 static bool has_only_zombies(pid_t group)
 {
@@ -51,7 +51,7 @@ static bool has_only_zombies(pid_t group)
 
 static int signal_group(pid_t group, int sig)
 {
-	/* To kill(), 0 is our own group and -1 is everybody. */
+	/* For kill(), 0 would mean our own group and -1 every process. */
 	if (group <= 1)
 		BUG("%ld is no process group of ours", (long)group);
 	return kill(-group, sig);
@@ -103,7 +103,7 @@ void group_await_end(pid_t group, struct process *leader, double deadline,
 		(void)event_wait(NULL, 0, clock_now() + pause);
 		pause = fmin(pause * 2, 0.05);
 	}
-	/* A zombie can hide threads that still run. */
+	/* A process that shows as a zombie can still have running threads. */
 	signal_group(group, SIGKILL);
 }
 

@@ -11,18 +11,18 @@
 bool group_is_alive(pid_t group);
 
 /*
- * Whether its leader, a child of ours, is stopped because a member has reached
- * for the terminal, which only the foreground group may do.
+ * Whether the group's leader, which is our child, is stopped because a member
+ * tried to use the terminal from the background.
  */
 bool group_wants_terminal(pid_t group);
 
-/* Send TERM, which reaches stopped members too. */
+/* Send TERM, and CONT so that stopped members receive it. */
 void group_ask_to_end(pid_t group);
 
 /*
- * Wait until no member runs, with a KILL once clock_now() reaches `deadline`.
+ * Wait until no member runs, and send KILL once clock_now() reaches `deadline`.
  * `leader`, unless NULL, is our child in the group, and is reaped. `idle`,
- * unless NULL, is called between looks, to drain what the members write.
+ * unless NULL, is called between checks, to drain the members' output.
  */
 void group_await_end(pid_t group, struct process *leader, double deadline,
 		     void (*idle)(void *data), void *data);

@@ -110,7 +110,7 @@ static int fork_child(struct process *process, struct launch *launch)
 	return process->pid < 0 ? -1 : 0;
 }
 
-/* Let the child run, and return why it could not, or 0. */
+/* Let the forked child call exec. Returns 0, or an errno value. */
 static int release_child(struct process *process, struct launch *launch)
 {
 	int cause = 0;
@@ -126,7 +126,7 @@ static int release_child(struct process *process, struct launch *launch)
 	return cause;
 }
 
-/* Return why it could not be started, or 0. */
+/* Start the child. Returns 0, or an errno value. */
 static int start_child(struct process *process, struct launch *launch)
 {
 	if (!process->use_spawn ||
@@ -211,14 +211,14 @@ int process_wait(struct process *process)
 	return process->status;
 }
 
-/* Write what the pipe takes of `input` from `*sent` on. */
+/* Write as much of `input`, from offset `*sent`, as the pipe accepts. */
 static void feed(int *fd, const struct strbuf *input, size_t *sent)
 {
 	ssize_t done = write(*fd, input->buf + *sent, input->len - *sent);
 
 	if (done > 0)
 		*sent += (size_t)done;
-	/* A child that stops reading explains itself by its status. */
+	/* If the child stops reading, its exit status reports the problem. */
 	if (*sent == input->len || (done < 0 && errno != EAGAIN))
 		fd_close(fd);
 }
@@ -246,7 +246,7 @@ static int pump(struct process *process, const struct strbuf *input,
 			{ process->out_pipe, POLLIN, 0 },
 			{ process->err_pipe, POLLIN, 0 },
 		};
-		/* A daemon that it started may hold the pipes for ever. */
+		/* Do not wait for EOF: a daemon may keep the pipes open. */
 		bool ended = process_has_ended(process);
 
 		if (!ended && event_stop_is_urgent())
@@ -321,4 +321,40 @@ char *process_find_program(const char *name)
 		dirs = dirs[len] ? dirs + len + 1 : NULL;
 	}
 	return NULL;
+}
+
+bool status_means_not_run(int status)
+{
+	return status == STATUS_NOT_EXECUTABLE || status == STATUS_NOT_FOUND;
+}
+
+const char *status_describe(int status)
+{
+	static const struct {
+		int status;
+		const char *meaning;
+	} known[] = {
+		{ STATUS_NOT_EXECUTABLE, "command not executable" },
+		{ STATUS_NOT_FOUND, "command not found" },
+		{ EXIT_SIGNAL(SIGABRT), "SIGABRT" },
+		{ EXIT_SIGNAL(SIGBUS), "SIGBUS" },
+		{ EXIT_SIGNAL(SIGFPE), "SIGFPE" },
+		{ EXIT_SIGNAL(SIGHUP), "SIGHUP" },
+		{ EXIT_SIGNAL(SIGILL), "SIGILL" },
+		{ EXIT_SIGNAL(SIGINT), "SIGINT" },
+		{ EXIT_SIGNAL(SIGKILL), "SIGKILL" },
+		{ EXIT_SIGNAL(SIGPIPE), "SIGPIPE" },
+		{ EXIT_SIGNAL(SIGSEGV), "SIGSEGV" },
+		{ EXIT_SIGNAL(SIGTERM), "SIGTERM" },
+		{ EXIT_SIGNAL(SIGTRAP), "SIGTRAP" },
+	};
+	static struct strbuf text = STRBUF_INIT;
+
+	strbuf_reset(&text);
+	strbuf_addf(&text, "exit %d", status);
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		if (known[i].status == status)
+			strbuf_addf(&text, " (%s)", known[i].meaning);
+	}
+	return text.buf;
 }

@@ -4,7 +4,7 @@
 #include "base/strbuf.h"
 #include "base/strvec.h"
 
-/* By its full path, since a recipe may set any PATH. */
+/* The shell is run by its full path, since a recipe may set any PATH. */
 #ifndef SHELL_PATH
 #define SHELL_PATH "/bin/sh"
 #endif
@@ -45,19 +45,23 @@ struct process {
 	/* Lead a new process group, whose id is then `pid`. */
 	bool own_group;
 
-	/* Finish in spite of Ctrl-C; an urgent request to stop sends TERM. */
+	/*
+	 * The child ignores Ctrl-C; we send it TERM if event_stop_is_urgent().
+	 */
 	bool shielded;
 
 	/*
-	 * Called when `pid` is known and before the program runs, which it
-	 * never does if this returns -1 or if we die first.
+	 * Called after fork(), when `pid` is known. The program is not run if
+	 * this returns -1, or if we die before it returns.
 	 */
 	int (*announce)(const struct process *process, void *data);
 	void *announce_data;
 
 	/*
-	 * Start it the cheap way, without a copy of ourselves. It then runs a
-	 * moment before `announce` is called, and is killed if that fails.
+	 * Use posix_spawn() instead of fork(). The program then starts just
+	 * before `announce` is called, and is killed if that fails, so this
+	 * cannot be the only way. It exists for "hammer", where fork() costs
+	 * 14% more CPU time (500 runs of a one-line script).
 	 */
 	bool use_spawn;
 

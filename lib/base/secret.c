@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/secret.h"
 
-/* A shorter line of a secret, such as a lone brace, gives nothing away. */
+/* Shorter lines of a secret, such as a lone brace, are not masked. */
 #define SHORTEST_LINE 8
 
 static void add_value(struct secrets *secrets, const char *value)
@@ -32,7 +32,10 @@ void secrets_release(struct secrets *secrets)
 	memset(secrets, 0, sizeof(*secrets));
 }
 
-/* The length of the longest secret at `text`; more than `len` if it is cut. */
+/*
+ * The length of the longest secret that starts at `text`. It exceeds `len` if
+ * the text ends in the middle of a possible secret.
+ */
 static size_t longest_at(const struct secrets *secrets, const char *text,
 			 size_t len, bool last)
 {

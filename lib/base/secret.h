@@ -4,20 +4,20 @@
 #include "base/strbuf.h"
 #include "base/strvec.h"
 
-/* Values that must reach no file of ours. Zeroes are an empty set. */
+/* Values that we must never write to a file. A zeroed struct is empty. */
 struct secrets {
 	struct strvec values;
 	bool starts[256]; /* by byte: whether a value begins with it */
 };
 
-/* A value of several lines is also hidden where its lines stand apart. */
+/* Add a value. If it has several lines, each line is also masked by itself. */
 void secrets_add(struct secrets *secrets, const char *value);
 void secrets_release(struct secrets *secrets);
 
 /*
- * Move the bytes of `pending` to `out`, with "***" for each secret, and return
- * how many there were. Unless this is the `last` call for a stream, an ending
- * that may be the start of a secret stays in `pending`, to be continued.
+ * Move the bytes of `pending` to `out`, replacing each secret with "***", and
+ * return the number replaced. Unless this is the `last` call for a stream,
+ * trailing bytes that may start a secret stay in `pending`.
  */
 size_t secrets_filter(const struct secrets *secrets, struct strbuf *pending,
 		      bool last, struct strbuf *out);

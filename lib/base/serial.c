@@ -4,7 +4,7 @@
 
 #include <termios.h>
 
-/* macOS names no rate above 230400, but its codes are the rates themselves. */
+/* macOS has no constants above B230400, but accepts the rate as a number. */
 #if B9600 == 9600 && !defined(B921600)
 #define B460800 460800
 #define B921600 921600

@@ -56,7 +56,7 @@ static int add_stream(posix_spawn_file_actions_t *actions, int target,
 	return posix_spawn_file_actions_adddup2(actions, stream, target);
 }
 
-/* Handlers go at the exec anyway; these are the signals that we ignore. */
+/* Restore the signals that we ignore. The exec itself resets handlers. */
 static int set_attributes(posix_spawnattr_t *attributes,
 			  const struct process *process)
 {
@@ -103,7 +103,7 @@ static int spawn_here(struct process *process, const int child_end[3])
 	return failed ? -1 : 0;
 }
 
-/* POSIX.1-2008 cannot spawn into another directory, so we go there and back. */
+/* posix_spawn() cannot set the child's directory, so change ours briefly. */
 int spawn_child(struct process *process, const int child_end[3])
 {
 	int here, ret = -1;

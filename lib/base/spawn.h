@@ -4,9 +4,10 @@
 #include "base/process.h"
 
 /*
- * The runner's way of starting a `hasty` process. Private to base/process.h.
+ * Start a process that has `use_spawn` set. Only process.c calls this.
  * `child_end` has the child's ends of its pipes. Returns 0 with `pid` set, or
- * -1 if nothing was started; the ordinary way then tells why.
+ * -1 if nothing was started; the caller then tries fork(), which reports the
+ * cause.
  */
 int spawn_child(struct process *process, const int child_end[3]);
 

@@ -2,8 +2,8 @@
 #define BASE_STRBUF_H
 
 /*
- * Bytes that grow as needed. `buf` is never NULL, and has a NUL at `len`; it
- * may hold others. Start from STRBUF_INIT or strbuf_init(), not from zeroes.
+ * A growing buffer. `buf` is never NULL and has a NUL at `len`; it may contain
+ * other NULs. Start from STRBUF_INIT or strbuf_init(), not from zeroes.
  */
 struct strbuf {
 	char *buf;
@@ -24,7 +24,7 @@ void strbuf_release(struct strbuf *sb);
 /* Hand the bytes to the caller, who frees them, and leave `sb` empty. */
 char *strbuf_detach(struct strbuf *sb);
 
-/* Make room for `extra` more bytes; strbuf_setlen() takes them into use. */
+/* Make room for `extra` more bytes. Call strbuf_setlen() after filling them. */
 void strbuf_grow(struct strbuf *sb, size_t extra);
 void strbuf_setlen(struct strbuf *sb, size_t len);
 void strbuf_reset(struct strbuf *sb);

@@ -4,9 +4,8 @@
 #include "base/strvec.h"
 
 /*
- * Distinct strings, numbered from 0 in the order of their arrival, and found
- * in constant time. An array beside it, by the same numbers, makes it a map.
- * Zeroes are an empty set.
+ * A hash set of strings, numbered from 0 in the order they were added. To make
+ * a map, index an array by those numbers. A zeroed struct is empty.
  */
 struct strset {
 	struct strvec items;

@@ -4,7 +4,7 @@
 #include "base/strbuf.h"
 
 /*
- * A list of strings, which it owns. Zeroes are an empty list; once it has an
+ * A list of strings, which it owns. A zeroed struct is empty; once it has an
  * item, `v` ends with NULL, as an argument list does.
  */
 struct strvec {

@@ -139,7 +139,7 @@ static size_t smaller(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours that turn a into b. */
+/* The edit distance from a to b. Swapping two neighbours counts as one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
 	size_t a_len = strlen(a), width = strlen(b) + 1, distance;
@@ -177,7 +177,7 @@ const char *text_nearest(const char *typo, const struct strvec *valid)
 
 		if (len >= strlen(word) + best)
 			continue;
-		/* An abbreviation is as near as a slip of the finger. */
+		/* An abbreviation counts as a small typo. */
 		if (len > 2 && after_prefix(word, typo))
 			distance = 1;
 		else

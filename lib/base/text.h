@@ -21,9 +21,9 @@ size_t utf8_decode(const char *text, size_t len, uint32_t *code);
 bool text_is_invisible(uint32_t code);
 
 /*
- * Append `text` as valid UTF-8 that a terminal only displays: controls,
+ * Append `text` as valid UTF-8 that is safe to print on a terminal: controls,
  * direction overrides and invalid bytes become "\xNN". The first form is for
- * one line; the second lets newlines and tabs through.
+ * one line; the second keeps newlines and tabs.
  */
 void text_add_visible(struct strbuf *out, const char *text);
 void text_add_visible_lines(struct strbuf *out, const char *text, size_t len);
@@ -31,7 +31,7 @@ void text_add_visible_lines(struct strbuf *out, const char *text, size_t len);
 /* Cut valid UTF-8 to `width` characters, ending it with "..." if it was cut. */
 void text_shorten(struct strbuf *text, size_t width);
 
-/* Append words so that a shell reads them back as they are. */
+/* Append words, quoted for the shell where needed. */
 void text_add_shell_word(struct strbuf *out, const char *word);
 void text_add_shell_words(struct strbuf *out, const struct strvec *words);
 

@@ -83,7 +83,7 @@ void add_size(struct strbuf *out, uint64_t bytes)
 	double size = (double)bytes;
 	size_t unit = 0;
 
-	/* From there on, one decimal would show as "1024.0". */
+	/* A larger value would be rounded to "1024.0". */
 	for (; size >= 1023.95 && unit + 1 < ARRAY_SIZE(names); unit++)
 		size /= 1024;
 	strbuf_addf(out, "%.*f %s", unit ? 1 : 0, size, names[unit]);

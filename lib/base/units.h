@@ -11,7 +11,7 @@ int parse_duration(const char *text, double *seconds);
 /* A decimal number, with "k", "m" or "g" for the powers of 1,024. */
 int parse_number(const char *text, double *number);
 
-/* The same, whole and not negative. */
+/* The same, for an integer that is not negative. */
 int parse_count(const char *text, uint64_t *count);
 
 /* Append "35ms", "1.2s", "3m05s" or "2h10m". */
@@ -20,7 +20,7 @@ void add_duration(struct strbuf *out, double seconds);
 /* Append "512 B", "1.5 KiB" and so on. */
 void add_size(struct strbuf *out, uint64_t bytes);
 
-/* Seconds on a clock that never goes back; only differences have a meaning. */
+/* Seconds on a monotonic clock; only differences have a meaning. */
 double clock_now(void);
 
 bool time_is_before(const struct timespec *a, const struct timespec *b);

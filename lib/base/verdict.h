@@ -1,7 +1,7 @@
 #ifndef BASE_VERDICT_H
 #define BASE_VERDICT_H
 
-/* What a probe says of a commit. An abort says nothing of it, only of us. */
+/* What a probe says about a commit. An abort means that it could not tell. */
 enum verdict {
 	VERDICT_ABORT,
 	VERDICT_GOOD,
@@ -9,10 +9,12 @@ enum verdict {
 	VERDICT_SKIP
 };
 
-/* By verdict, and ending with NULL. Journals and JSON hold these names. */
+/*
+ * Indexed by verdict, and ends with NULL. Journals and JSON store these names.
+ */
 extern const char *const verdict_names[];
 
-/* What "git bisect run" takes for that verdict. */
+/* The exit code that means this verdict to "git bisect run". */
 enum exit_code verdict_exit_code(enum verdict verdict);
 
 #endif /* BASE_VERDICT_H */

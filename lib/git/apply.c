@@ -30,7 +30,7 @@ static int list_one_side(const struct work_tree *dir, const char *patch,
 		if (tab && (tab = strchr(tab + 1, '\t')))
 			strset_add(paths, tab + 1);
 		else
-			ret = error("cannot make sense of 'git apply'");
+			ret = error("cannot parse the output of 'git apply'");
 		*has_hunks |= !after_prefix(lines.v[i], "0\t0\t");
 	}
 	strvec_release(&lines);
@@ -72,7 +72,7 @@ int apply_patch(const struct work_tree *dir, const char *patch)
 	return work_tree_finish(dir, &call);
 }
 
-/* Status 1 can also be an error, which names no conflict. */
+/* Collect the conflicts. Status 1 without any conflict is an error. */
 static int take_conflicts(const struct git_call *call, struct strbuf *why)
 {
 	struct strvec lines = STRVEC_INIT;

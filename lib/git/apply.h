@@ -25,9 +25,9 @@ struct three_way {
 };
 
 /*
- * Merge, following renames. `dir` has a stand-in index that matches `ours`,
- * and `scratch` is an empty directory; both are spoilt. Returns 1 with the
- * result, 0 with the conflicts in `why`, or -1 after a message.
+ * Merge, following renames. `dir` has a temporary index that matches `ours`,
+ * and `scratch` is an empty directory; both may be overwritten. Returns 1 with
+ * the result, 0 with the conflicts in `why`, or -1 after a message.
  */
 int apply_three_way(const struct work_tree *dir, const char *scratch,
 		    struct three_way *merge, struct strbuf *why);

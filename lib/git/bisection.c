@@ -15,7 +15,7 @@ static void parse_terms(struct bisection *bisection, const char *text)
 	strvec_release(&terms);
 }
 
-/* Words in single quotes, with a backslash for what stands between two. */
+/* Parse BISECT_NAMES, which holds shell-quoted words. */
 static void parse_paths(struct strvec *paths, const char *text)
 {
 	struct strbuf word = STRBUF_INIT;
@@ -40,7 +40,7 @@ static void parse_paths(struct strvec *paths, const char *text)
 	strbuf_release(&word);
 }
 
-/* Our signature if it has one, and otherwise the time at which it started. */
+/* The identity is our signature in the log, or else the time of the start. */
 static char *find_identity(const struct repo *repo, const char *log)
 {
 	const char *signature = strstr(log, "\n" LOG_SIGNATURE);

@@ -21,7 +21,7 @@ struct bisection {
 	struct strvec paths;
 	char *start; /* the branch or commit that it began on */
 
-	/* Tells it from any earlier or later bisection in this work tree. */
+	/* Distinguishes it from other bisections in this work tree. */
 	char *identity;
 
 	struct oid bad; /* unset until one is marked */
@@ -46,13 +46,12 @@ bool mark_list_contains(const struct mark_list *list, const struct oid *commit,
 			enum verdict verdict);
 void mark_list_release(struct mark_list *list);
 
-/* Read it again, from nothing. */
+/* Read the bisection from disk, replacing what `bisection` held. */
 int bisection_read(struct repo *repo, struct bisection *bisection);
 void bisection_release(struct bisection *bisection);
 
 struct bisection_start {
-	const char *identity; /* goes into the log, to outlast a copy of the
-				 clone */
+	const char *identity; /* written to the log */
 	bool first_parent, no_checkout;
 	bool worktree; /* implies `no_checkout` */
 };
@@ -65,22 +64,23 @@ int bisection_start(struct repo *repo, struct bisection *bisection,
 /* Whether it is open, and is the one with that identity, which may be NULL. */
 bool bisection_is(const struct bisection *bisection, const char *identity);
 
-/* Whether the commit to be judged in this tree is BISECT_HEAD, not HEAD. */
+/* Whether the commit to probe in this work tree is BISECT_HEAD, not HEAD. */
 bool bisection_is_no_checkout(const struct bisection *bisection);
 
 /* Whether it holds that mark. */
 bool bisection_has(const struct bisection *bisection, const struct mark *mark);
 
 /*
- * Take back `drop`, then set `add`; each may be NULL. Whoever drops the bad
- * mark adds another. `head`, unless NULL, becomes BISECT_HEAD. It is refused
- * while bisection_has_moved(), which a failure also makes true.
+ * Remove the marks in `drop`, then set those in `add`; each may be NULL. A
+ * caller that drops the bad mark must add another. `head`, unless NULL, becomes
+ * BISECT_HEAD. This fails if bisection_has_moved(), and any failure makes that
+ * true until the next bisection_read().
  */
 int bisection_update(struct repo *repo, struct bisection *bisection,
 		     const struct mark_list *drop, const struct mark_list *add,
 		     const struct oid *head);
 
-/* Whether somebody else has marked a commit, or ended it, since we looked. */
+/* Whether somebody else has marked a commit or reset since we last read it. */
 bool bisection_has_moved(const struct repo *repo,
 			 const struct bisection *bisection);
 

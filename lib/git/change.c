@@ -7,8 +7,8 @@
 #include "git/commit.h"
 #include "git/switch.h"
 
-/* A larger file is not read, and is taken to be as modified as git says. */
-#define LARGEST_PHANTOM ((off_t)128 << 20)
+/* A larger file is not compared; we trust git that it is modified. */
+#define MAX_COMPARED_SIZE ((off_t)128 << 20)
 
 void changes_push(struct changes *changes, const struct change *change)
 {
@@ -65,7 +65,8 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 		char *word[4];
 
 		if (!cut_words(items.v[i] + 1, word, ARRAY_SIZE(word))) {
-			ret = error("cannot make sense of 'git diff-tree'");
+			ret = error(
+				"cannot parse the output of 'git diff-tree'");
 			break;
 		}
 		parse_version(&change.from, word[0], word[2]);
@@ -85,15 +86,19 @@ int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 	return git_call_finish_any(&call);
 }
 
-/* Asking git takes a process, so that is left for mixed line endings. */
-static bool is_as_written(const struct work_tree *dir,
-			  const struct change *change)
+/*
+ * Whether the file equals what a checkout would write. Git's filters cost a
+ * process, so they are applied only to a blob that contains CRLF.
+ */
+static bool equals_checkout(const struct work_tree *dir,
+			    const struct change *change)
 {
 	struct strbuf have = STRBUF_INIT, want = STRBUF_INIT;
 	char *path = path_join(dir->repo->top, change->path);
 	struct stat st;
 	bool same = !lstat(path, &st) && S_ISREG(st.st_mode) &&
-		    st.st_size <= LARGEST_PHANTOM && !file_read(path, &have) &&
+		    st.st_size <= MAX_COMPARED_SIZE &&
+		    !file_read(path, &have) &&
 		    commit_read_blob(dir->repo, change->to.oid.hex, &want) > 0;
 
 	if (same && !strbuf_equal(&have, &want)) {
@@ -124,7 +129,7 @@ static int parse_status_entry(const struct work_tree *dir, char *line,
 						   conflict ? 10 : 8) };
 
 	if (!change.path || strlen(word[1]) != 2)
-		return error("cannot make sense of 'git status'");
+		return error("cannot parse the output of 'git status'");
 	if (conflict) {
 		parse_version(&change.from, word[4], word[8]);
 	} else {
@@ -135,7 +140,7 @@ static int parse_status_entry(const struct work_tree *dir, char *line,
 	change.staged = word[1][0] != '.' || change.intent_to_add;
 	change.unstaged = word[1][1] != '.';
 	if (!strcmp(word[1], ".M") && !strcmp(word[4], word[5]) &&
-	    is_as_written(dir, &change))
+	    equals_checkout(dir, &change))
 		strvec_push(&status->phantoms, change.path);
 	else if (change.staged || change.to.mode != MODE_GITLINK)
 		changes_push(&status->changes, &change);

@@ -9,7 +9,7 @@
 #define MODE_FILE 0100644
 #define MODE_GITLINK 0160000
 
-/* A path as a tree or the index has it. The mode is 0 if it has none. */
+/* A path's entry in a tree or the index. The mode is 0 if there is none. */
 struct version {
 	unsigned mode;
 	struct oid oid;
@@ -24,7 +24,7 @@ struct change {
 	bool intent_to_add;
 };
 
-/* Zeroes are an empty list. */
+/* A zeroed struct is empty. */
 struct changes {
 	struct change *v;
 	size_t nr, alloc;
@@ -39,7 +39,7 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
 		    struct changes *changes);
 
-/* Whether it has that file or directory: 1 or 0, or -1 after a message. */
+/* Whether `tree` contains `path`: 1 or 0, or -1 after a message. */
 int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 		     const char *path);
 
@@ -51,8 +51,9 @@ struct work_status {
 	struct changes changes;
 
 	/*
-	 * Files that git calls modified although they are as a checkout writes
-	 * them, as after CRLF was committed under the attribute "text".
+	 * Files that git reports as modified although they equal what a
+	 * checkout writes, as when CRLF was committed under the attribute
+	 * "text".
 	 */
 	struct strvec phantoms;
 };

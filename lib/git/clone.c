@@ -7,7 +7,7 @@
 
 char *clone_submodule_name(const struct work_tree *dir, const char *path)
 {
-	char *ending = xstrfmt(".path\n%s", path), *name = NULL;
+	char *suffix = xstrfmt(".path\n%s", path), *name = NULL;
 	struct strvec settings = STRVEC_INIT;
 	struct git_call call;
 
@@ -18,13 +18,13 @@ char *clone_submodule_name(const struct work_tree *dir, const char *path)
 	for (size_t i = 0; !name && i < settings.nr; i++) {
 		const char *rest = after_prefix(settings.v[i], "submodule.");
 
-		/* The name is the project's, and becomes part of a path. */
-		if (rest && has_suffix(rest, ending) && !strstr(rest, "../"))
-			name = xstrndup(rest, strlen(rest) - strlen(ending));
+		/* The name is untrusted, and becomes part of a path. */
+		if (rest && has_suffix(rest, suffix) && !strstr(rest, "../"))
+			name = xstrndup(rest, strlen(rest) - strlen(suffix));
 	}
 	strvec_release(&settings);
 	git_call_release(&call);
-	free(ending);
+	free(suffix);
 	return name;
 }
 
@@ -41,7 +41,7 @@ char *clone_submodule_url(const struct work_tree *dir, const char *name)
 	return url;
 }
 
-/* Keep a git that makes a repository from taking ours for it. */
+/* Unset our repository's variables for a git that creates another one. */
 static void forget_repository(struct git_call *call)
 {
 	strvec_pushl(&call->process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
@@ -104,8 +104,9 @@ int clone_worktree(const struct work_tree *dir, const char *path,
 	struct git_call call;
 
 	/*
-	 * Twice --force takes the place of one whose directory is gone.
-	 * Relative paths would lock older gits out of the repository, for good.
+	 * A double --force replaces a worktree whose directory is gone.
+	 * Relative paths would make the repository unreadable to older versions
+	 * of git.
 	 */
 	work_tree_call(&call, dir, "-c", "worktree.useRelativePaths=false",
 		       "worktree", "add", "--quiet", "--force", "--force",

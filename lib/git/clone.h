@@ -3,7 +3,7 @@
 
 #include "git/work-tree.h"
 
-/* More work trees from what is on this disk: submodules, linked worktrees. */
+/* Creating submodule clones and linked worktrees from local objects. */
 
 /* The name that .gitmodules gives the submodule at `path`, or NULL. */
 char *clone_submodule_name(const struct work_tree *dir, const char *path);

@@ -76,8 +76,9 @@ int commit_lookup(struct repo *repo, const char *name, struct oid *oid)
 	int type = object_read(repo, name, oid, NULL);
 
 	/*
-	 * Peeled apart, since a suffix would become part of a ":/text". The
-	 * suffix also picks the commit among objects that share a short id.
+	 * Peel in a second request, because "^{commit}" would become part of a
+	 * ":/text". It also picks the commit among objects that share a short
+	 * id.
 	 */
 	if (type == OBJECT_TAG ||
 	    (type == OBJECT_NONE && *name && strlen(name) < 40 &&
@@ -257,7 +258,7 @@ int commit_read_blob(struct repo *repo, const char *name, struct strbuf *out)
 	return type < 0 ? -1 : type == OBJECT_BLOB;
 }
 
-/* To "<commit>^", the end of a shallow clone would look like a root. */
+/* Read the commit itself: "<commit>^" takes a shallow boundary for a root. */
 int commit_first_parent(struct repo *repo, const struct oid *oid,
 			struct oid *parent)
 {

@@ -12,13 +12,13 @@
 /* Find the commit that `name` means: 1, or 0 without a message, or -1. */
 int commit_lookup(struct repo *repo, const char *name, struct oid *oid);
 
-/* The same, but a name that means nothing is an error that says what to do. */
+/* The same, but an unknown name is an error, with a hint. */
 int commit_resolve(struct repo *repo, const char *name, struct oid *oid);
 
 /* The branch or tag that `typo` most resembles, to be freed; or NULL. */
 char *commit_nearest_name(const struct repo *repo, const char *typo);
 
-/* The text is the author's own: escape it for wherever it goes. */
+/* The strings are untrusted: escape them for wherever they go. */
 struct commit_info {
 	struct oid oid;
 	struct oid_list parents;
@@ -36,14 +36,14 @@ int commit_read(struct repo *repo, const struct oid *oid,
 		struct commit_info *info);
 void commit_info_release(struct commit_info *info);
 
-/* Append a file as the commit `name` has it: 1, 0 if it has none, or -1. */
+/* Append the file `path` of commit `name`. Returns 1, 0 if absent, or -1. */
 int commit_read_file(struct repo *repo, const char *name, const char *path,
 		     struct strbuf *out);
 
 /* The same for the blob of that name. */
 int commit_read_blob(struct repo *repo, const char *name, struct strbuf *out);
 
-/* Returns 1, 0 for a root, or -1 after a message, as when a clone lacks it. */
+/* Returns 1, 0 for a root, or -1 after a message, as for a shallow boundary. */
 int commit_first_parent(struct repo *repo, const struct oid *oid,
 			struct oid *parent);
 

@@ -34,8 +34,9 @@ static int read_config(const struct work_tree *dir, struct eol_config *config)
 }
 
 /*
- * A filter may drop what git is not to see, such as a notebook's results. Those
- * for large files drop nothing, and would cost too much.
+ * List the files with a clean filter, which may hide content from git, such as
+ * a notebook's results. LFS and annex hide nothing, and their files are too
+ * large to save.
  */
 static int list_filtered(const struct work_tree *dir, struct strset *paths)
 {

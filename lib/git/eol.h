@@ -5,9 +5,9 @@
 #include "git/work-tree.h"
 
 /*
- * Add the tracked files whose line endings a checkout would write differently.
- * That takes a reading of them all, so it is done only if core.autocrlf is set,
- * or if the caller knows of attributes. Add those that go through a filter too.
+ * Add the tracked files that go through a filter, and those whose line endings
+ * a checkout would change. The latter means reading every file, so it is done
+ * only if core.autocrlf is set or `has_attributes` is true.
  */
 int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
 		     struct strset *paths);

@@ -19,7 +19,7 @@ static int parse_entry(const char *line, struct index_list *list)
 
 	entry.version.mode = (unsigned)strtoul(line + 1, &rest, 8);
 	if (!tab || *rest != ' ' || !oid_parse(&entry.version.oid, rest + 1))
-		return error("cannot make sense of 'git ls-files'");
+		return error("cannot parse the output of 'git ls-files'");
 	entry.path = xstrdup(tab + 1);
 	entry.unwatched = *line == 'S' || islower((unsigned char)*line);
 	ARRAY_GROW(list->v, list->nr + 1, list->alloc);

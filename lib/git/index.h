@@ -11,7 +11,7 @@ struct index_entry {
 	bool unwatched; /* assume-unchanged or skip-worktree */
 };
 
-/* Zeroes are an empty list. */
+/* A zeroed struct is empty. */
 struct index_list {
 	struct index_entry *v;
 	size_t nr, alloc;
@@ -28,7 +28,9 @@ void index_list_release(struct index_list *list);
 /* Append the ignored paths, in the same form. */
 int index_list_ignored(const struct work_tree *dir, struct strvec *ignored);
 
-/* Have git notice that files which were only touched are unchanged. */
+/*
+ * Refresh the index, so that files that were only touched count as unchanged.
+ */
 int index_refresh(const struct work_tree *dir);
 
 /* Give each path that is marked `staged` its `from` version. */
@@ -37,14 +39,14 @@ int index_unstage(const struct work_tree *dir, const struct changes *changes);
 /* Give each path its `to` version. */
 int index_stage(const struct work_tree *dir, const struct changes *changes);
 
-/* Take in all tracked files, or these paths, as they are or are not on disk. */
+/* Stage all tracked files, or these paths, including deletions. */
 int index_add_tracked(const struct work_tree *dir);
 int index_add_paths(const struct work_tree *dir, const struct strvec *paths);
 
 /* Note that these files are to be added, as "git add -N" does. */
 int index_add_intent(const struct work_tree *dir, const struct strvec *paths);
 
-/* Write these files out. Whatever is in their way is destroyed. */
+/* Check these files out from the index, overwriting whatever is in the way. */
 int index_write_files(const struct work_tree *dir, const struct strvec *paths);
 
 int index_read_tree(const struct work_tree *dir, const struct oid *tree);

@@ -5,13 +5,13 @@
 #include "base/units.h"
 #include "git/lock-files.h"
 
-/* In the git directory. Its time says since when git could lock. */
+/* This file is in the git directory while git runs. Its mtime is the start. */
 #define MARKER "bisectx-changing-refs"
 
 /* Git takes its locks within this time of starting. */
 #define LOCKING_SECONDS 5
 
-/* The files in `dir` whose names start with `prefix`. */
+/* Where git puts locks: the files in `dir` whose names start with `prefix`. */
 static const struct place {
 	const char *dir, *prefix;
 	bool common; /* to all work trees */
@@ -32,7 +32,7 @@ struct killed_git {
 	struct timespec start;
 	time_t last_seen;
 	bool marks_only;
-	double alive_until; /* by when it is done, if it has outlived us */
+	double alive_until; /* wait until then for it to unlock */
 };
 
 static bool is_left_by(const struct killed_git *git, const char *path)
@@ -146,7 +146,7 @@ static void remove_marker(const struct repo *repo, bool killed,
 
 void locks_end(const struct repo *repo, int status)
 {
-	/* "git bisect" may be a script, which passes its helper's death on. */
+	/* As a script, "git bisect" exits with 137 if its helper is killed. */
 	remove_marker(repo, status == EXIT_SIGNAL(SIGKILL), 0);
 }
 

@@ -57,7 +57,10 @@ bool git_is_at_least(const char *version)
 	return checked_rank >= version_rank(version);
 }
 
-/* Variables and a boolean, a line each; then paths, which may span lines. */
+/*
+ * Parse repo_open()'s rev-parse: a line for each variable, a boolean, and three
+ * paths, which may contain newlines.
+ */
 static int parse_layout(struct repo *repo, struct strbuf *out)
 {
 	char **const slots[] = { &repo->git_dir, &repo->common_dir,
@@ -87,7 +90,7 @@ static int parse_layout(struct repo *repo, struct strbuf *out)
 	return 0;
 }
 
-static int explain_refusal(const struct git_call *call)
+static int explain_open_failure(const struct git_call *call)
 {
 	if (strstr(call->err.buf, "not a git repository"))
 		return REPO_ABSENT;
@@ -117,7 +120,7 @@ int repo_open(struct repo *repo, const char *dir)
 	}
 	ret = git_call_try(&call);
 	if (ret > 0)
-		ret = explain_refusal(&call);
+		ret = explain_open_failure(&call);
 	else if (!ret)
 		ret = parse_layout(repo, &call.out);
 	git_call_release(&call);
@@ -252,7 +255,7 @@ void git_scrub_environment(struct strvec *env)
 	strvec_push(env, "GIT_EXEC_PATH");
 	if (!exec_path || !*exec_path || !path)
 		return;
-	/* Each git between the user and us has put it in front once. */
+	/* Each git that ran on the way to us has prepended it once. */
 	for (;;) {
 		const char *rest = after_prefix(path, exec_path);
 

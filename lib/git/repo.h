@@ -43,7 +43,7 @@ bool repo_has_file(const struct repo *repo, const char *name);
 /* That file's text, to be freed; "" if it is missing; NULL after a message. */
 char *repo_read_file(const struct repo *repo, const char *name);
 
-/* Refuse, with the way on, during a merge, rebase, cherry-pick or the like. */
+/* Fail, with a hint, during a merge, rebase, cherry-pick or the like. */
 int repo_require_idle(struct repo *repo);
 
 enum path_state {
@@ -52,7 +52,7 @@ enum path_state {
 	PATH_MODIFIED
 };
 
-/* How a file, given by its absolute path, stands with the index; or -1. */
+/* The enum path_state of a file, given its absolute path; or -1. */
 int repo_path_state(const struct repo *repo, const char *path);
 
 /* Read an integer setting. Returns 0, leaving `value` if it is unset, or -1. */
@@ -62,12 +62,12 @@ int repo_config_count(const struct repo *repo, const char *key,
 /* Append git's version, such as "2.39.5". One that is too old is an error. */
 int git_version(struct strbuf *version);
 
-/* Only once a repository has been opened. */
+/* Compare git's version. Call this only after a repository has been opened. */
 bool git_is_at_least(const char *version);
 
 /*
- * Append to a process's `env` what takes git's own additions out of it: the
- * repository variables, and GIT_EXEC_PATH with its place on PATH.
+ * Append entries to a process's `env` that undo what git added: the repository
+ * variables, GIT_EXEC_PATH, and that directory on PATH.
  */
 void git_scrub_environment(struct strvec *env);
 

@@ -7,7 +7,7 @@
 enum walk_state {
 	WALK_GOING,
 	WALK_STOPPED,
-	WALK_GARBLED
+	WALK_MALFORMED
 };
 
 struct walk {
@@ -34,11 +34,11 @@ static enum walk_state take_line(struct walk *walk, const char *line)
 			oid_list_add(&entry->parents, &parent);
 	}
 	if (!at)
-		return WALK_GARBLED;
+		return WALK_MALFORMED;
 	return walk->fn(entry, walk->data) ? WALK_GOING : WALK_STOPPED;
 }
 
-/* The list can be too large to hold, so each line goes as it comes. */
+/* Handle each line as it arrives, since the list can be too large to hold. */
 static bool take_lines(struct strbuf *text, void *data)
 {
 	struct walk *walk = data;
@@ -81,8 +81,8 @@ int rev_list(const struct repo *repo, const struct rev_list_query *query,
 	call.process.consume = take_lines;
 	call.process.consume_data = &walk;
 	ret = git_call_try(&call);
-	if (walk.state == WALK_GARBLED)
-		ret = error("cannot make sense of git's list of commits");
+	if (walk.state == WALK_MALFORMED)
+		ret = error("cannot parse the output of 'git rev-list'");
 	else if (ret > 0)
 		ret = walk.state == WALK_STOPPED ? 0 : git_call_failed(&call);
 	oid_list_release(&walk.entry.parents);

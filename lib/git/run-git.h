@@ -24,19 +24,19 @@ struct git_call {
 ENDS_WITH_NULL void git_call_init(struct git_call *call,
 				  const struct repo *repo, ...);
 
-/* For paths that the user gave as pathspecs. */
+/* Turn off literal pathspecs, for patterns and the user's own pathspecs. */
 void git_call_allow_globs(struct git_call *call);
 
 /* Run it, and return git's status; or -1, after a message, if it cannot run. */
 int git_call_try(struct git_call *call);
 
-/* Say that it failed, in git's own words, and return -1. */
+/* Report the failure with git's error output, and return -1. */
 int git_call_failed(const struct git_call *call);
 
 /* Run it, and return 0; any other status is -1 after a message. */
 int git_call_run(struct git_call *call);
 
-/* Run a question: 1 for status 0, 0 for status 1, else -1 after a message. */
+/* Run a yes-or-no command: 1 for status 0, 0 for 1, else -1 after a message. */
 int git_call_ask(struct git_call *call);
 
 /* Tells whether `answer`, as read so far, is complete. */

@@ -4,8 +4,8 @@
 #include "git/change.h"
 
 /*
- * Commits that exist only to be probed. No ref leads to them, and the same
- * contents always get the same id. `dir` has a stand-in index.
+ * Commits that exist only to be probed. No ref points to them, and the same
+ * contents always get the same id. `dir` has a temporary index.
  */
 
 /* Append the patch between two commits, whatever the user has configured. */

@@ -36,7 +36,7 @@ int stash_enlist(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 
-	/* Git logs nothing when a ref keeps its value. */
+	/* If it is on top already, git adds no second entry. */
 	work_tree_call(&call, dir, "stash", "store", "-m", STASH_MESSAGE,
 		       stash->hex, NULL);
 	return work_tree_finish(dir, &call);

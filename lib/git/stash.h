@@ -11,17 +11,17 @@ int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
 		      struct oid *commit);
 
 /*
- * Where a held stash can be found: this prefix, and its id. "git bisect"
- * deletes every ref that starts with "refs/bisect", be there a slash after that
- * or not.
+ * A stash's ref is this prefix and its id. It must not start with
+ * "refs/bisect", because "git bisect" deletes all such refs, even without a
+ * slash after that.
  */
 #define STASH_REF_PREFIX "refs/autostash/bisectx-"
 
-/* Keep a stash from "git gc", outside the user's list; and let it go. */
+/* Create or delete the ref that protects a stash from "git gc". */
 int stash_hold(const struct work_tree *dir, const struct oid *stash);
 int stash_let_go(const struct work_tree *dir, const struct oid *stash);
 
-/* Put it on top of the user's list, unless it is there already. */
+/* Put it on top of "git stash list", unless it is there already. */
 int stash_enlist(const struct work_tree *dir, const struct oid *stash);
 
 #endif /* GIT_STASH_H */

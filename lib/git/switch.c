@@ -33,9 +33,9 @@ static enum switch_result try_switch(const struct work_tree *dir,
 }
 
 /*
- * Git 2.35 and later spare the directory that they run in. So they run in the
- * user's, whose shell would else be left in one that no longer exists. Where it
- * goes all the same, we enter it again once a checkout has brought it back.
+ * Git 2.35 and later never remove their current directory. So run git in the
+ * user's directory, or their shell could be left in a deleted one. If it is
+ * removed anyway, we re-enter it once a checkout has recreated it.
  */
 enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words)

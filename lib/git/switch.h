@@ -8,7 +8,7 @@
 enum switch_result {
 	SWITCH_ERROR = -1, /* after a message */
 	SWITCH_DONE,
-	SWITCH_WARNED, /* git claims success, but files may be missing */
+	SWITCH_WARNED, /* git exited 0 but warned; files may be missing */
 	SWITCH_FAILED, /* perhaps half way */
 };
 
@@ -19,7 +19,7 @@ enum switch_result {
 enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words);
 
-/* Whether neither a ref nor `kept` leads to HEAD: 1 or 0, or -1. */
+/* Whether HEAD is unreachable from all refs and from `kept`: 1 or 0, or -1. */
 int switch_would_strand(const struct work_tree *dir, const struct oid *kept);
 
 /* Detach HEAD at `commit`, and leave the index and the files alone. */

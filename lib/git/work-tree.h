@@ -11,7 +11,7 @@
 struct work_tree {
 	struct repo *repo;
 
-	/* A file to stand in for the index, or NULL. It is never sparse. */
+	/* A temporary index to use instead, or NULL. It is never sparse. */
 	const char *index;
 
 	/* Called around each git process that writes, unless NULL. */
@@ -26,7 +26,7 @@ struct work_tree {
 ENDS_WITH_NULL void work_tree_call(struct git_call *call,
 				   const struct work_tree *dir, ...);
 
-/* For one that writes: git_call_try(); git_call_run() and a release. */
+/* For a git that writes: git_call_try(); git_call_run() and a release. */
 int work_tree_try(const struct work_tree *dir, struct git_call *call);
 int work_tree_finish(const struct work_tree *dir, struct git_call *call);
 
@@ -34,7 +34,7 @@ int work_tree_finish(const struct work_tree *dir, struct git_call *call);
 int work_tree_finish_with(const struct work_tree *dir, struct git_call *call,
 			  const struct strvec *items);
 
-/* work_tree_finish(), for one that prints an id. */
+/* work_tree_finish(), for a git that prints an id. */
 int work_tree_finish_oid(const struct work_tree *dir, struct git_call *call,
 			 struct oid *oid);
 
