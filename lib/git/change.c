@@ -141,7 +141,7 @@ static int parse_status_entry(const struct work_tree *dir, char *line,
 	change.unstaged = word[1][1] != '.';
 	if (!strcmp(word[1], ".M") && !strcmp(word[4], word[5]) &&
 	    equals_checkout(dir, &change))
-		strvec_push(&status->phantoms, change.path);
+		strvec_push(&status->falsely_modified, change.path);
 	else if (change.staged || change.to.mode != MODE_GITLINK)
 		changes_push(&status->changes, &change);
 	return 0;
@@ -183,7 +183,7 @@ void work_status_release(struct work_status *status)
 {
 	free(status->branch);
 	changes_release(&status->changes);
-	strvec_release(&status->phantoms);
+	strvec_release(&status->falsely_modified);
 	memset(status, 0, sizeof(*status));
 }
 

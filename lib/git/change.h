@@ -55,7 +55,7 @@ struct work_status {
 	 * checkout writes, as when CRLF was committed under the attribute
 	 * "text".
 	 */
-	struct strvec phantoms;
+	struct strvec falsely_modified;
 };
 
 /* Fill a zeroed status, of tracked files only. It leaves the index alone. */

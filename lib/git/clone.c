@@ -47,8 +47,8 @@ static void forget_repository(struct git_call *call)
 	strvec_pushl(&call->process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
 }
 
-int clone_borrowing(const struct work_tree *dir, const char *source,
-		    const char *url, const char *path)
+int clone_shared(const struct work_tree *dir, const char *source,
+		 const char *url, const char *path)
 {
 	struct git_call call;
 
@@ -80,7 +80,7 @@ static int fetch(const struct work_tree *dir, const struct oid *commit)
 	return work_tree_finish(dir, &call);
 }
 
-int clone_obtain(const struct work_tree *dir, const struct oid *commit)
+int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit)
 {
 	struct oid found;
 	int ret = commit_lookup(dir->repo, commit->hex, &found);

@@ -15,11 +15,11 @@ char *clone_submodule_url(const struct work_tree *dir, const char *name);
  * Make a repository at the absolute `path`, with no files checked out, that
  * borrows the objects of `source` and fetches others from `url`, if not NULL.
  */
-int clone_borrowing(const struct work_tree *dir, const char *source,
-		    const char *url, const char *path);
+int clone_shared(const struct work_tree *dir, const char *source,
+		 const char *url, const char *path);
 
 /* Fetch `commit` from the remote, unless it is here already. */
-int clone_obtain(const struct work_tree *dir, const struct oid *commit);
+int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit);
 
 /* Make a linked worktree at the absolute `path`, detached at `commit`. */
 int clone_worktree(const struct work_tree *dir, const char *path,

@@ -18,9 +18,9 @@ bool eol_same_attributes(struct repo *repo, const struct oid *a,
 
 /*
  * Append, for each of `paths`, the attributes in the index that decide how it
- * is written out: EOL_WORDS_A_PATH words, of which the first is the path.
+ * is written out: EOL_WORDS_PER_PATH words, of which the first is the path.
  */
-#define EOL_WORDS_A_PATH 18
+#define EOL_WORDS_PER_PATH 18
 int eol_list_attributes(const struct work_tree *dir, const struct strvec *paths,
 			struct strvec *words);
 

@@ -13,7 +13,7 @@ int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
 	return work_tree_commit(dir, &own, commit);
 }
 
-int stash_hold(const struct work_tree *dir, const struct oid *stash)
+int stash_create_ref(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 
@@ -23,7 +23,7 @@ int stash_hold(const struct work_tree *dir, const struct oid *stash)
 	return work_tree_finish(dir, &call);
 }
 
-int stash_let_go(const struct work_tree *dir, const struct oid *stash)
+int stash_delete_ref(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 
@@ -32,7 +32,7 @@ int stash_let_go(const struct work_tree *dir, const struct oid *stash)
 	return work_tree_finish(dir, &call);
 }
 
-int stash_enlist(const struct work_tree *dir, const struct oid *stash)
+int stash_store(const struct work_tree *dir, const struct oid *stash)
 {
 	struct git_call call;
 

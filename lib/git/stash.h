@@ -18,10 +18,10 @@ int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
 #define STASH_REF_PREFIX "refs/autostash/bisectx-"
 
 /* Create or delete the ref that protects a stash from "git gc". */
-int stash_hold(const struct work_tree *dir, const struct oid *stash);
-int stash_let_go(const struct work_tree *dir, const struct oid *stash);
+int stash_create_ref(const struct work_tree *dir, const struct oid *stash);
+int stash_delete_ref(const struct work_tree *dir, const struct oid *stash);
 
 /* Put it on top of "git stash list", unless it is there already. */
-int stash_enlist(const struct work_tree *dir, const struct oid *stash);
+int stash_store(const struct work_tree *dir, const struct oid *stash);
 
 #endif /* GIT_STASH_H */

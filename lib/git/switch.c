@@ -58,7 +58,8 @@ enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 	return result;
 }
 
-int switch_would_strand(const struct work_tree *dir, const struct oid *kept)
+int switch_would_lose_commits(const struct work_tree *dir,
+			      const struct oid *kept)
 {
 	struct git_call call;
 

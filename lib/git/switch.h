@@ -20,7 +20,8 @@ enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words);
 
 /* Whether HEAD is unreachable from all refs and from `kept`: 1 or 0, or -1. */
-int switch_would_strand(const struct work_tree *dir, const struct oid *kept);
+int switch_would_lose_commits(const struct work_tree *dir,
+			      const struct oid *kept);
 
 /* Detach HEAD at `commit`, and leave the index and the files alone. */
 int switch_head_only(const struct work_tree *dir, const struct oid *commit);

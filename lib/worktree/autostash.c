@@ -88,7 +88,7 @@ int autostash_push(struct subrepo *subrepo, const struct work_status *status)
 	}
 	if (undo_save(subrepo->tree, undo) < 0 ||
 	    undo_sync(subrepo->tree) < 0 ||
-	    stash_hold(&subrepo->dir, &stash) < 0 ||
+	    stash_create_ref(&subrepo->dir, &stash) < 0 ||
 	    move_files(subrepo, changes, undo->id) < 0 ||
 	    restore_tracked_paths(subrepo, changes) < 0)
 		return -1;
@@ -245,7 +245,7 @@ static int rescue_stashed_files(struct tree *tree, struct undo *stash)
 
 static int move_to_stash_list(struct unstash *un)
 {
-	if (stash_enlist(&un->subrepo.dir, &un->stash->commit) < 0)
+	if (stash_store(&un->subrepo.dir, &un->stash->commit) < 0)
 		return -1;
 	warning("your stashed changes cannot go back, since %s in '%s'",
 		un->status.changes.nr ? "there are new ones" : "HEAD has moved",
@@ -280,7 +280,7 @@ static int pop(struct tree *tree, struct undo *stash, void *only_incomplete)
 		ret = can_go_back(&un) ? bring_back(&un) :
 					 move_to_stash_list(&un);
 	if (!ret)
-		ret = stash_let_go(&un.subrepo.dir, &stash->commit);
+		ret = stash_delete_ref(&un.subrepo.dir, &stash->commit);
 	strset_release(&un.tracked);
 	strset_release(&un.modified);
 	work_status_release(&un.status);

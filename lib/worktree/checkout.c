@@ -40,16 +40,17 @@ static bool is_obstacle(const struct tree *tree, const char *path,
 
 /* List the files that git would refuse to replace, though none is modified. */
 static int list_phantoms(const struct subrepo *subrepo,
-			 const struct changes *plan, struct strvec *phantoms)
+			 const struct changes *plan,
+			 struct strvec *falsely_modified)
 {
 	struct work_status status = { 0 };
 	struct strset all = STRSET_INIT;
 	int ret = work_status_read(&subrepo->dir, &status);
 
-	paths_add_all(&all, &status.phantoms);
+	paths_add_all(&all, &status.falsely_modified);
 	for (size_t i = 0; i < plan->nr; i++) {
 		if (strset_contains(&all, plan->v[i].path))
-			strvec_take(phantoms,
+			strvec_take(falsely_modified,
 				    subrepo_path(subrepo, plan->v[i].path));
 	}
 	strset_release(&all);
@@ -62,7 +63,8 @@ static int list_phantoms(const struct subrepo *subrepo,
  * Returns 1 if there were any of either, 0 if not, or -1 after a message.
  */
 static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
-			   const struct oid *to, struct strvec *phantoms)
+			   const struct oid *to,
+			   struct strvec *falsely_modified)
 {
 	struct new_paths new_paths = { STRSET_INIT, STRSET_INIT };
 	struct strset obstacles = STRSET_INIT;
@@ -71,7 +73,7 @@ static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 	int ret = changes_between(&subrepo->dir, from, to, NULL, &changes);
 
 	if (!ret)
-		ret = list_phantoms(subrepo, &changes, phantoms);
+		ret = list_phantoms(subrepo, &changes, falsely_modified);
 	if (!ret)
 		ret = file_list_read(subrepo->tree, &files);
 	for (size_t i = 0; i < changes.nr; i++) {
@@ -92,13 +94,13 @@ static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 	strset_release(&obstacles);
 	strset_release(&new_paths.files);
 	strset_release(&new_paths.dirs);
-	return ret ? ret : phantoms->nr > 0;
+	return ret ? ret : falsely_modified->nr > 0;
 }
 
 /* Returns SWITCH_DONE; SWITCH_FAILED with nothing changed; or SWITCH_ERROR. */
 static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 				  const struct oid *from, const struct oid *to,
-				  const struct strvec *phantoms,
+				  const struct strvec *falsely_modified,
 				  struct strbuf *words)
 {
 	struct undo *undo = undo_new(UNDO_CHECKOUT, subrepo->prefix);
@@ -110,8 +112,8 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 	if (undo_save(subrepo->tree, undo) < 0)
 		return SWITCH_ERROR;
 	/* If a removal fails, so does the checkout, which is rolled back. */
-	for (size_t i = 0; i < phantoms->nr; i++)
-		(void)files_remove(subrepo->tree, phantoms->v[i]);
+	for (size_t i = 0; i < falsely_modified->nr; i++)
+		(void)files_remove(subrepo->tree, falsely_modified->v[i]);
 	result = switch_to(&subrepo->dir, branch, to, words);
 	if (result == SWITCH_ERROR)
 		return result;
@@ -136,22 +138,23 @@ static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 			  const struct oid *from, const struct oid *to)
 {
 	struct strbuf words = STRBUF_INIT;
-	struct strvec phantoms = STRVEC_INIT;
+	struct strvec falsely_modified = STRVEC_INIT;
 	enum switch_result result = attempt(subrepo, branch, from, to,
-					    &phantoms, &words);
+					    &falsely_modified, &words);
 	int cleared = 0;
 
 	if (result == SWITCH_FAILED)
-		cleared = clear_obstacles(subrepo, from, to, &phantoms);
+		cleared = clear_obstacles(subrepo, from, to, &falsely_modified);
 	if (cleared > 0)
-		result = attempt(subrepo, branch, from, to, &phantoms, &words);
+		result = attempt(subrepo, branch, from, to, &falsely_modified,
+				 &words);
 	if (result == SWITCH_FAILED && cleared >= 0) {
 		error("cannot check out %.*s in '%s': %s", OID_SHORT, to->hex,
 		      subrepo->dir.repo->top, words.buf);
 		hint("put that right, and type the same command again");
 	}
 	strbuf_release(&words);
-	strvec_release(&phantoms);
+	strvec_release(&falsely_modified);
 	if (result != SWITCH_DONE)
 		return -1;
 	return eol_same_attributes(subrepo->dir.repo, from, to) ?
@@ -164,7 +167,7 @@ int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 {
 	struct oid head;
 
-	if (*subrepo->prefix && clone_obtain(&subrepo->dir, commit) < 0)
+	if (*subrepo->prefix && clone_fetch_missing(&subrepo->dir, commit) < 0)
 		return -1;
 	if (read_head(subrepo, &head) < 0 ||
 	    submodules_move_aside(subrepo, &head, commit) < 0 ||

@@ -205,7 +205,7 @@ static int read_attributes(const struct subrepo *subrepo,
 			  -1 :
 			  eol_list_attributes(&dir, paths, words);
 
-	if (!ret && words->nr != paths->nr * EOL_WORDS_A_PATH)
+	if (!ret && words->nr != paths->nr * EOL_WORDS_PER_PATH)
 		ret = error("cannot make sense of 'git check-attr'");
 	files_remove_scratch(subrepo->tree);
 	free(index);
@@ -229,7 +229,8 @@ int line_endings_convert_anew(const struct subrepo *subrepo,
 	for (size_t i = 0; !ret && i < list.nr; i++) {
 		const struct change change = { .path = list.v[i].path,
 					       .to = list.v[i].version };
-		size_t at = i * EOL_WORDS_A_PATH, end = at + EOL_WORDS_A_PATH;
+		size_t at = i * EOL_WORDS_PER_PATH,
+		       end = at + EOL_WORDS_PER_PATH;
 
 		while (at < end && !strcmp(old.v[at], new.v[at]))
 			at++;

@@ -184,7 +184,7 @@ int warn_of_new_commits(const struct subrepo *subrepo,
 	if (!original || status->branch ||
 	    oid_equal(&status->head, &subrepo->tree->state->detached))
 		return 0;
-	stray = switch_would_strand(&subrepo->dir, &original->commit);
+	stray = switch_would_lose_commits(&subrepo->dir, &original->commit);
 	if (stray > 0) {
 		warning("leaving commit %.*s behind, which is on no branch",
 			OID_SHORT, status->head.hex);

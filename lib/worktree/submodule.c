@@ -99,7 +99,7 @@ static int check_out_copy(struct tree *tree, const char *top,
 
 	orphans_watch_git(tree, &repo, &dir);
 	if (!ret)
-		ret = clone_obtain(&dir, commit);
+		ret = clone_fetch_missing(&dir, commit);
 	if (!ret && switch_to(&dir, NULL, commit, &words) != SWITCH_DONE)
 		ret = error("cannot check out a submodule: %s", words.buf);
 	repo_release(&repo);
@@ -120,7 +120,7 @@ static int copy_in(struct subrepo *subrepo, const char *source, const char *url,
 
 	undo->name = xstrdup(source);
 	if (undo_save(tree, undo) < 0 || !draft ||
-	    clone_borrowing(&subrepo->dir, source, url, draft) < 0 ||
+	    clone_shared(&subrepo->dir, source, url, draft) < 0 ||
 	    check_out_copy(tree, draft, commit) < 0 ||
 	    files_move(tree, draft, path) < 0)
 		ret = -1;
