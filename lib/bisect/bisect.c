@@ -57,28 +57,19 @@ static int find_culprit(struct search *search,
 	return search_run(search, result);
 }
 
-static int open_and_search(struct search *search,
-			   const struct bisect_options *options,
-			   struct search_result *result)
+/* If a search refutes the good end that "guide" chose, choose an older one. */
+static int find_culprit_or_retry(struct search *search,
+				 const struct bisect_options *options,
+				 struct search_result *result)
 {
-	struct session *session = search->session;
-	struct pool_options where = start_pool_options(session, options);
-	struct pool pool;
-	int ret;
+	int ret = find_culprit(search, options, result);
 
-	search->option_words = spell_options(session, options);
-	where.pairs = session->recipe.has_open_measure;
-	where.skip_broken_builds = session->journal.search_options.auto_fixup;
-	pool_init(&pool, session, &where);
-	search->pool = &pool;
-	ret = find_culprit(search, options, result);
 	if (!ret && result->outcome > OUTCOME_NARROWED &&
-	    (ret = guide_auto_retract(session)) > 0) {
+	    (ret = guide_auto_retract(search->session)) > 0) {
 		search_result_release(result);
 		ret = find_culprit(search, options, result);
 	}
-	search->pool = NULL;
-	return pool_release(&pool) < 0 ? -1 : ret;
+	return ret;
 }
 
 static bool stays_open(const struct session *session,
@@ -131,11 +122,15 @@ static int search_to_stop(struct session *session,
 			  const struct bisect_options *options)
 {
 	struct search_result result = { .outcome = OUTCOME_OPEN };
-	struct search search = { .session = session };
+	struct pool pool = { .session = NULL };
+	struct search search = { .session = session, .pool = &pool };
 	int ret = start_or_resume(&search, options);
 
+	search.option_words = spell_options(session, options);
 	if (!ret)
-		ret = open_and_search(&search, options, &result);
+		ret = find_culprit_or_retry(&search, options, &result);
+	if (pool_release(&pool) < 0)
+		ret = -1;
 	/* With --reset-when-found, the closing mark would make git reset. */
 	if (!ret && result.outcome == OUTCOME_FOUND &&
 	    !resets_when_found(session))

@@ -1,12 +1,11 @@
 #ifndef BISECT_BISECT_H
 #define BISECT_BISECT_H
 
-#include "session/placement.h"
+#include "session/start.h"
 
 /* A bisection from its start, or from where it stands, to its close. */
 struct bisect_options {
-	struct strvec good; /* revisions, as typed */
-	const char *bad;
+	struct range_words ends;
 	bool first_parent, ancestry_path, no_checkout;
 	bool no_reset;
 	struct placement placement;
@@ -27,8 +26,8 @@ bool bisect_needs_guide(const struct session *session,
 			const struct bisect_options *options);
 
 /*
- * Search with the session's recipe, and leave the result in its ledger's
- * `stop`. Returns 0, or -1 after a message or a signal; see session_fail().
+ * Search with the session's recipe, and leave the result in its journal's
+ * `result`. Returns 0, or -1 after a message or a signal; see session_fail().
  */
 int bisect_run(struct session *session, const struct bisect_options *options);
 

@@ -2,7 +2,7 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "bisect/next-command.h"
+#include "bisect/search-internal.h"
 #include "session/recipe-setup.h"
 
 /* Append all of the command up to its recipe. */

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/message.h"
 #include "report/phrases.h"
-#include "bisect/progress-notes.h"
+#include "bisect/search-internal.h"
 
 const char *search_failure_message(const struct search *search, size_t commit)
 {

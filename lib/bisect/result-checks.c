@@ -2,8 +2,7 @@
 #include "base/message.h"
 #include "git/commit.h"
 #include "report/phrases.h"
-#include "bisect/progress-notes.h"
-#include "bisect/result-checks.h"
+#include "bisect/search-internal.h"
 
 /* Whether the range is a plain line that ends at the only good end. */
 static bool is_plain_line(const struct search *search)

@@ -2,9 +2,7 @@
 #include "base/alloc.h"
 #include "git/commit.h"
 #include "report/phrases.h"
-#include "bisect/result.h"
-#include "bisect/progress-notes.h"
-#include "bisect/next-command.h"
+#include "bisect/search-internal.h"
 
 struct description {
 	const struct search *search;

@@ -2,12 +2,8 @@
 #include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
-
-#include "bisect/result.h"
-#include "bisect/search.h"
 #include "session/marks.h"
-#include "bisect/progress-notes.h"
-#include "bisect/result-checks.h"
+#include "bisect/search-internal.h"
 
 static int sync_marks(struct search *search, const struct oid *head)
 {

@@ -73,18 +73,4 @@ void search_release(struct search *search);
 int side_search_run(struct pool *pool, const struct side_search *side,
 		    struct search_result *result);
 
-/* The rest is for the loop's own files. */
-
-const struct search_ends *search_get_ends(const struct search *search);
-
-/* The commit of the range that a probe says something of, or NO_COMMIT. */
-size_t search_commit_of(const struct search *search,
-			const struct probe_entry *entry);
-
-/* Tell the plan of a probe, if it is evidence. */
-void search_observe(struct search *search, const struct probe_entry *entry);
-
-/* Make a new plan on the same range, from all the evidence. */
-void search_replay(struct search *search);
-
 #endif /* BISECT_SEARCH_H */

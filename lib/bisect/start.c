@@ -1,15 +1,13 @@
 #include "base/compat.h"
 #include "base/alloc.h"
 #include "base/message.h"
-#include "git/commit.h"
 #include "session/marks.h"
 #include "bisect/start.h"
 #include "session/recipe-setup.h"
-#include "session/search-options.h"
 
 static bool names_range(const struct bisect_options *options)
 {
-	return options->good.nr || options->bad;
+	return options->ends.good.nr || options->ends.bad;
 }
 
 bool bisect_has_range(const struct session *session,
@@ -30,10 +28,7 @@ bool bisect_fits_range(const struct search_start *start,
 		       const struct bisect_options *options)
 {
 	return !names_range(options) ||
-	       (start->owned &&
-		strvec_equal(&start->good_words, &options->good) &&
-		!strcmp(start->bad_word ? start->bad_word : "HEAD",
-			options->bad ? options->bad : "HEAD"));
+	       (start->owned && range_words_match(&options->ends, start));
 }
 
 int start_check_same_range(const struct session *session,
@@ -71,8 +66,9 @@ static bool checks_nothing_out(const struct session *session,
 	       bisection_is_no_checkout(&session->bisection);
 }
 
-struct pool_options start_pool_options(const struct session *session,
-				       const struct bisect_options *options)
+/* Where the search that is open, or is about to be, probes commits. */
+static struct pool_options choose_place(const struct session *session,
+					const struct bisect_options *options)
 {
 	/* Comparing measurements takes two builds, and so two trees. */
 	struct pool_options where = placement_pool(
@@ -89,7 +85,7 @@ struct pool_options start_pool_options(const struct session *session,
 static int check_place(const struct session *session,
 		       const struct bisect_options *options)
 {
-	const struct pool_options where = start_pool_options(session, options);
+	const struct pool_options where = choose_place(session, options);
 	bool no_checkout = checks_nothing_out(session, options);
 
 	if (no_checkout && where.place == POOL_WORKTREES) {
@@ -97,34 +93,15 @@ static int check_place(const struct session *session,
 		hint("leave it out; a search in worktrees leaves your tree alone too");
 		return -1;
 	}
-	return pool_check(session, &where) < 0 ?
-		       -1 :
-		       setup_check_edits(session, no_checkout);
+	return setup_check_edits(session, no_checkout);
 }
 
 static int claim_tree(struct session *session,
 		      const struct bisect_options *options)
 {
-	if (session->read_only ||
-	    start_pool_options(session, options).place != POOL_IN_PLACE)
-		return 0;
-	return tree_claim(&session->tree, options->placement.autostash);
-}
+	const struct pool_options where = choose_place(session, options);
 
-static int resolve_ends(struct repo *repo, const struct bisect_options *options,
-			struct search_ends *ends)
-{
-	if (commit_resolve(repo, options->bad ? options->bad : "HEAD",
-			   &ends->bad) < 0)
-		return -1;
-	for (size_t i = 0; i < options->good.nr; i++) {
-		struct oid good;
-
-		if (commit_resolve(repo, options->good.v[i], &good) < 0)
-			return -1;
-		oid_list_add(&ends->good, &good);
-	}
-	return 0;
+	return start_claim_tree(session, &where, options->placement.autostash);
 }
 
 /* Git's bisection gets its ends before the ledger does: see session_open(). */
@@ -158,12 +135,12 @@ static int start_journal(struct session *session,
 		.identity = xstrfmt("%jd-%ld", (intmax_t)time(NULL),
 				    (long)getpid()),
 		.owned = true,
-		.bad_word = xstrdup_or_null(options->bad),
-		.good_words = options->good,
+		.bad_word = xstrdup_or_null(options->ends.bad),
+		.good_words = options->ends.good,
 		.first_parent = options->first_parent,
 		.ancestry_path = options->ancestry_path,
 		.no_checkout = options->no_checkout,
-		.worktree = start_pool_options(session, options).place ==
+		.worktree = choose_place(session, options).place ==
 			    POOL_WORKTREES,
 	};
 	int ret = session_start(session, &start);
@@ -184,7 +161,7 @@ static int start_search(struct search *search,
 	};
 	int ret = -1;
 
-	if (resolve_ends(session->repo, options, &ends) < 0 ||
+	if (range_words_resolve(&options->ends, session, &ends) < 0 ||
 	    (ends.good.nr &&
 	     commit_range_load(&search->range, session->repo, &query) < 0))
 		goto out;
@@ -236,27 +213,26 @@ static int resume_search(struct session *session,
 	return search_journal_put_start(&session->journal, &start);
 }
 
-/* A command that names no range keeps the options that it does not give. */
-static int tune(struct session *session, const struct bisect_options *options)
-{
-	struct search_options search_options = options->search_options;
-
-	if (!names_range(options))
-		search_options_inherit(&search_options,
-				       &session->journal.search_options);
-	return search_journal_put_options(&session->journal, &search_options);
-}
-
 int start_or_resume(struct search *search, const struct bisect_options *options)
 {
 	struct session *session = search->session;
 	const struct search_journal *journal = &session->journal;
+	struct search_options wanted = options->search_options;
+	struct pool_options where;
 
 	if (check_place(session, options) < 0 ||
 	    repo_require_idle(session->repo) < 0 ||
 	    (session->bisection.open ? resume_search(session, options) :
-				       start_search(search, options)) < 0 ||
-	    session_resume(session) < 0)
+				       start_search(search, options)) < 0)
+		return -1;
+	/* A command that names no range keeps the options that it does not
+	 * give. */
+	if (!names_range(options))
+		search_options_inherit(&wanted, &journal->search_options);
+	where = choose_place(session, options);
+	where.pairs = session->recipe.has_open_measure;
+	where.skip_broken_builds = wanted.auto_fixup;
+	if (start_probing(session, &wanted, &where, search->pool) < 0)
 		return -1;
 	if (journal->probe_nr && !session->read_only)
 		note("going on with the open search%s",
@@ -264,5 +240,5 @@ int start_or_resume(struct search *search, const struct bisect_options *options)
 			     journal, &journal->probe[journal->probe_nr - 1]) ?
 			     "; the test may have changed, so its skips are dropped, and its answer is checked anew" :
 			     "");
-	return tune(session, options);
+	return 0;
 }

@@ -98,12 +98,12 @@ int cmd_run(int argc, const char **argv)
 {
 	struct session session = SESSION_INIT;
 	struct common common = { .usage = run_usage };
-	struct bisect_options bisect = { .bad = NULL };
+	struct bisect_options bisect = { .first_parent = false };
 	bool dry_run = false, explain = false;
 	const struct option options[] = {
-		OPT_STRINGS(0, "good", &bisect.good, "<rev>",
+		OPT_STRINGS(0, "good", &bisect.ends.good, "<rev>",
 			    "a commit without the bug; may be repeated"),
-		OPT_STRING(0, "bad", &bisect.bad, "<rev>",
+		OPT_STRING(0, "bad", &bisect.ends.bad, "<rev>",
 			   "a commit with the bug (default: HEAD)"),
 		OPT_RECIPE(&common),
 		OPT_BOOL(0, "first-parent", &bisect.first_parent,
@@ -139,7 +139,7 @@ int cmd_run(int argc, const char **argv)
 	ret = run(&session, &bisect, dry_run, explain);
 
 	session_release(&session);
-	strvec_release(&bisect.good);
+	strvec_release(&bisect.ends.good);
 	common_release(&common);
 	return ret;
 }

@@ -29,7 +29,7 @@ static void check_options(struct walk_options *walk, const struct strvec *lists)
 	for (size_t i = 0; i < lists->nr; i++)
 		strvec_split(&walk->commits, lists->v[i], strlen(lists->v[i]),
 			     ',');
-	if (!walk->good.nr)
+	if (!walk->ends.good.nr)
 		usage_error(walk_usage,
 			    "a walk needs --good=<rev>, where it starts");
 	if (lists->nr && !walk->commits.nr)
@@ -43,13 +43,13 @@ int cmd_walk(int argc, const char **argv)
 {
 	struct session session = SESSION_INIT;
 	struct common common = { .usage = walk_usage };
-	struct walk_options walk = { .bad = NULL };
+	struct walk_options walk = { .first_parent = false };
 	struct walk_report report = { .row = NULL };
 	struct strvec lists = STRVEC_INIT;
 	const struct option options[] = {
-		OPT_STRINGS(0, "good", &walk.good, "<rev>",
+		OPT_STRINGS(0, "good", &walk.ends.good, "<rev>",
 			    "the older end; may be repeated"),
-		OPT_STRING(0, "bad", &walk.bad, "<rev>",
+		OPT_STRING(0, "bad", &walk.ends.bad, "<rev>",
 			   "the newer end (default: HEAD)"),
 		OPT_COUNT(0, "steps", &walk.steps,
 			  "go from end to end in so many even steps"),
@@ -82,7 +82,7 @@ int cmd_walk(int argc, const char **argv)
 	session_release(&session);
 	strvec_release(&lists);
 	strvec_release(&walk.commits);
-	strvec_release(&walk.good);
+	strvec_release(&walk.ends.good);
 	common_release(&common);
 	return ret;
 }

@@ -195,18 +195,6 @@ static int resume_journal(struct explain *explain)
 	return read_culprit(explain, &journal->ends.bad);
 }
 
-/* What is known of the test holds on; a budget is for one command. */
-static int tune(struct search_journal *journal,
-		const struct search_options *given)
-{
-	struct search_options search_options = *given;
-
-	search_options.flaky |= journal->search_options.flaky &&
-				!given->no_flaky;
-	search_options.any_failure |= journal->search_options.any_failure;
-	return search_journal_put_options(journal, &search_options);
-}
-
 static struct pool_options choose_place(const struct explain *explain)
 {
 	struct pool_options where =
@@ -217,10 +205,12 @@ static struct pool_options choose_place(const struct explain *explain)
 	return where;
 }
 
-static int take_up(struct explain *explain, const struct search_journal *last)
+static int start_or_resume(struct explain *explain,
+			   const struct search_journal *last)
 {
 	struct session *session = explain->session;
 	struct search_journal *journal = &session->journal;
+	struct search_options options = explain->options->search_options;
 	struct pool_options where;
 
 	if (explain_check_upstreams(explain->options) < 0 ||
@@ -234,15 +224,13 @@ static int take_up(struct explain *explain, const struct search_journal *last)
 		return -1;
 	where = choose_place(explain);
 	if (setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
-	    pool_check(session, &where) < 0 ||
-	    (where.place == POOL_IN_PLACE &&
-	     tree_claim(&session->tree, explain->options->placement.autostash) <
-		     0) ||
-	    session_resume(session) < 0 ||
-	    tune(journal, &explain->options->search_options) < 0)
+	    start_claim_tree(session, &where,
+			     explain->options->placement.autostash) < 0)
 		return -1;
-	pool_init(&explain->pool, session, &where);
-	return 0;
+	/* Keep what is known of the test; a limit is for one command only. */
+	options.flaky |= journal->search_options.flaky && !options.no_flaky;
+	options.any_failure |= journal->search_options.any_failure;
+	return start_probing(session, &options, &where, &explain->pool);
 }
 
 static int close_search(struct session *session, const struct oid *left_at)
@@ -288,12 +276,11 @@ int explain_run(struct session *session, const struct explain_options *options,
 		return -1;
 	explain.dir.repo = session->repo;
 	explain.dir.index = index = path_join(session->copy_dir, "forge/index");
-	/* After "run --no-reset", a stash keeps the claim, and home is not
-	 * here. */
+	/* "run --no-reset" with a stash keeps the tree claimed: stay here. */
 	if (!session->journal.started && tree_is_claimed(&session->tree))
 		(void)commit_lookup(session->repo, "HEAD", &left_at);
-	ret = take_up(&explain, last);
-	/* A refusal at the door leaves no search behind. */
+	ret = start_or_resume(&explain, last);
+	/* A command that was refused leaves no search open. */
 	if (ret < 0 && !session->resumed && !session->journal.probe_nr)
 		(void)session_abandon(session, TREE_GO_HOME);
 	if (!ret)

@@ -6,6 +6,7 @@
 #include "reduce/input.h"
 #include "reduce/reduce.h"
 #include "session/recipe-setup.h"
+#include "session/start.h"
 #include "store/subset-verdicts.h"
 #include "worktree/edit.h"
 
@@ -167,7 +168,7 @@ static int set_up(struct reduce *reduce, const struct pool_options *where)
 	if (path_remove(reduce->scratch) < 0)
 		return error_errno("cannot remove '%s'", reduce->scratch);
 	if (setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
-	    pool_check(session, where) < 0 ||
+	    start_claim_tree(session, where, false) < 0 ||
 	    setup_log_subdir(session, "reduce") < 0 ||
 	    check_output(session, reduce->options) < 0)
 		return -1;
@@ -180,7 +181,7 @@ static int set_up(struct reduce *reduce, const struct pool_options *where)
 	if (session->repo &&
 	    commit_lookup(session->repo, "HEAD", &reduce->head) < 0)
 		return -1;
-	return session_resume(session);
+	return 0;
 }
 
 static int reduce_file(struct reduce *reduce, struct reduce_result *reduced)
@@ -232,7 +233,9 @@ static int run_pool(struct reduce *reduce, const struct pool_options *where,
 	const struct subset *kept = &reduced->shrunk.kept;
 	int ret;
 
-	pool_init(&reduce->pool, reduce->session, where);
+	if (start_probing(reduce->session, &reduce->options->search_options,
+			  where, &reduce->pool) < 0)
+		return -1;
 	ret = name_candidates(reduce) < 0 ? -1 : reduce_file(reduce, reduced);
 	if (pool_release(&reduce->pool) < 0)
 		ret = -1;

@@ -166,7 +166,8 @@ static int look_at(struct pool *pool, struct slot *slot)
 		if (search_journal_lacks_step(&pool->session->journal,
 					      slot->serial, i,
 					      &run->result.step[i]))
-			pool_take_step(i, &run->result.step[i], slot);
+			slot->local.setup.observer.step(i, &run->result.step[i],
+							slot);
 	}
 	if (run && run->ended) {
 		probe_result_copy(&slot->result, &run->result);

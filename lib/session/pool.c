@@ -43,7 +43,8 @@ int pool_check(const struct session *session,
 	return 0;
 }
 
-void pool_take_step(size_t index, const struct step_result *step, void *data)
+static void pool_take_step(size_t index, const struct step_result *step,
+			   void *data)
 {
 	const struct slot *slot = data;
 	struct pool *pool = slot->pool;

@@ -108,7 +108,4 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry);
 /* Drain it, and close the open probes. A zeroed pool has none. */
 int pool_release(struct pool *pool);
 
-/* For the crew: a probe_observer's `step`, whose data is the slot. */
-void pool_take_step(size_t index, const struct step_result *step, void *data);
-
 #endif /* SESSION_POOL_H */

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "plan/plan.h"
 #include "session/search-options.h"
+#include "base/text.h"
 
 uint64_t search_options_confirm(const struct search_options *search_options)
 {
@@ -33,4 +34,37 @@ void search_options_inherit(struct search_options *search_options,
 		search_options->confidence = old->confidence;
 	search_options->any_failure |= old->any_failure;
 	search_options->auto_fixup |= old->auto_fixup;
+}
+
+struct pool_options placement_pool(const struct placement *placement,
+				   bool worktrees)
+{
+	struct pool_options where = {
+		.place = POOL_IN_PLACE,
+		.jobs = placement->jobs < SIZE_MAX ? (size_t)placement->jobs :
+						     SIZE_MAX,
+		.launcher = placement->launcher,
+	};
+
+	if (!where.jobs)
+		where.jobs = 1;
+	if (worktrees || placement->worktree || where.jobs > 1 ||
+	    where.launcher)
+		where.place = POOL_WORKTREES;
+	return where;
+}
+
+void placement_add_words(struct strbuf *out, const struct placement *placement)
+{
+	if (placement->worktree)
+		strbuf_addstr(out, "--worktree ");
+	if (placement->autostash)
+		strbuf_addstr(out, "--autostash ");
+	if (placement->jobs > 1)
+		strbuf_addf(out, "-j %" PRIu64 " ", placement->jobs);
+	if (placement->launcher) {
+		strbuf_addstr(out, "--launcher=");
+		text_add_shell_word(out, placement->launcher);
+		strbuf_addch(out, ' ');
+	}
 }

@@ -203,6 +203,15 @@ int session_lookup(struct session *session, const char *name, struct oid *oid)
 	return found;
 }
 
+int session_resolve(struct session *session, const char *name, struct oid *oid)
+{
+	int found = session_lookup(session, name, oid);
+
+	if (!found)
+		return commit_resolve(session->repo, name, oid);
+	return found < 0 ? -1 : 0;
+}
+
 int session_require_kind(const struct session *session, enum search_kind kind)
 {
 	const struct search_journal *journal = &session->journal;

@@ -77,6 +77,9 @@ const char *session_term(const struct session *session, enum verdict verdict);
  */
 int session_lookup(struct session *session, const char *name, struct oid *oid);
 
+/* The same, but a name that is no commit is an error. */
+int session_resolve(struct session *session, const char *name, struct oid *oid);
+
 /* Refuse if a search of another kind is open. */
 int session_require_kind(const struct session *session, enum search_kind kind);
 

@@ -2,13 +2,7 @@
 #include "base/alloc.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "git/commit.h"
 #include "walk/walk-internal.h"
-
-static const char *bad_word(const struct walk_options *options)
-{
-	return options->bad ? options->bad : "HEAD";
-}
 
 static int check_alone(const struct session *session,
 		       const struct walk_options *options)
@@ -23,23 +17,12 @@ static int check_alone(const struct session *session,
 	if (session_require_kind(session, SEARCH_WALK) < 0)
 		return -1;
 	if (!session->journal.started ||
-	    (strvec_equal(&start->good_words, &options->good) &&
-	     !strcmp(start->bad_word, bad_word(options)) &&
+	    (range_words_match(&options->ends, start) &&
 	     start->first_parent == options->first_parent))
 		return 0;
 	error("a walk of another range is open");
 	hint("the command that started it goes on with it, and 'git bisectx reset' ends it");
 	return -1;
-}
-
-/* An open walk has moved HEAD, so a name keeps the meaning that it had. */
-static int resolve(struct session *session, const char *name, struct oid *oid)
-{
-	int found = session_lookup(session, name, oid);
-
-	if (!found)
-		return commit_resolve(session->repo, name, oid);
-	return found < 0 ? -1 : 0;
 }
 
 static int load_range(struct walker *walker, struct search_ends *ends)
@@ -49,17 +32,9 @@ static int load_range(struct walker *walker, struct search_ends *ends)
 		.ends = ends, .first_parent = options->first_parent
 	};
 
-	if (resolve(walker->session, bad_word(options), &ends->bad) < 0)
-		return -1;
-	for (size_t i = 0; i < options->good.nr; i++) {
-		struct oid good;
-
-		if (resolve(walker->session, options->good.v[i], &good) < 0)
-			return -1;
-		oid_list_add(&ends->good, &good);
-	}
-	if (commit_range_load(&walker->range, walker->session->repo, &query) <
-	    0)
+	if (range_words_resolve(&options->ends, walker->session, ends) < 0 ||
+	    commit_range_load(&walker->range, walker->session->repo, &query) <
+		    0)
 		return -1;
 	ends->commits = walker->range.inside;
 	for (size_t i = 0; i < ends->good.nr; i++) {
@@ -76,7 +51,7 @@ static int add_named_stop(struct walker *walker, const char *name)
 	struct oid oid;
 	size_t commit;
 
-	if (resolve(walker->session, name, &oid) < 0)
+	if (session_resolve(walker->session, name, &oid) < 0)
 		return -1;
 	commit = commit_range_find(&walker->range, &oid);
 	if (commit == NO_COMMIT) {
@@ -122,60 +97,52 @@ static struct pool_options choose_place(const struct walker *walker)
 	return where;
 }
 
-static int start_journal(struct walker *walker, bool worktree)
+static int open_journal(struct walker *walker, const struct search_ends *ends,
+			const struct pool_options *where)
 {
 	const struct walk_options *options = walker->options;
-	struct search_start start = {
-		.kind = SEARCH_WALK,
-		.bad_word = xstrdup(bad_word(options)),
-		.good_words = options->good,
-		.first_parent = options->first_parent,
-		.worktree = worktree,
-	};
-	int ret = session_start(walker->session, &start);
-
-	free(start.bad_word);
-	return ret;
-}
-
-static int open_journal(struct walker *walker, const struct search_ends *ends,
-			bool worktree)
-{
 	struct session *session = walker->session;
 	struct search_journal *journal = &session->journal;
 	size_t known_recipe = journal->current_recipe;
+	struct search_start start = {
+		.kind = SEARCH_WALK,
+		.bad_word = xstrdup(options->ends.bad ? options->ends.bad :
+							"HEAD"),
+		.good_words = options->ends.good,
+		.first_parent = options->first_parent,
+		.worktree = where->place == POOL_WORKTREES,
+	};
+	int ret = journal->started ? 0 : session_start(session, &start);
 
-	if ((!journal->started && start_journal(walker, worktree) < 0) ||
-	    session_resume(session) < 0 ||
+	free(start.bad_word);
+	if (ret < 0 ||
 	    (!journal->ends.good.nr &&
-	     search_journal_put_ends(journal, ends) < 0))
+	     search_journal_put_ends(journal, ends) < 0) ||
+	    start_probing(session, &options->search_options, where,
+			  &walker->pool) < 0)
 		return -1;
 	if (journal->probe_nr)
 		note("going on with the open walk%s",
 		     known_recipe == journal->current_recipe ?
 			     "" :
 			     "; the recipe has changed, so each commit is probed again");
-	return search_journal_put_options(journal,
-					  &walker->options->search_options);
+	return 0;
 }
 
-/* Everything that can be refused is, before anything is changed. */
-static int take_up(struct walker *walker)
+/* Make every check before anything is changed. */
+static int start_or_resume(struct walker *walker)
 {
 	struct session *session = walker->session;
 	const struct pool_options where = choose_place(walker);
 	struct search_ends ends = { .commits = 0 };
-	bool worktree = where.place == POOL_WORKTREES;
 	int ret = -1;
 
 	if (!check_alone(session, walker->options) &&
-	    !pool_check(session, &where) && !repo_require_idle(session->repo) &&
-	    !load_range(walker, &ends) && !choose_stops(walker) &&
-	    (worktree ||
-	     !tree_claim(&session->tree, walker->options->placement.autostash)))
-		ret = open_journal(walker, &ends, worktree);
-	if (!ret)
-		pool_init(&walker->pool, session, &where);
+	    !repo_require_idle(session->repo) && !load_range(walker, &ends) &&
+	    !choose_stops(walker) &&
+	    !start_claim_tree(session, &where,
+			      walker->options->placement.autostash))
+		ret = open_journal(walker, &ends, &where);
 	oid_list_release(&ends.good);
 	return ret;
 }
@@ -286,7 +253,7 @@ int walk_run(struct session *session, const struct walk_options *options,
 	     struct walk_report *report)
 {
 	struct walker walker = { .session = session, .options = options };
-	int ret = take_up(&walker) < 0 ? -1 : find_changes(&walker);
+	int ret = start_or_resume(&walker) < 0 ? -1 : find_changes(&walker);
 
 	if (pool_release(&walker.pool) < 0)
 		ret = -1;

@@ -2,11 +2,10 @@
 #define WALK_WALK_H
 
 #include "report/walk.h"
-#include "session/placement.h"
+#include "session/start.h"
 
 struct walk_options {
-	struct strvec good; /* at least one */
-	const char *bad; /* NULL for HEAD */
+	struct range_words ends; /* with at least one good commit */
 	uint64_t steps; /* or 0 */
 	struct strvec commits; /* with neither, all are probed */
 	bool refine, first_parent;

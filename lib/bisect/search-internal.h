@@ -1,0 +1,54 @@
+#ifndef BISECT_SEARCH_INTERNAL_H
+#define BISECT_SEARCH_INTERNAL_H
+
+#include "bisect/search.h"
+
+/* Shared by the files of the search loop. */
+
+const struct search_ends *search_get_ends(const struct search *search);
+
+/* The commit of the range that a probe says something of, or NO_COMMIT. */
+size_t search_commit_of(const struct search *search,
+			const struct probe_entry *entry);
+
+/* Tell the plan of a probe, if it is evidence. */
+void search_observe(struct search *search, const struct probe_entry *entry);
+
+/* Make a new plan on the same range, from all the evidence. */
+void search_replay(struct search *search);
+
+/* Put on stderr what the plan wants the user to hear. */
+void progress_note_print(const struct search *search,
+			 const struct plan_notice *notice);
+
+/* What the commit's latest failure said, or else why it failed; never NULL. */
+const char *search_failure_message(const struct search *search, size_t commit);
+
+/*
+ * Second thoughts on the result of a plan that is done, from what the plan does
+ * not know. Returns 0 if it stands, 1 if there is a new plan with more to do,
+ * or -1 after an error message.
+ */
+int result_check(struct search *search);
+
+/* Put the plan's result into the zeroed `stop`, with its words and hints. */
+void result_describe(const struct search *search, struct search_result *result);
+
+/*
+ * Hints that end in the command for a further search, which can be pasted. The
+ * caller frees them.
+ */
+
+/* Search the candidates of `result`, and nothing else. */
+char *next_command_for_candidates(const struct search *search,
+				  const struct plan_result *answer);
+
+/* Find where a bug that the merge base has was fixed. */
+char *next_command_for_fix(const struct search *search, const struct oid *base);
+
+/* Search from `commit`, which is in truth `verdict`, to the nearest other. */
+char *next_command_for_wrong_mark(const struct search *search,
+				  const struct oid *commit,
+				  enum verdict verdict);
+
+#endif /* BISECT_SEARCH_INTERNAL_H */
