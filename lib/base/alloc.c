@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 
 /* Do not call die(): formatting its message would need memory. */
 static NORETURN void out_of_memory(void)

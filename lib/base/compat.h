@@ -71,4 +71,6 @@ enum exit_code {
 #define __STDC_NO_VLA__ 1
 #endif
 
+#include "base/alloc.h"
+
 #endif /* BASE_COMPAT_H */

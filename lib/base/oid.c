@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/oid.h"
 
 const char *oid_parse(struct oid *oid, const char *text)

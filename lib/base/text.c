@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/text.h"
 
 const char *after_prefix(const char *str, const char *prefix)

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "bisect/auto-fixup.h"
 
 /* By commit: whether it is `ancestor` or descends from it. To be freed. */

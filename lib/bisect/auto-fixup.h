@@ -7,8 +7,8 @@
 #define MAX_REPAIRS 8
 
 /*
- * --auto-fixup: opening a stretch that does not build by cherry-picking, onto
- * each of its commits, the commit that repaired it. Zeroes are no repairs.
+ * --auto-fixup: make a stretch of commits build, by cherry-picking onto each
+ * the commit that repaired the build. A zeroed struct has no repairs.
  */
 struct repairs {
 	struct repair {
@@ -18,7 +18,7 @@ struct repairs {
 	size_t nr;
 };
 
-/* Work out where the ledger's repairs apply. */
+/* Work out where the journal's repairs apply. */
 void repairs_load(struct repairs *repairs, const struct search_journal *journal,
 		  const struct commit_range *range);
 void repairs_release(struct repairs *repairs);

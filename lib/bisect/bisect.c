@@ -6,20 +6,20 @@
 #include "session/marks.h"
 #include "bisect/start.h"
 #include "guide/guide-auto.h"
-#include "worktree/return.h"
+#include "worktree/worktree.h"
 
 static void announce(const struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
-	struct plan_status view;
+	struct plan_status status;
 
-	plan_status(search->plan, &view);
+	plan_status(search->plan, &status);
 	note("searching %zu commit%s%s between %.*s (%s) and %.*s (%s), in about %.0f probes",
-	     view.left, plural(view.left),
-	     view.left < journal->ends.commits ? " left" : "", OID_SHORT,
+	     status.left, plural(status.left),
+	     status.left < journal->ends.commits ? " left" : "", OID_SHORT,
 	     journal->ends.good.v[0].hex, verdict_term(journal, VERDICT_GOOD),
 	     OID_SHORT, journal->ends.bad.hex,
-	     verdict_term(journal, VERDICT_BAD), view.builds_left);
+	     verdict_term(journal, VERDICT_BAD), status.builds_left);
 }
 
 /* The options that a command for the rest of this search needs too. */
@@ -78,7 +78,7 @@ static bool stays_open(const struct session *session,
 	return options->no_reset || !session->journal.start.owned;
 }
 
-/* We do that ourselves: the reset of git's would overwrite ignored files. */
+/* We reset ourselves, since git's reset would overwrite ignored files. */
 static bool resets_when_found(const struct session *session)
 {
 	return session->bisection.open && *session->bisection.when_found;
@@ -105,7 +105,7 @@ static int close_search(struct session *session,
 	return 0;
 }
 
-/* A search that died as it closed has only that left to do. */
+/* True for a search that was killed after it had recorded its result. */
 static bool has_result(const struct session *session)
 {
 	const struct search_journal *journal = &session->journal;
@@ -118,8 +118,8 @@ static bool has_result(const struct session *session)
 		!strcmp(fingerprint, session->recipe.fingerprint.hex));
 }
 
-static int search_to_stop(struct session *session,
-			  const struct bisect_options *options)
+static int search_to_result(struct session *session,
+			    const struct bisect_options *options)
 {
 	struct search_result result = { .outcome = OUTCOME_OPEN };
 	struct pool pool = { .session = NULL };
@@ -147,7 +147,7 @@ int bisect_run(struct session *session, const struct bisect_options *options)
 	if (session_require_kind(session, SEARCH_BISECT) < 0 ||
 	    (session_in_search(session) &&
 	     start_check_same_range(session, options) < 0) ||
-	    (!has_result(session) && search_to_stop(session, options) < 0))
+	    (!has_result(session) && search_to_result(session, options) < 0))
 		return -1;
 	if (!search_journal_is_over(&session->journal))
 		return tree_pause(&session->tree);
@@ -173,13 +173,13 @@ int bisect_dry_run(struct session *session,
 	if (!ret && session->bisection.good.nr &&
 	    !(ret = search_load(&search))) {
 		struct plan_move move;
-		struct plan_status view;
+		struct plan_status status;
 
-		plan_status(search.plan, &view);
+		plan_status(search.plan, &status);
 		plan_next(search.plan, &idle, 1, &move);
-		report.left = view.left;
-		report.builds = view.builds_left;
-		report.runs = view.runs_left;
+		report.left = status.left;
+		report.builds = status.builds_left;
+		report.runs = status.runs_left;
 		report.next = commit_range_oid(
 			&search.range,
 			move.kind == MOVE_PROBE ? move.commit : NO_COMMIT);

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/text.h"
 #include "git/commit.h"
 #include "bisect/search-internal.h"

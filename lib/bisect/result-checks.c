@@ -45,9 +45,9 @@ static int try_repair(struct search *search, const struct plan_result *result)
 		.after = journal->probe_nr,
 	};
 
-	if (!journal->search_options.auto_fixup ||
-	    result->outcome != PLAN_SKIPS || result->broke == NO_COMMIT ||
-	    result->repaired == NO_COMMIT || journal->repair_nr >= MAX_REPAIRS)
+	if (!journal->options.auto_fixup || result->outcome != PLAN_SKIPS ||
+	    result->broke == NO_COMMIT || result->repaired == NO_COMMIT ||
+	    journal->repair_nr >= MAX_REPAIRS)
 		return 0;
 	for (size_t i = 0; i < journal->repair_nr; i++) {
 		/* Where a pick conflicts, the next commit is no repair. */
@@ -66,7 +66,7 @@ static int try_repair(struct search *search, const struct plan_result *result)
  * The root of a merged history has no parent to pass, and may fail only because
  * it lacks the project's files.
  */
-static int doubt_root(struct search *search, const struct plan_result *result)
+static int check_root(struct search *search, const struct plan_result *result)
 {
 	const struct graph *graph = &search->range.graph;
 
@@ -97,7 +97,7 @@ static const struct probe_entry *find_last_good(const struct search *search)
 }
 
 /* If commits passed and now even the good end fails, the rig has broken. */
-static int doubt_rig(struct search *search, const struct plan_result *result)
+static int check_rig(struct search *search, const struct plan_result *result)
 {
 	struct search_journal *journal = &search->session->journal;
 	const struct oid stopped_at = commit_range_oid(&search->range,
@@ -122,18 +122,18 @@ static int doubt_rig(struct search *search, const struct plan_result *result)
 
 int result_check(struct search *search)
 {
-	static int (*const reviews[])(struct search *,
-				      const struct plan_result *) = {
+	static int (*const checks[])(struct search *,
+				     const struct plan_result *) = {
 		undo_skew,
-		doubt_root,
-		doubt_rig,
+		check_root,
+		check_rig,
 		try_repair,
 	};
 	struct plan_result result;
 	int ret = 0;
 
 	plan_result(search->plan, &result);
-	for (size_t i = 0; !ret && i < ARRAY_SIZE(reviews); i++)
-		ret = reviews[i](search, &result);
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(checks); i++)
+		ret = checks[i](search, &result);
 	return ret;
 }

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
@@ -67,7 +66,7 @@ static void describe_ratio(const struct description *desc)
 
 /*
  * A cherry-picked repair brings all that it did, perhaps the bug too. Only a
- * good commit that had it clears it, and with it the start of the stretch.
+ * good commit that had it clears the repair and the start of the stretch.
  */
 static bool repair_may_be_guilty(const struct description *desc)
 {
@@ -134,7 +133,7 @@ static void compare_messages(const struct description *desc)
 		journal, &search_get_ends(desc->search)->bad);
 
 	if (first && end && first->result.message && end->result.message &&
-	    !journal->search_options.any_failure &&
+	    !journal->options.any_failure &&
 	    strcmp(first->result.message, end->result.message))
 		strvec_pushf(
 			&desc->result->hints,

@@ -17,7 +17,7 @@ void search_observe(struct search *search, const struct probe_entry *entry);
 /* Make a new plan on the same range, from all the evidence. */
 void search_replay(struct search *search);
 
-/* Put on stderr what the plan wants the user to hear. */
+/* Print one of the planner's warnings or progress notes. */
 void progress_note_print(const struct search *search,
 			 const struct plan_notice *notice);
 
@@ -25,13 +25,14 @@ void progress_note_print(const struct search *search,
 const char *search_failure_message(const struct search *search, size_t commit);
 
 /*
- * Second thoughts on the result of a plan that is done, from what the plan does
- * not know. Returns 0 if it stands, 1 if there is a new plan with more to do,
+ * Check a finished plan's result against the repository and the journal:
+ * skewed dates, a merged root, a broken test rig, a known repair.
+ * Returns 0 if it stands, 1 if there is a new plan with more to do,
  * or -1 after an error message.
  */
 int result_check(struct search *search);
 
-/* Put the plan's result into the zeroed `stop`, with its words and hints. */
+/* Put the plan's result into the zeroed `result`, with its words and hints. */
 void result_describe(const struct search *search, struct search_result *result);
 
 /*

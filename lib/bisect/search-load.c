@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "bisect/search-internal.h"
 #include "session/marks.h"
 #include "session/search-options.h"
@@ -32,7 +31,8 @@ static int find_commits(struct session *session, struct oid_list *commits)
 
 /*
  * Flag the commits whose build is in the cache, or is listed by --prebuilt.
- * They are found once for a hunt. Returns 0, or -1 after a message or a signal.
+ * They are found once for a search. Returns 0, or -1 after a message or a
+ * signal.
  */
 static int prebuilt_flag_commits(struct search *search)
 {
@@ -53,7 +53,7 @@ static int prebuilt_flag_commits(struct search *search)
 static void set_options(struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
-	const struct search_options *search_options = &journal->search_options;
+	const struct search_options *search_options = &journal->options;
 	struct plan_options *options = &search->options;
 
 	options->confirm = search_options_confirm(search_options);
@@ -132,7 +132,7 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	search->runs++;
 }
 
-/* A later mark of the user's replaces our word, and a later repair a skip. */
+/* A later mark of the user's overrules a verdict, and a later repair a skip. */
 static bool is_overruled(const struct search *search,
 			 const struct probe_entry *entry)
 {
@@ -177,7 +177,7 @@ static void unload(struct search *search)
 	commit_range_release(&search->original);
 }
 
-/* The picture keeps the scale that it started with. */
+/* range.svg keeps the scale of the original range. */
 static int load_original(struct search *search,
 			 struct commit_range_query *query)
 {

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "session/marks.h"
@@ -26,31 +25,31 @@ static int sync_marks(struct search *search, const struct oid *head)
 	return ret;
 }
 
-static void describe_view(struct search *search, struct probe_start *start)
+static void record_plan_status(struct search *search, struct probe_start *start)
 {
 	const struct commit_range *scale = search->original.inside ?
 						   &search->original :
 						   &search->range;
-	struct plan_status view;
+	struct plan_status status;
 
-	plan_status(search->plan, &view);
-	start->good = commit_range_oid(&search->range, view.good);
-	start->bad = commit_range_oid(&search->range, view.bad);
-	start->left = view.left;
+	plan_status(search->plan, &status);
+	start->good = commit_range_oid(&search->range, status.good);
+	start->bad = commit_range_oid(&search->range, status.bad);
+	start->left = status.left;
 	commit_range_set_places(scale, start);
 	if (search->builds)
 		start->seconds_left =
-			(fmax(0, view.builds_left - !start->repeat) *
+			(fmax(0, status.builds_left - !start->repeat) *
 				 search->build_seconds /
 				 (double)search->builds +
-			 fmax(0, view.runs_left - 1) * search->run_seconds /
+			 fmax(0, status.runs_left - 1) * search->run_seconds /
 				 (double)search->runs) /
 			(double)search->options.jobs;
-	for (size_t i = 0; i < view.suspect_nr; i++) {
-		commit_range_push(&search->range, view.suspect[i].commit,
+	for (size_t i = 0; i < status.suspect_nr; i++) {
+		commit_range_push(&search->range, status.suspect[i].commit,
 				  &start->suspects);
 		numbers_push(&start->probabilities,
-			     view.suspect[i].probability);
+			     status.suspect[i].probability);
 	}
 }
 
@@ -86,7 +85,7 @@ static int start_probe(struct search *search, const struct plan_move *move)
 	};
 	int ret = sync_marks(search, move->repeat ? NULL : &start.commit);
 
-	describe_view(search, &start);
+	record_plan_status(search, &start);
 	if (!ret)
 		ret = make_request(search, move, &start, &request);
 	if (!ret)
@@ -220,7 +219,7 @@ int side_search_run(struct pool *pool, const struct side_search *side,
 				 .side = side };
 	int ret = search_load(&search) < 0 ? -1 : search_run(&search, result);
 
-	/* The requests of probes that still run point into the hunt. */
+	/* The requests of probes that still run point into the search. */
 	if (pool_drain(pool) < 0)
 		ret = -1;
 	search_release(&search);

@@ -7,8 +7,8 @@
 #include "session/commit-range.h"
 
 /*
- * A search for a first bad commit that git's bisection knows nothing of: one of
- * several that "walk --refine" or "explain" makes.
+ * A search for a first bad commit that sets no marks in git's bisection.
+ * "walk --refine" and "explain" make several.
  */
 struct side_search {
 	struct search_ends ends;
@@ -29,8 +29,9 @@ struct side_search {
 };
 
 /*
- * The search loop: the plan chooses, the pool probes, the ledger remembers and
- * git's bisection follows. Its options are the ledger's `tuning`. Functions
+ * The search loop: the plan chooses a commit, the pool probes it, and the
+ * verdict goes to the journal and to git's bisection.
+ * Functions
  * return 0, or -1 after an error message.
  */
 struct search {
@@ -60,16 +61,16 @@ struct search {
 
 /*
  * Load the range between the user's marks, unless the caller has just done so
- * to check them, and replay the ledger's probes.
+ * to check them, and replay the journal's probes.
  */
 int search_load(struct search *search);
 
-/* Probe until the plan is done, and fill the zeroed `stop` with its answer. */
+/* Probe until the plan is done, and fill the zeroed `result`. */
 int search_run(struct search *search, struct search_result *result);
 
 void search_release(struct search *search);
 
-/* All three for a side search. It leaves the pool idle. */
+/* Load, run and release a side search. It leaves the pool idle. */
 int side_search_run(struct pool *pool, const struct side_search *side,
 		    struct search_result *result);
 

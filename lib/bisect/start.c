@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/message.h"
 #include "session/marks.h"
 #include "bisect/start.h"
@@ -104,7 +103,7 @@ static int claim_tree(struct session *session,
 	return start_claim_tree(session, &where, options->placement.autostash);
 }
 
-/* Git's bisection gets its ends before the ledger does: see session_open(). */
+/* Git's bisection gets its ends before the journal does: see session_open(). */
 static int start_bisection(struct session *session,
 			   const struct search_ends *ends)
 {
@@ -150,7 +149,7 @@ static int start_journal(struct session *session,
 	return ret;
 }
 
-/* Everything that can be refused is, before anything is changed. */
+/* Make every check before anything is changed. */
 static int start_search(struct search *search,
 			const struct bisect_options *options)
 {
@@ -203,7 +202,7 @@ static int resume_search(struct session *session,
 		return -1;
 	}
 	if (claim_tree(session, options) < 0 ||
-	    (!session->read_only && session_take_up_past(session) < 0) ||
+	    (!session->read_only && session_reopen_past(session) < 0) ||
 	    session_adopt(session) < 0)
 		return -1;
 	start = session->journal.start;
@@ -228,7 +227,7 @@ int start_or_resume(struct search *search, const struct bisect_options *options)
 	/* A command that names no range keeps the options that it does not
 	 * give. */
 	if (!names_range(options))
-		search_options_inherit(&wanted, &journal->search_options);
+		search_options_inherit(&wanted, &journal->options);
 	where = choose_place(session, options);
 	where.pairs = session->recipe.has_open_measure;
 	where.skip_broken_builds = wanted.auto_fixup;

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/color.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -24,18 +23,17 @@ bool common_ends_with_script(const struct strvec *words)
 
 static void choose_search_options(struct common *common)
 {
-	struct search_options *search_options = &common->search_options;
+	struct search_options *options = &common->search_options;
 
-	search_options->flaky = common->flaky == CHOICE_YES;
-	search_options->no_flaky = common->flaky == CHOICE_NO;
-	if (search_options->confirm && search_options->no_confirm)
+	options->flaky = common->flaky == CHOICE_YES;
+	options->no_flaky = common->flaky == CHOICE_NO;
+	if (options->confirm && options->no_confirm)
 		usage_error(
 			common->usage,
 			"'--confirm' and '--no-confirm' cannot go together");
-	if (isnan(search_options->confidence))
-		search_options->confidence = 0;
-	else if (search_options->confidence < 0.5 ||
-		 search_options->confidence >= 1)
+	if (isnan(options->confidence))
+		options->confidence = 0;
+	else if (options->confidence < 0.5 || options->confidence >= 1)
 		usage_error(
 			common->usage,
 			"'--confidence' takes a probability from 0.5 to below 1, such as 0.99");

@@ -55,7 +55,7 @@ struct explained {
 	struct explanation explanation;
 	const struct search_journal
 		*search; /* that the same command made, or NULL */
-	bool lost; /* the output is */
+	bool lost; /* the output could not be written */
 };
 
 static int print_explanation(struct session *session,

@@ -13,7 +13,7 @@ typedef int finish_print_fn(struct session *session,
 			    const struct search_result *result, void *data);
 
 /*
- * End with the stop in the session's ledger, or with the failure: give the
+ * End with the result in the session's journal, or with the failure: give the
  * cost, have `print` show it, and give the hints. The others all end here.
  */
 int finish_command(struct session *session, int ret, finish_print_fn *print,

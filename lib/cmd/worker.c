@@ -4,13 +4,13 @@
 #include "session/worker.h"
 
 static const char *const worker_usage[] = {
-	"git bisectx worker <errand>   (started by git bisectx itself)",
+	"git bisectx worker <request>   (started by git bisectx itself)",
 	NULL,
 };
 
 int cmd_worker(int argc, const char **argv)
 {
 	if (argc != 2)
-		usage_error(worker_usage, "a worker takes one errand");
+		usage_error(worker_usage, "a worker takes one request");
 	return worker_serve(argv[1]) < 0 ? EXIT_ABORT : EXIT_OK;
 }

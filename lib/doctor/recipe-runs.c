@@ -1,7 +1,6 @@
 /* Run the recipe repeatedly on this checkout, and check that it is steady. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "doctor/doctor.h"
@@ -114,7 +113,7 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
 {
 	int ret = -1;
 
-	session_stand_aside(session);
+	session_ignore_search(session);
 	if (!session_resume(session) && !setup_log_subdir(session, "doctor"))
 		ret = repeat(session, runs);
 	if (session_leave_tree(session) < 0)

@@ -1,7 +1,6 @@
 /* Explain a culprit that moves a pinned package or a submodule. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"

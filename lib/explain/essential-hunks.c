@@ -1,7 +1,6 @@
 /* Find the hunks of the culprit that are needed to make its parent fail. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
@@ -182,7 +181,7 @@ static int reduce_hunks(struct hunk_search *hunk_search)
 									"hunk",
 		.whole_name = "the commit",
 		.empty_name = "its parent",
-		.search_options = explain->session->journal.search_options,
+		.search_options = explain->session->journal.options,
 		.prepare = prepare_subset,
 		.identify = identify_subset,
 		.data = hunk_search,

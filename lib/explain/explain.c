@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "report/phrases.h"
@@ -166,7 +165,7 @@ static int start_journal(struct explain *explain,
 		ret = session_start(session, &start);
 	if (!ret && (follows || !has_recipe(&session->source)) &&
 	    (borrow_revs(journal, last) < 0 ||
-	     search_journal_put_options(journal, &last->search_options) < 0))
+	     search_journal_put_options(journal, &last->options) < 0))
 		ret = -1;
 	if (!ret)
 		ret = search_journal_put_ends(journal, &ends);
@@ -228,8 +227,8 @@ static int start_or_resume(struct explain *explain,
 			     explain->options->placement.autostash) < 0)
 		return -1;
 	/* Keep what is known of the test; a limit is for one command only. */
-	options.flaky |= journal->search_options.flaky && !options.no_flaky;
-	options.any_failure |= journal->search_options.any_failure;
+	options.flaky |= journal->options.flaky && !options.no_flaky;
+	options.any_failure |= journal->options.any_failure;
 	return start_probing(session, &options, &where, &explain->pool);
 }
 

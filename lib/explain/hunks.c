@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/strset.h"
 #include "explain/hunks.h"
 #include "explain/pins.h"

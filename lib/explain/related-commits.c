@@ -5,7 +5,6 @@
  */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -98,8 +97,7 @@ static bool fails_alike(const struct search_journal *journal,
 			const struct probe_result *result)
 {
 	for (size_t i = 0;
-	     !journal->search_options.any_failure && i < journal->probe_nr;
-	     i++) {
+	     !journal->options.any_failure && i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
 
 		if (search_journal_is_evidence(journal, entry) &&

@@ -1,7 +1,6 @@
 /* The functions of bisection.h that change a bisection. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"

@@ -1,11 +1,11 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "git/change.h"
 #include "git/commit.h"
 #include "git/switch.h"
+#include "git/run-git.h"
 
 /* A larger file is not compared; we trust git that it is modified. */
 #define MAX_COMPARED_SIZE ((off_t)128 << 20)
@@ -198,4 +198,35 @@ int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch)
 	strvec_pushl(&call.process.args, "HEAD", "--", NULL);
 	strvec_push(&call.process.env, "GIT_DIFF_OPTS");
 	return git_call_finish_text(&call, patch);
+}
+
+int diff_files(const char *from, const char *to, unsigned context,
+	       struct strbuf *hunks)
+{
+	struct git_call call;
+	const char *first;
+	int ret;
+
+	git_call_init(&call, NULL, "-c", "core.autocrlf=false", "-c",
+		      "core.attributesFile=/dev/null", "diff", "--no-index",
+		      "--no-ext-diff", "--no-textconv", "--no-color", "--text",
+		      "--inter-hunk-context=0", NULL);
+	strvec_pushf(&call.process.args, "-U%u", context);
+	strvec_pushl(&call.process.args, "--", from, to, NULL);
+	/* Without a repository, no attribute converts the line ends. */
+	strvec_pushf(&call.process.env, "GIT_DIR=%s.none", from);
+	strvec_pushl(&call.process.env, "GIT_ATTR_NOSYSTEM=1", "GIT_DIFF_OPTS",
+		     NULL);
+	ret = git_call_try(&call);
+	first = strstr(call.out.buf, "\n@@ ");
+	if (ret == 1 && first) {
+		first++;
+		strbuf_add(hunks, first,
+			   call.out.len - (size_t)(first - call.out.buf));
+		ret = 0;
+	} else if (ret > 0) {
+		ret = git_call_failed(&call);
+	}
+	git_call_release(&call);
+	return ret;
 }

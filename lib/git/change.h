@@ -3,6 +3,7 @@
 
 #include "base/oid.h"
 #include "git/work-tree.h"
+#include "base/strbuf.h"
 
 /* How paths differ between two trees, or between HEAD and a work tree. */
 
@@ -64,5 +65,13 @@ void work_status_release(struct work_status *status);
 
 /* Append a patch from HEAD to the index if `staged`, else to the files. */
 int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch);
+
+/*
+ * Append the hunks of a unified diff of two files, without its header. Their
+ * bytes are taken as they are, whatever repository they may be in. Returns 0,
+ * or -1 after an error message.
+ */
+int diff_files(const char *from, const char *to, unsigned context,
+	       struct strbuf *hunks);
 
 #endif /* GIT_CHANGE_H */

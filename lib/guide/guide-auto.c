@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "base/text.h"
@@ -229,7 +228,7 @@ static int load_line(struct guide_auto *guide)
 static enum finding try_bad_end(struct guide_auto *guide)
 {
 	const struct search_options *search_options =
-		&guide->session->journal.search_options;
+		&guide->session->journal.options;
 	const struct probe_entry *entry = try_commit(
 		guide, 0, search_options->flaky ? FLAKY_END_RUNS : END_RUNS);
 	uint64_t runs;

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "git/rev-list.h"
 #include "guide/guide-schedule.h"
 

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/ancestor-counts.h"
 
 #define NONE UINT32_MAX

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/classify-measurement.h"
 
 #define MAX_RUNS 400

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/evidence.h"
 
 /* Until one has been timed, a build is taken to cost this many runs. */

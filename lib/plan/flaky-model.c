@@ -1,7 +1,6 @@
 /* Which runs count in a flaky search, and the status and result they give. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/flaky.h"
 #include "plan/stats.h"
 

@@ -1,7 +1,6 @@
 /* Choose the next run of a flaky search: the most information per second. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/flaky.h"
 #include "plan/stats.h"
 

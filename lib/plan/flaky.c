@@ -1,7 +1,6 @@
 /* The rules of a flaky search, where one commit can both pass and fail. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/flaky.h"
 #include "plan/stats.h"
 

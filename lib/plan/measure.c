@@ -6,7 +6,6 @@
  */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/classify-measurement.h"
 #include "plan/plan-internal.h"
 

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/next-commit.h"
 #include "plan/stats.h"
 

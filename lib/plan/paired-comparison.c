@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/paired-comparison.h"
 
 #define EXACT_PAIRS 3

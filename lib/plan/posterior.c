@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/posterior.h"
 
 static const double rates[POSTERIOR_RATES] = { 0,   .02, .05, .09, .15, .24,

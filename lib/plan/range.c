@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/range.h"
 
 /* After this many misses, assume that the whole stretch is untestable. */

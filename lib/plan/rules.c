@@ -1,7 +1,6 @@
 /* What the rules of every method use to ask for runs and to end a search. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/plan-internal.h"
 
 struct need *plan_need(struct plan *plan, size_t commit,

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/numbers.h"
 #include "plan/stats.h"
 

@@ -1,7 +1,6 @@
 /* Start a job: its arguments, environment, streams and process group. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/units.h"

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "probe/output-scan.h"
 
 #define ESC '\033'

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "base/strset.h"

@@ -1,7 +1,6 @@
 /* What a running step reads and changes in the probe, and checkpoints of it. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "probe/probe-internal.h"

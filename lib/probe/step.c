@@ -1,7 +1,6 @@
 /* Run one step: check its guards, call its handler, record its result. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"

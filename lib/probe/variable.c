@@ -1,7 +1,6 @@
 /* The steps' variables, and the "env" and "check" verbs that set them. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "git/commit.h"
 #include "probe/probe-internal.h"
 

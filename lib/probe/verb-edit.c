@@ -1,7 +1,6 @@
 /* The verbs that change files: "fixup", "replace", "revert" and "file". */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"

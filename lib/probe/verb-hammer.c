@@ -1,7 +1,6 @@
 /* The "hammer" verb: run a command many times in parallel until it fails. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "base/text.h"

@@ -1,7 +1,6 @@
 /* Set a probe's verdict, with its reason, hint and quoted output. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "base/units.h"

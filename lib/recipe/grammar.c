@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "recipe/grammar.h"
 
 const struct verb_spec verb_specs[VERB_COUNT] = {

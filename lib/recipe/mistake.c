@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "recipe/mistake.h"

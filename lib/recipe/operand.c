@@ -1,7 +1,6 @@
 /* Read what follows a step's options: its command, or its words. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "recipe/step-builder.h"

@@ -1,7 +1,6 @@
 /* Read an option's value into the member of the step that it sets. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/units.h"
 #include "recipe/step-builder.h"
 #include "recipe/mistake.h"

@@ -1,10 +1,9 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "git/diff-files.h"
+#include "git/change.h"
 #include "recipe/typography.h"
 #include "reduce/input.h"
 

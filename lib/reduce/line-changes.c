@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "reduce/line-changes.h"
 
 /* How many lines further on a key is looked for. */

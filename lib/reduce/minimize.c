@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "reduce/minimize.h"
 
 /* After this many kept units, expect the next at their average distance. */

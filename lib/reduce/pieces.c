@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "reduce/pieces.h"
 
 const char *const piece_kind_names[] = {

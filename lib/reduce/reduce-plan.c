@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/plan.h"
 #include "reduce/reduce-plan.h"
 

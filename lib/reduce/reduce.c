@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "git/commit.h"
@@ -162,7 +161,7 @@ static int set_up(struct reduce *reduce, const struct pool_options *where)
 {
 	struct session *session = reduce->session;
 
-	session_stand_aside(session);
+	session_ignore_search(session);
 	free(session->copy_dir);
 	session->copy_dir = path_join(reduce->scratch, "recipe");
 	if (path_remove(reduce->scratch) < 0)

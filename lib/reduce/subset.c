@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "reduce/subset.h"
 
 void subset_append(struct subset *set, size_t from, size_t to)

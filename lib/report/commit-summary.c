@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/text.h"
 #include "report/commit-summary.h"
 #include "report/markup.h"

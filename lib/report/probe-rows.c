@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "plan/plan.h"
 #include "report/probe-rows.h"
 #include "report/phrases.h"

@@ -8,7 +8,7 @@
 /* The commits between a search's ends, as a graph with their names. */
 struct commit_range {
 	struct graph graph;
-	size_t inside; /* the first so many are in the range */
+	size_t inside; /* commits numbered below this are in the range */
 
 	/* Private. Names are numbered as git mentions them, unlike commits. */
 	struct strset names;

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/units.h"
 #include "session/local-probe.h"
@@ -39,7 +38,7 @@ static const char *prepare(struct local_probe *local,
 }
 
 /* A scheduler, or a shutdown, signals the step and us in no set order. */
-static void doubt_signal_death(const struct local_probe *local,
+static void check_signal_death(const struct local_probe *local,
 			       struct probe_result *result)
 {
 	double deadline = clock_now() + (local->launched ?
@@ -70,7 +69,7 @@ void local_probe_run(struct local_probe *local,
 	if (repeat && local_probe_can_repeat(local)) {
 		probe_repeat(local->probe, request->serial, result);
 		result->fresh = local->fresh;
-		doubt_signal_death(local, result);
+		check_signal_death(local, result);
 		return;
 	}
 	failure = prepare(local, request);
@@ -82,7 +81,7 @@ void local_probe_run(struct local_probe *local,
 		result->interrupted = event_stop_signal();
 	} else {
 		local->probe = probe_open(&local->setup, request, result);
-		doubt_signal_death(local, result);
+		check_signal_death(local, result);
 	}
 	result->fresh = local->fresh = request->fresh;
 	result->seconds += preparing;

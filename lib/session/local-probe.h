@@ -4,20 +4,20 @@
 #include "probe/probe.h"
 
 /*
- * A tree with a probe on it. The last probe stays open, so that it can be
- * repeated without a build, until another takes its place.
+ * Probes that run in this process. The last one stays open until the next
+ * starts, so that it can be repeated without a build.
  */
 struct local_probe {
 	struct probe_setup setup;
 	bool checks_out; /* else the tree is judged as it stands */
 	bool launched; /* we run behind a launcher */
 	struct probe *probe;
-	bool fresh; /* the open probe's build is */
+	bool fresh; /* the open probe had a fresh build */
 };
 
 /*
  * Evaluate `request`, or with `repeat` do the open probe again, and fill the
- * zeroed `result`. Whatever goes wrong makes that an abort.
+ * zeroed `result`. Any error of ours makes it an abort.
  */
 void local_probe_run(struct local_probe *local,
 		     const struct probe_request *request, bool repeat,

@@ -72,7 +72,7 @@ static int change(struct session *session, const struct mark_list *drop,
 	return 0;
 }
 
-/* Bad marks that are newer than `bad` stay: they are the story in git's log. */
+/* Bad marks that are newer than `bad` stay: git's log needs them. */
 static bool is_unwanted(const struct commit_range *range,
 			const struct mark_list *wanted, const struct oid *bad,
 			const struct mark *mark)
@@ -133,7 +133,7 @@ int marks_take_back(struct session *session, struct mark_list *drop,
 
 	for (size_t i = 0; i < ours->nr; i++)
 		mark_list_push(drop, &ours->v[i].commit, ours->v[i].verdict);
-	/* First, so that git never has a bad mark that we have disowned. */
+	/* First, so that git never has a bad mark that our journal lacks. */
 	if (marks_set_end(session, bad, VERDICT_BAD) < 0)
 		return -1;
 	return change(session, drop, &none, NULL);

@@ -5,15 +5,15 @@
 #include "session/session.h"
 
 /*
- * Who owns the marks in git's bisection. A mark of ours is in the ledger before
- * it is in git, and leaves it afterwards; so one that the ledger lacks is the
- * user's. Functions return 0, or -1 after an error message.
+ * The marks in git's bisection. Ours enter the journal before they reach git,
+ * and leave it last, so a mark that the journal lacks is the user's.
+ * Functions return 0, or -1 after an error message.
  */
 
 /* Fill the zeroed `ends` with the user's marks. */
 void marks_read_ends(const struct session *session, struct search_ends *ends);
 
-/* Note `ends` in the ledger, unless they are its latest already. */
+/* Record `ends` in the journal, unless they are unchanged. */
 int marks_record_ends(struct session *session, const struct search_ends *ends);
 
 /* Set COMMIT_USER_SKIP where the user has said "git bisect skip". */
@@ -31,7 +31,7 @@ int marks_sync(struct session *session, const struct commit_range *range,
 int marks_set_end(struct session *session, const struct oid *commit,
 		  enum verdict verdict);
 
-/* Take back `drop` and all our marks, which join it; and mark `bad` instead. */
+/* Add all our marks to `drop`, take those back, and mark `bad` as bad. */
 int marks_take_back(struct session *session, struct mark_list *drop,
 		    const struct oid *bad);
 

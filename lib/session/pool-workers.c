@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -9,7 +8,7 @@
 #include "store/paths.h"
 #include "worktree/linked-worktree.h"
 
-/* A launcher need not pass on a worker's knock, so records are also polled. */
+/* A launcher need not pass on a worker's stdout, so records are also polled. */
 #define POLL_SECONDS 0.1
 
 static char *worktree_path(const struct session *session, uint64_t worker)
@@ -17,8 +16,8 @@ static char *worktree_path(const struct session *session, uint64_t worker)
 	return xstrfmt("%s/worktrees/%" PRIu64, session->state_dir, worker);
 }
 
-static int harvest_one(struct session *session, const char *dir,
-		       const struct probe_entry *entry)
+static int recover_verdict(struct session *session, const char *dir,
+			   const struct probe_entry *entry)
 {
 	char *path = worker_request_record_path(dir, entry->start.serial);
 	char *top = worktree_path(session, entry->start.worker);
@@ -48,8 +47,8 @@ int pool_workers_recover(struct session *session)
 	if (!journal->in_memory && path_exists(dir)) {
 		for (size_t i = 0; !ret && i < journal->probe_nr; i++) {
 			if (!journal->probe[i].ended)
-				ret = harvest_one(session, dir,
-						  &journal->probe[i]);
+				ret = recover_verdict(session, dir,
+						      &journal->probe[i]);
 		}
 		if (!ret && path_remove(dir) < 0)
 			ret = error_errno("cannot remove '%s'", dir);
@@ -154,7 +153,7 @@ static void declare_lost(struct slot *slot)
 }
 
 /* Return 1 if the slot's run is over and it has its result, 0 if not, or -1. */
-static int look_at(struct pool *pool, struct slot *slot)
+static int poll_slot(struct pool *pool, struct slot *slot)
 {
 	const struct probe_entry *run;
 
@@ -192,7 +191,7 @@ int pool_workers_wait(struct pool *pool, struct slot **found)
 			*found = &pool->slot[i];
 			if (event_stop_signal() && (*found)->busy)
 				worker_client_dismiss(&(*found)->client, true);
-			ret = look_at(pool, *found);
+			ret = poll_slot(pool, *found);
 			worker_client_watch(&(*found)->client, &fds[2 * i]);
 		}
 		progress_tick(&pool->session->progress);

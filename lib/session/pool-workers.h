@@ -8,7 +8,7 @@
  * Functions return 0, or -1 after an error message.
  */
 
-/* Journal the verdicts that workers reached after their coordinator died. */
+/* Record the verdicts that workers reached after the search was killed. */
 int pool_workers_recover(struct session *session);
 
 /* Hand the slot's request to a worker: the one it has, or a new one. */
@@ -20,7 +20,7 @@ int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat);
  */
 int pool_workers_wait(struct pool *pool, struct slot **found);
 
-/* Have every worker end, and wait for that. */
+/* Tell every worker to end, and wait until it has. */
 int pool_workers_dismiss(struct pool *pool);
 
 #endif /* SESSION_POOL_WORKERS_H */

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -69,7 +68,7 @@ static void on_tick(void *data)
 	progress_tick(&slot->pool->session->progress);
 }
 
-/* Whether no fresh build has failed like this; with `learn`, one now has. */
+/* Whether no fresh build has failed like this. `learn` remembers it. */
 static bool is_new_failure(struct pool *pool, const struct probe_result *result,
 			   bool learn)
 {
@@ -82,7 +81,7 @@ static bool is_new_failure(struct pool *pool, const struct probe_result *result,
 	return unknown;
 }
 
-static bool was_cured(const struct probe_entry *entry)
+static bool fresh_build_helped(const struct probe_entry *entry)
 {
 	return entry->start.retry && probe_entry_counts(entry) &&
 	       !entry->result.build_failed;
@@ -95,7 +94,7 @@ static void learn_from(struct pool *pool, const struct probe_entry *entry)
 
 	if (!entry->ended || search_journal_is_outdated(journal, entry))
 		return;
-	pool->all_fresh |= was_cured(entry);
+	pool->all_fresh |= fresh_build_helped(entry);
 	if (!entry->result.build_failed || !entry->result.fresh ||
 	    entry->result.interrupted)
 		return;
@@ -146,7 +145,7 @@ static bool can_repeat(const struct pool *pool, const struct slot *slot)
 {
 	if (!pool->has_workers)
 		return local_probe_can_repeat(&slot->local);
-	return slot->client.alive && !slot->client.called_off;
+	return slot->client.alive && !slot->client.cancelled;
 }
 
 int pool_start(struct pool *pool, size_t index, struct probe_start *start,
@@ -171,7 +170,7 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	slot->request = request ? *request : plain;
 	slot->request.commit = start->commit;
 	slot->request.fresh = start->fresh;
-	/* A lone probe's logs take a number that no search uses. */
+	/* A single probe's logs take a number that no search uses. */
 	slot->request.serial = start->serial - (session->journal.in_memory &&
 						!pool->has_workers);
 	slot->serial = start->serial;
@@ -212,7 +211,7 @@ static const char *find_interference(const struct pool *pool,
 	return NULL;
 }
 
-/* Deal with a probe that stopped though nobody here asked it to. */
+/* Handle a probe that was interrupted, although we did not cancel it. */
 static enum second_try after_loss(struct slot *slot, const char **discarded)
 {
 	struct probe_result *result = &slot->result;
@@ -240,8 +239,8 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 }
 
 /* Decide whether the slot's result counts, and whether to try again. */
-static enum second_try weigh(struct pool *pool, struct slot *slot,
-			     const char **discarded)
+static enum second_try check_result(struct pool *pool, struct slot *slot,
+				    const char **discarded)
 {
 	struct probe_result *result = &slot->result;
 
@@ -293,7 +292,7 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	if (!pool->options.silent ||
 	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
 		progress_probe(&session->progress, *entry);
-	if (was_cured(*entry) && !pool->all_fresh)
+	if (fresh_build_helped(*entry) && !pool->all_fresh)
 		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
 	learn_from(pool, *entry);
 	return 0;
@@ -321,7 +320,7 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 			BUG("waiting for a probe while none runs");
 		if (pool->has_workers && pool_workers_wait(pool, &slot) < 0)
 			return -1;
-		how = weigh(pool, slot, &discarded);
+		how = check_result(pool, slot, &discarded);
 		if (collect(pool, slot, discarded, entry) < 0)
 			return -1;
 		if (pool->discards >= MAX_DISCARDS) {
@@ -414,10 +413,10 @@ int pool_release(struct pool *pool)
 		free(slot->state_dir);
 	}
 	if (!ret && pool->has_workers) {
-		char *errands = worker_request_dir(pool->session->state_dir);
+		char *requests = worker_request_dir(pool->session->state_dir);
 
-		(void)path_remove(errands);
-		free(errands);
+		(void)path_remove(requests);
+		free(requests);
 	}
 	free(pool->slot);
 	strset_release(&pool->known_failures);

@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 /*
- * The one way in which a loop has commits evaluated. The pool journals each
+ * The pool runs the probes of every command. It records each
  * probe and its steps, shows the progress, tries again when a worker is lost or
  * a build fails in a new way, and discards a verdict if HEAD or the marks moved
  * under it. Functions return 0, or -1 after an error message.
@@ -17,7 +17,8 @@
 enum pool_place {
 	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
 	POOL_AS_IS, /* judge the user's tree as it stands */
-	POOL_WORKTREES, /* a linked worktree a slot, until tree_finish() */
+	POOL_WORKTREES, /* one linked worktree for each slot, until
+			   tree_finish() */
 };
 
 struct pool_options {
@@ -31,7 +32,7 @@ struct pool_options {
 	bool silent; /* only an abort gets a line of progress */
 };
 
-/* A tree, and what it is doing. */
+/* A work tree, and the probe that runs or last ran in it. */
 struct slot {
 	struct oid held; /* being probed, or built and ready for a repeat */
 	bool fresh;
@@ -63,11 +64,11 @@ struct pool {
 	unsigned discards; /* in a row */
 };
 
-/* Refuse jobs that would upset each other, or too many. */
+/* Refuse too many jobs, or jobs that would disturb each other. */
 int pool_check(const struct session *session,
 	       const struct pool_options *options);
 
-/* The session has its recipe, and has resumed its ledger. */
+/* The session has its recipe, and has resumed its journal. */
 void pool_init(struct pool *pool, struct session *session,
 	       const struct pool_options *options);
 
@@ -94,12 +95,12 @@ int pool_probe(struct pool *pool, struct probe_start *start,
 	       const struct probe_entry **entry);
 
 /*
- * Call off a slot's probe. It stays busy until pool_wait() gives its entry,
+ * Cancel a slot's probe. It stays busy until pool_wait() gives its entry,
  * which is discarded unless it had finished.
  */
 void pool_cancel(struct pool *pool, size_t index);
 
-/* Call off all probes, and wait for them; those that finish are journalled. */
+/* Cancel all probes, and wait for them. Those that finish are recorded. */
 int pool_drain(struct pool *pool);
 
 /* Say why that probe aborted, and the way on. Returns -1. */

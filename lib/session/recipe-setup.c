@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/color.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -18,7 +17,7 @@ static enum recipe_file_state file_state(const char *path, void *data)
 
 	if (state == PATH_UNTRACKED)
 		return RECIPE_FILE_OWN;
-	/* What a checkout put there is no edit of the user's. */
+	/* An unmodified file came from a checkout, not from the user. */
 	return state == PATH_UNMODIFIED && away ? RECIPE_FILE_DISPLACED :
 						  RECIPE_FILE_TRACKED;
 }
@@ -157,18 +156,18 @@ int setup_check_edits(const struct session *session, bool no_checkout)
 
 int setup_log_dir(struct session *session)
 {
-	char *refuge;
+	char *fallback;
 
 	if (!tree_create_ignored_dir(session->log_dir) &&
 	    !access(session->log_dir, W_OK))
 		return 0;
-	refuge = path_join(session->state_dir, "logs");
+	fallback = path_join(session->state_dir, "logs");
 	warning_errno("the logs go to '%s', since '%s' cannot be written",
-		      refuge, session->log_dir);
+		      fallback, session->log_dir);
 	free(session->log_dir);
-	session->log_dir = refuge;
-	if (dir_create(refuge) < 0)
-		return error_errno("cannot create '%s'", refuge);
+	session->log_dir = fallback;
+	if (dir_create(fallback) < 0)
+		return error_errno("cannot create '%s'", fallback);
 	return 0;
 }
 

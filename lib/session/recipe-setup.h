@@ -13,7 +13,7 @@ int setup_recipe(struct session *session);
 /* Tell a tree what the recipe sets for it, and which files are the recipe's. */
 void setup_tree(struct tree *tree, const struct recipe *recipe);
 
-/* The source that a ledger has recorded; it borrows the strings. */
+/* The source that a journal has recorded; it borrows the strings. */
 struct recipe_source setup_source_of(const struct search_recipe *recipe);
 
 /* Refuse a recipe that gives no verdict on one commit alone. */
@@ -22,10 +22,10 @@ int setup_check_judges(const struct session *session);
 /* Refuse a recipe that edits the tree, if commits are not checked out. */
 int setup_check_edits(const struct session *session, bool no_checkout);
 
-/* Have the directory for the logs, which a step may have cleaned away. */
+/* Create the directory for the logs, unless it exists. */
 int setup_log_dir(struct session *session);
 
-/* The same, and log in `name` below it, apart from those of any open search. */
+/* The same, but log in its subdirectory `name`, apart from any open search. */
 int setup_log_subdir(struct session *session, const char *name);
 
 /* Fill in how the session's own tree is probed, without an observer. */

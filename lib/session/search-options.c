@@ -3,37 +3,36 @@
 #include "session/search-options.h"
 #include "base/text.h"
 
-uint64_t search_options_confirm(const struct search_options *search_options)
+uint64_t search_options_confirm(const struct search_options *options)
 {
-	if (search_options->no_confirm)
+	if (options->no_confirm)
 		return 0;
-	return search_options->confirm ? search_options->confirm :
-					 DEFAULT_CONFIRM;
+	return options->confirm ? options->confirm : DEFAULT_CONFIRM;
 }
 
-double search_options_confidence(const struct search_options *search_options)
+double search_options_confidence(const struct search_options *options)
 {
-	return search_options->confidence > 0 ? search_options->confidence :
-						DEFAULT_CONFIDENCE;
+	return options->confidence > 0 ? options->confidence :
+					 DEFAULT_CONFIDENCE;
 }
 
-void search_options_inherit(struct search_options *search_options,
+void search_options_inherit(struct search_options *options,
 			    const struct search_options *old)
 {
-	if (!search_options->confirm && !search_options->no_confirm) {
-		search_options->confirm = old->confirm;
-		search_options->no_confirm = old->no_confirm;
+	if (!options->confirm && !options->no_confirm) {
+		options->confirm = old->confirm;
+		options->no_confirm = old->no_confirm;
 	}
-	if (!search_options->flaky && !search_options->no_flaky) {
-		search_options->flaky = old->flaky;
-		search_options->no_flaky = old->no_flaky;
+	if (!options->flaky && !options->no_flaky) {
+		options->flaky = old->flaky;
+		options->no_flaky = old->no_flaky;
 	}
-	if (!search_options->max_runs)
-		search_options->max_runs = old->max_runs;
-	if (search_options->confidence <= 0)
-		search_options->confidence = old->confidence;
-	search_options->any_failure |= old->any_failure;
-	search_options->auto_fixup |= old->auto_fixup;
+	if (!options->max_runs)
+		options->max_runs = old->max_runs;
+	if (options->confidence <= 0)
+		options->confidence = old->confidence;
+	options->any_failure |= old->any_failure;
+	options->auto_fixup |= old->auto_fixup;
 }
 
 struct pool_options placement_pool(const struct placement *placement,

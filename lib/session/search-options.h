@@ -7,12 +7,12 @@
 /* The options of a search, with their defaults filled in. */
 
 /* The repeats that confirm a result; 0 under --no-confirm. */
-uint64_t search_options_confirm(const struct search_options *search_options);
+uint64_t search_options_confirm(const struct search_options *options);
 
-double search_options_confidence(const struct search_options *search_options);
+double search_options_confidence(const struct search_options *options);
 
 /* Take from `old` each option that `options` does not give. */
-void search_options_inherit(struct search_options *search_options,
+void search_options_inherit(struct search_options *options,
 			    const struct search_options *old);
 
 /* Where the user wants commits to be probed. All zero means in their tree. */

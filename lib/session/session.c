@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -11,7 +10,7 @@
 #include "store/worker-request.h"
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
-#include "worktree/return.h"
+#include "worktree/worktree.h"
 
 static int find_place(struct session *session, unsigned flags)
 {
@@ -103,7 +102,7 @@ static int drop_stale_search(struct session *session)
 		return session_abandon(session, TREE_GO_HOME);
 	if (is_our_bisection(session))
 		return 0;
-	/* It died as it closed, and "run" has its result yet to give. */
+	/* It was killed while closing; "run" has yet to print its result. */
 	if (owned && search_journal_is_over(journal) &&
 	    !session->bisection.open)
 		return 0;
@@ -131,7 +130,7 @@ int session_open(struct session *session, unsigned flags)
 		if (had_search &&
 		    session->journal.start.kind == SEARCH_BISECT &&
 		    !is_our_bisection(session))
-			session_stand_aside(session);
+			session_ignore_search(session);
 		return 0;
 	}
 	if (bisection_is_half_done(&session->bisection,
@@ -258,7 +257,7 @@ bool session_has_past(const struct session *session)
 	return found;
 }
 
-int session_take_up_past(struct session *session)
+int session_reopen_past(struct session *session)
 {
 	char *path = session->journal.started ? NULL : find_past(session);
 	struct search_start start;
@@ -267,7 +266,7 @@ int session_take_up_past(struct session *session)
 	if (!path)
 		return 0;
 	ret = path_move(path, session->journal.file.path) < 0 ?
-		      error_errno("cannot take up '%s'", path) :
+		      error_errno("cannot reopen '%s'", path) :
 		      read_journal(session);
 	free(path);
 	/* It was left open at the end, and so is the user's now. */
@@ -296,7 +295,7 @@ int session_adopt(struct session *session)
 	return session_start(session, &start);
 }
 
-void session_stand_aside(struct session *session)
+void session_ignore_search(struct session *session)
 {
 	session->hides_search |= session->journal.started;
 	(void)open_journal(session, NULL);
@@ -360,22 +359,22 @@ int session_put_result(struct session *session, struct search_result *result)
 	return 0;
 }
 
-/* What only an open search needs. */
+/* Remove the files that only an open search needs. */
 static int remove_scratch(const struct session *session)
 {
-	char *errands = worker_request_dir(session->state_dir);
+	char *requests = worker_request_dir(session->state_dir);
 	int ret = 0;
 
-	if (path_remove(session->copy_dir) < 0 || path_remove(errands) < 0)
+	if (path_remove(session->copy_dir) < 0 || path_remove(requests) < 0)
 		ret = error_errno("cannot clean up '%s'", session->state_dir);
-	free(errands);
+	free(requests);
 	return ret;
 }
 
 int session_close_search(struct session *session, enum tree_return where)
 {
 	struct search_journal *journal = &session->journal;
-	/* One that we died starting has some of its files, but is not open. */
+	/* If we were killed while starting it, only some of its files exist. */
 	bool ours = journal->start.owned &&
 		    (is_our_bisection(session) ||
 		     !repo_has_file(session->repo, "BISECT_START"));
@@ -421,7 +420,7 @@ int session_reset(struct session *session)
 	if (session_abandon(session, TREE_GO_HOME) < 0 ||
 	    subset_verdicts_remove(session->state_dir) < 0)
 		return -1;
-	/* A reset that died can have left the log alone. */
+	/* A reset that was killed may have left only the log. */
 	return bisection->open || (session->repo &&
 				   repo_has_file(session->repo, "BISECT_LOG")) ?
 		       bisection_end(session->repo, &session->bisection) :
@@ -440,7 +439,7 @@ int session_fail(struct session *session, struct search_result *result)
 	progress_flush(&session->progress);
 	if (sig)
 		note("%s", result->reason);
-	/* A command that was refused at the door has no part in the search. */
+	/* A command that was refused before it started changes no search. */
 	if (session->resumed) {
 		if (!search_journal_is_over(journal))
 			(void)session_put_result(session, result);

@@ -10,7 +10,7 @@
 
 /*
  * What one command that probes has open: the repository under its lock, the
- * tree, git's bisection, the search's ledger and the recipe. Unless said
+ * tree, git's bisection, the search's journal and the recipe. Unless said
  * otherwise, functions return 0, or -1 after an error message.
  */
 struct session {
@@ -27,15 +27,15 @@ struct session {
 
 	/* Of the open search. It is not `started` if there is none. */
 	struct search_journal journal;
-	bool hides_search; /* one is open, but this command stands aside */
-	bool resumed; /* this command has taken it up */
-	double clock_origin; /* when the search would have begun, unbroken */
+	bool hides_search; /* one is open, but this command ignores it */
+	bool resumed; /* this command has started or resumed it */
+	double clock_origin; /* now, less the time that the search has run */
 
 	struct recipe recipe;
 	struct recipe_host host;
 	char *copy_dir, *log_dir, *status_path;
 
-	/* Resolved for the recipe before the ledger could take them. */
+	/* Revisions that were resolved before the journal was started. */
 	struct strvec rev_names;
 	struct oid_list rev_oids;
 
@@ -83,29 +83,30 @@ int session_resolve(struct session *session, const char *name, struct oid *oid);
 /* Refuse if a search of another kind is open. */
 int session_require_kind(const struct session *session, enum search_kind kind);
 
-/* Start a search's ledger; the time, and the terms, are filled in here. */
+/* Start a search's journal; the time, and the terms, are filled in here. */
 int session_start(struct session *session, struct search_start *start);
 
 /*
- * A search may have ended and left git's bisection open. Whether one has; and
- * make its ledger the open one again, since it knows which marks are ours.
+ * Whether a finished search has left git's bisection open; and reopen that
+ * search's journal, which knows which marks are ours.
  */
 bool session_has_past(const struct session *session);
-int session_take_up_past(struct session *session);
+int session_reopen_past(struct session *session);
 
-/* Have a ledger for git's open bisection: the one that it has, or a new one. */
+/* Start a journal for git's open bisection, unless it has one. */
 int session_adopt(struct session *session);
 
-/* Leave the open search, if any, as it is, and keep a ledger only in memory. */
-void session_stand_aside(struct session *session);
+/* Leave the open search, if any, as it is, and keep a journal only in memory.
+ */
+void session_ignore_search(struct session *session);
 
-/* After probes outside any search's loop: keep only what a search needs. */
+/* After single probes: restore the tree, keeping what an open search needs. */
 int session_leave_tree(struct session *session);
 
-/* Tell the ledger that this command goes on with it, with today's recipe. */
+/* Record in the journal that this command continues it, with its recipe. */
 int session_resume(struct session *session);
 
-/* Bring status.md up to date with the ledger. It can only warn. */
+/* Bring status.md up to date with the journal. A failure is a warning. */
 void session_refresh(struct session *session);
 
 /* The search's wall time so far. */
@@ -115,7 +116,7 @@ double session_elapsed(const struct session *session);
 int session_put_result(struct session *session, struct search_result *result);
 
 /*
- * Put the tree back and move the ledger, which stays readable, into the
+ * Put the tree back and move the journal, which stays readable, into the
  * history. TREE_GO_HOME ends git's bisection too if the search started it.
  */
 int session_close_search(struct session *session, enum tree_return where);
@@ -123,7 +124,8 @@ int session_close_search(struct session *session, enum tree_return where);
 /* The same for a search that has no result, and for whatever it left. */
 int session_abandon(struct session *session, enum tree_return where);
 
-/* Abandon the search, end git's bisection whoever started it, and go home. */
+/* Abandon the search, end git's bisection whoever started it, and restore HEAD.
+ */
 int session_reset(struct session *session);
 
 /*

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "git/commit.h"
 #include "session/single-probe.h"
 #include "session/recipe-setup.h"
@@ -115,7 +114,7 @@ static int record_if_last(struct session *session,
 	size_t commit = commit_range_find(range, &entry->start.commit);
 	int ret = 0;
 
-	/* A search that "run" has taken up is ended by "run". */
+	/* A search that "run" has resumed is ended by "run". */
 	if (commit >= range->inside || !probe_entry_counts(entry) ||
 	    session->journal.start.owned || tree_is_claimed(&session->tree))
 		return 0;
@@ -170,7 +169,7 @@ int single_probe_join(struct session *session)
 	    journal->start.kind != SEARCH_BISECT ||
 	    session->bisection.worktree ||
 	    (!journal->started && session_has_past(session)))
-		session_stand_aside(session);
+		session_ignore_search(session);
 	else
 		ret = session_adopt(session);
 	if (!ret)

@@ -3,15 +3,15 @@
 
 #include "session/pool.h"
 
-/* A probe outside any loop. Functions return 0, or -1 after a message. */
+/* A probe outside a search loop. Functions return 0, or -1 after a message. */
 
-/* The commit that is up for judgement: HEAD, or else BISECT_HEAD. */
+/* The commit to judge: HEAD, or BISECT_HEAD under --no-checkout. */
 int single_probe_commit(struct session *session, struct oid *commit);
 
 /* Start a pool that judges that commit in the tree as it stands. */
 void single_probe_init_pool(struct pool *pool, struct session *session);
 
-/* Take up the open bisection's ledger, to keep the recipe; or stand aside. */
+/* Record probes in the open bisection's journal if it can, else in memory. */
 int single_probe_join(struct session *session);
 
 /*

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "git/commit.h"
 #include "session/start.h"
 
 bool range_words_match(const struct range_words *words,

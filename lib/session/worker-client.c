@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/process-group.h"
@@ -8,7 +7,7 @@
 #include "session/worker-client.h"
 
 /*
- * A worker that is called off stops its steps, runs the "always" ones and
+ * A worker that is cancelled stops its steps, runs the "always" ones and
  * undoes its edits. A launcher that gets TERM may kill it before it has.
  */
 #define LAUNCHER_GRACE (2 * GROUP_GRACE_SECONDS)
@@ -150,7 +149,7 @@ static void ask_to_end(const struct worker_client *client)
 		kill(client->process.pid, SIGTERM);
 }
 
-static void press(struct worker_client *client)
+static void enforce_deadlines(struct worker_client *client)
 {
 	double now = clock_now();
 
@@ -199,14 +198,14 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 		bool ended = process_has_ended(process);
 
 		drain(&process->out_pipe, false);
-		drain(&process->err_pipe, !client->called_off);
+		drain(&process->err_pipe, !client->cancelled);
 		if (ended)
 			ret = reap(client, tree);
-		else if (!client->called_off &&
+		else if (!client->cancelled &&
 			 group_wants_terminal(process->pid))
 			ret = refuse_terminal(client);
 		else
-			press(client);
+			enforce_deadlines(client);
 	}
 	if (!ret && client->record_path)
 		ret = search_journal_follow(&client->record);
@@ -216,8 +215,8 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 }
 
 /*
- * The record may hold more than we have read. A worker looks for its errand
- * after it has begun the record, so with the errand gone this cannot be late.
+ * The record may hold more than we have read. A worker looks for its request
+ * after it has begun the record, so with the request gone this cannot be late.
  */
 static bool may_have_begun(const struct worker_client *client)
 {
@@ -233,17 +232,17 @@ void worker_client_dismiss(struct worker_client *client, bool now)
 {
 	bool gently;
 
-	if (!client->alive || client->called_off)
+	if (!client->alive || client->cancelled)
 		return;
 	fd_close(&client->process.in_pipe);
 	if (!now)
 		return;
-	client->called_off = true;
+	client->cancelled = true;
 	(void)path_remove(client->request_path);
 	gently = client->launched && may_have_begun(client);
 	client->term_at = clock_now() + (gently ? LAUNCHER_GRACE : 0);
 	client->kill_at = client->term_at + CLEAN_UP_SECONDS;
-	press(client);
+	enforce_deadlines(client);
 }
 
 int worker_client_await_end(struct worker_client *client, struct tree *tree)

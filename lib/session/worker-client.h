@@ -5,23 +5,24 @@
 #include "worktree/worktree.h"
 
 /*
- * The coordinator's hold on one worker process (session/worker.h). Functions
- * return 0, or -1 after an error message. Zeroes are no worker.
+ * Start and control one worker process (session/worker.h), here or behind a
+ * launcher such as Slurm's srun. Functions
+ * return 0, or -1 after an error message. A zeroed struct has no worker.
  */
 struct worker_client {
 	bool alive;
 	struct process process;
 	bool launched;
-	bool has_begun; /* some run, as far as we have read */
-	char *dir; /* of the errands */
+	bool has_begun; /* its record has shown a run */
+	char *dir; /* of the requests */
 	char *request_path;
 
 	char *record_path;
 	struct search_journal
 		record; /* of its latest run, as far as it has come */
 
-	bool called_off;
-	double term_at, kill_at; /* once it is called off */
+	bool cancelled;
+	double term_at, kill_at; /* once it is cancelled */
 };
 
 /* Remember how this program was started, so as to start workers alike. */
@@ -46,7 +47,7 @@ void worker_client_watch(const struct worker_client *client,
 int worker_client_poll(struct worker_client *client, struct tree *tree,
 		       const struct probe_entry **run);
 
-/* Have it end: at once if `now`, else once it is idle. Never waits. */
+/* Tell it to end: at once if `now`, else once it is idle. Never waits. */
 void worker_client_dismiss(struct worker_client *client, bool now);
 
 /* Wait until it has ended. */

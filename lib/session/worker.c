@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"
@@ -11,7 +10,7 @@
 #include "store/worker-request.h"
 #include "store/lock.h"
 
-/* For a worker before us, which was called off, to let go of the tree. */
+/* For a worker before us, which was cancelled, to let go of the tree. */
 #define LOCK_PATIENCE 15
 
 /* For another worker to get a node, before ours is given up for it. */
@@ -27,14 +26,14 @@ struct worker {
 	struct recipe_host host;
 	struct local_probe local;
 
-	struct search_journal record; /* of the run in hand */
+	struct search_journal record; /* of the current run */
 	bool failed;
-	double build_seconds; /* what leaving would throw away */
+	double build_seconds; /* lost if this worker exits */
 };
 
-static void knock(void)
+static void notify_search(void)
 {
-	/* A coordinator that has died will find the record later. */
+	/* A search that has died will find the record later. */
 	(void)fd_write_all(STDOUT_FILENO, "\n", 1);
 }
 
@@ -44,7 +43,7 @@ static void on_step(size_t index, const struct step_result *step, void *data)
 
 	worker->failed |= search_journal_put_step(&worker->record, 1, index,
 						  step) < 0;
-	knock();
+	notify_search();
 }
 
 static void on_tick(void *data)
@@ -201,12 +200,12 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 	}
 	/* On a network file system, others see a file once it is closed. */
 	search_journal_release(&worker->record);
-	knock();
+	notify_search();
 	probe_result_release(&result);
 	return ret;
 }
 
-/* Whether any errand still waits for its worker to start. */
+/* Whether any request still waits for its worker to start. */
 static bool another_is_queued(const struct worker *worker)
 {
 	char *dir = path_dirname(worker->path);
@@ -244,7 +243,7 @@ static bool must_give_way(const struct worker *worker, double *queued_since)
 }
 
 /* The serial of the next repeat, or 0 if there is none. */
-static uint64_t await_order(struct worker *worker)
+static uint64_t await_repeat(struct worker *worker)
 {
 	struct strbuf line = STRBUF_INIT;
 	double queued_since = clock_now();
@@ -279,7 +278,7 @@ int worker_serve(const char *path)
 		ret = get_ready(&worker);
 	if (!ret)
 		ret = run(&worker, worker.request.serial, false);
-	while (!ret && (serial = await_order(&worker)))
+	while (!ret && (serial = await_repeat(&worker)))
 		ret = run(&worker, serial, true);
 	if (local_probe_clear(&worker.local) < 0 ||
 	    (worker.tree.state && tree_pause(&worker.tree) < 0))

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "store/archive.h"
 #include "store/record.h"

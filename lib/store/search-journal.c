@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/message.h"
 #include "store/search-journal-format.h"
 
@@ -71,8 +70,7 @@ static int take_recipe(struct search_journal *journal,
 static int take_search_options(struct search_journal *journal,
 			       const struct record *record)
 {
-	return REPLACE_FROM(record, search_options_members,
-			    &journal->search_options);
+	return REPLACE_FROM(record, search_options_members, &journal->options);
 }
 
 static int take_rev(struct search_journal *journal, const struct record *record)
@@ -372,9 +370,9 @@ int search_journal_put_recipe(struct search_journal *journal,
 }
 
 int search_journal_put_options(struct search_journal *journal,
-			       const struct search_options *search_options)
+			       const struct search_options *options)
 {
-	return put(journal, "tuning", search_options_members, search_options);
+	return put(journal, "tuning", search_options_members, options);
 }
 
 int search_journal_put_rev(struct search_journal *journal, const char *name,

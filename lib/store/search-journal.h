@@ -154,7 +154,7 @@ struct search_journal {
 	struct search_ends ends; /* the latest */
 	size_t probes_before_ends; /* how many were started before those */
 	struct search_recipe recipe; /* the latest */
-	struct search_options search_options;
+	struct search_options options;
 
 	struct strset fingerprints;
 	size_t current_recipe;
@@ -206,7 +206,7 @@ int search_journal_put_start(struct search_journal *journal,
 int search_journal_put_ends(struct search_journal *journal,
 			    const struct search_ends *ends);
 int search_journal_put_options(struct search_journal *journal,
-			       const struct search_options *search_options);
+			       const struct search_options *options);
 int search_journal_put_rev(struct search_journal *journal, const char *name,
 			   const struct oid *oid);
 int search_journal_put_mark(struct search_journal *journal,

@@ -1,7 +1,6 @@
 /* Between which points of a walk something changes, beyond the noise. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "walk/walk-plan.h"
 
 /* A difference of this many standard errors gets more runs. */

@@ -1,7 +1,6 @@
 /* Probe the commits of a walk, and collect the changes between them. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/message.h"
 #include "walk/walk-internal.h"

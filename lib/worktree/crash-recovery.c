@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "git/lock-files.h"
 #include "worktree/autostash.h"
 #include "worktree/checkout.h"

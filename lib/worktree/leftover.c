@@ -1,8 +1,6 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/message.h"
 #include "git/change.h"
 #include "git/commit.h"
@@ -10,7 +9,7 @@
 #include "worktree/files.h"
 #include "worktree/leftover.h"
 #include "worktree/linked-worktree.h"
-#include "worktree/return.h"
+#include "worktree/worktree.h"
 #include "worktree/save-changes.h"
 #include "worktree/submodule.h"
 

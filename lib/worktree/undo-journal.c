@@ -1,8 +1,7 @@
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "worktree/files.h"
-#include "worktree/return.h"
+#include "worktree/worktree.h"
 #include "worktree/undo-journal.h"
 
 /* These names are on disk, and must never change. */

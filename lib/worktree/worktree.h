@@ -108,4 +108,14 @@ bool tree_once_is_done(const struct tree *tree, const char *key);
 int tree_once_begin(struct tree *tree);
 int tree_once_end(struct tree *tree, const char *key, bool succeeded);
 
+/*
+ * Check out the branch or commit `name`, where a bisection started before we
+ * claimed the tree. Unlike "git bisect reset", this overwrites no ignored file,
+ * and updates submodules. Returns 0, or -1 after a message.
+ */
+int tree_return_to(struct tree *tree, const char *name);
+
+/* Whether --autostash has stashed changes that are not yet restored. */
+bool tree_has_stash(const struct tree *tree);
+
 #endif /* WORKTREE_WORKTREE_H */

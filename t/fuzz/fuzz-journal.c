@@ -62,7 +62,7 @@ static void describe(struct strbuf *out, const struct search_journal *journal)
 	describe_part(out, search_ends_members, &journal->original);
 	describe_part(out, search_ends_members, &journal->ends);
 	describe_part(out, search_recipe_members, &journal->recipe);
-	describe_part(out, search_options_members, &journal->search_options);
+	describe_part(out, search_options_members, &journal->options);
 	describe_part(out, search_result_members, &journal->result);
 	for (size_t i = 0; i < journal->marks.nr; i++)
 		describe_part(out, mark_members, &journal->marks.v[i]);

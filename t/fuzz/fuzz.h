@@ -4,7 +4,6 @@
 /* The first include of each target. */
 
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"

@@ -8,7 +8,6 @@
  * command instead of steps. "prebuilt" and "cached" print their lists.
  */
 #include "base/compat.h"
-#include "base/alloc.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/message.h"

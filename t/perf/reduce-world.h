@@ -3,7 +3,6 @@
 
 /* Drive a reduction with a function in place of a recipe. */
 
-#include "base/alloc.h"
 #include "reduce/reduce-plan.h"
 #include "history.h"
 

@@ -3,7 +3,6 @@
 
 /* Loading recipes in a scratch directory, with what they print kept. */
 
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "recipe/recipe.h"

@@ -1,5 +1,4 @@
 #include "unit.h"
-#include "base/alloc.h"
 #include "base/oid.h"
 #include "base/strset.h"
 #include "scene.h"

@@ -1,6 +1,5 @@
 #include "unit.h"
 
-#include "base/alloc.h"
 #include "explain/hunks.h"
 
 static const char patch[] = "diff --git a/f b/g\n"

@@ -1,6 +1,5 @@
 #include "unit.h"
 
-#include "base/alloc.h"
 #include "regex/pattern.h"
 
 #include <regex.h>

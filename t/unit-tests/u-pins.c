@@ -1,6 +1,5 @@
 #include "unit.h"
 
-#include "base/alloc.h"
 #include "explain/pins.h"
 
 static const struct sample {

@@ -1,5 +1,4 @@
 #include "unit.h"
-#include "base/alloc.h"
 #include "store/probe-result.h"
 #include "scene.h"
 

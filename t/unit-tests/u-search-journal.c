@@ -1,5 +1,4 @@
 #include "unit.h"
-#include "base/alloc.h"
 #include "store/search-journal.h"
 #include "scene.h"
 
