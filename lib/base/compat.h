@@ -72,5 +72,6 @@ enum exit_code {
 #endif
 
 #include "base/alloc.h"
+#include "base/message.h"
 
 #endif /* BASE_COMPAT_H */

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 
 static bool be_quiet, transient_shown;

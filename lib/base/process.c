@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/process.h"
 #include "base/spawn.h"
 

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/strbuf.h"
 
 char strbuf_empty[1];

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 void strvec_take(struct strvec *vec, char *str)

@@ -1,10 +1,9 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "report/dry-run.h"
 #include "report/phrases.h"
 #include "session/marks.h"
-#include "bisect/start.h"
+#include "bisect/search-internal.h"
 #include "guide/guide-auto.h"
 #include "worktree/worktree.h"
 

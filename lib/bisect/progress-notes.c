@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
 

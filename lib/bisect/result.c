@@ -11,6 +11,26 @@ struct description {
 	char *stopped_at; /* named with its subject */
 };
 
+static void add_hint(const struct description *desc, const char *text)
+{
+	strvec_push(&desc->result->hints, text);
+}
+
+PRINTF_LIKE(3, 4)
+static void no_culprit(const struct description *desc, enum outcome outcome,
+		       const char *fmt, ...)
+{
+	struct strbuf reason = STRBUF_INIT;
+	va_list ap;
+
+	strbuf_addstr(&reason, "no culprit: ");
+	va_start(ap, fmt);
+	strbuf_vaddf(&reason, fmt, ap);
+	va_end(ap);
+	desc->result->outcome = outcome;
+	desc->result->reason = strbuf_detach(&reason);
+}
+
 static char *name_commit(const struct search *search, size_t commit)
 {
 	const struct oid oid = commit_range_oid(&search->range, commit);
@@ -87,8 +107,8 @@ static bool repair_may_be_guilty(const struct description *desc)
 	describe_narrowed(
 		desc,
 		"where it first fails, it builds only with the last cherry-picked");
-	strvec_push(
-		&result->hints,
+	add_hint(
+		desc,
 		"a 'fixup' with a patch that only repairs the build tells them apart");
 	return true;
 }
@@ -117,8 +137,8 @@ static bool root_may_be_guilty(const struct description *desc)
 	describe_narrowed(
 		desc,
 		"the second merges in a history whose root, the first, fails already");
-	strvec_push(
-		&desc->result->hints,
+	add_hint(
+		desc,
 		"--first-parent judges the merge without the history that it merged");
 	return true;
 }
@@ -221,8 +241,8 @@ static void describe_skips(const struct description *desc)
 	if (answer->broke != NO_COMMIT)
 		describe_stretch(desc);
 	if (graph_parent_nr(graph, newest) > 1)
-		strvec_push(
-			&desc->result->hints,
+		add_hint(
+			desc,
 			"the newest is a merge; --first-parent judges it without the branch that it merged");
 	strvec_take(&desc->result->hints,
 		    next_command_for_candidates(desc->search, answer));
@@ -242,8 +262,8 @@ static void describe_other_failure(const struct description *desc)
 	strvec_pushf(&desc->result->details,
 		     "it first fails as the %s end does at %s: %s", desc->bad,
 		     same, search_failure_message(search, answer->first_same));
-	strvec_push(
-		&desc->result->hints,
+	add_hint(
+		desc,
 		"if they are one bug, --any-failure takes them as one; if not, 'test --fail-pattern=<pattern>' tells them apart");
 	strvec_take(&desc->result->hints,
 		    next_command_for_candidates(desc->search, answer));
@@ -266,11 +286,10 @@ static bool blames_later_mark(const struct description *desc,
 			      oid_list_contains(&journal->original.good, &end) :
 		      oid_equal(&journal->original.bad, &end)))
 		return false;
-	desc->result->outcome = OUTCOME_UNCONFIRMED;
-	desc->result->reason = xstrfmt(
-		"no culprit: %s was marked %s, but the recipe finds it %s",
-		desc->stopped_at, is_bad ? desc->good : desc->bad,
-		is_bad ? desc->bad : desc->good);
+	no_culprit(desc, OUTCOME_UNCONFIRMED,
+		   "%s was marked %s, but the recipe finds it %s",
+		   desc->stopped_at, is_bad ? desc->good : desc->bad,
+		   is_bad ? desc->bad : desc->good);
 	strvec_take(&desc->result->hints,
 		    next_command_for_wrong_mark(search, &end, verdict));
 	return true;
@@ -278,39 +297,32 @@ static bool blames_later_mark(const struct description *desc,
 
 static void describe_fails_everywhere(const struct description *desc)
 {
-	struct search_result *result = desc->result;
-
 	if (blames_later_mark(desc, VERDICT_BAD))
 		return;
 
-	result->outcome = OUTCOME_NO_TRANSITION;
-	result->reason = xstrfmt(
-		"no culprit: the recipe fails everywhere, on the %s end %s too: %s",
+	no_culprit(
+		desc, OUTCOME_NO_TRANSITION,
+		"the recipe fails everywhere, on the %s end %s too: %s",
 		desc->good, desc->stopped_at,
 		search_failure_message(desc->search, desc->answer->stopped_at));
-	strvec_push(
-		&result->hints,
+	add_hint(
+		desc,
 		"check the recipe on that commit with 'git bisectx probe', or start from an older one");
-	strvec_push(&result->hints,
-		    "if the test also fails by chance, say --flaky");
+	add_hint(desc, "if the test also fails by chance, say --flaky");
 }
 
 static void describe_fails_nowhere(const struct description *desc)
 {
-	struct search_result *result = desc->result;
-
 	if (blames_later_mark(desc, VERDICT_GOOD))
 		return;
 
-	result->outcome = OUTCOME_NO_TRANSITION;
-	result->reason = xstrfmt(
-		"no culprit: the recipe fails nowhere, and passes on the %s end %s too",
-		desc->bad, desc->stopped_at);
-	strvec_push(
-		&result->hints,
+	no_culprit(desc, OUTCOME_NO_TRANSITION,
+		   "the recipe fails nowhere, and passes on the %s end %s too",
+		   desc->bad, desc->stopped_at);
+	add_hint(
+		desc,
 		"check with 'git bisectx probe' that the recipe shows the bug on that commit");
-	strvec_push(&result->hints,
-		    "if the bug shows only now and then, say --flaky");
+	add_hint(desc, "if the bug shows only now and then, say --flaky");
 }
 
 static void describe_bad_merge_base(const struct description *desc)
@@ -319,23 +331,20 @@ static void describe_bad_merge_base(const struct description *desc)
 						 desc->answer->stopped_at);
 	struct search_result *result = desc->result;
 
-	result->outcome = OUTCOME_NO_TRANSITION;
-	result->reason = xstrfmt(
-		"no culprit: the merge base %s is %s already, so the bug was fixed on the %s branch",
+	no_culprit(
+		desc, OUTCOME_NO_TRANSITION,
+		"the merge base %s is %s already, so the bug was fixed on the %s branch",
 		desc->stopped_at, desc->bad, desc->good);
 	strvec_take(&result->hints, next_command_for_fix(desc->search, &base));
 }
 
 static void describe_contradiction(const struct description *desc)
 {
-	struct search_result *result = desc->result;
-
-	result->outcome = OUTCOME_UNCONFIRMED;
-	result->reason =
-		xstrfmt("no culprit: the verdicts contradict each other%s%s",
-			*desc->stopped_at ? ", at " : "", desc->stopped_at);
-	strvec_push(
-		&result->hints,
+	no_culprit(desc, OUTCOME_UNCONFIRMED,
+		   "the verdicts contradict each other%s%s",
+		   *desc->stopped_at ? ", at " : "", desc->stopped_at);
+	add_hint(
+		desc,
 		"if the test is flaky, --flaky weighs its runs; 'git bisectx doctor --runs=20' measures how flaky");
 }
 
@@ -354,42 +363,37 @@ static bool has_ever_failed(const struct search_journal *journal)
 static void describe_no_change(const struct description *desc)
 {
 	const struct search_journal *journal = &desc->search->session->journal;
-	struct search_result *result = desc->result;
 
-	result->outcome = OUTCOME_NO_TRANSITION;
 	if (desc->search->options.measure) {
-		result->reason = xstrdup(
-			"no culprit: measured side by side, the commits do not differ");
-		strvec_push(
-			&result->hints,
+		no_culprit(desc, OUTCOME_NO_TRANSITION,
+			   "measured side by side, the commits do not differ");
+		add_hint(
+			desc,
 			"a change under 2% may be dismissed; 'git bisectx walk' shows a slow creep");
 	} else if (!has_ever_failed(journal)) {
-		result->reason = xstrfmt(
-			"no culprit: the recipe fails nowhere, in %" PRIu64
-			" runs",
-			journal->runs);
-		strvec_push(
-			&result->hints,
+		no_culprit(desc, OUTCOME_NO_TRANSITION,
+			   "the recipe fails nowhere, in %" PRIu64 " runs",
+			   journal->runs);
+		add_hint(
+			desc,
 			"check that it shows the bug on the bad commit; 'hammer' hunts a rarer failure");
 	} else {
-		result->reason = xstrfmt(
-			"no culprit: the test fails as often on the %s end as on the %s one",
+		no_culprit(
+			desc, OUTCOME_NO_TRANSITION,
+			"the test fails as often on the %s end as on the %s one",
 			desc->good, desc->bad);
-		strvec_push(
-			&result->hints,
+		add_hint(
+			desc,
 			"the flakiness may be older than the range; start from an older commit");
 	}
 }
 
 static void describe_max_runs(const struct description *desc)
 {
-	struct search_result *result = desc->result;
-
-	result->outcome = OUTCOME_UNCONFIRMED;
-	result->reason = xstrdup(
-		"no culprit: the runs are used up, and no commit is certain enough");
-	strvec_push(
-		&result->hints,
+	no_culprit(desc, OUTCOME_UNCONFIRMED,
+		   "the runs are used up, and no commit is certain enough");
+	add_hint(
+		desc,
 		"allow more with --max-runs, ask for less with --confidence, or make the bug show more often with 'hammer'");
 }
 

@@ -2,6 +2,7 @@
 #define BISECT_SEARCH_INTERNAL_H
 
 #include "bisect/search.h"
+#include "bisect/bisect.h"
 
 /* Shared by the files of the search loop. */
 
@@ -51,5 +52,18 @@ char *next_command_for_fix(const struct search *search, const struct oid *base);
 char *next_command_for_wrong_mark(const struct search *search,
 				  const struct oid *commit,
 				  enum verdict verdict);
+
+/*
+ * Starting a bisection, or resuming one. Functions
+ * return 0, or -1 after an error message.
+ */
+
+/* Refuse to resume an open search with words that ask for another one. */
+int start_check_same_range(const struct session *session,
+			   const struct bisect_options *options);
+
+/* Get the tree, git's bisection, the journal and any `search->pool` ready. */
+int start_or_resume(struct search *search,
+		    const struct bisect_options *options);
 
 #endif /* BISECT_SEARCH_INTERNAL_H */

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "session/marks.h"
 #include "bisect/search-internal.h"
 

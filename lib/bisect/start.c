@@ -1,7 +1,6 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "session/marks.h"
-#include "bisect/start.h"
+#include "bisect/search-internal.h"
 #include "session/recipe-setup.h"
 
 static bool names_range(const struct bisect_options *options)

@@ -11,8 +11,8 @@ int cmd_probe(int argc, const char **argv);
 int cmd_reduce(int argc, const char **argv);
 int cmd_reset(int argc, const char **argv);
 int cmd_run(int argc, const char **argv);
-
 int cmd_status(int argc, const char **argv);
 int cmd_walk(int argc, const char **argv);
 int cmd_worker(int argc, const char **argv);
+
 #endif /* CMD_CMD_H */

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/color.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "cmd/common.h"
 
 bool common_ends_with_script(const struct strvec *words)

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"

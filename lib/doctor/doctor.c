@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/change.h"

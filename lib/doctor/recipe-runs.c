@@ -2,7 +2,6 @@
 
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "doctor/doctor.h"
 #include "plan/plan.h"
 #include "session/single-probe.h"

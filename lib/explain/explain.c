@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "report/phrases.h"
 #include "explain/explain-internal.h"
 #include "session/recipe-setup.h"

@@ -7,7 +7,6 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/apply.h"
 #include "git/index.h"
 #include "explain/explain-internal.h"

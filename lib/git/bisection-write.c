@@ -2,7 +2,6 @@
 
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/bisection.h"
 #include "git/commit.h"

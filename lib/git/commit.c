@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
 #include "git/run-git.h"

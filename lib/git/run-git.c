@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/run-git.h"
 
 void git_call_init(struct git_call *call, const struct repo *repo, ...)

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/switch.h"
 
 static enum switch_result try_switch(const struct work_tree *dir,

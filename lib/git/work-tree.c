@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "git/work-tree.h"
 
 void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)

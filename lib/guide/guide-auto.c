@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "plan/plan.h"
 #include "report/phrases.h"

@@ -1,7 +1,6 @@
 /* plan_next(): pick the next run, and the slot to make it in. */
 
 #include "base/compat.h"
-#include "base/message.h"
 #include "plan/plan-internal.h"
 
 #define NO_SLOT SIZE_MAX

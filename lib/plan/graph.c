@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "plan/graph.h"
 
 static uint32_t narrow(size_t number)

@@ -1,7 +1,6 @@
 /* Read a plan's state: the marks for git, the progress and the result. */
 
 #include "base/compat.h"
-#include "base/message.h"
 #include "plan/plan-internal.h"
 
 static bool has_ended(const struct plan *plan, enum plan_outcome outcome)

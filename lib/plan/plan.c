@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "plan/plan-internal.h"
 
 /* Tell the user when this many commits are skipped in the same way. */

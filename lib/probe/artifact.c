@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/change.h"
-#include "probe/artifact.h"
+#include "probe/probe-internal.h"
 #include "recipe/word.h"
 #include "store/cache.h"
 #include "worktree/edit.h"

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/units.h"
-#include "probe/judge.h"
+#include "probe/probe-internal.h"
 
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot)

@@ -1,8 +1,7 @@
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "base/strset.h"
-#include "probe/artifact.h"
+#include "probe/probe-internal.h"
 #include "probe/prebuilt.h"
 #include "store/cache.h"
 

@@ -197,4 +197,88 @@ void services_report_deaths(struct probe *probe);
 /* Stop the service of the step at index `line`, if it has one. */
 void service_stop(struct probe *probe, size_t line);
 
+/* judge.c: turn one run of a verdict step's command into a verdict. */
+
+enum finding {
+	FOUND_TIMEOUT,
+	FOUND_ABORT_CODE,
+	FOUND_SKIP_CODE,
+	FOUND_OTHER_FAILURE, /* not the one that the patterns describe */
+	FOUND_STATUS,
+	FOUND_PASSED_ANSWER,
+	FOUND_FAIL_MATCH,
+	FOUND_PASS_MATCH,
+	FOUND_NO_MATCH,
+	FOUND_SLOW
+};
+
+struct judgement {
+	enum verdict verdict; /* good for a run that counts as a pass */
+	enum finding finding;
+	int status;
+};
+
+/*
+ * Make the job for one run. Returns NULL if the probe is aborted. Runs that go
+ * on at the same time need a different `slot` each.
+ */
+struct job *judge_new_job(struct probe *probe, const struct step *step,
+			  size_t slot);
+
+/* Judge a finished run, taking `status` as its exit status. Returns 0 or -1. */
+int judge_run(struct probe *probe, const struct step *step,
+	      const struct job *job, int status, struct judgement *judgement);
+
+/*
+ * Set the probe's verdict from a run that did not pass. `tally`, unless NULL,
+ * is appended to the reason.
+ */
+void judge_conclude(struct probe *probe, const struct step *step,
+		    const struct job *job, const struct judgement *judgement,
+		    const char *tally);
+
+/* Make the runs of --warmup, and ignore their results. Returns 0 or -1. */
+int judge_warm_up(struct probe *probe, const struct step *step);
+
+/* The --artifact paths of a "build" step, and their key in the cache. */
+struct artifacts {
+	struct strvec paths; /* absolute */
+	struct strvec names; /* the same in every work tree */
+	struct digest key;
+};
+
+/*
+ * Turn the cache off if tracked files are modified. Call it before any edit.
+ * Returns 0 or -1.
+ */
+int artifacts_check_tree(struct probe *probe);
+
+/*
+ * Resolve the step's paths and compute their key. The step also becomes part of
+ * the keys of later builds. Returns 0 or -1.
+ */
+int artifacts_init(struct artifacts *artifacts, struct probe *probe,
+		   const struct step *step);
+void artifacts_release(struct artifacts *artifacts);
+
+/* The name of the first artifact that does not exist, or NULL. */
+const char *artifacts_missing(const struct artifacts *artifacts);
+
+/* Restore the artifacts from the cache. Returns 1, 0 for a miss, or -1. */
+int artifacts_restore(const struct artifacts *artifacts, struct probe *probe);
+void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
+		     bool fresh);
+
+/*
+ * Move an earlier commit's artifacts aside. Afterwards delete them, or with
+ * `restore_old` put them back in place of the new ones. Both return 0 or -1.
+ */
+int artifacts_begin_replace(const struct artifacts *artifacts,
+			    struct probe *probe);
+int artifacts_end_replace(const struct artifacts *artifacts,
+			  struct probe *probe, bool restore_old);
+
+/* The text by which a cache entry names the step on `line`. */
+const char *artifacts_command(const struct recipe_line *line);
+
 #endif /* PROBE_PROBE_INTERNAL_H */

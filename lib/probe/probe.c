@@ -1,8 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/units.h"
-#include "probe/artifact.h"
+#include "probe/probe-internal.h"
 #include "worktree/edit.h"
 
 /*

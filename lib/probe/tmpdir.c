@@ -3,7 +3,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/message.h"
 #include "probe/probe-internal.h"
 #include "worktree/replace-path.h"
 

@@ -1,7 +1,7 @@
 /* The "build" verb: take the artifacts from the cache, fetch them, or build. */
 
 #include "base/compat.h"
-#include "probe/artifact.h"
+#include "probe/probe-internal.h"
 #include "worktree/edit.h"
 
 /* A failed fetch is a miss, unless its command could not be run at all. */

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/serial.h"
 #include "base/units.h"
-#include "probe/judge.h"
+#include "probe/probe-internal.h"
 
 /* A port on USB takes a moment to come back after a flash. */
 #define PORT_WAIT_SECONDS 5

@@ -2,10 +2,9 @@
 
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "probe/judge.h"
+#include "probe/probe-internal.h"
 
 #define STUCK_SECONDS 2
 

@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "base/units.h"
-#include "probe/judge.h"
+#include "probe/probe-internal.h"
 
 #define DIGITS "0123456789"
 

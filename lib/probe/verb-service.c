@@ -1,7 +1,6 @@
 /* The "service" verb: start a server, wait until it is ready, and watch it. */
 
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
 #include "probe/failure.h"

@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "probe/quorum.h"
-#include "probe/judge.h"
+#include "probe/probe-internal.h"
 
 static void count(struct probe *probe, const struct step *step,
 		  const struct job *job, const struct judgement *judgement,

@@ -2,7 +2,6 @@
 
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
 #include "probe/failure.h"

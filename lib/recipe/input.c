@@ -1,9 +1,8 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "recipe/grammar.h"
-#include "recipe/input.h"
+#include "recipe/recipe-internal.h"
 #include "recipe/patch.h"
 
 /* Name the copy after the original's path, since its contents may be gone. */

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "recipe/mistake.h"
+#include "recipe/recipe-internal.h"
 
 static bool looks_like_shell(const char *name, const char *line)
 {

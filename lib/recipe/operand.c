@@ -3,9 +3,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "recipe/step-builder.h"
-#include "recipe/input.h"
-#include "recipe/mistake.h"
+#include "recipe/recipe-internal.h"
 
 static void read_command(struct step_builder *builder)
 {

@@ -2,8 +2,7 @@
 
 #include "base/compat.h"
 #include "base/units.h"
-#include "recipe/step-builder.h"
-#include "recipe/mistake.h"
+#include "recipe/recipe-internal.h"
 
 /* One option's value, expanded, and the member of the step that it sets. */
 struct value {

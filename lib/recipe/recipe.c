@@ -1,9 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
-#include "recipe/input.h"
-#include "recipe/step-builder.h"
+#include "recipe/recipe-internal.h"
 #include "recipe/typography.h"
 
 struct loader {

@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "base/serial.h"
-#include "recipe/step-builder.h"
+#include "recipe/recipe-internal.h"
 
 static const struct option_pair {
 	const char *first, *second;

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/process.h"
-#include "recipe/step-builder.h"
+#include "recipe/recipe-internal.h"
 
 static void start_step(struct step_builder *builder)
 {

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "recipe/mistake.h"
+#include "recipe/recipe-internal.h"
 #include "recipe/typography.h"
 
 const char *syntax_option(const struct recipe_syntax *syntax, const char *name)

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/change.h"
 #include "recipe/typography.h"

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/commit.h"
 #include "reduce/input.h"
 #include "reduce/reduce.h"

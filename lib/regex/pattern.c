@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/strvec.h"
 #include "regex/automaton.h"
 #include "regex/pattern.h"

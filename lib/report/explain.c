@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "report/explain.h"
 

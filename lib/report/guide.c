@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/color.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
 #include "report/guide.h"

@@ -1,7 +1,6 @@
 /* The list of past searches, with one line or JSON object for each. */
 
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "report/read-searches.h"
 #include "report/status.h"

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "report/read-searches.h"
 #include "store/paths.h"
 #include "store/lock.h"

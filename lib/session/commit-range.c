@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "git/commit.h"
 #include "git/rev-list.h"
 #include "session/commit-range.h"

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/color.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
 #include "report/phrases.h"

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/commit.h"
@@ -10,7 +9,6 @@
 #include "store/worker-request.h"
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
-#include "worktree/worktree.h"
 
 static int find_place(struct session *session, unsigned flags)
 {

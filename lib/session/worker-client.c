@@ -2,7 +2,6 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "base/process-group.h"
-#include "base/message.h"
 #include "base/units.h"
 #include "session/worker-client.h"
 

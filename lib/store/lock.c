@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "store/lock.h"
 
 static int cannot_lock(const char *path)

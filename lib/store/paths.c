@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "store/paths.h"
 
 char *state_dir_path(const struct repo *repo)

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "store/search-journal-format.h"
 
 /* Replace `object` with what the record holds. */

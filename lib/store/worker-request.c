@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "store/worker-request.h"
 
 static const struct member worker_request_members[] = {

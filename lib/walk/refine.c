@@ -1,7 +1,6 @@
 /* "walk --refine": bisect each change that the walk has found. */
 
 #include "base/compat.h"
-#include "base/message.h"
 #include "bisect/search.h"
 #include "walk/walk-internal.h"
 

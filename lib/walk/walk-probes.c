@@ -2,7 +2,6 @@
 
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "walk/walk-internal.h"
 
 #define PURPOSE_WALK "walk"

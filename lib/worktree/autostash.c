@@ -1,11 +1,8 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "git/commit.h"
 #include "git/stash.h"
-#include "worktree/autostash.h"
 #include "worktree/files.h"
-#include "worktree/move-aside.h"
-#include "worktree/save-changes.h"
+#include "worktree/worktree-internal.h"
 
 /* "git stash create" would refuse files that are only intended to be added. */
 static int make_commit(struct subrepo *subrepo, const struct oid *head,

@@ -1,16 +1,11 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "git/clone.h"
 #include "git/commit.h"
 #include "git/eol.h"
 #include "git/switch.h"
-#include "worktree/checkout.h"
-#include "worktree/edit.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
-#include "worktree/line-endings.h"
-#include "worktree/save-changes.h"
-#include "worktree/submodule.h"
 
 /* The paths that the new commit has, and that must be free. */
 struct new_paths {

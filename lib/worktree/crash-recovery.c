@@ -1,14 +1,7 @@
 #include "base/compat.h"
 #include "git/lock-files.h"
-#include "worktree/autostash.h"
-#include "worktree/checkout.h"
-#include "worktree/crash-recovery.h"
-#include "worktree/edit.h"
-#include "worktree/file-modes.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/leftover.h"
-#include "worktree/line-endings.h"
-#include "worktree/move-aside.h"
-#include "worktree/orphan-processes.h"
 
 /* Clean up after a command that died: its processes, edits and checkouts. */
 

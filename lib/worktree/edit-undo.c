@@ -1,10 +1,9 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "worktree/edit-undo.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/files.h"
 
 /* Return the fingerprint, to be freed; or NULL after a message. */

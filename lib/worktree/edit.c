@@ -1,12 +1,10 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/apply.h"
 #include "git/commit.h"
 #include "git/stash.h"
-#include "worktree/edit-undo.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/files.h"
-#include "worktree/subrepo.h"
 
 /* Make edits: from a patch, from another commit, or from given contents. */
 

@@ -1,9 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
-#include "worktree/file-modes.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/files.h"
-#include "worktree/undo-journal.h"
 
 #define PERMISSIONS 07777
 

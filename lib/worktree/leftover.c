@@ -1,11 +1,9 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/units.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
-#include "worktree/move-aside.h"
-#include "worktree/subrepo.h"
+#include "worktree/worktree-internal.h"
 
 #define MOST_NAMED 8
 

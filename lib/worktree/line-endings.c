@@ -1,13 +1,10 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/eol.h"
 #include "git/switch.h"
 #include "worktree/files.h"
-#include "worktree/line-endings.h"
-#include "worktree/subrepo.h"
-#include "worktree/undo-journal.h"
+#include "worktree/worktree-internal.h"
 
 static bool has_attributes(const struct subrepo *subrepo,
 			   const struct file_list *files)

@@ -1,12 +1,10 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/clone.h"
 #include "store/paths.h"
 #include "worktree/files.h"
 #include "worktree/linked-worktree.h"
-#include "worktree/orphan-processes.h"
-#include "worktree/undo-journal.h"
+#include "worktree/worktree-internal.h"
 
 static char *registry_of(const struct tree *tree)
 {

@@ -1,8 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "worktree/files.h"
-#include "worktree/move-aside.h"
+#include "worktree/worktree-internal.h"
 
 int aside_take_away(const struct tree *tree, const struct undo *undo)
 {

@@ -1,14 +1,12 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/process-group.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/lock-files.h"
 #include "worktree/files.h"
-#include "worktree/orphan-processes.h"
-#include "worktree/undo-journal.h"
+#include "worktree/worktree-internal.h"
 
 /* Shell scripts use descriptors 0 to 9 for their own redirections. */
 #define LOWEST_FIFO_FD 10

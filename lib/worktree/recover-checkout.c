@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "git/switch.h"
-#include "worktree/checkout.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
 

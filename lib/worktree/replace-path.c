@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
 #include "worktree/replace-path.h"

@@ -1,17 +1,11 @@
 #include "base/compat.h"
-#include "base/message.h"
 #include "git/change.h"
 #include "git/commit.h"
 #include "git/switch.h"
-#include "worktree/checkout.h"
-#include "worktree/crash-recovery.h"
-#include "worktree/edit.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
 #include "worktree/linked-worktree.h"
-#include "worktree/worktree.h"
-#include "worktree/save-changes.h"
-#include "worktree/submodule.h"
 
 /* End a search: restore HEAD, then the files that were moved aside. */
 

@@ -1,12 +1,10 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/switch.h"
 #include "worktree/files.h"
-#include "worktree/move-aside.h"
-#include "worktree/save-changes.h"
+#include "worktree/worktree-internal.h"
 
 static bool needs_writing(const struct change *change)
 {

@@ -1,13 +1,10 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/clone.h"
 #include "git/switch.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
-#include "worktree/move-aside.h"
-#include "worktree/orphan-processes.h"
-#include "worktree/submodule.h"
+#include "worktree/worktree-internal.h"
 
 static int move_submodule_aside(struct tree *tree, const char *path)
 {

@@ -1,8 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "worktree/files.h"
-#include "worktree/orphan-processes.h"
+#include "worktree/worktree-internal.h"
 #include "worktree/subrepo.h"
 
 int subrepo_open(struct subrepo *subrepo, struct tree *tree, const char *prefix)

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "worktree/files.h"
-#include "worktree/worktree.h"
 #include "worktree/undo-journal.h"
 
 /* These names are on disk, and must never change. */

@@ -1,16 +1,9 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "git/commit.h"
-#include "worktree/autostash.h"
-#include "worktree/crash-recovery.h"
-#include "worktree/edit.h"
-#include "worktree/file-modes.h"
 #include "worktree/files.h"
 #include "worktree/leftover.h"
-#include "worktree/line-endings.h"
-#include "worktree/save-changes.h"
-#include "worktree/undo-journal.h"
+#include "worktree/worktree-internal.h"
 
 int tree_open(struct tree *tree, struct repo *repo, const char *top,
 	      const char *state_dir)

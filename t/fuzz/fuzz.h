@@ -5,7 +5,6 @@
 
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

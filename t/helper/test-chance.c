@@ -6,7 +6,6 @@
  */
 #include "base/compat.h"
 #include "base/hash.h"
-#include "base/message.h"
 #include "base/strbuf.h"
 #include "base/units.h"
 

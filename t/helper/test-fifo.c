@@ -8,7 +8,6 @@
 
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "patience.h"
 
 /* A name that is not an absolute path stands outside of every work tree. */

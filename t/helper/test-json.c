@@ -11,7 +11,6 @@
 
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/strset.h"
 #include "base/text.h"
 

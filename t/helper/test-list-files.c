@@ -8,7 +8,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/message.h"
 
 static int read_contents(const char *path, const struct stat *st,
 			 struct strbuf *out)

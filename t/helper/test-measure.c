@@ -8,7 +8,6 @@
 
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/message.h"
 #include "base/process.h"
 #include "base/units.h"
 

@@ -6,7 +6,6 @@
  */
 
 #include "base/compat.h"
-#include "base/message.h"
 #include "base/units.h"
 #include "report/status-md.h"
 

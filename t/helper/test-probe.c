@@ -10,7 +10,6 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "git/commit.h"
 #include "probe/prebuilt.h"

@@ -12,7 +12,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/process-group.h"
-#include "base/message.h"
 #include "patience.h"
 
 #include <sys/wait.h>

@@ -5,7 +5,6 @@
  */
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 
 struct port {
 	const char *link;

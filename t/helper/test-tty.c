@@ -5,7 +5,6 @@
  * up".
  */
 #include "base/compat.h"
-#include "base/message.h"
 
 #include <sys/ioctl.h>
 #include <sys/wait.h>

@@ -3,7 +3,6 @@
 
 /* Seeded chance, and made-up commit graphs, for tests and simulators. */
 
-#include "base/message.h"
 #include "base/strvec.h"
 #include "plan/graph.h"
 

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "regex/pattern.h"
 
 /* match-lines <pattern> <file>: "grep -E -c", by way of pattern_find_line(). */

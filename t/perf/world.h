@@ -3,7 +3,6 @@
 
 /* A history with a planted bug, and the loop that lets a plan search it. */
 
-#include "base/message.h"
 #include "plan/plan.h"
 #include "history.h"
 

@@ -1,6 +1,5 @@
 #include "unit.h"
 #include "base/color.h"
-#include "base/message.h"
 #include "scene.h"
 
 static int say_everything(const void *data UNUSED)

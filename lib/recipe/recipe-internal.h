@@ -1,0 +1,106 @@
+#ifndef RECIPE_RECIPE_INTERNAL_H
+#define RECIPE_RECIPE_INTERNAL_H
+
+#include "recipe/syntax.h"
+#include "recipe/problem.h"
+#include "recipe/recipe.h"
+
+/* What the files of lib/recipe/ share. */
+
+/*
+ * Turns a recipe line into a step. The same code checks the line when the
+ * recipe loads, and builds the step when it runs. At load time, a value that
+ * depends on a variable is left out and is not checked.
+ */
+struct step_builder {
+	const struct recipe *recipe;
+	const struct recipe_line *line;
+	struct variables variables;
+	struct problems *problems;
+	struct step *step;
+
+	/* An option's value was left out, because it is unknown yet or bad. */
+	bool partial;
+};
+
+/* Fill in the whole step, which need not be initialised. */
+void step_builder_run(struct step_builder *builder);
+
+/* step_builder_run() calls these, in this order. */
+void step_builder_option(struct step_builder *builder,
+			 const struct option_use *use);
+void step_builder_operand(struct step_builder *builder);
+void step_builder_check_options(struct step_builder *builder);
+
+/* Whether the line has that option. */
+bool step_builder_has(const struct step_builder *builder, const char *option);
+
+/* Compile a pattern for `what`; NULL after reporting. */
+struct pattern *step_builder_pattern(struct step_builder *builder,
+				     const char *what, const char *text);
+
+/* Report a line whose operand does not fit its verb. Returns -1. */
+int step_builder_misuse(struct step_builder *builder, const char *what);
+
+/*
+ * Read a recipe, a script or a patch, and keep a copy that no checkout can
+ * change. Functions return 0, or -1 after reporting.
+ */
+struct input {
+	char *path; /* absolute */
+	char *copy; /* NULL if the host keeps none */
+	bool from_copy;
+	enum recipe_file_state state;
+	struct strbuf text;
+};
+
+/* Read a recipe or a script. Call input_release() either way. */
+int input_read_recipe(struct input *input, const char *path,
+		      const struct recipe_host *host,
+		      struct problems *problems);
+
+/*
+ * Read a patch, check that it is one, undo what an editor did to it, and write
+ * the copy. Call input_release() either way.
+ */
+int input_read_patch(struct input *input, const char *path,
+		     const struct recipe_host *host, struct problems *problems);
+
+/* Check a patch that is to be used in place, without a copy. */
+int input_check_patch(const char *path, struct problems *problems);
+
+/* Write `text` to the copy, unless there is none or it came from there. */
+int input_keep(const struct input *input, struct problems *problems);
+
+void input_release(struct input *input);
+
+/* Whether the file is a script ("#!") rather than a recipe. */
+bool script_recognise(const struct strbuf *text);
+
+/*
+ * Append the command that runs the script, or our copy if a checkout could
+ * change the original. Returns 0, or -1 after reporting.
+ */
+int script_command(const struct input *script, struct strvec *argv,
+		   struct problems *problems);
+
+/*
+ * Report common mistakes in a line, and suggest what was meant. Names must have
+ * gone through grammar_fold().
+ */
+
+/* Report an unknown verb or option; return -1. `line` starts with the verb. */
+int mistake_verb(struct problems *problems, const char *name, const char *line);
+int mistake_option(struct problems *problems, enum verb verb, const char *name);
+
+/* Refuse a command that starts like an option, or like test(1)'s operands. */
+int mistake_in_command(struct problems *problems, enum verb verb,
+		       const char *command);
+
+/*
+ * Refuse a command that the shell cannot parse: its status would otherwise pass
+ * for a failing test. Runs "sh -n". Returns 0, or -1 after reporting.
+ */
+int mistake_in_shell_syntax(struct problems *problems, const char *command);
+
+#endif /* RECIPE_RECIPE_INTERNAL_H */
