@@ -103,6 +103,8 @@ test_expect_success 'no hook runs, be it a file or a setting' '
 		cp ../hook .git/hooks/$event &&
 		git config --add hook.mine.event $event || return 1
 	done &&
+	# "git bisect" itself runs this one: 2.39 ignores core.hooksPath there.
+	rm .git/hooks/reference-transaction &&
 	echo mine >>n &&
 	workout_search --good=c1 --autostash &&
 	workout_search --good=c1 -j2 &&

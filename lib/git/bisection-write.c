@@ -255,7 +255,10 @@ static bool log_names(const char *log, const struct oid *culprit)
 	return line && after_prefix(line + 3, culprit->hex);
 }
 
-/* Log a culprit that git cannot name because it touches none of the paths. */
+/*
+ * Log a culprit that git did not name: it touches none of the paths, or git
+ * died showing its diff, as in a partial clone that is offline.
+ */
 static int log_culprit(struct repo *repo, struct bisection *bisection,
 		       const struct oid *culprit)
 {
@@ -292,12 +295,12 @@ int bisection_conclude(struct repo *repo, struct bisection *bisection,
 	bisection->bad = *culprit;
 	if (ret < 0 || !bisection->log)
 		ret = -1;
+	else if (ret && !strcmp(bisection->log, log.buf))
+		ret = git_call_failed(&call);
 	else if (log_names(bisection->log, culprit))
 		ret = 0;
-	else if (bisection->paths.nr)
+	else if (bisection->paths.nr || ret == EXIT_ABORT)
 		ret = log_culprit(repo, bisection, culprit);
-	else if (ret)
-		ret = git_call_failed(&call);
 	else
 		ret = error("git's bisection does not end at %s", culprit->hex);
 	git_call_release(&call);
