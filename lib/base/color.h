@@ -1,8 +1,6 @@
 #ifndef BASE_COLOR_H
 #define BASE_COLOR_H
 
-#include "base/strbuf.h"
-
 enum color {
 	COLOR_NONE,
 	COLOR_RED,

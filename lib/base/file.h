@@ -1,7 +1,6 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /*

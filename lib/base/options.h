@@ -1,7 +1,6 @@
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /*

@@ -1,7 +1,6 @@
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /* The shell is run by its full path, since a recipe may set any PATH. */

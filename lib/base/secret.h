@@ -1,7 +1,6 @@
 #ifndef BASE_SECRET_H
 #define BASE_SECRET_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /* Values that we must never write to a file. A zeroed struct is empty. */

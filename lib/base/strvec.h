@@ -1,8 +1,6 @@
 #ifndef BASE_STRVEC_H
 #define BASE_STRVEC_H
 
-#include "base/strbuf.h"
-
 /*
  * A list of strings, which it owns. A zeroed struct is empty; once it has an
  * item, `v` ends with NULL, as an argument list does.

@@ -1,7 +1,6 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /* Return what follows `prefix` in `str`, or NULL if it starts otherwise. */

@@ -1,8 +1,6 @@
 #ifndef BASE_UNITS_H
 #define BASE_UNITS_H
 
-#include "base/strbuf.h"
-
 /* The parsers take the whole string, and return 0, or -1 without a message. */
 
 /* "90", "1.5s", "200ms", "5m" or "2h", in seconds. */

@@ -9,9 +9,7 @@ enum verdict {
 	VERDICT_SKIP
 };
 
-/*
- * Indexed by verdict, and ends with NULL. Journals and JSON store these names.
- */
+/* By verdict, and ending with NULL. Journals and JSON store these names. */
 extern const char *const verdict_names[];
 
 /* The exit code that means this verdict to "git bisect run". */

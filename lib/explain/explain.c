@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "report/phrases.h"
 #include "explain/explain-internal.h"
 #include "session/recipe-setup.h"
 #include "store/paths.h"
@@ -21,17 +20,6 @@ int explain_read_last(const struct session *session,
 	}
 	strvec_release(&paths);
 	return ret;
-}
-
-void explain_say(struct explain *explain, const char *before, struct repo *repo,
-		 const struct oid *commit, const char *after)
-{
-	struct strbuf line = STRBUF_INIT;
-
-	strbuf_addstr(&line, before);
-	phrase_add_commit(&line, repo, commit);
-	strbuf_addstr(&line, after);
-	strvec_take(&explain->result.details, strbuf_detach(&line));
 }
 
 static int find_culprit(struct explain *explain,

@@ -1,8 +1,6 @@
 #ifndef EXPLAIN_HUNKS_H
 #define EXPLAIN_HUNKS_H
 
-#include "base/strbuf.h"
-
 /*
  * A patch from "git diff-tree -p --binary", split into units so that any subset
  * of them is a valid patch. A unit is a run of changed lines, a rename, or a

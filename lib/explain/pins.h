@@ -1,7 +1,6 @@
 #ifndef EXPLAIN_PINS_H
 #define EXPLAIN_PINS_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /*

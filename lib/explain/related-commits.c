@@ -10,8 +10,20 @@
 #include "git/apply.h"
 #include "git/index.h"
 #include "explain/explain-internal.h"
+#include "report/phrases.h"
 
 #define CANDIDATES_SHOWN 10
+
+void explain_say(struct explain *explain, const char *before, struct repo *repo,
+		 const struct oid *commit, const char *after)
+{
+	struct strbuf line = STRBUF_INIT;
+
+	strbuf_addstr(&line, before);
+	phrase_add_commit(&line, repo, commit);
+	strbuf_addstr(&line, after);
+	strvec_take(&explain->result.details, strbuf_detach(&line));
+}
 
 static void say_why_not(struct explain *explain, struct repo *repo,
 			const char *what, const struct search_result *result)

@@ -3,7 +3,6 @@
 
 #include "base/oid.h"
 #include "git/work-tree.h"
-#include "base/strbuf.h"
 
 /* How paths differ between two trees, or between HEAD and a work tree. */
 

@@ -19,10 +19,7 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 		     "GIT_FLUSH", NULL);
 	strvec_pushl(&process->args, "git", "-c", "core.hooksPath=/dev/null",
 		     "-c", "gc.auto=0", "-c", "maintenance.auto=false", NULL);
-	/*
-	 * Hooks can also be defined in the configuration, despite
-	 * core.hooksPath.
-	 */
+	/* core.hooksPath does not stop hooks from the configuration. */
 	strvec_pushl(&process->args, "-c", "hook.post-checkout.enabled=false",
 		     "-c", "hook.post-index-change.enabled=false", "-c",
 		     "hook.reference-transaction.enabled=false", NULL);

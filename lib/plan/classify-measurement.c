@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/classify-measurement.h"
+#include "plan/measure.h"
 
 #define MAX_RUNS 400
 

@@ -9,8 +9,7 @@
 struct flaky {
 	struct posterior posterior;
 	size_t taken; /* how many observations the posterior has seen */
-	size_t signatures; /* the bad end's count when the posterior was set up
-			    */
+	size_t signatures; /* the bad end's, when the posterior was set up */
 	size_t confirming; /* the suspect being confirmed, or NO_COMMIT */
 	bool finding_edges; /* of a skipped stretch that holds the culprit */
 };

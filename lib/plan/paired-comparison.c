@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/paired-comparison.h"
+#include "plan/measure.h"
 
 #define EXACT_PAIRS 3
 #define PAIRS_BETWEEN_LOOKS 10

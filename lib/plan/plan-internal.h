@@ -46,8 +46,7 @@ struct need {
 /* A way to search: on exact verdicts, on flaky ones or on measurements. */
 struct method {
 	rule_fn *const *rules; /* the last one never says RULE_NEXT */
-	uint64_t max_runs; /* the default limit; 0 if --max-runs does not apply
-			    */
+	uint64_t max_runs; /* by default; 0 if --max-runs does not apply */
 
 	/* While `searching`: fill in a run, or return false to wait. */
 	bool (*choose)(struct plan *plan, const struct slot_usage *slots,

@@ -1,8 +1,6 @@
 #ifndef PROBE_LOG_H
 #define PROBE_LOG_H
 
-#include "base/strbuf.h"
-
 #define LOG_LIMIT (UINT64_C(64) << 20)
 
 /*

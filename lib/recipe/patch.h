@@ -1,8 +1,6 @@
 #ifndef RECIPE_PATCH_H
 #define RECIPE_PATCH_H
 
-#include "base/strbuf.h"
-
 /*
  * Repair what an editor did to a patch: a byte order mark, CRLF line ends, a
  * space after each line, or a lost last newline. `*repair` is set to NULL, or

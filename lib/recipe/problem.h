@@ -1,7 +1,6 @@
 #ifndef RECIPE_PROBLEM_H
 #define RECIPE_PROBLEM_H
 
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /*

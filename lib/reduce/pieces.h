@@ -1,8 +1,6 @@
 #ifndef REDUCE_PIECES_H
 #define REDUCE_PIECES_H
 
-#include "base/strbuf.h"
-
 /* A piece includes the white space, or the blank lines, that follow it. */
 enum piece_kind {
 	PIECE_LINE,

@@ -1,8 +1,6 @@
 #ifndef REDUCE_QUOTED_INPUT_H
 #define REDUCE_QUOTED_INPUT_H
 
-#include "base/strbuf.h"
-
 /*
  * True if two failure messages differ only in that `message` quotes less of
  * `input`. Digits and white space are ignored. Either message may be NULL.

@@ -1,8 +1,6 @@
 #ifndef REGEX_EXPRESSION_H
 #define REGEX_EXPRESSION_H
 
-#include "base/strbuf.h"
-
 #include <regex.h>
 
 /*

@@ -1,8 +1,6 @@
 #ifndef REGEX_PATTERN_H
 #define REGEX_PATTERN_H
 
-#include "base/strbuf.h"
-
 /* A POSIX extended expression over bytes, with \d, \s and \w on every libc. */
 struct pattern;
 

@@ -2,7 +2,6 @@
 
 #include "base/compat.h"
 #include "base/text.h"
-#include "report/read-searches.h"
 #include "report/status.h"
 #include "report/phrases.h"
 

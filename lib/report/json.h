@@ -2,7 +2,6 @@
 #define REPORT_JSON_H
 
 #include "base/oid.h"
-#include "base/strbuf.h"
 #include "base/strvec.h"
 
 /*

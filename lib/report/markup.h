@@ -1,8 +1,6 @@
 #ifndef REPORT_MARKUP_H
 #define REPORT_MARKUP_H
 
-#include "base/strbuf.h"
-
 /*
  * Append any bytes, escaped so that Markdown or XML shows them as text.
  * Functions that take a `width` give one line, cut to that many characters.

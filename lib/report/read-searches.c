@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "report/read-searches.h"
+#include "report/status.h"
 #include "store/paths.h"
 #include "store/lock.h"
 

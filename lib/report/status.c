@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/commit-summary.h"
-#include "report/read-searches.h"
 #include "report/result.h"
 #include "report/probe-rows.h"
 #include "report/status.h"

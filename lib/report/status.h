@@ -2,6 +2,8 @@
 #define REPORT_STATUS_H
 
 #include "git/repo.h"
+#include "report/json.h"
+#include "store/search-journal.h"
 
 /*
  * The output of "status" and "history". These print on stdout, and return 0, or
@@ -14,5 +16,43 @@ int status_print(struct repo *repo, bool as_json);
 
 /* All searches, newest first. */
 int history_print(struct repo *repo, bool as_json);
+
+/* Read a work tree's searches, without taking a lock or changing anything. */
+
+enum search_state {
+	STATE_NONE,
+	STATE_RUNNING,
+	STATE_STOPPED, /* it can go on */
+	STATE_RESET, /* by "git bisect reset", since our last command */
+	STATE_OVER,
+	STATE_UNREADABLE,
+};
+
+/* Indexed by enum search_state. */
+extern const char *const search_state_names[];
+
+struct stored_search {
+	struct search_journal journal;
+	enum search_state state;
+	char *path; /* of its journal */
+	pid_t holder; /* of the lock, while it runs */
+	char *damage; /* why it is unreadable; that has been printed */
+
+	/* Borrowed from the journal; "abandoned" if the search was reset. */
+	struct search_result result;
+};
+
+/*
+ * Call `fn` on each search, newest first, until it returns false. `nr` counts
+ * from the oldest, and is 0 for the one that is not yet in the history.
+ * Returns 0, or -1 after an error message.
+ */
+typedef bool stored_search_fn(const struct stored_search *search, size_t nr,
+			      void *data);
+int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data);
+
+/* Add the members that identify the search to an open JSON object. */
+void stored_search_add_json(struct json *json,
+			    const struct stored_search *search);
 
 #endif /* REPORT_STATUS_H */

@@ -2,7 +2,6 @@
 #define STORE_RECORD_H
 
 #include "base/numbers.h"
-#include "base/strbuf.h"
 
 /*
  * One line of a journal: a type, fields, and a checksum.

@@ -444,9 +444,7 @@ int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
 			       const struct probe_result *result,
 			       const char *discarded, double elapsed)
 {
-	/*
-	 * Repeating a probe of under a second is cheaper than a sync for each.
-	 */
+	/* A probe of under a second is cheaper to repeat than to sync. */
 	const double worth_a_sync = 1;
 	const struct probe_link link = { .serial = serial, .elapsed = elapsed };
 	struct record record;

@@ -80,10 +80,7 @@ struct probe_start {
 	bool retry; /* a failed build, once more and fresh */
 	bool manual; /* by "probe": shown, but not used as evidence */
 
-	/*
-	 * In a search on altered commits: the search's name, and the original
-	 * commit.
-	 */
+	/* In a search on altered commits: its name, and the real commit. */
 	char *tag;
 	struct oid stands_for;
 
