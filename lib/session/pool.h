@@ -2,7 +2,7 @@
 #define SESSION_POOL_H
 
 #include "session/local-probe.h"
-#include "session/worker-client.h"
+#include "session/worker-launch.h"
 #include "session/session.h"
 
 /*

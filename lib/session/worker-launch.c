@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/process-group.h"
 #include "base/units.h"
-#include "session/worker-client.h"
+#include "session/worker-launch.h"
 
 /*
  * A worker that is cancelled stops its steps, runs the "always" ones and

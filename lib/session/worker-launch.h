@@ -1,5 +1,5 @@
-#ifndef SESSION_WORKER_CLIENT_H
-#define SESSION_WORKER_CLIENT_H
+#ifndef SESSION_WORKER_LAUNCH_H
+#define SESSION_WORKER_LAUNCH_H
 
 #include "store/worker-request.h"
 #include "worktree/worktree.h"
@@ -56,4 +56,4 @@ int worker_client_await_end(struct worker_client *client, struct tree *tree);
 /* Only once it has ended. */
 void worker_client_release(struct worker_client *client);
 
-#endif /* SESSION_WORKER_CLIENT_H */
+#endif /* SESSION_WORKER_LAUNCH_H */
