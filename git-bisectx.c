@@ -48,8 +48,10 @@ static void add_help(struct strbuf *out)
 			strbuf_addf(out, "    %-10s%s\n", commands[i].name,
 				    commands[i].summary);
 	}
-	strbuf_addstr(out,
-		      "\n'git bisectx <subcommand> -h' lists its options.\n");
+	strbuf_addstr(
+		out,
+		"\nA search: git bisectx run --good=<rev> [--build=<cmd>] -- <cmd>\n"
+		"'git bisectx <subcommand> -h' lists its options.\n");
 }
 
 static NORETURN void refuse(const char *word)
@@ -99,8 +101,7 @@ int main(int argc, const char **argv)
 	if (argc)
 		worker_client_set_program(argv[0]);
 	if (argc < 2)
-		usage_error(bisectx_usage,
-			    "missing subcommand; 'git bisectx -h' lists them");
+		return inform("-h") ? EXIT_ABORT : EXIT_USAGE;
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (!strcmp(argv[1], commands[i].name))
 			return commands[i].fn(argc - 1, argv + 1);

@@ -41,6 +41,21 @@ test_expect_success 'setup' '
 	test-grammar options >step-options
 '
 
+test_expect_success 'a bare "git bisectx" lists the subcommands' '
+	git bisectx -h >expect &&
+	test_expect_code 129 git bisectx >actual &&
+	test_cmp expect actual
+'
+
+test_expect_success '-h fits a terminal, and groups the options, the everyday ones first' '
+	test_grep ! "^    .\{77\}" ./*.help &&
+	grep -o -e "^    --[a-z]*" -e "^    -[a-z]" -e "^[A-Z].*" run.help | head -n 5 >actual &&
+	test_write_lines "    --good" "    --bad" "How to build and judge a commit" \
+		"    -e" "    --build" >expect &&
+	test_cmp expect actual &&
+	test_grep "^Output$" run.help
+'
+
 test_expect_success 'the subcommands are those of the manual' '
 	sed -n "/^COMMANDS/,/^OPTIONS/p" "$pages/git-bisectx.adoc" >section &&
 	terms section | sort >actual &&

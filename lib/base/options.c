@@ -76,9 +76,14 @@ static NORETURN void show_help(const struct parser *parser)
 	struct strbuf out = STRBUF_INIT;
 
 	usage_add(&out, parser->usage);
-	strbuf_addch(&out, '\n');
-	for (const struct option *o = parser->options; o->type; o++)
-		add_help_line(&out, o);
+	if (parser->options->type != OPTION_GROUP)
+		strbuf_addch(&out, '\n');
+	for (const struct option *o = parser->options; o->type; o++) {
+		if (o->type == OPTION_GROUP)
+			strbuf_addf(&out, "\n%s\n", o->help);
+		else
+			add_help_line(&out, o);
+	}
 	print_and_exit(&out);
 }
 

@@ -10,6 +10,7 @@
  */
 enum option_type {
 	OPTION_END,
+	OPTION_GROUP, /* no option: a heading in "-h" for those after it */
 	OPTION_BOOL, /* bool; "--no-x" turns "--x" off, and the reverse */
 	OPTION_CHOICE, /* enum choice, by "--x" and "--no-x" */
 	OPTION_STRING, /* const char *, within argv */
@@ -61,6 +62,10 @@ struct option {
 #define OPT_NUMBER(name, value, placeholder, help)               \
 	{                                                        \
 		OPTION_NUMBER, 0, name, value, placeholder, help \
+	}
+#define OPT_GROUP(heading)                                 \
+	{                                                  \
+		OPTION_GROUP, 0, NULL, NULL, NULL, heading \
 	}
 #define OPT_END()                                     \
 	{                                             \

@@ -4,7 +4,10 @@
 #include "base/options.h"
 #include "session/session.h"
 
-/* The options that subcommands share. */
+/*
+ * The options that subcommands share. Each macro starts a group of "-h", which
+ * the options that follow it in a table join.
+ */
 
 struct common {
 	const char *const *usage;
@@ -23,7 +26,9 @@ struct common {
 };
 
 #define OPT_OUTPUT(common)                                                    \
-	OPT_BOOL(0, "json", &(common)->json, "print the result as JSON"),     \
+	OPT_GROUP("Output"),                                                  \
+		OPT_BOOL(0, "json", &(common)->json,                          \
+			 "print the result as JSON"),                         \
 		OPT_BOOL('q', "quiet", &(common)->quiet, "show no progress"), \
 		OPT_BOOL('v', "verbose", &(common)->verbose,                  \
 			 "show the steps' output"),                           \
@@ -31,16 +36,18 @@ struct common {
 			     "use colour: always, never or auto")
 
 #define OPT_RECIPE(common)                                                  \
-	OPT_STRINGS('e', NULL, &(common)->lines, "<step>",                  \
-		    "a line of the recipe; may be repeated"),               \
+	OPT_GROUP("How to build and judge a commit"),                       \
+		OPT_STRINGS('e', NULL, &(common)->lines, "<step>",          \
+			    "a line of the recipe; may be repeated"),       \
 		OPT_STRING(0, "build", &(common)->build, "<cmd>",           \
 			   "build with this before the command or script"), \
 		OPT_BOOL(0, "no-cache", &(common)->no_cache,                \
 			 "neither restore nor store artifacts")
 
 #define OPT_SEARCH(common)                                                     \
-	OPT_COUNT(0, "confirm", &(common)->search_options.confirm,             \
-		  "runs on the culprit and its parents (default: 5)"),         \
+	OPT_GROUP("How sure the result must be"),                              \
+		OPT_COUNT(0, "confirm", &(common)->search_options.confirm,     \
+			  "runs on the culprit and its parents (default: 5)"), \
 		OPT_BOOL(0, "no-confirm",                                      \
 			 &(common)->search_options.no_confirm,                 \
 			 "trust one verdict a commit"),                        \
@@ -56,8 +63,9 @@ struct common {
 			 "take all failures as one")
 
 #define OPT_PLACEMENT(placement)                                               \
-	OPT_BOOL(0, "worktree", &(placement)->worktree,                        \
-		 "probe in a linked worktree, and leave yours alone"),         \
+	OPT_GROUP("Where probes run"),                                         \
+		OPT_BOOL(0, "worktree", &(placement)->worktree,                \
+			 "probe in a linked worktree, and leave yours alone"), \
 		OPT_COUNT('j', "jobs", &(placement)->jobs,                     \
 			  "probe in so many worktrees at once"),               \
 		OPT_STRING(                                                    \
