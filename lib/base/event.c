@@ -5,6 +5,7 @@
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static volatile sig_atomic_t stop_signal, stop_time, stop_again, continued;
+static volatile sig_atomic_t suspensions;
 static int wake[2] = { -1, -1 };
 
 static void on_signal(int sig)
@@ -13,6 +14,7 @@ static void on_signal(int sig)
 
 	if (sig == SIGCONT) {
 		continued = 1;
+		suspensions = (suspensions + 1) % 100;
 	} else if (sig != SIGCHLD) {
 		sig_atomic_t now = (sig_atomic_t)(time(NULL) & 0xffffff);
 
@@ -94,6 +96,11 @@ bool event_take_suspension(void)
 		return false;
 	continued = 0;
 	return true;
+}
+
+unsigned event_count_suspensions(void)
+{
+	return (unsigned)suspensions;
 }
 
 static int milliseconds_until(double deadline)

@@ -22,6 +22,9 @@ bool event_stop_is_urgent(void);
 /* Whether we were suspended, as by Ctrl-Z, since the last call. */
 bool event_take_suspension(void);
 
+/* A number that changes with each suspension. */
+unsigned event_count_suspensions(void);
+
 #define NO_DEADLINE HUGE_VAL
 
 /*

@@ -2,6 +2,7 @@
 
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/terminal.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
 
@@ -80,6 +81,17 @@ static int connect_streams(struct probe *probe, struct job *job)
 {
 	struct process *process = &job->process;
 
+	if (job->terminal != TERMINAL_NEVER && !job->input &&
+	    (process->in = fcntl(terminal_fd(), F_DUPFD_CLOEXEC, 0)) < 0)
+		return probe_abort_errno(probe, "cannot use the terminal");
+	if (job->terminal == TERMINAL_AT_START) {
+		process->out = fcntl(terminal_fd(), F_DUPFD_CLOEXEC, 0);
+		process->err = STREAM_STDOUT;
+		return process->out < 0 ?
+			       probe_abort_errno(probe,
+						 "cannot use the terminal") :
+			       0;
+	}
 	process->out = STREAM_PIPE;
 	process->err = job->kept ? STREAM_PIPE : STREAM_STDOUT;
 	if (job->input &&
@@ -140,9 +152,12 @@ static int launch(struct probe *probe, struct job *job)
 
 	if (tree_watch_group(probe->setup.tree, process) < 0)
 		return probe_abort_last_error(probe);
+	if (job->terminal == TERMINAL_AT_START)
+		job_lend_terminal_at_start(job);
 	job->started = clock_now();
 	if (process_start(process) < 0) {
 		cause = errno;
+		job_return_terminal(job);
 		if (process->pid > 0)
 			tree_forget_group(probe->setup.tree, process->pid);
 		process->pid = 0;

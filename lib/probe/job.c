@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/process-group.h"
+#include "base/terminal.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
 
@@ -87,8 +88,10 @@ static bool update_states(struct probe *probe)
 		else
 			continue;
 		job->seconds = clock_now() - job->started;
-		if (job->state == JOB_ENDED)
+		if (job->state == JOB_ENDED) {
 			job_catch_up(job);
+			job_return_terminal(job);
+		}
 		changed = true;
 	}
 	return changed;
@@ -107,7 +110,7 @@ static void tick(struct probe *probe)
 		log_flush(job->sink.log);
 	}
 	tree_note_activity(probe->setup.tree);
-	if (observer->tick)
+	if (observer->tick && !terminal_borrower())
 		observer->tick(observer->data);
 }
 
@@ -194,33 +197,6 @@ static void free_finished_jobs(struct probe *probe)
 	}
 }
 
-/*
- * Abort if a job is stopped because it uses the terminal. It would wait for
- * ever, or its timeout would become a verdict. Without `all`, check only the
- * jobs that have timed out.
- */
-static int check_terminal(struct probe *probe, bool all)
-{
-	for (struct job *job = probe->jobs; job; job = job->next) {
-		if (!job->group || job->process.ended || job->kill_time > 0 ||
-		    (!all && job->state != JOB_TIMED_OUT) ||
-		    !group_wants_terminal(job->group))
-			continue;
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"%s wants the terminal, which no step can have",
-			verb_name(probe->setup.recipe->line[job->line].verb));
-		verdict_set_hint(
-			probe,
-			"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
-			"if it needs a terminal, run it under script(1)");
-		verdict_quote_output(probe, job, false);
-		job_ask_to_end(probe, job);
-		return -1;
-	}
-	return 0;
-}
-
 int jobs_serve(struct probe *probe, double deadline)
 {
 	double last_tick = probe->last_tick;
@@ -232,7 +208,7 @@ int jobs_serve(struct probe *probe, double deadline)
 		free_finished_jobs(probe);
 	if (check_interrupt_and_logs(probe) < 0)
 		return -1;
-	return check_terminal(probe, probe->last_tick > last_tick);
+	return jobs_check_terminal(probe, probe->last_tick > last_tick);
 }
 
 int job_run(struct probe *probe, struct job *job, const struct step *step,
@@ -269,6 +245,7 @@ void job_stop(struct probe *probe, struct job *job)
 		return;
 	group_await_end(job->group, &job->process, job->kill_time,
 			serve_meanwhile, probe);
+	job_return_terminal(job);
 	forget_group(probe, job);
 	update_states(probe);
 	job_catch_up(job);

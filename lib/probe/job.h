@@ -19,6 +19,23 @@ enum job_state {
 	JOB_TIMED_OUT
 };
 
+enum job_terminal {
+	/* If it uses the terminal, the probe is aborted. */
+	TERMINAL_NEVER,
+
+	/*
+	 * The terminal is its stdin, and is lent to it once it reads that. From
+	 * then on its output is shown too, and Ctrl-C still stops the search.
+	 */
+	TERMINAL_ON_DEMAND,
+
+	/*
+	 * The terminal is its three streams from the start, so nothing is
+	 * logged. Ctrl-C ends only the job.
+	 */
+	TERMINAL_AT_START,
+};
+
 struct job {
 	/* The caller may change these between job_new() and job_start(). */
 	struct sink sink;
@@ -29,6 +46,7 @@ struct job {
 	size_t kept_limit;
 	bool skip_shell; /* run a simple command without a shell */
 	bool outlives; /* its children may keep running after we exit */
+	enum job_terminal terminal; /* see terminal_is_attended() */
 
 	enum job_state state;
 	double seconds; /* set when it ends or times out */
@@ -43,6 +61,11 @@ struct job {
 	pid_t group; /* its process group; 0 once that is empty */
 	double kill_time; /* 0 until it is asked to end */
 	bool released;
+
+	/* Those of `process`, while TERMINAL_AT_START has replaced them. */
+	int (*announce)(const struct process *process, void *data);
+	void *announce_data;
+
 	struct job *next; /* the next older job */
 };
 
@@ -83,5 +106,20 @@ void job_release(struct probe *probe, struct job *job);
 
 /* Stop and free the jobs of the steps from index `line` on. */
 void jobs_end(struct probe *probe, size_t line);
+
+/* job-terminal.c, for job.c and job-start.c. */
+
+/* Have process_start() lend the terminal before the program runs. */
+void job_lend_terminal_at_start(struct job *job);
+
+/* Take the terminal back if this job has it. */
+void job_return_terminal(const struct job *job);
+
+/*
+ * Deal with a job that is stopped because it uses the terminal. It would wait
+ * for ever, or its timeout would become a verdict. Without `all`, check only
+ * the jobs that may have the terminal or have timed out.
+ */
+int jobs_check_terminal(struct probe *probe, bool all);
 
 #endif /* PROBE_JOB_H */

@@ -1,0 +1,90 @@
+/* Give a job the terminal, or abort a probe whose job must not have it. */
+
+#include "base/compat.h"
+#include "base/process-group.h"
+#include "base/terminal.h"
+#include "probe/probe-internal.h"
+
+static int lend_before_exec(const struct process *process, void *data)
+{
+	const struct job *job = data;
+
+	if (job->announce && job->announce(process, job->announce_data) < 0)
+		return -1;
+	/* The child may not have made its group yet. */
+	(void)setpgid(process->pid, process->pid);
+	return terminal_lend(process->pid);
+}
+
+void job_lend_terminal_at_start(struct job *job)
+{
+	struct process *process = &job->process;
+
+	job->announce = process->announce;
+	job->announce_data = process->announce_data;
+	process->use_spawn = false;
+	process->announce = lend_before_exec;
+	process->announce_data = job;
+}
+
+void job_return_terminal(const struct job *job)
+{
+	if (!job->process.pid || terminal_borrower() != job->process.pid)
+		return;
+	terminal_take_back();
+	/* Ctrl-C was meant for the search, but reached only the job. */
+	if (job->terminal == TERMINAL_ON_DEMAND && job->process.ended &&
+	    job->process.status == EXIT_SIGNAL(SIGINT))
+		(void)raise(SIGINT);
+}
+
+/* The question that it asks is in the output that has been kept from view. */
+static int lend_on_demand(struct probe *probe, struct job *job)
+{
+	if (!job->sink.verbose) {
+		char *recent;
+
+		job_catch_up(job);
+		recent = xstrdup(job->sink.scan.recent.buf);
+		secrets_mask(&probe->secrets, &recent);
+		message_write(recent, strlen(recent));
+		free(recent);
+		job->sink.verbose = true;
+	}
+	return terminal_lend(job->group) < 0 ? probe_abort_last_error(probe) :
+					       0;
+}
+
+static int refuse(struct probe *probe, struct job *job)
+{
+	verdict_set(probe, VERDICT_ABORT,
+		    "%s wants the terminal, which no step can have",
+		    verb_name(probe->setup.recipe->line[job->line].verb));
+	verdict_set_hint(
+		probe,
+		"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
+		"if it needs a terminal, run it under script(1)");
+	verdict_quote_output(probe, job, false);
+	job_ask_to_end(probe, job);
+	return -1;
+}
+
+int jobs_check_terminal(struct probe *probe, bool all)
+{
+	if (terminal_follow_stop() < 0)
+		return probe_abort_last_error(probe);
+	for (struct job *job = probe->jobs; job; job = job->next) {
+		bool may = job->terminal == TERMINAL_ON_DEMAND &&
+			   job->state == JOB_RUNNING;
+
+		if (!job->group || job->process.ended || job->kill_time > 0 ||
+		    job->group == terminal_borrower() ||
+		    (!all && !may && job->state != JOB_TIMED_OUT) ||
+		    !group_wants_terminal(job->group))
+			continue;
+		return may && !terminal_borrower() ?
+			       lend_on_demand(probe, job) :
+			       refuse(probe, job);
+	}
+	return 0;
+}
