@@ -1,9 +1,16 @@
 #ifndef BASE_OID_H
 #define BASE_OID_H
 
-/* The full name of a git object, SHA-1 or SHA-256. Zeroes mean "none". */
+/*
+ * The full name of a git object, SHA-1 or SHA-256. Zeroes mean "none".
+ *
+ * In a search of a list, it names a version instead: `hex` is its place in the
+ * list, in decimal and from 1, and `version` is the item, which is the user's
+ * text and lasts as long as the program.
+ */
 struct oid {
 	char hex[65];
+	const char *version;
 };
 
 /* The length of an abbreviated id in messages, for "%.*s". */
@@ -14,6 +21,22 @@ struct oid {
  * with `oid` unset, if it starts with anything else.
  */
 const char *oid_parse(struct oid *oid, const char *text);
+
+void oid_set_version(struct oid *oid, size_t place, const char *item);
+size_t oid_version_place(const struct oid *oid);
+
+/*
+ * What people call it: the abbreviated id, or the version. The former is valid
+ * for a few more calls, enough for one message.
+ */
+const char *oid_short(const struct oid *oid);
+
+/* The full id, or the version. */
+const char *oid_full(const struct oid *oid);
+
+/* Its form on disk, to be freed; and the reverse, which returns 0 or -1. */
+char *oid_store(const struct oid *oid);
+int oid_load(struct oid *oid, const char *text);
 
 bool oid_is_set(const struct oid *oid);
 bool oid_equal(const struct oid *a, const struct oid *b);

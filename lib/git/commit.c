@@ -218,6 +218,11 @@ int commit_read(struct repo *repo, const struct oid *oid,
 	int type, ret = -1;
 
 	memset(info, 0, sizeof(*info));
+	if (wanted.version) {
+		info->oid = wanted;
+		parse_commit(info, "");
+		return 0;
+	}
 	type = object_read(repo, wanted.hex, &info->oid, &body);
 	if (type == OBJECT_COMMIT)
 		ret = parse_commit(info, body.buf) ? read_recoded(repo, info) :

@@ -106,7 +106,7 @@ void json_strings(struct json *json, const char *key,
 
 void json_oid(struct json *json, const char *key, const struct oid *oid)
 {
-	json_string(json, key, oid_is_set(oid) ? oid->hex : NULL);
+	json_string(json, key, oid_is_set(oid) ? oid_full(oid) : NULL);
 }
 
 void json_oids(struct json *json, const char *key, const struct oid_list *oids)

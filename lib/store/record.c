@@ -181,12 +181,11 @@ static void put_member(struct record *record, const struct member *member,
 		break;
 	case MEMBER_OID:
 		if (oid_is_set(slot))
-			record_add(record, key,
-				   ((const struct oid *)slot)->hex);
+			record_add_owned(record, key, oid_store(slot));
 		break;
 	case MEMBER_OIDS:
 		for (size_t i = 0; i < oids->nr; i++)
-			record_add(record, key, oids->v[i].hex);
+			record_add_owned(record, key, oid_store(&oids->v[i]));
 		break;
 	case MEMBER_BOOL:
 		record_add(record, key, *(const bool *)slot ? "1" : NULL);
@@ -217,13 +216,6 @@ void record_put(struct record *record, const struct member *members,
 	for (; members->key; members++)
 		put_member(record, members,
 			   (const char *)object + members->offset);
-}
-
-static int take_oid(const char *text, struct oid *oid)
-{
-	const char *rest = oid_parse(oid, text);
-
-	return rest && !*rest ? 0 : -1;
 }
 
 static int take_count(const char *text, uint64_t *count)
@@ -268,9 +260,9 @@ static int take_member(const struct member *member, const char *text,
 		strvec_push(slot, text);
 		return 0;
 	case MEMBER_OID:
-		return take_oid(text, slot);
+		return oid_load(slot, text);
 	case MEMBER_OIDS:
-		if (take_oid(text, &oid) < 0)
+		if (oid_load(&oid, text) < 0)
 			return -1;
 		oid_list_push(slot, &oid);
 		return 0;
