@@ -27,6 +27,8 @@ void search_options_inherit(struct search_options *options,
 		options->flaky = old->flaky;
 		options->no_flaky = old->no_flaky;
 	}
+	if (!options->rebuild)
+		options->rebuild = old->rebuild;
 	if (!options->max_runs)
 		options->max_runs = old->max_runs;
 	if (options->confidence <= 0)

@@ -9,6 +9,9 @@ const char *const outcome_names[] = {
 	"no-transition", "unconfirmed", "abandoned",   NULL,
 };
 
+const char *const rebuild_names[] = { "default", "clean", "in-place", "none",
+				      NULL };
+
 const struct member search_start_members[] = {
 	MEMBER_NAMED("kind", struct search_start, kind, search_kind_names),
 	MEMBER("time", struct search_start, time, MEMBER_COUNT),
@@ -48,6 +51,7 @@ const struct member search_recipe_members[] = {
 
 const struct member search_options_members[] = {
 	MEMBER("confirm", struct search_options, confirm, MEMBER_COUNT),
+	MEMBER_NAMED("rebuild", struct search_options, rebuild, rebuild_names),
 	MEMBER("max_runs", struct search_options, max_runs, MEMBER_COUNT),
 	MEMBER("confidence", struct search_options, confidence, MEMBER_NUMBER),
 	MEMBER("no_confirm", struct search_options, no_confirm, MEMBER_BOOL),
@@ -66,6 +70,8 @@ const struct member probe_start_members[] = {
 	MEMBER("purpose", struct probe_start, purpose, MEMBER_STRING),
 	MEMBER("repeat", struct probe_start, repeat, MEMBER_BOOL),
 	MEMBER("fresh", struct probe_start, fresh, MEMBER_BOOL),
+	MEMBER("clean", struct probe_start, clean, MEMBER_BOOL),
+	MEMBER("moved", struct probe_start, moved, MEMBER_BOOL),
 	MEMBER("retry", struct probe_start, retry, MEMBER_BOOL),
 	MEMBER("manual", struct probe_start, manual, MEMBER_BOOL),
 	MEMBER("tag", struct probe_start, tag, MEMBER_STRING),
@@ -96,6 +102,9 @@ const struct member search_result_members[] = {
 	MEMBER("broke", struct search_result, broke, MEMBER_OID),
 	MEMBER("repaired", struct search_result, repaired, MEMBER_OID),
 	MEMBER("confidence", struct search_result, confidence, MEMBER_NUMBER),
+	MEMBER("confirm_runs", struct search_result, confirm_runs,
+	       MEMBER_COUNT),
+	MEMBER_NAMED("rebuild", struct search_result, rebuild, rebuild_names),
 	MEMBER("good_rate", struct search_result, good_rate, MEMBER_NUMBER),
 	MEMBER("bad_rate", struct search_result, bad_rate, MEMBER_NUMBER),
 	MEMBER("has_ratio", struct search_result, has_ratio, MEMBER_BOOL),

@@ -57,9 +57,21 @@ struct search_recipe {
 
 extern const struct member search_recipe_members[];
 
+/* Where a fresh build is made. */
+enum rebuild {
+	REBUILD_DEFAULT, /* in a clean checkout if the recipe works there */
+	REBUILD_CLEAN,
+	REBUILD_IN_PLACE,
+	REBUILD_NONE
+};
+
+/* By value, and ending with NULL. */
+extern const char *const rebuild_names[];
+
 /* Options that a resumed search keeps. Zeroes are the defaults. */
 struct search_options {
 	uint64_t confirm, max_runs;
+	enum rebuild rebuild;
 	double confidence;
 	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup;
 };
@@ -77,6 +89,8 @@ struct probe_start {
 	struct oid commit;
 	char *purpose; /* "search", "bad-end", "confirm", "guide" and so on */
 	bool repeat, fresh;
+	bool clean; /* in the clean checkout, not in the user's tree */
+	bool moved; /* incrementally, on the fresh build of another commit */
 	bool retry; /* a failed build, once more and fresh */
 	bool manual; /* by "probe": shown, but not used as evidence */
 
@@ -135,6 +149,9 @@ struct search_result {
 	struct oid_list candidates; /* oldest first */
 	struct oid_list untested; /* those of them that were never probed */
 	struct oid broke, repaired; /* the ends of a stretch of skips */
+
+	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
+	enum rebuild rebuild; /* for those runs */
 
 	double confidence, good_rate, bad_rate; /* of a flaky search */
 	bool has_ratio; /* of a measurement: the culprit over its parent */
