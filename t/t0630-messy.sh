@@ -65,7 +65,7 @@ test_expect_success '--flaky gives a confidence, and marks only its answer' '
 	test_json out "culprit=$(git rev-parse c40)" &&
 	test-json out confidence >actual &&
 	test_grep "^0\.99" actual &&
-	test_grep "suspects .*%" err &&
+	test_grep "[0-9]% sure" err &&
 	git bisect log >out &&
 	git rev-parse c64 c1 c39 c40 >expect &&
 	sed -n -e "s/^git bisect good //p" -e "s/^git bisect bad //p" out >actual &&
@@ -270,7 +270,7 @@ test_expect_success 'a noisy value gives the change with its interval' '
 	EOS
 	git bisectx run --good=c1 -e "measure --value=([0-9]+) \"$TRASH_DIRECTORY/bench\"" >out 2>err &&
 	test_culprit c40 out &&
-	test_grep "^\[1\] .* measured " err &&
+	test_grep "^\[1\] .* compare  [0-9.]* " err &&
 	test_grep "^against its parent: 1[6-9]% higher, 1[0-9] to [12][0-9]$" out
 '
 

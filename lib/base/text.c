@@ -82,16 +82,50 @@ void text_add_visible_lines(struct strbuf *out, const char *text, size_t len)
 	add_visible(out, text, len, true);
 }
 
+/*
+ * The columns of the character that starts at `text`; 0 in the middle of one.
+ * wcwidth() would need a locale, so East Asian scripts and emoji are listed.
+ */
+static size_t char_columns(const char *text, size_t len)
+{
+	static const uint32_t wide[][2] = {
+		{ 0x1100, 0x115f }, { 0x2600, 0x27bf },	  { 0x2e80, 0xa4cf },
+		{ 0xac00, 0xd7a3 }, { 0xf900, 0xfaff },	  { 0xfe30, 0xfe6f },
+		{ 0xff01, 0xff60 }, { 0x1f300, 0x3fffd },
+	};
+	uint32_t code;
+
+	if ((*text & 0xc0) == 0x80)
+		return 0;
+	if (!utf8_decode(text, len, &code))
+		return 1;
+	for (size_t i = 0; i < ARRAY_SIZE(wide) && code >= wide[i][0]; i++) {
+		if (code <= wide[i][1])
+			return 2;
+	}
+	return 1;
+}
+
+size_t text_columns(const char *text)
+{
+	size_t columns = 0, len = strlen(text);
+
+	for (size_t i = 0; i < len; i++)
+		columns += char_columns(text + i, len - i);
+	return columns;
+}
+
 void text_shorten(struct strbuf *text, size_t width)
 {
 	size_t seen = 0, cut = 0;
 
 	for (size_t i = 0; i < text->len; i++) {
-		if ((text->buf[i] & 0xc0) == 0x80)
-			continue;
-		if (seen + 3 <= width)
+		size_t columns = char_columns(text->buf + i, text->len - i);
+
+		if (columns && seen + 3 <= width)
 			cut = i;
-		if (++seen > width) {
+		seen += columns;
+		if (seen > width) {
 			strbuf_setlen(text, cut);
 			strbuf_add(text, "...", width < 3 ? width : 3);
 			return;

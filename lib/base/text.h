@@ -27,7 +27,10 @@ bool text_is_invisible(uint32_t code);
 void text_add_visible(struct strbuf *out, const char *text);
 void text_add_visible_lines(struct strbuf *out, const char *text, size_t len);
 
-/* Cut valid UTF-8 to `width` characters, ending it with "..." if it was cut. */
+/* How many columns of a terminal valid UTF-8 takes, or slightly more. */
+size_t text_columns(const char *text);
+
+/* Cut valid UTF-8 to `width` columns, ending it with "..." if it was cut. */
 void text_shorten(struct strbuf *text, size_t width);
 
 /* Append words, quoted for the shell where needed. */

@@ -23,6 +23,7 @@ void scan_release(struct scan *scan)
 	free(scan->fail.line);
 	free(scan->pass.line);
 	free(scan->value);
+	free(scan->unit);
 	free(scan->first_error);
 	strbuf_release(&scan->recent);
 	scan_init(scan);
@@ -114,6 +115,29 @@ static void look_for_in_partial_line(struct first_match *match,
 		look_for(match, piece->buf, piece->len);
 }
 
+/* A copy of the "ms", "ns/op" or "%" that starts `text`; or NULL. */
+static char *read_unit(const char *text)
+{
+	static const char *const other_words[] = { "and", "at", "for", "in",
+						   "of",  "on", "to",  "with" };
+	const size_t longest = 12;
+	size_t len = 0;
+
+	text += strspn(text, " \t");
+	while (isalpha((unsigned char)text[len]) || text[len] & 0x80 ||
+	       text[len] == '%' || text[len] == '/')
+		len++;
+	if (!len || len > longest || *text == '/' ||
+	    !strchr(" \t\r\n.,;)]\"", text[len]))
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(other_words); i++) {
+		if (strlen(other_words[i]) == len &&
+		    !strncmp(text, other_words[i], len))
+			return NULL;
+	}
+	return xstrndup(text, len);
+}
+
 static void take_value(struct scan *scan, const char *line, size_t len)
 {
 	size_t group = pattern_groups(scan->value_pattern) ? 1 : 0, from = 0;
@@ -129,6 +153,8 @@ static void take_value(struct scan *scan, const char *line, size_t len)
 		free(scan->value);
 		scan->value = xstrndup(line + span[group].start,
 				       span[group].end - span[group].start);
+		free(scan->unit);
+		scan->unit = read_unit(line + span[group].end);
 	}
 }
 

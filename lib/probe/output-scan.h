@@ -22,6 +22,7 @@ struct scan {
 	bool seek_error;
 
 	char *value; /* the first group of the last match */
+	char *unit; /* the word after that, if it may be a unit */
 	char *first_error; /* the first line like a compiler's error */
 	struct strbuf recent; /* the end of the output */
 };

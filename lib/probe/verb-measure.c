@@ -90,6 +90,8 @@ static void take_sample(struct probe *probe, const struct step *step,
 				 "put the first group around the number alone");
 	} else {
 		numbers_push(samples, value);
+		xstrset(&probe->result->unit, job->sink.scan.unit);
+		secrets_mask(&probe->secrets, &probe->result->unit);
 		return;
 	}
 	verdict_quote_output(probe, job, true);

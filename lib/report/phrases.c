@@ -43,6 +43,20 @@ size_t count_probes(const struct search_journal *journal)
 	return probes;
 }
 
+void phrase_add_purpose(struct strbuf *out,
+			const struct search_journal *journal,
+			const char *purpose)
+{
+	if (!strcmp(purpose, "bad-end")) {
+		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_BAD));
+	} else if (!strcmp(purpose, "good-end")) {
+		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_GOOD));
+	} else {
+		for (; *purpose; purpose++)
+			strbuf_addch(out, *purpose == '-' ? ' ' : *purpose);
+	}
+}
+
 void phrase_add_step_status(struct strbuf *out, const struct step_result *step)
 {
 	static const char *const words[] = {

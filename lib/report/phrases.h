@@ -36,6 +36,11 @@ const struct probe_start *latest_probe_start(
 void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
 		      const struct search_result *result);
 
+/* A probe's purpose in words: "bad end", "merge base". */
+void phrase_add_purpose(struct strbuf *out,
+			const struct search_journal *journal,
+			const char *purpose);
+
 /* "ok", "exit 1", "timed out", "cached" and so on, with its note. */
 void phrase_add_step_status(struct strbuf *out, const struct step_result *step);
 

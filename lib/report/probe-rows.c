@@ -44,7 +44,17 @@ static void count_last_entry(struct row *row,
 		row->values++;
 		row->value_sum += entry->result.value;
 		row->value_is_time = entry->result.value_is_time;
+		row->unit = entry->result.unit;
 	}
+}
+
+void row_add_entry(struct row *row, const struct search_journal *journal,
+		   size_t index)
+{
+	if (!row->entries++)
+		row->first = row->notable = index;
+	row->last = index;
+	count_last_entry(row, journal);
 }
 
 static void count_ended(struct rows *rows, const struct search_journal *journal,
@@ -173,28 +183,24 @@ void row_add_states(struct strbuf *out, const struct search_journal *journal,
 
 void row_add_value(struct strbuf *out, const struct row *row)
 {
-	if (row->values)
-		phrase_add_value(out, row->value_sum / (double)row->values,
-				 row->value_is_time);
+	double mean = row->values ? row->value_sum / (double)row->values : 0;
+
+	if (!row->values)
+		return;
+	/* Dividing adds digits that no measurement had. */
+	if (row->values > 1 && mean != round(mean)) {
+		double scale = pow(10, fmax(0, 3 - floor(log10(fabs(mean)))));
+
+		mean = round(mean * scale) / scale;
+	}
+	phrase_add_value(out, mean, row->value_is_time);
+	if (row->unit)
+		strbuf_addf(out, " %s", row->unit);
 }
 
 static void add_remark(struct strbuf *out, size_t start, const char *remark)
 {
 	strbuf_addf(out, "%s%s", out->len > start ? ", " : "", remark);
-}
-
-static void add_purpose(struct strbuf *out,
-			const struct search_journal *journal,
-			const char *purpose)
-{
-	if (!strcmp(purpose, "bad-end")) {
-		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_BAD));
-	} else if (!strcmp(purpose, "good-end")) {
-		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_GOOD));
-	} else if (strcmp(purpose, "search") && strcmp(purpose, "probe")) {
-		for (; *purpose; purpose++)
-			strbuf_addch(out, *purpose == '-' ? ' ' : *purpose);
-	}
 }
 
 void row_add_remarks(struct strbuf *out, const struct search_journal *journal,
@@ -203,7 +209,9 @@ void row_add_remarks(struct strbuf *out, const struct search_journal *journal,
 	const struct probe_entry *entry = &journal->probe[row->first];
 	size_t start = out->len;
 
-	add_purpose(out, journal, entry->start.purpose);
+	if (strcmp(entry->start.purpose, "search") &&
+	    strcmp(entry->start.purpose, "probe"))
+		phrase_add_purpose(out, journal, entry->start.purpose);
 	if (entry->start.retry)
 		add_remark(out, start, "fresh retry");
 	/* In a bisection that is not ours, every probe is manual. */

@@ -39,6 +39,7 @@ struct row {
 	size_t values;
 	double value_sum;
 	bool value_is_time;
+	const char *unit; /* borrowed from an entry, or NULL */
 
 	/* A report may cache the row's text here. It is freed on a change. */
 	char *text;
@@ -65,6 +66,10 @@ void rows_update(struct rows *rows, const struct search_journal *journal,
 		 bool alive);
 void rows_release(struct rows *rows);
 
+/* Count a probe that has ended in a row that is not part of any `rows`. */
+void row_add_entry(struct row *row, const struct search_journal *journal,
+		   size_t index);
+
 /* "bad" in the user's terms, "interrupted" and so on. */
 const char *run_state_term(const struct search_journal *journal,
 			   enum run_state state);
@@ -81,7 +86,7 @@ bool row_is_mixed(const struct row *row);
 void row_add_states(struct strbuf *out, const struct search_journal *journal,
 		    const struct row *row);
 
-/* The mean of its values; nothing if it has none. */
+/* The mean of its values, with the unit; nothing if it has none. */
 void row_add_value(struct strbuf *out, const struct row *row);
 
 /* "bad end", "manual, earlier recipe" and so on; nothing for a plain probe. */

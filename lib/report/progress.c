@@ -1,68 +1,149 @@
 #include "base/compat.h"
-#include "base/color.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "report/progress.h"
 #include "report/phrases.h"
+#include "report/probe-line.h"
+#include "report/progress.h"
 
 #define TICK_SECONDS 0.1
-#define TICK_WIDTH 79
 
-/* During many repeats, a line is still printed this often. */
-#define REPEAT_LINE_SECONDS 30
+/* No line is held longer; CI services end a job after ten silent minutes. */
+#define HOLD_SECONDS 300
 
-void progress_init(struct progress *progress,
-		   const struct search_journal *journal, bool ticks)
+/* A search that has less left than this gets no estimate in the log. */
+#define ESTIMATE_SECONDS 60
+
+/* How much of a failure's output is shown, unless it stops the search. */
+#define QUOTED_LINES 3
+
+#define INDENT "     "
+
+void progress_init(struct progress *progress, struct repo *repo,
+		   const struct search_journal *journal, bool verbose)
 {
 	memset(progress, 0, sizeof(*progress));
 	progress->journal = journal;
-	progress->ticks = ticks && !message_is_quiet() &&
+	progress->summaries.repo = repo;
+	progress->verbose = verbose;
+	progress->ticks = !verbose && !message_is_quiet() &&
 			  terminal_is_capable(STDERR_FILENO);
 	progress->last_line = clock_now();
-	progress->round = count_probes(journal);
+	progress->number = count_probes(journal);
+	progress->started = journal->probe_nr;
 }
 
-static void print_line(struct progress *progress, struct strbuf *line)
+/* True the first time that it is asked about this text. */
+PRINTF_LIKE(2, 3)
+static bool is_unsaid(struct progress *progress, const char *fmt, ...)
 {
-	strbuf_addch(line, '\n');
-	if (!message_is_quiet())
-		message_write(line->buf, line->len);
-	strbuf_release(line);
+	struct strbuf key = STRBUF_INIT;
+	size_t known = progress->said.items.nr;
+	bool unsaid;
+	va_list ap;
+
+	va_start(ap, fmt);
+	strbuf_vaddf(&key, fmt, ap);
+	va_end(ap);
+	unsaid = strset_add(&progress->said, key.buf) == known;
+	strbuf_release(&key);
+	return unsaid;
+}
+
+static void print_line(struct progress *progress, const struct held_line *held)
+{
+	struct strbuf line = STRBUF_INIT;
+
 	progress->last_line = clock_now();
+	if (message_is_quiet())
+		return;
+	probe_line_add(&line, STDERR_FILENO, progress->journal,
+		       &progress->summaries, &held->row, held->number);
+	message_write(line.buf, line.len);
+	strbuf_release(&line);
 }
 
-static void add_verdict(struct strbuf *out,
-			const struct search_journal *journal,
-			enum verdict verdict, int width)
+void progress_flush(struct progress *progress)
 {
-	struct strbuf term = STRBUF_INIT;
-
-	text_add_visible(&term, probe_term(journal, verdict));
-	color_add(out, STDERR_FILENO, verdict_color(verdict), term.buf);
-	if ((int)term.len < width)
-		strbuf_addf(out, "%*s", width - (int)term.len, "");
-	strbuf_release(&term);
+	message_transient("");
+	for (size_t i = 0; i < progress->held_nr; i++)
+		print_line(progress, &progress->held[i]);
+	progress->held_nr = 0;
 }
 
-/* Why the commit was chosen: "32 left", "bad end", "confirm". */
-static void add_purpose(struct strbuf *out, const struct probe_start *start)
+/* Whether its runs take turns with those of another commit. */
+static bool takes_turns(const struct probe_start *start)
 {
-	size_t at = out->len;
+	return !strcmp(start->purpose, "confirm") ||
+	       !strcmp(start->purpose, "compare");
+}
 
-	if (start->retry)
-		strbuf_addstr(out, "fresh");
-	else if (start->left &&
-		 (start->manual || !strcmp(start->purpose, "search")))
-		strbuf_addf(out, "%" PRIu64 " left", start->left);
-	else
-		text_add_visible(out, start->purpose);
-	for (; at < out->len; at++) {
-		if (out->buf[at] == '-')
-			out->buf[at] = ' ';
+static bool is_busy(const struct search_journal *journal, uint64_t worker)
+{
+	for (size_t i = journal->probe_nr; i--;) {
+		if (journal->probe[i].start.worker == worker)
+			return !journal->probe[i].ended;
 	}
+	return false;
 }
 
-static void add_steps(struct strbuf *out, const struct probe_result *result)
+/* Print the lines that can get no more repeats, now that `next` has started. */
+static void print_finished(struct progress *progress,
+			   const struct probe_start *next)
+{
+	size_t kept = 0;
+
+	if (next->repeat || takes_turns(next))
+		return;
+	for (size_t i = 0; i < progress->held_nr; i++) {
+		const struct held_line *held = &progress->held[i];
+		const struct probe_start *start =
+			&progress->journal->probe[held->row.first].start;
+
+		if (start->worker != next->worker &&
+		    (is_busy(progress->journal, start->worker) ||
+		     (takes_turns(start) && !held->number)))
+			progress->held[kept++] = *held;
+		else
+			print_line(progress, held);
+	}
+	progress->held_nr = kept;
+}
+
+static void hold(struct progress *progress, const struct probe_entry *entry)
+{
+	const struct search_journal *journal = progress->journal;
+	const struct probe_start *start = &entry->start;
+	struct held_line *held = NULL;
+
+	progress->number += !start->repeat;
+	for (size_t i = 0; probe_entry_counts(entry) && i < progress->held_nr;
+	     i++) {
+		const struct probe_start *first =
+			&journal->probe[progress->held[i].row.first].start;
+
+		if (oid_equal(&first->commit, &start->commit) &&
+		    (start->repeat || takes_turns(start)))
+			held = &progress->held[i];
+	}
+	if (!held) {
+		held = ARRAY_PUSH(progress->held, progress->held_nr,
+				  progress->held_alloc);
+		held->number = start->repeat ? 0 : progress->number;
+	}
+	row_add_entry(&held->row, journal, (size_t)(entry - journal->probe));
+}
+
+static bool expects_repeats(const struct progress *progress,
+			    const struct probe_start *start)
+{
+	return !progress->verbose && !start->manual &&
+	       (start->repeat || takes_turns(start) || start->suspects.nr ||
+		progress->journal->recipe.compares ||
+		progress->journal->options.flaky);
+}
+
+/* "build ok 1.2s, test exit 1 35ms" */
+static void print_steps(const struct probe_result *result)
 {
 	struct strbuf text = STRBUF_INIT;
 
@@ -81,153 +162,125 @@ static void add_steps(struct strbuf *out, const struct probe_result *result)
 			add_duration(&text, step->seconds);
 		}
 	}
-	text_add_visible(out, text.buf);
-	strbuf_release(&text);
-}
-
-static void add_estimates(struct strbuf *out, const struct probe_start *start)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	for (size_t i = 0;
-	     i < start->suspects.nr && start->probabilities.v[i] >= 0.01; i++)
-		strbuf_addf(&text, "%s%.*s %.0f%%", i ? ", " : "  suspects ",
-			    OID_SHORT, start->suspects.v[i].hex,
-			    floor(start->probabilities.v[i] * 100));
-	if (start->seconds_left > 0) {
-		strbuf_addstr(&text, "  ~");
-		add_duration(&text, start->seconds_left);
-		strbuf_addstr(&text, " to go");
-	}
 	if (text.len)
-		color_add(out, STDERR_FILENO, COLOR_DIM, text.buf);
+		note(INDENT "%s", text.buf);
 	strbuf_release(&text);
 }
 
-void progress_flush(struct progress *progress)
+static void add_quoted(struct strbuf *out, const char *text)
 {
-	struct strbuf line = STRBUF_INIT;
-	const char *separator = "";
+	while (*text) {
+		size_t len = strcspn(text, "\n");
 
-	message_transient("");
-	if (!oid_is_set(&progress->repeated))
-		return;
-	strbuf_addf(&line, "     %.*s again: ", OID_SHORT,
-		    progress->repeated.hex);
-	for (enum verdict v = VERDICT_GOOD; v <= VERDICT_SKIP; v++) {
-		if (!progress->repeats[v])
-			continue;
-		strbuf_addf(&line, "%s%" PRIu64 " ", separator,
-			    progress->repeats[v]);
-		add_verdict(&line, progress->journal, v, 0);
-		separator = ", ";
+		strbuf_addstr(out, INDENT "| ");
+		text_add_visible_lines(out, text, len);
+		strbuf_addch(out, '\n');
+		text += len + (text[len] == '\n');
 	}
-	strbuf_addstr(&line, " in ");
-	add_duration(&line, progress->repeat_seconds);
-	print_line(progress, &line);
-	memset(&progress->repeated, 0, sizeof(progress->repeated));
-	memset(progress->repeats, 0, sizeof(progress->repeats));
-	progress->repeat_seconds = 0;
 }
 
-static void count_repeat(struct progress *progress,
-			 const struct probe_entry *entry)
+static const char *last_lines(const char *text, size_t nr)
 {
-	if (!oid_equal(&progress->repeated, &entry->start.commit))
-		progress_flush(progress);
-	progress->repeated = entry->start.commit;
-	progress->repeats[entry->result.verdict]++;
-	progress->repeat_seconds += entry->result.seconds;
-	if (clock_now() - progress->last_line > REPEAT_LINE_SECONDS)
-		progress_flush(progress);
+	const char *at = text + strlen(text) - has_suffix(text, "\n");
+
+	while (at > text && (at[-1] != '\n' || --nr))
+		at--;
+	return at;
 }
 
-static void print_probe(struct progress *progress,
-			const struct probe_entry *entry)
+/* Quote the end of the output, but always the line that says what failed. */
+static void add_excerpt(struct strbuf *out, const struct probe_result *result)
 {
-	struct strbuf line = STRBUF_INIT, purpose = STRBUF_INIT;
-	char *round = xstrfmt("[%zu]", progress->round += !entry->start.repeat);
+	const char *end = last_lines(result->tail, QUOTED_LINES);
 
-	progress_flush(progress);
-	add_purpose(&purpose, &entry->start);
-	strbuf_addf(&line, "%-4s %.*s %10s  ", round, OID_SHORT,
-		    entry->start.commit.hex, purpose.buf);
-	if (entry->discarded)
-		strbuf_addstr(&line, "-     ");
-	else
-		add_verdict(&line, progress->journal, entry->result.verdict, 5);
-	strbuf_addstr(&line, entry->discarded ? "" : " ");
-	add_steps(&line, &entry->result);
-	add_estimates(&line, &entry->start);
-	print_line(progress, &line);
-	strbuf_release(&purpose);
-	free(round);
+	if (result->message && !strstr(end, result->message)) {
+		add_quoted(out, result->message);
+		end = last_lines(result->tail, QUOTED_LINES - 1);
+	}
+	add_quoted(out, end);
 }
 
-static void print_output(const struct probe_result *result, bool whole)
+/* An abort's reason is left out, since the error that follows has it. */
+static void print_output(const struct probe_result *result)
 {
-	const char *tail = result->tail && whole ? result->tail : "";
 	const struct step_result *step = probe_result_step(result);
-	const char *log = step ? step->log : NULL;
-	struct strbuf text = STRBUF_INIT;
+	bool aborts = result->verdict == VERDICT_ABORT;
+	bool has_output = result->tail && *result->tail;
+	struct strbuf text = STRBUF_INIT, last = STRBUF_INIT;
 
-	while (*tail) {
-		size_t len = strcspn(tail, "\n");
-
-		strbuf_addstr(&text, "     | ");
-		text_add_visible_lines(&text, tail, len);
-		strbuf_addch(&text, '\n');
-		tail += len + (tail[len] == '\n');
-	}
-	if (log && result->tail && *result->tail) {
-		strbuf_addstr(&text, "     log: ");
-		text_add_visible(&text, relative_path(log));
+	if (has_output && aborts)
+		add_quoted(&text, result->tail);
+	else if (has_output)
+		add_excerpt(&text, result);
+	strbuf_addstr(&last, aborts ? "" : result->reason);
+	if (has_output && step && step->log)
+		strbuf_addf(&last, "%slog: %s", aborts ? "" : "; ",
+			    relative_path(step->log));
+	if (last.len) {
+		strbuf_addstr(&text, INDENT);
+		text_add_visible(&text, last.buf);
 		strbuf_addch(&text, '\n');
 	}
 	message_write(text.buf, text.len);
 	strbuf_release(&text);
+	strbuf_release(&last);
 }
 
-/* Whether this kind of failure is seen for the first time. */
-static bool is_new_failure(struct progress *progress,
-			   const struct probe_result *result)
+/* The first bad probe and the first skip are quoted; others get one line. */
+static void print_failure(struct progress *progress,
+			  const struct probe_result *result)
 {
-	char *key = xstrfmt("%d %" PRIx64, (int)result->verdict,
-			    result->signature);
-	size_t known = progress->shown.items.nr;
-	bool is_new = strset_add(&progress->shown, key) == known;
+	if (is_unsaid(progress, "output %d", (int)result->verdict))
+		print_output(result);
+	else if (result->message && *result->message)
+		note(INDENT "| %s", result->message);
+	else
+		note(INDENT "%s", result->reason);
+	if (result->hint && is_unsaid(progress, "hint %s", result->hint))
+		hint("%s", result->hint);
+}
 
-	free(key);
-	return is_new;
+static void print_estimate(struct progress *progress,
+			   const struct probe_start *start)
+{
+	struct strbuf time = STRBUF_INIT;
+
+	if (start->seconds_left < ESTIMATE_SECONDS ||
+	    !is_unsaid(progress, "estimate"))
+		return;
+	progress_flush(progress);
+	add_duration(&time, start->seconds_left);
+	note(INDENT "about %s to go", time.buf);
+	strbuf_release(&time);
 }
 
 void progress_probe(struct progress *progress, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
-	bool failed = result->verdict != VERDICT_GOOD && !entry->discarded;
-	bool is_new = failed && is_new_failure(progress, result);
+	bool counts = probe_entry_counts(entry);
+	bool new_failure = counts && result->verdict != VERDICT_GOOD &&
+			   is_unsaid(progress, "failure %d %" PRIx64,
+				     (int)result->verdict, result->signature);
 
 	if (result->interrupted) {
 		progress_flush(progress);
 		return;
 	}
-	if (entry->start.repeat && probe_entry_counts(entry) && !is_new) {
-		count_repeat(progress, entry);
-		return;
-	}
-	print_probe(progress, entry);
-	if (entry->discarded) {
-		note("     %s", entry->discarded);
-	} else if (result->verdict == VERDICT_ABORT) {
-		print_output(result, true);
-	} else if (failed && !message_is_quiet()) {
-		if (is_new && (result->verdict == VERDICT_SKIP ||
-			       !result->tail || !*result->tail))
-			note("     %s", result->reason);
-		print_output(result, is_new);
-		if (is_new && result->hint)
-			hint("%s", result->hint);
-	}
+	hold(progress, entry);
+	if (!counts || new_failure ||
+	    !expects_repeats(progress, &entry->start) ||
+	    clock_now() - progress->last_line > HOLD_SECONDS)
+		progress_flush(progress);
+	if (progress->verbose)
+		print_steps(result);
+	if (entry->discarded)
+		note(INDENT "%s", entry->discarded);
+	else if (result->verdict == VERDICT_ABORT)
+		print_output(result);
+	else if (new_failure && !message_is_quiet())
+		print_failure(progress, result);
+	if (counts)
+		print_estimate(progress, &entry->start);
 }
 
 static void add_running(struct strbuf *out, const struct progress *progress,
@@ -237,10 +290,17 @@ static void add_running(struct strbuf *out, const struct progress *progress,
 	const struct step_result *step =
 		result->step_nr ? &result->step[result->step_nr - 1] : NULL;
 
-	strbuf_addf(out, "     %.*s ", OID_SHORT, entry->start.commit.hex);
+	strbuf_addstr(out, INDENT);
+	text_add_visible(out, oid_short(&entry->start.commit));
+	strbuf_addch(out, ' ');
 	if (others)
 		strbuf_addf(out, "and %zu more, ", others);
 	add_duration(out, clock_now() - progress->step_started);
+	if (entry->start.seconds_left >= 1) {
+		strbuf_addstr(out, " (~");
+		add_duration(out, entry->start.seconds_left);
+		strbuf_addstr(out, " to go)");
+	}
 	strbuf_addf(out, "  %s ", step ? step->verb : "checkout");
 	text_add_visible(out, step ? step->command : "");
 }
@@ -264,13 +324,18 @@ void progress_tick(struct progress *progress)
 	}
 	if (newest)
 		add_running(&line, progress, newest, running - 1);
-	text_shorten(&line, TICK_WIDTH);
+	text_shorten(&line, LINE_WIDTH);
 	message_transient(line.buf);
 	strbuf_release(&line);
 }
 
 void progress_step(struct progress *progress)
 {
+	const struct search_journal *journal = progress->journal;
+
+	while (progress->started < journal->probe_nr)
+		print_finished(progress,
+			       &journal->probe[progress->started++].start);
 	progress->step_started = clock_now();
 	progress_tick(progress);
 }
@@ -287,5 +352,7 @@ void progress_cost(const struct search_journal *journal)
 void progress_release(struct progress *progress)
 {
 	progress_flush(progress);
-	strset_release(&progress->shown);
+	commit_summaries_release(&progress->summaries);
+	strset_release(&progress->said);
+	free(progress->held);
 }

@@ -1,36 +1,44 @@
 #ifndef REPORT_PROGRESS_H
 #define REPORT_PROGRESS_H
 
-#include "store/search-journal.h"
+#include "report/commit-summary.h"
+#include "report/probe-rows.h"
+
+/* A line that is not printed yet, since repeats may be added to it. */
+struct held_line {
+	struct row row;
+	size_t number; /* 0 if it has only repeats */
+};
 
 /*
- * Progress on stderr: a line for each probe, and on a terminal the running step
- * with its time. Consecutive repeats share one line.
+ * Progress on stderr: a line for each probe with its repeats, and on a terminal
+ * the running step with its time.
  */
 struct progress {
 	const struct search_journal *journal;
-	bool ticks;
+	struct commit_summaries summaries;
+	bool verbose, ticks;
 	double last_tick, step_started, last_line;
-	size_t round;
+	size_t number; /* of the latest probe that has a line */
+	size_t started; /* how many of the journal's probes were seen to start
+			 */
 
-	/* Repeats that have not been printed yet. */
-	struct oid repeated;
-	uint64_t repeats[VERDICT_SKIP + 1];
-	double repeat_seconds;
+	struct held_line *held;
+	size_t held_nr, held_alloc;
 
-	struct strset shown; /* signatures whose output has been shown */
+	struct strset said; /* what is said only once */
 };
 
-/* `ticks` is false when the steps' own output goes to stderr. */
-void progress_init(struct progress *progress,
-		   const struct search_journal *journal, bool ticks);
+/* `repo` may be NULL. With `verbose`, the steps' own output goes to stderr. */
+void progress_init(struct progress *progress, struct repo *repo,
+		   const struct search_journal *journal, bool verbose);
 
-/* A step has started or ended; time has passed; a probe has ended. */
+/* A probe or a step has started; time has passed; a probe has ended. */
 void progress_step(struct progress *progress);
 void progress_tick(struct progress *progress);
 void progress_probe(struct progress *progress, const struct probe_entry *entry);
 
-/* Print the pending repeats. Call it before printing anything else. */
+/* Print the held lines. Call it before printing anything else. */
 void progress_flush(struct progress *progress);
 
 /* Say what the search has cost. */

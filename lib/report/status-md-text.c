@@ -109,7 +109,8 @@ static void add_verdict_cell(struct strbuf *out,
 	strbuf_addstr(out, "**");
 	if (row->values) {
 		strbuf_addch(out, ' ');
-		row_add_value(out, row);
+		row_add_value(&text, row);
+		move_text(out, &text);
 	}
 	row_add_remarks(&text, journal, row);
 	if (text.len) {

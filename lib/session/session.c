@@ -51,11 +51,12 @@ static int open_journal(struct session *session, const char *path)
 {
 	int ret;
 
+	progress_release(&session->progress);
 	search_journal_release(&session->journal);
 	ret = search_journal_open(&session->journal, path);
 	session->clock_origin = clock_now() - session->journal.elapsed;
-	progress_release(&session->progress);
-	progress_init(&session->progress, &session->journal, !session->verbose);
+	progress_init(&session->progress, session->repo, &session->journal,
+		      session->verbose);
 	return ret;
 }
 

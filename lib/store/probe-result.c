@@ -41,6 +41,7 @@ const struct member probe_result_members[] = {
 	MEMBER("value_is_time", struct probe_result, value_is_time,
 	       MEMBER_BOOL),
 	MEMBER("value", struct probe_result, value, MEMBER_NUMBER),
+	MEMBER("unit", struct probe_result, unit, MEMBER_STRING),
 	MEMBER("seconds", struct probe_result, seconds, MEMBER_NUMBER),
 	MEMBER("build_seconds", struct probe_result, build_seconds,
 	       MEMBER_NUMBER),

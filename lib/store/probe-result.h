@@ -56,6 +56,7 @@ struct probe_result {
 	/* What "measure" found; with no limit, the verdict is merely good. */
 	bool has_value, value_is_time;
 	double value;
+	char *unit; /* the word after it in the output, such as "ms"; or NULL */
 
 	double seconds;
 	double build_seconds; /* the part that a repeat would not spend */
