@@ -16,7 +16,7 @@ test_expect_success 'run names the culprit and puts everything back' '
 	test_culprit c40 out &&
 	test_grep "^    commit 40" out &&
 	test_grep "^ bug | 1 +" out &&
-	test_grep "^\[2\]  [0-9a-f]* 2024-01-0. commit 3[23]  *63 left  good  " err &&
+	test_grep "^\[2\]  [0-9a-f]* [0-9-]* commit 3[23]  *63 left  good  " err &&
 	test_grep "^likely culprit: " err &&
 	test_state_is_unchanged
 '

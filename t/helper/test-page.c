@@ -28,7 +28,7 @@ static void check(int ret)
 /* Its place is in its first ten digits. */
 static struct oid commit_at(uint64_t place)
 {
-	struct oid oid;
+	struct oid oid = { .hex = "" };
 
 	if (snprintf(oid.hex, sizeof(oid.hex), "%010u%030d", (unsigned)place,
 		     0) < 0)
