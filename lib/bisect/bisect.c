@@ -128,6 +128,8 @@ static int search_to_result(struct session *session,
 	search.option_words = spell_options(session, options);
 	if (!ret)
 		ret = find_culprit_or_retry(&search, options, &result);
+	if (!ret && search.plan)
+		script_notes_add(&search, &result);
 	if (pool_release(&pool) < 0)
 		ret = -1;
 	/* With --reset-when-found, the closing mark would make git reset. */

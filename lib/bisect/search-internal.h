@@ -36,6 +36,10 @@ int result_check(struct search *search);
 /* Put the plan's result into the zeroed `result`, with its words and hints. */
 void result_describe(const struct search *search, struct search_result *result);
 
+/* Say so if it matters that a tracked script was kept as it was. */
+void script_notes_add(const struct search *search,
+		      struct search_result *result);
+
 /*
  * Hints that end in the command for a further search, which can be pasted. The
  * caller frees them.

@@ -2,22 +2,15 @@
 #include "base/color.h"
 #include "base/file.h"
 #include "cmd/common.h"
+#include "session/recipe-word.h"
+
+/* The options that have been parsed so far. */
+static const struct common *parsing;
 
 bool common_ends_with_script(const struct strvec *words)
 {
-	const char *path = words->v[words->nr - 1];
-	char start[2];
-	struct stat st;
-	bool script;
-	int fd;
-
-	/* Reading from a pipe would take those bytes from the recipe. */
-	if (stat(path, &st) < 0 || !S_ISREG(st.st_mode))
-		return false;
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	script = fd >= 0 && read(fd, start, 2) == 2 && !memcmp(start, "#!", 2);
-	fd_close(&fd);
-	return script;
+	return recipe_word_form(words->v[words->nr - 1], parsing->build) !=
+	       FORM_RECIPE;
 }
 
 static void choose_search_options(struct common *common)
@@ -44,7 +37,9 @@ void common_parse(struct common *common, int argc, const char **argv,
 	if (!common->arguments.takes_the_rest)
 		common->arguments.takes_the_rest = common_ends_with_script;
 	common->search_options.confidence = NAN;
+	parsing = common;
 	options_parse(argc, argv, options, common->usage, &common->arguments);
+	parsing = NULL;
 	choose_search_options(common);
 	if (common->color && color_set_mode(common->color) < 0)
 		usage_error(common->usage,
@@ -62,6 +57,16 @@ void common_limit_words(const struct common *common, size_t most)
 			    arguments->words.nr > most ?
 				    arguments->words.v[most] :
 				    arguments->command.v[0]);
+}
+
+static bool starts_with_program(const struct common *common, size_t skip)
+{
+	const struct strvec *words = &common->arguments.words;
+
+	/* Alone, "." is a directory by mistake, and not the shell's command. */
+	if (words->nr == skip + 1 && !strcmp(words->v[skip], "."))
+		return false;
+	return recipe_word_form(words->v[skip], common->build) == FORM_PROGRAM;
 }
 
 bool common_take_recipe(const struct common *common, size_t skip, bool required,
@@ -94,7 +99,9 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 	source->dir = path_absolute(".");
 	if (!source->dir)
 		die("cannot name the current directory, which a checkout may have removed; go to the top of the work tree");
-	if (words->nr > skip)
+	if (words->nr > skip && starts_with_program(common, skip))
+		strvec_take(&source->argv, recipe_word_program(words->v[skip]));
+	else if (words->nr > skip)
 		source->path = path_absolute(words->v[skip]);
 	for (size_t i = skip + 1; i < words->nr; i++)
 		strvec_push(&source->argv, words->v[i]);

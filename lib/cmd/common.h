@@ -74,7 +74,7 @@ struct common {
 		OPT_BOOL(0, "autostash", &(placement)->autostash,              \
 			 "put modified files aside until the end")
 
-/* Whether the last word is a script: what follows is then its own. */
+/* Whether the last word is a script or a program, which owns the rest. */
 bool common_ends_with_script(const struct strvec *words);
 
 /* Parse the command line, and apply the output options. */

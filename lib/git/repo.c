@@ -261,5 +261,6 @@ void git_scrub_environment(struct strvec *env)
 			break;
 		path = rest + 1;
 	}
-	strvec_pushf(env, "PATH=%s", path);
+	/* Last, it hides no program, and scripts still find git-sh-setup. */
+	strvec_pushf(env, "PATH=%s:%s", path, exec_path);
 }

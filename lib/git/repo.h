@@ -67,7 +67,7 @@ bool git_is_at_least(const char *version);
 
 /*
  * Append entries to a process's `env` that undo what git added: the repository
- * variables, GIT_EXEC_PATH, and that directory on PATH.
+ * variables, GIT_EXEC_PATH, and that directory's lead on PATH.
  */
 void git_scrub_environment(struct strvec *env);
 

@@ -52,8 +52,8 @@ static void push_words(const struct probe *probe, struct strvec *args,
 static void set_arguments(const struct probe *probe, struct strvec *args,
 			  const struct step *step, const char *command)
 {
-	strvec_pushl(args, SHELL_PATH, "-c", command ? command : "exec \"$@\"",
-		     "sh", NULL);
+	strvec_pushl(args, SHELL_PATH, "-c", command ? command : "\"$@\"", "sh",
+		     NULL);
 	if (!command)
 		push_words(probe, args, step);
 }

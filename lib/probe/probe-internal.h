@@ -157,6 +157,12 @@ int variables_init(struct probe *probe);
 /* step.c: run the step at `line`, guards first, and add it to the result. */
 void step_run(struct probe *probe, size_t line);
 
+/*
+ * script.c: if the step runs a script that belongs in the tree, write it there
+ * if need be, and make the step run that file. Returns 0 or -1.
+ */
+int script_put_in_place(struct probe *probe, struct step *step);
+
 /* guard.c: these return 1 if the guards hold, 0 if they do not, or -1. */
 
 int guards_on_commit(struct probe *probe, const struct step *step);

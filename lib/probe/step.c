@@ -130,7 +130,8 @@ static void perform(struct probe *probe, const struct handler *handler)
 	struct step step;
 	bool tests;
 
-	if (step_prepare(probe, probe->line, false, &step) < 0)
+	if (step_prepare(probe, probe->line, false, &step) < 0 ||
+	    script_put_in_place(probe, &step) < 0)
 		goto out;
 	tests = verb_judges(step.verb) && handler->runs_command;
 	if (tests && services_require(probe) < 0)

@@ -1,12 +1,13 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "recipe/grammar.h"
 #include "recipe/recipe-internal.h"
 #include "recipe/patch.h"
 
 /* Name the copy after the original's path, since its contents may be gone. */
-static char *copy_path(const char *copy_dir, const char *path)
+char *recipe_copy_path(const char *copy_dir, const char *path)
 {
 	struct digest key;
 
@@ -50,7 +51,7 @@ static void recall(const struct input *input, const struct recipe_host *host)
 	if (host->recall && !path_exists(input->copy) &&
 	    host->recall(input->path, &text, host->data) &&
 	    !dir_create_leading(input->copy))
-		(void)file_write_atomic(input->copy, text.buf, text.len, 0666);
+		(void)file_write_atomic(input->copy, text.buf, text.len, 0777);
 	strbuf_release(&text);
 }
 
@@ -64,7 +65,7 @@ static void locate(struct input *input, const char *path,
 		input->state = host->file_state(path, host->data);
 	if (!host->copy_dir)
 		return;
-	input->copy = copy_path(host->copy_dir, path);
+	input->copy = recipe_copy_path(host->copy_dir, path);
 	input->from_copy = host->copies_only;
 	if (host->copies_only ||
 	    (input->state != RECIPE_FILE_DISPLACED && path_exists(path)))
@@ -82,7 +83,10 @@ static int read_input(struct input *input, const char *what, size_t limit,
 		      struct problems *problems)
 {
 	const char *path = input->from_copy ? input->copy : input->path;
+	struct stat st;
 
+	input->executable = !stat(path, &st) && S_ISREG(st.st_mode) &&
+			    st.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH);
 	if (!file_read_at_most(path, limit, &input->text))
 		return 0;
 	if (errno == ENOENT)
@@ -139,7 +143,7 @@ int input_keep(const struct input *input, struct problems *problems)
 		return 0;
 	if (dir_create_leading(input->copy) < 0 ||
 	    file_write_atomic(input->copy, input->text.buf, input->text.len,
-			      0666) < 0)
+			      input->executable ? 0777 : 0666) < 0)
 		return problem_report(problems, "cannot write '%s': %s",
 				      input->copy, strerror(errno));
 	return 0;
@@ -150,12 +154,6 @@ void input_release(struct input *input)
 	free(input->path);
 	free(input->copy);
 	strbuf_release(&input->text);
-}
-
-bool script_recognise(const struct strbuf *text)
-{
-	return after_prefix(text->buf, "#!") ||
-	       after_prefix(text->buf, "\xef\xbb\xbf#!");
 }
 
 /* Split as the kernel does: the program, then the rest as one argument. */
@@ -175,25 +173,24 @@ static void add_interpreter(struct strvec *argv, const char *line)
 int script_command(const struct input *script, struct strvec *argv,
 		   struct problems *problems)
 {
-	const char *line = after_prefix(script->text.buf, "#!");
-	bool in_place = !script->copy || (script->state == RECIPE_FILE_OWN &&
-					  !access(script->path, R_OK));
+	const char *text = script->text.buf, *line = after_prefix(text, "#!");
 
-	if (!line)
+	if (after_prefix(text, "\xef\xbb\xbf"))
 		return problem_report(
 			problems,
 			"the script starts with a byte order mark; save it without");
-	if (line[strcspn(line, "\r\n")] == '\r')
+	if (text[strcspn(text, "\r\n")] == '\r')
 		return problem_report(
 			problems,
 			"the script has CRLF line ends; save it with LF");
-	line += strspn(line, " \t");
+	line = line ? line + strspn(line, " \t") : SHELL_PATH;
 	if (!*line || *line == '\n')
 		return problem_report(problems, "no program follows the '#!'");
 
 	/* With the interpreter named, the script need not be executable. */
-	if (!in_place || access(script->path, X_OK) < 0)
-		add_interpreter(argv, line);
-	strvec_push(argv, in_place ? script->path : script->copy);
+	add_interpreter(argv, line);
+	strvec_push(argv, script->copy && access(script->path, R_OK) < 0 ?
+				  script->copy :
+				  script->path);
 	return 0;
 }

@@ -93,8 +93,7 @@ int mistake_option(struct problems *problems, enum verb verb, const char *name)
 	return -1;
 }
 
-/* Whether it reads like "-f x", "! -f x" or "$x = y". */
-static bool is_expression(const char *command)
+bool mistake_is_expression(const char *command)
 {
 	static const char *const operators[] = {
 		"= ",	"== ",	"!= ",	"-eq ", "-ne ",
@@ -121,7 +120,7 @@ int mistake_in_command(struct problems *problems, enum verb verb,
 {
 	char *name;
 
-	if (!is_expression(command))
+	if (!mistake_is_expression(command))
 		return 0;
 	name = grammar_fold(command + 1, strcspn(command + 1, " \t\n="));
 	problem_report(problems, "'%.100s' is not a command", command);

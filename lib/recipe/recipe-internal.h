@@ -49,7 +49,7 @@ int step_builder_misuse(struct step_builder *builder, const char *what);
 struct input {
 	char *path; /* absolute */
 	char *copy; /* NULL if the host keeps none */
-	bool from_copy;
+	bool from_copy, executable;
 	enum recipe_file_state state;
 	struct strbuf text;
 };
@@ -74,12 +74,9 @@ int input_keep(const struct input *input, struct problems *problems);
 
 void input_release(struct input *input);
 
-/* Whether the file is a script ("#!") rather than a recipe. */
-bool script_recognise(const struct strbuf *text);
-
 /*
- * Append the command that runs the script, or our copy if a checkout could
- * change the original. Returns 0, or -1 after reporting.
+ * Append the script's interpreter, and its path, or that of our copy if the
+ * original is gone. Returns 0, or -1 after reporting.
  */
 int script_command(const struct input *script, struct strvec *argv,
 		   struct problems *problems);
@@ -92,6 +89,9 @@ int script_command(const struct input *script, struct strvec *argv,
 /* Report an unknown verb or option; return -1. `line` starts with the verb. */
 int mistake_verb(struct problems *problems, const char *name, const char *line);
 int mistake_option(struct problems *problems, enum verb verb, const char *name);
+
+/* Whether it reads like the operands of test(1): "-f x", or "$x = y". */
+bool mistake_is_expression(const char *command);
 
 /* Refuse a command that starts like an option, or like test(1)'s operands. */
 int mistake_in_command(struct problems *problems, enum verb verb,

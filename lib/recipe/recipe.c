@@ -285,6 +285,9 @@ static void load_command(struct loader *loader,
 		sha256_addstr(&loader->fingerprint, line.whole);
 		add_line(loader, &line);
 	}
+	loader->recipe->is_command = true;
+	for (size_t i = 0; !script && i < argv->nr; i++)
+		loader->recipe->reads_answer |= script_asks(argv->v[i]);
 	if (script)
 		text_add_shell_word(&shown, path_basename(script));
 	for (size_t i = 0; i < source->argv.nr; i++) {
@@ -308,6 +311,16 @@ static void load_script(struct loader *loader,
 	struct strvec argv = STRVEC_INIT;
 
 	if (!script_command(script, &argv, &loader->problems)) {
+		struct recipe *recipe = loader->recipe;
+		struct strbuf text = STRBUF_INIT;
+
+		strbuf_add(&text, script->text.buf, script->text.len);
+		recipe->script.len = text.len;
+		recipe->script.text = strbuf_detach(&text);
+		recipe->script.word = argv.nr - 1;
+		recipe->script.tracked = script->from_copy ||
+					 script->state != RECIPE_FILE_OWN;
+		recipe->reads_answer = script_asks(recipe->script.text);
 		strvec_append(&argv, &source->argv);
 		add_contents(loader, &script->text);
 		load_command(loader, source, script->path, &argv);
@@ -352,7 +365,7 @@ static void load_recipe_file(struct loader *loader,
 			       source->argv.v[0]);
 		problem_hint(
 			problems,
-			"options go before the recipe, and a script needs '#!' on its first line");
+			"a script needs '#!' on its first line, or to be executable");
 	} else if (source->build) {
 		problem_report(problems, "'--build' does not go with a recipe");
 		problem_hint(problems, "add a 'build' step to it instead");
@@ -370,7 +383,8 @@ static void load_file(struct loader *loader, const struct recipe_source *source)
 	if (!input_read_recipe(&input, source->path, loader->recipe->host,
 			       problems) &&
 	    !input_keep(&input, problems)) {
-		if (script_recognise(&input.text)) {
+		if (script_classify(&input.text, input.executable) ==
+		    FORM_SCRIPT) {
 			load_script(loader, source, &input);
 		} else {
 			typography_drop_bom(&input.text);
@@ -447,6 +461,8 @@ void recipe_release(struct recipe *recipe)
 	free(recipe->line);
 	free(recipe->name);
 	free(recipe->dir);
+	free(recipe->script.text);
+	free(recipe->script.path);
 	settings_release(&recipe->settings);
 	strvec_release(&recipe->required);
 	strvec_release(&recipe->files);

@@ -2,6 +2,7 @@
 #define RECIPE_RECIPE_H
 
 #include "base/hash.h"
+#include "recipe/script.h"
 #include "recipe/step.h"
 
 /* A recipe as the command line gives it. Exactly one form is filled in. */
@@ -18,6 +19,9 @@ struct recipe_source {
 };
 
 void recipe_source_release(struct recipe_source *source);
+
+/* Where the copy of the file at `path` is kept. The caller frees it. */
+char *recipe_copy_path(const char *copy_dir, const char *path);
 
 /* How checkouts affect a file of the recipe. */
 enum recipe_file_state {
@@ -86,6 +90,7 @@ struct recipe {
 	struct recipe_line *line;
 	size_t nr, alloc;
 
+	struct recipe_script script;
 	struct recipe_settings settings;
 	struct strvec required; /* the names of "env --require" */
 	struct strvec files; /* absolute: the recipe, its script and patches */
@@ -94,6 +99,8 @@ struct recipe {
 	/* The host outlives the recipe, for values that hold variables. */
 	const struct recipe_host *host;
 
+	bool is_command; /* a command or a script, not steps */
+	bool reads_answer; /* that command asks for an answer on stdin */
 	bool edits; /* it has a "fixup" or a "replace" */
 	bool has_artifacts; /* a "build" has --artifact or --fetch */
 	bool judges_time; /* "measure" of wall time, or --max-time */

@@ -191,6 +191,8 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.no_cache = session->no_cache,
 		.launched = pool->options.launcher,
 		.recipe = journal->recipe,
+		.script_path = session->recipe.script.path,
+		.script_tracked = session->recipe.script.tracked,
 		.rev_names = journal->rev_names.items,
 		.rev_oids = journal->rev_oids,
 		.serial = request->serial,

@@ -111,6 +111,19 @@ struct recipe_source setup_source_of(const struct search_recipe *recipe)
 	return source;
 }
 
+/* A script in the user's tree runs at the same place in every tree. */
+static void place_script(struct session *session)
+{
+	struct recipe_script *script = &session->recipe.script;
+	const char *inside = script->text && session->repo ?
+				     path_inside(session->source.path,
+						 session->top) :
+				     NULL;
+
+	if (inside && path_stays_inside(inside))
+		script->path = xstrdup(inside);
+}
+
 int setup_recipe(struct session *session)
 {
 	const struct recipe_settings *settings = &session->recipe.settings;
@@ -128,6 +141,7 @@ int setup_recipe(struct session *session)
 	    recipe_check_required(&session->recipe) < 0 ||
 	    place_reports(session) < 0)
 		return -1;
+	place_script(session);
 	if (settings->color)
 		color_set_default_mode(settings->color);
 	setup_tree(&session->tree, &session->recipe);

@@ -97,6 +97,8 @@ static int load_recipe(struct worker *worker)
 	if (recipe_load(&worker->recipe, &source, &worker->host) < 0 ||
 	    recipe_check_required(&worker->recipe) < 0)
 		return -1;
+	worker->recipe.script.path = xstrdup_or_null(request->script_path);
+	worker->recipe.script.tracked = request->script_tracked;
 	setup_tree(&worker->tree, &worker->recipe);
 	return 0;
 }

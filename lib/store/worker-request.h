@@ -19,6 +19,8 @@ struct worker_request {
 	bool launched; /* it runs behind --launcher */
 
 	struct search_recipe recipe;
+	char *script_path; /* as in struct recipe_script */
+	bool script_tracked;
 	struct strvec rev_names;
 	struct oid_list rev_oids;
 

@@ -1,0 +1,101 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "recipe/recipe.h"
+#include "session/recipe-word.h"
+#include "store/paths.h"
+
+/* Enough to tell by; a program can be far larger than any recipe. */
+#define START_BYTES ((size_t)64 << 10)
+
+/* Returns whether `path` is a regular file that can be read. */
+static bool read_start(const char *path, struct strbuf *text, bool *executable)
+{
+	struct stat st;
+	bool ok;
+	int fd;
+
+	/* Reading from a pipe would take those bytes from the recipe. */
+	if (stat(path, &st) < 0 || !S_ISREG(st.st_mode))
+		return false;
+	*executable = st.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	ok = fd >= 0 && (!fd_read_all(fd, text, START_BYTES) || errno == EFBIG);
+	fd_close(&fd);
+	return ok;
+}
+
+/* Read our copy of a missing file, or the file where the bisection began. */
+static bool read_removed(struct repo *repo, const char *path,
+			 struct strbuf *text, bool *executable)
+{
+	char *state_dir = state_dir_path(repo);
+	char *copy_dir = recipe_copy_dir(state_dir);
+	char *copy = recipe_copy_path(copy_dir, path);
+	char *start = repo_read_file(repo, "BISECT_START");
+	const char *inside = path_inside(path, repo->top);
+	bool found = read_start(copy, text, executable);
+
+	if (!found && inside && start && *start) {
+		start[strcspn(start, "\n")] = '\0';
+		found = commit_read_file(repo, start, inside, text) > 0;
+		*executable = true;
+	}
+	free(start);
+	free(copy);
+	free(copy_dir);
+	free(state_dir);
+	return found;
+}
+
+static bool read_missing(const char *word, struct strbuf *text,
+			 bool *executable)
+{
+	char *path = path_absolute(word);
+	struct repo repo;
+	bool found = !repo_open(&repo, NULL) && path &&
+		     read_removed(&repo, path, text, executable);
+
+	repo_release(&repo);
+	free(path);
+	return found;
+}
+
+enum file_form recipe_word_form(const char *word, bool build)
+{
+	bool command = script_is_command(word), executable = false;
+	bool exists = path_exists(word);
+	struct strbuf text = STRBUF_INIT;
+	enum file_form form = FORM_RECIPE;
+
+	if (exists ? read_start(word, &text, &executable) :
+		     read_missing(word, &text, &executable)) {
+		form = script_classify(&text, executable || command);
+		/* As in a shell, a bare name means the command on PATH. */
+		if (command && form == FORM_SCRIPT &&
+		    !after_prefix(text.buf, "#!"))
+			form = FORM_PROGRAM;
+	} else if (command || (build && !exists && strchr(word, '/'))) {
+		form = FORM_PROGRAM;
+	}
+	strbuf_release(&text);
+	return form;
+}
+
+char *recipe_word_program(const char *word)
+{
+	char *path = script_is_command(word) ? NULL : path_absolute(word);
+	struct repo repo;
+
+	if (!path)
+		return xstrdup(word);
+	if (!repo_open(&repo, NULL) && path_inside(path, repo.top)) {
+		char *whole = path;
+
+		path = path_join(".", path_inside(whole, repo.top));
+		free(whole);
+	}
+	repo_release(&repo);
+	return path;
+}
