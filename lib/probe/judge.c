@@ -2,6 +2,15 @@
 #include "base/units.h"
 #include "probe/probe-internal.h"
 
+static struct reader *new_reader(const struct probe *probe,
+				 const struct step *step)
+{
+	struct reader_setup setup = { probe->setup.tree->top, &probe->secrets,
+				      step->name_pattern };
+
+	return reader_new(&setup, probe->record->command);
+}
+
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot)
 {
@@ -13,6 +22,8 @@ struct job *judge_new_job(struct probe *probe, const struct step *step,
 	job->sink.scan.fail.pattern = step->fail_pattern;
 	job->sink.scan.pass.pattern = step->pass_pattern;
 	job->sink.scan.value_pattern = step->value;
+	if (step->verb == VERB_TEST || step->verb == VERB_HAMMER)
+		job->sink.scan.tests = new_reader(probe, step);
 	if (!step->passed)
 		return job;
 	path = xstrfmt("%s/.bisectx-output-%zu", probe->tmp, slot);
@@ -65,6 +76,12 @@ static void judge_by_patterns(const struct scan *scan,
 int judge_run(struct probe *probe, const struct step *step,
 	      const struct job *job, int status, struct judgement *judgement)
 {
+	if (job->sink.scan.tests) {
+		test_results_release(&probe->step_tests);
+		reader_finish(job->sink.scan.tests,
+			      status || job->state == JOB_TIMED_OUT,
+			      &probe->step_tests);
+	}
 	judgement->status = status;
 	if (job->state == JOB_TIMED_OUT) {
 		set_finding(judgement, FOUND_TIMEOUT,

@@ -25,6 +25,7 @@ void scan_release(struct scan *scan)
 	free(scan->value);
 	free(scan->unit);
 	free(scan->first_error);
+	reader_free(scan->tests);
 	strbuf_release(&scan->recent);
 	scan_init(scan);
 }
@@ -225,6 +226,8 @@ static void take_lines(struct scan *scan, struct strbuf *lines, size_t len)
 	look_for(&scan->pass, lines->buf, len);
 	look_for_value(scan, lines->buf, len);
 	look_for_error(scan, lines->buf);
+	if (scan->tests)
+		reader_feed(scan->tests, lines->buf, len);
 	strbuf_remove(lines, 0, len + 1);
 }
 

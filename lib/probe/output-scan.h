@@ -2,6 +2,7 @@
 #define PROBE_OUTPUT_SCAN_H
 
 #include "regex/pattern.h"
+#include "runner/reader.h"
 
 /*
  * Search a command's output for patterns, values and errors, in constant
@@ -20,6 +21,7 @@ struct scan {
 	struct first_match fail, pass;
 	const struct pattern *value_pattern;
 	bool seek_error;
+	struct reader *tests; /* owned by the scan, or NULL */
 
 	char *value; /* the first group of the last match */
 	char *unit; /* the word after that, if it may be a unit */

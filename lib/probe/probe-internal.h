@@ -67,6 +67,7 @@ struct probe {
 	/* The step that is under way. */
 	size_t line;
 	struct step_result *record;
+	struct test_results step_tests; /* of its last run that was judged */
 	struct log *log;
 
 	struct job *jobs; /* the newest first */

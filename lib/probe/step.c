@@ -139,8 +139,11 @@ static void perform(struct probe *probe, const struct handler *handler)
 	probe->judged |= tests;
 	(void)event_take_suspension();
 	handler->fn(probe, &step);
-	if (tests)
+	if (tests) {
+		test_results_add_step(&probe->result->tests, &probe->step_tests,
+				      probe->pending.decided);
 		services_report_deaths(probe);
+	}
 	abort_if_suspended(probe, &step, tests);
 out:
 	step_release(&step);

@@ -77,6 +77,7 @@ const struct step_option step_options[] = {
 	{ "passed", TESTS, VALUE_COMMAND, AT(passed) },
 	{ "fail-pattern", LISTENERS, VALUE_PATTERN, AT(fail_pattern) },
 	{ "pass-pattern", LISTENERS, VALUE_PATTERN, AT(pass_pattern) },
+	{ "name-pattern", TESTS, VALUE_PATTERN, AT(name_pattern) },
 	{ "bad-when", LISTENERS, VALUE_SWITCH, AT(bad_when_pass),
 	  fail_or_pass },
 

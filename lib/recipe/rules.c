@@ -54,6 +54,11 @@ static void check_presence(struct step_builder *builder)
 		problem_report(
 			builder->problems,
 			"'capture' needs '--fail-pattern' or '--pass-pattern'");
+	if (builder->step->name_pattern &&
+	    !pattern_groups(builder->step->name_pattern))
+		problem_report(
+			builder->problems,
+			"'--name-pattern' needs a group around the test's name, as in '^FAIL: (.*)'");
 	if (verb == VERB_CHECK && !step_builder_has(builder, "as"))
 		step_builder_misuse(builder, "needs '--as'");
 }

@@ -132,6 +132,7 @@ void step_release(struct step *step)
 	free(step->ready);
 	pattern_free(step->ready_pattern);
 	free(step->passed);
+	pattern_free(step->name_pattern);
 	pattern_free(step->fail_pattern);
 	pattern_free(step->pass_pattern);
 	pattern_free(step->value);

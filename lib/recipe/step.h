@@ -91,7 +91,7 @@ struct step {
 	bool skip_on[256], abort_on[256]; /* by exit status */
 	double max_time;
 	char *passed;
-	struct pattern *fail_pattern, *pass_pattern;
+	struct pattern *fail_pattern, *pass_pattern, *name_pattern;
 	bool bad_when_pass;
 
 	uint64_t jobs; /* 0 for all cores */

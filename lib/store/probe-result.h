@@ -4,6 +4,7 @@
 #include "base/oid.h"
 #include "base/verdict.h"
 #include "store/record.h"
+#include "store/test-results.h"
 
 /* What a probe found. Zeroes are an empty result; all strings are owned. */
 
@@ -52,6 +53,9 @@ struct probe_result {
 	 * `message` with numbers, ids and paths masked. 0 for a good verdict.
 	 */
 	uint64_t signature;
+
+	/* What test runners said in the last run of each verdict step. */
+	struct test_results tests;
 
 	/* What "measure" found; with no limit, the verdict is merely good. */
 	bool has_value, value_is_time;

@@ -1,0 +1,31 @@
+#ifndef RUNNER_NAME_LIST_H
+#define RUNNER_NAME_LIST_H
+
+#include "base/strvec.h"
+
+/*
+ * Collects the names of tests in constant memory. Past LIMIT_TEST_NAMES it
+ * keeps those of the lowest test_name_rank(), in whatever order they come. A
+ * zeroed struct is empty.
+ */
+struct name_list {
+	struct ranked_name {
+		uint64_t rank;
+		char *text;
+	} * name;
+	size_t nr, alloc;
+	uint64_t cutoff; /* the lowest rank that was left out, or 0 */
+};
+
+void name_list_add(struct name_list *list, const char *name);
+
+/* Move all names over, putting `prefix` before each. */
+void name_list_move(struct name_list *to, struct name_list *from,
+		    const char *prefix);
+
+/* Move the names out, sorted and once each, and return the cutoff. */
+uint64_t name_list_finish(struct name_list *list, struct strvec *names);
+
+void name_list_release(struct name_list *list);
+
+#endif /* RUNNER_NAME_LIST_H */

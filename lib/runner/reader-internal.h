@@ -1,0 +1,64 @@
+#ifndef RUNNER_READER_INTERNAL_H
+#define RUNNER_READER_INTERNAL_H
+
+#include "runner/name-list.h"
+#include "runner/reader.h"
+#include "runner/table.h"
+#include "runner/template.h"
+
+#define MOST_LEVELS 16
+
+/* What one runner's rules have found so far. */
+struct reading {
+	const struct runner *runner;
+	unsigned section;
+	unsigned said; /* the meanings of its lines together */
+	uint64_t summaries;
+	uint64_t started; /* the line of a start without a summary yet, or 0 */
+
+	struct strbuf part, test;
+	struct level {
+		size_t indent, start; /* in its line, and in `test` */
+	} level[MOST_LEVELS];
+	size_t levels;
+	bool test_is_running;
+
+	struct name_list failed, passed, unfinished;
+	struct name_list waiting; /* failed tests, until their part is named */
+	struct strbuf last_failed;
+	bool last_is_waiting, has_failure;
+	char *crashed;
+	bool cut_short;
+};
+
+struct reader {
+	struct reader_setup setup;
+	struct reading *reading; /* by runner; NULL until a line fits a rule */
+	uint32_t busy; /* a bit for each runner that is not IDLE */
+	uint64_t line, last_summary;
+
+	/* The runner of programs that is within a part, or NULL. */
+	struct reading *outer;
+
+	struct name_list by_pattern;
+	struct strbuf name; /* scratch */
+};
+
+/* reading.c */
+
+void reading_init(struct reading *reading, const struct runner *runner);
+void reading_release(struct reading *reading);
+
+/* Take in a line that fits `rule`, and has `indent` blanks at its start. */
+void reading_apply(struct reader *reader, struct reading *reading,
+		   const struct rule *rule, const struct fields *fields,
+		   size_t indent);
+
+/* The output of this runner is over: note a crash if it owes a summary. */
+void reading_break_off(struct reader *reader, struct reading *reading);
+
+/* Append text from the output, in a form that is the same in every run. */
+void reader_add_name(const struct reader *reader, struct strbuf *out,
+		     const struct field *field);
+
+#endif /* RUNNER_READER_INTERNAL_H */

@@ -1,0 +1,150 @@
+/* Hand each line to the runners that it may be from, and sum up. */
+
+#include "base/compat.h"
+#include "runner/reader-internal.h"
+
+/* The rules see this much of a line. */
+#define LINE_START 4096
+
+/* By each byte of a key: the runners that take such a line when IDLE. */
+static uint32_t runners_by_key[2][256];
+
+static void index_rule(const struct rule *rule, uint32_t runner_bit)
+{
+	int key[2];
+
+	template_key(rule->template, key);
+	if (key[0] == KEY_ANY)
+		BUG("'%s' would be tried on every line", rule->template);
+	runners_by_key[0][key[0]] |= runner_bit;
+	for (int byte = 0; byte < 256; byte++) {
+		if (key[1] == KEY_ANY || key[1] == byte)
+			runners_by_key[1][byte] |= runner_bit;
+	}
+}
+
+static void index_table(void)
+{
+	static bool done;
+
+	for (size_t i = 0; !done && i < runner_nr; i++) {
+		for (const struct rule *r = runners[i].rules; r->template;
+		     r++) {
+			if (r->in & IDLE)
+				index_rule(r, UINT32_C(1) << i);
+		}
+	}
+	done = true;
+}
+
+static void try_runner(struct reader *reader, size_t nr, const char *line,
+		       const char *end)
+{
+	struct reading *reading = &reader->reading[nr];
+	struct fields fields;
+
+	for (const struct rule *r = runners[nr].rules; r->template; r++) {
+		if (!(r->in & reading->section) ||
+		    (r->template[0] != '%' && r->template[0] != *line &&
+		     line < end) ||
+		    !template_match(r->template, line, end, &fields))
+			continue;
+		reading_apply(reader, reading, r, &fields, strspn(line, " \t"));
+		reader->busy &= ~(UINT32_C(1) << nr);
+		reader->busy |= (uint32_t)(reading->section != IDLE) << nr;
+		return;
+	}
+}
+
+static void read_line(struct reader *reader, const char *line, const char *end)
+{
+	uint32_t candidates;
+	int key[2];
+
+	if (end - line > LINE_START)
+		end = line + LINE_START;
+	line_key(line, end, key);
+	candidates = reader->busy |
+		     (runners_by_key[0][key[0]] & runners_by_key[1][key[1]]);
+	reader->line++;
+	for (size_t nr = 0; candidates; nr++, candidates >>= 1) {
+		if (candidates & 1)
+			try_runner(reader, nr, line, end);
+	}
+}
+
+static void take_name_by_pattern(struct reader *reader, const char *text,
+				 size_t len)
+{
+	struct pattern_span span[PATTERN_SPANS];
+	char *line = xstrndup(text, len < LINE_START ? len : LINE_START);
+
+	if (pattern_match(reader->setup.name_pattern, line, strlen(line), 0,
+			  span)) {
+		struct field name = { line + span[1].start,
+				      span[1].end - span[1].start };
+
+		strbuf_reset(&reader->name);
+		reader_add_name(reader, &reader->name, &name);
+		if (reader->name.len)
+			name_list_add(&reader->by_pattern, reader->name.buf);
+	}
+	free(line);
+}
+
+static void look_for_pattern(struct reader *reader, const char *text,
+			     size_t len)
+{
+	struct pattern_span line;
+
+	while (len && pattern_find_line(reader->setup.name_pattern, text, len,
+					&line)) {
+		take_name_by_pattern(reader, text + line.start,
+				     line.end - line.start);
+		line.end += line.end < len;
+		text += line.end;
+		len -= line.end;
+	}
+}
+
+void reader_feed(struct reader *reader, const char *lines, size_t len)
+{
+	const char *end = lines + len, *newline;
+
+	if (reader->setup.name_pattern)
+		look_for_pattern(reader, lines, len);
+	while ((newline = memchr(lines, '\n', (size_t)(end - lines)))) {
+		read_line(reader, lines, newline);
+		lines = newline + 1;
+	}
+	read_line(reader, lines, end);
+}
+
+struct reader *reader_new(const struct reader_setup *setup, const char *command)
+{
+	struct reader *reader = xcalloc(1, sizeof(*reader));
+	/* In the form in which npm shows the script that it runs. */
+	char *echo = xstrfmt("> %s", command ? command : "");
+
+	index_table();
+	reader->setup = *setup;
+	strbuf_init(&reader->name);
+	reader->reading = xcalloc(runner_nr, sizeof(*reader->reading));
+	for (size_t i = 0; i < runner_nr; i++)
+		reading_init(&reader->reading[i], &runners[i]);
+	read_line(reader, echo, echo + strlen(echo));
+	free(echo);
+	return reader;
+}
+
+void reader_free(struct reader *reader)
+{
+	if (!reader)
+		return;
+	for (size_t i = 0; i < runner_nr; i++)
+		reading_release(&reader->reading[i]);
+	free(reader->reading);
+	name_list_release(&reader->by_pattern);
+	strbuf_release(&reader->name);
+	free(reader);
+}

@@ -1,0 +1,121 @@
+#include "base/compat.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "store/test-results.h"
+
+const char *const tests_state_names[] = {
+	"unknown", "none", "ran", "not-loaded", "stopped", NULL,
+};
+
+const char *test_name_last_part(const char *name)
+{
+	const char *separator;
+
+	while ((separator = strstr(name, TEST_NAME_SEPARATOR)))
+		name = separator + strlen(TEST_NAME_SEPARATOR);
+	return name;
+}
+
+bool test_name_starts_part(const char *rest)
+{
+	return after_prefix(rest, TEST_NAME_SEPARATOR) ||
+	       after_prefix(rest, "::") || *rest == '/' || *rest == '.';
+}
+
+static bool is_within(const char *name, const char *outer)
+{
+	const char *rest = after_prefix(name, outer);
+
+	return rest && (!*rest || test_name_starts_part(rest));
+}
+
+uint64_t test_name_rank(const char *name)
+{
+	const char *last = test_name_last_part(name);
+
+	/* The low bits, which differ most between similar names. */
+	return (hash_quick(last, strlen(last)) & UINT32_MAX) + 1;
+}
+
+void test_name_digest(struct strbuf *out, const char *name)
+{
+	uint64_t mask = (UINT64_C(1) << 40) - 1;
+
+	strbuf_addf(out, "%010" PRIx64 ",",
+		    hash_quick(name, strlen(name)) & mask);
+}
+
+static bool is_known_to_pass(const struct test_results *results,
+			     const char *name)
+{
+	struct strbuf digest = STRBUF_INIT;
+	bool found;
+
+	test_name_digest(&digest, name);
+	found = results->passed && strstr(results->passed, digest.buf);
+	strbuf_release(&digest);
+	return found;
+}
+
+/* A failure of the whole says nothing of a part, nor the other way round. */
+static bool overlaps_any(const struct strvec *names, const char *name)
+{
+	for (size_t i = 0; i < names->nr; i++) {
+		if (is_within(name, names->v[i]) ||
+		    is_within(names->v[i], name))
+			return true;
+	}
+	return false;
+}
+
+static bool got_as_far(const struct test_results *results,
+		       const struct test_results *witness)
+{
+	if (results->state < TESTS_RAN || results->cut_short)
+		return false;
+	/* After a failure, make, Cargo and "&&" start no further runner. */
+	return !results->failed.nr || results->summaries >= witness->summaries;
+}
+
+enum test_outcome test_results_outcome(const struct test_results *results,
+				       const char *name,
+				       const struct test_results *witness)
+{
+	if (strvec_contains(&results->failed, name))
+		return TEST_FAILED;
+	if (results->cutoff && test_name_rank(name) >= results->cutoff)
+		return TEST_UNDECIDED;
+	if (is_known_to_pass(results, name))
+		return TEST_DID_NOT_FAIL;
+	if (overlaps_any(&results->failed, name) ||
+	    overlaps_any(&results->unfinished, name) ||
+	    !got_as_far(results, witness))
+		return TEST_UNDECIDED;
+	return TEST_DID_NOT_FAIL;
+}
+
+void test_results_add_step(struct test_results *results,
+			   struct test_results *step, bool failed)
+{
+	uint64_t summaries = results->summaries + step->summaries;
+	bool cached = results->cached || step->cached;
+
+	if (failed || step->state >= results->state) {
+		test_results_release(results);
+		*results = *step;
+		memset(step, 0, sizeof(*step));
+	}
+	results->summaries = summaries;
+	results->cached = cached;
+	test_results_release(step);
+}
+
+void test_results_release(struct test_results *results)
+{
+	free(results->runner);
+	strvec_release(&results->failed);
+	free(results->crashed);
+	strvec_release(&results->unfinished);
+	free(results->passed);
+	memset(results, 0, sizeof(*results));
+}

@@ -1,0 +1,93 @@
+#ifndef STORE_TEST_RESULTS_H
+#define STORE_TEST_RESULTS_H
+
+#include "base/strvec.h"
+
+/*
+ * What test runners said in the output of one run. Zeroes mean that no runner
+ * was recognised.
+ *
+ * A test's name is the same in every commit and work tree. It is the runner's
+ * own, such as "test_calc.py::test_add"; what holds the test comes first if the
+ * runner names that apart, as in "example.com/calc > TestAdd".
+ */
+
+#define TEST_NAME_SEPARATOR " > "
+
+/* The most names in one list, and the most bytes in one part of a name. */
+#define LIMIT_TEST_NAMES 1000
+#define LIMIT_TEST_NAME_BYTES 300
+
+/* If several apply, the last one counts. */
+enum tests_state {
+	TESTS_UNKNOWN, /* no runner was recognised */
+	TESTS_NONE, /* the runner found no test to run */
+	TESTS_RAN, /* tests ran to their end */
+	TESTS_NOT_LOADED, /* some code or tests did not compile or import */
+	TESTS_STOPPED /* the runner crashed, or stopped at a failure */
+};
+
+struct test_results {
+	enum tests_state state;
+	char *runner; /* such as "pytest", or "CTest, GoogleTest" */
+	bool cached; /* the runner repeated a result instead of testing */
+
+	/*
+	 * The failed tests, sorted. If there were too many, `cutoff` is not 0,
+	 * and these are the ones whose test_name_rank() is below it. So every
+	 * run leaves out the same names.
+	 */
+	struct strvec failed;
+	uint64_t cutoff;
+	char *crashed; /* the one among them that ended the runner, or NULL */
+
+	/* The files or packages that did not load, or that stopped early. */
+	struct strvec unfinished;
+	bool cut_short; /* any other test may have had no chance, too */
+
+	/* How many times a runner came to its summary. */
+	uint64_t summaries;
+
+	/* Of a failed run: test_name_digest() of some tests that passed. */
+	char *passed;
+};
+
+/* By state, and ending with NULL. */
+extern const char *const tests_state_names[];
+
+enum test_outcome {
+	TEST_FAILED,
+	TEST_DID_NOT_FAIL, /* it passed, or this commit has no such test */
+	TEST_UNDECIDED /* it may have had no chance, or its name was left out */
+};
+
+/*
+ * What became of the test `name` in a run. `witness` is a run in which that
+ * test failed, and shows how far a run must get to reach it.
+ */
+enum test_outcome test_results_outcome(const struct test_results *results,
+				       const char *name,
+				       const struct test_results *witness);
+
+/* The part of `name` after the last TEST_NAME_SEPARATOR. */
+const char *test_name_last_part(const char *name);
+
+/* Whether the `rest` of a name is within what comes before, as "::test" is. */
+bool test_name_starts_part(const char *rest);
+
+/* A hash of the last part of `name`; never 0. */
+uint64_t test_name_rank(const char *name);
+
+/* Append a short hash of the whole name, and a comma. */
+void test_name_digest(struct strbuf *out, const char *name);
+
+/*
+ * Add the results of a later step, and release those. If that step `failed`,
+ * the state is its own.
+ */
+void test_results_add_step(struct test_results *results,
+			   struct test_results *step, bool failed);
+
+void test_results_release(struct test_results *results);
+
+#endif /* STORE_TEST_RESULTS_H */
