@@ -76,6 +76,8 @@ int rev_list(const struct repo *repo, const struct rev_list_query *query,
 		      NULL);
 	git_call_allow_globs(&call);
 	strvec_push(&call.process.env, "GIT_FLUSH=0");
+	if (query->only_local)
+		git_call_forbid_fetching(&call);
 	push_query(&call.process.args, query);
 	call.process.consume = take_lines;
 	call.process.consume_data = &walk;
@@ -83,7 +85,9 @@ int rev_list(const struct repo *repo, const struct rev_list_query *query,
 	if (walk.state == WALK_MALFORMED)
 		ret = error("cannot parse the output of 'git rev-list'");
 	else if (ret > 0)
-		ret = walk.state == WALK_STOPPED ? 0 : git_call_failed(&call);
+		ret = walk.state == WALK_STOPPED || query->only_local ?
+			      0 :
+			      git_call_failed(&call);
 	oid_list_release(&walk.entry.parents);
 	git_call_release(&call);
 	return ret;

@@ -14,6 +14,9 @@ struct rev_list_query {
 
 	/* Children before parents. Git then reads all before it lists any. */
 	bool topo_order;
+
+	/* Where a partial clone lacks an object, stop without a message. */
+	bool only_local;
 };
 
 struct rev_list_entry {

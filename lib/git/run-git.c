@@ -40,6 +40,13 @@ void git_call_allow_globs(struct git_call *call)
 	strvec_push(&call->process.env, "GIT_LITERAL_PATHSPECS");
 }
 
+void git_call_forbid_fetching(struct git_call *call)
+{
+	/* A git that is too old for the first gets no protocol to fetch by. */
+	strvec_pushl(&call->process.env, "GIT_NO_LAZY_FETCH=1",
+		     "GIT_ALLOW_PROTOCOL=", NULL);
+}
+
 static int cannot_run(const struct git_call *call)
 {
 	const char *dir = call->process.dir;

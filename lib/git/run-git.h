@@ -27,6 +27,9 @@ ENDS_WITH_NULL void git_call_init(struct git_call *call,
 /* Turn off literal pathspecs, for patterns and the user's own pathspecs. */
 void git_call_allow_globs(struct git_call *call);
 
+/* Make git fail, rather than fetch an object that a partial clone lacks. */
+void git_call_forbid_fetching(struct git_call *call);
+
 /* Run it, and return git's status; or -1, after a message, if it cannot run. */
 int git_call_try(struct git_call *call);
 

@@ -40,39 +40,76 @@ struct addition {
 	double failure, noise;
 };
 
-/* Add a row to `gains`, and return what it adds per unit of its prior. */
+/*
+ * Add a row with that probability to `gains`, and return what it adds per unit
+ * of its `weight`.
+ */
 static struct addition add_row(struct gains *gains,
-			       const struct posterior_row *row)
+			       const struct posterior_row *row,
+			       double probability, double weight)
 {
 	double good_noise = stats_entropy(row->good_rate);
-	double weight = row->probability / row->prior;
 
-	gains->failure += row->probability * row->good_rate;
-	gains->noise += row->probability * good_noise;
+	gains->failure += probability * row->good_rate;
+	gains->noise += probability * good_noise;
 	return (struct addition){
-		weight * (row->bad_rate - row->good_rate),
-		weight * (stats_entropy(row->bad_rate) - good_noise),
+		probability / weight * (row->bad_rate - row->good_rate),
+		probability / weight *
+			(stats_entropy(row->bad_rate) - good_noise),
 	};
+}
+
+static double weighted_prior(const struct posterior *posterior, size_t commit)
+{
+	return posterior_prior(posterior, commit) *
+	       graph_weight(posterior->graph, commit);
+}
+
+/*
+ * The posterior decides when to stop, so it knows nothing of the commits'
+ * weights. They come in here, and shift the probability between its rows.
+ */
+static struct addition *add_rows(struct gains *gains,
+				 const struct posterior *posterior)
+{
+	struct addition *by_row = xcalloc(posterior->row_nr, sizeof(*by_row));
+	double *weight = xcalloc(posterior->row_nr, sizeof(*weight));
+	const struct posterior_row *row = posterior->row;
+	double plain = 0, weighted = 0;
+
+	for (size_t c = 0; c < posterior->graph->nr; c++)
+		weight[posterior->row_of[c]] += weighted_prior(posterior, c);
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		plain += row[i].probability;
+		weighted += row[i].probability * (weight[i] / row[i].prior);
+	}
+	for (size_t i = 1; i < posterior->row_nr; i++) {
+		double shift = weight[i] / row[i].prior * (plain / weighted);
+
+		if (row[i].probability > NEGLIGIBLE)
+			by_row[i] = add_row(gains, &row[i],
+					    row[i].probability * shift,
+					    weight[i]);
+	}
+	free(weight);
+	return by_row;
 }
 
 static void gains_init(struct gains *gains, const struct posterior *posterior,
 		       const struct ancestor_counts *ancestors)
 {
-	struct addition *by_row = xcalloc(posterior->row_nr, sizeof(*by_row));
+	struct addition *by_row;
 	double overall = posterior_overall_rate(posterior);
 	size_t nr = posterior->graph->nr;
 
 	gains->failure = posterior->no_change * overall;
 	gains->noise = posterior->no_change * stats_entropy(overall);
-	for (size_t i = 1; i < posterior->row_nr; i++) {
-		if (posterior->row[i].probability > NEGLIGIBLE)
-			by_row[i] = add_row(gains, &posterior->row[i]);
-	}
+	by_row = add_rows(gains, posterior);
 	gains->more_failure = xrealloc_array(NULL, nr, 2 * sizeof(double));
 	gains->more_noise = gains->more_failure + nr;
 	for (size_t c = 0; c < nr; c++) {
 		const struct addition *own = &by_row[posterior->row_of[c]];
-		double prior = posterior_prior(posterior, c);
+		double prior = weighted_prior(posterior, c);
 
 		gains->more_failure[c] = own->failure * prior;
 		gains->more_noise[c] = own->noise * prior;

@@ -36,6 +36,7 @@ void graph_release(struct graph *graph)
 	free(graph->flags);
 	free(graph->start);
 	free(graph->parent);
+	free(graph->weight);
 	memset(graph, 0, sizeof(*graph));
 }
 

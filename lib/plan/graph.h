@@ -41,6 +41,9 @@ struct graph {
 	/* Commit c's parents: parent[start[c]] up to parent[start[c + 1]]. */
 	uint32_t *start, *parent;
 
+	double *weight; /* of each commit, 1 on average; or NULL. See weights.h.
+			 */
+
 	size_t flags_alloc, start_alloc, parent_alloc;
 };
 
@@ -55,6 +58,11 @@ void graph_release(struct graph *graph);
 static inline size_t graph_parent_nr(const struct graph *graph, size_t commit)
 {
 	return graph->start[commit + 1] - graph->start[commit];
+}
+
+static inline double graph_weight(const struct graph *graph, size_t commit)
+{
+	return graph->weight ? graph->weight[commit] : 1;
 }
 
 /* Loop with `p`, a `const uint32_t *`, over the parents of `commit`. */

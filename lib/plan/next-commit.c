@@ -19,7 +19,8 @@ struct bounds {
 
 struct gap {
 	struct bounds bounds;
-	size_t size, open;
+	double size; /* the weight of its commits */
+	size_t open;
 	size_t probes; /* how many of the new probes go here */
 };
 
@@ -185,14 +186,14 @@ static void measure_gaps(struct picker *picker)
 		if (is_skip(range, c) && range_has(range, c, RANGE_OVER_SKIP))
 			continue;
 		gap = gap_of(picker, c);
-		gap->size++;
+		gap->size += graph_weight(range->graph, c);
 		gap->open += is_open(picker, c);
 	}
 }
 
 static double piece_size(const struct gap *gap)
 {
-	return (double)gap->size / (double)(gap->probes + 1);
+	return gap->size / (double)(gap->probes + 1);
 }
 
 /* A commit between two skips is likely to be one too, so those come last. */
@@ -260,7 +261,9 @@ static size_t split_gap(const struct picker *picker, const struct gap *gap,
 	struct choice best = { NO_COMMIT, 0 }, cheap = { NO_COMMIT, 0 };
 
 	for (size_t c = range->bad; c < range->end; c++)
-		below[c] = weighs(range, c) && in_gap(picker, gap, c);
+		below[c] = weighs(range, c) && in_gap(picker, gap, c) ?
+				   graph_weight(range->graph, c) :
+				   0;
 	ancestor_counts_sum(ancestors, below, range->bad, range->end);
 	for (size_t c = range->bad; c < range->end; c++) {
 		if (!weighs(range, c) || !is_open(picker, c) ||
@@ -271,9 +274,8 @@ static size_t split_gap(const struct picker *picker, const struct gap *gap,
 			consider(&cheap, c, fabs(below[c] - aim));
 	}
 	if (cheap.commit != NO_COMMIT &&
-	    prebuilt_is_better(below[cheap.commit] / (double)(gap->size + 1),
-			       below[best.commit] / (double)(gap->size + 1),
-			       costs))
+	    prebuilt_is_better(below[cheap.commit] / (gap->size + 1),
+			       below[best.commit] / (gap->size + 1), costs))
 		best = cheap;
 	free(below);
 	return best.commit;

@@ -29,6 +29,10 @@ void search_options_inherit(struct search_options *options,
 	}
 	if (!options->rebuild)
 		options->rebuild = old->rebuild;
+	if (!options->weigh && !options->no_weigh) {
+		options->weigh = old->weigh;
+		options->no_weigh = old->no_weigh;
+	}
 	if (!options->max_runs)
 		options->max_runs = old->max_runs;
 	if (options->confidence <= 0)

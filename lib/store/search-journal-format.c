@@ -57,6 +57,8 @@ const struct member search_options_members[] = {
 	MEMBER("no_confirm", struct search_options, no_confirm, MEMBER_BOOL),
 	MEMBER("flaky", struct search_options, flaky, MEMBER_BOOL),
 	MEMBER("no_flaky", struct search_options, no_flaky, MEMBER_BOOL),
+	MEMBER("weigh", struct search_options, weigh, MEMBER_BOOL),
+	MEMBER("no_weigh", struct search_options, no_weigh, MEMBER_BOOL),
 	MEMBER("any_failure", struct search_options, any_failure, MEMBER_BOOL),
 	MEMBER("auto_fixup", struct search_options, auto_fixup, MEMBER_BOOL),
 	MEMBER_END,
@@ -118,6 +120,19 @@ const struct member search_repair_members[] = {
 	MEMBER("broke", struct search_repair, broke, MEMBER_OID),
 	MEMBER("repaired", struct search_repair, repaired, MEMBER_OID),
 	MEMBER("after", struct search_repair, after, MEMBER_COUNT),
+	MEMBER_END,
+};
+
+const struct member search_suspects_members[] = {
+	MEMBER("paths", struct search_suspects, paths, MEMBER_STRINGS),
+	MEMBER("serial", struct search_suspects, serial, MEMBER_COUNT),
+	MEMBER_END,
+};
+
+const struct member search_sizes_members[] = {
+	MEMBER("commits", struct search_sizes, commits, MEMBER_OIDS),
+	MEMBER("sizes", struct search_sizes, sizes, MEMBER_NUMBERS),
+	MEMBER("seconds", struct search_sizes, seconds, MEMBER_NUMBER),
 	MEMBER_END,
 };
 

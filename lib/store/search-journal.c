@@ -93,6 +93,29 @@ static int take_repair(struct search_journal *journal,
 				      journal->repair_alloc));
 }
 
+static int take_suspects(struct search_journal *journal,
+			 const struct record *record)
+{
+	struct search_suspects *suspects = record_get(record, "serial") ?
+						   &journal->named_suspects :
+						   &journal->given_suspects;
+
+	if (REPLACE_FROM(record, search_suspects_members, suspects) < 0)
+		return -1;
+	return suspects->serial <= journal->probe_nr ? 0 : -1;
+}
+
+static int take_sizes(struct search_journal *journal,
+		      const struct record *record)
+{
+	struct search_sizes *read = ARRAY_PUSH(
+		journal->sizes, journal->sizes_nr, journal->sizes_alloc);
+
+	if (record_take(record, search_sizes_members, read) < 0)
+		return -1;
+	return read->sizes.nr && read->sizes.nr == read->commits.nr ? 0 : -1;
+}
+
 static int take_mark(struct search_journal *journal,
 		     const struct record *record)
 {
@@ -231,6 +254,8 @@ int search_journal_take_record(const struct record *record, void *data)
 		{ "stop", take_result },
 		{ "repair", take_repair },
 		{ "void", take_void },
+		{ "suspects", take_suspects },
+		{ "sizes", take_sizes },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
@@ -284,6 +309,11 @@ void search_journal_release(struct search_journal *journal)
 	}
 	free(journal->probe);
 	free(journal->repair);
+	members_release(search_suspects_members, &journal->given_suspects);
+	members_release(search_suspects_members, &journal->named_suspects);
+	for (size_t i = 0; i < journal->sizes_nr; i++)
+		members_release(search_sizes_members, &journal->sizes[i]);
+	free(journal->sizes);
 	mark_list_release(&journal->marks);
 	search_result_release(&journal->result);
 	memset(journal, 0, sizeof(*journal));
@@ -395,6 +425,18 @@ int search_journal_put_repair(struct search_journal *journal,
 			      const struct search_repair *repair)
 {
 	return put(journal, "repair", search_repair_members, repair);
+}
+
+int search_journal_put_suspects(struct search_journal *journal,
+				const struct search_suspects *suspects)
+{
+	return put(journal, "suspects", search_suspects_members, suspects);
+}
+
+int search_journal_put_sizes(struct search_journal *journal,
+			     const struct search_sizes *sizes)
+{
+	return put(journal, "sizes", search_sizes_members, sizes);
 }
 
 int search_journal_put_result(struct search_journal *journal,

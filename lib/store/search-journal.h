@@ -73,7 +73,21 @@ struct search_options {
 	uint64_t confirm, max_runs;
 	enum rebuild rebuild;
 	double confidence;
+	bool weigh, no_weigh;
 	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup;
+};
+
+/* Paths, from the top of the work tree, where the cause may be. */
+struct search_suspects {
+	struct strvec paths;
+	uint64_t serial; /* the probe that named them; 0 for --suspect */
+};
+
+/* What was learnt from reading the diffs of these commits. */
+struct search_sizes {
+	struct oid_list commits;
+	struct numbers sizes; /* negative for a commit that was not read */
+	double seconds;
 };
 
 /* From probe `after` on, commits from `broke` get `repaired` cherry-picked. */
@@ -184,6 +198,10 @@ struct search_journal {
 	struct search_repair *repair;
 	size_t repair_nr, repair_alloc;
 
+	struct search_suspects given_suspects, named_suspects; /* the latest */
+	struct search_sizes *sizes;
+	size_t sizes_nr, sizes_alloc;
+
 	struct mark_list marks; /* those in git that are ours */
 
 	uint64_t builds, runs;
@@ -227,6 +245,10 @@ int search_journal_put_mark(struct search_journal *journal,
 			    const struct mark *mark, bool set);
 int search_journal_put_repair(struct search_journal *journal,
 			      const struct search_repair *repair);
+int search_journal_put_suspects(struct search_journal *journal,
+				const struct search_suspects *suspects);
+int search_journal_put_sizes(struct search_journal *journal,
+			     const struct search_sizes *sizes);
 int search_journal_put_result(struct search_journal *journal,
 			      const struct search_result *result);
 

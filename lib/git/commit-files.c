@@ -1,0 +1,140 @@
+#include "base/compat.h"
+#include "git/commit-files.h"
+#include "git/run-git.h"
+
+/*
+ * For each commit, "diff-tree -z --raw --numstat" prints these fields: its id;
+ * a line of modes and a path for each file; and the counts for each file.
+ */
+struct reader {
+	const struct oid_list *commits, *parents;
+	changed_files_fn *fn;
+	void *data;
+
+	size_t done; /* commits given to `fn` */
+	bool stopped;
+
+	/* Of commit number `done`. */
+	bool started, path_follows;
+	struct changed_file *file;
+	size_t file_nr, file_alloc, counted_nr;
+};
+
+static void forget_commit(struct reader *reader)
+{
+	while (reader->file_nr)
+		free(reader->file[--reader->file_nr].path);
+	reader->counted_nr = 0;
+	reader->started = reader->path_follows = false;
+}
+
+static void finish_commit(struct reader *reader)
+{
+	if (reader->started && reader->done < reader->commits->nr)
+		reader->stopped = !reader->fn(reader->done++, reader->file,
+					      reader->file_nr, reader->data);
+	forget_commit(reader);
+}
+
+/* "<added> TAB <deleted> TAB <path>", with dashes for a binary file. */
+static void take_counts(struct changed_file *file, const char *field)
+{
+	char *end;
+
+	if (*field == '-' || file->submodule)
+		return;
+	file->counted = true;
+	file->added = strtoull(field, &end, 10);
+	file->deleted = strtoull(end, NULL, 10);
+}
+
+static void take_field(struct reader *reader, const char *field)
+{
+	if (reader->path_follows) {
+		reader->file[reader->file_nr - 1].path = xstrdup(field);
+		reader->path_follows = false;
+	} else if (*field == ':') {
+		ARRAY_PUSH(reader->file, reader->file_nr, reader->file_alloc)
+			->submodule = strstr(field, " 160000 ");
+		reader->path_follows = true;
+	} else if (!strchr(field, '\t')) {
+		finish_commit(reader);
+		reader->started = true;
+	} else if (reader->counted_nr < reader->file_nr) {
+		take_counts(&reader->file[reader->counted_nr++], field);
+	}
+}
+
+static bool take_fields(struct strbuf *text, void *data)
+{
+	struct reader *reader = data;
+	size_t at = 0, len;
+
+	for (; !reader->stopped &&
+	       at + (len = strlen(text->buf + at)) < text->len;
+	     at += len + 1)
+		take_field(reader, text->buf + at);
+	strbuf_remove(text, 0, at);
+	return !reader->stopped;
+}
+
+static int read_rest(struct reader *reader, const struct repo *repo,
+		     bool count_lines)
+{
+	struct strbuf input = STRBUF_INIT;
+	struct git_call call;
+	int status;
+
+	if (reader->stopped || reader->done == reader->commits->nr)
+		return 0;
+	for (size_t i = reader->done; i < reader->commits->nr; i++)
+		strbuf_addf(&input, "%s %s\n", reader->commits->v[i].hex,
+			    reader->parents->v[i].hex);
+	git_call_init(&call, repo, "-c", "core.bigFileThreshold=1m",
+		      "diff-tree", "--stdin", "--always", "--root", "-r", "-z",
+		      "--no-renames", "--ignore-submodules=none", "--raw",
+		      count_lines ? "--numstat" : NULL, NULL);
+	git_call_forbid_fetching(&call);
+	call.input = &input;
+	call.process.consume = take_fields;
+	call.process.consume_data = reader;
+	status = git_call_try(&call);
+	if (!status && !reader->stopped && !reader->path_follows)
+		finish_commit(reader);
+	forget_commit(reader);
+	git_call_release(&call);
+	strbuf_release(&input);
+	return status < 0 ? -1 : 0;
+}
+
+int commits_read_changes(const struct repo *repo,
+			 const struct oid_list *commits,
+			 const struct oid_list *parents, changed_files_fn *fn,
+			 void *data)
+{
+	struct reader reader = {
+		.commits = commits, .parents = parents, .fn = fn, .data = data
+	};
+	int ret = read_rest(&reader, repo, true);
+
+	/* A partial clone that lacks the files may still have their names. */
+	if (!ret)
+		ret = read_rest(&reader, repo, false);
+	free(reader.file);
+	return ret;
+}
+
+int commit_list_files(const struct repo *repo, const struct oid *commit,
+		      struct strvec *paths)
+{
+	struct git_call call;
+	int status;
+
+	git_call_init(&call, repo, "ls-tree", "-r", "-z", "--name-only",
+		      commit->hex, NULL);
+	git_call_forbid_fetching(&call);
+	status = git_call_try(&call);
+	strvec_split(paths, call.out.buf, call.out.len, '\0');
+	git_call_release(&call);
+	return status < 0 ? -1 : 0;
+}
