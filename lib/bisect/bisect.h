@@ -8,6 +8,7 @@ struct bisect_options {
 	struct range_words ends;
 	bool first_parent, ancestry_path, no_checkout;
 	bool no_reset;
+	struct strvec suspects; /* pathspecs, as typed */
 	struct placement placement;
 	bool until_good; /* stop once a good end is known, and stay open */
 	struct search_options search_options;

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "bisect/search-internal.h"
+#include "bisect/weigh.h"
 #include "session/marks.h"
 #include "session/search-options.h"
 #include "git/commit.h"
@@ -250,13 +251,14 @@ int search_load(struct search *search)
 	    prebuilt_flag_commits(search) < 0)
 		return -1;
 	search_replay(search);
-	return 0;
+	return weigh_load(search);
 }
 
 void search_release(struct search *search)
 {
 	unload(search);
 	repairs_release(&search->repairs);
+	weights_release(&search->weights);
 	oid_list_release(&search->prebuilt);
 	free(search->picks);
 	free(search->option_words);

@@ -2,6 +2,7 @@
 #include "base/event.h"
 #include "session/marks.h"
 #include "bisect/search-internal.h"
+#include "bisect/weigh.h"
 
 static int sync_marks(struct search *search, const struct oid *head)
 {
@@ -36,14 +37,9 @@ static void record_plan_status(struct search *search, struct probe_start *start)
 	start->bad = commit_range_oid(&search->range, status.bad);
 	start->left = status.left;
 	commit_range_set_places(scale, start);
-	if (search->builds)
-		start->seconds_left =
-			(fmax(0, status.builds_left - !start->repeat) *
-				 search->build_seconds /
-				 (double)search->builds +
-			 fmax(0, status.runs_left - 1) * search->run_seconds /
-				 (double)search->runs) /
-			(double)search->options.jobs;
+	start->seconds_left =
+		search_seconds_left(search, status.builds_left - !start->repeat,
+				    status.runs_left - 1);
 	for (size_t i = 0; i < status.suspect_nr; i++) {
 		commit_range_push(&search->range, status.suspect[i].commit,
 				  &start->suspects);
@@ -168,6 +164,8 @@ static int probe_until_done(struct search *search)
 		struct plan_move move;
 		int ret;
 
+		if (weigh_update(search) < 0)
+			return -1;
 		next_move(search, &move);
 		if (move.kind == MOVE_DONE)
 			return 0;

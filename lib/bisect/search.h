@@ -1,7 +1,7 @@
 #ifndef BISECT_SEARCH_H
 #define BISECT_SEARCH_H
 
-#include "plan/plan.h"
+#include "plan/weights.h"
 #include "session/pool.h"
 #include "bisect/auto-fixup.h"
 #include "session/commit-range.h"
@@ -52,6 +52,7 @@ struct search {
 	bool exact;
 	struct oid root; /* of a merged history, and bad; or unset */
 	struct repairs repairs;
+	struct weights weights;
 	struct oid *picks; /* MAX_REPAIRS for each slot */
 	bool knows_prebuilt;
 	struct oid_list prebuilt;
@@ -64,6 +65,18 @@ struct search {
  * to check them, and replay the journal's probes.
  */
 int search_load(struct search *search);
+
+/* The time that so many more builds and runs will take, or 0 if not known. */
+static inline double search_seconds_left(const struct search *search,
+					 double builds, double runs)
+{
+	if (!search->builds)
+		return 0;
+	return (fmax(0, builds) * search->build_seconds /
+			(double)search->builds +
+		fmax(0, runs) * search->run_seconds / (double)search->runs) /
+	       (double)search->options.jobs;
+}
 
 /* Probe until the plan is done, and fill the zeroed `result`. */
 int search_run(struct search *search, struct search_result *result);

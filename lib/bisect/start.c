@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "session/marks.h"
 #include "bisect/search-internal.h"
+#include "bisect/suspects.h"
 #include "session/recipe-setup.h"
 
 static bool names_range(const struct bisect_options *options)
@@ -219,6 +220,7 @@ int start_or_resume(struct search *search, const struct bisect_options *options)
 	struct pool_options where;
 
 	if (check_place(session, options) < 0 ||
+	    suspects_check(session, &options->suspects) < 0 ||
 	    repo_require_idle(session->repo) < 0 ||
 	    (session->bisection.open ? resume_search(session, options) :
 				       start_search(search, options)) < 0)
@@ -227,6 +229,9 @@ int start_or_resume(struct search *search, const struct bisect_options *options)
 	 * give. */
 	if (!names_range(options))
 		search_options_inherit(&wanted, &journal->options);
+	if ((names_range(options) || options->suspects.nr) &&
+	    suspects_record(session, &options->suspects) < 0)
+		return -1;
 	where = choose_place(session, options);
 	where.pairs = session->recipe.has_open_measure;
 	where.skip_broken_builds = wanted.auto_fixup;

@@ -99,6 +99,7 @@ int cmd_run(int argc, const char **argv)
 	struct common common = { .usage = run_usage };
 	struct bisect_options bisect = { .first_parent = false };
 	bool dry_run = false, explain = false;
+	enum choice weigh = CHOICE_UNSET;
 	const struct option options[] = {
 		OPT_STRINGS(0, "good", &bisect.ends.good, "<rev>",
 			    "a commit without the bug; may be repeated"),
@@ -112,6 +113,10 @@ int cmd_run(int argc, const char **argv)
 			 "follow only the first parent of a merge"),
 		OPT_BOOL(0, "ancestry-path", &bisect.ancestry_path,
 			 "search only descendants of the good commit"),
+		OPT_STRINGS(0, "suspect", &bisect.suspects, "<pathspec>",
+			    "look first at the commits that touch it"),
+		OPT_CHOICE("weigh", &weigh,
+			   "weigh commits by their diffs: always, or never"),
 		OPT_GROUP("Once the culprit is found"),
 		OPT_BOOL(0, "explain", &explain,
 			 "shrink it to the hunks that matter"),
@@ -131,6 +136,8 @@ int cmd_run(int argc, const char **argv)
 	common_parse(&common, argc, argv, options);
 	common_take_recipe(&common, 0, true, &session);
 	bisect.search_options = common.search_options;
+	bisect.search_options.weigh = weigh == CHOICE_YES;
+	bisect.search_options.no_weigh = weigh == CHOICE_NO;
 	if (explain && bisect.no_checkout)
 		usage_error(
 			run_usage,
@@ -140,6 +147,7 @@ int cmd_run(int argc, const char **argv)
 
 	session_release(&session);
 	strvec_release(&bisect.ends.good);
+	strvec_release(&bisect.suspects);
 	common_release(&common);
 	return ret;
 }
