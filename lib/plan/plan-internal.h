@@ -172,6 +172,9 @@ bool ends_disagree(const struct plan *plan, size_t commit,
 /* End the search, because `end` is not what the user said. */
 enum rule_action ends_give_up(struct plan *plan, size_t end);
 
+/* second-look.c */
+rule_fn rule_second_look_at_ends, rule_second_look;
+
 /* other-failure.c: failures that differ from the bad end's. */
 rule_fn rule_same_failure;
 

@@ -42,6 +42,7 @@ struct plan_options {
 	double confidence;
 	uint64_t max_runs; /* 0 for the default */
 	bool any_failure;
+	bool second_look; /* a person judges: in place of `confirm` */
 	bool ancestry_path;
 	bool measure; /* judge by `value`: a "measure" step has no limit */
 	size_t jobs; /* probes that may run at once; at least 1 */
@@ -97,6 +98,10 @@ struct plan_move {
 	enum plan_purpose purpose;
 	bool repeat; /* run again on what the slot holds */
 	bool fresh; /* if a build is needed, make a fresh one */
+
+	/* Set by the search, when a person judges in several work trees. */
+	bool only_build; /* stop after the build */
+	bool ahead; /* and the commit is not needed yet */
 };
 
 /* Warnings and progress notes for the user. */

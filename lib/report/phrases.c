@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "git/commit.h"
 #include "report/phrases.h"
+#include "store/answers.h"
 
 /* Some projects write a whole paragraph where the subject goes. */
 #define SUBJECT_WIDTH 72
@@ -26,6 +27,11 @@ const char *probe_term(const struct search_journal *journal,
 	return verdict_term(journal, verdict);
 }
 
+const char *search_noun(const struct search_journal *journal)
+{
+	return journal->start.kind == SEARCH_VERSIONS ? "version" : "commit";
+}
+
 enum color verdict_color(enum verdict verdict)
 {
 	if (verdict == VERDICT_GOOD)
@@ -39,7 +45,8 @@ size_t count_probes(const struct search_journal *journal)
 
 	for (size_t i = 0; i < journal->probe_nr; i++)
 		probes += journal->probe[i].ended &&
-			  !journal->probe[i].start.repeat;
+			  !journal->probe[i].start.repeat &&
+			  !journal->probe[i].result.only_built;
 	return probes;
 }
 
@@ -63,6 +70,7 @@ void phrase_add_step_status(struct strbuf *out, const struct step_result *step)
 		[STEP_RUNNING] = "running",   [STEP_PASSED] = "ok",
 		[STEP_FAILED] = "failed",     [STEP_TIMED_OUT] = "timed out",
 		[STEP_LEFT_OUT] = "left out", [STEP_CACHED] = "cached",
+		[STEP_WAITING] = "waiting",
 	};
 
 	if (step->state == STEP_FAILED && step->status)
@@ -78,8 +86,8 @@ void phrase_add_subject(struct strbuf *out, const struct oid *commit,
 {
 	struct strbuf text = STRBUF_INIT;
 
-	strbuf_addf(out, "%.*s", OID_SHORT, commit->hex);
-	if (!subject)
+	strbuf_addstr(out, oid_short(commit));
+	if (!subject || commit->version)
 		return;
 	strbuf_addstr(&text, subject);
 	text_shorten(&text, SUBJECT_WIDTH);
@@ -160,15 +168,16 @@ static void add_progress(struct strbuf *out,
 	const struct probe_start *latest = latest_probe_start(journal);
 	uint64_t all = journal->original.commits;
 
-	if (journal->start.kind != SEARCH_BISECT)
+	if (!search_kind_bisects(journal->start.kind))
 		strbuf_addf(out, "%s under way",
 			    search_kind_names[journal->start.kind]);
 	else if (!journal->ends.good.nr)
 		strbuf_addf(out, "no %s commit yet",
 			    verdict_term(journal, VERDICT_GOOD));
 	else if (latest && latest->left && latest->left <= all)
-		strbuf_addf(out, "%" PRIu64 " of %" PRIu64 " commit%s left",
-			    latest->left, all, plural(all));
+		strbuf_addf(out, "%" PRIu64 " of %" PRIu64 " %s%s left",
+			    latest->left, all, search_noun(journal),
+			    plural(all));
 	else
 		strbuf_addstr(out, "search under way");
 }
@@ -176,10 +185,11 @@ static void add_progress(struct strbuf *out,
 static void add_found(struct strbuf *out, const struct search_journal *journal,
 		      const struct search_result *result)
 {
-	if (journal->start.kind == SEARCH_BISECT)
-		strbuf_addf(out, "%.*s is the first %s commit", OID_SHORT,
-			    result->culprit.hex,
-			    verdict_term(journal, VERDICT_BAD));
+	if (search_kind_bisects(journal->start.kind))
+		strbuf_addf(out, "%s is the first %s %s",
+			    oid_short(&result->culprit),
+			    verdict_term(journal, VERDICT_BAD),
+			    search_noun(journal));
 	else
 		strbuf_addf(out, "%s done",
 			    search_kind_names[journal->start.kind]);
@@ -189,8 +199,13 @@ void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
 		      const struct search_result *result)
 {
 	const char *name = outcome_names[result->outcome];
+	const struct probe_entry *question = answers_open_question(journal);
 
-	if (result->outcome == OUTCOME_OPEN) {
+	if (question && result->outcome < OUTCOME_FOUND) {
+		strbuf_addf(out, "waiting for an answer on %s, with ",
+			    oid_short(&question->start.commit));
+		add_progress(out, journal);
+	} else if (result->outcome == OUTCOME_OPEN) {
 		add_progress(out, journal);
 	} else if (result->outcome < OUTCOME_FOUND) {
 		strbuf_addf(out, "%s, with ", name);
@@ -199,13 +214,13 @@ void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
 		add_found(out, journal, result);
 	} else if (result->outcome == OUTCOME_NARROWED &&
 		   result->candidates.nr) {
-		strbuf_addf(out, "narrowed to %zu commit%s",
-			    result->candidates.nr,
+		strbuf_addf(out, "narrowed to %zu %s%s", result->candidates.nr,
+			    search_noun(journal),
 			    plural(result->candidates.nr));
 	} else if (result->outcome == OUTCOME_NO_TRANSITION ||
 		   result->outcome == OUTCOME_UNCONFIRMED) {
 		strbuf_addf(out, "no culprit (%s)", name);
-	} else if (journal->start.kind != SEARCH_BISECT) {
+	} else if (!search_kind_bisects(journal->start.kind)) {
 		strbuf_addf(out, "%s %s",
 			    search_kind_names[journal->start.kind], name);
 	} else {

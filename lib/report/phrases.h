@@ -17,6 +17,9 @@ const char *verdict_term(const struct search_journal *journal,
 const char *probe_term(const struct search_journal *journal,
 		       enum verdict verdict);
 
+/* What the search looks through: "commit" or "version". */
+const char *search_noun(const struct search_journal *journal);
+
 enum color verdict_color(enum verdict verdict);
 
 /* The number of finished probes, not counting repeats. */

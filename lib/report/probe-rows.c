@@ -2,6 +2,7 @@
 #include "plan/plan.h"
 #include "report/probe-rows.h"
 #include "report/phrases.h"
+#include "store/answers.h"
 
 static enum run_state run_state_of(const struct probe_entry *entry)
 {
@@ -12,6 +13,10 @@ static enum run_state run_state_of(const struct probe_entry *entry)
 		[VERDICT_SKIP] = RUN_SKIP,
 	};
 
+	if (entry->result.only_built)
+		return RUN_BUILT;
+	if (!entry->discarded && probe_waiting_step(&entry->result))
+		return RUN_WAITING;
 	if (!entry->ended)
 		return RUN_DIED;
 	if (entry->discarded)
@@ -139,6 +144,8 @@ const char *run_state_term(const struct search_journal *journal,
 	static const char *const names[] = {
 		[RUN_SKIP] = "skip",
 		[RUN_ABORT] = "abort",
+		[RUN_WAITING] = "unanswered",
+		[RUN_BUILT] = "built",
 		[RUN_INTERRUPTED] = "interrupted",
 		[RUN_DISCARDED] = "discarded",
 		[RUN_DIED] = "died",

@@ -13,6 +13,8 @@ enum run_state {
 
 	/* From here on, there is no verdict. */
 	RUN_ABORT,
+	RUN_WAITING,
+	RUN_BUILT,
 	RUN_INTERRUPTED,
 	RUN_DISCARDED,
 	RUN_DIED,

@@ -12,6 +12,21 @@ char *journal_path(const char *state_dir)
 	return path_join(state_dir, "journal");
 }
 
+char *versions_state_dir(const char *state_dir)
+{
+	return path_join(state_dir, "versions");
+}
+
+bool versions_are_open(const char *state_dir)
+{
+	char *dir = versions_state_dir(state_dir), *path = journal_path(dir);
+	bool open = path_exists(path);
+
+	free(path);
+	free(dir);
+	return open;
+}
+
 char *recipe_copy_dir(const char *state_dir)
 {
 	return path_join(state_dir, "recipe");

@@ -10,6 +10,16 @@
 
 char *state_dir_path(const struct repo *repo);
 
+/* Outside a repository, they are kept here, in the current directory. */
+#define STATE_OUTSIDE_REPO ".bisect/state"
+
+/*
+ * A search of versions has a directory of its own in `state_dir`, so that it
+ * can be open beside a search of commits. They share the history.
+ */
+char *versions_state_dir(const char *state_dir);
+bool versions_are_open(const char *state_dir);
+
 /* The journal of the open search, and the copies of its recipe's files. */
 char *journal_path(const char *state_dir);
 char *recipe_copy_dir(const char *state_dir);

@@ -3,8 +3,12 @@
 #include "store/probe-result.h"
 
 const char *const step_state_names[] = {
-	"running", "passed", "failed", "timed-out", "left-out", "cached", NULL,
+	"running",  "passed", "failed",	 "timed-out",
+	"left-out", "cached", "waiting", NULL,
 };
+
+static const char *const answer_names[] = { "none", "given", "later", "undo",
+					    NULL };
 
 const struct member step_result_members[] = {
 	MEMBER("verb", struct step_result, verb, MEMBER_STRING),
@@ -15,6 +19,7 @@ const struct member step_result_members[] = {
 	MEMBER("seconds", struct step_result, seconds, MEMBER_NUMBER),
 	MEMBER("log", struct step_result, log, MEMBER_STRING),
 	MEMBER("note", struct step_result, note, MEMBER_STRING),
+	MEMBER("dir", struct step_result, dir, MEMBER_STRING),
 	MEMBER("runs", struct step_result, runs, MEMBER_COUNT),
 	MEMBER("failures", struct step_result, failures, MEMBER_COUNT),
 	MEMBER("has_value", struct step_result, has_value, MEMBER_BOOL),
@@ -28,6 +33,8 @@ const struct member probe_result_members[] = {
 	MEMBER("reason", struct probe_result, reason, MEMBER_STRING),
 	MEMBER("hint", struct probe_result, hint, MEMBER_STRING),
 	MEMBER("interrupted", struct probe_result, interrupted, MEMBER_BOOL),
+	MEMBER("only_built", struct probe_result, only_built, MEMBER_BOOL),
+	MEMBER_NAMED("answer", struct probe_result, answer, answer_names),
 	MEMBER("fresh", struct probe_result, fresh, MEMBER_BOOL),
 	MEMBER("repeat", struct probe_result, repeat, MEMBER_BOOL),
 	MEMBER("build_failed", struct probe_result, build_failed, MEMBER_BOOL),

@@ -15,6 +15,15 @@ enum step_state {
 	STEP_TIMED_OUT,
 	STEP_LEFT_OUT, /* by a guard, --once or --if-needed */
 	STEP_CACHED, /* its artifacts were restored or fetched */
+	STEP_WAITING, /* an "ask" that has no answer yet */
+};
+
+/* What a person said to an "ask" step. */
+enum answer {
+	ANSWER_NONE, /* nobody was asked */
+	ANSWER_GIVEN, /* the verdict */
+	ANSWER_LATER, /* nothing: they quit, or there is no terminal */
+	ANSWER_UNDO, /* take back the answer before this one */
 };
 
 struct step_result {
@@ -26,6 +35,7 @@ struct step_result {
 	double seconds;
 	char *log; /* an absolute path, or NULL */
 	char *note; /* a few words, such as "2 of 5 passed", or NULL */
+	char *dir; /* where an "ask" step ran, or NULL */
 	uint64_t runs, failures; /* of a verdict step's command */
 	bool has_value;
 	double value;
@@ -37,6 +47,8 @@ struct probe_result {
 	char *reason; /* one line, such as "test failed with exit 1" */
 	char *hint; /* the way on after an abort or a skip, or NULL */
 	bool interrupted; /* an abort because we were asked to stop */
+	bool only_built; /* an abort because it was to end after its build */
+	enum answer answer;
 
 	bool fresh; /* it ran on a fresh build */
 	bool repeat; /* it kept the build of the run before */

@@ -1,12 +1,12 @@
 #include "base/compat.h"
 #include "store/search-journal-format.h"
 
-const char *const search_kind_names[] = { "bisect", "walk", "explain", "reduce",
-					  NULL };
+const char *const search_kind_names[] = { "bisect", "walk",	"explain",
+					  "reduce", "versions", NULL };
 
 const char *const outcome_names[] = {
-	"open",		 "aborted",	"interrupted", "found", "narrowed",
-	"no-transition", "unconfirmed", "abandoned",   NULL,
+	"open",	    "aborted",	     "interrupted", "waiting",	 "found",
+	"narrowed", "no-transition", "unconfirmed", "abandoned", NULL,
 };
 
 const char *const rebuild_names[] = { "default", "clean", "in-place", "none",
@@ -16,6 +16,7 @@ const struct member search_start_members[] = {
 	MEMBER_NAMED("kind", struct search_start, kind, search_kind_names),
 	MEMBER("time", struct search_start, time, MEMBER_COUNT),
 	MEMBER("identity", struct search_start, identity, MEMBER_STRING),
+	MEMBER("dir", struct search_start, dir, MEMBER_STRING),
 	MEMBER("owned", struct search_start, owned, MEMBER_BOOL),
 	MEMBER("term_bad", struct search_start, term_bad, MEMBER_STRING),
 	MEMBER("term_good", struct search_start, term_good, MEMBER_STRING),
@@ -46,6 +47,7 @@ const struct member search_recipe_members[] = {
 	MEMBER("dir", struct search_recipe, dir, MEMBER_STRING),
 	MEMBER("lines", struct search_recipe, lines, MEMBER_STRINGS),
 	MEMBER("argv", struct search_recipe, argv, MEMBER_STRINGS),
+	MEMBER("ask", struct search_recipe, ask, MEMBER_BOOL),
 	MEMBER_END,
 };
 
@@ -75,6 +77,7 @@ const struct member probe_start_members[] = {
 	MEMBER("clean", struct probe_start, clean, MEMBER_BOOL),
 	MEMBER("moved", struct probe_start, moved, MEMBER_BOOL),
 	MEMBER("retry", struct probe_start, retry, MEMBER_BOOL),
+	MEMBER("ahead", struct probe_start, ahead, MEMBER_BOOL),
 	MEMBER("manual", struct probe_start, manual, MEMBER_BOOL),
 	MEMBER("tag", struct probe_start, tag, MEMBER_STRING),
 	MEMBER("stands_for", struct probe_start, stands_for, MEMBER_OID),
@@ -99,6 +102,7 @@ const struct member search_result_members[] = {
 	MEMBER("details", struct search_result, details, MEMBER_STRINGS),
 	MEMBER("hints", struct search_result, hints, MEMBER_STRINGS),
 	MEMBER("culprit", struct search_result, culprit, MEMBER_OID),
+	MEMBER("last_good", struct search_result, last_good, MEMBER_OID),
 	MEMBER("candidates", struct search_result, candidates, MEMBER_OIDS),
 	MEMBER("untested", struct search_result, untested, MEMBER_OIDS),
 	MEMBER("broke", struct search_result, broke, MEMBER_OID),
@@ -133,6 +137,24 @@ const struct member search_sizes_members[] = {
 	MEMBER("commits", struct search_sizes, commits, MEMBER_OIDS),
 	MEMBER("sizes", struct search_sizes, sizes, MEMBER_NUMBERS),
 	MEMBER("seconds", struct search_sizes, seconds, MEMBER_NUMBER),
+	MEMBER_END,
+};
+
+const struct member search_command_members[] = {
+	MEMBER("jobs", struct search_command, jobs, MEMBER_COUNT),
+	MEMBER("launcher", struct search_command, launcher, MEMBER_STRING),
+	MEMBER("worktree", struct search_command, worktree, MEMBER_BOOL),
+	MEMBER("autostash", struct search_command, autostash, MEMBER_BOOL),
+	MEMBER("no_reset", struct search_command, no_reset, MEMBER_BOOL),
+	MEMBER("no_cache", struct search_command, no_cache, MEMBER_BOOL),
+	MEMBER_END,
+};
+
+const struct member search_answer_members[] = {
+	MEMBER("serial", struct search_answer, serial, MEMBER_COUNT),
+	MEMBER_NAMED("verdict", struct search_answer, verdict, verdict_names),
+	MEMBER("reason", struct search_answer, reason, MEMBER_STRING),
+	MEMBER("unanswered", struct search_answer, unanswered, MEMBER_COUNT),
 	MEMBER_END,
 };
 

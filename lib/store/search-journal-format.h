@@ -22,6 +22,8 @@ extern const struct member search_result_members[];
 extern const struct member search_repair_members[];
 extern const struct member search_suspects_members[];
 extern const struct member search_sizes_members[];
+extern const struct member search_command_members[];
+extern const struct member search_answer_members[];
 extern const struct member mark_members[];
 extern const struct member probe_link_members[];
 

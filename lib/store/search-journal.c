@@ -44,7 +44,7 @@ static int take_ends(struct search_journal *journal,
  */
 static void outdate_probes(struct search_journal *journal)
 {
-	if (journal->start.kind != SEARCH_BISECT ||
+	if (!search_kind_bisects(journal->start.kind) ||
 	    !search_journal_is_over(journal) ||
 	    journal->result.outcome == OUTCOME_UNCONFIRMED)
 		return;
@@ -78,7 +78,7 @@ static int take_rev(struct search_journal *journal, const struct record *record)
 	const char *hex = record_get(record, "commit");
 	struct oid oid;
 
-	if (!name || !hex || !oid_parse(&oid, hex))
+	if (!name || !hex || oid_load(&oid, hex) < 0)
 		return -1;
 	if (strset_add(&journal->rev_names, name) == journal->rev_oids.nr)
 		oid_list_push(&journal->rev_oids, &oid);
@@ -224,6 +224,63 @@ static int take_void(struct search_journal *journal,
 	return 0;
 }
 
+static int take_command(struct search_journal *journal,
+			const struct record *record)
+{
+	return REPLACE_FROM(record, search_command_members, &journal->command);
+}
+
+/* The probe may not have ended: the machine can go down at the question. */
+static int apply_answer(struct probe_entry *entry,
+			const struct search_answer *answer)
+{
+	struct probe_result *result = &entry->result;
+	bool good = answer->verdict == VERDICT_GOOD;
+	size_t step = 0;
+
+	while (step < result->step_nr &&
+	       result->step[step].state != STEP_WAITING)
+		step++;
+	if (step == result->step_nr || answer->verdict == VERDICT_ABORT ||
+	    !answer->reason)
+		return -1;
+	result->step[step].state = good ? STEP_PASSED : STEP_FAILED;
+	result->deciding_step = good ? 0 : step + 1;
+	result->verdict = answer->verdict;
+	result->answer = ANSWER_GIVEN;
+	result->signature = good ? 0 : answer->serial;
+	result->interrupted = false;
+	xstrset(&result->reason, answer->reason);
+	xstrset(&result->hint, NULL);
+	entry->ended = true;
+	return 0;
+}
+
+static int take_answer(struct search_journal *journal,
+		       const struct record *record)
+{
+	struct search_answer answer = { .verdict = VERDICT_ABORT };
+	struct probe_entry *probe = journal->probe;
+	int ret = record_take(record, search_answer_members, &answer);
+
+	if (ret < 0 || !answer.serial || answer.serial > journal->probe_nr ||
+	    answer.unanswered > journal->probe_nr) {
+		ret = -1;
+	} else if (record_is(record, "answer")) {
+		ret = apply_answer(&probe[answer.serial - 1], &answer);
+	} else {
+		xstrset(&probe[answer.serial - 1].discarded,
+			"the answer was taken back");
+		if (answer.unanswered)
+			xstrset(&probe[answer.unanswered - 1].discarded,
+				"the answer before it was taken back");
+	}
+	if (!ret)
+		search_result_release(&journal->result);
+	members_release(search_answer_members, &answer);
+	return ret;
+}
+
 static int take_result(struct search_journal *journal,
 		       const struct record *record)
 {
@@ -254,6 +311,9 @@ int search_journal_take_record(const struct record *record, void *data)
 		{ "stop", take_result },
 		{ "repair", take_repair },
 		{ "void", take_void },
+		{ "resume", take_command },
+		{ "answer", take_answer },
+		{ "undo", take_answer },
 		{ "suspects", take_suspects },
 		{ "sizes", take_sizes },
 	};
@@ -299,6 +359,7 @@ void search_journal_release(struct search_journal *journal)
 	members_release(search_ends_members, &journal->original);
 	members_release(search_ends_members, &journal->ends);
 	members_release(search_recipe_members, &journal->recipe);
+	members_release(search_command_members, &journal->command);
 	strset_release(&journal->fingerprints);
 	strset_release(&journal->rev_names);
 	oid_list_release(&journal->rev_oids);
@@ -404,6 +465,20 @@ int search_journal_put_options(struct search_journal *journal,
 	return put(journal, "tuning", search_options_members, options);
 }
 
+int search_journal_put_command(struct search_journal *journal,
+			       const struct search_command *command)
+{
+	return put(journal, "resume", search_command_members, command);
+}
+
+int search_journal_put_answer(struct search_journal *journal, const char *type,
+			      const struct search_answer *answer)
+{
+	if (put(journal, type, search_answer_members, answer) < 0)
+		return -1;
+	return journal_sync(&journal->file);
+}
+
 int search_journal_put_rev(struct search_journal *journal, const char *name,
 			   const struct oid *oid)
 {
@@ -411,7 +486,7 @@ int search_journal_put_rev(struct search_journal *journal, const char *name,
 
 	record_init(&record, "rev");
 	record_add(&record, "name", name);
-	record_add(&record, "commit", oid->hex);
+	record_add_owned(&record, "commit", oid_store(oid));
 	return commit_record(journal, &record);
 }
 
@@ -462,7 +537,12 @@ int search_journal_put_step(struct search_journal *journal, uint64_t serial,
 	record_init(&record, "step");
 	record_put(&record, probe_link_members, &link);
 	record_put(&record, step_result_members, step);
-	return commit_record(journal, &record);
+	if (commit_record(journal, &record) < 0)
+		return -1;
+	/* What the person tries next may bring the machine down. */
+	return step->state == STEP_WAITING && !journal->in_memory ?
+		       journal_sync(&journal->file) :
+		       0;
 }
 
 int search_journal_put_void(struct search_journal *journal, uint64_t serial)
@@ -504,7 +584,8 @@ int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
 	record_add(&record, "discarded", discarded);
 	if (commit_record(journal, &record) < 0)
 		return -1;
-	if (journal->in_memory || result->seconds < worth_a_sync)
+	if (journal->in_memory ||
+	    (result->seconds < worth_a_sync && !result->answer))
 		return 0;
 	return journal_sync(&journal->file);
 }

@@ -17,8 +17,15 @@ enum search_kind {
 	SEARCH_BISECT,
 	SEARCH_WALK,
 	SEARCH_EXPLAIN,
-	SEARCH_REDUCE
+	SEARCH_REDUCE,
+	SEARCH_VERSIONS
 };
+
+/* Whether it looks for the first bad one, of commits or of versions. */
+static inline bool search_kind_bisects(enum search_kind kind)
+{
+	return kind == SEARCH_BISECT || kind == SEARCH_VERSIONS;
+}
 
 /* By kind, and ending with NULL. */
 extern const char *const search_kind_names[];
@@ -27,7 +34,8 @@ extern const char *const search_kind_names[];
 struct search_start {
 	enum search_kind kind;
 	uint64_t time; /* in seconds since 1970 */
-	char *identity; /* of git's bisection */
+	char *identity; /* of git's bisection, or of a list of versions */
+	char *dir; /* where the steps of a search of versions run */
 	bool owned; /* we started that bisection */
 	char *term_bad, *term_good;
 
@@ -53,6 +61,7 @@ struct search_recipe {
 	/* As in struct recipe_source. */
 	char *path, *build, *dir;
 	struct strvec lines, argv;
+	bool ask;
 };
 
 extern const struct member search_recipe_members[];
@@ -90,6 +99,21 @@ struct search_sizes {
 	double seconds;
 };
 
+/* What "answer" needs, besides the recipe and the options, to go on. */
+struct search_command {
+	uint64_t jobs;
+	char *launcher;
+	bool worktree, autostash, no_reset, no_cache;
+};
+
+/* An answer to the probe `serial`, or the taking back of its answer. */
+struct search_answer {
+	uint64_t serial;
+	enum verdict verdict;
+	char *reason;
+	uint64_t unanswered; /* a probe whose question lapses, or 0 */
+};
+
 /* From probe `after` on, commits from `broke` get `repaired` cherry-picked. */
 struct search_repair {
 	struct oid broke, repaired;
@@ -106,6 +130,7 @@ struct probe_start {
 	bool clean; /* in the clean checkout, not in the user's tree */
 	bool moved; /* incrementally, on the fresh build of another commit */
 	bool retry; /* a failed build, once more and fresh */
+	bool ahead; /* built in case that it is asked about next */
 	bool manual; /* by "probe": shown, but not used as evidence */
 
 	/* In a search on altered commits: its name, and the real commit. */
@@ -138,6 +163,7 @@ enum outcome {
 	OUTCOME_OPEN,
 	OUTCOME_ABORTED,
 	OUTCOME_INTERRUPTED,
+	OUTCOME_WAITING, /* for an answer */
 
 	/* From here on, the search is over. */
 	OUTCOME_FOUND,
@@ -160,6 +186,7 @@ struct search_result {
 	struct strvec hints; /* the way on */
 
 	struct oid culprit;
+	struct oid last_good; /* the version before the first candidate */
 	struct oid_list candidates; /* oldest first */
 	struct oid_list untested; /* those of them that were never probed */
 	struct oid broke, repaired; /* the ends of a stretch of skips */
@@ -183,6 +210,7 @@ struct search_journal {
 	size_t probes_before_ends; /* how many were started before those */
 	struct search_recipe recipe; /* the latest */
 	struct search_options options;
+	struct search_command command; /* the latest whose recipe asks */
 
 	struct strset fingerprints;
 	size_t current_recipe;
@@ -251,6 +279,13 @@ int search_journal_put_sizes(struct search_journal *journal,
 			     const struct search_sizes *sizes);
 int search_journal_put_result(struct search_journal *journal,
 			      const struct search_result *result);
+
+int search_journal_put_command(struct search_journal *journal,
+			       const struct search_command *command);
+
+/* Write an "answer" or an "undo", and sync it. See store/answers.h. */
+int search_journal_put_answer(struct search_journal *journal, const char *type,
+			      const struct search_answer *answer);
 
 /* Each command that probes writes this first, even for an unchanged recipe. */
 int search_journal_put_recipe(struct search_journal *journal,

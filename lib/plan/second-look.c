@@ -1,0 +1,74 @@
+/*
+ * A person is not asked for repeats. Each verdict that the result rests on gets
+ * one second look instead, which finds a slip.
+ */
+
+#include "base/compat.h"
+#include "plan/plan-internal.h"
+
+/* Skipping a commit that has a verdict declines the second looks. */
+static bool is_declined(const struct plan *plan, size_t commit)
+{
+	const struct tally *tally = plan_tally(plan, commit);
+
+	return tally->skips && score_runs(&tally->today);
+}
+
+/* To name an end at the start was the first look at it. */
+static bool lacks_look(const struct plan *plan, size_t commit)
+{
+	bool is_end = commit == BAD_END ||
+		      plan_flagged(plan, commit, COMMIT_GOOD_END);
+
+	return score_runs(&plan_tally(plan, commit)->today) + is_end < 2;
+}
+
+static bool doubts_an_end(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
+		const struct tally *tally = &plan->evidence.tally[i];
+		size_t end = tally->commit;
+
+		if (!ends_disagree(plan, end, plan_commit_status(plan, end)) ||
+		    score_runs(&tally->today) > 1 || is_declined(plan, end))
+			continue;
+		plan_notify(plan, NOTICE_END_DISAGREES, end);
+		plan_need(plan, end, PURPOSE_CONFIRM, false);
+		return true;
+	}
+	return false;
+}
+
+enum rule_action rule_second_look_at_ends(struct plan *plan)
+{
+	return plan->options.second_look && doubts_an_end(plan) ? RULE_STOP :
+								  RULE_NEXT;
+}
+
+/* A commit that has had no look at all is left to rule_confirm(). */
+static bool take_look(struct plan *plan, size_t commit)
+{
+	if (lacks_look(plan, commit) &&
+	    score_runs(&plan_tally(plan, commit)->today))
+		plan_need(plan, commit, PURPOSE_CONFIRM, false);
+	return is_declined(plan, commit);
+}
+
+enum rule_action rule_second_look(struct plan *plan)
+{
+	const struct range *range = &plan->range;
+	size_t needs = plan->need_nr;
+	const uint32_t *p;
+	bool declined;
+
+	if (!plan->options.second_look || !plan_has_one_suspect(plan))
+		return RULE_NEXT;
+	declined = take_look(plan, range->bad);
+	for_each_parent (p, plan->graph, range->bad) {
+		if (range_has(range, *p, RANGE_ON_PATH))
+			declined |= take_look(plan, *p);
+	}
+	if (declined)
+		plan->need_nr = needs;
+	return plan->need_nr > needs ? RULE_STOP : RULE_NEXT;
+}
