@@ -78,7 +78,7 @@ int path_remove(const char *path)
 {
 	struct strvec children = STRVEC_INIT;
 	struct stat st;
-	int ret;
+	int cause;
 
 	if (lstat(path, &st) < 0)
 		return errno == ENOENT || errno == ENOTDIR ? 0 : -1;
@@ -87,11 +87,14 @@ int path_remove(const char *path)
 	/* Some build tools leave their directories read-only. */
 	if ((st.st_mode & S_IRWXU) != S_IRWXU && chmod(path, S_IRWXU) < 0)
 		return -1;
-	ret = dir_list_paths(path, &children);
-	for (size_t i = 0; !ret && i < children.nr; i++)
-		ret = path_remove(children.v[i]);
+	cause = dir_list_paths(path, &children) < 0 ? errno : 0;
+	for (size_t i = 0; i < children.nr; i++) {
+		if (path_remove(children.v[i]) < 0 && !cause)
+			cause = errno;
+	}
 	strvec_release(&children);
-	return ret < 0 ? -1 : rmdir(path);
+	errno = cause;
+	return cause ? -1 : rmdir(path);
 }
 
 static int copy_link(const char *from, const char *to)

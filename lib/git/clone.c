@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "git/clone.h"
 #include "git/commit.h"
@@ -94,6 +95,61 @@ int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit)
 	      commit->hex);
 	hint("fetch it there, or add 'set submodules false' to the recipe");
 	return -1;
+}
+
+int clone_worktree_dir(const struct repo *repo, char **dir)
+{
+	struct git_call call;
+	int found;
+
+	git_call_init(&call, repo, "config", "-z", "--type=path", "--get",
+		      "bisectx.worktreeDir", NULL);
+	found = git_call_ask(&call);
+	if (found > 0 && *call.out.buf)
+		*dir = xstrdup(call.out.buf);
+	git_call_release(&call);
+	return found < 0 ? -1 : 0;
+}
+
+char *clone_registry(const struct repo *repo)
+{
+	return path_join(repo->common_dir, "worktrees");
+}
+
+char *clone_worktree_path(const char *git_dir)
+{
+	char *file = path_join(git_dir, "gitdir"), *path = NULL;
+	struct strbuf text = STRBUF_INIT;
+
+	if (!file_read(file, &text) && text.len) {
+		char *dot_git, *full;
+
+		strbuf_rtrim(&text);
+		dot_git = path_join(git_dir, text.buf);
+		full = path_absolute(dot_git);
+		path = full ? path_dirname(full) : NULL;
+		free(full);
+		free(dot_git);
+	}
+	strbuf_release(&text);
+	free(file);
+	return path;
+}
+
+void clone_list_worktrees(const struct repo *repo, struct strvec *paths)
+{
+	struct strvec git_dirs = STRVEC_INIT;
+	char *registry = clone_registry(repo);
+
+	(void)dir_list_paths(registry, &git_dirs);
+	for (size_t i = 0; i < git_dirs.nr; i++) {
+		char *path = clone_worktree_path(git_dirs.v[i]);
+
+		if (path)
+			strvec_take(paths, path);
+	}
+	strvec_release(&git_dirs);
+	free(registry);
 }
 
 int clone_worktree(const struct work_tree *dir, const char *path,

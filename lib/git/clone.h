@@ -21,6 +21,18 @@ int clone_shared(const struct work_tree *dir, const char *source,
 /* Fetch `commit` from the remote, unless it is here already. */
 int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit);
 
+/* Set `*dir` to bisectx.worktreeDir, to be freed, if that is not empty. */
+int clone_worktree_dir(const struct repo *repo, char **dir);
+
+/* The directory that holds the git directories of the linked worktrees. */
+char *clone_registry(const struct repo *repo);
+
+/* The worktree of one of those, or NULL if it does not say yet. */
+char *clone_worktree_path(const char *git_dir);
+
+/* Append the paths of all linked worktrees. */
+void clone_list_worktrees(const struct repo *repo, struct strvec *paths);
+
 /* Make a linked worktree at the absolute `path`, detached at `commit`. */
 int clone_worktree(const struct work_tree *dir, const char *path,
 		   const struct oid *commit);

@@ -79,6 +79,21 @@ int index_list_ignored(const struct work_tree *dir, struct strvec *ignored)
 	return ret;
 }
 
+int index_list_not_ignored(const struct work_tree *dir, struct strvec *paths)
+{
+	struct strvec lines = STRVEC_INIT;
+	struct git_call call;
+	int ret;
+
+	work_tree_call(&call, dir, "ls-files", "-z", "--others",
+		       "--exclude-standard", NULL);
+	ret = git_call_finish_list(&call, '\0', &lines);
+	for (size_t i = 0; i < lines.nr; i++)
+		push_without_slash(paths, lines.v[i]);
+	strvec_release(&lines);
+	return ret;
+}
+
 int index_refresh(const struct work_tree *dir)
 {
 	struct git_call call;

@@ -28,6 +28,9 @@ void index_list_release(struct index_list *list);
 /* Append the ignored paths, in the same form. */
 int index_list_ignored(const struct work_tree *dir, struct strvec *ignored);
 
+/* Append each untracked file that is not ignored. */
+int index_list_not_ignored(const struct work_tree *dir, struct strvec *paths);
+
 /*
  * Refresh the index, so that files that were only touched count as unchanged.
  */

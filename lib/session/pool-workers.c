@@ -96,21 +96,13 @@ static void check_missing_untracked(struct session *session, const char *top,
 /* A launcher need not pass on a worker's stdout, so records are also polled. */
 #define POLL_SECONDS 0.1
 
-static char *worktree_path(const struct session *session, uint64_t worker)
-{
-	return xstrfmt("%s/worktrees/%" PRIu64, session->state_dir, worker);
-}
-
 static int recover_verdict(struct session *session, const char *dir,
 			   const struct probe_entry *entry)
 {
 	char *path = worker_request_record_path(dir, entry->start.serial);
-	char *top = worktree_path(session, entry->start.worker);
 	struct search_journal record;
 	int ret = search_journal_open(&record, path);
 
-	if (!ret && record.probe_nr && path_exists(top))
-		check_missing_untracked(session, top, &record.probe->result);
 	if (!ret && record.probe_nr && probe_entry_counts(record.probe) &&
 	    !record.probe->result.build_failed &&
 	    oid_equal(&record.probe->start.commit, &entry->start.commit))
@@ -118,7 +110,6 @@ static int recover_verdict(struct session *session, const char *dir,
 			&session->journal, entry->start.serial,
 			&record.probe->result, NULL, session_elapsed(session));
 	search_journal_release(&record);
-	free(top);
 	free(path);
 	return ret;
 }
@@ -145,12 +136,15 @@ int pool_workers_recover(struct session *session)
 static int make_worktree(struct session *session, struct slot *slot,
 			 size_t index)
 {
+	unsigned flags = WORKTREE_REQUIRED;
 	struct repo repo;
 	int ret;
 
-	slot->top = worktree_path(session, index);
-	if (linked_worktree_add(&session->tree, slot->top,
-				&slot->request.commit) < 0)
+	if (slot->pool->options.launcher)
+		flags |= WORKTREE_SHARED;
+	slot->top = linked_worktree_get(&session->tree, index,
+					&slot->request.commit, flags);
+	if (!slot->top)
 		return -1;
 	ret = repo_require(&repo, slot->top);
 	if (!ret)

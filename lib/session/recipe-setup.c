@@ -96,6 +96,8 @@ void setup_tree(struct tree *tree, const struct recipe *recipe)
 	tree->clean_all = recipe->settings.clean == CLEAN_CLEAN;
 	tree->no_submodules = recipe->settings.no_submodules;
 	strvec_append(&tree->keep, &recipe->files);
+	for (size_t i = 0; i < recipe->nr; i++)
+		strvec_push(&tree->steps, recipe->line[i].whole);
 }
 
 struct recipe_source setup_source_of(const struct search_recipe *recipe)

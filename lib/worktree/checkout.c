@@ -5,32 +5,21 @@
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
 #include "worktree/files.h"
-#include "worktree/leftover.h"
 
-/* The paths that the new commit has, and that must be free. */
-struct new_paths {
-	struct strset files, dirs;
-};
-
-static void add_new_path(struct new_paths *new_paths,
-			 const struct subrepo *subrepo,
-			 const struct change *change)
+/* Add the path that must be free for the new commit to have `change`. */
+static void add_needed_path(struct strset *needed,
+			    const struct subrepo *subrepo,
+			    const struct change *change)
 {
 	char *path = subrepo_path(subrepo, change->path);
+	size_t blocked = files_blocked_at(subrepo->tree, path);
 
-	paths_add_leading(&new_paths->dirs, path);
-	strset_add(change->to.mode == MODE_GITLINK ? &new_paths->dirs :
-						     &new_paths->files,
-		   path);
+	if (blocked)
+		path[blocked] = '\0';
+	if (change->to.mode != MODE_GITLINK ||
+	    !S_ISDIR(files_stat(subrepo->tree, path).st_mode))
+		strset_add(needed, path);
 	free(path);
-}
-
-static bool is_obstacle(const struct tree *tree, const char *path,
-			const struct new_paths *new_paths)
-{
-	return paths_cover(&new_paths->files, path) ||
-	       (strset_contains(&new_paths->dirs, path) &&
-		!S_ISDIR(files_stat(tree, path).st_mode));
 }
 
 /* List the files that git would refuse to replace, though none is modified. */
@@ -61,8 +50,8 @@ static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 			   const struct oid *to,
 			   struct strvec *falsely_modified)
 {
-	struct new_paths new_paths = { STRSET_INIT, STRSET_INIT };
-	struct strset obstacles = STRSET_INIT;
+	struct strset needed = STRSET_INIT;
+	struct strvec obstacles = STRVEC_INIT;
 	struct changes changes = { 0 };
 	struct file_list files = { 0 };
 	int ret = changes_between(&subrepo->dir, from, to, NULL, &changes);
@@ -73,22 +62,17 @@ static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 		ret = file_list_read(subrepo->tree, &files);
 	for (size_t i = 0; i < changes.nr; i++) {
 		if (changes.v[i].to.mode)
-			add_new_path(&new_paths, subrepo, &changes.v[i]);
+			add_needed_path(&needed, subrepo, &changes.v[i]);
 	}
-	for (size_t i = 0; i < files.untracked.nr; i++) {
-		if (is_obstacle(subrepo->tree, files.untracked.v[i],
-				&new_paths))
-			strset_add(&obstacles, files.untracked.v[i]);
-	}
-	if (!ret && obstacles.items.nr)
-		ret = leftover_clear_paths(subrepo->tree, &files, &obstacles) ?
+	file_list_untracked_at(subrepo->tree, &files, &needed, &obstacles);
+	if (!ret && obstacles.nr)
+		ret = set_aside(subrepo->tree, &obstacles, ASIDE_IN_THE_WAY) ?
 			      -1 :
 			      1;
 	file_list_release(&files);
 	changes_release(&changes);
-	strset_release(&obstacles);
-	strset_release(&new_paths.files);
-	strset_release(&new_paths.dirs);
+	strvec_release(&obstacles);
+	strset_release(&needed);
 	return ret ? ret : falsely_modified->nr > 0;
 }
 
@@ -98,10 +82,16 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 				  const struct strvec *falsely_modified,
 				  struct strbuf *words)
 {
-	struct undo *undo = undo_new(UNDO_CHECKOUT, subrepo->prefix);
 	enum switch_result result;
+	struct timespec now;
+	struct undo *undo;
 	int rolled_back;
 
+	if (files_now(subrepo->tree, &now) < 0)
+		return SWITCH_ERROR;
+	undo = undo_new(UNDO_CHECKOUT, subrepo->prefix);
+	undo->number = (uint64_t)now.tv_sec * NANOSECONDS +
+		       (uint64_t)now.tv_nsec;
 	undo->commit = *from;
 	undo->other = *to;
 	if (undo_save(subrepo->tree, undo) < 0)

@@ -62,23 +62,46 @@ int files_remove_all(const char *path)
 	return path_remove(path) ? error_errno("cannot remove '%s'", path) : 0;
 }
 
-void files_remove_empty(const struct tree *tree, const char *path)
+void files_remove_or_warn(const char *path)
+{
+	if (path_remove(path) < 0)
+		warning_errno("cannot remove all of '%s'", path);
+}
+
+bool files_is_plain_dir(const struct tree *tree, const char *path)
+{
+	char *dot_git = path_join(path, ".git");
+	bool plain = S_ISDIR(files_stat(tree, path).st_mode) &&
+		     !files_stat(tree, dot_git).st_mode;
+
+	free(dot_git);
+	return plain;
+}
+
+void files_list_children(const struct tree *tree, const char *path,
+			 struct strvec *children)
 {
 	struct strvec names = STRVEC_INIT;
 	char *full = path_join(tree->top, path);
 
-	if (S_ISDIR(files_stat(tree, path).st_mode) &&
-	    !dir_list(full, &names) && !strvec_contains(&names, ".git")) {
-		for (size_t i = 0; i < names.nr; i++) {
-			char *child = path_join(full, names.v[i]);
-
-			files_remove_empty(tree, child);
-			free(child);
-		}
-		(void)rmdir(full);
-	}
+	if (files_is_plain_dir(tree, path))
+		(void)dir_list(full, &names);
+	for (size_t i = 0; i < names.nr; i++)
+		strvec_take(children, path_join(path, names.v[i]));
 	strvec_release(&names);
 	free(full);
+}
+
+void files_remove_empty(const struct tree *tree, const char *path)
+{
+	struct strvec children = STRVEC_INIT;
+
+	files_list_children(tree, path, &children);
+	for (size_t i = 0; i < children.nr; i++)
+		files_remove_empty(tree, children.v[i]);
+	if (files_is_plain_dir(tree, path))
+		(void)files_remove(tree, path);
+	strvec_release(&children);
 }
 
 int files_move(const struct tree *tree, const char *from, const char *to)
@@ -153,7 +176,7 @@ int files_sync(const char *path)
 	return ret;
 }
 
-static int read_disk_clock(const struct tree *tree, struct timespec *now)
+int files_now(const struct tree *tree, struct timespec *now)
 {
 	struct stat st;
 
@@ -171,9 +194,9 @@ int files_next_time(const struct tree *tree, struct timespec *when)
 	double deadline = clock_now() + LONGEST_TICK_SECONDS;
 	struct timespec start;
 
-	if (read_disk_clock(tree, &start) < 0)
+	if (files_now(tree, &start) < 0)
 		return -1;
-	while (!read_disk_clock(tree, when)) {
+	while (!files_now(tree, when)) {
 		if (time_is_before(&start, when) || clock_now() > deadline)
 			return 0;
 		if (event_wait(NULL, 0, clock_now() + 0.0005) < 0)
@@ -193,7 +216,7 @@ int files_touch(const struct tree *tree, const char *path,
 	if (ret < 0 && errno == EPERM)
 		ret = utimensat(AT_FDCWD, full, NULL, AT_SYMLINK_NOFOLLOW);
 	if (ret < 0)
-		ret = errno == ENOENT || errno == ENOTDIR ?
+		ret = errno == ENOENT || errno == ENOTDIR || errno == EACCES ?
 			      0 :
 			      error_errno("cannot touch '%s'", full);
 	free(full);

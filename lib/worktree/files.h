@@ -21,6 +21,16 @@ int files_remove(const struct tree *tree, const char *path);
 /* path_remove(), with a message. `path` is absolute. */
 int files_remove_all(const char *path);
 
+/* The same, but what cannot be removed is only a warning. */
+void files_remove_or_warn(const char *path);
+
+/* Whether it is a directory, and neither a link nor a repository. */
+bool files_is_plain_dir(const struct tree *tree, const char *path);
+
+/* If it is, append "<path>/<name>" for all that it holds. */
+void files_list_children(const struct tree *tree, const char *path,
+			 struct strvec *children);
+
 /* Remove a directory that holds only directories; leave anything else. */
 void files_remove_empty(const struct tree *tree, const char *path);
 
@@ -44,7 +54,8 @@ int files_rescue(const struct tree *tree, const char *from, const char *path,
 /* fsync() a file. Prints nothing; sets errno. */
 int files_sync(const char *path);
 
-/* A time later than that of any file written so far, by the disk's clock. */
+/* The time by the disk's clock; and one later than any file's so far. */
+int files_now(const struct tree *tree, struct timespec *now);
 int files_next_time(const struct tree *tree, struct timespec *when);
 int files_touch(const struct tree *tree, const char *path,
 		const struct timespec *when);

@@ -1,48 +1,23 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "git/clone.h"
 #include "store/paths.h"
 #include "worktree/files.h"
 #include "worktree/linked-worktree.h"
 #include "worktree/worktree-internal.h"
 
-static char *registry_of(const struct tree *tree)
-{
-	return path_join(tree->repo->common_dir, "worktrees");
-}
-
-/* The worktree that a registration is for, or NULL if it does not say yet. */
-static char *registered_path(const char *git_dir)
-{
-	char *file = path_join(git_dir, "gitdir"), *path = NULL;
-	struct strbuf text = STRBUF_INIT;
-
-	if (!file_read(file, &text) && text.len) {
-		char *dot_git, *full;
-
-		strbuf_rtrim(&text);
-		dot_git = path_join(git_dir, text.buf);
-		full = path_absolute(dot_git);
-		path = full ? path_dirname(full) : NULL;
-		free(full);
-		free(dot_git);
-	}
-	strbuf_release(&text);
-	free(file);
-	return path;
-}
-
 /* "git worktree remove" cannot deal with one that is half made. */
 static void list_git_dirs(const struct tree *tree, const struct undo *worktree,
 			  struct strvec *git_dirs)
 {
 	struct strvec names = STRVEC_INIT;
-	char *registry = registry_of(tree);
+	char *registry = clone_registry(tree->repo);
 
 	(void)dir_list(registry, &names);
 	for (size_t i = 0; i < names.nr; i++) {
 		char *git_dir = path_join(registry, names.v[i]);
-		char *path = registered_path(git_dir);
+		char *path = clone_worktree_path(git_dir);
 
 		if (path ? !strcmp(path, worktree->path) :
 			   !worktree->complete &&
@@ -56,17 +31,71 @@ static void list_git_dirs(const struct tree *tree, const struct undo *worktree,
 	free(registry);
 }
 
-static bool is_intact(const struct tree *tree, const struct undo *worktree)
+/* The git directory that its ".git" names, if that exists; or NULL. */
+static char *git_dir_of(const struct undo *worktree)
 {
-	struct strvec git_dirs = STRVEC_INIT;
-	char *dot_git = path_join(worktree->path, ".git");
-	bool intact;
+	char *dot_git = path_join(worktree->path, ".git"), *git_dir = NULL;
+	struct strbuf text = STRBUF_INIT;
+	const char *path;
 
-	list_git_dirs(tree, worktree, &git_dirs);
-	intact = worktree->complete && git_dirs.nr && path_exists(dot_git);
-	strvec_release(&git_dirs);
+	if (!file_read(dot_git, &text))
+		strbuf_rtrim(&text);
+	path = after_prefix(text.buf, "gitdir: ");
+	if (path && path_is_dir(path))
+		git_dir = path_resolve(path);
+	strbuf_release(&text);
 	free(dot_git);
-	return intact;
+	return git_dir;
+}
+
+enum condition {
+	BROKEN,
+	WHOLE,
+	FOREIGN /* our repository is a copy of the one that it belongs to */
+};
+
+static enum condition condition_of(const struct tree *tree,
+				   const struct undo *worktree)
+{
+	char *git_dir = git_dir_of(worktree);
+	char *registry = clone_registry(tree->repo);
+	char *real = path_resolve(registry);
+	enum condition condition = BROKEN;
+
+	if (git_dir && real && !path_inside(git_dir, real))
+		condition = FOREIGN;
+	else if (git_dir && worktree->complete)
+		condition = WHOLE;
+	free(real);
+	free(registry);
+	free(git_dir);
+	return condition;
+}
+
+typedef int visit_fn(struct tree *inner, void *data);
+
+/* Call `fn` on the worktree's own tree, in which no worker may be running. */
+static int visit(const struct undo *worktree, visit_fn *fn, void *data)
+{
+	struct tree inner = { 0 };
+	struct repo repo;
+	int ret = repo_require(&repo, worktree->path);
+	char *state_dir = ret ? NULL : state_dir_path(&repo);
+
+	if (!ret)
+		ret = tree_open(&inner, &repo, NULL, state_dir);
+	if (!ret)
+		ret = fn(&inner, data);
+	tree_release(&inner);
+	repo_release(&repo);
+	free(state_dir);
+	return ret;
+}
+
+/* Whether an earlier command left it, so that the user may have used it. */
+static bool was_left(const struct tree *tree, const struct undo *worktree)
+{
+	return !strvec_contains(&tree->state->worktrees, worktree->path);
 }
 
 static int end_processes(char *git_dir)
@@ -79,13 +108,33 @@ static int end_processes(char *git_dir)
 	return ret;
 }
 
+static void remove_files(const struct undo *worktree)
+{
+	/* A release without private directories made it, if it has no name. */
+	const char *dir = worktree->name ? worktree->name : worktree->path;
+	char *base = path_dirname(dir);
+
+	files_remove_or_warn(dir);
+	if (!strcmp(path_basename(base), WORKTREES_BESIDE) ||
+	    has_suffix(base, "/bisectx/worktrees"))
+		(void)rmdir(base);
+	free(base);
+}
+
 static int remove_worktree(struct tree *tree, struct undo *worktree,
 			   void *unused UNUSED)
 {
+	enum condition condition = condition_of(tree, worktree);
 	struct strvec git_dirs = STRVEC_INIT;
-	char *registry = registry_of(tree);
+	char *registry = clone_registry(tree->repo);
 	int ret = 0;
 
+	if (condition == WHOLE && was_left(tree, worktree) &&
+	    visit(worktree, rescue_work, NULL) < 0) {
+		hint("take what you need from '%s', delete it, and type the same command again",
+		     worktree->path);
+		ret = -1;
+	}
 	list_git_dirs(tree, worktree, &git_dirs);
 	for (size_t i = 0; !ret && i < git_dirs.nr; i++)
 		ret = end_processes(git_dirs.v[i]);
@@ -93,10 +142,10 @@ static int remove_worktree(struct tree *tree, struct undo *worktree,
 		worktree->complete = false;
 		ret = undo_save(tree, worktree);
 	}
-	if (!ret)
-		ret = files_remove_all(worktree->path);
+	if (!ret && condition != FOREIGN)
+		remove_files(worktree);
 	for (size_t i = 0; !ret && i < git_dirs.nr; i++)
-		ret = files_remove_all(git_dirs.v[i]);
+		files_remove_or_warn(git_dirs.v[i]);
 	(void)rmdir(registry);
 	strvec_release(&git_dirs);
 	free(registry);
@@ -108,45 +157,108 @@ int linked_worktree_remove_all(struct tree *tree)
 	return undo_each(tree, UNDO_WORKTREE, remove_worktree, NULL);
 }
 
-static int make_worktree(struct tree *tree, const char *path,
-			 const struct oid *commit)
-{
-	struct undo *worktree = undo_new(UNDO_WORKTREE, path);
-	char *registry = registry_of(tree);
-	struct work_tree dir;
+struct request {
+	struct tree *tree;
+	uint64_t nr;
+	struct parent_files parent;
+	struct undo *worktree;
+};
 
-	(void)dir_list(registry, &worktree->paths);
-	free(registry);
-	orphans_watch_git(tree, tree->repo, &dir);
-	if (undo_save(tree, worktree) < 0 ||
-	    clone_worktree(&dir, path, commit) < 0)
+/* Tell the worktree that it is ours, and what it has through "../". */
+static int furnish(struct tree *inner, void *data)
+{
+	const struct request *request = data;
+	struct undo *own = undo_new(UNDO_OWN_WORKTREE, request->worktree->name);
+	struct undo *earlier = undo_find(inner, UNDO_OWN_WORKTREE, NULL);
+
+	own->name = xstrdup(request->tree->top);
+	strvec_append(&own->paths, &request->parent.copied);
+	strvec_append(&own->after, &request->parent.linked);
+	if (undo_save(inner, own) < 0 || undo_drop(inner, earlier) < 0)
 		return -1;
-	worktree->complete = true;
-	return undo_save(tree, worktree);
+	return parent_files_fill(inner);
 }
 
-static int add(struct tree *tree, const char *path, const struct oid *commit)
+static int make_private_dir(const char *dir)
 {
-	struct undo *worktree = undo_find(tree, UNDO_WORKTREE, path);
+	return mkdir(dir, 0700) ? error_errno("cannot make '%s'", dir) : 0;
+}
 
-	if (worktree && is_intact(tree, worktree))
-		return 0;
-	if (worktree && remove_worktree(tree, worktree, NULL) < 0)
+static int add(struct request *request, const struct oid *commit,
+	       unsigned flags)
+{
+	struct tree *tree = request->tree;
+	char *dir = worktree_new_dir(tree, flags), *path, *registry;
+	struct undo *worktree;
+	struct work_tree user;
+
+	if (!dir)
 		return -1;
-	if (!path_exists(path))
-		return make_worktree(tree, path, commit);
-	error("'%s' is in the way of a new worktree", path);
-	hint("move it away, and type the same command again");
+	path = worktree_path_in(tree, dir, request->parent.levels);
+	worktree = undo_new(UNDO_WORKTREE, path);
+	free(path);
+	worktree->name = dir;
+	worktree->number = request->nr;
+	registry = clone_registry(tree->repo);
+	(void)dir_list(registry, &worktree->paths);
+	free(registry);
+	if (undo_save(tree, worktree) < 0)
+		return -1;
+	request->worktree = worktree;
+	orphans_watch_git(tree, tree->repo, &user);
+	if (!make_private_dir(dir) &&
+	    !clone_worktree(&user, worktree->path, commit) &&
+	    !visit(worktree, furnish, request)) {
+		worktree->complete = true;
+		if (!undo_save(tree, worktree))
+			return 0;
+	}
+	worktree->complete = false;
+	(void)remove_worktree(tree, worktree, NULL);
 	return -1;
 }
 
-int linked_worktree_add(struct tree *tree, const char *path,
-			const struct oid *commit)
+static bool fits(const struct request *request, const struct undo *worktree)
 {
-	char *real = path_absolute(path);
-	int ret = real ? add(tree, real, commit) :
-			 error_errno("cannot find '%s'", path);
+	char *path = worktree_path_in(request->tree, worktree->name,
+				      request->parent.levels);
+	bool same = !strcmp(path, worktree->path);
 
-	free(real);
-	return ret;
+	free(path);
+	return same && condition_of(request->tree, worktree) == WHOLE;
+}
+
+/* Find the one that is asked for, or remove it if it cannot be used. */
+static int find_usable(struct tree *tree, struct undo *worktree, void *data)
+{
+	struct request *request = data;
+
+	if (worktree->name && worktree->number != request->nr)
+		return 0;
+	if (!worktree->name || !fits(request, worktree))
+		return remove_worktree(tree, worktree, NULL);
+	request->worktree = worktree;
+	if (!was_left(tree, worktree))
+		return 0;
+	return visit(worktree, rescue_work, NULL) < 0 ?
+		       -1 :
+		       visit(worktree, furnish, request);
+}
+
+char *linked_worktree_get(struct tree *tree, uint64_t nr,
+			  const struct oid *commit, unsigned flags)
+{
+	struct request request = { .tree = tree, .nr = nr };
+	int ret;
+
+	parent_files_find(tree, &request.parent);
+	ret = undo_each(tree, UNDO_WORKTREE, find_usable, &request);
+	if (!ret && !request.worktree)
+		ret = add(&request, commit, flags);
+	strvec_release(&request.parent.copied);
+	strvec_release(&request.parent.linked);
+	if (ret < 0)
+		return NULL;
+	strvec_push(&tree->state->worktrees, request.worktree->path);
+	return xstrdup(request.worktree->path);
 }

@@ -4,28 +4,6 @@
 #include "worktree/list-files.h"
 #include "worktree/subrepo.h"
 
-static void add_untracked(const struct tree *tree, const char *path,
-			  struct strvec *untracked)
-{
-	struct strvec names = STRVEC_INIT;
-	char *full = path_join(tree->top, path);
-	struct stat st;
-
-	strvec_push(untracked, path);
-	/* A directory that we cannot read stands for all that it holds. */
-	if (!lstat(full, &st) && S_ISDIR(st.st_mode) &&
-	    !dir_list(full, &names) && !strvec_contains(&names, ".git")) {
-		for (size_t i = 0; i < names.nr; i++) {
-			char *child = path_join(path, names.v[i]);
-
-			add_untracked(tree, child, untracked);
-			free(child);
-		}
-	}
-	strvec_release(&names);
-	free(full);
-}
-
 static int list_repo_files(struct subrepo *subrepo, void *data)
 {
 	struct file_list *files = data;
@@ -43,7 +21,7 @@ static int list_repo_files(struct subrepo *subrepo, void *data)
 		char *path = subrepo_path(subrepo, others.v[i]);
 
 		if (!path_inside(path, TREE_OUTPUT_DIR))
-			add_untracked(subrepo->tree, path, &files->untracked);
+			strvec_push(&files->untracked, path);
 		free(path);
 	}
 	strvec_release(&others);
@@ -59,6 +37,45 @@ void file_list_release(struct file_list *files)
 {
 	index_list_release(&files->tracked);
 	strvec_release(&files->untracked);
+}
+
+void file_list_untracked_at(const struct tree *tree,
+			    const struct file_list *files,
+			    const struct strset *paths, struct strvec *found)
+{
+	struct strset untracked = STRSET_INIT;
+
+	paths_add_all(&untracked, &files->untracked);
+	for (size_t i = 0; i < files->untracked.nr; i++) {
+		if (paths_cover(paths, files->untracked.v[i]))
+			strvec_push(found, files->untracked.v[i]);
+	}
+	for (size_t i = 0; i < paths->items.nr; i++) {
+		const char *path = paths->items.v[i];
+		char *dir = path_dirname(path);
+
+		if (paths_cover(&untracked, dir) && !paths_cover(paths, dir) &&
+		    files_stat(tree, path).st_mode)
+			strvec_push(found, path);
+		free(dir);
+	}
+	strset_release(&untracked);
+}
+
+static int add_ignored(struct subrepo *subrepo, void *set)
+{
+	struct strvec ignored = STRVEC_INIT;
+	int ret = index_list_ignored(&subrepo->dir, &ignored);
+
+	for (size_t i = 0; i < ignored.nr; i++)
+		subrepo_add_path(subrepo, set, ignored.v[i]);
+	strvec_release(&ignored);
+	return ret;
+}
+
+int file_list_ignored(struct tree *tree, struct strset *ignored)
+{
+	return subrepo_each(tree, add_ignored, ignored);
 }
 
 int file_list_touch_tracked(struct tree *tree, const struct file_list *files)

@@ -12,6 +12,17 @@ int aside_take_away(const struct tree *tree, const struct undo *undo)
 	return ret;
 }
 
+static void hide(const struct tree *tree, const struct undo *undo)
+{
+	char *path = path_join(tree->top, undo->path);
+	char *saved = undo_saved_path(tree, undo, 0);
+
+	if (path_move(path, saved) < 0)
+		warning_errno("cannot move '%s', so it stays there", path);
+	free(saved);
+	free(path);
+}
+
 int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 	       const struct strvec *paths)
 {
@@ -27,8 +38,12 @@ int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 	}
 	if (!ret && paths->nr)
 		ret = undo_sync(tree);
-	for (size_t i = first; !ret && i < state->nr; i++)
-		ret = aside_take_away(tree, state->undo[i]);
+	for (size_t i = first; !ret && i < state->nr; i++) {
+		if (kind == UNDO_ASIDE && number == ASIDE_HIDDEN)
+			hide(tree, state->undo[i]);
+		else
+			ret = aside_take_away(tree, state->undo[i]);
+	}
 	return ret;
 }
 
@@ -64,22 +79,12 @@ static int merge_back(const struct tree *tree, const char *saved,
 	return ret < 0 ? -1 : files_remove(tree, saved);
 }
 
-static bool is_plain_dir(const struct tree *tree, const char *path)
-{
-	char *dot_git = path_join(path, ".git");
-	bool plain = S_ISDIR(files_stat(tree, path).st_mode) &&
-		     !files_stat(tree, dot_git).st_mode;
-
-	free(dot_git);
-	return plain;
-}
-
 static int put_back(const struct tree *tree, const char *saved,
 		    const char *path)
 {
-	if (is_plain_dir(tree, path) && files_remove(tree, path) < 0)
+	if (files_is_plain_dir(tree, path) && files_remove(tree, path) < 0)
 		return -1;
-	if (is_plain_dir(tree, path) && is_plain_dir(tree, saved))
+	if (files_is_plain_dir(tree, path) && files_is_plain_dir(tree, saved))
 		return merge_back(tree, saved, path);
 	if (files_stat(tree, path).st_mode || files_blocked_at(tree, path))
 		return files_rescue(
@@ -91,8 +96,17 @@ static int put_back(const struct tree *tree, const char *saved,
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused UNUSED)
 {
 	char *saved = undo_saved_path(tree, undo, 0);
-	int ret = path_exists(saved) ? put_back(tree, saved, undo->path) : 0;
+	struct timespec now;
+	int ret = 0;
 
+	/* What was built from the tracked file must not look newer. */
+	if (undo->kind == UNDO_ASIDE && undo->number == ASIDE_IN_THE_WAY &&
+	    S_ISREG(files_stat(tree, saved).st_mode) &&
+	    (files_next_time(tree, &now) < 0 ||
+	     files_touch(tree, saved, &now) < 0))
+		ret = -1;
+	if (!ret && path_exists(saved))
+		ret = put_back(tree, saved, undo->path);
 	free(saved);
 	return ret < 0 ? -1 : undo_drop(tree, undo);
 }

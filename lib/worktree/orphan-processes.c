@@ -184,23 +184,6 @@ void orphans_watch_git(struct tree *tree, struct repo *repo,
 	*dir = watched;
 }
 
-void tree_note_activity(const struct tree *tree)
-{
-	char *dir = running_path(tree->state_dir, ".");
-
-	(void)utimensat(AT_FDCWD, dir, NULL, 0);
-	free(dir);
-}
-
-struct timespec orphans_last_activity(const struct tree *tree)
-{
-	char *dir = running_path(tree->state_dir, ".");
-	struct timespec when = files_stat(tree, dir).st_mtim;
-
-	free(dir);
-	return when;
-}
-
 static bool is_held(const char *fifo)
 {
 	int fd = open(fifo, O_WRONLY | O_NONBLOCK | O_CLOEXEC);

@@ -1,9 +1,10 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/units.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
 #include "worktree/files.h"
-#include "worktree/leftover.h"
+#include "worktree/products.h"
 
 /* Roll back a checkout that failed or was killed half way. */
 
@@ -17,6 +18,8 @@ struct rollback {
 	struct changes plan; /* what the checkout was to change */
 	struct strset planned; /* its paths, by the same numbers */
 	struct work_status status;
+	struct owners owners;
+	struct timespec start;
 };
 
 static const struct change *plan_for(const struct rollback *rollback,
@@ -99,9 +102,17 @@ static int take_back_index(struct rollback *rollback)
 	return ret < 0 ? -1 : read_status(rollback);
 }
 
-/* Append the planned files that are modified, or new and not the user's. */
-static void list_suspects(const struct rollback *rollback,
-			  const struct strset *leftovers, struct strvec *paths)
+/* Whether an untracked path appeared with the checkout, or later. */
+static bool is_new(const struct rollback *rollback, const char *path)
+{
+	struct stat st = files_stat(rollback->subrepo->tree, path);
+
+	return !time_is_before(&st.st_ctim, &rollback->start) &&
+	       !strset_contains(&rollback->owners.users, path);
+}
+
+/* Append the planned files that are modified, or new. */
+static void list_suspects(const struct rollback *rollback, struct strvec *paths)
 {
 	struct strset modified = STRSET_INIT;
 
@@ -117,7 +128,8 @@ static void list_suspects(const struct rollback *rollback,
 
 		if ((S_ISREG(mode) || S_ISLNK(mode)) &&
 		    (strset_contains(&modified, path) ||
-		     strset_contains(leftovers, full)))
+		     (!rollback->plan.v[i].from.mode &&
+		      is_new(rollback, full))))
 			strvec_push(paths, path);
 		free(full);
 	}
@@ -150,8 +162,7 @@ static int remove_written(const struct rollback *rollback,
 	return ret;
 }
 
-static void remove_new_dirs(const struct rollback *rollback,
-			    const struct strset *leftovers)
+static void remove_new_dirs(const struct rollback *rollback)
 {
 	struct strset dirs = STRSET_INIT;
 
@@ -163,7 +174,7 @@ static void remove_new_dirs(const struct rollback *rollback,
 		free(path);
 	}
 	for (size_t i = 0; i < dirs.items.nr; i++) {
-		if (strset_contains(leftovers, dirs.items.v[i]))
+		if (is_new(rollback, dirs.items.v[i]))
 			files_remove_empty(rollback->subrepo->tree,
 					   dirs.items.v[i]);
 	}
@@ -172,19 +183,13 @@ static void remove_new_dirs(const struct rollback *rollback,
 
 static int remove_new_files(const struct rollback *rollback)
 {
-	struct strset leftovers = STRSET_INIT;
 	struct strvec suspects = STRVEC_INIT;
-	struct file_list files = { 0 };
-	int ret = file_list_read(rollback->subrepo->tree, &files);
+	int ret;
 
-	leftover_list(rollback->subrepo->tree, &files, &leftovers);
-	list_suspects(rollback, &leftovers, &suspects);
-	if (!ret && suspects.nr)
-		ret = remove_written(rollback, &suspects);
-	remove_new_dirs(rollback, &leftovers);
-	file_list_release(&files);
+	list_suspects(rollback, &suspects);
+	ret = suspects.nr ? remove_written(rollback, &suspects) : 0;
+	remove_new_dirs(rollback);
 	strvec_release(&suspects);
-	strset_release(&leftovers);
 	return ret;
 }
 
@@ -238,8 +243,13 @@ static int recover_repo(struct subrepo *subrepo, struct undo *checkout,
 			bool just_now)
 {
 	struct rollback rollback = { .subrepo = subrepo, .just_now = just_now };
-	int ret = take_back(&rollback, checkout);
+	int ret;
 
+	rollback.start.tv_sec = (time_t)(checkout->number / NANOSECONDS);
+	rollback.start.tv_nsec = (long)(checkout->number % NANOSECONDS);
+	owners_read(&rollback.owners, subrepo->tree);
+	ret = take_back(&rollback, checkout);
+	owners_release(&rollback.owners);
 	work_status_release(&rollback.status);
 	strset_release(&rollback.planned);
 	changes_release(&rollback.plan);

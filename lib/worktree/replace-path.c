@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "worktree/files.h"
-#include "worktree/leftover.h"
+#include "worktree/products.h"
 #include "worktree/replace-path.h"
 #include "worktree/undo-journal.h"
 
@@ -61,41 +61,48 @@ int replace_paths_cancel(const struct tree *tree, const struct strvec *paths)
 	return ret;
 }
 
-enum location {
-	IN_FILE_LIST,
-	IN_SUBMODULE, /* all of it stays */
-	OUTSIDE_FILE_LIST /* behind a link, or in a repository of the user's */
-};
-
-/* Who owns the files in a directory that an artifact replaces. */
-struct owners {
+/* Sorting the old files of a directory that an artifact replaces. */
+struct sorting {
 	struct tree *tree;
+	const char *dir; /* from the top of the work tree */
 	struct strset needed; /* by the commit or the recipe */
-	struct strset user_files;
-	bool rest_is_ours; /* else nobody knows whose the other files are */
-	enum location location; /* of the directory as a whole */
-	bool first; /* time: the user's files may hold their work */
-	bool replaced_user_file;
+	struct owners owners;
+	bool in_search; /* else nobody knows whose the other files are */
+	struct undo *aside; /* holds the user's files that it replaces */
 };
 
 /* Keep the user's version: it may be their own work, not a build product. */
-static int replace_user_file(struct owners *owners, const char *old,
-			     const char *name)
+static int keep_user_file(struct sorting *sorting, const char *old,
+			  const char *name)
 {
-	owners->replaced_user_file = true;
-	return leftover_discard(owners->tree, old, name);
+	char *saved, *to;
+	int ret;
+
+	if (!sorting->aside) {
+		struct undo *undo = undo_new(UNDO_ASIDE, sorting->dir);
+
+		if (undo_save(sorting->tree, undo) < 0 ||
+		    undo_sync(sorting->tree) < 0)
+			return -1;
+		sorting->aside = undo;
+	}
+	saved = undo_saved_path(sorting->tree, sorting->aside, 0);
+	to = path_join(saved, path_inside(name, sorting->dir));
+	ret = path_move(old, to);
+	free(to);
+	free(saved);
+	return ret;
 }
 
 /* Move back or delete the files in `old`; leave those of unknown origin. */
-static int sort_old_files(struct owners *owners, const char *old,
-			  const char *path, enum location location)
+static int sort_old_files(struct sorting *sorting, const char *old,
+			  const char *path, bool in_submodule)
 {
-	const char *name = path_inside(path, owners->tree->top);
-	bool is_users = strset_contains(&owners->user_files, name);
-	bool needed = location == IN_SUBMODULE ||
-		      strset_contains(&owners->needed, name);
-	bool may_be_users = is_users || location == OUTSIDE_FILE_LIST;
-	bool is_ours = owners->rest_is_ours && !may_be_users && !needed;
+	const char *name = path_inside(path, sorting->tree->top);
+	bool needed = in_submodule || strset_contains(&sorting->needed, name);
+	bool is_ours = sorting->in_search && !needed &&
+		       owners_is_product(&sorting->owners, name);
+	bool is_users = sorting->in_search && !needed && !is_ours;
 	struct strvec names = STRVEC_INIT;
 	int ret;
 
@@ -103,8 +110,8 @@ static int sort_old_files(struct owners *owners, const char *old,
 	if (!is_ours && !strcmp(path_basename(old), ".git"))
 		return put_back(old, path);
 	if (!path_is_real_dir(old)) {
-		if (may_be_users && owners->first && path_exists(path))
-			return replace_user_file(owners, old, name);
+		if (is_users && path_exists(path))
+			return keep_user_file(sorting, old, name);
 		if (is_ours || path_exists(path))
 			return path_remove(old);
 		/* If its way back is blocked, it stays to be rescued. */
@@ -113,13 +120,12 @@ static int sort_old_files(struct owners *owners, const char *old,
 		return 0;
 	}
 	ret = dir_list(old, &names);
-	if ((is_users || needed) && strvec_contains(&names, ".git"))
-		location = needed ? IN_SUBMODULE : OUTSIDE_FILE_LIST;
+	in_submodule |= needed && strvec_contains(&names, ".git");
 	for (size_t i = 0; !ret && i < names.nr; i++) {
 		char *from = path_join(old, names.v[i]);
 		char *to = path_join(path, names.v[i]);
 
-		ret = sort_old_files(owners, from, to, location);
+		ret = sort_old_files(sorting, from, to, in_submodule);
 		free(from);
 		free(to);
 	}
@@ -128,62 +134,69 @@ static int sort_old_files(struct owners *owners, const char *old,
 	return ret;
 }
 
-static bool file_list_reaches(const struct file_list *files, const char *dir)
+/* Append the artifact's files that would otherwise count as the user's. */
+static void list_new_files(const struct sorting *sorting, const char *name,
+			   struct strvec *files)
 {
-	for (size_t i = 0; i < files->untracked.nr; i++) {
-		if (path_inside(files->untracked.v[i], dir))
-			return true;
+	struct strvec names = STRVEC_INIT;
+	char *path = path_join(sorting->tree->top, name);
+
+	if (owners_is_product(&sorting->owners, name) ||
+	    strset_contains(&sorting->needed, name) ||
+	    !strcmp(path_basename(name), ".git"))
+		; /* Nothing changes for these. */
+	else if (!path_is_real_dir(path))
+		strvec_push(files, name);
+	else
+		(void)dir_list(path, &names);
+	for (size_t i = 0; i < names.nr; i++) {
+		char *child = path_join(name, names.v[i]);
+
+		list_new_files(sorting, child, files);
+		free(child);
 	}
-	for (size_t i = 0; i < files->tracked.nr; i++) {
-		if (path_inside(files->tracked.v[i].path, dir))
-			return true;
-	}
-	return false;
+	strvec_release(&names);
+	free(path);
 }
 
-static int read_owners(struct owners *owners, const char *dir)
+static int sort_directory(struct tree *tree, const char *old, const char *path)
 {
-	struct tree *tree = owners->tree;
+	struct sorting sorting = { tree, path_inside(path, tree->top) };
+	struct strvec new_files = STRVEC_INIT;
 	struct file_list files = { 0 };
 	int ret = tree->repo ? file_list_read(tree, &files) : 0;
 
 	for (size_t i = 0; i < files.tracked.nr; i++)
-		strset_add(&owners->needed, files.tracked.v[i].path);
-	undo_collect_paths(tree, UNDO_EDIT, &owners->needed);
-	undo_collect_paths(tree, UNDO_ONCE, &owners->needed);
-	if (tree->state->active && undo_find(tree, UNDO_USER_FILES, NULL)) {
-		undo_collect_paths(tree, UNDO_USER_FILES, &owners->user_files);
-		owners->rest_is_ours = true;
-		if (!file_list_reaches(&files, dir))
-			owners->location = OUTSIDE_FILE_LIST;
-		owners->first = !strvec_contains(&tree->state->reported, dir);
-	}
-	if (owners->first)
-		strvec_push(&tree->state->reported, dir);
+		strset_add(&sorting.needed, files.tracked.v[i].path);
+	owners_read(&sorting.owners, tree);
+	sorting.in_search = tree->state->active;
+	if (sorting.in_search)
+		list_new_files(&sorting, sorting.dir, &new_files);
+	undo_collect_paths(tree, UNDO_EDIT, &sorting.needed);
+	undo_collect_paths(tree, UNDO_ONCE, &sorting.needed);
+	if (!ret && sort_old_files(&sorting, old, path, false) < 0)
+		ret = error_errno("cannot clear away '%s'", old);
+	if (!ret)
+		ret = products_add(tree, &new_files);
+	owners_release(&sorting.owners);
+	strset_release(&sorting.needed);
 	file_list_release(&files);
+	strvec_release(&new_files);
 	return ret;
 }
 
 static int finish_one(struct tree *tree, const char *old, const char *path)
 {
 	const char *inside = path_inside(path, tree->top);
-	bool is_mixed = inside && path_is_real_dir(old);
-	struct owners owners = { .tree = tree };
-	int ret = is_mixed ? read_owners(&owners, inside) : 0;
 
-	if (!ret &&
-	    (is_mixed ? sort_old_files(&owners, old, path, owners.location) :
-			path_remove(old)))
-		ret = error_errno("cannot clear away '%s'", old);
-	if (owners.replaced_user_file)
-		note("the artifact '%s' replaces files that were there before; they are kept in '%s' until the next search",
-		     inside, LEFTOVERS_DIR);
-	strset_release(&owners.needed);
-	strset_release(&owners.user_files);
-	if (ret < 0 || !path_exists(old))
-		return ret;
-	return files_rescue(tree, old, inside,
-			    "held files that the artifact lacks");
+	if (!inside || !path_is_real_dir(old))
+		return files_remove_all(old);
+	if (sort_directory(tree, old, path) < 0)
+		return -1;
+	return path_exists(old) ?
+		       files_rescue(tree, old, inside,
+				    "held files that the artifact lacks") :
+		       0;
 }
 
 int replace_paths_finish(struct tree *tree, const struct strvec *paths)

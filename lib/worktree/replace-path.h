@@ -15,7 +15,7 @@ int replace_paths_begin(const struct tree *tree, const struct strvec *paths);
 /*
  * Keep the new paths. Old files that they lack are moved back in, unless a
  * probe left them; those of unknown origin are rescued, with a warning. In a
- * search, the user's files that they replace are moved to the leftovers.
+ * search, the user's files that they replace come back at its end.
  */
 int replace_paths_finish(struct tree *tree, const struct strvec *paths);
 

@@ -4,7 +4,7 @@
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
 #include "worktree/files.h"
-#include "worktree/leftover.h"
+#include "worktree/products.h"
 #include "worktree/linked-worktree.h"
 
 /* End a search: restore HEAD, then the files that were moved aside. */
@@ -53,34 +53,11 @@ static int check_out_original(struct subrepo *subrepo, void *user_subrepos)
 						subrepo->prefix);
 
 	if (strvec_contains(user_subrepos, subrepo->prefix))
-		return index_refresh(&subrepo->dir) ?
-			       -1 :
-			       submodules_populate(subrepo);
+		return submodules_populate(subrepo);
 	if (original && (!*subrepo->prefix ||
 			 oid_equal(&original->other, &subrepo->wanted)))
 		return go_to(subrepo, original);
 	return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
-}
-
-/* Touch the files before the checkout, which then refreshes the index. */
-static int clear_products(struct tree *tree, enum tree_return where)
-{
-	bool probed = undo_find(tree, UNDO_HEAD, "")->complete;
-	bool in_the_way = undo_find(tree, UNDO_ASIDE, NULL);
-	struct file_list files = { 0 };
-	int ret;
-
-	if (where == TREE_STAY && !in_the_way)
-		return 0;
-	ret = file_list_read(tree, &files);
-	if (!ret)
-		ret = leftover_watch(tree, &files);
-	if (!ret)
-		ret = leftover_sweep(tree, &files, "");
-	if (!ret && probed && where == TREE_GO_HOME)
-		ret = file_list_touch_tracked(tree, &files);
-	file_list_release(&files);
-	return ret;
 }
 
 /* Put HEAD where it is to be. The tree is then no longer claimed. */
@@ -92,12 +69,12 @@ static int restore_head(struct tree *tree, enum tree_return where)
 
 	if (!ret && leaving)
 		ret = subrepo_each(tree, save_or_keep_changes, &user_subrepos);
-	if (!ret)
-		ret = clear_products(tree, where);
 	if (!ret && leaving &&
 	    (subrepo_each(tree, check_out_original, &user_subrepos) < 0 ||
 	     submodules_discard_copies(tree) < 0))
 		ret = -1;
+	if (!ret)
+		ret = set_aside_make_room(tree);
 	strvec_release(&user_subrepos);
 	tree->state->active = false;
 	return ret < 0 ? -1 : undo_drop(tree, undo_find(tree, UNDO_HEAD, ""));
@@ -109,7 +86,7 @@ int tree_finish(struct tree *tree, enum tree_return where)
 	    linked_worktree_remove_all(tree) < 0)
 		return -1;
 	if (tree_is_claimed(tree) && restore_head(tree, where) < 0) {
-		(void)leftover_unwatch(tree);
+		(void)products_unwatch(tree);
 		return -1;
 	}
 	if (restore_moved_files(tree) < 0 ||

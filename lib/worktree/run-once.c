@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "base/units.h"
 #include "worktree/files.h"
-#include "worktree/list-files.h"
-#include "worktree/undo-journal.h"
+#include "worktree/products.h"
+#include "worktree/worktree-internal.h"
 
 /* Remember the "run --once" steps that have run, and the files they made. */
 
@@ -37,18 +37,39 @@ int tree_once_begin(struct tree *tree)
 }
 
 /* Rewritten files count too: an earlier, failed attempt may have made them. */
+static void add_if_made(const struct tree *tree, const char *path,
+			struct strvec *made)
+{
+	struct stat st = files_stat(tree, path);
+	struct strvec children = STRVEC_INIT;
+
+	if (!time_is_before(&st.st_ctim, &tree->state->once_start))
+		strvec_push(made, path);
+	files_list_children(tree, path, &children);
+	for (size_t i = 0; i < children.nr; i++)
+		add_if_made(tree, children.v[i], made);
+	strvec_release(&children);
+}
+
+/* Look only where a fresh build would take files away. */
 static int list_made(struct tree *tree, struct strvec *made)
 {
+	struct strvec paths = STRVEC_INIT;
 	struct file_list files = { 0 };
+	struct owners owners;
 	int ret = file_list_read(tree, &files);
 
-	for (size_t i = 0; i < files.untracked.nr; i++) {
-		struct stat st = files_stat(tree, files.untracked.v[i]);
-
-		if (!time_is_before(&st.st_ctim, &tree->state->once_start))
-			strvec_push(made, files.untracked.v[i]);
-	}
+	owners_read(&owners, tree);
+	if (tree->clean_all)
+		paths_add_all(&owners.wanted, &files.untracked);
+	parent_files_list(tree, &files.untracked);
+	for (size_t i = 0; i < files.untracked.nr; i++)
+		owners_list(&owners, files.untracked.v[i], &paths);
+	for (size_t i = 0; i < paths.nr; i++)
+		add_if_made(tree, paths.v[i], made);
+	owners_release(&owners);
 	file_list_release(&files);
+	strvec_release(&paths);
 	return ret;
 }
 

@@ -40,7 +40,8 @@ int restore_tracked_paths(struct subrepo *subrepo,
 			strvec_push(&paths, changes->v[i].path);
 		}
 	}
-	if (aside_move(subrepo->tree, UNDO_ASIDE, 0, &obstacles.items) < 0 ||
+	if (aside_move(subrepo->tree, UNDO_ASIDE, ASIDE_IN_THE_WAY,
+		       &obstacles.items) < 0 ||
 	    index_unstage(&subrepo->dir, changes) < 0 ||
 	    index_write_files(&subrepo->dir, &paths) < 0)
 		ret = -1;

@@ -3,31 +3,44 @@
 #include "git/clone.h"
 #include "git/switch.h"
 #include "worktree/files.h"
-#include "worktree/leftover.h"
+#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 static int move_submodule_aside(struct tree *tree, const char *path)
 {
-	struct strset leftovers = STRSET_INIT;
 	struct file_list files = { 0 };
 	struct undo *undo = undo_new(UNDO_SUBMODULE, path);
+	struct owners owners;
 	int ret = file_list_read(tree, &files);
 
-	leftover_list(tree, &files, &leftovers);
+	owners_read(&owners, tree);
 	for (size_t i = 0; i < files.untracked.nr; i++) {
 		const char *inner = files.untracked.v[i];
 
 		if (path_inside(inner, path) &&
-		    !strset_contains(&leftovers, inner))
+		    !owners_is_product(&owners, inner))
 			strvec_push(&undo->paths, inner);
 	}
-	/* Remove its leftovers now: it may come back after the last cleanup. */
-	if (undo_save(tree, undo) < 0 || ret < 0 ||
-	    leftover_sweep(tree, &files, path) < 0 || undo_sync(tree) < 0 ||
+	if (undo_save(tree, undo) < 0 || ret < 0 || undo_sync(tree) < 0 ||
 	    aside_take_away(tree, undo) < 0)
 		ret = -1;
+	owners_release(&owners);
 	file_list_release(&files);
-	strset_release(&leftovers);
+	return ret;
+}
+
+/* In a worktree of ours it is cloned again, without what builds left in it. */
+static int take_submodule_away(struct tree *tree, const char *path)
+{
+	char *scratch;
+	int ret;
+
+	if (!tree_is_ours(tree))
+		return move_submodule_aside(tree, path);
+	scratch = files_scratch_dir(tree);
+	ret = scratch ? files_move(tree, path, scratch) : -1;
+	files_remove_scratch(tree);
+	free(scratch);
 	return ret;
 }
 
@@ -46,7 +59,7 @@ int submodules_move_aside(struct subrepo *subrepo, const struct oid *from,
 		if (changes.v[i].from.mode == MODE_GITLINK &&
 		    changes.v[i].to.mode != MODE_GITLINK &&
 		    subrepo_exists(subrepo->tree, path))
-			ret = move_submodule_aside(subrepo->tree, path);
+			ret = take_submodule_away(subrepo->tree, path);
 		free(path);
 	}
 	changes_release(&changes);
@@ -174,7 +187,7 @@ static int populate(struct subrepo *subrepo, const struct index_entry *entry)
 	int ret = 0;
 
 	while (!ret && (moved = undo_find(tree, UNDO_SUBMODULE, path))) {
-		ret = leftover_exempt(tree, &moved->paths);
+		ret = products_exempt(tree, &moved->paths);
 		if (!ret)
 			ret = aside_put_back(tree, moved, NULL);
 	}
@@ -200,6 +213,33 @@ int submodules_populate(struct subrepo *subrepo)
 	return ret;
 }
 
+/* Delete our clone at `dir`, unless it has files that may be the user's. */
+static int discard_clone(struct tree *tree, const char *dir, const char *path)
+{
+	struct strvec untracked = STRVEC_INIT;
+	char *scratch = NULL;
+	struct repo repo;
+	struct work_tree clone = { .repo = &repo };
+	int ret;
+
+	if (!path_exists(dir))
+		return 0;
+	if (repo_require(&repo, dir) < 0 ||
+	    index_list_not_ignored(&clone, &untracked) < 0 || untracked.nr)
+		ret = files_rescue(
+			tree, dir, path,
+			"was cloned for the search, and has new files");
+	else if ((scratch = files_scratch_dir(tree)))
+		ret = files_move(tree, dir, scratch);
+	else
+		ret = -1;
+	files_remove_scratch(tree);
+	repo_release(&repo);
+	strvec_release(&untracked);
+	free(scratch);
+	return ret;
+}
+
 static int discard_copy(struct tree *tree, struct undo *clone,
 			void *unused UNUSED)
 {
@@ -210,10 +250,10 @@ static int discard_copy(struct tree *tree, struct undo *clone,
 	if (moved) {
 		char *saved = undo_saved_path(tree, moved, 0);
 
-		ret = leftover_discard(tree, saved, clone->path);
+		ret = discard_clone(tree, saved, clone->path);
 		free(saved);
 	} else if (subrepo_exists(tree, clone->path)) {
-		ret = leftover_discard(tree, clone->path, clone->path);
+		ret = discard_clone(tree, full, clone->path);
 	}
 	/* To git, an empty directory is a submodule that is not filled. */
 	if (!ret && !moved && !path_exists(full))

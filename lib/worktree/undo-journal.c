@@ -16,11 +16,12 @@ static const char *const kind_names[] = {
 	[UNDO_LINE_ENDINGS] = "endings",
 	[UNDO_EDIT] = "edit",
 	[UNDO_USER_FILES] = "theirs",
-	[UNDO_LEFTOVERS] = "ours",
+	[UNDO_PRODUCTS] = "ours",
 	[UNDO_UNKNOWN_FILES] = "doubtful",
 	[UNDO_ONCE] = "once",
 	[UNDO_CLONE] = "clone",
 	[UNDO_WORKTREE] = "worktree",
+	[UNDO_OWN_WORKTREE] = "own-worktree",
 	NULL,
 };
 
@@ -98,8 +99,11 @@ static bool makes_sense(const struct undo *undo)
 	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_LINE_ENDINGS)
 		return undo->before.nr == undo->paths.nr &&
 		       (!undo->after.nr || undo->after.nr == undo->paths.nr);
-	if (undo->kind == UNDO_ONCE || undo->kind == UNDO_CLONE)
+	if (undo->kind == UNDO_ONCE || undo->kind == UNDO_CLONE ||
+	    undo->kind == UNDO_OWN_WORKTREE)
 		return undo->name != NULL;
+	if (undo->kind == UNDO_WORKTREE && undo->name)
+		return *undo->name && path_inside(undo->path, undo->name);
 	/* These remove or replace their path, which must not be the top. */
 	if (undo->kind == UNDO_WORKTREE ||
 	    (undo->kind >= UNDO_ASIDE && undo->kind <= UNDO_DELETED))
@@ -242,6 +246,11 @@ char *undo_saved_path(const struct tree *tree, const struct undo *undo,
 bool tree_is_claimed(const struct tree *tree)
 {
 	return undo_find(tree, UNDO_HEAD, "") != NULL;
+}
+
+bool tree_is_ours(const struct tree *tree)
+{
+	return undo_find(tree, UNDO_OWN_WORKTREE, NULL) != NULL;
 }
 
 bool tree_has_stash(const struct tree *tree)

@@ -21,7 +21,10 @@ enum undo_kind {
 	 */
 	UNDO_HEAD,
 
-	/* Subrepo `path` is being switched from `commit` to `other`. */
+	/*
+	 * Subrepo `path` is being switched from `commit` to `other`, since the
+	 * time `number`, in nanoseconds by the disk's clock.
+	 */
 	UNDO_CHECKOUT,
 
 	/*
@@ -32,7 +35,7 @@ enum undo_kind {
 	UNDO_STASH,
 
 	/* These three moved `path` to undo_saved_path(). */
-	UNDO_ASIDE, /* untracked, and the user's */
+	UNDO_ASIDE, /* the user's, untracked; `number` is an aside_reason */
 	UNDO_SUBMODULE, /* HEAD lacks it; it has the untracked `paths` */
 	UNDO_STASHED, /* modified, for the stash whose id is `number` */
 
@@ -58,9 +61,9 @@ enum undo_kind {
 	UNDO_EDIT,
 
 	/* These three list untracked `paths`. */
-	UNDO_USER_FILES, /* the user's; kept while a command runs */
-	UNDO_LEFTOVERS, /* left by probes; kept between commands */
-	UNDO_UNKNOWN_FILES, /* appeared around a crash */
+	UNDO_USER_FILES, /* there when the running command began */
+	UNDO_PRODUCTS, /* not the user's, even if those cover them */
+	UNDO_UNKNOWN_FILES, /* only in older journals; ignored */
 
 	/* The step `name` has run once, and made `paths`. */
 	UNDO_ONCE,
@@ -70,10 +73,20 @@ enum undo_kind {
 
 	/*
 	 * We made a linked worktree at the absolute `path`, when those named in
-	 * `paths` were registered. `complete` once it is whole.
+	 * `paths` were registered. It is our number `number`, in the private
+	 * directory `name`. `complete` once it is whole.
 	 */
 	UNDO_WORKTREE,
+
+	/*
+	 * This tree is such a worktree, in the private directory `path`, for
+	 * the user's tree at `name`. Of what lies around that, it has copies of
+	 * `paths` and links to `after`, which all start with "../".
+	 */
+	UNDO_OWN_WORKTREE,
 };
+
+#define NANOSECONDS 1000000000
 
 struct undo {
 	uint64_t id; /* 0 until it is saved; later entries have greater ones */
@@ -101,10 +114,15 @@ struct tree_state {
 	bool head_moved; /* during a probe */
 	struct oid probe_head;
 	struct timespec once_start;
+	struct timespec first_probe; /* of this command, or zero */
+	struct strvec worktrees; /* those that this command has used */
 
 	int fifo; /* for the next child process, or -1 */
 	struct strvec reported; /* paths that a message has named */
 };
+
+/* Whether the tree is a linked worktree that we made. */
+bool tree_is_ours(const struct tree *tree);
 
 /* Read the journal into tree.state; free that state's entries. */
 int undo_load(struct tree *tree);

@@ -94,6 +94,12 @@ int autostash_recover(struct tree *tree);
 int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 	       const struct strvec *paths);
 
+/* Why an untracked file of the user's was moved. */
+enum aside_reason {
+	ASIDE_HIDDEN, /* from a build; it stays if it cannot be moved */
+	ASIDE_IN_THE_WAY, /* of a tracked file; it returns with a new time */
+};
+
 /* Move the path of one entry, which is already saved and synced. */
 int aside_take_away(const struct tree *tree, const struct undo *undo);
 
@@ -105,6 +111,58 @@ bool aside_is_away(const struct tree *tree, const struct undo *undo);
  * goes to files_rescue_dir() instead.
  */
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused);
+
+/* set-aside.c: untracked files that are out of the tree until the end. */
+
+/* Move away these paths, none inside another, whoever owns them. */
+int set_aside(struct tree *tree, const struct strvec *paths,
+	      enum aside_reason reason);
+
+/*
+ * Move away these products; in a worktree of ours, delete them. Those that
+ * cannot be moved stay, with a warning.
+ */
+void set_aside_products(struct tree *tree, const struct strvec *paths);
+
+/* Set aside the products that are where the user's files are to return. */
+int set_aside_make_room(struct tree *tree);
+
+/*
+ * Bring the products back. Where one's place is taken, it is deleted if it is
+ * ignored or the same, and else goes to files_rescue_dir().
+ */
+void set_aside_return_all(struct tree *tree);
+
+/* worktree-place.c: where linked worktrees go. The caller frees the paths. */
+
+/* The directory beside the user's tree, for those that must be shared. */
+#define WORKTREES_BESIDE ".git-bisectx"
+
+/* An unused name for a private directory, or NULL after a message. */
+char *worktree_new_dir(const struct tree *tree, unsigned flags);
+
+/* The worktree in it, under the last `levels` names of the user's path. */
+char *worktree_path_in(const struct tree *tree, const char *dir, size_t levels);
+
+/* parent-files.c: what the recipe reaches through "../". */
+
+struct parent_files {
+	size_t levels; /* how far up it goes; at least 1 */
+	struct strvec copied, linked; /* what it only reads */
+};
+
+/* Fill a zeroed struct, given the user's tree. */
+void parent_files_find(const struct tree *tree, struct parent_files *found);
+
+/* If `tree` is ours, bring those files there; list all that is around it. */
+int parent_files_fill(const struct tree *tree);
+void parent_files_list(const struct tree *tree, struct strvec *paths);
+
+/*
+ * rescue-work.c: save the changes and the new files that the user has made in
+ * a worktree of ours since a worker last used it. Ignored files do not count.
+ */
+int rescue_work(struct tree *tree, void *unused);
 
 /*
  * Save and restore the files that git sees as unchanged, but would check out
@@ -163,9 +221,6 @@ enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
 /* Set up `dir` so that each git that writes in it is tracked. */
 void orphans_watch_git(struct tree *tree, struct repo *repo,
 		       struct work_tree *dir);
-
-/* When the previous command was last known to be alive. */
-struct timespec orphans_last_activity(const struct tree *tree);
 
 /*
  * End the steps that a dead command left running, let its git finish, and

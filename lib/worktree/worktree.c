@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "git/commit.h"
 #include "worktree/files.h"
-#include "worktree/leftover.h"
+#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 int tree_open(struct tree *tree, struct repo *repo, const char *top,
@@ -25,11 +25,13 @@ void tree_release(struct tree *tree)
 		undo_release(tree);
 		fd_close(&tree->state->fifo);
 		strvec_release(&tree->state->reported);
+		strvec_release(&tree->state->worktrees);
 	}
 	free(tree->state);
 	free(tree->state_dir);
 	free(tree->top);
 	strvec_release(&tree->keep);
+	strvec_release(&tree->steps);
 	memset(tree, 0, sizeof(*tree));
 }
 
@@ -99,36 +101,29 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 	return ret;
 }
 
-/* Only once per command, so as to keep the leftovers that it moved there. */
-static int remove_old_leftovers(const struct tree *tree, bool resuming)
+/* Note what the user has, which a worktree of ours has none of. */
+static int remember_files(struct tree *tree, bool resuming)
 {
-	static bool has_claimed;
-	char *dir = path_join(tree->top, LEFTOVERS_DIR);
-	int ret = resuming || has_claimed ? 0 : files_remove_all(dir);
+	struct file_list files = { 0 };
+	int ret = file_list_read(tree, &files);
 
-	has_claimed = true;
-	free(dir);
+	if (!ret && !resuming &&
+	    (modes_remember(tree, &files) ||
+	     line_endings_remember(tree, &files)))
+		ret = -1;
+	if (!ret)
+		ret = products_watch(tree, &files);
+	file_list_release(&files);
 	return ret;
 }
 
 /* Save the superproject's HEAD last: that entry marks the tree as claimed. */
 static int claim_all(struct tree *tree, struct claim *claim)
 {
-	struct file_list files = { 0 };
-	int ret = subrepo_each(tree, claim_subrepo, claim);
-
-	if (!ret)
-		ret = file_list_read(tree, &files);
-	if (!ret)
-		ret = remove_old_leftovers(tree, claim->resuming);
-	if (!ret && !claim->resuming &&
-	    (modes_remember(tree, &files) ||
-	     line_endings_remember(tree, &files)))
-		ret = -1;
-	if (!ret)
-		ret = leftover_watch(tree, &files);
-	file_list_release(&files);
-	return ret < 0 ? -1 : save_original_head(tree, "", &claim->top, NULL);
+	if (subrepo_each(tree, claim_subrepo, claim) < 0 ||
+	    (!tree_is_ours(tree) && remember_files(tree, claim->resuming) < 0))
+		return -1;
+	return save_original_head(tree, "", &claim->top, NULL);
 }
 
 int tree_claim(struct tree *tree, bool autostash)
@@ -149,26 +144,6 @@ int tree_claim(struct tree *tree, bool autostash)
 	return ret;
 }
 
-static int refresh(struct subrepo *subrepo, void *unused UNUSED)
-{
-	return index_refresh(&subrepo->dir);
-}
-
-int tree_make_fresh(struct tree *tree)
-{
-	struct file_list files = { 0 };
-	int ret = 0;
-
-	if (tree->state->active && (file_list_read(tree, &files) < 0 ||
-				    leftover_sweep(tree, &files, "") < 0 ||
-				    leftover_hide_suspects(tree) < 0 ||
-				    file_list_touch_tracked(tree, &files) < 0 ||
-				    subrepo_each(tree, refresh, NULL) < 0))
-		ret = -1;
-	file_list_release(&files);
-	return ret;
-}
-
 int tree_begin_probe(struct tree *tree)
 {
 	struct undo *original = undo_find(tree, UNDO_HEAD, "");
@@ -176,6 +151,9 @@ int tree_begin_probe(struct tree *tree)
 	if (!tree->state->active)
 		return 0;
 	if (commit_resolve(tree->repo, "HEAD", &tree->state->probe_head) < 0)
+		return -1;
+	if (!tree_is_ours(tree) && !tree->state->first_probe.tv_sec &&
+	    files_now(tree, &tree->state->first_probe) < 0)
 		return -1;
 	if (original->complete)
 		return 0;
@@ -213,8 +191,10 @@ int tree_end_probe(struct tree *tree)
 int tree_pause(struct tree *tree)
 {
 	if (edit_undo(tree, 0) < 0 ||
-	    (tree->state->recovered && leftover_unwatch(tree) < 0))
+	    (tree->state->recovered && products_unwatch(tree) < 0))
 		return -1;
+	if (tree->state->active)
+		tree_note_activity(tree);
 	tree->state->active = false;
 	files_remove_state_dirs(tree);
 	return 0;

@@ -22,7 +22,8 @@ struct tree {
 	/* The caller sets these after tree_open(). */
 	bool clean_all; /* "set clean clean" */
 	bool no_submodules;
-	struct strvec keep; /* absolute paths that are never leftovers */
+	struct strvec keep; /* absolute paths that are never set aside */
+	struct strvec steps; /* the recipe's, for the "../" paths in them */
 
 	struct tree_state *state; /* private to lib/worktree/ */
 };
@@ -52,7 +53,12 @@ bool tree_is_claimed(const struct tree *tree);
 /* Detach HEAD at `commit`, with submodules, and verify the result. */
 int tree_checkout(struct tree *tree, const struct oid *commit);
 
-/* Remove the leftovers and touch all tracked files, for a fresh build. */
+/*
+ * Prepare for a fresh build. In a linked worktree of ours, delete all untracked
+ * files, in it and around it. In the user's tree, set aside until the end what
+ * has appeared during the search, and under `clean_all` all ignored files. Both
+ * keep what "run --once" made, and give the tracked files a new time.
+ */
 int tree_make_fresh(struct tree *tree);
 
 /*
@@ -75,9 +81,8 @@ enum tree_return {
  * Restore all that was moved aside or stashed, and delete the undo journal. A
  * file whose path is taken goes to "bisectx-rescued" in the git directory, with
  * a warning. TREE_GO_HOME also restores the original HEAD, unless the user has
- * checked out a branch meanwhile; it clears the leftovers away and touches all
- * tracked files. This is safe to repeat after a failure or a crash, and on a
- * tree that is not claimed.
+ * checked out a branch meanwhile. This is safe to repeat after a failure or a
+ * crash, and on a tree that is not claimed.
  */
 int tree_finish(struct tree *tree, enum tree_return where);
 
@@ -94,15 +99,15 @@ int tree_watch_group(struct tree *tree, struct process *process);
 int tree_forget_group(struct tree *tree, pid_t group);
 
 /*
- * Record that we are still alive, so that recovery takes the files that have
- * appeared so far for a step's, not the user's.
+ * Record that we are still alive, so that the files that have appeared so far
+ * in a worktree of ours count as a step's, not the user's.
  */
 void tree_note_activity(const struct tree *tree);
 
 /*
  * Remember the "run --once" steps that have succeeded, until tree_finish().
  * `key` is the step's text. If it succeeds, the files that appear between begin
- * and end are not leftovers.
+ * and end outlast tree_make_fresh().
  */
 bool tree_once_is_done(const struct tree *tree, const char *key);
 int tree_once_begin(struct tree *tree);

@@ -1,8 +1,9 @@
 /*
- * test-linked <path> <rev> [<command>]
+ * test-linked <rev> [<command>]
  *
- * Do as a worker does: get a linked worktree at <path>, and check <rev> out
- * there. The command is started as a step, and left running as after a crash.
+ * Do as a worker does: get a linked worktree, print its path, and check <rev>
+ * out there. The command is started as a step, and left running as after a
+ * crash.
  */
 #include "base/compat.h"
 #include "base/event.h"
@@ -42,18 +43,19 @@ int main(int argc, char **argv)
 	struct tree tree = { 0 };
 	struct repo repo;
 	struct oid commit;
-	char *state_dir;
+	char *state_dir, *path = NULL;
 	int ret;
 
-	if (argc < 3)
+	if (argc < 2)
 		return EXIT_USAGE;
 	event_init();
 	ret = repo_require(&repo, NULL);
 	state_dir = ret ? NULL : state_dir_path(&repo);
-	ret = ret || commit_resolve(&repo, argv[2], &commit) ||
+	ret = ret || commit_resolve(&repo, argv[1], &commit) ||
 	      tree_open(&tree, &repo, NULL, state_dir) ||
-	      linked_worktree_add(&tree, argv[1], &commit) ||
-	      work(argv[1], &commit, argv[3]);
+	      !(path = linked_worktree_get(&tree, 0, &commit, 0)) ||
+	      puts(path) < 0 || work(path, &commit, argv[2]);
+	free(path);
 	tree_release(&tree);
 	repo_release(&repo);
 	free(state_dir);

@@ -1,0 +1,128 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "worktree/files.h"
+#include "worktree/products.h"
+#include "worktree/undo-journal.h"
+
+void owners_read(struct owners *owners, const struct tree *tree)
+{
+	memset(owners, 0, sizeof(*owners));
+	owners->tree = tree;
+	owners->rest_are_products = tree_is_ours(tree) ||
+				    undo_find(tree, UNDO_USER_FILES, NULL);
+	undo_collect_paths(tree, UNDO_USER_FILES, &owners->users);
+	undo_collect_paths(tree, UNDO_PRODUCTS, &owners->products);
+	for (size_t i = 0; i < owners->users.items.nr; i++)
+		paths_add_leading(&owners->mixed, owners->users.items.v[i]);
+	for (size_t i = 0; i < owners->products.items.nr; i++) {
+		const char *path = owners->products.items.v[i];
+
+		if (!owners->rest_are_products ||
+		    paths_cover(&owners->users, path))
+			paths_add_leading(&owners->mixed, path);
+	}
+}
+
+void owners_release(struct owners *owners)
+{
+	strset_release(&owners->users);
+	strset_release(&owners->products);
+	strset_release(&owners->wanted);
+	strset_release(&owners->kept);
+	strset_release(&owners->mixed);
+}
+
+bool owners_is_product(const struct owners *owners, const char *path)
+{
+	return paths_cover(&owners->products, path) ||
+	       (owners->rest_are_products &&
+		!paths_cover(&owners->users, path));
+}
+
+void owners_list(const struct owners *owners, const char *path,
+		 struct strvec *products)
+{
+	struct strvec children = STRVEC_INIT;
+
+	if (paths_cover(&owners->kept, path))
+		return;
+	if (strset_contains(&owners->mixed, path))
+		files_list_children(owners->tree, path, &children);
+	else if (owners_is_product(owners, path) ||
+		 paths_cover(&owners->wanted, path))
+		strvec_push(products, path);
+	for (size_t i = 0; i < children.nr; i++)
+		owners_list(owners, children.v[i], products);
+	strvec_release(&children);
+}
+
+static int save_list(struct tree *tree, enum undo_kind kind,
+		     const struct strvec *paths)
+{
+	struct undo *undo = undo_new(kind, NULL);
+
+	strvec_append(&undo->paths, paths);
+	return undo_save(tree, undo);
+}
+
+int products_add(struct tree *tree, const struct strvec *paths)
+{
+	return paths->nr ? save_list(tree, UNDO_PRODUCTS, paths) : 0;
+}
+
+int products_exempt(struct tree *tree, const struct strvec *paths)
+{
+	if (!paths->nr || !undo_find(tree, UNDO_USER_FILES, NULL))
+		return 0;
+	return save_list(tree, UNDO_USER_FILES, paths);
+}
+
+int products_watch(struct tree *tree, const struct file_list *files)
+{
+	bool follows_submodules = !tree->no_submodules &&
+				  files_stat(tree, ".gitmodules").st_mode;
+	struct strvec paths = STRVEC_INIT;
+	int ret;
+
+	/* After a crash, the list from before it still holds. */
+	if (undo_find(tree, UNDO_USER_FILES, NULL))
+		return 0;
+	strvec_append(&paths, &files->untracked);
+	/* Such a submodule stays, untracked, at a commit that lacks it. */
+	for (size_t i = 0; !follows_submodules && i < files->tracked.nr; i++) {
+		if (files->tracked.v[i].version.mode == MODE_GITLINK)
+			strvec_push(&paths, files->tracked.v[i].path);
+	}
+	ret = save_list(tree, UNDO_USER_FILES, &paths);
+	strvec_release(&paths);
+	return ret;
+}
+
+static int drop_if_earlier(struct tree *tree, struct undo *undo, void *id)
+{
+	return undo->id <= *(uint64_t *)id ? undo_drop(tree, undo) : 0;
+}
+
+int products_unwatch(struct tree *tree)
+{
+	uint64_t last_id = tree->state->last_id;
+	struct strvec products = STRVEC_INIT;
+	struct file_list files = { 0 };
+	struct owners owners;
+	int ret;
+
+	if (!undo_find(tree, UNDO_USER_FILES, NULL))
+		return 0;
+	ret = file_list_read(tree, &files);
+	owners_read(&owners, tree);
+	for (size_t i = 0; i < files.untracked.nr; i++)
+		owners_list(&owners, files.untracked.v[i], &products);
+	if (ret < 0 || products_add(tree, &products) < 0 ||
+	    undo_each(tree, UNDO_PRODUCTS, drop_if_earlier, &last_id) < 0 ||
+	    undo_drop_all(tree, UNDO_USER_FILES) < 0)
+		ret = -1;
+	owners_release(&owners);
+	strvec_release(&products);
+	file_list_release(&files);
+	return ret;
+}
