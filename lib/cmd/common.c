@@ -69,6 +69,52 @@ static bool starts_with_program(const struct common *common, size_t skip)
 	return recipe_word_form(words->v[skip], common->build) == FORM_PROGRAM;
 }
 
+/* Take the options that stand for those of a recipe's steps. */
+static void take_step_options(const struct common *common, bool has_command,
+			      struct recipe_source *source)
+{
+	const struct {
+		const char *name, *value;
+	} given[] = {
+		{ "fail-pattern", common->fail_pattern },
+		{ "pass-pattern", common->pass_pattern },
+		{ "name-pattern", common->name_pattern },
+		{ "timeout", common->timeout },
+		{ "on-timeout", common->on_timeout },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(given); i++) {
+		if (!given[i].value)
+			continue;
+		if (!has_command)
+			usage_error(
+				common->usage,
+				"'--%s' goes with a command or a script; in a recipe, give it to the 'test' step",
+				given[i].name);
+		strvec_pushf(&source->test_options, "%s=%s", given[i].name,
+			     given[i].value);
+	}
+	if (common->skip_on_build_error && !common->build)
+		usage_error(
+			common->usage,
+			"'--skip-on-build-error' goes with '--build'; in a recipe, write 'build --skip-on-error'");
+	source->skip_on_build_error = common->skip_on_build_error;
+}
+
+static void take_kept_paths(const struct common *common,
+			    struct recipe_source *source)
+{
+	for (size_t i = 0; i < common->keep.nr; i++) {
+		char *path = path_absolute(common->keep.v[i]);
+
+		if (!*common->keep.v[i])
+			usage_error(common->usage, "'--keep' is empty");
+		if (!path)
+			die("cannot name the current directory");
+		strvec_take(&source->keep, path);
+	}
+}
+
 bool common_take_recipe(const struct common *common, size_t skip, bool required,
 			struct session *session)
 {
@@ -93,6 +139,8 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 		usage_error(
 			common->usage,
 			"missing recipe: give a file, -e steps, or a command after '--'");
+	take_step_options(common, forms && !common->lines.nr, source);
+	take_kept_paths(common, source);
 	if (!forms)
 		return false;
 
@@ -114,5 +162,6 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 void common_release(struct common *common)
 {
 	strvec_release(&common->lines);
+	strvec_release(&common->keep);
 	arguments_release(&common->arguments);
 }

@@ -135,6 +135,7 @@ int cmd_run(int argc, const char **argv)
 
 	common_parse(&common, argc, argv, options);
 	common_take_recipe(&common, 0, true, &session);
+	session.bad_word = bisect.ends.bad;
 	bisect.search_options = common.search_options;
 	bisect.search_options.weigh = weigh == CHOICE_YES;
 	bisect.search_options.no_weigh = weigh == CHOICE_NO;

@@ -70,6 +70,7 @@ int cmd_walk(int argc, const char **argv)
 	common_parse(&common, argc, argv, options);
 	check_options(&walk, &lists);
 	common_take_recipe(&common, 0, true, &session);
+	session.bad_word = walk.ends.bad;
 	walk.search_options = common.search_options;
 
 	if (session_open(&session, 0) < 0 || setup_recipe(&session) < 0 ||

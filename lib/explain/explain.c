@@ -116,6 +116,12 @@ static int borrow_recipe(struct session *session,
 	source->dir = xstrdup_or_null(known.dir);
 	strvec_append(&source->lines, &known.lines);
 	strvec_append(&source->argv, &known.argv);
+	strvec_append(&source->test_options, &known.test_options);
+	source->skip_on_build_error = known.skip_on_build_error;
+	if (!source->keep.nr) {
+		strvec_append(&source->keep, &known.keep);
+		source->keep_from = known.keep_from;
+	}
 	return 0;
 }
 

@@ -186,6 +186,19 @@ void work_status_release(struct work_status *status)
 	memset(status, 0, sizeof(*status));
 }
 
+int work_list_files(const struct work_tree *dir, const char *path, bool tracked,
+		    struct strvec *files)
+{
+	struct git_call call;
+
+	work_tree_call(&call, dir, "ls-files", "-z", "--others",
+		       "--exclude-standard", NULL);
+	if (tracked)
+		strvec_push(&call.process.args, "--cached");
+	strvec_pushl(&call.process.args, "--", path, NULL);
+	return git_call_finish_list(&call, '\0', files);
+}
+
 int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch)
 {
 	struct git_call call;

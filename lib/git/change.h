@@ -62,6 +62,13 @@ struct work_status {
 int work_status_read(const struct work_tree *dir, struct work_status *status);
 void work_status_release(struct work_status *status);
 
+/*
+ * Append the files under `path` that are neither tracked nor ignored; with
+ * `tracked`, the tracked ones too.
+ */
+int work_list_files(const struct work_tree *dir, const char *path, bool tracked,
+		    struct strvec *files);
+
 /* Append a patch from HEAD to the index if `staged`, else to the files. */
 int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch);
 

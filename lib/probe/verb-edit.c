@@ -198,9 +198,30 @@ bool edits_prove_need(struct probe *probe)
 	return any;
 }
 
+static int take_paths(struct probe *probe, const struct oid *commit,
+		      const struct strvec *paths)
+{
+	struct strbuf why = STRBUF_INIT;
+	enum edit_outcome outcome = paths->nr ?
+					    edit_take_paths(probe->setup.tree,
+							    commit, paths,
+							    &why) :
+					    EDIT_NEEDLESS;
+
+	if (outcome == EDIT_FAILED)
+		probe_abort_last_error(probe);
+	else if (outcome == EDIT_CONFLICT)
+		verdict_set(probe, VERDICT_SKIP,
+			    "the kept paths do not fit this commit: %s",
+			    why.buf);
+	strbuf_release(&why);
+	return probe->pending.decided ? -1 : 0;
+}
+
 int edits_apply_request(struct probe *probe,
 			const struct probe_request *request)
 {
+	const struct recipe *recipe = probe->setup.recipe;
 	struct strbuf why = STRBUF_INIT;
 	int ret = 0;
 
@@ -220,7 +241,8 @@ int edits_apply_request(struct probe *probe,
 		}
 	}
 	strbuf_release(&why);
-	return ret;
+	return ret < 0 ? -1 :
+			 take_paths(probe, &recipe->keep_from, &recipe->keep);
 }
 
 void do_revert(struct probe *probe, const struct step *step)

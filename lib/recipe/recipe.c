@@ -265,6 +265,29 @@ static void load_lines(struct loader *loader, const struct strvec *lines)
 	strbuf_release(&text);
 }
 
+/* The values are quoted, since the user's shell has expanded them already. */
+static void add_test_options(struct loader *loader, struct recipe_line *line,
+			     const struct strvec *options)
+{
+	for (size_t i = 0; i < options->nr; i++) {
+		size_t len = strcspn(options->v[i], "=");
+		char *name = xstrndup(options->v[i], len);
+		const struct step_option *option = step_option_find(name);
+		struct strbuf raw = STRBUF_INIT;
+
+		if (option && options->v[i][len]) {
+			text_add_shell_word(&raw, options->v[i] + len + 1);
+			syntax_add_option(line->syntax, option, raw.buf);
+		} else {
+			problem_unknown(&loader->problems, "unknown option",
+					name, NULL);
+		}
+		sha256_addstr(&loader->fingerprint, options->v[i]);
+		strbuf_release(&raw);
+		free(name);
+	}
+}
+
 /*
  * Load a recipe that is given as a command or a script. `argv` is what runs.
  * `source` has the arguments as the user typed them, after the name of the
@@ -281,6 +304,10 @@ static void load_command(struct loader *loader,
 		recipe_line_init(&line, VERB_BUILD, 1);
 		if (*word_skip_blanks(source->build))
 			line.syntax->command = xstrdup(source->build);
+		if (source->skip_on_build_error)
+			syntax_add_option(line.syntax,
+					  step_option_find("skip-on-error"),
+					  "");
 		recipe_line_describe(&line, source->build);
 		sha256_addstr(&loader->fingerprint, line.whole);
 		add_line(loader, &line);
@@ -299,6 +326,7 @@ static void load_command(struct loader *loader,
 	}
 	recipe_line_init(&line, VERB_TEST, loader->recipe->nr + 1);
 	strvec_append(&line.syntax->argv, argv);
+	add_test_options(loader, &line, &source->test_options);
 	recipe_line_describe(&line, shown.buf);
 	add_line(loader, &line);
 	strbuf_release(&shown);
@@ -369,6 +397,13 @@ static void load_recipe_file(struct loader *loader,
 	} else if (source->build) {
 		problem_report(problems, "'--build' does not go with a recipe");
 		problem_hint(problems, "add a 'build' step to it instead");
+	} else if (source->test_options.nr) {
+		const char *option = source->test_options.v[0];
+
+		problem_report(problems, "'--%.*s' does not go with a recipe",
+			       (int)strcspn(option, "="), option);
+		problem_hint(problems,
+			     "give it to the recipe's 'test' step instead");
 	} else {
 		load_text(loader, text->buf);
 	}
@@ -411,6 +446,21 @@ static void name_recipe(struct recipe *recipe,
 	recipe->dir = path_dirname(source->path);
 }
 
+static void load_kept_paths(struct loader *loader,
+			    const struct recipe_source *source)
+{
+	struct recipe *recipe = loader->recipe;
+
+	if (!source->keep.nr)
+		return;
+	recipe->edits = true;
+	recipe->keep_from = source->keep_from;
+	strvec_append(&recipe->keep, &source->keep);
+	sha256_addstr(&loader->fingerprint, source->keep_from.hex);
+	for (size_t i = 0; i < source->keep.nr; i++)
+		sha256_addstr(&loader->fingerprint, source->keep.v[i]);
+}
+
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host)
 {
@@ -430,6 +480,7 @@ int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 	else
 		load_command(&loader, source, NULL, &source->argv);
 
+	load_kept_paths(&loader, source);
 	sha256_finish(&loader.fingerprint, &recipe->fingerprint);
 	strvec_release(&loader.per_worker);
 	return loader.problems.nr ? -1 : 0;
@@ -466,6 +517,7 @@ void recipe_release(struct recipe *recipe)
 	settings_release(&recipe->settings);
 	strvec_release(&recipe->required);
 	strvec_release(&recipe->files);
+	strvec_release(&recipe->keep);
 	memset(recipe, 0, sizeof(*recipe));
 }
 
@@ -475,6 +527,8 @@ void recipe_source_release(struct recipe_source *source)
 	strvec_release(&source->lines);
 	free(source->build);
 	strvec_release(&source->argv);
+	strvec_release(&source->test_options);
+	strvec_release(&source->keep);
 	free(source->dir);
 	memset(source, 0, sizeof(*source));
 }

@@ -15,6 +15,17 @@ struct recipe_source {
 	char *build; /* --build, beside a command or a script */
 	struct strvec argv; /* the command after "--" */
 
+	/* For a command or a script: "<name>=<value>" of the "test" verb. */
+	struct strvec test_options;
+	bool skip_on_build_error;
+
+	/*
+	 * --keep. The paths are absolute until `keep_from` is set, and then
+	 * relative to the top.
+	 */
+	struct strvec keep;
+	struct oid keep_from;
+
 	char *dir; /* the user's directory, for the forms without a file */
 };
 
@@ -101,7 +112,11 @@ struct recipe {
 
 	bool is_command; /* a command or a script, not steps */
 	bool reads_answer; /* that command asks for an answer on stdin */
-	bool edits; /* it has a "fixup" or a "replace" */
+	/* These paths are taken from that commit before the first step. */
+	struct strvec keep;
+	struct oid keep_from;
+
+	bool edits; /* it has a "fixup" or a "replace", or keeps paths */
 	bool has_artifacts; /* a "build" has --artifact or --fetch */
 	bool judges_time; /* "measure" of wall time, or --max-time */
 	bool has_open_measure; /* "measure" without a limit */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "git/commit.h"
 #include "report/phrases.h"
+#include "session/keep.h"
 #include "session/recipe-setup.h"
 
 static enum recipe_file_state file_state(const char *path, void *data)
@@ -107,6 +108,10 @@ struct recipe_source setup_source_of(const struct search_recipe *recipe)
 		.lines = recipe->lines,
 		.build = recipe->build,
 		.argv = recipe->argv,
+		.test_options = recipe->test_options,
+		.skip_on_build_error = recipe->skip_on_build_error,
+		.keep = recipe->keep,
+		.keep_from = recipe->keep_from,
 		.dir = recipe->dir,
 	};
 
@@ -139,7 +144,8 @@ int setup_recipe(struct session *session)
 		host->is_ancestor = is_ancestor;
 		host->resolve = resolve;
 	}
-	if (recipe_load(&session->recipe, &session->source, host) < 0 ||
+	if (keep_choose_commit(session) < 0 ||
+	    recipe_load(&session->recipe, &session->source, host) < 0 ||
 	    recipe_check_required(&session->recipe) < 0 ||
 	    place_reports(session) < 0)
 		return -1;
@@ -165,7 +171,7 @@ int setup_check_edits(const struct session *session, bool no_checkout)
 	if (!no_checkout || !session->recipe.edits)
 		return 0;
 	error("the recipe edits the tree, and under --no-checkout the tree does not hold the commit");
-	hint("take out its 'fixup' and 'replace' steps, or search with checkouts");
+	hint("take out --keep and its 'fixup' and 'replace' steps, or search with checkouts");
 	return -1;
 }
 
@@ -214,6 +220,16 @@ void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 	const struct recipe_source *source = &session->source;
 	struct strvec words = STRVEC_INIT;
 
+	for (size_t i = 0; i < source->keep.nr; i++) {
+		char *path = path_join(session->top, source->keep.v[i]);
+
+		strvec_pushf(&words, "--keep=%s", relative_path(path));
+		free(path);
+	}
+	for (size_t i = 0; i < source->test_options.nr; i++)
+		strvec_pushf(&words, "--%s", source->test_options.v[i]);
+	if (source->skip_on_build_error)
+		strvec_push(&words, "--skip-on-build-error");
 	for (size_t i = 0; i < source->lines.nr; i++)
 		strvec_pushl(&words, "-e", source->lines.v[i], NULL);
 	if (source->build)

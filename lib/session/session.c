@@ -320,6 +320,10 @@ int session_resume(struct session *session)
 		.dir = source->dir,
 		.lines = source->lines,
 		.argv = source->argv,
+		.test_options = source->test_options,
+		.skip_on_build_error = source->skip_on_build_error,
+		.keep = source->keep,
+		.keep_from = source->keep_from,
 	};
 
 	for (size_t i = 0; i < session->rev_names.nr; i++) {

@@ -17,6 +17,7 @@ struct session {
 	/* From the command line; set before session_open(). */
 	bool json, verbose, no_cache;
 	struct recipe_source source;
+	const char *bad_word; /* --bad, for --keep; or NULL */
 
 	struct repo *repo; /* NULL outside a repository */
 	char *top, *state_dir;

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "session/keep.h"
 #include "session/start.h"
 
 bool range_words_match(const struct range_words *words,
@@ -28,11 +29,15 @@ int range_words_resolve(const struct range_words *words,
 int start_claim_tree(struct session *session, const struct pool_options *where,
 		     bool autostash)
 {
+	int covered;
+
 	if (pool_check(session, where) < 0)
 		return -1;
 	if (session->read_only || where->place != POOL_IN_PLACE)
 		return 0;
-	return tree_claim(&session->tree, autostash);
+	covered = keep_covers_changes(session);
+	return covered < 0 ? -1 :
+			     tree_claim(&session->tree, autostash || covered);
 }
 
 int start_probing(struct session *session, const struct search_options *options,

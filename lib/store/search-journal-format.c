@@ -47,6 +47,12 @@ const struct member search_recipe_members[] = {
 	MEMBER("dir", struct search_recipe, dir, MEMBER_STRING),
 	MEMBER("lines", struct search_recipe, lines, MEMBER_STRINGS),
 	MEMBER("argv", struct search_recipe, argv, MEMBER_STRINGS),
+	MEMBER("test_options", struct search_recipe, test_options,
+	       MEMBER_STRINGS),
+	MEMBER("skip_on_build_error", struct search_recipe, skip_on_build_error,
+	       MEMBER_BOOL),
+	MEMBER("keep", struct search_recipe, keep, MEMBER_STRINGS),
+	MEMBER("keep_from", struct search_recipe, keep_from, MEMBER_OID),
 	MEMBER("ask", struct search_recipe, ask, MEMBER_BOOL),
 	MEMBER_END,
 };

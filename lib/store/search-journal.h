@@ -60,7 +60,9 @@ struct search_recipe {
 
 	/* As in struct recipe_source. */
 	char *path, *build, *dir;
-	struct strvec lines, argv;
+	struct strvec lines, argv, test_options, keep;
+	bool skip_on_build_error;
+	struct oid keep_from;
 	bool ask;
 };
 

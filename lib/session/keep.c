@@ -1,0 +1,162 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "git/commit.h"
+#include "git/index.h"
+#include "git/scratch-commit.h"
+#include "session/keep.h"
+
+static bool is_kept(const struct session *session, const char *path)
+{
+	const struct strvec *keep = &session->source.keep;
+
+	for (size_t i = 0; i < keep->nr; i++) {
+		if (path_inside(path, keep->v[i]))
+			return true;
+	}
+	return false;
+}
+
+int keep_covers_changes(struct session *session)
+{
+	const struct work_tree dir = { .repo = session->repo };
+	struct work_status status = { .branch = NULL };
+	bool covers;
+	int ret;
+
+	if (!session->source.keep.nr)
+		return 0;
+	ret = work_status_read(&dir, &status);
+	covers = status.changes.nr;
+	for (size_t i = 0; covers && i < status.changes.nr; i++)
+		covers = is_kept(session, status.changes.v[i].path);
+	work_status_release(&status);
+	return ret < 0 ? -1 : covers;
+}
+
+/* Make the paths, which are absolute, relative to the top. */
+static int locate_paths(struct session *session)
+{
+	struct strvec *keep = &session->source.keep;
+
+	for (size_t i = 0; i < keep->nr; i++) {
+		const char *inside = path_inside(keep->v[i], session->top);
+		char *relative;
+
+		if (!inside || !*inside || !path_stays_inside(inside)) {
+			error("cannot keep '%s', which is not a part of the work tree",
+			      keep->v[i]);
+			hint("--keep takes a test's file or directory; no checkout changes what is outside");
+			return -1;
+		}
+		relative = xstrdup(inside);
+		free(keep->v[i]);
+		keep->v[i] = relative;
+	}
+	return 0;
+}
+
+/* A search that is resumed goes on with the copies that it started with. */
+static int find_base(struct session *session, struct oid *base)
+{
+	const struct search_recipe *known = &session->journal.recipe;
+
+	if (strvec_equal(&known->keep, &session->source.keep))
+		*base = known->keep_from;
+	else if (oid_is_set(&session->journal.original.bad))
+		*base = session->journal.original.bad;
+	else
+		*base = session->bisection.bad;
+	if (oid_is_set(base))
+		return 0;
+	return commit_resolve(session->repo,
+			      session->bad_word ? session->bad_word : "HEAD",
+			      base);
+}
+
+/* Add the untracked files under `path`, or all of them if `base` has none. */
+static int add_new_files(const struct work_tree *dir, const struct oid *base,
+			 const char *path, struct strvec *files)
+{
+	int in_base = changes_tree_has(dir, base, path);
+	char *full = path_join(dir->repo->top, path);
+	size_t before = files->nr;
+	int ret = in_base < 0 ? -1 : 0;
+
+	if (!in_base && path_exists(full) && !path_is_real_dir(full))
+		strvec_push(files, path);
+	else if (!ret)
+		ret = work_list_files(dir, path, !in_base, files);
+	free(full);
+	if (ret < 0 || in_base || files->nr > before)
+		return ret;
+	error("cannot keep '%s': it is neither in %.*s nor in the work tree",
+	      path, OID_SHORT, base->hex);
+	hint("to get a test from another commit, run 'git checkout <rev> -- <path>' first");
+	return -1;
+}
+
+static int list_own_copies(struct session *session, const struct oid *base,
+			   struct strvec *files)
+{
+	const struct work_tree dir = { .repo = session->repo };
+	const struct strvec *keep = &session->source.keep;
+	struct work_status status = { .branch = NULL };
+	int ret = work_status_read(&dir, &status);
+
+	for (size_t i = 0; i < status.changes.nr; i++) {
+		if (is_kept(session, status.changes.v[i].path))
+			strvec_push(files, status.changes.v[i].path);
+	}
+	for (size_t i = 0; !ret && i < keep->nr; i++)
+		ret = add_new_files(&dir, base, keep->v[i], files);
+	work_status_release(&status);
+	return ret;
+}
+
+static int commit_copies(struct session *session, const struct strvec *files,
+			 struct oid *commit)
+{
+	char *scratch = path_join(session->copy_dir, "keep");
+	char *index = path_join(scratch, "index");
+	const struct work_tree dir = { .repo = session->repo, .index = index };
+	struct oid tree;
+	int ret = 0;
+
+	if (path_remove(scratch) < 0 || dir_create(scratch) < 0)
+		ret = error_errno("cannot make '%s'", scratch);
+	else if (index_read_tree(&dir, commit) < 0 ||
+		 index_add_paths(&dir, files) < 0 ||
+		 index_write_tree(&dir, &tree) < 0 ||
+		 scratch_commit(&dir, &tree, NULL, NULL, "kept paths", commit) <
+			 0)
+		ret = -1;
+	(void)path_remove(scratch);
+	free(index);
+	free(scratch);
+	return ret;
+}
+
+int keep_choose_commit(struct session *session)
+{
+	struct recipe_source *source = &session->source;
+	struct strvec files = STRVEC_INIT;
+	int ret;
+
+	if (!source->keep.nr || oid_is_set(&source->keep_from))
+		return 0;
+	if (!session->repo)
+		return error("--keep needs a git repository");
+	if (locate_paths(session) < 0 ||
+	    find_base(session, &source->keep_from) < 0)
+		return -1;
+	ret = list_own_copies(session, &source->keep_from, &files);
+	if (!ret && files.nr)
+		note("keeping your own copy of '%s'%s", files.v[0],
+		     files.nr > 1 && strcmp(files.v[0], files.v[files.nr - 1]) ?
+			     ", and of other files" :
+			     "");
+	if (!ret && files.nr && !session->read_only)
+		ret = commit_copies(session, &files, &source->keep_from);
+	strvec_release(&files);
+	return ret;
+}
