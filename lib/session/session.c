@@ -256,6 +256,13 @@ bool session_has_past(const struct session *session)
 	return found;
 }
 
+int session_reopen(struct session *session, const char *path)
+{
+	if (path_move(path, session->journal.file.path) < 0)
+		return error_errno("cannot reopen '%s'", path);
+	return read_journal(session);
+}
+
 int session_reopen_past(struct session *session)
 {
 	char *path = session->journal.started ? NULL : find_past(session);
@@ -264,9 +271,7 @@ int session_reopen_past(struct session *session)
 
 	if (!path)
 		return 0;
-	ret = path_move(path, session->journal.file.path) < 0 ?
-		      error_errno("cannot reopen '%s'", path) :
-		      read_journal(session);
+	ret = session_reopen(session, path);
 	free(path);
 	/* It was left open at the end, and so is the user's now. */
 	start = session->journal.start;

@@ -8,6 +8,13 @@
 #include "store/lock.h"
 #include "worktree/worktree.h"
 
+/* See session/time-limit.h. Zeroes are no limit. */
+struct time_limit {
+	double seconds, start;
+	bool advanced; /* a probe was started that the next command can use */
+	bool reached;
+};
+
 /*
  * What one command that probes has open: the repository under its lock, the
  * tree, git's bisection, the search's journal and the recipe. Unless said
@@ -17,6 +24,7 @@ struct session {
 	/* From the command line; set before session_open(). */
 	bool json, verbose, no_cache;
 	struct recipe_source source;
+	struct time_limit time_limit;
 	const char *bad_word; /* --bad, for --keep; or NULL */
 
 	struct repo *repo; /* NULL outside a repository */
@@ -86,6 +94,9 @@ int session_require_kind(const struct session *session, enum search_kind kind);
 
 /* Start a search's journal; the time, and the terms, are filled in here. */
 int session_start(struct session *session, struct search_start *start);
+
+/* Make the finished search with this journal the open one. */
+int session_reopen(struct session *session, const char *path);
 
 /*
  * Whether a finished search has left git's bisection open; and reopen that
