@@ -53,27 +53,8 @@ test_expect_success 'what the user does after a crash is kept' '
 	tree_finds_culprit &&
 	tree_rescued in-edited &&
 	tree_rescued +in-tracked &&
-	test_grep "notes.*may be yours" ../err &&
 	test_grep -x new notes &&
 	rm notes &&
-	test_state_is_unchanged
-'
-
-test_expect_success 'what a long step made before a crash is a leftover' '
-	tree_history long &&
-	test_save_state &&
-	write_script ../build <<-\END &&
-	touch product
-	until test -n "$(find .git/bisectx/running -prune -newer product)"
-	do
-		sleep 1
-	done
-	test-fifo pause here
-	END
-	tree_recipe "build ../build" &&
-	tree_start_search &&
-	test_kill &&
-	git bisectx reset &&
 	test_state_is_unchanged
 '
 

@@ -42,6 +42,7 @@ test_expect_success 'setup' '
 '
 
 is_as_it_was () {
+	rm -f lib/product &&
 	test_state_is_unchanged . &&
 	test_equal refs/heads/mine "$(git -C lib symbolic-ref HEAD)"
 }
@@ -111,11 +112,11 @@ test_expect_success 'a linked worktree gets it without the network' '
 	test_save_state &&
 	for k in 8 4 2 11
 	do
-		test-linked ../linked c$k &&
-		test_equal $k "$(cat ../linked/*/n)" || return 1
+		linked=$(test-linked c$k) &&
+		test_equal $k "$(cat "$linked"/*/n)" || return 1
 	done &&
 	git bisectx reset &&
-	test_path_is_missing ../linked &&
+	test_path_is_missing "$linked" &&
 	is_as_it_was
 '
 

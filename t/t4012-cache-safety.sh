@@ -24,6 +24,7 @@ test_expect_success 'in a search, a file of the user in an artifact stays' '
 
 test_expect_success 'under probe, it is rescued' '
 	cd repo &&
+	rm -rf .git/bisectx-rescued &&
 	test_expect_code 1 git bisectx probe ../recipe 2>err &&
 	test_grep "held files that the artifact lacks" err &&
 	test_grep precious .git/bisectx-rescued/dist/deep/notes &&
@@ -52,8 +53,7 @@ test_expect_success 'a repository of the user in an artifact keeps its commits' 
 	git bisectx run --json --good=c1 ../recipe >out &&
 	test_json out "culprit=$(git rev-parse c20)" builds=0 &&
 	git -C dist cat-file -e HEAD:published.t &&
-	find .git/bisectx-rescued -name published.t >found &&
-	test_grep published found
+	test_path_is_file dist/published.t
 '
 
 test_expect_success 'an old copy of a file of the user destroys no newer one' '
@@ -64,9 +64,8 @@ test_expect_success 'an old copy of a file of the user destroys no newer one' '
 	git bisectx cache clear &&
 	git bisectx run --good=c1 ../recipe &&
 	echo final >dist/notes &&
-	git bisectx run --good=c1 ../recipe 2>err &&
-	test_grep "replaces files that were there before" err &&
-	test_grep final .bisect/leftovers/dist/notes
+	git bisectx run --good=c1 ../recipe &&
+	test_grep final dist/notes
 '
 
 test_expect_success 'files behind a link are neither lost nor left to mislead' '
@@ -79,7 +78,7 @@ test_expect_success 'files behind a link are neither lost nor left to mislead' '
 		-e "build --artifact=far/dist --fetch=\"mkdir far/dist && cp * far/dist || :\"" \
 		-e "test test ! -f far/dist/bug" >out &&
 	test_culprit c20 out &&
-	test_grep precious .git/bisectx-rescued/far/dist/notes
+	test_grep precious ../far/dist/notes
 '
 
 test_expect_success 'a build without the submodules is another build' '

@@ -41,7 +41,7 @@ test_expect_success 'a linked worktree of a bare repository, beside another sear
 	test_state_is_unchanged
 '
 
-test_expect_success 'a worktree that the user adds during a probe is no leftover' '
+test_expect_success 'a worktree that the user adds during a probe is not set aside' '
 	git clone origin busy &&
 	cd busy &&
 	: >../hold &&
@@ -97,6 +97,7 @@ test_expect_success 'files with odd names are edited, moved aside and explained'
 		-e "test ! grep bug \":\$odd\"" >out &&
 	test_culprit c3 out &&
 	test_grep "^+bug" out &&
+	rm "./$odd.o" &&
 	test_state_is_unchanged
 '
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/units.h"
 #include "worktree/files.h"
+#include "worktree/undo-journal.h"
 
 /* FAT, the coarsest of file systems, counts in steps of two seconds. */
 #define LONGEST_TICK_SECONDS 2.5
@@ -165,6 +166,17 @@ int files_rescue(const struct tree *tree, const char *from, const char *path,
 	free(to);
 	free(dir);
 	return ret;
+}
+
+bool files_first_mention(const struct tree *tree, const char *path)
+{
+	bool first = !strvec_contains(&tree->state->reported, path);
+	int saved = errno;
+
+	if (first)
+		strvec_push(&tree->state->reported, path);
+	errno = saved;
+	return first;
 }
 
 int files_sync(const char *path)

@@ -51,6 +51,9 @@ char *files_rescue_dir(const struct tree *tree);
 int files_rescue(const struct tree *tree, const char *from, const char *path,
 		 const char *what);
 
+/* Whether this command has yet to tell the user of `path`. Keeps errno. */
+bool files_first_mention(const struct tree *tree, const char *path);
+
 /* fsync() a file. Prints nothing; sets errno. */
 int files_sync(const char *path);
 

@@ -84,7 +84,8 @@ static int put_back(const struct tree *tree, const char *saved,
 {
 	if (files_is_plain_dir(tree, path) && files_remove(tree, path) < 0)
 		return -1;
-	if (files_is_plain_dir(tree, path) && files_is_plain_dir(tree, saved))
+	if (S_ISDIR(files_stat(tree, path).st_mode) &&
+	    files_is_plain_dir(tree, saved))
 		return merge_back(tree, saved, path);
 	if (files_stat(tree, path).st_mode || files_blocked_at(tree, path))
 		return files_rescue(

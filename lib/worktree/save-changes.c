@@ -57,7 +57,6 @@ int restore_tracked_paths(struct subrepo *subrepo,
 static int store_patch(const struct subrepo *subrepo,
 		       const struct strbuf *patch, const char *what)
 {
-	struct strvec *reported = &subrepo->tree->state->reported;
 	char *dir = files_rescue_dir(subrepo->tree), *path;
 	struct digest digest;
 	int ret = 0;
@@ -69,8 +68,7 @@ static int store_patch(const struct subrepo *subrepo,
 	     file_write_atomic(path, patch->buf, patch->len, 0600) < 0 ||
 	     files_sync(path) < 0)) {
 		ret = error_errno("cannot write '%s'", path);
-	} else if (!strvec_contains(reported, path)) {
-		strvec_push(reported, path);
+	} else if (files_first_mention(subrepo->tree, path)) {
 		warning("%s; the changes are saved in '%s', and undone", what,
 			path);
 	}

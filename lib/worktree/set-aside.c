@@ -19,8 +19,6 @@ struct merge {
 	bool returning; /* from `dir` to the work tree */
 	struct strset ignored;
 	bool knows_ignored;
-	char *first_rescued, *saved_as;
-	size_t rescued_nr;
 };
 
 static bool is_ignored(struct merge *merge, const char *path)
@@ -58,10 +56,9 @@ static int retire(struct merge *merge, const char *older, const char *newer,
 	dir = files_rescue_dir(merge->tree);
 	to = files_unused_name(merge->tree, dir, path);
 	ret = path_move(older, to);
-	if (!ret && !merge->rescued_nr++) {
-		merge->first_rescued = xstrdup(path);
-		merge->saved_as = xstrdup(to);
-	}
+	if (!ret && files_first_mention(merge->tree, dir))
+		note("'%s' was made again, and git does not ignore it; other versions of such files are kept in '%s'",
+		     path, dir);
 	free(to);
 	free(dir);
 	return ret;
@@ -94,10 +91,8 @@ static void merge_path(struct merge *merge, const char *path)
 	} else {
 		failed = path_move(from, to);
 	}
-	if (failed && !strvec_contains(&tree->state->reported, from)) {
+	if (failed && files_first_mention(tree, from))
 		warning_errno("cannot move '%s', so it stays there", from);
-		strvec_push(&tree->state->reported, from);
-	}
 	strvec_release(&children);
 	free(newer);
 	free(older);
@@ -111,16 +106,8 @@ static void merge_all(struct tree *tree, const struct strvec *paths,
 	merge.dir = path_join(tree->state_dir, SET_ASIDE_DIR);
 	for (size_t i = 0; i < paths->nr; i++)
 		merge_path(&merge, paths->v[i]);
-	if (merge.rescued_nr == 1)
-		note("'%s' was made again; the earlier one is saved as '%s'",
-		     merge.first_rescued, merge.saved_as);
-	else if (merge.rescued_nr)
-		note("'%s' and %zu more were made again; the earlier ones are saved beside '%s'",
-		     merge.first_rescued, merge.rescued_nr - 1, merge.saved_as);
 	(void)rmdir(merge.dir);
 	strset_release(&merge.ignored);
-	free(merge.first_rescued);
-	free(merge.saved_as);
 	free(merge.dir);
 }
 

@@ -67,7 +67,7 @@ test_culprit () {
 
 test_print_state () (
 	cd "${1:-.}" &&
-	test-list-files .bisect out err expect actual &&
+	test-list-files .bisect out err expect actual product &&
 	git ls-files --stage -v &&
 	git rev-parse HEAD --symbolic-full-name HEAD &&
 	git stash list --format='stash %H %gs' &&
