@@ -22,7 +22,7 @@ static const double line_worth[] = {
 #define SUBMODULE_LINES 200
 
 /* The size grows more slowly than the lines, and hardly at all past a limit. */
-#define EXPONENT 0.7
+#define EXPONENT 0.75
 #define MOST_LINES 2000
 
 /* Each list starts and ends with a space. */

@@ -237,6 +237,17 @@ static size_t pick_around_skips(struct plan *plan,
 				  &costs);
 }
 
+/* Whether weights make the commit alone much of what its ancestors add. */
+static bool is_heavy(const struct chooser *chooser, size_t commit)
+{
+	const struct graph *graph = chooser->plan->graph;
+	const double *failure = chooser->gains.more_failure;
+
+	return graph->weight && graph_parent_nr(graph, commit) == 1 &&
+	       failure[commit] - failure[graph->parent[graph->start[commit]]] >
+		       ALIKE * failure[BAD_END];
+}
+
 static void offer_builds(struct chooser *chooser)
 {
 	struct plan *plan = chooser->plan;
@@ -251,7 +262,8 @@ static void offer_builds(struct chooser *chooser)
 			continue;
 		if (!known &&
 		    fabs(failure[c] - last) < ALIKE * failure[BAD_END] &&
-		    !plan_flagged(plan, c, COMMIT_PREBUILT))
+		    !plan_flagged(plan, c, COMMIT_PREBUILT) &&
+		    !is_heavy(chooser, c))
 			continue;
 		if (!can_run(chooser, c))
 			continue;

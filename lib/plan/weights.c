@@ -5,6 +5,9 @@
 /* This share is spread evenly, which bounds the cost of a wrong guess. */
 #define EVEN_SHARE 0.1
 
+/* With suspects of both kinds, each keeps this much of its share. */
+#define BOTH_SHARE 0.75
+
 /* A commit that touches a suspect counts as at least this share of the mean. */
 #define SMALLEST_SUSPECT 0.05
 
@@ -97,8 +100,8 @@ void weights_apply(const struct weights *weights, struct graph *graph)
 	double inside = 0;
 
 	if (to_given > 0 && to_named > 0) {
-		to_given *= 2.0 / 3;
-		to_named /= 2;
+		to_given *= BOTH_SHARE;
+		to_named *= BOTH_SHARE;
 	}
 	graph->weight = xrealloc_array(graph->weight, graph->nr,
 				       sizeof(*graph->weight));

@@ -11,7 +11,7 @@
 #define SIZE_UNKNOWN (-1.0)
 
 /* The share of the weight that goes to the commits that touch the suspects. */
-#define SUSPECT_SHARE 0.5
+#define SUSPECT_SHARE 0.4
 
 /* Each array has an entry for every commit of the graph. */
 struct weights {
