@@ -38,7 +38,8 @@ test_expect_success 'one line of 200 takes 11 probes, and leaves no litter' '
 	cd .. &&
 	result_is 137 &&
 	test_line_count -le 11 log &&
-	test_grep "^\[1\] 200 of 200 lines" err &&
+	test_grep "^.numbers. has 200 lines, and fails" err &&
+	test_grep "^expect about 11 probes (.*s) if 1 line matters" err &&
 	test_grep "^1 of 200 lines" err
 '
 

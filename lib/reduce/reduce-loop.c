@@ -1,42 +1,10 @@
 #include "base/compat.h"
 #include "base/event.h"
-#include "base/text.h"
-#include "base/units.h"
 #include "plan/plan.h"
 #include "reduce/quoted-input.h"
-#include "reduce/reduce-loop.h"
-#include "reduce/reduce-plan.h"
+#include "reduce/reduce-loop-internal.h"
 #include "session/search-options.h"
-#include "store/subset-verdicts.h"
-
-/* Print a progress line at least this often. */
-#define QUIET_SECONDS 30
-
-/* What a slot is running, or ran last. */
-struct slot_task {
-	size_t id, count;
-	bool confirming;
-	bool built;
-};
-
-struct reduce_loop {
-	struct pool *pool;
-	const struct reduce_loop_options *options;
-	struct reduce_loop_result *reduced;
-	struct reduction reduction;
-	struct slot_task *slot_task;
-
-	struct subset_verdicts verdicts;
-	bool used_saved; /* a verdict of an earlier command is in use */
-
-	bool shares_build, all_fresh;
-	bool building; /* a build that all slots share is under way */
-
-	/* The full set's failure, or its latest run; and the empty set's. */
-	struct probe_result whole, empty;
-	uint64_t other_failures, max_runs;
-	double last_line;
-};
+#include "session/time-limit.h"
 
 static void begin(struct reduce_loop *loop)
 {
@@ -51,10 +19,12 @@ static void begin(struct reduce_loop *loop)
 		.no_flaky = search_options->no_flaky,
 		.identify = options->identify,
 		.data = options->data,
+		.graph = options->graph,
 	};
 
 	reduction_release(&loop->reduction);
 	reduction_init(&loop->reduction, &plan);
+	loop->reduction.flaky |= !plan.no_flaky && saved_runs_are_flaky(loop);
 	subset_release(&loop->reduced->kept);
 	loop->building = false;
 	for (size_t i = 0; i < loop->pool->nr; i++)
@@ -65,9 +35,9 @@ static void begin(struct reduce_loop *loop)
 static int begin_again(struct reduce_loop *loop)
 {
 	if (loop->used_saved) {
-		note("the verdicts of the earlier command no longer hold; starting again without them");
+		note("the earlier command's verdicts no longer hold; starting again without them");
 	} else {
-		note("the verdicts may come from an earlier build; starting again, with a new build each time");
+		note("the build may have been stale; starting again, with a new one each time");
 		loop->shares_build = false;
 		loop->all_fresh = true;
 	}
@@ -80,68 +50,12 @@ static int begin_again(struct reduce_loop *loop)
 	return 0;
 }
 
-/* Saved verdicts are safe only if the ends and the result are run anew. */
-static bool uses_saved_verdicts(const struct reduce_loop *loop)
-{
-	const struct reduction *reduction = &loop->reduction;
-
-	return reduction->state == REDUCTION_SEARCH && !reduction->flaky &&
-	       reduction->options.confirm;
-}
-
-static void verdict_key(const struct reduce_loop *loop, size_t id,
-			enum subset_verdict seen, struct digest *key)
-{
-	const struct session *session = loop->pool->session;
-	char *text = xstrfmt(
-		"%s %s %" PRIu64 " %d %s %d", session->recipe.fingerprint.hex,
-		session->journal.ends.bad.hex, loop->whole.signature,
-		loop->options->search_options.any_failure,
-		loop->reduction.contents.items.v[id], (int)seen);
-
-	sha256_of(text, strlen(text), key);
-	free(text);
-}
-
-static int save_verdict(struct reduce_loop *loop, size_t id,
-			enum subset_verdict seen)
-{
-	struct digest key;
-
-	if (seen == SUBSET_CANCELLED || !uses_saved_verdicts(loop))
-		return 0;
-	verdict_key(loop, id, seen, &key);
-	return subset_verdicts_put(&loop->verdicts, &key);
-}
-
-/* Record the task's saved verdict. Returns false if there is none. */
-static bool use_saved_verdict(struct reduce_loop *loop, size_t id)
-{
-	for (enum subset_verdict seen = SUBSET_FAILS;
-	     uses_saved_verdicts(loop) && seen < SUBSET_CANCELLED; seen++) {
-		struct digest key;
-
-		verdict_key(loop, id, seen, &key);
-		if (!subset_verdicts_has(&loop->verdicts, &key))
-			continue;
-		if (!loop->used_saved)
-			note("going on from the verdicts of an earlier command");
-		loop->used_saved = true;
-		loop->reduced->probes++;
-		reduction_record(&loop->reduction, id, seen);
-		minimizer_best(&loop->reduction.minimizer,
-			       &loop->reduced->kept);
-		return true;
-	}
-	return false;
-}
-
 static bool take_task(struct reduce_loop *loop, size_t slot,
 		      struct reduction_task *task)
 {
 	while (reduction_take(&loop->reduction, loop->slot_task[slot].id,
 			      task)) {
-		if (!use_saved_verdict(loop, task->id))
+		if (!saved_runs_use(loop, task->id))
 			return true;
 	}
 	return false;
@@ -228,6 +142,11 @@ static int fill_slots(struct reduce_loop *loop)
 			continue;
 		if (!take_task(loop, slot, &task))
 			break;
+		if (time_limit_forbids(pool, saved_runs_want(loop, task.id))) {
+			reduction_record(&loop->reduction, task.id,
+					 SUBSET_CANCELLED);
+			break;
+		}
 		ret = start_task(loop, slot, &task);
 	}
 	subset_release(&task.set);
@@ -300,33 +219,6 @@ static enum subset_verdict classify_run(struct reduce_loop *loop, size_t id,
 	return result->build_failed ? SUBSET_UNTESTABLE : SUBSET_PASSES;
 }
 
-/* Bring the result up to date, and say what has changed. */
-static void show(struct reduce_loop *loop, enum reduction_state before)
-{
-	const struct reduce_loop_options *options = loop->options;
-	const struct reduction *reduction = &loop->reduction;
-	struct reduce_loop_result *reduced = loop->reduced;
-	size_t count = reduced->kept.count;
-	bool confirms = reduction->state == REDUCTION_CONFIRM &&
-			before != REDUCTION_CONFIRM;
-
-	if (reduction->tally[reduction->whole].hits)
-		minimizer_best(&reduction->minimizer, &reduced->kept);
-	if (count == reduced->kept.count && !confirms &&
-	    clock_now() - loop->last_line < QUIET_SECONDS)
-		return;
-	loop->last_line = clock_now();
-	if (!reduced->kept.count)
-		return;
-	note("[%" PRIu64 "] %zu of %zu %s%s%s%s%s", reduced->probes,
-	     reduced->kept.count, options->units, options->unit_name,
-	     plural(options->units), confirms ? ", confirming" : "",
-	     count ? "" : ": ",
-	     count		 ? "" :
-	     loop->whole.message ? loop->whole.message :
-				   loop->whole.reason);
-}
-
 /* True if a contradiction on this new build may mean that others were stale. */
 static bool suspects_stale_builds(const struct reduce_loop *loop,
 				  const struct probe_entry *entry)
@@ -345,6 +237,23 @@ static void cancel_needless(struct reduce_loop *loop)
 		if (loop->slot_task[i].count >= loop->reduced->kept.count)
 			pool_cancel(loop->pool, i);
 	}
+}
+
+static int take_as_flaky(struct reduce_loop *loop)
+{
+	if (loop->options->search_options.no_flaky)
+		return 0;
+	note("the test is flaky, so each candidate is repeated until its verdict is sure");
+	return saved_runs_put_flaky(loop);
+}
+
+static void take_first_failure(struct reduce_loop *loop)
+{
+	const struct reduce_loop_options *options = loop->options;
+
+	loop_show_start(loop);
+	if (options->read_failure)
+		options->read_failure(&loop->whole, options->data);
 }
 
 static int take_verdict(struct reduce_loop *loop,
@@ -366,15 +275,20 @@ static int take_verdict(struct reduce_loop *loop,
 	if (reduction_is_surprised(reduction, id, seen)) {
 		if (loop->used_saved || suspects_stale_builds(loop, entry))
 			return begin_again(loop);
-		if (!loop->options->search_options.no_flaky)
-			note("the recipe is flaky, so each candidate is repeated until its verdict can be trusted");
+		if (take_as_flaky(loop) < 0)
+			return -1;
 	}
-	if (save_verdict(loop, id, seen) < 0)
+	if (saved_runs_put(loop, id, seen) < 0)
 		return -1;
+	if (id == reduction->whole && seen == SUBSET_FAILS && !loop->last_count)
+		take_first_failure(loop);
 	reduction_record(reduction, id, seen);
 	if (reduction->state == REDUCTION_EMPTY_FAILS && loop->shares_build)
 		return begin_again(loop);
-	show(loop, before);
+	if (reduction->tally[reduction->whole].hits)
+		minimizer_best(&reduction->minimizer, &loop->reduced->kept);
+	loop_show_progress(loop, reduction->state == REDUCTION_CONFIRM &&
+					 before != REDUCTION_CONFIRM);
 	cancel_needless(loop);
 	return 0;
 }
@@ -395,90 +309,6 @@ static int run_loop(struct reduce_loop *loop)
 	return 0;
 }
 
-static void describe_whole(const struct reduce_loop *loop,
-			   struct search_result *result)
-{
-	const char *name = loop->options->whole_name;
-
-	if (loop->whole.verdict == VERDICT_SKIP) {
-		result->reason = xstrfmt("%s cannot be judged: %s", name,
-					 loop->whole.reason);
-		if (loop->whole.hint)
-			strvec_push(&result->hints, loop->whole.hint);
-		return;
-	}
-	result->reason = xstrfmt(
-		"%s does not fail, so there is nothing to shrink", name);
-	strvec_push(
-		&result->hints,
-		"the test must fail (exit 1) when the problem shows, and pass (exit 0) when it is gone; 'test --bad-when=pass' turns that round");
-	if (!loop->reduction.flaky)
-		strvec_push(&result->hints,
-			    "if it fails only now and then, add --flaky");
-}
-
-static void describe_empty(const struct reduce_loop *loop,
-			   struct search_result *result)
-{
-	const struct reduce_loop_options *options = loop->options;
-	const struct probe_result *empty = &loop->empty;
-	const char *why = empty->message ? empty->message : empty->reason;
-
-	if (empty->verdict == VERDICT_SKIP) {
-		result->reason = xstrfmt("%s cannot be judged: %s",
-					 options->empty_name, empty->reason);
-		return;
-	}
-	result->reason = xstrfmt("%s fails too, so no %s is to blame%s%s",
-				 options->empty_name, options->unit_name,
-				 why ? ": " : "", why ? why : "");
-	strvec_push(
-		&result->hints,
-		"the test must fail (exit 1) only when the problem shows, and pass (exit 0) when it is gone; 'test --fail-pattern=<pattern>' picks out one failure");
-}
-
-static void describe_result(const struct reduce_loop *loop,
-			    struct search_result *result)
-{
-	const struct reduction *reduction = &loop->reduction;
-
-	result->outcome = OUTCOME_NO_TRANSITION;
-	if (reduction->state == REDUCTION_WHOLE_PASSES) {
-		describe_whole(loop, result);
-	} else if (reduction->state == REDUCTION_EMPTY_FAILS) {
-		describe_empty(loop, result);
-	} else if (reduction->state == REDUCTION_INCONSISTENT) {
-		result->outcome = OUTCOME_UNCONFIRMED;
-		result->reason =
-			xstrdup("the recipe gave one candidate two verdicts");
-		strvec_push(
-			&result->hints,
-			"without --no-flaky, each is repeated until its verdict can be trusted");
-	} else if (reduction->state != REDUCTION_FOUND) {
-		result->outcome = loop->reduced->kept.count ?
-					  OUTCOME_NARROWED :
-					  OUTCOME_UNCONFIRMED;
-		result->reason =
-			xstrfmt("stopped at the limit of %" PRIu64
-				" run%s, before the result was certain",
-				loop->max_runs, plural(loop->max_runs));
-		strvec_push(&result->hints, "allow more with --max-runs");
-	} else {
-		result->outcome = OUTCOME_FOUND;
-		if (reduction->flaky)
-			result->confidence = reduction->options.confidence;
-		result->bad_rate = reduction->bad_rate;
-		result->good_rate = reduction->good_rate;
-	}
-	if (result->outcome == OUTCOME_FOUND && loop->other_failures &&
-	    loop->reduced->kept.count > 1)
-		strvec_pushf(
-			&result->hints,
-			"%" PRIu64
-			" run%s failed with another message and did not count; --any-failure may shrink it further",
-			loop->other_failures, plural(loop->other_failures));
-}
-
 int reduce_loop_run(struct pool *pool,
 		    const struct reduce_loop_options *options,
 		    struct reduce_loop_result *reduced)
@@ -495,15 +325,14 @@ int reduce_loop_run(struct pool *pool,
 	int ret;
 
 	loop.slot_task = xcalloc(pool->nr, sizeof(*loop.slot_task));
+	ret = subset_verdicts_open(&loop.verdicts, pool->session->state_dir);
 	begin(&loop);
-	ret = subset_verdicts_open(&loop.verdicts, pool->session->state_dir) <
-			      0 ?
-		      -1 :
-		      run_loop(&loop);
+	if (!ret)
+		ret = run_loop(&loop);
 	if (pool_drain(pool) < 0)
 		ret = -1;
 	if (!ret)
-		describe_result(&loop, &reduced->result);
+		loop_describe_result(&loop, &reduced->result);
 	if (!ret && reduced->result.outcome > OUTCOME_NARROWED)
 		subset_release(&reduced->kept);
 	progress_flush(&pool->session->progress);

@@ -1,7 +1,7 @@
 #ifndef REDUCE_REDUCE_LOOP_H
 #define REDUCE_REDUCE_LOOP_H
 
-#include "reduce/subset.h"
+#include "reduce/unit-graph.h"
 #include "session/pool.h"
 
 /*
@@ -37,7 +37,12 @@ struct reduce_loop_options {
 	 */
 	void (*identify)(const struct subset *set, struct digest *digest,
 			 void *data);
+
+	/* Optional: see the full set's failure, and reorder `graph` by it. */
+	void (*read_failure)(const struct probe_result *failure, void *data);
 	void *data;
+
+	const struct unit_graph *graph; /* or NULL */
 
 	/* Optional: the input, of which a failure's message may quote parts. */
 	const struct strbuf *quoted;
@@ -52,7 +57,7 @@ struct reduce_loop_options {
 /* Zeroes are an empty result. */
 struct reduce_loop_result {
 	/*
-	 * OUTCOME_FOUND; OUTCOME_NARROWED at `max_runs`; OUTCOME_NO_TRANSITION
+	 * OUTCOME_FOUND; OUTCOME_NARROWED at a limit; OUTCOME_NO_TRANSITION
 	 * if an end is not as it must be; or OUTCOME_UNCONFIRMED. All but the
 	 * first have a reason. Neither that nor the hints have been printed.
 	 */

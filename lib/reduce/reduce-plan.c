@@ -93,7 +93,8 @@ static bool is_confirmed(const struct reduction *reduction, size_t id)
 static void replay(struct reduction *reduction)
 {
 	minimizer_release(&reduction->minimizer);
-	minimizer_init(&reduction->minimizer, reduction->options.units);
+	minimizer_init(&reduction->minimizer, reduction->options.units,
+		       reduction->options.graph);
 	reduction->answers = reduction->confirmed = 0;
 	reduction->checkpoint = FIRST_CHECKPOINT;
 }
@@ -363,8 +364,10 @@ void reduction_record(struct reduction *reduction, size_t id,
 		replay(reduction);
 	}
 	if (reduction->state == REDUCTION_ENDS &&
-	    unsure_end(reduction) == REDUCTION_NO_ID)
+	    unsure_end(reduction) == REDUCTION_NO_ID) {
 		reduction->state = judge_ends(reduction);
+		replay(reduction);
+	}
 	if (reduction->state != REDUCTION_ENDS && !reduction_is_over(reduction))
 		reduction->state = advance(reduction, &scratch);
 	subset_release(&scratch.set);

@@ -22,6 +22,9 @@ struct reduction_options {
 	void (*identify)(const struct subset *set, struct digest *digest,
 			 void *data);
 	void *data;
+
+	/* Optional. It may change until the full set has first failed. */
+	const struct unit_graph *graph;
 };
 
 enum reduction_state {

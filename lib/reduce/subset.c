@@ -11,6 +11,17 @@ void subset_append(struct subset *set, size_t from, size_t to)
 	set->count += to - from;
 }
 
+bool *subset_flags(const struct subset *set, size_t units)
+{
+	bool *flags = xcalloc(units, sizeof(*flags));
+
+	for (size_t i = 0; i < set->nr; i++) {
+		for (size_t unit = set->v[i].from; unit < set->v[i].to; unit++)
+			flags[unit] = true;
+	}
+	return flags;
+}
+
 void subset_release(struct subset *set)
 {
 	free(set->v);

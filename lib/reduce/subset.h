@@ -19,6 +19,9 @@ struct subset {
 /* Add a span, which may be empty. It must lie after the set's last unit. */
 void subset_append(struct subset *set, size_t from, size_t to);
 
+/* For each of `units`, whether the set has it. The caller frees the array. */
+bool *subset_flags(const struct subset *set, size_t units);
+
 /* Leave it empty and ready for use. */
 void subset_release(struct subset *set);
 

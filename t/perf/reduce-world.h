@@ -26,12 +26,21 @@ typedef bool fails_fn(const struct subset *set, void *data);
 struct simulation {
 	struct reduction_options options;
 	fails_fn *fails;
+	fails_fn *breaks; /* the build; or NULL */
 	void *data;
 
 	struct subset result;
 	enum reduction_state state;
 	size_t runs, rounds, repeats;
 };
+
+static inline enum subset_verdict simulation_judge(struct simulation *sim,
+						   const struct subset *set)
+{
+	if (sim->breaks && sim->breaks(set, sim->data))
+		return SUBSET_UNTESTABLE;
+	return sim->fails(set, sim->data) ? SUBSET_FAILS : SUBSET_PASSES;
+}
 
 /* In each round, every worker takes a task, and then all of them finish. */
 static inline void simulation_run(struct simulation *sim)
@@ -51,9 +60,7 @@ static inline void simulation_run(struct simulation *sim)
 		for (size_t i = 0; i < nr; i++) {
 			sim->repeats += reduction.tally[task[i].id].runs > 0;
 			reduction_record(&reduction, task[i].id,
-					 sim->fails(&task[i].set, sim->data) ?
-						 SUBSET_FAILS :
-						 SUBSET_PASSES);
+					 simulation_judge(sim, &task[i].set));
 		}
 		sim->runs += nr;
 	}

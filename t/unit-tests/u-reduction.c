@@ -37,15 +37,38 @@ static void assert_minimal(const struct subset *result, struct chaos *chaos)
 	}
 }
 
+static void make_random_graph(struct unit_graph *graph, size_t units,
+			      uint64_t dice)
+{
+	unit_graph_init(graph, units);
+	for (size_t i = dice_below(&dice, 2 * units); i--;) {
+		size_t unit = dice_below(&dice, units);
+
+		unit_graph_add_need(graph, unit, dice_below(&dice, units));
+	}
+	graph->file_nr = 0;
+	for (size_t to = units, from; to; to = from) {
+		from = dice_below(&dice, to);
+		graph->file[graph->file_nr++] = (struct unit_span){ from, to };
+	}
+	graph->suspect_nr = dice_below(&dice, graph->file_nr);
+}
+
 static void any_result_fails_in_order_and_is_minimal(void **state UNUSED)
 {
-	for (uint64_t seed = 0; seed < 300; seed++) {
+	for (uint64_t seed = 0; seed < 600; seed++) {
 		struct chaos chaos = { 1 + seed % 41, seed, 2 + seed % 13 };
 		struct simulation one = { { chaos.units, .jobs = 1 },
 					  .fails = chaos_fails,
 					  .data = &chaos };
-		struct simulation many = one;
+		struct simulation many;
+		struct unit_graph graph;
 
+		/* A graph that is all wrong may cost probes, and nothing else.
+		 */
+		make_random_graph(&graph, chaos.units, seed);
+		one.options.graph = seed < 300 ? NULL : &graph;
+		many = one;
 		simulation_run(&one);
 		assert_int_equal(one.state, REDUCTION_FOUND);
 		assert_int_equal(one.repeats, 0);
@@ -61,6 +84,7 @@ static void any_result_fails_in_order_and_is_minimal(void **state UNUSED)
 				    one.result.nr * sizeof(*one.result.v));
 		subset_release(&one.result);
 		subset_release(&many.result);
+		unit_graph_release(&graph);
 	}
 }
 
@@ -79,6 +103,50 @@ static void one_of_200_takes_11_runs(void **state UNUSED)
 		subset_release(&needs.units);
 		subset_release(&sim.result);
 	}
+}
+
+/* Units 40 to 69 of 100, which the graph ties together. */
+static void make_group(struct unit_graph *graph)
+{
+	unit_graph_init(graph, 100);
+	for (size_t unit = 41; unit < 70; unit++) {
+		unit_graph_add_need(graph, unit, 40);
+		unit_graph_add_need(graph, 40, unit);
+	}
+}
+
+static bool splits_group(const struct subset *set, void *data UNUSED)
+{
+	size_t count = 0;
+
+	for (size_t unit = 40; unit < 70; unit++)
+		count += subset_has(set, unit);
+	return count % 30 != 0;
+}
+
+static void a_group_costs_one_build_a_unit(void **state UNUSED)
+{
+	struct needs needs = { .with = 1 };
+	struct unit_graph graph;
+	struct simulation sim = { { 100, .jobs = 1, .graph = &graph },
+				  .fails = needs_fail,
+				  .breaks = splits_group,
+				  .data = &needs };
+
+	make_group(&graph);
+	subset_append(&needs.units, 55, 56);
+	simulation_run(&sim);
+	assert_int_equal(sim.result.count, 30);
+	assert_true(sim.runs <= 2 + 8 + 30);
+
+	/* If its units do build apart, they go in strides. */
+	sim.breaks = NULL;
+	simulation_run(&sim);
+	assert_true(needs_found(&needs, &sim));
+	assert_true(sim.runs <= 2 + 8 + 15);
+	subset_release(&needs.units);
+	subset_release(&sim.result);
+	unit_graph_release(&graph);
 }
 
 static void confirmation_finds_a_flaky_test_out(void **state UNUSED)
@@ -127,6 +195,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(any_result_fails_in_order_and_is_minimal),
 		cmocka_unit_test(one_of_200_takes_11_runs),
+		cmocka_unit_test(a_group_costs_one_build_a_unit),
 		cmocka_unit_test(confirmation_finds_a_flaky_test_out),
 		cmocka_unit_test(a_message_may_only_lose_what_it_quotes),
 	};
