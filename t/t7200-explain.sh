@@ -160,6 +160,23 @@ test_expect_success 'a hunk brings the one that it needs to compile' '
 	test_added "enum { ONE = 1 };" "return ONE;"
 '
 
+test_expect_success 'the file that the failure names is tried first' '
+	git init many &&
+	cd many &&
+	test_commit base &&
+	for n in $(test_seq 10 41)
+	do
+		echo $n >f$n.c || return 1
+	done &&
+	git add . &&
+	git commit -m culprit &&
+	git bisectx explain --no-confirm --commit=HEAD \
+		-e "test test ! -f f27.c || { echo src/../f27.c:1: wrong; exit 1; }" >out 2>err &&
+	test_added 27 &&
+	test_grep "^trying .f27.c. first" err &&
+	test_grep "^3 probes, " err
+'
+
 test_expect_success 'setup: every kind of change' '
 	git init odd &&
 	cd odd &&

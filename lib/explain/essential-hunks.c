@@ -5,12 +5,15 @@
 #include "base/text.h"
 #include "git/index.h"
 #include "explain/explain-internal.h"
+#include "explain/hunk-graph.h"
+#include "session/failure-paths.h"
 #include "session/recipe-setup.h"
 #include "reduce/reduce-loop.h"
 
 struct hunk_search {
 	struct explain *explain;
 	struct hunks hunks;
+	struct unit_graph graph;
 	struct overlay *overlay; /* by slot */
 };
 
@@ -18,13 +21,9 @@ struct hunk_search {
 static size_t write_subset(const struct hunks *hunks, const struct subset *set,
 			   struct strbuf *patch)
 {
-	bool *chosen = xcalloc(hunks->nr, sizeof(*chosen));
+	bool *chosen = subset_flags(set, hunks->nr);
 	size_t count = 0;
 
-	for (size_t i = 0; i < set->nr; i++) {
-		for (size_t unit = set->v[i].from; unit < set->v[i].to; unit++)
-			chosen[unit] = true;
-	}
 	hunks_complete(hunks, chosen);
 	hunks_write(hunks, chosen, patch);
 	for (size_t unit = 0; unit < hunks->nr; unit++)
@@ -128,6 +127,30 @@ static void identify_subset(const struct subset *set, struct digest *digest,
 	strbuf_release(&patch);
 }
 
+/* The files that the failure names are tried first. */
+static void rank_files(const struct probe_result *failure, void *data)
+{
+	struct hunk_search *hunk_search = data;
+	const struct hunks *hunks = &hunk_search->hunks;
+	struct strvec changed = STRVEC_INIT, suspects = STRVEC_INIT;
+	struct mentions mentions = { 0 };
+
+	for (size_t i = 0; i < hunks->file_nr; i++)
+		strvec_take(&changed, hunks_path(hunks, i));
+	mentions_find_in_failure(&mentions, failure);
+	mentions_resolve(&mentions, &changed, &suspects);
+	hunk_graph_rank_files(&hunk_search->graph, hunks, &suspects);
+	if (suspects.nr == 1 && changed.nr > 1)
+		note("trying '%s' first, since the failure names it",
+		     suspects.v[0]);
+	else if (suspects.nr && suspects.nr < changed.nr)
+		note("trying first the %zu files that the failure names",
+		     suspects.nr);
+	mentions_release(&mentions);
+	strvec_release(&changed);
+	strvec_release(&suspects);
+}
+
 /*
  * Write the patch to a file now: JSON cannot hold every byte, and the user may
  * interrupt the searches that follow.
@@ -183,7 +206,9 @@ static int reduce_hunks(struct hunk_search *hunk_search)
 		.search_options = explain->session->journal.options,
 		.prepare = prepare_subset,
 		.identify = identify_subset,
+		.read_failure = rank_files,
 		.data = hunk_search,
+		.graph = &hunk_search->graph,
 	};
 	struct reduce_loop_result reduced = { .probes = 0 };
 	int ret = reduce_loop_run(&explain->pool, &options, &reduced);
@@ -215,6 +240,7 @@ int explain_hunks(struct explain *explain)
 			    culprit->hex);
 	explain->explanation->total = hunk_search.hunks.nr;
 	if (!ret && hunk_search.hunks.nr) {
+		hunk_graph_init(&hunk_search.graph, &hunk_search.hunks);
 		ret = reduce_hunks(&hunk_search);
 	} else if (!ret) {
 		explain->result.outcome = OUTCOME_NO_TRANSITION;
@@ -225,6 +251,7 @@ int explain_hunks(struct explain *explain)
 	for (size_t i = 0; i < explain->pool.nr; i++)
 		changes_release(&hunk_search.overlay[i].links);
 	free(hunk_search.overlay);
+	unit_graph_release(&hunk_search.graph);
 	hunks_release(&hunk_search.hunks);
 	strbuf_release(&diff);
 	return ret;

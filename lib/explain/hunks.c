@@ -141,6 +141,11 @@ static int read_hunk(struct hunks *hunks, struct span *rest, size_t *passed)
 	return 0;
 }
 
+static bool is_change(const struct hunk_line *line)
+{
+	return line->sign == '-' || line->sign == '+';
+}
+
 static size_t count_signs(const struct hunk_line *line, size_t nr, char sign)
 {
 	size_t count = 0;
@@ -205,11 +210,18 @@ static void add_file(struct hunks *hunks, struct hunk_file *file)
 		hunks->file[hunks->file_nr - 1].deleted = false;
 		return;
 	}
+	file->first_unit = hunks->nr;
 	file->unit = file->whole || file->renamed ? hunks->nr++ : NO_UNIT;
 	file->mode_unit = !file->whole && file->modes.len ? hunks->nr++ :
 							    NO_UNIT;
 	if (!file->whole)
 		number_runs(hunks, file);
+	for (size_t i = file->first_line; file->whole && i < file->end_line;
+	     i++) {
+		if (is_change(&hunks->line[i]))
+			hunks->line[i].unit = file->unit;
+	}
+	file->end_unit = hunks->nr;
 	*ARRAY_PUSH(hunks->file, hunks->file_nr, hunks->file_alloc) = *file;
 }
 
@@ -229,8 +241,6 @@ static int read_file(struct hunks *hunks, struct span *rest,
 		if (read_hunk(hunks, rest, &passed) < 0)
 			return -1;
 	}
-	if (file.whole)
-		hunks->line_nr = file.first_line;
 	file.end_line = hunks->line_nr;
 	file.all.len -= rest->len;
 	add_file(hunks, &file);
@@ -256,6 +266,36 @@ void hunks_release(struct hunks *hunks)
 	free(hunks->file);
 	free(hunks->line);
 	memset(hunks, 0, sizeof(*hunks));
+}
+
+/* Append the byte that an escape of git's stands for, and return its length. */
+static size_t add_unescaped(struct strbuf *out, const char *escape)
+{
+	static const char letters[] = "abtnvfr", bytes[] = "\a\b\t\n\v\f\r";
+	const char *letter = memchr(letters, escape[1], strlen(letters));
+
+	if (strspn(escape + 1, "01234567") >= 3) {
+		strbuf_addch(out, (escape[1] - '0') * 64 +
+					  (escape[2] - '0') * 8 + escape[3] -
+					  '0');
+		return 4;
+	}
+	strbuf_addch(out, letter ? bytes[letter - letters] : escape[1]);
+	return 2;
+}
+
+char *hunks_path(const struct hunks *hunks, size_t file)
+{
+	const struct span name = hunks->file[file].to;
+	struct strbuf path = STRBUF_INIT;
+
+	for (size_t at = 0; at < name.len;) {
+		if (name.text[at] == '\\')
+			at += add_unescaped(&path, name.text + at);
+		else
+			strbuf_addch(&path, name.text[at++]);
+	}
+	return strbuf_detach(&path);
 }
 
 /* The paths that the chosen units create, and their parent directories. */
@@ -398,11 +438,6 @@ static bool select_lines(struct subset_lines *subset_lines,
 			    subset_lines->alloc) = line;
 	}
 	return changes;
-}
-
-static bool is_change(const struct hunk_line *line)
-{
-	return line->sign == '-' || line->sign == '+';
 }
 
 /* Keep git's hunk heading, unless another function starts after it. */

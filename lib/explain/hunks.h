@@ -43,7 +43,10 @@ void hunks_complete(const struct hunks *hunks, bool *chosen);
 void hunks_write(const struct hunks *hunks, const bool *chosen,
 		 struct strbuf *out);
 
-/* The rest is private to hunks.c and its tests. */
+/* The path that a file has after the patch. The caller frees it. */
+char *hunks_path(const struct hunks *hunks, size_t file);
+
+/* The rest is private to hunks.c, hunk-graph.c and their tests. */
 
 #define NO_UNIT SIZE_MAX
 
@@ -68,6 +71,7 @@ struct hunk_file {
 	size_t unit; /* else the rename, or NO_UNIT */
 	size_t mode_unit;
 	size_t first_line, end_line;
+	size_t first_unit, end_unit;
 };
 
 #endif /* EXPLAIN_HUNKS_H */

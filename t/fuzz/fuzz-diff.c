@@ -7,7 +7,7 @@
 #include "fuzz.h"
 #include "base/hash.h"
 #include "reduce/line-changes.h"
-#include "explain/hunks.h"
+#include "explain/hunk-graph.h"
 #include "recipe/patch.h"
 
 /* Append the lines with that sign: those that are chosen, or all. */
@@ -67,6 +67,28 @@ static bool has_far_lines(const struct hunks *hunks)
 	return false;
 }
 
+/* Every hunk is in a group, which comes no earlier than any that it needs. */
+static void check_graph(const struct hunks *hunks)
+{
+	const struct subset all = { &(struct unit_span){ 0, hunks->nr }, 1 };
+	const struct strvec suspects = STRVEC_INIT;
+	size_t *group = xcalloc(hunks->nr, sizeof(*group));
+	bool *chosen = subset_flags(&all, hunks->nr);
+	struct unit_graph graph;
+
+	hunk_graph_init(&graph, hunks);
+	hunk_graph_rank_files(&graph, hunks, &suspects);
+	unit_graph_number_groups(&graph, chosen, group);
+	for (size_t unit = 0; unit < hunks->nr; unit++) {
+		CHECK(group[unit] != NO_PART);
+		for (size_t i = 0; i < graph.needs[unit].nr; i++)
+			CHECK(group[graph.needs[unit].v[i]] <= group[unit]);
+	}
+	unit_graph_release(&graph);
+	free(chosen);
+	free(group);
+}
+
 static void check_hunks(const char *text, size_t len, enum hunk_split split)
 {
 	struct hunks hunks = { 0 };
@@ -75,6 +97,7 @@ static void check_hunks(const char *text, size_t len, enum hunk_split split)
 		check_subset(&hunks, split, 0);
 		check_subset(&hunks, split, UINT64_MAX);
 		check_subset(&hunks, split, hash_quick(text, len));
+		check_graph(&hunks);
 	}
 	hunks_release(&hunks);
 }
