@@ -44,6 +44,26 @@ test_expect_success 'wall time is the median of five runs' '
 	probe 1 "measure --max=0.001ms true"
 '
 
+test_expect_success '--cpu counts work, in children too, and not waiting' '
+	write_script work <<-\EOF &&
+	awk "BEGIN { for (i = 0; i < 3000000; i++) n += i }" &&
+	echo done
+	EOF
+	probe 1 "measure --cpu --runs=1 --max=20ms ./work" &&
+	reason_has "of CPU time, above --max=20ms" &&
+	probe 0 "build ./work" "measure --cpu --runs=1 --max=500ms sleep 1" &&
+	probe 0 "measure --cpu --max=1h true" &&
+	step_has 0 runs=5 &&
+	test_must_fail git bisectx probe -e "measure --cpu $value --max=1 true" 2>err &&
+	test_grep "cannot be used together" err
+'
+
+test_expect_success 'a value after a very long run of digits' '
+	awk "BEGIN { while (i++ < 200000) printf 1; print \" x 7 ms\" }" >long &&
+	probe 0 "measure --value=\"([0-9]+) ms\" --max=9 cat long" &&
+	step_has 0 value=7
+'
+
 test_expect_success 'a run that fails, or gives no number, skips' '
 	probe 125 "measure $value --max=5 echo n=1; false" &&
 	probe 125 "measure $value --max=5 echo nothing" &&

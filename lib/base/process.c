@@ -4,6 +4,8 @@
 #include "base/process.h"
 #include "base/spawn.h"
 
+#include <sys/resource.h>
+
 #include <sys/wait.h>
 
 /* The descriptors that exist only while a child is being started. */
@@ -175,8 +177,20 @@ int process_start(struct process *process)
 	return -1;
 }
 
+/* Of all the children that we have waited for. */
+static double children_cpu_seconds(void)
+{
+	struct rusage usage;
+
+	if (getrusage(RUSAGE_CHILDREN, &usage) < 0)
+		die("cannot read the CPU time: %s", strerror(errno));
+	return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
 static bool reap(struct process *process, int flags)
 {
+	double before;
 	pid_t pid;
 	int raw;
 
@@ -184,6 +198,7 @@ static bool reap(struct process *process, int flags)
 		return true;
 	if (process->pid <= 0)
 		BUG("waiting for a process that was not started");
+	before = children_cpu_seconds();
 	do
 		pid = waitpid(process->pid, &raw, flags);
 	while (pid < 0 && errno == EINTR);
@@ -192,6 +207,7 @@ static bool reap(struct process *process, int flags)
 	if (!pid)
 		return false;
 	process->ended = true;
+	process->cpu_seconds = children_cpu_seconds() - before;
 	process->signal = WIFSIGNALED(raw) ? WTERMSIG(raw) : 0;
 	process->status = process->signal ? EXIT_SIGNAL(process->signal) :
 					    WEXITSTATUS(raw);

@@ -78,6 +78,7 @@ struct process {
 	/* Set once it has ended. `status` is 128 + `signal` after a signal. */
 	bool ended;
 	int status, signal;
+	double cpu_seconds; /* with those of the children that it waited for */
 };
 
 #define PROCESS_INIT                                                         \

@@ -139,40 +139,45 @@ static char *read_unit(const char *text)
 	return xstrndup(text, len);
 }
 
-static void take_value(struct scan *scan, const char *line, size_t len)
+/* Take the line's last match that is not empty, if it has one. */
+static bool take_value(struct scan *scan, const char *line, size_t len)
 {
 	size_t group = pattern_groups(scan->value_pattern) ? 1 : 0, from = 0;
-	struct pattern_span span[PATTERN_SPANS];
+	struct pattern_span span[PATTERN_SPANS] = { { 0, 0 } }, match;
+	struct pattern_matches matches;
 
-	while (from < len &&
-	       pattern_match(scan->value_pattern, line, len, from, span)) {
-		from = span[0].end;
-		if (span[0].end == span[0].start) {
-			from++;
-			continue;
-		}
+	pattern_matches_init(&matches, scan->value_pattern, line, len);
+	while (pattern_matches_find(&matches, from, &match)) {
+		from = match.end + (match.end == match.start);
+		if (match.end > match.start)
+			span[0] = match;
+	}
+	if (span[0].end) {
+		pattern_matches_groups(&matches, span);
 		free(scan->value);
 		scan->value = xstrndup(line + span[group].start,
 				       span[group].end - span[group].start);
 		free(scan->unit);
 		scan->unit = read_unit(line + span[group].end);
 	}
+	pattern_matches_release(&matches);
+	return span[0].end;
 }
 
-static void look_for_value(struct scan *scan, char *text, size_t len)
+/* Only the last match counts, so go back from the last line. */
+static void look_for_value(struct scan *scan, const char *text, size_t len)
 {
-	struct pattern_span line;
+	struct pattern_span first;
 
-	while (scan->value_pattern && len &&
-	       pattern_find_line(scan->value_pattern, text, len, &line)) {
-		char after = text[line.end];
-
-		text[line.end] = '\0';
-		take_value(scan, text + line.start, line.end - line.start);
-		text[line.end] = after;
-		line.end += line.end < len;
-		text += line.end;
-		len -= line.end;
+	if (!scan->value_pattern ||
+	    !pattern_find_line(scan->value_pattern, text, len, &first))
+		return;
+	for (size_t end = len, start;; end = start - 1) {
+		for (start = end; start && text[start - 1] != '\n';)
+			start--;
+		if (take_value(scan, text + start, end - start) ||
+		    start <= first.start)
+			return;
 	}
 }
 

@@ -47,6 +47,7 @@ static void substitute_line(const struct substitution *how, const char *line,
 			    size_t len, struct strbuf *out, uint64_t *made)
 {
 	struct pattern_span span[PATTERN_SPANS];
+	struct pattern_matches matches;
 	struct strbuf copy = STRBUF_INIT;
 	size_t done = 0, from = 0;
 	bool matched = false;
@@ -54,8 +55,9 @@ static void substitute_line(const struct substitution *how, const char *line,
 	/* The matcher would stop at a NUL, so show it \001 instead. */
 	for (size_t i = 0; i < len; i++)
 		strbuf_addch(&copy, line[i] ? line[i] : '\001');
-	while (from <= len && wants_more(how, *made) &&
-	       pattern_match(how->regex, copy.buf, len, from, span)) {
+	pattern_matches_init(&matches, how->regex, copy.buf, len);
+	while (wants_more(how, *made) &&
+	       pattern_matches_find(&matches, from, span)) {
 		bool empty = span[0].start == span[0].end;
 
 		from = span[0].end + empty;
@@ -63,12 +65,14 @@ static void substitute_line(const struct substitution *how, const char *line,
 		if (empty && matched && span[0].start == done)
 			continue;
 		strbuf_add(out, line + done, span[0].start - done);
+		pattern_matches_groups(&matches, span);
 		add_new_text(how->new_text, line, span, out);
 		done = span[0].end;
 		matched = true;
 		++*made;
 	}
 	strbuf_add(out, line + done, len - done);
+	pattern_matches_release(&matches);
 	strbuf_release(&copy);
 }
 

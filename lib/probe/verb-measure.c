@@ -70,7 +70,7 @@ static void take_sample(struct probe *probe, const struct step *step,
 			const struct job *job, struct numbers *samples)
 {
 	const char *text = job->sink.scan.value;
-	double value = job->seconds;
+	double value = step->cpu ? job->process.cpu_seconds : job->seconds;
 
 	probe->record->runs++;
 	probe->record->status = (uint64_t)job->process.status;
@@ -116,6 +116,8 @@ static void judge_value(struct probe *probe, const struct step *step,
 	probe->result->value = probe->record->value = value;
 	probe->result->value_is_time = !step->value;
 	add_value(&text, step, value);
+	if (step->cpu)
+		strbuf_addstr(&text, " of CPU time");
 	if (samples->nr > 1)
 		strbuf_addf(&text, ", the median of %zu", samples->nr);
 	step_note(probe, "%s", text.buf);

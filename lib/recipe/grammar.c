@@ -86,6 +86,7 @@ const struct step_option step_options[] = {
 	{ "runs", ON(HAMMER) | ON(MEASURE), VALUE_COUNT, AT(runs), NULL, 1,
 	  LIMIT_RUNS },
 	{ "value", ON(MEASURE), VALUE_PATTERN, AT(value) },
+	{ "cpu", ON(MEASURE), VALUE_NONE, AT(cpu) },
 	{ "max", ON(MEASURE), VALUE_LIMIT, AT(max) },
 	{ "min", ON(MEASURE), VALUE_LIMIT, AT(min) },
 	{ "serial", ON(CAPTURE), VALUE_TEXT, AT(serial) },

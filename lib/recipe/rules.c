@@ -11,7 +11,7 @@ static const struct option_pair {
 	{ "cherry-pick", "revert" },  { "cherry-pick", "from" },
 	{ "revert", "from" },	      { "require", "in-range" },
 	{ "require", "touches" },     { "require", "if" },
-	{ "require", "unless" },
+	{ "require", "unless" }, { "cpu", "value" },
 }, dependent[] = {
 	{ "min-passes", "attempts" },
 	{ "prebuilt", "fetch" },

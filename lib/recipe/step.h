@@ -99,6 +99,7 @@ struct step {
 	double duration; /* --for */
 
 	struct pattern *value;
+	bool cpu;
 	bool has_max, has_min;
 	double max, min;
 

@@ -207,6 +207,58 @@ const char *automaton_scan(struct automaton *a, const char *text,
 	return move(a, state, '\n') == MATCHED ? end : NULL;
 }
 
+/*
+ * Work out for each node where its longest match from offset `at` ends. `later`
+ * has the same for the next offset. A node leads only to earlier ones, except
+ * for the fork of a loop, so few passes are needed.
+ */
+static void find_ends_at(const struct automaton *a, const char *line,
+			 uint32_t len, uint32_t at, const uint32_t *later,
+			 uint32_t *end)
+{
+	bool again = true;
+
+	memset(end, 0, a->nr * sizeof(*end));
+	end[GOAL] = at + 1;
+	while (again) {
+		again = false;
+		for (size_t i = GOAL + 1; i < a->nr; i++) {
+			const struct node *node = &a->node[i];
+			const struct term *term = node->term;
+
+			if (!term)
+				end[i] = end[node->next] > end[node->other] ?
+						 end[node->next] :
+						 end[node->other];
+			else if (term->kind == TERM_START)
+				end[i] = at ? NO_MATCH : end[node->next];
+			else if (term->kind == TERM_END)
+				end[i] = at < len ? NO_MATCH : end[node->next];
+			else if (at < len &&
+				 term->takes[(unsigned char)line[at]])
+				end[i] = later[node->next];
+		}
+		for (size_t i = GOAL + 1; !again && i < a->nr; i++)
+			again = !a->node[i].term &&
+				end[a->node[i].other] > end[i];
+	}
+}
+
+void automaton_find_ends(const struct automaton *a, const char *line,
+			 uint32_t len, uint32_t *ends)
+{
+	uint32_t *rows = xcalloc(a->nr, 2 * sizeof(*rows));
+
+	for (uint32_t at = len + 1; at--;) {
+		uint32_t *end = rows + at % 2 * a->nr;
+
+		find_ends_at(a, line, len, at, rows + (at + 1) % 2 * a->nr,
+			     end);
+		ends[at] = end[a->entry];
+	}
+	free(rows);
+}
+
 struct automaton *automaton_new(const struct term *term)
 {
 	struct automaton *a = xcalloc(1, sizeof(*a));

@@ -21,4 +21,13 @@ void automaton_free(struct automaton *automaton);
 const char *automaton_scan(struct automaton *automaton, const char *text,
 			   const char *end, bool mid_line);
 
+#define NO_MATCH 0
+
+/*
+ * For each offset from 0 to `len` in a line, store in `ends` one more than the
+ * end of the longest match that starts there, or NO_MATCH.
+ */
+void automaton_find_ends(const struct automaton *automaton, const char *line,
+			 uint32_t len, uint32_t *ends);
+
 #endif /* REGEX_AUTOMATON_H */

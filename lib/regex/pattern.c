@@ -10,11 +10,11 @@
  * For a pattern such as "FAILED", that is several times faster than the
  * automaton alone (see t/perf/p1000-patterns.sh).
  *
- * The automaton decides whether a line matches, in linear time, which regexec()
- * does not guarantee.
+ * The automaton decides whether a line matches, and where, in linear time,
+ * which regexec() does not guarantee.
  *
- * regexec() runs only on a line that is known to match, and only if the caller
- * wants the positions of the match and its groups, as for "\1".
+ * regexec() runs only on the text of a match, and only if the caller wants the
+ * positions of its groups, as for "\1".
  */
 struct pattern {
 	struct term *term;
@@ -127,29 +127,78 @@ size_t pattern_groups(const struct pattern *pattern)
 	return pattern->regex.re_nsub;
 }
 
-bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
-		   size_t from, struct pattern_span *spans)
+void pattern_matches_init(struct pattern_matches *matches,
+			  const struct pattern *pattern, const char *line,
+			  size_t len)
 {
-	regmatch_t match[PATTERN_SPANS];
-	int code;
+	*matches = (struct pattern_matches){ pattern, line, len, NULL };
+	if (!automaton_scan(pattern->automaton, line, line + len, false))
+		return;
+	if (len >= UINT32_MAX)
+		die("a line is too long to match a pattern in");
+	matches->ends = xcalloc(len + 1, sizeof(*matches->ends));
+	automaton_find_ends(pattern->automaton, line, (uint32_t)len,
+			    matches->ends);
+}
 
-	if (from > len ||
-	    !automaton_scan(pattern->automaton, line + from, line + len, from))
-		return false;
-	if (!spans)
-		return true;
-	code = regexec(&pattern->regex, line + from, PATTERN_SPANS, match,
-		       from ? REG_NOTBOL : 0);
+void pattern_matches_release(struct pattern_matches *matches)
+{
+	free(matches->ends);
+}
+
+bool pattern_matches_find(const struct pattern_matches *matches, size_t from,
+			  struct pattern_span *match)
+{
+	for (; matches->ends && from <= matches->len; from++) {
+		if (matches->ends[from] != NO_MATCH) {
+			*match = (struct pattern_span){
+				from, matches->ends[from] - 1
+			};
+			return true;
+		}
+	}
+	return false;
+}
+
+void pattern_matches_groups(const struct pattern_matches *matches,
+			    struct pattern_span *spans)
+{
+	size_t from = spans[0].start;
+	char *text = xstrndup(matches->line + from, spans[0].end - from);
+	regmatch_t match[PATTERN_SPANS];
+	int code =
+		regexec(&matches->pattern->regex, text, PATTERN_SPANS, match,
+			(from ? REG_NOTBOL : 0) |
+				(spans[0].end < matches->len ? REG_NOTEOL : 0));
+
 	if (code && code != REG_NOMATCH)
 		die("out of memory while matching a pattern");
-	for (size_t i = 0; !code && i < PATTERN_SPANS; i++) {
-		bool took_part = match[i].rm_so >= 0;
+	for (size_t i = 1; i < PATTERN_SPANS; i++) {
+		bool took_part = !code && match[i].rm_so >= 0;
 
 		spans[i].start = from +
 				 (took_part ? (size_t)match[i].rm_so : 0);
 		spans[i].end = from + (took_part ? (size_t)match[i].rm_eo : 0);
 	}
-	return !code;
+	free(text);
+}
+
+bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
+		   size_t from, struct pattern_span *spans)
+{
+	struct pattern_matches matches;
+	bool found;
+
+	if (!spans)
+		return from <= len &&
+		       automaton_scan(pattern->automaton, line + from,
+				      line + len, from);
+	pattern_matches_init(&matches, pattern, line, len);
+	found = pattern_matches_find(&matches, from, spans);
+	if (found)
+		pattern_matches_groups(&matches, spans);
+	pattern_matches_release(&matches);
+	return found;
 }
 
 /* Return the line that contains offset `at`, or that ends there. */

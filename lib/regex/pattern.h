@@ -26,6 +26,28 @@ struct pattern_span {
 bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
 		   size_t from, struct pattern_span *spans);
 
+/* For many matches in one line, in a time that is linear in its length. */
+struct pattern_matches {
+	const struct pattern *pattern;
+	const char *line;
+	size_t len;
+	uint32_t *ends; /* NULL if nothing matches */
+};
+
+/* The line has no newline and no NUL, and must outlive `matches`. */
+void pattern_matches_init(struct pattern_matches *matches,
+			  const struct pattern *pattern, const char *line,
+			  size_t len);
+void pattern_matches_release(struct pattern_matches *matches);
+
+/* Find the first match at or after offset `from`. */
+bool pattern_matches_find(const struct pattern_matches *matches, size_t from,
+			  struct pattern_span *match);
+
+/* Given a match in `spans[0]`, put its groups in the rest of PATTERN_SPANS. */
+void pattern_matches_groups(const struct pattern_matches *matches,
+			    struct pattern_span *spans);
+
 /*
  * Find the first line that matches among the lines of `text`, whose only NUL is
  * at `len`, and tell its extent without the newline. On bulk output this is

@@ -1,7 +1,7 @@
 /*
  * The input's first line is a pattern, and the rest is output. Our automaton
- * and our search for literals must find the lines that the C library's
- * regexec() finds.
+ * and our search for literals must find the lines and matches that the C
+ * library's regexec() finds.
  */
 #include "fuzz.h"
 #include "regex/expression.h"
@@ -12,11 +12,14 @@ static bool check_line(const struct pattern *pattern, const regex_t *regex,
 {
 	struct pattern_span spans[PATTERN_SPANS];
 	size_t len = strlen(line);
-	bool expected = !regexec(regex, line + from, 0, NULL,
+	regmatch_t whole;
+	bool expected = !regexec(regex, line + from, 1, &whole,
 				 from ? REG_NOTBOL : 0);
 
 	CHECK(pattern_match(pattern, line, len, from, NULL) == expected);
 	CHECK(pattern_match(pattern, line, len, from, spans) == expected);
+	CHECK(!expected || (spans[0].start == from + (size_t)whole.rm_so &&
+			    spans[0].end == from + (size_t)whole.rm_eo));
 	for (size_t i = 0; expected && i < PATTERN_SPANS; i++)
 		CHECK(from <= spans[i].start &&
 		      spans[i].start <= spans[i].end && spans[i].end <= len);
@@ -57,7 +60,7 @@ static void check_pattern(const char *source, const char *text)
 	CHECK(!pattern == !!why.len);
 	if (pattern) {
 		expression_free(expression_parse(source, &posix, &why));
-		CHECK(!regcomp(&regex, posix.buf, REG_EXTENDED | REG_NOSUB));
+		CHECK(!regcomp(&regex, posix.buf, REG_EXTENDED));
 		check_lines(pattern, &regex, text);
 		regfree(&regex);
 	}

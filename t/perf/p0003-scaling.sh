@@ -77,4 +77,19 @@ test_expect_success 'output: the same in one line' '
 	check_tenfold 3 30 "export n && git bisectx probe ../line"
 '
 
+test_expect_success 'output: 20 and 200 KB of digits, or of matches, under --value' '
+	cd output &&
+	for unit in 11111111 "1 ms 12 "
+	do
+		for n in 2500 25000
+		do
+			awk -v n=$n -v unit="$unit" \
+				"BEGIN { while (n--) printf unit; print \" x 7 ms\" }" >"../long-$n" ||
+			return 1
+		done &&
+		echo "measure --value=\"([0-9]+) ms\" --runs=20 --max=9 cat ../long-\$n" >../value &&
+		check_tenfold 3 2500 "export n && git bisectx probe ../value" || return 1
+	done
+'
+
 test_done

@@ -15,7 +15,7 @@ let s:options = '
       \ in-range touches if unless cwd timeout on-timeout skip-on-error retries
       \ once artifact fetch prebuilt ready ready-pattern attempts min-passes
       \ warmup skip-on abort-on max-time passed fail-pattern pass-pattern
-      \ bad-when jobs for runs value max min serial baud on-silence as
+      \ bad-when jobs for runs value cpu max min serial baud on-silence as
       \ cherry-pick revert from on-conflict regex count if-missing if-needed
       \ last require name-pattern
       \ '
