@@ -213,9 +213,10 @@ test_expect_success 'a rig that dies aborts the search, and marks nothing' '
 	rm -rf repo &&
 	test_history --bug=40 repo 64 &&
 	write_script rig <<-\EOS &&
+	cd "$TRASH_DIRECTORY/repo"
 	echo >>../uses
 	test -f ../mended || test "$(wc -l <../uses)" -lt 4 || { echo no device; exit 1; }
-	test ! -f bug
+	test ! -f "$OLDPWD/bug"
 	EOS
 	cd repo &&
 	test_expect_code 128 git bisectx run --good=c1 ../rig 2>err &&

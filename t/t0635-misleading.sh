@@ -71,7 +71,7 @@ test_expect_success 'the first build leaves a file that fails every later one' '
 		git bisectx run --good=c1 -e "build $option test ! -e lock && : >lock" \
 			-e "test test ! -f bug" >out 2>err &&
 		test_culprit c23 out &&
-		test_grep fresh err || return 1
+		test_grep "later build starts from nothing" err || return 1
 	done &&
 	test_state_is_unchanged
 '
@@ -121,7 +121,7 @@ test_expect_success 'a fixup that applies but does not cure gets one try a commi
 	enter_history 26 32 --broken=9-22 &&
 	test_save_state &&
 	set -- --good=c1 -e "replace --if-needed broken broken patched" &&
-	build="test ! -f broken || { echo \$(cat n broken) >>../tries; false; }" &&
+	build="test ! -f broken || { echo \$(cat n broken) >>\"\$TRASH_DIRECTORY/tries\"; false; }" &&
 	test_expect_code 128 git bisectx run "$@" -e "build $build" \
 		-e "test test ! -f bug" 2>err &&
 	test_grep -e --skip-on-error err &&

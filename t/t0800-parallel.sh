@@ -102,32 +102,24 @@ test_expect_success 'a probe that can no longer matter is cancelled' '
 	test_state_is_unchanged
 '
 
-test_expect_success 'a file that only the user has is named, and blames nobody' '
+test_expect_success 'a recipe that needs an untracked file blames nobody' '
 	cd repo &&
 	test_when_finished "rm repo/data" &&
 	: >data &&
-	test_expect_code 128 git bisectx run --worktree --good=c1 \
-		-e "test test \$(cat n) -lt 30 || cat data" >out 2>err &&
-	test_grep "needs .data., which a worktree lacks" err &&
-	test_must_be_empty out &&
-	git bisectx reset
+	test_expect_code 3 git bisectx run --worktree --good=c1 \
+		-e "test cat data && test ! -f bug" >out 2>err &&
+	test_grep "worktrees lack your untracked files" err &&
+	test_must_be_empty out
 '
 
-test_expect_success 'nor does it after our death' '
+test_expect_success 'a real failure may name an untracked file' '
 	cd repo &&
 	test_when_finished "rm repo/data" &&
-	: >data && : >../hold &&
-	set -- run --worktree --no-confirm --good=c1 \
-		-e "test ! rm \"$TRASH_DIRECTORY/hold\" 2>/dev/null || test-fifo pause here; cat data" &&
-	test_start git bisectx "$@" >out 2>err &&
-	test_await_pause here &&
-	worker=$(worker_pid) &&
-	test_kill &&
-	test_resume here &&
-	test-process await "$worker" &&
-	test_expect_code 128 git bisectx "$@" &&
-	test_equal "$(git rev-parse main)" "$(git rev-parse refs/bisect/bad)" &&
-	git bisectx reset
+	: >data &&
+	git bisectx run -j2 --good=c1 \
+		-e "test test ! -f bug || { echo data: not found; false; }" >out 2>err &&
+	test_culprit c40 out &&
+	test_grep "names .data., which is untracked" err
 '
 
 test_expect_success 'a step that moves HEAD in its worktree aborts' '

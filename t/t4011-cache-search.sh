@@ -13,7 +13,7 @@ search () {
 test_expect_success 'setup' '
 	test_history --bug=11 repo 16 &&
 	cat >recipe <<-\EOF
-	build --artifact=app cat n >>../trace; ls >app
+	build --artifact=app cat n >>"$TRASH_DIRECTORY/trace"; ls >app
 	test ! grep -x bug app
 	EOF
 '

@@ -37,7 +37,7 @@ test_expect_success 'setup' '
 test_expect_success 'mid-search, the page says what runs and links its live log' '
 	cd repo &&
 	test_start git bisectx run --good=c1 -e "build --skip-on-error test ! -f broken" \
-		-e "test echo so far; test \$(cat n) = 64 || test -f ../go || test-fifo pause here; test ! -f bug" \
+		-e "test echo so far; test \$(cat n) = 64 || test -f \"\$TRASH_DIRECTORY/go\" || test-fifo pause here; test ! -f bug" \
 		>../out 2>../err &&
 	test_await_pause here &&
 	test_grep "^# git bisectx: [0-9]* of 63 commits left" $page &&

@@ -45,7 +45,7 @@ test_expect_success 'setup: a search in which every text is hostile' '
 	done &&
 	printf "%s\n" "$hostile" >../text &&
 	recipe="../re|\`<u>$(printf "\033\377")" &&
-	printf "%s\n" "test : \"<b>\" '\''\`\|'\'' | cat; cat ../text; test \$(cat n) = 4 || test -f ../go || test-fifo pause here; test \$(cat n) -lt 3" \
+	printf "%s\n" "test : \"<b>\" '\''\`\|'\'' | cat; cat ../text; test \$(cat n) = 4 || test -f \"\$TRASH_DIRECTORY/go\" || test-fifo pause here; test \$(cat n) -lt 3" \
 		>"$recipe" &&
 	git bisect start --term-old=old --term-new="$term" HEAD HEAD~3 &&
 	test_start git bisectx run --json "$recipe" >../run.json 2>../run.txt &&

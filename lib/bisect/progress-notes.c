@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/units.h"
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
 
@@ -20,6 +21,41 @@ const char *search_failure_message(const struct search *search, size_t commit)
 	return "it was not probed";
 }
 
+/* A build from nothing may take much longer than any so far. */
+static void add_confirmation_plan(struct strbuf *text,
+				  const struct search *search)
+{
+	static const char *const how[] = {
+		[REBUILD_CLEAN] = "in a clean checkout: a build, and ",
+		[REBUILD_IN_PLACE] = "in place: a rebuild, and ",
+		[REBUILD_NONE] = "without a rebuild: ",
+	};
+	double runs = 2 * (double)search->options.confirm;
+
+	if (!runs || !search->runs)
+		return;
+	strbuf_addf(text, "\nconfirming it %sabout ",
+		    how[search_rebuild(search)]);
+	add_duration(text, runs * search->run_seconds / (double)search->runs);
+	strbuf_addstr(text, " of repeats");
+}
+
+void progress_note_unconfirmed(const struct search *search)
+{
+	struct strbuf name = STRBUF_INIT;
+	struct plan_status status;
+	struct oid commit;
+
+	plan_status(search->plan, &status);
+	if (status.confirming == NO_COMMIT)
+		return;
+	commit = commit_range_oid(&search->range, status.confirming);
+	phrase_add_commit(&name, search->repo, &commit);
+	progress_flush(&search->session->progress);
+	warning("the likely culprit is not confirmed: %s", name.buf);
+	strbuf_release(&name);
+}
+
 void progress_note_print(const struct search *search,
 			 const struct plan_notice *notice)
 {
@@ -28,8 +64,8 @@ void progress_note_print(const struct search *search,
 		bool warns, shows_failure;
 		const char *before, *after;
 	} texts[] = {
-		[NOTICE_LIKELY_CULPRIT] = { false, false, "likely culprit: ",
-					    "; confirming it from fresh builds" },
+		[NOTICE_LIKELY_CULPRIT] = { false, false,
+					    "likely culprit: ", "" },
 		[NOTICE_END_DISAGREES] = { false, false, "the end ",
 					   " does not behave as it was marked; trying it again" },
 		[NOTICE_OLDER_BUG] = { true, false, "an older bug: ",
@@ -37,6 +73,18 @@ void progress_note_print(const struct search *search,
 		[NOTICE_STALE_BUILDS] = { true, false,
 					  "builds may be stale: built from nothing, ",
 					  " gets another verdict; starting again with every build fresh, so that no stale build can mislead" },
+		[NOTICE_CLEAN_DISAGREES] = { false, false,
+					     "the clean checkout disagrees on ",
+					     "; trying the ends there" },
+		[NOTICE_IN_PLACE] = { false, false,
+				      "the recipe needs your tree, so that is rebuilt in place",
+				      "" },
+		[NOTICE_SHARED_BUILDS] = { false, false,
+					   "a build in the other tree changes the verdict on ",
+					   "; repeating only the latest build" },
+		[NOTICE_ONE_JOB] = { true, false,
+				     "probes may disturb each other: run alone, ",
+				     " passes; going on with one job" },
 		[NOTICE_OLD_VERDICTS] = { false, false, "as the test is now, ",
 					  " contradicts the earlier verdicts; dropping them" },
 		[NOTICE_FLAKY] = { true, false,
@@ -59,8 +107,11 @@ void progress_note_print(const struct search *search,
 
 	progress_flush(&search->session->progress);
 	strbuf_addstr(&text, texts[notice->kind].before);
-	phrase_add_commit(&text, search->repo, &commit);
+	if (notice->commit != NO_COMMIT)
+		phrase_add_commit(&text, search->repo, &commit);
 	strbuf_addstr(&text, texts[notice->kind].after);
+	if (notice->kind == NOTICE_LIKELY_CULPRIT)
+		add_confirmation_plan(&text, search);
 	if (texts[notice->kind].shows_failure)
 		strbuf_addstr(&text,
 			      search_failure_message(search, notice->commit));

@@ -1,4 +1,6 @@
 #include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
@@ -162,6 +164,56 @@ static void compare_messages(const struct description *desc)
 			first->result.message, desc->bad, end->result.message);
 }
 
+/* In worktrees, the culprit may only be where the recipe first needs a file. */
+static void check_untracked(const struct description *desc)
+{
+	static const char separators[] = " \t'\"`:;,<>|&()=";
+	const struct session *session = desc->search->session;
+	const char *text = search_failure_message(desc->search,
+						  desc->answer->culprit);
+	bool found = !session->journal.start.worktree;
+
+	while (!found && *(text += strspn(text, separators))) {
+		char *word = xstrndup(text, strcspn(text, separators));
+		char *path = path_join(session->top, word);
+
+		found = path_inside(path, session->top) && *word != '.' &&
+			path_exists(path) &&
+			repo_path_state(session->repo, path) == PATH_UNTRACKED;
+		if (found)
+			strvec_pushf(
+				&desc->result->hints,
+				"the failure names '%s', which is untracked; worktrees lack your copy of it",
+				word);
+		text += strlen(word);
+		free(word);
+		free(path);
+	}
+}
+
+static void describe_confirmation(const struct description *desc)
+{
+	static const char *const how[] = {
+		[REBUILD_CLEAN] = "in a clean checkout",
+		[REBUILD_IN_PLACE] = "in place, after a rebuild",
+		[REBUILD_NONE] = "without a rebuild",
+	};
+	struct search_result *result = desc->result;
+
+	result->confirm_runs = desc->answer->confirm_runs;
+	result->rebuild = search_rebuild(desc->search);
+	if (desc->search->side)
+		return;
+	if (result->confirm_runs)
+		strvec_pushf(&result->details,
+			     "confirmed %s, by %" PRIu64 " more run%s",
+			     how[result->rebuild], result->confirm_runs,
+			     plural((size_t)result->confirm_runs));
+	else
+		strvec_push(&result->details,
+			    "not confirmed, as --no-confirm asks");
+}
+
 static void describe_found(const struct description *desc)
 {
 	const struct plan_result *answer = desc->answer;
@@ -192,6 +244,8 @@ static void describe_found(const struct description *desc)
 					       answer->first_other));
 		free(other);
 	}
+	check_untracked(desc);
+	describe_confirmation(desc);
 }
 
 static void describe_stretch(const struct description *desc)
@@ -309,6 +363,8 @@ static void describe_fails_everywhere(const struct description *desc)
 		desc,
 		"check the recipe on that commit with 'git bisectx probe', or start from an older one");
 	add_hint(desc, "if the test also fails by chance, say --flaky");
+	if (desc->search->session->journal.start.worktree)
+		add_hint(desc, WORKTREE_HINT);
 }
 
 static void describe_fails_nowhere(const struct description *desc)
@@ -397,6 +453,28 @@ static void describe_max_runs(const struct description *desc)
 		"allow more with --max-runs, ask for less with --confidence, or make the bug show more often with 'hammer'");
 }
 
+static void describe_repeats_fail(const struct description *desc)
+{
+	no_culprit(
+		desc, OUTCOME_UNCONFIRMED,
+		"the test passes on %s only once, and its repeats fail: %s",
+		desc->stopped_at,
+		search_failure_message(desc->search, desc->answer->stopped_at));
+	add_hint(
+		desc,
+		"have the test remove what it leaves behind, or search with --no-confirm");
+}
+
+static void describe_needs_users_tree(const struct description *desc)
+{
+	no_culprit(
+		desc, OUTCOME_UNCONFIRMED,
+		"the recipe does not tell the ends apart in a clean checkout");
+	add_hint(
+		desc,
+		"it may need your untracked files; --rebuild=in-place confirms in your tree");
+}
+
 void result_describe(const struct search *search, struct search_result *result)
 {
 	static void (*const describe[])(const struct description *) = {
@@ -409,6 +487,8 @@ void result_describe(const struct search *search, struct search_result *result)
 		[PLAN_CONTRADICTION] = describe_contradiction,
 		[PLAN_NO_CHANGE] = describe_no_change,
 		[PLAN_MAX_RUNS] = describe_max_runs,
+		[PLAN_REPEATS_FAIL] = describe_repeats_fail,
+		[PLAN_NEEDS_USERS_TREE] = describe_needs_users_tree,
 	};
 	const struct search_journal *journal = &search->session->journal;
 	struct plan_result answer;

@@ -22,6 +22,12 @@ void search_replay(struct search *search);
 void progress_note_print(const struct search *search,
 			 const struct plan_notice *notice);
 
+/* After an interrupt: name the likely culprit, if there is one. */
+void progress_note_unconfirmed(const struct search *search);
+
+/* Where the search makes fresh builds now. */
+enum rebuild search_rebuild(const struct search *search);
+
 /* What the commit's latest failure said, or else why it failed; never NULL. */
 const char *search_failure_message(const struct search *search, size_t commit);
 

@@ -51,6 +51,22 @@ static int prebuilt_flag_commits(struct search *search)
 	return 0;
 }
 
+static void set_rebuild_options(struct search *search)
+{
+	const struct session *session = search->session;
+	enum rebuild rebuild = session->journal.options.rebuild;
+	struct plan_options *options = &search->options;
+
+	options->clean_checkout = search->pool && search->pool->clean;
+	options->clean_checkout_only = rebuild == REBUILD_CLEAN;
+	options->no_rebuild = rebuild == REBUILD_NONE;
+	/* A moved build could come from a stale entry of the cache. */
+	options->no_moves = session->recipe.has_artifacts && !session->no_cache;
+	options->one_build = options->clean_checkout &&
+			     recipe_outlasts_runs(&session->recipe);
+	options->has_build = recipe_has_build(&session->recipe);
+}
+
 static void set_options(struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
@@ -111,7 +127,15 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 		.commit = search_commit_of(search, entry),
 		.verdict = result->verdict,
 		.signature = result->signature,
-		.fresh = result->fresh,
+		.fresh = result->fresh || entry->start.moved,
+		.moved = entry->start.moved,
+		/* A build that fails there as it did here is no news. */
+		.clean = entry->start.clean &&
+			 !(entry->start.retry && result->build_failed),
+		.crowded = search->options.jobs > 1 &&
+			   strcmp(entry->start.purpose,
+				  plan_purpose_names[PURPOSE_CONFIRM]) != 0,
+		.cured = pool_fresh_build_helped(entry),
 		.repeat = entry->start.repeat,
 		.old_recipe = search_journal_is_outdated(
 			&search->session->journal, entry),
@@ -122,6 +146,7 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	};
 
 	if (!probe_entry_counts(entry) || observation.commit == NO_COMMIT ||
+	    (observation.clean && !search->options.clean_checkout) ||
 	    (observation.old_recipe && result->verdict == VERDICT_SKIP))
 		return;
 	if (search->side && search->side->inverted)
@@ -158,6 +183,7 @@ void search_replay(struct search *search)
 
 	plan_free(search->plan);
 	set_options(search);
+	set_rebuild_options(search);
 	repairs_load(&search->repairs, journal, &search->range);
 	search->builds = search->runs = 0;
 	search->build_seconds = search->run_seconds = 0;
@@ -262,4 +288,15 @@ void search_release(struct search *search)
 	oid_list_release(&search->prebuilt);
 	free(search->picks);
 	free(search->option_words);
+}
+
+enum rebuild search_rebuild(const struct search *search)
+{
+	enum pool_place place = search->pool->options.place;
+
+	if (search->options.no_rebuild || place == POOL_AS_IS)
+		return REBUILD_NONE;
+	if (place == POOL_WORKTREES || plan_uses_clean_checkout(search->plan))
+		return REBUILD_CLEAN;
+	return REBUILD_IN_PLACE;
 }

@@ -57,7 +57,7 @@ static int make_request(struct search *search, const struct plan_move *move,
 	struct oid *pick;
 
 	if (!search->picks)
-		search->picks = xcalloc(search->pool->nr * MAX_REPAIRS,
+		search->picks = xcalloc((search->pool->nr + 1) * MAX_REPAIRS,
 					sizeof(*search->picks));
 	pick = search->picks + move->slot * MAX_REPAIRS;
 	request->pick = pick;
@@ -77,6 +77,7 @@ static int start_probe(struct search *search, const struct plan_move *move)
 		.purpose = xstrdup(plan_purpose_names[move->purpose]),
 		.repeat = move->repeat,
 		.fresh = move->fresh,
+		.moved = move->moved,
 	};
 	int ret = sync_marks(search, move->repeat ? NULL : &start.commit);
 
@@ -131,7 +132,12 @@ static int await_probe(struct search *search)
 
 	if (pool_wait_verdict(search->pool, &entry) < 0)
 		return -1;
-	search_observe(search, entry);
+	/* The pool may have had to do without the clean checkout. */
+	if (plan_uses_clean_checkout(search->plan) && !search->pool->clean &&
+	    !entry->start.retry)
+		search_replay(search);
+	else
+		search_observe(search, entry);
 	while (plan_take_notice(search->plan, &notice))
 		progress_note_print(search, &notice);
 	if (follow_user(search) < 0)
@@ -142,19 +148,28 @@ static int await_probe(struct search *search)
 
 static void next_move(struct search *search, struct plan_move *move)
 {
-	const struct pool *pool = search->pool;
+	struct pool *pool = search->pool;
 	struct plan_slot *slots;
+	size_t nr;
 
 	move->kind = MOVE_WAIT;
 	if (pool->busy >= search->options.jobs)
 		return;
-	slots = xcalloc(pool->nr, sizeof(*slots));
-	for (size_t i = 0; i < pool->nr; i++) {
-		slots[i].commit = slot_subject(search, &pool->slot[i]);
-		slots[i].fresh = pool->slot[i].fresh;
-		slots[i].busy = pool->slot[i].busy;
+	if (!plan_uses_clean_checkout(search->plan))
+		pool_leave_clean(pool);
+	pool->doubts_clean = plan_doubts_clean_checkout(search->plan);
+	nr = pool->nr + !!pool->clean;
+	slots = xcalloc(nr, sizeof(*slots));
+	for (size_t i = 0; i < nr; i++) {
+		const struct slot *slot = &pool->slot[i];
+
+		slots[i].commit = slot_subject(search, slot);
+		slots[i].fresh = slot->fresh || slot->moved;
+		slots[i].moved = slot->moved;
+		slots[i].busy = slot->busy;
+		slots[i].clean = slot == pool->clean;
 	}
-	plan_next(search->plan, slots, pool->nr, move);
+	plan_next(search->plan, slots, nr, move);
 	free(slots);
 }
 
@@ -205,6 +220,9 @@ int search_run(struct search *search, struct search_result *result)
 		ret = -1;
 	if (!ret)
 		result_describe(search, result);
+	else if (search->plan && event_stop_signal())
+		progress_note_unconfirmed(search);
+	search->pool->doubts_clean = false;
 	return ret;
 }
 

@@ -13,10 +13,23 @@ bool common_ends_with_script(const struct strvec *words)
 	       FORM_RECIPE;
 }
 
+static enum rebuild parse_rebuild(const struct common *common)
+{
+	for (int i = REBUILD_CLEAN; rebuild_names[i]; i++) {
+		if (!strcmp(common->rebuild, rebuild_names[i]))
+			return (enum rebuild)i;
+	}
+	usage_error(common->usage,
+		    "'--rebuild' takes clean, in-place or none, not '%s'",
+		    common->rebuild);
+}
+
 static void choose_search_options(struct common *common)
 {
 	struct search_options *options = &common->search_options;
 
+	if (common->rebuild)
+		options->rebuild = parse_rebuild(common);
 	options->flaky = common->flaky == CHOICE_YES;
 	options->no_flaky = common->flaky == CHOICE_NO;
 	if (options->confirm && options->no_confirm)

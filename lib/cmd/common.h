@@ -25,6 +25,7 @@ struct common {
 	/* Of a search; complete after common_parse(). */
 	struct search_options search_options;
 	enum choice flaky;
+	const char *rebuild;
 
 	struct arguments arguments;
 };
@@ -73,6 +74,8 @@ struct common {
 		OPT_BOOL(0, "no-confirm",                                      \
 			 &(common)->search_options.no_confirm,                 \
 			 "trust one verdict a commit"),                        \
+		OPT_STRING(0, "rebuild", &(common)->rebuild, "<how>",          \
+			   "confirm by a rebuild: clean, in-place or none"),   \
 		OPT_CHOICE("flaky", &(common)->flaky,                          \
 			   "weigh many runs from the start, or never"),        \
 		OPT_NUMBER("confidence", &(common)->search_options.confidence, \

@@ -197,6 +197,19 @@ static struct pool_options choose_place(const struct explain *explain)
 	return where;
 }
 
+/* Only a search can show that the recipe works in a clean checkout. */
+static enum rebuild known_rebuild(const struct session *session,
+				  const struct search_journal *last)
+{
+	const char *known = last->recipe.fingerprint;
+
+	if (!known || strcmp(known, session->recipe.fingerprint.hex) != 0 ||
+	    !last->result.confirm_runs)
+		return REBUILD_IN_PLACE;
+	return last->result.rebuild == REBUILD_CLEAN ? REBUILD_DEFAULT :
+						       last->result.rebuild;
+}
+
 static int start_or_resume(struct explain *explain,
 			   const struct search_journal *last)
 {
@@ -222,6 +235,8 @@ static int start_or_resume(struct explain *explain,
 	/* Keep what is known of the test; a limit is for one command only. */
 	options.flaky |= journal->options.flaky && !options.no_flaky;
 	options.any_failure |= journal->options.any_failure;
+	if (!options.rebuild)
+		options.rebuild = known_rebuild(session, last);
 	return start_probing(session, &options, &where, &explain->pool);
 }
 

@@ -7,13 +7,27 @@
 #define CHEAP_REPEATS 100
 #define CHEAP_SECONDS 5.0
 
+static size_t runs_missing(const struct plan *plan, size_t commit)
+{
+	size_t runs = score_runs(&plan_tally(plan, commit)->today);
+	/* The first run is not a repeat: it is why we suspect the commit. */
+	uint64_t wanted = 1 + plan->options.confirm;
+
+	/* The run that did not count may have been a flaky one. */
+	if (commit == plan->evidence.misled)
+		wanted += plan->options.confirm;
+	return wanted > runs ? (size_t)(wanted - runs) : 0;
+}
+
+static bool lacks_fresh_run(const struct plan *plan, size_t commit)
+{
+	return plan->options.confirm &&
+	       !score_runs(&plan_tally(plan, commit)->fresh);
+}
+
 bool verdict_is_confirmed(const struct plan *plan, size_t commit)
 {
-	const struct tally *tally = plan_tally(plan, commit);
-
-	/* The first run is not a repeat: it is why we suspect the commit. */
-	return score_runs(&tally->fresh) >= plan->options.confirm &&
-	       score_runs(&tally->today) > plan->options.confirm;
+	return !lacks_fresh_run(plan, commit) && !runs_missing(plan, commit);
 }
 
 bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit)
@@ -21,7 +35,8 @@ bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit)
 	const struct tally *tally = plan_tally(plan, commit);
 	size_t runs = score_runs(&tally->today);
 
-	if (!verdict_is_confirmed(plan, commit))
+	if (!verdict_is_confirmed(plan, commit) ||
+	    score_runs(&tally->fresh) < plan->options.confirm)
 		return false;
 	return !plan->options.confirm || runs >= CHEAP_REPEATS ||
 	       tally->seconds / (double)runs * (double)(runs + 1) >=
@@ -75,10 +90,61 @@ enum rule_action plan_end_undecided(struct plan *plan)
 			stopped_at);
 }
 
+static bool is_parent(const struct plan *plan, size_t commit, size_t child)
+{
+	const uint32_t *p;
+
+	for_each_parent (p, plan->graph, child) {
+		if (*p == commit)
+			return true;
+	}
+	return false;
+}
+
+/* How far the runs have come in: the suspect fails, a parent passes, again. */
+enum turns {
+	SUSPECT_FIRST,
+	PARENT_NEXT,
+	SUSPECT_AGAIN,
+	TURNS_TAKEN
+};
+
+static enum turns count_turns(const struct plan *plan, size_t suspect)
+{
+	int turns = SUSPECT_FIRST;
+
+	for (size_t i = 0; i < plan->evidence.nr && turns < TURNS_TAKEN; i++) {
+		const struct observation *seen = &plan->evidence.log[i];
+
+		if (seen->old_recipe || !evidence_counts(&plan->evidence, seen))
+			continue;
+		if (turns == PARENT_NEXT)
+			turns += seen->verdict == VERDICT_GOOD &&
+				 is_parent(plan, seen->commit, suspect);
+		else
+			turns += seen->verdict == VERDICT_BAD &&
+				 seen->commit == suspect;
+	}
+	return (enum turns)turns;
+}
+
+void plan_rule_out_outage(struct plan *plan, size_t suspect, size_t parent)
+{
+	enum turns turns;
+
+	if (!plan->options.confirm || plan->need_nr || parent == NO_COMMIT)
+		return;
+	turns = count_turns(plan, suspect);
+	if (turns != TURNS_TAKEN)
+		plan_need(plan, turns == PARENT_NEXT ? parent : suspect,
+			  PURPOSE_CONFIRM, true);
+}
+
 /* This is the only place where the exact search names a culprit. */
 enum rule_action rule_confirm(struct plan *plan)
 {
 	const struct range *range = &plan->range;
+	size_t parent = NO_COMMIT;
 	const uint32_t *p;
 
 	if (!plan_has_one_suspect(plan)) {
@@ -90,10 +156,75 @@ enum rule_action rule_confirm(struct plan *plan)
 		plan_notify(plan, NOTICE_LIKELY_CULPRIT, range->bad);
 	for_each_parent (p, plan->graph, range->bad) {
 		if (range_has(range, *p, RANGE_ON_PATH))
-			confirm(plan, *p, PURPOSE_PARENT);
+			confirm(plan, parent = *p, PURPOSE_PARENT);
 	}
 	confirm(plan, range->bad, PURPOSE_CONFIRM);
+	plan->confirming = plan->options.confirm;
+	plan_rule_out_outage(plan, range->bad, parent);
 	if (plan->need_nr)
 		return RULE_STOP;
 	return plan_end(plan, PLAN_FOUND, NO_COMMIT);
+}
+
+static bool is_held(const struct plan *plan, const struct slot_usage *slots,
+		    size_t commit)
+{
+	for (size_t i = 0; i < slots->nr; i++) {
+		if (plan_slot_holds(plan, &slots->slot[i], commit) &&
+		    (slots->slot[i].fresh || !plan->evidence.only_fresh))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the suspect and a parent can both stay built. */
+static bool has_two_trees(const struct plan *plan,
+			  const struct slot_usage *slots)
+{
+	return slots->nr > 1 && !plan->options.one_build &&
+	       !plan->evidence.without_crossed &&
+	       !(plan->evidence.builds_fresh && plan_uses_clean_checkout(plan));
+}
+
+/* In one tree, each change of commit costs a build; so repeat first. */
+static bool should_stay(const struct plan *plan, const struct slot_usage *slots,
+			size_t commit)
+{
+	bool must_return = commit == plan->range.bad &&
+			   count_turns(plan, commit) != TURNS_TAKEN;
+
+	return (plan->options.has_build || !plan_may_move(plan)) &&
+	       is_held(plan, slots, commit) && !lacks_fresh_run(plan, commit) &&
+	       runs_missing(plan, commit) > must_return;
+}
+
+/*
+ * The suspect gets a fresh build first, which is later moved to each parent.
+ * The other runs alternate between the two, on whatever build holds them.
+ */
+void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
+		    struct need *need)
+{
+	const struct evidence *evidence = &plan->evidence;
+	const struct need *parent = plan->need;
+	const struct need *suspect = &plan->need[plan->need_nr - 1];
+	bool two_trees = has_two_trees(plan, slots);
+	bool suspect_next = suspect->commit == plan->range.bad &&
+			    (lacks_fresh_run(plan, suspect->commit) ||
+			     evidence->log[evidence->nr - 1].commit !=
+				     suspect->commit);
+	const struct need *other = suspect_next ? parent : suspect;
+
+	*need = suspect_next ? *suspect : *parent;
+	if (need->commit == plan->range.bad &&
+	    lacks_fresh_run(plan, need->commit))
+		return;
+	if (!two_trees && should_stay(plan, slots, other->commit))
+		*need = *other;
+	need->may_move = true;
+	if (is_held(plan, slots, need->commit))
+		need->fresh = lacks_fresh_run(plan, need->commit) &&
+			      runs_missing(plan, need->commit) <= 1;
+	else
+		need->fresh = lacks_fresh_run(plan, need->commit) || !two_trees;
 }

@@ -9,6 +9,7 @@ void evidence_init(struct evidence *evidence, const struct graph *graph)
 {
 	memset(evidence, 0, sizeof(*evidence));
 	evidence->graph = graph;
+	evidence->misled = evidence->last_built = NO_COMMIT;
 	evidence->place = xcalloc(graph->nr, sizeof(*evidence->place));
 }
 
@@ -65,6 +66,8 @@ static void tally_add(struct tally *tally, const struct observation *seen)
 	score_add(&tally->today, seen->verdict);
 	if (seen->fresh)
 		score_add(&tally->fresh, seen->verdict);
+	if (seen->crossed)
+		score_add(&tally->crossed, seen->verdict);
 	tally->seconds += seen->run_seconds;
 }
 
@@ -72,7 +75,12 @@ bool evidence_counts(const struct evidence *evidence,
 		     const struct observation *seen)
 {
 	return !(evidence->without_old && seen->old_recipe) &&
-	       !(evidence->only_fresh && !seen->fresh);
+	       !(evidence->only_fresh && !seen->fresh) &&
+	       !(evidence->without_clean && seen->clean) &&
+	       !(evidence->without_crossed && seen->crossed) &&
+	       !(evidence->without_crowded && seen->crowded &&
+		 seen->verdict == VERDICT_BAD) &&
+	       !seen->misled;
 }
 
 static void count(struct evidence *evidence, const struct observation *seen)
@@ -114,12 +122,31 @@ static void add_times(struct evidence *evidence, const struct observation *seen)
 		 seen->build_seconds);
 }
 
-void evidence_add(struct evidence *evidence, const struct observation *seen)
+/* A moved build is trusted only if its commit behaves as it should. */
+static bool misleads(const struct evidence *evidence,
+		     const struct observation *seen)
 {
-	*ARRAY_PUSH(evidence->log, evidence->nr, evidence->alloc) = *seen;
-	evidence->runs_today += !seen->old_recipe;
-	count(evidence, seen);
-	add_times(evidence, seen);
+	const struct tally *tally = evidence_of(evidence, seen->commit);
+
+	return seen->moved && !seen->repeat && !seen->old_recipe &&
+	       seen->verdict != (tally->today.bad ? VERDICT_BAD : VERDICT_GOOD);
+}
+
+void evidence_add(struct evidence *evidence, const struct observation *given)
+{
+	struct observation seen = *given;
+
+	seen.misled = misleads(evidence, &seen);
+	seen.crossed = seen.repeat && seen.commit != evidence->last_built;
+	if (seen.misled)
+		evidence->misled = seen.commit;
+	if (!seen.repeat)
+		evidence->last_built = seen.commit;
+	evidence->builds_fresh |= seen.cured && !seen.old_recipe;
+	*ARRAY_PUSH(evidence->log, evidence->nr, evidence->alloc) = seen;
+	evidence->runs_today += !seen.old_recipe;
+	count(evidence, &seen);
+	add_times(evidence, &seen);
 }
 
 static void count_again(struct evidence *evidence)
@@ -142,7 +169,26 @@ void evidence_drop_old(struct evidence *evidence)
 
 void evidence_drop_stale(struct evidence *evidence)
 {
-	evidence->only_fresh = true;
+	evidence->only_fresh = evidence->builds_fresh = true;
+	count_again(evidence);
+}
+
+void evidence_drop_clean(struct evidence *evidence)
+{
+	evidence->without_clean = true;
+	evidence->misled = NO_COMMIT;
+	count_again(evidence);
+}
+
+void evidence_drop_crowded(struct evidence *evidence)
+{
+	evidence->without_crowded = true;
+	count_again(evidence);
+}
+
+void evidence_drop_crossed(struct evidence *evidence)
+{
+	evidence->without_crossed = true;
 	count_again(evidence);
 }
 

@@ -97,6 +97,14 @@ static enum rule_action go_flaky(struct plan *plan, size_t commit)
 	return plan_use(plan, &flaky_method);
 }
 
+/* A failure that does not come back alone may have been over a shared port. */
+static void use_one_job(struct plan *plan, size_t commit)
+{
+	plan_notify(plan, NOTICE_ONE_JOB, commit);
+	evidence_drop_crowded(&plan->evidence);
+	plan->first_other = NO_COMMIT;
+}
+
 static enum rule_action rule_mixed_verdicts(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
@@ -111,7 +119,11 @@ static enum rule_action rule_mixed_verdicts(struct plan *plan)
 			plan_need(plan, tally->commit, PURPOSE_CONFIRM, true);
 			return RULE_STOP;
 		}
-		plan_drop_stale_runs(plan, tally->commit);
+		if (plan->options.jobs > 1 && tally->fresh.good &&
+		    !plan->evidence.without_crowded)
+			use_one_job(plan, tally->commit);
+		else
+			plan_drop_stale_runs(plan, tally->commit);
 		return RULE_AGAIN;
 	}
 	return RULE_NEXT;
@@ -157,7 +169,7 @@ static bool probe_real_parents(struct plan *plan)
 	for_each_parent (p, plan->graph, range->bad) {
 		if (!range_is_open(range, *p))
 			continue;
-		plan_need(plan, *p, PURPOSE_PARENT, plan->options.confirm);
+		plan_need(plan, *p, PURPOSE_PARENT, false);
 		asked = true;
 	}
 	return asked;
@@ -195,16 +207,14 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 	*need = (struct need){ .purpose = PURPOSE_SEARCH };
 	need->commit = choose_next_commit(&plan->range, &plan->ancestors, slots,
 					  &costs);
-
-	/* The last probe is of the culprit or its parent: build it fresh. */
-	need->fresh = plan->options.confirm && plan->range.left == 2;
 	return need->commit != NO_COMMIT;
 }
 
 static rule_fn *const rules[] = {
-	rule_take_verdicts,	  rule_old_verdicts, rule_mixed_verdicts,
-	rule_second_look_at_ends, rule_ends_agree,   rule_probe_ends,
-	rule_older_bug,		  rule_search,	     rule_same_failure,
+	rule_take_verdicts,	  rule_old_verdicts,  rule_repeats_fail,
+	rule_clean_checkout,	  rule_shared_builds, rule_mixed_verdicts,
+	rule_second_look_at_ends, rule_ends_agree,    rule_probe_ends,
+	rule_older_bug,		  rule_search,	      rule_same_failure,
 	rule_second_look,	  rule_confirm,
 };
 

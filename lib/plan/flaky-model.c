@@ -148,6 +148,7 @@ void flaky_status(struct plan *plan, struct plan_status *status)
 	flaky_assume(plan, posterior->likeliest_row);
 	status->good = plan->range.good;
 	status->bad = plan->range.bad;
+	status->confirming = plan->flaky->confirming;
 	status->left = (size_t)(exp2(bits) + 0.5);
 	status->builds_left = bits + 1;
 	status->runs_left =

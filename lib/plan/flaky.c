@@ -102,8 +102,18 @@ static enum rule_action rule_stale_builds(struct plan *plan)
 	}
 	if (total < STALE_BITS)
 		return RULE_NEXT;
-	plan_drop_stale_runs(plan, worst);
+	if (!plan_doubts_clean_checkout(plan))
+		plan_drop_stale_runs(plan, worst);
+	else if (plan_leave_clean_checkout(plan) == RULE_STOP)
+		return RULE_STOP;
 	return flaky_start_over(plan);
+}
+
+static enum rule_action rule_flaky_clean_checkout(struct plan *plan)
+{
+	enum rule_action action = rule_clean_checkout(plan);
+
+	return action == RULE_AGAIN ? flaky_start_over(plan) : action;
 }
 
 static bool is_sure(const struct plan *plan, double probability)
@@ -140,7 +150,7 @@ static struct score own_score(const struct plan *plan, size_t commit)
 		const struct observation *seen = &plan->evidence.log[i];
 
 		if (seen->commit != commit || !flaky_counts(plan, seen) ||
-		    (plan->options.confirm && !seen->fresh))
+		    (plan->options.confirm && (!seen->fresh || seen->crowded)))
 			continue;
 		score_add(&score, seen->verdict);
 	}
@@ -193,6 +203,7 @@ static enum rule_action compare_failures(struct plan *plan, size_t suspect)
  */
 static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 {
+	size_t parent = NO_COMMIT;
 	const uint32_t *p;
 
 	plan_notify(plan, NOTICE_LIKELY_CULPRIT, suspect);
@@ -202,6 +213,7 @@ static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 
 		if (!range_has(&plan->range, *p, RANGE_ON_PATH))
 			continue;
+		parent = *p;
 		if (outside && evidence > log(ODDS_ALONE))
 			return take_older_bug(plan, *p);
 		if (evidence > -log(outside ? ODDS_ALONE : ODDS_TO_AGREE))
@@ -209,6 +221,7 @@ static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 	}
 	if (own_evidence(plan, suspect) < log(ODDS_TO_AGREE))
 		run_again(plan, suspect);
+	plan_rule_out_outage(plan, suspect, parent);
 	if (plan->need_nr)
 		return RULE_STOP;
 	if (failure_is_in_doubt(plan, suspect))
@@ -265,8 +278,9 @@ static enum rule_action rule_sample(struct plan *plan)
 }
 
 static rule_fn *const rules[] = {
-	rule_weigh_runs,	rule_stale_builds, rule_no_change,
-	rule_likeliest_suspect, rule_sample,
+	rule_flaky_clean_checkout, rule_weigh_runs,
+	rule_stale_builds,	   rule_no_change,
+	rule_likeliest_suspect,	   rule_sample,
 };
 
 const struct method flaky_method = {

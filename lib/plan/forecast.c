@@ -15,8 +15,8 @@ struct rate forecast_rate(uint64_t failures, uint64_t runs)
 
 struct forecast forecast_exact(uint64_t commits)
 {
-	/* The culprit and its parent run five times; one is still built. */
-	const double confirming_builds = 1, confirming_runs = 10;
+	/* The culprit and its parent run five times, and are built again. */
+	const double confirming_builds = 2, confirming_runs = 10;
 	double probes = 1 + log2((double)commits);
 
 	return (struct forecast){ round(probes + confirming_builds),

@@ -33,7 +33,13 @@ bool plan_slots_run(const struct plan_slot *slots, size_t nr, size_t commit)
 
 static bool needs_fresh(const struct plan *plan, const struct need *need)
 {
-	return need->fresh || plan->evidence.only_fresh;
+	return (need->fresh || plan->evidence.builds_fresh) &&
+	       !plan->options.no_rebuild;
+}
+
+static bool is_fresh(const struct plan *plan, const struct plan_slot *slot)
+{
+	return slot->fresh && (slot->clean || !plan_uses_clean_checkout(plan));
 }
 
 static bool may_use(const struct slot_usage *slots, size_t slot,
@@ -53,8 +59,9 @@ static size_t slot_holding(const struct plan *plan,
 	for (size_t i = 0; i < slots->nr; i++) {
 		const struct plan_slot *slot = &slots->slot[i];
 
-		if (may_use(slots, i, need) && slot->commit == need->commit &&
-		    (slot->fresh || !needs_fresh(plan, need)))
+		if (may_use(slots, i, need) &&
+		    plan_slot_holds(plan, slot, need->commit) &&
+		    (is_fresh(plan, slot) || !needs_fresh(plan, need)))
 			return i;
 	}
 	return NO_SLOT;
@@ -80,18 +87,35 @@ static size_t slot_to_reuse(const struct plan *plan,
 			    const struct slot_usage *slots,
 			    const struct need *need)
 {
+	bool clean = plan_uses_clean_checkout(plan) && needs_fresh(plan, need);
 	size_t best = NO_SLOT;
 	int least = INT_MAX;
 
 	for (size_t i = 0; i < slots->nr; i++) {
 		int worth = slot_worth(plan, &slots->slot[i], need->commit);
 
-		if (may_use(slots, i, need) && worth < least) {
+		if (may_use(slots, i, need) && slots->slot[i].clean == clean &&
+		    worth < least) {
 			best = i;
 			least = worth;
 		}
 	}
 	return best;
+}
+
+/* A slot whose fresh build can be moved to the need's commit, or NO_SLOT. */
+static size_t slot_to_move(const struct plan *plan,
+			   const struct slot_usage *slots,
+			   const struct need *need)
+{
+	if (!need->may_move || !needs_fresh(plan, need) || !plan_may_move(plan))
+		return NO_SLOT;
+	for (size_t i = 0; i < slots->nr; i++) {
+		if (slots->slot[i].commit != NO_COMMIT &&
+		    is_fresh(plan, &slots->slot[i]))
+			return i;
+	}
+	return NO_SLOT;
 }
 
 static void make_move(const struct plan *plan, const struct slot_usage *slots,
@@ -103,7 +127,11 @@ static void make_move(const struct plan *plan, const struct slot_usage *slots,
 	move->slot = slot_holding(plan, slots, need);
 	move->repeat = move->slot != NO_SLOT;
 	move->fresh = needs_fresh(plan, need);
-	if (!move->repeat)
+	if (move->repeat)
+		return;
+	move->slot = slot_to_move(plan, slots, need);
+	move->moved = move->slot != NO_SLOT;
+	if (!move->moved)
 		move->slot = slot_to_reuse(plan, slots, need);
 }
 
@@ -131,6 +159,12 @@ static bool is_cheap(const struct plan *plan, const struct need *need)
 	return plan_flagged(plan, need->commit, COMMIT_PREBUILT);
 }
 
+/* Probes that run at once can disturb each other, as over a port. */
+static bool runs_alone(const struct need *need)
+{
+	return need->slot != SLOT_ANY || need->purpose == PURPOSE_CONFIRM;
+}
+
 static bool find_move(struct plan *plan, const struct slot_usage *slots,
 		      struct plan_move *move)
 {
@@ -142,8 +176,12 @@ static bool find_move(struct plan *plan, const struct slot_usage *slots,
 	    plan->method->choose(plan, slots, &chosen) &&
 	    (!need || is_cheap(plan, &chosen)))
 		need = &chosen;
-	if (!need || (need->slot != SLOT_ANY && slots->busy))
+	if (!need || (slots->busy && (plan->confirming || runs_alone(need))))
 		return false;
+	if (plan->confirming) {
+		confirm_choose(plan, slots, &chosen);
+		need = &chosen;
+	}
 	make_move(plan, slots, need, move);
 	return true;
 }
@@ -154,6 +192,8 @@ void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	struct slot_usage usage = { .slot = slots, .nr = nr };
 	size_t jobs = nr < plan->options.jobs ? nr : plan->options.jobs;
 
+	if (plan->evidence.without_crowded)
+		jobs = 1;
 	*move = (struct plan_move){ .kind = MOVE_DONE, .commit = NO_COMMIT };
 	if (plan->done)
 		return;

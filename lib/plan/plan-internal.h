@@ -16,7 +16,7 @@
  * to date.
  *
  * Calls point one way: plan.c, measure.c, exact.c, flaky.c, ends.c, confirm.c,
- * other-failure.c, rules.c.
+ * other-failure.c, clean-checkout.c, rules.c.
  */
 
 enum rule_action {
@@ -40,6 +40,7 @@ struct need {
 	enum plan_purpose purpose;
 	enum need_slot slot;
 	bool fresh; /* only a fresh build will do */
+	bool may_move; /* or one that is moved from another fresh build */
 	bool can_wait; /* the search's prebuilt commits go first */
 };
 
@@ -61,6 +62,21 @@ struct method {
 
 extern const struct method exact_method, flaky_method, measure_method;
 
+/* What is known of whether the recipe works in the clean checkout. */
+struct clean_trial {
+	size_t taken; /* how many observations have been processed */
+	bool works;
+	bool passed, failed; /* a run there has; failed with the bug */
+	bool tried_bad_end;
+
+	bool in_doubt; /* a run there of `commit` has disagreed */
+	size_t commit;
+	bool may_be_flaky;
+
+	bool users_tree_fails; /* at the commit that it holds */
+	size_t users_good; /* the last commit to pass there, or NO_COMMIT */
+};
+
 struct plan {
 	const struct graph *graph;
 	struct plan_options options;
@@ -77,10 +93,13 @@ struct plan {
 	/* Once set, only failures like the bad end's are bad. */
 	size_t first_other;
 
+	struct clean_trial trial;
+
 	/* What the rules have decided. */
 	struct need *need; /* the most urgent first */
 	size_t need_nr, need_alloc;
 	bool searching; /* the method's choose() fills the idle slots */
+	bool confirming; /* confirm_choose() orders the needs */
 	bool done;
 	enum plan_outcome outcome;
 	size_t stopped_at;
@@ -136,6 +155,13 @@ enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
 enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
 				  enum plan_purpose otherwise);
 
+/* Whether a fresh build may be moved to another commit. */
+bool plan_may_move(const struct plan *plan);
+
+/* Whether a run of `commit` in the slot would need no build. */
+bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
+		     size_t commit);
+
 /* Forget all runs on reused builds; `commit` has shown that they mislead. */
 void plan_drop_stale_runs(struct plan *plan, size_t commit);
 
@@ -147,10 +173,21 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 /* confirm.c */
 rule_fn rule_confirm;
 
-/* Whether the verdict on `commit` has been repeated enough on a fresh build. */
+/*
+ * Unless other runs are needed, ask for those that put a pass of `parent`
+ * between two failures of `suspect`. One outage cannot then explain the
+ * failures.
+ */
+void plan_rule_out_outage(struct plan *plan, size_t suspect, size_t parent);
+
+/* While `confirming`: fill in the next run, to be made while no other is. */
+void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
+		    struct need *need);
+
+/* Whether `commit` has had enough repeats, and a run on a fresh build. */
 bool verdict_is_confirmed(const struct plan *plan, size_t commit);
 
-/* Likewise for an unexpected verdict; a quick one gets more repeats. */
+/* Likewise for an unexpected verdict, with every repeat on a fresh build. */
 bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit);
 
 /* Return a skipped commit among `suspect` and its parents, or NO_COMMIT. */
@@ -161,6 +198,15 @@ bool plan_has_one_suspect(const struct plan *plan);
 
 /* End without a culprit, because no probe can tell the candidates apart. */
 enum rule_action plan_end_undecided(struct plan *plan);
+
+/* repeats.c */
+rule_fn rule_repeats_fail, rule_shared_builds;
+
+/* clean-checkout.c */
+rule_fn rule_clean_checkout;
+
+/* Forget the runs in the clean checkout, and make fresh builds in place. */
+enum rule_action plan_leave_clean_checkout(struct plan *plan);
 
 /* ends.c: the bad end, the good ends and the merge bases. */
 rule_fn rule_ends_agree, rule_probe_ends;

@@ -107,16 +107,16 @@ static void estimate_work(const struct plan *plan, struct plan_status *status)
 	if (plan->range.open) {
 		status->builds_left += log2((double)status->left);
 		status->runs_left = status->builds_left + 2 * repeats;
-		status->builds_left += repeats > 0;
+		status->builds_left += repeats > 0 ? 2 : 0;
 		return;
 	}
 	for (size_t i = 0; i < plan->need_nr; i++) {
 		const struct tally *tally = plan_tally(plan,
 						       plan->need[i].commit);
-		double runs = (double)score_runs(&tally->fresh);
 
-		status->builds_left -= runs > 0;
-		status->runs_left += fmax(repeats - runs - 1, 0);
+		status->builds_left -= score_runs(&tally->fresh) > 0;
+		status->runs_left +=
+			fmax(repeats - (double)score_runs(&tally->today), 0);
 	}
 }
 
@@ -126,6 +126,7 @@ void plan_status(struct plan *plan, struct plan_status *status)
 	status->left = count_left(&plan->range);
 	status->good = plan->range.good;
 	status->bad = plan->range.bad;
+	status->confirming = plan->confirming ? plan->range.bad : NO_COMMIT;
 	estimate_work(plan, status);
 	if (plan->method->status)
 		plan->method->status(plan, status);
@@ -197,6 +198,12 @@ void plan_result(struct plan *plan, struct plan_result *result)
 	}
 	if (has_ended(plan, PLAN_FOUND))
 		result->culprit = plan->range.bad;
+	if (has_ended(plan, PLAN_FOUND) && plan->options.confirm)
+		result->confirm_runs =
+			plan->method == &exact_method ?
+				plan->options.confirm :
+				score_runs(&plan_tally(plan, plan->range.bad)
+						    ->fresh);
 	if (has_ended(plan, PLAN_SKIPS))
 		find_stretch(plan, result);
 	if (plan->method->result)

@@ -46,6 +46,15 @@ struct plan_options {
 	bool ancestry_path;
 	bool measure; /* judge by `value`: a "measure" step has no limit */
 	size_t jobs; /* probes that may run at once; at least 1 */
+
+	/* Fresh builds go to a slot that is `clean`, while the recipe works
+	 * there. */
+	bool clean_checkout;
+	bool clean_checkout_only; /* if it does not work there, give up */
+	bool no_rebuild; /* any build is as good as a fresh one */
+	bool no_moves; /* a fresh build is never moved to another commit */
+	bool one_build; /* only the latest build can be run again */
+	bool has_build; /* without one, changing commits is cheap */
 };
 
 /* Why a commit is probed. */
@@ -69,17 +78,28 @@ struct observation {
 	uint64_t signature; /* of a bad or a skip: equal for the same failure */
 	bool fresh; /* on a fresh build; always so if the move asked for one */
 	bool repeat; /* on the build of an earlier run */
+	bool clean; /* in the clean checkout */
+	bool moved; /* fresh: built incrementally on another commit's fresh
+		       build */
+	bool cured; /* fresh, after an incremental build had failed */
+	bool crowded; /* other probes may have run at the same time */
 	bool old_recipe; /* the recipe was edited since; never a skip */
 	double build_seconds, run_seconds;
 	bool has_value;
 	double value;
+
+	/* The plan sets these. */
+	bool crossed; /* a repeat, after another slot has built another commit
+		       */
+	bool misled; /* moved, and not as expected; it does not count */
 };
 
 /* A work tree. A run on the commit that it holds needs no build. */
 struct plan_slot {
 	size_t commit; /* built there, or being probed there; or NO_COMMIT */
-	bool fresh;
+	bool fresh, moved;
 	bool busy;
+	bool clean; /* it is the clean checkout */
 };
 
 /* Whether one of the slots is probing `commit` now. */
@@ -98,6 +118,7 @@ struct plan_move {
 	enum plan_purpose purpose;
 	bool repeat; /* run again on what the slot holds */
 	bool fresh; /* if a build is needed, make a fresh one */
+	bool moved; /* or rather, build incrementally on the slot's fresh one */
 
 	/* Set by the search, when a person judges in several work trees. */
 	bool only_build; /* stop after the build */
@@ -110,6 +131,11 @@ enum notice_kind {
 	NOTICE_END_DISAGREES, /* `commit` is repeated */
 	NOTICE_OLDER_BUG, /* `commit` is bad, and older than a good end */
 	NOTICE_STALE_BUILDS, /* at `commit`; starting again, all builds fresh */
+	NOTICE_CLEAN_DISAGREES, /* with the user's tree, on `commit` */
+	NOTICE_IN_PLACE, /* the recipe needs the user's tree; no `commit` */
+	NOTICE_SHARED_BUILDS, /* another slot's build changes `commit`'s verdict
+			       */
+	NOTICE_ONE_JOB, /* `commit` fails only beside other probes */
 	NOTICE_OLD_VERDICTS, /* `commit` contradicts an earlier recipe */
 	NOTICE_FLAKY, /* `commit` passed and failed; now a flaky search */
 	NOTICE_WIDENED, /* `commit` is bad, but touches none of the paths */
@@ -138,6 +164,8 @@ enum plan_outcome {
 	PLAN_CONTRADICTION, /* verdicts on `stopped_at` disagree */
 	PLAN_NO_CHANGE, /* the failure rates, or the values, do not differ */
 	PLAN_MAX_RUNS,
+	PLAN_REPEATS_FAIL, /* `stopped_at` passes only the first time */
+	PLAN_NEEDS_USERS_TREE, /* under `clean_checkout_only` */
 };
 
 /* The plan owns the arrays, which are valid until the next observation. */
@@ -156,6 +184,8 @@ struct plan_result {
 	 */
 	size_t broke, repaired; /* or NO_COMMIT */
 
+	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
+
 	/* After a flaky search; else `confidence` is 0. */
 	double confidence, good_rate, bad_rate;
 
@@ -171,6 +201,7 @@ struct plan_status {
 	size_t left; /* commits that may still be the culprit */
 	size_t good, bad; /* the nearest of each; `good` may be NO_COMMIT */
 	double builds_left, runs_left; /* estimates */
+	size_t confirming; /* the likely culprit, or NO_COMMIT */
 	struct plan_suspect {
 		size_t commit;
 		double probability;
@@ -190,6 +221,10 @@ void plan_free(struct plan *plan);
 
 /* Whether the recipe, today or before an edit, ever ran on `commit`. */
 bool plan_has_probed(const struct plan *plan, size_t commit);
+
+/* Whether fresh builds go to the clean checkout; and may not work there. */
+bool plan_uses_clean_checkout(const struct plan *plan);
+bool plan_doubts_clean_checkout(const struct plan *plan);
 
 void plan_observe(struct plan *plan, const struct observation *observation);
 

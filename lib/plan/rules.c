@@ -69,6 +69,25 @@ bool plan_is_skipped(const struct plan *plan, size_t commit)
 	       tally_is_skipped(plan_tally(plan, commit));
 }
 
+bool plan_may_move(const struct plan *plan)
+{
+	return !plan->options.no_moves && !plan->evidence.builds_fresh &&
+	       plan->evidence.misled == NO_COMMIT;
+}
+
+bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
+		     size_t commit)
+{
+	const struct evidence *evidence = &plan->evidence;
+	/* A flaky search could not tell that two builds share something. */
+	bool one_build = plan->options.one_build || evidence->without_crossed ||
+			 (plan->flaky && plan->options.clean_checkout);
+
+	return slot->commit == commit &&
+	       !(slot->moved && commit == evidence->misled) &&
+	       (!one_build || commit == evidence->last_built);
+}
+
 void plan_drop_stale_runs(struct plan *plan, size_t commit)
 {
 	plan_notify(plan, NOTICE_STALE_BUILDS, commit);

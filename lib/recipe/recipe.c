@@ -532,3 +532,26 @@ void recipe_source_release(struct recipe_source *source)
 	free(source->dir);
 	memset(source, 0, sizeof(*source));
 }
+
+bool recipe_has_build(const struct recipe *recipe)
+{
+	for (size_t i = 0; i < recipe->nr; i++) {
+		if (recipe->line[i].verb == VERB_BUILD)
+			return true;
+	}
+	return false;
+}
+
+bool recipe_outlasts_runs(const struct recipe *recipe)
+{
+	bool lasts = false;
+
+	for (size_t i = 0; i < recipe->nr; i++) {
+		enum verb verb = recipe->line[i].verb;
+
+		if (lasts && verb == VERB_BUILD)
+			return true;
+		lasts |= verb == VERB_SERVICE || verb == VERB_ALWAYS;
+	}
+	return false;
+}

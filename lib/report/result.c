@@ -247,6 +247,19 @@ static void add_probes(struct json *json, const char *key,
 	json_close_array(json);
 }
 
+static void add_confirmation(struct json *json,
+			     const struct search_result *result)
+{
+	if (!result->confirm_runs) {
+		json_null(json, "confirmation");
+		return;
+	}
+	json_open_object(json, "confirmation");
+	json_string(json, "rebuild", rebuild_names[result->rebuild]);
+	json_count(json, "runs", result->confirm_runs);
+	json_close_object(json);
+}
+
 void result_add_json(struct json *json, const struct search_journal *journal,
 		     const struct search_result *result)
 {
@@ -269,6 +282,7 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 		    result->has_ratio ? result->ratio_low : NAN);
 	json_number(json, "ratio_high",
 		    result->has_ratio ? result->ratio_high : NAN);
+	add_confirmation(json, result);
 	json_oid(json, "bad", &journal->original.bad);
 	json_oids(json, "good", &journal->original.good);
 	json_count(json, "builds", journal->builds);

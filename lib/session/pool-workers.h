@@ -11,6 +11,10 @@
 /* Record the verdicts that workers reached after the search was killed. */
 int pool_workers_recover(struct session *session);
 
+/* Give the slot its tree, at `commit`, unless it has one. */
+int pool_workers_prepare(struct pool *pool, struct slot *slot,
+			 const struct oid *commit);
+
 /* Hand the slot's request to a worker: the one it has, or a new one. */
 int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat);
 

@@ -15,6 +15,7 @@
 enum second_try {
 	TRY_NO_MORE,
 	TRY_FRESH,
+	TRY_IN_PLACE, /* fresh, in the user's tree */
 	TRY_SAME
 };
 
@@ -80,7 +81,7 @@ static bool is_new_failure(struct pool *pool, const struct probe_result *result,
 	return unknown;
 }
 
-static bool fresh_build_helped(const struct probe_entry *entry)
+bool pool_fresh_build_helped(const struct probe_entry *entry)
 {
 	return entry->start.retry && probe_entry_counts(entry) &&
 	       !entry->result.build_failed;
@@ -93,7 +94,9 @@ static void learn_from(struct pool *pool, const struct probe_entry *entry)
 
 	if (!entry->ended || search_journal_is_outdated(journal, entry))
 		return;
-	pool->all_fresh |= fresh_build_helped(entry);
+	pool->all_fresh |= pool_fresh_build_helped(entry);
+	if (pool_fresh_build_helped(entry) && !entry->start.clean)
+		pool_leave_clean(pool);
 	if (!entry->result.build_failed || !entry->result.fresh ||
 	    entry->result.interrupted)
 		return;
@@ -102,7 +105,8 @@ static void learn_from(struct pool *pool, const struct probe_entry *entry)
 	while (entry->start.retry && first > journal->probe) {
 		if ((--first)->start.worker == entry->start.worker) {
 			is_new_failure(pool, &first->result, true);
-			break;
+			if (!first->start.retry)
+				break;
 		}
 	}
 }
@@ -113,6 +117,8 @@ static void init_slot(struct pool *pool, struct slot *slot)
 						 slot };
 
 	slot->pool = pool;
+	slot->has_worker = pool->options.place == POOL_WORKTREES ||
+			   pool->nr > 1 || slot == pool->clean;
 	setup_probes(&slot->local.setup, pool->session);
 	slot->local.setup.observer = observer;
 	slot->local.checks_out = pool->options.place == POOL_IN_PLACE;
@@ -129,39 +135,84 @@ void pool_init(struct pool *pool, struct session *session,
 	pool->nr = pool->options.jobs;
 	if (options->pairs && pool->nr < 2)
 		pool->nr = 2;
-	pool->has_workers = options->place == POOL_WORKTREES || pool->nr > 1;
-	pool->slot = xcalloc(pool->nr, sizeof(*pool->slot));
-	for (size_t i = 0; i < pool->nr; i++)
+	pool->all_nr = pool->nr + (options->place == POOL_IN_PLACE &&
+				   options->rebuild <= REBUILD_CLEAN);
+	pool->slot = xcalloc(pool->all_nr, sizeof(*pool->slot));
+	if (pool->all_nr > pool->nr)
+		pool->clean = &pool->slot[pool->nr];
+	for (size_t i = 0; i < pool->all_nr; i++)
 		init_slot(pool, &pool->slot[i]);
-	pool->all_fresh = session->tree.clean_all &&
-			  options->place != POOL_AS_IS;
 	pool->failed = pool_workers_recover(session) < 0;
 	for (size_t i = 0; i < session->journal.probe_nr; i++)
 		learn_from(pool, &session->journal.probe[i]);
 }
 
-static bool can_repeat(const struct pool *pool, const struct slot *slot)
+static bool can_repeat(const struct slot *slot)
 {
-	if (!pool->has_workers)
+	if (!slot->has_worker)
 		return local_probe_can_repeat(&slot->local);
 	return slot->client.alive && !slot->client.cancelled;
 }
 
-int pool_start(struct pool *pool, size_t index, struct probe_start *start,
-	       const struct probe_request *request)
+/* Stop the services of an idle slot's probe, and do its "always" steps. */
+static int close_probe(struct slot *slot)
 {
+	memset(&slot->held, 0, sizeof(slot->held));
+	if (!slot->has_worker)
+		return local_probe_clear(&slot->local);
+	worker_client_dismiss(&slot->client, false);
+	return worker_client_await_end(&slot->client,
+				       &slot->pool->session->tree);
+}
+
+void pool_leave_clean(struct pool *pool)
+{
+	if (pool->clean)
+		pool->failed |= close_probe(pool->clean) < 0;
+	pool->clean = NULL;
+}
+
+/* Make the clean checkout; failing that, make fresh builds in place. */
+static int prepare_clean(struct pool *pool, const struct oid *commit)
+{
+	if (!pool_workers_prepare(pool, pool->clean, commit))
+		return 0;
+	if (event_stop_signal())
+		return -1;
+	if (pool->options.rebuild == REBUILD_CLEAN) {
+		hint("without --rebuild=clean, your own tree is rebuilt instead");
+		return -1;
+	}
+	warning("no clean checkout can be made, so your tree is rebuilt in place");
+	pool_leave_clean(pool);
+	return 0;
+}
+
+static int start_in(struct slot *slot, struct probe_start *start,
+		    const struct probe_request *request)
+{
+	struct pool *pool = slot->pool;
 	const struct probe_request plain = { .modified =
 						     pool->options.modified };
 	struct session *session = pool->session;
-	struct slot *slot = &pool->slot[index];
 
 	if (slot->busy)
 		BUG("a probe was started in a busy slot");
-	start->worker = index;
+	start->clean = slot == pool->clean;
 	start->repeat &= oid_equal(&slot->held, &start->commit) &&
-			 can_repeat(pool, slot);
-	start->fresh = start->repeat ? slot->fresh :
-				       start->fresh || pool->all_fresh;
+			 can_repeat(slot);
+	if (start->repeat) {
+		start->fresh = slot->fresh;
+		start->moved = slot->moved;
+	} else if (session->tree.clean_all &&
+		   pool->options.place != POOL_AS_IS) {
+		start->fresh = true;
+		start->moved = false;
+	}
+	/* What one probe leaves running would be in the other's way. */
+	if (pool->clean && recipe_outlasts_runs(&session->recipe) &&
+	    close_probe(start->clean ? pool->slot : pool->clean) < 0)
+		return -1;
 	if (pool->failed || setup_log_dir(session) < 0 ||
 	    search_journal_put_probe(&session->journal, start) < 0)
 		return -1;
@@ -171,15 +222,16 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	slot->request.fresh = start->fresh;
 	/* A single probe's logs take a number that no search uses. */
 	slot->request.serial = start->serial - (session->journal.in_memory &&
-						!pool->has_workers);
+						!slot->has_worker);
 	slot->serial = start->serial;
 	slot->held = start->commit;
 	slot->fresh = start->fresh;
+	slot->moved = start->moved;
 	slot->cancelled = false;
 
 	progress_step(&session->progress);
 	slot->local.setup.log_dir = session->log_dir;
-	if (!pool->has_workers)
+	if (!slot->has_worker)
 		local_probe_run(&slot->local, &slot->request, start->repeat,
 				&slot->result);
 	else if (pool_workers_start(pool, slot, start->repeat) < 0)
@@ -189,6 +241,20 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	return 0;
 }
 
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request)
+{
+	start->worker = index % pool->nr;
+	start->fresh = pool->options.rebuild != REBUILD_NONE &&
+		       (pool->all_fresh || (start->fresh && !start->moved));
+	start->moved &= !start->fresh;
+	if (!pool->clean || (index < pool->nr && !start->fresh))
+		return start_in(&pool->slot[start->worker], start, request);
+	if (prepare_clean(pool, &start->commit) < 0)
+		return -1;
+	return start_in(pool->clean ? pool->clean : pool->slot, start, request);
+}
+
 /* Why a verdict from the user's tree says nothing of its commit, or NULL. */
 static const char *find_interference(const struct pool *pool,
 				     const struct slot *slot)
@@ -196,7 +262,7 @@ static const char *find_interference(const struct pool *pool,
 	struct session *session = pool->session;
 	struct oid head;
 
-	if (slot->result.interrupted || pool->has_workers ||
+	if (slot->result.interrupted || slot->has_worker ||
 	    !oid_is_set(&slot->held))
 		return NULL;
 	if (session->bisection.open && !session->journal.in_memory &&
@@ -217,7 +283,7 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 
 	result->interrupted = false;
 	/* The caller asks again, since it may have edited the tree for it. */
-	if (!slot->pool->has_workers) {
+	if (!slot->has_worker) {
 		if (++slot->losses < MAX_LOSSES)
 			*discarded =
 				"the probe was suspended while its time counted, so its verdict is dropped";
@@ -237,11 +303,66 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 	return TRY_NO_MORE;
 }
 
+/* Whether the user's tree has failed like `result`, in the build or later. */
+static bool is_users_failure(const struct search_journal *journal,
+			     const struct probe_result *result)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (entry->ended && !entry->start.clean &&
+		    entry->result.verdict == result->verdict &&
+		    entry->result.signature == result->signature)
+			return true;
+	}
+	return false;
+}
+
+/* Decide whether a failed build is tried again from nothing, and where. */
+static enum second_try check_build(struct pool *pool, const struct slot *slot,
+				   const char **discarded)
+{
+	const struct search_journal *journal = &pool->session->journal;
+	const struct probe_result *result = &slot->result;
+
+	if (pool->options.place == POOL_AS_IS ||
+	    pool->options.rebuild == REBUILD_NONE)
+		return TRY_NO_MORE;
+	if (result->build_failed && !result->fresh && !slot->moved &&
+	    is_new_failure(pool, result, false)) {
+		*discarded =
+			"the build failed in a new way, and is tried once more from nothing";
+		return TRY_FRESH;
+	}
+	if (slot == pool->clean &&
+	    journal->probe[slot->serial - 1].start.retry &&
+	    pool->options.rebuild != REBUILD_CLEAN &&
+	    result->verdict != VERDICT_GOOD &&
+	    !is_users_failure(journal, result)) {
+		*discarded =
+			"the recipe may need your tree, so it is rebuilt in place";
+		return TRY_IN_PLACE;
+	}
+	return TRY_NO_MORE;
+}
+
+/* Whether an abort may be the fault of where the commit was built. */
+static bool may_blame_place(const struct pool *pool, const struct slot *slot)
+{
+	const struct probe_start *start =
+		&pool->session->journal.probe[slot->serial - 1].start;
+
+	return slot->result.verdict == VERDICT_ABORT && !start->retry &&
+	       ((start->clean && pool->doubts_clean) ||
+		(start->moved && !start->repeat));
+}
+
 /* Decide whether the slot's result counts, and whether to try again. */
 static enum second_try check_result(struct pool *pool, struct slot *slot,
 				    const char **discarded)
 {
 	struct probe_result *result = &slot->result;
+	enum second_try how;
 
 	*discarded = find_interference(pool, slot);
 	pool->discards = *discarded ? pool->discards + 1 : 0;
@@ -252,15 +373,12 @@ static enum second_try check_result(struct pool *pool, struct slot *slot,
 	if (result->interrupted)
 		return after_loss(slot, discarded);
 	slot->losses = 0;
-	if (result->build_failed && !result->fresh &&
-	    pool->options.place != POOL_AS_IS &&
-	    is_new_failure(pool, result, false)) {
-		*discarded =
-			"the build failed in a new way, and is tried once more from nothing";
-		return slot->cancelled ? TRY_NO_MORE : TRY_FRESH;
-	}
-	if (pool->options.skip_broken_builds &&
-	    probe_result_does_not_build(result)) {
+	how = check_build(pool, slot, discarded);
+	if (how != TRY_NO_MORE)
+		return slot->cancelled ? TRY_NO_MORE : how;
+	if (may_blame_place(pool, slot) ||
+	    (pool->options.skip_broken_builds &&
+	     probe_result_does_not_build(result))) {
 		result->verdict = VERDICT_SKIP;
 		xstrset(&result->hint, NULL);
 	}
@@ -286,12 +404,12 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	if (ret < 0)
 		return -1;
 	if (!probe_entry_counts(*entry) || (*entry)->result.build_failed ||
-	    !can_repeat(pool, slot))
+	    !can_repeat(slot))
 		memset(&slot->held, 0, sizeof(slot->held));
 	if (!pool->options.silent ||
 	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
 		progress_probe(&session->progress, *entry);
-	if (fresh_build_helped(*entry) && !pool->all_fresh)
+	if (pool_fresh_build_helped(*entry) && !pool->all_fresh)
 		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
 	learn_from(pool, *entry);
 	return 0;
@@ -303,8 +421,10 @@ static int try_again(struct pool *pool, struct slot *slot,
 	const struct probe_request request = slot->request;
 	struct probe_start start = entry->start;
 
-	start.retry = how == TRY_FRESH;
+	start.retry = how != TRY_SAME;
 	start.fresh |= start.retry;
+	if (how == TRY_IN_PLACE)
+		return start_in(pool->slot, &start, &request);
 	return pool_start(pool, (size_t)(slot - pool->slot), &start, &request);
 }
 
@@ -317,7 +437,8 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 
 		if (!pool->busy)
 			BUG("waiting for a probe while none runs");
-		if (pool->has_workers && pool_workers_wait(pool, &slot) < 0)
+		if ((slot->has_worker || !slot->busy) &&
+		    pool_workers_wait(pool, &slot) < 0)
 			return -1;
 		how = check_result(pool, slot, &discarded);
 		if (collect(pool, slot, discarded, entry) < 0)
@@ -367,7 +488,7 @@ int pool_drain(struct pool *pool)
 {
 	const struct probe_entry *entry;
 
-	for (size_t i = 0; i < pool->nr; i++)
+	for (size_t i = 0; i < pool->all_nr; i++)
 		pool_cancel(pool, i);
 	while (pool->busy) {
 		if (pool_wait(pool, &entry) < 0)
@@ -391,6 +512,9 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry)
 	      where.buf);
 	if (entry->result.hint && !entry->discarded)
 		hint("%s", entry->result.hint);
+	if (session->journal.start.worktree &&
+	    probe_result_status(&entry->result))
+		hint(WORKTREE_HINT);
 	strbuf_release(&where);
 	return -1;
 }
@@ -401,7 +525,7 @@ int pool_release(struct pool *pool)
 
 	if (pool_workers_dismiss(pool) < 0)
 		ret = -1;
-	for (size_t i = 0; i < pool->nr; i++) {
+	for (size_t i = 0; i < pool->all_nr; i++) {
 		struct slot *slot = &pool->slot[i];
 
 		probe_result_release(&slot->result);
@@ -411,7 +535,7 @@ int pool_release(struct pool *pool)
 		free(slot->top);
 		free(slot->state_dir);
 	}
-	if (!ret && pool->has_workers) {
+	if (!ret && pool->nr && pool->slot[pool->all_nr - 1].has_worker) {
 		char *requests = worker_request_dir(pool->session->state_dir);
 
 		(void)path_remove(requests);

@@ -14,6 +14,10 @@
 
 #define POOL_MAX_JOBS 256
 
+#define WORKTREE_HINT                                                                             \
+	"worktrees lack your untracked files; name one that the recipe needs by its full path,\n" \
+	"or from $BISECTX_RECIPE_DIR, or copy it in with a 'run' step"
+
 enum pool_place {
 	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
 	POOL_AS_IS, /* judge the user's tree as it stands */
@@ -24,6 +28,7 @@ enum pool_place {
 struct pool_options {
 	enum pool_place place;
 	size_t jobs; /* probes at once; 0 is 1, and POOL_IN_PLACE has no more */
+	enum rebuild rebuild; /* start_probing() sets it */
 	bool pairs; /* two builds are compared, so even one job has two slots */
 	const char *launcher; /* or NULL */
 	bool modified; /* POOL_AS_IS: the tree may differ from the commit */
@@ -35,7 +40,7 @@ struct pool_options {
 /* A work tree, and the probe that runs or last ran in it. */
 struct slot {
 	struct oid held; /* being probed, or built and ready for a repeat */
-	bool fresh;
+	bool fresh, moved;
 	bool busy;
 	uint64_t serial; /* of its latest probe */
 
@@ -43,7 +48,7 @@ struct slot {
 	struct pool *pool;
 	struct probe_request request;
 	struct probe_result result;
-	bool cancelled;
+	bool has_worker, cancelled;
 	unsigned losses; /* of its workers, in a row */
 	struct local_probe local; /* if probes run in this process */
 	struct worker_client client; /* if a worker runs them, in `top` */
@@ -56,10 +61,18 @@ struct pool {
 	struct slot *slot;
 	size_t nr, busy;
 
+	/*
+	 * With POOL_IN_PLACE, fresh builds go to the clean checkout, which is
+	 * slot number `nr`. NULL once they are made in place instead.
+	 */
+	struct slot *clean;
+	bool doubts_clean; /* set by the caller: an abort there is only a skip
+			    */
+
 	/* Private. */
-	bool has_workers;
+	size_t all_nr; /* with any clean checkout */
 	bool failed; /* the journal could not be written */
-	bool all_fresh;
+	bool all_fresh; /* an incremental build has failed needlessly */
 	struct strset known_failures; /* of fresh builds, by signature */
 	unsigned discards; /* in a row */
 };
@@ -102,6 +115,12 @@ void pool_cancel(struct pool *pool, size_t index);
 
 /* Cancel all probes, and wait for them. Those that finish are recorded. */
 int pool_drain(struct pool *pool);
+
+/* Make fresh builds in place from now on. The clean checkout is idle. */
+void pool_leave_clean(struct pool *pool);
+
+/* Whether that probe's fresh build worked where an incremental one failed. */
+bool pool_fresh_build_helped(const struct probe_entry *entry);
 
 /* Say why that probe aborted, and the way on. Returns -1. */
 int pool_report_abort(struct session *session, const struct probe_entry *entry);

@@ -43,10 +43,13 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 int start_probing(struct session *session, const struct search_options *options,
 		  const struct pool_options *where, struct pool *pool)
 {
+	struct pool_options wanted = *where;
+
+	wanted.rebuild = options->rebuild;
 	if (session_resume(session) < 0 ||
 	    search_journal_put_options(&session->journal, options) < 0)
 		return -1;
 	if (pool)
-		pool_init(pool, session, where);
+		pool_init(pool, session, &wanted);
 	return 0;
 }

@@ -75,7 +75,10 @@ static inline void world_init(struct world *world, const struct graph *graph,
 {
 	*world = (struct world){
 		.graph = *graph,
-		.options = { .confirm = 5, .confidence = 0.99, .jobs = 1 },
+		.options = { .confirm = 5,
+			     .confidence = 0.99,
+			     .jobs = 1,
+			     .has_build = true },
 		.dice = seed,
 		.bits = xcalloc(graph->nr, 1),
 		.culprit = NO_COMMIT,
@@ -153,13 +156,19 @@ static inline void world_start(struct world *world, struct world_crew *crew,
 		BUG("the plan asks for a move that cannot be made");
 	slot->busy = true;
 	slot->commit = move->commit;
-	if (!move->repeat)
+	if (!move->repeat) {
 		slot->fresh = move->fresh;
+		slot->moved = move->moved;
+	}
 	job->builds = !move->repeat &&
 		      (move->fresh || !(flags & COMMIT_PREBUILT));
 	job->seen = (struct observation){
 		.commit = move->commit,
 		.fresh = slot->fresh,
+		.moved = slot->moved,
+		.clean = slot->clean,
+		.crowded = world->options.jobs > 1 &&
+			   move->purpose != PURPOSE_CONFIRM,
 		.repeat = move->repeat,
 		.build_seconds = job->builds ? world->build_seconds : 0,
 		.run_seconds = world->run_seconds,
@@ -217,7 +226,9 @@ static inline void world_finish(struct world *world, struct world_crew *crew)
 	for (size_t i = 0; i < crew->nr; i++) {
 		if (crew->slot[i].busy &&
 		    !plan_wants(world->plan, crew->slot[i].commit))
-			crew->slot[i] = (struct plan_slot){ NO_COMMIT };
+			crew->slot[i] = (struct plan_slot){
+				NO_COMMIT, .clean = crew->slot[i].clean
+			};
 	}
 }
 
@@ -237,12 +248,17 @@ static inline void world_go_on(struct world *world)
 
 	if (world->options.measure && crew.nr < 2)
 		crew.nr = 2;
+	crew.nr += world->options.clean_checkout;
 	crew.slot = xcalloc(crew.nr, sizeof(*crew.slot));
 	crew.job = xcalloc(crew.nr, sizeof(*crew.job));
 	for (size_t i = 0; i < crew.nr; i++)
 		crew.slot[i].commit = NO_COMMIT;
+	crew.slot[crew.nr - 1].clean = world->options.clean_checkout;
 	do {
-		plan_next(world->plan, crew.slot, crew.nr, &move);
+		plan_next(world->plan, crew.slot,
+			  crew.nr - (world->options.clean_checkout &&
+				     !plan_uses_clean_checkout(world->plan)),
+			  &move);
 		if (move.kind == MOVE_PROBE)
 			world_start(world, &crew, &move);
 		else if (move.kind == MOVE_WAIT)

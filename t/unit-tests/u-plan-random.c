@@ -170,7 +170,8 @@ static void check_seen(const struct world *world, size_t commit,
 		runs++;
 		fresh += diary->seen[i].fresh;
 	}
-	assert_true(runs > 0 && fresh >= world->options.confirm);
+	assert_true(runs > world->options.confirm &&
+		    (fresh || !world->options.confirm));
 }
 
 static void check_answer(const struct world *world)
@@ -232,6 +233,8 @@ static void blames_only_the_culprit_and_with_proof(void **state UNUSED)
 
 		world.options.confirm = 3 * dice_below(&world.dice, 2);
 		world.options.jobs = seed % 2 ? 1 : 2 + seed % 7;
+		world.options.clean_checkout = seed % 4 == 1;
+		world.options.has_build = seed % 3;
 		world.watch = check_marks;
 		world.data = &diary;
 		diary.nr = 0;
@@ -275,6 +278,11 @@ static void ends_whatever_it_is_told(void **state UNUSED)
 								  3);
 		world.options.ancestry_path = !dice_below(&world.dice, 4);
 		world.options.measure = !dice_below(&world.dice, 4);
+		world.options.clean_checkout = world.options.jobs == 1 &&
+					       !world.options.measure &&
+					       seed % 2;
+		world.options.one_build = !(seed % 5);
+		world.options.has_build = seed % 7;
 		world.options.max_runs = 300;
 		world.twist = say_anything;
 		world_begin(&world);

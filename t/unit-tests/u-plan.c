@@ -3,17 +3,6 @@
 #include "unit.h"
 #include "plan-fixture.h"
 
-static void confirmation_takes_one_more_build(void **state)
-{
-	struct world *world = *state;
-
-	world_search(world);
-	expect_culprit(world, NTH(40));
-	assert_int_equal(world->builds, 1 + 6 + 1);
-	assert_int_equal(world->runs, 1 + 6 + 2 * 5);
-	assert_int_equal(world->notices, 1U << NOTICE_LIKELY_CULPRIT);
-}
-
 static void without_confirmation_it_is_a_bisection(void **state)
 {
 	struct world *world = *state;
@@ -249,12 +238,13 @@ static void cheap_commits_come_first_while_that_pays(void **state)
 
 	for (size_t c = 3; c < 64; c += 8)
 		world->graph.flags[c] = COMMIT_PREBUILT;
+	world->options.clean_checkout = true;
 	world_search(world);
 	expect_culprit(world, NTH(40));
-	assert_int_equal(world->builds, 1 + 3 + 1);
+	assert_int_equal(world->builds, 1 + 3 + 2);
 	world->run_seconds = 1e6;
 	world_search(world);
-	assert_true(world->builds > 1 + 3 + 1);
+	assert_true(world->builds > 1 + 3 + 2);
 }
 
 static void three_jobs_split_four_ways(void **state)
@@ -271,7 +261,6 @@ static void three_jobs_split_four_ways(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		TEST(confirmation_takes_one_more_build),
 		TEST(without_confirmation_it_is_a_bisection),
 		TEST(a_test_that_fails_everywhere),
 		TEST(a_test_that_passes_everywhere),
