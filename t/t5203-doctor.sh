@@ -59,8 +59,7 @@ test_expect_success 'a git that is too old' '
 '
 
 test_expect_success 'repositories that cannot be searched' '
-	git init --bare bare &&
-	(cd bare && fails repository "" -- true) &&
+	(cd repo/.git && fails repository "" -- true) &&
 	git init unborn &&
 	(cd unborn && fails tree "no commits") &&
 	cd repo &&

@@ -21,6 +21,16 @@ static void announce(const struct search *search)
 	     verdict_term(journal, VERDICT_BAD), status.builds_left);
 }
 
+static void add_each(struct strbuf *words, const char *option,
+		     const struct strvec *values)
+{
+	for (size_t i = 0; i < values->nr; i++) {
+		strbuf_addstr(words, option);
+		text_add_shell_word(words, values->v[i]);
+		strbuf_addch(words, ' ');
+	}
+}
+
 /* The options that a command for the rest of this search needs too. */
 static char *spell_options(const struct session *session,
 			   const struct bisect_options *options)
@@ -33,6 +43,8 @@ static char *spell_options(const struct session *session,
 		    start->first_parent ? "--first-parent " : "",
 		    start->ancestry_path ? "--ancestry-path " : "",
 		    start->no_checkout ? "--no-checkout " : "");
+	add_each(&words, "--path=", &options->paths);
+	add_each(&words, "--skip=", &start->skips);
 	placement.worktree |= start->worktree;
 	placement_add_words(&words, &placement);
 	return strbuf_detach(&words);
@@ -78,20 +90,35 @@ static bool stays_open(const struct session *session,
 }
 
 /* We reset ourselves, since git's reset would overwrite ignored files. */
-static bool resets_when_found(const struct session *session)
+static enum reset_target resets_when_found(const struct session *session,
+					   const struct bisect_options *options)
 {
-	return session->bisection.open && *session->bisection.when_found;
+	const struct bisection *bisection = &session->bisection;
+
+	if (!bisection->open)
+		return RESET_UNSET;
+	if (options->when_found || !*bisection->when_found)
+		return options->when_found;
+	return after_prefix(bisection->when_found, "original") ?
+		       RESET_TO_ORIGINAL :
+		       RESET_TO_FOUND;
 }
 
 static int close_search(struct session *session,
 			const struct bisect_options *options)
 {
 	const struct oid *culprit = &session->journal.result.culprit;
-	bool stay = stays_open(session, options);
-	bool resets = oid_is_set(culprit) && resets_when_found(session);
+	enum reset_target resets = oid_is_set(culprit) ?
+					   resets_when_found(session, options) :
+					   RESET_UNSET;
+	bool stay = resets || stays_open(session, options);
 
-	if (resets && after_prefix(session->bisection.when_found, "original"))
+	if (resets == RESET_TO_ORIGINAL)
 		return session_reset(session);
+	/* After a search in worktrees, the user's tree has yet to get there. */
+	if (resets && !tree_is_claimed(&session->tree) &&
+	    tree_return_to(&session->tree, culprit->hex) < 0)
+		return -1;
 	if (stay && oid_is_set(culprit) && tree_is_claimed(&session->tree) &&
 	    tree_checkout(&session->tree, culprit) < 0)
 		return -1;
@@ -134,7 +161,7 @@ static int search_to_result(struct session *session,
 		ret = -1;
 	/* With --reset-when-found, the closing mark would make git reset. */
 	if (!ret && result.outcome == OUTCOME_FOUND &&
-	    !resets_when_found(session))
+	    !resets_when_found(session, options))
 		ret = marks_conclude(session, &result.culprit);
 	if (!ret)
 		ret = session_put_result(session, &result);
@@ -172,7 +199,7 @@ int bisect_dry_run(struct session *session,
 			    !session->bisection.good.nr;
 	report.next = session->bisection.bad;
 	if (!ret && session->bisection.good.nr &&
-	    !(ret = search_load(&search))) {
+	    !(ret = search_load(&search)) && !(ret = releases_begin(&search))) {
 		struct plan_move move;
 		struct plan_status status;
 

@@ -3,11 +3,21 @@
 
 #include "session/start.h"
 
+/* --reset-when-found */
+enum reset_target {
+	RESET_UNSET,
+	RESET_TO_ORIGINAL,
+	RESET_TO_FOUND
+};
+
 /* A bisection from its start, or from where it stands, to its close. */
 struct bisect_options {
 	struct range_words ends;
 	bool first_parent, ancestry_path, no_checkout;
+	struct strvec paths, skips; /* as typed */
+	const char *tags; /* a glob, or NULL */
 	bool no_reset;
+	enum reset_target when_found;
 	struct strvec suspects; /* pathspecs, as typed */
 	struct placement placement;
 	bool until_good; /* stop once a good end is known, and stay open */

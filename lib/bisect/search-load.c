@@ -3,6 +3,7 @@
 #include "bisect/weigh.h"
 #include "session/marks.h"
 #include "session/search-options.h"
+#include "session/skips.h"
 #include "git/commit.h"
 #include "probe/prebuilt.h"
 #include "session/recipe-setup.h"
@@ -200,6 +201,7 @@ static void unload(struct search *search)
 {
 	plan_free(search->plan);
 	search->plan = NULL;
+	releases_release(&search->releases);
 	commit_range_release(&search->range);
 	commit_range_release(&search->original);
 }
@@ -241,6 +243,8 @@ static int load_bisection(struct search *search)
 		ret = marks_record_ends(session, &ends);
 	if (!ret)
 		ret = load_original(search, &query);
+	if (!ret)
+		ret = skips_flag(session, &search->range);
 	marks_flag_user_skips(session, &search->range);
 	oid_list_release(&ends.good);
 	return ret;

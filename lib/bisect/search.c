@@ -182,6 +182,8 @@ static int probe_until_done(struct search *search)
 		if (weigh_update(search) < 0)
 			return -1;
 		next_move(search, &move);
+		if (releases_end_at(search, &move))
+			continue;
 		if (move.kind == MOVE_DONE)
 			return 0;
 		if (move.kind == MOVE_WAIT)
@@ -196,7 +198,7 @@ static int probe_until_done(struct search *search)
 
 static int search_loop(struct search *search)
 {
-	int ret = 1;
+	int ret = releases_begin(search) < 0 ? -1 : 1;
 
 	while (ret > 0) {
 		if (probe_until_done(search) < 0 ||

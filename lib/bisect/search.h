@@ -4,6 +4,7 @@
 #include "plan/weights.h"
 #include "session/pool.h"
 #include "bisect/auto-fixup.h"
+#include "bisect/releases.h"
 #include "session/commit-range.h"
 
 /*
@@ -52,6 +53,7 @@ struct search {
 	bool exact;
 	struct oid root; /* of a merged history, and bad; or unset */
 	struct repairs repairs;
+	struct releases releases;
 	struct weights weights;
 	struct oid *picks; /* MAX_REPAIRS for each slot */
 	bool knows_prebuilt;

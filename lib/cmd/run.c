@@ -1,4 +1,6 @@
 #include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
@@ -7,6 +9,7 @@
 
 static const char *const run_usage[] = {
 	"git bisectx run [<options>] [--good=<rev>]... [--bad=<rev>] <recipe>",
+	"git bisectx run [<options>] <good>..<bad> <recipe>",
 	"git bisectx run [<options>] -e <step> [-e <step>]...",
 	"git bisectx run [<options>] [--build=<cmd>] -- <cmd> [<arg>...]",
 	"git bisectx run [<options>] <script> [<arg>...]",
@@ -93,11 +96,69 @@ static int run(struct session *session, const struct bisect_options *options,
 	return finish_search(session, ret);
 }
 
+/* "<good>..<bad>", but no path such as "../t.sh". */
+static bool is_range(const char *word)
+{
+	const char *dots = strstr(word, "..");
+
+	return dots && dots > word && dots[-1] != '/' && !path_exists(word);
+}
+
+static bool recipe_takes_the_rest(const struct strvec *words)
+{
+	return (words->nr > 1 || !is_range(words->v[0])) &&
+	       common_ends_with_script(words);
+}
+
+/* Returns the number of words that it took. */
+static size_t take_range(const struct strvec *words, struct range_words *ends)
+{
+	const char *dots;
+
+	if (!words->nr || !is_range(words->v[0]))
+		return 0;
+	dots = strstr(words->v[0], "..");
+	if (dots[2] == '.')
+		usage_error(run_usage, "a range has two dots, not three: '%s'",
+			    words->v[0]);
+	if (dots[2] && ends->bad)
+		usage_error(run_usage, "'%s' and '--bad' both name the bad end",
+			    words->v[0]);
+	strvec_take(&ends->good,
+		    xstrndup(words->v[0], (size_t)(dots - words->v[0])));
+	if (dots[2])
+		ends->bad = dots + 2;
+	return 1;
+}
+
+/* "--no-reset-when-found" gives "never". */
+static enum reset_target parse_reset_target(const char *where, bool no_reset)
+{
+	if (!where || !strcmp(where, "never"))
+		return RESET_UNSET;
+	if (no_reset)
+		usage_error(
+			run_usage,
+			"'--reset-when-found' and '--no-reset' cannot go together");
+	if (!*where || !strcmp(where, "original"))
+		return RESET_TO_ORIGINAL;
+	if (strcmp(where, "found"))
+		usage_error(
+			run_usage,
+			"'--reset-when-found' takes original or found, not '%s'",
+			where);
+	return RESET_TO_FOUND;
+}
+
 int cmd_run(int argc, const char **argv)
 {
 	struct session session = SESSION_INIT;
-	struct common common = { .usage = run_usage };
+	struct common common = {
+		.usage = run_usage,
+		.arguments.takes_the_rest = recipe_takes_the_rest,
+	};
 	struct bisect_options bisect = { .first_parent = false };
+	const char *when_found = NULL;
 	bool dry_run = false, explain = false;
 	enum choice weigh = CHOICE_UNSET;
 	const struct option options[] = {
@@ -117,11 +178,21 @@ int cmd_run(int argc, const char **argv)
 			    "look first at the commits that touch it"),
 		OPT_CHOICE("weigh", &weigh,
 			   "weigh commits by their diffs: always, or never"),
+		OPT_STRINGS(
+			0, "path", &bisect.paths, "<pathspec>",
+			"search the commits that touch it; may be repeated"),
+		OPT_STRINGS(0, "skip", &bisect.skips, "<rev>",
+			    "leave out a commit, or <a>..<b>; may be repeated"),
+		OPT_OPTIONAL("tags", &bisect.tags, "<glob>",
+			     "narrow to two neighbouring releases first"),
 		OPT_GROUP("Once the culprit is found"),
 		OPT_BOOL(0, "explain", &explain,
 			 "shrink it to the hunks that matter"),
 		OPT_BOOL(0, "no-reset", &bisect.no_reset,
 			 "stay at it, with the bisection open"),
+		OPT_OPTIONAL(
+			"reset-when-found", &when_found, "<where>",
+			"end the bisection at: original (default) or found"),
 		OPT_PLACEMENT(&bisect.placement),
 		OPT_BOOL(0, "no-checkout", &bisect.no_checkout,
 			 "set BISECT_HEAD, and leave the tree alone"),
@@ -134,7 +205,14 @@ int cmd_run(int argc, const char **argv)
 	int ret;
 
 	common_parse(&common, argc, argv, options);
-	common_take_recipe(&common, 0, true, &session);
+	common_take_recipe(&common,
+			   take_range(&common.arguments.words, &bisect.ends),
+			   true, &session);
+	bisect.when_found = parse_reset_target(when_found, bisect.no_reset);
+	if (bisect.tags && !*bisect.tags)
+		bisect.tags = "*";
+	else if (bisect.tags && !strcmp(bisect.tags, "never"))
+		bisect.tags = NULL;
 	session.bad_word = bisect.ends.bad;
 	bisect.search_options = common.search_options;
 	bisect.search_options.weigh = weigh == CHOICE_YES;
@@ -148,6 +226,8 @@ int cmd_run(int argc, const char **argv)
 
 	session_release(&session);
 	strvec_release(&bisect.ends.good);
+	strvec_release(&bisect.paths);
+	strvec_release(&bisect.skips);
 	strvec_release(&bisect.suspects);
 	common_release(&common);
 	return ret;

@@ -62,8 +62,15 @@ static void check_tree(struct session *session, struct doctor_report *report)
 	const struct work_tree dir = { .repo = session->repo };
 	struct work_status status = { .branch = NULL };
 	size_t changed = 0;
-	int ret = work_status_read(&dir, &status);
+	int ret;
 
+	if (session->repo->bare) {
+		doctor_report_pass(
+			report, "tree",
+			"none; a search here uses BISECT_HEAD, or --worktree");
+		return;
+	}
+	ret = work_status_read(&dir, &status);
 	if (!session->bisection.no_checkout)
 		changed = status.changes.nr;
 	if (ret < 0)

@@ -322,19 +322,36 @@ static int run_start(struct repo *repo, const struct bisection_start *start,
 		strvec_push(args, "--no-checkout");
 	strvec_pushf(args, "%s" START_SUFFIX, bad->hex);
 	strvec_push(args, "--");
+	if (start->paths)
+		strvec_append(args, start->paths);
 	return finish_bisect(repo, &call);
+}
+
+/* The log gets our signature, and then each end as a mark of its own. */
+static char *first_log(const struct bisection_start *start)
+{
+	struct strbuf log = STRBUF_INIT;
+
+	strbuf_addf(&log, "git bisect start%s%s",
+		    start->first_parent ? " '--first-parent'" : "",
+		    start->no_checkout ? " '--no-checkout'" : "");
+	for (size_t i = 0; start->paths && i < start->paths->nr; i++) {
+		/* "git bisect replay" reads only words that are quoted. */
+		strbuf_addstr(&log, i ? " '" : " '--' '");
+		for (const char *p = start->paths->v[i]; *p; p++)
+			strbuf_addf(&log, *p == '\'' ? "'\\%c'" : "%c", *p);
+		strbuf_addch(&log, '\'');
+	}
+	strbuf_addf(&log, "\n" LOG_SIGNATURE "%s\n%s", start->identity,
+		    start->worktree ? LOG_IN_WORKTREES : "");
+	return strbuf_detach(&log);
 }
 
 int bisection_start(struct repo *repo, struct bisection *bisection,
 		    const struct bisection_start *start,
 		    const struct mark_list *ends)
 {
-	/* The log gets our signature, and each end as a mark of its own. */
-	char *log = xstrfmt("git bisect start%s%s\n" LOG_SIGNATURE "%s\n%s",
-			    start->first_parent ? " '--first-parent'" : "",
-			    start->no_checkout ? " '--no-checkout'" : "",
-			    start->identity,
-			    start->worktree ? LOG_IN_WORKTREES : "");
+	char *log = first_log(start);
 	bool failed = run_start(repo, start, &ends->v[0].commit) < 0 ||
 		      write_file(repo, "BISECT_LOG", log) < 0;
 

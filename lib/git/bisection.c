@@ -201,7 +201,7 @@ bool bisection_is_half_done(const struct bisection *bisection, bool owned)
 	/* Git writes the log last when it starts, and removes it early. */
 	return owned && !bisection->good.nr &&
 	       (!strstr(log, "git bisect start") ||
-		strstr(log, START_SUFFIX "' '--'\n"));
+		strstr(log, START_SUFFIX "' '--'"));
 }
 
 void bisection_release(struct bisection *bisection)

@@ -53,6 +53,7 @@ void bisection_release(struct bisection *bisection);
 struct bisection_start {
 	const char *identity; /* written to the log */
 	bool first_parent, no_checkout;
+	const struct strvec *paths; /* pathspecs from the top, or NULL */
 	bool worktree; /* implies `no_checkout` */
 };
 

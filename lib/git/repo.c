@@ -56,8 +56,8 @@ bool git_is_at_least(const char *version)
 }
 
 /*
- * Parse repo_open()'s rev-parse: a line for each variable, a boolean, and three
- * paths, which may contain newlines.
+ * Parse ask_layout()'s rev-parse: a line for each variable, two booleans, and
+ * three paths, which may contain newlines.
  */
 static int parse_layout(struct repo *repo, struct strbuf *out)
 {
@@ -68,10 +68,12 @@ static int parse_layout(struct repo *repo, struct strbuf *out)
 
 	if (at)
 		strvec_split(&lines, out->buf, (size_t)(at - out->buf), '\n');
-	if (lines.nr)
+	if (lines.nr > 1) {
+		repo->bare = !strcmp(lines.v[lines.nr - 2], "true");
 		repo->shallow = !strcmp(lines.v[lines.nr - 1], "true");
+	}
 	strvec_release(&repo_variables);
-	for (size_t i = 0; i + 1 < lines.nr; i++)
+	for (size_t i = 0; i + 2 < lines.nr; i++)
 		strvec_push(&repo_variables, lines.v[i]);
 	strvec_release(&lines);
 
@@ -88,41 +90,53 @@ static int parse_layout(struct repo *repo, struct strbuf *out)
 	return 0;
 }
 
-static int explain_open_failure(const struct git_call *call)
-{
-	if (strstr(call->err.buf, "not a git repository"))
-		return REPO_ABSENT;
-	if (!strstr(call->err.buf, "work tree"))
-		return git_call_failed(call);
-	error("this is not a work tree");
-	hint("run it in a checkout; 'git worktree add <dir>' makes one of a bare repository");
-	return -1;
-}
+#define NO_WORK_TREE (REPO_ABSENT + 1)
 
-int repo_open(struct repo *repo, const char *dir)
+/* `top` is the option that prints it. Returns NO_WORK_TREE, or as repo_open().
+ */
+static int ask_layout(struct repo *repo, const char *dir, const char *top)
 {
 	struct git_call call;
 	int ret;
 
-	memset(repo, 0, sizeof(*repo));
-	if (check_version_once() < 0)
-		return -1;
-
 	git_call_init(&call, NULL, "rev-parse", "--local-env-vars",
-		      "--is-shallow-repository", "--path-format=absolute",
-		      "--git-dir", "--git-common-dir", "--show-toplevel", NULL);
+		      "--is-bare-repository", "--is-shallow-repository",
+		      "--path-format=absolute", "--git-dir", "--git-common-dir",
+		      top, NULL);
 	if (dir) {
 		call.process.dir = dir;
 		strvec_pushl(&call.process.env, "GIT_DIR", "GIT_WORK_TREE",
 			     "GIT_COMMON_DIR", NULL);
 	}
 	ret = git_call_try(&call);
-	if (ret > 0)
-		ret = explain_open_failure(&call);
+	if (ret > 0 && strstr(call.err.buf, "not a git repository"))
+		ret = REPO_ABSENT;
+	else if (ret > 0)
+		ret = strstr(call.err.buf, "work tree") ?
+			      NO_WORK_TREE :
+			      git_call_failed(&call);
 	else if (!ret)
 		ret = parse_layout(repo, &call.out);
 	git_call_release(&call);
 	return ret;
+}
+
+int repo_open(struct repo *repo, const char *dir)
+{
+	int ret;
+
+	memset(repo, 0, sizeof(*repo));
+	if (check_version_once() < 0)
+		return -1;
+	ret = ask_layout(repo, dir, "--show-toplevel");
+	if (ret != NO_WORK_TREE)
+		return ret;
+	ret = dir ? 0 : ask_layout(repo, NULL, "--git-dir");
+	if (ret < 0 || repo->bare)
+		return ret;
+	error("this is not a work tree");
+	hint("run it in a checkout, outside its git directory");
+	return -1;
 }
 
 int repo_require(struct repo *repo, const char *dir)
@@ -215,7 +229,7 @@ int repo_path_state(const struct repo *repo, const char *path)
 	struct git_call call;
 	int ret;
 
-	if (!inside || !*inside)
+	if (!inside || !*inside || repo->bare)
 		return PATH_UNTRACKED;
 	/* A modified file is listed twice. */
 	git_call_init(&call, repo, "ls-files", "-z", "--cached", "--modified",

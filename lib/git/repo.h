@@ -15,6 +15,7 @@ struct repo {
 	char *git_dir; /* of this work tree */
 	char *common_dir; /* shared by all its work trees */
 	bool shallow;
+	bool bare; /* it has no work tree, and `top` is the git directory */
 
 	/* Private to lib/git/. Each is started when it is first needed. */
 	struct git_server cat_file, update_ref, diff_tree;

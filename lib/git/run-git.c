@@ -27,7 +27,9 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 		process->dir = repo->top;
 		strvec_push(&process->env, "GIT_COMMON_DIR");
 		strvec_pushf(&process->env, "GIT_DIR=%s", repo->git_dir);
-		strvec_pushf(&process->env, "GIT_WORK_TREE=%s", repo->top);
+		if (!repo->bare)
+			strvec_pushf(&process->env, "GIT_WORK_TREE=%s",
+				     repo->top);
 	}
 	call->first_arg = process->args.nr;
 	va_start(ap, repo);

@@ -122,10 +122,10 @@ struct recipe_source setup_source_of(const struct search_recipe *recipe)
 static void place_script(struct session *session)
 {
 	struct recipe_script *script = &session->recipe.script;
-	const char *inside = script->text && session->repo ?
-				     path_inside(session->source.path,
-						 session->top) :
-				     NULL;
+	const char *inside =
+		script->text && session->repo && !session->repo->bare ?
+			path_inside(session->source.path, session->top) :
+			NULL;
 
 	if (inside && path_stays_inside(inside))
 		script->path = xstrdup(inside);

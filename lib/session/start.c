@@ -1,5 +1,8 @@
 #include "base/compat.h"
 #include "session/keep.h"
+#include "git/commit.h"
+#include "git/date.h"
+#include "report/phrases.h"
 #include "session/start.h"
 
 bool range_words_match(const struct range_words *words,
@@ -10,16 +13,55 @@ bool range_words_match(const struct range_words *words,
 		       words->bad ? words->bad : "HEAD");
 }
 
+/* A date means the newest of `tip` and its first parents by then. */
+static int resolve_date(struct session *session, const char *date,
+			const char *tip, struct oid *oid)
+{
+	struct strbuf name = STRBUF_INIT;
+	struct oid newest;
+	int found = session_resolve(session, tip, &newest) < 0 ?
+			    -1 :
+			    date_find_commit(session->repo, date, &newest, oid);
+
+	if (!found) {
+		error("'%s' has no first parent as old as '%s'", tip, date);
+		hint(session->repo->shallow ?
+			     "this clone is shallow; 'git fetch --unshallow' gets the rest" :
+			     "'git log --first-parent --format=fuller' shows the dates of the commits");
+	}
+	if (found <= 0)
+		return -1;
+	strvec_push(&session->rev_names, date);
+	oid_list_push(&session->rev_oids, oid);
+	phrase_add_commit(&name, session->repo, oid);
+	note("'%s' is %s", date, name.buf);
+	strbuf_release(&name);
+	return 0;
+}
+
+static int resolve_end(struct session *session, const char *word,
+		       const char *tip, struct oid *oid)
+{
+	int found = session_lookup(session, word, oid);
+
+	if (found)
+		return found < 0 ? -1 : 0;
+	return date_is_valid(word) ? resolve_date(session, word, tip, oid) :
+				     commit_resolve(session->repo, word, oid);
+}
+
 int range_words_resolve(const struct range_words *words,
 			struct session *session, struct search_ends *ends)
 {
+	const char *bad = words->bad ? words->bad : "HEAD";
 	struct oid good;
 
-	if (session_resolve(session, words->bad ? words->bad : "HEAD",
-			    &ends->bad) < 0)
+	if (resolve_end(session, bad, "HEAD", &ends->bad) < 0)
 		return -1;
 	for (size_t i = 0; i < words->good.nr; i++) {
-		if (session_resolve(session, words->good.v[i], &good) < 0)
+		if (resolve_end(session, words->good.v[i],
+				date_is_valid(bad) ? ends->bad.hex : bad,
+				&good) < 0)
 			return -1;
 		oid_list_add(&ends->good, &good);
 	}
@@ -35,6 +77,11 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 		return -1;
 	if (session->read_only || where->place != POOL_IN_PLACE)
 		return 0;
+	if (session->repo && session->repo->bare) {
+		error("a bare repository has no tree to check commits out in");
+		hint("add --worktree");
+		return -1;
+	}
 	covered = keep_covers_changes(session);
 	return covered < 0 ? -1 :
 			     tree_claim(&session->tree, autostash || covered);

@@ -18,7 +18,10 @@ struct range_words {
 bool range_words_match(const struct range_words *words,
 		       const struct search_start *start);
 
-/* Fill the zeroed `ends`. A name keeps the meaning that it had at the start. */
+/*
+ * Fill the zeroed `ends`. Each is a revision, or else a date, and keeps the
+ * meaning that it had at the start.
+ */
 int range_words_resolve(const struct range_words *words,
 			struct session *session, struct search_ends *ends);
 

@@ -22,6 +22,8 @@ const struct member search_start_members[] = {
 	MEMBER("term_good", struct search_start, term_good, MEMBER_STRING),
 	MEMBER("bad_word", struct search_start, bad_word, MEMBER_STRING),
 	MEMBER("good_words", struct search_start, good_words, MEMBER_STRINGS),
+	MEMBER("skips", struct search_start, skips, MEMBER_STRINGS),
+	MEMBER("tags", struct search_start, tags, MEMBER_STRING),
 	MEMBER("first_parent", struct search_start, first_parent, MEMBER_BOOL),
 	MEMBER("ancestry_path", struct search_start, ancestry_path,
 	       MEMBER_BOOL),

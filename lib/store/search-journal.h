@@ -43,6 +43,9 @@ struct search_start {
 	char *bad_word;
 	struct strvec good_words;
 
+	struct strvec skips; /* of --skip: "<id>" or "<id>..<id>" */
+	char *tags; /* the glob of --tags, or NULL */
+
 	bool first_parent, ancestry_path, no_checkout, worktree;
 };
 
