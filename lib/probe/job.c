@@ -110,7 +110,7 @@ static void tick(struct probe *probe)
 		log_flush(job->sink.log);
 	}
 	tree_note_activity(probe->setup.tree);
-	if (observer->tick && !terminal_borrower())
+	if (observer->tick && !terminal_borrower() && !probe->prompting)
 		observer->tick(observer->data);
 }
 

@@ -62,6 +62,8 @@ struct probe {
 	uint64_t serial;
 	size_t log_nr;
 	bool cleaning; /* in clean-up, which only an urgent signal stops */
+	bool only_build; /* as in the request, for the first run */
+	bool prompting; /* a question is on the terminal */
 	bool closing; /* in probe_close(), whose result nobody sees */
 
 	/* The step that is under way. */
@@ -164,6 +166,9 @@ void step_run(struct probe *probe, size_t line);
  */
 int script_put_in_place(struct probe *probe, struct step *step);
 
+/* Tell the observer of the running step as it stands. */
+void step_notify_observer(const struct probe *probe);
+
 /* guard.c: these return 1 if the guards hold, 0 if they do not, or -1. */
 
 int guards_on_commit(struct probe *probe, const struct step *step);
@@ -177,7 +182,7 @@ int guard_ask(struct probe *probe, struct job *job, const struct step *step,
 
 typedef void verb_fn(struct probe *probe, const struct step *step);
 verb_fn do_build, do_run, do_always, do_check, do_service;
-verb_fn do_test, do_hammer, do_measure, do_capture, do_verdict;
+verb_fn do_test, do_hammer, do_measure, do_capture, do_ask, do_verdict;
 verb_fn do_edit, do_revert, do_file, do_env;
 
 /* Run a "build" or "run" command, with its retries. Returns 0 or -1. */

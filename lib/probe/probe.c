@@ -86,6 +86,15 @@ static bool retry_with_edits(struct probe *probe, size_t *line)
 	return !checkpoint_return(probe, &point);
 }
 
+/* The steps from the repeat line on have not begun, and need no clean-up. */
+static void stop_after_build(struct probe *probe)
+{
+	verdict_set(probe, VERDICT_ABORT, "it was only built");
+	probe->result->only_built = true;
+	if (probe->built.set)
+		probe->unfinished = probe->repeat_line;
+}
+
 static void run_steps(struct probe *probe, size_t line, double started)
 {
 	const struct recipe *recipe = probe->setup.recipe;
@@ -96,6 +105,11 @@ static void run_steps(struct probe *probe, size_t line, double started)
 		if (line == probe->repeat_line && !probe->built.set) {
 			checkpoint_set(probe, &probe->built, line);
 			probe->result->build_seconds = clock_now() - started;
+		}
+		if (probe->only_build &&
+		    (probe->built.set || verb == VERB_ASK)) {
+			stop_after_build(probe);
+			break;
 		}
 		if (verb != VERB_ALWAYS && verb != VERB_SET)
 			step_run(probe, line);
@@ -160,6 +174,7 @@ struct probe *probe_new(const struct probe_setup *setup,
 	probe->setup = *setup;
 	probe->commit = request->commit;
 	probe->fresh = request->fresh;
+	probe->only_build = request->only_build;
 	probe->patched = request->judges_picks;
 	probe->altered = probe->patched;
 	probe->input = xstrdup_or_null(request->input);
@@ -192,6 +207,7 @@ void probe_repeat(struct probe *probe, uint64_t serial,
 
 	begin_run(probe, serial, result);
 	result->repeat = true;
+	probe->only_build = false;
 	probe->retry.set = false;
 	if (!probe_can_repeat(probe)) {
 		verdict_set(probe, VERDICT_ABORT,

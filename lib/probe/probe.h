@@ -3,6 +3,7 @@
 
 #include "recipe/recipe.h"
 #include "store/probe-result.h"
+#include "store/question.h"
 #include "worktree/worktree.h"
 
 /*
@@ -29,6 +30,9 @@ struct probe_setup {
 	bool verbose; /* copy the steps' output to stderr */
 	bool no_cache;
 	struct probe_observer observer;
+
+	/* For an "ask" step; its owner may change it between runs. */
+	const struct question *question;
 };
 
 /* Borrowed only until probe_open() returns. */
@@ -53,6 +57,9 @@ struct probe_request {
 	 */
 	const struct oid *pick;
 	size_t pick_nr;
+
+	/* Stop after the last "build"; a repeat then does the rest. */
+	bool only_build;
 
 	/* The picks are under test, so --fetch cannot replace a build. */
 	bool judges_picks;

@@ -16,6 +16,7 @@ static const struct handler {
 	[VERB_HAMMER] = { do_hammer, true },
 	[VERB_MEASURE] = { do_measure, true },
 	[VERB_CAPTURE] = { do_capture, true },
+	[VERB_ASK] = { do_ask, true },
 	[VERB_CHECK] = { do_check, true },
 	[VERB_GOOD] = { do_verdict, false },
 	[VERB_BAD] = { do_verdict, false },
@@ -71,7 +72,7 @@ static int open_log(struct probe *probe)
 	return probe->log ? 0 : -1;
 }
 
-static void notify_observer(const struct probe *probe)
+void step_notify_observer(const struct probe *probe)
 {
 	const struct probe_observer *observer = &probe->setup.observer;
 
@@ -92,7 +93,7 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
 	asks = holds > 0 && (step.if_commands.nr || step.unless_commands.nr);
 	if (holds > 0 && (asks || handler->runs_command) && open_log(probe) < 0)
 		holds = -1;
-	notify_observer(probe);
+	step_notify_observer(probe);
 	if (holds > 0 && asks) {
 		if (step.verb == VERB_BAD || step.verb == VERB_GOOD)
 			holds = services_require(probe) < 0 ? -1 : holds;
@@ -116,8 +117,8 @@ static void abort_if_suspended(struct probe *probe, const struct step *step,
 		      (step->verb != VERB_TEST || step->max_time > 0)) ||
 		     (step->timeout > 0 && pending->decided);
 
-	if (!event_take_suspension() || !timed || pending->interrupted ||
-	    probe->cleaning)
+	if (!event_take_suspension() || !timed || step->verb == VERB_ASK ||
+	    pending->interrupted || probe->cleaning)
 		return;
 	pending_verdict_release(pending);
 	verdict_set(probe, VERDICT_ABORT,
@@ -177,6 +178,6 @@ void step_run(struct probe *probe, size_t line)
 	result->runs += record->runs;
 	log_drop(probe->log);
 	probe->log = NULL;
-	notify_observer(probe);
+	step_notify_observer(probe);
 	probe->record = NULL;
 }

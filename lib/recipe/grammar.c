@@ -10,6 +10,7 @@ const struct verb_spec verb_specs[VERB_COUNT] = {
 	[VERB_MEASURE] = { "measure", OPERAND_COMMAND, "<command>" },
 	[VERB_CAPTURE] = { "capture", OPERAND_COMMAND,
 			   "<command> | --serial=<device> [<command>]" },
+	[VERB_ASK] = { "ask", OPERAND_COMMAND, "[<command>]" },
 	[VERB_CHECK] = { "check", OPERAND_COMMAND, "--as=<name> <command>" },
 	[VERB_GOOD] = { "good", OPERAND_WORDS, "[<reason>]" },
 	[VERB_BAD] = { "bad", OPERAND_WORDS, "[<reason>]" },
@@ -37,7 +38,7 @@ const char *const setting_names[] = {
 #define LISTENERS (TESTS | ON(CAPTURE))
 #define ANY_COMMAND \
 	(SETUP | LISTENERS | ON(SERVICE) | ON(MEASURE) | ON(CHECK) | ON(ALWAYS))
-#define JUDGES (LISTENERS | ON(MEASURE) | ON(GOOD) | ON(BAD))
+#define JUDGES (LISTENERS | ON(MEASURE) | ON(ASK) | ON(GOOD) | ON(BAD))
 
 #define AT(member) offsetof(struct step, member)
 
@@ -52,8 +53,8 @@ const struct step_option step_options[] = {
 	{ "if", ANY_STEP, VALUE_COMMANDS, AT(if_commands) },
 	{ "unless", ANY_STEP, VALUE_COMMANDS, AT(unless_commands) },
 
-	{ "cwd", ANY_COMMAND, VALUE_TEXT, AT(cwd) },
-	{ "timeout", ANY_COMMAND, VALUE_DURATION, AT(timeout) },
+	{ "cwd", ANY_COMMAND | ON(ASK), VALUE_TEXT, AT(cwd) },
+	{ "timeout", ANY_COMMAND | ON(ASK), VALUE_DURATION, AT(timeout) },
 	{ "on-timeout", ANY_COMMAND, VALUE_REACTION, AT(on_timeout), or_bad },
 
 	{ "skip-on-error", SETUP | ON(SERVICE), VALUE_NONE, AT(skip_on_error) },

@@ -14,6 +14,7 @@ static void read_command(struct step_builder *builder)
 	if (syntax->command && builder->variables.incomplete)
 		mistake_in_shell_syntax(builder->problems, syntax->command);
 	if (!syntax->command && !syntax->argv.nr &&
+	    builder->step->verb != VERB_ASK &&
 	    !step_builder_has(builder, "fetch") &&
 	    !step_builder_has(builder, "serial"))
 		step_builder_misuse(builder, "needs a command");

@@ -9,6 +9,10 @@ struct loader {
 	struct problems problems;
 	struct sha256 fingerprint;
 	bool judges;
+	bool adds_ask; /* after the last line */
+
+	/* The line of an "ask" without guards, which ends every probe. */
+	size_t last_ask;
 
 	/* The line of an --if-needed edit that awaits a "build" or "run". */
 	size_t unneeded;
@@ -85,6 +89,34 @@ static void note_variables(struct loader *loader,
 			strvec_take(&loader->per_worker,
 				    xstrndup(word, word_name_length(word)));
 	}
+}
+
+static bool has_guards(const struct recipe_syntax *syntax)
+{
+	for (size_t i = 0; i < syntax->nr; i++) {
+		if (step_option_is_guard(syntax->use[i].option))
+			return true;
+	}
+	return false;
+}
+
+static void note_ask(struct loader *loader, const struct recipe_line *line)
+{
+	if (loader->last_ask && line->verb != VERB_ALWAYS &&
+	    line->verb != VERB_SET) {
+		problem_report(
+			&loader->problems,
+			"this step never runs, since the 'ask' on line %zu ends the probe",
+			loader->last_ask);
+		problem_hint(
+			&loader->problems,
+			"move it up, or make it an 'always' if it cleans up");
+	}
+	if (line->verb != VERB_ASK)
+		return;
+	loader->recipe->asks = true;
+	if (!has_guards(line->syntax))
+		loader->last_ask = line->line;
 }
 
 /* Record what the rest of the program must know before any step runs. */
@@ -204,8 +236,22 @@ static void add_line(struct loader *loader, const struct recipe_line *line)
 			       &environment, &loader->problems);
 	note_variables(loader, line, &step);
 	note_traits(loader, &builder);
+	note_ask(loader, line);
 	step_release(&step);
 	*ARRAY_PUSH(recipe->line, recipe->nr, recipe->alloc) = *line;
+}
+
+static void add_final_ask(struct loader *loader)
+{
+	const struct recipe *recipe = loader->recipe;
+	struct recipe_line line;
+
+	recipe_line_init(&line, VERB_ASK,
+			 recipe->nr ? recipe->line[recipe->nr - 1].line + 1 :
+				      1);
+	recipe_line_describe(&line, "");
+	sha256_addstr(&loader->fingerprint, line.whole);
+	add_line(loader, &line);
 }
 
 static void check_whole(struct loader *loader)
@@ -218,12 +264,18 @@ static void check_whole(struct loader *loader)
 			problems,
 			"'--if-needed' waits for a later 'build' or 'run' to fail, and none follows");
 	problems->line = 0;
+	if (loader->adds_ask && !loader->last_ask)
+		add_final_ask(loader);
+	if (loader->recipe->asks && loader->recipe->has_open_measure)
+		problem_report(
+			problems,
+			"a 'measure' needs --max or --min if 'ask' judges too");
 	if (loader->judges)
 		return;
 	problem_report(problems, "no step gives a verdict");
 	problem_hint(
 		problems,
-		"add a 'test', 'hammer', 'measure', 'capture', 'good' or 'bad' step");
+		"add a 'test', 'hammer', 'measure', 'capture', 'ask', 'good' or 'bad' step");
 }
 
 static void load_text(struct loader *loader, const char *text)
@@ -324,7 +376,10 @@ static void load_command(struct loader *loader,
 			strbuf_addch(&shown, ' ');
 		text_add_shell_word(&shown, source->argv.v[i]);
 	}
-	recipe_line_init(&line, VERB_TEST, loader->recipe->nr + 1);
+	if (source->ask)
+		sha256_addstr(&loader->fingerprint, verb_name(VERB_ASK));
+	recipe_line_init(&line, source->ask ? VERB_ASK : VERB_TEST,
+			 loader->recipe->nr + 1);
 	strvec_append(&line.syntax->argv, argv);
 	add_test_options(loader, &line, &source->test_options);
 	recipe_line_describe(&line, shown.buf);
@@ -464,7 +519,7 @@ static void load_kept_paths(struct loader *loader,
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host)
 {
-	struct loader loader = { .recipe = recipe };
+	struct loader loader = { .recipe = recipe, .adds_ask = source->ask };
 
 	memset(recipe, 0, sizeof(*recipe));
 	recipe->host = host;

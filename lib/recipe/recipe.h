@@ -26,6 +26,8 @@ struct recipe_source {
 	struct strvec keep;
 	struct oid keep_from;
 
+	bool ask; /* --ask, beside any form or none */
+
 	char *dir; /* the user's directory, for the forms without a file */
 };
 
@@ -116,6 +118,7 @@ struct recipe {
 	struct strvec keep;
 	struct oid keep_from;
 
+	bool asks; /* a person is the judge */
 	bool edits; /* it has a "fixup" or a "replace", or keeps paths */
 	bool has_artifacts; /* a "build" has --artifact or --fetch */
 	bool judges_time; /* "measure" of wall time, or --max-time */

@@ -137,6 +137,7 @@ static bool expects_repeats(const struct progress *progress,
 			    const struct probe_start *start)
 {
 	return !progress->verbose && !start->manual &&
+	       !progress->journal->command.jobs &&
 	       (start->repeat || takes_turns(start) || start->suspects.nr ||
 		progress->journal->recipe.compares ||
 		progress->journal->options.flaky);
@@ -259,6 +260,7 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 	const struct probe_result *result = &entry->result;
 	bool counts = probe_entry_counts(entry);
 	bool new_failure = counts && result->verdict != VERDICT_GOOD &&
+			   !result->answer &&
 			   is_unsaid(progress, "failure %d %" PRIx64,
 				     (int)result->verdict, result->signature);
 

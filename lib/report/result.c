@@ -2,6 +2,7 @@
 #include "base/color.h"
 #include "base/text.h"
 #include "git/commit.h"
+#include "report/question.h"
 #include "report/result.h"
 #include "report/phrases.h"
 
@@ -117,8 +118,11 @@ int result_print(struct repo *repo, const struct search_journal *journal,
 	struct strbuf out = STRBUF_INIT;
 	int ret = 0;
 
-	if (result->outcome == OUTCOME_FOUND ||
-	    result->outcome == OUTCOME_NARROWED) {
+	if (result->outcome == OUTCOME_WAITING) {
+		question_add_text(&out, repo, journal);
+		ret = message_output(&out);
+	} else if (result->outcome == OUTCOME_FOUND ||
+		   result->outcome == OUTCOME_NARROWED) {
 		ret = add_result(&out, repo, journal, result);
 		if (message_output(&out) < 0)
 			ret = -1;
@@ -266,6 +270,8 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 	bool flaky = result->confidence > 0;
 
 	json_string(json, "outcome", outcome_names[result->outcome]);
+	if (result->outcome < OUTCOME_FOUND)
+		question_add_json(json, journal);
 	json_oid(json, "culprit", &result->culprit);
 	json_oids(json, "candidates", &result->candidates);
 	json_oids(json, "untested", &result->untested);

@@ -1,7 +1,9 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
+#include "base/terminal.h"
 #include "base/units.h"
+#include "session/pool-ask.h"
 #include "session/pool-workers.h"
 #include "store/paths.h"
 #include "worktree/linked-worktree.h"
@@ -113,6 +115,7 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.fresh = request->fresh,
 		.modified = request->modified,
 		.judges_picks = request->judges_picks,
+		.only_build = request->only_build,
 		.input = xstrdup_or_null(request->input),
 	};
 	int ret;
@@ -168,6 +171,9 @@ static int poll_slot(struct pool *pool, struct slot *slot)
 			slot->local.setup.observer.step(i, &run->result.step[i],
 							slot);
 	}
+	if (pool_ask_lend_terminal(
+		    slot, run, !slot->client.alive || (run && run->ended)) < 0)
+		return -1;
 	if (run && run->ended) {
 		probe_result_copy(&slot->result, &run->result);
 	} else if (!slot->client.alive) {
@@ -186,12 +192,18 @@ int pool_workers_wait(struct pool *pool, struct slot **found)
 	while (!ret) {
 		for (size_t i = 0; !ret && i < pool->all_nr; i++) {
 			*found = &pool->slot[i];
+			/* Nothing else is heard of while a question is up. */
+			if (terminal_borrower() && !(*found)->has_terminal) {
+				fds[2 * i].fd = fds[2 * i + 1].fd = -1;
+				continue;
+			}
 			if (event_stop_signal() && (*found)->busy)
 				worker_client_dismiss(&(*found)->client, true);
 			ret = poll_slot(pool, *found);
 			worker_client_watch(&(*found)->client, &fds[2 * i]);
 		}
-		progress_tick(&pool->session->progress);
+		if (!terminal_borrower())
+			progress_tick(&pool->session->progress);
 		if (!ret)
 			ret = event_wait(fds, 2 * pool->all_nr,
 					 clock_now() + POLL_SECONDS);
@@ -204,6 +216,7 @@ int pool_workers_dismiss(struct pool *pool)
 {
 	int ret = 0;
 
+	terminal_take_back();
 	for (size_t i = 0; i < pool->all_nr; i++)
 		worker_client_dismiss(&pool->slot[i].client,
 				      pool->slot[i].busy);

@@ -1,9 +1,12 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
+#include "base/terminal.h"
 #include "git/commit.h"
 #include "report/phrases.h"
+#include "session/pool-ask.h"
 #include "session/pool-workers.h"
+#include "store/answers.h"
 #include "session/recipe-setup.h"
 
 /* More in a row means that the recipe itself moves HEAD, or marks. */
@@ -121,6 +124,7 @@ static void init_slot(struct pool *pool, struct slot *slot)
 			   pool->nr > 1 || slot == pool->clean;
 	setup_probes(&slot->local.setup, pool->session);
 	slot->local.setup.observer = observer;
+	slot->local.setup.question = &pool->question;
 	slot->local.checks_out = pool->options.place == POOL_IN_PLACE;
 }
 
@@ -132,7 +136,14 @@ void pool_init(struct pool *pool, struct session *session,
 	pool->options = *options;
 	if (!options->jobs || options->place == POOL_IN_PLACE)
 		pool->options.jobs = 1;
-	pool->nr = pool->options.jobs;
+	if (session->recipe.asks) {
+		pool->builds_ahead = pool->options.jobs > 1 &&
+				     options->may_build_ahead &&
+				     !options->launcher &&
+				     terminal_is_attended();
+		pool->options.jobs = 1;
+	}
+	pool->nr = pool->builds_ahead ? POOL_AHEAD_SLOTS : pool->options.jobs;
 	if (options->pairs && pool->nr < 2)
 		pool->nr = 2;
 	pool->all_nr = pool->nr + (options->place == POOL_IN_PLACE &&
@@ -195,6 +206,7 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	const struct probe_request plain = { .modified =
 						     pool->options.modified };
 	struct session *session = pool->session;
+	bool repeat;
 
 	if (slot->busy)
 		BUG("a probe was started in a busy slot");
@@ -213,7 +225,11 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	if (pool->clean && recipe_outlasts_runs(&session->recipe) &&
 	    close_probe(start->clean ? pool->slot : pool->clean) < 0)
 		return -1;
+	repeat = start->repeat;
+	/* The first run on a build is no repeat, whenever that was made. */
+	start->repeat &= !slot->request.only_build;
 	if (pool->failed || setup_log_dir(session) < 0 ||
+	    pool_ask_prepare(pool, start) < 0 ||
 	    search_journal_put_probe(&session->journal, start) < 0)
 		return -1;
 
@@ -232,9 +248,9 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	progress_step(&session->progress);
 	slot->local.setup.log_dir = session->log_dir;
 	if (!slot->has_worker)
-		local_probe_run(&slot->local, &slot->request, start->repeat,
+		local_probe_run(&slot->local, &slot->request, repeat,
 				&slot->result);
-	else if (pool_workers_start(pool, slot, start->repeat) < 0)
+	else if (pool_workers_start(pool, slot, repeat) < 0)
 		return -1;
 	slot->busy = true;
 	pool->busy++;
@@ -364,6 +380,9 @@ static enum second_try check_result(struct pool *pool, struct slot *slot,
 	struct probe_result *result = &slot->result;
 	enum second_try how;
 
+	*discarded = pool_ask_why_discarded(slot);
+	if (*discarded || result->answer == ANSWER_LATER)
+		return TRY_NO_MORE;
 	*discarded = find_interference(pool, slot);
 	pool->discards = *discarded ? pool->discards + 1 : 0;
 	if (result->interrupted && slot->cancelled)
@@ -403,9 +422,13 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	*entry = &session->journal.probe[slot->serial - 1];
 	if (ret < 0)
 		return -1;
-	if (!probe_entry_counts(*entry) || (*entry)->result.build_failed ||
-	    !can_repeat(slot))
+	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built) ||
+	    (*entry)->result.build_failed || !can_repeat(slot))
 		memset(&slot->held, 0, sizeof(slot->held));
+	if (discarded &&
+	    ((*entry)->start.ahead || (*entry)->result.only_built ||
+	     (*entry)->result.answer == ANSWER_UNDO))
+		return 0;
 	if (!pool->options.silent ||
 	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
 		progress_probe(&session->progress, *entry);
@@ -501,7 +524,9 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry)
 {
 	struct strbuf where = STRBUF_INIT;
 
-	if (entry->result.interrupted)
+	if (entry->result.interrupted ||
+	    (entry->result.answer == ANSWER_LATER &&
+	     entry == answers_open_question(&session->journal)))
 		return -1;
 	if (oid_is_set(&entry->start.commit)) {
 		strbuf_addstr(&where, ", at ");
@@ -542,6 +567,7 @@ int pool_release(struct pool *pool)
 		free(requests);
 	}
 	free(pool->slot);
+	question_release(&pool->question);
 	strset_release(&pool->known_failures);
 	memset(pool, 0, sizeof(*pool));
 	return ret;

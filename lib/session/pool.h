@@ -14,6 +14,9 @@
 
 #define POOL_MAX_JOBS 256
 
+/* For the commit that a person looks at, and the two that can follow it. */
+#define POOL_AHEAD_SLOTS 3
+
 #define WORKTREE_HINT                                                                             \
 	"worktrees lack your untracked files; name one that the recipe needs by its full path,\n" \
 	"or from $BISECTX_RECIPE_DIR, or copy it in with a 'run' step"
@@ -34,6 +37,7 @@ struct pool_options {
 	bool modified; /* POOL_AS_IS: the tree may differ from the commit */
 	bool foreign_commit; /* POOL_AS_IS: the commit need not be HEAD */
 	bool skip_broken_builds; /* as if each "build" had --skip-on-error */
+	bool may_build_ahead; /* the caller can, if a person judges */
 	bool silent; /* only an abort gets a line of progress */
 };
 
@@ -49,6 +53,7 @@ struct slot {
 	struct probe_request request;
 	struct probe_result result;
 	bool has_worker, cancelled;
+	bool has_terminal; /* its worker has, for a question */
 	unsigned losses; /* of its workers, in a row */
 	struct local_probe local; /* if probes run in this process */
 	struct worker_client client; /* if a worker runs them, in `top` */
@@ -60,6 +65,8 @@ struct pool {
 	struct pool_options options;
 	struct slot *slot;
 	size_t nr, busy;
+	bool builds_ahead; /* it has POOL_AHEAD_SLOTS, and one job */
+	bool offers_undo; /* set by a caller that can take an answer back */
 
 	/*
 	 * With POOL_IN_PLACE, fresh builds go to the clean checkout, which is
@@ -72,7 +79,9 @@ struct pool {
 	/* Private. */
 	size_t all_nr; /* with any clean checkout */
 	bool failed; /* the journal could not be written */
-	bool all_fresh; /* an incremental build has failed needlessly */
+	bool all_fresh;
+	struct question
+		question; /* an incremental build has failed needlessly */
 	struct strset known_failures; /* of fresh builds, by signature */
 	unsigned discards; /* in a row */
 };

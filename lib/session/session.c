@@ -5,7 +5,9 @@
 #include "base/units.h"
 #include "git/commit.h"
 #include "probe/probe.h"
+#include "report/question.h"
 #include "session/session.h"
+#include "store/answers.h"
 #include "store/worker-request.h"
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
@@ -325,6 +327,7 @@ int session_resume(struct session *session)
 		.dir = source->dir,
 		.lines = source->lines,
 		.argv = source->argv,
+		.ask = source->ask,
 		.test_options = source->test_options,
 		.skip_on_build_error = source->skip_on_build_error,
 		.keep = source->keep,
@@ -435,12 +438,37 @@ int session_reset(struct session *session)
 		       0;
 }
 
+/* Whether this command's last probe stopped at a question, with no error. */
+static bool is_waiting(const struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+	const struct probe_entry *question = answers_open_question(journal);
+
+	return session->resumed && question &&
+	       question->start.serial > journal->first_live &&
+	       question->result.answer == ANSWER_LATER;
+}
+
+static int stop_to_wait(struct session *session, struct search_result *result)
+{
+	result->outcome = OUTCOME_WAITING;
+	question_add_hint(&result->hints, &session->journal);
+	if (!session_put_result(session, result) && !tree_pause(&session->tree))
+		return 0;
+	search_result_release(result);
+	return -1;
+}
+
 int session_fail(struct session *session, struct search_result *result)
 {
 	const struct search_journal *journal = &session->journal;
 	int sig = event_stop_signal();
 
 	search_result_release(result);
+	if (!sig && is_waiting(session) && !stop_to_wait(session, result))
+		return EXIT_WAITING;
+	if (session->resumed)
+		question_add_hint(&result->hints, journal);
 	result->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
 	result->reason = sig ? xstrfmt("stopped by signal %d", sig) :
 			       xstrdup_or_null(message_last_error());
@@ -452,7 +480,7 @@ int session_fail(struct session *session, struct search_result *result)
 		if (!search_journal_is_over(journal))
 			(void)session_put_result(session, result);
 		(void)tree_pause(&session->tree);
-		if (!journal->in_memory &&
+		if (!journal->in_memory && !result->hints.nr &&
 		    (journal->start.kind != SEARCH_BISECT ||
 		     repo_has_file(session->repo, "BISECT_START")))
 			hint("the search is kept: the same command goes on, and 'git bisectx reset' ends it");

@@ -142,7 +142,8 @@ int session_reset(struct session *session);
 
 /*
  * Fill in why the command failed, from the signal or the last error, keep any
- * open search for later, and return the exit code.
+ * open search for later, and return the exit code. To stop at a question that
+ * has no answer counts as failing, with the outcome "waiting".
  */
 int session_fail(struct session *session, struct search_result *result);
 

@@ -4,6 +4,7 @@
 #include "base/process-group.h"
 #include "base/units.h"
 #include "session/worker-launch.h"
+#include "store/answers.h"
 
 /*
  * A worker that is cancelled stops its steps, runs the "always" ones and
@@ -191,6 +192,7 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 		       const struct probe_entry **run)
 {
 	struct process *process = &client->process;
+	bool stopped = false;
 	int ret = 0;
 
 	if (client->alive) {
@@ -202,7 +204,7 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 			ret = reap(client, tree);
 		else if (!client->cancelled &&
 			 group_wants_terminal(process->pid))
-			ret = refuse_terminal(client);
+			stopped = true;
 		else
 			enforce_deadlines(client);
 	}
@@ -210,6 +212,9 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 		ret = search_journal_follow(&client->record);
 	client->has_begun |= client->record.probe_nr > 0;
 	*run = client->record.probe_nr ? client->record.probe : NULL;
+	/* For an "ask" step, the pool lends it. */
+	if (!ret && stopped && !(*run && probe_waiting_step(&(*run)->result)))
+		ret = refuse_terminal(client);
 	return ret;
 }
 

@@ -24,6 +24,7 @@ struct worker {
 	struct recipe recipe;
 	struct recipe_host host;
 	struct local_probe local;
+	struct question question;
 
 	struct search_journal record; /* of the current run */
 	bool failed;
@@ -114,6 +115,7 @@ static int get_ready(struct worker *worker)
 		.verbose = request->verbose,
 		.no_cache = request->no_cache,
 		.observer = { on_step, on_tick, worker },
+		.question = &worker->question,
 	};
 	int found = request->checks_out ?
 			    repo_require(&worker->repo, request->top) :
@@ -162,6 +164,8 @@ static int open_record(struct worker *worker, uint64_t serial, bool repeat)
 			"the launcher has started this worker twice; it must start one task");
 	if (!ret)
 		ret = search_journal_put_probe(&worker->record, &start);
+	if (!ret && worker->recipe.asks)
+		ret = question_read(&worker->question, dir);
 	/* Until another machine sees this, we count as never started. */
 	if (!ret && worker->request.launched)
 		ret = journal_sync(&worker->record.file);
@@ -180,6 +184,7 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 		.fresh = request->fresh,
 		.modified = request->modified,
 		.judges_picks = request->judges_picks,
+		.only_build = request->only_build && !repeat,
 		.pick = request->picks.v,
 		.pick_nr = request->picks.nr,
 		.input = request->input,
@@ -286,6 +291,7 @@ int worker_serve(const char *path)
 		ret = -1;
 
 	recipe_release(&worker.recipe);
+	question_release(&worker.question);
 	tree_release(&worker.tree);
 	lock_release(&worker.lock);
 	if (has_request)

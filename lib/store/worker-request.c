@@ -24,6 +24,7 @@ static const struct member worker_request_members[] = {
 	MEMBER("modified", struct worker_request, modified, MEMBER_BOOL),
 	MEMBER("judges_picks", struct worker_request, judges_picks,
 	       MEMBER_BOOL),
+	MEMBER("only_build", struct worker_request, only_build, MEMBER_BOOL),
 	MEMBER("input", struct worker_request, input, MEMBER_STRING),
 	MEMBER("picks", struct worker_request, picks, MEMBER_OIDS),
 	MEMBER_END,

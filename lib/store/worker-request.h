@@ -27,7 +27,7 @@ struct worker_request {
 	/* As in struct probe_request. */
 	uint64_t serial;
 	struct oid commit;
-	bool fresh, modified, judges_picks;
+	bool fresh, modified, judges_picks, only_build;
 	char *input;
 	struct oid_list picks;
 };

@@ -8,8 +8,8 @@ set cpoptions&vim
 
 " A test holds these three lists to lib/recipe/grammar.c.
 let s:verbs = '
-      \ build run service test hammer measure capture check good bad skip abort
-      \ fixup replace file revert env always set
+      \ build run service test hammer measure capture ask check good bad skip
+      \ abort fixup replace file revert env always set
       \ '
 let s:options = '
       \ in-range touches if unless cwd timeout on-timeout skip-on-error retries

@@ -1,0 +1,290 @@
+/* The "ask" verb: show the commit to a person, whose answer is the verdict. */
+
+#include "base/compat.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/terminal.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "probe/probe-internal.h"
+
+#include <strings.h>
+#include <termios.h>
+
+/* How often the services' output is read while the prompt is up. */
+#define SERVE_SECONDS 0.05
+
+enum reply {
+	REPLY_GOOD,
+	REPLY_BAD,
+	REPLY_SKIP,
+	REPLY_RETRY,
+	REPLY_UNDO,
+	REPLY_SHELL,
+	REPLY_QUIT,
+	REPLY_NONE
+};
+
+struct prompt {
+	struct probe *probe;
+	const struct step *step;
+	const struct question *question;
+	const char *word[REPLY_NONE]; /* NULL if it is not on offer */
+};
+
+static bool has_command(const struct step *step)
+{
+	return step->command || step->argv.nr;
+}
+
+/* Write to the terminal, wherever stderr goes. */
+PRINTF_LIKE(1, 2)
+static void say(const char *fmt, ...)
+{
+	struct strbuf text = STRBUF_INIT, visible = STRBUF_INIT;
+	va_list ap;
+
+	va_start(ap, fmt);
+	strbuf_vaddf(&text, fmt, ap);
+	va_end(ap);
+	text_add_visible_lines(&visible, text.buf, text.len);
+	message_transient("");
+	/* If it has gone, reading the reply fails too. */
+	(void)fd_write_all(terminal_fd(), visible.buf, visible.len);
+	strbuf_release(&text);
+	strbuf_release(&visible);
+}
+
+/* Run the step's command, or else the user's shell. Returns 0 or -1. */
+static int show(struct probe *probe, const struct step *step, bool shell)
+{
+	struct job *job = job_new(probe);
+	int ret;
+
+	if (probe->setup.question->attended)
+		job->terminal = TERMINAL_AT_START;
+	job->timeout = shell ? 0 : step->timeout;
+	ret = job_run(probe, job, step,
+		      shell ? "exec \"${SHELL:-" SHELL_PATH "}\"" : NULL);
+	if (!ret && !shell) {
+		probe->record->runs++;
+		probe->record->status = (uint64_t)job->process.status;
+	}
+	job_release(probe, job);
+	return ret;
+}
+
+static void show_again(const struct prompt *prompt)
+{
+	const struct step_result *record = prompt->probe->record;
+
+	if (show(prompt->probe, prompt->step, false) < 0 || !record->status)
+		return;
+	if (record->status == EXIT_SIGNAL(SIGINT))
+		say("\n");
+	else
+		say("the command ended with %s\n",
+		    status_describe((int)record->status));
+}
+
+static void explain_replies(const struct prompt *prompt)
+{
+	static const char *const meaning[] = {
+		[REPLY_GOOD] = "it behaves as before the change",
+		[REPLY_BAD] = "it shows the change that you are looking for",
+		[REPLY_SKIP] = "you cannot tell",
+		[REPLY_RETRY] = "run the command again",
+		[REPLY_UNDO] = "take back your last answer",
+		[REPLY_SHELL] = "look around in a shell, and then answer",
+		[REPLY_QUIT] = "stop, and answer later",
+	};
+
+	for (enum reply reply = REPLY_GOOD; reply < REPLY_NONE; reply++) {
+		if (prompt->word[reply])
+			say("  %-7s %s\n", prompt->word[reply], meaning[reply]);
+	}
+	say("the start of a word is enough\n");
+}
+
+static void print_prompt(const struct prompt *prompt)
+{
+	struct strbuf others = STRBUF_INIT;
+
+	for (enum reply reply = REPLY_SKIP; reply < REPLY_NONE; reply++) {
+		if (prompt->word[reply])
+			strbuf_addf(&others, "%s, ", prompt->word[reply]);
+	}
+	/* A key that was pressed during the build is not an answer. */
+	(void)tcflush(terminal_fd(), TCIFLUSH);
+	say("is %s %s or %s? [%s?] ", prompt->question->name,
+	    prompt->word[REPLY_GOOD], prompt->word[REPLY_BAD], others.buf);
+	strbuf_release(&others);
+}
+
+/* The reply that `text` spells, or is the start of; or REPLY_NONE. */
+static enum reply parse_reply(const struct prompt *prompt, const char *text)
+{
+	enum reply found = REPLY_NONE, also = REPLY_NONE;
+
+	for (enum reply reply = REPLY_GOOD; reply < REPLY_NONE; reply++) {
+		const char *word = prompt->word[reply];
+
+		if (!word || strncasecmp(word, text, strlen(text)))
+			continue;
+		if (!strcmp(word, text))
+			return reply;
+		*(found == REPLY_NONE ? &found : &also) = reply;
+	}
+	if (also != REPLY_NONE)
+		say("'%s' could be %s or %s\n", text, prompt->word[found],
+		    prompt->word[also]);
+	else if (found == REPLY_NONE)
+		explain_replies(prompt);
+	return also == REPLY_NONE ? found : REPLY_NONE;
+}
+
+/* Returns 1; 0 at the end of input, as after Ctrl-D; or -1. */
+static int read_line(const struct prompt *prompt, struct strbuf *line)
+{
+	unsigned suspensions = event_count_suspensions();
+
+	while (!strpbrk(line->buf, "\r\n")) {
+		struct pollfd input = { terminal_fd(), POLLIN, 0 };
+
+		if (event_wait(&input, 1, clock_now() + SERVE_SECONDS) < 0)
+			return probe_abort_last_error(prompt->probe);
+		if (jobs_serve(prompt->probe, 0) < 0)
+			return -1;
+		/* After Ctrl-Z, ask again. */
+		if (suspensions != event_count_suspensions())
+			return 1;
+		if (input.revents && fd_read_some(input.fd, line) <= 0)
+			return 0;
+	}
+	strbuf_trim(line);
+	return 1;
+}
+
+static enum reply read_reply(const struct prompt *prompt)
+{
+	struct strbuf line = STRBUF_INIT;
+	enum reply reply = REPLY_NONE;
+	int ret;
+
+	if (terminal_await_foreground() < 0) {
+		probe_abort_last_error(prompt->probe);
+		return REPLY_NONE;
+	}
+	print_prompt(prompt);
+	ret = read_line(prompt, &line);
+	if (ret <= 0)
+		say("\n");
+	if (!ret)
+		reply = REPLY_QUIT;
+	else if (ret > 0 && line.len)
+		reply = parse_reply(prompt, line.buf);
+	strbuf_release(&line);
+	return reply;
+}
+
+/* From here on "git bisectx answer" works, even if the machine goes down. */
+static void open_question(struct probe *probe, const struct step *step)
+{
+	probe->record->state = STEP_WAITING;
+	probe->record->dir = step_directory(probe, step);
+	step_notify_observer(probe);
+}
+
+static void leave_open(struct probe *probe, const char *reason)
+{
+	verdict_set(probe, VERDICT_ABORT, "%s", reason);
+	probe->result->answer = ANSWER_LATER;
+}
+
+static void give_verdict(const struct prompt *prompt, enum reply reply,
+			 enum verdict verdict)
+{
+	struct probe *probe = prompt->probe;
+
+	verdict_set(probe, verdict, "the answer was '%s'", prompt->word[reply]);
+	probe->result->answer = ANSWER_GIVEN;
+}
+
+static void act_on(const struct prompt *prompt, enum reply reply)
+{
+	struct probe *probe = prompt->probe;
+
+	switch (reply) {
+	case REPLY_GOOD:
+		give_verdict(prompt, reply, VERDICT_GOOD);
+		probe->record->state = STEP_PASSED;
+		break;
+	case REPLY_BAD:
+		give_verdict(prompt, reply, VERDICT_BAD);
+		break;
+	case REPLY_SKIP:
+		give_verdict(prompt, reply, VERDICT_SKIP);
+		break;
+	case REPLY_RETRY:
+		show_again(prompt);
+		break;
+	case REPLY_UNDO:
+		verdict_set(probe, VERDICT_ABORT, "no answer was given");
+		probe->result->answer = ANSWER_UNDO;
+		break;
+	case REPLY_SHELL:
+		say("leave the shell to come back to the question\n");
+		show(probe, prompt->step, true);
+		break;
+	case REPLY_QUIT:
+		leave_open(probe, "no answer was given");
+		break;
+	case REPLY_NONE:
+		break;
+	}
+}
+
+static void ask_at_terminal(struct probe *probe, const struct step *step)
+{
+	const struct question *question = probe->setup.question;
+	const struct prompt prompt = {
+		probe,
+		step,
+		question,
+		{ question->term_good, question->term_bad, "skip",
+		  has_command(step) ? "retry" : NULL,
+		  question->may_undo ? "undo" : NULL, "shell", "quit" },
+	};
+
+	open_question(probe, step);
+	probe->prompting = true;
+	if (terminal_await_foreground() < 0) {
+		probe_abort_last_error(probe);
+	} else {
+		say("\n%s\n", question->heading);
+		if (has_command(step))
+			show_again(&prompt);
+	}
+	while (!probe->pending.decided)
+		act_on(&prompt, read_reply(&prompt));
+	probe->prompting = false;
+}
+
+void do_ask(struct probe *probe, const struct step *step)
+{
+	const struct question *question = probe->setup.question;
+
+	if (question && question->attended) {
+		ask_at_terminal(probe, step);
+	} else if (question && has_command(step) &&
+		   show(probe, step, false) < 0) {
+		return;
+	} else {
+		open_question(probe, step);
+		leave_open(probe,
+			   "'ask' needs a person, and there is no terminal");
+	}
+	if (probe->pending.verdict == VERDICT_ABORT &&
+	    probe->result->answer != ANSWER_UNDO)
+		probe->record->state = STEP_WAITING;
+}
