@@ -269,6 +269,59 @@ void options_parse(int argc, const char **argv, const struct option *options,
 	}
 }
 
+static void spell_value(const struct option *option, const char *value,
+			struct strvec *words)
+{
+	if (!option->name) {
+		strvec_pushf(words, "-%c", option->letter);
+		strvec_push(words, value);
+	} else if (option->type == OPTION_OPTIONAL && !*value) {
+		strvec_pushf(words, "--%s", option->name);
+	} else {
+		strvec_pushf(words, "--%s=%s", option->name, value);
+	}
+}
+
+static void spell(const struct option *option, struct strvec *words)
+{
+	const void *value = option->value;
+	const struct strvec *values = value;
+
+	if (option->type == OPTION_BOOL && *(const bool *)value)
+		strvec_pushf(words, "--%s", option->name);
+	if (option->type == OPTION_CHOICE && *(const enum choice *)value)
+		strvec_pushf(words, "--%s%s",
+			     *(const enum choice *)value == CHOICE_NO ? "no-" :
+									"",
+			     option->name);
+	if ((option->type == OPTION_STRING ||
+	     option->type == OPTION_OPTIONAL) &&
+	    *(const char *const *)value)
+		spell_value(option, *(const char *const *)value, words);
+	for (size_t i = 0; option->type == OPTION_STRINGS && i < values->nr;
+	     i++)
+		spell_value(option, values->v[i], words);
+	if (option->type == OPTION_COUNT && *(const uint64_t *)value)
+		strvec_pushf(words, "--%s=%" PRIu64, option->name,
+			     *(const uint64_t *)value);
+	if (option->type == OPTION_NUMBER && *(const double *)value > 0)
+		strvec_pushf(words, "--%s=%.15g", option->name,
+			     *(const double *)value);
+}
+
+void options_spell(const struct option *options, const char *const *except,
+		   struct strvec *words)
+{
+	for (const struct option *o = options; o->type; o++) {
+		const char *const *name = except;
+
+		while (*name && (!o->name || strcmp(*name, o->name)))
+			name++;
+		if (!*name)
+			spell(o, words);
+	}
+}
+
 void arguments_release(struct arguments *arguments)
 {
 	strvec_release(&arguments->words);

@@ -84,6 +84,14 @@ struct arguments {
 /* Parse from argv[1] on. `usage` has a line for each form, and ends in NULL. */
 void options_parse(int argc, const char **argv, const struct option *options,
 		   const char *const *usage, struct arguments *arguments);
+
+/*
+ * Append the words that would give the options their present values. Those
+ * that are zero are left out, and so are the names in `except`.
+ */
+void options_spell(const struct option *options, const char *const *except,
+		   struct strvec *words);
+
 void arguments_release(struct arguments *arguments);
 
 PRINTF_LIKE(2, 3)

@@ -3,6 +3,7 @@
 #include "report/dry-run.h"
 #include "report/phrases.h"
 #include "session/marks.h"
+#include "session/report-file.h"
 #include "bisect/search-internal.h"
 #include "guide/guide-auto.h"
 #include "worktree/worktree.h"
@@ -13,12 +14,11 @@ static void announce(const struct search *search)
 	struct plan_status status;
 
 	plan_status(search->plan, &status);
-	note("searching %zu commit%s%s between %.*s (%s) and %.*s (%s), in about %.0f probes",
+	note("searching %zu commit%s%s between %.*s and %.*s, in about %.0f probes",
 	     status.left, plural(status.left),
 	     status.left < journal->ends.commits ? " left" : "", OID_SHORT,
-	     journal->ends.good.v[0].hex, verdict_term(journal, VERDICT_GOOD),
-	     OID_SHORT, journal->ends.bad.hex,
-	     verdict_term(journal, VERDICT_BAD), status.builds_left);
+	     journal->ends.good.v[0].hex, OID_SHORT, journal->ends.bad.hex,
+	     status.builds_left);
 }
 
 static void add_each(struct strbuf *words, const char *option,
@@ -157,6 +157,9 @@ static int search_to_result(struct session *session,
 		ret = find_culprit_or_retry(&search, options, &result);
 	if (!ret && search.plan)
 		script_notes_add(&search, &result);
+	if (!ret && result.outcome == OUTCOME_FOUND &&
+	    session->journal.options.check_revert)
+		ret = revert_check(&search, &result);
 	if (pool_release(&pool) < 0)
 		ret = -1;
 	/* With --reset-when-found, the closing mark would make git reset. */
@@ -179,7 +182,10 @@ int bisect_run(struct session *session, const struct bisect_options *options)
 		return -1;
 	if (!search_journal_is_over(&session->journal))
 		return tree_pause(&session->tree);
-	return close_search(session, options);
+	if (close_search(session, options) < 0)
+		return -1;
+	report_file_write(session);
+	return 0;
 }
 
 int bisect_dry_run(struct session *session,

@@ -39,6 +39,12 @@ const char *search_failure_message(const struct search *search, size_t commit);
  */
 int result_check(struct search *search);
 
+/*
+ * Probe the bad end with the culprit of `result` reverted, and add what comes
+ * of it. Returns 0, or -1 after an error message or a signal.
+ */
+int revert_check(struct search *search, struct search_result *result);
+
 /* Put the plan's result into the zeroed `result`, with its words and hints. */
 void result_describe(const struct search *search, struct search_result *result);
 

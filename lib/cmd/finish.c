@@ -2,8 +2,11 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "cmd/finish.h"
+#include "report/culprit.h"
+#include "report/phrases.h"
 #include "report/result.h"
 #include "guide/guide.h"
+#include "session/report-file.h"
 #include "session/single-probe.h"
 
 static int exit_code_of(enum outcome outcome)
@@ -33,15 +36,26 @@ int finish_command(struct session *session, int ret, finish_print_fn *print,
 	return lost && !ret ? EXIT_ABORT : code;
 }
 
+static void add_search_json(struct json *json, struct session *session,
+			    const struct search_journal *journal,
+			    const struct search_result *result)
+{
+	result_add_json(json, journal, result);
+	culprit_add_json(json, session_summaries(session), &result->culprit);
+	json_string(json, "report", session->report_path);
+}
+
 static int print_search(struct session *session,
 			const struct search_result *result, void *data UNUSED)
 {
 	struct json json;
 
 	if (!session->json)
-		return result_print(session->repo, &session->journal, result);
+		return result_print(session_summaries(session),
+				    &session->journal, result,
+				    session->report_path);
 	json_begin(&json);
-	result_add_json(&json, &session->journal, result);
+	add_search_json(&json, session, &session->journal, result);
 	return json_print(&json);
 }
 
@@ -70,7 +84,8 @@ static int print_explanation(struct session *session,
 	if (session->json) {
 		json_begin(&json);
 		if (search) {
-			result_add_json(&json, search, &search->result);
+			add_search_json(&json, session, search,
+					&search->result);
 			json_open_object(&json, "explanation");
 		}
 		result_add_json(&json, &session->journal, result);
@@ -82,6 +97,9 @@ static int print_explanation(struct session *session,
 		explained->lost = explanation_print(&explained->explanation,
 						    result) < 0;
 	}
+	if (!search && session->report_path)
+		note("added to the report: %s",
+		     relative_path(session->report_path));
 	if (result->outcome < OUTCOME_FOUND && patch && path_exists(patch))
 		hint("the hunks that matter are known, and are in '%s'", patch);
 	return explained->lost ? -1 : 0;
@@ -98,6 +116,8 @@ int finish_with_explain(struct session *session, int ret,
 	if (!ret)
 		ret = explain_run(session, options, &last,
 				  &explained.explanation);
+	if (!ret)
+		report_file_add_cause(session, &last, &explained.explanation);
 	ret = finish_command(session, ret, print_explanation, &explained);
 	explanation_release(&explained.explanation);
 	search_journal_release(&last);
@@ -113,7 +133,8 @@ static int print_culprit(struct session *session,
 	progress_cost(search);
 	strbuf_addch(&gap, '\n');
 	if (!session->json &&
-	    (result_print(session->repo, search, &search->result) < 0 ||
+	    (result_print(session_summaries(session), search, &search->result,
+			  session->report_path) < 0 ||
 	     message_output(&gap) < 0))
 		ret = -1;
 	result_print_hints(&search->result);
@@ -146,6 +167,8 @@ int finish_search_with_explain(struct session *session,
 		code = EXIT_SIGNAL(event_stop_signal());
 	else if (ret < 0 && give_up_explaining(session) < 0)
 		code = EXIT_ABORT;
+	if (!ret)
+		report_file_add_cause(session, search, &explained.explanation);
 	(void)finish_command(session, ret, print_explanation, &explained);
 	explanation_release(&explained.explanation);
 	return explained.lost ? EXIT_ABORT : code;

@@ -16,6 +16,12 @@ static const char *const run_usage[] = {
 	NULL,
 };
 
+/* The options that the command in a report leaves out, or spells itself. */
+static const char *const not_repeated[] = {
+	"good",	      "bad",  "explain", "no-reset", "autostash", "launcher",
+	"time-limit", "json", "quiet",	 "verbose",  "color",	  NULL,
+};
+
 static int explain_culprit(struct session *session,
 			   const struct search_journal *search,
 			   const struct bisect_options *bisect)
@@ -36,6 +42,8 @@ static int reopen(struct session *session)
 				      .verbose = session->verbose,
 				      .no_cache = session->no_cache,
 				      .source = session->source,
+				      .report_path = xstrdup_or_null(
+					      session->report_path),
 				      .lock = LOCK_INIT };
 
 	memset(&session->source, 0, sizeof(session->source));
@@ -161,6 +169,7 @@ int cmd_run(int argc, const char **argv)
 	const char *when_found = NULL;
 	bool dry_run = false, explain = false;
 	enum choice weigh = CHOICE_UNSET;
+	struct strvec option_words = STRVEC_INIT;
 	const struct option options[] = {
 		OPT_STRINGS(0, "good", &bisect.ends.good, "<rev>",
 			    "a commit without the bug; may be repeated"),
@@ -186,6 +195,8 @@ int cmd_run(int argc, const char **argv)
 		OPT_OPTIONAL("tags", &bisect.tags, "<glob>",
 			     "narrow to two neighbouring releases first"),
 		OPT_GROUP("Once the culprit is found"),
+		OPT_BOOL(0, "check-revert", &common.search_options.check_revert,
+			 "see whether reverting it mends the bad end"),
 		OPT_BOOL(0, "explain", &explain,
 			 "shrink it to the hunks that matter"),
 		OPT_BOOL(0, "no-reset", &bisect.no_reset,
@@ -217,10 +228,14 @@ int cmd_run(int argc, const char **argv)
 	bisect.search_options = common.search_options;
 	bisect.search_options.weigh = weigh == CHOICE_YES;
 	bisect.search_options.no_weigh = weigh == CHOICE_NO;
-	if (explain && bisect.no_checkout)
+	if ((explain || common.search_options.check_revert) &&
+	    bisect.no_checkout)
 		usage_error(
 			run_usage,
-			"'--explain' edits the tree, so it cannot go with '--no-checkout'");
+			"'%s' edits the tree, so it cannot go with '--no-checkout'",
+			explain ? "--explain" : "--check-revert");
+	options_spell(options, not_repeated, &option_words);
+	session.option_words = &option_words;
 
 	ret = run(&session, &bisect, dry_run, explain);
 
@@ -229,6 +244,7 @@ int cmd_run(int argc, const char **argv)
 	strvec_release(&bisect.paths);
 	strvec_release(&bisect.skips);
 	strvec_release(&bisect.suspects);
+	strvec_release(&option_words);
 	common_release(&common);
 	return ret;
 }

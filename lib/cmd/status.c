@@ -1,10 +1,11 @@
 #include "base/compat.h"
+#include "base/units.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "report/status.h"
 
 static const char *const status_usage[] = {
-	"git bisectx status [<options>]",
+	"git bisectx status [<options>] [<n>]",
 	NULL,
 };
 
@@ -13,10 +14,44 @@ static const char *const history_usage[] = {
 	NULL,
 };
 
-static int look(int argc, const char **argv, const char *const *usage,
-		int (*print)(struct repo *repo, bool as_json))
+int cmd_status(int argc, const char **argv)
 {
-	struct common common = { .usage = usage };
+	struct common common = { .usage = status_usage };
+	const struct strvec *words = &common.arguments.words;
+	bool report = false;
+	const struct option options[] = {
+		OPT_BOOL(0, "report", &report,
+			 "print the search's report.md again"),
+		OPT_OUTPUT(&common),
+		OPT_END(),
+	};
+	uint64_t number = 0;
+	struct repo repo, *opened;
+	int ret;
+
+	common_parse(&common, argc, argv, options);
+	common_limit_words(&common, 1);
+	if (words->nr && (parse_count(words->v[0], &number) < 0 || !number))
+		usage_error(
+			status_usage,
+			"'%s' is not the number of a search; 'git bisectx history' lists them",
+			words->v[0]);
+	if (report && common.json)
+		usage_error(status_usage,
+			    "'--report' and '--json' cannot go together");
+
+	opened = repo_require(&repo, NULL) < 0 ? NULL : &repo;
+	ret = report ? status_print_report(opened, (size_t)number) :
+		       status_print(opened, (size_t)number, common.json);
+
+	repo_release(&repo);
+	common_release(&common);
+	return ret < 0 ? EXIT_ABORT : EXIT_OK;
+}
+
+int cmd_history(int argc, const char **argv)
+{
+	struct common common = { .usage = history_usage };
 	const struct option options[] = {
 		OPT_OUTPUT(&common),
 		OPT_END(),
@@ -27,19 +62,10 @@ static int look(int argc, const char **argv, const char *const *usage,
 	common_parse(&common, argc, argv, options);
 	common_limit_words(&common, 0);
 
-	ret = print(repo_require(&repo, NULL) < 0 ? NULL : &repo, common.json);
+	ret = history_print(repo_require(&repo, NULL) < 0 ? NULL : &repo,
+			    common.json);
 
 	repo_release(&repo);
 	common_release(&common);
 	return ret < 0 ? EXIT_ABORT : EXIT_OK;
-}
-
-int cmd_status(int argc, const char **argv)
-{
-	return look(argc, argv, status_usage, status_print);
-}
-
-int cmd_history(int argc, const char **argv)
-{
-	return look(argc, argv, history_usage, history_print);
 }

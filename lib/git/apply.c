@@ -87,6 +87,38 @@ static int take_conflicts(const struct git_call *call, struct strbuf *why)
 	return why->len > start ? 0 : git_call_failed(call);
 }
 
+/* Take the paths from lines such as "<mode> <id> <stage>\t<path>". */
+static void take_paths(const struct strbuf *text, struct strvec *paths)
+{
+	for (const char *line = text->buf; paths && *line && *line != '\n';) {
+		size_t len = strcspn(line, "\n");
+		const char *tab = memchr(line, '\t', len);
+		char *path = tab ? xstrndup(tab + 1,
+					    (size_t)(line + len - tab - 1)) :
+				   NULL;
+
+		if (path &&
+		    (!paths->nr || strcmp(paths->v[paths->nr - 1], path)))
+			strvec_push(paths, path);
+		free(path);
+		line += len + (line[len] == '\n');
+	}
+}
+
+static int list_unmerged(const struct work_tree *dir, struct strvec *paths)
+{
+	struct strbuf text = STRBUF_INIT;
+	struct git_call call;
+	int ret;
+
+	work_tree_call(&call, dir, "-c", "core.quotePath=false", "ls-files",
+		       "--unmerged", NULL);
+	ret = git_call_finish_text(&call, &text);
+	take_paths(&text, paths);
+	strbuf_release(&text);
+	return ret;
+}
+
 /* Before 2.40, git cannot merge from a given base without a work tree. */
 static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
 			    struct three_way *merge, struct strbuf *why)
@@ -103,8 +135,9 @@ static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
 	ret = work_tree_try(dir, &call);
 	if (!ret)
 		ret = index_write_tree(dir, &merge->result) < 0 ? -1 : 1;
-	else if (ret > 0)
-		ret = take_conflicts(&call, why);
+	else if (ret > 0 && !(ret = take_conflicts(&call, why)) &&
+		 merge->conflicts)
+		ret = list_unmerged(dir, merge->conflicts);
 	git_call_release(&call);
 	return ret;
 }
@@ -115,17 +148,17 @@ int apply_three_way(const struct work_tree *dir, const char *scratch,
 	struct git_call call;
 	int ret;
 
-	work_tree_call(&call, dir, "-c", "merge.directoryRenames=true",
-		       "merge-tree", "--write-tree", "--merge-base",
-		       merge->base.hex, merge->ours.hex, merge->theirs.hex,
-		       NULL);
+	work_tree_call(&call, dir, "-c", "merge.directoryRenames=true", "-c",
+		       "core.quotePath=false", "merge-tree", "--write-tree",
+		       "--merge-base", merge->base.hex, merge->ours.hex,
+		       merge->theirs.hex, NULL);
 	ret = work_tree_try(dir, &call);
 	if (ret == EXIT_USAGE)
 		ret = merge_in_scratch(dir, scratch, merge, why);
 	else if (!ret && oid_parse(&merge->result, call.out.buf))
 		ret = 1;
-	else if (ret >= 0)
-		ret = take_conflicts(&call, why);
+	else if (ret >= 0 && !(ret = take_conflicts(&call, why)))
+		take_paths(&call.out, merge->conflicts);
 	git_call_release(&call);
 	return ret;
 }

@@ -292,17 +292,35 @@ static int push_first_parent_pair(struct repo *repo, const struct oid *oid,
 	return ret;
 }
 
-int commit_diffstat(struct repo *repo, const struct oid *oid,
-		    struct strbuf *out)
+static int show(const struct repo *repo, const struct oid *oid, bool with_stat,
+		struct strbuf *out)
 {
 	struct git_call call;
 
-	git_call_init(&call, repo, "-c", "core.quotePath=false", "diff-tree",
-		      "-r", "-M", "--no-commit-id", "--stat=80",
-		      "--stat-count=50", NULL);
-	if (push_first_parent_pair(repo, oid, &call) < 0)
-		return -1;
+	git_call_init(&call, repo, "-c", "core.quotePath=false", "show",
+		      "--pretty=medium", "--notes", "--encoding=UTF-8",
+		      "--no-color", "--no-decorate", "--no-abbrev-commit",
+		      "--no-show-signature", NULL);
+	if (with_stat)
+		strvec_pushl(&call.process.args, "--stat=80", "--stat-count=50",
+			     "-M", "--root", "--diff-merges=first-parent",
+			     "--no-ext-diff", "--no-textconv",
+			     "--ignore-submodules=none", NULL);
+	else
+		strvec_push(&call.process.args, "--no-patch");
+	strvec_pushl(&call.process.args, oid->hex, "--", NULL);
 	return git_call_finish_text(&call, out);
+}
+
+int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out)
+{
+	struct oid parent;
+
+	/* A shallow or a partial clone may lack what the diffstat needs. */
+	if (commit_first_parent(repo, oid, &parent) >= 0 &&
+	    !show(repo, oid, true, out))
+		return 0;
+	return show(repo, oid, false, out);
 }
 
 int commit_touches(struct repo *repo, const struct oid *oid, const char *path)

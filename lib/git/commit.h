@@ -47,9 +47,9 @@ int commit_read_blob(struct repo *repo, const char *name, struct strbuf *out);
 int commit_first_parent(struct repo *repo, const struct oid *oid,
 			struct oid *parent);
 
-/* Append what the commit changed against its first parent, as a diffstat. */
-int commit_diffstat(struct repo *repo, const struct oid *oid,
-		    struct strbuf *out);
+/* Append what "git show --stat" prints; of a merge, against its first parent.
+ */
+int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out);
 
 /* These answer 1 or 0, or -1 after a message. A commit is its own ancestor. */
 int commit_is_ancestor(const struct repo *repo, const struct oid *ancestor,

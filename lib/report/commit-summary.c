@@ -1,14 +1,12 @@
 #include "base/compat.h"
 #include "base/text.h"
+#include "git/release.h"
 #include "report/commit-summary.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 
-#define AUTHOR_WIDTH 40
-#define SUBJECT_WIDTH 100
-
-const struct commit_info *commit_summaries_find(
-	struct commit_summaries *summaries, const struct oid *commit)
+static struct commit_summary *find(struct commit_summaries *summaries,
+				   const struct oid *commit)
 {
 	size_t number;
 
@@ -16,21 +14,56 @@ const struct commit_info *commit_summaries_find(
 		return NULL;
 	number = strset_add(&summaries->ids, commit->hex);
 	if (number == summaries->nr) {
-		struct commit_info *info = ARRAY_PUSH(
-			summaries->info, summaries->nr, summaries->alloc);
+		struct commit_summary *added = ARRAY_PUSH(
+			summaries->v, summaries->nr, summaries->alloc);
 		struct oid found;
 
 		if (commit_lookup(summaries->repo, commit->hex, &found) > 0 &&
-		    commit_read(summaries->repo, commit, info) < 0)
-			commit_info_release(info);
+		    commit_read(summaries->repo, commit, &added->info) < 0)
+			commit_info_release(&added->info);
 	}
-	return summaries->info[number].subject ? &summaries->info[number] :
-						 NULL;
+	return summaries->v[number].info.subject ? &summaries->v[number] : NULL;
+}
+
+const struct commit_info *commit_summaries_find(
+	struct commit_summaries *summaries, const struct oid *commit)
+{
+	const struct commit_summary *summary = find(summaries, commit);
+
+	return summary ? &summary->info : NULL;
+}
+
+const char *commit_summaries_show(struct commit_summaries *summaries,
+				  const struct oid *commit)
+{
+	struct commit_summary *summary = find(summaries, commit);
+	struct strbuf text = STRBUF_INIT;
+
+	if (summary && !summary->shown) {
+		(void)commit_show(summaries->repo, commit, &text);
+		summary->shown = strbuf_detach(&text);
+	}
+	return summary ? summary->shown : "";
+}
+
+bool commit_summaries_first_release(struct commit_summaries *summaries,
+				    const struct oid *commit, const char **name)
+{
+	struct commit_summary *summary = find(summaries, commit);
+
+	if (summary && !summary->knows_release) {
+		summary->knows_release = true;
+		summary->has_releases =
+			release_find_first(summaries->repo, &summary->info,
+					   &summary->release) > 0;
+	}
+	*name = summary ? summary->release : NULL;
+	return summary && summary->has_releases;
 }
 
 void commit_summaries_add_markdown(struct strbuf *out,
 				   struct commit_summaries *summaries,
-				   const struct oid *commit, bool with_subject)
+				   const struct oid *commit, size_t width)
 {
 	const struct commit_info *info = commit_summaries_find(summaries,
 							       commit);
@@ -42,11 +75,7 @@ void commit_summaries_add_markdown(struct strbuf *out,
 	strbuf_addch(out, ' ');
 	phrase_add_date(out, info->time, false);
 	strbuf_addch(out, ' ');
-	markup_add_text(out, info->author, AUTHOR_WIDTH);
-	if (with_subject) {
-		strbuf_addstr(out, ": ");
-		markup_add_text(out, info->subject, SUBJECT_WIDTH);
-	}
+	markup_add_text(out, info->subject, width);
 }
 
 static double day_of(struct commit_summaries *summaries,
@@ -75,9 +104,12 @@ void commit_summaries_add_span(struct strbuf *out,
 
 void commit_summaries_release(struct commit_summaries *summaries)
 {
-	for (size_t i = 0; i < summaries->nr; i++)
-		commit_info_release(&summaries->info[i]);
-	free(summaries->info);
+	for (size_t i = 0; i < summaries->nr; i++) {
+		commit_info_release(&summaries->v[i].info);
+		free(summaries->v[i].shown);
+		free(summaries->v[i].release);
+	}
+	free(summaries->v);
 	strset_release(&summaries->ids);
 	memset(summaries, 0, sizeof(*summaries));
 }

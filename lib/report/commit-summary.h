@@ -4,11 +4,19 @@
 #include "base/strset.h"
 #include "git/commit.h"
 
+struct commit_summary {
+	struct commit_info info;
+
+	/* These cost a process, so they are read when they are asked for. */
+	char *shown, *release;
+	bool knows_release, has_releases;
+};
+
 /* A cache of the metadata of commits in reports. Zero-initialize it. */
 struct commit_summaries {
 	struct repo *repo; /* set by the caller; may be NULL */
 	struct strset ids;
-	struct commit_info *info; /* by the number in `ids` */
+	struct commit_summary *v; /* by the number in `ids` */
 	size_t nr, alloc;
 };
 
@@ -19,10 +27,23 @@ struct commit_summaries {
 const struct commit_info *commit_summaries_find(
 	struct commit_summaries *summaries, const struct oid *commit);
 
-/* Append Markdown: its short id, date and author, and perhaps its subject. */
+/* The commit as commit_show() has it, not yet escaped; "" if it is unknown. */
+const char *commit_summaries_show(struct commit_summaries *summaries,
+				  const struct oid *commit);
+
+/*
+ * Set `*name` to the first release that has the commit, or to NULL. Returns
+ * whether the project has any release.
+ */
+bool commit_summaries_first_release(struct commit_summaries *summaries,
+				    const struct oid *commit,
+				    const char **name);
+
+/* Append Markdown: its short id, its date, and `width` columns of its subject.
+ */
 void commit_summaries_add_markdown(struct strbuf *out,
 				   struct commit_summaries *summaries,
-				   const struct oid *commit, bool with_subject);
+				   const struct oid *commit, size_t width);
 
 /* Append "12 days, 64 commits", or as much of that as is known. */
 void commit_summaries_add_span(struct strbuf *out,

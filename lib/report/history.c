@@ -37,11 +37,11 @@ static void add_search(struct strbuf *out, const struct stored_search *search)
 	phrase_add_cost(out, journal);
 }
 
-static bool add_line(const struct stored_search *search, size_t nr UNUSED,
-		     void *out)
+static bool add_line(const struct stored_search *search, void *out)
 {
 	struct strbuf line = STRBUF_INIT;
 
+	strbuf_addf(&line, "%-3zu ", search->number);
 	if (search->state == STATE_UNREADABLE)
 		strbuf_addf(&line, "unreadable: %s", search->path);
 	else
@@ -69,8 +69,7 @@ static void add_members(struct json *json, const struct stored_search *search)
 	json_number(json, "seconds", journal->elapsed);
 }
 
-static bool add_object(const struct stored_search *search, size_t nr UNUSED,
-		       void *json)
+static bool add_object(const struct stored_search *search, void *json)
 {
 	json_open_object(json, NULL);
 	json_string(json, "journal", search->path);

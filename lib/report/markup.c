@@ -87,10 +87,11 @@ void markup_add_code(struct strbuf *out, const char *text, size_t width,
 	strbuf_release(&line);
 }
 
-void markup_add_block(struct strbuf *out, const char *text)
+void markup_add_block(struct strbuf *out, const char *language,
+		      const char *text)
 {
 	add_fence(out, text, 3);
-	strbuf_addch(out, '\n');
+	strbuf_addf(out, "%s\n", language);
 	text_add_visible_lines(out, text, strlen(text));
 	strbuf_addstr(out, has_suffix(text, "\n") ? "" : "\n");
 	add_fence(out, text, 3);

@@ -15,8 +15,9 @@ void markup_add_text(struct strbuf *out, const char *text, size_t width);
 void markup_add_code(struct strbuf *out, const char *text, size_t width,
 		     bool in_cell);
 
-/* As a fenced block, and the blank line after it. */
-void markup_add_block(struct strbuf *out, const char *text);
+/* As a fenced block, and the blank line after it. `language` may be "". */
+void markup_add_block(struct strbuf *out, const char *language,
+		      const char *text);
 
 /* The URL that leads from the directory `from` to `to`; both are absolute. */
 void markup_add_url(struct strbuf *out, const char *from, const char *to);

@@ -143,6 +143,20 @@ void phrase_add_value(struct strbuf *out, double value, bool is_time)
 		strbuf_addf(out, "%.4gs", value);
 }
 
+void phrase_add_measurement(struct strbuf *out, double value, bool is_time,
+			    const char *unit)
+{
+	/* A mean has digits that no measurement had. */
+	if (value != round(value)) {
+		double scale = pow(10, fmax(0, 3 - floor(log10(fabs(value)))));
+
+		value = round(value * scale) / scale;
+	}
+	phrase_add_value(out, value, is_time);
+	if (unit)
+		strbuf_addf(out, " %s", unit);
+}
+
 const char *relative_path(const char *path)
 {
 	char *here = path_absolute(".");

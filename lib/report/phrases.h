@@ -62,6 +62,10 @@ void phrase_add_cost(struct strbuf *out, const struct search_journal *journal);
 /* What a "measure" step found, as a duration or as a number. */
 void phrase_add_value(struct strbuf *out, double value, bool is_time);
 
+/* The same with fewer digits, and its unit, which may be NULL. */
+void phrase_add_measurement(struct strbuf *out, double value, bool is_time,
+			    const char *unit);
+
 /* The shortest way to name an absolute path from the current directory. */
 const char *relative_path(const char *path);
 

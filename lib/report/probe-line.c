@@ -17,11 +17,16 @@
 /* Why the commit was chosen: "32 left", "bad end", "confirm". */
 static void add_purpose(struct strbuf *out,
 			const struct search_journal *journal,
-			const struct probe_start *start)
+			const struct probe_entry *entry)
 {
+	const struct probe_start *start = &entry->start;
 	bool searches = start->manual || !strcmp(start->purpose, "search");
 
-	if (start->retry)
+	if (search_journal_is_outdated(journal, entry))
+		strbuf_addstr(out, "earlier recipe");
+	else if (start->manual && journal->start.owned)
+		strbuf_addstr(out, "manual");
+	else if (start->retry)
 		strbuf_addstr(out, "retry");
 	else if (searches && start->probabilities.nr &&
 		 start->probabilities.v[0] >= LEAST_PROBABILITY)
@@ -112,7 +117,7 @@ void probe_line_add(struct strbuf *out, int fd,
 	struct strbuf verdict = STRBUF_INIT, time = STRBUF_INIT;
 	size_t rest;
 
-	add_purpose(&purpose, journal, start);
+	add_purpose(&purpose, journal, &journal->probe[row->first]);
 	finish_cell(&purpose, PURPOSE_WIDTH, true);
 	add_verdict(&verdict, journal, row);
 	finish_cell(&verdict, row->values ? VALUE_WIDTH : VERDICT_WIDTH, false);

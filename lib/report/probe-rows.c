@@ -190,19 +190,10 @@ void row_add_states(struct strbuf *out, const struct search_journal *journal,
 
 void row_add_value(struct strbuf *out, const struct row *row)
 {
-	double mean = row->values ? row->value_sum / (double)row->values : 0;
-
-	if (!row->values)
-		return;
-	/* Dividing adds digits that no measurement had. */
-	if (row->values > 1 && mean != round(mean)) {
-		double scale = pow(10, fmax(0, 3 - floor(log10(fabs(mean)))));
-
-		mean = round(mean * scale) / scale;
-	}
-	phrase_add_value(out, mean, row->value_is_time);
-	if (row->unit)
-		strbuf_addf(out, " %s", row->unit);
+	if (row->values)
+		phrase_add_measurement(out,
+				       row->value_sum / (double)row->values,
+				       row->value_is_time, row->unit);
 }
 
 static void add_remark(struct strbuf *out, size_t start, const char *remark)

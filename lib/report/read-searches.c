@@ -74,15 +74,19 @@ int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data)
 	struct strvec past = STRVEC_INIT;
 	struct stored_search search;
 	int ret = open_current(&search, repo, state_dir);
-	bool more = !ret &&
-		    (search.state == STATE_NONE || fn(&search, 0, data));
+	bool more;
 
-	stored_search_release(&search);
-	if (more)
+	if (!ret)
 		ret = list_past_journals(state_dir, &past);
+	search.number = past.nr ? past_journal_number(past.v[past.nr - 1]) + 1 :
+				  1;
+	more = !ret && (search.state == STATE_NONE || fn(&search, data));
+	stored_search_release(&search);
 	for (size_t nr = past.nr; more && nr; nr--) {
 		stored_search_open(&search, past.v[nr - 1]);
-		more = search.state == STATE_NONE || fn(&search, nr, data);
+		search.number = past_journal_number(search.path);
+		search.is_past = true;
+		more = search.state == STATE_NONE || fn(&search, data);
 		stored_search_release(&search);
 	}
 	strvec_release(&past);
@@ -95,6 +99,7 @@ void stored_search_add_json(struct json *json,
 {
 	const struct search_journal *journal = &search->journal;
 
+	json_count(json, "number", search->number);
 	json_string(json, "state", search_state_names[search->state]);
 	json_string(json, "kind", search_kind_names[journal->start.kind]);
 	json_count(json, "started", journal->start.time);

@@ -1,85 +1,34 @@
 #include "base/compat.h"
-#include "base/color.h"
 #include "base/text.h"
-#include "git/commit.h"
+#include "report/culprit.h"
 #include "report/question.h"
 #include "report/result.h"
 #include "report/phrases.h"
 
-static void add_indented(struct strbuf *out, const char *text)
+static void add_culprit(struct strbuf *out, int fd,
+			struct commit_summaries *summaries,
+			const struct search_journal *journal,
+			const struct oid *culprit)
 {
-	while (*text) {
-		size_t len = strcspn(text, "\n");
-
-		strbuf_addstr(out, len ? "    " : "");
-		strbuf_add(out, text, len - (len && text[len - 1] == '\r'));
-		strbuf_addch(out, '\n');
-		text += len + (text[len] == '\n');
-	}
-}
-
-int result_add_commit(struct strbuf *out, struct repo *repo,
-		      const struct oid *commit)
-{
-	struct strbuf text = STRBUF_INIT;
-	struct commit_info info;
-	int ret = commit_read(repo, commit, &info);
-
-	if (!ret) {
-		for (size_t i = 0; info.parents.nr > 1 && i < info.parents.nr;
-		     i++)
-			strbuf_addf(&text, "%s%.*s%s",
-				    i ? "" : "Merge:  ", OID_SHORT,
-				    info.parents.v[i].hex,
-				    i + 1 < info.parents.nr ? " " : "\n");
-		strbuf_addf(&text, "Author: %s <%s>\nDate:   ", info.author,
-			    info.email);
-		phrase_add_date(&text, info.time, true);
-		strbuf_addstr(&text, "\n\n");
-		add_indented(&text, info.message);
-		strbuf_rtrim(&text);
-		strbuf_addstr(&text, "\n\n");
-		/* In a partial clone, the diffstat may be missing. */
-		(void)commit_diffstat(repo, commit, &text);
-		strbuf_rtrim(&text);
-		strbuf_addch(&text, '\n');
-	}
-	text_add_visible_lines(out, text.buf, text.len);
-	commit_info_release(&info);
-	strbuf_release(&text);
-	return ret;
-}
-
-static int add_culprit(struct strbuf *out, struct repo *repo,
-		       const struct search_journal *journal,
-		       const struct oid *culprit)
-{
-	char *heading = xstrfmt("commit %s", culprit->hex);
-
 	strbuf_addf(out, "%s is the first ", culprit->hex);
 	text_add_visible(out, verdict_term(journal, VERDICT_BAD));
 	strbuf_addstr(out, " commit\n");
-	color_add(out, STDOUT_FILENO, COLOR_YELLOW, heading);
-	strbuf_addch(out, '\n');
-	free(heading);
-	return result_add_commit(out, repo, culprit);
+	culprit_add_commit(out, fd, summaries, culprit);
 }
 
-static int add_candidates(struct strbuf *out, struct repo *repo,
-			  const struct search_result *result)
+static void add_candidates(struct strbuf *out,
+			   struct commit_summaries *summaries,
+			   const struct search_result *result)
 {
 	size_t untested = 0;
 
 	for (size_t i = 0; i < result->candidates.nr; i++) {
 		const struct oid *commit = &result->candidates.v[i];
-		struct commit_info info;
-		int ret = commit_read(repo, commit, &info);
+		const struct commit_info *info =
+			commit_summaries_find(summaries, commit);
 
 		strbuf_addf(out, "%s ", commit->hex);
-		text_add_visible(out, ret ? "" : info.subject);
-		commit_info_release(&info);
-		if (ret < 0)
-			return -1;
+		text_add_visible(out, info ? info->subject : "");
 		/* Both lists are in the same order. */
 		if (untested < result->untested.nr &&
 		    oid_equal(commit, &result->untested.v[untested])) {
@@ -88,48 +37,65 @@ static int add_candidates(struct strbuf *out, struct repo *repo,
 		}
 		strbuf_addch(out, '\n');
 	}
-	return 0;
 }
 
-static int add_result(struct strbuf *out, struct repo *repo,
-		      const struct search_journal *journal,
-		      const struct search_result *result)
+void result_add_commits(struct strbuf *out, int fd,
+			struct commit_summaries *summaries,
+			const struct search_journal *journal,
+			const struct search_result *result)
 {
-	int ret;
-
 	if (oid_is_set(&result->culprit)) {
-		ret = add_culprit(out, repo, journal, &result->culprit);
-	} else {
-		text_add_visible(out, result->reason ? result->reason : "");
-		strbuf_addch(out, '\n');
-		ret = add_candidates(out, repo, result);
+		add_culprit(out, fd, summaries, journal, &result->culprit);
+		return;
 	}
+	text_add_visible(out, result->reason ? result->reason : "");
+	strbuf_addch(out, '\n');
+	add_candidates(out, summaries, result);
+}
+
+void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
+			 const struct search_result *result)
+{
 	for (size_t i = 0; i < result->details.nr; i++) {
-		strbuf_addstr(out, i ? "" : "\n");
 		text_add_visible(out, result->details.v[i]);
 		strbuf_addch(out, '\n');
 	}
-	return ret;
+	culprit_add_references(out, summaries, &result->culprit);
 }
 
-int result_print(struct repo *repo, const struct search_journal *journal,
-		 const struct search_result *result)
+static void add_result(struct strbuf *out, struct commit_summaries *summaries,
+		       const struct search_journal *journal,
+		       const struct search_result *result,
+		       const char *report_path)
+{
+	result_add_commits(out, STDOUT_FILENO, summaries, journal, result);
+	strbuf_addch(out, '\n');
+	result_add_findings(out, summaries, result);
+	if (report_path) {
+		strbuf_addstr(out, "report: ");
+		text_add_visible(out, relative_path(report_path));
+	}
+	strbuf_rtrim(out);
+	strbuf_addch(out, '\n');
+}
+
+int result_print(struct commit_summaries *summaries,
+		 const struct search_journal *journal,
+		 const struct search_result *result, const char *report_path)
 {
 	struct strbuf out = STRBUF_INIT;
-	int ret = 0;
+	int ret;
 
 	if (result->outcome == OUTCOME_WAITING) {
-		question_add_text(&out, repo, journal);
-		ret = message_output(&out);
+		question_add_text(&out, summaries->repo, journal);
 	} else if (result->outcome == OUTCOME_FOUND ||
 		   result->outcome == OUTCOME_NARROWED) {
-		ret = add_result(&out, repo, journal, result);
-		if (message_output(&out) < 0)
-			ret = -1;
+		add_result(&out, summaries, journal, result, report_path);
 	} else {
 		for (size_t i = 0; i < result->details.nr; i++)
 			note("%s", result->details.v[i]);
 	}
+	ret = out.len ? message_output(&out) : 0;
 	strbuf_release(&out);
 	return ret;
 }
@@ -264,6 +230,18 @@ static void add_confirmation(struct json *json,
 	json_close_object(json);
 }
 
+static void add_revert(struct json *json, const struct search_result *result)
+{
+	if (!result->revert) {
+		json_null(json, "revert");
+		return;
+	}
+	json_open_object(json, "revert");
+	json_string(json, "outcome", result->revert);
+	json_strings(json, "conflicts", &result->revert_conflicts);
+	json_close_object(json);
+}
+
 void result_add_json(struct json *json, const struct search_journal *journal,
 		     const struct search_result *result)
 {
@@ -294,6 +272,7 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 	json_count(json, "builds", journal->builds);
 	json_count(json, "runs", journal->runs);
 	json_number(json, "seconds", journal->elapsed);
+	add_revert(json, result);
 	add_probes(json, "probes", journal, false);
 	add_probes(json, "discarded", journal, true);
 }

@@ -2,20 +2,24 @@
 
 #include "base/compat.h"
 #include "base/units.h"
+#include "report/culprit.h"
 #include "report/markup.h"
 #include "report/phrases.h"
-#include "report/result.h"
 #include "report/status-md-internal.h"
 
 /* The file is rewritten for every step, so it stays short until the end. */
 #define MOST_ROWS_LIVE 50
 #define MOST_ROWS_FINAL 1000
 
-#define CELL_WIDTH 160
-#define COMMAND_WIDTH 80
+/* A row should read well as text too, without being rendered. */
+#define CELL_WIDTH 80
+#define COMMAND_WIDTH 40
+#define MESSAGE_WIDTH 60
+#define SUBJECT_WIDTH_IN_ROW 40
+#define SUBJECT_WIDTH 80
 
 /* A step's line starts under its probe, after an arrow that turns right. */
-#define UNDER_PROBE "| | | | \xe2\x86\xb3 "
+#define UNDER_PROBE "| | \xe2\x86\xb3 "
 
 /* Append plain text as Markdown, and leave `text` empty. */
 static void move_text(struct strbuf *out, struct strbuf *text)
@@ -80,7 +84,7 @@ static void add_reason_line(struct strbuf *out, const struct probe_entry *entry)
 			CELL_WIDTH);
 	if (says_more) {
 		strbuf_addstr(out, ": ");
-		markup_add_code(out, result->message, CELL_WIDTH, true);
+		markup_add_code(out, result->message, MESSAGE_WIDTH, true);
 	}
 	strbuf_addstr(out, " | | | |\n");
 }
@@ -127,13 +131,8 @@ static void add_row(struct strbuf *out, const struct page_text *page, size_t nr)
 		&page->journal->probe[row->first].start;
 
 	strbuf_addf(out, "| %zu | ", nr + 1);
-	commit_summaries_add_markdown(out, page->summaries, &start->good,
-				      false);
-	strbuf_addstr(out, " | ");
-	commit_summaries_add_markdown(out, page->summaries, &start->bad, false);
-	strbuf_addstr(out, " | ");
 	commit_summaries_add_markdown(out, page->summaries, &start->commit,
-				      true);
+				      SUBJECT_WIDTH_IN_ROW);
 	strbuf_addstr(out, " | ");
 	commit_summaries_add_span(out, page->summaries, &start->good,
 				  &start->bad, start->left);
@@ -184,12 +183,8 @@ static void add_table(struct strbuf *out, const struct page_text *page)
 			out,
 			"These are the latest %zu; `git bisectx status --json` has all %zu.\n\n",
 			most, nr);
-	strbuf_addstr(out, "| # | ");
-	markup_add_text(out, verdict_term(journal, VERDICT_GOOD), CELL_WIDTH);
-	strbuf_addstr(out, " | ");
-	markup_add_text(out, verdict_term(journal, VERDICT_BAD), CELL_WIDTH);
-	strbuf_addstr(out, " | probe | range | verdict | time |\n"
-			   "|--:|---|---|---|---|---|--:|\n");
+	strbuf_addstr(out, "| # | probe | range | verdict | time |\n"
+			   "|--:|---|---|---|--:|\n");
 	for (size_t i = hidden; i < nr; i++)
 		add_cached_row(out, page, i);
 }
@@ -210,15 +205,11 @@ static void add_heading(struct strbuf *out,
 
 static void add_culprit(struct strbuf *out, const struct page_text *page)
 {
-	const struct search_journal *journal = page->journal;
-	const struct oid *culprit = &journal->result.culprit;
 	struct strbuf text = STRBUF_INIT;
 
-	strbuf_addf(&text, "commit %s\n", culprit->hex);
-	/* Whatever of it could be read is worth showing. */
-	if (commit_summaries_find(page->summaries, culprit))
-		(void)result_add_commit(&text, page->summaries->repo, culprit);
-	markup_add_block(out, text.buf);
+	culprit_add_commit(&text, -1, page->summaries,
+			   &page->journal->result.culprit);
+	markup_add_block(out, "", text.buf);
 	strbuf_release(&text);
 }
 
@@ -232,7 +223,7 @@ static void add_candidates(struct strbuf *out, const struct page_text *page)
 
 		strbuf_addstr(out, "- ");
 		commit_summaries_add_markdown(out, page->summaries, commit,
-					      true);
+					      SUBJECT_WIDTH);
 		strbuf_addstr(out,
 			      oid_list_contains(&result->untested, commit) ?
 				      " (untested)\n" :
@@ -266,7 +257,7 @@ static void add_result(struct strbuf *out, const struct page_text *page)
 	/* A hint of several lines holds a command, to be copied as it is. */
 	for (size_t i = 0; i < result->hints.nr; i++) {
 		if (strchr(result->hints.v[i], '\n'))
-			markup_add_block(out, result->hints.v[i]);
+			markup_add_block(out, "", result->hints.v[i]);
 		else
 			add_paragraph(out, "Hint: ", result->hints.v[i]);
 	}
@@ -278,7 +269,8 @@ static void add_end(struct strbuf *out, const struct page_text *page,
 	strbuf_addstr(out, "- ");
 	markup_add_text(out, verdict_term(page->journal, verdict), WHOLE_WIDTH);
 	strbuf_addstr(out, ": ");
-	commit_summaries_add_markdown(out, page->summaries, commit, true);
+	commit_summaries_add_markdown(out, page->summaries, commit,
+				      SUBJECT_WIDTH);
 	strbuf_addch(out, '\n');
 }
 
@@ -329,7 +321,7 @@ static void add_running_probe(struct strbuf *out, const struct page_text *page,
 {
 	strbuf_addstr(out, "- ");
 	commit_summaries_add_markdown(out, page->summaries,
-				      &entry->start.commit, true);
+				      &entry->start.commit, SUBJECT_WIDTH);
 	strbuf_addstr(out, " (since ");
 	phrase_add_date(out, (int64_t)entry->start.time, true);
 	strbuf_addstr(out, ")\n");
@@ -368,7 +360,8 @@ static void add_suspects(struct strbuf *out, const struct page_text *page)
 		strbuf_addf(out, "- **%.0f%%** ",
 			    floor(latest->probabilities.v[i] * 100));
 		commit_summaries_add_markdown(out, page->summaries,
-					      &latest->suspects.v[i], true);
+					      &latest->suspects.v[i],
+					      SUBJECT_WIDTH);
 		strbuf_addch(out, '\n');
 	}
 	strbuf_addch(out, '\n');

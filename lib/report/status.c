@@ -3,16 +3,20 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/commit-summary.h"
+#include "report/culprit.h"
+#include "report/probe-line.h"
 #include "report/result.h"
 #include "report/probe-rows.h"
 #include "report/status.h"
 #include "report/phrases.h"
+#include "store/report-copy.h"
 
 #define MOST_ROWS 20
 #define MOST_CANDIDATES 20
 
 struct status {
-	bool as_json, shown;
+	size_t wanted; /* the number of a search, or 0 */
+	bool as_json, shown, is_latest;
 	int ret;
 	struct commit_summaries summaries;
 
@@ -62,6 +66,8 @@ static void add_state(struct status *status)
 			    "running (process %ld): ", (long)search->holder);
 	else if (search->state == STATE_STOPPED)
 		strbuf_addstr(&status->line, "stopped: ");
+	else if (status->wanted)
+		strbuf_addf(&status->line, "search %zu: ", search->number);
 	else
 		strbuf_addstr(&status->line,
 			      "no search is open; the last one: ");
@@ -75,9 +81,16 @@ static void add_result(struct status *status)
 {
 	const struct search_result *result = &status->search->result;
 	size_t nr = oid_is_set(&result->culprit) ? 0 : result->candidates.nr;
+	const char *release;
 
 	if (oid_is_set(&result->culprit))
 		add_commit_fact(status, "culprit", &result->culprit);
+	if (commit_summaries_first_release(&status->summaries, &result->culprit,
+					   &release)) {
+		strbuf_addstr(start_fact(status, "release"),
+			      release ? release : "none yet");
+		end_line(status);
+	}
 	if (result->reason) {
 		strbuf_addstr(start_fact(status, "reason"), result->reason);
 		end_line(status);
@@ -118,6 +131,7 @@ static void add_facts(struct status *status)
 {
 	const struct search_journal *journal = status->journal;
 	const struct search_recipe *recipe = &journal->recipe;
+	struct strbuf report = STRBUF_INIT;
 
 	if (recipe->name) {
 		strbuf_addf(start_fact(status, "recipe"),
@@ -130,11 +144,20 @@ static void add_facts(struct status *status)
 	end_line(status);
 	phrase_add_cost(start_fact(status, "cost"), journal);
 	end_line(status);
-	if (recipe->status_path && path_exists(recipe->status_path)) {
-		strbuf_addstr(start_fact(status, "report"),
+	/* Any later search has overwritten the page. */
+	if (status->is_latest && recipe->status_path &&
+	    path_exists(recipe->status_path)) {
+		strbuf_addstr(start_fact(status, "page"),
 			      relative_path(recipe->status_path));
 		end_line(status);
 	}
+	if (report_copy_read(status->search->path, &report)) {
+		strbuf_addf(start_fact(status, "report"),
+			    "git bisectx status --report %zu",
+			    status->search->number);
+		end_line(status);
+	}
+	strbuf_release(&report);
 }
 
 static void add_running(struct status *status, const struct probe_entry *entry)
@@ -188,25 +211,8 @@ static void add_estimates(struct status *status)
 
 static void add_row(struct status *status, size_t nr)
 {
-	const struct row *row = &status->rows.v[nr];
-	struct strbuf verdict = STRBUF_INIT, time = STRBUF_INIT;
-	struct strbuf remarks = STRBUF_INIT;
-
-	row_add_states(&verdict, status->journal, row);
-	strbuf_addstr(&verdict, row->values ? " " : "");
-	row_add_value(&verdict, row);
-	if (row->seconds > 0)
-		add_duration(&time, row->seconds);
-	row_add_remarks(&remarks, status->journal, row);
-	strbuf_addf(&status->line, "%4zu  %-11s %6s  ", nr + 1, verdict.buf,
-		    time.buf);
-	add_commit(status, &status->journal->probe[row->first].start.commit);
-	if (remarks.len)
-		strbuf_addf(&status->line, " [%s]", remarks.buf);
-	end_line(status);
-	strbuf_release(&verdict);
-	strbuf_release(&time);
-	strbuf_release(&remarks);
+	probe_line_add(&status->out, STDOUT_FILENO, status->journal,
+		       &status->summaries, &status->rows.v[nr], nr + 1);
 }
 
 static const struct probe_entry *running_entry(const struct status *status,
@@ -270,7 +276,7 @@ static void add_estimates_json(struct json *json,
 	json_close_array(json);
 }
 
-static int print_json(const struct status *status)
+static int print_json(struct status *status)
 {
 	const struct stored_search *search = status->search;
 	struct json json;
@@ -292,20 +298,27 @@ static int print_json(const struct status *status)
 	}
 	json_close_array(&json);
 	result_add_json(&json, status->journal, &search->result);
+	culprit_add_json(&json, &status->summaries, &search->result.culprit);
 	return json_print(&json);
 }
 
-static bool show(const struct stored_search *search, size_t nr, void *data)
+static bool show(const struct stored_search *search, void *data)
 {
 	struct status *status = data;
 
-	/* Never show an older search in place of the open one. */
+	if (status->wanted && search->number != status->wanted) {
+		/* An explanation has a page of its own. */
+		status->is_latest &= search->journal.start.kind ==
+				     SEARCH_EXPLAIN;
+		return search->number > status->wanted;
+	}
+	/* Never show an older search in place of the one that is asked for. */
 	if (search->state == STATE_UNREADABLE) {
-		if (nr)
+		status->ret = search->is_past && !status->wanted ? 0 : -1;
+		if (!status->ret)
 			warning("leaving out search %zu, which cannot be read",
-				nr);
-		status->ret = nr ? 0 : -1;
-		return nr;
+				search->number);
+		return !status->ret;
 	}
 	status->shown = true;
 	status->search = search;
@@ -327,18 +340,28 @@ static int print_nothing(struct status *status)
 	}
 	json_begin(&json);
 	json_string(&json, "state",
-		    search_state_names[status->ret < 0 ? STATE_UNREADABLE :
-							 STATE_NONE]);
+		    search_state_names[status->ret < 0 && !status->wanted ?
+					       STATE_UNREADABLE :
+					       STATE_NONE]);
 	json_null(&json, "outcome");
 	json_string(&json, "reason",
 		    status->ret < 0 ? message_last_error() : NULL);
 	return json_print(&json) < 0 ? -1 : status->ret;
 }
 
-int status_print(struct repo *repo, bool as_json)
+static int refuse_number(size_t number)
+{
+	error("there is no search %zu", number);
+	hint("'git bisectx history' lists them");
+	return -1;
+}
+
+int status_print(struct repo *repo, size_t number, bool as_json)
 {
 	struct status status = {
+		.wanted = number,
 		.as_json = as_json,
+		.is_latest = true,
 		.summaries = { .repo = repo },
 		.out = STRBUF_INIT,
 		.line = STRBUF_INIT,
@@ -346,6 +369,8 @@ int status_print(struct repo *repo, bool as_json)
 
 	if (!repo || stored_search_each(repo, show, &status) < 0)
 		status.ret = -1;
+	if (!status.shown && number && !status.ret)
+		status.ret = refuse_number(number);
 	if (!status.shown)
 		status.ret = print_nothing(&status);
 	rows_release(&status.rows);
@@ -353,4 +378,42 @@ int status_print(struct repo *repo, bool as_json)
 	strbuf_release(&status.out);
 	strbuf_release(&status.line);
 	return status.ret;
+}
+
+struct report_request {
+	size_t wanted;
+	bool seen;
+	struct strbuf text;
+};
+
+static bool find_report(const struct stored_search *search, void *data)
+{
+	struct report_request *request = data;
+
+	if (request->wanted && search->number != request->wanted)
+		return search->number > request->wanted;
+	request->seen = true;
+	if (report_copy_read(search->path, &request->text) || request->wanted)
+		return false;
+	/* Never print an older report in place of the last search's. */
+	return search->journal.start.kind != SEARCH_BISECT;
+}
+
+int status_print_report(struct repo *repo, size_t number)
+{
+	struct report_request request = { .wanted = number,
+					  .text = STRBUF_INIT };
+	int ret = repo ? stored_search_each(repo, find_report, &request) : -1;
+
+	if (!ret && number && !request.seen) {
+		ret = refuse_number(number);
+	} else if (!ret && !request.text.len) {
+		ret = error(request.seen ? "that search has no report" :
+					   "no search is on record");
+		hint("'git bisectx run' writes one when it ends with a culprit or with candidates");
+	} else if (!ret) {
+		ret = message_output(&request.text);
+	}
+	strbuf_release(&request.text);
+	return ret;
 }

@@ -11,8 +11,12 @@
  * then reports that error.
  */
 
-/* Print the open search, else the last one, else that there is none. */
-int status_print(struct repo *repo, bool as_json);
+/* Print the search with that number; with 0, the open one or else the last. */
+int status_print(struct repo *repo, size_t number, bool as_json);
+
+/* Print the report of that search; with 0, of the last one that has a report.
+ */
+int status_print_report(struct repo *repo, size_t number);
 
 /* All searches, newest first. */
 int history_print(struct repo *repo, bool as_json);
@@ -34,6 +38,8 @@ extern const char *const search_state_names[];
 struct stored_search {
 	struct search_journal journal;
 	enum search_state state;
+	size_t number; /* from 1, the oldest first */
+	bool is_past; /* its journal is in the history */
 	char *path; /* of its journal */
 	pid_t holder; /* of the lock, while it runs */
 	char *damage; /* why it is unreadable; that has been printed */
@@ -43,12 +49,10 @@ struct stored_search {
 };
 
 /*
- * Call `fn` on each search, newest first, until it returns false. `nr` counts
- * from the oldest, and is 0 for the one that is not yet in the history.
+ * Call `fn` on each search, newest first, until it returns false.
  * Returns 0, or -1 after an error message.
  */
-typedef bool stored_search_fn(const struct stored_search *search, size_t nr,
-			      void *data);
+typedef bool stored_search_fn(const struct stored_search *search, void *data);
 int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data);
 
 /* Add the members that identify the search to an open JSON object. */

@@ -69,9 +69,15 @@ static int place_reports(struct session *session)
 
 	session->log_dir = from_top(session, settings->logs ? settings->logs :
 							      ".bisect");
-	session->status_path = settings->status_md ?
-				       from_top(session, settings->status_md) :
-				       path_join(session->log_dir, "status.md");
+	session->report_dir = xstrdup(session->log_dir);
+	/* An explanation leaves the page of its search as it is. */
+	if (session->journal.start.kind == SEARCH_EXPLAIN)
+		session->status_path = path_join(session->log_dir,
+						 "explain/status.md");
+	else if (settings->status_md)
+		session->status_path = from_top(session, settings->status_md);
+	else
+		session->status_path = path_join(session->log_dir, "status.md");
 	if (!path_inside(session->top, session->log_dir))
 		return 0;
 	error("'set logs' names '%s', which holds the work tree",

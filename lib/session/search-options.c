@@ -38,6 +38,7 @@ void search_options_inherit(struct search_options *options,
 	if (options->confidence <= 0)
 		options->confidence = old->confidence;
 	options->any_failure |= old->any_failure;
+	options->check_revert |= old->check_revert;
 	options->auto_fixup |= old->auto_fixup;
 }
 

@@ -166,6 +166,8 @@ void session_release(struct session *session)
 	free(session->copy_dir);
 	free(session->log_dir);
 	free(session->status_path);
+	free(session->report_dir);
+	free(session->report_path);
 }
 
 bool session_in_search(const struct session *session)
@@ -327,6 +329,9 @@ int session_resume(struct session *session)
 		.dir = source->dir,
 		.lines = source->lines,
 		.argv = source->argv,
+		.option_words = session->option_words ?
+					*session->option_words :
+					session->journal.recipe.option_words,
 		.ask = source->ask,
 		.test_options = source->test_options,
 		.skip_on_build_error = source->skip_on_build_error,
@@ -352,6 +357,12 @@ void session_refresh(struct session *session)
 	if (!session->journal.in_memory)
 		status_page_write(&session->page, session->repo,
 				  &session->journal);
+}
+
+struct commit_summaries *session_summaries(struct session *session)
+{
+	session->page.summaries.repo = session->repo;
+	return &session->page.summaries;
 }
 
 double session_elapsed(const struct session *session)

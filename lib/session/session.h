@@ -24,6 +24,8 @@ struct session {
 	/* From the command line; set before session_open(). */
 	bool json, verbose, no_cache;
 	struct recipe_source source;
+	const struct strvec
+		*option_words; /* see struct search_recipe; or NULL */
 	struct time_limit time_limit;
 	const char *bad_word; /* --bad, for --keep; or NULL */
 
@@ -42,7 +44,8 @@ struct session {
 
 	struct recipe recipe;
 	struct recipe_host host;
-	char *copy_dir, *log_dir, *status_path;
+	char *copy_dir, *log_dir, *status_path, *report_dir;
+	char *report_path; /* NULL until report.md is written */
 
 	/* Revisions that were resolved before the journal was started. */
 	struct strvec rev_names;
@@ -120,6 +123,9 @@ int session_resume(struct session *session);
 
 /* Bring status.md up to date with the journal. A failure is a warning. */
 void session_refresh(struct session *session);
+
+/* What the session's reports know of commits. */
+struct commit_summaries *session_summaries(struct session *session);
 
 /* The search's wall time so far. */
 double session_elapsed(const struct session *session);

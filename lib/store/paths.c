@@ -32,6 +32,11 @@ char *recipe_copy_dir(const char *state_dir)
 	return path_join(state_dir, "recipe");
 }
 
+size_t past_journal_number(const char *path)
+{
+	return strtoul(path_basename(path), NULL, 10);
+}
+
 int list_past_journals(const char *state_dir, struct strvec *paths)
 {
 	char *dir = path_join(state_dir, "history");
@@ -55,10 +60,10 @@ int move_journal_to_history(const char *state_dir, struct journal *journal)
 	int ret = list_past_journals(state_dir, &paths);
 
 	if (!ret) {
-		const char *last =
-			paths.nr ? path_basename(paths.v[paths.nr - 1]) : "0";
-		char *path = xstrfmt("%s/history/%08lu", state_dir,
-				     strtoul(last, NULL, 10) + 1);
+		size_t last =
+			paths.nr ? past_journal_number(paths.v[paths.nr - 1]) :
+				   0;
+		char *path = xstrfmt("%s/history/%08zu", state_dir, last + 1);
 
 		ret = journal_move(journal, path);
 		free(path);

@@ -24,6 +24,9 @@ bool versions_are_open(const char *state_dir);
 char *journal_path(const char *state_dir);
 char *recipe_copy_dir(const char *state_dir);
 
+/* The number of the search whose journal in the history has this path. */
+size_t past_journal_number(const char *path);
+
 /* These two return 0, or -1 after an error message. */
 
 /* Append the paths of past searches' journals, oldest first. */

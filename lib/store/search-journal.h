@@ -61,6 +61,9 @@ struct search_recipe {
 	char *status_path; /* where status.md goes */
 	bool compares; /* a "measure" has no limit, so good says nothing */
 
+	/* The options of "run" that another person needs to repeat it. */
+	struct strvec option_words;
+
 	/* As in struct recipe_source. */
 	char *path, *build, *dir;
 	struct strvec lines, argv, test_options, keep;
@@ -87,7 +90,7 @@ struct search_options {
 	uint64_t confirm, max_runs;
 	enum rebuild rebuild;
 	double confidence;
-	bool weigh, no_weigh;
+	bool weigh, no_weigh, check_revert;
 	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup;
 };
 
@@ -198,6 +201,9 @@ struct search_result {
 
 	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
 	enum rebuild rebuild; /* for those runs */
+
+	char *revert; /* "passes", "fails", "conflicts", "untested"; or NULL */
+	struct strvec revert_conflicts;
 
 	double confidence, good_rate, bad_rate; /* of a flaky search */
 	bool has_ratio; /* of a measurement: the culprit over its parent */

@@ -1,0 +1,353 @@
+/* --check-revert: probe the bad end with the culprit reverted. */
+
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "bisect/commit-size.h"
+#include "bisect/search-internal.h"
+#include "git/apply.h"
+#include "git/commit.h"
+#include "git/index.h"
+#include "git/scratch-commit.h"
+#include "report/phrases.h"
+
+/* The purpose of its probes, and the tag that keeps them out of the search. */
+#define REVERT "revert"
+
+#define MOST_PATHS 5
+
+/* How often a measurement is taken, and a flaky test run at most. */
+#define MEASURE_RUNS 9
+#define MOST_RUNS 200
+
+/* A flaky test's runs must be this much likelier one way than the other. */
+#define LEAST_ODDS 100
+
+struct revert {
+	struct search *search;
+	struct search_result *result;
+	struct oid bad, parent;
+	struct work_tree dir; /* with an index in `scratch` */
+	char *scratch;
+
+	struct oid commit; /* the revert, as a child of the bad end */
+	bool moves_submodule;
+};
+
+/* Change the bad end as the culprit would change into `undone`. */
+static int merge(struct revert *revert, const struct oid *undone,
+		 struct oid *tree, struct strvec *conflicts)
+{
+	struct three_way sides = { .base = revert->result->culprit,
+				   .ours = revert->bad,
+				   .theirs = *undone,
+				   .conflicts = conflicts };
+	char *files = path_join(revert->scratch, "files");
+	struct strbuf why = STRBUF_INIT;
+	int ret = -1;
+
+	if (path_remove(files) < 0 || dir_create(files) < 0)
+		error_errno("cannot make '%s'", files);
+	else if (!index_read_tree(&revert->dir, &revert->bad))
+		ret = apply_three_way(&revert->dir, files, &sides, &why);
+	*tree = sides.result;
+	strbuf_release(&why);
+	free(files);
+	return ret;
+}
+
+/* Documents and tests are not what fails, so a conflict in them can stay. */
+static bool can_stay(const char *path)
+{
+	enum file_kind kind = file_kind_of(path);
+
+	return kind == FILE_OTHER || kind == FILE_TEST;
+}
+
+/*
+ * Make the parent with the culprit's version of each file that has a conflict.
+ * Returns 1; 0 if that would leave the culprit's code unreverted; or -1.
+ */
+static int leave_conflicts(struct revert *revert, struct oid *undone)
+{
+	const struct strvec *conflicts = &revert->result->revert_conflicts;
+	struct changes all = { 0 }, left = { 0 };
+	bool renamed = false;
+	struct oid tree;
+	int ret = changes_between(&revert->dir, &revert->parent,
+				  &revert->result->culprit, NULL, &all);
+
+	for (size_t i = 0; i < conflicts->nr; i++) {
+		bool known = false;
+
+		if (!can_stay(conflicts->v[i]))
+			goto out;
+		for (size_t k = 0; k < all.nr; k++)
+			known |= !strcmp(all.v[k].path, conflicts->v[i]);
+		renamed |= !known;
+	}
+	for (size_t i = 0; i < all.nr; i++) {
+		if (renamed ? can_stay(all.v[i].path) :
+			      strvec_contains(conflicts, all.v[i].path))
+			changes_push(&left, &all.v[i]);
+	}
+	if (ret < 0 || left.nr == all.nr)
+		goto out;
+	if (index_read_tree(&revert->dir, &revert->parent) < 0 ||
+	    index_stage(&revert->dir, &left) < 0 ||
+	    index_write_tree(&revert->dir, &tree) < 0 ||
+	    scratch_commit(&revert->dir, &tree, &revert->parent, NULL,
+			   "some of the culprit", undone) < 0)
+		ret = -1;
+	else
+		ret = 1;
+out:
+	changes_release(&all);
+	changes_release(&left);
+	return ret;
+}
+
+/* Returns 1 with `revert->commit`, 0 after conflicts, or -1. */
+static int make_commit(struct revert *revert)
+{
+	struct changes changes = { 0 };
+	struct oid tree, undone;
+	int ret = merge(revert, &revert->parent, &tree,
+			&revert->result->revert_conflicts);
+
+	if (!ret && (ret = leave_conflicts(revert, &undone)) > 0)
+		ret = merge(revert, &undone, &tree, NULL);
+	if (ret <= 0)
+		return ret;
+	if (changes_between(&revert->dir, &revert->bad, &tree, NULL, &changes) <
+		    0 ||
+	    scratch_commit(&revert->dir, &tree, &revert->bad, NULL,
+			   "the bad end with the culprit reverted",
+			   &revert->commit) < 0)
+		ret = -1;
+	for (size_t i = 0; i < changes.nr; i++)
+		revert->moves_submodule |= changes.v[i].from.mode ==
+						   MODE_GITLINK ||
+					   changes.v[i].to.mode == MODE_GITLINK;
+	changes_release(&changes);
+	return ret;
+}
+
+/* What the journal has on the revert, and on the bad end without it. */
+struct runs {
+	const struct probe_entry *last, *end; /* the latest of each, or NULL */
+	uint64_t good, bad;
+	struct numbers values, end_values;
+	bool fresh; /* the search came to distrust incremental builds */
+};
+
+static void count_runs(const struct revert *revert, struct runs *runs)
+{
+	const struct search_journal *journal =
+		&revert->search->session->journal;
+
+	runs->last = runs->end = NULL;
+	runs->good = runs->bad = runs->values.nr = runs->end_values.nr = 0;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+		const struct probe_result *result = &entry->result;
+		bool reverted = oid_equal(&entry->start.stands_for,
+					  &revert->commit);
+
+		if (!search_journal_is_evidence(journal, entry))
+			continue;
+		if (!strcmp(entry->start.purpose, "search"))
+			runs->fresh = entry->start.fresh;
+		if (!reverted && oid_equal(&entry->start.commit, &revert->bad))
+			runs->end = entry;
+		if (result->has_value && (reverted || runs->end == entry))
+			numbers_push(reverted ? &runs->values :
+						&runs->end_values,
+				     result->value);
+		if (!reverted)
+			continue;
+		runs->last = entry;
+		runs->good += result->verdict == VERDICT_GOOD;
+		runs->bad += result->verdict == VERDICT_BAD;
+	}
+}
+
+/* The logarithm of the odds that a flaky test's runs are of a bad commit. */
+static double log_odds(const struct search_result *result,
+		       const struct runs *runs)
+{
+	double bad = fmin(fmax(result->bad_rate, 0.002), 0.999);
+	double good = fmax(result->good_rate, 0.001);
+
+	return (double)runs->bad * log(bad / good) +
+	       (double)runs->good * log((1 - bad) / (1 - good));
+}
+
+static bool needs_run(const struct revert *revert, const struct runs *runs)
+{
+	if (!runs->last)
+		return true;
+	if (runs->last->result.verdict == VERDICT_SKIP)
+		return false;
+	if (revert->search->options.measure)
+		return runs->good + runs->bad < MEASURE_RUNS;
+	return revert->result->confidence > 0 &&
+	       runs->good + runs->bad < MOST_RUNS &&
+	       fabs(log_odds(revert->result, runs)) < log(LEAST_ODDS);
+}
+
+/* As an edit, so that guards such as --in-range still see the bad end. */
+static int probe_once(struct revert *revert, const struct runs *runs,
+		      const struct probe_entry **entry)
+{
+	const struct probe_request request = { .pick = &revert->commit,
+					       .pick_nr =
+						       !revert->moves_submodule,
+					       .judges_picks = true };
+	struct probe_start start = {
+		.commit = revert->moves_submodule ? revert->commit :
+						    revert->bad,
+		.stands_for = revert->commit,
+		.purpose = xstrdup(REVERT),
+		.tag = xstrdup(REVERT),
+		.repeat = runs->last,
+		.fresh = runs->fresh,
+	};
+	int ret = pool_probe(revert->search->pool, &start, &request, entry);
+
+	probe_start_release(&start);
+	return ret < 0 || (*entry)->result.interrupted ? -1 : 0;
+}
+
+/* A measurement passes if most of what the culprit added is gone. */
+static const char *judge_values(const struct revert *revert, struct runs *runs,
+				struct strbuf *line)
+{
+	const struct probe_result *last = &runs->last->result;
+	double value = numbers_median(&runs->values);
+	double end = numbers_median(&runs->end_values);
+	double ratio = revert->result->ratio;
+	bool passes = fabs(value - end / ratio) < fabs(value - end);
+
+	strbuf_addstr(line, passes ? "passes, with " : "still fails, with ");
+	phrase_add_measurement(line, value, last->value_is_time, last->unit);
+	strbuf_addstr(line, " against ");
+	phrase_add_measurement(line, end, last->value_is_time, last->unit);
+	return passes ? "passes" : "fails";
+}
+
+/* Append the outcome in words, and return its name. */
+static const char *judge(const struct revert *revert, struct runs *runs,
+			 const struct probe_result *last, struct strbuf *line)
+{
+	const struct probe_entry *end = runs->end;
+	bool fails = runs->bad > runs->good;
+
+	if (last->verdict == VERDICT_SKIP || last->verdict == VERDICT_ABORT) {
+		strbuf_addf(line, "cannot be tested: %s", last->reason);
+		return "untested";
+	}
+	if (revert->search->options.measure && !fails) {
+		if (runs->values.nr && runs->end_values.nr &&
+		    revert->result->has_ratio)
+			return judge_values(revert, runs, line);
+		strbuf_addstr(line, "cannot be compared with the bad end");
+		return "untested";
+	}
+	if (revert->result->confidence > 0)
+		fails = log_odds(revert->result, runs) > 0;
+	strbuf_addstr(line, fails ? "still fails" : "passes");
+	if (runs->good + runs->bad > 1)
+		strbuf_addf(line, ", in %" PRIu64 " of %" PRIu64 " runs",
+			    fails ? runs->bad : runs->good,
+			    runs->good + runs->bad);
+	else if (fails && end && end->result.signature != last->signature)
+		strbuf_addf(line, ", but in another way: %s",
+			    last->message ? last->message : last->reason);
+	return fails ? "fails" : "passes";
+}
+
+static int probe_revert(struct revert *revert, struct strbuf *line)
+{
+	const struct probe_entry *entry = NULL;
+	struct runs runs = { .last = NULL };
+	int ret = 0;
+
+	for (count_runs(revert, &runs); needs_run(revert, &runs);
+	     count_runs(revert, &runs)) {
+		ret = probe_once(revert, &runs, &entry);
+		if (ret < 0 ||
+		    (!entry->discarded && !probe_entry_counts(entry)))
+			break;
+		entry = NULL;
+	}
+	if (!ret)
+		xstrset(&revert->result->revert,
+			judge(revert, &runs,
+			      &(entry ? entry : runs.last)->result, line));
+	free(runs.values.v);
+	free(runs.end_values.v);
+	return ret;
+}
+
+static void add_paths(struct strbuf *out, const struct strvec *paths)
+{
+	for (size_t i = 0; i < paths->nr && i < MOST_PATHS; i++)
+		strbuf_addf(out, "%s%s", i ? ", " : "", paths->v[i]);
+	if (paths->nr > MOST_PATHS)
+		strbuf_addf(out, " and %zu more", paths->nr - MOST_PATHS);
+}
+
+static int check(struct revert *revert, struct strbuf *line)
+{
+	struct search_result *result = revert->result;
+	int ret = commit_first_parent(revert->dir.repo, &result->culprit,
+				      &revert->parent);
+
+	if (!ret)
+		ret = error("the culprit has no parent");
+	if (ret > 0)
+		ret = make_commit(revert);
+	/* The culprit stands, whatever git makes of its revert. */
+	if (ret < 0) {
+		xstrset(&result->revert, "untested");
+		strbuf_addf(line, "cannot be tested: %s", message_last_error());
+	} else if (!ret) {
+		xstrset(&result->revert, "conflicts");
+		strbuf_addstr(line, "conflicts in ");
+		add_paths(line, &result->revert_conflicts);
+	} else if (probe_revert(revert, line) < 0) {
+		return -1;
+	} else if (result->revert_conflicts.nr) {
+		strbuf_addstr(line, " (not reverted, for a conflict: ");
+		add_paths(line, &result->revert_conflicts);
+		strbuf_addch(line, ')');
+	}
+	return 0;
+}
+
+int revert_check(struct search *search, struct search_result *result)
+{
+	struct session *session = search->session;
+	struct revert revert = {
+		.search = search,
+		.result = result,
+		.bad = session->journal.original.bad,
+		.dir = { .repo = session->repo },
+		/* It goes with the recipe's copies, however the search ends. */
+		.scratch = path_join(session->copy_dir, REVERT),
+	};
+	char *index = path_join(revert.scratch, "index");
+	struct strbuf line = STRBUF_INIT;
+	int ret;
+
+	revert.dir.index = index;
+	(void)path_remove(revert.scratch);
+	strbuf_addf(&line, "reverted on the %s end: ",
+		    verdict_term(&session->journal, VERDICT_BAD));
+	ret = check(&revert, &line);
+	strvec_take(&result->details, strbuf_detach(&line));
+	free(revert.scratch);
+	free(index);
+	return ret;
+}

@@ -1,0 +1,232 @@
+#include "base/compat.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "report/bug-report.h"
+#include "report/markup.h"
+#include "report/phrases.h"
+#include "report/replay-log.h"
+#include "report/result.h"
+
+#include <sys/utsname.h>
+
+/* Trackers refuse a text of over 65,000 characters. */
+#define MOST_BLOCK_BYTES 12000
+
+#define SUBJECT_WIDTH 100
+
+/* Append `text` as a block, with the secrets masked. */
+static void add_block(struct strbuf *out, const struct secrets *secrets,
+		      const char *language, const char *text)
+{
+	char *masked = xstrdup(text);
+	size_t cut = MOST_BLOCK_BYTES;
+	bool is_long;
+
+	secrets_mask(secrets, &masked);
+	is_long = strlen(masked) > cut;
+	while (is_long && cut > MOST_BLOCK_BYTES / 2 && masked[cut - 1] != '\n')
+		cut--;
+	if (is_long)
+		masked[cut] = '\0';
+	markup_add_block(out, language, masked);
+	strbuf_addstr(out, is_long ? "The rest is left out.\n\n" : "");
+	free(masked);
+}
+
+static void add_code(struct strbuf *out, const struct secrets *secrets,
+		     const char *text, size_t width)
+{
+	char *masked = xstrdup(text);
+
+	secrets_mask(secrets, &masked);
+	markup_add_code(out, masked, width, false);
+	free(masked);
+}
+
+/* Append "`a`, `b`". */
+static void add_list(struct strbuf *out, const struct secrets *secrets,
+		     const struct strvec *items)
+{
+	for (size_t i = 0; i < items->nr; i++) {
+		strbuf_addstr(out, i ? ", " : "");
+		add_code(out, secrets, items->v[i], WHOLE_WIDTH);
+	}
+}
+
+/* The id stands bare, since trackers make a link of it. */
+static void add_commit(struct strbuf *out, const struct bug_report *report,
+		       const struct oid *commit)
+{
+	const struct commit_info *info =
+		commit_summaries_find(report->summaries, commit);
+
+	strbuf_addf(out, "%.*s", OID_SHORT, commit->hex);
+	if (info) {
+		strbuf_addch(out, ' ');
+		add_code(out, report->secrets, info->subject, SUBJECT_WIDTH);
+	}
+}
+
+static void add_result(struct strbuf *out, const struct bug_report *report)
+{
+	const struct search_journal *journal = report->journal;
+	const struct search_result *result = &journal->result;
+	struct strbuf text = STRBUF_INIT;
+
+	strbuf_addstr(out, "## First ");
+	markup_add_text(out, verdict_term(journal, VERDICT_BAD), WHOLE_WIDTH);
+	strbuf_addstr(out, " commit: ");
+	if (oid_is_set(&result->culprit))
+		add_commit(out, report, &result->culprit);
+	else if (result->candidates.nr > 1)
+		strbuf_addf(out, "one of %zu", result->candidates.nr);
+	else
+		strbuf_addstr(out, "not certain");
+	strbuf_addstr(out, "\n\n");
+	result_add_commits(&text, -1, report->summaries, journal, result);
+	add_block(out, report->secrets, "", text.buf);
+	strbuf_reset(&text);
+	result_add_findings(&text, report->summaries, result);
+	if (text.len)
+		add_block(out, report->secrets, "", text.buf);
+	strbuf_release(&text);
+}
+
+/* The latest bad probe of `commit`, or NULL. */
+static const struct probe_result *find_failure(
+	const struct search_journal *journal, const struct oid *commit)
+{
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (probe_entry_counts(entry) && !entry->start.tag &&
+		    entry->result.verdict == VERDICT_BAD &&
+		    oid_equal(&entry->start.commit, commit))
+			return &entry->result;
+	}
+	return NULL;
+}
+
+static void add_failure(struct strbuf *out, const struct bug_report *report)
+{
+	const struct search_journal *journal = report->journal;
+	const struct oid *commit = &journal->result.culprit;
+	const struct probe_result *failure = find_failure(journal, commit);
+	struct strbuf text = STRBUF_INIT;
+
+	if (!failure) {
+		commit = &journal->original.bad;
+		failure = find_failure(journal, commit);
+	}
+	if (!failure)
+		return;
+	strbuf_addf(out, "### The failure\n\nAt %.*s: ", OID_SHORT,
+		    commit->hex);
+	add_code(out, report->secrets, failure->reason, WHOLE_WIDTH);
+	strbuf_addstr(out, "\n\n");
+	if (failure->message &&
+	    (!failure->tail || !strstr(failure->tail, failure->message)))
+		strbuf_addf(&text, "%s\n...\n", failure->message);
+	strbuf_addstr(&text, failure->tail ? failure->tail : "");
+	if (failure->tail && *failure->tail)
+		add_block(out, report->secrets, "", text.buf);
+	strbuf_release(&text);
+}
+
+static void add_end(struct strbuf *out, const struct bug_report *report,
+		    enum verdict verdict, const struct oid *commit)
+{
+	strbuf_addstr(out, "- ");
+	markup_add_text(out, verdict_term(report->journal, verdict),
+			WHOLE_WIDTH);
+	strbuf_addstr(out, ": ");
+	add_commit(out, report, commit);
+	strbuf_addch(out, '\n');
+}
+
+static void add_repeat(struct strbuf *out, const struct bug_report *report)
+{
+	const struct search_ends *ends = &report->journal->original;
+	const struct repeat *repeat = report->repeat;
+
+	strbuf_addstr(out, "### The search\n\n");
+	for (size_t i = 0; i < ends->good.nr; i++)
+		add_end(out, report, VERDICT_GOOD, &ends->good.v[i]);
+	add_end(out, report, VERDICT_BAD, &ends->bad);
+	strbuf_addf(out, "- %" PRIu64 " commit%s between them; ", ends->commits,
+		    plural(ends->commits));
+	phrase_add_cost(out, report->journal);
+	strbuf_addstr(out, "\n\nTo repeat it, at the top of a clone");
+	if (repeat->variables.nr) {
+		strbuf_addstr(out, " and with ");
+		add_list(out, report->secrets, &repeat->variables);
+		strbuf_addstr(out, " set");
+	}
+	strbuf_addstr(out, ":\n\n");
+	markup_add_block(out, "sh", repeat->commands.buf);
+	if (repeat->missing.nr) {
+		strbuf_addstr(out, "It also needs ");
+		add_list(out, report->secrets, &repeat->missing);
+		strbuf_addstr(out, ", which a clone does not have.\n\n");
+	}
+	if (repeat->steps.len) {
+		strbuf_addstr(out, "The steps of that recipe:\n\n");
+		add_block(out, report->secrets, "", repeat->steps.buf);
+	}
+}
+
+static void add_log(struct strbuf *out, const struct bug_report *report)
+{
+	struct strbuf log = STRBUF_INIT;
+
+	replay_log_add(&log, report->journal, report->summaries,
+		       report->secrets);
+	strbuf_addstr(out, "The log, for `git bisect replay`:\n\n");
+	markup_add_block(out, "", log.buf);
+	strbuf_release(&log);
+}
+
+/* The machine's name is nobody's business, so it is left out. */
+static void add_versions(struct strbuf *out)
+{
+	struct strbuf text = STRBUF_INIT;
+	struct utsname system;
+
+	strbuf_addstr(&text, BISECTX_VERSION " and git ");
+	(void)git_version(&text);
+	if (uname(&system) >= 0)
+		strbuf_addf(&text, ", on %s %s %s", system.sysname,
+			    system.release, system.machine);
+	strbuf_rtrim(out);
+	strbuf_addstr(out, "\n" REPORT_SIGNATURE);
+	markup_add_text(out, text.buf, WHOLE_WIDTH);
+	strbuf_addstr(out, ".\n");
+	strbuf_release(&text);
+}
+
+void bug_report_add(struct strbuf *out, const struct bug_report *report)
+{
+	add_result(out, report);
+	add_failure(out, report);
+	add_repeat(out, report);
+	add_log(out, report);
+	add_versions(out);
+}
+
+void bug_report_add_cause(struct strbuf *out,
+			  const struct explanation *explanation,
+			  const struct search_result *result,
+			  const struct secrets *secrets)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	strbuf_addstr(out, "\n### The cause\n\n");
+	strvec_join(&result->details, '\n', &text);
+	if (text.len)
+		add_block(out, secrets, "", text.buf);
+	if (explanation->patch.len)
+		add_block(out, secrets, "diff", explanation->patch.buf);
+	strbuf_rtrim(out);
+	strbuf_addch(out, '\n');
+	strbuf_release(&text);
+}

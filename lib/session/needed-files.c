@@ -1,0 +1,230 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "session/needed-files.h"
+
+#define MOST_FILE_BYTES 12000
+#define MOST_FILES 20
+
+/* What a path in a command ends at. */
+#define QUOTES "\"'"
+#define SEPARATORS QUOTES " \t\n=,;:|&<>()`"
+
+const struct needed_file *needed_files_get(const struct needed_files *files,
+					   const char *path)
+{
+	for (size_t i = 0; i < files->nr; i++) {
+		if (!strcmp(files->v[i].path, path))
+			return &files->v[i];
+	}
+	return NULL;
+}
+
+/* A file from outside the work tree goes beside the clone. */
+static char *choose_place(const struct session *session, const char *path)
+{
+	const char *inside = path_inside(path, session->top);
+	char *parent, *place;
+
+	if (inside)
+		return xstrdup(inside);
+	parent = path_dirname(session->top);
+	if (session->source.path && !path_inside(session->recipe.dir, parent))
+		inside = path_inside(path, session->recipe.dir);
+	if (!inside)
+		inside = path_inside(path, parent);
+	place = xstrfmt("../%s", inside ? inside : path_basename(path));
+	free(parent);
+	return place;
+}
+
+/* The text, to be freed, if a Markdown block keeps each byte of it. */
+static char *read_text(const char *path)
+{
+	struct strbuf text = STRBUF_INIT, visible = STRBUF_INIT;
+	bool fits = !file_read_at_most(path, MOST_FILE_BYTES, &text);
+
+	text_add_visible_lines(&visible, text.buf, text.len);
+	fits = fits && strbuf_equal(&text, &visible);
+	strbuf_release(&visible);
+	if (fits)
+		return strbuf_detach(&text);
+	strbuf_release(&text);
+	return NULL;
+}
+
+/*
+ * A report is published, so it takes only programs: no data, no settings, and
+ * no file that its owner keeps from others, unless that is to be executed.
+ */
+static bool is_program(const char *path, const struct stat *st)
+{
+	static const char *const endings[] = {
+		".sh", ".bash", ".py",	 ".js",	   ".mjs",  ".cjs", ".ts",
+		".rb", ".pl",	".php",	 ".lua",   ".c",    ".cc",  ".cpp",
+		".go", ".rs",	".java", ".patch", ".diff",
+	};
+
+	if (st->st_mode & S_IXUSR)
+		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
+		if (has_suffix(path, endings[i]))
+			return st->st_mode & S_IRGRP;
+	}
+	return false;
+}
+
+/* Returns the file's entry, or NULL if a clone has the file. */
+static const struct needed_file *add_file(struct needed_files *files,
+					  const struct session *session,
+					  const char *path, bool is_recipes)
+{
+	const struct needed_file *known = needed_files_get(files, path);
+	struct needed_file *file;
+	struct stat st;
+	bool regular = !stat(path, &st) && S_ISREG(st.st_mode);
+	int state;
+
+	if (known || files->nr == MOST_FILES)
+		return known;
+	state = repo_path_state(session->repo, path);
+	if (state == PATH_UNMODIFIED)
+		return NULL;
+	file = ARRAY_PUSH(files->v, files->nr, files->alloc);
+	file->path = xstrdup(path);
+	file->place = choose_place(session, path);
+	file->executable = regular && st.st_mode & S_IXUSR;
+	if (regular && state == PATH_UNTRACKED &&
+	    (is_recipes || is_program(path, &st)))
+		file->text = read_text(path);
+	return file;
+}
+
+static bool is_installed(const char *word)
+{
+	return *word == '/' &&
+	       (after_prefix(word, "/usr/") || after_prefix(word, "/etc/") ||
+		after_prefix(word, "/proc/") || after_prefix(word, "/sys/") ||
+		strstr(word, "/bin/") || strstr(word, "/sbin/"));
+}
+
+/* A file that is newer than the search was written by one of its steps. */
+static bool is_input(const struct session *session, const char *path)
+{
+	struct stat st;
+
+	return !lstat(path, &st) && S_ISREG(st.st_mode) &&
+	       st.st_mtime <= (time_t)session->journal.start.time;
+}
+
+static void add_new_word(struct needed_files *files, const char *old,
+			 const char *new)
+{
+	if (strvec_contains(&files->old_words, old))
+		return;
+	strvec_push(&files->old_words, old);
+	strvec_push(&files->new_words, new);
+}
+
+static void consider_word(struct needed_files *files,
+			  const struct session *session, const char *word)
+{
+	const char *beside = after_prefix(word, "$BISECTX_RECIPE_DIR/");
+	const struct needed_file *file = NULL;
+	char *joined, *path;
+
+	if (!beside)
+		beside = after_prefix(word, "${BISECTX_RECIPE_DIR}/");
+	joined = beside ? path_join(session->recipe.dir, beside) :
+			  path_join(session->top, word);
+	path = path_absolute(joined);
+	if (path && (!is_installed(word) || path_inside(path, session->top)) &&
+	    is_input(session, path))
+		file = add_file(files, session, path, false);
+	if (file && !beside && !path_inside(path, session->top))
+		add_new_word(files, word, file->place);
+	free(joined);
+	free(path);
+}
+
+/* A path may be the whole text, what is between quotes, or a word. */
+static void consider_text(struct needed_files *files,
+			  const struct session *session, const char *text)
+{
+	static const char *const ends[] = { "", QUOTES, SEPARATORS };
+	struct strset words = STRSET_INIT;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+		for (const char *at = text; *(at += strspn(at, ends[i]));) {
+			char *word = xstrndup(at, strcspn(at, ends[i]));
+
+			at += strlen(word);
+			strset_add(&words, word);
+			free(word);
+		}
+	}
+	for (size_t i = 0; i < words.items.nr; i++)
+		consider_word(files, session, words.items.v[i]);
+	strset_release(&words);
+}
+
+void needed_files_find(struct needed_files *files,
+		       const struct session *session,
+		       const struct strvec *words)
+{
+	const struct recipe *recipe = &session->recipe;
+
+	for (size_t i = 0; i < recipe->files.nr; i++) {
+		const char *path = recipe->files.v[i];
+		const struct needed_file *file = add_file(files, session, path,
+							  true);
+
+		if (file && !path_inside(path, session->top))
+			add_new_word(files, path, file->place);
+	}
+	for (size_t i = 0; !recipe->is_command && i < recipe->nr; i++)
+		consider_text(files, session, recipe->line[i].whole);
+	for (size_t i = 0; i < words->nr; i++)
+		consider_text(files, session, words->v[i]);
+	add_new_word(files, session->top, ".");
+}
+
+/* The length of `word` if `text` starts with it, or with a path in it; or 0. */
+static size_t starts_with_path(const char *text, const char *word)
+{
+	const char *rest = after_prefix(text, word);
+
+	return rest && strchr(SEPARATORS "/", *rest) ? strlen(word) : 0;
+}
+
+char *needed_files_rename(const struct needed_files *files, const char *text)
+{
+	struct strbuf out = STRBUF_INIT;
+
+	for (const char *at = text; *at;) {
+		bool starts = at == text || strchr(SEPARATORS, at[-1]);
+		size_t len = 0;
+
+		for (size_t i = 0; starts && !len && i < files->old_words.nr;
+		     i++) {
+			if ((len = starts_with_path(at, files->old_words.v[i])))
+				strbuf_addstr(&out, files->new_words.v[i]);
+		}
+		if (!len)
+			strbuf_addch(&out, *at);
+		at += len ? len : 1;
+	}
+	return strbuf_detach(&out);
+}
+
+void needed_files_release(struct needed_files *files)
+{
+	for (size_t i = 0; i < files->nr; i++) {
+		free(files->v[i].path);
+		free(files->v[i].place);
+		free(files->v[i].text);
+	}
+	free(files->v);
+	strvec_release(&files->old_words);
+	strvec_release(&files->new_words);
+}

@@ -1,0 +1,114 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "session/repeat-command.h"
+#include "session/report-file.h"
+#include "store/paths.h"
+#include "store/report-copy.h"
+
+#define REPORT_NAME "report.md"
+
+static void find_secrets(struct secrets *secrets, const struct recipe *recipe)
+{
+	for (size_t i = 0; i < recipe->required.nr; i++) {
+		const char *value = getenv(recipe->required.v[i]);
+
+		if (value)
+			secrets_add(secrets, value);
+	}
+}
+
+/* "set logs" may name a directory in which the user has a file of that name. */
+static bool is_ours_or_absent(const char *path)
+{
+	struct strbuf text = STRBUF_INIT;
+	struct stat st;
+	bool ours = lstat(path, &st) < 0 ||
+		    (S_ISREG(st.st_mode) && !file_read(path, &text) &&
+		     (!text.len || strstr(text.buf, REPORT_SIGNATURE)));
+
+	strbuf_release(&text);
+	return ours;
+}
+
+static void put_in_place(struct session *session, const struct strbuf *text)
+{
+	char *path = path_join(session->report_dir, REPORT_NAME);
+
+	if (!is_ours_or_absent(path))
+		warning("'%s' is not ours, and is left alone; 'git bisectx status --report' prints the report",
+			path);
+	else if (tree_create_ignored_dir(session->report_dir) < 0 ||
+		 file_write_atomic(path, text->buf, text->len, 0666) < 0)
+		warning_errno("cannot write '%s'", path);
+	else
+		xstrset(&session->report_path, path);
+	free(path);
+}
+
+/* A search that has probed is the latest in the history once it has closed. */
+static void keep_copy(const struct session *session, const struct strbuf *text)
+{
+	struct strvec past = STRVEC_INIT;
+
+	if (session->journal.probe_nr &&
+	    !list_past_journals(session->state_dir, &past) && past.nr)
+		report_copy_write(past.v[past.nr - 1], REPORT_OF_SEARCH, text);
+	strvec_release(&past);
+}
+
+static void remove_old_report(const struct session *session)
+{
+	char *path = path_join(session->report_dir, REPORT_NAME);
+
+	if (is_ours_or_absent(path))
+		(void)path_remove(path);
+	free(path);
+}
+
+void report_file_write(struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+	struct secrets secrets = { .values = STRVEC_INIT };
+	struct strbuf text = STRBUF_INIT;
+	struct repeat repeat;
+	const struct bug_report report = { journal, session_summaries(session),
+					   &secrets, &repeat };
+
+	if (!session->repo)
+		return;
+	if ((journal->result.outcome != OUTCOME_FOUND &&
+	     journal->result.outcome != OUTCOME_NARROWED) ||
+	    !journal->original.good.nr) {
+		remove_old_report(session);
+		return;
+	}
+	find_secrets(&secrets, &session->recipe);
+	repeat_make(&repeat, session, &secrets);
+	bug_report_add(&text, &report);
+	keep_copy(session, &text);
+	put_in_place(session, &text);
+	repeat_release(&repeat);
+	secrets_release(&secrets);
+	strbuf_release(&text);
+}
+
+void report_file_add_cause(struct session *session,
+			   const struct search_journal *search,
+			   const struct explanation *explanation)
+{
+	const struct search_result *result = &session->journal.result;
+	struct secrets secrets = { .values = STRVEC_INIT };
+	struct strbuf text = STRBUF_INIT;
+
+	if (!oid_is_set(&result->culprit) ||
+	    !oid_equal(&result->culprit, &search->result.culprit))
+		return;
+	find_secrets(&secrets, &session->recipe);
+	bug_report_add_cause(&text, explanation, result, &secrets);
+	report_copy_write(search->file.path, REPORT_OF_CAUSE, &text);
+	strbuf_reset(&text);
+	if (report_copy_read(search->file.path, &text))
+		put_in_place(session, &text);
+	secrets_release(&secrets);
+	strbuf_release(&text);
+}
