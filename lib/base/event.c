@@ -146,11 +146,20 @@ void event_hold_signals(bool hold)
 	sigprocmask(SIG_SETMASK, &set, NULL);
 }
 
+void event_child_mask(bool shielded, sigset_t *held)
+{
+	sigemptyset(held);
+	for (size_t i = 0; shielded && i < ARRAY_SIZE(stop_signals); i++) {
+		if (stop_signals[i] != SIGTERM)
+			sigaddset(held, stop_signals[i]);
+	}
+}
+
 void event_reset_in_child(bool shielded)
 {
 	sigset_t held;
 
-	sigemptyset(&held);
+	event_child_mask(shielded, &held);
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
 		int sig = stop_signals[i];
 
@@ -162,8 +171,6 @@ void event_reset_in_child(bool shielded)
 			set_handler(sig, SIG_IGN);
 			set_handler(sig, SIG_DFL);
 		}
-		if (shielded && sig != SIGTERM)
-			sigaddset(&held, sig);
 	}
 	set_handler(SIGCHLD, SIG_DFL);
 	set_handler(SIGPIPE, SIG_DFL);

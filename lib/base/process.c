@@ -126,11 +126,42 @@ static int release_child(struct process *process, struct launch *launch)
 	return cause;
 }
 
+/*
+ * The path of the program to start with posix_spawn(), to be freed; or NULL to
+ * use fork(). That takes longer the more memory we hold, so each probe of a
+ * long walk would cost more than the one before.
+ */
+static char *program_to_spawn(const struct process *process)
+{
+	const char *name = process->args.v[0];
+	char *path;
+
+	if (!process->use_spawn &&
+	    (process->announce || process->inherit >= 0 || process->own_group))
+		return NULL;
+	if (strchr(name, '/'))
+		return xstrdup(name);
+	for (size_t i = 0; i < process->env.nr; i++) {
+		if (strcspn(process->env.v[i], "=") == 4 &&
+		    !strncmp(process->env.v[i], "PATH", 4))
+			return NULL;
+	}
+	path = process_find_program(name);
+	if (path && *path == '/')
+		return path;
+	free(path);
+	return NULL;
+}
+
 /* Start the child. Returns 0, or an errno value. */
 static int start_child(struct process *process, struct launch *launch)
 {
-	if (!process->use_spawn ||
-	    spawn_child(process, launch->child_end) < 0) {
+	char *program = program_to_spawn(process);
+	bool spawned = program &&
+		       !spawn_child(process, program, launch->child_end);
+
+	free(program);
+	if (!spawned) {
 		process->pid = 0;
 		return fork_child(process, launch) < 0 ?
 			       errno :

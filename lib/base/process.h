@@ -57,8 +57,8 @@ struct process {
 	void *announce_data;
 
 	/*
-	 * Use posix_spawn() instead of fork(). The program then starts just
-	 * before `announce` is called, and is killed if that fails, so this
+	 * Use posix_spawn() even with `announce`. The program then starts just
+	 * before that is called, and is killed if it fails, so this
 	 * cannot be the only way. It exists for "hammer", where fork() costs
 	 * 14% more CPU time (500 runs of a one-line script).
 	 */

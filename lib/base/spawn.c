@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/event.h"
 #include "base/file.h"
 #include "base/spawn.h"
 
@@ -58,20 +59,22 @@ static int add_stream(posix_spawn_file_actions_t *actions, int target,
 static int set_attributes(posix_spawnattr_t *attributes,
 			  const struct process *process)
 {
-	sigset_t ignored;
+	short flags = POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
+	sigset_t ignored, held;
 
+	if (process->own_group)
+		flags |= POSIX_SPAWN_SETPGROUP;
+	event_child_mask(process->shielded, &held);
 	sigemptyset(&ignored);
 	sigaddset(&ignored, SIGPIPE);
 	sigaddset(&ignored, SIGXFSZ);
 	return posix_spawnattr_setsigdefault(attributes, &ignored) ||
-	       posix_spawnattr_setflags(attributes,
-					process->own_group ?
-						POSIX_SPAWN_SETSIGDEF |
-							POSIX_SPAWN_SETPGROUP :
-						POSIX_SPAWN_SETSIGDEF);
+	       posix_spawnattr_setsigmask(attributes, &held) ||
+	       posix_spawnattr_setflags(attributes, flags);
 }
 
-static int spawn_here(struct process *process, const int child_end[3])
+static int spawn_here(struct process *process, const char *program,
+		      const int child_end[3])
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -91,9 +94,8 @@ static int spawn_here(struct process *process, const int child_end[3])
 			 set_attributes(&attributes, process) ||
 			 (process->inherit >= 0 &&
 			  fcntl(process->inherit, F_SETFD, 0) < 0) ||
-			 posix_spawn(&process->pid, process->args.v[0],
-				     &actions, &attributes, process->args.v,
-				     env);
+			 posix_spawn(&process->pid, program, &actions,
+				     &attributes, process->args.v, env);
 		posix_spawnattr_destroy(&attributes);
 		free(env);
 	}
@@ -102,16 +104,14 @@ static int spawn_here(struct process *process, const int child_end[3])
 }
 
 /* posix_spawn() cannot set the child's directory, so change ours briefly. */
-int spawn_child(struct process *process, const int child_end[3])
+int spawn_child(struct process *process, const char *program,
+		const int child_end[3])
 {
-	int here, ret = -1;
+	int here = open(".", O_RDONLY | O_CLOEXEC), ret = -1;
 
-	if (process->shielded || !strchr(process->args.v[0], '/'))
-		return -1;
-	here = open(".", O_RDONLY | O_CLOEXEC);
 	if (here >= 0 && !fchdir(here) &&
 	    (!process->dir || !chdir(process->dir))) {
-		ret = spawn_here(process, child_end);
+		ret = spawn_here(process, program, child_end);
 		if (fchdir(here) < 0)
 			die("cannot return to the current directory: %s",
 			    strerror(errno));

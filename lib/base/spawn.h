@@ -4,11 +4,12 @@
 #include "base/process.h"
 
 /*
- * Start a process that has `use_spawn` set. Only process.c calls this.
- * `child_end` has the child's ends of its pipes. Returns 0 with `pid` set, or
- * -1 if nothing was started; the caller then tries fork(), which reports the
- * cause.
+ * Start a process as the file `program`, without fork(). Only process.c calls
+ * this. `child_end` has the child's ends of its pipes. Returns 0 with `pid`
+ * set, or -1 if nothing was started; the caller then tries fork(), which
+ * reports the cause.
  */
-int spawn_child(struct process *process, const int child_end[3]);
+int spawn_child(struct process *process, const char *program,
+		const int child_end[3]);
 
 #endif /* BASE_SPAWN_H */
