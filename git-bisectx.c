@@ -18,6 +18,7 @@ static const struct command {
 	const char *summary; /* NULL hides it */
 } commands[] = {
 	{ "run", cmd_run, "find the commit that changed a behaviour" },
+	{ "answer", cmd_answer, "answer the question that a search waits on" },
 	{ "probe", cmd_probe, "judge the current checkout" },
 	{ "guide", cmd_guide, "find a good commit" },
 	{ "walk", cmd_walk, "probe many commits, and rank the changes" },

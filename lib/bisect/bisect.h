@@ -20,6 +20,7 @@ struct bisect_options {
 	enum reset_target when_found;
 	struct strvec suspects; /* pathspecs, as typed */
 	struct placement placement;
+	bool answers; /* it is "answer", so going on needs no word */
 	bool until_good; /* stop once a good end is known, and stay open */
 	struct search_options search_options;
 };

@@ -204,7 +204,13 @@ static void describe_confirmation(const struct description *desc)
 	result->rebuild = search_rebuild(desc->search);
 	if (desc->search->side)
 		return;
-	if (result->confirm_runs)
+	if (desc->search->options.second_look)
+		strvec_push(
+			&result->details,
+			result->confirm_runs ?
+				"confirmed by a second look" :
+				"not confirmed, as the second look was declined");
+	else if (result->confirm_runs)
 		strvec_pushf(&result->details,
 			     "confirmed %s, by %" PRIu64 " more run%s",
 			     how[result->rebuild], result->confirm_runs,

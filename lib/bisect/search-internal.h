@@ -52,6 +52,26 @@ void result_describe(const struct search *search, struct search_result *result);
 void script_notes_add(const struct search *search,
 		      struct search_result *result);
 
+/* questions.c. Those that return an int give 0, or -1 after a message. */
+
+/* Record what "answer" needs to go on with this command, if a person judges. */
+int questions_record_command(struct session *session,
+			     const struct bisect_options *options);
+
+/* Take back the last answer. */
+int questions_undo(struct session *session);
+
+/* Whether this answer contradicts an earlier one; if so, say that it wins. */
+bool questions_note_slip(const struct search_journal *journal,
+			 const struct probe_entry *entry);
+
+/* Act on a probe's "undo", or on an answer that corrects a slip. */
+int questions_take_answer(struct search *search,
+			  const struct probe_entry *entry);
+
+/* The next move, for a pool that builds ahead. */
+void questions_next_move(struct search *search, struct plan_move *move);
+
 /*
  * Hints that end in the command for a further search, which can be pasted. The
  * caller frees them.

@@ -7,6 +7,7 @@
 #include "git/commit.h"
 #include "probe/prebuilt.h"
 #include "session/recipe-setup.h"
+#include "store/answers.h"
 
 static int find_commits(struct session *session, struct oid_list *commits)
 {
@@ -55,7 +56,9 @@ static int prebuilt_flag_commits(struct search *search)
 static void set_rebuild_options(struct search *search)
 {
 	const struct session *session = search->session;
-	enum rebuild rebuild = session->journal.options.rebuild;
+	enum rebuild rebuild = session->recipe.asks ?
+				       REBUILD_NONE :
+				       session->journal.options.rebuild;
 	struct plan_options *options = &search->options;
 
 	options->clean_checkout = search->pool && search->pool->clean;
@@ -86,6 +89,12 @@ static void set_options(struct search *search)
 				 oid_is_set(&search->root);
 	options->measure = search->session->recipe.has_open_measure;
 	options->jobs = search->pool ? search->pool->options.jobs : 1;
+	if (search->session->recipe.asks) {
+		options->second_look = options->confirm;
+		options->confirm = 0;
+		options->flaky = FLAKY_NEVER;
+		options->any_failure = true;
+	}
 }
 
 const struct search_ends *search_get_ends(const struct search *search)
@@ -159,14 +168,18 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	search->runs++;
 }
 
-/* A later mark of the user's overrules a verdict, and a later repair a skip. */
+/* A later mark or answer overrules a verdict, and a later repair a skip. */
 static bool is_overruled(const struct search *search,
 			 const struct probe_entry *entry)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct oid *commit = &entry->start.commit;
+	const struct probe_entry *opposite = answers_find_opposite(journal,
+								   entry);
 	size_t subject = search_commit_of(search, entry);
 
+	if (opposite && opposite > entry)
+		return true;
 	if (subject != NO_COMMIT && entry->result.verdict == VERDICT_SKIP &&
 	    repairs_came_since(&search->repairs, subject, entry))
 		return true;

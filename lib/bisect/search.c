@@ -71,15 +71,20 @@ static int make_request(struct search *search, const struct plan_move *move,
 
 static int start_probe(struct search *search, const struct plan_move *move)
 {
-	struct probe_request request = { .modified = false };
+	struct probe_request request = { .only_build = move->only_build };
 	struct probe_start start = {
 		.commit = commit_range_oid(&search->range, move->commit),
 		.purpose = xstrdup(plan_purpose_names[move->purpose]),
 		.repeat = move->repeat,
 		.fresh = move->fresh,
+		.ahead = move->ahead,
 		.moved = move->moved,
 	};
-	int ret = sync_marks(search, move->repeat ? NULL : &start.commit);
+	int ret = sync_marks(search,
+			     (move->repeat && !search->pool->builds_ahead) ||
+					     move->only_build ?
+				     NULL :
+				     &start.commit);
 
 	record_plan_status(search, &start);
 	if (!ret)
@@ -138,11 +143,14 @@ static int await_probe(struct search *search)
 		search_replay(search);
 	else
 		search_observe(search, entry);
+	if (questions_take_answer(search, entry) < 0)
+		return -1;
 	while (plan_take_notice(search->plan, &notice))
 		progress_note_print(search, &notice);
 	if (follow_user(search) < 0)
 		return -1;
-	cancel_needless(search);
+	if (!search->pool->builds_ahead)
+		cancel_needless(search);
 	return 0;
 }
 
@@ -152,6 +160,10 @@ static void next_move(struct search *search, struct plan_move *move)
 	struct plan_slot *slots;
 	size_t nr;
 
+	if (pool->builds_ahead) {
+		questions_next_move(search, move);
+		return;
+	}
 	move->kind = MOVE_WAIT;
 	if (pool->busy >= search->options.jobs)
 		return;
@@ -213,7 +225,10 @@ static int search_loop(struct search *search)
 int search_run(struct search *search, struct search_result *result)
 {
 	struct session *session = search->session;
-	int ret = search_loop(search);
+	int ret;
+
+	search->pool->offers_undo = !search->side;
+	ret = search_loop(search);
 
 	/* At every stop git's bisection is as far along as we are. */
 	if (search->plan && session->bisection.open &&

@@ -53,6 +53,7 @@ struct search {
 	bool exact;
 	struct oid root; /* of a merged history, and bad; or unset */
 	struct repairs repairs;
+	size_t next[2], next_tried; /* the commits that can follow a question */
 	struct releases releases;
 	struct weights weights;
 	struct oid *picks; /* MAX_REPAIRS for each slot */

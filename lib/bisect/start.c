@@ -331,11 +331,13 @@ int start_or_resume(struct search *search, const struct bisect_options *options)
 	    suspects_record(session, &options->suspects) < 0)
 		return -1;
 	where = choose_place(session, options);
+	where.may_build_ahead = true;
 	where.pairs = session->recipe.has_open_measure;
 	where.skip_broken_builds = wanted.auto_fixup;
-	if (start_probing(session, &wanted, &where, search->pool) < 0)
+	if (start_probing(session, &wanted, &where, search->pool) < 0 ||
+	    questions_record_command(session, options) < 0)
 		return -1;
-	if (journal->probe_nr && !session->read_only)
+	if (journal->probe_nr && !session->read_only && !options->answers)
 		note("going on with the open search%s",
 		     search_journal_is_outdated(
 			     journal, &journal->probe[journal->probe_nr - 1]) ?

@@ -2,6 +2,7 @@
 #define CMD_CMD_H
 
 /* argv[0] is the subcommand's name. Each returns an exit code. */
+int cmd_answer(int argc, const char **argv);
 int cmd_cache(int argc, const char **argv);
 int cmd_doctor(int argc, const char **argv);
 int cmd_explain(int argc, const char **argv);

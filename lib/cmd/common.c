@@ -144,10 +144,11 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 		usage_error(
 			common->usage,
 			"give one recipe: a file, -e steps, or a command after '--'");
-	if (common->build && (!forms || common->lines.nr))
+	if (common->build && ((!forms && !common->ask) || common->lines.nr))
 		usage_error(
 			common->usage,
 			"'--build' goes with a command after '--', or a script");
+	forms += common->ask;
 	if (!forms && required)
 		usage_error(
 			common->usage,
@@ -168,6 +169,7 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 		strvec_push(&source->argv, words->v[i]);
 	strvec_append(&source->argv, command);
 	strvec_append(&source->lines, &common->lines);
+	source->ask = common->ask;
 	source->build = xstrdup_or_null(common->build);
 	return true;
 }

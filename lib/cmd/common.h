@@ -17,6 +17,7 @@ struct common {
 	/* The recipe. */
 	struct strvec lines;
 	const char *build;
+	bool ask;
 	const char *fail_pattern, *pass_pattern, *name_pattern;
 	const char *timeout, *on_timeout;
 	bool skip_on_build_error;
@@ -64,6 +65,8 @@ struct common {
 			   "then: skip (default), bad or abort"),            \
 		OPT_STRINGS(0, "keep", &(common)->keep, "<path>",            \
 			    "lay today's version over every commit"),        \
+		OPT_BOOL(0, "ask", &(common)->ask,                           \
+			 "you judge: run the command, if any, then ask"),    \
 		OPT_BOOL(0, "no-cache", &(common)->no_cache,                 \
 			 "neither restore nor store artifacts")
 

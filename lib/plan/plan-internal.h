@@ -221,6 +221,9 @@ enum rule_action ends_give_up(struct plan *plan, size_t end);
 /* second-look.c */
 rule_fn rule_second_look_at_ends, rule_second_look;
 
+/* Whether the culprit and its parents have had theirs. */
+bool second_looks_were_taken(const struct plan *plan);
+
 /* other-failure.c: failures that differ from the bad end's. */
 rule_fn rule_same_failure;
 

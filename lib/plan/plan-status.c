@@ -198,6 +198,8 @@ void plan_result(struct plan *plan, struct plan_result *result)
 	}
 	if (has_ended(plan, PLAN_FOUND))
 		result->culprit = plan->range.bad;
+	if (has_ended(plan, PLAN_FOUND) && second_looks_were_taken(plan))
+		result->confirm_runs = 1;
 	if (has_ended(plan, PLAN_FOUND) && plan->options.confirm)
 		result->confirm_runs =
 			plan->method == &exact_method ?

@@ -72,3 +72,15 @@ enum rule_action rule_second_look(struct plan *plan)
 		plan->need_nr = needs;
 	return plan->need_nr > needs ? RULE_STOP : RULE_NEXT;
 }
+
+bool second_looks_were_taken(const struct plan *plan)
+{
+	const struct range *range = &plan->range;
+	bool lacking = lacks_look(plan, range->bad);
+	const uint32_t *p;
+
+	for_each_parent (p, plan->graph, range->bad)
+		lacking |= range_has(range, *p, RANGE_ON_PATH) &&
+			   lacks_look(plan, *p);
+	return plan->options.second_look && !lacking;
+}

@@ -118,10 +118,24 @@ struct recipe_source setup_source_of(const struct search_recipe *recipe)
 		.skip_on_build_error = recipe->skip_on_build_error,
 		.keep = recipe->keep,
 		.keep_from = recipe->keep_from,
+		.ask = recipe->ask,
 		.dir = recipe->dir,
 	};
 
 	return source;
+}
+
+void setup_copy_source(struct recipe_source *source,
+		       const struct search_recipe *recipe)
+{
+	struct search_recipe copy = { .path = NULL };
+
+	members_copy(search_recipe_members, &copy, recipe);
+	recipe_source_release(source);
+	*source = setup_source_of(&copy);
+	free(copy.fingerprint);
+	free(copy.name);
+	free(copy.status_path);
 }
 
 /* A script in the user's tree runs at the same place in every tree. */
@@ -236,6 +250,8 @@ void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 		strvec_pushf(&words, "--%s", source->test_options.v[i]);
 	if (source->skip_on_build_error)
 		strvec_push(&words, "--skip-on-build-error");
+	if (source->ask)
+		strvec_push(&words, "--ask");
 	for (size_t i = 0; i < source->lines.nr; i++)
 		strvec_pushl(&words, "-e", source->lines.v[i], NULL);
 	if (source->build)

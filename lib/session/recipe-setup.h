@@ -16,6 +16,10 @@ void setup_tree(struct tree *tree, const struct recipe *recipe);
 /* The source that a journal has recorded; it borrows the strings. */
 struct recipe_source setup_source_of(const struct search_recipe *recipe);
 
+/* Replace `source` with a copy of that. */
+void setup_copy_source(struct recipe_source *source,
+		       const struct search_recipe *recipe);
+
 /* Refuse a recipe that gives no verdict on one commit alone. */
 int setup_check_judges(const struct session *session);
 

@@ -90,11 +90,18 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 int start_probing(struct session *session, const struct search_options *options,
 		  const struct pool_options *where, struct pool *pool)
 {
+	struct search_options kept = *options;
 	struct pool_options wanted = *where;
 
-	wanted.rebuild = options->rebuild;
+	wanted.rebuild = session->recipe.asks ? REBUILD_NONE : options->rebuild;
+	/* A person is not asked for repeats; a bisection has its own rule. */
+	if (session->recipe.asks &&
+	    !search_kind_bisects(session->journal.start.kind)) {
+		kept.no_confirm = kept.no_flaky = kept.any_failure = true;
+		kept.flaky = false;
+	}
 	if (session_resume(session) < 0 ||
-	    search_journal_put_options(&session->journal, options) < 0)
+	    search_journal_put_options(&session->journal, &kept) < 0)
 		return -1;
 	if (pool)
 		pool_init(pool, session, &wanted);

@@ -1,0 +1,116 @@
+#include "base/compat.h"
+#include "bisect/answer.h"
+#include "bisect/search-internal.h"
+#include "git/commit.h"
+#include "report/phrases.h"
+#include "session/recipe-setup.h"
+#include "store/answers.h"
+
+static int require_search(const struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+
+	if (journal->started && search_kind_bisects(journal->start.kind) &&
+	    journal->command.jobs)
+		return 0;
+	error(journal->started ?
+		      "the open search asks no questions" :
+		      "no search is open, so no question is waiting");
+	hint(journal->started ?
+		     "its own command goes on with it" :
+		     "'git bisectx status' shows the last one, and 'git bisectx run --ask' starts one");
+	return -1;
+}
+
+static int parse_verdict(const struct search_journal *journal, const char *word,
+			 enum verdict *verdict)
+{
+	for (*verdict = VERDICT_GOOD; *verdict <= VERDICT_SKIP; ++*verdict) {
+		if (!strcmp(word, verdict_term(journal, *verdict)))
+			return 0;
+	}
+	error("'%s' is no answer", word);
+	hint("say %s, %s, skip or undo", verdict_term(journal, VERDICT_GOOD),
+	     verdict_term(journal, VERDICT_BAD));
+	return -1;
+}
+
+static bool is_named(struct session *session, const struct probe_entry *entry,
+		     const char *name)
+{
+	struct oid oid;
+
+	if (!entry)
+		return false;
+	if (entry->start.commit.version)
+		return !strcmp(name, entry->start.commit.version);
+	return commit_lookup(session->repo, name, &oid) > 0 &&
+	       oid_equal(&oid, &entry->start.commit);
+}
+
+static int refuse(const struct probe_entry *question, const char *name)
+{
+	if (question)
+		error("the question is about %s, not '%s'",
+		      oid_short(&question->start.commit), name);
+	else
+		error("no question is waiting");
+	hint("'git bisectx answer' alone goes on to the next question");
+	return -1;
+}
+
+int answer_record(struct session *session, const char *word, const char *name)
+{
+	struct search_journal *journal = &session->journal;
+	const struct probe_entry *question = answers_open_question(journal);
+	const struct probe_entry *last = answers_last(journal);
+	struct strbuf text = STRBUF_INIT;
+	enum verdict verdict;
+
+	if (require_search(session) < 0)
+		return -1;
+	if (!strcmp(word, "undo"))
+		return questions_undo(session);
+	if (parse_verdict(journal, word, &verdict) < 0)
+		return -1;
+	if (!question || (name && !is_named(session, question, name))) {
+		/* A command that was killed may be given again. */
+		if (name && is_named(session, last, name) &&
+		    last->result.verdict == verdict)
+			return 0;
+		return refuse(question, name);
+	}
+	if (answers_put(journal, verdict, word) < 0)
+		return -1;
+	phrase_add_commit(&text, session->repo, &question->start.commit);
+	note("%s: %s", word, text.buf);
+	strbuf_release(&text);
+	questions_note_slip(journal, question);
+	return 0;
+}
+
+int answer_go_on(struct session *session)
+{
+	const struct search_command *command = &session->journal.command;
+	/* The journal's own copy is replaced as the search goes on. */
+	char *launcher = xstrdup_or_null(command->launcher);
+	const struct bisect_options options = {
+		.answers = true,
+		.no_reset = command->no_reset,
+		.placement = { .worktree = command->worktree,
+			       .autostash = command->autostash,
+			       .jobs = command->jobs,
+			       .launcher = launcher },
+	};
+	int ret = require_search(session);
+
+	if (!ret) {
+		session->no_cache = command->no_cache;
+		setup_copy_source(&session->source, &session->journal.recipe);
+		ret = setup_recipe(session);
+	}
+	if (!ret)
+		ret = bisect_run(session, &options);
+	free(launcher);
+	return ret;
+}

@@ -1,0 +1,41 @@
+#include "base/compat.h"
+#include "bisect/answer.h"
+#include "cmd/cmd.h"
+#include "cmd/common.h"
+#include "cmd/finish.h"
+
+static const char *const answer_usage[] = {
+	"git bisectx answer [<options>] [(good | bad | skip) [<commit>]]",
+	"git bisectx answer [<options>] undo",
+	NULL,
+};
+
+int cmd_answer(int argc, const char **argv)
+{
+	struct session session = SESSION_INIT;
+	struct common common = { .usage = answer_usage };
+	const struct strvec *words = &common.arguments.words;
+	const struct option options[] = {
+		OPT_OUTPUT(&common),
+		OPT_END(),
+	};
+	int ret;
+
+	common_parse(&common, argc, argv, options);
+	common_limit_words(&common,
+			   words->nr && !strcmp(words->v[0], "undo") ? 1 : 2);
+	session.json = common.json;
+	session.verbose = common.verbose;
+
+	ret = session_open(&session, 0);
+	if (!ret && words->nr)
+		ret = answer_record(&session, words->v[0],
+				    words->nr > 1 ? words->v[1] : NULL);
+	if (!ret)
+		ret = answer_go_on(&session);
+	ret = finish_search(&session, ret);
+
+	session_release(&session);
+	common_release(&common);
+	return ret;
+}
