@@ -76,6 +76,40 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 	return ret;
 }
 
+/* Git echoes a line that names no commit, which marks the end of its answer. */
+#define END_MARK "/\n"
+
+static bool has_end_mark(const struct strbuf *answer)
+{
+	const char *last = answer->buf + answer->len;
+
+	while (last > answer->buf && last[-1])
+		last--;
+	return !strcmp(last, END_MARK);
+}
+
+int changes_list_paths(struct repo *repo, const struct oid *from,
+		       const struct oid *to, struct strvec *paths)
+{
+	char *request = xstrfmt("%s %s\n" END_MARK, to->hex, from->hex);
+	const struct strbuf *answer = &repo->diff_tree.answer;
+	struct git_call call;
+	int ret;
+
+	git_call_init(&call, repo, "diff-tree", "--stdin", "-r", "-z",
+		      "--name-only", "--no-commit-id", "--no-renames",
+		      "--ignore-submodules=none", NULL);
+	ret = git_server_ask(&repo->diff_tree, &call, request, has_end_mark);
+	free(request);
+	if (!ret)
+		return error("'git diff-tree' cannot compare %s and %s",
+			     from->hex, to->hex);
+	if (ret > 0)
+		strvec_split(paths, answer->buf, answer->len - strlen(END_MARK),
+			     '\0');
+	return ret < 0 ? -1 : 0;
+}
+
 int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 		     const char *path)
 {

@@ -39,6 +39,10 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
 		    struct changes *changes);
 
+/* Append only the paths that differ between two commits. This is faster. */
+int changes_list_paths(struct repo *repo, const struct oid *from,
+		       const struct oid *to, struct strvec *paths);
+
 /* Whether `tree` contains `path`: 1 or 0, or -1 after a message. */
 int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 		     const char *path);

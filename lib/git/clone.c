@@ -27,17 +27,35 @@ char *clone_submodule_name(const struct work_tree *dir, const char *path)
 	return name;
 }
 
-char *clone_submodule_url(const struct work_tree *dir, const char *name)
+/* Append each <name> of a "submodule.<name>.url" in `file`, or in git's own. */
+static void list_names(const struct work_tree *dir, const char *file,
+		       struct strvec *names)
 {
+	struct strvec keys = STRVEC_INIT;
 	struct git_call call;
-	char *url = NULL;
 
-	work_tree_call(&call, dir, "config", "-z", "--get", NULL);
-	strvec_pushf(&call.process.args, "submodule.%s.url", name);
+	work_tree_call(&call, dir, "config", "-z", "--name-only", NULL);
+	if (file)
+		strvec_pushl(&call.process.args, "--file", file, NULL);
+	strvec_pushl(&call.process.args, "--get-regexp",
+		     "^submodule\\..*\\.url$", NULL);
 	if (!git_call_try(&call))
-		url = xstrdup(call.out.buf);
+		strvec_split(&keys, call.out.buf, call.out.len, '\0');
+	for (size_t i = 0; i < keys.nr; i++) {
+		const char *name = keys.v[i] + strlen("submodule.");
+
+		strvec_take(names,
+			    xstrndup(name, strlen(name) - strlen(".url")));
+	}
+	strvec_release(&keys);
 	git_call_release(&call);
-	return url;
+}
+
+void clone_list_submodules(const struct work_tree *dir,
+			   struct strvec *initialised, struct strvec *present)
+{
+	list_names(dir, NULL, initialised);
+	list_names(dir, ".gitmodules", present);
 }
 
 /* Unset our repository's variables for a git that creates another one. */
@@ -46,24 +64,78 @@ static void forget_repository(struct git_call *call)
 	strvec_pushl(&call->process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
 }
 
-int clone_shared(const struct work_tree *dir, const char *source,
-		 const char *url, const char *path)
+static int configure(const struct work_tree *dir, const char *path,
+		     const char *key, const char *value)
 {
 	struct git_call call;
+
+	work_tree_call(&call, dir, "config", NULL);
+	strvec_pushf(&call.process.args, "--file=%s/.git/config", path);
+	strvec_pushl(&call.process.args, "--", key, value, NULL);
+	return work_tree_finish(dir, &call);
+}
+
+/* Copy the settings that say where missing objects are, and how files look. */
+static int copy_settings(const struct work_tree *dir, const char *source,
+			 const char *path)
+{
+	struct strvec settings = STRVEC_INIT;
+	struct git_call call;
+	int ret;
+
+	work_tree_call(&call, dir, "config", "-z", NULL);
+	strvec_pushf(&call.process.args, "--file=%s/config", source);
+	strvec_pushl(
+		&call.process.args, "--get-regexp",
+		"^(remote\\..*\\.(url|promisor|partialclonefilter)|filter\\..*|lfs\\.url)$",
+		NULL);
+	ret = git_call_ask(&call) < 0 ? -1 : 0;
+	strvec_split(&settings, call.out.buf, call.out.len, '\0');
+	for (size_t i = 0; !ret && i < settings.nr; i++) {
+		char *value = strchr(settings.v[i], '\n');
+
+		if (value)
+			*value++ = '\0';
+		ret = configure(dir, path, settings.v[i],
+				value ? value : "true");
+	}
+	strvec_release(&settings);
+	git_call_release(&call);
+	return ret;
+}
+
+int clone_shared(const struct work_tree *dir, const char *source,
+		 const char *path)
+{
+	char *lfs = path_join(source, "lfs");
+	struct git_call call;
+	int ret = 0;
 
 	work_tree_call(&call, dir, "-c", "protocol.file.allow=always", "clone",
 		       "--quiet", "--shared", "--no-checkout",
 		       "--origin=origin", "--template=", "--", source, path,
 		       NULL);
 	forget_repository(&call);
-	if (work_tree_finish(dir, &call) < 0)
-		return -1;
-	if (!url)
-		return 0;
-	work_tree_call(&call, dir, "config", NULL);
-	strvec_pushf(&call.process.args, "--file=%s/.git/config", path);
-	strvec_pushl(&call.process.args, "remote.origin.url", url, NULL);
-	return work_tree_finish(dir, &call);
+	if (work_tree_finish(dir, &call) < 0 ||
+	    (path_is_dir(lfs) &&
+	     configure(dir, path, "lfs.storage", lfs) < 0) ||
+	    copy_settings(dir, source, path) < 0)
+		ret = -1;
+	free(lfs);
+	return ret;
+}
+
+bool clone_source_has(const char *source, const struct oid *commit)
+{
+	struct git_call call;
+	bool has;
+
+	git_call_init(&call, NULL, "--git-dir", source, "--work-tree", source,
+		      "rev-list", "--missing=allow-any", "--no-walk",
+		      commit->hex, "--", NULL);
+	has = !git_call_try(&call);
+	git_call_release(&call);
+	return has;
 }
 
 /* Fetch all that the remote offers, or else `commit` by its id. */
@@ -164,6 +236,46 @@ int clone_worktree(const struct work_tree *dir, const char *path,
 	 */
 	work_tree_call(&call, dir, "-c", "worktree.useRelativePaths=false",
 		       "worktree", "add", "--quiet", "--force", "--force",
-		       "--detach", "--", path, commit->hex, NULL);
+		       "--no-checkout", "--detach", "--", path, commit->hex,
+		       NULL);
 	return work_tree_finish(dir, &call);
+}
+
+/* Returns 1 if it was copied, 0 if there was no need, or -1 after a message. */
+static int copy_git_file(const struct repo *from, const struct repo *to,
+			 const char *name)
+{
+	char *source = repo_git_path(from, name);
+	char *copy = repo_git_path(to, name);
+	int ret = path_exists(source) && !path_exists(copy);
+
+	if (ret &&
+	    (dir_create_leading(copy) < 0 || path_copy(source, copy) < 0))
+		ret = error_errno("cannot copy '%s' to '%s'", source, copy);
+	free(source);
+	free(copy);
+	return ret;
+}
+
+int clone_sparse_settings(const struct repo *from, const struct work_tree *to)
+{
+	static const char *const unwanted[] = { "core.bare", "core.worktree" };
+	int copied = copy_git_file(from, to->repo, "info/sparse-checkout");
+
+	if (copied >= 0)
+		copied = copy_git_file(from, to->repo, "config.worktree");
+	for (size_t i = 0; copied > 0 && i < ARRAY_SIZE(unwanted); i++) {
+		struct git_call call;
+
+		/* No repository, as these could keep git from opening it. */
+		git_call_init(&call, NULL, "config", NULL);
+		strvec_pushf(&call.process.args, "--file=%s/config.worktree",
+			     to->repo->git_dir);
+		strvec_pushl(&call.process.args, "--unset-all", unwanted[i],
+			     NULL);
+		if (git_call_try(&call) < 0)
+			copied = -1;
+		git_call_release(&call);
+	}
+	return copied < 0 ? -1 : 0;
 }

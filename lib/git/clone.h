@@ -8,15 +8,20 @@
 /* The name that .gitmodules gives the submodule at `path`, or NULL. */
 char *clone_submodule_name(const struct work_tree *dir, const char *path);
 
-/* Its URL, or NULL unless it is initialised. The caller frees both. */
-char *clone_submodule_url(const struct work_tree *dir, const char *name);
+/* Append the names of those that are initialised, and those in .gitmodules. */
+void clone_list_submodules(const struct work_tree *dir,
+			   struct strvec *initialised, struct strvec *present);
 
 /*
  * Make a repository at the absolute `path`, with no files checked out, that
- * borrows the objects of `source` and fetches others from `url`, if not NULL.
+ * borrows the objects and LFS content of `source`, and fetches the rest from
+ * where that does.
  */
 int clone_shared(const struct work_tree *dir, const char *source,
-		 const char *url, const char *path);
+		 const char *path);
+
+/* Whether the git directory `source` has `commit`. It fetches nothing. */
+bool clone_source_has(const char *source, const struct oid *commit);
 
 /* Fetch `commit` from the remote, unless it is here already. */
 int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit);
@@ -33,8 +38,12 @@ char *clone_worktree_path(const char *git_dir);
 /* Append the paths of all linked worktrees. */
 void clone_list_worktrees(const struct repo *repo, struct strvec *paths);
 
-/* Make a linked worktree at the absolute `path`, detached at `commit`. */
+/* Make a linked worktree at the absolute `path`, detached at `commit`, and
+ * empty. */
 int clone_worktree(const struct work_tree *dir, const char *path,
 		   const struct oid *commit);
+
+/* Make it as sparse as `from`, which git does by itself only since 2.36. */
+int clone_sparse_settings(const struct repo *from, const struct work_tree *to);
 
 #endif /* GIT_CLONE_H */

@@ -12,10 +12,6 @@
 int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
 		     struct strset *paths);
 
-/* Whether the two commits are sure to have the same ".gitattributes" files. */
-bool eol_same_attributes(struct repo *repo, const struct oid *a,
-			 const struct oid *b);
-
 /*
  * Append, for each of `paths`, the attributes in the index that decide how it
  * is written out: EOL_WORDS_PER_PATH words, of which the first is the path.

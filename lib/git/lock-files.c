@@ -10,40 +10,81 @@
 /* Git takes its locks within this time of starting. */
 #define LOCKING_SECONDS 5
 
+/* For a git that lives, such as an editor's, to release a lock. */
+#define WATCH_SECONDS 1
+
+/* What a git may lock. */
+enum lock_kind {
+	LOCKS_MARKS = 1,
+	LOCKS_REFS = 2, /* HEAD, the stash and the like */
+	LOCKS_INDEX = 4,
+};
+
 /* Where git puts locks: the files in `dir` whose names start with `prefix`. */
 static const struct place {
 	const char *dir, *prefix;
 	bool common; /* to all work trees */
-	bool for_marks;
+	unsigned kinds;
 } places[] = {
-	{ ".", "BISECT_", false, true },
-	{ "refs/bisect", "", false, true },
-	{ "reftable", "", false, true },
-	{ "reftable", "", true, true },
-	{ ".", "packed-refs.", true, true },
-	{ ".", "", false, false },
-	{ "refs", "stash.", true, false },
-	{ "refs/autostash", "bisectx-", true, false },
+	{ ".", "BISECT_", false, LOCKS_MARKS },
+	{ "refs/bisect", "", false, LOCKS_MARKS },
+	{ "reftable", "", false, LOCKS_MARKS | LOCKS_REFS },
+	{ "reftable", "", true, LOCKS_MARKS | LOCKS_REFS },
+	{ ".", "packed-refs.", true, LOCKS_MARKS | LOCKS_REFS },
+	{ ".", "index.", false, LOCKS_INDEX },
+	{ ".", "HEAD.", false, LOCKS_REFS },
+	{ ".", "AUTO_MERGE.", false, LOCKS_REFS },
+	{ ".", "MERGE_", false, LOCKS_REFS },
+	{ "refs", "stash.", true, LOCKS_REFS },
+	{ "refs/autostash", "bisectx-", true, LOCKS_REFS },
+};
+
+/* The commands that we run in a work tree. Any other takes none of those. */
+static const struct {
+	const char *command;
+	unsigned kinds;
+} lockers[] = {
+	{ "add", LOCKS_INDEX },
+	{ "checkout", LOCKS_INDEX | LOCKS_REFS },
+	{ "checkout-index", LOCKS_INDEX },
+	{ "read-tree", LOCKS_INDEX },
+	{ "stash", LOCKS_REFS },
+	{ "symbolic-ref", LOCKS_REFS },
+	{ "update-index", LOCKS_INDEX },
+	{ "update-ref", LOCKS_REFS },
 };
 
 struct killed_git {
 	const char *git_dir, *common_dir;
 	struct timespec start;
 	time_t last_seen;
-	bool marks_only;
+	unsigned kinds;
 	double alive_until; /* wait until then for it to unlock */
 };
+
+/* A git locks the index once. A lock on the new index is somebody else's. */
+static bool has_written_index(const struct killed_git *git)
+{
+	char *index = path_join(git->git_dir, "index");
+	struct stat st;
+	bool written = !lstat(index, &st) &&
+		       time_is_before(&git->start, &st.st_mtim);
+
+	free(index);
+	return written;
+}
 
 static bool is_left_by(const struct killed_git *git, const char *path)
 {
 	struct stat st;
 
 	do {
-		if (lstat(path, &st) < 0)
+		if (lstat(path, &st) < 0 ||
+		    time_is_before(&st.st_mtim, &git->start) ||
+		    st.st_mtime > git->last_seen + LOCKING_SECONDS)
 			return false;
 	} while (clock_now() < git->alive_until && poll(NULL, 0, 10) < 1);
-	return !time_is_before(&st.st_mtim, &git->start) &&
-	       st.st_mtime <= git->last_seen + LOCKING_SECONDS;
+	return true;
 }
 
 static void clear_place(const struct killed_git *git, const struct place *place)
@@ -71,17 +112,24 @@ static void clear_place(const struct killed_git *git, const struct place *place)
 static void clear_places(const struct killed_git *git)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-		if (places[i].for_marks || !git->marks_only)
+		if (places[i].kinds & git->kinds)
 			clear_place(git, &places[i]);
 	}
 }
 
 void locks_remove(const char *git_dir, const char *common_dir,
-		  const struct timespec *start, time_t last_seen)
+		  const char *command, const struct timespec *start,
+		  time_t last_seen)
 {
-	const struct killed_git git = { git_dir, common_dir, *start,
-					last_seen };
+	struct killed_git git = { git_dir, common_dir, *start, last_seen };
 
+	for (size_t i = 0; i < ARRAY_SIZE(lockers); i++) {
+		if (!strcmp(lockers[i].command, command))
+			git.kinds = lockers[i].kinds;
+	}
+	if (has_written_index(&git))
+		git.kinds &= ~(unsigned)LOCKS_INDEX;
+	git.alive_until = clock_now() + WATCH_SECONDS;
 	clear_places(&git);
 }
 
@@ -134,7 +182,7 @@ static void remove_marker(const struct repo *repo, bool killed,
 	if (killed && !stat(marker, &st)) {
 		const struct killed_git git = { repo->git_dir, repo->common_dir,
 						st.st_mtim,    st.st_mtime,
-						true,	       alive_until };
+						LOCKS_MARKS,   alive_until };
 
 		wait_for_git(marker, st.st_mtime);
 		clear_places(&git);
@@ -151,5 +199,5 @@ void locks_end(const struct repo *repo, int status)
 
 void locks_recover(const struct repo *repo)
 {
-	remove_marker(repo, true, clock_now() + 1);
+	remove_marker(repo, true, clock_now() + WATCH_SECONDS);
 }

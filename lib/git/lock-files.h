@@ -6,11 +6,14 @@
 /* Removing the lock files that git leaves when it is killed while we run it. */
 
 /*
- * Remove the locks of a git that started at `start` and was last known to run
- * at `last_seen`. An older or a much newer lock is somebody else's, and stays.
+ * Remove the locks of "git <command>", which started at `start` and was last
+ * known to run at `last_seen`. A lock is its own only if that command takes it,
+ * it dates from that time, the file that it guards was not replaced since, and
+ * nobody releases it while we watch.
  */
 void locks_remove(const char *git_dir, const char *common_dir,
-		  const struct timespec *start, time_t last_seen);
+		  const char *command, const struct timespec *start,
+		  time_t last_seen);
 
 /*
  * Call these before and after a git that changes only the bisection. The first

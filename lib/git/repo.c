@@ -157,6 +157,13 @@ void repo_release(struct repo *repo)
 	git_server_stop(&repo->cat_file);
 	git_server_stop(&repo->update_ref);
 	git_server_stop(&repo->diff_tree);
+	if (repo->settings) {
+		strvec_release(&repo->settings->cleaning);
+		strvec_release(&repo->settings->smudging);
+		free(repo->settings->hook_file);
+		free(repo->settings);
+		repo->settings = NULL;
+	}
 	xstrset(&repo->top, NULL);
 	xstrset(&repo->git_dir, NULL);
 	xstrset(&repo->common_dir, NULL);
@@ -263,7 +270,10 @@ void git_scrub_environment(struct strvec *env)
 	const char *exec_path = getenv("GIT_EXEC_PATH");
 	const char *path = getenv("PATH");
 
-	strvec_append(env, &repo_variables);
+	for (size_t i = 0; i < repo_variables.nr; i++) {
+		if (!after_prefix(repo_variables.v[i], "GIT_CONFIG_"))
+			strvec_push(env, repo_variables.v[i]);
+	}
 	strvec_push(env, "GIT_EXEC_PATH");
 	if (!exec_path || !*exec_path || !path)
 		return;

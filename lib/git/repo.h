@@ -9,6 +9,15 @@ struct git_server {
 	struct strbuf answer;
 };
 
+/* What the configuration says of checkouts. See settings_get(). */
+struct repo_settings {
+	bool converts; /* line endings, in files without attributes too */
+	bool writes_crlf;
+	struct strvec cleaning, smudging; /* the names of filters that do so */
+	char *hook_file; /* where post-checkout would be */
+	bool has_hook_command; /* the configuration itself has such a hook */
+};
+
 /* A work tree and its repository. All paths are absolute. */
 struct repo {
 	char *top;
@@ -19,6 +28,7 @@ struct repo {
 
 	/* Private to lib/git/. Each is started when it is first needed. */
 	struct git_server cat_file, update_ref, diff_tree;
+	struct repo_settings *settings;
 };
 
 #define GIT_OLDEST_VERSION "2.31"

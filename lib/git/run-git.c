@@ -2,10 +2,24 @@
 #include "base/file.h"
 #include "git/run-git.h"
 
-void git_call_init(struct git_call *call, const struct repo *repo, ...)
+/*
+ * `path`, by way of $PWD if that leads there through a link. Git matches both
+ * forms against includeIf "gitdir:", but can find only the real one by itself.
+ */
+static char *as_user_spells(const char *path)
+{
+	static char *real;
+	const char *shown = getenv("PWD"), *rest;
+
+	if (!real && shown && *shown == '/')
+		real = path_resolve(shown);
+	rest = real ? path_inside(path, real) : NULL;
+	return rest && *rest ? path_join(shown, rest) : xstrdup(path);
+}
+
+static void start_call(struct git_call *call, const struct repo *repo)
 {
 	struct process *process = &call->process;
-	va_list ap;
 
 	process_init(process);
 	strbuf_init(&call->out);
@@ -13,23 +27,57 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 	call->input = NULL;
 
 	process->shielded = true;
-	strvec_pushl(&process->env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1",
-		     "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
-		     "GIT_ICASE_PATHSPECS", "GIT_INDEX_FILE", "GIT_PREFIX",
-		     "GIT_FLUSH", NULL);
-	strvec_pushl(&process->args, "git", "-c", "core.hooksPath=/dev/null",
-		     "-c", "gc.auto=0", "-c", "maintenance.auto=false", NULL);
-	/* core.hooksPath does not stop hooks from the configuration. */
-	strvec_pushl(&process->args, "-c", "hook.post-checkout.enabled=false",
-		     "-c", "hook.post-index-change.enabled=false", "-c",
-		     "hook.reference-transaction.enabled=false", NULL);
+	strvec_push(&process->args, "git");
+	call->first_arg = process->args.nr;
+	strvec_pushl(&process->env, "GIT_INDEX_FILE", "GIT_PREFIX", NULL);
 	if (repo) {
+		char *git_dir = as_user_spells(repo->git_dir);
+
 		process->dir = repo->top;
 		strvec_push(&process->env, "GIT_COMMON_DIR");
-		strvec_pushf(&process->env, "GIT_DIR=%s", repo->git_dir);
-		if (!repo->bare)
-			strvec_pushf(&process->env, "GIT_WORK_TREE=%s",
-				     repo->top);
+		strvec_pushf(&process->env, "GIT_DIR=%s", git_dir);
+		strvec_pushf(&process->env, "GIT_WORK_TREE=%s", repo->top);
+		free(git_dir);
+	}
+}
+
+void git_call_init_for_user(struct git_call *call, const struct repo *repo, ...)
+{
+	va_list ap;
+
+	start_call(call, repo);
+	va_start(ap, repo);
+	strvec_vpushl(&call->process.args, ap);
+	va_end(ap);
+}
+
+void git_call_init(struct git_call *call, const struct repo *repo, ...)
+{
+	static const char *const settings[] = {
+		"core.hooksPath=/dev/null",
+		/* That does not stop hooks from the configuration. */
+		"hook.post-checkout.enabled=false",
+		"hook.post-index-change.enabled=false",
+		"hook.reference-transaction.enabled=false",
+		"gc.auto=0",
+		"maintenance.auto=false",
+	};
+	static const char *const timeouts[] = { "core.filesRefLockTimeout",
+						"core.packedRefsTimeout",
+						"reftable.lockTimeout" };
+	struct process *process = &call->process;
+	va_list ap;
+
+	start_call(call, repo);
+	strvec_pushl(&process->env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1",
+		     "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
+		     "GIT_ICASE_PATHSPECS", "GIT_FLUSH", NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		strvec_pushl(&process->args, "-c", settings[i], NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(timeouts); i++) {
+		strvec_push(&process->args, "-c");
+		strvec_pushf(&process->args, "%s=%d", timeouts[i],
+			     LOCK_WAIT_SECONDS * 1000);
 	}
 	call->first_arg = process->args.nr;
 	va_start(ap, repo);

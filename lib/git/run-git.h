@@ -17,12 +17,19 @@ struct git_call {
 	size_t first_arg; /* where the caller's arguments start */
 };
 
+/* How long git, or we, wait for somebody else's lock file. */
+#define LOCK_WAIT_SECONDS 4
+
 /*
  * Prepare "git <args>..."; more can be pushed onto `process.args`. Without a
  * `repo`, git finds its own from the current directory and the environment.
  */
 ENDS_WITH_NULL void git_call_init(struct git_call *call,
 				  const struct repo *repo, ...);
+
+/* The same with the user's hooks, settings and locale. */
+ENDS_WITH_NULL void git_call_init_for_user(struct git_call *call,
+					   const struct repo *repo, ...);
 
 /* Turn off literal pathspecs, for patterns and the user's own pathspecs. */
 void git_call_allow_globs(struct git_call *call);

@@ -1,6 +1,31 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "git/settings.h"
 #include "git/switch.h"
+
+/* Git passes over a filter that fails, and writes the file unfiltered. */
+static int start_checkout(struct git_call *call, const struct work_tree *dir)
+{
+	const struct repo_settings *settings = NULL;
+	struct strvec *args = &call->process.args;
+
+	if (dir->needs_filters && !(settings = settings_get(dir->repo)))
+		return -1;
+	work_tree_call(call, dir, NULL);
+	for (size_t i = 0; settings && i < settings->smudging.nr; i++) {
+		const char *name = settings->smudging.v[i];
+
+		if (strchr(name, '='))
+			continue;
+		strvec_push(args, "-c");
+		strvec_pushf(args, "filter.%s.required=true", name);
+		if (strvec_contains(&settings->cleaning, name))
+			continue;
+		strvec_push(args, "-c");
+		strvec_pushf(args, "filter.%s.clean=cat", name);
+	}
+	return 0;
+}
 
 static enum switch_result try_switch(const struct work_tree *dir,
 				     const char *cwd, const char *branch,
@@ -10,8 +35,10 @@ static enum switch_result try_switch(const struct work_tree *dir,
 	struct git_call call;
 	int status;
 
-	work_tree_call(&call, dir, "checkout", "--quiet",
-		       "--no-overwrite-ignore", NULL);
+	if (start_checkout(&call, dir) < 0)
+		return SWITCH_ERROR;
+	strvec_pushl(&call.process.args, "checkout", "--quiet",
+		     "--no-overwrite-ignore", NULL);
 	if (branch)
 		strvec_pushl(&call.process.args, "--ignore-other-worktrees",
 			     "--no-guess", branch, "--", NULL);
@@ -31,6 +58,22 @@ static enum switch_result try_switch(const struct work_tree *dir,
 	return words->len ? SWITCH_WARNED : SWITCH_DONE;
 }
 
+/* "git checkout" would take these names for an option, or for HEAD. */
+static bool can_be_checked_out(const char *branch)
+{
+	return *branch != '-' && strcmp(branch, "@") && strcmp(branch, "HEAD");
+}
+
+static int attach_head(const struct work_tree *dir, const char *branch)
+{
+	struct git_call call;
+
+	work_tree_call(&call, dir, "symbolic-ref", "-m",
+		       "bisectx: return to the branch", "HEAD", NULL);
+	strvec_pushf(&call.process.args, "refs/heads/%s", branch);
+	return work_tree_finish(dir, &call);
+}
+
 /*
  * Git 2.35 and later never remove their current directory. So run git in the
  * user's directory, or their shell could be left in a deleted one. If it is
@@ -44,6 +87,12 @@ enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 	enum switch_result result;
 	bool inside;
 
+	if (branch && !can_be_checked_out(branch)) {
+		result = switch_to(dir, NULL, commit, words);
+		if (result != SWITCH_DONE && result != SWITCH_WARNED)
+			return result;
+		return attach_head(dir, branch) < 0 ? SWITCH_ERROR : result;
+	}
 	if (!here)
 		here = path_absolute(".");
 	inside = here && path_inside(here, top);
@@ -57,13 +106,36 @@ enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 	return result;
 }
 
+int switch_is_detached(const struct work_tree *dir)
+{
+	struct git_call call;
+	int attached;
+
+	work_tree_call(&call, dir, "symbolic-ref", "--quiet", "HEAD", NULL);
+	attached = git_call_ask(&call);
+	git_call_release(&call);
+	return attached < 0 ? -1 : !attached;
+}
+
+int switch_fill(const struct work_tree *dir)
+{
+	struct git_call call;
+
+	if (start_checkout(&call, dir) < 0)
+		return -1;
+	strvec_pushl(&call.process.args, "read-tree", "--reset", "-u", "HEAD",
+		     NULL);
+	return work_tree_finish(dir, &call);
+}
+
 int switch_would_lose_commits(const struct work_tree *dir,
 			      const struct oid *kept)
 {
 	struct git_call call;
 
 	work_tree_call(&call, dir, "rev-list", "--max-count=1", "HEAD", "--not",
-		       "--glob=refs/*", kept->hex, "--", NULL);
+		       "--ignore-missing", "--glob=refs/*", kept->hex, "--",
+		       NULL);
 	return git_call_finish_any(&call);
 }
 

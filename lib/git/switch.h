@@ -19,6 +19,12 @@ enum switch_result {
 enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words);
 
+/* Whether HEAD is on no branch: 1 or 0, or -1. */
+int switch_is_detached(const struct work_tree *dir);
+
+/* Give a new, empty worktree its index and its files. */
+int switch_fill(const struct work_tree *dir);
+
 /* Whether HEAD is unreachable from all refs and from `kept`: 1 or 0, or -1. */
 int switch_would_lose_commits(const struct work_tree *dir,
 			      const struct oid *kept);

@@ -1,4 +1,6 @@
 #include "base/compat.h"
+#include "base/event.h"
+#include "base/units.h"
 #include "git/work-tree.h"
 
 void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
@@ -21,15 +23,36 @@ void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
 	va_end(ap);
 }
 
+/* If git found the index locked, wait for that to end. Returns whether it did.
+ */
+static bool await_index(const struct work_tree *dir,
+			const struct git_call *call, double deadline)
+{
+	if (dir->runs_hook ||
+	    !strstr(call->err.buf, "index.lock': File exists"))
+		return false;
+	while (clock_now() < deadline && !event_stop_is_urgent() &&
+	       !event_wait(NULL, 0, clock_now() + 0.02)) {
+		if (!repo_has_file(dir->repo, "index.lock"))
+			return true;
+	}
+	return false;
+}
+
 int work_tree_try(const struct work_tree *dir, struct git_call *call)
 {
+	double deadline = clock_now() + LOCK_WAIT_SECONDS;
 	int status;
 
-	if (dir->before && dir->before(dir, &call->process) < 0)
-		return -1;
-	status = git_call_try(call);
-	if (dir->after)
-		dir->after(dir, &call->process);
+	do {
+		strbuf_reset(&call->out);
+		strbuf_reset(&call->err);
+		if (dir->before && dir->before(dir, &call->process) < 0)
+			return -1;
+		status = git_call_try(call);
+		if (dir->after)
+			dir->after(dir, &call->process);
+	} while (status > 0 && await_index(dir, call, deadline));
 	return status;
 }
 

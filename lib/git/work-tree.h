@@ -18,6 +18,9 @@ struct work_tree {
 	int (*before)(const struct work_tree *dir, struct process *git);
 	void (*after)(const struct work_tree *dir, const struct process *git);
 	void *data;
+
+	bool needs_filters; /* a checkout fails if a smudge filter does */
+	bool runs_hook; /* its processes are the user's, and so their locks */
 };
 
 /* The rest is private to lib/git/. */

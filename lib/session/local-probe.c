@@ -64,7 +64,9 @@ void local_probe_run(struct local_probe *local,
 		     struct probe_result *result)
 {
 	double started = clock_now(), preparing;
+	struct strbuf why = STRBUF_INIT;
 	const char *failure;
+	int hook = 0;
 
 	if (repeat && local_probe_can_repeat(local)) {
 		probe_repeat(local->probe, request->serial, result);
@@ -73,16 +75,28 @@ void local_probe_run(struct local_probe *local,
 		return;
 	}
 	failure = prepare(local, request);
+	if (!failure && local->checks_out)
+		hook = tree_run_hook(local->setup.tree, &why);
+	if (hook < 0 || (hook && event_stop_signal()))
+		failure = "the post-checkout hook could not finish";
 	preparing = clock_now() - started;
 	if (failure) {
 		result->commit = request->commit;
 		result->verdict = VERDICT_ABORT;
 		result->reason = xstrdup(failure);
 		result->interrupted = event_stop_signal();
+	} else if (hook == HOOK_FAILED) {
+		result->commit = request->commit;
+		result->verdict = VERDICT_SKIP;
+		result->reason = xstrdup(why.buf);
+		result->hint =
+			xstrdup("to search without hooks, add --no-hooks");
+		result->hook_failed = true;
 	} else {
 		local->probe = probe_open(&local->setup, request, result);
 		check_signal_death(local, result);
 	}
+	strbuf_release(&why);
 	result->fresh = local->fresh = request->fresh;
 	result->seconds += preparing;
 	result->build_seconds += preparing;

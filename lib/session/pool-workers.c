@@ -104,6 +104,7 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.worker = worker_number(pool, slot),
 		.verbose = session->verbose,
 		.no_cache = session->no_cache,
+		.no_hooks = !tree_runs_hooks(&session->tree),
 		.launched = pool->options.launcher,
 		.recipe = journal->recipe,
 		.script_path = session->recipe.script.path,

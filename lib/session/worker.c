@@ -129,7 +129,11 @@ static int get_ready(struct worker *worker)
 		      request->state_dir) < 0 ||
 	    load_recipe(worker) < 0 || tree_recover(&worker->tree) < 0)
 		return -1;
-	return request->checks_out ? tree_claim(&worker->tree, false) : 0;
+	if (!request->checks_out)
+		return 0;
+	if (request->no_hooks && tree_disable_hooks(&worker->tree) < 0)
+		return -1;
+	return tree_claim(&worker->tree, false);
 }
 
 /* Nobody but a step moves HEAD here, so trying again would not help. */

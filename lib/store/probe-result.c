@@ -37,6 +37,7 @@ const struct member probe_result_members[] = {
 	MEMBER_NAMED("answer", struct probe_result, answer, answer_names),
 	MEMBER("fresh", struct probe_result, fresh, MEMBER_BOOL),
 	MEMBER("repeat", struct probe_result, repeat, MEMBER_BOOL),
+	MEMBER("hook_failed", struct probe_result, hook_failed, MEMBER_BOOL),
 	MEMBER("build_failed", struct probe_result, build_failed, MEMBER_BOOL),
 	MEMBER("setup_failed", struct probe_result, setup_failed, MEMBER_BOOL),
 	MEMBER("deciding_step", struct probe_result, deciding_step,

@@ -52,6 +52,7 @@ struct probe_result {
 
 	bool fresh; /* it ran on a fresh build */
 	bool repeat; /* it kept the build of the run before */
+	bool hook_failed; /* so no step ran */
 	bool build_failed; /* a "build" step decided it */
 	bool setup_failed; /* a "build", "run" or "service" step did */
 

@@ -10,6 +10,7 @@ static const struct member worker_request_members[] = {
 	MEMBER("copy_dir", struct worker_request, copy_dir, MEMBER_STRING),
 	MEMBER("worker", struct worker_request, worker, MEMBER_COUNT),
 	MEMBER("verbose", struct worker_request, verbose, MEMBER_BOOL),
+	MEMBER("no_hooks", struct worker_request, no_hooks, MEMBER_BOOL),
 	MEMBER("no_cache", struct worker_request, no_cache, MEMBER_BOOL),
 	MEMBER("launched", struct worker_request, launched, MEMBER_BOOL),
 	MEMBER("script_path", struct worker_request, script_path,

@@ -15,7 +15,7 @@ struct worker_request {
 	bool checks_out;
 	char *log_dir, *copy_dir;
 	uint64_t worker;
-	bool verbose, no_cache;
+	bool verbose, no_cache, no_hooks;
 	bool launched; /* it runs behind --launcher */
 
 	struct search_recipe recipe;

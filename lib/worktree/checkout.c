@@ -1,7 +1,7 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "git/clone.h"
 #include "git/commit.h"
-#include "git/eol.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
 #include "worktree/files.h"
@@ -99,6 +99,7 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 	/* If a removal fails, so does the checkout, which is rolled back. */
 	for (size_t i = 0; i < falsely_modified->nr; i++)
 		(void)files_remove(subrepo->tree, falsely_modified->v[i]);
+	subrepo->dir.needs_filters = subrepo->tree->state->active;
 	result = switch_to(&subrepo->dir, branch, to, words);
 	if (result == SWITCH_ERROR)
 		return result;
@@ -116,6 +117,26 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 static int read_head(const struct subrepo *subrepo, struct oid *head)
 {
 	return commit_resolve(subrepo->dir.repo, "HEAD", head);
+}
+
+static int after_switch(struct subrepo *subrepo, const struct oid *from,
+			const struct oid *to)
+{
+	struct strvec paths = STRVEC_INIT;
+	bool new_attributes = false;
+	int ret = oid_equal(from, to) ? 0 :
+					changes_list_paths(subrepo->dir.repo,
+							   from, to, &paths);
+
+	for (size_t i = 0; i < paths.nr; i++)
+		new_attributes |= !strcmp(path_basename(paths.v[i]),
+					  ".gitattributes");
+	if (!ret && !*subrepo->prefix)
+		ret = watch_take_checkout(subrepo->tree, from, to, &paths);
+	if (!ret && new_attributes)
+		ret = line_endings_convert_anew(subrepo, from, to);
+	strvec_release(&paths);
+	return ret;
 }
 
 /* Obstacles are rare, so we look for them only once git has refused. */
@@ -140,11 +161,11 @@ static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 	}
 	strbuf_release(&words);
 	strvec_release(&falsely_modified);
-	if (result != SWITCH_DONE)
-		return -1;
-	return eol_same_attributes(subrepo->dir.repo, from, to) ?
-		       0 :
-		       line_endings_convert_anew(subrepo, from, to);
+	if (result == SWITCH_DONE)
+		return after_switch(subrepo, from, to);
+	if (!*subrepo->prefix)
+		watch_stop(subrepo->tree);
+	return -1;
 }
 
 int checkout_subrepo(struct subrepo *subrepo, const char *branch,
@@ -155,6 +176,7 @@ int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 	if (*subrepo->prefix && clone_fetch_missing(&subrepo->dir, commit) < 0)
 		return -1;
 	if (read_head(subrepo, &head) < 0 ||
+	    (!*subrepo->prefix && hook_expect(subrepo->tree, &head) < 0) ||
 	    submodules_move_aside(subrepo, &head, commit) < 0 ||
 	    switch_subrepo(subrepo, branch, &head, commit) < 0 ||
 	    read_head(subrepo, &head) < 0)

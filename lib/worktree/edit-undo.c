@@ -5,6 +5,7 @@
 #include "git/commit.h"
 #include "worktree/worktree-internal.h"
 #include "worktree/files.h"
+#include "worktree/products.h"
 
 /* Return the fingerprint, to be freed; or NULL after a message. */
 static char *fingerprint_of(const struct tree *tree, const char *path)
@@ -82,16 +83,15 @@ static int save_file(struct tree *tree, const struct undo *edit, size_t nr,
 /* In a claimed tree, git can restore any file but the user's untracked ones. */
 static bool is_irreplaceable(const struct tree *tree, const struct undo *edit)
 {
-	const struct undo *theirs = undo_find(tree, UNDO_USER_FILES, NULL);
+	bool irreplaceable = !tree->state->active;
+	struct owners owners;
 
-	if (!tree->state->active || !theirs)
-		return true;
-	for (size_t i = 0; i < edit->paths.nr; i++) {
-		if (*edit->paths.v[i] == '/' ||
-		    strvec_contains(&theirs->paths, edit->paths.v[i]))
-			return true;
-	}
-	return false;
+	owners_read(&owners, tree);
+	for (size_t i = 0; i < edit->paths.nr; i++)
+		irreplaceable |= *edit->paths.v[i] == '/' ||
+				 !owners_is_product(&owners, edit->paths.v[i]);
+	owners_release(&owners);
+	return irreplaceable;
 }
 
 static int save_files(struct tree *tree, const struct undo *edit)

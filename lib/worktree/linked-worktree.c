@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/clone.h"
+#include "git/switch.h"
 #include "store/paths.h"
 #include "worktree/files.h"
 #include "worktree/linked-worktree.h"
@@ -179,6 +180,19 @@ static int furnish(struct tree *inner, void *data)
 	return parent_files_fill(inner);
 }
 
+static int fill(struct tree *inner, void *data)
+{
+	const struct request *request = data;
+	struct work_tree dir;
+
+	orphans_watch_git(inner, inner->repo, &dir);
+	dir.needs_filters = true;
+	if (clone_sparse_settings(request->tree->repo, &dir) < 0 ||
+	    switch_fill(&dir) < 0 || hook_expect(inner, NULL) < 0)
+		return -1;
+	return furnish(inner, data);
+}
+
 static int make_private_dir(const char *dir)
 {
 	return mkdir(dir, 0700) ? error_errno("cannot make '%s'", dir) : 0;
@@ -208,7 +222,7 @@ static int add(struct request *request, const struct oid *commit,
 	orphans_watch_git(tree, tree->repo, &user);
 	if (!make_private_dir(dir) &&
 	    !clone_worktree(&user, worktree->path, commit) &&
-	    !visit(worktree, furnish, request)) {
+	    !visit(worktree, fill, request)) {
 		worktree->complete = true;
 		if (!undo_save(tree, worktree))
 			return 0;

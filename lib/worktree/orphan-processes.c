@@ -113,6 +113,18 @@ static bool was_killed(const struct strvec *trace)
 	return started > ended;
 }
 
+/* The subcommand that the trace began with, or ""; to be freed. */
+static char *command_of(const struct strvec *trace)
+{
+	for (size_t i = 0; i < trace->nr; i++) {
+		const char *name = after_prefix(trace->v[i], "cmd_name ");
+
+		if (name)
+			return xstrndup(name, strcspn(name, " "));
+	}
+	return xstrdup("");
+}
+
 /*
  * Remove the locks of a git that was killed. "git-trace" is its trace.
  * "git-dir" dates from its start, and holds the git directory, a NUL and the
@@ -131,10 +143,12 @@ static void clear_after_git(const char *state_dir, bool may_be_killed)
 	if (was_killed(&lines) && !file_read(where, &git_dir) &&
 	    !stat(where, &start) && !stat(trace, &end)) {
 		size_t len = strlen(git_dir.buf);
+		char *command = command_of(&lines);
 
 		locks_remove(git_dir.buf,
 			     git_dir.buf + (len < git_dir.len ? len + 1 : 0),
-			     &start.st_mtim, end.st_mtime);
+			     command, &start.st_mtim, end.st_mtime);
+		free(command);
 	}
 	(void)unlink(trace);
 	(void)unlink(where);
@@ -153,7 +167,7 @@ static int before_git(const struct work_tree *dir, struct process *git)
 	char *where = running_path(tree->state_dir, "git-dir");
 	int ret = attach_fifo(tree, git);
 
-	if (!ret && !dir->index) {
+	if (!ret && !dir->index && !dir->runs_hook) {
 		strbuf_add(&dirs, repo->git_dir, strlen(repo->git_dir) + 1);
 		strbuf_addstr(&dirs, repo->common_dir);
 		if (file_write(where, dirs.buf, dirs.len, 0666) < 0)

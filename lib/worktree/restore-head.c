@@ -21,6 +21,12 @@ static int go_to(struct subrepo *subrepo, const struct undo *original)
 		return -1;
 	if (found)
 		return checkout_subrepo(subrepo, original->name, &tip);
+	found = commit_lookup(subrepo->dir.repo, original->commit.hex, &tip);
+	if (!found)
+		warning("%.*s, where the search started, is gone, so HEAD stays where it is",
+			OID_SHORT, original->commit.hex);
+	if (found <= 0)
+		return found;
 	if (original->name)
 		warning("the branch '%s' is gone, so HEAD is detached where it was",
 			original->name);
@@ -34,7 +40,7 @@ static int go_to(struct subrepo *subrepo, const struct undo *original)
 static int save_or_keep_changes(struct subrepo *subrepo, void *user_subrepos)
 {
 	struct work_status status = { 0 };
-	int ret = work_status_read(&subrepo->dir, &status);
+	int ret = subrepo_read_status(subrepo, &status);
 
 	if (status.branch ||
 	    (status.changes.nr && strvec_contains(user_subrepos, "")))
@@ -60,23 +66,51 @@ static int check_out_original(struct subrepo *subrepo, void *user_subrepos)
 	return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
 }
 
+/* A rebase detaches HEAD too, but what it has is none of ours to undo. */
+static int refuse_if_user_is_busy(struct tree *tree)
+{
+	struct work_tree dir = { .repo = tree->repo };
+	int detached;
+
+	if (tree->state->active)
+		return 0;
+	detached = switch_is_detached(&dir);
+	return detached > 0 ? repo_require_idle(tree->repo) : detached;
+}
+
+static int run_last_hook(struct tree *tree)
+{
+	struct strbuf why = STRBUF_INIT;
+	int ret = tree_run_hook(tree, &why);
+
+	if (ret == HOOK_FAILED)
+		warning("%s", why.buf);
+	strbuf_release(&why);
+	return ret < 0 ? -1 : 0;
+}
+
 /* Put HEAD where it is to be. The tree is then no longer claimed. */
 static int restore_head(struct tree *tree, enum tree_return where)
 {
 	struct strvec user_subrepos = STRVEC_INIT;
 	bool leaving = where == TREE_GO_HOME;
-	int ret = recover_checkouts(tree);
+	int ret = leaving ? refuse_if_user_is_busy(tree) : 0;
 
+	tree->state->active = false;
+	if (!ret)
+		ret = recover_checkouts(tree);
 	if (!ret && leaving)
 		ret = subrepo_each(tree, save_or_keep_changes, &user_subrepos);
 	if (!ret && leaving &&
 	    (subrepo_each(tree, check_out_original, &user_subrepos) < 0 ||
 	     submodules_discard_copies(tree) < 0))
 		ret = -1;
+	if (!ret && leaving && !strvec_contains(&user_subrepos, ""))
+		ret = run_last_hook(tree);
 	if (!ret)
 		ret = set_aside_make_room(tree);
 	strvec_release(&user_subrepos);
-	tree->state->active = false;
+	watch_stop(tree);
 	return ret < 0 ? -1 : undo_drop(tree, undo_find(tree, UNDO_HEAD, ""));
 }
 
@@ -91,6 +125,8 @@ int tree_finish(struct tree *tree, enum tree_return where)
 	}
 	if (restore_moved_files(tree) < 0 ||
 	    undo_drop_all(tree, UNDO_ONCE) < 0 ||
+	    undo_drop_all(tree, UNDO_HOOK_DUE) < 0 ||
+	    undo_drop_all(tree, UNDO_NO_HOOKS) < 0 ||
 	    (!tree->state->nr && journal_remove(&tree->state->journal) < 0))
 		return -1;
 	files_remove_state_dirs(tree);
@@ -135,6 +171,14 @@ static int move_subrepo(struct subrepo *subrepo, void *data)
 	return ret;
 }
 
+static int move_all(struct tree *tree, struct destination *to)
+{
+	if (refuse_if_user_is_busy(tree) < 0 ||
+	    subrepo_each(tree, move_subrepo, to) < 0)
+		return -1;
+	return run_last_hook(tree);
+}
+
 int tree_return_to(struct tree *tree, const char *name)
 {
 	struct undo *original = undo_find(tree, UNDO_HEAD, "");
@@ -154,12 +198,12 @@ int tree_return_to(struct tree *tree, const char *name)
 		return 0;
 	}
 	if (!original)
-		return subrepo_each(tree, move_subrepo, &to);
+		return move_all(tree, &to);
 	/* Stashed changes must go back onto the commit that they came from. */
 	if (tree_has_stash(tree))
 		return tree_finish(tree, TREE_GO_HOME) < 0 ?
 			       -1 :
-			       subrepo_each(tree, move_subrepo, &to);
+			       move_all(tree, &to);
 	xstrset(&original->name, to.branch);
 	original->commit = to.commit;
 	return undo_save(tree, original) < 0 ? -1 :

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "git/clone.h"
+#include "git/commit.h"
 #include "git/switch.h"
 #include "worktree/files.h"
 #include "worktree/products.h"
@@ -107,6 +108,7 @@ static int check_out_copy(struct tree *tree, const char *top,
 	int ret = repo_require(&repo, top);
 
 	orphans_watch_git(tree, &repo, &dir);
+	dir.needs_filters = true;
 	if (!ret)
 		ret = clone_fetch_missing(&dir, commit);
 	if (!ret && switch_to(&dir, NULL, commit, &words) != SWITCH_DONE)
@@ -119,7 +121,7 @@ static int check_out_copy(struct tree *tree, const char *top,
 /*
  * Clone into the scratch directory, so that the submodule appears atomically.
  */
-static int copy_in(struct subrepo *subrepo, const char *source, const char *url,
+static int copy_in(struct subrepo *subrepo, const char *source,
 		   const char *path, const struct oid *commit)
 {
 	struct tree *tree = subrepo->tree;
@@ -129,7 +131,7 @@ static int copy_in(struct subrepo *subrepo, const char *source, const char *url,
 
 	undo->name = xstrdup(source);
 	if (undo_save(tree, undo) < 0 || !draft ||
-	    clone_shared(&subrepo->dir, source, url, draft) < 0 ||
+	    clone_shared(&subrepo->dir, source, draft) < 0 ||
 	    check_out_copy(tree, draft, commit) < 0 ||
 	    files_move(tree, draft, path) < 0)
 		ret = -1;
@@ -148,22 +150,75 @@ static const char *original_of(const struct subrepo *subrepo)
 	return clone ? clone->name : NULL;
 }
 
+/* The names of a subrepo's submodules, read when they are first needed. */
+struct names {
+	bool known;
+	struct strvec initialised, present;
+};
+
+/* The user may have it under the name that it has in another commit. */
+static char *find_renamed(const struct subrepo *subrepo,
+			  const struct index_entry *entry,
+			  const struct names *names)
+{
+	char *source = NULL;
+
+	for (size_t i = 0; !source && i < names->initialised.nr; i++) {
+		const char *name = names->initialised.v[i];
+
+		if (!strvec_contains(&names->present, name))
+			source = find_source(subrepo, name, name);
+		if (source && !clone_source_has(source, &entry->version.oid))
+			xstrset(&source, NULL);
+	}
+	return source;
+}
+
+/* The user could not choose to leave out one that their own commit lacks. */
+static void warn_if_unknown(const struct subrepo *subrepo, const char *name,
+			    const char *path)
+{
+	struct tree *tree = subrepo->tree;
+	const struct undo *original = undo_find(tree, UNDO_HEAD, "");
+	struct strbuf text = STRBUF_INIT;
+	char *quoted = xstrfmt("\"%s\"", name);
+
+	if (original && !*subrepo->prefix && !tree_is_ours(tree) &&
+	    commit_read_file(tree->repo, original->commit.hex, ".gitmodules",
+			     &text) >= 0 &&
+	    !strstr(text.buf, quoted) && files_first_mention(tree, path)) {
+		warning("the submodule '%s' is in other commits only, and stays empty",
+			path);
+		hint("if the build needs it, begin with 'git submodule update --init'");
+	}
+	strbuf_release(&text);
+	free(quoted);
+}
+
 static int copy_if_initialised(struct subrepo *subrepo, const char *path,
-			       const struct index_entry *entry)
+			       const struct index_entry *entry,
+			       struct names *names)
 {
 	char *name = clone_submodule_name(&subrepo->dir, entry->path);
-	char *url = NULL, *source = NULL;
 	const char *original = original_of(subrepo);
+	char *source = NULL;
 	int ret = 0;
 
-	if (name && original)
+	if (!name)
+		return 0;
+	if (!original && !names->known)
+		clone_list_submodules(&subrepo->dir, &names->initialised,
+				      &names->present);
+	names->known = true;
+	if (original)
 		try_source(&source, xstrfmt("%s/modules/%s", original, name));
-	else if (name && (url = clone_submodule_url(&subrepo->dir, name)))
+	else if (strvec_contains(&names->initialised, name))
 		source = find_source(subrepo, name, entry->path);
+	else if (!(source = find_renamed(subrepo, entry, names)))
+		warn_if_unknown(subrepo, name, path);
 	if (source)
-		ret = copy_in(subrepo, source, url, path, &entry->version.oid);
+		ret = copy_in(subrepo, source, path, &entry->version.oid);
 	free(source);
-	free(url);
 	free(name);
 	return ret;
 }
@@ -179,7 +234,8 @@ static bool is_empty_dir(const struct tree *tree, const char *path)
 	return empty;
 }
 
-static int populate(struct subrepo *subrepo, const struct index_entry *entry)
+static int populate(struct subrepo *subrepo, const struct index_entry *entry,
+		    struct names *names)
 {
 	struct tree *tree = subrepo->tree;
 	char *path = subrepo_path(subrepo, entry->path);
@@ -192,7 +248,7 @@ static int populate(struct subrepo *subrepo, const struct index_entry *entry)
 			ret = aside_put_back(tree, moved, NULL);
 	}
 	if (!ret && is_empty_dir(tree, path))
-		ret = copy_if_initialised(subrepo, path, entry);
+		ret = copy_if_initialised(subrepo, path, entry, names);
 	free(path);
 	return ret;
 }
@@ -200,6 +256,7 @@ static int populate(struct subrepo *subrepo, const struct index_entry *entry)
 int submodules_populate(struct subrepo *subrepo)
 {
 	struct index_list list = { 0 };
+	struct names names = { false };
 	int ret;
 
 	if (!subrepo_has_submodules(subrepo))
@@ -207,8 +264,10 @@ int submodules_populate(struct subrepo *subrepo)
 	ret = index_list_read(&subrepo->dir, &list, NULL);
 	for (size_t i = 0; !ret && i < list.nr; i++) {
 		if (list.v[i].version.mode == MODE_GITLINK)
-			ret = populate(subrepo, &list.v[i]);
+			ret = populate(subrepo, &list.v[i], &names);
 	}
+	strvec_release(&names.initialised);
+	strvec_release(&names.present);
 	index_list_release(&list);
 	return ret;
 }

@@ -22,6 +22,8 @@ static const char *const kind_names[] = {
 	[UNDO_CLONE] = "clone",
 	[UNDO_WORKTREE] = "worktree",
 	[UNDO_OWN_WORKTREE] = "own-worktree",
+	[UNDO_HOOK_DUE] = "hook",
+	[UNDO_NO_HOOKS] = "no-hooks",
 	NULL,
 };
 

@@ -84,6 +84,11 @@ enum undo_kind {
 	 * `paths` and links to `after`, which all start with "../".
 	 */
 	UNDO_OWN_WORKTREE,
+
+	/* The hook has yet to succeed since HEAD left `commit`, if that is set.
+	 */
+	UNDO_HOOK_DUE,
+	UNDO_NO_HOOKS,
 };
 
 #define NANOSECONDS 1000000000
@@ -113,6 +118,9 @@ struct tree_state {
 	struct oid detached;
 	bool head_moved; /* during a probe */
 	struct oid probe_head;
+	bool hook_is_due; /* as UNDO_HOOK_DUE, for one that a checkout brings */
+	struct oid hook_from;
+	struct watched_files *watched; /* or NULL */
 	struct timespec once_start;
 	struct timespec first_probe; /* of this command, or zero */
 	struct strvec worktrees; /* those that this command has used */

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "git/commit.h"
+#include "git/stash.h"
 #include "worktree/files.h"
 #include "worktree/products.h"
 #include "worktree/worktree-internal.h"
@@ -22,6 +23,7 @@ int tree_open(struct tree *tree, struct repo *repo, const char *top,
 void tree_release(struct tree *tree)
 {
 	if (tree->state) {
+		watch_stop(tree);
 		undo_release(tree);
 		fd_close(&tree->state->fifo);
 		strvec_release(&tree->state->reported);
@@ -38,6 +40,7 @@ void tree_release(struct tree *tree)
 struct claim {
 	bool autostash;
 	bool resuming;
+	bool cleared; /* of changes, which are stashed or saved */
 	struct work_status top; /* of the superproject */
 };
 
@@ -84,6 +87,7 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 	struct work_status *status = *subrepo->prefix ? &inner : &claim->top;
 	int ret = work_status_read(&subrepo->dir, status);
 
+	claim->cleared |= status->changes.nr > 0;
 	if (!ret)
 		ret = clear_changes(subrepo, status, claim);
 	if (!ret && !*subrepo->prefix)
@@ -101,18 +105,37 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 	return ret;
 }
 
-/* Note what the user has, which a worktree of ours has none of. */
-static int remember_files(struct tree *tree, bool resuming)
+static int claim_subrepos(struct tree *tree, struct claim *claim,
+			  struct file_list *files)
+{
+	/* Look at the files first, so that the status covers all that follows.
+	 */
+	if (file_list_read(tree, files) < 0 ||
+	    watch_start(tree, &files->tracked) < 0 ||
+	    subrepo_each(tree, claim_subrepo, claim) < 0)
+		return -1;
+	if (!claim->cleared)
+		return 0;
+	file_list_release(files);
+	return file_list_read(tree, files) < 0 ?
+		       -1 :
+		       watch_start(tree, &files->tracked);
+}
+
+/* Note what the user has, too, which a worktree of ours has none of. */
+static int claim_users_tree(struct tree *tree, struct claim *claim)
 {
 	struct file_list files = { 0 };
-	int ret = file_list_read(tree, &files);
+	int ret = claim_subrepos(tree, claim, &files);
 
-	if (!ret && !resuming &&
+	if (!ret && !claim->resuming &&
 	    (modes_remember(tree, &files) ||
 	     line_endings_remember(tree, &files)))
 		ret = -1;
 	if (!ret)
 		ret = products_watch(tree, &files);
+	if (!ret && !claim->cleared)
+		watch_take_status(tree, &claim->top);
 	file_list_release(&files);
 	return ret;
 }
@@ -120,8 +143,8 @@ static int remember_files(struct tree *tree, bool resuming)
 /* Save the superproject's HEAD last: that entry marks the tree as claimed. */
 static int claim_all(struct tree *tree, struct claim *claim)
 {
-	if (subrepo_each(tree, claim_subrepo, claim) < 0 ||
-	    (!tree_is_ours(tree) && remember_files(tree, claim->resuming) < 0))
+	if ((tree_is_ours(tree) ? subrepo_each(tree, claim_subrepo, claim) :
+				  claim_users_tree(tree, claim)) < 0)
 		return -1;
 	return save_original_head(tree, "", &claim->top, NULL);
 }
@@ -165,7 +188,7 @@ static int restore_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 {
 	struct tree_state *state = subrepo->tree->state;
 	struct work_status status = { 0 };
-	int ret = work_status_read(&subrepo->dir, &status);
+	int ret = subrepo_read_status(subrepo, &status);
 
 	if (!ret &&
 	    (status.branch || (!*subrepo->prefix &&
@@ -195,7 +218,32 @@ int tree_pause(struct tree *tree)
 		return -1;
 	if (tree->state->active)
 		tree_note_activity(tree);
+	watch_stop(tree);
 	tree->state->active = false;
 	files_remove_state_dirs(tree);
 	return 0;
+}
+
+void tree_describe_absent(const struct tree *tree, struct strbuf *out)
+{
+	const struct undo *stash = undo_find(tree, UNDO_STASH, NULL);
+	const struct undo *aside = undo_find(tree, UNDO_ASIDE, NULL);
+	char *leftovers = path_join(tree->top, TREE_OUTPUT_DIR "/leftovers");
+
+	if (stash)
+		strbuf_addf(out,
+			    "your changes are stashed as " STASH_REF_PREFIX
+			    "%s; 'git bisectx reset' brings them back\n",
+			    stash->commit.hex);
+	if (aside && aside_is_away(tree, aside))
+		strbuf_addf(
+			out,
+			"untracked files such as '%s' are moved aside; 'git bisectx reset' brings them back\n",
+			aside->path);
+	if (path_exists(leftovers))
+		strbuf_addf(
+			out,
+			"an earlier version moved untracked files to '%s'; take what is yours, and delete it\n",
+			leftovers);
+	free(leftovers);
 }

@@ -11,8 +11,9 @@
  * after an error message.
  *
  * A search calls open, recover and claim; then for each probe checkout, perhaps
- * make_fresh, begin_probe and end_probe; then pause if it is to be resumed, or
- * else finish. A probe outside a search neither claims nor checks out.
+ * make_fresh, run_hook, begin_probe and end_probe; then pause if it is to be
+ * resumed, or else finish. A probe outside a search neither claims nor checks
+ * out.
  */
 struct tree {
 	struct repo *repo; /* NULL outside a repository */
@@ -24,6 +25,8 @@ struct tree {
 	bool no_submodules;
 	struct strvec keep; /* absolute paths that are never set aside */
 	struct strvec steps; /* the recipe's, for the "../" paths in them */
+
+	bool steps_remove_logs; /* lib/probe/ sets it, and logs in state_dir */
 
 	struct tree_state *state; /* private to lib/worktree/ */
 };
@@ -60,6 +63,17 @@ int tree_checkout(struct tree *tree, const struct oid *commit);
  * keep what "run --once" made, and give the tracked files a new time.
  */
 int tree_make_fresh(struct tree *tree);
+
+/*
+ * Run the post-checkout hook, if it has not succeeded since the last checkout.
+ * If it fails, this returns HOOK_FAILED and appends one line to `why`.
+ */
+#define HOOK_FAILED 1
+int tree_run_hook(struct tree *tree, struct strbuf *why);
+
+/* Run it no more, until tree_finish() has restored HEAD. */
+int tree_disable_hooks(struct tree *tree);
+bool tree_runs_hooks(const struct tree *tree);
 
 /*
  * Ending a probe undoes its edits. On a claimed tree, whatever else has changed
@@ -119,6 +133,9 @@ int tree_once_end(struct tree *tree, const char *key, bool succeeded);
  * and updates submodules. Returns 0, or -1 after a message.
  */
 int tree_return_to(struct tree *tree, const char *name);
+
+/* Append a line on each kind of file of the user's that is not in its place. */
+void tree_describe_absent(const struct tree *tree, struct strbuf *out);
 
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
