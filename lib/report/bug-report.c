@@ -192,13 +192,13 @@ static void add_versions(struct strbuf *out)
 	struct strbuf text = STRBUF_INIT;
 	struct utsname system;
 
-	strbuf_addstr(&text, BISECTX_VERSION " and git ");
+	strbuf_addstr(&text, "and git ");
 	(void)git_version(&text);
 	if (uname(&system) >= 0)
 		strbuf_addf(&text, ", on %s %s %s", system.sysname,
 			    system.release, system.machine);
 	strbuf_rtrim(out);
-	strbuf_addstr(out, "\n" REPORT_SIGNATURE);
+	strbuf_addstr(out, "\n" REPORT_SIGNATURE BISECTX_VERSION " ");
 	markup_add_text(out, text.buf, WHOLE_WIDTH);
 	strbuf_addstr(out, ".\n");
 	strbuf_release(&text);

@@ -82,6 +82,9 @@ void report_file_write(struct session *session)
 		remove_old_report(session);
 		return;
 	}
+	/* Read the commits again, with the .mailmap of the user's checkout. */
+	commit_summaries_release(report.summaries);
+	report.summaries->repo = session->repo;
 	find_secrets(&secrets, &session->recipe);
 	repeat_make(&repeat, session, &secrets);
 	bug_report_add(&text, &report);
