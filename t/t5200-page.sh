@@ -41,7 +41,7 @@ test_expect_success 'mid-search, the page says what runs and links its live log'
 		>../out 2>../err &&
 	test_await_pause here &&
 	test_grep "^# git bisectx: [0-9]* of 63 commits left" $page &&
-	test_grep "^- good: .$(short c1). .*: commit 1\$" $page &&
+	test_grep "^- good: .$(short c1). .* commit 1\$" $page &&
 	test_grep "^- range: 2.6 days, 63 commits" $page &&
 	sed -n "/^## Running now/,/^!/p" $page >../now &&
 	test_grep "^- .$(short HEAD). " ../now &&
@@ -71,9 +71,8 @@ test_expect_success 'at the end it has the culprit, and a row for each probe' '
 	test_grep "^    commit 40" $page &&
 	test_grep "^ bug | 1 +" $page &&
 	test_grep ! -i "running" $page &&
-	day="[0-9-]\{10\} [^|]*" &&
-	test_grep "^| 1 | .$(short c1). $day | .$(short c64). $day | .$(short c64). $day: commit 64 | 2.6 days, 63 commits | \*\*bad\*\* (bad end) | [0-9.]*m*s |\$" $page &&
-	test_grep "^| | | | .* test .* | | exit 1 | [0-9.]*m*s |\$" $page &&
+	test_grep "^| 1 | .$(short c64). [0-9-]\{10\} commit 64 | 2.6 days, 63 commits | \*\*bad\*\* (bad end) | [0-9.]*m*s |\$" $page &&
+	test_grep "^| | .* test .* | | exit 1 | [0-9.]*m*s |\$" $page &&
 	test_grep "commit 40 | .* \*\*[56] bad\*\*" $page &&
 	test_grep "class=\"skipped\"" .bisect/range.svg &&
 	links_work $page &&
@@ -101,7 +100,6 @@ test_expect_success 'when git drives, in the terms of the user' '
 	git bisect run git bisectx probe -- test ! -f bug &&
 	test_grep "$(short c40) is the first slow commit" $page &&
 	test_grep "^ bug | 1 +" $page &&
-	test_grep "^| # | fast | slow | probe |" $page &&
 	test_grep "^| 1 | .*, 63 commits | \*\*fast\*\*" $page &&
 	test_grep ">slow<" .bisect/range.svg &&
 	test_grep ! -w -e good -e bad $page &&
@@ -111,7 +109,7 @@ test_expect_success 'when git drives, in the terms of the user' '
 test_expect_success 'probes that looked for a good commit have no place' '
 	cd small &&
 	git bisectx run --bad=HEAD -- test ! -f bug &&
-	test_grep "^| 3 |  | .*\*\*good\*\* (guide)" $page &&
+	test_grep "^| 3 | .*\*\*good\*\* (guide)" $page &&
 	test_grep ">before the range was known<" .bisect/range.svg
 '
 
@@ -211,6 +209,16 @@ test_expect_success 'a walk plots its values' '
 
 test_expect_success xmllint 'all those pictures are XML' '
 	xmllint --noout mid.svg flaky/range.svg workers/range.svg walk/range.svg
+'
+
+test_expect_success 'a row is short, whatever the subject and the command' '
+	git clone -q small long &&
+	cd long &&
+	words=$(test_seq 100 200 | tr "\n" " ") &&
+	git commit -q --allow-empty -m "$words" &&
+	git bisectx run --good=c1 -- sh -c "echo $words; test ! -f bug" &&
+	test_grep "^| 1 .* 100 101 " $page &&
+	test_grep ! "^|.\{130\}" $page
 '
 
 test_done

@@ -58,6 +58,7 @@ test_expect_success 'setup: a search in which every text is hostile' '
 	test_resume here &&
 	test_wait 0 &&
 	cp .bisect/status.md ../end.md &&
+	cp .bisect/report.md ../report.md &&
 	cp .bisect/range.svg ../end.svg &&
 	for command in status history
 	do
@@ -106,10 +107,10 @@ test_expect_success cmark-gfm 'Markdown makes no element of it, and keeps its ce
 	do
 		cmark-gfm --unsafe -e table -e autolink -e strikethrough $name.md >html &&
 		test_grep ! -E "<(script|b|i|u|em|del)>|<h2>body|href=\"(i|http)" html &&
-		test_grep -F "*g* [h](i) ~~j~~ http://k.example www.l.example $visible</td>" html &&
-		test_grep -F "A|\`u\` &amp;lt;*\\x1b\\xff</td>" html &&
+		test_grep -F "*g* [h](i) ~~j~~ http://k.example www.l.example $visible</li>" html &&
+		test_grep -F "*g* [h](i) ~~j~~ http://k.example www...</td>" html &&
 		test_grep -F "<code>: &quot;&lt;b&gt;&quot; '\''\`\|'\'' | cat;" html &&
-		test_grep -F "<th>n&lt;&amp;|\`w</th>" html &&
+		test_grep -F "<strong>n&lt;&amp;|\`w</strong>" html &&
 		test_grep "^<td>exit 1</td>" html || return 1
 	done &&
 	sed -n "/<pre>/,/<\/pre>/p" html >block &&

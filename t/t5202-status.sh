@@ -54,7 +54,7 @@ test_expect_success 'while a search runs' '
 	test_grep "^running (process [0-9]*): 7 of 7 commits left" ../out &&
 	test_grep "^  now  *$(short HEAD) " ../out &&
 	test_grep "log: .bisect/$(short HEAD)/" ../out &&
-	test_grep "^   1  bad .*$(short c8) (commit 8)" ../out &&
+	test_grep "^\[1\]  $(short c8) .* commit 8 .* bad " ../out &&
 	git bisectx status --json >../out &&
 	test_json ../out state=running outcome=open left=7 commits=7 "probes.#=1" \
 		"running.0.commit=$(git rev-parse HEAD)" running.0.verdict=null \
@@ -71,7 +71,7 @@ test_expect_success 'after Ctrl-C' '
 	cd repo &&
 	git bisectx status >../out 2>../err &&
 	test_grep "^stopped: interrupted, with 7 of 7" ../out &&
-	test_grep "^   2  interrupted" ../out &&
+	test_grep "^\[2\] .* interrupted" ../out &&
 	test_grep "git bisectx reset" ../err &&
 	git bisectx status --json >../out &&
 	test_json ../out state=stopped outcome=interrupted pid=null
@@ -83,7 +83,7 @@ test_expect_success 'after kill -9, nothing is said to run' '
 	test_kill &&
 	git bisectx status >../out &&
 	test_grep "^stopped: " ../out &&
-	test_grep "^   3  died" ../out &&
+	test_grep "^\[3\] .* died" ../out &&
 	git bisectx status --json >../out &&
 	test_json ../out state=stopped "running.#=0"
 '
@@ -110,7 +110,7 @@ test_expect_success 'status shows the last search; history all, newest first' '
 	runs=$(test-json ../run runs) &&
 	git bisectx history >../out &&
 	test_line_count = 2 ../out &&
-	test_grep "^[0-9-]* [0-9:]*  $(short c2)\.\.$(short c7) (5 commits)  recipe $fingerprint  found: $(short c5) .* $runs runs" ../out &&
+	test_grep "^2   [0-9-]* [0-9:]*  $(short c2)\.\.$(short c7) (5 commits)  recipe $fingerprint  found: $(short c5) .* $runs runs" ../out &&
 	git bisectx history --json >../out &&
 	test_json ../out searches.0.outcome=found "searches.0.runs=$runs" \
 		"searches.0.good.0=$(git rev-parse c2)" searches.1.outcome=abandoned &&
@@ -125,7 +125,7 @@ test_expect_success 'a damaged or newer journal hides no other' '
 	sed "1s/1/999/" $past/00000001 >$past/00000004 &&
 	git bisectx history >../out &&
 	test_line_count = 4 ../out &&
-	test_grep "^unreadable: .*00000003" ../out &&
+	test_grep "^3   unreadable: .*00000003" ../out &&
 	git bisectx history --json >../out &&
 	test_json ../out searches.0.state=unreadable searches.1.state=unreadable \
 		searches.2.outcome=found &&

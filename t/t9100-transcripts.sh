@@ -28,7 +28,7 @@ to_script () {
 }
 
 without_times () {
-	sed -E -e 's/ +([0-9]+m)?[0-9.]+m?s(,|$)/ T\2/g' "$1"
+	sed -E -e 's/ +([0-9]+m)?[0-9.]+m?s(,| of |$)/ T\2/g' "$1"
 }
 
 # shows <transcript> <output>: they are the same, but for times and for "...".

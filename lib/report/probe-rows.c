@@ -81,7 +81,7 @@ static void count_ended(struct rows *rows, const struct search_journal *journal,
 	rows->running_nr = kept;
 }
 
-/* A repeat belongs to the latest row of its own worker. */
+/* A repeat belongs to the latest row of its own worker and commit. */
 static struct row *find_repeated(const struct rows *rows,
 				 const struct search_journal *journal,
 				 const struct probe_start *start)
@@ -91,12 +91,9 @@ static struct row *find_repeated(const struct rows *rows,
 		const struct probe_start *first =
 			&journal->probe[row->first].start;
 
-		if (first->worker != start->worker)
-			continue;
-		if (row->count[RUN_RUNNING] ||
-		    !oid_equal(&first->commit, &start->commit))
-			break;
-		return row;
+		if (first->worker == start->worker &&
+		    oid_equal(&first->commit, &start->commit))
+			return row->count[RUN_RUNNING] ? NULL : row;
 	}
 	return NULL;
 }

@@ -125,11 +125,11 @@ static void hold(struct progress *progress, const struct probe_entry *entry)
 		    (start->repeat || takes_turns(start)))
 			held = &progress->held[i];
 	}
-	if (!held) {
+	if (!held)
 		held = ARRAY_PUSH(progress->held, progress->held_nr,
 				  progress->held_alloc);
-		held->number = start->repeat ? 0 : progress->number;
-	}
+	if (!held->number && !start->repeat)
+		held->number = progress->number;
 	row_add_entry(&held->row, journal, (size_t)(entry - journal->probe));
 }
 
