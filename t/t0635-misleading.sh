@@ -73,6 +73,7 @@ test_expect_success 'the first build leaves a file that fails every later one' '
 		test_culprit c23 out &&
 		test_grep "later build starts from nothing" err || return 1
 	done &&
+	rm lock &&
 	test_state_is_unchanged
 '
 

@@ -42,9 +42,9 @@ test_expect_success 'clean-up and services belong to their side of the build' '
 		"always say inner" \
 		"run test-process alive \$(cat \"\$BISECTX_TMP/pid\")" \
 		"test say test; test ! -f bug" &&
-	tr "\n" " " <../actual >../line &&
-	echo >>../line &&
-	test_grep -E "^build (test inner ){3,}outer \$" ../line
+	cut -d" " -f3 "$TRACE" | xargs >../line &&
+	test_grep -Ex "(build (test inner )+outer ?)+" ../line &&
+	test_grep -E "build (test inner ){3,}outer" ../line
 '
 
 test_expect_success 'a revert right after the build needs no second build' '
@@ -62,10 +62,10 @@ test_expect_success 'after a later revert, each run starts from the top' '
 	test_equal "$(grep -c ^build ../all)" "$(grep -c "^2\$" ../all)"
 '
 
-test_expect_success '"run --once" runs once in a search' '
+test_expect_success '"run --once" runs once in each work tree' '
 	cd repo &&
 	confirm "run --once say once" "test test ! -f bug" &&
-	test_line_count = 1 "$TRACE"
+	test_line_count = 2 "$TRACE"
 '
 
 test_done

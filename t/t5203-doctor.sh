@@ -140,7 +140,7 @@ test_expect_success '--runs builds once, and gives the rate and the cost' '
 	test_line_count = 1 ../builds &&
 	test_line_count = 20 ../runs &&
 	test_json ../out ok=true trial.runs=20 trial.bad=20 trial.good=0 \
-		trial.failure_rate=1 cost.flaky=false cost.builds=12 cost.runs=21 &&
+		trial.failure_rate=1 cost.flaky=false cost.builds=13 cost.runs=21 &&
 	test_state_is_unchanged
 '
 

@@ -152,14 +152,15 @@ enum rule_action rule_confirm(struct plan *plan)
 			confirm(plan, range->bad, PURPOSE_BAD_END);
 		return plan->need_nr ? RULE_STOP : plan_end_undecided(plan);
 	}
-	if (plan->options.confirm && plan_commit_status(plan, range->bad))
+	/* An end that is still to be probed goes first, in the user's tree. */
+	plan->confirming = plan->options.confirm && !plan->need_nr;
+	if (plan->confirming)
 		plan_notify(plan, NOTICE_LIKELY_CULPRIT, range->bad);
 	for_each_parent (p, plan->graph, range->bad) {
 		if (range_has(range, *p, RANGE_ON_PATH))
 			confirm(plan, parent = *p, PURPOSE_PARENT);
 	}
 	confirm(plan, range->bad, PURPOSE_CONFIRM);
-	plan->confirming = plan->options.confirm;
 	plan_rule_out_outage(plan, range->bad, parent);
 	if (plan->need_nr)
 		return RULE_STOP;

@@ -350,6 +350,10 @@ static enum second_try check_build(struct pool *pool, const struct slot *slot,
 			"the build failed in a new way, and is tried once more from nothing";
 		return TRY_FRESH;
 	}
+	/* A plan that doubts the clean checkout checks a failure there itself.
+	 */
+	if (pool->doubts_clean && result->verdict == VERDICT_BAD)
+		return TRY_NO_MORE;
 	if (slot == pool->clean &&
 	    journal->probe[slot->serial - 1].start.retry &&
 	    pool->options.rebuild != REBUILD_CLEAN &&

@@ -80,7 +80,7 @@ static void rare_failures_and_cheap_builds_cost_more(void **state UNUSED)
 	struct forecast often = forecast_flaky(1024, 0.5, 20);
 	struct forecast seldom = forecast_flaky(1024, 0.1, 20);
 
-	assert_int_equal(lround(exact.builds), 12);
+	assert_int_equal(lround(exact.builds), 13);
 	assert_int_equal(lround(exact.runs), 21);
 	assert_true(exact.runs < often.runs && often.runs < seldom.runs);
 	assert_true(seldom.builds < forecast_flaky(1024, 0.1, 0).builds);
