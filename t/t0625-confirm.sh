@@ -16,7 +16,7 @@ traced () {
 enter_history () {
 	rm -rf repo build "$TRACE" &&
 	test_history "$@" repo 32 &&
-	cd repo
+	cd repo || return
 }
 
 # finds <culprit> <rebuild> <argument>...
