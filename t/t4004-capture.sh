@@ -73,6 +73,13 @@ test_expect_success 'the reset command is not listened to, and must succeed' '
 	reason_has "exit 1"
 '
 
+test_expect_success 'a flash that outlasts --for finishes, and the new firmware is judged' '
+	set -- "capture --serial=port --for=300ms --pass-pattern=PASS --fail-pattern=FAULT" &&
+	probe 1 "$board" "$1 echo PASS >port.in; sleep 1; echo FAULT >port.in" &&
+	probe 0 "$board" "$1 echo FAULT >port.in; sleep 1; echo PASS >port.in" &&
+	probe 125 "$board" "$1 --timeout=500ms $forever"
+'
+
 test_expect_success 'a port that vanishes is opened again' '
 	probe 1 "$board" \
 		"capture --serial=port --for=1h --fail-pattern=FAULT echo \"!+FAULT\" >port.in"

@@ -100,7 +100,9 @@ struct common {
 			0, "launcher", &(placement)->launcher, "<cmd>",        \
 			"start each probe behind this command, such as srun"), \
 		OPT_BOOL(0, "autostash", &(placement)->autostash,              \
-			 "put modified files aside until the end")
+			 "put modified files aside until the end"),            \
+		OPT_BOOL(0, "no-hooks", &(placement)->no_hooks,                \
+			 "do not run the post-checkout hook")
 
 /* Whether the last word is a script or a program, which owns the rest. */
 bool common_ends_with_script(const struct strvec *words);

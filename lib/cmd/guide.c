@@ -24,6 +24,8 @@ int cmd_guide(int argc, const char **argv)
 			 "probe HEAD even if it is marked bad"),
 		OPT_BOOL(0, "autostash", &bisect.placement.autostash,
 			 "with --auto, put modified files aside"),
+		OPT_BOOL(0, "no-hooks", &bisect.placement.no_hooks,
+			 "with --auto, do not run the post-checkout hook"),
 		OPT_BOOL(0, "any-failure", &bisect.search_options.any_failure,
 			 "with --auto, take all failures as one"),
 		OPT_RECIPE(&common),

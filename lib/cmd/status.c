@@ -1,8 +1,10 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "report/status.h"
+#include "store/paths.h"
 
 static const char *const status_usage[] = {
 	"git bisectx status [<options>] [<n>]",
@@ -13,6 +15,32 @@ static const char *const history_usage[] = {
 	"git bisectx history [<options>]",
 	NULL,
 };
+
+/* Say which of the user's files are not in their places. */
+static int tell_of_absent_files(struct repo *repo, bool as_notes)
+{
+	char *state_dir = state_dir_path(repo);
+	struct strvec lines = STRVEC_INIT;
+	struct strbuf out = STRBUF_INIT;
+	struct tree tree;
+	int ret = tree_open(&tree, repo, NULL, state_dir);
+
+	if (!ret)
+		tree_describe_absent(&tree, &lines);
+	for (size_t i = 0; i < lines.nr; i++) {
+		if (as_notes)
+			note("%s", lines.v[i]);
+		text_add_visible(&out, lines.v[i]);
+		strbuf_addch(&out, '\n');
+	}
+	if (!ret && !as_notes)
+		ret = message_output(&out);
+	strbuf_release(&out);
+	strvec_release(&lines);
+	tree_release(&tree);
+	free(state_dir);
+	return ret;
+}
 
 int cmd_status(int argc, const char **argv)
 {
@@ -43,6 +71,8 @@ int cmd_status(int argc, const char **argv)
 	opened = repo_require(&repo, NULL) < 0 ? NULL : &repo;
 	ret = report ? status_print_report(opened, (size_t)number) :
 		       status_print(opened, (size_t)number, common.json);
+	if (opened && !report && tell_of_absent_files(opened, common.json) < 0)
+		ret = -1;
 
 	repo_release(&repo);
 	common_release(&common);

@@ -7,14 +7,21 @@
 #define MARKER_ROOM 128
 #define HEAD_SIZE (LOG_LIMIT - 2 * TAIL_SIZE - MARKER_ROOM)
 
-struct log *log_open(const char *path)
+static int create(const char *path)
 {
-	const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC;
+	const int flags = O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC;
 	int fd = open(path, flags, 0666);
-	struct log *log;
 
 	if (fd < 0 && errno == ENOENT && !dir_create_leading(path))
 		fd = open(path, flags, 0666);
+	return fd;
+}
+
+struct log *log_open(const char *path)
+{
+	int fd = create(path);
+	struct log *log;
+
 	if (fd < 0)
 		return NULL;
 	log = xcalloc(1, sizeof(*log));
@@ -86,6 +93,23 @@ void log_flush(struct log *log)
 	append(log, log->tail.buf, log->tail.len);
 	log->tail_changed = false;
 	strbuf_release(&marker);
+}
+
+int log_move(struct log *log, const char *path)
+{
+	struct strbuf text = STRBUF_INIT;
+	int fd = create(path);
+	bool failed = fd < 0 || lseek(log->fd, 0, SEEK_SET) < 0 ||
+		      fd_read_all(log->fd, &text, SIZE_MAX) < 0 ||
+		      fd_write_all(fd, text.buf, text.len) < 0;
+
+	fd_close(failed ? &fd : &log->fd);
+	if (!failed) {
+		log->fd = fd;
+		xstrset(&log->path, path);
+	}
+	strbuf_release(&text);
+	return failed ? -1 : 0;
 }
 
 void log_clear(struct log *log)

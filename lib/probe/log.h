@@ -29,6 +29,9 @@ void log_drop(struct log *log);
 void log_write(struct log *log, const char *data, size_t len);
 void log_flush(struct log *log);
 
+/* Write a log whose file was deleted anew, at `path`. Sets errno. */
+int log_move(struct log *log, const char *path);
+
 /* Truncate the log. */
 void log_clear(struct log *log);
 

@@ -1,6 +1,7 @@
 /* Run one step: check its guards, call its handler, record its result. */
 
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/event.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
@@ -48,13 +49,39 @@ void do_verdict(struct probe *probe, const struct step *step)
 			    verb_name(step->verb), step->line);
 }
 
-static int open_log(struct probe *probe)
+static char *log_path(const struct probe *probe)
 {
+	const struct tree *tree = probe->setup.tree;
 	const char *commit = oid_is_set(&probe->commit) ? probe->commit.hex :
 							  "files";
-	char *path = xstrfmt("%s/%.*s/%" PRIu64 "-%zu-%s.log",
-			     probe->setup.log_dir, OID_SHORT, commit,
-			     probe->serial, probe->log_nr, probe->record->verb);
+	char *dir = tree->steps_remove_logs ?
+			    path_join(tree->state_dir, "logs") :
+			    xstrdup(probe->setup.log_dir);
+	char *path = xstrfmt("%s/%.*s/%" PRIu64 "-%zu-%s.log", dir, OID_SHORT,
+			     commit, probe->serial, probe->log_nr,
+			     probe->record->verb);
+
+	free(dir);
+	return path;
+}
+
+/* After "git clean -x" or "git stash -a", logs go where those do not reach. */
+static void rescue_log(struct probe *probe)
+{
+	char *path;
+
+	if (!probe->log || !probe->record->log || path_exists(probe->log->path))
+		return;
+	probe->setup.tree->steps_remove_logs = true;
+	path = log_path(probe);
+	if (!log_move(probe->log, path))
+		xstrset(&probe->record->log, path);
+	free(path);
+}
+
+static int open_log(struct probe *probe)
+{
+	char *path = log_path(probe);
 
 	probe->log = log_open(path);
 	if (probe->log) {
@@ -176,6 +203,7 @@ void step_run(struct probe *probe, size_t line)
 		record->state = holds ? STEP_PASSED : STEP_LEFT_OUT;
 	record->seconds = clock_now() - started;
 	result->runs += record->runs;
+	rescue_log(probe);
 	log_drop(probe->log);
 	probe->log = NULL;
 	step_notify_observer(probe);

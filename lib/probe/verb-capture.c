@@ -10,6 +10,9 @@
 #define PORT_WAIT_SECONDS 5
 #define PORT_RETRY_SECONDS 0.02
 
+/* A board may boot this long before the command that flashes it has ended. */
+#define BOOT_SECONDS 1.0
+
 struct capture {
 	struct probe *probe;
 	const struct step *step;
@@ -107,23 +110,57 @@ static bool output_is_gone(const struct capture *capture)
 	       command->process.status;
 }
 
-static int wait_for_match(struct capture *capture)
+/* Matches that were heard during a flash, when the old firmware may still run.
+ */
+struct early_matches {
+	char *fail, *pass;
+	double time;
+};
+
+static void hold_back(struct scan *scan, struct early_matches *early)
 {
-	double deadline = clock_now() + capture->step->duration;
+	if (!scan->fail.line && !scan->pass.line)
+		return;
+	free(early->fail);
+	free(early->pass);
+	*early = (struct early_matches){ scan->fail.line, scan->pass.line,
+					 clock_now() };
+	scan->fail.line = scan->pass.line = NULL;
+}
 
-	while (clock_now() < deadline && !output_is_gone(capture)) {
-		bool flashing = is_flashing(capture);
+/* Only --timeout cuts it short. `early` is for one that outlasts --for. */
+static int wait_for_flash(struct capture *capture, struct early_matches *early)
+{
+	double slow_from = clock_now() + capture->step->duration;
 
-		if (!flashing &&
-		    has_deciding_match(&capture->watched->sink.scan))
-			break;
-		if (jobs_serve(capture->probe, deadline) < 0)
+	while (is_flashing(capture)) {
+		if (jobs_serve(capture->probe, clock_now() + BOOT_SECONDS / 4) <
+		    0)
 			return -1;
-		/* The time of --for starts again after the reset. */
-		if (flashing && !is_flashing(capture))
-			deadline = clock_now() + capture->step->duration;
+		if (clock_now() > slow_from)
+			hold_back(&capture->watched->sink.scan, early);
 	}
 	return 0;
+}
+
+static int wait_for_match(struct capture *capture)
+{
+	struct scan *scan = &capture->watched->sink.scan;
+	struct early_matches early = { NULL, NULL, 0 };
+	int ret = wait_for_flash(capture, &early);
+	double start = clock_now(), deadline = start + capture->step->duration;
+
+	while (!ret && clock_now() < deadline && !output_is_gone(capture) &&
+	       !has_deciding_match(scan))
+		ret = jobs_serve(capture->probe, deadline) < 0 ? -1 : 0;
+	if (!scan->fail.line && !scan->pass.line &&
+	    early.time > start - BOOT_SECONDS) {
+		xstrset(&scan->fail.line, early.fail);
+		xstrset(&scan->pass.line, early.pass);
+	}
+	free(early.fail);
+	free(early.pass);
+	return ret;
 }
 
 /*

@@ -130,6 +130,18 @@ static void write_text(struct status_page *page,
 	strbuf_release(&text);
 }
 
+/* A step may have stashed the page, which a new one would keep from returning.
+ */
+static bool is_taken_by_step(const struct status_page *page,
+			     const struct search_journal *journal)
+{
+	size_t nr = journal->probe_nr;
+
+	return nr && page->written_during == nr &&
+	       !journal->probe[nr - 1].ended &&
+	       !path_exists(journal->recipe.status_path);
+}
+
 void status_page_write(struct status_page *page, struct repo *repo,
 		       const struct search_journal *journal)
 {
@@ -141,6 +153,9 @@ void status_page_write(struct status_page *page, struct repo *repo,
 		warn_once(page, path, "it is not a regular file");
 		return;
 	}
+	if (is_taken_by_step(page, journal))
+		return;
+	page->written_during = journal->probe_nr;
 	page->summaries.repo = repo;
 	reset_if_search_changed(page, journal);
 	if (ensure_dir(page->dir) < 0) {

@@ -12,6 +12,7 @@
  */
 struct status_page {
 	bool warned;
+	uint64_t written_during; /* the number of probes at the last write */
 	struct commit_summaries summaries;
 
 	/* Cached for the search and recipe that `key` identifies. */

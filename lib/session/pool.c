@@ -366,6 +366,25 @@ static enum second_try check_build(struct pool *pool, const struct slot *slot,
 	return TRY_NO_MORE;
 }
 
+/* A hook that fails even on the bad end says nothing of any commit. */
+static enum second_try check_hook(struct pool *pool, const struct slot *slot,
+				  const char **discarded)
+{
+	struct session *session = pool->session;
+
+	if (tree_runs_hooks(&session->tree)) {
+		if (slot == pool->clean ||
+		    !oid_equal(&slot->request.commit,
+			       &session->journal.ends.bad))
+			return TRY_NO_MORE;
+		warning("%s; as that is the bad end, the search goes on without hooks",
+			slot->result.reason);
+		pool->failed |= tree_disable_hooks(&session->tree) < 0;
+	}
+	*discarded = "it is tried again without the hook";
+	return TRY_SAME;
+}
+
 /* Whether an abort may be the fault of where the commit was built. */
 static bool may_blame_place(const struct pool *pool, const struct slot *slot)
 {
@@ -396,7 +415,8 @@ static enum second_try check_result(struct pool *pool, struct slot *slot,
 	if (result->interrupted)
 		return after_loss(slot, discarded);
 	slot->losses = 0;
-	how = check_build(pool, slot, discarded);
+	how = result->hook_failed ? check_hook(pool, slot, discarded) :
+				    check_build(pool, slot, discarded);
 	if (how != TRY_NO_MORE)
 		return slot->cancelled ? TRY_NO_MORE : how;
 	if (may_blame_place(pool, slot) ||

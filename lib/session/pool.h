@@ -38,6 +38,7 @@ struct pool_options {
 	bool foreign_commit; /* POOL_AS_IS: the commit need not be HEAD */
 	bool skip_broken_builds; /* as if each "build" had --skip-on-error */
 	bool may_build_ahead; /* the caller can, if a person judges */
+	bool no_hooks;
 	bool silent; /* only an abort gets a line of progress */
 };
 

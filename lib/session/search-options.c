@@ -50,6 +50,7 @@ struct pool_options placement_pool(const struct placement *placement,
 		.jobs = placement->jobs < SIZE_MAX ? (size_t)placement->jobs :
 						     SIZE_MAX,
 		.launcher = placement->launcher,
+		.no_hooks = placement->no_hooks,
 	};
 
 	if (!where.jobs)
@@ -64,6 +65,8 @@ void placement_add_words(struct strbuf *out, const struct placement *placement)
 {
 	if (placement->worktree)
 		strbuf_addstr(out, "--worktree ");
+	if (placement->no_hooks)
+		strbuf_addstr(out, "--no-hooks ");
 	if (placement->autostash)
 		strbuf_addstr(out, "--autostash ");
 	if (placement->jobs > 1)

@@ -17,7 +17,7 @@ void search_options_inherit(struct search_options *options,
 
 /* Where the user wants commits to be probed. All zero means in their tree. */
 struct placement {
-	bool worktree, autostash;
+	bool worktree, autostash, no_hooks;
 	uint64_t jobs; /* 0 is 1 */
 	const char *launcher;
 };

@@ -101,6 +101,8 @@ int start_probing(struct session *session, const struct search_options *options,
 		kept.flaky = false;
 	}
 	if (session_resume(session) < 0 ||
+	    (where->no_hooks && !session->read_only &&
+	     tree_disable_hooks(&session->tree) < 0) ||
 	    search_journal_put_options(&session->journal, &kept) < 0)
 		return -1;
 	if (pool)

@@ -224,26 +224,26 @@ int tree_pause(struct tree *tree)
 	return 0;
 }
 
-void tree_describe_absent(const struct tree *tree, struct strbuf *out)
+void tree_describe_absent(const struct tree *tree, struct strvec *lines)
 {
 	const struct undo *stash = undo_find(tree, UNDO_STASH, NULL);
 	const struct undo *aside = undo_find(tree, UNDO_ASIDE, NULL);
 	char *leftovers = path_join(tree->top, TREE_OUTPUT_DIR "/leftovers");
 
 	if (stash)
-		strbuf_addf(out,
-			    "your changes are stashed as " STASH_REF_PREFIX
-			    "%s; 'git bisectx reset' brings them back\n",
-			    stash->commit.hex);
+		strvec_pushf(lines,
+			     "your changes are stashed as " STASH_REF_PREFIX
+			     "%s; 'git bisectx reset' brings them back",
+			     stash->commit.hex);
 	if (aside && aside_is_away(tree, aside))
-		strbuf_addf(
-			out,
-			"untracked files such as '%s' are moved aside; 'git bisectx reset' brings them back\n",
+		strvec_pushf(
+			lines,
+			"untracked files such as '%s' are moved aside; 'git bisectx reset' brings them back",
 			aside->path);
 	if (path_exists(leftovers))
-		strbuf_addf(
-			out,
-			"an earlier version moved untracked files to '%s'; take what is yours, and delete it\n",
+		strvec_pushf(
+			lines,
+			"an earlier version moved untracked files to '%s'; take what is yours, and delete it",
 			leftovers);
 	free(leftovers);
 }

@@ -135,7 +135,7 @@ int tree_once_end(struct tree *tree, const char *key, bool succeeded);
 int tree_return_to(struct tree *tree, const char *name);
 
 /* Append a line on each kind of file of the user's that is not in its place. */
-void tree_describe_absent(const struct tree *tree, struct strbuf *out);
+void tree_describe_absent(const struct tree *tree, struct strvec *lines);
 
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
