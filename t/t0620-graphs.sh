@@ -38,7 +38,7 @@ test_expect_success 'the good end is on another branch' '
 	commits m1 && add_bug m2 && commits m3 m4 &&
 	search --good=stable &&
 	test_culprit m2 out &&
-	test_grep "$(git rev-parse --short=10 base) merge base" err
+	test_grep "$(git rev-parse --short=10 base) .* merge base" err
 '
 
 test_expect_success 'a bad merge base gives the command that finds the fix' '

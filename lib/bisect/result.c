@@ -4,6 +4,7 @@
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
+#include "session/abort-hints.h"
 
 struct description {
 	const struct search *search;
@@ -16,6 +17,20 @@ struct description {
 static void add_hint(const struct description *desc, const char *text)
 {
 	strvec_push(&desc->result->hints, text);
+}
+
+/* A hint gives options to those who gave options, and else a recipe's line. */
+static const char *worded(const struct description *desc,
+			  const char *for_command, const char *for_recipe)
+{
+	return desc->search->session->recipe.is_command ? for_command :
+							  for_recipe;
+}
+
+static const char *fail_pattern_words(const struct description *desc)
+{
+	return worded(desc, "--fail-pattern=<pattern>",
+		      "'test --fail-pattern=<pattern>'");
 }
 
 PRINTF_LIKE(3, 4)
@@ -62,6 +77,47 @@ static void describe_narrowed(const struct description *desc, const char *cause)
 	}
 }
 
+/* "; 118 ms against 100 ms", from the runs that compared it with its parent. */
+static void add_values(struct strbuf *out, const struct description *desc)
+{
+	const struct search_journal *journal = &desc->search->session->journal;
+	struct row culprit = { .entries = 0 }, parent = { .entries = 0 };
+	const struct oid *other = NULL;
+
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_start *start = &journal->probe[i].start;
+		bool is_culprit = oid_equal(&start->commit,
+					    &desc->result->culprit);
+
+		if (strcmp(start->purpose, "confirm"))
+			break;
+		if (!is_culprit && !other)
+			other = &start->commit;
+		if (is_culprit || oid_equal(&start->commit, other))
+			row_add_entry(is_culprit ? &culprit : &parent, journal,
+				      i);
+	}
+	if (!culprit.values || !parent.values)
+		return;
+	strbuf_addstr(out, "; ");
+	row_add_value(out, &culprit);
+	strbuf_addstr(out, " against ");
+	row_add_value(out, &parent);
+}
+
+static bool measures_time(const struct probe_result *result)
+{
+	static const char *const units[] = { "s",  "sec",  "seconds",
+					     "ms", "us",   "\xc2\xb5s",
+					     "ns", "ns/op" };
+
+	for (size_t i = 0; result->unit && i < ARRAY_SIZE(units); i++) {
+		if (!strcmp(result->unit, units[i]))
+			return true;
+	}
+	return result->value_is_time;
+}
+
 /* "18% slower, 16 to 20" */
 static void describe_ratio(const struct description *desc)
 {
@@ -69,7 +125,7 @@ static void describe_ratio(const struct description *desc)
 	const struct search_journal *journal = &desc->search->session->journal;
 	const struct probe_entry *entry =
 		search_journal_last_probe(journal, &desc->result->culprit);
-	bool is_time = entry && entry->result.value_is_time,
+	bool is_time = entry && measures_time(&entry->result),
 	     up = answer->ratio > 1;
 	double change = fabs(answer->ratio - 1) * 100, sign = up ? 100 : -100;
 	double near = ((up ? answer->ratio_low : answer->ratio_high) - 1) *
@@ -83,6 +139,7 @@ static void describe_ratio(const struct description *desc)
 			      (up ? "higher" : "lower"));
 	if (far > near)
 		strbuf_addf(&line, ", %.*f to %.*f", digits, near, digits, far);
+	add_values(&line, desc);
 	strvec_take(&desc->result->details, strbuf_detach(&line));
 }
 
@@ -111,7 +168,9 @@ static bool repair_may_be_guilty(const struct description *desc)
 		"where it first fails, it builds only with the last cherry-picked");
 	add_hint(
 		desc,
-		"a 'fixup' with a patch that only repairs the build tells them apart");
+		worded(desc,
+		       "to tell them apart, make --build apply a patch that only repairs the build",
+		       "a 'fixup' with a patch that only repairs the build tells them apart"));
 	return true;
 }
 
@@ -160,8 +219,9 @@ static void compare_messages(const struct description *desc)
 		strvec_pushf(
 			&desc->result->hints,
 			"the culprit fails with: %s\nthe %s end fails with: %s\n"
-			"if these are two bugs, 'test --fail-pattern=<pattern>' picks out yours",
-			first->result.message, desc->bad, end->result.message);
+			"if these are two bugs, %s picks out yours",
+			first->result.message, desc->bad, end->result.message,
+			fail_pattern_words(desc));
 }
 
 /* In worktrees, the culprit may only be where the recipe first needs a file. */
@@ -261,7 +321,7 @@ static void describe_stretch(const struct description *desc)
 	struct search_result *result = desc->result;
 	const struct probe_entry *entry = search_journal_last_probe(
 		&search->session->journal, &result->broke);
-	bool builds = entry && !entry->result.build_failed;
+	bool builds = entry && !entry->result.build_failed, may_open;
 	char *broke = name_commit(search, answer->broke);
 	char *repaired = name_commit(search, answer->repaired);
 
@@ -275,8 +335,15 @@ static void describe_stretch(const struct description *desc)
 				      "%s repaired it",
 			     repaired);
 	/* No cherry-pick makes up for a download that is missing. */
-	if (*repaired && entry && probe_result_status(&entry->result) &&
-	    (entry->result.builds || entry->result.runs)) {
+	may_open = *repaired && entry && probe_result_status(&entry->result) &&
+		   (entry->result.builds || entry->result.runs);
+	if (may_open && search->session->recipe.is_command) {
+		if (!search->repairs.nr)
+			strvec_pushf(
+				&result->hints,
+				"--auto-fixup may open the stretch, by cherry-picking %s",
+				oid_short(&result->repaired));
+	} else if (may_open) {
 		strvec_pushf(
 			&result->hints,
 			"this line at the top of the recipe may open the stretch%s:\n"
@@ -322,9 +389,10 @@ static void describe_other_failure(const struct description *desc)
 	strvec_pushf(&desc->result->details,
 		     "it first fails as the %s end does at %s: %s", desc->bad,
 		     same, search_failure_message(search, answer->first_same));
-	add_hint(
-		desc,
-		"if they are one bug, --any-failure takes them as one; if not, 'test --fail-pattern=<pattern>' tells them apart");
+	strvec_pushf(
+		&desc->result->hints,
+		"if they are one bug, --any-failure takes them as one;\nif not, %s tells them apart",
+		fail_pattern_words(desc));
 	strvec_take(&desc->result->hints,
 		    next_command_for_candidates(desc->search, answer));
 	free(other);
@@ -370,7 +438,8 @@ static void describe_fails_everywhere(const struct description *desc)
 		"check the recipe on that commit with 'git bisectx probe', or start from an older one");
 	add_hint(desc, "if the test also fails by chance, say --flaky");
 	if (desc->search->session->journal.start.worktree)
-		add_hint(desc, WORKTREE_HINT);
+		add_hint(desc,
+			 hint_for_worktrees(&desc->search->session->recipe));
 }
 
 static void describe_fails_nowhere(const struct description *desc)
@@ -438,7 +507,9 @@ static void describe_no_change(const struct description *desc)
 			   journal->runs);
 		add_hint(
 			desc,
-			"check that it shows the bug on the bad commit; 'hammer' hunts a rarer failure");
+			worded(desc,
+			       "check that it shows the bug on the bad commit; for a rarer failure, make the command loop",
+			       "check that it shows the bug on the bad commit; 'hammer' hunts a rarer failure"));
 	} else {
 		no_culprit(
 			desc, OUTCOME_NO_TRANSITION,
@@ -456,7 +527,9 @@ static void describe_max_runs(const struct description *desc)
 		   "the runs are used up, and no commit is certain enough");
 	add_hint(
 		desc,
-		"allow more with --max-runs, ask for less with --confidence, or make the bug show more often with 'hammer'");
+		worded(desc,
+		       "allow more with --max-runs, or ask for less with --confidence",
+		       "allow more with --max-runs, ask for less with --confidence, or make the bug show more often with 'hammer'"));
 }
 
 static void describe_repeats_fail(const struct description *desc)

@@ -47,30 +47,10 @@ char *next_command_for_candidates(const struct search *search,
 	return strbuf_detach(&text);
 }
 
-/* The command form has no --bad-when, so it is spelled out as steps. */
-static void add_inverted_command(struct strbuf *out,
-				 const struct recipe_source *source)
-{
-	struct strbuf test = STRBUF_INIT;
-	struct strvec words = STRVEC_INIT;
-
-	if (source->build) {
-		strvec_push(&words, "-e");
-		strvec_pushf(&words, "build %s", source->build);
-	}
-	strbuf_addstr(&test, "test --bad-when=pass ");
-	text_add_shell_words(&test, &source->argv);
-	strvec_pushl(&words, "-e", test.buf, NULL);
-	text_add_shell_words(out, &words);
-	strbuf_release(&test);
-	strvec_release(&words);
-}
-
 char *next_command_for_fix(const struct search *search, const struct oid *base)
 {
 	const struct oid_list *good = &search_get_ends(search)->good;
-	const struct recipe_source *source = &search->session->source;
-	bool is_command = source->argv.nr && !source->path;
+	bool is_command = search->session->recipe.is_command;
 	struct strbuf text = STRBUF_INIT;
 	size_t fixed = 0;
 
@@ -82,10 +62,8 @@ char *next_command_for_fix(const struct search *search, const struct oid *base)
 			    "" :
 			    "add --bad-when=pass to the recipe's test, and ");
 	add_run(&text, search, base, 1, &good->v[fixed]);
-	if (is_command)
-		add_inverted_command(&text, source);
-	else
-		setup_add_recipe_words(&text, search->session);
+	strbuf_addstr(&text, is_command ? "--bad-when=pass " : "");
+	setup_add_recipe_words(&text, search->session);
 	return strbuf_detach(&text);
 }
 

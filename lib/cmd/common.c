@@ -92,6 +92,7 @@ static void take_step_options(const struct common *common, bool has_command,
 		{ "fail-pattern", common->fail_pattern },
 		{ "pass-pattern", common->pass_pattern },
 		{ "name-pattern", common->name_pattern },
+		{ "bad-when", common->bad_when },
 		{ "timeout", common->timeout },
 		{ "on-timeout", common->on_timeout },
 	};

@@ -19,7 +19,7 @@ struct common {
 	const char *build;
 	bool ask;
 	const char *fail_pattern, *pass_pattern, *name_pattern;
-	const char *timeout, *on_timeout;
+	const char *bad_when, *timeout, *on_timeout;
 	bool skip_on_build_error;
 	struct strvec keep;
 
@@ -41,33 +41,35 @@ struct common {
 		OPT_OPTIONAL("color", &(common)->color, "<when>",             \
 			     "use colour: always, never or auto")
 
-#define OPT_RECIPE(common)                                                   \
-	OPT_GROUP("How to build and judge a commit"),                        \
-		OPT_STRINGS('e', NULL, &(common)->lines, "<step>",           \
-			    "a line of the recipe; may be repeated"),        \
-		OPT_STRING(0, "build", &(common)->build, "<cmd>",            \
-			   "build with this before the command or script"),  \
-		OPT_BOOL(0, "skip-on-build-error",                           \
-			 &(common)->skip_on_build_error,                     \
-			 "skip the commits where --build fails"),            \
-		OPT_STRING(0, "fail-pattern", &(common)->fail_pattern,       \
-			   "<pattern>",                                      \
-			   "a commit is bad only if a line matches"),        \
-		OPT_STRING(0, "pass-pattern", &(common)->pass_pattern,       \
-			   "<pattern>",                                      \
-			   "a commit is good only if a line matches"),       \
-		OPT_STRING(0, "name-pattern", &(common)->name_pattern,       \
-			   "<pattern>",                                      \
-			   "its first group names a test that failed"),      \
-		OPT_STRING(0, "timeout", &(common)->timeout, "<duration>",   \
-			   "stop the command after this long"),              \
-		OPT_STRING(0, "on-timeout", &(common)->on_timeout, "<what>", \
-			   "then: skip (default), bad or abort"),            \
-		OPT_STRINGS(0, "keep", &(common)->keep, "<path>",            \
-			    "lay today's version over every commit"),        \
-		OPT_BOOL(0, "ask", &(common)->ask,                           \
-			 "you judge: run the command, if any, then ask"),    \
-		OPT_BOOL(0, "no-cache", &(common)->no_cache,                 \
+#define OPT_RECIPE(common)                                                    \
+	OPT_GROUP("How to build and judge a commit"),                         \
+		OPT_STRINGS('e', NULL, &(common)->lines, "<step>",            \
+			    "a line of the recipe; may be repeated"),         \
+		OPT_STRING(0, "build", &(common)->build, "<cmd>",             \
+			   "build with this before the command or script"),   \
+		OPT_BOOL(0, "skip-on-build-error",                            \
+			 &(common)->skip_on_build_error,                      \
+			 "skip the commits where --build fails"),             \
+		OPT_STRING(0, "fail-pattern", &(common)->fail_pattern,        \
+			   "<pattern>",                                       \
+			   "a commit is bad only if a line matches"),         \
+		OPT_STRING(0, "pass-pattern", &(common)->pass_pattern,        \
+			   "<pattern>",                                       \
+			   "a commit is good only if a line matches"),        \
+		OPT_STRING(0, "name-pattern", &(common)->name_pattern,        \
+			   "<pattern>",                                       \
+			   "its first group names a test that failed"),       \
+		OPT_STRING(0, "bad-when", &(common)->bad_when, "(fail|pass)", \
+			   "with pass, find the commit that fixed it"),       \
+		OPT_STRING(0, "timeout", &(common)->timeout, "<duration>",    \
+			   "stop the command after this long"),               \
+		OPT_STRING(0, "on-timeout", &(common)->on_timeout, "<what>",  \
+			   "then: skip (default), bad or abort"),             \
+		OPT_STRINGS(0, "keep", &(common)->keep, "<path>",             \
+			    "lay today's version over every commit"),         \
+		OPT_BOOL(0, "ask", &(common)->ask,                            \
+			 "you judge: run the command, if any, then ask"),     \
+		OPT_BOOL(0, "no-cache", &(common)->no_cache,                  \
 			 "neither restore nor store artifacts")
 
 #define OPT_SEARCH(common)                                                     \

@@ -77,8 +77,11 @@ static void tally(struct trial *trial, const struct search_journal *journal)
 }
 
 /* Return a hint, or NULL if the verdicts are fit for a search. */
-static const char *find_trouble(const struct trial *trial)
+static const char *find_trouble(const struct trial *trial,
+				const struct recipe *recipe)
 {
+	if (trial->flaky && recipe->is_command)
+		return "the test is flaky: search with --flaky";
 	if (trial->flaky)
 		return "the test is flaky: search with --flaky, or steady it with 'test --attempts' or 'hammer'";
 	if (trial->verdicts[VERDICT_SKIP] == trial->runs)
@@ -91,7 +94,7 @@ static const char *find_trouble(const struct trial *trial)
 static void judge(struct doctor_report *report, const struct session *session)
 {
 	const struct trial *trial = &report->trial;
-	const char *trouble = find_trouble(trial);
+	const char *trouble = find_trouble(trial, &session->recipe);
 	struct strbuf text = STRBUF_INIT;
 
 	for (enum verdict v = VERDICT_GOOD; v <= VERDICT_SKIP; v++) {

@@ -280,7 +280,9 @@ static void describe_failure(const struct guide_auto *guide, bool passes,
 			plural(guide->stepped_over));
 		strvec_push(
 			&result->hints,
-			"a 'fixup' may make them build; --any-failure counts other failures as this one");
+			guide->session->recipe.is_command ?
+				"check the build command on them; --any-failure counts other failures as this one" :
+				"a 'fixup' may make them build; --any-failure counts other failures as this one");
 	}
 	strbuf_release(&name);
 }

@@ -195,7 +195,9 @@ static int after_no_verdict(const struct guide *guide,
 		return -1;
 	if (!older->nr && !newer->nr) {
 		advice->closing = xstrdup(
-			"a 'fixup' or a 'replace' in the recipe may make it build");
+			guide->session->recipe.is_command ?
+				"check the build command, or make it repair that commit first" :
+				"a 'fixup' or a 'replace' in the recipe may make it build");
 		return 0;
 	}
 	advice->lead = xstrfmt("to try %s, type:",

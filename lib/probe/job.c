@@ -165,9 +165,10 @@ static int check_log(struct probe *probe, const struct log *log)
 		return 0;
 	errno = log->error;
 	probe_abort_errno(probe, "cannot write the log '%s'", log->path);
-	verdict_set_hint(
-		probe,
-		"make room there, or move the logs with 'set logs <dir>'");
+	verdict_set_hint(probe, "make room there%s",
+			 probe->setup.recipe->is_command ?
+				 "" :
+				 ", or move the logs with 'set logs <dir>'");
 	return -1;
 }
 

@@ -158,6 +158,7 @@ static void advise(struct probe *probe, const struct step *step,
 		   const struct judgement *judgement)
 {
 	bool cannot_run = status_means_not_run(judgement->status);
+	bool is_command = probe->setup.recipe->is_command;
 
 	if (judgement->finding == FOUND_OTHER_FAILURE)
 		verdict_set_hint(
@@ -165,9 +166,15 @@ static void advise(struct probe *probe, const struct step *step,
 			"if this is the failure that you are looking for, widen --fail-pattern");
 	else if (judgement->finding == FOUND_ABORT_CODE && cannot_run)
 		verdict_set_hint(
-			probe, HINT_CANNOT_RUN
-			";\n"
-			"if old commits lack the test, copy it from a newer one with 'fixup --from=<rev> <path>'");
+			probe,
+			HINT_CANNOT_RUN ";\nif old commits lack the test, %s",
+			is_command ?
+				"bring it along with --keep=<path>" :
+				"copy it from a newer one with 'fixup --from=<rev> <path>'");
+	else if (judgement->finding == FOUND_ABORT_CODE && is_command)
+		verdict_set_hint(
+			probe,
+			"if that status means bad, make the command exit with 1 instead");
 	else if (judgement->finding == FOUND_ABORT_CODE)
 		verdict_set_hint(
 			probe,

@@ -21,34 +21,32 @@ void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 	strbuf_release(&what);
 }
 
-static const char *further_advice(const struct step *step)
-{
-	if (step->verb == VERB_BUILD)
-		return ";\n'git bisectx run --auto-fixup' tries both by itself";
-	return step->verb == VERB_RUN && !step->retries ?
-		       ";\nif it fails by chance, add --retries=<n>" :
-		       "";
-}
-
 static void advise(struct probe *probe, const struct step *step, int status)
 {
-	const char *verb = verb_name(step->verb);
+	bool is_command = probe->setup.recipe->is_command;
+	char *skip;
 
 	if (step->skip_on_error)
 		return;
+	skip = is_command ? xstrdup("add --skip-on-build-error") :
+			    xstrfmt("write '%s --skip-on-error'",
+				    verb_name(step->verb));
 	if (status_means_not_run(status))
-		verdict_set_hint(
-			probe,
-			HINT_CANNOT_RUN
-			";\n"
-			"if only some commits lack it, skip them with '%s --skip-on-error'",
-			verb);
+		verdict_set_hint(probe,
+				 HINT_CANNOT_RUN
+				 ";\nto skip the commits that lack it, %s",
+				 skip);
 	else
 		verdict_set_hint(
-			probe,
-			"to skip the commits where this fails, write '%s --skip-on-error';\n"
-			"to repair them, put a 'fixup' or a 'replace' before it%s",
-			verb, further_advice(step));
+			probe, "to skip the commits where this fails, %s%s%s",
+			skip,
+			is_command ?
+				"" :
+				";\nto repair them, put a 'fixup' or a 'replace' before it",
+			step->verb == VERB_RUN && !step->retries ?
+				";\nif it fails by chance, add --retries=<n>" :
+				"");
+	free(skip);
 }
 
 static void report_failure(struct probe *probe, const struct step *step,

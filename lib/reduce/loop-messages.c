@@ -93,9 +93,8 @@ static void describe_whole(const struct reduce_loop *loop,
 	strvec_push(
 		&result->hints,
 		"the test must fail when the problem shows, and exit 0 when it is gone");
-	strvec_push(
-		&result->hints,
-		"if yours does the reverse, use the step 'test --bad-when=pass <cmd>'");
+	strvec_push(&result->hints,
+		    "if yours does the reverse, give it --bad-when=pass");
 	if (!loop->reduction.flaky)
 		strvec_push(&result->hints,
 			    "if it fails only now and then, add --flaky");

@@ -5,6 +5,7 @@
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "session/pool-ask.h"
+#include "session/abort-hints.h"
 #include "session/pool-workers.h"
 #include "store/answers.h"
 #include "session/recipe-setup.h"
@@ -559,11 +560,7 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry)
 	error("%s%s",
 	      entry->discarded ? entry->discarded : entry->result.reason,
 	      where.buf);
-	if (entry->result.hint && !entry->discarded)
-		hint("%s", entry->result.hint);
-	if (session->journal.start.worktree &&
-	    probe_result_status(&entry->result))
-		hint(WORKTREE_HINT);
+	abort_hints_print(session, entry);
 	strbuf_release(&where);
 	return -1;
 }

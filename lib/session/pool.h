@@ -17,10 +17,6 @@
 /* For the commit that a person looks at, and the two that can follow it. */
 #define POOL_AHEAD_SLOTS 3
 
-#define WORKTREE_HINT                                                                             \
-	"worktrees lack your untracked files; name one that the recipe needs by its full path,\n" \
-	"or from $BISECTX_RECIPE_DIR, or copy it in with a 'run' step"
-
 enum pool_place {
 	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
 	POOL_AS_IS, /* judge the user's tree as it stands */

@@ -1,0 +1,115 @@
+#!/bin/sh
+
+test_description='what a search prints on its way, and its hints'
+
+. ./test-lib.sh
+
+# fits <file>: no line is wider than a terminal, but for the test's own output.
+fits () {
+	grep -v "^     | " "$1" >"$TMPDIR/ours" &&
+	test_grep ! "^.\{80\}" "$TMPDIR/ours"
+}
+
+test_expect_success 'setup' '
+	test_history --no-tags --bug=637 large 1001 &&
+	test_history --bug=6 --broken=4-7 small 9 &&
+	write_script check.sh <<-\END
+	test ! -f bug && exit
+	for n in 1 2 3 4 5 6 7 8 9 10 11 12; do echo "line $n"; done
+	exit 1
+	END
+'
+
+test_expect_success 'a plain search of 1,000 commits prints at most 25 lines' '
+	cd large &&
+	git bisectx run --good=HEAD~1000 --build=true -- ../check.sh >out 2>err &&
+	test_line_count -le 25 err &&
+	fits err &&
+	test_grep "^\[2\]  [0-9a-f]\{10\} 20[0-9-]\{8\} commit [0-9]*  *1000 left  [a-z]*  *[0-9.]*m*s$" err &&
+	test_grep "commit 637  *confirm  5 bad " err &&
+	test_equal 1 "$(grep -c "log: " err)" &&
+	test_grep "^     | line 12" err
+'
+
+test_expect_success 'a slowdown search prints at most 50, with values and units' '
+	write_script bench.sh <<-\END &&
+	test -f bug && base=118 || base=100
+	echo >>"$TRASH_DIRECTORY/runs"
+	echo "took $((base + $(wc -l <"$TRASH_DIRECTORY/runs") * 7 % 5)).5 ms in all"
+	END
+	cd large &&
+	git bisectx run --good=HEAD~1000 \
+		-e "measure --value=\"took ([0-9.]+)\" \"\$TRASH_DIRECTORY/bench.sh\"" >out 2>err &&
+	test_culprit "$(test_commit_id 637)" out &&
+	test_line_count -le 50 err &&
+	fits err &&
+	grep "^\[" err >probes &&
+	test_grep ! -v " 1[0-9.]* ms " probes &&
+	test_grep "^against its parent: 1[0-9]% slower.*; 12[0-9.]* ms against 10[0-9.]* ms$" out
+'
+
+test_expect_success 'a word that is no unit is not taken for one' '
+	cd small &&
+	git bisectx probe -e "measure --max=9 --value=\"([0-9]+) \" echo 5 in all" 2>err &&
+	test_grep "good 5  " err &&
+	git bisectx probe -e "measure --max=9 --value=\"([0-9]+)\" echo 5ns/op" 2>err &&
+	test_grep "good 5 ns/op " err
+'
+
+test_expect_success 'a long or wide subject is cut, and the columns stay' '
+	git clone -q small wide &&
+	cd wide &&
+	wide=$(printf "\346\274\242\345\255\227") &&
+	git commit -q --allow-empty -m "$(test_seq 1 30 | sed "s/.*/$wide/" | tr -d "\n")" &&
+	git bisectx run --no-confirm --good=c1 -- ../check.sh >out 2>err &&
+	git bisectx probe -- true >out 2>err &&
+	sed "s/$wide/wide/g" err >actual &&
+	test_grep "^\[1\] .* widewide.*\.\.\. .*probe  good" actual &&
+	test_equal 80 "$(($(wc -c <actual)))"
+'
+
+test_expect_success '--verbose has the steps' '
+	cd small &&
+	git bisectx probe -v --build=true -- true 2>err &&
+	test_grep "^     build ok [0-9.]*m*s, test ok " err
+'
+
+test_expect_success 'who gave options is told options, and they work' '
+	cd small &&
+	set -- --good=c1 --build="test ! -f broken" &&
+	test_expect_code 128 git bisectx run "$@" -- ../check.sh 2>err &&
+	test_grep -e "add --skip-on-build-error" err &&
+	test_grep "^hint: --auto-fixup" err &&
+	test_grep ! -e "skip-on-error" -e "'\''fixup" -e recipe err &&
+	test_expect_code 2 git bisectx run "$@" --skip-on-build-error -- ../check.sh 2>err &&
+	test_grep "^hint: --auto-fixup may open" err &&
+	test_grep ! -e "--in-range" -e recipe err &&
+	test_expect_code 128 git bisectx probe -- ./absent 2>err &&
+	test_grep -e "--keep=<path>" err &&
+	git bisectx run --good=c6 --bad-when=pass -- test ! -f broken >out 2>err &&
+	test_culprit c8 out
+'
+
+test_expect_success 'who gave a recipe is told its lines' '
+	cd small &&
+	test_expect_code 128 git bisectx run --good=c1 -e "build test ! -f broken" \
+		-e "test ../check.sh" 2>err &&
+	test_grep "write .build --skip-on-error." err &&
+	test_grep ! -e "--skip-on-build-error" err &&
+	git bisectx reset
+'
+
+test_expect_success 'nobody is told --auto-fixup when the bad end does not build' '
+	cd small &&
+	test_expect_code 128 git bisectx run --good=c1 --bad=c7 \
+		--build="test ! -f broken" -- ../check.sh 2>err &&
+	test_grep "^hint: the bad end does not build" err &&
+	test_grep ! -e "--auto-fixup" -e "--skip-on" err &&
+	git bisectx reset &&
+	eval "git bisectx run --good=c1 --bad=c7 $(sed -n "s/^hint:   //p" err)" >out 2>err &&
+	test_culprit c4 out &&
+	test_expect_code 128 git bisectx probe --build=false -- true 2>err &&
+	test_grep ! -e "--auto-fixup" err
+'
+
+test_done
