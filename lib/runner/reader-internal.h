@@ -15,6 +15,9 @@ struct reading {
 	unsigned said; /* the meanings of its lines together */
 	uint64_t summaries;
 	uint64_t started; /* the line of a start without a summary yet, or 0 */
+	uint64_t last_line; /* that fitted a rule */
+	uint64_t reached, planned;
+	bool has_result; /* a test passed or failed since the last summary */
 
 	struct strbuf part, test;
 	struct level {
@@ -23,7 +26,7 @@ struct reading {
 	size_t levels;
 	bool test_is_running;
 
-	struct name_list failed, passed, unfinished;
+	struct name_list failed, passed, not_loaded, stopped;
 	struct name_list waiting; /* failed tests, until their part is named */
 	struct strbuf last_failed;
 	bool last_is_waiting, has_failure;
@@ -33,11 +36,11 @@ struct reading {
 
 struct reader {
 	struct reader_setup setup;
-	struct reading *reading; /* by runner; NULL until a line fits a rule */
+	struct reading *reading; /* by runner */
 	uint32_t busy; /* a bit for each runner that is not IDLE */
 	uint64_t line, last_summary;
 
-	/* The runner of programs that is within a part, or NULL. */
+	/* The runner whose part encloses what the others say, or NULL. */
 	struct reading *outer;
 
 	struct name_list by_pattern;
@@ -54,10 +57,11 @@ void reading_apply(struct reader *reader, struct reading *reading,
 		   const struct rule *rule, const struct fields *fields,
 		   size_t indent);
 
-/* The output of this runner is over: note a crash if it owes a summary. */
+/* The output of this runner is over: note a stop if it owes a summary. */
 void reading_break_off(struct reader *reader, struct reading *reading);
 
-/* Append text from the output, in a form that is the same in every run. */
+/* name.c: append text from the output, in a form that is the same in every run.
+ */
 void reader_add_name(const struct reader *reader, struct strbuf *out,
 		     const struct field *field);
 

@@ -9,13 +9,24 @@
 /* By each byte of a key: the runners that take such a line when IDLE. */
 static uint32_t runners_by_key[2][256];
 
+/* For the templates that have no key: texts to search all output for. */
+static struct strvec literals;
+static uint32_t runners_by_literal;
+
 static void index_rule(const struct rule *rule, uint32_t runner_bit)
 {
 	int key[2];
 
 	template_key(rule->template, key);
-	if (key[0] == KEY_ANY)
-		BUG("'%s' would be tried on every line", rule->template);
+	if (key[0] == KEY_ANY) {
+		char *literal = template_longest_literal(rule->template);
+
+		if (!strvec_contains(&literals, literal))
+			strvec_push(&literals, literal);
+		free(literal);
+		runners_by_literal |= runner_bit;
+		return;
+	}
 	runners_by_key[0][key[0]] |= runner_bit;
 	for (int byte = 0; byte < 256; byte++) {
 		if (key[1] == KEY_ANY || key[1] == byte)
@@ -27,6 +38,8 @@ static void index_table(void)
 {
 	static bool done;
 
+	if (runner_nr > MOST_RUNNERS)
+		BUG("too many runners for one bit each");
 	for (size_t i = 0; !done && i < runner_nr; i++) {
 		for (const struct rule *r = runners[i].rules; r->template;
 		     r++) {
@@ -56,16 +69,16 @@ static void try_runner(struct reader *reader, size_t nr, const char *line,
 	}
 }
 
-static void read_line(struct reader *reader, const char *line, const char *end)
+static void read_line(struct reader *reader, const char *line, const char *end,
+		      uint32_t candidates)
 {
-	uint32_t candidates;
 	int key[2];
 
 	if (end - line > LINE_START)
 		end = line + LINE_START;
 	line_key(line, end, key);
-	candidates = reader->busy |
-		     (runners_by_key[0][key[0]] & runners_by_key[1][key[1]]);
+	candidates |= reader->busy |
+		      (runners_by_key[0][key[0]] & runners_by_key[1][key[1]]);
 	reader->line++;
 	for (size_t nr = 0; candidates; nr++, candidates >>= 1) {
 		if (candidates & 1)
@@ -110,20 +123,24 @@ static void look_for_pattern(struct reader *reader, const char *text,
 void reader_feed(struct reader *reader, const char *lines, size_t len)
 {
 	const char *end = lines + len, *newline;
+	uint32_t always = 0;
 
+	for (size_t i = 0; i < literals.nr; i++) {
+		if (strstr(lines, literals.v[i]))
+			always = runners_by_literal;
+	}
 	if (reader->setup.name_pattern)
 		look_for_pattern(reader, lines, len);
 	while ((newline = memchr(lines, '\n', (size_t)(end - lines)))) {
-		read_line(reader, lines, newline);
+		read_line(reader, lines, newline, always);
 		lines = newline + 1;
 	}
-	read_line(reader, lines, end);
+	read_line(reader, lines, end, always);
 }
 
 struct reader *reader_new(const struct reader_setup *setup, const char *command)
 {
 	struct reader *reader = xcalloc(1, sizeof(*reader));
-	/* In the form in which npm shows the script that it runs. */
 	char *echo = xstrfmt("> %s", command ? command : "");
 
 	index_table();
@@ -132,7 +149,7 @@ struct reader *reader_new(const struct reader_setup *setup, const char *command)
 	reader->reading = xcalloc(runner_nr, sizeof(*reader->reading));
 	for (size_t i = 0; i < runner_nr; i++)
 		reading_init(&reader->reading[i], &runners[i]);
-	read_line(reader, echo, echo + strlen(echo));
+	read_line(reader, echo, echo + strlen(echo), 0);
 	free(echo);
 	return reader;
 }

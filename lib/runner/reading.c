@@ -1,7 +1,6 @@
 /* Follow one runner through the lines that fit its rules. */
 
 #include "base/compat.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "runner/reader-internal.h"
 
@@ -22,69 +21,33 @@ void reading_release(struct reading *reading)
 	strbuf_release(&reading->last_failed);
 	name_list_release(&reading->failed);
 	name_list_release(&reading->passed);
-	name_list_release(&reading->unfinished);
+	name_list_release(&reading->not_loaded);
+	name_list_release(&reading->stopped);
 	name_list_release(&reading->waiting);
 	free(reading->crashed);
 }
 
-/* The length of the memory address at `text`, as in "<Foo 0x7f12...>", or 0. */
-static size_t address_length(const char *text)
+static bool ends_with_level(const struct strbuf *name, const char *level)
 {
-	const char *digits = after_prefix(text, "0x");
-	size_t nr = digits ? strspn(digits, "0123456789abcdefABCDEF") : 0;
+	size_t len = strlen(level);
 
-	return nr >= 10 && nr <= 16 && strspn(digits, "fF0") < nr ? nr + 2 : 0;
+	return has_suffix(name->buf, level) &&
+	       (len == name->len || name->buf[name->len - len - 1] == '.');
 }
 
-/* Cut the text from `start` on to the limit, and end it with a hash of all. */
-static void shorten(struct strbuf *out, size_t start)
+/* Some runners repeat the part in the test's name, or the test in the part's.
+ */
+static void add_level(struct strbuf *name, const char *joiner,
+		      const char *level)
 {
-	size_t len = out->len - start, end;
-	uint64_t hash;
+	const char *rest = after_prefix(level, name->buf);
 
-	if (len <= LIMIT_TEST_NAME_BYTES)
+	if (!*level || ends_with_level(name, level))
 		return;
-	hash = hash_quick(out->buf + start, len);
-	end = start + LIMIT_TEST_NAME_BYTES - strlen("...12345678");
-	while (end > start && (out->buf[end] & 0xc0) == 0x80)
-		end--;
-	strbuf_setlen(out, end);
-	strbuf_addf(out, "...%08" PRIx32, (uint32_t)hash);
-}
-
-void reader_add_name(const struct reader *reader, struct strbuf *out,
-		     const struct field *field)
-{
-	char *text = xstrndup(field->text, field->len);
-	const char *top = reader->setup.top, *at, *rest;
-	size_t start = out->len;
-
-	if (reader->setup.secrets)
-		secrets_mask(reader->setup.secrets, &text);
-	for (at = text + strspn(text, " \t"); *at;) {
-		size_t plain = strcspn(at + 1, "/0") + 1;
-
-		if (top && (rest = after_prefix(at, top)) && *rest == '/') {
-			at = rest + 1;
-		} else if (address_length(at)) {
-			strbuf_addstr(out, "0x");
-			at += address_length(at);
-		} else {
-			strbuf_add(out, at, plain);
-			at += plain;
-		}
-	}
-	while (out->len > start &&
-	       isblank((unsigned char)out->buf[out->len - 1]))
-		strbuf_setlen(out, out->len - 1);
-	shorten(out, start);
-	free(text);
-}
-
-static void add_level(struct strbuf *name, const char *level)
-{
-	if (name->len && *level)
-		strbuf_addstr(name, TEST_NAME_SEPARATOR);
+	if (name->len && rest && after_prefix(rest, joiner))
+		level = rest;
+	else if (name->len)
+		strbuf_addstr(name, joiner);
 	strbuf_addstr(name, level);
 }
 
@@ -93,20 +56,19 @@ static bool is_inner(const struct reader *reader, const struct reading *reading)
 	return reader->outer && reader->outer != reading;
 }
 
-/* The whole name of `test` in the current part. It lasts until the next call.
- */
 static const char *whole_name(struct reader *reader,
 			      const struct reading *reading, const char *test)
 {
+	const char *joiner = reading->runner->joiner;
 	struct strbuf *name = &reader->name;
 
 	strbuf_reset(name);
 	if (is_inner(reader, reading))
-		add_level(name, reader->outer->part.buf);
-	add_level(name, reading->part.buf);
-	/* CTest may run each test by itself, and under the same name. */
-	if (strcmp(name->buf, test))
-		add_level(name, test);
+		strbuf_addstr(name, reader->outer->part.buf);
+	add_level(name, TEST_NAME_SEPARATOR, reading->part.buf);
+	add_level(name,
+		  joiner && reading->part.len ? joiner : TEST_NAME_SEPARATOR,
+		  test);
 	return name->buf;
 }
 
@@ -120,21 +82,23 @@ static void forget_test(struct reading *reading)
 static void set_test(const struct reader *reader, struct reading *reading,
 		     const struct fields *fields, size_t indent)
 {
+	struct strbuf *test = &reading->test;
 	struct level *level;
 
-	if (!fields->nested)
+	if (fields->name_kind == 'a')
+		indent = reading->levels;
+	else if (fields->name_kind != 'i')
 		forget_test(reading);
 	while (reading->levels == MOST_LEVELS ||
 	       (reading->levels &&
 		reading->level[reading->levels - 1].indent >= indent))
-		strbuf_setlen(&reading->test,
-			      reading->level[--reading->levels].start);
+		strbuf_setlen(test, reading->level[--reading->levels].start);
 	level = &reading->level[reading->levels++];
 	level->indent = indent;
-	level->start = reading->test.len;
-	if (reading->test.len)
-		strbuf_addstr(&reading->test, TEST_NAME_SEPARATOR);
-	reader_add_name(reader, &reading->test, &fields->name);
+	level->start = test->len;
+	if (test->len && fields->name.len)
+		strbuf_addstr(test, TEST_NAME_SEPARATOR);
+	reader_add_name(reader, test, &fields->name);
 }
 
 static void fail(struct reading *reading, const char *name, bool waits)
@@ -163,18 +127,22 @@ static void give_part_to_waiting(struct reader *reader, struct reading *reading)
 	free(prefix);
 }
 
-/* Note that some tests had no chance: those of the part, or else any. */
 static void leave_unfinished(struct reader *reader, struct reading *reading,
-			     bool only_part)
+			     unsigned meaning)
 {
-	const char *name = only_part ? whole_name(reader, reading, "") :
-			   is_inner(reader, reading) ? reader->outer->part.buf :
-						       "";
+	const char *name = "";
 
-	if (*name)
-		name_list_add(&reading->unfinished, name);
-	else
+	if (meaning & (PART_NOT_LOADED | PART_STOPS))
+		name = whole_name(reader, reading, "");
+	else if (is_inner(reader, reading))
+		name = reader->outer->part.buf;
+	if (!*name)
 		reading->cut_short = true;
+	else if (meaning & PART_NOT_LOADED)
+		name_list_add(&reading->not_loaded, name);
+	else
+		name_list_add(&reading->stopped, name);
+	reading->said |= meaning;
 }
 
 static void note_crash(struct reader *reader, struct reading *reading)
@@ -186,18 +154,36 @@ static void note_crash(struct reader *reader, struct reading *reading)
 		xstrset(&reading->crashed, reading->last_failed.buf);
 }
 
+static void take_summary(struct reader *reader, struct reading *reading,
+			 bool maybe_empty)
+{
+	if (reading->reached < reading->planned)
+		leave_unfinished(reader, reading, STOPS);
+	if (!maybe_empty || reading->has_result) {
+		reading->said |= RAN;
+		reading->summaries += !is_inner(reader, reading);
+	} else {
+		reading->said |= EMPTY;
+	}
+	reading->has_result = false;
+	reading->started = reading->reached = reading->planned = 0;
+	reading->section = IDLE;
+}
+
 void reading_break_off(struct reader *reader, struct reading *reading)
 {
 	if (reading->last_is_waiting) {
 		strbuf_reset(&reading->part);
 		give_part_to_waiting(reader, reading);
 	}
-	/* If another runner came to its end meanwhile, a test printed that. */
+	/* If another runner came to its end meanwhile, a test printed all that.
+	 */
 	if (reading->started > reader->last_summary) {
 		if (reading->test_is_running)
 			note_crash(reader, reading);
-		reading->said |= STOPS;
-		leave_unfinished(reader, reading, false);
+		leave_unfinished(reader, reading, STOPS);
+	} else if (reading->planned && reading->reached) {
+		take_summary(reader, reading, true);
 	}
 	reading->started = 0;
 	forget_test(reading);
@@ -208,7 +194,7 @@ static void end_inner_runners(struct reader *reader)
 	for (size_t i = 0; i < runner_nr; i++) {
 		struct reading *inner = &reader->reading[i];
 
-		if (inner->runner->kind == RUNS_PROGRAMS || !inner->said)
+		if (inner == reader->outer || !inner->last_line)
 			continue;
 		reading_break_off(reader, inner);
 		strbuf_reset(&inner->part);
@@ -227,8 +213,6 @@ static void set_part(struct reader *reader, struct reading *reading,
 	if (!part)
 		return;
 	reader_add_name(reader, &reading->part, part);
-	if (reading->runner->kind == RUNS_PROGRAMS && !reader->outer)
-		reader->outer = reading;
 	if (reading->last_is_waiting)
 		give_part_to_waiting(reader, reading);
 }
@@ -238,30 +222,38 @@ static void take_result(struct reader *reader, struct reading *reading,
 {
 	const char *test = reading->test.buf;
 
+	if (meaning & RENAMES) {
+		name_list_release(&reading->waiting);
+		reading->last_is_waiting = false;
+	}
 	if (meaning & FAILS_IN_NEXT_PART)
 		fail(reading, test, true);
-	else if (meaning & FAILS && (*test || !(meaning & CRASHES)))
+	else if (meaning & FAILS)
 		fail(reading, whole_name(reader, reading, test), false);
 	else if (meaning & PASSES)
 		name_list_add(&reading->passed,
 			      whole_name(reader, reading, test));
-	if (meaning & (FAILS | FAILS_IN_NEXT_PART | PASSES | IS_OVER))
+	if (meaning & (FAILS | FAILS_IN_NEXT_PART | PASSES))
+		reading->has_result = true;
+	if (meaning & (FAILS | FAILS_IN_NEXT_PART | PASSES | IS_SKIPPED))
 		reading->test_is_running = false;
 	if (meaning & BEGINS)
 		reading->test_is_running = true;
 }
 
-static void take_summary(struct reader *reader, struct reading *reading,
-			 unsigned meaning)
+static void take_fields(struct reader *reader, struct reading *reading,
+			const struct fields *fields, size_t indent)
 {
-	if (!(meaning & EMPTY))
-		reading->said |= RAN;
-	if (!(meaning & EMPTY) && !is_inner(reader, reading))
-		reading->summaries++;
-	if (reading->runner->kind != WATCHES)
-		reader->last_summary = reader->line;
-	reading->started = 0;
-	reading->section = IDLE;
+	if (fields->part.text)
+		set_part(reader, reading, &fields->part);
+	if (fields->name.text)
+		set_test(reader, reading, fields, indent);
+	else if (fields->part.text && !reading->test_is_running)
+		forget_test(reading);
+	if (fields->reached)
+		reading->reached = fields->reached;
+	if (fields->planned)
+		reading->planned = fields->planned;
 }
 
 void reading_apply(struct reader *reader, struct reading *reading,
@@ -270,31 +262,33 @@ void reading_apply(struct reader *reader, struct reading *reading,
 {
 	unsigned meaning = rule->meaning;
 
-	if (meaning & STARTS) {
+	if (meaning & STARTS)
 		reading_break_off(reader, reading);
+	if (meaning & STARTS || (meaning & OPENS && reading->section == IDLE)) {
 		reading->started = reader->line;
+		reading->section = TESTING;
 	}
-	if (fields->part.text)
-		set_part(reader, reading, &fields->part);
-	if (fields->name.text)
-		set_test(reader, reading, fields, indent);
-	else if (fields->part.text && !reading->test_is_running)
-		forget_test(reading);
+	take_fields(reader, reading, fields, indent);
+	if (meaning & ENCLOSES && !reader->outer)
+		reader->outer = reading;
 	take_result(reader, reading, meaning);
 	if (meaning & CRASHES)
 		note_crash(reader, reading);
 	if (meaning & (PART_NOT_LOADED | PART_STOPS | NOT_LOADED | STOPS))
-		leave_unfinished(reader, reading,
-				 meaning & (PART_NOT_LOADED | PART_STOPS));
+		leave_unfinished(reader, reading, meaning);
 	if (meaning & (LEAVES_PART | ENDS)) {
 		set_part(reader, reading, NULL);
 		forget_test(reading);
 	}
 	if (meaning & ENDS)
-		take_summary(reader, reading, meaning);
+		take_summary(reader, reading, meaning & EMPTY);
+	if (meaning & (RAN | ENDS) && reading->runner->kind == RUNS_TESTS &&
+	    !reader->outer)
+		reader->last_summary = reader->line;
 	if (meaning & (NOT_LOADED | STOPS))
 		reading->started = 0;
 	reading->said |= meaning;
+	reading->last_line = reader->line;
 	if (rule->next)
 		reading->section = rule->next;
 }

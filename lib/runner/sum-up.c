@@ -6,8 +6,9 @@
 
 struct sum {
 	struct test_results *results;
+	uint64_t last_summary;
 	struct strbuf runners;
-	struct name_list failed, passed, unfinished;
+	struct name_list failed, passed, not_loaded, unfinished;
 };
 
 static enum tests_state state_of(const struct reading *reading, bool failed)
@@ -31,29 +32,45 @@ static void add_runner(struct sum *sum, const char *name,
 		sum->results->state = state;
 }
 
+/* Whether a runner outlived it, so that it was a program that a test ran. */
+static bool stopped_within_test(const struct sum *sum,
+				const struct reading *reading)
+{
+	return reading->cut_short && reading->last_line < sum->last_summary &&
+	       (reading->runner->kind != RUNS_TESTS || !(reading->said & RAN));
+}
+
 static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 {
 	struct test_results *results = sum->results;
-	enum tests_state state = state_of(reading, failed);
+	enum tests_state state;
 
-	if (state == TESTS_UNKNOWN)
+	if (stopped_within_test(sum, reading)) {
+		reading->said &= ~(unsigned)(STOPS | NOT_LOADED);
+		reading->cut_short = false;
+	}
+	state = state_of(reading, failed);
+	if (state == TESTS_UNKNOWN ||
+	    (reading->runner->kind == BUILDS && results->cut_short))
 		return;
-	if (failed && reading->has_failure &&
-	    (reading->said & (FAILS_FAST | GOES_ON)) == FAILS_FAST) {
+	if (failed && reading->has_failure && reading->said & FAILS_FAST) {
 		state = TESTS_STOPPED;
 		reading->cut_short = true;
 	}
 	add_runner(sum, reading->runner->name, state);
 	results->cached |= reading->said & CACHED;
 	results->summaries += reading->summaries;
-	if (reading->runner->kind == WATCHES && results->crashed)
+	if (reading->runner->kind == CHECKS && results->crashed)
 		return;
 	name_list_move(&sum->failed, &reading->failed, "");
 	if (!failed)
 		return;
 	name_list_move(&sum->passed, &reading->passed, "");
-	name_list_move(&sum->unfinished, &reading->unfinished, "");
-	results->cut_short |= reading->cut_short;
+	name_list_move(&sum->not_loaded, &reading->not_loaded, "");
+	name_list_move(&sum->unfinished, &reading->stopped, "");
+	results->cut_short |= reading->cut_short ||
+			      (state == TESTS_NOT_LOADED &&
+			       !(reading->said & RAN));
 	if (reading->crashed)
 		xstrset(&results->crashed, reading->crashed);
 }
@@ -78,6 +95,11 @@ static void take_failed(struct sum *sum)
 	struct strvec names = STRVEC_INIT;
 	struct strset outer = STRSET_INIT;
 
+	/* What did not load is no test, though some runners say that it failed.
+	 */
+	for (size_t i = 0; i < sum->not_loaded.nr; i++)
+		strset_add(&outer, sum->not_loaded.name[i].text);
+	name_list_move(&sum->unfinished, &sum->not_loaded, "");
 	results->cutoff = name_list_finish(&sum->failed, &names);
 	for (size_t i = 0; i < names.nr; i++)
 		add_outer_names(&outer, names.v[i]);
@@ -110,7 +132,9 @@ void reader_finish(struct reader *reader, bool failed,
 {
 	struct sum sum = { .results = results, .runners = STRBUF_INIT };
 
-	for (size_t i = 0; failed && i < runner_nr; i++)
+	results->run_failed = failed;
+	sum.last_summary = reader->last_summary;
+	for (size_t i = 0; i < runner_nr; i++)
 		reading_break_off(reader, &reader->reading[i]);
 	for (size_t i = 0; i < runner_nr; i++)
 		add_reading(&sum, &reader->reading[i], failed);

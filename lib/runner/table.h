@@ -2,12 +2,13 @@
 #define RUNNER_TABLE_H
 
 /*
- * How to read each test runner. Every runner's rules see every line, and the
- * first that fits applies. A field in its template sets the current test, or
- * the part (a file, package or class) that holds the tests which follow.
+ * How to read each test runner. Each runner's rules are tried on each line, and
+ * the first that fits applies. A field in its template sets the current test,
+ * or the part (a file, package or class) that holds the tests. The command is
+ * read first, as the line "> <command>", which is how npm shows a script too.
  */
 
-/* Where a runner is in its output. All but IDLE mean what its row says. */
+/* Where a runner is in its output. All but IDLE mean what its rules say. */
 enum section {
 	IDLE = 1 << 0,
 	TESTING = 1 << 1,
@@ -15,58 +16,79 @@ enum section {
 	DETAILS = 1 << 3,
 	SUMMARY = 1 << 4
 };
-#define ANYWHERE (IDLE | TESTING | HEADING | DETAILS | SUMMARY)
-#define BUSY (ANYWHERE & ~IDLE)
+#define BUSY (TESTING | HEADING | DETAILS | SUMMARY)
+#define ANYWHERE (IDLE | BUSY)
 
 /*
- * What a line says. What a runner has read counts only after a line from RAN
- * on, or if it started and never ended, so that stray lines are not believed.
+ * What a line says. So that stray lines are not believed, what a runner has
+ * read counts only if some line says RAN or what follows it here, or if the
+ * runner started and the command failed before any summary.
  */
 enum meaning {
 	STARTS = 1 << 0, /* the runner starts, and owes a summary */
-	BEGINS = 1 << 1, /* the test begins, and is to blame for a crash */
-	PASSES = 1 << 2,
-	FAILS = 1 << 3, /* the test does; without one, the part */
-	FAILS_IN_NEXT_PART = 1 << 4, /* a later line names its part */
-	IS_OVER = 1 << 5, /* the test has no result, or has it later */
-	LEAVES_PART = 1 << 6,
-	FAILS_FAST = 1 << 7, /* a failure will end the run without a word */
-	GOES_ON = 1 << 8, /* no, it will not */
-	CACHED = 1 << 9,
+	OPENS = 1 << 1, /* if IDLE, it starts and goes to TESTING */
+	BEGINS = 1 << 2, /* the test begins, and is to blame for a crash */
+	PASSES = 1 << 3,
+	FAILS = 1 << 4, /* the test does; without one, the part */
+	FAILS_IN_NEXT_PART = 1 << 5, /* a later line names its part */
+	RENAMES = 1 << 6, /* those failures are about to get better names */
+	IS_SKIPPED = 1 << 7,
+	ENCLOSES = 1 << 8, /* what other runners say next is within the part */
+	LEAVES_PART = 1 << 9,
+	FAILS_FAST = 1 << 10, /* a failure will end the run without a word */
+	CACHED = 1 << 11,
+	CRASHES = 1 << 12, /* the last test to begin or fail caused a stop */
 
-	RAN = 1 << 10, /* some tests have run */
-	EMPTY = 1 << 11, /* the runner, or a part, has no tests */
-	ENDS = 1 << 12, /* its summary; it implies RAN, unless EMPTY */
-	PART_NOT_LOADED = 1 << 13,
-	NOT_LOADED = 1 << 14, /* there is no telling which tests it keeps out */
-	PART_STOPS = 1 << 15, /* the rest of the part is not run */
-	STOPS = 1 << 16,
-	CRASHES = 1 << 17 /* with a stop: the last test to fail caused it */
+	RAN = 1 << 13, /* some tests have run */
+	EMPTY = 1 << 14, /* none have, unless some were seen to pass or fail */
+	ENDS = 1 << 15, /* the summary; it goes to IDLE, and implies RAN */
+	PART_NOT_LOADED = 1 << 16,
+	NOT_LOADED =
+		1 << 17, /* there is no telling which tests that keeps out */
+	PART_STOPS = 1 << 18, /* the rest of the part is not run */
+	STOPS = 1 << 19
 };
 
 struct rule {
 	unsigned in; /* the sections in which it applies */
-	const char *template; /* not in IDLE if it starts with text or a word */
+
+	/* In IDLE, one that starts with text costs a pass over all output. */
+	const char *template;
+
 	unsigned meaning;
 	unsigned next; /* the section that follows, or 0 for the same */
 };
 
 enum runner_kind {
 	RUNS_TESTS,
-	RUNS_PROGRAMS, /* what others say within its part belongs to that part
-			*/
-	WATCHES /* it reports on a program, whose tests name a crash better */
+	CHECKS, /* it reports on a program, whose tests name a crash better */
+	BUILDS /* what it says before a runner's summary is a test's output */
 };
 
 struct runner {
 	const char *name;
-	enum runner_kind kind;
 	const struct rule *rules; /* they end with a NULL template */
+	const char *joiner; /* of part and test; NULL for TEST_NAME_SEPARATOR */
+	enum runner_kind kind;
 };
 
 #define MOST_RUNNERS 32
 
 extern const struct runner runners[];
 extern const size_t runner_nr;
+
+/* rules-interpreted.c */
+extern const struct rule pytest_rules[], unittest_rules[], jest_rules[],
+	vitest_rules[], mocha_rules[], node_rules[], rspec_rules[], tap_rules[],
+	prove_rules[];
+
+/* rules-compiled.c */
+extern const struct rule go_rules[], cargo_rules[], nextest_rules[],
+	googletest_rules[], catch2_rules[], cmocka_rules[], sanitizer_rules[],
+	valgrind_rules[];
+
+/* rules-build-tools.c */
+extern const struct rule ctest_rules[], meson_rules[], automake_rules[],
+	maven_rules[], gradle_rules[], compiler_rules[];
 
 #endif /* RUNNER_TABLE_H */

@@ -13,14 +13,23 @@ static bool is_digit(char byte)
 
 static bool is_text_field(const char *template)
 {
-	return template[0] == '%' && strchr("snip", template[1]);
+	return template[0] == '%' && strchr("spnbia", template[1]);
 }
 
 static bool class_takes(char class, char byte)
 {
 	return class == '_' ? is_blank(byte) :
-	       class == 'd' ? is_digit(byte) :
-			      !is_blank(byte);
+	       class == 'w' ? !is_blank(byte) :
+			      is_digit(byte);
+}
+
+static uint64_t number_between(const char *digit, const char *end)
+{
+	uint64_t number = 0;
+
+	for (; digit < end; digit++)
+		number = number * 10 + (uint64_t)(*digit - '0');
+	return number;
 }
 
 /*
@@ -28,7 +37,7 @@ static bool class_takes(char class, char byte)
  * advance `*template` and return where the match ends.
  */
 static const char *match_fixed(const char **template, const char *at,
-			       const char *end)
+			       const char *end, struct fields *fields)
 {
 	const char *t = *template;
 
@@ -44,6 +53,10 @@ static const char *match_fixed(const char **template, const char *at,
 			at++;
 		if (at == start && *t != '_')
 			return NULL;
+		if (*t == 'c')
+			fields->reached = number_between(start, at);
+		else if (*t == 't')
+			fields->planned = number_between(start, at);
 	}
 	if (!*t && at < end)
 		return NULL;
@@ -51,34 +64,50 @@ static const char *match_fixed(const char **template, const char *at,
 	return at;
 }
 
+/* Where a field that has got as far as `at` can end next, or NULL. */
+static const char *next_stop(char kind, const char *at, const char *end)
+{
+	size_t depth = 0;
+
+	do {
+		if (at == end)
+			return NULL;
+		if (kind == 'b' && *at == '[')
+			depth++;
+		else if (depth && *at == ']')
+			depth--;
+		at++;
+	} while (depth);
+	return at;
+}
+
 bool template_match(const char *template, const char *line, const char *end,
 		    struct fields *fields)
 {
-	const char *at = match_fixed(&template, line, end);
-
-	if (!at)
-		return false;
 	memset(fields, 0, sizeof(*fields));
-	while (*template) {
+	line = match_fixed(&template, line, end, fields);
+	while (line && *template) {
 		char kind = template[1];
-		const char *start = at, *stop;
+		const char *start = line, *stop;
+		struct field field;
 
 		template += 2;
 		stop = *template ? start : end;
-		while (!(at = match_fixed(&template, stop, end))) {
-			if (stop++ == end)
+		while (!(line = match_fixed(&template, stop, end, fields))) {
+			stop = next_stop(kind, stop, end);
+			if (!stop)
 				return false;
 		}
-		if (kind != 's') {
-			struct field *field = kind == 'p' ? &fields->part :
-							    &fields->name;
-
-			field->text = start;
-			field->len = (size_t)(stop - start);
-			fields->nested |= kind == 'i';
+		field.text = start;
+		field.len = (size_t)(stop - start);
+		if (kind == 'p') {
+			fields->part = field;
+		} else if (kind != 's') {
+			fields->name = field;
+			fields->name_kind = kind;
 		}
 	}
-	return true;
+	return line;
 }
 
 void line_key(const char *line, const char *end, int key[2])
@@ -94,7 +123,7 @@ void template_key(const char *template, int key[2])
 	const char *t = template;
 
 	while (is_blank(*t) || is_digit(*t) ||
-	       (*t == '%' && (t[1] == '_' || t[1] == 'd')))
+	       (*t == '%' && (t[1] == '_' || t[1] == 'd' || t[1] == 'c')))
 		t += *t == '%' ? 2 : 1;
 	for (int i = 0; i < 2; i++) {
 		if (*t == '%' && t[1] != '%') {
@@ -104,4 +133,20 @@ void template_key(const char *template, int key[2])
 		key[i] = (unsigned char)*t;
 		t += *t == '%' ? 2 : *t ? 1 : 0;
 	}
+}
+
+char *template_longest_literal(const char *template)
+{
+	struct field longest = { template, 0 };
+
+	while (*template) {
+		size_t len = strcspn(template, "%");
+
+		if (len > longest.len) {
+			longest.text = template;
+			longest.len = len;
+		}
+		template += len ? len : 2;
+	}
+	return xstrndup(longest.text, longest.len);
 }

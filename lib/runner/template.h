@@ -6,12 +6,24 @@
  * line, and unlike a pattern it needs no compiling and no regexec() to find its
  * fields, which matters when every step may print a million lines.
  *
- *	%_	any blanks		%s	any text, as little as will do
- *	%d	a number		%n	the same, and it names a test
- *	%w	a word			%i	the same, nested by indentation
- *	%%	"%"			%p	the same, and it holds tests
+ * These take all that they can, and give nothing back:
  *
- * The three on the left take all that they can, and give nothing back.
+ *	%_	any blanks, or none
+ *	%w	a word
+ *	%d	a number
+ *	%c	the number of the test that the runner has come to
+ *	%t	the number of tests that it means to run
+ *
+ * These take any text, and as little as will do:
+ *
+ *	%s	nothing of interest
+ *	%p	the name of a part, which holds tests
+ *	%n	the name of a test
+ *	%b	the same, which does not end within brackets
+ *	%i	the same, within the earlier names that were indented less
+ *	%a	the same, within the current name
+ *
+ * "%%" is a percent sign.
  */
 
 struct field {
@@ -21,7 +33,8 @@ struct field {
 
 struct fields {
 	struct field name, part;
-	bool nested; /* the name is from "%i" */
+	char name_kind; /* the letter of its field */
+	uint64_t reached, planned; /* from "%c" and "%t", or 0 */
 };
 
 /* Match the line from `line` to `end`. */
@@ -35,5 +48,8 @@ bool template_match(const char *template, const char *line, const char *end,
 #define KEY_ANY (-1)
 void line_key(const char *line, const char *end, int key[2]);
 void template_key(const char *template, int key[2]);
+
+/* The longest text that each matching line holds. The caller frees it. */
+char *template_longest_literal(const char *template);
 
 #endif /* RUNNER_TEMPLATE_H */

@@ -48,6 +48,8 @@ const struct member probe_result_members[] = {
 	MEMBER_NAMED("tests", struct probe_result, tests.state,
 		     tests_state_names),
 	MEMBER("runner", struct probe_result, tests.runner, MEMBER_STRING),
+	MEMBER("run_failed", struct probe_result, tests.run_failed,
+	       MEMBER_BOOL),
 	MEMBER("tests_cached", struct probe_result, tests.cached, MEMBER_BOOL),
 	MEMBER("failed_test", struct probe_result, tests.failed,
 	       MEMBER_STRINGS),

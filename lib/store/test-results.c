@@ -68,13 +68,27 @@ static bool overlaps_any(const struct strvec *names, const char *name)
 	return false;
 }
 
+/* Anywhere in it, since unittest names only the last part of a module. */
+static bool holds_any(const char *name, const struct strvec *parts)
+{
+	for (size_t i = 0; i < parts->nr; i++) {
+		const char *at = strstr(name, parts->v[i]);
+
+		for (; at && *at; at = strstr(at + 1, parts->v[i])) {
+			if (is_within(at, parts->v[i]))
+				return true;
+		}
+	}
+	return false;
+}
+
 static bool got_as_far(const struct test_results *results,
 		       const struct test_results *witness)
 {
 	if (results->state < TESTS_RAN || results->cut_short)
 		return false;
 	/* After a failure, make, Cargo and "&&" start no further runner. */
-	return !results->failed.nr || results->summaries >= witness->summaries;
+	return !results->run_failed || results->summaries >= witness->summaries;
 }
 
 enum test_outcome test_results_outcome(const struct test_results *results,
@@ -88,7 +102,7 @@ enum test_outcome test_results_outcome(const struct test_results *results,
 	if (is_known_to_pass(results, name))
 		return TEST_DID_NOT_FAIL;
 	if (overlaps_any(&results->failed, name) ||
-	    overlaps_any(&results->unfinished, name) ||
+	    holds_any(name, &results->unfinished) ||
 	    !got_as_far(results, witness))
 		return TEST_UNDECIDED;
 	return TEST_DID_NOT_FAIL;

@@ -30,6 +30,7 @@ enum tests_state {
 struct test_results {
 	enum tests_state state;
 	char *runner; /* such as "pytest", or "CTest, GoogleTest" */
+	bool run_failed; /* its status was not 0, or it timed out */
 	bool cached; /* the runner repeated a result instead of testing */
 
 	/*

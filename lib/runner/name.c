@@ -1,0 +1,66 @@
+/* Make a name from the output the same in every run and work tree. */
+
+#include "base/compat.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "runner/reader-internal.h"
+
+/* What Jest puts between a suite and its test. */
+#define JEST_SEPARATOR "›"
+
+/* The length of the memory address at `text`, as in "<Foo 0x7f12...>", or 0. */
+static size_t address_length(const char *text)
+{
+	const char *digits = after_prefix(text, "0x");
+	size_t nr = digits ? strspn(digits, "0123456789abcdefABCDEF") : 0;
+
+	return nr >= 10 && nr <= 16 && strspn(digits, "fF0") < nr ? nr + 2 : 0;
+}
+
+/* Cut the text from `start` on to the limit, and end it with a hash of all. */
+static void shorten(struct strbuf *out, size_t start)
+{
+	size_t len = out->len - start, end;
+	uint64_t hash;
+
+	if (len <= LIMIT_TEST_NAME_BYTES)
+		return;
+	hash = hash_quick(out->buf + start, len);
+	end = start + LIMIT_TEST_NAME_BYTES - strlen("...12345678");
+	while (end > start && (out->buf[end] & 0xc0) == 0x80)
+		end--;
+	strbuf_setlen(out, end);
+	strbuf_addf(out, "...%08" PRIx32, (uint32_t)hash);
+}
+
+void reader_add_name(const struct reader *reader, struct strbuf *out,
+		     const struct field *field)
+{
+	char *text = xstrndup(field->text, field->len);
+	const char *top = reader->setup.top, *at, *rest;
+	size_t start = out->len;
+
+	if (reader->setup.secrets)
+		secrets_mask(reader->setup.secrets, &text);
+	for (at = text + strspn(text, " \t"); *at;) {
+		size_t plain = strcspn(at + 1, "/0" JEST_SEPARATOR) + 1;
+
+		if (top && (rest = after_prefix(at, top)) && *rest == '/') {
+			at = rest + 1;
+		} else if ((rest = after_prefix(at, JEST_SEPARATOR))) {
+			strbuf_addch(out, '>');
+			at = rest;
+		} else if (address_length(at)) {
+			strbuf_addstr(out, "0x");
+			at += address_length(at);
+		} else {
+			strbuf_add(out, at, plain);
+			at += plain;
+		}
+	}
+	while (out->len > start &&
+	       isblank((unsigned char)out->buf[out->len - 1]))
+		strbuf_setlen(out, out->len - 1);
+	shorten(out, start);
+	free(text);
+}
