@@ -121,12 +121,13 @@ perf: all helpers
 
 # The fuzzers have objects of their own, of the parsers and what is below them.
 FUZZ_PATTERNS = lib/base/*.c lib/git/*.c lib/store/*.c lib/regex/*.c \
-	lib/recipe/*.c lib/explain/hunks*.c lib/explain/pins*.c \
+	lib/recipe/*.c lib/runner/*.c lib/explain/hunks*.c lib/explain/pins*.c \
 	lib/reduce/pieces.c lib/reduce/line-changes.c lib/reduce/subset.c
 FUZZ_LIB != echo $(FUZZ_PATTERNS)
 FUZZ_LIB ?= $(wildcard $(FUZZ_PATTERNS))
 FUZZERS = t/fuzz/fuzz-diff.fuzzer t/fuzz/fuzz-journal.fuzzer \
-	t/fuzz/fuzz-pattern.fuzzer t/fuzz/fuzz-pins.fuzzer t/fuzz/fuzz-recipe.fuzzer
+	t/fuzz/fuzz-pattern.fuzzer t/fuzz/fuzz-pins.fuzzer t/fuzz/fuzz-recipe.fuzzer \
+	t/fuzz/fuzz-runner.fuzzer
 FUZZ_COMPILE = $(FUZZ_CC) -std=c99 -Ilib $(STRICT_$(DEVELOPER)) $(FUZZ_CFLAGS) \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
