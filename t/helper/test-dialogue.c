@@ -76,7 +76,9 @@ static NORETURN void be_shell(const char *name, char **args)
 	(void)signal(SIGTTOU, SIG_IGN);
 	job = start_job(args);
 	while (waitpid(job, &status, WUNTRACED) == job) {
-		if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+		/* Git exits so when its child was killed. */
+		if (WIFEXITED(status) &&
+		    WEXITSTATUS(status) == EXIT_SIGNAL(SIGKILL))
 			break;
 		if (tcgetpgrp(fd) != job || !has_modes(&modes))
 			fail("the terminal is not as it was", "");
