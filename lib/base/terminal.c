@@ -22,6 +22,12 @@ int terminal_fd(void)
 	return fd;
 }
 
+void terminal_replace_stdin(void)
+{
+	if (tcgetpgrp(STDERR_FILENO) == getpgrp() && terminal_fd() >= 0)
+		(void)dup2(terminal_fd(), STDIN_FILENO);
+}
+
 int terminal_await_foreground(void)
 {
 	pid_t owner;

@@ -9,6 +9,10 @@
 /* Whether stdin is the controlling terminal, and we are in its foreground. */
 bool terminal_is_attended(void);
 
+/* After reading a pipe on stdin to its end: if stderr is the terminal, make
+ * that stdin. */
+void terminal_replace_stdin(void);
+
 /* The controlling terminal, open for reading and writing; or -1. */
 int terminal_fd(void);
 

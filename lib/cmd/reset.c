@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/file.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "report/json.h"
@@ -33,14 +32,13 @@ int cmd_reset(int argc, const char **argv)
 	common_parse(&common, argc, argv, options);
 	common_limit_words(&common, 0);
 
-	/* Outside a repository, only "reduce" can have left something. */
-	ret = session_open(&session, path_exists(STATE_OUTSIDE_REPO) ?
-					     SESSION_ANYWHERE :
-					     0);
+	ret = session_open(&session, SESSION_OPEN_VERSIONS);
 	was_open = session_in_search(&session);
 	if (!ret)
 		ret = session_reset(&session);
-	if (!ret)
+	if (!ret && session.of_versions)
+		note("the search of versions is ended");
+	else if (!ret)
 		note(was_open ?
 			     "the search is ended, and everything is put back" :
 			     "no search is open, and nothing of one is left");

@@ -54,7 +54,7 @@ int cmd_status(int argc, const char **argv)
 		OPT_END(),
 	};
 	uint64_t number = 0;
-	struct repo repo, *opened;
+	struct search_place place;
 	int ret;
 
 	common_parse(&common, argc, argv, options);
@@ -68,13 +68,14 @@ int cmd_status(int argc, const char **argv)
 		usage_error(status_usage,
 			    "'--report' and '--json' cannot go together");
 
-	opened = repo_require(&repo, NULL) < 0 ? NULL : &repo;
-	ret = report ? status_print_report(opened, (size_t)number) :
-		       status_print(opened, (size_t)number, common.json);
-	if (opened && !report && tell_of_absent_files(opened, common.json) < 0)
+	search_place_open(&place);
+	ret = report ? status_print_report(&place, (size_t)number) :
+		       status_print(&place, (size_t)number, common.json);
+	if (place.repo && !report &&
+	    tell_of_absent_files(place.repo, common.json) < 0)
 		ret = -1;
 
-	repo_release(&repo);
+	search_place_release(&place);
 	common_release(&common);
 	return ret < 0 ? EXIT_ABORT : EXIT_OK;
 }
@@ -86,16 +87,16 @@ int cmd_history(int argc, const char **argv)
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
-	struct repo repo;
+	struct search_place place;
 	int ret;
 
 	common_parse(&common, argc, argv, options);
 	common_limit_words(&common, 0);
 
-	ret = history_print(repo_require(&repo, NULL) < 0 ? NULL : &repo,
-			    common.json);
+	search_place_open(&place);
+	ret = history_print(&place, common.json);
 
-	repo_release(&repo);
+	search_place_release(&place);
 	common_release(&common);
 	return ret < 0 ? EXIT_ABORT : EXIT_OK;
 }

@@ -5,6 +5,7 @@
 #include "git/change.h"
 #include "git/rev-list.h"
 #include "report/phrases.h"
+#include "store/paths.h"
 #include "doctor/doctor.h"
 #include "session/recipe-setup.h"
 

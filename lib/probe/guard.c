@@ -22,6 +22,16 @@ static int is_in_range(struct repo *repo, const struct oid *commit,
 	return past < 0 ? -1 : !past;
 }
 
+static bool version_is_in_range(const struct oid *version,
+				const struct step *step)
+{
+	size_t place = oid_version_place(version);
+
+	return place >= oid_version_place(&step->range_from) &&
+	       (!oid_is_set(&step->range_to) ||
+		place <= oid_version_place(&step->range_to));
+}
+
 int guards_on_commit(struct probe *probe, const struct step *step)
 {
 	struct repo *repo = probe->setup.tree->repo;
@@ -29,6 +39,8 @@ int guards_on_commit(struct probe *probe, const struct step *step)
 
 	if (!step->has_range && !step->touches.nr)
 		return 1;
+	if (probe->commit.version && !step->touches.nr)
+		return version_is_in_range(&probe->commit, step);
 	if (!repo || !oid_is_set(&probe->commit)) {
 		verdict_set(probe, VERDICT_ABORT,
 			    "--in-range and --touches need a commit");

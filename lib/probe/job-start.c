@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/terminal.h"
 #include "base/units.h"
+#include "probe/braces.h"
 #include "probe/probe-internal.h"
 
 struct job *job_new(struct probe *probe)
@@ -29,24 +30,13 @@ struct output *job_add_output(struct job *job, enum output_kind kind, int fd)
 	return &job->output[job->output_nr++];
 }
 
-static void push_word(struct strvec *args, const char *word, const char *input)
-{
-	struct strbuf arg = STRBUF_INIT;
-	const char *slot;
-
-	for (; input && (slot = strstr(word, "{}")); word = slot + 2) {
-		strbuf_add(&arg, word, (size_t)(slot - word));
-		strbuf_addstr(&arg, input);
-	}
-	strbuf_addstr(&arg, word);
-	strvec_take(args, strbuf_detach(&arg));
-}
-
 static void push_words(const struct probe *probe, struct strvec *args,
 		       const struct step *step)
 {
-	for (size_t i = 0; i < step->argv.nr; i++)
-		push_word(args, step->argv.v[i], probe->input);
+	if (probe->commit.version)
+		braces_push_version(args, &step->argv, probe->commit.version);
+	else
+		braces_push_words(args, &step->argv, probe->input);
 }
 
 static void set_arguments(const struct probe *probe, struct strvec *args,

@@ -3,6 +3,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "probe/braces.h"
 #include "probe/probe-internal.h"
 #include "worktree/edit.h"
 
@@ -33,6 +34,13 @@ int step_prepare(struct probe *probe, size_t line, bool guards_only,
 		verdict_set_hint(
 			probe,
 			"check the step's variables; single quotes keep a '$' as it is");
+	}
+	if (probe->commit.version && probe->setup.recipe->is_command &&
+	    step->command) {
+		char *code = step->command;
+
+		step->command = braces_in_shell_code(code);
+		free(code);
 	}
 	strbuf_release(&why);
 	return ret;

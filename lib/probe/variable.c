@@ -48,7 +48,10 @@ int variables_init(struct probe *probe)
 	if (!probe->tmp)
 		return probe_abort_last_error(probe);
 	git_scrub_environment(env);
-	strvec_pushf(env, "BISECTX_COMMIT=%s", probe->commit.hex);
+	strvec_pushf(env, "BISECTX_COMMIT=%s",
+		     probe->commit.version ? "" : probe->commit.hex);
+	if (probe->commit.version)
+		strvec_pushf(env, "BISECTX_VERSION=%s", probe->commit.version);
 	strvec_pushf(env, "BISECTX_TOP=%s", setup->tree->top);
 	strvec_pushf(env, "BISECTX_RECIPE_DIR=%s", setup->recipe->dir);
 	strvec_pushf(env, "BISECTX_TMP=%s", probe->tmp);

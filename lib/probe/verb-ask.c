@@ -143,11 +143,13 @@ static enum reply parse_reply(const struct prompt *prompt, const char *text)
 	return also == REPLY_NONE ? found : REPLY_NONE;
 }
 
-/* Returns 1; 0 at the end of input, as after Ctrl-D; or -1. */
+/* Prompt for a line. Returns 1; 0 at the end of input, as after Ctrl-D; or -1.
+ */
 static int read_line(const struct prompt *prompt, struct strbuf *line)
 {
 	unsigned suspensions = event_count_suspensions();
 
+	print_prompt(prompt);
 	while (!strpbrk(line->buf, "\r\n")) {
 		struct pollfd input = { terminal_fd(), POLLIN, 0 };
 
@@ -175,7 +177,6 @@ static enum reply read_reply(const struct prompt *prompt)
 		probe_abort_last_error(prompt->probe);
 		return REPLY_NONE;
 	}
-	print_prompt(prompt);
 	ret = read_line(prompt, &line);
 	if (ret <= 0)
 		say("\n");

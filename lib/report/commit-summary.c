@@ -10,7 +10,7 @@ static struct commit_summary *find(struct commit_summaries *summaries,
 {
 	size_t number;
 
-	if (!summaries->repo || !oid_is_set(commit))
+	if (!summaries->repo || !oid_is_set(commit) || commit->version)
 		return NULL;
 	number = strset_add(&summaries->ids, commit->hex);
 	if (number == summaries->nr) {
@@ -68,7 +68,10 @@ void commit_summaries_add_markdown(struct strbuf *out,
 	const struct commit_info *info = commit_summaries_find(summaries,
 							       commit);
 
-	if (oid_is_set(commit))
+	if (commit->version)
+		markup_add_text(out, commit->version,
+				width ? width : WHOLE_WIDTH);
+	else if (oid_is_set(commit))
 		strbuf_addf(out, "`%.*s`", OID_SHORT, commit->hex);
 	if (!info)
 		return;
@@ -98,7 +101,8 @@ void commit_summaries_add_span(struct strbuf *out,
 		strbuf_addf(out, "%.*f days%s", days < 9.95, days,
 			    commits ? ", " : "");
 	if (commits)
-		strbuf_addf(out, "%" PRIu64 " commit%s", commits,
+		strbuf_addf(out, "%" PRIu64 " %s%s", commits,
+			    bad->version ? "version" : "commit",
 			    plural(commits));
 }
 

@@ -8,12 +8,13 @@
 static void add_range(struct strbuf *out, const struct search_ends *ends)
 {
 	for (size_t i = 0; i < ends->good.nr; i++)
-		strbuf_addf(out, "%s%.*s", i ? "," : "", OID_SHORT,
-			    ends->good.v[i].hex);
+		strbuf_addf(out, "%s%s", i ? "," : "",
+			    oid_short(&ends->good.v[i]));
 	if (oid_is_set(&ends->bad))
-		strbuf_addf(out, "..%.*s", OID_SHORT, ends->bad.hex);
+		strbuf_addf(out, "..%s", oid_short(&ends->bad));
 	if (ends->commits)
-		strbuf_addf(out, " (%" PRIu64 " commit%s)", ends->commits,
+		strbuf_addf(out, " (%" PRIu64 " %s%s)", ends->commits,
+			    ends->bad.version ? "version" : "commit",
 			    plural(ends->commits));
 }
 
@@ -84,27 +85,27 @@ static bool add_object(const struct stored_search *search, void *json)
 	return true;
 }
 
-static int print_json(struct repo *repo)
+static int print_json(const struct search_place *place)
 {
 	struct json json;
 	int ret;
 
 	json_begin(&json);
 	json_open_array(&json, "searches");
-	ret = repo ? stored_search_each(repo, add_object, &json) : -1;
+	ret = stored_search_each(place, add_object, &json);
 	json_close_array(&json);
 	json_string(&json, "reason", ret < 0 ? message_last_error() : NULL);
 	return json_print(&json) < 0 ? -1 : ret;
 }
 
-int history_print(struct repo *repo, bool as_json)
+int history_print(const struct search_place *place, bool as_json)
 {
 	struct strbuf out = STRBUF_INIT;
 	int ret;
 
 	if (as_json)
-		return print_json(repo);
-	ret = repo ? stored_search_each(repo, add_line, &out) : -1;
+		return print_json(place);
+	ret = stored_search_each(place, add_line, &out);
 	if (!ret && !out.len)
 		note("no search is on record");
 	if (message_output(&out) < 0)

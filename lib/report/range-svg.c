@@ -259,7 +259,8 @@ static void draw_track(struct canvas *canvas, const char *label,
 	fill_columns(&columns, canvas->rows, scale);
 	canvas_textf(canvas, CANVAS_MARGIN, canvas->y, "", "%s", label);
 	canvas_textf(canvas, TRACK_RIGHT + LINE_HEIGHT, canvas->y, "dim",
-		     "%" PRIu64 " commit%s", commits, plural(commits));
+		     "%" PRIu64 " %s%s", commits, search_noun(canvas->journal),
+		     plural(commits));
 	draw_sides(canvas, scale, left);
 	draw_skipped(canvas, &columns);
 	for (enum shape shape = SHAPE_GOOD; shape < SHAPE_SKIP; shape++)
@@ -438,7 +439,7 @@ static struct scale find_what_is_left(const struct search_journal *journal)
 static void draw_end(struct canvas *canvas, int x, const char *style,
 		     enum verdict verdict, const struct oid *commit)
 {
-	char *text = xstrfmt("%.*s %s", OID_SHORT, commit->hex,
+	char *text = xstrfmt("%s %s", oid_short(commit),
 			     verdict_term(canvas->journal, verdict));
 
 	canvas_text(canvas, x, canvas->y, style, text,
@@ -506,8 +507,8 @@ static void draw_row(struct canvas *canvas, const struct scale *whole,
 	int y = canvas->y;
 
 	canvas_textf(canvas, CANVAS_MARGIN + 22, y, "dim end", "%zu", nr + 1);
-	canvas_textf(canvas, CANVAS_MARGIN + 28, y, "id", "%.*s", OID_SHORT,
-		     start->commit.hex);
+	canvas_text(canvas, CANVAS_MARGIN + 28, y, "id",
+		    oid_short(&start->commit), OID_SHORT);
 	if (start->left)
 		canvas_textf(canvas, TRACK_LEFT - 12, y, "dim end", "%" PRIu64,
 			     start->left);
@@ -556,8 +557,8 @@ static void draw_suspects(struct canvas *canvas)
 		int y = canvas->y;
 
 		canvas_textf(canvas, CANVAS_MARGIN, y, "", "suspect");
-		canvas_textf(canvas, TRACK_LEFT - 12, y, "id end", "%.*s",
-			     OID_SHORT, start->suspects.v[i].hex);
+		canvas_text(canvas, TRACK_LEFT - 12, y, "id end",
+			    oid_short(&start->suspects.v[i]), OID_SHORT);
 		canvas_bar(canvas, TRACK_LEFT, TRACK_RIGHT, y, 10, "track");
 		canvas_bar(canvas, TRACK_LEFT,
 			   TRACK_LEFT + (int)lround(share * TRACK_WIDTH), y, 10,

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "report/status.h"
 #include "store/paths.h"
 #include "store/lock.h"
@@ -6,6 +7,30 @@
 const char *const search_state_names[] = {
 	"none", "running", "stopped", "reset", "over", "unreadable",
 };
+
+void search_place_open(struct search_place *place)
+{
+	struct repo *repo = xcalloc(1, sizeof(*repo));
+	int ret = path_exists(STATE_OUTSIDE_REPO) ? repo_open(repo, NULL) :
+						    repo_require(repo, NULL);
+
+	place->repo = ret ? NULL : repo;
+	place->state_dir = ret < 0 ? NULL :
+			   ret	   ? path_absolute(STATE_OUTSIDE_REPO) :
+				     state_dir_path(repo);
+	if (ret) {
+		repo_release(repo);
+		free(repo);
+	}
+}
+
+void search_place_release(struct search_place *place)
+{
+	if (place->repo)
+		repo_release(place->repo);
+	free(place->repo);
+	free(place->state_dir);
+}
 
 static void stored_search_open(struct stored_search *search, const char *path)
 {
@@ -33,7 +58,7 @@ static int detect_reset(struct stored_search *search, struct repo *repo)
 	struct bisection bisection = { .open = false };
 	int ret;
 
-	if (start->kind != SEARCH_BISECT)
+	if (start->kind != SEARCH_BISECT || !repo)
 		return 0;
 	ret = bisection_read(repo, &bisection);
 	if (!ret && !bisection_is(&bisection, start->identity)) {
@@ -68,21 +93,45 @@ static int open_current(struct stored_search *search, struct repo *repo,
 	return detect_reset(search, repo);
 }
 
-int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data)
+/* Returns 1 if `fn` wants more, 0 if not, or -1. */
+static int visit_current(struct repo *repo, const char *state_dir,
+			 size_t number, stored_search_fn *fn, void *data)
 {
-	char *state_dir = state_dir_path(repo);
-	struct strvec past = STRVEC_INIT;
 	struct stored_search search;
 	int ret = open_current(&search, repo, state_dir);
-	bool more;
 
+	search.number = number;
 	if (!ret)
-		ret = list_past_journals(state_dir, &past);
-	search.number = past.nr ? past_journal_number(past.v[past.nr - 1]) + 1 :
-				  1;
-	more = !ret && (search.state == STATE_NONE || fn(&search, data));
+		ret = search.state == STATE_NONE || fn(&search, data);
 	stored_search_release(&search);
-	for (size_t nr = past.nr; more && nr; nr--) {
+	return ret;
+}
+
+int stored_search_each(const struct search_place *place, stored_search_fn *fn,
+		       void *data)
+{
+	const char *state_dir = place->state_dir;
+	struct strvec past = STRVEC_INIT;
+	char *versions_dir, *open_journal;
+	size_t next;
+	int more;
+
+	if (!state_dir || list_all_past_journals(state_dir, &past) < 0)
+		return -1;
+	versions_dir = versions_state_dir(state_dir);
+	open_journal = journal_path(state_dir);
+	next = past.nr ? past_journal_number(past.v[past.nr - 1]) + 1 : 1;
+	more = visit_current(NULL, versions_dir,
+			     next + path_exists(open_journal), fn, data);
+	if (more > 0)
+		more = visit_current(place->repo, state_dir, next, fn, data);
+	/* The open search may have ended since the list was made. */
+	strvec_release(&past);
+	if (more > 0 && list_all_past_journals(state_dir, &past) < 0)
+		more = -1;
+	for (size_t nr = past.nr; more > 0 && nr; nr--) {
+		struct stored_search search;
+
 		stored_search_open(&search, past.v[nr - 1]);
 		search.number = past_journal_number(search.path);
 		search.is_past = true;
@@ -90,8 +139,9 @@ int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data)
 		stored_search_release(&search);
 	}
 	strvec_release(&past);
-	free(state_dir);
-	return ret;
+	free(open_journal);
+	free(versions_dir);
+	return more < 0 ? -1 : 0;
 }
 
 void stored_search_add_json(struct json *json,

@@ -5,11 +5,22 @@
 #include "report/result.h"
 #include "report/phrases.h"
 
+static void add_version(struct strbuf *out, const struct oid *version,
+			const char *which)
+{
+	text_add_visible(out, version->version);
+	strbuf_addf(out, " is the %s version\n", which);
+}
+
 static void add_culprit(struct strbuf *out, int fd,
 			struct commit_summaries *summaries,
 			const struct search_journal *journal,
 			const struct oid *culprit)
 {
+	if (culprit->version) {
+		add_version(out, culprit, "first bad");
+		return;
+	}
 	strbuf_addf(out, "%s is the first ", culprit->hex);
 	text_add_visible(out, verdict_term(journal, VERDICT_BAD));
 	strbuf_addstr(out, " commit\n");
@@ -27,7 +38,8 @@ static void add_candidates(struct strbuf *out,
 		const struct commit_info *info =
 			commit_summaries_find(summaries, commit);
 
-		strbuf_addf(out, "%s ", commit->hex);
+		text_add_visible(out, oid_full(commit));
+		strbuf_addstr(out, commit->version ? "" : " ");
 		text_add_visible(out, info ? info->subject : "");
 		/* Both lists are in the same order. */
 		if (untested < result->untested.nr &&
@@ -46,11 +58,13 @@ void result_add_commits(struct strbuf *out, int fd,
 {
 	if (oid_is_set(&result->culprit)) {
 		add_culprit(out, fd, summaries, journal, &result->culprit);
-		return;
+	} else {
+		text_add_visible(out, result->reason ? result->reason : "");
+		strbuf_addch(out, '\n');
+		add_candidates(out, summaries, result);
 	}
-	text_add_visible(out, result->reason ? result->reason : "");
-	strbuf_addch(out, '\n');
-	add_candidates(out, summaries, result);
+	if (result->last_good.version)
+		add_version(out, &result->last_good, "last good");
 }
 
 void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
@@ -251,6 +265,8 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 	if (result->outcome < OUTCOME_FOUND)
 		question_add_json(json, journal);
 	json_oid(json, "culprit", &result->culprit);
+	if (journal->start.kind == SEARCH_VERSIONS)
+		json_oid(json, "last_good", &result->last_good);
 	json_oids(json, "candidates", &result->candidates);
 	json_oids(json, "untested", &result->untested);
 	json_string(json, "reason", result->reason);

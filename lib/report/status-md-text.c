@@ -207,6 +207,8 @@ static void add_culprit(struct strbuf *out, const struct page_text *page)
 {
 	struct strbuf text = STRBUF_INIT;
 
+	if (page->journal->result.culprit.version)
+		return;
 	culprit_add_commit(&text, -1, page->summaries,
 			   &page->journal->result.culprit);
 	markup_add_block(out, "", text.buf);

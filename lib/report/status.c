@@ -9,6 +9,7 @@
 #include "report/probe-rows.h"
 #include "report/status.h"
 #include "report/phrases.h"
+#include "store/answers.h"
 #include "store/report-copy.h"
 
 #define MOST_ROWS 20
@@ -228,7 +229,14 @@ static void give_hints(const struct status *status)
 	const struct stored_search *search = status->search;
 
 	result_print_hints(&search->result);
-	if (search->state == STATE_STOPPED)
+	if (search->state == STATE_STOPPED &&
+	    answers_open_question(status->journal)) {
+		if (!search->result.hints.nr)
+			hint("'git bisectx answer' takes the answer, or asks again");
+	} else if (search->state == STATE_STOPPED &&
+		   status->journal->start.kind == SEARCH_VERSIONS)
+		hint("the same command goes on, and 'git bisectx reset' ends the search");
+	else if (search->state == STATE_STOPPED)
 		hint("'git bisectx %s <recipe>' goes on, and 'git bisectx reset' ends the search",
 		     status->journal->start.kind == SEARCH_BISECT ?
 			     "run" :
@@ -356,18 +364,18 @@ static int refuse_number(size_t number)
 	return -1;
 }
 
-int status_print(struct repo *repo, size_t number, bool as_json)
+int status_print(const struct search_place *place, size_t number, bool as_json)
 {
 	struct status status = {
 		.wanted = number,
 		.as_json = as_json,
 		.is_latest = true,
-		.summaries = { .repo = repo },
+		.summaries = { .repo = place->repo },
 		.out = STRBUF_INIT,
 		.line = STRBUF_INIT,
 	};
 
-	if (!repo || stored_search_each(repo, show, &status) < 0)
+	if (stored_search_each(place, show, &status) < 0)
 		status.ret = -1;
 	if (!status.shown && number && !status.ret)
 		status.ret = refuse_number(number);
@@ -399,11 +407,11 @@ static bool find_report(const struct stored_search *search, void *data)
 	return search->journal.start.kind != SEARCH_BISECT;
 }
 
-int status_print_report(struct repo *repo, size_t number)
+int status_print_report(const struct search_place *place, size_t number)
 {
 	struct report_request request = { .wanted = number,
 					  .text = STRBUF_INIT };
-	int ret = repo ? stored_search_each(repo, find_report, &request) : -1;
+	int ret = stored_search_each(place, find_report, &request);
 
 	if (!ret && number && !request.seen) {
 		ret = refuse_number(number);

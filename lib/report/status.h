@@ -5,21 +5,30 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
+/* Where searches are kept. */
+struct search_place {
+	struct repo *repo; /* NULL outside a repository */
+	char *state_dir; /* NULL, after an error message, if there is none */
+};
+
+void search_place_open(struct search_place *place);
+void search_place_release(struct search_place *place);
+
 /*
  * The output of "status" and "history". These print on stdout, and return 0, or
- * -1 after an error message. `repo` is NULL if it could not be opened; the JSON
- * then reports that error.
+ * -1 after an error message. If the place could not be opened, the JSON reports
+ * that error.
  */
 
 /* Print the search with that number; with 0, the open one or else the last. */
-int status_print(struct repo *repo, size_t number, bool as_json);
+int status_print(const struct search_place *place, size_t number, bool as_json);
 
 /* Print the report of that search; with 0, of the last one that has a report.
  */
-int status_print_report(struct repo *repo, size_t number);
+int status_print_report(const struct search_place *place, size_t number);
 
 /* All searches, newest first. */
-int history_print(struct repo *repo, bool as_json);
+int history_print(const struct search_place *place, bool as_json);
 
 /* Read a work tree's searches, without taking a lock or changing anything. */
 
@@ -53,7 +62,8 @@ struct stored_search {
  * Returns 0, or -1 after an error message.
  */
 typedef bool stored_search_fn(const struct stored_search *search, void *data);
-int stored_search_each(struct repo *repo, stored_search_fn *fn, void *data);
+int stored_search_each(const struct search_place *place, stored_search_fn *fn,
+		       void *data);
 
 /* Add the members that identify the search to an open JSON object. */
 void stored_search_add_json(struct json *json,

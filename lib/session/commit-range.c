@@ -206,6 +206,18 @@ int commit_range_load(struct commit_range *range, struct repo *repo,
 		       0;
 }
 
+void commit_range_of_versions(struct commit_range *range,
+			      const struct version_list *versions)
+{
+	memset(range, 0, sizeof(*range));
+	range->versions = versions;
+	range->inside = version_list_nr(versions) - 1;
+	while (range->graph.nr < range->inside)
+		graph_add_parent(&range->graph,
+				 graph_add_commit(&range->graph, 0) + 1);
+	graph_add_commit(&range->graph, COMMIT_OUTSIDE | COMMIT_GOOD_END);
+}
+
 void commit_range_release(struct commit_range *range)
 {
 	graph_release(&range->graph);
@@ -218,8 +230,13 @@ void commit_range_release(struct commit_range *range)
 size_t commit_range_find(const struct commit_range *range,
 			 const struct oid *oid)
 {
-	size_t name = strset_find(&range->names, oid->hex);
+	size_t place = oid_version_place(oid), name;
 
+	if (range->versions)
+		return place && place <= range->graph.nr ?
+			       range->graph.nr - place :
+			       NO_COMMIT;
+	name = strset_find(&range->names, oid->hex);
 	return name == STRSET_ABSENT ? NO_COMMIT : range->commit_of_name[name];
 }
 
@@ -227,6 +244,9 @@ struct oid commit_range_oid(const struct commit_range *range, size_t commit)
 {
 	struct oid oid;
 
+	if (range->versions && commit != NO_COMMIT)
+		return version_list_oid(range->versions,
+					range->graph.nr - commit);
 	oid_parse(&oid,
 		  commit == NO_COMMIT ?
 			  "" :

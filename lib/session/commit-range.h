@@ -3,6 +3,7 @@
 
 #include "base/strset.h"
 #include "plan/graph.h"
+#include "session/version-list.h"
 #include "store/search-journal.h"
 
 /* The commits between a search's ends, as a graph with their names. */
@@ -13,6 +14,7 @@ struct commit_range {
 	/* Private. Names are numbered as git mentions them, unlike commits. */
 	struct strset names;
 	uint32_t *commit_of_name, *name_of_commit;
+	const struct version_list *versions; /* instead of those, or NULL */
 };
 
 struct commit_range_query {
@@ -34,6 +36,11 @@ struct commit_range_query {
  */
 int commit_range_load(struct commit_range *range, struct repo *repo,
 		      const struct commit_range_query *query);
+
+/* Make a line of the versions, whose first is the good end. It borrows them. */
+void commit_range_of_versions(struct commit_range *range,
+			      const struct version_list *versions);
+
 void commit_range_release(struct commit_range *range);
 
 /* The commit's number, or NO_COMMIT. */

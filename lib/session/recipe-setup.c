@@ -38,6 +38,9 @@ static int is_ancestor(const struct oid *ancestor, const struct oid *descendant,
 {
 	const struct session *session = data;
 
+	if (session->of_versions)
+		return oid_version_place(ancestor) <=
+		       oid_version_place(descendant);
 	return commit_is_ancestor(session->repo, ancestor, descendant);
 }
 
@@ -47,7 +50,7 @@ static int resolve(const char *name, struct oid *oid, char **nearest,
 	struct session *session = data;
 	int found = session_lookup(session, name, oid);
 
-	if (!found && nearest)
+	if (!found && nearest && session->repo)
 		*nearest = commit_nearest_name(session->repo, name);
 	return found;
 }
@@ -67,8 +70,10 @@ static int place_reports(struct session *session)
 {
 	const struct recipe_settings *settings = &session->recipe.settings;
 
-	session->log_dir = from_top(session, settings->logs ? settings->logs :
-							      ".bisect");
+	session->log_dir = from_top(session,
+				    settings->logs	 ? settings->logs :
+				    session->of_versions ? ".bisect/versions" :
+							   ".bisect");
 	session->report_dir = xstrdup(session->log_dir);
 	/* An explanation leaves the page of its search as it is. */
 	if (session->journal.start.kind == SEARCH_EXPLAIN)
@@ -161,6 +166,8 @@ int setup_recipe(struct session *session)
 	if (session->repo) {
 		host->file_state = file_state;
 		host->recall = recall;
+	}
+	if (session->repo || session->of_versions) {
 		host->is_ancestor = is_ancestor;
 		host->resolve = resolve;
 	}

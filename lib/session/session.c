@@ -12,11 +12,12 @@
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
 
-static int find_place(struct session *session, unsigned flags)
+static int find_state(struct session *session, unsigned flags)
 {
 	struct repo *repo = xcalloc(1, sizeof(*repo));
-	int ret = flags & SESSION_ANYWHERE ? repo_open(repo, NULL) :
-					     repo_require(repo, NULL);
+	int ret = flags & (SESSION_ANYWHERE | SESSION_VERSIONS) ?
+			  repo_open(repo, NULL) :
+			  repo_require(repo, NULL);
 
 	if (!ret) {
 		session->repo = repo;
@@ -33,6 +34,32 @@ static int find_place(struct session *session, unsigned flags)
 		return error_errno("cannot name the current directory");
 	session->state_dir = path_join(session->top, STATE_OUTSIDE_REPO);
 	return 0;
+}
+
+static int find_place(struct session *session, unsigned flags)
+{
+	char *shared;
+
+	if (flags & SESSION_OPEN_VERSIONS && path_exists(STATE_OUTSIDE_REPO))
+		flags |= SESSION_ANYWHERE;
+	if (find_state(session, flags) < 0)
+		return -1;
+	session->of_versions = flags & SESSION_VERSIONS ||
+			       (flags & SESSION_OPEN_VERSIONS &&
+				versions_are_open(session->state_dir));
+	if (!session->of_versions)
+		return 0;
+	shared = session->state_dir;
+	session->state_dir = versions_state_dir(shared);
+	free(shared);
+	if (session->repo)
+		repo_release(session->repo);
+	free(session->repo);
+	session->repo = NULL;
+	free(session->top);
+	session->top = path_absolute(".");
+	return session->top ? 0 :
+			      error_errno("cannot name the current directory");
 }
 
 static int take_lock(struct session *session)
@@ -69,6 +96,9 @@ static int read_journal(struct session *session)
 	char **page = &session->journal.recipe.status_path;
 	int ret = open_journal(session, path);
 
+	if (session->journal.start.dir &&
+	    path_is_dir(session->journal.start.dir))
+		xstrset(&session->top, session->journal.start.dir);
 	/* The work tree may have been moved or copied since. */
 	if (*page && has_suffix(*page, usual) &&
 	    !path_inside(*page, session->top)) {
@@ -151,6 +181,7 @@ void session_release(struct session *session)
 	progress_release(&session->progress);
 	recipe_release(&session->recipe);
 	recipe_source_release(&session->source);
+	version_list_release(&session->versions);
 	strvec_release(&session->rev_names);
 	oid_list_release(&session->rev_oids);
 	search_journal_release(&session->journal);
@@ -197,7 +228,9 @@ int session_lookup(struct session *session, const char *name, struct oid *oid)
 		*oid = journal->rev_oids.v[known];
 		return 1;
 	}
-	found = commit_lookup(session->repo, name, oid);
+	found = session->of_versions ?
+			version_list_find(&session->versions, name, oid) :
+			commit_lookup(session->repo, name, oid);
 	if (found > 0 && !strvec_contains(&session->rev_names, name)) {
 		strvec_push(&session->rev_names, name);
 		oid_list_push(&session->rev_oids, oid);
@@ -393,6 +426,20 @@ static int remove_scratch(const struct session *session)
 	return ret;
 }
 
+/* Remove the list, and the state of the workers, who shared our directory. */
+static int remove_versions_scratch(const struct session *session)
+{
+	char *list = kept_list_path(session->state_dir);
+	char *workers = path_join(session->state_dir, "workers");
+	int ret = 0;
+
+	if (path_remove(list) < 0 || path_remove(workers) < 0)
+		ret = error_errno("cannot clean up '%s'", session->state_dir);
+	free(list);
+	free(workers);
+	return ret;
+}
+
 int session_close_search(struct session *session, enum tree_return where)
 {
 	struct search_journal *journal = &session->journal;
@@ -413,10 +460,14 @@ int session_close_search(struct session *session, enum tree_return where)
 		return -1;
 	if (journal->in_memory)
 		return 0;
-	if (remove_scratch(session) < 0)
+	if (remove_scratch(session) < 0 ||
+	    (session->of_versions && remove_versions_scratch(session) < 0))
 		return -1;
 	if (!journal->probe_nr)
 		return journal_remove(&journal->file);
+	if (session->of_versions)
+		return move_versions_to_history(session->state_dir,
+						&journal->file);
 	return move_journal_to_history(session->state_dir, &journal->file);
 }
 

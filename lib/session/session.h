@@ -4,6 +4,7 @@
 #include "recipe/recipe.h"
 #include "report/status-md.h"
 #include "report/progress.h"
+#include "session/version-list.h"
 #include "store/search-journal.h"
 #include "store/lock.h"
 #include "worktree/worktree.h"
@@ -29,7 +30,10 @@ struct session {
 	struct time_limit time_limit;
 	const char *bad_word; /* --bad, for --keep; or NULL */
 
-	struct repo *repo; /* NULL outside a repository */
+	struct version_list versions; /* empty unless they are searched */
+
+	struct repo *repo; /* NULL outside a repository, and for versions */
+	bool of_versions;
 	char *top, *state_dir;
 	bool read_only;
 	struct lock lock;
@@ -60,14 +64,18 @@ struct session {
 		.lock = LOCK_INIT \
 	}
 
-#define STATE_OUTSIDE_REPO ".bisect/state"
-
 enum session_flag {
 	/* Take no lock, recover nothing and write nothing. */
 	SESSION_READ_ONLY = 1 << 0,
 
 	/* Outside a repository, work in the current directory. */
 	SESSION_ANYWHERE = 1 << 1,
+
+	/* Open the search of versions, and leave any repository alone. */
+	SESSION_VERSIONS = 1 << 2,
+
+	/* The same, but only if one is open. */
+	SESSION_OPEN_VERSIONS = 1 << 3,
 };
 
 /*

@@ -119,6 +119,8 @@ static int get_ready(struct worker *worker)
 	};
 	int found = request->checks_out ?
 			    repo_require(&worker->repo, request->top) :
+		    request->commit.version ?
+			    REPO_ABSENT :
 			    repo_open(&worker->repo, request->top);
 
 	worker->local.setup = setup;
@@ -298,7 +300,7 @@ int worker_serve(const char *path)
 	question_release(&worker.question);
 	tree_release(&worker.tree);
 	lock_release(&worker.lock);
-	if (has_request)
+	if (has_request && !worker.request.commit.version)
 		repo_release(&worker.repo);
 	worker_request_release(&worker.request);
 	return ret;

@@ -2,6 +2,9 @@
 #include "base/file.h"
 #include "store/paths.h"
 
+/* After the number of a past search of versions. */
+#define VERSIONS_SUFFIX ".versions"
+
 char *state_dir_path(const struct repo *repo)
 {
 	return repo_git_path(repo, "bisectx");
@@ -27,6 +30,11 @@ bool versions_are_open(const char *state_dir)
 	return open;
 }
 
+char *kept_list_path(const char *versions_dir)
+{
+	return path_join(versions_dir, "list");
+}
+
 char *recipe_copy_dir(const char *state_dir)
 {
 	return path_join(state_dir, "recipe");
@@ -37,7 +45,7 @@ size_t past_journal_number(const char *path)
 	return strtoul(path_basename(path), NULL, 10);
 }
 
-int list_past_journals(const char *state_dir, struct strvec *paths)
+static int list_past(const char *state_dir, bool all, struct strvec *paths)
 {
 	char *dir = path_join(state_dir, "history");
 	struct strvec names = STRVEC_INIT;
@@ -46,7 +54,10 @@ int list_past_journals(const char *state_dir, struct strvec *paths)
 	if (dir_list(dir, &names) < 0 && errno != ENOENT)
 		ret = error_errno("cannot list '%s'", dir);
 	for (size_t i = 0; i < names.nr; i++) {
-		if (!names.v[i][strspn(names.v[i], "0123456789")])
+		const char *suffix = names.v[i] +
+				     strspn(names.v[i], "0123456789");
+
+		if (!*suffix || (all && !strcmp(suffix, VERSIONS_SUFFIX)))
 			strvec_take(paths, path_join(dir, names.v[i]));
 	}
 	strvec_release(&names);
@@ -54,20 +65,46 @@ int list_past_journals(const char *state_dir, struct strvec *paths)
 	return ret;
 }
 
-int move_journal_to_history(const char *state_dir, struct journal *journal)
+static int move_to_history(const char *state_dir, struct journal *journal,
+			   const char *suffix)
 {
 	struct strvec paths = STRVEC_INIT;
-	int ret = list_past_journals(state_dir, &paths);
+	int ret = list_past(state_dir, true, &paths);
 
 	if (!ret) {
 		size_t last =
 			paths.nr ? past_journal_number(paths.v[paths.nr - 1]) :
 				   0;
-		char *path = xstrfmt("%s/history/%08zu", state_dir, last + 1);
+		char *path = xstrfmt("%s/history/%08zu%s", state_dir, last + 1,
+				     suffix);
 
 		ret = journal_move(journal, path);
 		free(path);
 	}
 	strvec_release(&paths);
+	return ret;
+}
+
+int list_past_journals(const char *state_dir, struct strvec *paths)
+{
+	return list_past(state_dir, false, paths);
+}
+
+int list_all_past_journals(const char *state_dir, struct strvec *paths)
+{
+	return list_past(state_dir, true, paths);
+}
+
+int move_journal_to_history(const char *state_dir, struct journal *journal)
+{
+	return move_to_history(state_dir, journal, "");
+}
+
+int move_versions_to_history(const char *versions_dir, struct journal *journal)
+{
+	char *state_dir = path_dirname(versions_dir);
+	int ret = move_to_history(state_dir, journal, VERSIONS_SUFFIX);
+
+	free(state_dir);
 	return ret;
 }

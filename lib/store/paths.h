@@ -15,10 +15,14 @@ char *state_dir_path(const struct repo *repo);
 
 /*
  * A search of versions has a directory of its own in `state_dir`, so that it
- * can be open beside a search of commits. They share the history.
+ * can be open beside a search of commits. They share the numbers of the
+ * history.
  */
 char *versions_state_dir(const char *state_dir);
 bool versions_are_open(const char *state_dir);
+
+/* Where that search keeps its list, given its own directory. */
+char *kept_list_path(const char *versions_dir);
 
 /* The journal of the open search, and the copies of its recipe's files. */
 char *journal_path(const char *state_dir);
@@ -27,12 +31,16 @@ char *recipe_copy_dir(const char *state_dir);
 /* The number of the search whose journal in the history has this path. */
 size_t past_journal_number(const char *path);
 
-/* These two return 0, or -1 after an error message. */
+/* These return 0, or -1 after an error message. */
 
 /* Append the paths of past searches' journals, oldest first. */
 int list_past_journals(const char *state_dir, struct strvec *paths);
 
+/* The same, but with the searches of versions among them. */
+int list_all_past_journals(const char *state_dir, struct strvec *paths);
+
 /* Make the open search's journal the latest of the past ones. */
 int move_journal_to_history(const char *state_dir, struct journal *journal);
+int move_versions_to_history(const char *versions_dir, struct journal *journal);
 
 #endif /* STORE_PATHS_H */
