@@ -271,7 +271,7 @@ test_expect_success 'a noisy value gives the change with its interval' '
 	git bisectx run --good=c1 -e "measure --value=([0-9]+) \"$TRASH_DIRECTORY/bench\"" >out 2>err &&
 	test_culprit c40 out &&
 	test_grep "^\[1\] .* compare  [0-9.]* " err &&
-	test_grep "^against its parent: 1[6-9]% higher, 1[0-9] to [12][0-9]$" out
+	test_grep "^against its parent: 1[6-9]% higher, 1[0-9] to [12][0-9]; [0-9.]* .*against [0-9]" out
 '
 
 test_expect_success 'a value that grows with the clock, not the commit, exits 3' '
