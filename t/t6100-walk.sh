@@ -27,18 +27,18 @@ test_expect_success 'every commit gets a row, and every flip a line' '
 	cd repo &&
 	git bisectx walk --good=c4 --bad=c11 ../recipe >out &&
 	cat >expect <<-\EOS &&
-	commit      verdict  subject
-	ID  good     commit 4
-	ID  bad      commit 5
-	ID  bad      commit 6
-	ID  skip     commit 7
-	ID  skip     commit 8
-	ID  bad      commit 9
-	ID  bad      commit 10
-	ID  good     commit 11
+	commit      name  verdict  subject
+	ID  c4    good     commit 4
+	ID        bad      commit 5
+	ID        bad      commit 6
+	ID        skip     commit 7
+	ID        skip     commit 8
+	ID        bad      commit 9
+	ID        bad      commit 10
+	ID  c11   good     commit 11
 
 	1. good to bad at ID (commit 5)
-	2. bad to good at ID (commit 11)
+	2. bad to good at c11, ID (commit 11)
 	EOS
 	sed "s/[0-9a-f]\{10\}/ID/" out >actual &&
 	test_cmp expect actual &&

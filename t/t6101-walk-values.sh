@@ -31,14 +31,14 @@ test_expect_success 'a number without noise takes one run, but at the ends' '
 	cd repo &&
 	git bisectx walk --good=c1 --steps=3 ../recipe >out &&
 	cat >expect <<-\EOS &&
-	commit      verdict  value  runs  subject
-	ID  good       100     3  commit 1
-	ID  good       120     1  commit 22
-	ID  good       180     1  commit 43
-	ID  good       180     3  commit 64
+	commit      name  verdict  value  runs  subject
+	ID  c1    good       100     3  commit 1
+	ID        good       120     1  commit 22
+	ID        good       180     1  commit 43
+	ID        good       180     3  commit 64
 
-	1. 120 to 180 (+50%) in the 21 commits after ID (commit 22) up to ID (commit 43)
-	2. 100 to 120 (+20%) in the 21 commits after ID (commit 1) up to ID (commit 22)
+	1. 120 to 180 (+50%) in the 21 commits of ID..ID
+	2. 100 to 120 (+20%) in the 21 commits of c1..ID
 	EOS
 	sed "s/[0-9a-f]\{10\}/ID/g" out >actual &&
 	test_cmp expect actual &&
@@ -89,10 +89,12 @@ test_expect_success 'a busy moment is no change, and refining clears the doubt' 
 	set -- walk --good=c1 --bad=c10 --steps=4 \
 		-e "measure --value=\"([0-9]+)\" \"\$TRASH_DIRECTORY/busy\"" &&
 	test_expect_code 3 git bisectx "$@" 2>err &&
-	test_grep "too noisy to tell.*commit 10.*--refine" err &&
+	test_grep "too noisy to tell.*\.\.c10" err &&
+	test_grep "^hint: --refine" err &&
 	rm ../seen &&
 	test_expect_code 3 git bisectx "$@" --refine 2>err &&
-	test_grep "dropping.*commit 10.*do not differ" err
+	test_grep "dropping.*\.\.c10" err &&
+	test_grep "do not differ" err
 '
 
 test_expect_success 'the slices of a creep are not all searched' '

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "session/marks.h"
+#include "session/time-limit.h"
 #include "bisect/search-internal.h"
 #include "bisect/weigh.h"
 
@@ -200,6 +201,8 @@ static int probe_until_done(struct search *search)
 			return 0;
 		if (move.kind == MOVE_WAIT)
 			ret = await_probe(search);
+		else if (time_limit_forbids(search->pool, true))
+			ret = search->pool->busy ? await_probe(search) : -1;
 		else
 			ret = event_stop_signal() ? -1 :
 						    start_probe(search, &move);

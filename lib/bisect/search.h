@@ -86,7 +86,10 @@ int search_run(struct search *search, struct search_result *result);
 
 void search_release(struct search *search);
 
-/* Load, run and release a side search. It leaves the pool idle. */
+/*
+ * Load, run and release a side search. It leaves the pool idle. At the time
+ * limit it returns -1 without a message.
+ */
 int side_search_run(struct pool *pool, const struct side_search *side,
 		    struct search_result *result);
 

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/color.h"
 #include "base/file.h"
+#include "base/units.h"
 #include "cmd/common.h"
 #include "session/recipe-word.h"
 
@@ -129,6 +130,19 @@ static void take_kept_paths(const struct common *common,
 	}
 }
 
+static void take_time_limit(const struct common *common,
+			    struct time_limit *limit)
+{
+	limit->start = clock_now();
+	if (common->time_limit &&
+	    (parse_duration(common->time_limit, &limit->seconds) < 0 ||
+	     limit->seconds <= 0))
+		usage_error(
+			common->usage,
+			"'--time-limit' takes a time such as 90s, 10m or 2h, not '%s'",
+			common->time_limit);
+}
+
 bool common_take_recipe(const struct common *common, size_t skip, bool required,
 			struct session *session)
 {
@@ -141,6 +155,7 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 	session->json = common->json;
 	session->verbose = common->verbose;
 	session->no_cache = common->no_cache;
+	take_time_limit(common, &session->time_limit);
 	if (forms > 1)
 		usage_error(
 			common->usage,

@@ -27,6 +27,7 @@ struct common {
 	struct search_options search_options;
 	enum choice flaky;
 	const char *rebuild;
+	const char *time_limit;
 
 	struct arguments arguments;
 };
@@ -91,6 +92,10 @@ struct common {
 		OPT_BOOL(0, "any-failure",                                     \
 			 &(common)->search_options.any_failure,                \
 			 "take all failures as one")
+
+#define OPT_TIME_LIMIT(common)                                       \
+	OPT_STRING(0, "time-limit", &(common)->time_limit, "<time>", \
+		   "stop with the best result so far, as after 10m")
 
 #define OPT_PLACEMENT(placement)                                               \
 	OPT_GROUP("Where probes run"),                                         \

@@ -136,6 +136,7 @@ int cmd_reduce(int argc, const char **argv)
 		OPT_STRING('o', "output", &reduce.output, "<file>",
 			   "write the result here instead of to stdout"),
 		OPT_COUNT('j', "jobs", &jobs, "try so many candidates at once"),
+		OPT_TIME_LIMIT(&common),
 		OPT_SEARCH(&common),
 		OPT_RECIPE(&common),
 		OPT_OUTPUT(&common),

@@ -16,6 +16,8 @@ static int print_report(struct session *session,
 {
 	struct json json;
 
+	if (result->outcome == OUTCOME_NARROWED)
+		warning("%s", result->reason);
 	if (!session->json)
 		return walk_report_print(session->repo, report);
 	json_begin(&json);
@@ -59,6 +61,7 @@ int cmd_walk(int argc, const char **argv)
 			 "bisect each change down to its commit"),
 		OPT_BOOL(0, "first-parent", &walk.first_parent,
 			 "follow only the first parent of a merge"),
+		OPT_TIME_LIMIT(&common),
 		OPT_RECIPE(&common),
 		OPT_PLACEMENT(&walk.placement),
 		OPT_SEARCH(&common),

@@ -37,6 +37,11 @@ static void add_values(struct strbuf *out,
 			    percent);
 }
 
+static const char *name_of(const struct walk_report_row *row)
+{
+	return row->name ? row->name : oid_short(&row->commit);
+}
+
 void walk_report_add_change(struct strbuf *out, struct repo *repo,
 			    const struct walk_report_change *change,
 			    bool is_time)
@@ -49,13 +54,15 @@ void walk_report_add_change(struct strbuf *out, struct repo *repo,
 		add_values(out, change, is_time);
 	if (change->commits > 1 ||
 	    change->refined.outcome == OUTCOME_NARROWED) {
-		strbuf_addf(out, " in the %" PRIu64 " commit%s after ",
-			    change->commits, plural(change->commits));
-		phrase_add_commit(out, repo, &change->from.commit);
-		strbuf_addstr(out, " up to ");
-	} else {
-		strbuf_addstr(out, " at ");
+		strbuf_addf(out, " in the %" PRIu64 " commit%s of %s..",
+			    change->commits, plural(change->commits),
+			    name_of(&change->from));
+		strbuf_addstr(out, name_of(&change->to));
+		return;
 	}
+	strbuf_addstr(out, " at ");
+	if (change->to.name)
+		strbuf_addf(out, "%s, ", change->to.name);
 	phrase_add_commit(out, repo, &change->to.commit);
 }
 
@@ -83,6 +90,35 @@ static int value_width(const struct walk_report *report)
 						  (int)width;
 }
 
+/* The same for the column of names. */
+static size_t name_width(const struct walk_report *report)
+{
+	struct strbuf name = STRBUF_INIT;
+	size_t width = 0;
+
+	for (size_t i = 0; i < report->row_nr; i++) {
+		if (!report->row[i].name)
+			continue;
+		strbuf_reset(&name);
+		text_add_visible(&name, report->row[i].name);
+		if (text_columns(name.buf) > width)
+			width = text_columns(name.buf);
+	}
+	strbuf_release(&name);
+	return width && width < strlen("name") ? strlen("name") : width;
+}
+
+static void add_name(struct strbuf *out, const char *name, size_t width)
+{
+	size_t start = out->len;
+
+	if (!width)
+		return;
+	text_add_visible(out, name ? name : "");
+	strbuf_addf(out, "%*s",
+		    (int)(width - text_columns(out->buf + start)) + 2, "");
+}
+
 static void add_verdict(struct strbuf *out, enum verdict verdict)
 {
 	const char *name = verdict_names[verdict];
@@ -93,13 +129,14 @@ static void add_verdict(struct strbuf *out, enum verdict verdict)
 
 static int add_row(struct strbuf *out, struct repo *repo,
 		   const struct walk_report *report,
-		   const struct walk_report_row *row, int width)
+		   const struct walk_report_row *row, size_t names, int width)
 {
 	struct commit_info info = COMMIT_INFO_INIT;
 	struct strbuf value = STRBUF_INIT;
 	int ret = commit_read(repo, &row->commit, &info);
 
 	strbuf_addf(out, "%.*s  ", OID_SHORT, row->commit.hex);
+	add_name(out, row->name, names);
 	add_verdict(out, row->verdict);
 	add_row_value(&value, report, row);
 	if (width)
@@ -139,14 +176,18 @@ static void add_changes(struct strbuf *out, struct repo *repo,
 int walk_report_print(struct repo *repo, const struct walk_report *report)
 {
 	struct strbuf out = STRBUF_INIT;
+	size_t names = name_width(report);
 	int width = value_width(report), ret = 0;
 
-	strbuf_addf(&out, "%-*s  verdict", OID_SHORT, "commit");
+	strbuf_addf(&out, "%-*s  ", OID_SHORT, "commit");
+	add_name(&out, "name", names);
+	strbuf_addstr(&out, "verdict");
 	if (width)
 		strbuf_addf(&out, "  %*s  runs", width, "value");
 	strbuf_addstr(&out, "  subject\n");
 	for (size_t i = 0; !ret && i < report->row_nr; i++)
-		ret = add_row(&out, repo, report, &report->row[i], width);
+		ret = add_row(&out, repo, report, &report->row[i], names,
+			      width);
 	add_changes(&out, repo, report);
 	if (!ret)
 		ret = message_output(&out);
@@ -159,6 +200,7 @@ static void add_row_json(struct json *json, const char *key,
 {
 	json_open_object(json, key);
 	json_oid(json, "commit", &row->commit);
+	json_string(json, "name", row->name);
 	json_count(json, "place", row->place);
 	json_string(json, "verdict", verdict_names[row->verdict]);
 	json_number(json, "value", row->value);

@@ -8,6 +8,7 @@
 struct walk_report {
 	struct walk_report_row {
 		struct oid commit;
+		const char *name; /* as the user gave it, unless by its id */
 		uint64_t place; /* as in struct probe_start */
 		enum verdict verdict;
 		uint64_t runs;

@@ -118,31 +118,36 @@ static int refine(struct walker *walker, struct finding *finding,
 	enum outcome outcome;
 
 	if (!walker_can_refine(walker, &finding->change)) {
-		note("not refining %s: that needs a 'measure' without a limit, and good commits",
-		     name);
+		note("not refining %s", name);
+		note("that needs a 'measure' without a limit, and good commits");
 		return 0;
 	}
 	note("refining %s", name);
 	if (run_search(walker, finding) < 0)
-		return -1;
+		return walker->session->time_limit.reached ? 0 : -1;
 	outcome = finding->refined.outcome;
 	if (outcome == OUTCOME_FOUND || outcome == OUTCOME_NARROWED)
 		return probe_around_culprit(walker, finding);
-	warning("dropping %s; %s", name, finding->refined.reason);
+	warning("dropping %s", name);
+	warning("%s", finding->refined.reason);
 	finding->dropped = true;
 	return 0;
 }
 
 int walker_refine(struct walker *walker)
 {
+	const struct time_limit *limit = &walker->session->time_limit;
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < walker->finding_nr; i++) {
 		struct finding *finding = &walker->finding[i];
 		char *name = walker_name(walker, &finding->change);
 
-		if (!finding->dropped)
+		if (!finding->dropped && !limit->reached)
 			ret = refine(walker, finding, name);
+		/* Only a search can tell a doubtful change from the noise. */
+		if (limit->reached && finding->refined.outcome == OUTCOME_OPEN)
+			finding->dropped |= finding->change.doubtful;
 		free(name);
 		/* The new points, and the new runs, may show more. */
 		if (!ret && i + 1 == walker->finding_nr)

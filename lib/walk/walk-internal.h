@@ -27,6 +27,11 @@ struct walker {
 	struct commit_range range;
 	struct walk walk;
 
+	const char **name; /* by commit: as the user gave it, or NULL */
+	uint64_t
+		first_serial; /* of this command's first probe with a verdict */
+	bool stated_cost;
+
 	struct finding *finding;
 	size_t finding_nr, finding_alloc;
 };
@@ -39,7 +44,7 @@ void walker_recall(struct walker *walker);
 /* Add a point, with all of its runs in the journal. */
 void walker_adopt(struct walker *walker, size_t commit);
 
-/* Probe until no point needs another run. */
+/* Probe until no point needs another run, or the time limit is reached. */
 int walker_probe_stops(struct walker *walker);
 
 /* Add the new changes: of verdict, or of value by at least `least`. */

@@ -2,6 +2,10 @@
 
 #include "base/compat.h"
 #include "base/event.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "plan/forecast.h"
+#include "session/time-limit.h"
 #include "walk/walk-internal.h"
 
 #define PURPOSE_WALK "walk"
@@ -80,11 +84,59 @@ static int fill_slots(struct walker *walker)
 		if (!slots[i].busy)
 			slots[i].commit = walk_next(&walker->walk, slots, jobs);
 		slots[i].busy = true;
-		if (!real[i].busy && slots[i].commit != NO_COMMIT)
+		if (!real[i].busy && slots[i].commit != NO_COMMIT &&
+		    !time_limit_forbids(&walker->pool, true))
 			ret = start_probe(walker, i, slots[i].commit);
 	}
 	free(slots);
 	return ret;
+}
+
+/* Each change lies between two points, and is searched for as by "run". */
+static void state_refining_cost(const struct walker *walker,
+				const struct probe_result *first)
+{
+	const struct forecast cost =
+		forecast_exact(walker->range.inside / walker->walk.nr + 1);
+	struct strbuf time = STRBUF_INIT;
+
+	add_duration(&time, cost.builds * first->build_seconds +
+				    cost.runs * (first->seconds -
+						 first->build_seconds));
+	note("refining takes %s %.0f builds (%s) for each change",
+	     first->has_value ? "at least" : "about", ceil(cost.builds),
+	     time.buf);
+	strbuf_release(&time);
+}
+
+/* Say what the rest of the walk takes, at the pace of its first probe. */
+static void state_cost(struct walker *walker, const struct probe_entry *entry)
+{
+	const struct probe_result *first = &entry->result;
+	size_t runs = walker->walk.noisy ?
+			      walk_find(&walker->walk, commit_of(walker, entry))
+				      ->runs :
+			      1;
+	struct strbuf time = STRBUF_INIT;
+	size_t left = 0;
+	double seconds;
+
+	walker->stated_cost = true;
+	for (size_t i = 0; i < walker->walk.nr; i++)
+		left += !walker->walk.point[i].runs;
+	if (!left)
+		return;
+	seconds = (first->build_seconds +
+		   (double)runs * (first->seconds - first->build_seconds)) *
+		  ceil((double)left / (double)walker->pool.options.jobs);
+	add_duration(&time, seconds);
+	progress_flush(&walker->session->progress);
+	note("expect %zu more probe%s (%s %s)", left, plural(left),
+	     runs > 1 ? "at least" : "about", time.buf);
+	if (walker->options->refine)
+		state_refining_cost(walker, first);
+	time_limit_suggest(walker->session, seconds);
+	strbuf_release(&time);
 }
 
 static int await_probe(struct walker *walker)
@@ -94,7 +146,25 @@ static int await_probe(struct walker *walker)
 	if (pool_wait_verdict(&walker->pool, &entry) < 0)
 		return -1;
 	observe(walker, entry);
+	/* A skip tells nothing of the pace. */
+	if (!walker->first_serial && !entry->discarded &&
+	    entry->result.verdict != VERDICT_SKIP)
+		walker->first_serial = entry->start.serial;
+	if (walker->first_serial && !walker->stated_cost &&
+	    !walk_wants(&walker->walk, commit_of(walker, entry)))
+		state_cost(walker, &walker->session->journal
+					    .probe[walker->first_serial - 1]);
 	return 0;
+}
+
+static bool wants_more(struct walker *walker)
+{
+	if (!walker->session->time_limit.reached)
+		return walk_next(&walker->walk, NULL, 0) != NO_COMMIT ||
+		       walk_review(&walker->walk);
+	/* The changes so far are judged against the noise so far. */
+	walk_review(&walker->walk);
+	return false;
 }
 
 int walker_probe_stops(struct walker *walker)
@@ -103,9 +173,7 @@ int walker_probe_stops(struct walker *walker)
 		if (fill_slots(walker) < 0 ||
 		    (walker->pool.busy && await_probe(walker) < 0))
 			return -1;
-	} while (walker->pool.busy ||
-		 walk_next(&walker->walk, NULL, 0) != NO_COMMIT ||
-		 walk_review(&walker->walk));
+	} while (walker->pool.busy || wants_more(walker));
 	progress_flush(&walker->session->progress);
 	return 0;
 }
@@ -137,11 +205,13 @@ static bool is_kept(const struct walker *walker,
 	bool refinable = walker_can_refine(walker, change);
 	char *name;
 
-	if (!change->doubtful || (refinable && walker->options->refine))
+	if (!change->doubtful || (refinable && walker->options->refine &&
+				  !walker->session->time_limit.reached))
 		return true;
 	name = walker_name(walker, change);
-	warning("too noisy to tell: %s%s", name,
-		refinable ? "; --refine measures them side by side" : "");
+	warning("too noisy to tell: %s", name);
+	if (refinable && !walker->options->refine)
+		hint("--refine measures those commits side by side");
 	free(name);
 	return false;
 }
@@ -202,6 +272,7 @@ struct walk_report_row walker_row(const struct walker *walker, size_t commit)
 	const struct walk_point *point = walk_find(&walker->walk, commit);
 	struct walk_report_row row = {
 		.commit = commit_range_oid(&walker->range, commit),
+		.name = walker->name[commit],
 		.verdict = point->verdict,
 		.runs = point->runs,
 		.value = walk_value(point),

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
+#include "session/time-limit.h"
 #include "walk/walk-internal.h"
 
 static int check_alone(const struct session *session,
@@ -19,7 +20,7 @@ static int check_alone(const struct session *session,
 	     start->first_parent == options->first_parent))
 		return 0;
 	error("a walk of another range is open");
-	hint("the command that started it goes on with it, and 'git bisectx reset' ends it");
+	hint("its own command goes on with it, and 'git bisectx reset' ends it");
 	return -1;
 }
 
@@ -38,20 +39,44 @@ static int load_range(struct walker *walker, struct search_ends *ends)
 	for (size_t i = 0; i < ends->good.nr; i++) {
 		if (commit_range_find(&walker->range, &ends->good.v[i]) ==
 		    NO_COMMIT)
-			note("%.*s does not border the range, so the walk starts where their histories meet",
+			note("%.*s is on another branch, so the walk starts at the merge base",
 			     OID_SHORT, ends->good.v[i].hex);
 	}
 	return 0;
 }
 
-static int add_named_stop(struct walker *walker, const char *name)
+/* Keep the first name of a commit, such as a tag. An id is no name. */
+static int look_up_name(struct walker *walker, const char *name, size_t *commit)
 {
 	struct oid oid;
-	size_t commit;
 
 	if (session_resolve(walker->session, name, &oid) < 0)
 		return -1;
-	commit = commit_range_find(&walker->range, &oid);
+	*commit = commit_range_find(&walker->range, &oid);
+	if (*commit != NO_COMMIT && !walker->name[*commit] &&
+	    !after_prefix(oid.hex, name))
+		walker->name[*commit] = name;
+	return 0;
+}
+
+static int name_ends(struct walker *walker)
+{
+	const struct range_words *ends = &walker->options->ends;
+	size_t commit;
+
+	for (size_t i = 0; i < ends->good.nr; i++) {
+		if (look_up_name(walker, ends->good.v[i], &commit) < 0)
+			return -1;
+	}
+	return ends->bad ? look_up_name(walker, ends->bad, &commit) : 0;
+}
+
+static int add_named_stop(struct walker *walker, const char *name)
+{
+	size_t commit;
+
+	if (look_up_name(walker, name, &commit) < 0)
+		return -1;
 	if (commit == NO_COMMIT) {
 		error("'%s' is not between the ends of the walk", name);
 		hint("widen --good and --bad%s, or take it out of --commits",
@@ -64,21 +89,32 @@ static int add_named_stop(struct walker *walker, const char *name)
 	return 0;
 }
 
+/* A walk that may end early first covers the range in ever smaller steps. */
+static void add_all_commits(struct walker *walker)
+{
+	for (uint64_t steps = 2; walker->session->time_limit.seconds > 0 &&
+				 steps < walker->range.inside;
+	     steps *= 2)
+		walk_add_steps(&walker->walk, steps);
+	walk_add_all(&walker->walk);
+}
+
 static int choose_stops(struct walker *walker)
 {
 	const struct walk_options *options = walker->options;
 
+	walker->name = xcalloc(walker->range.graph.nr, sizeof(*walker->name));
 	walk_init(&walker->walk, &walker->range.graph);
 	walk_add_ends(&walker->walk);
 	if (options->steps)
 		walk_add_steps(&walker->walk, options->steps);
 	else if (!options->commits.nr)
-		walk_add_all(&walker->walk);
+		add_all_commits(walker);
 	for (size_t i = 0; i < options->commits.nr; i++) {
 		if (add_named_stop(walker, options->commits.v[i]) < 0)
 			return -1;
 	}
-	return 0;
+	return name_ends(walker);
 }
 
 /* Refining a number keeps two builds at a time, and so needs two trees. */
@@ -101,7 +137,6 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 	const struct walk_options *options = walker->options;
 	struct session *session = walker->session;
 	struct search_journal *journal = &session->journal;
-	size_t known_recipe = journal->current_recipe;
 	struct search_start start = {
 		.kind = SEARCH_WALK,
 		.bad_word = xstrdup(options->ends.bad ? options->ends.bad :
@@ -110,8 +145,11 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 		.first_parent = options->first_parent,
 		.worktree = where->place == POOL_WORKTREES,
 	};
-	int ret = journal->started ? 0 : session_start(session, &start);
+	int ret = time_limit_reopen(session, &start, ends);
+	size_t known_recipe = journal->current_recipe;
 
+	if (!ret && !journal->started)
+		ret = session_start(session, &start);
 	free(start.bad_word);
 	if (ret < 0 ||
 	    (!journal->ends.good.nr &&
@@ -120,10 +158,9 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 			  &walker->pool) < 0)
 		return -1;
 	if (journal->probe_nr)
-		note("going on with the open walk%s",
-		     known_recipe == journal->current_recipe ?
-			     "" :
-			     "; the recipe has changed, so each commit is probed again");
+		note(known_recipe == journal->current_recipe ?
+			     "going on with the earlier walk" :
+			     "the recipe has changed, so each commit is probed again");
 	return 0;
 }
 
@@ -163,7 +200,9 @@ static void fill_report(struct walker *walker, struct walk_report *report)
 {
 	report->is_time = walker_measures_time(walker);
 	for (size_t c = walker->range.graph.nr; c--;) {
-		if (walk_find(&walker->walk, c))
+		const struct walk_point *point = walk_find(&walker->walk, c);
+
+		if (point && point->runs)
 			*ARRAY_PUSH(report->row, report->row_nr,
 				    report->row_alloc) = walker_row(walker, c);
 	}
@@ -205,7 +244,7 @@ static void describe_nothing(const struct walker *walker,
 		if (walker->walk.noisy && report->row_nr > 2)
 			strvec_push(
 				&stop->hints,
-				"a slow creep shows in the plot, and stands out with fewer --steps");
+				"a slow drift shows in range.svg, and stands out with fewer --steps");
 	}
 }
 
@@ -241,6 +280,10 @@ static int conclude(struct walker *walker, struct walk_report *report)
 		describe_changes(walker, report, &stop);
 	else
 		describe_nothing(walker, report, &stop);
+	if (walker->session->time_limit.reached) {
+		strvec_release(&stop.hints);
+		time_limit_describe(walker->session, &stop);
+	}
 	ret = session_put_result(walker->session, &stop);
 	search_result_release(&stop);
 	return ret < 0 ? -1 :
@@ -262,6 +305,7 @@ int walk_run(struct session *session, const struct walk_options *options,
 		search_result_release(&walker.finding[i].refined);
 	}
 	free(walker.finding);
+	free(walker.name);
 	walk_release(&walker.walk);
 	commit_range_release(&walker.range);
 	return ret;
