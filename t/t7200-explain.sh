@@ -56,8 +56,8 @@ test_expect_success '2 hunks of 30, from the last search' '
 	git bisectx run --no-confirm --good=base ../pair &&
 	git bisectx explain >out 2>err &&
 	test_added "new 14" "new 42" &&
-	test_grep "^2 of 30 hunks ([0-9]* probes)" err &&
-	test_grep "^no partner: .* fail too" err &&
+	test_grep "^2 of 30 hunks of .* make its parent fail$" err &&
+	test_grep "^the patch needs no earlier commit: .* fail too" err &&
 	test_cmp out .bisect/essential.patch &&
 	test_state_is_unchanged &&
 	test_when_finished "git -C repo checkout -f main" &&

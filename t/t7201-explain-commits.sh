@@ -42,7 +42,8 @@ test_expect_success 'an older bug is no partner' '
 	cd older &&
 	git bisectx explain --no-confirm --commit=c12 --good=c1 \
 		-e "test test ! -f fuel || test -f cure" >out 2>err &&
-	test_grep "^no partner: .*commit 5.* an older bug" err
+	test_grep "^an older bug has come back" err &&
+	test_grep "^  .*(commit 5)" err
 '
 
 test_expect_success 'a merge whose parents are both good' '
@@ -77,7 +78,7 @@ test_expect_success 'no clash if a side, or the merge itself, is to blame' '
 	git add evil &&
 	git commit --amend --no-edit &&
 	git bisectx explain --no-confirm --commit=main -- test ! -f evil >out 2>err &&
-	test_grep "an edit in the merge itself" err
+	test_grep "an edit in the merge is the cause" err
 '
 
 test_expect_success 'no clash if the parents conflict' '

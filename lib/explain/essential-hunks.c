@@ -175,19 +175,19 @@ static int record_essential(struct hunk_search *hunk_search,
 {
 	struct explain *explain = hunk_search->explain;
 	struct explanation *result = explain->explanation;
-	char *count;
 
 	result->essential = write_subset(&hunk_search->hunks, &reduced->kept,
 					 &result->patch);
-	count = xstrfmt(
-		"%" PRIu64 " of %" PRIu64 " %s%s (%" PRIu64 " probe%s) of ",
-		result->essential, result->total, unit, plural(result->total),
-		reduced->probes, plural(reduced->probes));
-	explain_say(explain, count, explain->session->repo,
-		    &explain->culprit.oid,
-		    result->essential == 1 ? " makes its parent fail" :
-					     " make its parent fail");
-	free(count);
+	strvec_pushf(&explain->result.details,
+		     "%" PRIu64 " of %" PRIu64
+		     " %s%s of %.*s %s its parent fail%s",
+		     result->essential, result->total, unit,
+		     plural(result->total), OID_SHORT, explain->culprit.oid.hex,
+		     result->essential == 1 ? "makes" : "make",
+		     explain->result.outcome == OUTCOME_NARROWED &&
+				     result->essential > 1 ?
+			     "; fewer may do" :
+			     "");
 	if (save_patch(explain) < 0)
 		return -1;
 	return make_overlay(explain, &result->patch, &explain->essential,

@@ -7,8 +7,8 @@
 #include "bisect/search.h"
 
 /*
- * Private to the files of "explain". Functions return 0, or -1 after a message
- * or a signal.
+ * Private to the files of "explain". Functions return 0, or -1 after a
+ * message, a signal or the time limit.
  */
 
 /* Some of the culprit's hunks, in a form that applies to any commit. */
@@ -53,9 +53,19 @@ int explain_other_commits(struct explain *explain);
 /* Refuse an --upstream that names no clone. */
 int explain_check_upstreams(const struct explain_options *options);
 
-/* Add a sentence to the result: `before`, the commit's name, and `after`. */
-void explain_say(struct explain *explain, const char *before, struct repo *repo,
-		 const struct oid *commit, const char *after);
+/* Add the dependency's commits, if --upstream names a clone of it. */
+int explain_upstream(struct explain *explain, struct dependency *dependency);
+
+/* Like repo_open(), but `dir` must be the top of a work tree. */
+int explain_open_clone(struct repo *repo, const char *dir);
+
+/* Give the dependency the commits of `old`..`new`. */
+int explain_list_commits(struct repo *repo, struct oid *old,
+			 const struct oid *new, struct dependency *dependency);
+
+/* Add a line to the result: `before`, and the commit's id and subject. */
+void explain_say_commit(struct explain *explain, const char *before,
+			struct repo *repo, const struct oid *commit);
 
 /*
  * Run a search for `what`, and set `found`. If it names no commit, leave

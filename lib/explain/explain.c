@@ -1,7 +1,9 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "explain/explain-internal.h"
+#include "report/phrases.h"
 #include "session/recipe-setup.h"
+#include "session/time-limit.h"
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
 
@@ -34,7 +36,7 @@ static int find_culprit(struct explain *explain,
 		return 0;
 	error(last->started ? "the last search named no culprit" :
 			      "no search has named a culprit here");
-	hint("name the commit to explain with --commit=<rev>, or find it with 'git bisectx run'");
+	hint("name the commit with --commit=<rev>, or find it with 'git bisectx run'");
 	return -1;
 }
 
@@ -64,8 +66,7 @@ static int resolve_good(struct explain *explain, const char *word,
 	oid_list_add(good, &oid);
 	if (!later)
 		return 0;
-	error("the good commit '%s' has the commit that is to be explained",
-	      word);
+	error("the good commit '%s' contains the commit to explain", word);
 	hint("give --good an older one, or leave it out");
 	return -1;
 }
@@ -155,12 +156,15 @@ static int start_journal(struct explain *explain,
 					follows && last->start.worktree)
 				 .place == POOL_WORKTREES;
 	if (!ret)
+		ret = time_limit_reopen(session, &start, &ends);
+	if (!ret && !journal->started)
 		ret = session_start(session, &start);
-	if (!ret && (follows || !has_recipe(&session->source)) &&
+	if (!ret && !journal->probe_nr &&
+	    (follows || !has_recipe(&session->source)) &&
 	    (borrow_revs(journal, last) < 0 ||
 	     search_journal_put_options(journal, &last->options) < 0))
 		ret = -1;
-	if (!ret)
+	if (!ret && !journal->probe_nr)
 		ret = search_journal_put_ends(journal, &ends);
 	oid_list_release(&ends.good);
 	free(start.bad_word);
@@ -180,7 +184,8 @@ static int resume_journal(struct explain *explain)
 	     !strvec_equal(&options->good, &journal->start.good_words))) {
 		error("an explanation of %.*s is open, with other ends",
 		      OID_SHORT, journal->ends.bad.hex);
-		hint("leave out --commit and --good to go on with it, or end it with 'git bisectx reset'");
+		hint("leave out --commit and --good to go on with it");
+		hint("or end it with 'git bisectx reset'");
 		return -1;
 	}
 	note("going on with the open explanation");
@@ -193,7 +198,8 @@ static struct pool_options choose_place(const struct explain *explain)
 		placement_pool(&explain->options->placement,
 			       explain->session->journal.start.worktree);
 
-	where.skip_broken_builds = where.silent = true;
+	where.skip_broken_builds = where.many_broken_builds = true;
+	where.silent = true;
 	return where;
 }
 
@@ -250,8 +256,19 @@ static int close_search(struct session *session, const struct oid *left_at)
 	return session_close_search(session, TREE_STAY);
 }
 
+static void announce(const struct explain *explain)
+{
+	struct strbuf line = STRBUF_INIT;
+
+	phrase_add_subject(&line, &explain->culprit.oid,
+			   explain->culprit.subject);
+	note("explaining %s", line.buf);
+	strbuf_release(&line);
+}
+
 static int investigate(struct explain *explain)
 {
+	announce(explain);
 	/* It goes with the recipe's copies, however the search ends. */
 	explain->scratch = path_join(explain->session->copy_dir, "forge");
 	if (path_remove(explain->scratch) < 0 ||
@@ -263,9 +280,14 @@ static int investigate(struct explain *explain)
 		return 0;
 	explain->result.culprit = explain->culprit.oid;
 	explain->pool.options.silent = false;
-	if (explain_pins(explain) < 0 || explain_submodules(explain) < 0)
+	explain->pool.options.many_broken_builds = false;
+	if (!explain_pins(explain) && !explain_submodules(explain) &&
+	    !explain_other_commits(explain))
+		return 0;
+	if (!explain->session->time_limit.reached)
 		return -1;
-	return explain_other_commits(explain);
+	time_limit_describe(explain->session, &explain->result);
+	return 0;
 }
 
 int explain_run(struct session *session, const struct explain_options *options,

@@ -2,14 +2,9 @@
 #include "base/file.h"
 #include "base/strset.h"
 #include "base/text.h"
-#include "explain/pins.h"
+#include "explain/pins-internal.h"
 
 #include <fnmatch.h>
-
-/* The version of an untagged Go module ends in this many digits of its id. */
-#define GO_ID_DIGITS 12
-
-#define BLANKS " \t\r\n"
 
 /* Text that spans lines comes from an unclosed quote. */
 static bool is_one_line(const char *text)
@@ -25,319 +20,147 @@ void pins_add(struct pins *pins, const char *name, const char *version)
 	strvec_push(&pins->versions, version);
 }
 
-/* Cut off a comment, which starts the line or follows a blank, and trim. */
-static char *tidy(char *line, const char *comment)
+void pins_add_with_commit(struct pins *pins, const char *name,
+			  const char *version, const char *commit)
 {
-	size_t len;
+	char *both;
 
-	for (char *at = line; (at = strstr(at, comment)); at++) {
-		if (at == line || strchr(BLANKS, at[-1])) {
-			*at = '\0';
+	if (!version || !commit || strchr(version, '#') ||
+	    !strcmp(version, commit)) {
+		pins_add(pins, name, version ? version : commit);
+		return;
+	}
+	both = xstrfmt("%s#%s", version, commit);
+	pins_add(pins, name, both);
+	free(both);
+}
+
+/* The length of an archive's name without its extension; 0 if it is none. */
+static size_t archive_stem(const char *name, size_t len)
+{
+	static const char *const extensions[] = {
+		".tar", ".tgz", ".tbz", ".txz", ".zip", ".7z", ".whl",
+	};
+
+	for (size_t at = 1; at < len; at++) {
+		for (size_t i = 0; i < ARRAY_SIZE(extensions); i++) {
+			if (after_prefix(name + at, extensions[i]))
+				return at;
+		}
+	}
+	return 0;
+}
+
+char *pins_version_in_url(const char *url)
+{
+	/* Where forges put a tag or a commit. */
+	static const char *const before_tag[] = {
+		"/archive/refs/tags/",
+		"/archive/refs/heads/",
+		"/releases/download/",
+		"/-/archive/",
+		"/tarball/",
+		"/zipball/",
+		"/tar.gz/",
+		"/zip/",
+	};
+	const char *name = NULL;
+	size_t len, stem;
+
+	for (size_t i = 0; !name && i < ARRAY_SIZE(before_tag); i++) {
+		if ((name = strstr(url, before_tag[i])))
+			name += strlen(before_tag[i]);
+	}
+	if (name) {
+		len = strcspn(name, "/?#");
+		stem = archive_stem(name, len);
+		return xstrndup(name, stem ? stem : len);
+	}
+	for (name = url; *name; name += len + !!name[len]) {
+		len = strcspn(name, "/?#=");
+		if ((stem = archive_stem(name, len)))
 			break;
-		}
 	}
-	for (len = strlen(line); len && strchr(BLANKS, line[len - 1]); len--)
-		line[len - 1] = '\0';
-	return line + strspn(line, BLANKS);
-}
-
-/* The string of a line `key = "string"`, to be freed; or NULL. */
-static char *toml_string(const char *line, const char *key)
-{
-	const char *rest = after_prefix(line, key);
-
-	if (!rest || !(rest = after_prefix(rest + strspn(rest, BLANKS), "=")) ||
-	    !(rest = strchr(rest, '"')))
+	if (!*name)
 		return NULL;
-	return xstrndup(rest + 1, strcspn(rest + 1, "\"\r"));
-}
-
-static void toml_take(char **slot, const char *line, const char *key)
-{
-	if (!*slot)
-		*slot = toml_string(line, key);
-}
-
-static bool starts_package(const char *line)
-{
-	return after_prefix(line, "[[package]]") != NULL;
-}
-
-static void read_toml_package(struct pins *pins, char *const *line)
-{
-	char *name = NULL, *version = NULL, *source = NULL, *commit = NULL;
-	bool in_subtable = false;
-
-	for (; *line && !starts_package(*line); line++) {
-		in_subtable |= **line == '[';
-		toml_take(&commit, *line, "resolved_reference");
-		if (in_subtable)
-			continue;
-		toml_take(&name, *line, "name");
-		toml_take(&version, *line, "version");
-		toml_take(&source, *line, "source");
+	/* Take "1.2" from "name-1.2", and all of "v1.2-3". */
+	for (size_t at = 0;
+	     !isdigit((unsigned char)name[*name == 'v']) && at + 1 < stem;
+	     at++) {
+		if (strchr("-_", name[at]) &&
+		    isdigit((
+			    unsigned char)name[at + 1 + (name[at + 1] == 'v')]))
+			return xstrndup(name + at + 1, stem - at - 1);
 	}
-	if (source && strchr(source, '#'))
-		xstrset(&commit, strrchr(source, '#') + 1);
-	if (version) {
-		char *full = xstrfmt("%s%s%s", version, commit ? "#" : "",
-				     commit ? commit : "");
-
-		pins_add(pins, name, full);
-		free(full);
-	}
-	free(name);
-	free(version);
-	free(source);
-	free(commit);
+	return xstrndup(name, stem);
 }
 
-static void pins_read_toml(struct pins *pins, const char *text)
-{
-	struct strvec lines = STRVEC_INIT;
-
-	strvec_split(&lines, text, strlen(text), '\n');
-	for (size_t i = 0; i < lines.nr; i++) {
-		if (starts_package(lines.v[i]))
-			read_toml_package(pins, lines.v + i + 1);
-	}
-	strvec_release(&lines);
-}
-
-static void split_words(struct strvec *words, const char *text)
-{
-	while (*(text += strspn(text, BLANKS "\""))) {
-		size_t len = strcspn(text, BLANKS "\"");
-
-		strvec_take(words, xstrndup(text, len));
-		text += len;
-	}
-}
-
-/* The last word is the version, or the directory that replaces the module. */
-static void pins_read_go(struct pins *pins, const char *text)
-{
-	struct strvec lines = STRVEC_INIT, words = STRVEC_INIT;
-	bool in_block = false, wanted = false;
-
-	strvec_split(&lines, text, strlen(text), '\n');
-	for (size_t i = 0; i < lines.nr; i++) {
-		const char *line = tidy(lines.v[i], "//");
-		size_t name = !in_block;
-
-		split_words(&words, line);
-		if (!in_block)
-			wanted = after_prefix(line, "require") ||
-				 after_prefix(line, "replace");
-		if (has_suffix(line, "(") || *line == ')')
-			in_block = *line != ')';
-		else if (wanted && words.nr > name + 1)
-			pins_add(pins, words.v[name], words.v[words.nr - 1]);
-		strvec_release(&words);
-	}
-	strvec_release(&lines);
-}
-
-/* "name[extra] == 1.0 ; marker --hash=...", or "name @ url@revision" */
-static void read_requirement(struct pins *pins, const char *line)
-{
-	size_t len = strcspn(line, BLANKS "[=<>!~@;\\");
-	const char *rest = line + len + strspn(line + len, BLANKS);
-	char *name = xstrndup(line, len);
-	struct strbuf version = STRBUF_INIT;
-
-	if (*rest == '[' && strchr(rest, ']'))
-		rest = strchr(rest, ']') + 1;
-	if (strchr(rest, '@'))
-		rest = strrchr(rest, '@') + 1;
-	for (; *rest && !strchr(";\\#", *rest) && !after_prefix(rest, " --");
-	     rest++) {
-		if (!strchr(BLANKS, *rest))
-			strbuf_addch(&version, *rest);
-	}
-	pins_add(pins, name, version.buf + strspn(version.buf, "="));
-	strbuf_release(&version);
-	free(name);
-}
-
-static void pins_read_pip(struct pins *pins, const char *text)
-{
-	struct strvec lines = STRVEC_INIT;
-
-	strvec_split(&lines, text, strlen(text), '\n');
-	for (size_t i = 0; i < lines.nr; i++) {
-		const char *line = tidy(lines.v[i], "#");
-
-		if (isalnum((unsigned char)*line))
-			read_requirement(pins, line);
-	}
-	strvec_release(&lines);
-}
-
-static void pins_read_conan(struct pins *pins, const char *text)
-{
-	struct strvec lines = STRVEC_INIT;
-	bool wanted = false;
-
-	strvec_split(&lines, text, strlen(text), '\n');
-	for (size_t i = 0; i < lines.nr; i++) {
-		char *line = tidy(lines.v[i], "#"), *slash = strchr(line, '/');
-
-		if (*line == '[') {
-			wanted = has_suffix(line, "requires]");
-		} else if (wanted && slash) {
-			*slash = '\0';
-			pins_add(pins, line, slash + 1);
-		}
-	}
-	strvec_release(&lines);
-}
-
-/* Read the string whose quote is at `text`, and return what follows it. */
-static const char *read_quoted(const char *text, struct strbuf *out)
-{
-	strbuf_reset(out);
-	for (text++; *text && *text != '"'; text++) {
-		text += *text == '\\' && text[1];
-		strbuf_addch(out, *text);
-	}
-	return text + (*text == '"');
-}
-
-/*
- * The package whose object `keys` lead to, or NULL. The first format nests
- * "dependencies", and the later ones list "packages" by their paths.
- */
-static const char *npm_package(const struct strvec *keys)
-{
-	static const char dir[] = "node_modules/";
-	const char *name = NULL, *at;
-
-	if (keys->nr < 3)
-		return NULL;
-	at = keys->v[keys->nr - 1];
-	if (!strcmp(keys->v[1], "dependencies") && keys->nr % 2)
-		return at;
-	if (strcmp(keys->v[1], "packages") || keys->nr != 3)
-		return NULL;
-	while ((at = strstr(at, dir)))
-		name = at += strlen(dir);
-	return name;
-}
-
-static void pins_read_npm(struct pins *pins, const char *text)
-{
-	struct strbuf key = STRBUF_INIT, value = STRBUF_INIT;
-	struct strvec keys = STRVEC_INIT; /* of the open objects */
-	char last = '\0';
-
-	while (*(text += strspn(text, BLANKS))) {
-		char ch = *text;
-
-		if (ch != '"')
-			text++;
-		else
-			text = read_quoted(text, last == ':' ? &value : &key);
-		if (ch == '"' && last == ':' && !strcmp(key.buf, "version"))
-			pins_add(pins, npm_package(&keys), value.buf);
-		else if (ch == '{')
-			strvec_push(&keys, key.buf);
-		else if (ch == '}' && keys.nr)
-			xstrset(&keys.v[--keys.nr], NULL);
-		last = ch;
-	}
-	strvec_release(&keys);
-	strbuf_release(&key);
-	strbuf_release(&value);
-}
-
-/* Read a command's name and arguments, and return what follows them. */
-static const char *read_cmake_command(const char *text, struct strvec *words)
-{
-	struct strbuf quoted = STRBUF_INIT;
-
-	while (*(text += strspn(text, BLANKS "(")) && *text != ')') {
-		size_t len = strcspn(text, *text == '#' ? "\n" : BLANKS "()#");
-
-		if (*text == '"') {
-			text = read_quoted(text, &quoted);
-			strvec_take(words, strbuf_detach(&quoted));
-			continue;
-		}
-		if (*text != '#')
-			strvec_take(words, xstrndup(text, len));
-		text += len;
-	}
-	return text + (*text == ')');
-}
-
-static const char *word_after(const struct strvec *words, const char *keyword)
-{
-	for (size_t i = 1; words->nr && words->v[i]; i++) {
-		if (!strcmp(words->v[i], keyword))
-			return words->v[i + 1];
-	}
-	return NULL;
-}
-
-/* A tag is often a variable that the same file sets. */
-static const char *expand(const struct pins *variables, const char *word)
-{
-	for (size_t i = variables->names.nr; word && i--;) {
-		if (!strcmp(variables->names.v[i], word))
-			return variables->versions.v[i];
-	}
-	return word;
-}
-
-static void pins_read_cmake(struct pins *pins, const char *text)
-{
-	struct pins variables = { STRVEC_INIT, STRVEC_INIT };
-
-	while (*text) {
-		struct strvec words = STRVEC_INIT;
-		const char *name;
-
-		text = read_cmake_command(text, &words);
-		name = word_after(&words, "NAME");
-		if (words.nr > 2 && (!strcmp(words.v[0], "set") ||
-				     !strcmp(words.v[0], "SET"))) {
-			strvec_pushf(&variables.names, "${%s}", words.v[1]);
-			strvec_push(&variables.versions, words.v[2]);
-		} else if (words.nr > 2) {
-			pins_add(pins, name ? name : words.v[1],
-				 expand(&variables,
-					word_after(&words, "GIT_TAG")));
-		}
-		strvec_release(&words);
-	}
-	pins_release(&variables);
-}
-
+/* A pattern is for the file's name, or with a slash for the end of its path. */
 static const struct format {
 	const char *pattern;
-	void (*read)(struct pins *pins, const char *text);
+	void (*read_text)(struct pins *pins, const char *text);
+	const struct pin_layout *layout; /* if there is no `read_text` */
 	bool one_a_line;
 } formats[] = {
-	{ "Cargo.lock", pins_read_toml, false },
-	{ "poetry.lock", pins_read_toml, false },
-	{ "uv.lock", pins_read_toml, false },
-	{ "package-lock.json", pins_read_npm, false },
-	{ "npm-shrinkwrap.json", pins_read_npm, false },
-	{ "go.mod", pins_read_go, true },
-	{ "*requirements*.txt", pins_read_pip, true },
-	{ "conanfile.txt", pins_read_conan, true },
-	{ "CMakeLists.txt", pins_read_cmake, false },
-	{ "*.cmake", pins_read_cmake, false },
+	{ "CMakeLists.txt", pins_read_cmake },
+	{ "*.cmake", pins_read_cmake },
+	{ "conanfile.txt", pins_read_conanfile, NULL, true },
+	{ "conanfile.py", pins_read_conanfile_py, NULL, true },
+	{ "conan.lock", NULL, &pin_layout_conan, true },
+	{ "vcpkg.json", NULL, &pin_layout_vcpkg },
+	{ "vcpkg-configuration.json", NULL, &pin_layout_vcpkg },
+	{ "*.wrap", NULL, &pin_layout_wrap },
+	{ "west*.y*ml", NULL, &pin_layout_west },
+	{ "*/submanifests/*.y*ml", NULL, &pin_layout_west },
+
+	{ "package.json", NULL, &pin_layout_package_json, true },
+	{ "package-lock.json", NULL, &pin_layout_npm },
+	{ "npm-shrinkwrap.json", NULL, &pin_layout_npm },
+	{ "yarn.lock", NULL, &pin_layout_yarn },
+	{ "pnpm-lock.yaml", NULL, &pin_layout_pnpm },
+	{ "bun.lock", NULL, &pin_layout_bun },
+
+	{ "*requirements*.txt", pins_read_pip, NULL, true },
+	{ "*requirements*.in", pins_read_pip, NULL, true },
+	{ "*constraints*.txt", pins_read_pip, NULL, true },
+	{ "*/requirements/*.txt", pins_read_pip, NULL, true },
+	{ "*/requirements/*.in", pins_read_pip, NULL, true },
+	{ "Pipfile.lock", NULL, &pin_layout_pipenv },
+	{ "poetry.lock", NULL, &pin_layout_toml },
+	{ "uv.lock", NULL, &pin_layout_toml },
+	{ "pdm.lock", NULL, &pin_layout_toml },
+	{ "pylock*.toml", NULL, &pin_layout_toml },
+
+	{ "Cargo.lock", NULL, &pin_layout_toml },
+	{ "go.mod", pins_read_go, NULL, true },
+	{ "Gemfile.lock", pins_read_bundler, NULL, true },
+	{ "gems.locked", pins_read_bundler, NULL, true },
+	{ "flake.lock", NULL, &pin_layout_flake },
+	{ "composer.lock", NULL, &pin_layout_composer },
+	{ "Package.resolved", NULL, &pin_layout_swift },
+	{ "pubspec.lock", NULL, &pin_layout_pub },
+	{ "packages.lock.json", NULL, &pin_layout_nuget },
+	{ "mix.lock", NULL, &pin_layout_mix, true },
+	{ "*gradle.lockfile", pins_read_gradle, NULL, true },
+	{ "*.versions.toml", NULL, &pin_layout_gradle_catalog, true },
 };
 
 static const struct format *find_format(const char *path)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (!fnmatch(formats[i].pattern, path_basename(path), 0))
-			return &formats[i];
+	const struct format *format = NULL;
+	char *rooted = xstrfmt("/%s", path);
+
+	for (size_t i = 0; !format && i < ARRAY_SIZE(formats); i++) {
+		const char *pattern = formats[i].pattern;
+
+		if (!fnmatch(pattern,
+			     strchr(pattern, '/') ? rooted :
+						    path_basename(path),
+			     0))
+			format = &formats[i];
 	}
-	return NULL;
+	free(rooted);
+	return format;
 }
 
 bool pins_can_read(const char *path)
@@ -357,8 +180,12 @@ void pins_read(struct pins *pins, const char *path, const char *text)
 	const struct format *format = find_format(path);
 	const char *after_bom = after_prefix(text, "\xef\xbb\xbf");
 
-	if (format)
-		format->read(pins, after_bom ? after_bom : text);
+	if (after_bom)
+		text = after_bom;
+	if (format && format->read_text)
+		format->read_text(pins, text);
+	else if (format)
+		pins_read_layout(pins, format->layout, path, text);
 }
 
 void pins_release(struct pins *pins)
@@ -415,36 +242,54 @@ static void add_bump(struct bumps *bumps, struct strset *seen, const char *name,
 	free(key);
 }
 
-/* Return the next version of `name` and blank that entry, or return NULL. */
-static const char *take_version(struct pins *pins, const char *name)
+/* Pair each removed version with the next added one of the same package. */
+static void pair_up(const struct pins *removed, const struct pins *added,
+		    struct bumps *bumps)
 {
-	for (size_t i = 0; i < pins->names.nr; i++) {
-		if (!strcmp(pins->names.v[i], name)) {
-			*pins->names.v[i] = '\0';
-			return pins->versions.v[i];
+	size_t nr = added->names.nr;
+	struct strset names = STRSET_INIT, seen = STRSET_INIT;
+	size_t *first = xcalloc(nr, sizeof(*first)); /* by name; from 1, or 0 */
+	size_t *next = xcalloc(nr, sizeof(*next));
+	bool *paired = xcalloc(nr, sizeof(*paired));
+
+	for (size_t i = nr; i--;) {
+		size_t name = strset_add(&names, added->names.v[i]);
+
+		next[i] = first[name];
+		first[name] = i + 1;
+	}
+	for (size_t i = 0; i < removed->names.nr; i++) {
+		size_t name = strset_find(&names, removed->names.v[i]);
+		size_t new = name == STRSET_ABSENT ? 0 : first[name];
+
+		add_bump(bumps, &seen, removed->names.v[i],
+			 removed->versions.v[i],
+			 new ? added->versions.v[new - 1] : NULL);
+		if (new) {
+			first[name] = next[new - 1];
+			paired[new - 1] = true;
 		}
 	}
-	return NULL;
+	for (size_t i = 0; i < nr; i++) {
+		if (!paired[i])
+			add_bump(bumps, &seen, added->names.v[i], NULL,
+				 added->versions.v[i]);
+	}
+	strset_release(&names);
+	strset_release(&seen);
+	free(first);
+	free(next);
+	free(paired);
 }
 
 void pins_compare(const struct pins *old, const struct pins *new,
 		  struct bumps *bumps)
 {
 	struct pins removed = { STRVEC_INIT, STRVEC_INIT }, added = removed;
-	struct strset seen = STRSET_INIT;
 
 	subtract(old, new, &removed);
 	subtract(new, old, &added);
-	for (size_t i = 0; i < removed.names.nr; i++)
-		add_bump(bumps, &seen, removed.names.v[i],
-			 removed.versions.v[i],
-			 take_version(&added, removed.names.v[i]));
-	for (size_t i = 0; i < added.names.nr; i++) {
-		if (*added.names.v[i])
-			add_bump(bumps, &seen, added.names.v[i], NULL,
-				 added.versions.v[i]);
-	}
-	strset_release(&seen);
+	pair_up(&removed, &added, bumps);
 	pins_release(&removed);
 	pins_release(&added);
 }
@@ -458,26 +303,4 @@ void bumps_release(struct bumps *bumps)
 	}
 	free(bumps->v);
 	memset(bumps, 0, sizeof(*bumps));
-}
-
-void pins_guess_revisions(const char *name, const char *version,
-			  struct strvec *revisions)
-{
-	static const char *const separators[] = { "-", "-v", "@", "/", "/v" };
-	const char *commit = strrchr(version, '#');
-	char *tag = xstrndup(version, strcspn(version, "#@"));
-	const char *dash = strrchr(tag, '-');
-
-	if (has_suffix(tag, "+incompatible"))
-		*strrchr(tag, '+') = '\0';
-	if (commit)
-		strvec_push(revisions, commit + 1);
-	if (dash && strlen(dash + 1) == GO_ID_DIGITS)
-		strvec_push(revisions, dash + 1);
-	/* If packages share a repository, a bare tag may be another's. */
-	for (size_t i = 0; i < ARRAY_SIZE(separators); i++)
-		strvec_pushf(revisions, "%s%s%s", path_basename(name),
-			     separators[i], tag);
-	strvec_pushf(revisions, "v%s", tag);
-	strvec_take(revisions, tag);
 }

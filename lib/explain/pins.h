@@ -42,8 +42,4 @@ void pins_compare(const struct pins *old, const struct pins *new,
 		  struct bumps *bumps);
 void bumps_release(struct bumps *bumps);
 
-/* Append the tags and ids that may name a version, likeliest first. */
-void pins_guess_revisions(const char *name, const char *version,
-			  struct strvec *revisions);
-
 #endif /* EXPLAIN_PINS_H */

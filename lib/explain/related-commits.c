@@ -11,18 +11,26 @@
 #include "git/index.h"
 #include "explain/explain-internal.h"
 #include "report/phrases.h"
+#include "session/time-limit.h"
 
 #define CANDIDATES_SHOWN 10
 
-void explain_say(struct explain *explain, const char *before, struct repo *repo,
-		 const struct oid *commit, const char *after)
+void explain_say_commit(struct explain *explain, const char *before,
+			struct repo *repo, const struct oid *commit)
 {
 	struct strbuf line = STRBUF_INIT;
 
 	strbuf_addstr(&line, before);
 	phrase_add_commit(&line, repo, commit);
-	strbuf_addstr(&line, after);
 	strvec_take(&explain->result.details, strbuf_detach(&line));
+}
+
+/* Add a sentence to the result, and under it a commit of our repository. */
+static void say_with_commit(struct explain *explain, const char *sentence,
+			    const struct oid *commit)
+{
+	strvec_push(&explain->result.details, sentence);
+	explain_say_commit(explain, "  ", explain->session->repo, commit);
 }
 
 static void say_why_not(struct explain *explain, struct repo *repo,
@@ -30,13 +38,13 @@ static void say_why_not(struct explain *explain, struct repo *repo,
 {
 	const struct oid_list *candidates = &result->candidates;
 
-	strvec_pushf(&explain->result.details, "%s is not known: %s", what,
-		     result->reason);
+	strvec_pushf(&explain->result.details, "%s is not known:", what);
+	strvec_pushf(&explain->result.details, "  %s", result->reason);
 	for (size_t i = 0; i < candidates->nr && i < CANDIDATES_SHOWN; i++)
-		explain_say(explain, "  ", repo, &candidates->v[i], "");
+		explain_say_commit(explain, "  ", repo, &candidates->v[i]);
 	if (candidates->nr > CANDIDATES_SHOWN)
-		explain_say(explain, "  and so on, up to ", repo,
-			    &candidates->v[candidates->nr - 1], "");
+		explain_say_commit(explain, "  and so on, up to ", repo,
+				   &candidates->v[candidates->nr - 1]);
 }
 
 int explain_search(struct explain *explain, const struct side_search *side,
@@ -72,25 +80,32 @@ static const struct probe_entry *find_probe(
 
 /*
  * Probe one commit as `side` prepares it, or unchanged if `side` is NULL.
- * Returns a result that is valid until the next probe, or NULL after a message
- * or a signal.
+ * Returns a result that is valid until the next probe, or NULL on failure.
  */
 static const struct probe_result *judge(struct explain *explain,
 					const struct side_search *side,
 					const struct oid *commit)
 {
 	const char *tag = side ? side->tag : "alone";
+	const char *purpose =
+		oid_list_contains(&explain->session->journal.ends.good,
+				  commit) ?
+			"good-end" :
+			"check";
 	const struct probe_entry *entry = find_probe(&explain->session->journal,
 						     tag, commit);
 
 	while (!entry || entry->discarded) {
 		struct probe_request request = { .modified = false };
 		struct probe_start start = { .commit = *commit,
-					     .purpose = xstrdup("good-end"),
+					     .purpose = xstrdup(purpose),
 					     .fresh = true,
 					     .tag = xstrdup(tag),
 					     .stands_for = *commit };
-		int ret = event_stop_signal() ? -1 : 0;
+		int ret = event_stop_signal() || time_limit_forbids(
+							 &explain->pool, true) ?
+				  -1 :
+				  0;
 
 		if (!ret && side)
 			ret = side->prepare(0, &start, &request, side->data);
@@ -121,15 +136,15 @@ static bool fails_alike(const struct search_journal *journal,
 static void describe_good_end(struct explain *explain, const struct oid *good,
 			      const struct probe_result *result)
 {
-	struct session *session = explain->session;
+	struct strvec *details = &explain->result.details;
 	const char *trouble = "cannot be tested";
-	char *before, *after;
 
 	if (result->verdict == VERDICT_BAD &&
-	    fails_alike(&session->journal, result)) {
-		explain_say(explain,
-			    "no partner: the patch makes the good end ",
-			    session->repo, good, " fail too");
+	    fails_alike(&explain->session->journal, result)) {
+		strvec_pushf(
+			details,
+			"the patch needs no earlier commit: it makes the good end %.*s fail too",
+			OID_SHORT, good->hex);
 		return;
 	}
 	if (result->verdict == VERDICT_BAD)
@@ -138,12 +153,14 @@ static void describe_good_end(struct explain *explain, const struct oid *good,
 		trouble = "does not build";
 	else if (!result->step_nr)
 		trouble = "does not apply";
-	before = xstrfmt("no partner is sought: the patch %s on the good end ",
-			 trouble);
-	after = result->step_nr ? xstrfmt(": %s", result->reason) : xstrdup("");
-	explain_say(explain, before, session->repo, good, after);
-	free(before);
-	free(after);
+	strvec_push(details,
+		    "whether the patch needs an earlier commit is not known:");
+	strvec_pushf(details, "  it %s on the good end %.*s", trouble,
+		     OID_SHORT, good->hex);
+	if (result->step_nr)
+		strvec_pushf(details, "  %s",
+			     result->message ? result->message :
+					       result->reason);
 }
 
 static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
@@ -159,19 +176,21 @@ static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
 static int name_partner(struct explain *explain, const struct oid *found)
 {
 	const struct probe_result *alone = judge(explain, NULL, found);
-	struct repo *repo = explain->session->repo;
 
 	if (!alone)
 		return -1;
 	if (alone->verdict == VERDICT_BAD) {
-		explain_say(
-			explain, "no partner: ", repo, found,
-			" fails even without the patch, so an older bug has come back");
+		say_with_commit(
+			explain,
+			"an older bug has come back; this commit fails even without the patch:",
+			found);
 		return 0;
 	}
 	explain->explanation->partner = *found;
-	explain_say(explain, "the partner is ", repo, found,
-		    ": before it, the patch does no harm");
+	say_with_commit(
+		explain,
+		"the patch does harm only together with this earlier commit:",
+		found);
 	return 0;
 }
 
@@ -194,7 +213,9 @@ static int find_partner(struct explain *explain)
 	if (result && result->verdict != VERDICT_GOOD)
 		describe_good_end(explain, &good->v[0], result);
 	else if (result)
-		ret = explain_search(explain, &side, "the partner", &found);
+		ret = explain_search(explain, &side,
+				     "the earlier commit that the patch needs",
+				     &found);
 	if (!ret && oid_is_set(&found))
 		ret = name_partner(explain, &found);
 	free(tag);
@@ -295,21 +316,21 @@ static int search_side(struct explain *explain, const struct oid *tip,
 	if (!ret &&
 	    (!side.ends.good.nr || oid_list_contains(&side.ends.good, tip) ||
 	     oid_list_contains(&side.ends.good, other)))
-		why = "the parents did not fork from one history";
+		why = "the parents did not fork from one history, so neither side is searched";
 	else if (ret < 0 || !(result = judge(explain, &side, tip)))
 		ret = -1;
 	else if (result->verdict == VERDICT_GOOD)
-		why = "git's own merge of the parents passes, so the cause is an edit in the merge itself";
+		why = "git's own merge of the parents passes; an edit in the merge is the cause";
 	else if (result->verdict == VERDICT_SKIP)
 		why = result->step_nr ?
-			      "git's own merge of the parents cannot be tested" :
-			      "the parents conflict, and were merged by hand";
+			      "git's own merge of the parents cannot be tested, so neither side is searched" :
+			      "the parents conflict and were merged by hand, so neither side is searched";
 	else
-		ret = explain_search(explain, &side, "a commit of the clash",
-				     found);
+		ret = explain_search(
+			explain, &side,
+			"a commit that clashes with the other side", found);
 	if (why)
-		strvec_pushf(&explain->result.details, "no clash is named: %s",
-			     why);
+		strvec_pushf(&explain->result.details, "%s", why);
 	oid_list_release(&side.ends.good);
 	free(clash.conflicting);
 	free(tag);
@@ -318,21 +339,21 @@ static int search_side(struct explain *explain, const struct oid *tip,
 
 static int find_clash(struct explain *explain, const struct oid *second)
 {
-	struct repo *repo = explain->session->repo;
 	struct oid ours = { "" }, theirs = { "" };
 
 	if (search_side(explain, &explain->parent, second, &ours) < 0)
 		return -1;
 	if (!oid_is_set(&ours))
 		return 0;
-	explain_say(explain, "on the first parent's side, the clash is with ",
-		    repo, &ours, "");
+	say_with_commit(
+		explain,
+		"both parents pass; the failure needs this commit from the first:",
+		&ours);
 	if (search_side(explain, second, &ours, &theirs) < 0)
 		return -1;
 	if (!oid_is_set(&theirs))
 		return 0;
-	explain_say(explain, "on the merged side, it is with ", repo, &theirs,
-		    "");
+	say_with_commit(explain, "and this one from the second:", &theirs);
 	oid_list_push(&explain->explanation->clash, &ours);
 	oid_list_push(&explain->explanation->clash, &theirs);
 	return 0;
@@ -351,11 +372,12 @@ int explain_other_commits(struct explain *explain)
 			return -1;
 		if (second->verdict == VERDICT_GOOD)
 			return find_clash(explain, &parents->v[1]);
-		explain_say(explain, "no clash is sought: the merged branch ",
-			    explain->session->repo, &parents->v[1],
-			    second->verdict == VERDICT_BAD ?
-				    " fails by itself" :
-				    " cannot be tested by itself");
+		say_with_commit(
+			explain,
+			second->verdict == VERDICT_BAD ?
+				"the merged branch fails by itself, at:" :
+				"the merged branch cannot be tested by itself, at:",
+			&parents->v[1]);
 	}
 	if (!good->nr || oid_list_contains(good, &explain->parent))
 		return 0;

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "report/explain.h"
+#include "report/phrases.h"
 
 struct dependency *explanation_add_dependency(struct explanation *explanation,
 					      const char *name,
@@ -61,6 +62,9 @@ int explanation_print(const struct explanation *explanation,
 		strbuf_addch(&text, '\n');
 	}
 	message_write(text.buf, text.len);
+	if (explanation->patch_file)
+		note("the patch is also in '%s'",
+		     relative_path(explanation->patch_file));
 	strbuf_release(&text);
 	return ret;
 }

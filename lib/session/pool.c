@@ -72,11 +72,27 @@ static void on_tick(void *data)
 	progress_tick(&slot->pool->session->progress);
 }
 
+/*
+ * Where many builds break, all errors at lines of one file count as
+ * one failure, or each would cost a build from nothing.
+ */
+static char *failure_key(const struct pool *pool,
+			 const struct probe_result *result)
+{
+	const char *message = result->message ? result->message : "";
+	size_t len = strcspn(message, ":( ");
+
+	if (pool->options.many_broken_builds && len && message[len] &&
+	    message[len] != ' ' && isdigit((unsigned char)message[len + 1]))
+		return xstrndup(message, len + 1);
+	return xstrfmt("%" PRIx64, result->signature);
+}
+
 /* Whether no fresh build has failed like this. `learn` remembers it. */
 static bool is_new_failure(struct pool *pool, const struct probe_result *result,
 			   bool learn)
 {
-	char *key = xstrfmt("%" PRIx64, result->signature);
+	char *key = failure_key(pool, result);
 	bool unknown = !strset_contains(&pool->known_failures, key);
 
 	if (learn)

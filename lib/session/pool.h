@@ -35,6 +35,7 @@ struct pool_options {
 	bool skip_broken_builds; /* as if each "build" had --skip-on-error */
 	bool may_build_ahead; /* the caller can, if a person judges */
 	bool no_hooks;
+	bool many_broken_builds; /* are expected, so fewer are retried */
 	bool silent; /* only an abort gets a line of progress */
 };
 

@@ -20,7 +20,6 @@ static bool has_pin(const struct pins *pins, const char *name,
 static void check_bumps(const struct pins *old, const struct pins *new)
 {
 	struct pins known = { STRVEC_INIT, STRVEC_INIT };
-	struct strvec revisions = STRVEC_INIT;
 	struct bumps bumps = { 0 };
 
 	pins_compare(new, new, &bumps);
@@ -33,13 +32,10 @@ static void check_bumps(const struct pins *old, const struct pins *new)
 		CHECK(!bump->old || has_pin(old, bump->name, bump->old));
 		CHECK(!bump->new || has_pin(new, bump->name, bump->new));
 		pins_add(&known, bump->name, bump->new);
-		if (bump->new)
-			pins_guess_revisions(bump->name, bump->new, &revisions);
 	}
 	for (size_t i = 0; i < new->names.nr; i++)
 		CHECK(has_pin(old, new->names.v[i], new->versions.v[i]) ||
 		      has_pin(&known, new->names.v[i], new->versions.v[i]));
-	strvec_release(&revisions);
 	bumps_release(&bumps);
 	pins_release(&known);
 }
@@ -63,6 +59,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static const char *const paths[] = {
 		"Cargo.lock",	    "package-lock.json", "go.mod",
 		"requirements.txt", "conanfile.txt",	 "CMakeLists.txt",
+		"yarn.lock",	    "pnpm-lock.yaml",	 "west.yml",
+		"a.wrap",	    "Gemfile.lock",	 "conanfile.py",
+		"conan.lock",	    "vcpkg.json",	 "bun.lock",
+		"gradle.lockfile",
 	};
 	char *text = xstrndup((const char *)data, size);
 	char *half = xstrndup(text, size / 2);
