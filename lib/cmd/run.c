@@ -18,8 +18,9 @@ static const char *const run_usage[] = {
 
 /* The options that the command in a report leaves out, or spells itself. */
 static const char *const not_repeated[] = {
-	"good",	      "bad",  "explain", "no-reset", "autostash", "launcher",
-	"time-limit", "json", "quiet",	 "verbose",  "color",	  NULL,
+	"good",	     "bad",	 "explain",    "no-reset", "reset-when-found",
+	"autostash", "launcher", "time-limit", "json",	   "quiet",
+	"verbose",   "color",	 NULL,
 };
 
 static int explain_culprit(struct session *session,

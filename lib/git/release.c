@@ -124,7 +124,7 @@ int release_find_first(const struct repo *repo,
 	/* Releases of other branches come in between, so try ever more. */
 	while (!(found = first_among(&releases, &ids)) && !ret &&
 	       tried < releases.nr) {
-		size_t nr = 3 * tried + 2;
+		size_t nr = 3 * tried + 1;
 
 		if (nr > releases.nr - tried)
 			nr = releases.nr - tried;

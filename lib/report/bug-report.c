@@ -134,25 +134,36 @@ static void add_failure(struct strbuf *out, const struct bug_report *report)
 }
 
 static void add_end(struct strbuf *out, const struct bug_report *report,
-		    enum verdict verdict, const struct oid *commit)
+		    enum verdict verdict, const struct oid *commit,
+		    const char *word)
 {
 	strbuf_addstr(out, "- ");
 	markup_add_text(out, verdict_term(report->journal, verdict),
 			WHOLE_WIDTH);
 	strbuf_addstr(out, ": ");
 	add_commit(out, report, commit);
+	/* A release's name helps the reader; "HEAD~9" or an id does not. */
+	if (word && strchr(word, '.') && !strpbrk(word, "~^@ ")) {
+		strbuf_addstr(out, " (");
+		add_code(out, report->secrets, word, WHOLE_WIDTH);
+		strbuf_addch(out, ')');
+	}
 	strbuf_addch(out, '\n');
 }
 
 static void add_repeat(struct strbuf *out, const struct bug_report *report)
 {
 	const struct search_ends *ends = &report->journal->original;
+	const struct search_start *start = &report->journal->start;
 	const struct repeat *repeat = report->repeat;
 
 	strbuf_addstr(out, "### The search\n\n");
 	for (size_t i = 0; i < ends->good.nr; i++)
-		add_end(out, report, VERDICT_GOOD, &ends->good.v[i]);
-	add_end(out, report, VERDICT_BAD, &ends->bad);
+		add_end(out, report, VERDICT_GOOD, &ends->good.v[i],
+			start->good_words.nr == 1 && ends->good.nr == 1 ?
+				start->good_words.v[i] :
+				NULL);
+	add_end(out, report, VERDICT_BAD, &ends->bad, start->bad_word);
 	strbuf_addf(out, "- %" PRIu64 " commit%s between them; ", ends->commits,
 		    plural(ends->commits));
 	phrase_add_cost(out, report->journal);

@@ -74,6 +74,7 @@ void progress_flush(struct progress *progress)
 static bool takes_turns(const struct probe_start *start)
 {
 	return !strcmp(start->purpose, "confirm") ||
+	       !strcmp(start->purpose, "parent") ||
 	       !strcmp(start->purpose, "compare");
 }
 
