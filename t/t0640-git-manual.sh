@@ -77,4 +77,40 @@ test_expect_success 'a short id that a commit shares with a blob is the commit' 
 	test_grep "$(git rev-parse --short=10 "$short^{commit}")" out
 '
 
+for slip in "good c40" "bad c20"
+do
+	test_expect_success "a mistaken \"$slip\" is named, and can be taken back" '
+		test_when_finished "rm -rf slip" &&
+		test_history --bug=30 slip 64 &&
+		cd slip &&
+		git bisect start c64 c1 &&
+		git bisect good c10 &&
+		git bisect bad c50 &&
+		git bisect $slip &&
+		test_expect_code 3 git bisectx run --confirm=1 -- test ! -f bug 2>err &&
+		test_grep "(commit ${slip#* c}) was marked ${slip% *}, but" err &&
+		sed -n "s/^hint:   git/git/p" err >../undo &&
+		sh ../undo >out &&
+		test_grep "^$(git rev-parse c30) is the first bad" out &&
+		git bisect log >../log &&
+		git bisect reset &&
+		git bisect replay ../log &&
+		test_equal "$(git rev-parse c30)" "$(git rev-parse bisect/bad)"
+	'
+done
+
+test_expect_success 'so is a mistaken good mark on another branch' '
+	test_history --bug=4 branched 8 &&
+	cd branched &&
+	git checkout -q -b side c6 &&
+	test_commit side &&
+	git bisect start c8 c1 &&
+	git bisect good side &&
+	test_expect_code 3 git bisectx run --confirm=1 -- test ! -f bug 2>err &&
+	test_grep "(side) was marked good, but" err &&
+	sed -n "s/^hint:   git/git/p" err >../undo &&
+	sh ../undo >out &&
+	test_culprit c4 out
+'
+
 test_done

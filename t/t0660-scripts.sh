@@ -117,4 +117,117 @@ test_expect_success 'if the script itself is the bug, a hint says how to search'
 	test_grep "own version.* -- ./check" err
 '
 
+test_expect_success 'a script may merge, stash, clean and reset' '
+	test_history --bug=11 tidy 16 &&
+	write_script tidy.sh <<-\END &&
+	git merge --no-commit --no-ff fix && test -f fix.t || exit 125
+	echo built >product && echo changed >n
+	git stash && git stash pop
+	test ! -f bug
+	status=$?
+	git clean -fd -e out -e err
+	git reset --hard
+	exit $status
+	END
+	cd tidy &&
+	git checkout -q -b fix c1 &&
+	test_commit fix &&
+	git checkout -q main &&
+	test_save_state &&
+	finds c11 ../tidy.sh &&
+	test_grep ! -e dropped -e "in another way" out err &&
+	test_state_is_unchanged
+'
+
+test_expect_success 'a tracked script may reset itself away' '
+	write_script resets.sh <<-\END &&
+	git reset -q --hard && git clean -qfd -e out -e err && test ! -f bug
+	END
+	test_history --bug=11 --file=check:9-:old.sh --file=check:16-:resets.sh resets 16 &&
+	cd resets &&
+	test_save_state &&
+	finds c11 ./check &&
+	test_grep ! warning err &&
+	test_state_is_unchanged
+'
+
+test_expect_success 'the mark that a script makes is its verdict, in any tree' '
+	test_history --bug=14 --broken=3-11 broken 16 &&
+	write_script skips.sh <<-\END &&
+	if test -f broken; then git bisect skip; exit 1; fi
+	test ! -f bug
+	END
+	write_script marks.sh <<-\END &&
+	if test -f bug; then git bisect bad; else git bisect good; fi
+	END
+	cd broken &&
+	test_save_state &&
+	for how in --no-worktree -j2
+	do
+		finds c14 $how ../skips.sh &&
+		test_grep " skip " err &&
+		finds c14 $how ../marks.sh &&
+		test_grep ! dropped err &&
+		test_state_is_unchanged || return 1
+	done
+'
+
+test_expect_success 'a script that asks with nobody there is stopped' '
+	write_script asks.sh <<-\END &&
+	while :
+	do
+		printf "is %s fine? " "$(cat n)"
+		read -r answer
+		case $answer in y) exit 0 ;; n) exit 1 ;; esac
+	done
+	END
+	cd repo &&
+	test_when_finished "git -C repo bisectx reset" &&
+	test_expect_code 128 git bisectx run --good=c1 ../asks.sh 2>err &&
+	test_grep "keeps asking" err &&
+	test_grep -e --ask err
+'
+
+test_expect_success 'at a terminal it gets its answers, and one second look' '
+	cd repo &&
+	test_save_state &&
+	cat >../dialogue <<-\END &&
+	expect is 11 fine?
+	ctrl c
+	END
+	test_expect_code 130 test-dialogue git bisectx run c10..c12 ../asks.sh <../dialogue >out &&
+	cat >../dialogue <<-\END &&
+	expect is 11 fine?
+	send what
+	expect is 11 fine?
+	send n
+	expect is 11 fine?
+	send n
+	expect is 10 fine?
+	send y
+	expect is the first bad commit
+	END
+	test-dialogue git bisectx run c10..c12 ../asks.sh <../dialogue >out &&
+	test_grep "$(git rev-parse c11) is the first" out &&
+	test_state_is_unchanged
+'
+
+test_expect_success 'a command may ask for a password there' '
+	cd repo &&
+	test_write_lines "expect password:" "send secret" >../dialogue &&
+	test-dialogue git bisectx probe \
+		sh -c "printf password:; test \$(head -n 1 /dev/tty) = secret" <../dialogue >out
+'
+
+test_expect_success 'reading a pipe or a file is no question' '
+	write_script reads.sh <<-\END &&
+	read number <n
+	echo a | while read line; do :; done
+	test "$number" -lt 11
+	END
+	cd repo &&
+	finds c11 ../reads.sh &&
+	test_grep ! warning err
+'
+
 test_done

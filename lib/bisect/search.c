@@ -3,6 +3,7 @@
 #include "session/marks.h"
 #include "session/time-limit.h"
 #include "bisect/search-internal.h"
+#include "bisect/wrong-mark.h"
 #include "bisect/weigh.h"
 
 static int sync_marks(struct search *search, const struct oid *head)
@@ -239,6 +240,10 @@ int search_run(struct search *search, struct search_result *result)
 	    sync_marks(search, NULL) < 0)
 		ret = -1;
 	if (!ret)
+		ret = wrong_mark_find(search, result);
+	if (ret > 0)
+		ret = 0;
+	else if (!ret)
 		result_describe(search, result);
 	else if (search->plan && event_stop_signal())
 		progress_note_unconfirmed(search);

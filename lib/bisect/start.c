@@ -4,6 +4,7 @@
 #include "session/skips.h"
 #include "bisect/search-internal.h"
 #include "bisect/suspects.h"
+#include "bisect/wrong-mark.h"
 #include "session/recipe-setup.h"
 
 static bool names_range(const struct bisect_options *options)
@@ -265,7 +266,8 @@ static int resume_search(struct session *session,
 		return -1;
 	}
 	if (claim_tree(session, options) < 0 ||
-	    (!session->read_only && session_reopen_past(session) < 0))
+	    (!session->read_only && (session_reopen_past(session) < 0 ||
+				     wrong_mark_tidy_log(session) < 0)))
 		return -1;
 	return session_adopt(session);
 }

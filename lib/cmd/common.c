@@ -45,10 +45,18 @@ static void choose_search_options(struct common *common)
 			"'--confidence' takes a probability from 0.5 to below 1, such as 0.99");
 }
 
+static bool takes_recipe(const struct common *common,
+			 const struct option *option)
+{
+	while (option->type && option->value != &common->build)
+		option++;
+	return option->type;
+}
+
 void common_parse(struct common *common, int argc, const char **argv,
 		  const struct option *options)
 {
-	if (!common->arguments.takes_the_rest)
+	if (!common->arguments.takes_the_rest && takes_recipe(common, options))
 		common->arguments.takes_the_rest = common_ends_with_script;
 	common->search_options.confidence = NAN;
 	parsing = common;

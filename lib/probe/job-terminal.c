@@ -5,6 +5,10 @@
 #include "base/terminal.h"
 #include "probe/probe-internal.h"
 
+/* A question that comes this many times in a row has got no answer. */
+#define UNANSWERED 20
+#define LONGEST_QUESTION 200
+
 static int lend_before_exec(const struct process *process, void *data)
 {
 	const struct job *job = data;
@@ -42,15 +46,16 @@ void job_return_terminal(const struct job *job)
 static int lend_on_demand(struct probe *probe, struct job *job)
 {
 	if (!job->sink.verbose) {
-		char *recent;
+		/* Its last line is unfinished, and the answer goes there. */
+		char *recent = xstrfmt("%s%s", job->sink.scan.recent.buf,
+				       job->output[0].text.line.buf);
 
-		job_catch_up(job);
-		recent = xstrdup(job->sink.scan.recent.buf);
 		secrets_mask(&probe->secrets, &recent);
 		message_write(recent, strlen(recent));
 		free(recent);
 		job->sink.verbose = true;
 	}
+	job->terminal = TERMINAL_ON_DEMAND;
 	return terminal_lend(job->group) < 0 ? probe_abort_last_error(probe) :
 					       0;
 }
@@ -69,14 +74,59 @@ static int refuse(struct probe *probe, struct job *job)
 	return -1;
 }
 
+static bool repeats_question(const struct strbuf *text)
+{
+	const char *end = text->buf + text->len;
+
+	for (size_t len = 2;
+	     len <= LONGEST_QUESTION && len * UNANSWERED <= text->len; len++) {
+		const char *start = end - len * UNANSWERED;
+
+		if (!memcmp(start, start + len, len * (UNANSWERED - 1)))
+			return strchr(start, '?') || strstr(start, "y/n") ||
+			       strstr(start, "Y/n") || strstr(start, "y/N") ||
+			       strstr(start, "nswer");
+	}
+	return false;
+}
+
+/* A script that finds stdin empty may ask again for ever. */
+static int check_unanswered(struct probe *probe, struct job *job)
+{
+	if (!probe->setup.recipe->reads_answer ||
+	    job->terminal != TERMINAL_NEVER || job->state != JOB_RUNNING ||
+	    !job->output_nr || job->kill_time > 0 ||
+	    !(repeats_question(&job->sink.scan.recent) ||
+	      repeats_question(&job->output[0].text.line)))
+		return 0;
+	verdict_set(
+		probe, VERDICT_ABORT,
+		"the script keeps asking, and has no terminal to read the answer from");
+	verdict_set_hint(
+		probe,
+		"search at a terminal, without worktrees; or take the question out, and add --ask");
+	job_ask_to_end(probe, job);
+	return -1;
+}
+
+/* As under git, a command may ask for a password. */
+static bool may_have_terminal(const struct probe *probe, const struct job *job)
+{
+	return job->state == JOB_RUNNING &&
+	       (job->terminal == TERMINAL_ON_DEMAND ||
+		(probe->setup.recipe->is_command && terminal_is_attended()));
+}
+
 int jobs_check_terminal(struct probe *probe, bool all)
 {
 	if (terminal_follow_stop() < 0)
 		return probe_abort_last_error(probe);
 	for (struct job *job = probe->jobs; job; job = job->next) {
-		bool may = job->terminal == TERMINAL_ON_DEMAND &&
-			   job->state == JOB_RUNNING;
+		bool may = (all || job->terminal == TERMINAL_ON_DEMAND) &&
+			   may_have_terminal(probe, job);
 
+		if (all && check_unanswered(probe, job) < 0)
+			return -1;
 		if (!job->group || job->process.ended || job->kill_time > 0 ||
 		    job->group == terminal_borrower() ||
 		    (!all && !may && job->state != JOB_TIMED_OUT) ||

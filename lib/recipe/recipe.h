@@ -113,6 +113,7 @@ struct recipe {
 	const struct recipe_host *host;
 
 	bool is_command; /* a command or a script, not steps */
+	bool marks; /* that command may say "git bisect skip", or the like */
 	bool reads_answer; /* that command asks for an answer on stdin */
 	/* These paths are taken from that commit before the first step. */
 	struct strvec keep;

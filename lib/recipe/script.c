@@ -154,20 +154,40 @@ static bool line_asks(const char *line)
 
 		/* With a redirection, it reads something else. */
 		if (at && starts_command(line, at) &&
-		    at[strcspn(at, "<;")] != '<')
+		    (at[strcspn(at, "<;")] != '<' || strstr(at, "/dev/tty")))
 			return true;
 	}
 	return false;
 }
 
-bool script_asks(const char *text)
+static bool line_marks(const char *line)
+{
+	const char *at = strstr(line, "git bisect ");
+
+	if (!at || *line == '#')
+		return false;
+	at += strlen("git bisect ");
+	return !after_prefix(at, "run") && !after_prefix(at, "start");
+}
+
+static bool any_line(const char *text, bool (*holds)(const char *line))
 {
 	struct strvec lines = STRVEC_INIT;
-	bool asks = false;
+	bool found = false;
 
 	strvec_split(&lines, text, strlen(text), '\n');
-	for (size_t i = 0; !asks && i < lines.nr; i++)
-		asks = line_asks(lines.v[i] + strspn(lines.v[i], BLANKS));
+	for (size_t i = 0; !found && i < lines.nr; i++)
+		found = holds(lines.v[i] + strspn(lines.v[i], BLANKS));
 	strvec_release(&lines);
-	return asks;
+	return found;
+}
+
+bool script_asks(const char *text)
+{
+	return any_line(text, line_asks);
+}
+
+bool script_marks(const char *text)
+{
+	return any_line(text, line_marks);
 }

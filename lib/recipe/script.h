@@ -34,4 +34,7 @@ bool script_is_command(const char *word);
 /* Whether this text has a command that waits for an answer on stdin. */
 bool script_asks(const char *text);
 
+/* Whether it has a "git bisect" that may mark a commit. */
+bool script_marks(const char *text);
+
 #endif /* RECIPE_SCRIPT_H */

@@ -9,6 +9,7 @@
 #include "session/pool-workers.h"
 #include "store/answers.h"
 #include "session/recipe-setup.h"
+#include "session/script-marks.h"
 
 /* More in a row means that the recipe itself moves HEAD, or marks. */
 #define MAX_DISCARDS 3
@@ -419,10 +420,18 @@ static enum second_try check_result(struct pool *pool, struct slot *slot,
 {
 	struct probe_result *result = &slot->result;
 	enum second_try how;
+	int marked;
 
 	*discarded = pool_ask_why_discarded(slot);
 	if (*discarded || result->answer == ANSWER_LATER)
 		return TRY_NO_MORE;
+	marked = slot->has_worker ? 0 :
+				    script_marks_take(pool->session, result);
+
+	/* Git has then checked out another commit. */
+	if (marked)
+		memset(&slot->held, 0, sizeof(slot->held));
+	pool->failed |= marked < 0;
 	*discarded = find_interference(pool, slot);
 	pool->discards = *discarded ? pool->discards + 1 : 0;
 	if (result->interrupted && slot->cancelled)

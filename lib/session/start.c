@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "session/keep.h"
+#include "base/terminal.h"
 #include "git/commit.h"
 #include "git/date.h"
 #include "report/phrases.h"
@@ -87,12 +88,27 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 			     tree_claim(&session->tree, autostash || covered);
 }
 
+/* With a script that asks at the terminal, a person is the judge. */
+static void admit_asking_script(struct recipe *recipe,
+				const struct pool_options *where)
+{
+	if (!recipe->reads_answer || recipe->asks)
+		return;
+	recipe->asks = where->place != POOL_WORKTREES && where->jobs <= 1 &&
+		       terminal_is_attended();
+	if (recipe->asks)
+		return;
+	warning("the script seems to ask a question, but has no terminal, so its stdin is empty");
+	hint("with --ask in place of the question, the search can wait for 'git bisectx answer'");
+}
+
 int start_probing(struct session *session, const struct search_options *options,
 		  const struct pool_options *where, struct pool *pool)
 {
 	struct search_options kept = *options;
 	struct pool_options wanted = *where;
 
+	admit_asking_script(&session->recipe, where);
 	wanted.rebuild = session->recipe.asks ? REBUILD_NONE : options->rebuild;
 	/* A person is not asked for repeats; a bisection has its own rule. */
 	if (session->recipe.asks &&

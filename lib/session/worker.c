@@ -5,6 +5,7 @@
 #include "git/commit.h"
 #include "session/local-probe.h"
 #include "session/recipe-setup.h"
+#include "session/script-marks.h"
 #include "session/worker.h"
 #include "store/worker-request.h"
 #include "store/lock.h"
@@ -196,13 +197,19 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 		.input = request->input,
 	};
 	struct probe_result result = { .verdict = VERDICT_ABORT };
+	struct bisection own = { .open = false };
 	int ret = open_record(worker, serial, repeat);
 
+	if (!ret && request->checks_out && worker->recipe.marks)
+		ret = script_marks_begin(&worker->repo, &own, &request->commit);
 	if (!ret) {
 		on_tick(worker);
 		local_probe_run(&worker->local, &probe, repeat, &result);
 		if (!repeat)
 			worker->build_seconds = result.build_seconds;
+		if (own.open &&
+		    script_marks_end(&worker->repo, &own, &result) < 0)
+			worker->failed = true;
 		if (request->checks_out)
 			check_head(worker, &result);
 		ret = worker->failed ?
@@ -213,6 +220,7 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 	/* On a network file system, others see a file once it is closed. */
 	search_journal_release(&worker->record);
 	notify_search();
+	bisection_release(&own);
 	probe_result_release(&result);
 	return ret;
 }
