@@ -210,6 +210,30 @@ static int read_recoded(const struct repo *repo, struct commit_info *info)
 	return ret;
 }
 
+/*
+ * Git applies grafts only to a name such as "<commit>^2". It takes a shallow
+ * boundary for a root, so there the parents in the text of the commit stay.
+ */
+static int apply_grafts(struct repo *repo, struct commit_info *info)
+{
+	struct oid_list parents = OID_LIST_INIT;
+	struct oid parent;
+	int found;
+
+	do {
+		char *name = xstrfmt("%s^%zu", info->oid.hex, parents.nr + 1);
+
+		if ((found = commit_lookup(repo, name, &parent)) > 0)
+			oid_list_push(&parents, &parent);
+		free(name);
+	} while (found > 0);
+	if (parents.nr || !repo->shallow) {
+		oid_list_release(&info->parents);
+		info->parents = parents;
+	}
+	return found;
+}
+
 int commit_read(struct repo *repo, const struct oid *oid,
 		struct commit_info *info)
 {
@@ -230,7 +254,7 @@ int commit_read(struct repo *repo, const struct oid *oid,
 	else if (type >= 0)
 		error("the commit %s is not in this repository", wanted.hex);
 	strbuf_release(&body);
-	return ret;
+	return ret ? ret : apply_grafts(repo, info);
 }
 
 void commit_info_release(struct commit_info *info)
