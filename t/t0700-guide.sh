@@ -17,7 +17,7 @@ spaced () {
 
 # The numbers of the commits that guide lists in "out", on one line.
 listed () {
-	sed -n "${1-1},${2-\$}s/^  [0-9a-f]\{10\}  .* commit \([0-9]*\) (.*/\1/p" out |
+	sed -n -e "/^further back/q" -e "${1-1},${2-\$}s/^  [0-9a-f]\{10\}  .* commit \([0-9]*\) (.*/\1/p" out |
 	tr '\n' ' '
 }
 
@@ -198,6 +198,58 @@ test_expect_success 'one wrong clock does not upset the schedule' '
 	test_history --graph=skewed skew2 &&
 	git -C skew2 bisectx guide >out &&
 	test_equal "99 97 93 86 70 40 " "$(listed)"
+'
+
+test_expect_success 'past two months come older commits and releases, ever further' '
+	spaced years 1000 86400 --bug=500 --no-tags &&
+	cd years &&
+	for n in 100 400 700 780 900 990
+	do
+		git tag -a -m release "v$n" "$(test_commit_id $n)" || return 1
+	done &&
+	git bisect start HEAD &&
+	git bisectx guide --json >out &&
+	test_json out older.#=6 further.#=4 "further.0.commit=$(test_commit_id 880)" \
+		releases.#=3 releases.0.tag=v900 releases.1.tag=v780 releases.2.tag=v400 &&
+	git bisect bad "$(test_commit_id 900)" &&
+	git bisectx guide >out &&
+	test_grep "4 months  *v780: commit 780" out &&
+	test_grep "checkout --detach $(git rev-parse --short=10 v780^0)" out
+'
+
+test_expect_success 'run --bad copes with a test that rarely fails, however it starts' '
+	test_when_finished "unset CHANCE_FILE" &&
+	spaced rare 40 86400 --bug=30 &&
+	cd rare &&
+	export CHANCE_FILE="$TRASH_DIRECTORY/drawn" &&
+	write_script ../rare.sh <<-\END &&
+	draws=$(wc -c <"$CHANCE_FILE")
+	test-chance 70
+	luck=$?
+	test ! -f bug && exit
+	case $START:$((draws < 12)):$((draws < 1)) in
+	late:1:* | lucky:1:0) exit 0 ;;
+	lucky:1:1) exit 1 ;;
+	esac
+	exit $luck
+	END
+	for start in late lucky
+	do
+		: >"$CHANCE_FILE" &&
+		START=$start CHANCE_SEED=1 git bisectx run --bad=HEAD ../rare.sh >out 2>err &&
+		test_culprit c30 out || return 1
+	done &&
+	test_grep "too few runs of a flaky test" err
+'
+
+test_expect_success 'run --bad probes again after a suspension' '
+	cd rare &&
+	: >../armed &&
+	git bisectx run --bad=HEAD --no-confirm -e "test --timeout=1h \
+		if rm \"$TRASH_DIRECTORY/armed\"; then kill -STOP \$PPID; kill -CONT \$PPID; fi; \
+		test ! -f bug" >out 2>err &&
+	test_grep suspended err &&
+	test_culprit c30 out
 '
 
 test_done

@@ -75,8 +75,10 @@ static int find_culprit_or_retry(struct search *search,
 {
 	int ret = find_culprit(search, options, result);
 
-	if (!ret && result->outcome > OUTCOME_NARROWED &&
-	    (ret = guide_auto_retract(search->session)) > 0) {
+	for (bool first = true;
+	     !ret && result->outcome > OUTCOME_NARROWED &&
+	     (ret = guide_auto_retract(search->session, first)) > 0;
+	     first = false) {
 		search_result_release(result);
 		ret = find_culprit(search, options, result);
 	}

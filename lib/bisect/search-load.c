@@ -168,6 +168,24 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	search->runs++;
 }
 
+/*
+ * Whether the commit had that verdict before the ends were last marked. If it
+ * had both, the test is flaky, and dropping one kind would skew its rate.
+ */
+static bool was_seen(const struct search_journal *journal,
+		     const struct oid *commit, enum verdict verdict)
+{
+	for (size_t i = 0; i < journal->probes_before_ends; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (oid_equal(&entry->start.commit, commit) &&
+		    search_journal_is_evidence(journal, entry) &&
+		    entry->result.verdict == verdict)
+			return true;
+	}
+	return false;
+}
+
 /* A later mark or answer overrules a verdict, and a later repair a skip. */
 static bool is_overruled(const struct search *search,
 			 const struct probe_entry *entry)
@@ -186,8 +204,10 @@ static bool is_overruled(const struct search *search,
 	if (search->side || entry->start.serial > journal->probes_before_ends)
 		return false;
 	if (entry->result.verdict == VERDICT_BAD)
-		return oid_list_contains(&journal->ends.good, commit);
-	return oid_equal(&journal->ends.bad, commit);
+		return oid_list_contains(&journal->ends.good, commit) &&
+		       !was_seen(journal, commit, VERDICT_GOOD);
+	return oid_equal(&journal->ends.bad, commit) &&
+	       !was_seen(journal, commit, VERDICT_BAD);
 }
 
 void search_replay(struct search *search)

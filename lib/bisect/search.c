@@ -125,11 +125,7 @@ static int follow_user(struct search *search)
 	if (search->side ||
 	    !bisection_has_moved(session->repo, &session->bisection))
 		return 0;
-	if (bisection_read(session->repo, &session->bisection) < 0)
-		return -1;
-	if (!bisection_is(&session->bisection, session->journal.start.identity))
-		return error("the bisection was reset while the search ran");
-	return search_load(search);
+	return marks_read_again(session) < 0 ? -1 : search_load(search);
 }
 
 static int await_probe(struct search *search)

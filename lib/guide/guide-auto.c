@@ -4,6 +4,7 @@
 #include "plan/plan.h"
 #include "report/phrases.h"
 #include "guide/guide.h"
+#include "guide/guide-runs.h"
 #include "guide/guide-schedule.h"
 #include "session/single-probe.h"
 #include "session/marks.h"
@@ -11,16 +12,6 @@
 #include "session/recipe-setup.h"
 
 #define GUIDE_PURPOSE "guide"
-
-/* How often the bad end must pass before we believe that it does. */
-#define END_RUNS 6
-#define FLAKY_END_RUNS 300
-
-/*
- * If the bad end first failed on run n, a good commit must pass n times this.
- */
-#define GOOD_RUNS_FACTOR 7
-#define FLAKY_GOOD_RUNS 50
 
 enum finding {
 	FINDING_ERROR = -1,
@@ -34,33 +25,14 @@ struct guide_auto {
 	struct session *session;
 	struct first_parents line;
 	uint64_t target; /* the bad end's signature, or 0 for any */
-	uint64_t runs_for_good;
+	bool flaky;
 
 	/* On the line: the oldest bad commit, and the next unjudged one. */
 	size_t bad, unknown;
 	size_t stepped_over;
 };
 
-/* Count the current recipe's runs on `commit`, and set `last` to the latest. */
-static uint64_t count_runs(const struct guide_auto *guide,
-			   const struct oid *commit,
-			   const struct probe_entry **last)
-{
-	const struct search_journal *journal = &guide->session->journal;
-	uint64_t runs = 0;
-
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-
-		if (oid_equal(&entry->start.commit, commit) &&
-		    search_journal_is_evidence(journal, entry)) {
-			*last = entry;
-			runs++;
-		}
-	}
-	return runs;
-}
-
+/* The probe's entry, which may be discarded; or NULL after a message. */
 static const struct probe_entry *probe_once(struct guide_auto *guide,
 					    size_t index, bool repeat)
 {
@@ -78,27 +50,50 @@ static const struct probe_entry *probe_once(struct guide_auto *guide,
 					plan_purpose_names[PURPOSE_BAD_END]);
 	if (!ret)
 		ret = pool_probe(guide->pool, &start, NULL, &entry);
-	if (!ret && entry && entry->discarded)
-		ret = pool_report_abort(session, entry);
+	if (!ret && bisection_has_moved(session->repo, &session->bisection))
+		ret = marks_read_again(session);
 	probe_start_release(&start);
 	return ret < 0 ? NULL : entry;
 }
 
-/*
- * Run the recipe until it fails, or has passed `wanted` times in all. Returns
- * the last run, or NULL after a message.
- */
-static const struct probe_entry *try_commit(struct guide_auto *guide,
-					    size_t index, uint64_t wanted)
+static struct runs runs_at(const struct guide_auto *guide, size_t index)
 {
-	const struct probe_entry *entry = NULL;
-	uint64_t runs = count_runs(guide, &guide->line.commits.v[index],
-				   &entry);
+	return runs_count(&guide->session->journal,
+			  &guide->line.commits.v[index]);
+}
 
-	while (!entry ||
-	       (runs < wanted && entry->result.verdict == VERDICT_GOOD)) {
-		entry = probe_once(guide, index, runs++ > 0);
-		if (!entry)
+/* The run that speaks for the commit, or NULL if it needs more. */
+static const struct probe_entry *deciding_run(const struct guide_auto *guide,
+					      size_t index)
+{
+	const struct search_journal *journal = &guide->session->journal;
+	const struct runs runs = runs_at(guide, index),
+			  bad_end = runs_at(guide, 0);
+	enum likeness likeness;
+
+	/* A person is not asked twice. */
+	if (!runs.last || runs.last->result.verdict == VERDICT_SKIP ||
+	    guide->session->recipe.asks)
+		return runs.last;
+	if (!index && !runs_suffice_for_bad_end(journal, &runs))
+		return NULL;
+	if (!index || !guide->flaky)
+		return runs.last_failure ? runs.last_failure : runs.last;
+	likeness = runs_compare(&runs, &bad_end);
+	if (likeness == LIKENESS_OPEN)
+		return NULL;
+	return likeness == LIKENESS_BAD ? runs.last_failure : runs.last_pass;
+}
+
+/* Returns that run, or one that aborted; or NULL after a message. */
+static const struct probe_entry *try_commit(struct guide_auto *guide,
+					    size_t index)
+{
+	const struct probe_entry *entry;
+
+	while (!(entry = deciding_run(guide, index))) {
+		entry = probe_once(guide, index, runs_at(guide, index).last);
+		if (!entry || (!entry->discarded && !probe_entry_counts(entry)))
 			break;
 	}
 	return entry;
@@ -123,8 +118,7 @@ static bool lacks_the_test(const struct probe_result *probe)
 
 static enum finding judge(struct guide_auto *guide, size_t index)
 {
-	const struct probe_entry *entry = try_commit(guide, index,
-						     guide->runs_for_good);
+	const struct probe_entry *entry = try_commit(guide, index);
 	const struct probe_result *probe;
 
 	if (!entry)
@@ -163,6 +157,9 @@ static enum finding visit(struct guide_auto *guide, size_t index)
 	}
 	if (finding == FINDING_BAD)
 		guide->bad = index;
+	/* A few failures are too weak to cut the range of a flaky search. */
+	if (finding == FINDING_BAD && guide->flaky)
+		return finding;
 	return mark(guide, index, verdict) < 0 ? FINDING_ERROR : finding;
 }
 
@@ -171,7 +168,7 @@ static enum finding walk_back(struct guide_auto *guide)
 	enum finding finding = FINDING_NONE;
 	struct schedule schedule = { 0 };
 
-	schedule_make(&schedule, &guide->line, true);
+	schedule_make(&schedule, &guide->line, SCHEDULE_TO_ROOT);
 	for (size_t i = 0; finding > FINDING_GOOD && i < schedule.nr; i++) {
 		if (schedule.v[i] > guide->bad)
 			finding = visit(guide, schedule.v[i]);
@@ -228,9 +225,7 @@ static enum finding try_bad_end(struct guide_auto *guide)
 {
 	const struct search_options *search_options =
 		&guide->session->journal.options;
-	const struct probe_entry *entry = try_commit(
-		guide, 0, search_options->flaky ? FLAKY_END_RUNS : END_RUNS);
-	uint64_t runs;
+	const struct probe_entry *entry = try_commit(guide, 0);
 
 	if (!entry)
 		return FINDING_ERROR;
@@ -239,12 +234,10 @@ static enum finding try_bad_end(struct guide_auto *guide)
 	if (entry->result.verdict == VERDICT_GOOD)
 		return FINDING_GOOD;
 	if (entry->result.verdict == VERDICT_BAD &&
-	    !search_options->any_failure)
+	    !search_options->any_failure && !guide->session->recipe.asks)
 		guide->target = entry->result.signature;
-	runs = count_runs(guide, &guide->line.commits.v[0], &entry);
-	guide->runs_for_good = runs > 1 ? runs * GOOD_RUNS_FACTOR : 1;
-	if (search_options->flaky && guide->runs_for_good < FLAKY_GOOD_RUNS)
-		guide->runs_for_good = FLAKY_GOOD_RUNS;
+	guide->flaky = !guide->session->recipe.asks &&
+		       runs_show_flakiness(&guide->session->journal);
 	return mark(guide, guide->bad, VERDICT_BAD) < 0 ? FINDING_ERROR :
 							  FINDING_BAD;
 }
@@ -307,13 +300,33 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 	return finding == FINDING_ERROR ? -1 : 0;
 }
 
-int guide_auto_retract(struct session *session)
+/* Whether the search's runs of a flaky test have shaken an end that we chose.
+ */
+static bool is_shaken(const struct search_journal *journal,
+		      const struct oid *origin, const struct mark *end)
+{
+	const struct runs runs = runs_count(journal, &end->commit);
+	const struct runs bad_end = runs_count(journal, origin);
+
+	return runs_show_flakiness(journal) &&
+	       (end->verdict == VERDICT_BAD ||
+		runs_compare(&runs, &bad_end) != LIKENESS_GOOD);
+}
+
+static bool is_end(const struct search_ends *ends, const struct mark *mark)
+{
+	return mark->verdict == VERDICT_BAD ?
+		       oid_equal(&mark->commit, &ends->bad) :
+		       oid_list_contains(&ends->good, &mark->commit);
+}
+
+int guide_auto_retract(struct session *session, bool first)
 {
 	const struct search_journal *journal = &session->journal;
 	struct search_ends ends = { .bad = find_origin(journal,
 						       &journal->ends.bad) };
 	struct mark_list doubted = { 0 };
-	bool stands = false;
+	const char *why = NULL;
 	int ret = 0;
 
 	for (size_t i = 0; i < journal->probe_nr; i++) {
@@ -324,14 +337,19 @@ int guide_auto_retract(struct session *session)
 		if (strcmp(entry->start.purpose, GUIDE_PURPOSE) ||
 		    !probe_entry_counts(entry) || mark.verdict == VERDICT_SKIP)
 			continue;
+		if (search_journal_is_outdated(journal, entry) &&
+		    is_end(&journal->ends, &mark) && first)
+			why = "with an earlier recipe";
+		if (mark_list_contains(&doubted, &mark.commit, mark.verdict))
+			continue;
 		mark_list_push(&doubted, &mark.commit, mark.verdict);
-		stands |=
-			search_journal_is_outdated(journal, entry) &&
-			(oid_equal(&mark.commit, &journal->ends.bad) ||
-			 oid_list_contains(&journal->ends.good, &mark.commit));
+		if (!why && !session->recipe.asks &&
+		    is_end(&journal->ends, &mark) &&
+		    is_shaken(journal, &ends.bad, &mark))
+			why = "with too few runs of a flaky test";
 	}
-	if (stands) {
-		note("the ends were found with an earlier recipe; looking for them again");
+	if (why) {
+		note("the ends were found %s; looking for them again", why);
 		ret = marks_take_back(session, &doubted, &ends.bad) < 0 ||
 				      marks_record_ends(session, &ends) < 0 ?
 			      -1 :

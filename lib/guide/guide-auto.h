@@ -11,9 +11,10 @@
 int guide_auto_run(struct pool *pool, struct search_result *result);
 
 /*
- * If guide_auto_run() found the ends with an earlier recipe, remove its marks
- * and the search's. Returns 1 if it did so, 0 if not, or -1 after a message.
+ * If guide_auto_run() found the ends with too few runs of a flaky test, or on
+ * the `first` call with an earlier recipe, remove its marks and the search's.
+ * Returns 1 if it did so, 0 if not, or -1 after a message.
  */
-int guide_auto_retract(struct session *session);
+int guide_auto_retract(struct session *session, bool first);
 
 #endif /* GUIDE_GUIDE_AUTO_H */

@@ -7,6 +7,7 @@
 static const double days_back[] = { 1, 3, 7, 14, 30, 60 };
 
 #define WANTED ARRAY_SIZE(days_back)
+#define FAR_DOUBLINGS 4
 
 /* With fewer candidates than this, the dates are of no use. */
 #define TOO_FEW 3
@@ -27,13 +28,13 @@ static bool is_older(const struct first_parents *line, size_t commit,
 	return true;
 }
 
-/* True if the line is long enough for schedule_make() without `to_root`. */
+/* True if the line is long enough for SCHEDULE_FAR. */
 static bool schedule_has_enough(const struct first_parents *line)
 {
 	/* Filling in by distance doubles from the parent at worst. */
 	return line->commits.nr > ((size_t)1 << WANTED) &&
 	       is_older(line, line->commits.nr - OLD_IN_A_ROW,
-			days_back[WANTED - 1]);
+			days_back[WANTED - 1] * (1 << FAR_DOUBLINGS));
 }
 
 static bool take_all(const struct rev_list_entry *entry, void *data)
@@ -105,13 +106,15 @@ static void fill_by_distance(struct schedule *schedule,
 }
 
 void schedule_make(struct schedule *schedule, const struct first_parents *line,
-		   bool to_root)
+		   enum schedule_reach reach)
 {
+	size_t steps = WANTED + (reach == SCHEDULE_FAR ? FAR_DOUBLINGS : 0);
 	size_t commit = 1;
 	double days = 0;
 
-	for (size_t step = 0;
-	     commit < line->commits.nr && (to_root || step < WANTED); step++) {
+	for (size_t step = 0; commit < line->commits.nr &&
+			      (reach == SCHEDULE_TO_ROOT || step < steps);
+	     step++) {
 		days = step < WANTED ? days_back[step] : days * 2;
 		while (commit < line->commits.nr &&
 		       !is_older(line, commit, days))

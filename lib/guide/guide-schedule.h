@@ -17,7 +17,7 @@ struct first_parents {
 };
 
 enum first_parents_extent {
-	FIRST_PARENTS_FOR_SCHEDULE, /* no more than the six dates need */
+	FIRST_PARENTS_FOR_SCHEDULE, /* no more than SCHEDULE_FAR needs */
 	FIRST_PARENTS_WHOLE,
 };
 
@@ -37,13 +37,21 @@ struct schedule {
 	size_t nr, alloc;
 };
 
+enum schedule_reach {
+	SCHEDULE_NEAR, /* 1, 3, 7, 14, 30 and 60 days */
+	SCHEDULE_FAR, /* and then four times twice as far */
+	SCHEDULE_TO_ROOT,
+};
+
+#define SCHEDULE_NEAR_SECONDS (60 * 86400)
+
 /*
- * Choose the commits that lie 1, 3, 7, 14, 30 and 60 days before the tip; with
- * `to_root`, go on doubling. A line that ends sooner gives its root. If the
- * dates give too few commits, choose more by their distance from the tip.
+ * Choose the commits that lie so long before the tip. A line that ends sooner
+ * gives its root. If the dates give too few commits, choose more by their
+ * distance from the tip.
  */
 void schedule_make(struct schedule *schedule, const struct first_parents *line,
-		   bool to_root);
+		   enum schedule_reach reach);
 
 /* Choose a few commits that are spread evenly between 0 and `end`. */
 void schedule_between(struct schedule *schedule, size_t end);

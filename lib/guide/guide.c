@@ -4,6 +4,7 @@
 #include "report/phrases.h"
 #include "guide/guide.h"
 #include "guide/guide-schedule.h"
+#include "guide/older.h"
 #include "session/single-probe.h"
 #include "session/pool.h"
 #include "session/recipe-setup.h"
@@ -69,24 +70,6 @@ static void push_checkout(const struct guide *guide, const struct oid *commit)
 	advice->closing = xstrdup("with --auto, guide does all this by itself");
 }
 
-static int list_older(const struct guide *guide, const struct oid *from)
-{
-	struct schedule schedule = { 0 };
-	struct first_parents line = { .alloc = 0 };
-	int ret = first_parents_load(&line, guide->session->repo, from, NULL,
-				     FIRST_PARENTS_FOR_SCHEDULE);
-
-	if (!ret)
-		schedule_make(&schedule, &line, false);
-	for (size_t i = 0; i < schedule.nr; i++)
-		oid_list_push(&guide->advice->older,
-			      &line.commits.v[schedule.v[i]]);
-	guide->advice->base = *from;
-	schedule_release(&schedule);
-	first_parents_release(&line);
-	return ret;
-}
-
 static int list_newer(const struct guide *guide)
 {
 	const struct oid *bad = &guide->bisection->bad;
@@ -108,22 +91,25 @@ static int list_newer(const struct guide *guide)
 static int advise_older(const struct guide *guide, const struct oid *bad)
 {
 	struct guide_report *advice = guide->advice;
+	struct repo *repo = guide->session->repo;
+	struct oid choice;
 
-	if (list_older(guide, bad) < 0)
+	if (older_list(advice, repo, bad, true) < 0)
 		return -1;
 	if (!advice->older.nr) {
 		advice->state = "no-older";
 		advice->closing = xstrdup(
-			guide->session->repo->shallow ?
+			repo->shallow ?
 				"this shallow clone has nothing older; 'git fetch --unshallow' gets the rest" :
 				"there is no older commit, so the bug is as old as the history");
 		return 0;
 	}
 	advice->state = "seek-older";
-	advice->lead = xstrdup("to try the oldest of them, type:");
+	if (older_choose(advice, repo, guide->bisection, &choice) < 0)
+		return -1;
 	if (!oid_equal(bad, &guide->bisection->bad))
 		push_mark(guide, guide->bad, bad);
-	push_checkout(guide, &advice->older.v[advice->older.nr - 1]);
+	push_checkout(guide, &choice);
 	return 0;
 }
 
@@ -190,7 +176,7 @@ static int after_no_verdict(const struct guide *guide,
 				  result->build_failed ? "does not build" :
 							 "cannot be judged",
 				  result->reason);
-	if (list_older(guide, &guide->head) < 0 ||
+	if (older_list(advice, guide->session->repo, &guide->head, false) < 0 ||
 	    (oid_is_set(&guide->bisection->bad) && list_newer(guide) < 0))
 		return -1;
 	if (!older->nr && !newer->nr) {

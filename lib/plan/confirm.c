@@ -7,6 +7,12 @@
 #define CHEAP_REPEATS 100
 #define CHEAP_SECONDS 5.0
 
+bool repeats_are_used_up(uint64_t runs, double seconds)
+{
+	return runs >= CHEAP_REPEATS ||
+	       seconds / (double)runs * (double)(runs + 1) >= CHEAP_SECONDS;
+}
+
 static size_t runs_missing(const struct plan *plan, size_t commit)
 {
 	size_t runs = score_runs(&plan_tally(plan, commit)->today);
@@ -38,9 +44,8 @@ bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit)
 	if (!verdict_is_confirmed(plan, commit) ||
 	    score_runs(&tally->fresh) < plan->options.confirm)
 		return false;
-	return !plan->options.confirm || runs >= CHEAP_REPEATS ||
-	       tally->seconds / (double)runs * (double)(runs + 1) >=
-		       CHEAP_SECONDS;
+	return !plan->options.confirm ||
+	       repeats_are_used_up(runs, tally->seconds);
 }
 
 static void confirm(struct plan *plan, size_t commit, enum plan_purpose first)

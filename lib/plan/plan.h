@@ -36,6 +36,9 @@ static inline bool runs_are_flaky(uint64_t good, uint64_t bad)
 	return good && bad;
 }
 
+/* Whether an unexpected verdict has had all the runs that are cheap. */
+bool repeats_are_used_up(uint64_t runs, double seconds);
+
 struct plan_options {
 	uint64_t confirm; /* repeats; 0 is --no-confirm */
 	enum plan_flaky flaky;

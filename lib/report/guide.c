@@ -32,7 +32,7 @@ static void add_age(struct strbuf *out, double seconds)
 }
 
 static void add_row(struct strbuf *out, const struct commit_info *info,
-		    int64_t base_time)
+		    const char *tag, int64_t base_time)
 {
 	struct strbuf part = STRBUF_INIT;
 
@@ -45,12 +45,49 @@ static void add_row(struct strbuf *out, const struct commit_info *info,
 	add_age(&part, (double)base_time - (double)info->time);
 	strbuf_addf(out, "  %-10s ", part.buf);
 	strbuf_reset(&part);
+	if (tag) {
+		text_add_visible(&part, tag);
+		strbuf_addstr(&part, ": ");
+	}
 	text_add_visible(&part, info->subject);
 	text_shorten(&part, SUBJECT_WIDTH);
 	strbuf_addf(out, "%s (", part.buf);
 	text_add_visible(out, info->author);
 	strbuf_addstr(out, ")\n");
 	strbuf_release(&part);
+}
+
+static int add_commit(struct strbuf *out, struct repo *repo,
+		      const struct oid *commit, const char *tag,
+		      const struct commit_info *base)
+{
+	struct commit_info info;
+	int ret = commit_read(repo, commit, &info);
+
+	if (!ret)
+		add_row(out, &info, tag, base->time);
+	commit_info_release(&info);
+	return ret;
+}
+
+static int add_further(struct strbuf *out, struct repo *repo,
+		       const struct guide_report *report,
+		       const struct commit_info *base)
+{
+	const struct tag_list *releases = &report->releases;
+	int ret = 0;
+
+	if (report->further.nr)
+		strbuf_addstr(out, "\nfurther back:\n");
+	for (size_t i = 0; !ret && i < report->further.nr; i++)
+		ret = add_commit(out, repo, &report->further.v[i], NULL, base);
+	if (releases->nr)
+		strbuf_addstr(
+			out, "\nreleases, which are the likeliest to build:\n");
+	for (size_t i = 0; !ret && i < releases->nr; i++)
+		ret = add_commit(out, repo, &releases->v[i].commit,
+				 releases->v[i].name, base);
+	return ret;
 }
 
 static int add_list(struct strbuf *out, struct repo *repo, const char *title,
@@ -63,14 +100,8 @@ static int add_list(struct strbuf *out, struct repo *repo, const char *title,
 		    OID_SHORT, base->oid.hex);
 	if (!commits->nr)
 		strbuf_addstr(out, "  (none)\n");
-	for (size_t i = 0; !ret && i < commits->nr; i++) {
-		struct commit_info info;
-
-		ret = commit_read(repo, &commits->v[i], &info);
-		if (!ret)
-			add_row(out, &info, base->time);
-		commit_info_release(&info);
-	}
+	for (size_t i = 0; !ret && i < commits->nr; i++)
+		ret = add_commit(out, repo, &commits->v[i], NULL, base);
 	return ret;
 }
 
@@ -88,6 +119,8 @@ static int add_lists(struct strbuf *out, struct repo *repo,
 			       report->both_ways ? "OLDER commits" :
 						   "older commits",
 			       &report->older, &base);
+	if (!ret)
+		ret = add_further(out, repo, report, &base);
 	if (!ret && report->both_ways)
 		ret = add_list(out, repo, "NEWER commits", &report->newer,
 			       &base);
@@ -125,24 +158,45 @@ int guide_report_print(struct repo *repo, const struct guide_report *report)
 	return ret;
 }
 
+static int add_commit_json(struct json *json, struct repo *repo,
+			   const struct oid *commit, const char *tag)
+{
+	struct commit_info info;
+	int ret = commit_read(repo, commit, &info);
+
+	json_open_object(json, NULL);
+	json_oid(json, "commit", commit);
+	json_number(json, "time", (double)info.time);
+	json_string(json, "subject", info.subject);
+	json_string(json, "author", info.author);
+	if (tag)
+		json_string(json, "tag", tag);
+	json_close_object(json);
+	commit_info_release(&info);
+	return ret;
+}
+
 static int add_list_json(struct json *json, const char *key, struct repo *repo,
 			 const struct oid_list *commits)
 {
 	int ret = 0;
 
 	json_open_array(json, key);
-	for (size_t i = 0; !ret && i < commits->nr; i++) {
-		struct commit_info info;
+	for (size_t i = 0; !ret && i < commits->nr; i++)
+		ret = add_commit_json(json, repo, &commits->v[i], NULL);
+	json_close_array(json);
+	return ret;
+}
 
-		ret = commit_read(repo, &commits->v[i], &info);
-		json_open_object(json, NULL);
-		json_oid(json, "commit", &commits->v[i]);
-		json_number(json, "time", (double)info.time);
-		json_string(json, "subject", info.subject);
-		json_string(json, "author", info.author);
-		json_close_object(json);
-		commit_info_release(&info);
-	}
+static int add_releases_json(struct json *json, struct repo *repo,
+			     const struct tag_list *releases)
+{
+	int ret = 0;
+
+	json_open_array(json, "releases");
+	for (size_t i = 0; !ret && i < releases->nr; i++)
+		ret = add_commit_json(json, repo, &releases->v[i].commit,
+				      releases->v[i].name);
 	json_close_array(json);
 	return ret;
 }
@@ -153,7 +207,9 @@ int guide_report_add_json(struct json *json, struct repo *repo,
 	json_string(json, "state", report->state);
 	json_string(json, "finding", report->finding);
 	json_strings(json, "commands", &report->commands);
-	if (add_list_json(json, "older", repo, &report->older) < 0)
+	if (add_list_json(json, "older", repo, &report->older) < 0 ||
+	    add_list_json(json, "further", repo, &report->further) < 0 ||
+	    add_releases_json(json, repo, &report->releases) < 0)
 		return -1;
 	return add_list_json(json, "newer", repo, &report->newer);
 }
@@ -163,6 +219,8 @@ void guide_report_release(struct guide_report *report)
 	free(report->finding);
 	oid_list_release(&report->older);
 	oid_list_release(&report->newer);
+	oid_list_release(&report->further);
+	tag_list_release(&report->releases);
 	free(report->lead);
 	strvec_release(&report->commands);
 	free(report->closing);

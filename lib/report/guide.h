@@ -1,7 +1,7 @@
 #ifndef REPORT_GUIDE_H
 #define REPORT_GUIDE_H
 
-#include "git/repo.h"
+#include "git/tag-list.h"
 #include "report/json.h"
 
 /* What "guide" tells the user. Zero-initialize it. */
@@ -11,6 +11,8 @@ struct guide_report {
 
 	struct oid base; /* ages count back from this commit */
 	struct oid_list older, newer; /* to try, newest first */
+	struct oid_list further; /* older than those */
+	struct tag_list releases; /* likewise */
 	bool both_ways; /* HEAD cannot be judged, so either list may help */
 
 	char *lead; /* a sentence before the commands */

@@ -21,6 +21,15 @@ void marks_read_ends(const struct session *session, struct search_ends *ends)
 	}
 }
 
+int marks_read_again(struct session *session)
+{
+	if (bisection_read(session->repo, &session->bisection) < 0)
+		return -1;
+	if (!bisection_is(&session->bisection, session->journal.start.identity))
+		return error("the bisection was reset while the search ran");
+	return 0;
+}
+
 int marks_record_ends(struct session *session, const struct search_ends *ends)
 {
 	const struct search_ends *known = &session->journal.ends;

@@ -13,6 +13,9 @@
 /* Fill the zeroed `ends` with the user's marks. */
 void marks_read_ends(const struct session *session, struct search_ends *ends);
 
+/* Read git's bisection after it has moved; it must still be the search's. */
+int marks_read_again(struct session *session);
+
 /* Record `ends` in the journal, unless they are unchanged. */
 int marks_record_ends(struct session *session, const struct search_ends *ends);
 

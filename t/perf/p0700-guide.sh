@@ -11,7 +11,7 @@ test_expect_success 'against git log -1 and a list of the span that it covers' '
 	cd large &&
 	git bisect start main &&
 	git bisectx guide --json >out &&
-	oldest=$(test-json out older.5.commit) &&
+	oldest=$(test-json out further.3.commit) &&
 	perf_measure --runs=31 "git bisectx guide >out" \
 		"git log -1 >expect && git rev-list --first-parent $oldest..main >expect" &&
 	test_grep "2 months" out &&

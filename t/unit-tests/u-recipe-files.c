@@ -173,9 +173,10 @@ static int load_with_argument(const char *text, const char *argument)
 	return load_source(&source);
 }
 
-static void a_script_runs_in_place_unless_it_is_tracked(void **state UNUSED)
+static void a_script_runs_at_its_path_unless_it_is_gone(void **state UNUSED)
 {
 	const char *script = "#! /usr/bin/env  sh \nexit 1\n";
+	struct recipe_source source = { .path = NULL };
 
 	keep_copies(RECIPE_FILE_OWN);
 	assert_int_equal(load_with_argument(script, "a b"), 0);
@@ -185,13 +186,16 @@ static void a_script_runs_in_place_unless_it_is_tracked(void **state UNUSED)
 	assert_string_equal(path_inside(step.argv.v[2], scratch), "s");
 	assert_string_equal(step.argv.v[3], "a b");
 
-	assert_int_equal(chmod("s", 0755), 0);
-	assert_int_equal(load_with_argument(script, "a b"), 0);
-	make_step(0);
-	assert_string_equal(path_inside(step.argv.v[0], scratch), "s");
-
 	file_state = RECIPE_FILE_TRACKED;
 	assert_int_equal(load_with_argument(script, "a b"), 0);
+	make_step(0);
+	assert_string_equal(path_inside(step.argv.v[2], scratch), "s");
+	assert_true(recipe.script.tracked);
+	assert_string_equal(recipe.script.text, script);
+
+	assert_int_equal(unlink("s"), 0);
+	source.path = path_join(scratch, "s");
+	assert_int_equal(load_source(&source), 0);
 	make_step(0);
 	assert_non_null(path_inside(step.argv.v[2], host.copy_dir));
 	assert_holds(step.argv.v[2], script);
@@ -232,7 +236,7 @@ int main(void)
 		recipe_test(a_patch_of_a_crlf_file_is_left_alone),
 		recipe_test(other_encodings_are_named),
 		recipe_test(a_patch_behind_a_variable_is_read_late),
-		recipe_test(a_script_runs_in_place_unless_it_is_tracked),
+		recipe_test(a_script_runs_at_its_path_unless_it_is_gone),
 		recipe_test(a_fingerprint_covers_script_and_arguments),
 		recipe_test(what_cannot_run_as_a_script_is_refused),
 	};
