@@ -227,10 +227,13 @@ test_expect_success 'explain adds to the report once, and leaves status.md' '
 	git bisectx run --no-confirm --good=c1 -- ../check.sh >out 2>err &&
 	cp .bisect/status.md ../page &&
 	cp .bisect/report.md ../before &&
+	ls -R .bisect/[0-9a-f]????????? >../expect &&
 	git bisectx explain >out 2>err &&
 	git bisectx explain >out 2>err &&
 	test_grep "^added to the report: .bisect/report.md" err &&
 	test_cmp ../page .bisect/status.md &&
+	ls -R .bisect/[0-9a-f]????????? >actual &&
+	test_cmp ../expect actual &&
 	head -n "$(wc -l <../before)" .bisect/report.md >actual &&
 	test_cmp ../before actual &&
 	test_equal 1 "$(grep -c "^### The cause" .bisect/report.md)" &&

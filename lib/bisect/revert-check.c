@@ -1,14 +1,8 @@
 /* --check-revert: probe the bad end with the culprit reverted. */
 
 #include "base/compat.h"
-#include "base/file.h"
-#include "base/text.h"
-#include "bisect/commit-size.h"
+#include "bisect/revert-commit.h"
 #include "bisect/search-internal.h"
-#include "git/apply.h"
-#include "git/commit.h"
-#include "git/index.h"
-#include "git/scratch-commit.h"
 #include "report/phrases.h"
 
 /* The purpose of its probes, and the tag that keeps them out of the search. */
@@ -26,112 +20,9 @@
 struct revert {
 	struct search *search;
 	struct search_result *result;
-	struct oid bad, parent;
-	struct work_tree dir; /* with an index in `scratch` */
-	char *scratch;
-
-	struct oid commit; /* the revert, as a child of the bad end */
-	bool moves_submodule;
+	struct oid bad;
+	struct revert_commit made;
 };
-
-/* Change the bad end as the culprit would change into `undone`. */
-static int merge(struct revert *revert, const struct oid *undone,
-		 struct oid *tree, struct strvec *conflicts)
-{
-	struct three_way sides = { .base = revert->result->culprit,
-				   .ours = revert->bad,
-				   .theirs = *undone,
-				   .conflicts = conflicts };
-	char *files = path_join(revert->scratch, "files");
-	struct strbuf why = STRBUF_INIT;
-	int ret = -1;
-
-	if (path_remove(files) < 0 || dir_create(files) < 0)
-		error_errno("cannot make '%s'", files);
-	else if (!index_read_tree(&revert->dir, &revert->bad))
-		ret = apply_three_way(&revert->dir, files, &sides, &why);
-	*tree = sides.result;
-	strbuf_release(&why);
-	free(files);
-	return ret;
-}
-
-/* Documents and tests are not what fails, so a conflict in them can stay. */
-static bool can_stay(const char *path)
-{
-	enum file_kind kind = file_kind_of(path);
-
-	return kind == FILE_OTHER || kind == FILE_TEST;
-}
-
-/*
- * Make the parent with the culprit's version of each file that has a conflict.
- * Returns 1; 0 if that would leave the culprit's code unreverted; or -1.
- */
-static int leave_conflicts(struct revert *revert, struct oid *undone)
-{
-	const struct strvec *conflicts = &revert->result->revert_conflicts;
-	struct changes all = { 0 }, left = { 0 };
-	bool renamed = false;
-	struct oid tree;
-	int ret = changes_between(&revert->dir, &revert->parent,
-				  &revert->result->culprit, NULL, &all);
-
-	for (size_t i = 0; i < conflicts->nr; i++) {
-		bool known = false;
-
-		if (!can_stay(conflicts->v[i]))
-			goto out;
-		for (size_t k = 0; k < all.nr; k++)
-			known |= !strcmp(all.v[k].path, conflicts->v[i]);
-		renamed |= !known;
-	}
-	for (size_t i = 0; i < all.nr; i++) {
-		if (renamed ? can_stay(all.v[i].path) :
-			      strvec_contains(conflicts, all.v[i].path))
-			changes_push(&left, &all.v[i]);
-	}
-	if (ret < 0 || left.nr == all.nr)
-		goto out;
-	if (index_read_tree(&revert->dir, &revert->parent) < 0 ||
-	    index_stage(&revert->dir, &left) < 0 ||
-	    index_write_tree(&revert->dir, &tree) < 0 ||
-	    scratch_commit(&revert->dir, &tree, &revert->parent, NULL,
-			   "some of the culprit", undone) < 0)
-		ret = -1;
-	else
-		ret = 1;
-out:
-	changes_release(&all);
-	changes_release(&left);
-	return ret;
-}
-
-/* Returns 1 with `revert->commit`, 0 after conflicts, or -1. */
-static int make_commit(struct revert *revert)
-{
-	struct changes changes = { 0 };
-	struct oid tree, undone;
-	int ret = merge(revert, &revert->parent, &tree,
-			&revert->result->revert_conflicts);
-
-	if (!ret && (ret = leave_conflicts(revert, &undone)) > 0)
-		ret = merge(revert, &undone, &tree, NULL);
-	if (ret <= 0)
-		return ret;
-	if (changes_between(&revert->dir, &revert->bad, &tree, NULL, &changes) <
-		    0 ||
-	    scratch_commit(&revert->dir, &tree, &revert->bad, NULL,
-			   "the bad end with the culprit reverted",
-			   &revert->commit) < 0)
-		ret = -1;
-	for (size_t i = 0; i < changes.nr; i++)
-		revert->moves_submodule |= changes.v[i].from.mode ==
-						   MODE_GITLINK ||
-					   changes.v[i].to.mode == MODE_GITLINK;
-	changes_release(&changes);
-	return ret;
-}
 
 /* What the journal has on the revert, and on the bad end without it. */
 struct runs {
@@ -152,7 +43,7 @@ static void count_runs(const struct revert *revert, struct runs *runs)
 		const struct probe_entry *entry = &journal->probe[i];
 		const struct probe_result *result = &entry->result;
 		bool reverted = oid_equal(&entry->start.stands_for,
-					  &revert->commit);
+					  &revert->made.commit);
 
 		if (!search_journal_is_evidence(journal, entry))
 			continue;
@@ -200,14 +91,15 @@ static bool needs_run(const struct revert *revert, const struct runs *runs)
 static int probe_once(struct revert *revert, const struct runs *runs,
 		      const struct probe_entry **entry)
 {
-	const struct probe_request request = { .pick = &revert->commit,
-					       .pick_nr =
-						       !revert->moves_submodule,
-					       .judges_picks = true };
+	const struct probe_request request = {
+		.pick = &revert->made.commit,
+		.pick_nr = !revert->made.moves_submodule,
+		.judges_picks = true
+	};
 	struct probe_start start = {
-		.commit = revert->moves_submodule ? revert->commit :
-						    revert->bad,
-		.stands_for = revert->commit,
+		.commit = revert->made.moves_submodule ? revert->made.commit :
+							 revert->bad,
+		.stands_for = revert->made.commit,
 		.purpose = xstrdup(REVERT),
 		.tag = xstrdup(REVERT),
 		.repeat = runs->last,
@@ -301,13 +193,10 @@ static void add_paths(struct strbuf *out, const struct strvec *paths)
 static int check(struct revert *revert, struct strbuf *line)
 {
 	struct search_result *result = revert->result;
-	int ret = commit_first_parent(revert->dir.repo, &result->culprit,
-				      &revert->parent);
+	int ret = revert_commit_make(&revert->made, revert->search->session,
+				     &result->culprit,
+				     &result->revert_conflicts);
 
-	if (!ret)
-		ret = error("the culprit has no parent");
-	if (ret > 0)
-		ret = make_commit(revert);
 	/* The culprit stands, whatever git makes of its revert. */
 	if (ret < 0) {
 		xstrset(&result->revert, "untested");
@@ -333,21 +222,13 @@ int revert_check(struct search *search, struct search_result *result)
 		.search = search,
 		.result = result,
 		.bad = session->journal.original.bad,
-		.dir = { .repo = session->repo },
-		/* It goes with the recipe's copies, however the search ends. */
-		.scratch = path_join(session->copy_dir, REVERT),
 	};
-	char *index = path_join(revert.scratch, "index");
 	struct strbuf line = STRBUF_INIT;
 	int ret;
 
-	revert.dir.index = index;
-	(void)path_remove(revert.scratch);
 	strbuf_addf(&line, "reverted on the %s end: ",
 		    verdict_term(&session->journal, VERDICT_BAD));
 	ret = check(&revert, &line);
 	strvec_take(&result->details, strbuf_detach(&line));
-	free(revert.scratch);
-	free(index);
 	return ret;
 }

@@ -161,7 +161,7 @@ static int save_patch(struct explain *explain)
 
 	if (setup_log_dir(explain->session) < 0)
 		return -1;
-	result->patch_file = path_join(explain->session->log_dir,
+	result->patch_file = path_join(explain->session->report_dir,
 				       "essential.patch");
 	if (file_write_atomic(result->patch_file, result->patch.buf,
 			      result->patch.len, 0666) < 0)

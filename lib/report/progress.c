@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "report/phrases.h"
 #include "report/probe-line.h"
+#include "report/probe-output.h"
 #include "report/progress.h"
 
 #define TICK_SECONDS 0.1
@@ -12,11 +13,6 @@
 
 /* A search that has less left than this gets no estimate in the log. */
 #define ESTIMATE_SECONDS 60
-
-/* How much of a failure's output is shown, unless it stops the search. */
-#define QUOTED_LINES 3
-
-#define INDENT "     "
 
 void progress_init(struct progress *progress, struct repo *repo,
 		   const struct search_journal *journal, bool verbose)
@@ -74,7 +70,6 @@ void progress_flush(struct progress *progress)
 static bool takes_turns(const struct probe_start *start)
 {
 	return !strcmp(start->purpose, "confirm") ||
-	       !strcmp(start->purpose, "parent") ||
 	       !strcmp(start->purpose, "compare");
 }
 
@@ -87,13 +82,25 @@ static bool is_busy(const struct search_journal *journal, uint64_t worker)
 	return false;
 }
 
+/* The same for a parent or an end that is probed during a confirmation. */
+static bool joins_turns(const struct progress *progress,
+			const struct probe_start *start)
+{
+	const struct probe_entry *probe = progress->journal->probe;
+
+	return takes_turns(start) ||
+	       (progress->held_nr && strcmp(start->purpose, "search") &&
+		!strcmp(probe[progress->held[0].row.first].start.purpose,
+			"confirm"));
+}
+
 /* Print the lines that can get no more repeats, now that `next` has started. */
 static void print_finished(struct progress *progress,
 			   const struct probe_start *next)
 {
 	size_t kept = 0;
 
-	if (next->repeat || takes_turns(next))
+	if (next->repeat || joins_turns(progress, next))
 		return;
 	for (size_t i = 0; i < progress->held_nr; i++) {
 		const struct held_line *held = &progress->held[i];
@@ -139,93 +146,9 @@ static bool expects_repeats(const struct progress *progress,
 {
 	return !progress->verbose && !start->manual &&
 	       !progress->journal->command.jobs &&
-	       (start->repeat || takes_turns(start) || start->suspects.nr ||
-		progress->journal->recipe.compares ||
+	       (start->repeat || joins_turns(progress, start) ||
+		start->suspects.nr || progress->journal->recipe.compares ||
 		progress->journal->options.flaky);
-}
-
-/* "build ok 1.2s, test exit 1 35ms" */
-static void print_steps(const struct probe_result *result)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	for (size_t i = 0; i < result->step_nr; i++) {
-		const struct step_result *step = &result->step[i];
-		bool edit = !strcmp(step->verb, "fixup") ||
-			    !strcmp(step->verb, "replace");
-
-		if (step->state == STEP_LEFT_OUT ||
-		    (!step->log && !edit && step->state == STEP_PASSED))
-			continue;
-		strbuf_addf(&text, "%s%s ", text.len ? ", " : "", step->verb);
-		phrase_add_step_status(&text, step);
-		if (step->log) {
-			strbuf_addch(&text, ' ');
-			add_duration(&text, step->seconds);
-		}
-	}
-	if (text.len)
-		note(INDENT "%s", text.buf);
-	strbuf_release(&text);
-}
-
-static void add_quoted(struct strbuf *out, const char *text)
-{
-	while (*text) {
-		size_t len = strcspn(text, "\n");
-
-		strbuf_addstr(out, INDENT "| ");
-		text_add_visible_lines(out, text, len);
-		strbuf_addch(out, '\n');
-		text += len + (text[len] == '\n');
-	}
-}
-
-static const char *last_lines(const char *text, size_t nr)
-{
-	const char *at = text + strlen(text) - has_suffix(text, "\n");
-
-	while (at > text && (at[-1] != '\n' || --nr))
-		at--;
-	return at;
-}
-
-/* Quote the end of the output, but always the line that says what failed. */
-static void add_excerpt(struct strbuf *out, const struct probe_result *result)
-{
-	const char *end = last_lines(result->tail, QUOTED_LINES);
-
-	if (result->message && !strstr(end, result->message)) {
-		add_quoted(out, result->message);
-		end = last_lines(result->tail, QUOTED_LINES - 1);
-	}
-	add_quoted(out, end);
-}
-
-/* An abort's reason is left out, since the error that follows has it. */
-static void print_output(const struct probe_result *result)
-{
-	const struct step_result *step = probe_result_step(result);
-	bool aborts = result->verdict == VERDICT_ABORT;
-	bool has_output = result->tail && *result->tail;
-	struct strbuf text = STRBUF_INIT, last = STRBUF_INIT;
-
-	if (has_output && aborts)
-		add_quoted(&text, result->tail);
-	else if (has_output)
-		add_excerpt(&text, result);
-	strbuf_addstr(&last, aborts ? "" : result->reason);
-	if (has_output && step && step->log)
-		strbuf_addf(&last, "%slog: %s", aborts ? "" : "; ",
-			    relative_path(step->log));
-	if (last.len) {
-		strbuf_addstr(&text, INDENT);
-		text_add_visible(&text, last.buf);
-		strbuf_addch(&text, '\n');
-	}
-	message_write(text.buf, text.len);
-	strbuf_release(&text);
-	strbuf_release(&last);
 }
 
 /* The first bad probe and the first skip are quoted; others get one line. */
@@ -233,7 +156,7 @@ static void print_failure(struct progress *progress,
 			  const struct probe_result *result)
 {
 	if (is_unsaid(progress, "output %d", (int)result->verdict))
-		print_output(result);
+		probe_output_print(result);
 	else if (result->message && *result->message)
 		note(INDENT "| %s", result->message);
 	else
@@ -275,11 +198,11 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 	    clock_now() - progress->last_line > HOLD_SECONDS)
 		progress_flush(progress);
 	if (progress->verbose)
-		print_steps(result);
+		probe_output_print_steps(result);
 	if (entry->discarded)
 		note(INDENT "%s", entry->discarded);
 	else if (result->verdict == VERDICT_ABORT)
-		print_output(result);
+		probe_output_print(result);
 	else if (new_failure && !message_is_quiet())
 		print_failure(progress, result);
 	if (counts)

@@ -357,13 +357,6 @@ static int print_nothing(struct status *status)
 	return json_print(&json) < 0 ? -1 : status->ret;
 }
 
-static int refuse_number(size_t number)
-{
-	error("there is no search %zu", number);
-	hint("'git bisectx history' lists them");
-	return -1;
-}
-
 int status_print(const struct search_place *place, size_t number, bool as_json)
 {
 	struct status status = {
@@ -378,7 +371,7 @@ int status_print(const struct search_place *place, size_t number, bool as_json)
 	if (stored_search_each(place, show, &status) < 0)
 		status.ret = -1;
 	if (!status.shown && number && !status.ret)
-		status.ret = refuse_number(number);
+		status.ret = stored_search_refuse_number(number);
 	if (!status.shown)
 		status.ret = print_nothing(&status);
 	rows_release(&status.rows);
@@ -386,42 +379,4 @@ int status_print(const struct search_place *place, size_t number, bool as_json)
 	strbuf_release(&status.out);
 	strbuf_release(&status.line);
 	return status.ret;
-}
-
-struct report_request {
-	size_t wanted;
-	bool seen;
-	struct strbuf text;
-};
-
-static bool find_report(const struct stored_search *search, void *data)
-{
-	struct report_request *request = data;
-
-	if (request->wanted && search->number != request->wanted)
-		return search->number > request->wanted;
-	request->seen = true;
-	if (report_copy_read(search->path, &request->text) || request->wanted)
-		return false;
-	/* Never print an older report in place of the last search's. */
-	return search->journal.start.kind != SEARCH_BISECT;
-}
-
-int status_print_report(const struct search_place *place, size_t number)
-{
-	struct report_request request = { .wanted = number,
-					  .text = STRBUF_INIT };
-	int ret = stored_search_each(place, find_report, &request);
-
-	if (!ret && number && !request.seen) {
-		ret = refuse_number(number);
-	} else if (!ret && !request.text.len) {
-		ret = error(request.seen ? "that search has no report" :
-					   "no search is on record");
-		hint("'git bisectx run' writes one when it ends with a culprit or with candidates");
-	} else if (!ret) {
-		ret = message_output(&request.text);
-	}
-	strbuf_release(&request.text);
-	return ret;
 }

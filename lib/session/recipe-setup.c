@@ -69,24 +69,27 @@ static char *from_top(const struct session *session, const char *path)
 static int place_reports(struct session *session)
 {
 	const struct recipe_settings *settings = &session->recipe.settings;
+	bool explains = session->journal.start.kind == SEARCH_EXPLAIN;
 
 	session->log_dir = from_top(session,
 				    settings->logs	 ? settings->logs :
 				    session->of_versions ? ".bisect/versions" :
 							   ".bisect");
 	session->report_dir = xstrdup(session->log_dir);
-	/* An explanation leaves the page of its search as it is. */
-	if (session->journal.start.kind == SEARCH_EXPLAIN)
-		session->status_path = path_join(session->log_dir,
-						 "explain/status.md");
-	else if (settings->status_md)
+	/* An explanation leaves the page and the logs of its search as they
+	 * are. */
+	if (explains) {
+		free(session->log_dir);
+		session->log_dir = path_join(session->report_dir, "explain");
+	}
+	if (settings->status_md && !explains)
 		session->status_path = from_top(session, settings->status_md);
 	else
 		session->status_path = path_join(session->log_dir, "status.md");
-	if (!path_inside(session->top, session->log_dir))
+	if (!path_inside(session->top, session->report_dir))
 		return 0;
 	error("'set logs' names '%s', which holds the work tree",
-	      session->log_dir);
+	      session->report_dir);
 	hint("give the logs a directory of their own");
 	return -1;
 }
@@ -97,7 +100,7 @@ static void keep_reports(struct session *session)
 	char *dir = path_dirname(session->status_path);
 
 	strvec_take(keep, path_join(session->top, ".bisect"));
-	strvec_pushl(keep, session->log_dir, session->status_path, NULL);
+	strvec_pushl(keep, session->report_dir, session->status_path, NULL);
 	strvec_take(keep, path_join(dir, SVG_NAME));
 	strvec_take(keep, path_join(dir, ".gitignore"));
 	free(dir);
@@ -206,7 +209,9 @@ int setup_log_dir(struct session *session)
 {
 	char *fallback;
 
-	if (!tree_create_ignored_dir(session->log_dir) &&
+	if (!tree_create_ignored_dir(session->report_dir) &&
+	    (!strcmp(session->log_dir, session->report_dir) ||
+	     !tree_create_ignored_dir(session->log_dir)) &&
 	    !access(session->log_dir, W_OK))
 		return 0;
 	fallback = path_join(session->state_dir, "logs");
@@ -214,6 +219,7 @@ int setup_log_dir(struct session *session)
 		      fallback, session->log_dir);
 	free(session->log_dir);
 	session->log_dir = fallback;
+	xstrset(&session->report_dir, fallback);
 	if (dir_create(fallback) < 0)
 		return error_errno("cannot create '%s'", fallback);
 	return 0;

@@ -1,0 +1,18 @@
+#ifndef REPORT_PROBE_OUTPUT_H
+#define REPORT_PROBE_OUTPUT_H
+
+#include "store/probe-result.h"
+
+/* What may follow a probe's line on stderr, each line after this indent. */
+#define INDENT "     "
+
+/* Print how its steps ended: "build ok 1.2s, test exit 1 35ms". */
+void probe_output_print_steps(const struct probe_result *result);
+
+/*
+ * Quote the end of a failure's output, and print its reason and its log. An
+ * abort's reason is left to the error that follows.
+ */
+void probe_output_print(const struct probe_result *result);
+
+#endif /* REPORT_PROBE_OUTPUT_H */
