@@ -4,6 +4,7 @@
 #include "report/phrases.h"
 #include "session/marks.h"
 #include "session/report-file.h"
+#include "bisect/culprits.h"
 #include "bisect/search-internal.h"
 #include "guide/guide-auto.h"
 #include "worktree/worktree.h"
@@ -65,7 +66,7 @@ static int find_culprit(struct search *search,
 	if (options->until_good)
 		return 0;
 	announce(search);
-	return search_run(search, result);
+	return culprits_find(search, result);
 }
 
 /* If a search refutes the good end that "guide" chose, choose an older one. */

@@ -3,6 +3,22 @@
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
 
+static const char *describe_failure(const struct search *search,
+				    const struct probe_entry *entry)
+{
+	const struct probe_result *result = &entry->result;
+	const char *line = known_failure_own_line(&search->failure, result);
+
+	if (result->verdict != entry->own_verdict)
+		return result->reason;
+	if (result->judged_by == JUDGED_BY_STATUS && result->tests.failed.nr)
+		return result->tests.failed.v[0];
+	if (line)
+		return line;
+	return result->message && *result->message ? result->message :
+						     result->reason;
+}
+
 const char *search_failure_message(const struct search *search, size_t commit)
 {
 	const struct search_journal *journal = &search->session->journal;
@@ -14,9 +30,7 @@ const char *search_failure_message(const struct search *search, size_t commit)
 		if (probe_entry_counts(entry) &&
 		    result->verdict != VERDICT_GOOD &&
 		    search_commit_of(search, entry) == commit)
-			return result->message && *result->message ?
-				       result->message :
-				       result->reason;
+			return describe_failure(search, entry);
 	}
 	return "it was not probed";
 }

@@ -1,6 +1,8 @@
 #include "base/compat.h"
 #include "git/commit.h"
 #include "report/phrases.h"
+#include "bisect/failure.h"
+#include "bisect/new-test.h"
 #include "bisect/search-internal.h"
 
 /* Whether the range is a plain line that ends at the only good end. */
@@ -119,11 +121,28 @@ static int check_rig(struct search *search, const struct plan_result *result)
 	return -1;
 }
 
+/* The fresh builds may have shown other tests than stale ones did. */
+static int check_new_test_again(struct search *search,
+				const struct plan_result *result)
+{
+	int ret;
+
+	if (result->outcome != PLAN_FOUND || !search->failure.by_name)
+		return 0;
+	oid_list_release(&search->examined);
+	ret = new_test_check(search);
+	if (ret > 0)
+		search_replay(search);
+	return ret ? ret : oid_is_set(&search->first_failing);
+}
+
 int result_check(struct search *search)
 {
 	static int (*const checks[])(struct search *,
 				     const struct plan_result *) = {
 		undo_skew,
+		check_new_test_again,
+		failure_check_other_tests,
 		check_root,
 		check_rig,
 		try_repair,

@@ -204,26 +204,6 @@ static bool root_may_be_guilty(const struct description *desc)
 	return true;
 }
 
-/* Failures count as one although their numbers differ; let the user judge. */
-static void compare_messages(const struct description *desc)
-{
-	const struct search_journal *journal = &desc->search->session->journal;
-	const struct probe_entry *first =
-		search_journal_last_probe(journal, &desc->result->culprit);
-	const struct probe_entry *end = search_journal_last_probe(
-		journal, &search_get_ends(desc->search)->bad);
-
-	if (first && end && first->result.message && end->result.message &&
-	    !journal->options.any_failure &&
-	    strcmp(first->result.message, end->result.message))
-		strvec_pushf(
-			&desc->result->hints,
-			"the culprit fails with: %s\nthe %s end fails with: %s\n"
-			"if these are two bugs, %s picks out yours",
-			first->result.message, desc->bad, end->result.message,
-			fail_pattern_words(desc));
-}
-
 /* In worktrees, the culprit may only be where the recipe first needs a file. */
 static void check_untracked(const struct description *desc)
 {
@@ -290,7 +270,6 @@ static void describe_found(const struct description *desc)
 	result->outcome = OUTCOME_FOUND;
 	result->culprit = commit_range_oid(&desc->search->range,
 					   answer->culprit);
-	compare_messages(desc);
 	if (answer->has_ratio)
 		describe_ratio(desc);
 	if (answer->confidence > 0)

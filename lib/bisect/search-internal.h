@@ -15,6 +15,10 @@ size_t search_commit_of(const struct search *search,
 /* Tell the plan of a probe, if it is evidence. */
 void search_observe(struct search *search, const struct probe_entry *entry);
 
+/* The same for a probe that has just ended, which may change what others say.
+ */
+void search_take_probe(struct search *search, const struct probe_entry *entry);
+
 /* Make a new plan on the same range, from all the evidence. */
 void search_replay(struct search *search);
 

@@ -1,5 +1,7 @@
 #include "base/compat.h"
+#include "bisect/failure.h"
 #include "bisect/search-internal.h"
+#include "session/hunted.h"
 #include "bisect/weigh.h"
 #include "session/marks.h"
 #include "session/search-options.h"
@@ -81,6 +83,10 @@ static void set_options(struct search *search)
 	options->flaky = search_options->flaky	  ? FLAKY_ALWAYS :
 			 search_options->no_flaky ? FLAKY_NEVER :
 						    FLAKY_AUTO;
+	/* A test that only happened to fail at the bad end is worth no search.
+	 */
+	if (search->later_round && options->flaky == FLAKY_AUTO)
+		options->flaky = FLAKY_NEVER;
 	options->confidence = search_options_confidence(search_options);
 	options->max_runs = search_options->max_runs;
 	options->any_failure = search_options->any_failure;
@@ -136,7 +142,7 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	struct observation observation = {
 		.commit = search_commit_of(search, entry),
 		.verdict = result->verdict,
-		.signature = result->signature,
+		.signature = failure_signature_of(search, result),
 		.fresh = result->fresh || entry->start.moved,
 		.moved = entry->start.moved,
 		/* A build that fails there as it did here is no news. */
@@ -201,6 +207,8 @@ static bool is_overruled(const struct search *search,
 	if (subject != NO_COMMIT && entry->result.verdict == VERDICT_SKIP &&
 	    repairs_came_since(&search->repairs, subject, entry))
 		return true;
+	if (failure_is_superseded(search, entry))
+		return true;
 	if (search->side || entry->start.serial > journal->probes_before_ends)
 		return false;
 	if (entry->result.verdict == VERDICT_BAD)
@@ -210,12 +218,14 @@ static bool is_overruled(const struct search *search,
 	       !was_seen(journal, commit, VERDICT_BAD);
 }
 
-void search_replay(struct search *search)
+static void replay_without(struct search *search,
+			   const struct probe_entry *newest)
 {
 	const struct search_journal *journal = &search->session->journal;
 	struct plan_notice heard_before;
 
 	plan_free(search->plan);
+	failure_load(search);
 	set_options(search);
 	set_rebuild_options(search);
 	repairs_load(&search->repairs, journal, &search->range);
@@ -223,11 +233,24 @@ void search_replay(struct search *search)
 	search->build_seconds = search->run_seconds = 0;
 	search->plan = plan_new(&search->range.graph, &search->options);
 	for (size_t i = 0; i < journal->probe_nr; i++) {
-		if (!is_overruled(search, &journal->probe[i]))
+		if (&journal->probe[i] != newest &&
+		    !is_overruled(search, &journal->probe[i]))
 			search_observe(search, &journal->probe[i]);
 	}
 	while (plan_take_notice(search->plan, &heard_before))
 		continue;
+}
+
+void search_replay(struct search *search)
+{
+	replay_without(search, NULL);
+}
+
+void search_take_probe(struct search *search, const struct probe_entry *entry)
+{
+	if (failure_learn(search, entry))
+		replay_without(search, entry);
+	search_observe(search, entry);
 }
 
 static void unload(struct search *search)
@@ -313,6 +336,8 @@ int search_load(struct search *search)
 	if (search->pool && !(side && side->prepare) &&
 	    prebuilt_flag_commits(search) < 0)
 		return -1;
+	if (hunted_update(search->session) < 0)
+		return -1;
 	search_replay(search);
 	return weigh_load(search);
 }
@@ -320,6 +345,9 @@ int search_load(struct search *search)
 void search_release(struct search *search)
 {
 	unload(search);
+	known_failure_release(&search->failure);
+	oid_list_release(&search->examined);
+	free(search->why_not_older);
 	repairs_release(&search->repairs);
 	weights_release(&search->weights);
 	oid_list_release(&search->prebuilt);

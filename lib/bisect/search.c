@@ -2,6 +2,9 @@
 #include "base/event.h"
 #include "session/marks.h"
 #include "session/time-limit.h"
+#include "session/hunted.h"
+#include "bisect/failure.h"
+#include "bisect/new-test.h"
 #include "bisect/search-internal.h"
 #include "bisect/wrong-mark.h"
 #include "bisect/weigh.h"
@@ -65,7 +68,7 @@ static int make_request(struct search *search, const struct plan_move *move,
 	request->pick = pick;
 	request->pick_nr = repairs_for(&search->repairs, move->commit, pick);
 	if (!side || !side->prepare)
-		return 0;
+		return new_test_carry(search, &start->commit, request);
 	start->tag = xstrdup(side->tag);
 	start->stands_for = start->commit;
 	return side->prepare(move->slot, start, request, side->data);
@@ -99,7 +102,9 @@ static int start_probe(struct search *search, const struct plan_move *move)
 
 static size_t slot_subject(const struct search *search, const struct slot *slot)
 {
-	if (!oid_is_set(&slot->held))
+	if (!oid_is_set(&slot->held) ||
+	    (search->carries &&
+	     search->session->journal.probe[slot->serial - 1].discarded))
 		return NO_COMMIT;
 	return search_commit_of(
 		search, &search->session->journal.probe[slot->serial - 1]);
@@ -112,7 +117,9 @@ static void cancel_needless(struct search *search)
 		size_t commit = slot_subject(search, slot);
 
 		if (slot->busy &&
-		    (commit == NO_COMMIT || !plan_wants(search->plan, commit)))
+		    (commit == NO_COMMIT ||
+		     !(plan_wants(search->plan, commit) ||
+		       (commit == BAD_END && failure_needs_bad_end(search)))))
 			pool_cancel(search->pool, i);
 	}
 }
@@ -128,6 +135,15 @@ static int follow_user(struct search *search)
 	return marks_read_again(session) < 0 ? -1 : search_load(search);
 }
 
+static int check_new_test(struct search *search)
+{
+	int ret;
+
+	while ((ret = new_test_check(search)) > 0)
+		search_replay(search);
+	return ret;
+}
+
 static int await_probe(struct search *search)
 {
 	const struct probe_entry *entry;
@@ -140,10 +156,12 @@ static int await_probe(struct search *search)
 	    !entry->start.retry)
 		search_replay(search);
 	else
-		search_observe(search, entry);
-	if (questions_take_answer(search, entry) < 0)
+		search_take_probe(search, entry);
+	if (questions_take_answer(search, entry) < 0 ||
+	    check_new_test(search) < 0)
 		return -1;
-	while (plan_take_notice(search->plan, &notice))
+	while (!oid_is_set(&search->first_failing) &&
+	       plan_take_notice(search->plan, &notice))
 		progress_note_print(search, &notice);
 	if (follow_user(search) < 0)
 		return -1;
@@ -180,12 +198,15 @@ static void next_move(struct search *search, struct plan_move *move)
 		slots[i].clean = slot == pool->clean;
 	}
 	plan_next(search->plan, slots, nr, move);
+	failure_consult_bad_end(search, slots, pool->nr, move);
 	free(slots);
 }
 
 static int probe_until_done(struct search *search)
 {
-	for (;;) {
+	if (check_new_test(search) < 0)
+		return -1;
+	while (!oid_is_set(&search->first_failing)) {
 		struct plan_move move;
 		int ret;
 
@@ -206,18 +227,20 @@ static int probe_until_done(struct search *search)
 		if (ret < 0)
 			return -1;
 	}
+	return 0;
 }
 
 static int search_loop(struct search *search)
 {
-	int ret = releases_begin(search) < 0 ? -1 : 1;
+	int ret = !search->later_round && releases_begin(search) < 0 ? -1 : 1;
 
 	while (ret > 0) {
 		if (probe_until_done(search) < 0 ||
 		    pool_drain(search->pool) < 0)
 			return -1;
 		progress_flush(&search->session->progress);
-		ret = result_check(search);
+		ret = oid_is_set(&search->first_failing) ? 0 :
+							   result_check(search);
 	}
 	return ret;
 }
@@ -228,6 +251,7 @@ int search_run(struct search *search, struct search_result *result)
 	int ret;
 
 	search->pool->offers_undo = !search->side;
+	hunted_announce(session);
 	ret = search_loop(search);
 
 	/* At every stop git's bisection is as far along as we are. */
@@ -235,10 +259,12 @@ int search_run(struct search *search, struct search_result *result)
 	    !bisection_has_moved(session->repo, &session->bisection) &&
 	    sync_marks(search, NULL) < 0)
 		ret = -1;
-	if (!ret)
+	if (!ret && !oid_is_set(&search->first_failing))
 		ret = wrong_mark_find(search, result);
 	if (ret > 0)
 		ret = 0;
+	else if (!ret && oid_is_set(&search->first_failing))
+		new_test_describe(search, result);
 	else if (!ret)
 		result_describe(search, result);
 	else if (search->plan && event_stop_signal())

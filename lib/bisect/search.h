@@ -52,6 +52,17 @@ struct search {
 		original; /* if the ends have moved since the start */
 	bool exact;
 	struct oid root; /* of a merged history, and bad; or unset */
+	struct known_failure failure;
+	uint64_t judgings; /* the journal's, when the plan was made */
+	bool looked_further; /* than a culprit that broke other tests too */
+	bool later_round; /* of --all */
+
+	/* For bisect/new-test.h. */
+	struct oid_list examined;
+	unsigned carries;
+	struct oid first_failing;
+	char *why_not_older;
+
 	struct repairs repairs;
 	size_t next[2], next_tried; /* the commits that can follow a question */
 	struct releases releases;

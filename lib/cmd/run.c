@@ -196,6 +196,8 @@ int cmd_run(int argc, const char **argv)
 		OPT_OPTIONAL("tags", &bisect.tags, "<glob>",
 			     "narrow to two neighbouring releases first"),
 		OPT_GROUP("Once the culprit is found"),
+		OPT_BOOL(0, "all", &common.search_options.all,
+			 "go on until each failing test has its culprit"),
 		OPT_BOOL(0, "check-revert", &common.search_options.check_revert,
 			 "see whether reverting it mends the bad end"),
 		OPT_BOOL(0, "explain", &explain,

@@ -119,18 +119,28 @@ static const struct probe_result *judge(struct explain *explain,
 }
 
 /* The first failure in the journal is that of the whole commit. */
-static bool fails_alike(const struct search_journal *journal,
-			const struct probe_result *result)
+static bool fails_like_culprit(const struct search_journal *journal,
+			       const struct probe_result *result)
 {
-	for (size_t i = 0;
-	     !journal->options.any_failure && i < journal->probe_nr; i++) {
+	struct known_failure failure = {
+		.any = journal->options.any_failure,
+		.by_name = search_journal_hunted(journal)->names.nr,
+	};
+	bool same;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
 
-		if (search_journal_is_evidence(journal, entry) &&
-		    entry->result.verdict == VERDICT_BAD)
-			return entry->result.signature == result->signature;
+		if (!search_journal_is_evidence(journal, entry))
+			continue;
+		if (entry->result.verdict == VERDICT_GOOD)
+			known_failure_add_pass(&failure, &entry->result);
+		else if (entry->result.verdict == VERDICT_BAD && !failure.nr)
+			known_failure_add(&failure, &entry->result);
 	}
-	return true;
+	same = known_failure_matches(&failure, result);
+	known_failure_release(&failure);
+	return same;
 }
 
 static void describe_good_end(struct explain *explain, const struct oid *good,
@@ -140,7 +150,7 @@ static void describe_good_end(struct explain *explain, const struct oid *good,
 	const char *trouble = "cannot be tested";
 
 	if (result->verdict == VERDICT_BAD &&
-	    fails_alike(&explain->session->journal, result)) {
+	    fails_like_culprit(&explain->session->journal, result)) {
 		strvec_pushf(
 			details,
 			"the patch needs no earlier commit: it makes the good end %.*s fail too",

@@ -24,7 +24,7 @@ struct guide_auto {
 	struct pool *pool;
 	struct session *session;
 	struct first_parents line;
-	uint64_t target; /* the bad end's signature, or 0 for any */
+	struct known_failure failure; /* the bad end's */
 	bool flaky;
 
 	/* On the line: the oldest bad commit, and the next unjudged one. */
@@ -127,7 +127,7 @@ static enum finding judge(struct guide_auto *guide, size_t index)
 	if (probe->verdict == VERDICT_GOOD)
 		return FINDING_GOOD;
 	if (probe->verdict == VERDICT_BAD &&
-	    (!guide->target || probe->signature == guide->target))
+	    known_failure_matches(&guide->failure, probe))
 		return FINDING_BAD;
 	/* The bad end has shown that the recipe itself works. */
 	if (probe->verdict == VERDICT_ABORT && !guide_cannot_judge(entry) &&
@@ -233,9 +233,12 @@ static enum finding try_bad_end(struct guide_auto *guide)
 		return pool_report_abort(guide->session, entry);
 	if (entry->result.verdict == VERDICT_GOOD)
 		return FINDING_GOOD;
-	if (entry->result.verdict == VERDICT_BAD &&
-	    !search_options->any_failure && !guide->session->recipe.asks)
-		guide->target = entry->result.signature;
+	guide->failure.any = search_options->any_failure ||
+			     guide->session->recipe.asks;
+	guide->failure.by_name =
+		search_journal_hunted(&guide->session->journal)->names.nr;
+	if (entry->result.verdict == VERDICT_BAD)
+		known_failure_add(&guide->failure, &entry->result);
 	guide->flaky = !guide->session->recipe.asks &&
 		       runs_show_flakiness(&guide->session->journal);
 	return mark(guide, guide->bad, VERDICT_BAD) < 0 ? FINDING_ERROR :
@@ -297,6 +300,7 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 		describe_failure(&guide, false, result);
 	progress_flush(&guide.session->progress);
 	first_parents_release(&guide.line);
+	known_failure_release(&guide.failure);
 	return finding == FINDING_ERROR ? -1 : 0;
 }
 

@@ -67,7 +67,7 @@ char *failure_trim_line(const char *line, size_t len)
 	return xstrndup(line, without_end_blanks(line, len));
 }
 
-static bool is_closing_words(const char *line)
+bool failure_is_closing_words(const char *line)
 {
 	static const char *const starts[] = {
 		"make: ",	  "make[",   "gmake: ",
@@ -89,7 +89,7 @@ char *failure_last_line(const char *output)
 
 	while ((end = without_end_blanks(output, end))) {
 		size_t start = line_start(output, end);
-		bool telling = !is_closing_words(output + start);
+		bool telling = !failure_is_closing_words(output + start);
 
 		if (telling || !last) {
 			free(last);

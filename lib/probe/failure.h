@@ -12,6 +12,9 @@ char *failure_tail(const char *output);
  */
 char *failure_last_line(const char *output);
 
+/* Whether a line is one that make or git prints whatever has failed. */
+bool failure_is_closing_words(const char *line);
+
 /* Trim a line, and cut it to a length that people read. */
 char *failure_trim_line(const char *line, size_t len);
 

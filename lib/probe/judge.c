@@ -1,5 +1,7 @@
 #include "base/compat.h"
 #include "base/units.h"
+#include "git/commit.h"
+#include "probe/failure.h"
 #include "probe/probe-internal.h"
 
 static struct reader *new_reader(const struct probe *probe,
@@ -182,6 +184,55 @@ static void advise(struct probe *probe, const struct step *step,
 			verb_name(step->verb));
 }
 
+/* A clean checkout has another path, which must not make another failure. */
+static char *tidy_line(const struct probe *probe, const char *line)
+{
+	const char *top = probe->setup.tree->top, *at;
+	struct strbuf text = STRBUF_INIT;
+	char *masked, *trimmed;
+
+	for (; top[1] && (at = strstr(line, top)); line = at + strlen(top)) {
+		strbuf_add(&text, line, (size_t)(at - line));
+		strbuf_addch(&text, '.');
+	}
+	strbuf_addstr(&text, line);
+	masked = strbuf_detach(&text);
+	secrets_mask(&probe->secrets, &masked);
+	trimmed = failure_trim_line(masked, strlen(masked));
+	free(masked);
+	return trimmed;
+}
+
+void judge_keep_lines(struct probe *probe, const struct step *step,
+		      const struct job *job, const struct judgement *judgement)
+{
+	const struct scan *scan = &job->sink.scan;
+	struct repo *repo = probe->setup.tree->repo;
+	struct probe_result *result = probe->result;
+	struct commit_info info = COMMIT_INFO_INIT;
+	struct strvec lines = STRVEC_INIT;
+
+	if (judgement->finding != FOUND_STATUS || step->bad_when_pass ||
+	    !scan->tests) {
+		result->judged_by = JUDGED_BY_RECIPE;
+		return;
+	}
+	result->judged_by = JUDGED_BY_STATUS;
+	if (judgement->verdict != VERDICT_GOOD) {
+		probe->pending.by_status = true;
+		strvec_release(&result->failure_lines);
+	}
+	if (scan->recent.len && repo && oid_is_set(&probe->commit))
+		(void)commit_read(repo, &probe->commit, &info);
+	failure_lines_finish(&scan->failure_lines, scan->recent.buf,
+			     info.subject ? info.subject : "", &lines);
+	for (size_t i = 0; i < lines.nr; i++)
+		strvec_take(&result->failure_lines,
+			    tidy_line(probe, lines.v[i]));
+	strvec_release(&lines);
+	commit_info_release(&info);
+}
+
 void judge_conclude(struct probe *probe, const struct step *step,
 		    const struct job *job, const struct judgement *judgement,
 		    const char *tally)
@@ -203,6 +254,7 @@ void judge_conclude(struct probe *probe, const struct step *step,
 	verdict_set(probe, judgement->verdict, "%s %s", verb_name(step->verb),
 		    what.buf);
 	advise(probe, step, judgement);
+	judge_keep_lines(probe, step, job, judgement);
 	/* Failures that the recipe's options define all get one signature. */
 	verdict_quote_output(probe, job,
 			     !passed && judgement->finding <= FOUND_STATUS);

@@ -26,6 +26,7 @@ void scan_release(struct scan *scan)
 	free(scan->unit);
 	free(scan->first_error);
 	reader_free(scan->tests);
+	failure_lines_release(&scan->failure_lines);
 	strbuf_release(&scan->recent);
 	scan_init(scan);
 }
@@ -231,8 +232,10 @@ static void take_lines(struct scan *scan, struct strbuf *lines, size_t len)
 	look_for(&scan->pass, lines->buf, len);
 	look_for_value(scan, lines->buf, len);
 	look_for_error(scan, lines->buf);
-	if (scan->tests)
+	if (scan->tests) {
+		failure_lines_feed(&scan->failure_lines, lines->buf, len);
 		reader_feed(scan->tests, lines->buf, len);
+	}
 	strbuf_remove(lines, 0, len + 1);
 }
 

@@ -1,6 +1,7 @@
 #ifndef PROBE_OUTPUT_SCAN_H
 #define PROBE_OUTPUT_SCAN_H
 
+#include "probe/failure-lines.h"
 #include "regex/pattern.h"
 #include "runner/reader.h"
 
@@ -26,6 +27,7 @@ struct scan {
 	char *value; /* the first group of the last match */
 	char *unit; /* the word after that, if it may be a unit */
 	char *first_error; /* the first line like a compiler's error */
+	struct failure_lines failure_lines; /* only with `tests` */
 	struct strbuf recent; /* the end of the output */
 };
 

@@ -17,6 +17,7 @@ struct pending_verdict {
 	uint64_t signature;
 	size_t step; /* counted from 1 in the result, or 0 */
 	bool interrupted, setup_failed, build_failed;
+	bool by_status; /* as JUDGED_BY_STATUS */
 };
 
 /* The state between two steps, saved so that the probe can go back to it. */
@@ -248,6 +249,10 @@ int judge_run(struct probe *probe, const struct step *step,
 void judge_conclude(struct probe *probe, const struct step *step,
 		    const struct job *job, const struct judgement *judgement,
 		    const char *tally);
+
+/* Keep the lines by which the run that ends a step is compared with others. */
+void judge_keep_lines(struct probe *probe, const struct step *step,
+		      const struct job *job, const struct judgement *judgement);
 
 /* Make the runs of --warmup, and ignore their results. Returns 0 or -1. */
 int judge_warm_up(struct probe *probe, const struct step *step);

@@ -2,7 +2,7 @@
 #define PROBE_PROBE_H
 
 #include "recipe/recipe.h"
-#include "store/probe-result.h"
+#include "store/search-journal.h"
 #include "store/question.h"
 #include "worktree/worktree.h"
 
@@ -57,6 +57,9 @@ struct probe_request {
 	 */
 	const struct oid *pick;
 	size_t pick_nr;
+
+	/* A newer commit's tests, to be laid over this one; or NULL. */
+	const struct search_carry *carry;
 
 	/* Stop after the last "build"; a repeat then does the rest. */
 	bool only_build;

@@ -241,6 +241,9 @@ int edits_apply_request(struct probe *probe,
 		}
 	}
 	strbuf_release(&why);
+	if (!ret && request->carry)
+		ret = take_paths(probe, &request->carry->commit,
+				 &request->carry->paths);
 	return ret < 0 ? -1 :
 			 take_paths(probe, &recipe->keep_from, &recipe->keep);
 }

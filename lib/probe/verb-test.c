@@ -24,6 +24,8 @@ static void count(struct probe *probe, const struct step *step,
 	if (*state == QUORUM_MISSED)
 		judge_conclude(probe, step, job, judgement,
 			       quorum->attempts > 1 ? tally : NULL);
+	else
+		judge_keep_lines(probe, step, job, judgement);
 	free(tally);
 }
 

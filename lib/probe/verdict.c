@@ -196,6 +196,12 @@ void verdict_move_to_result(struct probe *probe)
 	result->hint = take_masked(probe, &pending->hint);
 	result->tail = take_masked(probe, &pending->tail);
 	result->message = take_masked(probe, &pending->message);
+	if (pending->verdict == VERDICT_GOOD ?
+		    result->judged_by != JUDGED_BY_STATUS :
+		    !pending->by_status) {
+		result->judged_by = JUDGED_BY_RECIPE;
+		strvec_release(&result->failure_lines);
+	}
 	result->signature = pending->signature;
 	result->deciding_step = pending->step;
 	result->interrupted = pending->interrupted;

@@ -32,6 +32,7 @@ struct reduce_loop {
 
 	/* The full set's failure, or its latest run; and the empty set's. */
 	struct probe_result whole, empty;
+	struct known_failure failure; /* the full set's */
 	uint64_t other_failures, max_runs;
 
 	/* When the last line of progress was printed, and with what count. */

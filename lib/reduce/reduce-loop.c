@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "plan/plan.h"
-#include "reduce/quoted-input.h"
 #include "reduce/reduce-loop-internal.h"
 #include "session/search-options.h"
 #include "session/time-limit.h"
@@ -153,33 +152,6 @@ static int fill_slots(struct reduce_loop *loop)
 	return ret < 0 ? -1 : 0;
 }
 
-static uint64_t deciding_line(const struct probe_result *result)
-{
-	const struct step_result *step = probe_result_step(result);
-
-	return step ? step->line : 0;
-}
-
-static bool ends_alike(const struct probe_result *a,
-		       const struct probe_result *b)
-{
-	return deciding_line(a) == deciding_line(b) &&
-	       probe_result_status(a) == probe_result_status(b);
-}
-
-static bool is_same_failure(const struct reduce_loop *loop,
-			    const struct probe_result *result)
-{
-	const struct reduce_loop_options *options = loop->options;
-	const struct probe_result *whole = &loop->whole;
-
-	return options->search_options.any_failure ||
-	       result->signature == whole->signature ||
-	       (options->quoted && ends_alike(whole, result) &&
-		differs_only_in_quoted_input(whole->message, result->message,
-					     options->quoted));
-}
-
 /* True if this run of the empty set means that no unit is to blame. */
 static bool empty_set_fails(const struct reduce_loop *loop,
 			    const struct probe_result *result)
@@ -189,7 +161,7 @@ static bool empty_set_fails(const struct reduce_loop *loop,
 	return !loop->options->empty_may_break ||
 	       (result->verdict == VERDICT_BAD &&
 		(loop->options->search_options.any_failure ||
-		 ends_alike(&loop->whole, result)));
+		 failures_end_alike(&loop->whole, result)));
 }
 
 static void keep_result(struct probe_result *to,
@@ -200,22 +172,40 @@ static void keep_result(struct probe_result *to,
 	probe_result_copy(to, from);
 }
 
+static void take_whole(struct reduce_loop *loop,
+		       const struct probe_result *result)
+{
+	struct known_failure *failure = &loop->failure;
+
+	keep_result(&loop->whole, result);
+	known_failure_release(failure);
+	failure->any = loop->options->search_options.any_failure;
+	failure->by_name =
+		search_journal_hunted(&loop->pool->session->journal)->names.nr;
+	failure->input = loop->options->quoted;
+	known_failure_add(failure, result);
+}
+
 static enum subset_verdict classify_run(struct reduce_loop *loop, size_t id,
 					const struct probe_result *result)
 {
 	const struct reduction *reduction = &loop->reduction;
 
+	if (id == reduction->empty && result->verdict == VERDICT_GOOD &&
+	    !loop->options->quoted)
+		known_failure_add_pass(&loop->failure, result);
 	if (id == reduction->whole && !reduction->tally[id].hits)
-		keep_result(&loop->whole, result);
+		take_whole(loop, result);
 	else if (id == reduction->empty && empty_set_fails(loop, result)) {
 		keep_result(&loop->empty, result);
 		return SUBSET_FAILS;
 	}
-	if (result->verdict == VERDICT_BAD && is_same_failure(loop, result))
+	if (result->verdict == VERDICT_BAD &&
+	    known_failure_matches(&loop->failure, result))
 		return SUBSET_FAILS;
 	loop->other_failures += result->verdict == VERDICT_BAD &&
 				id != reduction->empty &&
-				ends_alike(&loop->whole, result);
+				failures_end_alike(&loop->whole, result);
 	return result->build_failed ? SUBSET_UNTESTABLE : SUBSET_PASSES;
 }
 
@@ -337,6 +327,7 @@ int reduce_loop_run(struct pool *pool,
 		subset_release(&reduced->kept);
 	progress_flush(&pool->session->progress);
 	reduction_release(&loop.reduction);
+	known_failure_release(&loop.failure);
 	probe_result_release(&loop.whole);
 	probe_result_release(&loop.empty);
 	subset_verdicts_release(&loop.verdicts);

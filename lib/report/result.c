@@ -51,6 +51,33 @@ static void add_candidates(struct strbuf *out,
 	}
 }
 
+/* The names of the tests that culprit `index` breaks. */
+static void list_tests(const struct search_result *result, size_t index,
+		       struct strvec *names)
+{
+	if (index < result->culprit_tests.nr)
+		strvec_split(names, result->culprit_tests.v[index],
+			     strlen(result->culprit_tests.v[index]), '\n');
+}
+
+static void add_broken_tests(struct strbuf *out,
+			     const struct search_result *result, size_t index)
+{
+	struct strvec names = STRVEC_INIT;
+	struct strbuf text = STRBUF_INIT;
+
+	list_tests(result, index, &names);
+	test_names_add(&text, &names);
+	if (names.nr) {
+		strbuf_addf(out, "%s breaks ",
+			    oid_short(&result->culprits.v[index]));
+		text_add_visible(out, text.buf);
+		strbuf_addch(out, '\n');
+	}
+	strbuf_release(&text);
+	strvec_release(&names);
+}
+
 void result_add_commits(struct strbuf *out, int fd,
 			struct commit_summaries *summaries,
 			const struct search_journal *journal,
@@ -58,6 +85,11 @@ void result_add_commits(struct strbuf *out, int fd,
 {
 	if (oid_is_set(&result->culprit)) {
 		add_culprit(out, fd, summaries, journal, &result->culprit);
+		for (size_t i = 1; i < result->culprits.nr; i++) {
+			strbuf_addch(out, '\n');
+			add_culprit(out, fd, summaries, journal,
+				    &result->culprits.v[i]);
+		}
 	} else {
 		text_add_visible(out, result->reason ? result->reason : "");
 		strbuf_addch(out, '\n');
@@ -70,6 +102,8 @@ void result_add_commits(struct strbuf *out, int fd,
 void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
 			 const struct search_result *result)
 {
+	for (size_t i = 0; i < result->culprits.nr; i++)
+		add_broken_tests(out, result, i);
 	for (size_t i = 0; i < result->details.nr; i++) {
 		text_add_visible(out, result->details.v[i]);
 		strbuf_addch(out, '\n');
@@ -168,6 +202,7 @@ void result_add_probe_json(struct json *json, const struct probe_entry *entry)
 		    entry->ended ? verdict_names[probe->verdict] : NULL);
 	json_string(json, "reason", probe->reason);
 	json_string(json, "message", probe->message);
+	json_strings(json, "failed_tests", &probe->tests.failed);
 	json_string(json, "purpose", entry->start.purpose);
 	json_count(json, "worker", entry->start.worker);
 	json_bool(json, "repeat", entry->start.repeat);
@@ -256,6 +291,27 @@ static void add_revert(struct json *json, const struct search_result *result)
 	json_close_object(json);
 }
 
+static void add_culprits_json(struct json *json,
+			      const struct search_result *result)
+{
+	size_t nr = result->culprits.nr ? result->culprits.nr :
+					  oid_is_set(&result->culprit);
+
+	json_open_array(json, "culprits");
+	for (size_t i = 0; i < nr; i++) {
+		struct strvec names = STRVEC_INIT;
+
+		list_tests(result, i, &names);
+		json_open_object(json, NULL);
+		json_oid(json, "commit",
+			 i ? &result->culprits.v[i] : &result->culprit);
+		json_strings(json, "tests", &names);
+		json_close_object(json);
+		strvec_release(&names);
+	}
+	json_close_array(json);
+}
+
 void result_add_json(struct json *json, const struct search_journal *journal,
 		     const struct search_result *result)
 {
@@ -267,6 +323,8 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 	json_oid(json, "culprit", &result->culprit);
 	if (journal->start.kind == SEARCH_VERSIONS)
 		json_oid(json, "last_good", &result->last_good);
+	add_culprits_json(json, result);
+	json_strings(json, "hunted", &search_journal_hunted(journal)->names);
 	json_oids(json, "candidates", &result->candidates);
 	json_oids(json, "untested", &result->untested);
 	json_string(json, "reason", result->reason);

@@ -121,6 +121,8 @@ static int start_worker(struct pool *pool, struct slot *slot)
 	};
 	int ret;
 
+	if (request->carry)
+		work.carry = *request->carry;
 	for (size_t i = 0; i < request->pick_nr; i++)
 		oid_list_push(&work.picks, &request->pick[i]);
 	ret = worker_client_start(&slot->client, &session->tree, &work,

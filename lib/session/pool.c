@@ -4,6 +4,7 @@
 #include "base/terminal.h"
 #include "git/commit.h"
 #include "report/phrases.h"
+#include "session/hunted.h"
 #include "session/pool-ask.h"
 #include "session/abort-hints.h"
 #include "session/pool-workers.h"
@@ -470,7 +471,7 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	slot->busy = false;
 	pool->busy--;
 	*entry = &session->journal.probe[slot->serial - 1];
-	if (ret < 0)
+	if (ret < 0 || hunted_learn(session, *entry) < 0)
 		return -1;
 	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built) ||
 	    (*entry)->result.build_failed || !can_repeat(slot))
@@ -482,6 +483,7 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	if (!pool->options.silent ||
 	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
 		progress_probe(&session->progress, *entry);
+	hunted_announce(session);
 	if (pool_fresh_build_helped(*entry) && !pool->all_fresh)
 		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
 	learn_from(pool, *entry);

@@ -39,6 +39,7 @@ void search_options_inherit(struct search_options *options,
 		options->confidence = old->confidence;
 	options->any_failure |= old->any_failure;
 	options->check_revert |= old->check_revert;
+	options->all |= old->all;
 	options->auto_fixup |= old->auto_fixup;
 }
 

@@ -179,6 +179,8 @@ void session_release(struct session *session)
 {
 	status_page_release(&session->page);
 	progress_release(&session->progress);
+	strvec_release(&session->hunt.explained);
+	strvec_release(&session->hunt.announced);
 	recipe_release(&session->recipe);
 	recipe_source_release(&session->source);
 	version_list_release(&session->versions);

@@ -55,6 +55,15 @@ struct session {
 	struct strvec rev_names;
 	struct oid_list rev_oids;
 
+	/* What session/hunted.h goes by, besides the journal. */
+	struct {
+		const struct search_ends
+			*ends; /* of the change that a walk refines */
+		struct strvec
+			explained; /* tests that --all has a culprit for */
+		struct strvec announced;
+	} hunt;
+
 	struct progress progress;
 	struct status_page page;
 };

@@ -194,6 +194,7 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 		.only_build = request->only_build && !repeat,
 		.pick = request->picks.v,
 		.pick_nr = request->picks.nr,
+		.carry = &request->carry,
 		.input = request->input,
 	};
 	struct probe_result result = { .verdict = VERDICT_ABORT };

@@ -10,6 +10,9 @@ const char *const step_state_names[] = {
 static const char *const answer_names[] = { "none", "given", "later", "undo",
 					    NULL };
 
+static const char *const judged_by_names[] = { "unrecorded", "status", "recipe",
+					       NULL };
+
 const struct member step_result_members[] = {
 	MEMBER("verb", struct step_result, verb, MEMBER_STRING),
 	MEMBER("command", struct step_result, command, MEMBER_STRING),
@@ -44,6 +47,10 @@ const struct member probe_result_members[] = {
 	       MEMBER_COUNT),
 	MEMBER("tail", struct probe_result, tail, MEMBER_STRING),
 	MEMBER("message", struct probe_result, message, MEMBER_STRING),
+	MEMBER_NAMED("judged_by", struct probe_result, judged_by,
+		     judged_by_names),
+	MEMBER("failure_line", struct probe_result, failure_lines,
+	       MEMBER_STRINGS),
 	MEMBER("signature", struct probe_result, signature, MEMBER_COUNT),
 	MEMBER_NAMED("tests", struct probe_result, tests.state,
 		     tests_state_names),

@@ -26,6 +26,15 @@ enum answer {
 	ANSWER_UNDO, /* take back the answer before this one */
 };
 
+/* The most lines of a run's output that are kept to compare it with others. */
+#define LIMIT_FAILURE_LINES 32
+
+enum judged_by {
+	JUDGED_UNRECORDED, /* the journal does not say */
+	JUDGED_BY_STATUS, /* the exit status of a "test" or "hammer", alone */
+	JUDGED_BY_RECIPE /* a pattern, --passed, a limit or another step */
+};
+
 struct step_result {
 	char *verb;
 	char *command; /* the rest of its line, as the recipe has it */
@@ -62,8 +71,15 @@ struct probe_result {
 	char *message; /* the line among them that says what failed, or NULL */
 
 	/*
-	 * Equal for failures of one kind: a hash of the step, its status, and
-	 * `message` with numbers, ids and paths masked. 0 for a good verdict.
+	 * Of a run that its status judged: the lines that may tell failures
+	 * apart, the last one last. See store/same-failure.h.
+	 */
+	enum judged_by judged_by;
+	struct strvec failure_lines;
+
+	/*
+	 * Stands in for them in any other failure: a hash of the step, its
+	 * status, and `message` with numbers, ids and paths masked. 0 if good.
 	 */
 	uint64_t signature;
 

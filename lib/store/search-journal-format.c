@@ -74,6 +74,7 @@ const struct member search_options_members[] = {
 	MEMBER("any_failure", struct search_options, any_failure, MEMBER_BOOL),
 	MEMBER("check_revert", struct search_options, check_revert,
 	       MEMBER_BOOL),
+	MEMBER("all", struct search_options, all, MEMBER_BOOL),
 	MEMBER("auto_fixup", struct search_options, auto_fixup, MEMBER_BOOL),
 	MEMBER_END,
 };
@@ -115,6 +116,9 @@ const struct member search_result_members[] = {
 	MEMBER("hints", struct search_result, hints, MEMBER_STRINGS),
 	MEMBER("culprit", struct search_result, culprit, MEMBER_OID),
 	MEMBER("last_good", struct search_result, last_good, MEMBER_OID),
+	MEMBER("culprits", struct search_result, culprits, MEMBER_OIDS),
+	MEMBER("culprit_tests", struct search_result, culprit_tests,
+	       MEMBER_STRINGS),
 	MEMBER("candidates", struct search_result, candidates, MEMBER_OIDS),
 	MEMBER("untested", struct search_result, untested, MEMBER_OIDS),
 	MEMBER("broke", struct search_result, broke, MEMBER_OID),
@@ -170,6 +174,13 @@ const struct member search_answer_members[] = {
 	MEMBER_NAMED("verdict", struct search_answer, verdict, verdict_names),
 	MEMBER("reason", struct search_answer, reason, MEMBER_STRING),
 	MEMBER("unanswered", struct search_answer, unanswered, MEMBER_COUNT),
+	MEMBER_END,
+};
+
+const struct member search_carry_members[] = {
+	MEMBER("commit", struct search_carry, commit, MEMBER_OID),
+	MEMBER("paths", struct search_carry, paths, MEMBER_STRINGS),
+	MEMBER("lacking", struct search_carry, lacking, MEMBER_NUMBERS),
 	MEMBER_END,
 };
 

@@ -37,6 +37,82 @@ static int take_ends(struct search_journal *journal,
 	return REPLACE_FROM(record, search_ends_members, &journal->ends);
 }
 
+const struct hunted_tests *search_journal_hunted(
+	const struct search_journal *journal)
+{
+	static const struct hunted_tests none;
+
+	return journal->hunted_recipe == journal->current_recipe ?
+		       &journal->hunted :
+		       &none;
+}
+
+static void judge_probe(const struct search_journal *journal,
+			struct probe_entry *entry)
+{
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	struct probe_result *result = &entry->result;
+	struct strbuf why = STRBUF_INIT;
+
+	if (result->judged_by != JUDGED_BY_STATUS ||
+	    entry->own_verdict == VERDICT_ABORT)
+		return;
+	result->verdict = entry->own_verdict;
+	if (hunted->names.nr)
+		result->verdict = hunted_tests_judge(
+			hunted, &journal->probe[hunted->witness - 1].result,
+			result, entry->own_verdict, &why);
+	xstrset(&result->reason, why.len ? why.buf : entry->own_reason);
+	strbuf_release(&why);
+}
+
+static void judge_probes(struct search_journal *journal)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++)
+		judge_probe(journal, &journal->probe[i]);
+	journal->judgings++;
+}
+
+static void forget_hunted(struct search_journal *journal)
+{
+	members_release(hunted_tests_members, &journal->hunted);
+	memset(&journal->hunted, 0, sizeof(journal->hunted));
+}
+
+static int take_hunted(struct search_journal *journal,
+		       const struct record *record)
+{
+	struct hunted_tests *hunted = &journal->hunted;
+
+	journal->hunted_recipe = journal->current_recipe;
+	if (REPLACE_FROM(record, hunted_tests_members, hunted) < 0 ||
+	    hunted->witness > journal->probe_nr ||
+	    (hunted->names.nr && !hunted->witness)) {
+		forget_hunted(journal);
+		return -1;
+	}
+	judge_probes(journal);
+	return 0;
+}
+
+static int take_carry(struct search_journal *journal,
+		      const struct record *record)
+{
+	const struct numbers *lacking = &journal->carry.lacking;
+
+	if (REPLACE_FROM(record, search_carry_members, &journal->carry) < 0)
+		return -1;
+	for (size_t i = 0; i < lacking->nr; i++) {
+		if (!(lacking->v[i] >= 1 &&
+		      lacking->v[i] <= (double)journal->probe_nr))
+			return -1;
+		xstrset(&journal->probe[(size_t)lacking->v[i] - 1].discarded,
+			"the commit lacked the test");
+	}
+	journal->judgings++;
+	return 0;
+}
+
 /*
  * A user who runs a finished search again has changed something outside the
  * recipe, such as a script that a step runs, so its probes are outdated. Only
@@ -50,6 +126,7 @@ static void outdate_probes(struct search_journal *journal)
 		return;
 	for (size_t i = 0; i < journal->probe_nr; i++)
 		journal->probe[i].recipe = STRSET_ABSENT;
+	forget_hunted(journal);
 }
 
 static int take_recipe(struct search_journal *journal,
@@ -62,6 +139,10 @@ static int take_recipe(struct search_journal *journal,
 					     journal->recipe.fingerprint);
 	journal->first_live = journal->probe_nr;
 	outdate_probes(journal);
+	/* A walk hunts tests only while it refines one change. */
+	if (journal->start.kind == SEARCH_WALK)
+		forget_hunted(journal);
+	judge_probes(journal);
 	search_result_release(&journal->result);
 	return 0;
 }
@@ -198,6 +279,9 @@ static int take_verdict(struct search_journal *journal,
 		return -1;
 	if (!entry->result.reason)
 		entry->result.reason = xstrdup("");
+	entry->own_verdict = entry->result.verdict;
+	entry->own_reason = xstrdup(entry->result.reason);
+	judge_probe(journal, entry);
 	entry->ended = true;
 	entry->discarded = xstrdup_or_null(record_get(record, "discarded"));
 	journal->builds += entry->result.builds;
@@ -311,6 +395,8 @@ int search_journal_take_record(const struct record *record, void *data)
 		{ "stop", take_result },
 		{ "repair", take_repair },
 		{ "void", take_void },
+		{ "hunted", take_hunted },
+		{ "carry", take_carry },
 		{ "resume", take_command },
 		{ "answer", take_answer },
 		{ "undo", take_answer },
@@ -367,7 +453,10 @@ void search_journal_release(struct search_journal *journal)
 		probe_start_release(&journal->probe[i].start);
 		probe_result_release(&journal->probe[i].result);
 		free(journal->probe[i].discarded);
+		free(journal->probe[i].own_reason);
 	}
+	members_release(hunted_tests_members, &journal->hunted);
+	members_release(search_carry_members, &journal->carry);
 	free(journal->probe);
 	free(journal->repair);
 	members_release(search_suspects_members, &journal->given_suspects);
@@ -512,6 +601,18 @@ int search_journal_put_sizes(struct search_journal *journal,
 			     const struct search_sizes *sizes)
 {
 	return put(journal, "sizes", search_sizes_members, sizes);
+}
+
+int search_journal_put_hunted(struct search_journal *journal,
+			      const struct hunted_tests *hunted)
+{
+	return put(journal, "hunted", hunted_tests_members, hunted);
+}
+
+int search_journal_put_carry(struct search_journal *journal,
+			     const struct search_carry *carry)
+{
+	return put(journal, "carry", search_carry_members, carry);
 }
 
 int search_journal_put_result(struct search_journal *journal,

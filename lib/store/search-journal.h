@@ -4,7 +4,7 @@
 #include "base/strset.h"
 #include "git/bisection.h"
 #include "store/journal.h"
-#include "store/probe-result.h"
+#include "store/same-failure.h"
 
 /*
  * A search's journal, and the state that it describes. Callers only read the
@@ -91,7 +91,7 @@ struct search_options {
 	enum rebuild rebuild;
 	double confidence;
 	bool weigh, no_weigh, check_revert;
-	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup;
+	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup, all;
 };
 
 /* Paths, from the top of the work tree, where the cause may be. */
@@ -128,6 +128,16 @@ struct search_repair {
 	uint64_t after;
 };
 
+/* Commits that do not descend from `commit` get its version of these paths. */
+struct search_carry {
+	struct oid commit;
+	struct strvec paths;
+	struct numbers
+		lacking; /* the probes so far of such commits, by serial */
+};
+
+extern const struct member search_carry_members[];
+
 /* Why a probe was started, and the state of the search at that time. */
 struct probe_start {
 	uint64_t serial; /* from 1, in the order of starting */
@@ -162,6 +172,11 @@ struct probe_start {
 struct probe_entry {
 	struct probe_start start;
 	struct probe_result result; /* until it has ended, only its steps */
+
+	/* `result` has the verdict that counts; these are the recipe's own. */
+	enum verdict own_verdict;
+	char *own_reason;
+
 	bool ended; /* else it is running, or its command died */
 	char *discarded; /* why its verdict does not count, or NULL */
 	size_t recipe; /* its fingerprint's number in `fingerprints` */
@@ -194,6 +209,9 @@ struct search_result {
 	struct strvec hints; /* the way on */
 
 	struct oid culprit;
+	struct oid_list culprits; /* oldest first; several after --all */
+	struct strvec
+		culprit_tests; /* for each, names that end with newlines */
 	struct oid last_good; /* the version before the first candidate */
 	struct oid_list candidates; /* oldest first */
 	struct oid_list untested; /* those of them that were never probed */
@@ -241,6 +259,11 @@ struct search_journal {
 	struct search_sizes *sizes;
 	size_t sizes_nr, sizes_alloc;
 
+	struct hunted_tests hunted; /* read it with search_journal_hunted() */
+	size_t hunted_recipe;
+	uint64_t judgings; /* how often the probes were judged again */
+	struct search_carry carry;
+
 	struct mark_list marks; /* those in git that are ours */
 
 	uint64_t builds, runs;
@@ -267,6 +290,10 @@ bool probe_entry_counts(const struct probe_entry *entry);
 /* Whether it counts, is not manual, and is not outdated. */
 bool search_journal_is_evidence(const struct search_journal *journal,
 				const struct probe_entry *entry);
+
+/* The tests that are hunted with the current recipe. */
+const struct hunted_tests *search_journal_hunted(
+	const struct search_journal *journal);
 
 /* The latest probe of `commit` that counts, or NULL. */
 const struct probe_entry *search_journal_last_probe(
@@ -310,6 +337,14 @@ int search_journal_put_step(struct search_journal *journal, uint64_t serial,
 int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
 			       const struct probe_result *result,
 			       const char *discarded, double elapsed);
+
+/* Every probe is judged again, as is each that ends later. */
+int search_journal_put_hunted(struct search_journal *journal,
+			      const struct hunted_tests *hunted);
+
+/* This discards the probes that were `lacking` the paths. */
+int search_journal_put_carry(struct search_journal *journal,
+			     const struct search_carry *carry);
 
 /* Discard each bad verdict so far that came after probe `serial`. */
 int search_journal_put_void(struct search_journal *journal, uint64_t serial);

@@ -27,6 +27,8 @@ static const struct member worker_request_members[] = {
 	       MEMBER_BOOL),
 	MEMBER("only_build", struct worker_request, only_build, MEMBER_BOOL),
 	MEMBER("input", struct worker_request, input, MEMBER_STRING),
+	MEMBER("carry_from", struct worker_request, carry.commit, MEMBER_OID),
+	MEMBER("carry", struct worker_request, carry.paths, MEMBER_STRINGS),
 	MEMBER("picks", struct worker_request, picks, MEMBER_OIDS),
 	MEMBER_END,
 };

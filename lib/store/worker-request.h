@@ -30,6 +30,7 @@ struct worker_request {
 	bool fresh, modified, judges_picks, only_build;
 	char *input;
 	struct oid_list picks;
+	struct search_carry carry;
 };
 
 int worker_request_write(const char *path,

@@ -2,6 +2,7 @@
 
 #include "base/compat.h"
 #include "bisect/search.h"
+#include "session/hunted.h"
 #include "walk/walk-internal.h"
 
 /*
@@ -10,6 +11,23 @@
  * slowly would have every commit probed.
  */
 #define WORTH_A_SEARCH 0.02
+
+/* Hunt the tests that fail on the bad side of the change, for this search only.
+ */
+static int run_hunting(struct walker *walker, const struct side_search *side,
+		       struct search_result *result)
+{
+	struct session *session = walker->session;
+	struct oid fixed = side->ends.bad;
+	const struct search_ends inverse = { .bad = side->ends.good.v[0],
+					     .good = { &fixed, 1, 1 } };
+	int ret;
+
+	session->hunt.ends = side->inverted ? &inverse : &side->ends;
+	ret = side_search_run(&walker->pool, side, result);
+	session->hunt.ends = NULL;
+	return hunted_update(session) < 0 ? -1 : ret;
+}
 
 static int run_search(struct walker *walker, struct finding *finding)
 {
@@ -25,7 +43,7 @@ static int run_search(struct walker *walker, struct finding *finding)
 	for (size_t i = 0; i < change->neighbour_nr; i++)
 		commit_range_push(&walker->range, change->neighbour[i],
 				  &side.ends.good);
-	ret = side_search_run(&walker->pool, &side, &finding->refined);
+	ret = run_hunting(walker, &side, &finding->refined);
 	oid_list_release(&side.ends.good);
 	return ret;
 }

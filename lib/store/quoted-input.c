@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "reduce/quoted-input.h"
+#include "store/quoted-input.h"
 
 /* A quotation this long may have been cut, and shifts as the input shrinks. */
 #define LONG_QUOTATION 100

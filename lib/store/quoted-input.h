@@ -1,5 +1,5 @@
-#ifndef REDUCE_QUOTED_INPUT_H
-#define REDUCE_QUOTED_INPUT_H
+#ifndef STORE_QUOTED_INPUT_H
+#define STORE_QUOTED_INPUT_H
 
 /*
  * True if two failure messages differ only in that `message` quotes less of
@@ -8,4 +8,4 @@
 bool differs_only_in_quoted_input(const char *original, const char *message,
 				  const struct strbuf *input);
 
-#endif /* REDUCE_QUOTED_INPUT_H */
+#endif /* STORE_QUOTED_INPUT_H */

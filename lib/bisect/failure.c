@@ -1,0 +1,249 @@
+#include "base/compat.h"
+#include "bisect/failure.h"
+#include "bisect/search-internal.h"
+#include "report/phrases.h"
+#include "session/hunted.h"
+
+#define SIGNATURE_OF_BAD_END 1
+
+static bool add_run(struct search *search, const struct probe_entry *entry)
+{
+	size_t commit = search_commit_of(search, entry);
+
+	if (commit == NO_COMMIT || !probe_entry_counts(entry))
+		return false;
+	if (entry->result.verdict == VERDICT_GOOD)
+		return known_failure_add_pass(&search->failure, &entry->result);
+	return entry->result.verdict == VERDICT_BAD && commit == BAD_END &&
+	       known_failure_add(&search->failure, &entry->result);
+}
+
+void failure_load(struct search *search)
+{
+	const struct search_journal *journal = &search->session->journal;
+
+	known_failure_release(&search->failure);
+	search->failure.any = journal->options.any_failure;
+	search->failure.by_name = search_journal_hunted(journal)->names.nr;
+	search->judgings = journal->judgings;
+	for (size_t i = 0; i < journal->probe_nr; i++)
+		add_run(search, &journal->probe[i]);
+}
+
+bool failure_learn(struct search *search, const struct probe_entry *entry)
+{
+	const struct search_journal *journal = &search->session->journal;
+	bool learnt = add_run(search, entry);
+
+	if (search->judgings != journal->judgings)
+		return true;
+	if (search->failure.by_name)
+		return !entry->start.repeat &&
+		       journal->probe[0].result.judged_by == JUDGED_UNRECORDED;
+	return learnt && search->runs;
+}
+
+uint64_t failure_signature_of(const struct search *search,
+			      const struct probe_result *run)
+{
+	if (run->verdict == VERDICT_BAD && search->failure.nr &&
+	    known_failure_matches(&search->failure, run))
+		return SIGNATURE_OF_BAD_END;
+	return run->signature;
+}
+
+const struct probe_entry *failure_last_run(const struct search *search,
+					   size_t commit)
+{
+	const struct search_journal *journal = &search->session->journal;
+
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (search_journal_is_evidence(journal, entry) &&
+		    search_commit_of(search, entry) == commit)
+			return entry;
+	}
+	return NULL;
+}
+
+static bool has_recorded_run(const struct search *search, size_t commit)
+{
+	const struct probe_entry *last = failure_last_run(search, commit);
+
+	return last && last->result.judged_by != JUDGED_UNRECORDED;
+}
+
+bool failure_is_superseded(const struct search *search,
+			   const struct probe_entry *entry)
+{
+	return search->failure.by_name &&
+	       entry->result.verdict == VERDICT_BAD &&
+	       entry->result.judged_by == JUDGED_UNRECORDED &&
+	       has_recorded_run(search, search_commit_of(search, entry));
+}
+
+bool failure_needs_bad_end(const struct search *search)
+{
+	const struct search_journal *journal = &search->session->journal;
+	const struct probe_entry *end;
+	size_t named = 0;
+
+	if (search->side || search->failure.any || search->failure.by_name ||
+	    search->options.measure ||
+	    search->range.graph.flags[BAD_END] & COMMIT_USER_SKIP)
+		return false;
+	while (named < journal->probe_nr &&
+	       !hunted_names_tests(journal, &journal->probe[named]))
+		named++;
+	if (named == journal->probe_nr)
+		return false;
+	end = failure_last_run(search, BAD_END);
+	return !end || (end->result.judged_by == JUDGED_UNRECORDED &&
+			end->start.serial <= named);
+}
+
+void failure_consult_bad_end(const struct search *search,
+			     const struct plan_slot *slots, size_t nr,
+			     struct plan_move *move)
+{
+	size_t idle = 0;
+
+	while (idle < nr && slots[idle].busy)
+		idle++;
+	if (move->kind == MOVE_WAIT || !failure_needs_bad_end(search))
+		return;
+	if (idle == nr || plan_slots_run(slots, nr, BAD_END)) {
+		move->kind = MOVE_WAIT;
+		return;
+	}
+	*move = (struct plan_move){ .kind = MOVE_PROBE,
+				    .commit = BAD_END,
+				    .slot = idle,
+				    .purpose = PURPOSE_BAD_END };
+}
+
+void failure_tests_of(const struct search *search, size_t commit, bool every,
+		      struct strvec *names)
+{
+	const struct search_journal *journal = &search->session->journal;
+	bool first = true;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (!search_journal_is_evidence(journal, entry) ||
+		    entry->result.judged_by != JUDGED_BY_STATUS ||
+		    search_commit_of(search, entry) != commit)
+			continue;
+		if (first || !every)
+			names_add(names, &entry->result.tests.failed);
+		else
+			names_narrow(names, &entry->result.tests.failed, true);
+		first = false;
+	}
+}
+
+static void drop_tests_of(const struct search *search, size_t commit,
+			  struct strvec *names)
+{
+	struct strvec failed = STRVEC_INIT;
+
+	failure_tests_of(search, commit, false, &failed);
+	names_add_renamed(&failed,
+			  search_journal_hunted(&search->session->journal));
+	names_narrow(names, &failed, false);
+	strvec_release(&failed);
+}
+
+/*
+ * A runner that prints no summary may have stopped at its first failure. If
+ * that failure ends where ours starts, it may only have hidden ours.
+ */
+static void find_hiding(const struct search *search, size_t culprit,
+			struct strvec *hiding)
+{
+	const uint32_t *p;
+
+	for_each_parent (p, &search->range.graph, culprit) {
+		const struct probe_entry *run = failure_last_run(search, *p);
+
+		if (!hiding->nr && run && !run->result.tests.summaries &&
+		    !run->result.tests.passed)
+			failure_tests_of(search, *p, true, hiding);
+	}
+	drop_tests_of(search, culprit, hiding);
+}
+
+/*
+ * If the culprit also breaks tests that work again at the bad end, it may have
+ * broken them all for a while, and the hunted ones were broken anew later.
+ */
+static void find_accompanying(const struct search *search, size_t culprit,
+			      struct strvec *accompanying)
+{
+	const struct probe_entry *end = failure_last_run(search, BAD_END);
+	const uint32_t *p;
+
+	if (!end || end->result.tests.state != TESTS_RAN ||
+	    end->result.tests.cutoff)
+		return;
+	failure_tests_of(search, culprit, true, accompanying);
+	drop_tests_of(search, BAD_END, accompanying);
+	for_each_parent (p, &search->range.graph, culprit)
+		drop_tests_of(search, *p, accompanying);
+}
+
+static int go_on_with(struct search *search, size_t list, struct strvec *names,
+		      size_t culprit, const char *what, const char *then)
+{
+	const struct oid commit = commit_range_oid(&search->range, culprit);
+	struct strbuf text = STRBUF_INIT;
+	int ret = hunted_set_list(search->session, list, names);
+
+	phrase_add_commit(&text, search->repo, &commit);
+	strbuf_addf(&text, " %s ", what);
+	test_names_add(&text, names);
+	note("%s, %s", text.buf, then);
+	strbuf_release(&text);
+	strvec_release(names);
+	search_replay(search);
+	return ret < 0 ? -1 : 1;
+}
+
+int failure_check_other_tests(struct search *search,
+			      const struct plan_result *result)
+{
+	const struct hunted_tests *hunted =
+		search_journal_hunted(&search->session->journal);
+	struct strvec names = STRVEC_INIT;
+
+	if (!search->failure.by_name || search->side)
+		return 0;
+	/* No commit passes after that stretch, so its first is the culprit. */
+	if (result->outcome != PLAN_FOUND && hunted->accompanying.nr) {
+		search->looked_further = true;
+		if (hunted_set_list(search->session, HUNTED_LIST(accompanying),
+				    &names) < 0)
+			return -1;
+		search_replay(search);
+		return 1;
+	}
+	if (result->outcome != PLAN_FOUND)
+		return 0;
+	if (!hunted->hiding.nr)
+		find_hiding(search, result->culprit, &names);
+	if (names.nr)
+		return go_on_with(
+			search, HUNTED_LIST(hiding), &names, result->culprit,
+			"repairs",
+			"whose failure may have hidden the hunted ones before it");
+	if (!hunted->accompanying.nr && !search->looked_further)
+		find_accompanying(search, result->culprit, &names);
+	if (names.nr)
+		return go_on_with(
+			search, HUNTED_LIST(accompanying), &names,
+			result->culprit, "also breaks",
+			"which the bad end passes; looking whether the hunted tests were repaired with them");
+	return 0;
+}

@@ -1,0 +1,47 @@
+#ifndef BISECT_FAILURE_H
+#define BISECT_FAILURE_H
+
+#include "bisect/search.h"
+
+/* The failure that a search looks for, and what its probes say of it. */
+
+/* Learn it anew from the journal. */
+void failure_load(struct search *search);
+
+/* Learn from a probe. Returns whether earlier ones may now count otherwise. */
+bool failure_learn(struct search *search, const struct probe_entry *entry);
+
+/* For the plan: equal for all runs that have the bad end's failure. */
+uint64_t failure_signature_of(const struct search *search,
+			      const struct probe_result *run);
+
+/* Whether a later run has named the tests of a failure that is stored without.
+ */
+bool failure_is_superseded(const struct search *search,
+			   const struct probe_entry *entry);
+
+/* Whether a run has named failed tests, and the bad end has yet to name its
+ * own. */
+bool failure_needs_bad_end(const struct search *search);
+
+/* If so, turn `move` to the bad end. */
+void failure_consult_bad_end(const struct search *search,
+			     const struct plan_slot *slots, size_t nr,
+			     struct plan_move *move);
+
+/* The latest probe of `commit` that is evidence for the search, or NULL. */
+const struct probe_entry *failure_last_run(const struct search *search,
+					   size_t commit);
+
+/* Append the tests that failed in any run of `commit`, or in `every` one. */
+void failure_tests_of(const struct search *search, size_t commit, bool every,
+		      struct strvec *names);
+
+/*
+ * Check a culprit against the tests that are not hunted. Returns 0 if it
+ * stands, 1 if the search goes on, or -1 after an error message.
+ */
+int failure_check_other_tests(struct search *search,
+			      const struct plan_result *result);
+
+#endif /* BISECT_FAILURE_H */

@@ -1,0 +1,332 @@
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "bisect/test-diff.h"
+#include "store/line-gist.h"
+#include "store/test-results.h"
+
+/* What stands for a test in its source: one of `words`, or a quoted `title`. */
+struct sought {
+	struct strset words;
+	const char *title; /* the quotation may leave out its start; or NULL */
+};
+
+static bool is_word_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80);
+}
+
+/* Move `*text` to the next word before `end`, and return its length, or 0. */
+static size_t next_word(const char **text, const char *end)
+{
+	size_t len = 0;
+
+	while (*text < end && !is_word_byte(**text))
+		(*text)++;
+	while (*text + len < end && is_word_byte((*text)[len]))
+		len++;
+	return len;
+}
+
+static bool has_word(const struct strset *words, const char *word, size_t len)
+{
+	char *copy = xstrndup(word, len);
+	bool found = strset_contains(words, copy);
+
+	free(copy);
+	return found;
+}
+
+static void add_words(struct strset *words, const char *text, const char *end)
+{
+	for (size_t len; (len = next_word(&text, end)); text += len) {
+		char *copy = xstrndup(text, len);
+
+		strset_add(words, copy);
+		free(copy);
+	}
+}
+
+/* Go prints the spaces in a title as underscores. */
+static bool ends_title(const char *title, const char *text, size_t len)
+{
+	size_t title_len = strlen(title);
+
+	if (len < 2 || len > title_len ||
+	    (len < title_len && is_word_byte(title[title_len - len - 1])))
+		return false;
+	title += title_len - len;
+	for (size_t i = 0; i < len; i++) {
+		if (title[i] != text[i] && !(title[i] == '_' && text[i] == ' '))
+			return false;
+	}
+	return true;
+}
+
+static size_t count_in_line(const struct sought *sought, const char *line,
+			    const char *end)
+{
+	const char *open = NULL;
+	size_t count = 0;
+
+	for (const char *at = line; sought->title && at < end; at++) {
+		if (open && *at == *open) {
+			count += ends_title(sought->title, open + 1,
+					    (size_t)(at - open - 1));
+			open = NULL;
+		} else if (!open && strchr("\"'`", *at)) {
+			open = at;
+		}
+	}
+	for (size_t len; (len = next_word(&line, end)); line += len)
+		count += has_word(&sought->words, line, len);
+	return count;
+}
+
+/* Outside a test's file, the line or the one before must speak of a test. */
+static long count_in_lines(const struct sought *sought, const char *lines,
+			   bool in_test_file)
+{
+	bool after_test = false;
+	long count = 0;
+
+	while (*lines) {
+		size_t len = strcspn(lines, "\n");
+		bool of_test = in_test_file || text_mentions_test(lines, len);
+
+		if (of_test || after_test)
+			count += (long)count_in_line(sought, lines,
+						     lines + len);
+		after_test = of_test;
+		lines += len + 1;
+	}
+	return count;
+}
+
+/* In how many places the files, all together, gain and lose what is sought. */
+struct balance {
+	long gained, lost;
+};
+
+static struct balance weigh_files(const struct changed_lines *diff,
+				  const struct sought *sought,
+				  struct strset *paths)
+{
+	struct balance balance = { 0, 0 };
+
+	for (size_t i = 0; i < diff->nr;) {
+		size_t file = diff->block[i].file;
+		const char *path = diff->files.v[file].path;
+		bool is_test = path_looks_like_test(path);
+		long gain = 0;
+
+		for (; i < diff->nr && diff->block[i].file == file; i++)
+			gain += count_in_lines(sought, diff->block[i].added.buf,
+					       is_test) -
+				count_in_lines(sought,
+					       diff->block[i].removed.buf,
+					       is_test);
+		if (gain < 0)
+			balance.lost -= gain;
+		else
+			balance.gained += gain;
+		if (gain > 0 && paths)
+			strset_add(paths, path);
+	}
+	return balance;
+}
+
+/* Where a name's parameters or subtests start: "test[1]", "Test/sub". */
+static const char *find_parameters(const char *last)
+{
+	const char *inner = strstr(last, "::");
+
+	if (inner || after_prefix(last, "Test"))
+		last = inner ? inner : last;
+	else if (strchr(last, ' ') || strchr(last, '/'))
+		return last + strlen(last);
+	return last + strcspn(last, inner ? "[" : "[/(");
+}
+
+/* Seek the last word of an identifier, or the end of a title. */
+static void seek_name(struct sought *sought, const char *name)
+{
+	const char *last = test_name_last_part(name);
+	const char *end = find_parameters(last), *start = end;
+
+	sought->title = last;
+	while (start > last && is_word_byte(start[-1]))
+		start--;
+	if (!memchr(last, ' ', (size_t)(end - last)) &&
+	    (strstr(last, "::") || !memchr(last, '/', (size_t)(end - last))))
+		add_words(&sought->words, start, end);
+}
+
+/* Some runners name a test by its file, with or without the directory. */
+static bool names_file(const char *name, const char *path)
+{
+	const char *base = path_basename(path), *at = strstr(name, base);
+
+	return at && path_looks_like_test(path) &&
+	       (at == name || !is_word_byte(at[-1])) &&
+	       !is_word_byte(at[strlen(base)]);
+}
+
+static bool adds_file_of(const struct changed_lines *diff, const char *name,
+			 struct strset *paths)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < diff->files.nr; i++) {
+		const struct change *file = &diff->files.v[i];
+
+		if (!file->from.mode && names_file(name, file->path)) {
+			strset_add(paths, file->path);
+			found = true;
+		}
+	}
+	return found;
+}
+
+enum test_addition test_diff_adds(const struct changed_lines *diff,
+				  const char *name, struct strset *paths)
+{
+	const char *parameters = find_parameters(test_name_last_part(name));
+	struct sought sought = { .title = NULL };
+	struct balance balance;
+	enum test_addition addition = TEST_NOT_ADDED;
+
+	seek_name(&sought, name);
+	balance = weigh_files(diff, &sought, paths);
+	strset_release(&sought.words);
+	if (adds_file_of(diff, name, paths) || balance.gained > balance.lost)
+		return TEST_ADDED;
+	if (balance.gained)
+		return TEST_PERHAPS_ADDED;
+	add_words(&sought.words, parameters, parameters + strlen(parameters));
+	addition = test_diff_adds_words(diff, &sought.words, paths);
+	strset_release(&sought.words);
+	return addition;
+}
+
+enum test_addition test_diff_adds_words(const struct changed_lines *diff,
+					const struct strset *words,
+					struct strset *paths)
+{
+	const struct sought sought = { .words = *words };
+	bool adds = words->items.nr && weigh_files(diff, &sought, paths).gained;
+
+	for (size_t i = 0; i < diff->files.nr; i++) {
+		const struct change *file = &diff->files.v[i];
+		const char *base = path_basename(file->path);
+
+		if (!file->from.mode && path_looks_like_test(file->path) &&
+		    has_word(words, base, strcspn(base, "."))) {
+			strset_add(paths, file->path);
+			adds = true;
+		}
+	}
+	return adds ? TEST_PERHAPS_ADDED : TEST_NOT_ADDED;
+}
+
+void test_diff_add_test_files(const struct changed_lines *diff,
+			      struct strset *paths)
+{
+	for (size_t i = 0; i < diff->files.nr; i++) {
+		const struct change *file = &diff->files.v[i];
+
+		if (file->to.mode && file->to.mode != MODE_GITLINK &&
+		    path_looks_like_test(file->path))
+			strset_add(paths, file->path);
+	}
+}
+
+/* Append the words of `text` that are not `changed`. True if some were. */
+static bool add_other_words(struct strbuf *out, const char *text,
+			    const struct strset *changed)
+{
+	const char *end = text + strlen(text);
+	bool any = false;
+
+	for (size_t len; (len = next_word(&text, end)); text += len) {
+		if (has_word(changed, text, len))
+			any = true;
+		else
+			strbuf_addf(out, "%.*s ", (int)len, text);
+	}
+	return any;
+}
+
+/* Collect one side's blocks that, or whose paths, have a changed word. */
+static void collect_blocks(const struct changed_lines *diff, bool added,
+			   const struct strset *changed, struct strset *blocks)
+{
+	for (size_t i = 0; i < diff->nr; i++) {
+		const struct changed_block *block = &diff->block[i];
+		const char *text = added ? block->added.buf :
+					   block->removed.buf;
+		const char *other = added ? block->removed.buf :
+					    block->added.buf;
+		struct strbuf rest = STRBUF_INIT, ignored = STRBUF_INIT;
+
+		if ((add_other_words(&rest, text, changed) ||
+		     add_other_words(&ignored, other, changed) ||
+		     add_other_words(&ignored, diff->files.v[block->file].path,
+				     changed)) &&
+		    *text)
+			strset_add(blocks, rest.buf);
+		strbuf_release(&rest);
+		strbuf_release(&ignored);
+	}
+}
+
+/* Add the words that only `name` has. */
+static void add_changed_words(struct strset *changed, const char *name,
+			      const char *other)
+{
+	struct strset words = STRSET_INIT, others = STRSET_INIT;
+
+	add_words(&words, name, name + strlen(name));
+	add_words(&others, other, other + strlen(other));
+	for (size_t i = 0; i < words.items.nr; i++) {
+		if (!strset_contains(&others, words.items.v[i]))
+			strset_add(changed, words.items.v[i]);
+	}
+	strset_release(&words);
+	strset_release(&others);
+}
+
+static bool moves(const struct changed_lines *diff, const char *old,
+		  const char *new)
+{
+	struct sought was = { .title = NULL }, is = { .title = NULL };
+	struct balance balance = { 0, 0 };
+
+	seek_name(&was, old);
+	seek_name(&is, new);
+	if (strvec_equal(&was.words.items, &is.words.items) &&
+	    (is.words.items.nr || !strcmp(was.title, is.title)))
+		balance = weigh_files(diff, &is, NULL);
+	strset_release(&was.words);
+	strset_release(&is.words);
+	return balance.gained && balance.lost;
+}
+
+bool test_diff_renames(const struct changed_lines *diff, const char *old,
+		       const char *new)
+{
+	struct strset changed = STRSET_INIT, removed = STRSET_INIT,
+		      added = STRSET_INIT;
+	bool renames = moves(diff, old, new);
+
+	add_changed_words(&changed, old, new);
+	add_changed_words(&changed, new, old);
+	collect_blocks(diff, false, &changed, &removed);
+	collect_blocks(diff, true, &changed, &added);
+	for (size_t i = 0; !renames && i < added.items.nr; i++)
+		renames = strset_contains(&removed, added.items.v[i]);
+	strset_release(&changed);
+	strset_release(&removed);
+	strset_release(&added);
+	return renames;
+}

@@ -1,0 +1,224 @@
+#include "base/compat.h"
+#include "base/text.h"
+#include "probe/failure.h"
+#include "probe/failure-lines.h"
+#include "store/line-gist.h"
+#include "store/probe-result.h"
+
+/* Lines are compared word by word, which is slow; so only this many are. */
+#define MOST_READ 2000
+
+/* Of a longer line, only the start is read. */
+#define LINE_BYTES 4000
+
+static bool starts_with(const char *text, const char *end, const char *word)
+{
+	size_t len = strlen(word);
+
+	return (size_t)(end - text) >= len && !strncasecmp(text, word, len);
+}
+
+static bool starts_error_word(const char *text, const char *end)
+{
+	static const char *const stems[] = {
+		"abort",    "assert",	    "cannot",	    "differ",
+		"error",    "exception",    "expect",	    "fail",
+		"fatal",    "invalid",	    "mismatch",	    "not ok",
+		"panic",    "segment",	    "unexpected",   "wrong",
+		"\xc3\x97", "\xe2\x9c\x96", "\xe2\x9c\x97", "\xe2\x9c\x98",
+	};
+	int first = *text & 0x80 ? *text : *text | 0x20;
+
+	for (size_t i = 0; i < ARRAY_SIZE(stems); i++) {
+		if (*stems[i] == first && starts_with(text, end, stems[i]))
+			return true;
+	}
+	return false;
+}
+
+/* Such a word may be a part of a name, as in "ValueError". */
+static bool speaks_of_error(const char *line, const char *end)
+{
+	const char *number = line + strspn(line, " ");
+	size_t digits = strspn(number, "0123456789");
+	bool in_word = false;
+
+	if (digits && number[digits] == ')')
+		return true;
+	for (; line < end; line++) {
+		bool lower = *line >= 'a' && *line <= 'z';
+		bool upper = *line >= 'A' && *line <= 'Z';
+
+		if ((upper || (lower && !in_word) || (*line & 0xc0) == 0xc0) &&
+		    starts_error_word(line, end))
+			return true;
+		in_word = lower || upper;
+	}
+	return false;
+}
+
+static bool reports_a_pass(const char *line)
+{
+	static const char *const starts[] = {
+		"ok ",	   "ok:",  "pass ", "pass:",	    "passed ",
+		"passed:", "[ok]", "[pass", "\xe2\x9c\x93", "\xe2\x9c\x94"
+	};
+	static const char *const ends[] = { ". ok",   ": ok",	  " OK",
+					    ". pass", ". passed", " PASS",
+					    " PASSED" };
+	const char *end = line + strlen(line);
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
+		if (starts_with(line, end, starts[i]))
+			return true;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+		if (has_suffix(line, ends[i]))
+			return !starts_error_word(line, end) &&
+			       !strstr(line, " NOT ");
+	}
+	return false;
+}
+
+/* The kind of a trimmed line; LINE_EMPTY if it cannot be about a failure. */
+static enum line_kind kind_of(const char *line)
+{
+	struct line_gist gist;
+
+	if (reports_a_pass(line))
+		return LINE_EMPTY;
+	line_gist_init(&gist, line, strlen(line));
+	line_gist_release(&gist);
+	return gist.kind;
+}
+
+static void pick(struct failure_lines *picked, const char *line)
+{
+	struct line_gist gist;
+
+	line_gist_init(&gist, line, strlen(line));
+	if (gist.kind >= LINE_GENERIC && !reports_a_pass(line) &&
+	    picked->lines.nr < LIMIT_FAILURE_LINES &&
+	    strset_add(&picked->gists, gist.words.buf) == picked->lines.nr)
+		strvec_push(&picked->lines, line);
+	line_gist_release(&gist);
+}
+
+static char *copy_line(const char *line, size_t len)
+{
+	while (len && isspace((unsigned char)line[len - 1]))
+		len--;
+	for (; len && isspace((unsigned char)*line); len--)
+		line++;
+	return xstrndup(line, len < LINE_BYTES ? len : LINE_BYTES);
+}
+
+/* `before` is the line before this one, which may name the test. */
+static void take_error(struct failure_lines *picked, const char *line,
+		       const char *before)
+{
+	enum line_kind kind = kind_of(line);
+
+	picked->read++;
+	/* Make's own words name the target that failed. */
+	if (kind < LINE_GENERIC ||
+	    (failure_is_closing_words(line) && !strstr(line, ": *** ")))
+		return;
+	if (before && !failure_is_closing_words(before) &&
+	    (kind == LINE_GENERIC ||
+	     text_mentions_test(before, strlen(before))))
+		pick(picked, before);
+	pick(picked, line);
+	picked->takes_next = kind == LINE_GENERIC && has_suffix(line, ":");
+}
+
+void failure_lines_feed(struct failure_lines *picked, const char *text,
+			size_t len)
+{
+	const char *end = text + len, *before = NULL;
+	size_t before_len = 0;
+
+	while (text < end && picked->lines.nr < LIMIT_FAILURE_LINES &&
+	       picked->read < MOST_READ) {
+		const char *stop = memchr(text, '\n', (size_t)(end - text));
+		const char *line = text;
+
+		stop = stop ? stop : end;
+		text = stop + 1;
+		if (line + strspn(line, " \t") >= stop)
+			continue;
+		if (picked->takes_next || speaks_of_error(line, stop)) {
+			char *copy = copy_line(line, (size_t)(stop - line));
+
+			if (before) {
+				free(picked->before);
+				picked->before = copy_line(before, before_len);
+			}
+			picked->takes_next = false;
+			take_error(picked, copy, picked->before);
+			free(copy);
+		}
+		before = line;
+		before_len = (size_t)(stop - line);
+	}
+	if (before) {
+		free(picked->before);
+		picked->before = copy_line(before, before_len);
+	}
+}
+
+/* As "git log --oneline" does. A subject of one word must follow an id. */
+static bool quotes_subject(const char *line, const char *subject)
+{
+	const char *at = *subject ? strstr(line, subject) : NULL;
+	size_t id = strspn(line, "0123456789abcdef");
+
+	return at && (strchr(subject, ' ') || !strcmp(line, subject) ||
+		      (id >= 7 && has_suffix(line, subject)));
+}
+
+static char *find_last_line(const char *recent, const char *subject)
+{
+	size_t end = strlen(recent);
+
+	while (end) {
+		size_t start = end;
+		char *line;
+
+		while (start && recent[start - 1] != '\n')
+			start--;
+		line = copy_line(recent + start, end - start);
+		if (!failure_is_closing_words(line) &&
+		    !quotes_subject(line, subject) &&
+		    kind_of(line) >= LINE_GENERIC)
+			return line;
+		free(line);
+		end = start - (start > 0);
+	}
+	return NULL;
+}
+
+void failure_lines_finish(const struct failure_lines *picked,
+			  const char *recent, const char *subject,
+			  struct strvec *out)
+{
+	char *last = find_last_line(recent, subject);
+
+	for (size_t i = 0; i < picked->lines.nr; i++) {
+		const char *line = picked->lines.v[i];
+
+		if (!quotes_subject(line, subject) &&
+		    !(last && !strcmp(line, last)))
+			strvec_push(out, line);
+	}
+	if (last)
+		strvec_take(out, last);
+}
+
+void failure_lines_release(struct failure_lines *picked)
+{
+	strvec_release(&picked->lines);
+	strset_release(&picked->gists);
+	free(picked->before);
+	memset(picked, 0, sizeof(*picked));
+}

@@ -1,0 +1,38 @@
+#ifndef STORE_LINE_GIST_H
+#define STORE_LINE_GIST_H
+
+#include "base/strvec.h"
+
+/*
+ * What a line of output says, without what varies from run to run and from
+ * commit to commit: numbers, ids, directories, and the words that every failure
+ * uses. "t.c:5: add failed: got 6" and "t.c:9: add: wrong, got 7" have one
+ * gist.
+ */
+
+enum line_kind {
+	LINE_EMPTY, /* it has no words */
+	LINE_SUMMARY, /* it only counts tests, as "1 failed, 2 passed" does */
+	LINE_GENERIC, /* it could be any failure's, as "FAILED" could */
+	LINE_SPECIFIC
+};
+
+struct line_gist {
+	enum line_kind kind;
+	struct strbuf words; /* each followed by a space */
+	struct strbuf values; /* its numbers, but no times, ids or places */
+};
+
+void line_gist_init(struct line_gist *gist, const char *line, size_t len);
+void line_gist_release(struct line_gist *gist);
+
+/* Whether one of `lines` has the gist and the values of `line`. */
+bool lines_have_same_values(const struct strvec *lines, const char *line);
+
+/* Whether a path is named like a test's: "t/a.t", "a_test.go", "FooSpec.js". */
+bool path_looks_like_test(const char *path);
+
+/* Whether "test" or "spec" is a word of `text`, as in "add_test" or "@Test". */
+bool text_mentions_test(const char *text, size_t len);
+
+#endif /* STORE_LINE_GIST_H */
