@@ -106,4 +106,23 @@ test_expect_success 'a submodule that had not followed yet returns to its branch
 	test_state_is_unchanged lib
 '
 
+# The lines of a trace of "git <command>" that was killed.
+traced () {
+	echo "printf \"start git\\ncmd_name $1 ($1)\\n\" >\"\$GIT_TRACE2\""
+}
+
+test_expect_success 'a lock that the killed git cannot have held stays' '
+	tree_history held &&
+	tree_recipe &&
+	test_expect_code 128 strike "*worktree add*" \
+		"$(traced worktree); : >.git/index.lock; kill -KILL \$\$" \
+		run --worktree --good=c1 ../recipe &&
+	rm .git/index.lock &&
+	git bisectx reset &&
+	test_expect_code 128 strike "* checkout *" \
+		"$(traced checkout); sleep 1; touch .git/index .git/index.lock; kill -KILL \$\$" \
+		run --good=c1 ../recipe &&
+	test_path_is_file .git/index.lock
+'
+
 test_done

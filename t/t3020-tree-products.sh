@@ -158,4 +158,32 @@ test_expect_success '--no-checkout touches nothing' '
 	test_equal "" "$(find n -newer ../before)"
 '
 
+test_expect_success !ROOT 'files that cannot be moved block neither run nor reset' '
+	tree_history stuck &&
+	test_when_finished "chmod -R u+w stuck" &&
+	ignore "*.o" &&
+	mkdir locked &&
+	touch locked/old.o locked/notes &&
+	chmod a-w locked &&
+	tree_pausing_recipe 9 "set clean clean" \
+		"build mkdir -p made && chmod a-w made" &&
+	tree_start_search &&
+	test_interrupt &&
+	git bisectx reset &&
+	tree_finds_culprit &&
+	test_grep "cannot move .*old.o" ../err &&
+	test_path_is_file locked/old.o locked/notes
+'
+
+test_expect_success strace,!SANITIZED,!VALGRIND 'an ignored directory is not read' '
+	tree_history unread --file=mine:2-9 &&
+	ignore modules &&
+	mkdir -p modules/deep &&
+	touch modules/deep/file mine &&
+	tree_recipe "build touch product" &&
+	strace -f -o ../calls -e trace=file \
+		git bisectx run --good=c1 --rebuild=in-place ../recipe &&
+	test_grep ! modules/deep ../calls
+'
+
 test_done

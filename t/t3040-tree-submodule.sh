@@ -120,4 +120,57 @@ test_expect_success 'a linked worktree gets it without the network' '
 	is_as_it_was
 '
 
+# A history of 4 commits, with commit k of the library "big" at "lib".
+super_history () {
+	git init -q "$1" &&
+	git -C "$1" submodule add "file://$PWD/big" lib &&
+	for k in 1 2 3 4
+	do
+		git -C "$1/lib" checkout -q c$k &&
+		git -C "$1" add lib &&
+		(cd "$1" && test_commit c$k n $k) || return 1
+	done
+}
+
+finds_third () {
+	git bisectx run --good=c1 --confirm=1 "$@" -e "build cmp n */n" \
+		-e "test test \$(cat n) -lt 3" >../out &&
+	test_culprit c3 ../out
+}
+
+test_expect_success 'a worktree gets one that is a partial clone' '
+	test_history big 4 &&
+	git -C big config uploadpack.allowFilter true &&
+	git -C big config uploadpack.allowAnySHA1InWant true &&
+	super_history super &&
+	git clone super partial &&
+	cd partial &&
+	git submodule init &&
+	mkdir .git/modules &&
+	git clone --filter=blob:none --separate-git-dir=.git/modules/lib \
+		"file://$TRASH_DIRECTORY/big" lib &&
+	finds_third --worktree
+'
+
+test_expect_success 'one that was renamed is found under its new name' '
+	git -C super mv lib moved &&
+	git config -f super/.gitmodules --rename-section submodule.lib submodule.moved &&
+	git -C super commit -am moved &&
+	git clone --recurse-submodules super renamed &&
+	cd renamed &&
+	test_save_state &&
+	finds_third --rebuild=clean &&
+	test_state_is_unchanged
+'
+
+test_expect_success 'one that cannot be brought to its commit is no verdict' '
+	git clone super shallow &&
+	cd shallow &&
+	git checkout -b older c4 &&
+	git submodule update --init --depth=1 &&
+	git -C lib remote set-url origin "$TRASH_DIRECTORY/nowhere" &&
+	test_expect_code 128 git bisectx run --good=c1 -e "test ! cmp n lib/n || test \$(cat n) != 4" 2>../err &&
+	test_grep "submodule .* lacks commit" ../err
+'
+
 test_done

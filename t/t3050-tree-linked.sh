@@ -162,4 +162,29 @@ do
 	'
 done
 
+test_expect_success 'it is as sparse as the tree' '
+	tree_history sparse --file=in/file:1- --file=out/file:1- &&
+	git sparse-checkout init --cone &&
+	git sparse-checkout set in &&
+	tree_recipe "build test -f in/file -a ! -e out" &&
+	tree_finds_culprit --worktree
+'
+
+test_expect_success git-lfs 'it has the LFS content, in submodules too' '
+	git lfs install --skip-repo &&
+	git init assets &&
+	(cd assets && git lfs track "*.bin" && git add . && test_commit one data.bin real) &&
+	git init lfs &&
+	cd lfs &&
+	git lfs track "*.bin" &&
+	git submodule add "file://$TRASH_DIRECTORY/assets" assets &&
+	git add . &&
+	test_commit c1 data.bin real &&
+	test_commit c2 data.bin "real too" &&
+	test_commit c10 bug &&
+	rm -rf ../assets &&
+	tree_recipe "build grep ^real data.bin && grep ^real assets/data.bin" &&
+	tree_finds_culprit --worktree
+'
+
 test_done

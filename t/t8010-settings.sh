@@ -91,7 +91,7 @@ test_expect_success 'but not over what the user has written since' '
 	test_grep -x result lib/harmless
 '
 
-test_expect_success 'no hook runs, be it a file or a setting' '
+test_expect_success 'under --no-hooks none runs, be it a file or a setting' '
 	git clone origin hooks &&
 	cd hooks &&
 	mkdir -p .git/hooks &&
@@ -106,8 +106,8 @@ test_expect_success 'no hook runs, be it a file or a setting' '
 	# "git bisect" itself runs this one: 2.39 ignores core.hooksPath there.
 	rm .git/hooks/reference-transaction &&
 	echo mine >>n &&
-	workout_search --good=c1 --autostash &&
-	workout_search --good=c1 -j2 &&
+	workout_search --good=c1 --no-hooks --autostash &&
+	workout_search --good=c1 --no-hooks -j2 &&
 	test_path_is_missing ../hooked &&
 	test_grep mine n
 '

@@ -193,11 +193,27 @@ static int flag_paths(struct commit_range *range, const struct repo *repo,
 	return rev_list(repo, &walk, flag_on_paths, range);
 }
 
+/* Once a newer mark has replaced it, no ref of the bisection holds it. */
+static int check_bad_end(struct repo *repo, const struct oid *bad)
+{
+	struct oid found;
+	int ret = commit_lookup(repo, bad->hex, &found);
+
+	if (ret)
+		return ret < 0 ? -1 : 0;
+	error("the bad end %.*s is gone from the repository", OID_SHORT,
+	      bad->hex);
+	hint("fetch it again; or note the marks in 'git bisect log', run\n"
+	     "'git bisectx reset', and start anew with the last ones as --bad and --good");
+	return -1;
+}
+
 int commit_range_load(struct commit_range *range, struct repo *repo,
 		      const struct commit_range_query *query)
 {
 	memset(range, 0, sizeof(*range));
-	if (read_graph(range, repo, query) < 0 ||
+	if (check_bad_end(repo, &query->ends->bad) < 0 ||
+	    read_graph(range, repo, query) < 0 ||
 	    check_extent(range, repo, query->ends) < 0 ||
 	    flag_good_side(range, repo, query->ends) < 0)
 		return -1;

@@ -75,6 +75,7 @@ static int refresh(struct subrepo *subrepo, void *unused UNUSED)
 
 int tree_make_fresh(struct tree *tree)
 {
+	bool like_new = tree_is_ours(tree) || tree->clean_all;
 	struct file_list files = { 0 };
 	int ret = 0;
 
@@ -84,7 +85,7 @@ int tree_make_fresh(struct tree *tree)
 	/* New times outdate the products that stay, such as those elsewhere. */
 	if (file_list_read(tree, &files) < 0 ||
 	    clear_untracked(tree, &files) < 0 || parent_files_fill(tree) < 0 ||
-	    (tree_is_ours(tree) && hook_expect(tree, NULL) < 0) ||
+	    hook_expect(tree, like_new ? NULL : &tree->state->detached) < 0 ||
 	    file_list_touch_tracked(tree, &files) < 0 ||
 	    subrepo_each(tree, refresh, NULL) < 0)
 		ret = -1;
