@@ -21,6 +21,8 @@ static const struct command {
 	{ "answer", cmd_answer, "answer the question that a search waits on" },
 	{ "probe", cmd_probe, "judge the current checkout" },
 	{ "guide", cmd_guide, "find a good commit" },
+	{ "versions", cmd_versions,
+	  "find the first bad item of a list, such as releases" },
 	{ "walk", cmd_walk, "probe many commits, and rank the changes" },
 	{ "explain", cmd_explain, "shrink the culprit to its cause" },
 	{ "reduce", cmd_reduce, "shrink an input to what makes it fail" },

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "bisect/answer.h"
 #include "bisect/search-internal.h"
+#include "bisect/versions.h"
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "session/recipe-setup.h"
@@ -104,13 +105,16 @@ int answer_go_on(struct session *session)
 	};
 	int ret = require_search(session);
 
+	if (!ret && session->of_versions)
+		ret = versions_read_kept(session);
 	if (!ret) {
 		session->no_cache = command->no_cache;
 		setup_copy_source(&session->source, &session->journal.recipe);
 		ret = setup_recipe(session);
 	}
 	if (!ret)
-		ret = bisect_run(session, &options);
+		ret = session->of_versions ? versions_run(session, &options) :
+					     bisect_run(session, &options);
 	free(launcher);
 	return ret;
 }

@@ -9,19 +9,6 @@
 #include "guide/guide-auto.h"
 #include "worktree/worktree.h"
 
-static void announce(const struct search *search)
-{
-	const struct search_journal *journal = &search->session->journal;
-	struct plan_status status;
-
-	plan_status(search->plan, &status);
-	note("searching %zu commit%s%s between %.*s and %.*s, in about %.0f probes",
-	     status.left, plural(status.left),
-	     status.left < journal->ends.commits ? " left" : "", OID_SHORT,
-	     journal->ends.good.v[0].hex, OID_SHORT, journal->ends.bad.hex,
-	     status.builds_left);
-}
-
 static void add_each(struct strbuf *words, const char *option,
 		     const struct strvec *values)
 {
@@ -65,7 +52,8 @@ static int find_culprit(struct search *search,
 		return -1;
 	if (options->until_good)
 		return 0;
-	announce(search);
+	if (!options->answers)
+		search_announce(search);
 	return culprits_find(search, result);
 }
 

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "base/units.h"
+#include "base/text.h"
 #include "report/phrases.h"
 #include "bisect/search-internal.h"
 
@@ -110,7 +111,7 @@ void progress_note_print(const struct search *search,
 		[NOTICE_OTHER_FAILURE] = { false, true, "",
 					   " fails, but not as the bad end does: " },
 		[NOTICE_SAME_SKIP] = { true, true,
-				       "several commits were skipped for the same cause as ",
+				       "several were skipped for the same cause as ",
 				       ": " },
 		[NOTICE_MEASURE_AGAIN] = { false, false, "",
 					   " does not differ from its parent; the machine may be drifting, so searching again in pairs" },
@@ -134,4 +135,17 @@ void progress_note_print(const struct search *search,
 	else
 		note("%s", text.buf);
 	strbuf_release(&text);
+}
+
+void search_announce(const struct search *search)
+{
+	const struct search_journal *journal = &search->session->journal;
+	struct plan_status status;
+
+	plan_status(search->plan, &status);
+	note("searching %zu %s%s%s between %s and %s, in about %.0f probes",
+	     status.left, search_noun(journal), plural(status.left),
+	     status.left < journal->ends.commits ? " left" : "",
+	     oid_short(journal->ends.good.v), oid_short(&journal->ends.bad),
+	     status.builds_left);
 }

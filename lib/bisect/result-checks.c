@@ -111,11 +111,12 @@ static int check_rig(struct search *search, const struct plan_result *result)
 	same = search_journal_last_probe(journal, &good->start.commit);
 	if (same->result.verdict != VERDICT_BAD)
 		return 0;
-	error("the recipe passed on %.*s earlier, and now fails there and on the %s end: %s",
-	      OID_SHORT, good->start.commit.hex,
+	error("the recipe passed on %s earlier, and now fails there and on the %s end: %s",
+	      oid_short(&good->start.commit),
 	      verdict_term(journal, VERDICT_GOOD),
 	      search_failure_message(search, result->stopped_at));
-	hint("something outside the commits has changed, or the test does not pass on a fresh build");
+	hint("something outside the %ss has changed, or the test does not pass on a fresh build",
+	     search_noun(journal));
 	if (!search_journal_put_void(journal, good->start.serial))
 		search_replay(search);
 	return -1;
@@ -145,6 +146,7 @@ int result_check(struct search *search)
 		failure_check_other_tests,
 		check_root,
 		check_rig,
+		versions_check_other_end,
 		try_repair,
 	};
 	struct plan_result result;

@@ -11,6 +11,7 @@ struct description {
 	const struct plan_result *answer;
 	struct search_result *result;
 	const char *bad, *good; /* the user's terms */
+	const char *noun;
 	char *stopped_at; /* named with its subject */
 };
 
@@ -66,10 +67,11 @@ static void describe_narrowed(const struct description *desc, const char *cause)
 	result->outcome = OUTCOME_NARROWED;
 	result->reason =
 		result->candidates.nr > 1 ?
-			xstrfmt("the first %s commit is one of these %zu; %s",
-				desc->bad, result->candidates.nr, cause) :
-			xstrfmt("the first %s commit may be this one; %s",
-				desc->bad, cause);
+			xstrfmt("the first %s %s is one of these %zu; %s",
+				desc->bad, desc->noun, result->candidates.nr,
+				cause) :
+			xstrfmt("the first %s %s may be this one; %s",
+				desc->bad, desc->noun, cause);
 	for (size_t i = 0; i < answer->candidate_nr; i++) {
 		if (!plan_has_probed(desc->search->plan, answer->candidate[i]))
 			oid_list_push(&result->untested,
@@ -134,7 +136,9 @@ static void describe_ratio(const struct description *desc)
 	int digits = change < 1 ? 3 : change < 10;
 	struct strbuf line = STRBUF_INIT;
 
-	strbuf_addf(&line, "against its parent: %.*f%% %s", digits, change,
+	strbuf_addf(&line, "against %s: %.*f%% %s",
+		    desc->search->repo ? "its parent" : "the version before",
+		    digits, change,
 		    is_time ? (up ? "slower" : "faster") :
 			      (up ? "higher" : "lower"));
 	if (far > near)
@@ -314,7 +318,8 @@ static void describe_stretch(const struct description *desc)
 				      "%s repaired it",
 			     repaired);
 	/* No cherry-pick makes up for a download that is missing. */
-	may_open = *repaired && entry && probe_result_status(&entry->result) &&
+	may_open = *repaired && search->repo && entry &&
+		   probe_result_status(&entry->result) &&
 		   (entry->result.builds || entry->result.runs);
 	if (may_open && search->session->recipe.is_command) {
 		if (!search->repairs.nr)
@@ -341,17 +346,22 @@ static void describe_skips(const struct description *desc)
 	const struct graph *graph = &desc->search->range.graph;
 	size_t newest = answer->candidate[answer->candidate_nr - 1];
 
-	describe_narrowed(desc, answer->candidate_nr > 1 ?
-					"skipped commits hide which" :
-					"it, or a parent, cannot be tested");
+	describe_narrowed(
+		desc,
+		answer->candidate_nr > 1 ?
+			(desc->search->repo ? "skipped commits hide which" :
+					      "skipped versions hide which") :
+		desc->search->repo ? "it, or a parent, cannot be tested" :
+				     "it, or the one before, cannot be tested");
 	if (answer->broke != NO_COMMIT)
 		describe_stretch(desc);
 	if (graph_parent_nr(graph, newest) > 1)
 		add_hint(
 			desc,
 			"the newest is a merge; --first-parent judges it without the branch that it merged");
-	strvec_take(&desc->result->hints,
-		    next_command_for_candidates(desc->search, answer));
+	if (desc->search->repo)
+		strvec_take(&desc->result->hints,
+			    next_command_for_candidates(desc->search, answer));
 }
 
 static void describe_other_failure(const struct description *desc)
@@ -372,8 +382,9 @@ static void describe_other_failure(const struct description *desc)
 		&desc->result->hints,
 		"if they are one bug, --any-failure takes them as one;\nif not, %s tells them apart",
 		fail_pattern_words(desc));
-	strvec_take(&desc->result->hints,
-		    next_command_for_candidates(desc->search, answer));
+	if (desc->search->repo)
+		strvec_take(&desc->result->hints,
+			    next_command_for_candidates(desc->search, answer));
 	free(other);
 	free(same);
 }
@@ -414,7 +425,9 @@ static void describe_fails_everywhere(const struct description *desc)
 		search_failure_message(desc->search, desc->answer->stopped_at));
 	add_hint(
 		desc,
-		"check the recipe on that commit with 'git bisectx probe', or start from an older one");
+		desc->search->repo ?
+			"check the recipe on that commit with 'git bisectx probe', or start from an older one" :
+			"check the recipe on that version, or start the list with an older one");
 	add_hint(desc, "if the test also fails by chance, say --flaky");
 	if (desc->search->session->journal.start.worktree)
 		add_hint(desc,
@@ -431,7 +444,9 @@ static void describe_fails_nowhere(const struct description *desc)
 		   desc->bad, desc->stopped_at);
 	add_hint(
 		desc,
-		"check with 'git bisectx probe' that the recipe shows the bug on that commit");
+		desc->search->repo ?
+			"check with 'git bisectx probe' that the recipe shows the bug on that commit" :
+			"check that the recipe shows the bug on that version; it gets it as $BISECTX_VERSION, or as {} in a command");
 	add_hint(desc, "if the bug shows only now and then, say --flaky");
 }
 
@@ -476,7 +491,8 @@ static void describe_no_change(const struct description *desc)
 
 	if (desc->search->options.measure) {
 		no_culprit(desc, OUTCOME_NO_TRANSITION,
-			   "measured side by side, the commits do not differ");
+			   "measured side by side, the %ss do not differ",
+			   desc->noun);
 		add_hint(
 			desc,
 			"a change under 2% may be dismissed; 'git bisectx walk' shows a slow creep");
@@ -487,8 +503,8 @@ static void describe_no_change(const struct description *desc)
 		add_hint(
 			desc,
 			worded(desc,
-			       "check that it shows the bug on the bad commit; for a rarer failure, make the command loop",
-			       "check that it shows the bug on the bad commit; 'hammer' hunts a rarer failure"));
+			       "check that it shows the bug at the bad end; for a rarer failure, make the command loop",
+			       "check that it shows the bug at the bad end; 'hammer' hunts a rarer failure"));
 	} else {
 		no_culprit(
 			desc, OUTCOME_NO_TRANSITION,
@@ -496,14 +512,15 @@ static void describe_no_change(const struct description *desc)
 			desc->good, desc->bad);
 		add_hint(
 			desc,
-			"the flakiness may be older than the range; start from an older commit");
+			"the flakiness may be older than the range; start further back");
 	}
 }
 
 static void describe_max_runs(const struct description *desc)
 {
 	no_culprit(desc, OUTCOME_UNCONFIRMED,
-		   "the runs are used up, and no commit is certain enough");
+		   "the runs are used up, and no %s is certain enough",
+		   desc->noun);
 	add_hint(
 		desc,
 		worded(desc,
@@ -556,6 +573,7 @@ void result_describe(const struct search *search, struct search_result *result)
 		result,
 		verdict_term(journal, VERDICT_BAD),
 		verdict_term(journal, VERDICT_GOOD),
+		search_noun(journal),
 		NULL,
 	};
 
@@ -575,5 +593,7 @@ void result_describe(const struct search *search, struct search_result *result)
 	desc.stopped_at = name_commit(search, answer.stopped_at);
 	if (!repair_may_be_guilty(&desc))
 		describe[answer.outcome](&desc);
+	if (!search->repo)
+		versions_describe(search, &answer, result);
 	free(desc.stopped_at);
 }

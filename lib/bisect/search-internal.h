@@ -22,6 +22,13 @@ void search_take_probe(struct search *search, const struct probe_entry *entry);
 /* Make a new plan on the same range, from all the evidence. */
 void search_replay(struct search *search);
 
+/* Probe a commit that the plan has not asked for. Returns 0, or -1. */
+int search_probe_once(struct search *search, size_t commit,
+		      enum plan_purpose purpose);
+
+/* Say how much there is to search. */
+void search_announce(const struct search *search);
+
 /* Print one of the planner's warnings or progress notes. */
 void progress_note_print(const struct search *search,
 			 const struct plan_notice *notice);
@@ -55,6 +62,18 @@ void result_describe(const struct search *search, struct search_result *result);
 /* Say so if it matters that a tracked script was kept as it was. */
 void script_notes_add(const struct search *search,
 		      struct search_result *result);
+
+/*
+ * versions-result.c. If one end of a list is wrong, probe the other too, which
+ * shows a list that is newest first. It returns as result_check() does.
+ */
+int versions_check_other_end(struct search *search,
+			     const struct plan_result *answer);
+
+/* Add the last good version to the result, or say that the list is reversed. */
+void versions_describe(const struct search *search,
+		       const struct plan_result *answer,
+		       struct search_result *result);
 
 /* questions.c. Those that return an int give 0, or -1 after a message. */
 

@@ -26,7 +26,10 @@ static int find_commits(struct session *session, struct oid_list *commits)
 	for (size_t i = 0; ret >= 0 && i < listed.nr; i++) {
 		struct oid oid;
 
-		ret = commit_lookup(session->repo, listed.v[i], &oid);
+		ret = session->repo ?
+			      commit_lookup(session->repo, listed.v[i], &oid) :
+			      version_list_find(&session->versions, listed.v[i],
+						&oid);
 		if (ret > 0)
 			oid_list_push(commits, &oid);
 	}
@@ -331,7 +334,10 @@ int search_load(struct search *search)
 	search->repo = side && side->repo ? side->repo : search->session->repo;
 	if (search->plan)
 		unload(search);
-	if (side ? load_side(search) : load_bisection(search))
+	if (search->session->of_versions)
+		commit_range_of_versions(&search->range,
+					 &search->session->versions);
+	else if (side ? load_side(search) : load_bisection(search))
 		return -1;
 	if (search->pool && !(side && side->prepare) &&
 	    prebuilt_flag_commits(search) < 0)

@@ -16,7 +16,7 @@ static int sync_marks(struct search *search, const struct oid *head)
 	size_t nr = plan_marks(search->plan, &marks);
 	int ret;
 
-	if (search->side)
+	if (search->side || !search->repo)
 		return 0;
 	for (size_t i = 0; i < nr; i++) {
 		const struct oid oid = commit_range_oid(&search->range,
@@ -129,7 +129,7 @@ static int follow_user(struct search *search)
 {
 	struct session *session = search->session;
 
-	if (search->side ||
+	if (search->side || !search->repo ||
 	    !bisection_has_moved(session->repo, &session->bisection))
 		return 0;
 	return marks_read_again(session) < 0 ? -1 : search_load(search);
@@ -168,6 +168,16 @@ static int await_probe(struct search *search)
 	if (!search->pool->builds_ahead)
 		cancel_needless(search);
 	return 0;
+}
+
+int search_probe_once(struct search *search, size_t commit,
+		      enum plan_purpose purpose)
+{
+	const struct plan_move move = { .kind = MOVE_PROBE,
+					.commit = commit,
+					.purpose = purpose };
+
+	return start_probe(search, &move) < 0 ? -1 : await_probe(search);
 }
 
 static void next_move(struct search *search, struct plan_move *move)

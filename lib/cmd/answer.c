@@ -27,7 +27,7 @@ int cmd_answer(int argc, const char **argv)
 	session.json = common.json;
 	session.verbose = common.verbose;
 
-	ret = session_open(&session, 0);
+	ret = session_open(&session, SESSION_OPEN_VERSIONS);
 	if (!ret && words->nr)
 		ret = answer_record(&session, words->v[0],
 				    words->nr > 1 ? words->v[1] : NULL);

@@ -13,6 +13,7 @@ int cmd_reduce(int argc, const char **argv);
 int cmd_reset(int argc, const char **argv);
 int cmd_run(int argc, const char **argv);
 int cmd_status(int argc, const char **argv);
+int cmd_versions(int argc, const char **argv);
 int cmd_walk(int argc, const char **argv);
 int cmd_worker(int argc, const char **argv);
 

@@ -45,13 +45,13 @@ enum rule_action rule_second_look_at_ends(struct plan *plan)
 								  RULE_NEXT;
 }
 
-/* A commit that has had no look at all is left to rule_confirm(). */
+/* Returns false if `commit` has had no look at all, or has declined them. */
 static bool take_look(struct plan *plan, size_t commit)
 {
-	if (lacks_look(plan, commit) &&
-	    score_runs(&plan_tally(plan, commit)->today))
+	if (lacks_look(plan, commit))
 		plan_need(plan, commit, PURPOSE_CONFIRM, false);
-	return is_declined(plan, commit);
+	return score_runs(&plan_tally(plan, commit)->today) &&
+	       !is_declined(plan, commit);
 }
 
 enum rule_action rule_second_look(struct plan *plan)
@@ -59,16 +59,17 @@ enum rule_action rule_second_look(struct plan *plan)
 	const struct range *range = &plan->range;
 	size_t needs = plan->need_nr;
 	const uint32_t *p;
-	bool declined;
+	bool due;
 
 	if (!plan->options.second_look || !plan_has_one_suspect(plan))
 		return RULE_NEXT;
-	declined = take_look(plan, range->bad);
+	due = take_look(plan, range->bad);
 	for_each_parent (p, plan->graph, range->bad) {
 		if (range_has(range, *p, RANGE_ON_PATH))
-			declined |= take_look(plan, *p);
+			due &= take_look(plan, *p);
 	}
-	if (declined)
+	/* A first look comes before them, and is for rule_confirm() to ask. */
+	if (!due)
 		plan->need_nr = needs;
 	return plan->need_nr > needs ? RULE_STOP : RULE_NEXT;
 }

@@ -1,0 +1,18 @@
+#ifndef BISECT_VERSIONS_H
+#define BISECT_VERSIONS_H
+
+#include "bisect/bisect.h"
+
+/*
+ * The search for the first bad item of `session->versions`. The session was
+ * opened with SESSION_VERSIONS. These return 0, or -1 after a message or a
+ * signal; see session_fail().
+ */
+
+/* Start or resume it, and leave the result in the session's journal. */
+int versions_run(struct session *session, const struct bisect_options *options);
+
+/* Read the list that the open search has kept for "answer". */
+int versions_read_kept(struct session *session);
+
+#endif /* BISECT_VERSIONS_H */
