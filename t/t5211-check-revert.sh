@@ -110,6 +110,25 @@ test_expect_success 'after an interrupt, the search goes on with the revert' '
 	test_state_is_unchanged
 '
 
+test_expect_success 'a person can be the judge of the revert' '
+	cd repo &&
+	test_expect_code 4 git bisectx run --ask --check-revert --no-confirm \
+		--good=base --bad=clean >out 2>err &&
+	while ! grep "^Fixes" out
+	do
+		cp out ../asked &&
+		if grep 100 a.c || grep "culprit reverted" out
+		then
+			git bisectx answer good >out 2>err
+		else
+			git bisectx answer bad >out 2>err
+		fi ||
+		test $? = 4 || return 1
+	done &&
+	test_grep "with the culprit reverted" ../asked &&
+	test_grep "^reverted on the bad end: passes" out
+'
+
 test_expect_success 'it needs a checkout' '
 	cd repo &&
 	test_expect_code 129 git bisectx run --check-revert --no-checkout --good=base ../recipe

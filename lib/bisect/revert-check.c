@@ -108,7 +108,11 @@ static int probe_once(struct revert *revert, const struct runs *runs,
 	int ret = pool_probe(revert->search->pool, &start, &request, entry);
 
 	probe_start_release(&start);
-	return ret < 0 || (*entry)->result.interrupted ? -1 : 0;
+	if (ret < 0 || (*entry)->result.interrupted)
+		return -1;
+	/* The search waits for a person, and comes back here with the answer.
+	 */
+	return (*entry)->result.answer == ANSWER_LATER ? -1 : 0;
 }
 
 /* A measurement passes if most of what the culprit added is gone. */
@@ -193,9 +197,12 @@ static void add_paths(struct strbuf *out, const struct strvec *paths)
 static int check(struct revert *revert, struct strbuf *line)
 {
 	struct search_result *result = revert->result;
-	int ret = revert_commit_make(&revert->made, revert->search->session,
-				     &result->culprit,
-				     &result->revert_conflicts);
+	const struct session *session = revert->search->session;
+	int ret = session->journal.start.no_checkout ?
+			  error("'--check-revert' needs a checkout") :
+			  revert_commit_make(&revert->made, session,
+					     &result->culprit,
+					     &result->revert_conflicts);
 
 	/* The culprit stands, whatever git makes of its revert. */
 	if (ret < 0) {

@@ -32,6 +32,8 @@ void question_add_text(struct strbuf *out, struct repo *repo,
 	here = path_absolute(".");
 	strbuf_addstr(&text, "waiting for an answer on ");
 	phrase_add_commit(&text, repo, &entry->start.commit);
+	if (!strcmp(entry->start.purpose, "revert"))
+		strbuf_addstr(&text, ", with the culprit reverted");
 	strbuf_addstr(&text, is_second_look(entry) ?
 				     ", to confirm the result\n" :
 				     "\n");
