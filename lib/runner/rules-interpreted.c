@@ -196,15 +196,23 @@ const struct rule tap_rules[] = {
 	{ 0 },
 };
 
-/* DETAILS follows a failure in a subtest, which then fails as well. */
+/*
+ * LISTING is the scripts' TAP, which -v shows. Without that, Test::More names the
+ * failures; DETAILS follows one in a subtest, which then fails as well.
+ */
 const struct rule prove_rules[] = {
+	{ IDLE, "> %sprove%s -v%s", 0, LISTING },
+	{ IDLE, "> %sprove%s -lv%s", 0, LISTING },
+	{ IDLE, "> %sprove%s --verbose%s", 0, LISTING },
+	{ LISTING, "%p .%w ", ENCLOSES },
+
 	{ DETAILS, "#   Failed test '%s'", 0, IDLE },
 	{ IDLE | DETAILS, "%_#   Failed test '%n'", BEGINS, HEADING },
 	{ HEADING, "#   at %p line %d.", FAILS, IDLE },
 	{ HEADING, "%_#   at %p line %d.", FAILS, DETAILS },
 	{ HEADING, "%s", IS_SKIPPED, IDLE },
 
-	{ ANYWHERE, "Test Summary Report", 0, SUMMARY },
+	{ ANYWHERE, "Test Summary Report", LEAVES_PART, SUMMARY },
 	{ SUMMARY | TESTING, "%p %_(Wstat: %d (Signal: %s", FAILS | PART_STOPS, TESTING },
 	{ SUMMARY | TESTING, "%p %_(Wstat: %s Tests: 0 Failed: 0)", PART_NOT_LOADED, TESTING },
 	{ SUMMARY | TESTING, "%p %_(Wstat: 0 Tests: %d Failed: 0)", 0, SUMMARY },

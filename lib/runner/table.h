@@ -14,9 +14,10 @@ enum section {
 	TESTING = 1 << 1,
 	HEADING = 1 << 2,
 	DETAILS = 1 << 3,
-	SUMMARY = 1 << 4
+	SUMMARY = 1 << 4,
+	LISTING = 1 << 5
 };
-#define BUSY (TESTING | HEADING | DETAILS | SUMMARY)
+#define BUSY (TESTING | HEADING | DETAILS | SUMMARY | LISTING)
 #define ANYWHERE (IDLE | BUSY)
 
 /*
