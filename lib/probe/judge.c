@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "git/commit.h"
 #include "probe/failure.h"
+#include "probe/out-of-memory.h"
 #include "probe/probe-internal.h"
 
 static struct reader *new_reader(const struct probe *probe,
@@ -105,6 +106,12 @@ int judge_run(struct probe *probe, const struct step *step,
 		set_finding(judgement, FOUND_STATUS,
 			    status ? VERDICT_BAD : VERDICT_GOOD);
 	}
+	if ((judgement->finding == FOUND_STATUS ||
+	     judgement->finding == FOUND_NO_MATCH) &&
+	    scheduler_ended_for_memory(probe->record->command, status,
+				       job->sink.scan.recent.buf,
+				       probe->setup.launched))
+		set_finding(judgement, FOUND_OUT_OF_MEMORY, VERDICT_SKIP);
 	if (judgement->verdict == VERDICT_GOOD && step->max_time > 0 &&
 	    job->seconds > step->max_time)
 		set_finding(judgement, FOUND_SLOW, VERDICT_BAD);
@@ -148,6 +155,10 @@ static void describe(struct strbuf *out, const struct step *step,
 	case FOUND_SKIP_CODE:
 		strbuf_addf(out, "gave %s, which means skip", status);
 		break;
+	case FOUND_OUT_OF_MEMORY:
+		strbuf_addf(out, "gave %s, as when a job is out of memory",
+			    status);
+		break;
 	case FOUND_ABORT_CODE:
 		strbuf_addf(out, "gave %s, which is no verdict", status);
 		break;
@@ -166,6 +177,10 @@ static void advise(struct probe *probe, const struct step *step,
 		verdict_set_hint(
 			probe,
 			"if this is the failure that you are looking for, widen --fail-pattern");
+	else if (judgement->finding == FOUND_OUT_OF_MEMORY)
+		verdict_set_hint(
+			probe,
+			"give the job more, as with srun's --mem; if this is the failure that you are looking for, make the command exit with 1, or give a --fail-pattern");
 	else if (judgement->finding == FOUND_ABORT_CODE && cannot_run)
 		verdict_set_hint(
 			probe,

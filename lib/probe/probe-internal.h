@@ -216,6 +216,7 @@ enum finding {
 	FOUND_TIMEOUT,
 	FOUND_ABORT_CODE,
 	FOUND_SKIP_CODE,
+	FOUND_OUT_OF_MEMORY, /* a scheduler ended it */
 	FOUND_OTHER_FAILURE, /* not the one that the patterns describe */
 	FOUND_STATUS,
 	FOUND_PASSED_ANSWER,

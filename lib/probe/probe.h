@@ -29,6 +29,7 @@ struct probe_setup {
 	uint64_t worker;
 	bool verbose; /* copy the steps' output to stderr */
 	bool no_cache;
+	bool launched; /* we run behind a launcher */
 	struct probe_observer observer;
 
 	/* For an "ask" step; its owner may change it between runs. */

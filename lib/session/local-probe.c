@@ -41,7 +41,7 @@ static const char *prepare(struct local_probe *local,
 static void check_signal_death(const struct local_probe *local,
 			       struct probe_result *result)
 {
-	double deadline = clock_now() + (local->launched ?
+	double deadline = clock_now() + (local->setup.launched ?
 						 LAUNCHED_SIGNAL_PATIENCE :
 						 SIGNAL_PATIENCE);
 	uint64_t status = probe_result_status(result);

@@ -10,7 +10,6 @@
 struct local_probe {
 	struct probe_setup setup;
 	bool checks_out; /* else the tree is judged as it stands */
-	bool launched; /* we run behind a launcher */
 	struct probe *probe;
 	bool fresh; /* the open probe had a fresh build */
 };

@@ -116,6 +116,7 @@ static int get_ready(struct worker *worker)
 		.verbose = request->verbose,
 		.no_cache = request->no_cache,
 		.observer = { on_step, on_tick, worker },
+		.launched = request->launched,
 		.question = &worker->question,
 	};
 	int found = request->checks_out ?
@@ -126,7 +127,6 @@ static int get_ready(struct worker *worker)
 
 	worker->local.setup = setup;
 	worker->local.checks_out = request->checks_out;
-	worker->local.launched = request->launched;
 	if (found < 0 || take_lock(worker) < 0 ||
 	    tree_open(&worker->tree, found ? NULL : &worker->repo, request->top,
 		      request->state_dir) < 0 ||
