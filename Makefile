@@ -30,10 +30,11 @@ distdir = .
 # The flags are the environment's, and not what BSD make has made of them: it
 # drops LDFLAGS, and looks for the system's headers under DESTDIR. There is no
 # -g by default, since that records the directory of the build. GNU make before
-# 4.0 lacks "!=", and takes the line with "?=" instead.
-CPPFLAGS != printf '%s\n' "$${CPPFLAGS-}"
-LDFLAGS != printf '%s\n' "$${LDFLAGS-}"
-CFLAGS != printf '%s\n' "$${CFLAGS--O2}"
+# 4.0 lacks "!=", and takes the line with "?=" instead; 3.82 would stop at a
+# blank before the "!".
+CPPFLAGS!= printf '%s\n' "$${CPPFLAGS-}"
+LDFLAGS!= printf '%s\n' "$${LDFLAGS-}"
+CFLAGS!= printf '%s\n' "$${CFLAGS--O2}"
 CFLAGS ?= -O2
 
 # With "r", an object may replace one of the same name from another directory.
@@ -54,15 +55,15 @@ ALL_CFLAGS = -std=c99 -Ilib $(STRICT_$(DEVELOPER)) $(CPPFLAGS) $(CFLAGS)
 ALL_LIBS = -lm $(LDLIBS)
 LIBS_t/unit-tests = $(CMOCKA_LIBS)
 
-LIB_SOURCES != LC_ALL=C ls lib/*/*.c
+LIB_SOURCES!= LC_ALL=C ls lib/*/*.c
 LIB_SOURCES ?= $(sort $(wildcard lib/*/*.c))
-LIB_HEADERS != ls lib/*/*.h
+LIB_HEADERS!= ls lib/*/*.h
 LIB_HEADERS ?= $(wildcard lib/*/*.h)
-HELPER_SOURCES != find t/helper t/perf -name '*.c'
+HELPER_SOURCES!= find t/helper t/perf -name '*.c'
 HELPER_SOURCES ?= $(wildcard t/helper/*.c t/perf/*.c)
-UNIT_SOURCES != find t/unit-tests -name 'u-*.c'
+UNIT_SOURCES!= find t/unit-tests -name 'u-*.c'
 UNIT_SOURCES ?= $(wildcard t/unit-tests/u-*.c)
-TEST_HEADERS != find t/helper t/perf t/unit-tests -name '*.h'
+TEST_HEADERS!= find t/helper t/perf t/unit-tests -name '*.h'
 TEST_HEADERS ?= $(wildcard t/*/*.h)
 
 LIB_OBJECTS = $(LIB_SOURCES:.c=.o)
@@ -123,7 +124,7 @@ perf: all helpers
 FUZZ_PATTERNS = lib/base/*.c lib/git/*.c lib/store/*.c lib/regex/*.c \
 	lib/recipe/*.c lib/runner/*.c lib/explain/hunks*.c lib/explain/pins*.c \
 	lib/reduce/pieces.c lib/reduce/line-changes.c lib/reduce/subset.c
-FUZZ_LIB != echo $(FUZZ_PATTERNS)
+FUZZ_LIB!= echo $(FUZZ_PATTERNS)
 FUZZ_LIB ?= $(wildcard $(FUZZ_PATTERNS))
 FUZZERS = t/fuzz/fuzz-diff.fuzzer t/fuzz/fuzz-journal.fuzzer \
 	t/fuzz/fuzz-pattern.fuzzer t/fuzz/fuzz-pins.fuzzer t/fuzz/fuzz-recipe.fuzzer \

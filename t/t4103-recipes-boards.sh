@@ -107,4 +107,39 @@ test_expect_success 'an RP2040' '
 	board rp2040 "*** PANIC ***"
 '
 
+# is_bad <recipe> <line>...: its pattern takes each line, and not a usual boot.
+is_bad () {
+	pattern=$(sed -n "s/.*--fail-pattern='\([^']*\)'.*/\1/p" \
+		"$SOURCE_DIRECTORY/contrib/recipes/$1.recipe") &&
+	shift &&
+	for line
+	do
+		echo "$line" >line &&
+		test_grep -E -e "$pattern" line || return
+	done &&
+	test_write_lines "self-test passed" "I (310) app_init: ELF file SHA256: 1f0e" \
+		"*** Booting Zephyr OS build v4.0.0 ***" >boot &&
+	test_grep ! -E -e "$pattern" boot
+}
+
+test_expect_success 'the patterns know the ways in which each SDK gives up' '
+	is_bad esp32 "assert failed: app_main main.c:9 (len > 0)" \
+		"***ERROR*** A stack overflow in task main has been detected." \
+		"abort() was called at PC 0x400d2b1f on core 0" \
+		"Stack smashing protect failure!" \
+		"CORRUPT HEAP: Bad tail at 0x3ffe270a." \
+		"E (5310) task_wdt: Task watchdog got triggered." &&
+	is_bad nrf52 "<error> hardfault: HARD FAULT at 0x00026A1C" \
+		"<error> app: Fatal error" \
+		"<error> app: ASSERTION FAILED at main.c:9" \
+		"<error> app: SOFTDEVICE: INVALID MEMORY ACCESS" \
+		"<error> app: End of error report" \
+		"ASSERTION FAIL [len > 0] @ main.c:9" &&
+	for recipe in rp2040 stm32-openocd stm32-jlink-rtt
+	do
+		is_bad $recipe "assertion \"len > 0\" failed: file \"main.c\", line 9" ||
+		return 1
+	done
+'
+
 test_done

@@ -123,6 +123,21 @@ do
 	'
 done
 
+test_expect_success 'no assignment stops GNU make 3.82, which takes no blank in a name' '
+	test_grep "^[A-Z_]*!= " "$SOURCE_DIRECTORY/Makefile" &&
+	test_grep ! "^[A-Za-z_]*[[:blank:]][[:blank:]]*!=" "$SOURCE_DIRECTORY/Makefile"
+'
+
+test_expect_success 'the CI job uses actions that run on Node 24' '
+	sed -n "s/.*uses: //p" "$SOURCE_DIRECTORY/contrib/ci/github-actions.yml" >actions &&
+	test_line_count = 2 actions &&
+	test_grep ! -E "/checkout@v[1-4]\$|/upload-artifact@v[1-5]\$" actions
+'
+
+test_expect_success ruby 'the Homebrew formula is Ruby' '
+	ruby -c "$SOURCE_DIRECTORY/contrib/homebrew/git-bisectx.rb"
+'
+
 test_expect_success 'an install that cannot write fails' '
 	: >in-the-way &&
 	cd make &&
@@ -142,6 +157,7 @@ test_expect_success 'the pages and the packages have the version of the program'
 	test_grep -F "git-bisectx ($version) " newest &&
 	cd "$SOURCE_DIRECTORY/contrib" &&
 	test_grep -x "Version: *$version" rpm/git-bisectx.spec &&
+	test_grep -F "git-bisectx-$version.tar.gz" homebrew/git-bisectx.rb &&
 	test_grep -x "pkgver=$version" arch/PKGBUILD &&
 	test_grep -x "pkgver=$version" alpine/APKBUILD
 '
@@ -159,6 +175,23 @@ test_expect_success gzip,tar 'the tarball holds the tracked files alone' '
 	list_files $name >actual &&
 	test_cmp expect actual &&
 	test_path_is_executable $name/contrib/dist/install
+'
+
+test_expect_success gzip,tar,rpmbuild 'the RPM owns every directory that is not the system'\''s' '
+	make_miniature for-rpm &&
+	echo "CPPFLAGS = -DONE=1 -DTWO=2" >for-rpm/config.mak &&
+	cp "$SOURCE_DIRECTORY/LICENSE" for-rpm &&
+	# rpmbuild takes no blank in its directories.
+	top=$(mktemp -d /tmp/bisectx-rpm.XXXXXX) &&
+	test_when_finished "rm -rf $top" &&
+	(cd for-rpm && git init && git add -f . && make dist distdir="$top") &&
+	TMPDIR=$top rpmbuild -tb --nodeps --nocheck -D "_topdir $top" -D "_dbpath $top/db" \
+		"$top/$name.tar.gz" &&
+	rpm -D "_dbpath $top/db" -qlp "$top"/RPMS/*/$name-*.rpm >owned &&
+	test_grep /vim/vimfiles/syntax/bisectx.vim owned &&
+	sed "s|/[^/]*\$||" owned | sort -u >parents &&
+	grep -v -x -F -f owned parents >unowned &&
+	test_grep ! -v -x -E "/usr/(bin|lib|share|share/(doc|licenses|man/man.))" unowned
 '
 
 test_expect_success gzip,tar 'it is the same without .git, whatever the settings' '

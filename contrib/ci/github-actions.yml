@@ -20,7 +20,7 @@ jobs:
   bisect:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # a search needs the history
 
@@ -37,7 +37,7 @@ jobs:
         run: test ! -f .bisect/status.md || cat .bisect/status.md >>"$GITHUB_STEP_SUMMARY"
 
       # The report's links to its picture and its logs work within this archive.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: bisect

@@ -40,6 +40,15 @@ not build, and confirms the culprit from fresh builds.
 %doc %{_docdir}/%{name}
 %{_bindir}/git-bisectx
 %{_mandir}/man?/git*bisectx*
+# We require neither bash-completion, Vim nor zsh, so we own their directories.
+%dir %{_datadir}/bash-completion
+%dir %{_datadir}/bash-completion/completions
+%dir %{_datadir}/vim
+%dir %{_datadir}/vim/vimfiles
+%dir %{_datadir}/vim/vimfiles/ftdetect
+%dir %{_datadir}/vim/vimfiles/syntax
+%dir %{_datadir}/zsh
+%dir %{_datadir}/zsh/site-functions
 %{_datadir}/bash-completion/completions/git-bisectx
 %{_datadir}/vim/vimfiles/*/bisectx.vim
 %{_datadir}/zsh/site-functions/_git?bisectx
