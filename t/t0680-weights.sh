@@ -99,6 +99,25 @@ test_expect_success 'files that the failure names are suspects' '
 	test_cmp ../by-count ../tested
 '
 
+test_expect_success 'so are commits whose subjects have a rare word of the failure' '
+	git init -q words &&
+	cd words &&
+	for n in $(test_seq 1 32)
+	do
+		subject="parser: step $n" &&
+		case $n in 11) subject="Rework timers" && touch bug ;; esac &&
+		echo $n >n &&
+		git add . &&
+		git commit -qm "$subject" &&
+		git tag c$n || return 1
+	done &&
+	FAILURE="FAIL: /home/rework/parserTimerTest" &&
+	search &&
+	test_culprit c11 out &&
+	test_grep "share with the failure .timer.\$" err &&
+	test "$(count_probes)" -le 4
+'
+
 test_expect_success 'a resumed search chooses as one that never stopped' '
 	cd repo &&
 	FAILURE="other.c:7: Assertion failed" &&

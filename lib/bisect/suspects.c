@@ -2,12 +2,13 @@
 #include "base/text.h"
 #include "bisect/commit-size.h"
 #include "session/failure-paths.h"
+#include "bisect/failure-words.h"
 #include "bisect/suspects.h"
 #include "git/pathspec.h"
 #include "git/rev-list.h"
 
-/* A test that fails is less often the one that changed. */
-#define TEST_SHARE (SUSPECT_SHARE / 2)
+/* A word is rare if at most one subject in this many has it. */
+#define RARE 20
 
 #define SUSPECTS_SHOWN 3
 
@@ -44,18 +45,20 @@ int suspects_record(struct session *session, const struct strvec *typed)
 }
 
 struct marker {
-	const struct commit_range *range;
-	bool *touches;
+	struct search *search;
+	enum clue clue;
 	size_t nr;
 };
 
 static bool mark_commit(const struct rev_list_entry *entry, void *data)
 {
 	struct marker *marker = data;
-	size_t commit = commit_range_find(marker->range, &entry->oid);
+	struct search *search = marker->search;
+	size_t commit = commit_range_find(&search->range, &entry->oid);
 
-	if (commit < marker->range->inside) {
-		marker->touches[commit] = true;
+	if (commit < search->range.inside) {
+		weights_add_clue(&search->weights, &search->range.graph,
+				 marker->clue, commit, 1);
 		marker->nr++;
 	}
 	return true;
@@ -63,7 +66,7 @@ static bool mark_commit(const struct rev_list_entry *entry, void *data)
 
 /* Mark the commits that touch `pathspecs`, and count them in `*nr`. */
 static int mark_touching(struct search *search, const struct strvec *pathspecs,
-			 struct suspect_commits *suspects, size_t *nr)
+			 enum clue clue, size_t *nr)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct rev_list_query query = {
@@ -73,10 +76,9 @@ static int mark_touching(struct search *search, const struct strvec *pathspecs,
 		.first_parent = journal->start.first_parent,
 		.only_local = true,
 	};
-	struct marker marker = { &search->range, suspects->touches, 0 };
+	struct marker marker = { search, clue, 0 };
 	int ret;
 
-	memset(suspects->touches, 0, search->range.graph.nr * sizeof(bool));
 	ret = pathspecs->nr ?
 		      rev_list(search->repo, &query, mark_commit, &marker) :
 		      0;
@@ -102,38 +104,96 @@ static bool failure_was_read(const struct search_journal *journal)
 	       search_journal_is_evidence(journal, &journal->probe[serial - 1]);
 }
 
-static int mark_named(struct search *search, size_t *nr)
+/* The commits whose subjects have each of the failure's words. */
+struct word_users {
+	const struct commit_range *range;
+	const struct strvec *words;
+	struct numbers *commits;
+};
+
+static void take_subject(const struct oid *oid, const char *subject, void *data)
+{
+	struct word_users *users = data;
+	size_t commit = commit_range_find(users->range, oid);
+	struct strset own = STRSET_INIT;
+
+	if (commit >= users->range->inside)
+		return;
+	words_add(&own, subject);
+	for (size_t i = 0; i < users->words->nr; i++) {
+		if (strset_contains(&own, users->words->v[i]))
+			numbers_push(&users->commits[i], (double)commit);
+	}
+	strset_release(&own);
+}
+
+/* Each rare word is shared among its commits. List those words in `rare`. */
+static int mark_words(struct search *search, struct strvec *rare)
+{
+	const struct search_journal *journal = &search->session->journal;
+	const struct strvec *words = &journal->named_suspects.words;
+	struct word_users users = { &search->range, words, NULL };
+	int ret;
+
+	if (!words->nr || search->range.inside < RARE)
+		return 0;
+	users.commits = xcalloc(words->nr, sizeof(*users.commits));
+	ret = commits_read_subjects(search->repo, &journal->ends.bad,
+				    &journal->ends.good, take_subject, &users);
+	for (size_t i = 0; i < words->nr; i++) {
+		const struct numbers *commits = &users.commits[i];
+
+		if (commits->nr && commits->nr <= search->range.inside / RARE) {
+			strvec_push(rare, words->v[i]);
+			for (size_t k = 0; k < commits->nr; k++)
+				weights_add_clue(
+					&search->weights, &search->range.graph,
+					CLUE_WORD, (size_t)commits->v[k],
+					1 / (double)commits->nr);
+		}
+		free(commits->v);
+	}
+	free(users.commits);
+	return ret;
+}
+
+/* Count the commits that touch the failure's files, and list its rare words. */
+static int mark_named(struct search *search, size_t *nr, struct strvec *rare)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct strvec *paths = &journal->named_suspects.paths;
 	struct strvec pathspecs = STRVEC_INIT;
 	int ret;
 
-	if (failure_was_read(journal) && !journal->options.no_weigh) {
-		for (size_t i = 0; i < paths->nr; i++)
-			strvec_pushf(&pathspecs, ":(literal)%s", paths->v[i]);
-	}
-	search->weights.named.share = has_source(paths) ? SUSPECT_SHARE :
-							  TEST_SHARE;
-	ret = mark_touching(search, &pathspecs, &search->weights.named, nr);
+	*nr = 0;
+	for (enum clue clue = CLUE_NAMED_SOURCE; clue < CLUES; clue++)
+		weights_forget_clue(&search->weights, clue);
+	if (!failure_was_read(journal) || journal->options.no_weigh)
+		return 0;
+	for (size_t i = 0; i < paths->nr; i++)
+		strvec_pushf(&pathspecs, ":(literal)%s", paths->v[i]);
+	ret = mark_touching(
+		search, &pathspecs,
+		has_source(paths) ? CLUE_NAMED_SOURCE : CLUE_NAMED_TEST, nr);
 	strvec_release(&pathspecs);
-	return ret;
+	return ret < 0 ? -1 : mark_words(search, rare);
 }
 
 int suspects_load(struct search *search, bool warn, bool *any)
 {
 	const struct strvec *pathspecs =
 		&search->session->journal.given_suspects.paths;
-	size_t given, named;
+	struct strvec rare = STRVEC_INIT;
+	size_t given, named = 0;
+	int ret = mark_touching(search, pathspecs, CLUE_GIVEN_PATH, &given);
 
-	if (mark_touching(search, pathspecs, &search->weights.given, &given) <
-		    0 ||
-	    mark_named(search, &named) < 0)
-		return -1;
-	if (warn && pathspecs->nr && !given)
+	if (!ret && warn && pathspecs->nr && !given)
 		warning("found no commit in the range that touches the paths of --suspect");
-	*any = given || named;
-	return 0;
+	if (!ret)
+		ret = mark_named(search, &named, &rare);
+	*any = given || named || rare.nr;
+	strvec_release(&rare);
+	return ret;
 }
 
 static const struct probe_entry *first_failure(const struct search *search)
@@ -157,23 +217,44 @@ static const struct probe_entry *first_failure(const struct search *search)
 	return NULL;
 }
 
-static void announce_suspects(struct search *search, size_t commits)
+static void add_list(struct strbuf *out, const struct strvec *items,
+		     const char *quote)
+{
+	for (size_t i = 0; i < items->nr && i < SUSPECTS_SHOWN; i++) {
+		strbuf_addf(out, "%s%s", i ? ", " : "", quote);
+		text_add_visible(out, items->v[i]);
+		strbuf_addstr(out, quote);
+	}
+	if (items->nr > SUSPECTS_SHOWN)
+		strbuf_addf(out, " and %zu more", items->nr - SUSPECTS_SHOWN);
+}
+
+static void announce_suspects(struct search *search, size_t commits,
+			      const struct strvec *rare)
 {
 	const struct strvec *paths =
 		&search->session->journal.named_suspects.paths;
-	struct strbuf list = STRBUF_INIT;
+	struct strbuf text = STRBUF_INIT;
 
-	for (size_t i = 0; i < paths->nr && i < SUSPECTS_SHOWN; i++) {
-		strbuf_addstr(&list, i ? ", " : "");
-		text_add_visible(&list, paths->v[i]);
+	if (commits) {
+		strbuf_addstr(&text, "the failure names ");
+		add_list(&text, paths, "");
+		strbuf_addf(&text,
+			    "; suspecting the %zu commit%s that touch%s %s",
+			    commits, plural(commits), commits == 1 ? "es" : "",
+			    paths->nr == 1 ? "it" : "them");
 	}
-	if (paths->nr > SUSPECTS_SHOWN)
-		strbuf_addf(&list, " and %zu more", paths->nr - SUSPECTS_SHOWN);
+	if (rare->nr) {
+		strbuf_addstr(
+			&text,
+			commits ?
+				", and subjects with " :
+				"suspecting the commits whose subjects share with the failure ");
+		add_list(&text, rare, "'");
+	}
 	progress_flush(&search->session->progress);
-	note("the failure names %s; suspecting the %zu commit%s that touch%s %s",
-	     list.buf, commits, plural(commits), commits == 1 ? "es" : "",
-	     paths->nr == 1 ? "it" : "them");
-	strbuf_release(&list);
+	note("%s", text.buf);
+	strbuf_release(&text);
 }
 
 int suspects_read_failure(struct search *search)
@@ -181,7 +262,8 @@ int suspects_read_failure(struct search *search)
 	struct search_journal *journal = &search->session->journal;
 	struct search_suspects named = { .serial = 0 };
 	struct mentions mentions = { .nr = 0 };
-	struct strvec tracked = STRVEC_INIT;
+	struct strvec tracked = STRVEC_INIT, rare = STRVEC_INIT;
+	struct strset words = STRSET_INIT;
 	const struct probe_entry *entry;
 	size_t commits = 0;
 	int ret = 0;
@@ -194,16 +276,20 @@ int suspects_read_failure(struct search *search)
 		ret = commit_list_files(search->repo, &entry->start.commit,
 					&tracked);
 	mentions_resolve(&mentions, &tracked, &named.paths);
+	words_add_failure(&words, &entry->result);
+	named.words = words.items;
 	if (!ret)
 		ret = search_journal_put_suspects(journal, &named);
 	if (!ret)
-		ret = mark_named(search, &commits);
-	if (commits) {
-		announce_suspects(search, commits);
+		ret = mark_named(search, &commits, &rare);
+	if (commits || rare.nr) {
+		announce_suspects(search, commits, &rare);
 		weights_apply(&search->weights, &search->range.graph);
 	}
 	strvec_release(&named.paths);
 	strvec_release(&tracked);
+	strvec_release(&rare);
+	strset_release(&words);
 	mentions_release(&mentions);
 	return ret;
 }

@@ -5,7 +5,7 @@
 #include "git/repo.h"
 
 /*
- * The files that commits change and have. Nothing here makes a partial clone
+ * What commits change, say and have. Nothing here makes a partial clone
  * fetch objects, and what git cannot read is left out without a message.
  * Functions return 0, or -1 after an error message if git cannot be run.
  */
@@ -26,6 +26,13 @@ int commits_read_changes(const struct repo *repo,
 			 const struct oid_list *commits,
 			 const struct oid_list *parents, changed_files_fn *fn,
 			 void *data);
+
+/* Call `fn` on each commit that `tip` has and `hidden` have not. */
+typedef void subject_fn(const struct oid *commit, const char *subject,
+			void *data);
+int commits_read_subjects(const struct repo *repo, const struct oid *tip,
+			  const struct oid_list *hidden, subject_fn *fn,
+			  void *data);
 
 /* Append the path of every file that the commit has. */
 int commit_list_files(const struct repo *repo, const struct oid *commit,

@@ -5,19 +5,22 @@
 /* This share is spread evenly, which bounds the cost of a wrong guess. */
 #define EVEN_SHARE 0.1
 
-/* With suspects of both kinds, each keeps this much of its share. */
-#define BOTH_SHARE 0.75
+/* The share that goes to the commits that fit each clue, and to all those. */
+static const double clue_share[CLUES] = {
+	[CLUE_GIVEN_PATH] = 0.4,
+	[CLUE_NAMED_SOURCE] = 0.4,
+	[CLUE_NAMED_TEST] = 0.2,
+	[CLUE_WORD] = 0.25,
+};
+#define MOST_TO_CLUES 0.6
 
-/* A commit that touches a suspect counts as at least this share of the mean. */
+/* A commit that fits a clue counts as at least this share of the mean. */
 #define SMALLEST_SUSPECT 0.05
 
 void weights_init(struct weights *weights, const struct graph *graph)
 {
-	*weights = (struct weights){
-		.size = xcalloc(graph->nr, sizeof(double)),
-		.given = { xcalloc(graph->nr, sizeof(bool)), SUSPECT_SHARE },
-		.named = { xcalloc(graph->nr, sizeof(bool)), SUSPECT_SHARE },
-	};
+	*weights =
+		(struct weights){ .size = xcalloc(graph->nr, sizeof(double)) };
 	for (size_t c = 0; c < graph->nr; c++)
 		weights->size[c] = SIZE_UNKNOWN;
 }
@@ -25,9 +28,23 @@ void weights_init(struct weights *weights, const struct graph *graph)
 void weights_release(struct weights *weights)
 {
 	free(weights->size);
-	free(weights->given.touches);
-	free(weights->named.touches);
-	memset(weights, 0, sizeof(*weights));
+	weights->size = NULL;
+	for (enum clue clue = 0; clue < CLUES; clue++)
+		weights_forget_clue(weights, clue);
+}
+
+void weights_add_clue(struct weights *weights, const struct graph *graph,
+		      enum clue clue, size_t commit, double fit)
+{
+	if (!weights->clue[clue])
+		weights->clue[clue] = xcalloc(graph->nr, sizeof(float));
+	weights->clue[clue][commit] += (float)fit;
+}
+
+void weights_forget_clue(struct weights *weights, enum clue clue)
+{
+	free(weights->clue[clue]);
+	weights->clue[clue] = NULL;
 }
 
 /* What a merge brings in is counted in the commits that it merges. */
@@ -58,61 +75,44 @@ static double *relative_sizes(const double *size, const struct graph *graph)
 	return relative;
 }
 
-/* The size of a commit as one of `suspects`, or as one of all if NULL. */
-static double size_among(const struct suspect_commits *suspects,
-			 const double *size, size_t commit)
+static double claim(const float *fit, const double *size, size_t commit)
 {
-	if (!suspects)
-		return size[commit];
-	return suspects->touches[commit] ?
-		       fmax(size[commit], SMALLEST_SUSPECT) :
-		       0;
+	return fit ? fit[commit] * fmax(size[commit], SMALLEST_SUSPECT) :
+		     size[commit];
 }
 
-static double total_size(const struct suspect_commits *suspects,
-			 const double *size, const struct graph *graph)
+/* Divide `amount` by the commits' sizes, and by their `fit` unless NULL. */
+static void divide(double amount, const float *fit, const double *size,
+		   struct graph *graph)
 {
 	double total = 0;
 
 	for (size_t c = 0; c < graph->nr; c++)
-		total += size_among(suspects, size, c);
-	return total;
-}
-
-/* Divide `amount` among those commits, in proportion to their sizes. */
-static void divide(double amount, const struct suspect_commits *suspects,
-		   const double *size, struct graph *graph)
-{
-	double total = total_size(suspects, size, graph);
-
+		total += claim(fit, size, c);
 	for (size_t c = 0; total > 0 && c < graph->nr; c++)
-		graph->weight[c] += amount * size_among(suspects, size, c) /
-				    total;
+		graph->weight[c] += amount * claim(fit, size, c) / total;
 }
 
 void weights_apply(const struct weights *weights, struct graph *graph)
 {
-	const struct suspect_commits *given = &weights->given;
-	const struct suspect_commits *named = &weights->named;
 	double *size = relative_sizes(weights->size, graph);
-	double to_given = total_size(given, size, graph) > 0 ? given->share : 0;
-	double to_named = total_size(named, size, graph) > 0 ? named->share : 0;
-	double inside = 0;
+	double inside = 0, asked = 0, granted;
 
-	if (to_given > 0 && to_named > 0) {
-		to_given *= BOTH_SHARE;
-		to_named *= BOTH_SHARE;
-	}
 	graph->weight = xrealloc_array(graph->weight, graph->nr,
 				       sizeof(*graph->weight));
 	for (size_t c = 0; c < graph->nr; c++) {
 		graph->weight[c] = EVEN_SHARE;
 		inside += !(graph->flags[c] & COMMIT_OUTSIDE);
 	}
-	divide(inside * to_given, given, size, graph);
-	divide(inside * to_named, named, size, graph);
-	divide(inside * (1 - EVEN_SHARE - to_given - to_named), NULL, size,
-	       graph);
+	for (enum clue clue = 0; clue < CLUES; clue++)
+		asked += weights->clue[clue] ? clue_share[clue] : 0;
+	granted = fmin(asked, MOST_TO_CLUES);
+	for (enum clue clue = 0; clue < CLUES; clue++) {
+		if (weights->clue[clue])
+			divide(inside * granted * clue_share[clue] / asked,
+			       weights->clue[clue], size, graph);
+	}
+	divide(inside * (1 - EVEN_SHARE - granted), NULL, size, graph);
 	free(size);
 }
 

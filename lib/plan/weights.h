@@ -10,23 +10,29 @@
 
 #define SIZE_UNKNOWN (-1.0)
 
-/* The share of the weight that goes to the commits that touch the suspects. */
-#define SUSPECT_SHARE 0.4
+/* Why a commit is suspected. */
+enum clue {
+	CLUE_GIVEN_PATH, /* it touches a path that the user gave */
+	CLUE_NAMED_SOURCE, /* or a source file that the failure names */
+	CLUE_NAMED_TEST, /* or a test that it names, if it names no source */
+	CLUE_WORD, /* its subject has a rare word of the failure's */
+	CLUES
+};
 
 /* Each array has an entry for every commit of the graph. */
 struct weights {
 	double *size; /* of its change, or SIZE_UNKNOWN */
-
-	/* Suspects from the user, and from the failure. */
-	struct suspect_commits {
-		bool *touches;
-		double share;
-	} given, named;
+	float *clue[CLUES]; /* how well it fits, or 0; NULL if no commit does */
 };
 
 /* Start with no sizes and no suspects. */
 void weights_init(struct weights *weights, const struct graph *graph);
 void weights_release(struct weights *weights);
+
+/* Add to how well `commit` fits a clue. */
+void weights_add_clue(struct weights *weights, const struct graph *graph,
+		      enum clue clue, size_t commit, double fit);
+void weights_forget_clue(struct weights *weights, enum clue clue);
 
 /* Set `graph->weight`. A plan on the graph may be in use. */
 void weights_apply(const struct weights *weights, struct graph *graph);

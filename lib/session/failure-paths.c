@@ -36,16 +36,18 @@ static void add_plain(struct strbuf *out, const char *line, size_t len)
 	}
 }
 
-/* A script that builds and tests prints the names of many innocent files. */
-static bool is_from_build(const char *line)
+bool line_is_from_build(const char *line)
 {
 	static const char *const anywhere[] = {
-		": warning: ",	     ": note: ",    ": In function", " -o ",
-		"In file included ", "] Building ", "Compiling ",    ": *** [",
+		": warning: ",	     ": note: ",
+		": In function",     " -o ",
+		"In file included ", "] Building ",
+		"Compiling ",	     ": *** [",
+		"] Built target ",   "ing directory '",
 	};
 	static const char *const at_start[] = {
-		"cc ",	 "c++ ", "gcc ", "g++ ",
-		"clang", "CC ",	 "CXX ", "libtool:",
+		"cc ", "c++ ", "gcc ",	   "g++ ", "clang",
+		"CC ", "CXX ", "libtool:", "-- ",  "checking ",
 	};
 
 	line += strspn(line, " ");
@@ -112,7 +114,7 @@ void mentions_find(struct mentions *mentions, const char *output, size_t len)
 		end = newline ? (size_t)(newline - output) : len;
 		strbuf_reset(&line);
 		add_plain(&line, output + at, end - at);
-		if (!is_from_build(line.buf))
+		if (!line_is_from_build(line.buf))
 			find_in_line(mentions, line.buf);
 	}
 	strbuf_release(&line);

@@ -239,9 +239,13 @@ static void weigh(struct window *window, const struct history *history,
 			&history->commit[window->member[c]];
 
 		weights.size[c] = commit->size;
-		for (size_t i = 0; i < suspects->nr; i++)
-			weights.given.touches[c] |=
-				strvec_contains(&commit->paths, suspects->v[i]);
+		for (size_t i = 0; i < suspects->nr; i++) {
+			if (strvec_contains(&commit->paths, suspects->v[i])) {
+				weights_add_clue(&weights, &window->world.graph,
+						 CLUE_GIVEN_PATH, c, 1);
+				break;
+			}
+		}
 	}
 	weights_apply(&weights, &window->world.graph);
 	weights_release(&weights);
