@@ -140,7 +140,8 @@ static void init_slot(struct pool *pool, struct slot *slot)
 
 	slot->pool = pool;
 	slot->has_worker = pool->options.place == POOL_WORKTREES ||
-			   pool->nr > 1 || slot == pool->clean;
+			   pool->options.launcher || pool->nr > 1 ||
+			   slot == pool->clean;
 	setup_probes(&slot->local.setup, pool->session);
 	slot->local.setup.observer = observer;
 	slot->local.setup.question = &pool->question;
