@@ -160,6 +160,12 @@ static void scan_file(struct scan *scan, const struct hunks *hunks,
 	}
 }
 
+static void link_both_ways(struct scan *scan, size_t one, size_t other)
+{
+	unit_graph_add_need(scan->graph, one, other);
+	unit_graph_add_need(scan->graph, other, one);
+}
+
 static void link_brackets(struct scan *scan, const struct hunk_file *file)
 {
 	size_t *open = xcalloc(file->end_unit - file->first_unit,
@@ -174,8 +180,7 @@ static void link_brackets(struct scan *scan, const struct hunk_file *file)
 			int *other = &scan->nesting[open[nr - 1]];
 			int closed = abs(*own) < abs(*other) ? *own : -*other;
 
-			unit_graph_add_need(scan->graph, unit, open[nr - 1]);
-			unit_graph_add_need(scan->graph, open[nr - 1], unit);
+			link_both_ways(scan, unit, open[nr - 1]);
 			*own -= closed;
 			*other += closed;
 			nr -= !*other;
@@ -242,6 +247,21 @@ static void link_names(struct scan *scan)
 	}
 }
 
+/* A definition that moves must be neither doubled nor lost. */
+static void link_moves(struct scan *scan)
+{
+	for (size_t i = 0; i < scan->name_nr; i++) {
+		const struct name_side *sides = scan->name[i].side;
+		size_t old, new;
+
+		if (!sides[SIDE_OLD].shared || !sides[SIDE_NEW].shared)
+			continue;
+		old = scan->v[sides[SIDE_OLD].shared - 1].unit;
+		new = scan->v[sides[SIDE_NEW].shared - 1].unit;
+		link_both_ways(scan, old, new);
+	}
+}
+
 static bool is_source(const char *path)
 {
 	enum file_kind kind = file_kind_of(path);
@@ -267,6 +287,7 @@ void hunk_graph_init(struct unit_graph *graph, const struct hunks *hunks)
 	}
 	find_shared_definitions(&scan);
 	link_names(&scan);
+	link_moves(&scan);
 	for (enum side side = 0; side < SIDES; side++)
 		source_line_release(&scan.line[side]);
 	strset_release(&scan.names);

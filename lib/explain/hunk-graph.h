@@ -11,6 +11,7 @@
  * - one that adds a use of a name needs one that adds its definition;
  * - one that removes a definition needs those that remove its uses;
  * - a function whose first line changes counts as removed, and added;
+ * - the two halves of a definition that moves need each other;
  * - one that opens a bracket and one that closes it need each other.
  */
 void hunk_graph_init(struct unit_graph *graph, const struct hunks *hunks);

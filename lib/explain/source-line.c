@@ -134,6 +134,18 @@ static bool follows_type(const struct source_line *line, size_t i)
 							  " ( ) [ { ; , = : ");
 }
 
+/* A line such as "RED," or "RED = 1," of an enum, or "flag : 1," of a struct.
+ */
+static bool is_listed_alone(const struct source_line *line)
+{
+	if (token_is(line, 1, " : "))
+		return line->nr > 2 &&
+		       isdigit((unsigned char)*line->token[2].text.text);
+	return isupper((unsigned char)*line->token[0].text.text) &&
+	       token_is(line, line->nr - 1, " , ") &&
+	       (line->nr == 2 || token_is(line, 1, " = "));
+}
+
 /* `in_list` says that the line has declared a variable, as in "int a, b;". */
 static bool is_defined(const struct source_line *line, size_t i, bool indented,
 		       bool in_list)
@@ -146,7 +158,8 @@ static bool is_defined(const struct source_line *line, size_t i, bool indented,
 	/* A label, or a definition with no type on this line. */
 	if (!i)
 		return (line->nr == 2 && token_is(line, 1, " : ")) ||
-		       (!indented && token_is(line, 1, " ( = "));
+		       (!indented && token_is(line, 1, " ( = ")) ||
+		       is_listed_alone(line);
 	return (token_is(line, i - 1, " } ") && token_is(line, i + 1, " ; ")) ||
 	       (in_list && token_is(line, i - 1, " , * ")) ||
 	       (token_is(line, 0, " func ") && token_is(line, i - 1, " ) ") &&
@@ -171,7 +184,9 @@ static void find_roles(struct source_line *line, bool indented)
 			if (!defines && token_is(line, i + 1, " ( "))
 				*role = NAME_FUNCTION;
 			else if (!defines &&
-				 (!indented || token_is(line, 0, " # ")))
+				 (!indented || token_is(line, 0, " # ") ||
+				  (!i && !token_is(line, 1, " : := ") &&
+				   is_listed_alone(line))))
 				*role = NAME_GLOBAL;
 			in_list |= !defines;
 			defines = true;

@@ -16,6 +16,8 @@ static const struct sample {
 	{ "=a.c\n+static int\n+twice(int n) {}\n ;\n+\treturn twice(1);\n",
 	  "1>0 " },
 	{ "=a.h\n+\tint size;\n=a.c\n+\tp->size = 1;\n", "1>0 " },
+	{ "=a.h\n+\tdirty : 1,\n=a.c\n+\tp->dirty = 1;\n", "1>0 " },
+	{ "=a.h\n+\tBLUE = 3,\n=a.c\n+\tpaint(BLUE);\n", "1>0 " },
 	{ "=a.py\n+    return helper(1)\n \n+def helper(n):\n", "0>1 " },
 	{ "=a.py\n+LIMIT = 3\n \n+    return LIMIT\n", "1>0 " },
 	{ "=a.go\n+\ts.Close()\n }\n+func (s *T) Close() {}\n", "0>1 " },
@@ -27,6 +29,9 @@ static const struct sample {
 	{ "=a.c\n-void f(int a)\n+void f(int a, int b)\n ;\n-\tf(1);\n+\tf(1, 2);\n",
 	  "0>1 1>0 " },
 	{ "=a.c\n-#define N 1\n+#define N 2\n ;\n-\tf(N);\n+\tg(N);\n", "" },
+
+	/* A function that moves. */
+	{ "=a.c\n-void f(void) {}\n=b.c\n+void f(void) {}\n", "0>1 1>0 " },
 
 	/* A local name holds to the end of its function. */
 	{ "=a.c\n f()\n+\tint i, n;\n ;\n+\tn++;\n g()\n+\tn++;\n", "1>0 " },
