@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "git/commit.h"
 #include "session/local-probe.h"
+#include "session/ccache.h"
 #include "session/recipe-setup.h"
 #include "session/script-marks.h"
 #include "session/worker.h"
@@ -134,6 +135,7 @@ static int get_ready(struct worker *worker)
 		return -1;
 	if (!request->checks_out)
 		return 0;
+	ccache_share_with_worktree(request->top);
 	if (request->no_hooks && tree_disable_hooks(&worker->tree) < 0)
 		return -1;
 	return tree_claim(&worker->tree, false);
