@@ -199,6 +199,43 @@ test_expect_success cmark-gfm 'a subject full of Markdown and HTML stays text' '
 	test_equal 5 "$(grep -c "^<pre" html)"
 '
 
+test_expect_success 'after --all, each culprit has its tests, release and revert' '
+	git init several &&
+	cd several &&
+	test_commit v1 &&
+	test_commit first one.bug &&
+	test_commit v2 &&
+	test_commit second two.bug &&
+	test_commit v3 &&
+	write_script ../suite.sh <<-\END &&
+	echo 1..2
+	test -f one.bug && echo "not ok 1 - <b>one</b>" || echo "ok 1 - <b>one</b>"
+	test -f two.bug && echo "not ok 2 - two" || echo "ok 2 - two"
+	test ! -f one.bug && test ! -f two.bug
+	END
+	git bisectx run --all --check-revert --good=v1 -- ../suite.sh >out 2>err &&
+	one=$(git rev-parse --short=10 first) &&
+	two=$(git rev-parse --short=10 second) &&
+	for file in out .bisect/report.md
+	do
+		test_grep "^$one reverted on the bad end: passes, apart from 1 other test$" $file &&
+		test_grep "^$two reverted on the bad end: passes" $file &&
+		grep -e " breaks " -e "^first release" -e "^Fixes" $file | cut -c1-17 >actual &&
+		test_write_lines "$one breaks" "first release: v2" "Fixes: $one" \
+			"$two breaks" "first release: v3" "Fixes: $two" >expect &&
+		test_cmp expect actual || return 1
+	done &&
+	test_grep "^## First bad commits: $one, $two$" .bisect/report.md &&
+	sed -n "/^### The failure at $one/,/^### The failure at $two/p" .bisect/report.md >actual &&
+	test_grep "^- \`.*<b>one</b>\`$" actual &&
+	test_grep "^not ok 1" actual &&
+	test_grep "^commit $two" .bisect/status.md &&
+	git bisectx status >out &&
+	test_grep "culprit  *$two" out &&
+	replays several first &&
+	repeats several first
+'
+
 test_expect_success 'candidates get a report; a search that finds nothing removes it' '
 	cd repo &&
 	test_expect_code 2 git bisectx run --no-confirm --good=c1 \

@@ -141,11 +141,14 @@ void search_announce(const struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
 	struct plan_status status;
+	uint64_t probes;
 
 	plan_status(search->plan, &status);
-	note("searching %zu %s%s%s between %s and %s, in about %.0f probes",
+	probes = (uint64_t)fmax(1, round(status.builds_left));
+	note("searching %zu %s%s%s between %s and %s, in about %" PRIu64
+	     " probe%s",
 	     status.left, search_noun(journal), plural(status.left),
 	     status.left < journal->ends.commits ? " left" : "",
 	     oid_short(journal->ends.good.v), oid_short(&journal->ends.bad),
-	     status.builds_left);
+	     probes, plural(probes));
 }

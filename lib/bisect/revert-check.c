@@ -1,9 +1,11 @@
 /* --check-revert: probe the bad end with the culprit reverted. */
 
 #include "base/compat.h"
+#include "base/text.h"
 #include "bisect/revert-commit.h"
 #include "bisect/search-internal.h"
 #include "report/phrases.h"
+#include "store/culprits.h"
 
 /* The purpose of its probes, and the tag that keeps them out of the search. */
 #define REVERT "revert"
@@ -19,9 +21,14 @@
 
 struct revert {
 	struct search *search;
-	struct search_result *result;
+	const struct search_result *result;
+	struct oid culprit;
+	struct strvec tests; /* that it breaks */
 	struct oid bad;
 	struct revert_commit made;
+
+	const char *outcome;
+	struct strvec conflicts;
 };
 
 /* What the journal has on the revert, and on the bad end without it. */
@@ -31,6 +38,29 @@ struct runs {
 	struct numbers values, end_values;
 	bool fresh; /* the search came to distrust incremental builds */
 };
+
+/* Only the culprit's own tests count: other culprits may have broken more. */
+static enum verdict verdict_of(const struct revert *revert,
+			       const struct runs *runs,
+			       const struct probe_result *run)
+{
+	enum verdict verdict = VERDICT_GOOD;
+
+	if (!revert->tests.nr || !runs->end || !run->tests.failed.nr ||
+	    run->verdict == VERDICT_ABORT)
+		return run->verdict;
+	for (size_t i = 0; i < revert->tests.nr; i++) {
+		enum test_outcome outcome =
+			test_results_outcome(&run->tests, revert->tests.v[i],
+					     &runs->end->result.tests);
+
+		if (outcome == TEST_FAILED)
+			return VERDICT_BAD;
+		if (outcome == TEST_UNDECIDED)
+			verdict = VERDICT_SKIP;
+	}
+	return verdict;
+}
 
 static void count_runs(const struct revert *revert, struct runs *runs)
 {
@@ -49,7 +79,8 @@ static void count_runs(const struct revert *revert, struct runs *runs)
 			continue;
 		if (!strcmp(entry->start.purpose, "search"))
 			runs->fresh = entry->start.fresh;
-		if (!reverted && oid_equal(&entry->start.commit, &revert->bad))
+		if (!entry->start.tag &&
+		    oid_equal(&entry->start.commit, &revert->bad))
 			runs->end = entry;
 		if (result->has_value && (reverted || runs->end == entry))
 			numbers_push(reverted ? &runs->values :
@@ -58,8 +89,8 @@ static void count_runs(const struct revert *revert, struct runs *runs)
 		if (!reverted)
 			continue;
 		runs->last = entry;
-		runs->good += result->verdict == VERDICT_GOOD;
-		runs->bad += result->verdict == VERDICT_BAD;
+		runs->good += verdict_of(revert, runs, result) == VERDICT_GOOD;
+		runs->bad += verdict_of(revert, runs, result) == VERDICT_BAD;
 	}
 }
 
@@ -78,7 +109,7 @@ static bool needs_run(const struct revert *revert, const struct runs *runs)
 {
 	if (!runs->last)
 		return true;
-	if (runs->last->result.verdict == VERDICT_SKIP)
+	if (verdict_of(revert, runs, &runs->last->result) == VERDICT_SKIP)
 		return false;
 	if (revert->search->options.measure)
 		return runs->good + runs->bad < MEASURE_RUNS;
@@ -110,8 +141,7 @@ static int probe_once(struct revert *revert, const struct runs *runs,
 	probe_start_release(&start);
 	if (ret < 0 || (*entry)->result.interrupted)
 		return -1;
-	/* The search waits for a person, and comes back here with the answer.
-	 */
+	/* The search waits, and comes back here with the answer. */
 	return (*entry)->result.answer == ANSWER_LATER ? -1 : 0;
 }
 
@@ -137,9 +167,10 @@ static const char *judge(const struct revert *revert, struct runs *runs,
 			 const struct probe_result *last, struct strbuf *line)
 {
 	const struct probe_entry *end = runs->end;
+	enum verdict verdict = verdict_of(revert, runs, last);
 	bool fails = runs->bad > runs->good;
 
-	if (last->verdict == VERDICT_SKIP || last->verdict == VERDICT_ABORT) {
+	if (verdict == VERDICT_SKIP || verdict == VERDICT_ABORT) {
 		strbuf_addf(line, "cannot be tested: %s", last->reason);
 		return "untested";
 	}
@@ -157,7 +188,12 @@ static const char *judge(const struct revert *revert, struct runs *runs,
 		strbuf_addf(line, ", in %" PRIu64 " of %" PRIu64 " runs",
 			    fails ? runs->bad : runs->good,
 			    runs->good + runs->bad);
-	else if (fails && end && end->result.signature != last->signature)
+	else if (!fails && last->tests.failed.nr)
+		strbuf_addf(line, ", apart from %zu other test%s",
+			    last->tests.failed.nr,
+			    plural(last->tests.failed.nr));
+	else if (fails && !revert->tests.nr && end &&
+		 end->result.signature != last->signature)
 		strbuf_addf(line, ", but in another way: %s",
 			    last->message ? last->message : last->reason);
 	return fails ? "fails" : "passes";
@@ -178,9 +214,9 @@ static int probe_revert(struct revert *revert, struct strbuf *line)
 		entry = NULL;
 	}
 	if (!ret)
-		xstrset(&revert->result->revert,
-			judge(revert, &runs,
-			      &(entry ? entry : runs.last)->result, line));
+		revert->outcome = judge(revert, &runs,
+					&(entry ? entry : runs.last)->result,
+					line);
 	free(runs.values.v);
 	free(runs.end_values.v);
 	return ret;
@@ -196,46 +232,65 @@ static void add_paths(struct strbuf *out, const struct strvec *paths)
 
 static int check(struct revert *revert, struct strbuf *line)
 {
-	struct search_result *result = revert->result;
 	const struct session *session = revert->search->session;
 	int ret = session->journal.start.no_checkout ?
 			  error("'--check-revert' needs a checkout") :
 			  revert_commit_make(&revert->made, session,
-					     &result->culprit,
-					     &result->revert_conflicts);
+					     &revert->culprit,
+					     &revert->conflicts);
 
 	/* The culprit stands, whatever git makes of its revert. */
 	if (ret < 0) {
-		xstrset(&result->revert, "untested");
+		revert->outcome = "untested";
 		strbuf_addf(line, "cannot be tested: %s", message_last_error());
 	} else if (!ret) {
-		xstrset(&result->revert, "conflicts");
+		revert->outcome = "conflicts";
 		strbuf_addstr(line, "conflicts in ");
-		add_paths(line, &result->revert_conflicts);
+		add_paths(line, &revert->conflicts);
 	} else if (probe_revert(revert, line) < 0) {
 		return -1;
-	} else if (result->revert_conflicts.nr) {
+	} else if (revert->conflicts.nr) {
 		strbuf_addstr(line, " (not reverted, for a conflict: ");
-		add_paths(line, &result->revert_conflicts);
+		add_paths(line, &revert->conflicts);
 		strbuf_addch(line, ')');
 	}
 	return 0;
 }
 
-int revert_check(struct search *search, struct search_result *result)
+static int check_culprit(struct search *search, struct search_result *result,
+			 size_t index)
 {
-	struct session *session = search->session;
+	const struct search_journal *journal = &search->session->journal;
 	struct revert revert = {
 		.search = search,
 		.result = result,
-		.bad = session->journal.original.bad,
+		.culprit = *search_result_culprit(result, index),
+		.bad = journal->original.bad,
 	};
 	struct strbuf line = STRBUF_INIT;
 	int ret;
 
+	search_result_tests(result, index, &revert.tests);
+	if (result->culprits.nr > 1)
+		strbuf_addf(&line, "%s ", oid_short(&revert.culprit));
 	strbuf_addf(&line, "reverted on the %s end: ",
-		    verdict_term(&session->journal, VERDICT_BAD));
+		    verdict_term(journal, VERDICT_BAD));
 	ret = check(&revert, &line);
 	strvec_take(&result->details, strbuf_detach(&line));
+	if (!index) {
+		xstrset(&result->revert, revert.outcome);
+		strvec_append(&result->revert_conflicts, &revert.conflicts);
+	}
+	strvec_release(&revert.tests);
+	strvec_release(&revert.conflicts);
 	return ret;
+}
+
+int revert_check(struct search *search, struct search_result *result)
+{
+	for (size_t i = 0; i < search_result_culprit_nr(result); i++) {
+		if (check_culprit(search, result, i) < 0)
+			return -1;
+	}
+	return 0;
 }

@@ -8,6 +8,7 @@
 /* As "git rev-parse --local-env-vars" lists them; the same for every repo. */
 static struct strvec repo_variables;
 
+static char *checked_version;
 static long checked_rank;
 
 static long version_rank(const char *version)
@@ -24,6 +25,10 @@ int git_version(struct strbuf *version)
 	struct git_call call;
 	int ret;
 
+	if (checked_version) {
+		strbuf_addstr(version, checked_version);
+		return 0;
+	}
 	git_call_init(&call, NULL, "version", NULL);
 	ret = git_call_run(&call);
 	if (!ret) {
@@ -44,8 +49,10 @@ static int check_version_once(void)
 {
 	struct strbuf version = STRBUF_INIT;
 
-	if (!checked_rank && !git_version(&version))
+	if (!checked_rank && !git_version(&version)) {
 		checked_rank = version_rank(version.buf);
+		checked_version = strbuf_detach(&version);
+	}
 	strbuf_release(&version);
 	return checked_rank ? 0 : -1;
 }

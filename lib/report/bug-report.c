@@ -6,6 +6,7 @@
 #include "report/phrases.h"
 #include "report/replay-log.h"
 #include "report/result.h"
+#include "store/culprits.h"
 
 #include <sys/utsname.h>
 
@@ -13,6 +14,7 @@
 #define MOST_BLOCK_BYTES 12000
 
 #define SUBJECT_WIDTH 100
+#define MOST_TESTS 30
 
 /* Append `text` as a block, with the secrets masked. */
 static void add_block(struct strbuf *out, const struct secrets *secrets,
@@ -71,16 +73,20 @@ static void add_result(struct strbuf *out, const struct bug_report *report)
 {
 	const struct search_journal *journal = report->journal;
 	const struct search_result *result = &journal->result;
+	size_t nr = search_result_culprit_nr(result);
 	struct strbuf text = STRBUF_INIT;
 
 	strbuf_addstr(out, "## First ");
 	markup_add_text(out, verdict_term(journal, VERDICT_BAD), WHOLE_WIDTH);
-	strbuf_addstr(out, " commit: ");
-	if (oid_is_set(&result->culprit))
+	strbuf_addf(out, " commit%s: ", nr > 1 ? "s" : "");
+	for (size_t i = 0; nr > 1 && i < nr; i++)
+		strbuf_addf(out, "%s%s", i ? ", " : "",
+			    oid_short(search_result_culprit(result, i)));
+	if (nr == 1)
 		add_commit(out, report, &result->culprit);
-	else if (result->candidates.nr > 1)
+	else if (!nr && result->candidates.nr > 1)
 		strbuf_addf(out, "one of %zu", result->candidates.nr);
-	else
+	else if (!nr)
 		strbuf_addstr(out, "not certain");
 	strbuf_addstr(out, "\n\n");
 	result_add_commits(&text, -1, report->summaries, journal, result);
@@ -107,10 +113,46 @@ static const struct probe_result *find_failure(
 	return NULL;
 }
 
-static void add_failure(struct strbuf *out, const struct bug_report *report)
+static void add_tests(struct strbuf *out, const struct bug_report *report,
+		      size_t index)
+{
+	struct strvec tests = STRVEC_INIT;
+
+	search_result_tests(&report->journal->result, index, &tests);
+	for (size_t i = 0; i < tests.nr && i < MOST_TESTS; i++) {
+		strbuf_addstr(out, "- ");
+		add_code(out, report->secrets, tests.v[i], WHOLE_WIDTH);
+		strbuf_addch(out, '\n');
+	}
+	if (tests.nr > MOST_TESTS)
+		strbuf_addf(out, "- and %zu more\n", tests.nr - MOST_TESTS);
+	strbuf_addstr(out, tests.nr ? "\n" : "");
+	strvec_release(&tests);
+}
+
+/* Append the end of the output, after the earlier lines that say what failed.
+ */
+static void add_output(struct strbuf *out, const struct probe_result *failure)
+{
+	const struct strvec *lines = &failure->failure_lines;
+
+	for (size_t i = 0; i < lines->nr; i++) {
+		if (!strstr(failure->tail, lines->v[i]))
+			strbuf_addf(out, "%s\n", lines->v[i]);
+	}
+	if (failure->message && !strstr(failure->tail, failure->message) &&
+	    !strstr(out->buf, failure->message))
+		strbuf_addf(out, "%s\n", failure->message);
+	strbuf_addf(out, "%s%s", out->len ? "...\n" : "", failure->tail);
+}
+
+/* That of a culprit, or else that of the bad end. */
+static void add_failure(struct strbuf *out, const struct bug_report *report,
+			size_t index)
 {
 	const struct search_journal *journal = report->journal;
-	const struct oid *commit = &journal->result.culprit;
+	const struct oid *commit = search_result_culprit(&journal->result,
+							 index);
 	const struct probe_result *failure = find_failure(journal, commit);
 	struct strbuf text = STRBUF_INIT;
 
@@ -120,16 +162,14 @@ static void add_failure(struct strbuf *out, const struct bug_report *report)
 	}
 	if (!failure)
 		return;
-	strbuf_addf(out, "### The failure\n\nAt %.*s: ", OID_SHORT,
-		    commit->hex);
+	strbuf_addf(out, "### The failure at %s\n\n", oid_short(commit));
+	add_tests(out, report, index);
 	add_code(out, report->secrets, failure->reason, WHOLE_WIDTH);
 	strbuf_addstr(out, "\n\n");
-	if (failure->message &&
-	    (!failure->tail || !strstr(failure->tail, failure->message)))
-		strbuf_addf(&text, "%s\n...\n", failure->message);
-	strbuf_addstr(&text, failure->tail ? failure->tail : "");
-	if (failure->tail && *failure->tail)
+	if (failure->tail && *failure->tail) {
+		add_output(&text, failure);
 		add_block(out, report->secrets, "", text.buf);
+	}
 	strbuf_release(&text);
 }
 
@@ -192,7 +232,9 @@ static void add_log(struct strbuf *out, const struct bug_report *report)
 
 	replay_log_add(&log, report->journal, report->summaries,
 		       report->secrets);
-	strbuf_addstr(out, "The log, for `git bisect replay`:\n\n");
+	strbuf_addf(out, "The log%s, for `git bisect replay`:\n\n",
+		    report->journal->result.culprits.nr > 1 ? " of the oldest" :
+							      "");
 	markup_add_block(out, "", log.buf);
 	strbuf_release(&log);
 }
@@ -218,7 +260,10 @@ static void add_versions(struct strbuf *out)
 void bug_report_add(struct strbuf *out, const struct bug_report *report)
 {
 	add_result(out, report);
-	add_failure(out, report);
+	add_failure(out, report, 0);
+	for (size_t i = 1;
+	     i < search_result_culprit_nr(&report->journal->result); i++)
+		add_failure(out, report, i);
 	add_repeat(out, report);
 	add_log(out, report);
 	add_versions(out);

@@ -4,6 +4,7 @@
 #include "report/question.h"
 #include "report/result.h"
 #include "report/phrases.h"
+#include "store/culprits.h"
 
 static void add_version(struct strbuf *out, const struct oid *version,
 			const char *which)
@@ -51,22 +52,13 @@ static void add_candidates(struct strbuf *out,
 	}
 }
 
-/* The names of the tests that culprit `index` breaks. */
-static void list_tests(const struct search_result *result, size_t index,
-		       struct strvec *names)
-{
-	if (index < result->culprit_tests.nr)
-		strvec_split(names, result->culprit_tests.v[index],
-			     strlen(result->culprit_tests.v[index]), '\n');
-}
-
 static void add_broken_tests(struct strbuf *out,
 			     const struct search_result *result, size_t index)
 {
 	struct strvec names = STRVEC_INIT;
 	struct strbuf text = STRBUF_INIT;
 
-	list_tests(result, index, &names);
+	search_result_tests(result, index, &names);
 	test_names_add(&text, &names);
 	if (names.nr) {
 		strbuf_addf(out, "%s breaks ",
@@ -102,13 +94,23 @@ void result_add_commits(struct strbuf *out, int fd,
 void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
 			 const struct search_result *result)
 {
-	for (size_t i = 0; i < result->culprits.nr; i++)
-		add_broken_tests(out, result, i);
+	bool several = result->culprits.nr > 1;
+
+	if (!several)
+		add_broken_tests(out, result, 0);
 	for (size_t i = 0; i < result->details.nr; i++) {
 		text_add_visible(out, result->details.v[i]);
 		strbuf_addch(out, '\n');
 	}
-	culprit_add_references(out, summaries, &result->culprit);
+	for (size_t i = 0; i < search_result_culprit_nr(result); i++) {
+		if (several) {
+			strbuf_rtrim(out);
+			strbuf_addstr(out, out->len ? "\n\n" : "");
+			add_broken_tests(out, result, i);
+		}
+		culprit_add_references(out, summaries,
+				       search_result_culprit(result, i));
+	}
 }
 
 static void add_result(struct strbuf *out, struct commit_summaries *summaries,
@@ -294,17 +296,13 @@ static void add_revert(struct json *json, const struct search_result *result)
 static void add_culprits_json(struct json *json,
 			      const struct search_result *result)
 {
-	size_t nr = result->culprits.nr ? result->culprits.nr :
-					  oid_is_set(&result->culprit);
-
 	json_open_array(json, "culprits");
-	for (size_t i = 0; i < nr; i++) {
+	for (size_t i = 0; i < search_result_culprit_nr(result); i++) {
 		struct strvec names = STRVEC_INIT;
 
-		list_tests(result, i, &names);
+		search_result_tests(result, i, &names);
 		json_open_object(json, NULL);
-		json_oid(json, "commit",
-			 i ? &result->culprits.v[i] : &result->culprit);
+		json_oid(json, "commit", search_result_culprit(result, i));
 		json_strings(json, "tests", &names);
 		json_close_object(json);
 		strvec_release(&names);

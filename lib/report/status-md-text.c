@@ -6,6 +6,7 @@
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/status-md-internal.h"
+#include "store/culprits.h"
 
 /* The file is rewritten for every step, so it stays short until the end. */
 #define MOST_ROWS_LIVE 50
@@ -203,14 +204,14 @@ static void add_heading(struct strbuf *out,
 	strbuf_release(&text);
 }
 
-static void add_culprit(struct strbuf *out, const struct page_text *page)
+static void add_culprit(struct strbuf *out, const struct page_text *page,
+			const struct oid *culprit)
 {
 	struct strbuf text = STRBUF_INIT;
 
 	if (page->journal->result.culprit.version)
 		return;
-	culprit_add_commit(&text, -1, page->summaries,
-			   &page->journal->result.culprit);
+	culprit_add_commit(&text, -1, page->summaries, culprit);
 	markup_add_block(out, "", text.buf);
 	strbuf_release(&text);
 }
@@ -250,9 +251,9 @@ static void add_result(struct strbuf *out, const struct page_text *page)
 
 	if (result->reason)
 		add_paragraph(out, "", result->reason);
-	if (oid_is_set(&result->culprit))
-		add_culprit(out, page);
-	else
+	for (size_t i = 0; i < search_result_culprit_nr(result); i++)
+		add_culprit(out, page, search_result_culprit(result, i));
+	if (!oid_is_set(&result->culprit))
 		add_candidates(out, page);
 	for (size_t i = 0; i < result->details.nr; i++)
 		add_paragraph(out, "", result->details.v[i]);

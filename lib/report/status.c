@@ -10,6 +10,7 @@
 #include "report/status.h"
 #include "report/phrases.h"
 #include "store/answers.h"
+#include "store/culprits.h"
 #include "store/report-copy.h"
 
 #define MOST_ROWS 20
@@ -78,20 +79,35 @@ static void add_state(struct status *status)
 	end_line(status);
 }
 
-static void add_result(struct status *status)
+static void add_culprit(struct status *status, size_t index)
 {
 	const struct search_result *result = &status->search->result;
-	size_t nr = oid_is_set(&result->culprit) ? 0 : result->candidates.nr;
+	const struct oid *culprit = search_result_culprit(result, index);
+	struct strvec tests = STRVEC_INIT;
 	const char *release;
 
-	if (oid_is_set(&result->culprit))
-		add_commit_fact(status, "culprit", &result->culprit);
-	if (commit_summaries_first_release(&status->summaries, &result->culprit,
+	add_commit_fact(status, "culprit", culprit);
+	search_result_tests(result, index, &tests);
+	if (tests.nr) {
+		test_names_add(start_fact(status, "breaks"), &tests);
+		end_line(status);
+	}
+	if (commit_summaries_first_release(&status->summaries, culprit,
 					   &release)) {
 		strbuf_addstr(start_fact(status, "release"),
 			      release ? release : "none yet");
 		end_line(status);
 	}
+	strvec_release(&tests);
+}
+
+static void add_result(struct status *status)
+{
+	const struct search_result *result = &status->search->result;
+	size_t nr = oid_is_set(&result->culprit) ? 0 : result->candidates.nr;
+
+	for (size_t i = 0; i < search_result_culprit_nr(result); i++)
+		add_culprit(status, i);
 	if (result->reason) {
 		strbuf_addstr(start_fact(status, "reason"), result->reason);
 		end_line(status);

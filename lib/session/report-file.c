@@ -65,6 +65,20 @@ static void remove_old_report(const struct session *session)
 	free(path);
 }
 
+/* The commits were read while an older .mailmap, or none, was checked out. */
+static void apply_mailmap(struct session *session)
+{
+	char *mailmap = path_join(session->top, ".mailmap");
+
+	if (path_exists(mailmap)) {
+		struct commit_summaries *summaries = session_summaries(session);
+
+		commit_summaries_release(summaries);
+		summaries->repo = session->repo;
+	}
+	free(mailmap);
+}
+
 void report_file_write(struct session *session)
 {
 	const struct search_journal *journal = &session->journal;
@@ -82,9 +96,7 @@ void report_file_write(struct session *session)
 		remove_old_report(session);
 		return;
 	}
-	/* Read the commits again, with the .mailmap of the user's checkout. */
-	commit_summaries_release(report.summaries);
-	report.summaries->repo = session->repo;
+	apply_mailmap(session);
 	find_secrets(&secrets, &session->recipe);
 	repeat_make(&repeat, session, &secrets);
 	bug_report_add(&text, &report);
