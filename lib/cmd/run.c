@@ -205,8 +205,8 @@ int cmd_run(int argc, const char **argv)
 		OPT_BOOL(0, "no-reset", &bisect.no_reset,
 			 "stay at it, with the bisection open"),
 		OPT_OPTIONAL(
-			"reset-when-found", &when_found, "<where>",
-			"end the bisection at: original (default) or found"),
+			"reset-when-found", &when_found, "(original|found)",
+			"end the bisection, and go there (default: original)"),
 		OPT_PLACEMENT(&bisect.placement),
 		OPT_BOOL(0, "no-checkout", &bisect.no_checkout,
 			 "set BISECT_HEAD, and leave the tree alone"),

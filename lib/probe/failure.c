@@ -67,6 +67,30 @@ char *failure_trim_line(const char *line, size_t len)
 	return xstrndup(line, without_end_blanks(line, len));
 }
 
+/* What git says as a script applies a fix, or tidies up after its test. */
+static bool is_gits_report(const char *line)
+{
+	static const char *const starts[] = {
+		"HEAD is now at ",
+		"Already up to date",
+		"Auto-merging ",
+		"Automatic merge went well",
+		"Saved working directory ",
+		"No local changes to save",
+		"Dropped refs/stash",
+		"Previous HEAD position was ",
+		"Removing ",
+	};
+	const char *count = after_prefix(line, "Updated ");
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
+		if (after_prefix(line, starts[i]))
+			return true;
+	}
+	return count &&
+	       after_prefix(count + strspn(count, "0123456789"), " path");
+}
+
 bool failure_is_closing_words(const char *line)
 {
 	static const char *const starts[] = {
@@ -79,7 +103,7 @@ bool failure_is_closing_words(const char *line)
 		if (after_prefix(line, starts[i]))
 			return true;
 	}
-	return false;
+	return is_gits_report(line);
 }
 
 char *failure_last_line(const char *output)
