@@ -64,10 +64,13 @@ static void compare_lines(const struct search *search, struct round *round)
 		strvec_pushf(
 			&round->result.hints,
 			"the culprit fails with: %s\nthe %s end fails with: %s\n"
-			"if these are two bugs, --fail-pattern=<pattern> picks out yours",
+			"if these are two bugs, %s picks out yours",
 			own,
 			verdict_term(&search->session->journal, VERDICT_BAD),
-			theirs);
+			theirs,
+			search->session->recipe.is_command ?
+				"--fail-pattern=<pattern>" :
+				"'test --fail-pattern=<pattern>'");
 }
 
 static int run_round(struct search *search, struct rounds *rounds)

@@ -312,12 +312,24 @@ static bool moves(const struct changed_lines *diff, const char *old,
 	return balance.gained && balance.lost;
 }
 
+/* A name may hold a value, or the number of a line. */
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a += strspn(a, "0123456789");
+		b += strspn(b, "0123456789");
+		if (*a != *b || !*a)
+			return *a == *b;
+	}
+}
+
 bool test_diff_renames(const struct changed_lines *diff, const char *old,
 		       const char *new)
 {
 	struct strset changed = STRSET_INIT, removed = STRSET_INIT,
 		      added = STRSET_INIT;
-	bool renames = moves(diff, old, new);
+	bool renames = differ_only_in_numbers(old, new) ||
+		       moves(diff, old, new);
 
 	add_changed_words(&changed, old, new);
 	add_changed_words(&changed, new, old);

@@ -25,7 +25,8 @@ enum test_addition test_diff_adds_words(const struct changed_lines *diff,
 void test_diff_add_test_files(const struct changed_lines *diff,
 			      struct strset *paths);
 
-/* Whether the test `old` is moved, or renamed and otherwise left as it was. */
+/* Whether the test `old` is moved, numbered anew, or renamed and otherwise left
+ * as it was. */
 bool test_diff_renames(const struct changed_lines *diff, const char *old,
 		       const char *new);
 

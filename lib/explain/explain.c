@@ -216,6 +216,26 @@ static enum rebuild known_rebuild(const struct session *session,
 						       last->result.rebuild;
 }
 
+/* A culprit that is older than its test is judged as the search judged it. */
+static int borrow_carried_test(struct session *session,
+			       const struct search_journal *last)
+{
+	const struct oid *culprit = &session->journal.ends.bad;
+	struct recipe_source *source = &session->source;
+	int lacks_test;
+
+	if (source->keep.nr || !oid_is_set(&last->carry.commit) ||
+	    !oid_equal(culprit, &last->result.culprit))
+		return 0;
+	lacks_test = commit_is_ancestor(session->repo, culprit,
+					&last->carry.commit);
+	if (lacks_test > 0) {
+		strvec_append(&source->keep, &last->carry.paths);
+		source->keep_from = last->carry.commit;
+	}
+	return lacks_test < 0 ? -1 : 0;
+}
+
 static int start_or_resume(struct explain *explain,
 			   const struct search_journal *last)
 {
@@ -234,7 +254,8 @@ static int start_or_resume(struct explain *explain,
 			   journal->recipe.fingerprint ? journal : last) < 0))
 		return -1;
 	where = choose_place(explain);
-	if (setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
+	if (borrow_carried_test(session, last) < 0 ||
+	    setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
 	    start_claim_tree(session, &where,
 			     explain->options->placement.autostash) < 0)
 		return -1;

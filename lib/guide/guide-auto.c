@@ -7,6 +7,7 @@
 #include "guide/guide-runs.h"
 #include "guide/guide-schedule.h"
 #include "session/single-probe.h"
+#include "session/hunted.h"
 #include "session/marks.h"
 #include "guide/guide-auto.h"
 #include "session/recipe-setup.h"
@@ -30,6 +31,7 @@ struct guide_auto {
 	/* On the line: the oldest bad commit, and the next unjudged one. */
 	size_t bad, unknown;
 	size_t stepped_over;
+	size_t partly_bad; /* `bad`, if some hunted tests pass there; else 0 */
 };
 
 /* The probe's entry, which may be discarded; or NULL after a message. */
@@ -141,6 +143,21 @@ static enum finding judge(struct guide_auto *guide, size_t index)
 	return FINDING_NONE;
 }
 
+static bool fails_only_some(const struct guide_auto *guide, size_t index)
+{
+	const struct search_journal *journal = &guide->session->journal;
+	const struct probe_entry *entry = search_journal_last_probe(
+		journal, &guide->line.commits.v[index]);
+	struct strvec others = STRVEC_INIT;
+	bool some;
+
+	names_filter(&search_journal_hunted(journal)->names,
+		     &entry->result.tests.failed, false, &others);
+	some = others.nr && entry->result.tests.state == TESTS_RAN;
+	strvec_release(&others);
+	return some;
+}
+
 static enum finding visit(struct guide_auto *guide, size_t index)
 {
 	enum finding finding = judge(guide, index);
@@ -155,10 +172,15 @@ static enum finding visit(struct guide_auto *guide, size_t index)
 			guide->unknown = index;
 		return finding;
 	}
-	if (finding == FINDING_BAD)
+	if (finding == FINDING_BAD) {
 		guide->bad = index;
-	/* A few failures are too weak to cut the range of a flaky search. */
-	if (finding == FINDING_BAD && guide->flaky)
+		guide->partly_bad = fails_only_some(guide, index) ? index : 0;
+	}
+	/*
+	 * A few failures are too weak to cut the range of a flaky search, and
+	 * the tests that still fail may always have.
+	 */
+	if (finding == FINDING_BAD && (guide->flaky || guide->partly_bad))
 		return finding;
 	return mark(guide, index, verdict) < 0 ? FINDING_ERROR : finding;
 }
@@ -178,6 +200,11 @@ static enum finding walk_back(struct guide_auto *guide)
 		finding = visit(guide,
 				guide->bad + (guide->unknown - guide->bad) / 2);
 	schedule_release(&schedule);
+	/* As a good end, it leaves hunted only the tests that pass there. */
+	if (finding > FINDING_GOOD && guide->partly_bad)
+		return mark(guide, guide->partly_bad, VERDICT_GOOD) < 0 ?
+			       FINDING_ERROR :
+			       FINDING_GOOD;
 	return finding;
 }
 

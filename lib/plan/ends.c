@@ -37,6 +37,9 @@ enum rule_action rule_ends_agree(struct plan *plan)
 
 		if (!ends_disagree(plan, end, plan_commit_status(plan, end)))
 			continue;
+		/* An old commit may only lack the test. */
+		if (end != BAD_END && failure_is_in_doubt(plan, end))
+			return failure_compare(plan, end);
 		if (unexpected_verdict_is_confirmed(plan, end))
 			return ends_give_up(plan, end);
 		plan_notify(plan, NOTICE_END_DISAGREES, end);
