@@ -102,8 +102,9 @@ test_expect_success 'a test that always fails is dropped, and no commit is run a
 	suite always "$add" "mul:1-:false" &&
 	git bisectx run --good=c1 --no-confirm --json ../tap >out 2>err &&
 	test_json out "culprit=$(git rev-parse c20)" hunted.#=1 hunted.0=add \
-		probes.1.verdict=good probes.1.failed_tests.0=mul &&
+		probes.0.verdict=good probes.0.failed_tests.0=mul &&
 	test_grep "not hunting mul" err &&
+	test_json out probes.2.purpose=good-end &&
 	sort ../ran | uniq -d >actual &&
 	test_must_be_empty actual
 '
@@ -249,11 +250,14 @@ test_expect_success 'timings and the wording of a summary make no second bug' '
 test_expect_success 'without names, the same summary does not make one failure of two' '
 	cd first &&
 	search -- sh -c "n=\$(cat n); status=0
-		test \$n -lt 6 -o \$n -gt 17 || { echo \"mul is wrong\"; status=1; }
+		test \$n -lt 6 -o \$n -gt 18 || { echo \"mul is wrong\"; status=1; }
 		test ! -f bug || { echo \"add is wrong\"; status=1; }
 		echo \"checked everything\"; echo \"\$status failed\"; exit \$status" &&
 	test_culprit c20 out &&
-	test_grep "in another way.*mul is wrong" out
+	test_grep "in another way.*mul is wrong" out &&
+	test_expect_code 2 search -- sh -c "test ! -f bug || { echo \"add is wrong\"; exit 1; }
+		test \$(cat n) -lt 6 || { echo \"mul is wrong\"; exit 1; }" &&
+	test_grep "commit 19 .* skip " err
 '
 
 test_expect_success 'without names, a new test is carried back too' '

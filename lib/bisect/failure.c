@@ -83,7 +83,8 @@ bool failure_is_superseded(const struct search *search,
 	       has_recorded_run(search, search_commit_of(search, entry));
 }
 
-bool failure_needs_bad_end(const struct search *search)
+/* Whether a run has named failed tests, and the bad end has yet to. */
+static bool needs_bad_end(const struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct probe_entry *end;
@@ -103,24 +104,66 @@ bool failure_needs_bad_end(const struct search *search)
 			end->start.serial <= named);
 }
 
-void failure_consult_bad_end(const struct search *search,
-			     const struct plan_slot *slots, size_t nr,
-			     struct plan_move *move)
+/* Whether a run has failed some hunted tests, which no run has yet passed. */
+static bool may_always_fail(const struct search *search)
 {
+	const struct search_journal *journal = &search->session->journal;
+	const struct strvec *hunted = &search_journal_hunted(journal)->names;
+	struct strvec always = STRVEC_INIT;
+	bool some;
+
+	strvec_append(&always, hunted);
+	for (size_t i = 0; always.nr && i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (search_journal_is_evidence(journal, entry) &&
+		    entry->result.verdict != VERDICT_SKIP)
+			names_narrow(&always, &entry->result.tests.failed,
+				     true);
+	}
+	some = always.nr && always.nr < hunted->nr;
+	strvec_release(&always);
+	return some;
+}
+
+size_t failure_end_to_consult(const struct search *search)
+{
+	const struct search_journal *journal = &search->session->journal;
+	size_t good;
+
+	if (needs_bad_end(search))
+		return BAD_END;
+	if (search->side || search_journal_hunted(journal)->names.nr < 2)
+		return NO_COMMIT;
+	good = commit_range_find(&search->range, &journal->ends.good.v[0]);
+	if (good == NO_COMMIT || failure_last_run(search, good) ||
+	    !may_always_fail(search))
+		return NO_COMMIT;
+	return good;
+}
+
+void failure_consult_end(const struct search *search,
+			 const struct plan_slot *slots, size_t nr,
+			 struct plan_move *move)
+{
+	size_t end = move->kind == MOVE_WAIT ? NO_COMMIT :
+					       failure_end_to_consult(search);
 	size_t idle = 0;
 
+	if (end == NO_COMMIT)
+		return;
 	while (idle < nr && slots[idle].busy)
 		idle++;
-	if (move->kind == MOVE_WAIT || !failure_needs_bad_end(search))
-		return;
-	if (idle == nr || plan_slots_run(slots, nr, BAD_END)) {
+	if (idle == nr || plan_slots_run(slots, nr, end)) {
 		move->kind = MOVE_WAIT;
 		return;
 	}
-	*move = (struct plan_move){ .kind = MOVE_PROBE,
-				    .commit = BAD_END,
-				    .slot = idle,
-				    .purpose = PURPOSE_BAD_END };
+	*move = (struct plan_move){
+		.kind = MOVE_PROBE,
+		.commit = end,
+		.slot = idle,
+		.purpose = end == BAD_END ? PURPOSE_BAD_END : PURPOSE_GOOD_END,
+	};
 }
 
 void failure_tests_of(const struct search *search, size_t commit, bool every,

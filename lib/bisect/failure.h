@@ -20,14 +20,14 @@ uint64_t failure_signature_of(const struct search *search,
 bool failure_is_superseded(const struct search *search,
 			   const struct probe_entry *entry);
 
-/* Whether a run has named failed tests, and the bad end has yet to name its
- * own. */
-bool failure_needs_bad_end(const struct search *search);
-
-/* If so, turn `move` to the bad end. */
-void failure_consult_bad_end(const struct search *search,
-			     const struct plan_slot *slots, size_t nr,
-			     struct plan_move *move);
+/*
+ * The end that must be probed to know which tests to hunt, or NO_COMMIT; and
+ * turn `move` to it. The plan knows no tests, and would get there later.
+ */
+size_t failure_end_to_consult(const struct search *search);
+void failure_consult_end(const struct search *search,
+			 const struct plan_slot *slots, size_t nr,
+			 struct plan_move *move);
 
 /* The latest probe of `commit` that is evidence for the search, or NULL. */
 const struct probe_entry *failure_last_run(const struct search *search,

@@ -116,10 +116,9 @@ static void cancel_needless(struct search *search)
 		const struct slot *slot = &search->pool->slot[i];
 		size_t commit = slot_subject(search, slot);
 
-		if (slot->busy &&
-		    (commit == NO_COMMIT ||
-		     !(plan_wants(search->plan, commit) ||
-		       (commit == BAD_END && failure_needs_bad_end(search)))))
+		if (slot->busy && (commit == NO_COMMIT ||
+				   !(plan_wants(search->plan, commit) ||
+				     commit == failure_end_to_consult(search))))
 			pool_cancel(search->pool, i);
 	}
 }
@@ -195,6 +194,9 @@ static void next_move(struct search *search, struct plan_move *move)
 		return;
 	if (!plan_uses_clean_checkout(search->plan))
 		pool_leave_clean(pool);
+	pool->only_failure = plan_skips_other_failures(search->plan) ?
+				     &search->failure :
+				     NULL;
 	pool->doubts_clean = plan_doubts_clean_checkout(search->plan);
 	nr = pool->nr + !!pool->clean;
 	slots = xcalloc(nr, sizeof(*slots));
@@ -208,7 +210,7 @@ static void next_move(struct search *search, struct plan_move *move)
 		slots[i].clean = slot == pool->clean;
 	}
 	plan_next(search->plan, slots, nr, move);
-	failure_consult_bad_end(search, slots, pool->nr, move);
+	failure_consult_end(search, slots, pool->nr, move);
 	free(slots);
 }
 
@@ -280,6 +282,7 @@ int search_run(struct search *search, struct search_result *result)
 	else if (search->plan && event_stop_signal())
 		progress_note_unconfirmed(search);
 	search->pool->doubts_clean = false;
+	search->pool->only_failure = NULL;
 	return ret;
 }
 

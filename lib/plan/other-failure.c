@@ -17,6 +17,11 @@ static bool has_failed(const struct plan *plan, size_t commit)
 	return plan_tally(plan, commit)->signature_nr;
 }
 
+bool plan_skips_other_failures(const struct plan *plan)
+{
+	return plan->first_other != NO_COMMIT;
+}
+
 bool failure_is_other(const struct plan *plan, size_t commit)
 {
 	return plan->first_other != NO_COMMIT && has_failed(plan, commit) &&

@@ -225,6 +225,10 @@ void plan_free(struct plan *plan);
 /* Whether the recipe, today or before an edit, ever ran on `commit`. */
 bool plan_has_probed(const struct plan *plan, size_t commit);
 
+/* Whether a commit that fails, but not as the bad end does, counts as skipped.
+ */
+bool plan_skips_other_failures(const struct plan *plan);
+
 /* Whether fresh builds go to the clean checkout; and may not work there. */
 bool plan_uses_clean_checkout(const struct plan *plan);
 bool plan_doubts_clean_checkout(const struct plan *plan);

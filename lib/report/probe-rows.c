@@ -13,6 +13,8 @@ static enum run_state run_state_of(const struct probe_entry *entry)
 		[VERDICT_SKIP] = RUN_SKIP,
 	};
 
+	if (entry->fails_otherwise && !entry->discarded)
+		return RUN_SKIP;
 	if (entry->result.only_built)
 		return RUN_BUILT;
 	if (!entry->discarded && probe_waiting_step(&entry->result))

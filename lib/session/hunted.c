@@ -279,8 +279,8 @@ static void announce_dropped(const struct strvec *dropped,
 	names_filter(dropped, cause, true, &names);
 	test_names_add(&text, &names);
 	if (names.nr)
-		note("not hunting %s, which fail%s %s", text.buf,
-		     names.nr > 1 ? "" : "s", why);
+		note("not hunting %s, which fail%s %s; a run that fails nothing else is good",
+		     text.buf, names.nr > 1 ? "" : "s", why);
 	strvec_release(&names);
 	strbuf_release(&text);
 }

@@ -474,6 +474,9 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	*entry = &session->journal.probe[slot->serial - 1];
 	if (ret < 0 || hunted_learn(session, *entry) < 0)
 		return -1;
+	session->journal.probe[slot->serial - 1].fails_otherwise =
+		pool->only_failure && (*entry)->result.verdict == VERDICT_BAD &&
+		!known_failure_matches(pool->only_failure, &(*entry)->result);
 	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built) ||
 	    (*entry)->result.build_failed || !can_repeat(slot))
 		memset(&slot->held, 0, sizeof(slot->held));

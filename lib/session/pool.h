@@ -74,6 +74,9 @@ struct pool {
 	bool doubts_clean; /* set by the caller: an abort there is only a skip
 			    */
 
+	/* Set by a caller for whom any other failure is a skip; or NULL. */
+	const struct known_failure *only_failure;
+
 	/* Private. */
 	size_t all_nr; /* with any clean checkout */
 	bool failed; /* the journal could not be written */

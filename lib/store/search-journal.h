@@ -177,6 +177,7 @@ struct probe_entry {
 	/* `result` has the verdict that counts; these are the recipe's own. */
 	enum verdict own_verdict;
 	char *own_reason;
+	bool fails_otherwise; /* bad, but shown as a skip; not stored */
 
 	bool ended; /* else it is running, or its command died */
 	char *discarded; /* why its verdict does not count, or NULL */
