@@ -31,6 +31,22 @@ test_expect_success 'a plain search of 1,000 commits prints at most 25 lines' '
 	test_grep "^     | line 12" err
 '
 
+test_expect_success 'so does one with hunted tests and a suspect' '
+	write_script suite.sh <<-\END &&
+	echo 1..2
+	echo "ok 1 - first"
+	test ! -f bug && echo "ok 2 - second" && exit
+	echo "not ok 2 - second"
+	echo "# at ./bug:1"
+	exit 1
+	END
+	cd large &&
+	git bisectx run --weigh --good=HEAD~1000 -- ../suite.sh >out 2>err &&
+	test_grep "^hunting" err &&
+	test_line_count -le 25 err &&
+	fits err
+'
+
 test_expect_success 'a slowdown search prints at most 50, with values and units' '
 	write_script bench.sh <<-\END &&
 	test -f bug && base=118 || base=100
@@ -61,7 +77,9 @@ test_expect_success 'a long or wide subject is cut, and the columns stay' '
 	cd wide &&
 	wide=$(printf "\346\274\242\345\255\227") &&
 	git commit -q --allow-empty -m "$(test_seq 1 30 | sed "s/.*/$wide/" | tr -d "\n")" &&
-	git bisectx run --no-confirm --good=c1 -- ../check.sh >out 2>err &&
+	git bisectx run --good=c1 -- sh -c "git log -1 --format=%s | grep ^commit" >out 2>err &&
+	sed "s/$wide/wide/g" err >actual &&
+	test_grep "^likely culprit: .*wide.*\.\.\.)$" actual &&
 	git bisectx probe -- true >out 2>err &&
 	sed "s/$wide/wide/g" err >actual &&
 	test_grep "^\[1\] .* widewide.*\.\.\. .*probe  good" actual &&

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "base/text.h"
 #include "report/phrases.h"
+#include "report/probe-line.h"
 #include "bisect/search-internal.h"
 
 static const char *describe_failure(const struct search *search,
@@ -71,6 +72,16 @@ void progress_note_unconfirmed(const struct search *search)
 	strbuf_release(&name);
 }
 
+/* Every search prints this note, which ends with a subject in parentheses. */
+static void fit_subject(struct strbuf *text)
+{
+	if (text_columns(text->buf) <= LINE_WIDTH ||
+	    !has_suffix(text->buf, ")"))
+		return;
+	text_shorten(text, LINE_WIDTH - 1);
+	strbuf_addch(text, ')');
+}
+
 void progress_note_print(const struct search *search,
 			 const struct plan_notice *notice)
 {
@@ -125,8 +136,10 @@ void progress_note_print(const struct search *search,
 	if (notice->commit != NO_COMMIT)
 		phrase_add_commit(&text, search->repo, &commit);
 	strbuf_addstr(&text, texts[notice->kind].after);
-	if (notice->kind == NOTICE_LIKELY_CULPRIT)
+	if (notice->kind == NOTICE_LIKELY_CULPRIT) {
+		fit_subject(&text);
 		add_confirmation_plan(&text, search);
+	}
 	if (texts[notice->kind].shows_failure)
 		strbuf_addstr(&text,
 			      search_failure_message(search, notice->commit));

@@ -55,11 +55,13 @@ static const char *last_lines(const char *text, size_t nr)
 /* Quote the end of the output, but always the line that says what failed. */
 static void add_excerpt(struct strbuf *out, const struct probe_result *result)
 {
-	const char *end = last_lines(result->tail, QUOTED_LINES);
+	/* The names of failed tests get a line of their own. */
+	size_t lines = QUOTED_LINES - (result->tests.failed.nr > 0);
+	const char *end = last_lines(result->tail, lines);
 
 	if (result->message && !strstr(end, result->message)) {
 		add_quoted(out, result->message);
-		end = last_lines(result->tail, QUOTED_LINES - 1);
+		end = last_lines(result->tail, lines - 1);
 	}
 	add_quoted(out, end);
 }

@@ -110,7 +110,7 @@ static void add_files(struct writer *writer)
 		(void)add_steps(&repeat->steps, &session->recipe);
 }
 
-/* Append a word, on a new line if it does not fit on this one. */
+/* Append a word, on a new line if it starts a step or does not fit. */
 static void add_word(struct strbuf *out, const char *word)
 {
 	const char *line = strrchr(out->buf, '\n');
@@ -122,8 +122,9 @@ static void add_word(struct strbuf *out, const char *word)
 	name = name && word[name] == '=' ? name + 1 : 0;
 	strbuf_add(&quoted, word, name);
 	text_add_shell_word(&quoted, word + name);
-	if (strlen(line ? line + 1 : out->buf) + quoted.len >= COMMAND_WIDTH &&
-	    !has_suffix(out->buf, " -e"))
+	if (!strcmp(word, "-e") || !strcmp(word, "--") ||
+	    (strlen(line ? line + 1 : out->buf) + quoted.len >= COMMAND_WIDTH &&
+	     !has_suffix(out->buf, " -e") && !has_suffix(out->buf, " --")))
 		strbuf_addstr(out, " \\\n ");
 	strbuf_addf(out, " %s", quoted.buf);
 	strbuf_release(&quoted);
