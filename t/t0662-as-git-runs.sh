@@ -57,9 +57,9 @@ test_expect_success 'a script that is missing or empty names no culprit' '
 
 test_expect_success 'nor does a command that always ends alike' '
 	begin c5 c1 &&
-	test_expect_code 3 search --no-confirm false &&
+	test_expect_code 3 git bisectx run --no-confirm false &&
 	git bisect start c5 c1 &&
-	test_expect_code 3 search --no-confirm printf "%s\n" --bad
+	test_expect_code 3 git bisectx run --no-confirm printf "%s\n" --bad
 '
 
 test_expect_success 'a skip beside the culprit leaves both' '

@@ -242,7 +242,10 @@ static int examine(struct search *search, size_t commit, size_t parent)
 		known_failure_own_words(
 			&search->failure,
 			&failure_last_run(search, commit)->result, &words);
-	if (suspect.tests.nr || words.items.nr)
+	/* Without checkouts no test comes from the commit, which may be
+	 * damaged. */
+	if ((suspect.tests.nr || words.items.nr) &&
+	    !search->pool->options.foreign_commit)
 		ret = changed_lines_read(&suspect.diff, search->repo,
 					 &suspect.parent_oid, &suspect.oid);
 	if (!ret)
