@@ -17,7 +17,7 @@ block () {
 in_new_clone () {
 	rm -rf "$TRASH_DIRECTORY/elsewhere" &&
 	git clone -q "$TRASH_DIRECTORY/$1" "$TRASH_DIRECTORY/elsewhere/clone" &&
-	cd "$TRASH_DIRECTORY/elsewhere/clone"
+	cd "$TRASH_DIRECTORY/elsewhere/clone" || return 1
 }
 
 # replays <repository> <culprit> [<term>]: in plain git.
