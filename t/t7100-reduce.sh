@@ -239,7 +239,8 @@ test_expect_success '--against gives a patch, of lines that stand side by side' 
 test_expect_success 'braces that nothing will fill in get a warning' '
 	test_write_lines a b >two &&
 	test_expect_code 3 git bisectx reduce --build="cat {}" two -- false 2>err &&
-	test_grep "^warning: .{}. is the candidate only.*.build.*BISECTX_INPUT" err &&
+	test_grep "^warning: .{}. is the candidate only" err &&
+	test_grep "^hint: .*.build.*BISECTX_INPUT" err &&
 	git bisectx reduce --build="find two -exec true {} +" two \
 		-- sh -c "! grep b \"\$0\"" {} >out 2>err &&
 	test_equal b "$(cat out)" &&

@@ -15,6 +15,16 @@ bool has_suffix(const char *str, const char *suffix)
 	return len >= tail && !strcmp(str + len - tail, suffix);
 }
 
+bool text_list_has(const char *list, const char *word, size_t len)
+{
+	for (; list[1]; list = strchr(list + 1, ' ')) {
+		if (strcspn(list + 1, " ") == len &&
+		    !memcmp(list + 1, word, len))
+			return true;
+	}
+	return false;
+}
+
 const char *plural(uint64_t nr)
 {
 	return nr == 1 ? "" : "s";

@@ -7,6 +7,9 @@
 const char *after_prefix(const char *str, const char *prefix);
 bool has_suffix(const char *str, const char *suffix);
 
+/* Whether `list`, which has a space before and after each word, has `word`. */
+bool text_list_has(const char *list, const char *word, size_t len);
+
 /* "s", unless `nr` is 1. */
 const char *plural(uint64_t nr);
 

@@ -87,18 +87,18 @@ static int print_json(const struct session *session,
 	return json_print(&json);
 }
 
-struct delivery {
+struct destination {
 	const struct reduce_result *reduced;
 	const char *output; /* or NULL for stdout */
 };
 
-/* If the file cannot be written after all, stdout saves the result. */
-static int hand_over(struct session *session,
-		     const struct search_result *result, void *data)
+/* If the file cannot be written, the result goes to stdout instead. */
+static int write_result(struct session *session,
+			const struct search_result *result, void *data)
 {
-	const struct delivery *delivery = data;
-	const struct reduce_result *reduced = delivery->reduced;
-	const char *output = delivery->output;
+	const struct destination *destination = data;
+	const struct reduce_result *reduced = destination->reduced;
+	const char *output = destination->output;
 	const struct strbuf *text = &reduced->text;
 	int ret = 0;
 
@@ -123,7 +123,7 @@ int cmd_reduce(int argc, const char **argv)
 	};
 	struct reduce_options reduce = { .path = NULL };
 	struct reduce_result reduced = REDUCE_RESULT_INIT;
-	struct delivery delivery = { .reduced = &reduced };
+	struct destination destination = { .reduced = &reduced };
 	const char *by = "line";
 	uint64_t jobs = 1;
 	const struct option options[] = {
@@ -159,8 +159,8 @@ int cmd_reduce(int argc, const char **argv)
 		ret = reduce_run(&session, &reduce, &reduced);
 	if (!ret)
 		ret = session_put_result(&session, &reduced.shrunk.result);
-	delivery.output = reduce.output;
-	ret = finish_command(&session, ret, hand_over, &delivery);
+	destination.output = reduce.output;
+	ret = finish_command(&session, ret, write_result, &destination);
 
 	reduce_result_release(&reduced);
 	session_release(&session);

@@ -196,7 +196,7 @@ static void check_disk(const struct session *session,
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		struct statvfs fs;
 
-		/* Some file systems know no size. */
+		/* Some file systems report no size. */
 		if (places[i] && !statvfs(places[i], &fs) && fs.f_blocks &&
 		    (uint64_t)fs.f_bavail * fs.f_frsize < least) {
 			least = (uint64_t)fs.f_bavail * fs.f_frsize;
@@ -256,8 +256,9 @@ static void forecast(struct doctor_report *report)
 		report->cost = forecast_exact(report->commits);
 }
 
-static bool check_place(struct session *session, unsigned flags,
-			struct doctor_report *report)
+/* Returns whether the session could be opened. */
+static bool open_and_check(struct session *session, unsigned flags,
+			   struct doctor_report *report)
 {
 	bool opened = !session_open(session, flags);
 	char *why = opened ? NULL : xstrdup_or_null(message_last_error());
@@ -282,7 +283,8 @@ void doctor_examine(struct session *session,
 {
 	unsigned flags = SESSION_ANYWHERE |
 			 (options->runs ? 0 : SESSION_READ_ONLY);
-	bool opened = check_git(report) && check_place(session, flags, report);
+	bool opened = check_git(report) &&
+		      open_and_check(session, flags, report);
 	bool loaded = options->has_recipe &&
 		      check_recipe(session, opened, report);
 

@@ -7,7 +7,7 @@
 #include "session/single-probe.h"
 #include "session/recipe-setup.h"
 
-static int repeat(struct session *session, uint64_t runs)
+static int run_recipe(struct session *session, uint64_t runs)
 {
 	struct probe_start start = { .purpose = xstrdup("doctor") };
 	struct pool pool;
@@ -45,7 +45,8 @@ static struct spread take_spread(struct numbers *numbers)
 	return spread;
 }
 
-static void tally(struct trial *trial, const struct search_journal *journal)
+static void sum_up_runs(struct trial *trial,
+			const struct search_journal *journal)
 {
 	struct numbers seconds = { .nr = 0 }, values = { .nr = 0 };
 	uint64_t good, bad;
@@ -77,8 +78,8 @@ static void tally(struct trial *trial, const struct search_journal *journal)
 }
 
 /* Return a hint, or NULL if the verdicts are fit for a search. */
-static const char *find_trouble(const struct trial *trial,
-				const struct recipe *recipe)
+static const char *hint_for(const struct trial *trial,
+			    const struct recipe *recipe)
 {
 	if (trial->flaky && recipe->is_command)
 		return "the test is flaky: search with --flaky";
@@ -91,10 +92,11 @@ static const char *find_trouble(const struct trial *trial,
 	return NULL;
 }
 
-static void judge(struct doctor_report *report, const struct session *session)
+static void report_verdicts(struct doctor_report *report,
+			    const struct session *session)
 {
 	const struct trial *trial = &report->trial;
-	const char *trouble = find_trouble(trial, &session->recipe);
+	const char *trouble = hint_for(trial, &session->recipe);
 	struct strbuf text = STRBUF_INIT;
 
 	for (enum verdict v = VERDICT_GOOD; v <= VERDICT_SKIP; v++) {
@@ -117,10 +119,10 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
 
 	session_ignore_search(session);
 	if (!session_resume(session) && !setup_log_subdir(session, "doctor"))
-		ret = repeat(session, runs);
+		ret = run_recipe(session, runs);
 	if (session_leave_tree(session) < 0)
 		ret = -1;
-	tally(&report->trial, &session->journal);
+	sum_up_runs(&report->trial, &session->journal);
 	if (event_stop_signal())
 		doctor_report_fail(
 			report, "runs", "let it finish, or ask for fewer",
@@ -132,5 +134,5 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
 			"fix the recipe until 'git bisectx probe' gives a verdict",
 			"%s", message_last_error());
 	else
-		judge(report, session);
+		report_verdicts(report, session);
 }

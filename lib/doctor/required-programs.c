@@ -40,28 +40,28 @@ static bool may_come_later(const struct tools *tools, bool is_path, bool exists)
 	       (is_path ? !exists : path_enters(tools->top));
 }
 
-static void look_for(struct tools *tools, const struct step *step,
-		     const char *name)
+static void find_program(struct tools *tools, const struct step *step,
+			 const char *name)
 {
 	bool is_path = strchr(name, '/');
 	char *dir = path_join(tools->top, step->cwd ? step->cwd : ".");
 	char *path = path_join(dir, name);
 	char *program = process_find_program(is_path ? path : name);
 	bool exists = is_path && path_exists(path);
-	char *fault = xstrfmt("'%s' is not %s", name,
-			      exists ? "executable" : "found");
+	char *problem = xstrfmt("'%s' is not %s", name,
+				exists ? "executable" : "found");
 
 	if (program)
 		strset_add(&tools->found, name);
 	else if (may_come_later(tools, is_path, exists))
 		strset_add(&tools->later, name);
 	else
-		strset_add(&tools->missing, fault);
+		strset_add(&tools->missing, problem);
 	tools->made_files = true;
 	free(dir);
 	free(path);
 	free(program);
-	free(fault);
+	free(problem);
 }
 
 static void read_command(struct tools *tools, const struct step *step,
@@ -77,7 +77,7 @@ static void read_command(struct tools *tools, const struct step *step,
 	if (needed)
 		shell_list_programs(command, &names);
 	for (size_t i = 0; i < names.nr; i++)
-		look_for(tools, step, names.v[i]);
+		find_program(tools, step, names.v[i]);
 	tools->made_files = true;
 	strvec_release(&names);
 }
@@ -99,7 +99,7 @@ static void read_step(struct tools *tools, const struct step *step)
 	read_command(tools, step, step->fetch, needed && !step->command);
 	read_command(tools, step, step->command, needed);
 	if (step->argv.nr)
-		look_for(tools, step, step->argv.v[0]);
+		find_program(tools, step, step->argv.v[0]);
 	read_command(tools, step, step->ready, needed);
 	read_command(tools, step, step->passed, needed);
 }
@@ -115,7 +115,7 @@ static void read_recipe(struct tools *tools, const struct recipe *recipe)
 		struct strbuf why = STRBUF_INIT;
 		struct step step;
 
-		/* It may need a variable that only a probe has. */
+		/* A step cannot be read if it needs a variable of a probe. */
 		if (!recipe_step(recipe, i, false, from_environment, NULL,
 				 &step, &why))
 			read_step(tools, &step);

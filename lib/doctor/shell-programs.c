@@ -27,11 +27,7 @@ struct reader {
 
 static bool is_among(const char *word, const char *list)
 {
-	char *spaced = xstrfmt(" %s ", word);
-	bool found = !strchr(word, ' ') && strstr(list, spaced);
-
-	free(spaced);
-	return found;
+	return text_list_has(list, word, strlen(word));
 }
 
 /*

@@ -83,9 +83,10 @@ static int make_overlay(struct explain *explain, const struct strbuf *patch,
 			      &overlay->pick);
 }
 
-int explain_lay(struct explain *explain, const struct overlay *overlay,
-		const struct oid *base, struct probe_start *start,
-		struct probe_request *request)
+int explain_apply_overlay(struct explain *explain,
+			  const struct overlay *overlay, const struct oid *base,
+			  struct probe_start *start,
+			  struct probe_request *request)
 {
 	const struct oid under = *base; /* which may be in `start` */
 
@@ -99,18 +100,18 @@ static int prepare_subset(const struct subset *set, size_t slot,
 			  struct probe_start *start,
 			  struct probe_request *request, void *data)
 {
-	struct hunk_search *hunk_search = data;
-	struct explain *explain = hunk_search->explain;
-	struct overlay *overlay = &hunk_search->overlay[slot];
+	struct hunk_search *search = data;
+	struct explain *explain = search->explain;
+	struct overlay *overlay = &search->overlay[slot];
 	struct strbuf patch = STRBUF_INIT;
 	struct changes changes = { 0 };
 	int ret = 0;
 
 	start->commit = explain->parent;
-	if (write_subset(&hunk_search->hunks, set, &patch) &&
+	if (write_subset(&search->hunks, set, &patch) &&
 	    !(ret = make_overlay(explain, &patch, overlay, &changes)))
-		ret = explain_lay(explain, overlay, &explain->parent, start,
-				  request);
+		ret = explain_apply_overlay(explain, overlay, &explain->parent,
+					    start, request);
 	changes_release(&changes);
 	strbuf_release(&patch);
 	return ret;
@@ -119,10 +120,10 @@ static int prepare_subset(const struct subset *set, size_t slot,
 static void identify_subset(const struct subset *set, struct digest *digest,
 			    void *data)
 {
-	const struct hunk_search *hunk_search = data;
+	const struct hunk_search *search = data;
 	struct strbuf patch = STRBUF_INIT;
 
-	write_subset(&hunk_search->hunks, set, &patch);
+	write_subset(&search->hunks, set, &patch);
 	sha256_of(patch.buf, patch.len, digest);
 	strbuf_release(&patch);
 }
@@ -130,8 +131,8 @@ static void identify_subset(const struct subset *set, struct digest *digest,
 /* The files that the failure names are tried first. */
 static void rank_files(const struct probe_result *failure, void *data)
 {
-	struct hunk_search *hunk_search = data;
-	const struct hunks *hunks = &hunk_search->hunks;
+	struct hunk_search *search = data;
+	const struct hunks *hunks = &search->hunks;
 	struct strvec changed = STRVEC_INIT, suspects = STRVEC_INIT;
 	struct mentions mentions = { 0 };
 
@@ -139,7 +140,7 @@ static void rank_files(const struct probe_result *failure, void *data)
 		strvec_take(&changed, hunks_path(hunks, i));
 	mentions_find_in_failure(&mentions, failure);
 	mentions_resolve(&mentions, &changed, &suspects);
-	hunk_graph_rank_files(&hunk_search->graph, hunks, &suspects);
+	hunk_graph_rank_files(&search->graph, hunks, &suspects);
 	if (suspects.nr == 1 && changed.nr > 1)
 		note("trying '%s' first, since the failure names it",
 		     suspects.v[0]);
@@ -169,14 +170,14 @@ static int save_patch(struct explain *explain)
 	return 0;
 }
 
-static int record_essential(struct hunk_search *hunk_search,
+static int record_essential(struct hunk_search *search,
 			    const struct reduce_loop_result *reduced,
 			    const char *unit)
 {
-	struct explain *explain = hunk_search->explain;
+	struct explain *explain = search->explain;
 	struct explanation *result = explain->explanation;
 
-	result->essential = write_subset(&hunk_search->hunks, &reduced->kept,
+	result->essential = write_subset(&search->hunks, &reduced->kept,
 					 &result->patch);
 	strvec_pushf(&explain->result.details,
 		     "%" PRIu64 " of %" PRIu64
@@ -194,11 +195,11 @@ static int record_essential(struct hunk_search *hunk_search,
 			    &explain->changes);
 }
 
-static int reduce_hunks(struct hunk_search *hunk_search)
+static int reduce_hunks(struct hunk_search *search)
 {
-	struct explain *explain = hunk_search->explain;
+	struct explain *explain = search->explain;
 	const struct reduce_loop_options options = {
-		.units = hunk_search->hunks.nr,
+		.units = search->hunks.nr,
 		.unit_name = explain->options->split == SPLIT_BY_FILE ? "file" :
 									"hunk",
 		.whole_name = "the commit",
@@ -207,8 +208,8 @@ static int reduce_hunks(struct hunk_search *hunk_search)
 		.prepare = prepare_subset,
 		.identify = identify_subset,
 		.read_failure = rank_files,
-		.data = hunk_search,
-		.graph = &hunk_search->graph,
+		.data = search,
+		.graph = &search->graph,
 	};
 	struct reduce_loop_result reduced = { .probes = 0 };
 	int ret = reduce_loop_run(&explain->pool, &options, &reduced);
@@ -219,29 +220,27 @@ static int reduce_hunks(struct hunk_search *hunk_search)
 	    (explain->result.outcome == OUTCOME_FOUND ||
 	     explain->result.outcome == OUTCOME_NARROWED) &&
 	    reduced.kept.count)
-		ret = record_essential(hunk_search, &reduced,
-				       options.unit_name);
+		ret = record_essential(search, &reduced, options.unit_name);
 	reduce_loop_result_release(&reduced);
 	return ret;
 }
 
 int explain_hunks(struct explain *explain)
 {
-	struct hunk_search hunk_search = { .explain = explain };
+	struct hunk_search search = { .explain = explain };
 	const struct oid *culprit = &explain->culprit.oid;
 	struct strbuf diff = STRBUF_INIT;
 	int ret = scratch_diff(&explain->dir, &explain->parent, culprit, &diff);
 
-	hunk_search.overlay = xcalloc(explain->pool.nr,
-				      sizeof(*hunk_search.overlay));
-	if (!ret && hunks_parse(&hunk_search.hunks, diff.buf, diff.len,
+	search.overlay = xcalloc(explain->pool.nr, sizeof(*search.overlay));
+	if (!ret && hunks_parse(&search.hunks, diff.buf, diff.len,
 				explain->options->split) < 0)
 		ret = error("cannot parse the diff of %.*s", OID_SHORT,
 			    culprit->hex);
-	explain->explanation->total = hunk_search.hunks.nr;
-	if (!ret && hunk_search.hunks.nr) {
-		hunk_graph_init(&hunk_search.graph, &hunk_search.hunks);
-		ret = reduce_hunks(&hunk_search);
+	explain->explanation->total = search.hunks.nr;
+	if (!ret && search.hunks.nr) {
+		hunk_graph_init(&search.graph, &search.hunks);
+		ret = reduce_hunks(&search);
 	} else if (!ret) {
 		explain->result.outcome = OUTCOME_NO_TRANSITION;
 		explain->result.reason =
@@ -249,10 +248,10 @@ int explain_hunks(struct explain *explain)
 				OID_SHORT, culprit->hex);
 	}
 	for (size_t i = 0; i < explain->pool.nr; i++)
-		changes_release(&hunk_search.overlay[i].links);
-	free(hunk_search.overlay);
-	unit_graph_release(&hunk_search.graph);
-	hunks_release(&hunk_search.hunks);
+		changes_release(&search.overlay[i].links);
+	free(search.overlay);
+	unit_graph_release(&search.graph);
+	hunks_release(&search.hunks);
 	strbuf_release(&diff);
 	return ret;
 }

@@ -41,9 +41,10 @@ int explain_hunks(struct explain *explain);
  * Set up a probe of `base` with `overlay` applied. The overlay must outlive the
  * probe.
  */
-int explain_lay(struct explain *explain, const struct overlay *overlay,
-		const struct oid *base, struct probe_start *start,
-		struct probe_request *request);
+int explain_apply_overlay(struct explain *explain,
+			  const struct overlay *overlay, const struct oid *base,
+			  struct probe_start *start,
+			  struct probe_request *request);
 
 /* Each of these adds its findings, if any, to the result. */
 int explain_submodules(struct explain *explain);

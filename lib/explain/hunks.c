@@ -1,10 +1,10 @@
+/* Parse a patch into units. */
+
 #include "base/compat.h"
-#include "base/strset.h"
 #include "explain/hunks.h"
 #include "explain/pins.h"
 
 #define FILE_START "diff --git "
-#define CONTEXT_LINES ((size_t)3)
 
 static bool starts(struct span span, const char *prefix)
 {
@@ -141,11 +141,6 @@ static int read_hunk(struct hunks *hunks, struct span *rest, size_t *passed)
 	return 0;
 }
 
-static bool is_change(const struct hunk_line *line)
-{
-	return line->sign == '-' || line->sign == '+';
-}
-
 static size_t count_signs(const struct hunk_line *line, size_t nr, char sign)
 {
 	size_t count = 0;
@@ -218,7 +213,7 @@ static void add_file(struct hunks *hunks, struct hunk_file *file)
 		number_runs(hunks, file);
 	for (size_t i = file->first_line; file->whole && i < file->end_line;
 	     i++) {
-		if (is_change(&hunks->line[i]))
+		if (hunk_line_is_change(&hunks->line[i]))
 			hunks->line[i].unit = file->unit;
 	}
 	file->end_unit = hunks->nr;
@@ -296,231 +291,4 @@ char *hunks_path(const struct hunks *hunks, size_t file)
 			strbuf_addch(&path, name.text[at++]);
 	}
 	return strbuf_detach(&path);
-}
-
-/* The paths that the chosen units create, and their parent directories. */
-struct new_paths {
-	struct strset files, dirs;
-};
-
-static bool is_chosen(const bool *chosen, size_t unit)
-{
-	return unit != NO_UNIT && chosen[unit];
-}
-
-static bool cut_to_dir(char *path)
-{
-	char *slash = strrchr(path, '/');
-
-	if (slash)
-		*slash = '\0';
-	return slash != NULL;
-}
-
-static void add_new_path(struct new_paths *new_paths, struct span name)
-{
-	char *path = xstrndup(name.text, name.len);
-
-	strset_add(&new_paths->files, path);
-	while (cut_to_dir(path))
-		strset_add(&new_paths->dirs, path);
-	free(path);
-}
-
-static bool is_in_the_way(const struct new_paths *new_paths, struct span name)
-{
-	char *path = xstrndup(name.text, name.len);
-	bool found = strset_contains(&new_paths->dirs, path);
-
-	while (!found && cut_to_dir(path))
-		found = strset_contains(&new_paths->files, path);
-	free(path);
-	return found;
-}
-
-void hunks_complete(const struct hunks *hunks, bool *chosen)
-{
-	struct new_paths new_paths = { STRSET_INIT, STRSET_INIT };
-	bool more = true;
-
-	/* A rename that makes room creates a new path too, so repeat. */
-	while (more) {
-		more = false;
-		for (size_t i = 0; i < hunks->file_nr; i++) {
-			const struct hunk_file *file = &hunks->file[i];
-
-			if ((file->created || file->renamed) &&
-			    chosen[file->unit])
-				add_new_path(&new_paths, file->to);
-		}
-		for (size_t i = 0; i < hunks->file_nr; i++) {
-			const struct hunk_file *file = &hunks->file[i];
-
-			if ((file->deleted || file->renamed) &&
-			    !chosen[file->unit] &&
-			    is_in_the_way(&new_paths, file->from))
-				more = chosen[file->unit] = true;
-		}
-	}
-	strset_release(&new_paths.files);
-	strset_release(&new_paths.dirs);
-}
-
-static void add_span(struct strbuf *out, struct span span)
-{
-	strbuf_add(out, span.text, span.len);
-}
-
-/* Git quotes exactly the names that have an escape. */
-static void add_name(struct strbuf *out, const char *before, const char *prefix,
-		     struct span name, const char *after)
-{
-	const char *quote = memchr(name.text, '\\', name.len) ? "\"" : "";
-
-	strbuf_addf(out, "%s%s%s", before, quote, prefix);
-	add_span(out, name);
-	strbuf_addf(out, "%s%s", quote, after);
-}
-
-static const char *name_end(struct span name)
-{
-	return memchr(name.text, ' ', name.len) ? "\t\n" : "\n";
-}
-
-/* There is no "index" line, since a subset makes another blob. */
-static void add_header(struct strbuf *out, const struct hunk_file *file,
-		       const bool *chosen, bool has_lines)
-{
-	bool renames = is_chosen(chosen, file->unit);
-	bool has_modes = is_chosen(chosen, file->mode_unit);
-	const struct span to = renames ? file->to : file->from;
-
-	if (!renames && !has_modes && !has_lines)
-		return;
-	add_name(out, "diff --git ", "a/", file->from, " ");
-	add_name(out, "", "b/", to, "\n");
-	if (has_modes)
-		add_span(out, file->modes);
-	if (renames) {
-		add_name(out, "rename from ", "", file->from, "\n");
-		add_name(out, "rename to ", "", to, "\n");
-	}
-	if (has_lines) {
-		add_name(out, "--- ", "a/", file->from, name_end(file->from));
-		add_name(out, "+++ ", "b/", to, name_end(to));
-	}
-}
-
-/* One file's lines, with only the chosen changes. */
-struct subset_lines {
-	struct hunk_line *line;
-	size_t nr, alloc;
-	size_t removed, added; /* in the hunks written so far */
-};
-
-/* A removal that is not chosen becomes context; such an addition is dropped. */
-static bool select_lines(struct subset_lines *subset_lines,
-			 const struct hunks *hunks,
-			 const struct hunk_file *file, const bool *chosen)
-{
-	bool changes = false;
-
-	for (size_t i = file->first_line; i < file->end_line; i++) {
-		struct hunk_line line = hunks->line[i];
-
-		if (is_chosen(chosen, line.unit))
-			changes = true;
-		else if (line.sign == '+')
-			continue;
-		else if (line.sign == '-')
-			line.sign = ' ';
-		*ARRAY_PUSH(subset_lines->line, subset_lines->nr,
-			    subset_lines->alloc) = line;
-	}
-	return changes;
-}
-
-/* Keep git's hunk heading, unless another function starts after it. */
-static void add_heading(struct strbuf *out, const struct hunk_line *first)
-{
-	const struct hunk_line *line = first - 1;
-	size_t len;
-
-	while (line->sign != '@' &&
-	       (line->sign == '+' || !isalpha((unsigned char)*line->text.text)))
-		line--;
-	len = strcspn(line->text.text, "\r\n");
-	strbuf_addstr(out, len ? " " : "");
-	strbuf_add(out, line->text.text, len);
-	strbuf_addch(out, '\n');
-}
-
-static void add_hunk(struct strbuf *out, struct subset_lines *subset_lines,
-		     size_t first, size_t end)
-{
-	const struct hunk_line *line = subset_lines->line;
-	size_t old = line[first].old, old_count = 0, new_count = 0;
-	size_t new = old + subset_lines->added - subset_lines->removed;
-
-	for (size_t i = first; i < end; i++) {
-		old_count += line[i].sign != '+';
-		new_count += line[i].sign != '-';
-	}
-	subset_lines->removed += old_count;
-	subset_lines->added += new_count;
-	strbuf_addf(out, "@@ -%zu,%zu +%zu,%zu @@", old + (old_count > 0),
-		    old_count, new + (new_count > 0), new_count);
-	add_heading(out, &line[first]);
-	for (size_t i = first; i < end; i++) {
-		strbuf_addch(out, line[i].sign);
-		add_span(out, line[i].text);
-	}
-}
-
-/* Where the hunk with the change at `at` ends. Contexts must not overlap. */
-static size_t find_end(const struct subset_lines *subset_lines, size_t at)
-{
-	size_t gap = 0;
-
-	for (; at < subset_lines->nr && subset_lines->line[at].sign != '@' &&
-	       gap <= 2 * CONTEXT_LINES;
-	     at++)
-		gap = is_change(&subset_lines->line[at]) ? 0 : gap + 1;
-	return gap > CONTEXT_LINES ? at - (gap - CONTEXT_LINES) : at;
-}
-
-static void add_hunks(struct strbuf *out, struct subset_lines *subset_lines)
-{
-	for (size_t at = 0; at < subset_lines->nr;) {
-		size_t first = at;
-
-		if (!is_change(&subset_lines->line[at])) {
-			at++;
-			continue;
-		}
-		while (at - first < CONTEXT_LINES &&
-		       subset_lines->line[first - 1].sign == ' ')
-			first--;
-		at = find_end(subset_lines, at);
-		add_hunk(out, subset_lines, first, at);
-	}
-}
-
-void hunks_write(const struct hunks *hunks, const bool *chosen,
-		 struct strbuf *out)
-{
-	for (size_t i = 0; i < hunks->file_nr; i++) {
-		const struct hunk_file *file = &hunks->file[i];
-		struct subset_lines subset_lines = { .line = NULL };
-
-		if (!file->whole) {
-			add_header(out, file, chosen,
-				   select_lines(&subset_lines, hunks, file,
-						chosen));
-			add_hunks(out, &subset_lines);
-		} else if (chosen[file->unit]) {
-			add_span(out, file->all);
-		}
-		free(subset_lines.line);
-	}
 }

@@ -46,7 +46,7 @@ void hunks_write(const struct hunks *hunks, const bool *chosen,
 /* The path that a file has after the patch. The caller frees it. */
 char *hunks_path(const struct hunks *hunks, size_t file);
 
-/* The rest is private to hunks.c, hunk-graph.c and their tests. */
+/* The rest is private to the files hunk*.c and their tests. */
 
 #define NO_UNIT SIZE_MAX
 
@@ -61,6 +61,11 @@ struct hunk_line {
 	size_t old; /* how many lines of the old file come before it */
 	size_t unit;
 };
+
+static inline bool hunk_line_is_change(const struct hunk_line *line)
+{
+	return line->sign == '-' || line->sign == '+';
+}
 
 struct hunk_file {
 	struct span all;

@@ -178,8 +178,8 @@ static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
 {
 	struct explain *explain = data;
 
-	return explain_lay(explain, &explain->essential, &start->commit, start,
-			   request);
+	return explain_apply_overlay(explain, &explain->essential,
+				     &start->commit, start, request);
 }
 
 /* A commit that fails without the hunks has an older bug, and is no partner. */

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "explain/source-line.h"
 
 /* Each list starts and ends with a space. */
@@ -13,12 +14,7 @@
 
 static bool is_among(struct span word, const char *list)
 {
-	for (; word.len && list[1]; list = strchr(list + 1, ' ')) {
-		if (strcspn(list + 1, " ") == word.len &&
-		    !memcmp(list + 1, word.text, word.len))
-			return true;
-	}
-	return false;
+	return text_list_has(list, word.text, word.len);
 }
 
 static bool is_name_byte(char byte)

@@ -20,8 +20,8 @@ static int prepare_link(size_t slot UNUSED, struct probe_start *start,
 	int ret;
 
 	search->link->to.oid = start->commit;
-	ret = explain_lay(explain, &explain->essential, &explain->parent, start,
-			  request);
+	ret = explain_apply_overlay(explain, &explain->essential,
+				    &explain->parent, start, request);
 	search->link->to.oid = to;
 	return ret;
 }

@@ -70,14 +70,14 @@ static const char *read_side(const char *text, const struct pieces *lines,
 
 static int find_differences(struct reduce_input *input)
 {
-	struct line_changes *difference = &input->difference;
+	struct line_changes *changes = &input->changes;
 	struct strbuf hunks = STRBUF_INIT;
 	int ret = compare_with_good(input, &input->text, 0, &hunks);
 	struct pieces lines;
 
 	pieces_cut(&input->good_lines, &input->good_text, PIECE_LINE);
-	difference->good = &input->good_lines;
-	difference->bad = &input->pieces;
+	changes->good = &input->good_lines;
+	changes->bad = &input->pieces;
 	pieces_cut(&lines, &hunks, PIECE_LINE);
 	for (size_t i = 0, len; i < lines.nr; i++) {
 		const char *at = after_prefix(pieces_at(&lines, i, i + 1, &len),
@@ -86,14 +86,13 @@ static int find_differences(struct reduce_input *input)
 
 		if (!at)
 			continue;
-		read_side(read_side(at, difference->good, &good),
-			  difference->bad, &bad);
-		line_changes_compare(difference, good.from, bad.from);
-		line_changes_compare(difference, good.to, bad.to);
+		read_side(read_side(at, changes->good, &good), changes->bad,
+			  &bad);
+		line_changes_compare(changes, good.from, bad.from);
+		line_changes_compare(changes, good.to, bad.to);
 	}
-	line_changes_compare(difference, difference->good->nr,
-			     difference->bad->nr);
-	input->units = difference->nr;
+	line_changes_compare(changes, changes->good->nr, changes->bad->nr);
+	input->units = changes->nr;
 	pieces_release(&lines);
 	strbuf_release(&hunks);
 	return ret;
@@ -137,7 +136,7 @@ int reduce_input_read(struct reduce_input *input, const char *path,
 
 void reduce_input_release(struct reduce_input *input)
 {
-	line_changes_release(&input->difference);
+	line_changes_release(&input->changes);
 	pieces_release(&input->pieces);
 	pieces_release(&input->good_lines);
 	strbuf_release(&input->text);
@@ -155,7 +154,7 @@ static int each_part(const struct reduce_input *input, const struct subset *set,
 	int ret = 0;
 
 	if (input->good_path) {
-		line_changes_apply(&input->difference, set, &text);
+		line_changes_apply(&input->changes, set, &text);
 		ret = take(text.buf, text.len, data);
 		strbuf_release(&text);
 		return ret;

@@ -16,7 +16,7 @@ struct reduce_input {
 	/* Private. */
 	const char *good_path, *scratch;
 	struct pieces pieces, good_lines;
-	struct line_changes difference;
+	struct line_changes changes;
 	struct sha256 *prefix_hash; /* hash states after prefixes of `text` */
 	size_t prefix_hash_nr, prefix_hash_alloc;
 };

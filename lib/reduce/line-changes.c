@@ -20,12 +20,12 @@ static size_t key_length(const char *line, size_t len)
 	return at;
 }
 
-static bool lines_match(const struct line_changes *difference, size_t good,
+static bool lines_match(const struct line_changes *changes, size_t good,
 			size_t bad, bool keys_only)
 {
 	size_t a_len, b_len;
-	const char *a = pieces_at(difference->good, good, good + 1, &a_len);
-	const char *b = pieces_at(difference->bad, bad, bad + 1, &b_len);
+	const char *a = pieces_at(changes->good, good, good + 1, &a_len);
+	const char *b = pieces_at(changes->bad, bad, bad + 1, &b_len);
 
 	if (keys_only) {
 		a_len = key_length(a, a_len);
@@ -35,39 +35,39 @@ static bool lines_match(const struct line_changes *difference, size_t good,
 }
 
 /* The distance to the next bad line with the same key, or LOOK_AHEAD. */
-static size_t find_key(const struct line_changes *difference, size_t bad_end)
+static size_t find_key(const struct line_changes *changes, size_t bad_end)
 {
-	for (size_t i = 0; i < LOOK_AHEAD && difference->bad_at + i < bad_end;
+	for (size_t i = 0; i < LOOK_AHEAD && changes->bad_at + i < bad_end;
 	     i++) {
-		if (lines_match(difference, difference->good_at,
-				difference->bad_at + i, true))
+		if (lines_match(changes, changes->good_at, changes->bad_at + i,
+				true))
 			return i;
 	}
 	return LOOK_AHEAD;
 }
 
-void line_changes_compare(struct line_changes *difference, size_t good_end,
+void line_changes_compare(struct line_changes *changes, size_t good_end,
 			  size_t bad_end)
 {
-	while (difference->good_at < good_end || difference->bad_at < bad_end) {
+	while (changes->good_at < good_end || changes->bad_at < bad_end) {
 		struct line_change change = {
-			.good = (uint32_t)difference->good_at,
-			.bad = (uint32_t)difference->bad_at,
+			.good = (uint32_t)changes->good_at,
+			.bad = (uint32_t)changes->bad_at,
 			.adds = true,
 		};
 
 		if (change.good < good_end) {
-			size_t distance = find_key(difference, bad_end);
+			size_t distance = find_key(changes, bad_end);
 
 			change.adds = distance < LOOK_AHEAD;
 			change.removes = !distance || !change.adds;
 		}
 		if (!change.adds || !change.removes ||
-		    !lines_match(difference, change.good, change.bad, false))
-			*ARRAY_PUSH(difference->change, difference->nr,
-				    difference->alloc) = change;
-		difference->good_at += change.removes;
-		difference->bad_at += change.adds;
+		    !lines_match(changes, change.good, change.bad, false))
+			*ARRAY_PUSH(changes->change, changes->nr,
+				    changes->alloc) = change;
+		changes->good_at += change.removes;
+		changes->bad_at += change.adds;
 	}
 }
 
@@ -83,27 +83,26 @@ static void add_lines(struct strbuf *out, const struct pieces *lines,
 	strbuf_add(out, text, len);
 }
 
-void line_changes_apply(const struct line_changes *difference,
+void line_changes_apply(const struct line_changes *changes,
 			const struct subset *set, struct strbuf *out)
 {
 	size_t at = 0;
 
 	for (size_t i = 0; i < set->nr; i++) {
 		for (size_t j = set->v[i].from; j < set->v[i].to; j++) {
-			const struct line_change *change =
-				&difference->change[j];
+			const struct line_change *change = &changes->change[j];
 
-			add_lines(out, difference->good, at, change->good);
-			add_lines(out, difference->bad, change->bad,
+			add_lines(out, changes->good, at, change->good);
+			add_lines(out, changes->bad, change->bad,
 				  change->bad + change->adds);
 			at = change->good + change->removes;
 		}
 	}
-	add_lines(out, difference->good, at, difference->good->nr);
+	add_lines(out, changes->good, at, changes->good->nr);
 }
 
-void line_changes_release(struct line_changes *difference)
+void line_changes_release(struct line_changes *changes)
 {
-	free(difference->change);
-	memset(difference, 0, sizeof(*difference));
+	free(changes->change);
+	memset(changes, 0, sizeof(*changes));
 }

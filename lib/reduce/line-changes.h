@@ -27,13 +27,13 @@ struct line_changes {
  * of each hunk of a diff, which keeps the texts aligned, and last for the ends
  * of the texts.
  */
-void line_changes_compare(struct line_changes *difference, size_t good_end,
+void line_changes_compare(struct line_changes *changes, size_t good_end,
 			  size_t bad_end);
 
 /* Append the good text with the changes of `set` made. */
-void line_changes_apply(const struct line_changes *difference,
+void line_changes_apply(const struct line_changes *changes,
 			const struct subset *set, struct strbuf *out);
 
-void line_changes_release(struct line_changes *difference);
+void line_changes_release(struct line_changes *changes);
 
 #endif /* REDUCE_LINE_CHANGES_H */

@@ -120,7 +120,9 @@ static void describe_empty(const struct reduce_loop *loop,
 		"the test must fail only when the problem shows, and exit 0 otherwise");
 	strvec_push(
 		&result->hints,
-		"--fail-pattern=<pattern> picks out one failure among several");
+		loop->pool->session->recipe.is_command ?
+			"--fail-pattern=<pattern> picks out one failure among several" :
+			"'test --fail-pattern=<pattern>' picks out one failure among several");
 }
 
 void loop_describe_result(const struct reduce_loop *loop,

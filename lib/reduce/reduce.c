@@ -18,7 +18,7 @@ struct reduce {
 	struct strvec candidates; /* their paths, by slot */
 };
 
-static bool holds(const char *path, const struct strbuf *text)
+static bool file_equals(const char *path, const struct strbuf *text)
 {
 	struct strbuf now = STRBUF_INIT;
 	bool same = !file_read(path, &now) && now.len == text->len &&
@@ -28,7 +28,7 @@ static bool holds(const char *path, const struct strbuf *text)
 	return same;
 }
 
-/* Closing a probe undoes all edits, so the last one is closed first. */
+/* Close the previous probe first: closing it undoes every edit. */
 static int put_in_place(struct reduce *reduce, const struct subset *set,
 			struct probe_start *start)
 {
@@ -39,7 +39,7 @@ static int put_in_place(struct reduce *reduce, const struct subset *set,
 
 	reduce_input_add(&reduce->input, set, &text);
 	start->repeat = start->repeat && local_probe_can_repeat(local) &&
-			holds(path, &text);
+			file_equals(path, &text);
 	if (!start->repeat &&
 	    (local_probe_clear(local) < 0 ||
 	     edit_write_file(&reduce->session->tree, path, text.buf,
@@ -71,7 +71,8 @@ static void identify(const struct subset *set, struct digest *digest,
 	reduce_input_digest(&reduce->input, set, digest);
 }
 
-/* Whether it has a build, and nothing up to the last one names the input. */
+/* True if the recipe builds, and no step up to its last build names the input.
+ */
 static bool builds_without_input(const struct recipe *recipe)
 {
 	bool builds = false, named = false;
@@ -84,7 +85,7 @@ static bool builds_without_input(const struct recipe *recipe)
 	return builds;
 }
 
-/* The braces of find and xargs are their own. */
+/* Warn of a "{}" that nothing replaces; find and xargs replace their own. */
 static void warn_of_braces(const struct session *session)
 {
 	for (size_t i = 0; i < session->recipe.nr; i++) {
@@ -95,8 +96,9 @@ static void warn_of_braces(const struct session *session)
 		    strstr(text, "-exec") || strstr(text, "xargs") ||
 		    (line->verb == VERB_TEST && session->source.argv.nr))
 			continue;
-		warning("'{}' is the candidate only in a command after '--'; in this '%s', write \"$BISECTX_INPUT\"",
-			verb_name(line->verb));
+		warning("'{}' is the candidate only in a command after '--'");
+		hint("in this '%s', write \"$BISECTX_INPUT\"",
+		     verb_name(line->verb));
 	}
 }
 
@@ -109,7 +111,7 @@ static bool is_same_file(const char *a, const char *b)
 	       one.st_ino == other.st_ino;
 }
 
-/* Better to hear of it now than after the last probe. */
+/* Refuse an output that cannot be written, before any probe is spent. */
 static int check_output(const struct session *session,
 			const struct reduce_options *options)
 {
@@ -155,7 +157,7 @@ static int name_candidates(struct reduce *reduce)
 	return 0;
 }
 
-/* An open search keeps its copy of its recipe, and its logs. */
+/* Use directories of our own, so that an open search's files stay intact. */
 static int set_up(struct reduce *reduce, const struct pool_options *where)
 {
 	struct session *session = reduce->session;
@@ -215,11 +217,13 @@ static int reduce_file(struct reduce *reduce, struct reduce_result *reduced)
 			options->against ? empty : "");
 	}
 	if (result->outcome == OUTCOME_NO_TRANSITION && !options->in_place &&
-	    reduced->shrunk.probes > 1)
-		strvec_pushf(
+	    reduced->shrunk.probes > 1) {
+		strvec_push(
 			&result->hints,
-			"the candidate is in {}, $BISECTX_INPUT and stdin; if the test reads %s itself, add --in-place",
-			whole);
+			"the test gets each candidate as {}, as $BISECTX_INPUT and on stdin");
+		strvec_pushf(&result->hints,
+			     "if it reads %s itself, add --in-place", whole);
+	}
 	free(whole);
 	free(empty);
 	return ret;

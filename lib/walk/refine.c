@@ -66,10 +66,10 @@ static size_t add_points_around(struct walker *walker,
 			const struct oid parent = commit_range_oid(range, *p);
 
 			if (!oid_list_contains(candidates, &parent))
-				walker_adopt(walker, *p);
+				walker_add_point(walker, *p);
 		}
 	}
-	walker_adopt(walker, commit);
+	walker_add_point(walker, commit);
 	return commit;
 }
 
@@ -124,7 +124,7 @@ static int probe_around_culprit(struct walker *walker, struct finding *finding)
 
 	if (culprit == NO_COMMIT)
 		return 0;
-	if (walker_probe_stops(walker) < 0)
+	if (walker_probe_points(walker) < 0)
 		return -1;
 	move_to_culprit(walker, finding, culprit);
 	return 0;
@@ -159,7 +159,7 @@ int walker_refine(struct walker *walker)
 
 	for (size_t i = 0; !ret && i < walker->finding_nr; i++) {
 		struct finding *finding = &walker->finding[i];
-		char *name = walker_name(walker, &finding->change);
+		char *name = walker_phrase(walker, &finding->change);
 
 		if (!finding->dropped && !limit->reached)
 			ret = refine(walker, finding, name);
@@ -169,7 +169,7 @@ int walker_refine(struct walker *walker)
 		free(name);
 		/* The new points, and the new runs, may show more. */
 		if (!ret && i + 1 == walker->finding_nr)
-			walker_look(walker, WORTH_A_SEARCH);
+			walker_add_changes(walker, WORTH_A_SEARCH);
 	}
 	return ret;
 }

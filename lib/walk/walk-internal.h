@@ -11,6 +11,7 @@
 #include "session/commit-range.h"
 #include "walk/walk.h"
 
+/* A change that the walk has found. */
 struct finding {
 	struct walk_change change;
 	struct search_result refined; /* OUTCOME_OPEN if not refined */
@@ -39,16 +40,16 @@ struct walker {
 /* walk-probes.c */
 
 /* Give the plan the journal's runs of the points that the user asked for. */
-void walker_recall(struct walker *walker);
+void walker_load_runs(struct walker *walker);
 
 /* Add a point, with all of its runs in the journal. */
-void walker_adopt(struct walker *walker, size_t commit);
+void walker_add_point(struct walker *walker, size_t commit);
 
 /* Probe until no point needs another run, or the time limit is reached. */
-int walker_probe_stops(struct walker *walker);
+int walker_probe_points(struct walker *walker);
 
 /* Add the new changes: of verdict, or of value by at least `least`. */
-void walker_look(struct walker *walker, double least);
+void walker_add_changes(struct walker *walker, double least);
 
 /* Sort the findings by walk_change_compare(). */
 void walker_rank(struct walker *walker);
@@ -58,8 +59,8 @@ bool walker_can_refine(const struct walker *walker,
 		       const struct walk_change *change);
 
 /* Describe the change in words. The caller frees the string. */
-char *walker_name(const struct walker *walker,
-		  const struct walk_change *change);
+char *walker_phrase(const struct walker *walker,
+		    const struct walk_change *change);
 
 /* Convert a change (except for `refined`), or a point, for the report. */
 void walker_describe(const struct walker *walker,

@@ -27,7 +27,7 @@ static void observe(struct walker *walker, const struct probe_entry *entry)
 }
 
 /* Leave out the runs of --refine, so a resumed walk finds the same changes. */
-void walker_recall(struct walker *walker)
+void walker_load_runs(struct walker *walker)
 {
 	const struct search_journal *journal = &walker->session->journal;
 
@@ -37,7 +37,7 @@ void walker_recall(struct walker *walker)
 	}
 }
 
-void walker_adopt(struct walker *walker, size_t commit)
+void walker_add_point(struct walker *walker, size_t commit)
 {
 	const struct search_journal *journal = &walker->session->journal;
 
@@ -167,7 +167,7 @@ static bool wants_more(struct walker *walker)
 	return false;
 }
 
-int walker_probe_stops(struct walker *walker)
+int walker_probe_points(struct walker *walker)
 {
 	do {
 		if (fill_slots(walker) < 0 ||
@@ -187,7 +187,8 @@ bool walker_can_refine(const struct walker *walker,
 		change->verdict == VERDICT_GOOD);
 }
 
-char *walker_name(const struct walker *walker, const struct walk_change *change)
+char *walker_phrase(const struct walker *walker,
+		    const struct walk_change *change)
 {
 	struct walk_report_change shown = { .commits = 0 };
 	struct strbuf name = STRBUF_INIT;
@@ -208,7 +209,7 @@ static bool is_kept(const struct walker *walker,
 	if (!change->doubtful || (refinable && walker->options->refine &&
 				  !walker->session->time_limit.reached))
 		return true;
-	name = walker_name(walker, change);
+	name = walker_phrase(walker, change);
 	warning("too noisy to tell: %s", name);
 	if (refinable && !walker->options->refine)
 		hint("--refine measures those commits side by side");
@@ -248,7 +249,7 @@ static void add_change_at(struct walker *walker, size_t commit, double least)
 		    walker->finding_alloc) = finding;
 }
 
-void walker_look(struct walker *walker, double least)
+void walker_add_changes(struct walker *walker, double least)
 {
 	for (size_t i = 0; i < walker->walk.nr; i++)
 		add_change_at(walker, walker->walk.point[i].commit, least);

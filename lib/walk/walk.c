@@ -3,8 +3,8 @@
 #include "session/time-limit.h"
 #include "walk/walk-internal.h"
 
-static int check_alone(const struct session *session,
-		       const struct walk_options *options)
+static int refuse_other_search(const struct session *session,
+			       const struct walk_options *options)
 {
 	const struct search_start *start = &session->journal.start;
 
@@ -71,7 +71,7 @@ static int name_ends(struct walker *walker)
 	return ends->bad ? look_up_name(walker, ends->bad, &commit) : 0;
 }
 
-static int add_named_stop(struct walker *walker, const char *name)
+static int add_named_point(struct walker *walker, const char *name)
 {
 	size_t commit;
 
@@ -99,7 +99,7 @@ static void add_all_commits(struct walker *walker)
 	walk_add_all(&walker->walk);
 }
 
-static int choose_stops(struct walker *walker)
+static int choose_points(struct walker *walker)
 {
 	const struct walk_options *options = walker->options;
 
@@ -111,7 +111,7 @@ static int choose_stops(struct walker *walker)
 	else if (!options->commits.nr)
 		add_all_commits(walker);
 	for (size_t i = 0; i < options->commits.nr; i++) {
-		if (add_named_stop(walker, options->commits.v[i]) < 0)
+		if (add_named_point(walker, options->commits.v[i]) < 0)
 			return -1;
 	}
 	return name_ends(walker);
@@ -172,9 +172,9 @@ static int start_or_resume(struct walker *walker)
 	struct search_ends ends = { .commits = 0 };
 	int ret = -1;
 
-	if (!check_alone(session, walker->options) &&
+	if (!refuse_other_search(session, walker->options) &&
 	    !repo_require_idle(session->repo) && !load_range(walker, &ends) &&
-	    !choose_stops(walker) &&
+	    !choose_points(walker) &&
 	    !start_claim_tree(session, &where,
 			      walker->options->placement.autostash))
 		ret = open_journal(walker, &ends, &where);
@@ -185,10 +185,10 @@ static int start_or_resume(struct walker *walker)
 static int find_changes(struct walker *walker)
 {
 	note("walking %zu commits, ends included", walker->walk.nr);
-	walker_recall(walker);
-	if (walker_probe_stops(walker) < 0)
+	walker_load_runs(walker);
+	if (walker_probe_points(walker) < 0)
 		return -1;
-	walker_look(walker, 0);
+	walker_add_changes(walker, 0);
 	walker_rank(walker);
 	if (walker->options->refine && walker_refine(walker) < 0)
 		return -1;
@@ -222,70 +222,70 @@ static void fill_report(struct walker *walker, struct walk_report *report)
 
 static void describe_nothing(const struct walker *walker,
 			     const struct walk_report *report,
-			     struct search_result *stop)
+			     struct search_result *result)
 {
 	size_t skips = 0;
 
 	for (size_t i = 0; i < report->row_nr; i++)
 		skips += report->row[i].verdict == VERDICT_SKIP;
-	stop->outcome = OUTCOME_NO_TRANSITION;
+	result->outcome = OUTCOME_NO_TRANSITION;
 	if (walker->finding_nr && walker->options->refine) {
-		stop->outcome = OUTCOME_UNCONFIRMED;
-		stop->reason = xstrdup("no change: refining confirmed none");
+		result->outcome = OUTCOME_UNCONFIRMED;
+		result->reason = xstrdup("no change: refining confirmed none");
 	} else if (report->row_nr - skips < 2) {
-		stop->reason = xstrfmt(
+		result->reason = xstrfmt(
 			"nothing to compare: %zu of the %zu commits are skipped",
 			skips, report->row_nr);
 	} else {
-		stop->reason = xstrfmt(
+		result->reason = xstrfmt(
 			"no change among the %zu commits that were judged%s",
 			report->row_nr - skips,
 			walker->walk.noisy ? ", beyond the noise" : "");
 		if (walker->walk.noisy && report->row_nr > 2)
 			strvec_push(
-				&stop->hints,
+				&result->hints,
 				"a slow drift shows in range.svg, and stands out with fewer --steps");
 	}
 }
 
 static void describe_changes(const struct walker *walker,
 			     const struct walk_report *report,
-			     struct search_result *stop)
+			     struct search_result *result)
 {
 	bool wide = false;
 
-	stop->outcome = OUTCOME_FOUND;
-	stop->reason = xstrfmt("%zu change%s", report->change_nr,
-			       plural(report->change_nr));
+	result->outcome = OUTCOME_FOUND;
+	result->reason = xstrfmt("%zu change%s", report->change_nr,
+				 plural(report->change_nr));
 	for (size_t i = 0; i < report->change_nr; i++) {
 		struct strbuf line = STRBUF_INIT;
 
 		walk_report_add_change(&line, walker->session->repo,
 				       &report->change[i], report->is_time);
-		strvec_take(&stop->details, strbuf_detach(&line));
+		strvec_take(&result->details, strbuf_detach(&line));
 		wide |= report->change[i].commits > 1;
 	}
 	if (wide && !walker->options->refine)
-		strvec_push(&stop->hints,
+		strvec_push(&result->hints,
 			    "--refine bisects each change down to its commit");
 }
 
-static int conclude(struct walker *walker, struct walk_report *report)
+static int put_result(struct walker *walker, struct walk_report *report)
 {
-	struct search_result stop = { .outcome = OUTCOME_OPEN };
+	struct search_result result = { .outcome = OUTCOME_OPEN };
 	int ret;
 
 	fill_report(walker, report);
 	if (report->change_nr)
-		describe_changes(walker, report, &stop);
+		describe_changes(walker, report, &result);
 	else
-		describe_nothing(walker, report, &stop);
+		describe_nothing(walker, report, &result);
 	if (walker->session->time_limit.reached) {
-		strvec_release(&stop.hints);
-		time_limit_describe(walker->session, &stop);
+		strvec_release(&result.hints);
+		time_limit_describe(walker->session, &result);
 	}
-	ret = session_put_result(walker->session, &stop);
-	search_result_release(&stop);
+	ret = session_put_result(walker->session, &result);
+	search_result_release(&result);
 	return ret < 0 ? -1 :
 			 session_close_search(walker->session, TREE_GO_HOME);
 }
@@ -299,7 +299,7 @@ int walk_run(struct session *session, const struct walk_options *options,
 	if (pool_release(&walker.pool) < 0)
 		ret = -1;
 	if (!ret)
-		ret = conclude(&walker, report);
+		ret = put_result(&walker, report);
 	for (size_t i = 0; i < walker.finding_nr; i++) {
 		walk_change_release(&walker.finding[i].change);
 		search_result_release(&walker.finding[i].refined);
