@@ -170,15 +170,25 @@ static void take_summary(struct reader *reader, struct reading *reading,
 	reading->section = IDLE;
 }
 
+/*
+ * A start alone may be any program's words. If another runner came to its end
+ * meanwhile, a test printed them.
+ */
+static bool owes_summary(const struct reader *reader,
+			 const struct reading *reading)
+{
+	return reading->started > reader->last_summary &&
+	       (reading->last_line > reading->started ||
+		reading->said & (RAN | FAILS));
+}
+
 void reading_break_off(struct reader *reader, struct reading *reading)
 {
 	if (reading->last_is_waiting) {
 		strbuf_reset(&reading->part);
 		give_part_to_waiting(reader, reading);
 	}
-	/* If another runner came to its end meanwhile, a test printed all that.
-	 */
-	if (reading->started > reader->last_summary) {
+	if (owes_summary(reader, reading)) {
 		if (reading->test_is_running)
 			note_crash(reader, reading);
 		leave_unfinished(reader, reading, STOPS);

@@ -38,6 +38,7 @@ const struct rule cargo_rules[] = {
 	{ TESTING, "test %n ... FAILED", FAILS },
 	{ TESTING, "test %n ... error: test failed%s", BEGINS | CRASHES | STOPS, IDLE },
 	{ TESTING, "thread '%n'%s has overflowed its stack", BEGINS | CRASHES | STOPS, IDLE },
+	{ TESTING, "%serror: test failed, to rerun %s", STOPS, IDLE },
 	{ BUSY, "failures:", 0, SUMMARY },
 	{ BUSY, "---- %s stdout ----", 0, DETAILS },
 	{ SUMMARY, "    %n (line %d)%s", FAILS },

@@ -8,6 +8,7 @@
 /* HEADING is the stack that Python prints when it crashes. */
 const struct rule pytest_rules[] = {
 	{ IDLE, "=%s= test session starts =%s", STARTS, TESTING },
+	{ TESTING, "%scollected %d item%s" },
 	{ TESTING, "%n PASSED %_[%_%d%%]", PASSES },
 
 	{ ANYWHERE, "=%s= short test summary info =%s", 0, SUMMARY },
@@ -30,7 +31,9 @@ const struct rule pytest_rules[] = {
 	{ DETAILS, "_%s %n _%s", FAILS_IN_NEXT_PART },
 
 	{ ANYWHERE, "!%s! Interrupted: %d error%s during collection !%s", NOT_LOADED },
-	{ ANYWHERE, "!!%s! %s !!%s", STOPS },
+	{ ANYWHERE, "!%s stopping after %d failures !%s", STOPS },
+	{ BUSY, "!%s KeyboardInterrupt !%s", STOPS },
+	{ ANYWHERE, "!%s _pytest.outcomes.Exit: %s", STOPS },
 	{ ANYWHERE, "INTERNALERROR> %s", STOPS },
 	{ IDLE, "ImportError while loading conftest '%s'.", NOT_LOADED },
 	{ IDLE | TESTING, "Current thread 0x%s (most recent call first):", 0, HEADING },
