@@ -124,7 +124,8 @@ test_expect_success 'the CI job finds a culprit, and publishes the report' '
 	cd ci &&
 	GOOD=c1 RECIPE=../recipe GITHUB_STEP_SUMMARY=../summary sh -e ../job >out 2>err &&
 	test_culprit c5 out &&
-	test_cmp .bisect/status.md ../summary
+	cat .bisect/report.md .bisect/status.md >expect &&
+	test_cmp expect ../summary
 '
 
 test_expect_success 'the steps in the migration tables are valid' '

@@ -31,12 +31,12 @@ jobs:
           RECIPE: ${{ inputs.recipe }}
         run: git bisectx run --good="$GOOD" "$RECIPE"
 
-      # The report matters most when there is no culprit.
+      # The status matters most when there is no culprit, and so no report.
       - name: Publish the report
         if: always()
-        run: test ! -f .bisect/status.md || cat .bisect/status.md >>"$GITHUB_STEP_SUMMARY"
+        run: for page in .bisect/report.md .bisect/status.md; do test ! -f $page || cat $page; done >>"$GITHUB_STEP_SUMMARY"
 
-      # The report's links to its picture and its logs work within this archive.
+      # The status's links to its picture and its logs work within this archive.
       - uses: actions/upload-artifact@v7
         if: always()
         with:
