@@ -69,7 +69,9 @@ test_expect_success 'a word that is no unit is not taken for one' '
 	git bisectx probe -e "measure --max=9 --value=\"([0-9]+) \" echo 5 in all" 2>err &&
 	test_grep "good 5  " err &&
 	git bisectx probe -e "measure --max=9 --value=\"([0-9]+)\" echo 5ns/op" 2>err &&
-	test_grep "good 5 ns/op " err
+	test_grep "good 5 ns/op " err &&
+	git bisectx probe --json -e "measure --max=9 --value=\"([0-9]+)\" echo 5 MB" >out &&
+	test_json out value=5 unit=MB
 '
 
 test_expect_success 'a long or wide subject is cut, and the columns stay' '

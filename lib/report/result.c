@@ -210,6 +210,7 @@ void result_add_probe_json(struct json *json, const struct probe_entry *entry)
 	json_bool(json, "repeat", entry->start.repeat);
 	json_bool(json, "fresh", entry->start.fresh);
 	json_number(json, "value", probe->has_value ? probe->value : NAN);
+	json_string(json, "unit", probe->unit);
 	json_number(json, "seconds", probe->seconds);
 	json_open_array(json, "steps");
 	for (size_t i = 0; i < probe->step_nr; i++)
