@@ -93,9 +93,9 @@ struct common {
 			 &(common)->search_options.any_failure,                \
 			 "take all failures as one")
 
-#define OPT_TIME_LIMIT(common)                                       \
-	OPT_STRING(0, "time-limit", &(common)->time_limit, "<time>", \
-		   "stop with the best result so far, as after 10m")
+#define OPT_TIME_LIMIT(common)                                           \
+	OPT_STRING(0, "time-limit", &(common)->time_limit, "<duration>", \
+		   "then stop, with the best result so far")
 
 #define OPT_PLACEMENT(placement)                                               \
 	OPT_GROUP("Where probes run"),                                         \

@@ -4,7 +4,7 @@
 #include "cmd/finish.h"
 
 static const char *const explain_usage[] = {
-	"git bisectx explain [<options>] [--commit=<rev>] [--good=<rev>] [<recipe>]",
+	"git bisectx explain [<options>] [--commit=<rev>] [<recipe>]",
 	NULL,
 };
 

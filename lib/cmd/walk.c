@@ -7,7 +7,7 @@
 #include "walk/walk.h"
 
 static const char *const walk_usage[] = {
-	"git bisectx walk [<options>] --good=<rev> [--bad=<rev>] [--steps=<n> | --commits=<rev>,...] [--refine] <recipe>",
+	"git bisectx walk [<options>] --good=<rev> [--bad=<rev>] <recipe>",
 	NULL,
 };
 

@@ -101,8 +101,8 @@ static bool has_recipe(const struct recipe_source *source)
 	return source->path || source->lines.nr || source->argv.nr;
 }
 
-static int borrow_recipe(struct session *session,
-			 const struct search_journal *from)
+static int reuse_recipe(struct session *session,
+			const struct search_journal *from)
 {
 	const struct recipe_source known = setup_source_of(&from->recipe);
 	struct recipe_source *source = &session->source;
@@ -127,8 +127,8 @@ static int borrow_recipe(struct session *session,
 }
 
 /* The recipe's revisions mean what they meant to the search. */
-static int borrow_revs(struct search_journal *journal,
-		       const struct search_journal *last)
+static int reuse_revs(struct search_journal *journal,
+		      const struct search_journal *last)
 {
 	for (size_t i = 0; i < last->rev_oids.nr; i++) {
 		if (search_journal_put_rev(journal, last->rev_names.items.v[i],
@@ -161,7 +161,7 @@ static int start_journal(struct explain *explain,
 		ret = session_start(session, &start);
 	if (!ret && !journal->probe_nr &&
 	    (follows || !has_recipe(&session->source)) &&
-	    (borrow_revs(journal, last) < 0 ||
+	    (reuse_revs(journal, last) < 0 ||
 	     search_journal_put_options(journal, &last->options) < 0))
 		ret = -1;
 	if (!ret && !journal->probe_nr)
@@ -171,7 +171,7 @@ static int start_journal(struct explain *explain,
 	return ret;
 }
 
-/* The words are compared, since HEAD has moved. */
+/* Compare the ends as they were typed: "HEAD" has moved since. */
 static int resume_journal(struct explain *explain)
 {
 	const struct explain_options *options = explain->options;
@@ -250,8 +250,8 @@ static int start_or_resume(struct explain *explain,
 		     resume_journal(explain) :
 		     start_journal(explain, last)) < 0 ||
 	    (!has_recipe(&session->source) &&
-	     borrow_recipe(session,
-			   journal->recipe.fingerprint ? journal : last) < 0))
+	     reuse_recipe(session,
+			  journal->recipe.fingerprint ? journal : last) < 0))
 		return -1;
 	where = choose_place(explain);
 	if (borrow_carried_test(session, last) < 0 ||
@@ -287,11 +287,11 @@ static void announce(const struct explain *explain)
 	strbuf_release(&line);
 }
 
-static int investigate(struct explain *explain)
+static int find_causes(struct explain *explain)
 {
 	announce(explain);
-	/* It goes with the recipe's copies, however the search ends. */
-	explain->scratch = path_join(explain->session->copy_dir, "forge");
+	/* It is removed with the recipe's copies, however the search ends. */
+	explain->scratch = path_join(explain->session->copy_dir, "scratch");
 	if (path_remove(explain->scratch) < 0 ||
 	    dir_create(explain->scratch) < 0)
 		return error_errno("cannot make '%s'", explain->scratch);
@@ -325,7 +325,8 @@ int explain_run(struct session *session, const struct explain_options *options,
 	if (session_require_kind(session, SEARCH_EXPLAIN) < 0)
 		return -1;
 	explain.dir.repo = session->repo;
-	explain.dir.index = index = path_join(session->copy_dir, "forge/index");
+	explain.dir.index = index = path_join(session->copy_dir,
+					      "scratch/index");
 	/* "run --no-reset" with a stash keeps the tree claimed: stay here. */
 	if (!session->journal.started && tree_is_claimed(&session->tree))
 		(void)commit_lookup(session->repo, "HEAD", &left_at);
@@ -334,7 +335,7 @@ int explain_run(struct session *session, const struct explain_options *options,
 	if (ret < 0 && !session->resumed && !session->journal.probe_nr)
 		(void)session_abandon(session, TREE_GO_HOME);
 	if (!ret)
-		ret = investigate(&explain);
+		ret = find_causes(&explain);
 	if (pool_release(&explain.pool) < 0)
 		ret = -1;
 	if (!ret)

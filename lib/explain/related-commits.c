@@ -33,6 +33,12 @@ static void say_with_commit(struct explain *explain, const char *sentence,
 	explain_say_commit(explain, "  ", explain->session->repo, commit);
 }
 
+static void announce(struct explain *explain, const char *what)
+{
+	progress_flush(&explain->session->progress);
+	note("%s", what);
+}
+
 static void say_why_not(struct explain *explain, struct repo *repo,
 			const char *what, const struct search_result *result)
 {
@@ -54,6 +60,7 @@ int explain_search(struct explain *explain, const struct side_search *side,
 	struct search_result result = { .outcome = OUTCOME_OPEN };
 	int ret;
 
+	progress_flush(&explain->session->progress);
 	note("searching for %s", what);
 	ret = side_search_run(&explain->pool, side, &result);
 	*found = result.culprit;
@@ -185,9 +192,10 @@ static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
 /* A commit that fails without the hunks has an older bug, and is no partner. */
 static int name_partner(struct explain *explain, const struct oid *found)
 {
-	const struct probe_result *alone = judge(explain, NULL, found);
+	const struct probe_result *alone;
 
-	if (!alone)
+	announce(explain, "trying that commit without the patch");
+	if (!(alone = judge(explain, NULL, found)))
 		return -1;
 	if (alone->verdict == VERDICT_BAD) {
 		say_with_commit(
@@ -216,10 +224,13 @@ static int find_partner(struct explain *explain)
 		.tag = tag,
 		.data = explain,
 	};
-	const struct probe_result *result = judge(explain, &side, &good->v[0]);
+	const struct probe_result *result;
 	struct oid found = { "" };
-	int ret = result ? 0 : -1;
+	int ret;
 
+	announce(explain, "trying the patch on the good end");
+	result = judge(explain, &side, &good->v[0]);
+	ret = result ? 0 : -1;
 	if (result && result->verdict != VERDICT_GOOD)
 		describe_good_end(explain, &good->v[0], result);
 	else if (result)
@@ -375,10 +386,11 @@ int explain_other_commits(struct explain *explain)
 	const struct oid_list *good = &explain->session->journal.ends.good;
 
 	if (parents->nr == 2) {
-		const struct probe_result *second = judge(explain, NULL,
-							  &parents->v[1]);
+		const struct probe_result *second;
 
-		if (!second)
+		announce(explain,
+			 "the commit is a merge; trying its second parent");
+		if (!(second = judge(explain, NULL, &parents->v[1])))
 			return -1;
 		if (second->verdict == VERDICT_GOOD)
 			return find_clash(explain, &parents->v[1]);

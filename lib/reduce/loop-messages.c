@@ -105,7 +105,7 @@ static void describe_empty(const struct reduce_loop *loop,
 {
 	const struct reduce_loop_options *options = loop->options;
 	const struct probe_result *empty = &loop->empty;
-	const char *why = empty->message ? empty->message : empty->reason;
+	const char *why = empty->message;
 
 	if (empty->verdict == VERDICT_SKIP) {
 		result->reason = xstrfmt("%s cannot be judged: %s",

@@ -5,6 +5,9 @@
 #include "report/walk.h"
 #include "report/phrases.h"
 
+#define ROW_WIDTH 80
+#define LEAST_SUBJECT_WIDTH 20
+
 void walk_report_release(struct walk_report *report)
 {
 	for (size_t i = 0; i < report->change_nr; i++)
@@ -127,6 +130,18 @@ static void add_verdict(struct strbuf *out, enum verdict verdict)
 	strbuf_addf(out, "%*s", (int)(strlen("verdict") - strlen(name)), "");
 }
 
+/* On a terminal, a row that has `used` columns so far is kept to one line. */
+static void add_subject(struct strbuf *out, const char *subject, size_t used)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	text_add_visible(&text, subject);
+	if (isatty(STDOUT_FILENO) && used + LEAST_SUBJECT_WIDTH <= ROW_WIDTH)
+		text_shorten(&text, ROW_WIDTH - used);
+	strbuf_addstr(out, text.buf);
+	strbuf_release(&text);
+}
+
 static int add_row(struct strbuf *out, struct repo *repo,
 		   const struct walk_report *report,
 		   const struct walk_report_row *row, size_t names, int width)
@@ -143,7 +158,10 @@ static int add_row(struct strbuf *out, struct repo *repo,
 		strbuf_addf(out, "  %*s  %4" PRIu64, width, value.buf,
 			    row->runs);
 	strbuf_addstr(out, "  ");
-	text_add_visible(out, ret ? "" : info.subject);
+	add_subject(out, ret ? "" : info.subject,
+		    OID_SHORT + strlen("  verdict  ") +
+			    (names ? names + 2 : 0) +
+			    (width ? (size_t)width + strlen("    runs") : 0));
 	strbuf_addch(out, '\n');
 	strbuf_release(&value);
 	commit_info_release(&info);

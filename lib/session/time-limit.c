@@ -35,7 +35,7 @@ void time_limit_describe(const struct session *session,
 void time_limit_suggest(const struct session *session, double seconds)
 {
 	if (seconds >= LONG_SECONDS && session->time_limit.seconds == 0)
-		note("--time-limit=<time> ends it earlier, with the best result so far");
+		note("--time-limit=<duration> ends it earlier, with the best result so far");
 }
 
 static bool can_go_on(const struct search_journal *past,
