@@ -142,6 +142,46 @@ test_expect_success redis-server,redis-cli 'server' '
 	done
 '
 
+test_expect_success 'kernel-reboot' '
+	mkdir stand-ins &&
+	write_script stand-ins/sudo <<-\END &&
+	"$@"
+	END
+	write_script config </dev/null &&
+	printf "%s\n\t%s\n" "all olddefconfig modules_install:" : \
+		install: "cp n \"\$\$TRASH_DIRECTORY/booted\"" \
+		kernelrelease: "echo 6.1.0-g\$\$(cat n)" >Makefile &&
+	project kernel-reboot --file=scripts/config:1-:config &&
+	(
+		PATH=$TRASH_DIRECTORY/stand-ins:$PATH &&
+		test_expect_code 4 git bisectx run --json --good=c1 \
+			"$SOURCE_DIRECTORY/contrib/recipes/$name.recipe" >out 2>err &&
+		while test "$(test-json out outcome)" = waiting
+		do
+			booted=$(cat ../booted) &&
+			test_grep "says 6.1.0-g$booted$" "$(test-json out log)" &&
+			if test $booted -lt 6; then word=good; else word=bad; fi &&
+			{ git bisectx answer --json $word >out 2>err || test $? = 4; } ||
+			exit 1
+		done
+	) &&
+	test_json out "culprit=$(git rev-parse c6)"
+'
+
+test_expect_success 'package-releases' '
+	write_script stand-ins/npm <<-\END &&
+	test "$6" != semver@1.4 && mkdir "$3/node_modules" && echo "$6" >"$3/node_modules/semver"
+	END
+	write_script stand-ins/node <<-\END &&
+	grep "@1\.[1-5]$" "$NODE_PATH/semver"
+	END
+	project package-releases &&
+	test_seq 1 8 | sed "s/^/1./" >../releases &&
+	PATH=$TRASH_DIRECTORY/stand-ins:$PATH git bisectx versions -j2 --confirm=1 ../releases \
+		"$SOURCE_DIRECTORY/contrib/recipes/$name.recipe" >out 2>err &&
+	test_grep "^1.6 is the first bad version" out
+'
+
 test_expect_success 'every shipped recipe is listed, and run by a test' '
 	cat "$TEST_DIRECTORY"/t41*.sh >scripts &&
 	for recipe in "$SOURCE_DIRECTORY"/contrib/recipes/*.recipe

@@ -5,8 +5,11 @@
 #include "cmd/finish.h"
 
 static const char *const answer_usage[] = {
-	"git bisectx answer [<options>] [(good | bad | skip) [<commit>]]",
-	"git bisectx answer [<options>] undo",
+	"git bisectx answer good [<options>] [<commit>]",
+	"git bisectx answer bad [<options>] [<commit>]",
+	"git bisectx answer skip [<options>] [<commit>]",
+	"git bisectx answer undo [<options>]",
+	"git bisectx answer [<options>]",
 	NULL,
 };
 
