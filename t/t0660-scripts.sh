@@ -201,10 +201,10 @@ test_expect_success 'at a terminal it gets its answers, and one second look' '
 	send what
 	expect is 11 fine?
 	send n
-	expect is 11 fine?
-	send n
 	expect is 10 fine?
 	send y
+	expect is 11 fine?
+	send n
 	expect is the first bad commit
 	END
 	test-dialogue git bisectx run c10..c12 ../asks.sh <../dialogue >out &&
