@@ -49,6 +49,18 @@ shows () {
 		}' "$TMPDIR/shown" "$TMPDIR/printed"
 }
 
+# The transcripts are of searches that are too quick to be weighed, which on a
+# busy machine they would be. Run this command as if the machine were idle.
+unweighed () {
+	mkdir -p "$TMPDIR/unweighed" &&
+	write_script "$TMPDIR/unweighed/git" <<-END &&
+	test "\$1 \$2" != "bisectx run" ||
+	{ shift 2 && set -- bisectx run --no-weigh "\$@"; }
+	exec "$(command -v git)" "\$@"
+	END
+	env PATH="$TMPDIR/unweighed:$PATH" "$@"
+}
+
 test_expect_success 'a transcript that is out of date is noticed' '
 	test_write_lines "a 1.5s" b c d >printed &&
 	test_write_lines "a 20ms" ... d >shown &&
@@ -66,7 +78,7 @@ test_expect_success 'the README shows what the demo prints' '
 		blocks "\`\`\`console" "\`\`\`" "$SOURCE_DIRECTORY/README.md"
 	} >shown &&
 	test_grep "is the first bad commit" shown &&
-	"$SOURCE_DIRECTORY/contrib/demo/run-demo" demo >printed 2>&1 &&
+	unweighed "$SOURCE_DIRECTORY/contrib/demo/run-demo" demo >printed 2>&1 &&
 	shows shown printed &&
 	test_cmp "$SOURCE_DIRECTORY/Documentation/range.svg" demo/days/.bisect/range.svg
 '
@@ -113,7 +125,7 @@ test_expect_success 'the tutorial' '
 	blocks ---- ---- "$SOURCE_DIRECTORY/Documentation/gitbisectx-tutorial.adoc" >shown &&
 	test_grep "is the first bad commit" shown &&
 	to_script <shown >script &&
-	sh script >printed 2>&1 &&
+	unweighed sh script >printed 2>&1 &&
 	shows shown printed
 '
 
