@@ -98,7 +98,8 @@ static int find_ends(struct explain *explain, const struct search_journal *last,
 
 static bool has_recipe(const struct recipe_source *source)
 {
-	return source->path || source->lines.nr || source->argv.nr;
+	return source->path || source->lines.nr || source->argv.nr ||
+	       source->ask;
 }
 
 static int reuse_recipe(struct session *session,
@@ -114,6 +115,7 @@ static int reuse_recipe(struct session *session,
 	}
 	source->path = xstrdup_or_null(known.path);
 	source->build = xstrdup_or_null(known.build);
+	source->ask = known.ask;
 	source->dir = xstrdup_or_null(known.dir);
 	strvec_append(&source->lines, &known.lines);
 	strvec_append(&source->argv, &known.argv);
