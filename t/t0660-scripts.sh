@@ -101,6 +101,17 @@ test_expect_success 'it does so in a worktree, and so does an untracked one' '
 	test_grep ! "it changes" out
 '
 
+test_expect_success 'an untracked script stays with the untracked files that it names' '
+	test_when_finished "rm -r repo/mine" &&
+	cd repo &&
+	mkdir mine &&
+	cp ../helper mine &&
+	write_script mine/check <<-\END &&
+	. "$(dirname "$0")/helper"
+	END
+	finds c11 --worktree mine/check
+'
+
 test_expect_success 'it keeps its arguments where a checkout has removed it' '
 	cd tracked &&
 	test_when_finished "git -C tracked bisect reset" &&

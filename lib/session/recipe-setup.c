@@ -146,16 +146,43 @@ void setup_copy_source(struct recipe_source *source,
 	free(copy.status_path);
 }
 
-/* A script in the user's tree runs at the same place in every tree. */
+/* Whether the script has a "/<name>" for an untracked file beside it. */
+static bool names_untracked_neighbour(const struct session *session)
+{
+	const char *path = session->source.path;
+	char *dir = path_dirname(path);
+	struct strvec paths = STRVEC_INIT;
+	bool names = false;
+
+	(void)dir_list_paths(dir, &paths);
+	for (size_t i = 0; !names && i < paths.nr; i++) {
+		names = strcmp(paths.v[i], path) && !path_is_dir(paths.v[i]) &&
+			strstr(session->recipe.script.text,
+			       strrchr(paths.v[i], '/')) &&
+			repo_path_state(session->repo, paths.v[i]) ==
+				PATH_UNTRACKED;
+	}
+	strvec_release(&paths);
+	free(dir);
+	return names;
+}
+
+/*
+ * A script in the user's tree runs at the same place in every tree. One that
+ * needs its untracked neighbours stays with them, unless it could change
+ * directory from there, and so work on the user's files.
+ */
 static void place_script(struct session *session)
 {
 	struct recipe_script *script = &session->recipe.script;
-	const char *inside =
-		script->text && session->repo && !session->repo->bare ?
-			path_inside(session->source.path, session->top) :
-			NULL;
+	const char *inside;
 
-	if (inside && path_stays_inside(inside))
+	if (!script->text || !session->repo || session->repo->bare)
+		return;
+	inside = path_inside(session->source.path, session->top);
+	if (inside && path_stays_inside(inside) &&
+	    (script->tracked || script_changes_directory(script->text) ||
+	     !names_untracked_neighbour(session)))
 		script->path = xstrdup(inside);
 }
 
