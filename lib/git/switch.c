@@ -144,8 +144,8 @@ int switch_head_only(const struct work_tree *dir, const struct oid *commit)
 	struct git_call call;
 
 	work_tree_call(&call, dir, "update-ref", "--no-deref", "-m",
-		       "bisectx: take back an incomplete checkout", "HEAD",
-		       commit->hex, NULL);
+		       "bisectx: move HEAD, and no file", "HEAD", commit->hex,
+		       NULL);
 	return work_tree_finish(dir, &call);
 }
 

@@ -1,9 +1,13 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "report/status-md-internal.h"
 #include "report/status-md.h"
 #include "worktree/worktree.h"
+
+/* Probes that are faster than this share a picture. */
+#define SVG_SECONDS 0.25
 
 static void warn_once(struct status_page *page, const char *path,
 		      const char *cause)
@@ -104,6 +108,11 @@ static void write_svg(struct status_page *page,
 	if (page->svg && page->drawn_changes == page->rows.changes &&
 	    page->rows.running_nr)
 		return;
+	page->svg_is_due = page->svg && page->rows.running_nr &&
+			   clock_now() < page->drawn_time + SVG_SECONDS;
+	if (page->svg_is_due)
+		return;
+	page->drawn_time = clock_now();
 	page->drawn_changes = page->rows.changes;
 	range_svg_add(&text, journal, &page->rows);
 	if (!page->svg || strcmp(page->svg, text.buf))

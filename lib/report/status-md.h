@@ -7,8 +7,8 @@
 #define SVG_NAME "range.svg"
 
 /*
- * The writer of status.md and the range.svg beside it. Zero-initialize it. The
- * members are private.
+ * The writer of status.md and the range.svg beside it. Zero-initialize it. All
+ * members but the last are private.
  */
 struct status_page {
 	bool warned;
@@ -22,6 +22,8 @@ struct status_page {
 	char *svg_path; /* NULL if somebody else's file is there */
 	char *svg; /* as it was last written */
 	uint64_t drawn_changes;
+	double drawn_time;
+	bool svg_is_due; /* the caller writes the page again before long */
 };
 
 /*

@@ -206,7 +206,7 @@ int pool_workers_wait(struct pool *pool, struct slot **found)
 			worker_client_watch(&(*found)->client, &fds[2 * i]);
 		}
 		if (!terminal_borrower())
-			progress_tick(&pool->session->progress);
+			session_tick(pool->session);
 		if (!ret)
 			ret = event_wait(fds, 2 * pool->all_nr,
 					 clock_now() + POLL_SECONDS);

@@ -71,7 +71,7 @@ static void on_tick(void *data)
 {
 	const struct slot *slot = data;
 
-	progress_tick(&slot->pool->session->progress);
+	session_tick(slot->pool->session);
 }
 
 /*

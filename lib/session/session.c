@@ -400,6 +400,13 @@ struct commit_summaries *session_summaries(struct session *session)
 	return &session->page.summaries;
 }
 
+void session_tick(struct session *session)
+{
+	progress_tick(&session->progress);
+	if (session->page.svg_is_due)
+		session_refresh(session);
+}
+
 double session_elapsed(const struct session *session)
 {
 	return clock_now() - session->clock_origin;

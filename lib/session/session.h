@@ -141,6 +141,9 @@ int session_resume(struct session *session);
 /* Bring status.md up to date with the journal. A failure is a warning. */
 void session_refresh(struct session *session);
 
+/* Call this now and then while a probe runs, to keep what is shown current. */
+void session_tick(struct session *session);
+
 /* What the session's reports know of commits. */
 struct commit_summaries *session_summaries(struct session *session);
 

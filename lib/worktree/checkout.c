@@ -145,10 +145,15 @@ static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 {
 	struct strbuf words = STRBUF_INIT;
 	struct strvec falsely_modified = STRVEC_INIT;
-	enum switch_result result = attempt(subrepo, branch, from, to,
-					    &falsely_modified, &words);
+	enum switch_result result;
 	int cleared = 0;
 
+	/* Even a checkout that changes no file looks at each of them. */
+	if (!branch && oid_equal(from, to) && subrepo->tree->state->active)
+		return switch_head_only(&subrepo->dir, to) < 0 ?
+			       -1 :
+			       after_switch(subrepo, from, to);
+	result = attempt(subrepo, branch, from, to, &falsely_modified, &words);
 	if (result == SWITCH_FAILED)
 		cleared = clear_obstacles(subrepo, from, to, &falsely_modified);
 	if (cleared > 0)

@@ -22,11 +22,27 @@ static char *fifo_path(const struct tree *tree, const char *kind, pid_t id)
 		       (long)getsid(0));
 }
 
+static bool is_held(const char *fifo)
+{
+	int fd = open(fifo, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+	bool held = fd >= 0;
+
+	fd_close(&fd);
+	return held;
+}
+
+static bool is_spare(const char *path)
+{
+	struct stat st;
+
+	return !lstat(path, &st) && S_ISFIFO(st.st_mode) && !is_held(path);
+}
+
 static int open_fifo(const char *path)
 {
 	int fd, moved;
 
-	if (mkfifo(path, 0600) < 0 &&
+	if (!is_spare(path) && mkfifo(path, 0600) < 0 &&
 	    (dir_create_leading(path) < 0 || path_remove(path) < 0 ||
 	     mkfifo(path, 0600) < 0))
 		return -1;
@@ -80,11 +96,14 @@ static int attach_fifo(struct tree *tree, struct process *process)
 	return ret;
 }
 
+/* Keep it as the next one: a rename costs less than a new file. */
 static int remove_fifo(const struct tree *tree, const char *kind, pid_t id)
 {
 	char *path = fifo_path(tree, kind, id);
-	int ret = files_remove_all(path);
+	char *next = running_path(tree->state_dir, "next");
+	int ret = rename(path, next) ? files_remove_all(path) : 0;
 
+	free(next);
 	free(path);
 	return ret;
 }
@@ -196,15 +215,6 @@ void orphans_watch_git(struct tree *tree, struct repo *repo,
 					   tree };
 
 	*dir = watched;
-}
-
-static bool is_held(const char *fifo)
-{
-	int fd = open(fifo, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-	bool held = fd >= 0;
-
-	fd_close(&fd);
-	return held;
 }
 
 /* The id in "<prefix><id>-<session>" if that process may still run, else 0. */
