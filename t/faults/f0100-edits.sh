@@ -27,11 +27,6 @@ test_expect_success 'setup' '
 	END
 '
 
-# What a step makes as we die cannot be told from the user's, and is named.
-fault_excuse () {
-	! grep -q "product.* may be yours" ../said || rm -f product
-}
-
 scenario () {
 	"$@" git-bisectx run --good=c1 --confirm=1 ../recipe
 }

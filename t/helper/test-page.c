@@ -160,6 +160,8 @@ int main(int argc, const char **argv)
 		play_flaky(&scene);
 	else
 		play_workers(&scene);
+	while (scene.page.svg_is_due && !poll(NULL, 0, 50))
+		status_page_write(&scene.page, NULL, &scene.journal);
 	status_page_release(&scene.page);
 	search_journal_release(&scene.journal);
 	return 0;
