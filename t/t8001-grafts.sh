@@ -8,7 +8,7 @@ test_description='a history that is joined or cut by a graft'
 graft () {
 	case $1 in
 	file)
-		echo $(git rev-parse "$2" "$3") >>.git/info/grafts ;;
+		echo "$(git rev-parse "$2") $(git rev-parse "$3")" >>.git/info/grafts ;;
 	replace)
 		git replace --graft "$2" "$3" ;;
 	esac

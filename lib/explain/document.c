@@ -22,7 +22,8 @@ static size_t add_node(struct document *document, size_t parent,
 	return added;
 }
 
-const char *document_read_quoted(const char *text, struct strbuf *out)
+/* A string that is not closed ends with its line. */
+static const char *read_quoted(const char *text, struct strbuf *out)
 {
 	char quote = *text++;
 
@@ -49,7 +50,7 @@ static const char *read_scalar(const char *text, const char *stops,
 	size_t len = 0;
 
 	if (*text == '"' || *text == '\'') {
-		text = document_read_quoted(text, out);
+		text = read_quoted(text, out);
 		return text + strspn(text, BLANKS);
 	}
 	while (!strchr(LINE_ENDS, text[len]) && !strchr(stops, text[len]) &&

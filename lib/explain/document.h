@@ -34,10 +34,4 @@ void document_release(struct document *document);
 const char *document_find(const struct document *document, size_t node,
 			  const char *path);
 
-/*
- * Replace `out` with the string whose quote is at `text`, and return what
- * follows it. One that is not closed ends with its line.
- */
-const char *document_read_quoted(const char *text, struct strbuf *out);
-
 #endif /* EXPLAIN_DOCUMENT_H */

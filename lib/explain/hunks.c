@@ -267,7 +267,7 @@ void hunks_release(struct hunks *hunks)
 static size_t add_unescaped(struct strbuf *out, const char *escape)
 {
 	static const char letters[] = "abtnvfr", bytes[] = "\a\b\t\n\v\f\r";
-	const char *letter = memchr(letters, escape[1], strlen(letters));
+	const char *letter = escape[1] ? strchr(letters, escape[1]) : NULL;
 
 	if (strspn(escape + 1, "01234567") >= 3) {
 		strbuf_addch(out, (escape[1] - '0') * 64 +

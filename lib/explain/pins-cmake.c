@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/strset.h"
 #include "base/text.h"
-#include "explain/document.h"
 #include "explain/pins-internal.h"
 
 #include <strings.h>
@@ -43,7 +42,7 @@ static char *expand(const struct variables *variables, const char *word)
 		size_t number = strset_find(&variables->names, name);
 
 		strbuf_add(&out, word, (size_t)(start - word));
-		if (number == STRSET_ABSENT)
+		if (number >= variables->values.nr)
 			strbuf_addf(&out, "${%s}", name);
 		else
 			strbuf_addstr(&out, variables->values.v[number]);
@@ -54,6 +53,21 @@ static char *expand(const struct variables *variables, const char *word)
 	if (out.len > LONGEST_VALUE)
 		strbuf_setlen(&out, LONGEST_VALUE);
 	return strbuf_detach(&out);
+}
+
+/* Read a quoted argument, which may span lines, or a bare one. */
+static const char *read_word(const char *text, struct strbuf *word)
+{
+	strbuf_reset(word);
+	if (*text != '"') {
+		strbuf_add(word, text, strcspn(text, BLANKS "()#"));
+		return text + word->len;
+	}
+	for (text++; *text && *text != '"'; text++) {
+		text += *text == '\\' && text[1];
+		strbuf_addch(word, *text);
+	}
+	return text + (*text == '"');
 }
 
 /* Read a command's name and arguments, and return what follows them. */
@@ -68,13 +82,7 @@ static const char *read_command(const char *text,
 			text += strcspn(text, "\n");
 			continue;
 		}
-		if (*text == '"') {
-			text = document_read_quoted(text, &word);
-		} else {
-			strbuf_reset(&word);
-			strbuf_add(&word, text, strcspn(text, BLANKS "()#"));
-			text += word.len;
-		}
+		text = read_word(text, &word);
 		strvec_take(words, expand(variables, word.buf));
 	}
 	strbuf_release(&word);

@@ -32,6 +32,8 @@ static int run_hunting(struct walker *walker, const struct side_search *side,
 static int run_search(struct walker *walker, struct finding *finding)
 {
 	const struct walk_change *change = &finding->change;
+	const struct oid first = commit_range_oid(&walker->range,
+						  change->neighbour[0]);
 	struct side_search side = {
 		.ends.bad = commit_range_oid(&walker->range, change->to),
 		.first_parent = walker->options->first_parent,
@@ -40,7 +42,8 @@ static int run_search(struct walker *walker, struct finding *finding)
 	};
 	int ret;
 
-	for (size_t i = 0; i < change->neighbour_nr; i++)
+	oid_list_push(&side.ends.good, &first);
+	for (size_t i = 1; i < change->neighbour_nr; i++)
 		commit_range_push(&walker->range, change->neighbour[i],
 				  &side.ends.good);
 	ret = run_hunting(walker, &side, &finding->refined);
