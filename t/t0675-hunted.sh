@@ -160,6 +160,18 @@ test_expect_success 'a commit that adds a test and breaks it is the culprit' '
 	test_culprit c20 out
 '
 
+test_expect_success 'a commit that enables a test, or only adds to it, is not' '
+	suite enabled "add:1-23:: skip" "add:24-:test ! -f bug" &&
+	search ../tap &&
+	test_culprit c20 out &&
+	cd .. &&
+	suite longer "add:1-:true" &&
+	echo "test ! -f bug" >>t/add.t &&
+	git commit -q -a -m "check more" &&
+	search ../tap &&
+	test_culprit c20 out
+'
+
 test_expect_success 'a test that never passed ends with 2' '
 	suite never "add:24-:false" "mul:1-:true" &&
 	test_expect_code 2 search --json ../tap &&

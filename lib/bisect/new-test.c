@@ -94,6 +94,10 @@ static enum test_addition find_added_files(struct suspect *suspect,
 
 		addition = one < addition ? one : addition;
 	}
+	if (!addition && test_diff_tests_more(&suspect->diff)) {
+		addition = TEST_PERHAPS_ADDED;
+		test_diff_add_test_files(&suspect->diff, &paths);
+	}
 	names_filter(&paths.items, &carried->paths, false, &uncarried);
 	if (!uncarried.nr)
 		addition = TEST_NOT_ADDED;

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "bisect/commit-size.h"
 #include "bisect/test-diff.h"
 #include "store/line-gist.h"
 #include "store/test-results.h"
@@ -162,14 +163,17 @@ static void seek_name(struct sought *sought, const char *name)
 		add_words(&sought->words, start, end);
 }
 
-/* Some runners name a test by its file, with or without the directory. */
+/* A test may be named by its file, or end with the stem of a file of data. */
 static bool names_file(const char *name, const char *path)
 {
 	const char *base = path_basename(path), *at = strstr(name, base);
+	char *stem = xstrfmt("/%.*s", (int)strcspn(base, "."), base);
+	bool names = has_suffix(name, stem) ||
+		     (at && (at == name || !is_word_byte(at[-1])) &&
+		      !is_word_byte(at[strlen(base)]));
 
-	return at && path_looks_like_test(path) &&
-	       (at == name || !is_word_byte(at[-1])) &&
-	       !is_word_byte(at[strlen(base)]);
+	free(stem);
+	return names && path_looks_like_test(path);
 }
 
 static bool adds_file_of(const struct changed_lines *diff, const char *name,
@@ -229,6 +233,43 @@ enum test_addition test_diff_adds_words(const struct changed_lines *diff,
 	return adds ? TEST_PERHAPS_ADDED : TEST_NOT_ADDED;
 }
 
+static bool disables_test(const char *lines)
+{
+	static const char *const signs[] = {
+		"skip",		  "Skip",     "SKIP",
+		"xfail",	  "[ignore",  "@Ignore",
+		"@Disabled",	  "DISABLED", "expectedFailure",
+		"expect_failure", "TODO"
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
+		if (strstr(lines, signs[i]))
+			return true;
+	}
+	return false;
+}
+
+bool test_diff_tests_more(const struct changed_lines *diff)
+{
+	bool adds = false, does_more = false;
+
+	for (size_t i = 0; i < diff->nr; i++) {
+		const struct changed_block *block = &diff->block[i];
+		const char *path = diff->files.v[block->file].path;
+
+		if (!path_looks_like_test(path)) {
+			does_more |= file_kind_of(path) != FILE_OTHER;
+			continue;
+		}
+		if (disables_test(block->removed.buf) &&
+		    !disables_test(block->added.buf))
+			return true;
+		adds = true;
+		does_more |= block->removed.len > 0;
+	}
+	return adds && !does_more;
+}
+
 void test_diff_add_test_files(const struct changed_lines *diff,
 			      struct strset *paths)
 {
@@ -241,42 +282,47 @@ void test_diff_add_test_files(const struct changed_lines *diff,
 	}
 }
 
-/* Append the words of `text` that are not `changed`. True if some were. */
-static bool add_other_words(struct strbuf *out, const char *text,
-			    const struct strset *changed)
+/* The words that only the old, and only the new name of a test has. */
+struct name_change {
+	struct strset only[2];
+};
+
+/* Append the other words of `text` to `rest`, and note which name's it has. */
+static void sort_words(const struct name_change *change, const char *text,
+		       struct strbuf *rest, bool has[2])
 {
 	const char *end = text + strlen(text);
-	bool any = false;
 
 	for (size_t len; (len = next_word(&text, end)); text += len) {
-		if (has_word(changed, text, len))
-			any = true;
-		else
-			strbuf_addf(out, "%.*s ", (int)len, text);
+		bool old = has_word(&change->only[0], text, len);
+		bool new = has_word(&change->only[1], text, len);
+
+		has[0] |= old;
+		has[1] |= new;
+		if (rest && !old && !new)
+			strbuf_addf(rest, "%.*s ", (int)len, text);
 	}
-	return any;
 }
 
-/* Collect one side's blocks that, or whose paths, have a changed word. */
+/* Collect the removed blocks that have the old name, or added with the new. */
 static void collect_blocks(const struct changed_lines *diff, bool added,
-			   const struct strset *changed, struct strset *blocks)
+			   const struct name_change *change,
+			   struct strset *blocks)
 {
 	for (size_t i = 0; i < diff->nr; i++) {
 		const struct changed_block *block = &diff->block[i];
 		const char *text = added ? block->added.buf :
 					   block->removed.buf;
-		const char *other = added ? block->removed.buf :
-					    block->added.buf;
-		struct strbuf rest = STRBUF_INIT, ignored = STRBUF_INIT;
+		struct strbuf rest = STRBUF_INIT;
+		bool has[2] = { false, false };
 
-		if ((add_other_words(&rest, text, changed) ||
-		     add_other_words(&ignored, other, changed) ||
-		     add_other_words(&ignored, diff->files.v[block->file].path,
-				     changed)) &&
-		    *text)
+		sort_words(change, text, &rest, has);
+		sort_words(change, diff->files.v[block->file].path, NULL, has);
+		/* A name may only gain words, or only lose some. */
+		if (*text && (has[added] || !change->only[added].items.nr) &&
+		    (added || !has[1]))
 			strset_add(blocks, rest.buf);
 		strbuf_release(&rest);
-		strbuf_release(&ignored);
 	}
 }
 
@@ -312,7 +358,7 @@ static bool moves(const struct changed_lines *diff, const char *old,
 	return balance.gained && balance.lost;
 }
 
-/* A name may hold a value, or the number of a line. */
+/* A name may hold a value that the code computes. */
 static bool differ_only_in_numbers(const char *a, const char *b)
 {
 	for (;; a++, b++) {
@@ -323,21 +369,34 @@ static bool differ_only_in_numbers(const char *a, const char *b)
 	}
 }
 
+static bool changes_tests(const struct changed_lines *diff)
+{
+	struct strset paths = STRSET_INIT;
+	bool changes;
+
+	test_diff_add_test_files(diff, &paths);
+	changes = paths.items.nr;
+	strset_release(&paths);
+	return changes;
+}
+
 bool test_diff_renames(const struct changed_lines *diff, const char *old,
 		       const char *new)
 {
-	struct strset changed = STRSET_INIT, removed = STRSET_INIT,
-		      added = STRSET_INIT;
-	bool renames = differ_only_in_numbers(old, new) ||
-		       moves(diff, old, new);
+	struct name_change change = { { STRSET_INIT, STRSET_INIT } };
+	struct strset removed = STRSET_INIT, added = STRSET_INIT;
+	bool renames = moves(diff, old, new) ||
+		       (differ_only_in_numbers(old, new) &&
+			!changes_tests(diff));
 
-	add_changed_words(&changed, old, new);
-	add_changed_words(&changed, new, old);
-	collect_blocks(diff, false, &changed, &removed);
-	collect_blocks(diff, true, &changed, &added);
+	add_changed_words(&change.only[0], old, new);
+	add_changed_words(&change.only[1], new, old);
+	collect_blocks(diff, false, &change, &removed);
+	collect_blocks(diff, true, &change, &added);
 	for (size_t i = 0; !renames && i < added.items.nr; i++)
 		renames = strset_contains(&removed, added.items.v[i]);
-	strset_release(&changed);
+	strset_release(&change.only[0]);
+	strset_release(&change.only[1]);
 	strset_release(&removed);
 	strset_release(&added);
 	return renames;

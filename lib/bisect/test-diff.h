@@ -21,6 +21,9 @@ enum test_addition test_diff_adds_words(const struct changed_lines *diff,
 					const struct strset *words,
 					struct strset *paths);
 
+/* Whether it takes a test's "skip" away, or does nothing but add to tests. */
+bool test_diff_tests_more(const struct changed_lines *diff);
+
 /* Add the other test files that the commit adds or changes. */
 void test_diff_add_test_files(const struct changed_lines *diff,
 			      struct strset *paths);

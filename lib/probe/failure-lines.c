@@ -21,11 +21,13 @@ static bool starts_with(const char *text, const char *end, const char *word)
 static bool starts_error_word(const char *text, const char *end)
 {
 	static const char *const stems[] = {
-		"abort",    "assert",	    "cannot",	    "differ",
-		"error",    "exception",    "expect",	    "fail",
-		"fatal",    "invalid",	    "mismatch",	    "not ok",
-		"panic",    "segment",	    "unexpected",   "wrong",
-		"\xc3\x97", "\xe2\x9c\x96", "\xe2\x9c\x97", "\xe2\x9c\x98",
+		"abort",	"broke",	"crash",    "denied",
+		"missing",	"timed out",	"unable",   "assert",
+		"cannot",	"differ",	"error",    "exception",
+		"expect",	"fail",		"fatal",    "invalid",
+		"mismatch",	"not ok",	"panic",    "segment",
+		"unexpected",	"wrong",	"\xc3\x97", "\xe2\x9c\x96",
+		"\xe2\x9c\x97", "\xe2\x9c\x98",
 	};
 	int first = *text & 0x80 ? *text : *text | 0x20;
 
@@ -167,17 +169,34 @@ void failure_lines_feed(struct failure_lines *picked, const char *text,
 	}
 }
 
-/* As "git log --oneline" does. A subject of one word must follow an id. */
-static bool quotes_subject(const char *line, const char *subject)
+static bool is_indented(const char *line, const char *recent)
 {
-	const char *at = *subject ? strstr(line, subject) : NULL;
-	size_t id = strspn(line, "0123456789abcdef");
+	char *indented = xstrfmt("\n    %s\n", line);
+	bool found = strstr(recent, indented);
 
-	return at && (strchr(subject, ' ') || !strcmp(line, subject) ||
-		      (id >= 7 && has_suffix(line, subject)));
+	free(indented);
+	return found;
 }
 
-static char *find_last_line(const char *recent, const char *subject)
+/* As "git log" does. A subject of one word must stand alone, or follow an id.
+ */
+static bool quotes_commit(const char *line, const struct commit_info *commit,
+			  const char *recent)
+{
+	const char *subject = commit->subject;
+	size_t id = strspn(line, "0123456789abcdef");
+
+	if (!subject || !*subject)
+		return false;
+	if (!strstr(line, subject))
+		return strstr(commit->message, line) &&
+		       is_indented(line, recent);
+	return strchr(subject, ' ') || !strcmp(line, subject) ||
+	       (id >= 7 && has_suffix(line, subject));
+}
+
+static char *find_last_line(const char *recent,
+			    const struct commit_info *commit)
 {
 	size_t end = strlen(recent);
 
@@ -189,7 +208,7 @@ static char *find_last_line(const char *recent, const char *subject)
 			start--;
 		line = copy_line(recent + start, end - start);
 		if (!failure_is_closing_words(line) &&
-		    !quotes_subject(line, subject) &&
+		    !quotes_commit(line, commit, recent) &&
 		    kind_of(line) >= LINE_GENERIC)
 			return line;
 		free(line);
@@ -199,15 +218,15 @@ static char *find_last_line(const char *recent, const char *subject)
 }
 
 void failure_lines_finish(const struct failure_lines *picked,
-			  const char *recent, const char *subject,
+			  const char *recent, const struct commit_info *commit,
 			  struct strvec *out)
 {
-	char *last = find_last_line(recent, subject);
+	char *last = find_last_line(recent, commit);
 
 	for (size_t i = 0; i < picked->lines.nr; i++) {
 		const char *line = picked->lines.v[i];
 
-		if (!quotes_subject(line, subject) &&
+		if (!quotes_commit(line, commit, recent) &&
 		    !(last && !strcmp(line, last)))
 			strvec_push(out, line);
 	}

@@ -2,6 +2,7 @@
 #define PROBE_FAILURE_LINES_H
 
 #include "base/strset.h"
+#include "git/commit.h"
 
 /*
  * Pick from a test's output the lines that may tell one failure from another:
@@ -22,10 +23,11 @@ void failure_lines_feed(struct failure_lines *picked, const char *text,
 
 /*
  * Append the picked lines to `out`, and last of all the last line of `recent`,
- * the end of the output. Lines that quote the commit's `subject` are left out.
+ * the end of the output. Lines that quote `commit`, which may be empty, are
+ * left out.
  */
 void failure_lines_finish(const struct failure_lines *picked,
-			  const char *recent, const char *subject,
+			  const char *recent, const struct commit_info *commit,
 			  struct strvec *out);
 
 void failure_lines_release(struct failure_lines *picked);

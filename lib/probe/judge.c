@@ -239,8 +239,8 @@ void judge_keep_lines(struct probe *probe, const struct step *step,
 	}
 	if (scan->recent.len && repo && oid_is_set(&probe->commit))
 		(void)commit_read(repo, &probe->commit, &info);
-	failure_lines_finish(&scan->failure_lines, scan->recent.buf,
-			     info.subject ? info.subject : "", &lines);
+	failure_lines_finish(&scan->failure_lines, scan->recent.buf, &info,
+			     &lines);
 	for (size_t i = 0; i < lines.nr; i++)
 		strvec_take(&result->failure_lines,
 			    tidy_line(probe, lines.v[i]));

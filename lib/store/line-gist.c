@@ -177,8 +177,10 @@ static void read_token(struct reading *reading, const char *token, size_t len)
 	bool is_progress = span(token, len, ".EFSsx") == len &&
 			   memchr(token, '.', len);
 	bool is_temporary = len > 3 && !strncmp(token, "tmp", 3);
+	bool is_item = token[len - 1] == ')' &&
+		       span(token, len, DIGITS) == len - 1;
 
-	if (is_progress || is_temporary)
+	if (is_progress || is_temporary || is_item)
 		return;
 	/* "3/4" is a count. */
 	if (memchr(token, '/', len) &&
