@@ -203,9 +203,9 @@ test_expect_success 'one wrong clock does not upset the schedule' '
 test_expect_success 'past two months come older commits and releases, ever further' '
 	spaced years 1000 86400 --bug=500 --no-tags &&
 	cd years &&
-	for n in 100 400 700 780 900 990
+	for n in 100 400 700 780 900 920-rc1 990
 	do
-		git tag -a -m release "v$n" "$(test_commit_id $n)" || return 1
+		git tag -a -m release "v$n" "$(test_commit_id ${n%-*})" || return 1
 	done &&
 	git bisect start HEAD &&
 	git bisectx guide --json >out &&

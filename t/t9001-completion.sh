@@ -79,6 +79,7 @@ test_expect_success bash,GIT_COMPLETION 'bash: revisions and choices' '
 	bash_offers "git bisectx walk --commits=tip,rel" tip,release &&
 	bash_offers "git bisectx explain --by=" hunk file &&
 	bash_offers "git bisectx reduce --by p" paragraph &&
+	bash_offers "git bisectx run --reset-when-found=f" found &&
 	bash_offers "git bisectx run --color=a" always auto
 '
 

@@ -6,18 +6,38 @@
 
 #define MOST_RELEASES 6
 
+static bool is_preview(const struct tag *tag)
+{
+	return strstr(tag->name, "-rc") || strstr(tag->name, "alpha") ||
+	       strstr(tag->name, "beta");
+}
+
+static bool has_final_release(const struct tag_list *tags)
+{
+	for (size_t i = 0; i < tags->nr; i++) {
+		if (!is_preview(&tags->v[i]))
+			return true;
+	}
+	return false;
+}
+
 /* Keep the 1st, 2nd, 4th and so on of the tags that are older than `time`. */
 static int list_releases(struct guide_report *advice, const struct repo *repo,
 			 int64_t time)
 {
 	struct tag_list all = { 0 }, *kept = &advice->releases;
 	int ret = tag_list_read(&all, repo, NULL, &advice->base);
+	bool finals_only = has_final_release(&all);
+	const struct tag *last = NULL;
 	size_t older = 0;
 
 	for (size_t i = 0; i < all.nr && kept->nr < MOST_RELEASES; i++) {
 		if (all.v[i].time >= time ||
-		    (i && oid_equal(&all.v[i].commit, &all.v[i - 1].commit)) ||
-		    ++older != (size_t)1 << kept->nr)
+		    (finals_only && is_preview(&all.v[i])) ||
+		    (last && oid_equal(&all.v[i].commit, &last->commit)))
+			continue;
+		last = &all.v[i];
+		if (++older != (size_t)1 << kept->nr)
 			continue;
 		*ARRAY_PUSH(kept->v, kept->nr, kept->alloc) = all.v[i];
 		all.v[i].name = NULL;
