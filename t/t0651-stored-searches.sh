@@ -220,6 +220,28 @@ test_expect_success 'leftovers: reset keeps every file' '
 	test_state_is_unchanged
 '
 
+test_expect_success 'leftovers: status names them, and no later search deletes them' '
+	enter leftovers &&
+	(cd .bisect/leftovers && test-list-files) >../expect &&
+	test_grep made- ../expect &&
+	resume run &&
+	git bisectx run --good=main~15 --no-confirm ../recipe &&
+	git bisectx reset &&
+	(cd .bisect/leftovers && test-list-files) >../actual &&
+	test_cmp ../expect ../actual &&
+	git bisectx status >../out &&
+	test_grep "moved untracked files to .*/.bisect/leftovers" ../out
+'
+
+test_expect_success 'jobs: reset saves what the user has put in its worktrees' '
+	enter jobs &&
+	touch -t 200001010000 .git/worktrees/0/bisectx/undo &&
+	echo mine >.git/bisectx/worktrees/0/debug.c &&
+	git bisectx reset &&
+	test_grep mine .git/bisectx-rescued/debug.c &&
+	test_path_is_missing .git/bisectx/worktrees
+'
+
 test_expect_success 'jobs: it goes on, and its worktrees are removed' '
 	enter jobs &&
 	git worktree list >../actual &&

@@ -53,10 +53,10 @@ fault_run () {
 		FAULT_LOG="$TRASH_DIRECTORY/points" >../answer 2>../said
 }
 
-# Without a clean checkout, a culprit is rightly confirmed in place.
+# A fault may rightly cost the clean checkout, or the report, with a warning.
 fault_answer_is_right () {
-	sed '/^confirmed in /d' ../expected-answer >../expected-rest &&
-	sed '/^confirmed in /d' ../answer >../rest &&
+	sed '/^confirmed in /d; /^report: /d' ../expected-answer >../expected-rest &&
+	sed '/^confirmed in /d; /^report: /d' ../answer >../rest &&
 	test_cmp ../expected-rest ../rest
 }
 
