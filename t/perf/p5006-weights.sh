@@ -34,9 +34,11 @@ test_expect_success PERF_REPO 'setup: search for each culprit' '
 '
 
 test_expect_success PERF_REPO 'no suspect' '
-	perf_check "mean probes, if the fix mends a source file of the culprit" \
-		"$(figure plain-source 3)" "<=" 7.8 "$(figure plain-source 2) searches" &&
-	check "mean probes, all trailers" plain-none 7.8
+	check "mean probes" plain-none 7.8
+'
+
+test_expect_success PERF_REPO 'no suspect, where the fix mends a source file of the culprit' '
+	check "mean probes" plain-source 7.8
 '
 
 test_expect_success PERF_REPO 'the file that the fix changes most' '
@@ -48,8 +50,7 @@ test_expect_success PERF_REPO 'a wrong file' '
 '
 
 test_expect_success PERF_REPO 'the worst single search' '
-	perf_check probes "$(awk "/^plain/ && \$4 > most { most = \$4 }
-		END { print most }" figures)" "<=" 14
+	perf_check probes "$(grep ^plain figures | cut -d " " -f 4 | sort -n | tail -n 1)" "<=" 14
 '
 
 test_expect_success PERF_REPO 'weights help other searches too' '
