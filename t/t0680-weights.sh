@@ -107,6 +107,7 @@ test_expect_success 'so are commits whose subjects have a rare word of the failu
 		subject="parser: step $n" &&
 		case $n in 11) subject="Rework timers" && touch bug ;; esac &&
 		echo $n >n &&
+		echo $n >>code.c &&
 		git add . &&
 		git commit -qm "$subject" &&
 		git tag c$n || return 1
@@ -116,6 +117,17 @@ test_expect_success 'so are commits whose subjects have a rare word of the failu
 	test_culprit c11 out &&
 	test_grep "share with the failure .timer.\$" err &&
 	test "$(count_probes)" -le 4
+'
+
+test_expect_success 'the commit that wrote the failing line comes first' '
+	cd words &&
+	FAILURE="code.c:11: oops" &&
+	search &&
+	test_culprit c11 out &&
+	test "$(count_probes)" -le 3 &&
+	FAILURE="code.c:999: oops" &&
+	search &&
+	test_culprit c11 out
 '
 
 test_expect_success 'a resumed search chooses as one that never stopped' '

@@ -15,7 +15,11 @@ static const char common_words[] =
 	" file found from function have index into invalid line main make more"
 	" must none null only output panic passed result return runtime"
 	" segmentation should statu than that then thi test true unexpected"
-	" value warning were when with wrong ";
+	" value warning were when with wrong"
+	/* Of a language's own errors. */
+	" address attribute bound conversion dereference goroutine interface"
+	" memory object pointer property range recovered signal slice string"
+	" thread traceback type undefined ";
 
 static void add_word(struct strset *words, const char *text, size_t len)
 {

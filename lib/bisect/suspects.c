@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "bisect/commit-size.h"
 #include "session/failure-paths.h"
+#include "bisect/failure-blame.h"
 #include "bisect/failure-words.h"
 #include "bisect/suspects.h"
 #include "git/pathspec.h"
@@ -162,6 +163,7 @@ static int mark_named(struct search *search, size_t *nr, struct strvec *rare)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct strvec *paths = &journal->named_suspects.paths;
+	const struct oid_list *blamed = &journal->named_suspects.blamed;
 	struct strvec pathspecs = STRVEC_INIT;
 	int ret;
 
@@ -170,6 +172,14 @@ static int mark_named(struct search *search, size_t *nr, struct strvec *rare)
 		weights_forget_clue(&search->weights, clue);
 	if (!failure_was_read(journal) || journal->options.no_weigh)
 		return 0;
+	for (size_t i = 0; i < blamed->nr; i++) {
+		size_t commit = commit_range_find(&search->range,
+						  &blamed->v[i]);
+
+		if (commit < search->range.inside)
+			weights_add_clue(&search->weights, &search->range.graph,
+					 CLUE_NAMED_LINE, commit, 1);
+	}
 	for (size_t i = 0; i < paths->nr; i++)
 		strvec_pushf(&pathspecs, ":(literal)%s", paths->v[i]);
 	ret = mark_touching(
@@ -279,6 +289,8 @@ int suspects_read_failure(struct search *search)
 	words_add_failure(&words, &entry->result);
 	named.words = words.items;
 	if (!ret)
+		ret = failure_blame(search->repo, journal, &mentions, &named);
+	if (!ret)
 		ret = search_journal_put_suspects(journal, &named);
 	if (!ret)
 		ret = mark_named(search, &commits, &rare);
@@ -287,6 +299,7 @@ int suspects_read_failure(struct search *search)
 		weights_apply(&search->weights, &search->range.graph);
 	}
 	strvec_release(&named.paths);
+	oid_list_release(&named.blamed);
 	strvec_release(&tracked);
 	strvec_release(&rare);
 	strset_release(&words);

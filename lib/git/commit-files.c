@@ -149,6 +149,33 @@ int commits_read_subjects(const struct repo *repo, const struct oid *tip,
 	return ret;
 }
 
+int commits_blame(const struct repo *repo, const struct oid *tip,
+		  const struct oid_list *hidden, bool first_parent,
+		  const char *path, const struct numbers *lines,
+		  struct oid_list *commits)
+{
+	struct git_call call;
+	int status;
+
+	git_call_init(&call, repo, "blame", "--incremental", "--no-textconv",
+		      first_parent ? "--first-parent" : NULL, NULL);
+	for (size_t i = 0; i < lines->nr; i++)
+		strvec_pushf(&call.process.args, "-L%.0f,+1", lines->v[i]);
+	for (size_t i = 0; i < hidden->nr; i++)
+		strvec_pushf(&call.process.args, "^%s", hidden->v[i].hex);
+	strvec_pushl(&call.process.args, tip->hex, "--", path, NULL);
+	git_call_forbid_fetching(&call);
+	status = git_call_try(&call);
+	for (const char *at = call.out.buf; at; at = strchr(at, '\n')) {
+		struct oid commit;
+
+		if (oid_parse(&commit, at += *at == '\n'))
+			oid_list_add(commits, &commit);
+	}
+	git_call_release(&call);
+	return status < 0 ? -1 : 0;
+}
+
 int commit_list_files(const struct repo *repo, const struct oid *commit,
 		      struct strvec *paths)
 {

@@ -1,6 +1,7 @@
 #ifndef GIT_COMMIT_FILES_H
 #define GIT_COMMIT_FILES_H
 
+#include "base/numbers.h"
 #include "base/oid.h"
 #include "git/repo.h"
 
@@ -33,6 +34,15 @@ typedef void subject_fn(const struct oid *commit, const char *subject,
 int commits_read_subjects(const struct repo *repo, const struct oid *tip,
 			  const struct oid_list *hidden, subject_fn *fn,
 			  void *data);
+
+/*
+ * Append the commit that last changed each of those lines of `path` in `tip`,
+ * or where the search for it met the history of `hidden`.
+ */
+int commits_blame(const struct repo *repo, const struct oid *tip,
+		  const struct oid_list *hidden, bool first_parent,
+		  const char *path, const struct numbers *lines,
+		  struct oid_list *commits);
 
 /* Append the path of every file that the commit has. */
 int commit_list_files(const struct repo *repo, const struct oid *commit,

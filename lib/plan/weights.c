@@ -7,12 +7,11 @@
 
 /* The share that goes to the commits that fit each clue, and to all those. */
 static const double clue_share[CLUES] = {
-	[CLUE_GIVEN_PATH] = 0.4,
-	[CLUE_NAMED_SOURCE] = 0.4,
-	[CLUE_NAMED_TEST] = 0.2,
+	[CLUE_GIVEN_PATH] = 0.4, [CLUE_NAMED_SOURCE] = 0.4,
+	[CLUE_NAMED_TEST] = 0.2, [CLUE_NAMED_LINE] = 0.6,
 	[CLUE_WORD] = 0.25,
 };
-#define MOST_TO_CLUES 0.6
+#define MOST_TO_CLUES 0.7
 
 /* A commit that fits a clue counts as at least this share of the mean. */
 #define SMALLEST_SUSPECT 0.05

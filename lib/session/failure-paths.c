@@ -39,11 +39,17 @@ static void add_plain(struct strbuf *out, const char *line, size_t len)
 bool line_is_from_build(const char *line)
 {
 	static const char *const anywhere[] = {
-		": warning: ",	     ": note: ",
-		": In function",     " -o ",
-		"In file included ", "] Building ",
-		"Compiling ",	     ": *** [",
-		"] Built target ",   "ing directory '",
+		": warning: ",
+		"Warning: ",
+		": note: ",
+		": In function",
+		" -o ",
+		"In file included ",
+		"] Building ",
+		"Compiling ",
+		": *** [",
+		"] Built target ",
+		"ing directory '",
 	};
 	static const char *const at_start[] = {
 		"cc ", "c++ ", "gcc ",	   "g++ ", "clang",
@@ -62,7 +68,7 @@ bool line_is_from_build(const char *line)
 	return false;
 }
 
-static bool starts_with_line_number(const char *text)
+static unsigned long line_number_at(const char *text)
 {
 	static const char *const links[] = { ":",	  "(",
 					     "\", line ", ", line ",
@@ -73,16 +79,16 @@ static bool starts_with_line_number(const char *text)
 		const char *rest = after_prefix(text, links[i]);
 
 		if (rest && isdigit((unsigned char)*rest))
-			return true;
+			return strtoul(rest, NULL, 10);
 	}
-	return false;
+	return 0;
 }
 
 static void find_in_line(struct mentions *mentions, const char *line)
 {
 	for (size_t start = 0, end; line[start]; start = end + !!line[end]) {
 		size_t name_end, from;
-		bool has_line;
+		unsigned long number;
 
 		for (end = start; is_name_byte(line[end]);)
 			end++;
@@ -92,14 +98,14 @@ static void find_in_line(struct mentions *mentions, const char *line)
 		if (name_end == start || line[end] == '/' ||
 		    isdigit((unsigned char)line[name_end - 1]))
 			continue;
-		has_line = starts_with_line_number(line + end);
+		number = line_number_at(line + end);
 		if (!memchr(line + start, '.', name_end - start) &&
-		    !(has_line && start && line[start - 1] == '/'))
+		    !(number && start && line[start - 1] == '/'))
 			continue;
 		from = name_end > LONGEST_PATH ? name_end - LONGEST_PATH : 0;
 		*ARRAY_PUSH(mentions->v, mentions->nr,
 			    mentions->alloc) = (struct mention){
-			xstrndup(line + from, name_end - from), has_line
+			xstrndup(line + from, name_end - from), number
 		};
 	}
 }
@@ -107,6 +113,7 @@ static void find_in_line(struct mentions *mentions, const char *line)
 void mentions_find(struct mentions *mentions, const char *output, size_t len)
 {
 	struct strbuf line = STRBUF_INIT;
+	bool in_warning = false;
 
 	for (size_t at = 0, end; at < len; at = end + 1) {
 		const char *newline = memchr(output + at, '\n', len - at);
@@ -114,7 +121,11 @@ void mentions_find(struct mentions *mentions, const char *output, size_t len)
 		end = newline ? (size_t)(newline - output) : len;
 		strbuf_reset(&line);
 		add_plain(&line, output + at, end - at);
-		if (!line_is_from_build(line.buf))
+		/* rustc's warnings go on in lines that are indented or
+		 * numbered. */
+		if (isalpha((unsigned char)*line.buf) || !line.len)
+			in_warning = after_prefix(line.buf, "warning: ");
+		if (!in_warning && !line_is_from_build(line.buf))
 			find_in_line(mentions, line.buf);
 	}
 	strbuf_release(&line);
@@ -243,7 +254,7 @@ void mentions_resolve(const struct mentions *mentions,
 	}
 	for (size_t i = 0; endings.nr && i < mentions->nr; i++)
 		resolve(mentions->v[i].text, &endings, tracked,
-			mentions->v[i].has_line ? &with_line : &without_line);
+			mentions->v[i].line ? &with_line : &without_line);
 	if (with_line.items.nr && with_line.items.nr <= MOST_WITH_LINE)
 		strvec_append(paths, &with_line.items);
 	else if (without_line.items.nr <= MOST_WITHOUT_LINE)

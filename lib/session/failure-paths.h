@@ -7,7 +7,7 @@
 
 struct mention {
 	char *text; /* the file's name, and what came before it on its line */
-	bool has_line; /* a line number follows */
+	unsigned long line; /* the number that follows, or 0 */
 };
 
 /* A zeroed struct is empty. */

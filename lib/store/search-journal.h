@@ -98,6 +98,7 @@ struct search_options {
 struct search_suspects {
 	struct strvec paths;
 	struct strvec words; /* of the failure; see bisect/failure-words.h */
+	struct oid_list blamed; /* last changed the lines that it names */
 	uint64_t serial; /* the probe that named them; 0 for --suspect */
 };
 

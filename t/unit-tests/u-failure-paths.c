@@ -24,6 +24,8 @@ static void failures_name_tracked_files(void **state UNUSED)
 		{ "/t/src/main.c:1", "src/main.c " },
 		{ "main.c:1", "main.c " },
 		{ "read a/util.c\nparse.c:3: failed", "src/parse.c " },
+		{ "warning: unused\n --> a/util.c:1:2\n\n at b/util.c:3",
+		  "b/util.c " },
 		{ "util.c:1", "" },
 		{ "/usr/include/list.h:10", "" },
 		{ "reparse.c:12", "" },
