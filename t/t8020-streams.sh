@@ -88,7 +88,7 @@ do
 		test_wait 129 &&
 		test_process_is_gone "$paused_pid" &&
 		test_path_is_missing ../dirty &&
-		git diff-index --exit-code HEAD &&
+		git diff --exit-code HEAD &&
 		search $option >out &&
 		test_culprit c5 out &&
 		sort ../tested | uniq -d >actual &&
