@@ -142,7 +142,36 @@ size_t failure_end_to_consult(const struct search *search)
 	return good;
 }
 
-void failure_consult_end(const struct search *search,
+/*
+ * Whether the only run of a commit failed some hunted tests and not others. If
+ * that was chance, a repeat shows it before it has cost any builds.
+ */
+static bool may_be_chance(const struct search *search, size_t commit)
+{
+	const struct search_journal *journal = &search->session->journal;
+	const struct strvec *hunted = &search_journal_hunted(journal)->names;
+	const struct probe_entry *run;
+	struct strvec passed = STRVEC_INIT, failed = STRVEC_INIT;
+	size_t runs = 0;
+	bool partly;
+
+	if (commit == NO_COMMIT || hunted->nr < 2 || !search->options.confirm)
+		return false;
+	for (size_t i = 0; i < journal->probe_nr; i++)
+		runs += search_commit_of(search, &journal->probe[i]) == commit;
+	run = failure_last_run(search, commit);
+	if (runs != 1 || !run || run->result.verdict != VERDICT_BAD)
+		return false;
+	strvec_append(&failed, &run->result.tests.failed);
+	names_add_renamed(&failed, search_journal_hunted(journal));
+	names_filter(hunted, &failed, false, &passed);
+	partly = passed.nr;
+	strvec_release(&passed);
+	strvec_release(&failed);
+	return partly;
+}
+
+void failure_adjust_move(const struct search *search,
 			 const struct plan_slot *slots, size_t nr,
 			 struct plan_move *move)
 {
@@ -150,6 +179,16 @@ void failure_consult_end(const struct search *search,
 					       failure_end_to_consult(search);
 	size_t idle = 0;
 
+	for (size_t i = 0; move->kind == MOVE_PROBE && i < nr; i++) {
+		if (slots[i].busy || !may_be_chance(search, slots[i].commit))
+			continue;
+		*move = (struct plan_move){ .kind = MOVE_PROBE,
+					    .commit = slots[i].commit,
+					    .slot = i,
+					    .purpose = PURPOSE_COMPARE,
+					    .repeat = true };
+		return;
+	}
 	if (end == NO_COMMIT)
 		return;
 	while (idle < nr && slots[idle].busy)

@@ -20,12 +20,14 @@ uint64_t failure_signature_of(const struct search *search,
 bool failure_is_superseded(const struct search *search,
 			   const struct probe_entry *entry);
 
-/*
- * The end that must be probed to know which tests to hunt, or NO_COMMIT; and
- * turn `move` to it. The plan knows no tests, and would get there later.
- */
+/* The end that must be probed to know which tests to hunt, or NO_COMMIT. */
 size_t failure_end_to_consult(const struct search *search);
-void failure_consult_end(const struct search *search,
+
+/*
+ * Turn `move` to that end, or to a repeat that may show a hunted test to be
+ * flaky. The plan knows no tests, and would get there later.
+ */
+void failure_adjust_move(const struct search *search,
 			 const struct plan_slot *slots, size_t nr,
 			 struct plan_move *move);
 

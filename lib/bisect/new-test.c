@@ -47,6 +47,8 @@ static int check_renames(const struct suspect *suspect)
 	failure_tests_of(suspect->search, suspect->parent, false, &gone);
 	failure_tests_of(suspect->search, suspect->commit, false, &failed);
 	names_narrow(&gone, &failed, false);
+	names_narrow(&gone, &search_journal_hunted(&session->journal)->flaky,
+		     false);
 	for (size_t i = 0; i < suspect->tests.nr && i < MOST_NAMES; i++) {
 		for (size_t j = 0; j < gone.nr && j < MOST_NAMES; j++) {
 			if (!strvec_contains(&renames, gone.v[j]) &&

@@ -210,7 +210,7 @@ static void next_move(struct search *search, struct plan_move *move)
 		slots[i].clean = slot == pool->clean;
 	}
 	plan_next(search->plan, slots, nr, move);
-	failure_consult_end(search, slots, pool->nr, move);
+	failure_adjust_move(search, slots, pool->nr, move);
 	free(slots);
 }
 

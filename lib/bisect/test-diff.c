@@ -287,24 +287,31 @@ struct name_change {
 	struct strset only[2];
 };
 
-/* Append the other words of `text` to `rest`, and note which name's it has. */
+/* Append the other words of `text` to `rest`, and add each name's to `found`.
+ */
 static void sort_words(const struct name_change *change, const char *text,
-		       struct strbuf *rest, bool has[2])
+		       struct strbuf *rest, struct name_change *found)
 {
 	const char *end = text + strlen(text);
 
 	for (size_t len; (len = next_word(&text, end)); text += len) {
-		bool old = has_word(&change->only[0], text, len);
 		bool new = has_word(&change->only[1], text, len);
 
-		has[0] |= old;
-		has[1] |= new;
-		if (rest && !old && !new)
+		if (new || has_word(&change->only[0], text, len))
+			add_words(&found->only[new], text, text + len);
+		else if (rest)
 			strbuf_addf(rest, "%.*s ", (int)len, text);
 	}
 }
 
-/* Collect the removed blocks that have the old name, or added with the new. */
+static void name_change_release(struct name_change *change)
+{
+	strset_release(&change->only[0]);
+	strset_release(&change->only[1]);
+}
+
+/* Collect the removed blocks with all of the old name, or the added with the
+ * new. */
 static void collect_blocks(const struct changed_lines *diff, bool added,
 			   const struct name_change *change,
 			   struct strset *blocks)
@@ -314,14 +321,17 @@ static void collect_blocks(const struct changed_lines *diff, bool added,
 		const char *text = added ? block->added.buf :
 					   block->removed.buf;
 		struct strbuf rest = STRBUF_INIT;
-		bool has[2] = { false, false };
+		struct name_change found = { { STRSET_INIT, STRSET_INIT } };
 
-		sort_words(change, text, &rest, has);
-		sort_words(change, diff->files.v[block->file].path, NULL, has);
-		/* A name may only gain words, or only lose some. */
-		if (*text && (has[added] || !change->only[added].items.nr) &&
-		    (added || !has[1]))
+		sort_words(change, text, &rest, &found);
+		sort_words(change, diff->files.v[block->file].path, NULL,
+			   &found);
+		if (*text &&
+		    found.only[added].items.nr ==
+			    change->only[added].items.nr &&
+		    (added || !found.only[1].items.nr))
 			strset_add(blocks, rest.buf);
+		name_change_release(&found);
 		strbuf_release(&rest);
 	}
 }
@@ -395,8 +405,7 @@ bool test_diff_renames(const struct changed_lines *diff, const char *old,
 	collect_blocks(diff, true, &change, &added);
 	for (size_t i = 0; !renames && i < added.items.nr; i++)
 		renames = strset_contains(&removed, added.items.v[i]);
-	strset_release(&change.only[0]);
-	strset_release(&change.only[1]);
+	name_change_release(&change);
 	strset_release(&removed);
 	strset_release(&added);
 	return renames;
