@@ -45,8 +45,8 @@ test_expect_success 'a script needs no "#!" if it is executable' '
 	do
 		test_write_lines "$first" "test \$1 = -v || exit 128" "test ! -f bug" |
 		write_plain ../plain &&
-		git bisectx probe ../plain -v 2>err
-		test $? = 1 || return 1
+		test_expect_code 1 git bisectx probe ../plain -v 2>err &&
+		test_grep ! "^error" err || return 1
 	done &&
 	finds c11 -j2 ../plain -v
 '
@@ -180,7 +180,9 @@ test_expect_success 'the mark that a script makes is its verdict, in any tree' '
 		finds c14 $how ../marks.sh &&
 		test_grep ! dropped err &&
 		test_state_is_unchanged || return 1
-	done
+	done &&
+	git bisectx run --bad=HEAD --confirm=1 ../marks.sh >out 2>err &&
+	test_culprit c14 out
 '
 
 test_expect_success 'a script that asks with nobody there is stopped' '

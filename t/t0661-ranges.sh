@@ -94,6 +94,8 @@ test_expect_success '--skip leaves out commits and ranges' '
 	cd repo &&
 	finds c45 --skip=c1..c43 --skip=c46 --skip=c47.. c1.. &&
 	test_grep ! -v -e "^4[457]$" -e "^64$" ../tested &&
+	finds c45 --skip=c20..c43 --bad=HEAD &&
+	test_grep ! -e "^3.$" -e "^4[0-3]$" ../tested &&
 	test_expect_code 2 git bisectx run --no-confirm --skip=c44 c1.. ../t.sh >out 2>err &&
 	test_grep -e "--skip=$(git rev-parse c44)" err &&
 	test_save_state &&

@@ -107,7 +107,7 @@ static const struct probe_entry *run_on(struct search *search,
 		ret = pool_probe(search->pool, &start, NULL, &entry);
 	progress_flush(&search->session->progress);
 	probe_start_release(&start);
-	return ret < 0 || entry->result.interrupted ? NULL : entry;
+	return ret < 0 || !entry || entry->result.interrupted ? NULL : entry;
 }
 
 /* Whether `mark` cleared the failing commit `below`, and fails as that does. */

@@ -11,8 +11,7 @@
 #include "session/marks.h"
 #include "guide/guide-auto.h"
 #include "session/recipe-setup.h"
-
-#define GUIDE_PURPOSE "guide"
+#include "session/skips.h"
 
 enum finding {
 	FINDING_ERROR = -1,
@@ -158,9 +157,19 @@ static bool fails_only_some(const struct guide_auto *guide, size_t index)
 	return some;
 }
 
+static enum finding judge_unless_skipped(struct guide_auto *guide, size_t index)
+{
+	const struct oid *commit = &guide->line.commits.v[index];
+	int skipped = skips_contain(guide->session, commit);
+
+	if (skipped)
+		return skipped < 0 ? FINDING_ERROR : FINDING_NONE;
+	return judge(guide, index);
+}
+
 static enum finding visit(struct guide_auto *guide, size_t index)
 {
-	enum finding finding = judge(guide, index);
+	enum finding finding = judge_unless_skipped(guide, index);
 	enum verdict verdict = finding == FINDING_BAD ? VERDICT_BAD :
 							VERDICT_GOOD;
 
@@ -208,20 +217,6 @@ static enum finding walk_back(struct guide_auto *guide)
 	return finding;
 }
 
-/* The bad commit that the first "guide --auto" started from. */
-static struct oid find_origin(const struct search_journal *journal,
-			      const struct oid *otherwise)
-{
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_start *start = &journal->probe[i].start;
-
-		if (!strcmp(start->purpose,
-			    plan_purpose_names[PURPOSE_BAD_END]))
-			return start->commit;
-	}
-	return *otherwise;
-}
-
 /* Go on with the schedule of an earlier command, if the bad mark lies on it. */
 static int load_line(struct guide_auto *guide)
 {
@@ -232,7 +227,7 @@ static int load_line(struct guide_auto *guide)
 
 	if (!oid_is_set(&bad) && single_probe_commit(session, &bad) < 0)
 		return -1;
-	origin = find_origin(journal, &bad);
+	origin = runs_find_origin(journal, &bad);
 	if (first_parents_load(&guide->line, session->repo, &origin, NULL,
 			       FIRST_PARENTS_WHOLE) < 0)
 		return -1;
@@ -329,63 +324,4 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 	first_parents_release(&guide.line);
 	known_failure_release(&guide.failure);
 	return finding == FINDING_ERROR ? -1 : 0;
-}
-
-/* Whether the search's runs of a flaky test have shaken an end that we chose.
- */
-static bool is_shaken(const struct search_journal *journal,
-		      const struct oid *origin, const struct mark *end)
-{
-	const struct runs runs = runs_count(journal, &end->commit);
-	const struct runs bad_end = runs_count(journal, origin);
-
-	return runs_show_flakiness(journal) &&
-	       (end->verdict == VERDICT_BAD ||
-		runs_compare(&runs, &bad_end) != LIKENESS_GOOD);
-}
-
-static bool is_end(const struct search_ends *ends, const struct mark *mark)
-{
-	return mark->verdict == VERDICT_BAD ?
-		       oid_equal(&mark->commit, &ends->bad) :
-		       oid_list_contains(&ends->good, &mark->commit);
-}
-
-int guide_auto_retract(struct session *session, bool first)
-{
-	const struct search_journal *journal = &session->journal;
-	struct search_ends ends = { .bad = find_origin(journal,
-						       &journal->ends.bad) };
-	struct mark_list doubted = { 0 };
-	const char *why = NULL;
-	int ret = 0;
-
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-		const struct mark mark = { entry->start.commit,
-					   entry->result.verdict };
-
-		if (strcmp(entry->start.purpose, GUIDE_PURPOSE) ||
-		    !probe_entry_counts(entry) || mark.verdict == VERDICT_SKIP)
-			continue;
-		if (search_journal_is_outdated(journal, entry) &&
-		    is_end(&journal->ends, &mark) && first)
-			why = "with an earlier recipe";
-		if (mark_list_contains(&doubted, &mark.commit, mark.verdict))
-			continue;
-		mark_list_push(&doubted, &mark.commit, mark.verdict);
-		if (!why && !session->recipe.asks &&
-		    is_end(&journal->ends, &mark) &&
-		    is_shaken(journal, &ends.bad, &mark))
-			why = "with too few runs of a flaky test";
-	}
-	if (why) {
-		note("the ends were found %s; looking for them again", why);
-		ret = marks_take_back(session, &doubted, &ends.bad) < 0 ||
-				      marks_record_ends(session, &ends) < 0 ?
-			      -1 :
-			      1;
-	}
-	mark_list_release(&doubted);
-	return ret;
 }

@@ -87,3 +87,16 @@ enum likeness runs_compare(const struct runs *runs, const struct runs *bad_end)
 		return LIKENESS_BAD;
 	return -for_bad >= log(ODDS_FOR_GOOD) ? LIKENESS_GOOD : LIKENESS_OPEN;
 }
+
+struct oid runs_find_origin(const struct search_journal *journal,
+			    const struct oid *otherwise)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_start *start = &journal->probe[i].start;
+
+		if (!strcmp(start->purpose,
+			    plan_purpose_names[PURPOSE_BAD_END]))
+			return start->commit;
+	}
+	return *otherwise;
+}

@@ -5,6 +5,12 @@
 
 /* What the runs so far say of a commit, for "guide --auto". */
 
+#define GUIDE_PURPOSE "guide"
+
+/* The bad commit that the first "guide --auto" started from. */
+struct oid runs_find_origin(const struct search_journal *journal,
+			    const struct oid *otherwise);
+
 struct runs {
 	uint64_t passes, failures;
 	double seconds; /* without the builds */

@@ -40,6 +40,8 @@ int script_marks_take(struct session *session, struct probe_result *result)
 	is_end = mark.verdict == VERDICT_BAD ?
 			 oid_equal(&mark.commit, &journal->ends.bad) :
 			 bisection_has(bisection, &mark);
+	/* Until there is a good end, "guide" makes each verdict an end. */
+	is_end |= !bisection->good.nr && mark.verdict != VERDICT_SKIP;
 	if (!is_end &&
 	    !mark_list_contains(&journal->marks, &mark.commit, mark.verdict) &&
 	    search_journal_put_mark(journal, &mark, true) < 0)

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "git/commit.h"
 #include "git/rev-list.h"
 #include "session/skips.h"
 
@@ -49,6 +50,43 @@ int skips_resolve(struct session *session, const struct strvec *words,
 	return ret;
 }
 
+/* `last` is left unset for a single commit. */
+static int parse_skip(const char *skip, struct oid *first, struct oid *last)
+{
+	const char *rest = oid_parse(first, skip);
+
+	memset(last, 0, sizeof(*last));
+	if (!rest || (*rest && !oid_parse(last, rest + strspn(rest, "."))))
+		return error("the journal has a damaged skip, '%s'", skip);
+	return 0;
+}
+
+static int skip_contains(const struct repo *repo, const char *skip,
+			 const struct oid *commit)
+{
+	struct oid first, last;
+	int below;
+
+	if (parse_skip(skip, &first, &last) < 0)
+		return -1;
+	if (!oid_is_set(&last))
+		return oid_equal(&first, commit);
+	below = commit_is_ancestor(repo, commit, &first);
+	if (below)
+		return below < 0 ? -1 : 0;
+	return commit_is_ancestor(repo, commit, &last);
+}
+
+int skips_contain(const struct session *session, const struct oid *commit)
+{
+	const struct strvec *skips = &session->journal.start.skips;
+	int found = 0;
+
+	for (size_t i = 0; !found && i < skips->nr; i++)
+		found = skip_contains(session->repo, skips->v[i], commit);
+	return found;
+}
+
 static bool flag_commit(const struct rev_list_entry *entry, void *data)
 {
 	struct commit_range *range = data;
@@ -66,14 +104,12 @@ static int flag_skip(const struct session *session, const char *skip,
 	struct oid_list hidden = OID_LIST_INIT;
 	struct rev_list_query query = { .hidden = &hidden };
 	struct rev_list_entry first = { .time = 0 };
-	const char *rest = oid_parse(&first.oid, skip);
 	int ret = 0;
 
-	if (!rest ||
-	    (*rest && !oid_parse(&query.tip, rest + strspn(rest, "."))))
-		return error("the journal has a damaged skip, '%s'", skip);
+	if (parse_skip(skip, &first.oid, &query.tip) < 0)
+		return -1;
 	oid_list_push(&hidden, &first.oid);
-	if (*rest)
+	if (oid_is_set(&query.tip))
 		ret = rev_list(session->repo, &query, flag_commit, range);
 	else
 		flag_commit(&first, range);

@@ -14,6 +14,9 @@
 int skips_resolve(struct session *session, const struct strvec *words,
 		  struct strvec *skips);
 
+/* Whether the journal's skips name the commit: 1 or 0, or -1. */
+int skips_contain(const struct session *session, const struct oid *commit);
+
 /* Set COMMIT_USER_SKIP on the commits that the journal's skips name. */
 int skips_flag(const struct session *session, struct commit_range *range);
 
