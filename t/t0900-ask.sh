@@ -134,6 +134,19 @@ test_expect_success 'so without a good end' '
 	answer 3 good
 '
 
+test_expect_success 'the answer on a revert is no second opinion on the bad end' '
+	test_history --bug=3 short 3 &&
+	cd short &&
+	test_expect_code 4 git bisectx run --json --check-revert --ask --good=c1 -- "$look" >out &&
+	while test "$(test-json out outcome)" = waiting
+	do
+		git bisectx answer --json "$(truth)" >out 2>>err || test $? = 4 || return 1
+	done &&
+	test_json out "culprit=$(git rev-parse c3)" confirmation.runs=1 &&
+	test_grep "revert.*passes" out &&
+	test_grep ! slip err
+'
+
 test_expect_success 'nobody is asked about a commit that does not build' '
 	start --bad=c9 -e "build --skip-on-error test ! -f broken" -e "ask cat n" &&
 	test_json out probes.0.verdict=skip &&
@@ -213,7 +226,9 @@ test_expect_success 'mistakes are named' '
 	test_expect_code 128 git bisectx run --good=c1 -e ask -e "test true" 2>err &&
 	test_grep "never runs, since the .ask. on line 1" err &&
 	test_expect_code 128 git bisectx run --good=c1 -e "measure true" -e ask 2>err &&
-	test_grep "needs --max or --min" err
+	test_grep "needs --max or --min" err &&
+	test_expect_code 129 git bisectx run --ask --fail-pattern=x true 2>err &&
+	test_grep "cannot go with .--ask." err
 '
 
 test_done

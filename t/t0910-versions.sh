@@ -124,6 +124,21 @@ test_expect_success 'skips narrow the result, or are stepped over' '
 	found 30 29
 '
 
+test_expect_success 'a test that the culprit does not explain is named' '
+	write_script suite <<-\EOS &&
+	echo 1..2
+	test "$1" -lt 7 || printf "not "
+	echo "ok 1 - alpha"
+	test "$1" -lt 15 || printf "not "
+	echo "ok 2 - beta"
+	test "$1" -lt 7
+	EOS
+	versions 0 list ./suite {} &&
+	found 7 6 &&
+	test_grep "^not explained: beta" out &&
+	test_grep ! -e --all err
+'
+
 test_expect_success 'a flaky test' '
 	write_script flaky <<-\EOS &&
 	echo >>calls

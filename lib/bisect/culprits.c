@@ -200,7 +200,7 @@ static void describe_tests(const struct search *search,
 			   " from %.*s, which adds the test", OID_SHORT,
 			   journal->carry.commit.hex);
 	add_detail(result, "not explained: ", &rounds->left, "%s", "");
-	if (rounds->left.nr)
+	if (rounds->left.nr && search->repo)
 		strvec_push(
 			&result->hints,
 			"with --all, the search goes on until each hunted test has its culprit");

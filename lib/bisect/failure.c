@@ -23,7 +23,8 @@ void failure_load(struct search *search)
 	const struct search_journal *journal = &search->session->journal;
 
 	known_failure_release(&search->failure);
-	search->failure.any = journal->options.any_failure;
+	search->failure.any = journal->options.any_failure ||
+			      search->session->recipe.asks;
 	search->failure.by_name = search_journal_hunted(journal)->names.nr;
 	search->judgings = journal->judgings;
 	for (size_t i = 0; i < journal->probe_nr; i++)

@@ -265,6 +265,7 @@ int search_run(struct search *search, struct search_result *result)
 	search->pool->offers_undo = !search->side;
 	hunted_announce(session);
 	ret = search_loop(search);
+	search->pool->offers_undo = false;
 
 	/* At every stop git's bisection is as far along as we are. */
 	if (search->plan && session->bisection.open &&

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "bisect/culprits.h"
 #include "bisect/search-internal.h"
 #include "bisect/versions.h"
 #include "store/paths.h"
@@ -146,7 +147,7 @@ static int search_to_result(struct session *session,
 	if (!ret && !options->answers)
 		search_announce(&search);
 	if (!ret)
-		ret = search_run(&search, &result);
+		ret = culprits_find(&search, &result);
 	if (pool_release(&pool) < 0)
 		ret = -1;
 	if (!ret)

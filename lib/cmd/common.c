@@ -109,6 +109,11 @@ static void take_step_options(const struct common *common, bool has_command,
 	for (size_t i = 0; i < ARRAY_SIZE(given); i++) {
 		if (!given[i].value)
 			continue;
+		if (common->ask && strcmp(given[i].name, "timeout"))
+			usage_error(
+				common->usage,
+				"'--%s' cannot go with '--ask', since you are the judge",
+				given[i].name);
 		if (!has_command)
 			usage_error(
 				common->usage,

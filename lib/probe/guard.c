@@ -43,9 +43,13 @@ int guards_on_commit(struct probe *probe, const struct step *step)
 		return version_is_in_range(&probe->commit, step);
 	if (!repo || !oid_is_set(&probe->commit)) {
 		verdict_set(probe, VERDICT_ABORT,
-			    "--in-range and --touches need a commit");
-		verdict_set_hint(probe,
-				 "run this in a repository, or use --if");
+			    probe->commit.version ?
+				    "--touches needs a commit" :
+				    "--in-range and --touches need a commit");
+		verdict_set_hint(
+			probe, probe->commit.version ?
+				       "use --in-range or --if" :
+				       "run this in a repository, or use --if");
 		return -1;
 	}
 	if (step->has_range)

@@ -18,6 +18,16 @@ static bool is_second_look(const struct probe_entry *entry)
 	return !strcmp(entry->start.purpose, "confirm");
 }
 
+void question_add_subject(struct strbuf *out, struct repo *repo,
+			  const struct probe_start *start)
+{
+	phrase_add_commit(out, repo, &start->commit);
+	if (!strcmp(start->purpose, "revert"))
+		strbuf_addstr(out, ", with the culprit reverted");
+	else if (start->tag)
+		strbuf_addstr(out, ", altered");
+}
+
 void question_add_text(struct strbuf *out, struct repo *repo,
 		       const struct search_journal *journal)
 {
@@ -31,7 +41,7 @@ void question_add_text(struct strbuf *out, struct repo *repo,
 	step = probe_waiting_step(&entry->result);
 	here = path_absolute(".");
 	strbuf_addstr(&text, "waiting for an answer on ");
-	phrase_add_commit(&text, repo, &entry->start.commit);
+	question_add_subject(&text, repo, &entry->start);
 	if (!strcmp(entry->start.purpose, "revert"))
 		strbuf_addstr(&text, ", with the culprit reverted");
 	strbuf_addstr(&text, is_second_look(entry) ?

@@ -4,7 +4,13 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
-/* Report the question that a search waits on. Without one, they do nothing. */
+/* Append what a probe shows to the person: its commit, and how it is altered.
+ */
+void question_add_subject(struct strbuf *out, struct repo *repo,
+			  const struct probe_start *start);
+
+/* The rest report the question that a search waits on. Without one, they do
+ * nothing. */
 
 /* Append the lines for stdout: the commit, its directory and its log. */
 void question_add_text(struct strbuf *out, struct repo *repo,

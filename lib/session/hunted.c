@@ -172,7 +172,8 @@ static int choose(struct session *session, struct hunted_tests *hunted)
 	strvec_release(&hunted->names);
 	strvec_release(&hunted->at_good_end);
 	hunted->witness = 0;
-	if (!journal->options.any_failure && !session->recipe.has_open_measure)
+	if (!journal->options.any_failure && !session->recipe.asks &&
+	    !session->recipe.has_open_measure)
 		take_bad_end(session, hunted);
 	if (hunted->names.nr) {
 		names_add_renamed(&hunted->names, hunted);

@@ -3,6 +3,7 @@
 #include "base/process-group.h"
 #include "base/terminal.h"
 #include "report/phrases.h"
+#include "report/question.h"
 #include "session/pool-ask.h"
 #include "store/answers.h"
 
@@ -14,7 +15,7 @@ static char *word_heading(struct session *session,
 	struct strbuf text = STRBUF_INIT;
 
 	strbuf_addstr(&text, confirms ? "a second look at " : "this is ");
-	phrase_add_commit(&text, session->repo, &start->commit);
+	question_add_subject(&text, session->repo, start);
 	if (confirms)
 		strbuf_addstr(&text,
 			      ", to confirm the result; 'skip' declines");

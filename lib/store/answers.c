@@ -43,9 +43,11 @@ const struct probe_entry *answers_last(const struct search_journal *journal)
 	return NULL;
 }
 
+/* An answer on an altered commit, which has a tag, is about something else. */
 static bool is_good_or_bad(const struct probe_entry *entry)
 {
-	return is_answer(entry) && entry->result.verdict != VERDICT_SKIP;
+	return is_answer(entry) && !entry->start.tag &&
+	       entry->result.verdict != VERDICT_SKIP;
 }
 
 const struct probe_entry *answers_find_opposite(
