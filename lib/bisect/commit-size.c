@@ -4,9 +4,8 @@
  */
 
 #include "base/compat.h"
+#include "base/text.h"
 #include "bisect/commit-size.h"
-
-#include <strings.h>
 
 /* What a line counts for, by its file, and if it is deleted. */
 static const double line_worth[] = {
@@ -40,22 +39,13 @@ static const char other_extensions[] =
 	" md rst adoc txt texi tex html man 1 2 3 4 5 6 7 8 9 po pot png jpg gif"
 	" svg pdf csv sum map snap ";
 
-static bool is_listed(const char *list, const char *word, size_t len)
-{
-	for (; len && list[1]; list = strchr(list + 1, ' ')) {
-		if (!strncasecmp(list + 1, word, len) && list[len + 1] == ' ')
-			return true;
-	}
-	return false;
-}
-
 /* Whether the list has one of the pieces of text between `separators`. */
 static bool has_listed_piece(const char *list, const char *text, size_t len,
 			     const char *separators)
 {
 	for (size_t at = 0, piece; at < len; at += piece + 1) {
 		piece = strcspn(text + at, separators);
-		if (is_listed(list, text + at, piece))
+		if (text_list_has(list, text + at, piece))
 			return true;
 	}
 	return false;
@@ -72,7 +62,7 @@ static bool has_other_name(const char *name, const char *extension)
 	if (*name == '.' || has_listed_piece(other_words, name + first,
 					     strlen(name + first), ".-"))
 		return true;
-	return is_listed(other_extensions, extension, strlen(extension)) &&
+	return text_list_has(other_extensions, extension, strlen(extension)) &&
 	       strcmp(name, "CMakeLists.txt");
 }
 

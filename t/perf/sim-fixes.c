@@ -75,7 +75,8 @@ static void read_history(struct history *history, const char *dir)
 
 	if (repo_require(&history->repo, dir) < 0 ||
 	    commit_resolve(&history->repo, "HEAD", &query.tip) < 0 ||
-	    rev_list(&history->repo, &query, take_commit, history) < 0)
+	    rev_list(&history->repo, &query, take_commit, history) < 0 ||
+	    !history->commit)
 		exit(1);
 	for (commit = history->commit; commit;
 	     commit = first_parent(history, commit))
