@@ -39,13 +39,25 @@ static const char other_extensions[] =
 	" md rst adoc txt texi tex html man 1 2 3 4 5 6 7 8 9 po pot png jpg gif"
 	" svg pdf csv sum map snap ";
 
+static bool is_listed(const char *list, const char *word, size_t len)
+{
+	char *lower = xstrndup(word, len);
+	bool listed;
+
+	for (size_t i = 0; i < len; i++)
+		lower[i] = (char)tolower((unsigned char)lower[i]);
+	listed = text_list_has(list, lower, len);
+	free(lower);
+	return listed;
+}
+
 /* Whether the list has one of the pieces of text between `separators`. */
 static bool has_listed_piece(const char *list, const char *text, size_t len,
 			     const char *separators)
 {
 	for (size_t at = 0, piece; at < len; at += piece + 1) {
 		piece = strcspn(text + at, separators);
-		if (text_list_has(list, text + at, piece))
+		if (is_listed(list, text + at, piece))
 			return true;
 	}
 	return false;
@@ -62,7 +74,7 @@ static bool has_other_name(const char *name, const char *extension)
 	if (*name == '.' || has_listed_piece(other_words, name + first,
 					     strlen(name + first), ".-"))
 		return true;
-	return text_list_has(other_extensions, extension, strlen(extension)) &&
+	return is_listed(other_extensions, extension, strlen(extension)) &&
 	       strcmp(name, "CMakeLists.txt");
 }
 
