@@ -217,28 +217,25 @@ test_expect_success 'past two months come older commits and releases, ever furth
 	test_grep "checkout --detach $(git rev-parse --short=10 v780^0)" out
 '
 
-test_expect_success 'run --bad copes with a test that rarely fails, however it starts' '
+test_expect_success 'run --bad copes with a test that rarely fails' '
 	test_when_finished "unset CHANCE_FILE" &&
 	spaced rare 40 86400 --bug=30 &&
 	cd rare &&
 	export CHANCE_FILE="$TRASH_DIRECTORY/drawn" &&
 	write_script ../rare.sh <<-\END &&
-	draws=$(wc -c <"$CHANCE_FILE")
-	test-chance 70
-	luck=$?
-	test ! -f bug && exit
-	case $START:$((draws < 12)):$((draws < 1)) in
-	late:1:* | lucky:1:0) exit 0 ;;
-	lucky:1:1) exit 1 ;;
-	esac
-	exit $luck
+	test-chance 70 || test ! -f bug || test "$(wc -c <"$CHANCE_FILE")" -le 8
 	END
-	for start in late lucky
-	do
-		: >"$CHANCE_FILE" &&
-		START=$start CHANCE_SEED=1 git bisectx run --bad=HEAD ../rare.sh >out 2>err &&
-		test_culprit c30 out || return 1
-	done &&
+	CHANCE_SEED=1 git bisectx run --bad=HEAD ../rare.sh >out 2>err &&
+	test_culprit c30 out
+'
+
+test_expect_success 'it looks again if a stray failure has misled it' '
+	cd rare &&
+	write_script ../stray.sh <<-\END &&
+	test ! -f bug && ! { grep -x 26 n && mkdir "$TRASH_DIRECTORY/strayed"; } >/dev/null 2>&1
+	END
+	git bisectx run --bad=HEAD ../stray.sh >out 2>err &&
+	test_culprit c30 out &&
 	test_grep "too few runs of a flaky test" err
 '
 

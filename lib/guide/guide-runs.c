@@ -61,15 +61,19 @@ bool runs_show_flakiness(const struct search_journal *journal)
 bool runs_suffice_for_bad_end(const struct search_journal *journal,
 			      const struct runs *runs)
 {
+	uint64_t confirm = search_options_confirm(&journal->options);
 	uint64_t nr = runs->passes + runs->failures;
 
 	if (runs_show_flakiness(journal))
 		return runs->failures >= FLAKY_END_FAILURES ||
 		       nr >= FLAKY_END_RUNS;
-	return runs->failures ||
-	       (nr > search_options_confirm(&journal->options) &&
-		(journal->options.no_confirm ||
-		 repeats_are_used_up(nr, runs->seconds)));
+	if (journal->options.no_confirm)
+		return true;
+	/* Flakiness that shows now saves a search between wrong ends. */
+	if (runs->failures)
+		return nr > confirm || journal->options.no_flaky ||
+		       repeats_are_used_up(nr, runs->seconds);
+	return nr > confirm && repeats_are_used_up(nr, runs->seconds);
 }
 
 /* A sequential test of the bad end's rate against a far lower one. */
