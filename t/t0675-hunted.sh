@@ -30,8 +30,9 @@ test_expect_success 'setup' '
 
 # suite <dir> <name>:<first>-[<last>]:<condition>... [-- <test_history option>...]
 # makes 32 commits, with the file "bug" from 20 on, and enters them.
+# shellcheck disable=SC2086 # $files is a list of words
 suite () {
-	dir=$1 files= nr=0 &&
+	dir=$1 files='' nr=0 &&
 	shift &&
 	while test $# -gt 0 && test "$1" != --
 	do
@@ -43,7 +44,7 @@ suite () {
 	{ test $# = 0 || shift; } &&
 	test_history --bug=20 $files "$@" "$dir" 32 &&
 	rm -f ran &&
-	cd "$dir"
+	cd "$dir" || return 1
 }
 
 search () {
@@ -306,8 +307,9 @@ test_expect_success 'so are results from the cache of a runner' '
 
 # real_runner <dir> <test_history option>... -- <argument of "run">...
 # In each, "mul" fails from 6 to 17, and "add" is written in 24.
+# shellcheck disable=SC2086
 real_runner () {
-	dir=$1 files= &&
+	dir=$1 files='' &&
 	shift &&
 	while test "$1" != --
 	do

@@ -158,10 +158,13 @@ static bool may_be_chance(const struct search *search, size_t commit)
 
 	if (commit == NO_COMMIT || hunted->nr < 2 || !search->options.confirm)
 		return false;
-	for (size_t i = 0; i < journal->probe_nr; i++)
-		runs += search_commit_of(search, &journal->probe[i]) == commit;
 	run = failure_last_run(search, commit);
-	if (runs != 1 || !run || run->result.verdict != VERDICT_BAD)
+	if (!run || run->result.verdict != VERDICT_BAD)
+		return false;
+	for (size_t i = 0; i < journal->probe_nr; i++)
+		runs += oid_equal(&journal->probe[i].start.commit,
+				  &run->start.commit);
+	if (runs != 1)
 		return false;
 	strvec_append(&failed, &run->result.tests.failed);
 	names_add_renamed(&failed, search_journal_hunted(journal));
@@ -215,9 +218,9 @@ void failure_tests_of(const struct search *search, size_t commit, bool every,
 	for (size_t i = 0; i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
 
-		if (!search_journal_is_evidence(journal, entry) ||
-		    entry->result.judged_by != JUDGED_BY_STATUS ||
-		    search_commit_of(search, entry) != commit)
+		if (search_commit_of(search, entry) != commit ||
+		    !search_journal_is_evidence(journal, entry) ||
+		    entry->result.judged_by != JUDGED_BY_STATUS)
 			continue;
 		if (first || !every)
 			names_add(names, &entry->result.tests.failed);
@@ -239,6 +242,13 @@ static void drop_tests_of(const struct search *search, size_t commit,
 	strvec_release(&failed);
 }
 
+static bool shows_how_far_it_got(const struct search *search, size_t commit)
+{
+	const struct probe_entry *run = failure_last_run(search, commit);
+
+	return !run || run->result.tests.summaries || run->result.tests.passed;
+}
+
 /*
  * A runner that prints no summary may have stopped at its first failure. If
  * that failure ends where ours starts, it may only have hidden ours.
@@ -249,10 +259,7 @@ static void find_hiding(const struct search *search, size_t culprit,
 	const uint32_t *p;
 
 	for_each_parent (p, &search->range.graph, culprit) {
-		const struct probe_entry *run = failure_last_run(search, *p);
-
-		if (!hiding->nr && run && !run->result.tests.summaries &&
-		    !run->result.tests.passed)
+		if (!hiding->nr && !shows_how_far_it_got(search, *p))
 			failure_tests_of(search, *p, true, hiding);
 	}
 	drop_tests_of(search, culprit, hiding);

@@ -18,21 +18,34 @@ static bool starts_with(const char *text, const char *end, const char *word)
 	return (size_t)(end - text) >= len && !strncasecmp(text, word, len);
 }
 
+static const char *const error_stems[] = {
+	"abort",	"broke",	"crash",     "denied",
+	"missing",	"timed out",	"unable",    "assert",
+	"cannot",	"differ",	"error",     "exception",
+	"expect",	"fail",		"fatal",     "invalid",
+	"mismatch",	"not ok",	"panic",     "segment",
+	"unexpected",	"wrong",	"\xc3\x97 ", "\xe2\x9c\x96",
+	"\xe2\x9c\x97", "\xe2\x9c\x98",
+};
+
+/* Three bytes as a number, whatever their case. */
+static unsigned key_of(const char *text)
+{
+	return (text[0] & 31u) << 10 | (text[1] & 31u) << 5 | (text[2] & 31u);
+}
+
+/* Every word of the output gets here, so a table rules out nearly all. */
 static bool starts_error_word(const char *text, const char *end)
 {
-	static const char *const stems[] = {
-		"abort",	"broke",	"crash",    "denied",
-		"missing",	"timed out",	"unable",   "assert",
-		"cannot",	"differ",	"error",    "exception",
-		"expect",	"fail",		"fatal",    "invalid",
-		"mismatch",	"not ok",	"panic",    "segment",
-		"unexpected",	"wrong",	"\xc3\x97", "\xe2\x9c\x96",
-		"\xe2\x9c\x97", "\xe2\x9c\x98",
-	};
-	int first = *text & 0x80 ? *text : *text | 0x20;
+	static bool may_start[1 << 15], filled;
 
-	for (size_t i = 0; i < ARRAY_SIZE(stems); i++) {
-		if (*stems[i] == first && starts_with(text, end, stems[i]))
+	for (size_t i = 0; !filled && i < ARRAY_SIZE(error_stems); i++)
+		may_start[key_of(error_stems[i])] = true;
+	filled = true;
+	if (end - text < 3 || !may_start[key_of(text)])
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(error_stems); i++) {
+		if (starts_with(text, end, error_stems[i]))
 			return true;
 	}
 	return false;

@@ -162,7 +162,7 @@ static const char *last_text(const struct own_lines *own)
 {
 	if (own->last)
 		return own->last->text;
-	return own->nr ? own->v[own->nr - 1].text : NULL;
+	return own->v ? own->v[own->nr - 1].text : NULL;
 }
 
 static const struct own_line *find_line(const struct own_lines *own,
