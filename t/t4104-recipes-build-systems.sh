@@ -94,9 +94,9 @@ test_expect_success npm,tar 'npm, where the bug is in a dependency' '
 		END
 	done &&
 	test_write_lines offline=true audit=false update-notifier=false >"$HOME/.npmrc" &&
-	name=npm &&
-	test_history --file=package.json:1-:package-1 --file=package.json:5-:package-2 npm 5 &&
-	cd npm &&
+	mv package-1 good &&
+	mv package-2 bad &&
+	project npm package.json --file=package.json:3-3:good &&
 	finds_culprit &&
 	test_line_count = 2 ../installed
 '
