@@ -108,7 +108,7 @@ test_expect_success 'a submodule that had not followed yet returns to its branch
 
 # The lines of a trace of "git <command>" that was killed.
 traced () {
-	echo "printf \"start git\\ncmd_name $1 ($1)\\n\" >\"\$GIT_TRACE2\""
+	printf '%s\n' "printf \"start git\\ncmd_name $1 ($1)\\n\" >\"\$GIT_TRACE2\""
 }
 
 test_expect_success 'a lock that the killed git cannot have held stays' '

@@ -128,7 +128,14 @@ test_expect_success 'what the recipe reads through ../ is there, and no build' '
 	is_all_removed
 '
 
-test_expect_success 'and so it is further up' '
+test_expect_success 'a directory that holds the worktrees is not copied into one' '
+	cd repo &&
+	git -c bisectx.worktreeDir=../place bisectx run --worktree --no-confirm \
+		--good=c1 -e "test test ! -e ../place -a ! -f bug" >../out &&
+	test_culprit c10 ../out
+'
+
+test_expect_success 'what the recipe reads further up is there too' '
 	mkdir -p a/b &&
 	git clone repo a/b/deep &&
 	echo "test ! -f bug" | write_script a/check &&

@@ -126,12 +126,15 @@ static void scan_neighbours(struct scan *scan, const char *text,
 {
 	size_t up = 3 * count_levels(script);
 
+	if (!strstr(text, "$0") && !strstr(text, "${0") &&
+	    !strstr(text, "BASH_SOURCE") && !strstr(text, "__file__"))
+		return;
 	while ((text = strchr(text, '/'))) {
 		size_t len = strcspn(++text, WORD_ENDS "/");
 		char *path = xstrfmt("%.*s%.*s", (int)up, script, (int)len,
 				     text);
 
-		if (strspn(text, ".") < len)
+		if (len && *text != '.')
 			strset_add(&scan->named, path);
 		free(path);
 	}
@@ -252,6 +255,15 @@ static void copy_times(const char *from, const char *to)
 	strvec_release(&names);
 }
 
+/* The recipe may well do without a file that it cannot read either. */
+static int give_up_copy(const char *from, const char *to)
+{
+	if (errno != EACCES && errno != ENOTSUP)
+		return error_errno("cannot copy '%s' to '%s'", from, to);
+	warning_errno("a worktree lacks '%s', which cannot be copied", from);
+	return files_remove_all(to);
+}
+
 static int bring(const struct tree *tree, const struct undo *own,
 		 const char *name, bool as_link)
 {
@@ -259,10 +271,11 @@ static int bring(const struct tree *tree, const struct undo *own,
 	char *to = path_join(tree->top, name);
 	int ret = 0;
 
-	if (from && path_exists(from)) {
+	/* The worktree itself may be in a directory beside the user's tree. */
+	if (from && path_exists(from) && !path_inside(tree->top, from)) {
 		if (path_remove(to) < 0 ||
 		    (as_link ? symlink(from, to) : path_copy(from, to)) < 0)
-			ret = error_errno("cannot copy '%s' to '%s'", from, to);
+			ret = give_up_copy(from, to);
 		else if (!as_link)
 			copy_times(from, to);
 	}
