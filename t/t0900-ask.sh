@@ -28,7 +28,7 @@ answer_all () {
 		"$1:bad") word=good ;;
 		esac
 		test $asked -le 40 || return 1
-		git bisectx answer --json $word >out 2>err || :
+		git bisectx answer --json "$word" >out 2>err || :
 	done
 }
 

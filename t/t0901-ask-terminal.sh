@@ -157,4 +157,18 @@ test_expect_success TTY 'with -j, both next commits are built while the question
 	test_cmp expect ../runs
 '
 
+test_expect_success TTY 'a build that fails ahead stops the search only if it is needed' '
+	test_when_finished "git -C repo bisectx reset" &&
+	cd repo &&
+	dialogue 128 run -j2 --good=c1 --ask \
+		--build="case \$(cat n) in 5) test-fifo send failed; false ;; 11) false ;; esac" <<-EOS
+	expect quit, ?]
+	run test-fifo receive failed
+	send good
+	$(at 13 bad)
+	expect error: build
+	expect (commit 11)
+	EOS
+'
+
 test_done

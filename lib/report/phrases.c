@@ -46,7 +46,9 @@ size_t count_probes(const struct search_journal *journal)
 	for (size_t i = 0; i < journal->probe_nr; i++)
 		probes += journal->probe[i].ended &&
 			  !journal->probe[i].start.repeat &&
-			  !journal->probe[i].result.only_built;
+			  !journal->probe[i].result.only_built &&
+			  !(journal->probe[i].start.ahead &&
+			    journal->probe[i].discarded);
 	return probes;
 }
 

@@ -144,6 +144,7 @@ void setup_copy_source(struct recipe_source *source,
 	free(copy.fingerprint);
 	free(copy.name);
 	free(copy.status_path);
+	strvec_release(&copy.option_words);
 }
 
 /* Whether the script has a "/<name>" for an untracked file beside it. */
