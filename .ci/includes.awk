@@ -8,7 +8,7 @@ function complain(text) {
 
 BEGIN {
 	nr = split("base git store regex,plan recipe,runner worktree probe report " \
-		"session guide bisect,reduce explain,walk,doctor cmd", layer)
+		"session guide bisect,reduce explain,walk,doctor,versions answer cmd", layer)
 	for (i = 1; i <= nr; i++)
 		for (j = split(layer[i], folder, ","); j > 0; j--)
 			height[folder[j]] = i

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "bisect/answer.h"
+#include "answer/answer.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/terminal.h"
-#include "bisect/versions.h"
+#include "versions/versions.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"

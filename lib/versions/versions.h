@@ -1,5 +1,5 @@
-#ifndef BISECT_VERSIONS_H
-#define BISECT_VERSIONS_H
+#ifndef VERSIONS_VERSIONS_H
+#define VERSIONS_VERSIONS_H
 
 #include "bisect/bisect.h"
 
@@ -15,4 +15,4 @@ int versions_run(struct session *session, const struct bisect_options *options);
 /* Read the list that the open search has kept for "answer". */
 int versions_read_kept(struct session *session);
 
-#endif /* BISECT_VERSIONS_H */
+#endif /* VERSIONS_VERSIONS_H */

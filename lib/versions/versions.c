@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "bisect/culprits.h"
 #include "bisect/search-internal.h"
-#include "bisect/versions.h"
+#include "versions/versions.h"
 #include "store/paths.h"
 
 static bool recipe_mentions(const struct recipe *recipe, const char *text)

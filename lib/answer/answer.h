@@ -1,5 +1,5 @@
-#ifndef BISECT_ANSWER_H
-#define BISECT_ANSWER_H
+#ifndef ANSWER_ANSWER_H
+#define ANSWER_ANSWER_H
 
 #include "session/session.h"
 
@@ -17,4 +17,4 @@ int answer_record(struct session *session, const char *word, const char *name);
 /* Go on with the open search, as the command that last asked would. */
 int answer_go_on(struct session *session);
 
-#endif /* BISECT_ANSWER_H */
+#endif /* ANSWER_ANSWER_H */
