@@ -113,8 +113,24 @@ test_expect_success 'its search without a recipe' '
 	write_script check.sh <<-\END &&
 	test ! -f bug
 	END
-	grep "^    git bisectx" "$SOURCE_DIRECTORY/README.md" >commands &&
+	grep "^    git bisectx.*check.sh" "$SOURCE_DIRECTORY/README.md" >commands &&
 	cd own &&
+	git tag v2.1 c1 &&
+	sh -e ../commands >out 2>err &&
+	test_culprit c5 out
+'
+
+test_expect_success cmake,ctest 'its search with a test runner' '
+	cat >CMakeLists.txt <<-\END &&
+	cmake_minimum_required(VERSION 3.10)
+	project(own NONE)
+	enable_testing()
+	add_test(NAME old COMMAND false)
+	add_test(NAME new COMMAND test ! -f "${CMAKE_SOURCE_DIR}/bug")
+	END
+	test_history --bug=5 --file=CMakeLists.txt:1-:CMakeLists.txt runner 8 &&
+	grep "^    git bisectx.*ctest" "$SOURCE_DIRECTORY/README.md" >commands &&
+	cd runner &&
 	git tag v2.1 c1 &&
 	sh -e ../commands >out 2>err &&
 	test_culprit c5 out
