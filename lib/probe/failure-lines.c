@@ -128,6 +128,20 @@ static char *copy_line(const char *line, size_t len)
 	return xstrndup(line, len < LINE_BYTES ? len : LINE_BYTES);
 }
 
+/*
+ * What autoconf, automake and CMake print as they configure. Only a build from
+ * nothing has it, which would then seem to fail in a way of its own.
+ */
+static bool is_configuring(const char *line)
+{
+	return (after_prefix(line, "checking ") && strstr(line, "... ")) ||
+	       (after_prefix(line, "configure.ac:") &&
+		strstr(line, ": installing ")) ||
+	       after_prefix(line, "-- Performing Test ") ||
+	       after_prefix(line, "-- Looking for ") ||
+	       after_prefix(line, "-- Could NOT find ");
+}
+
 /* `before` is the line before this one, which may name the test. */
 static void take_error(struct failure_lines *picked, const char *line,
 		       const char *before)
@@ -136,10 +150,11 @@ static void take_error(struct failure_lines *picked, const char *line,
 
 	picked->read++;
 	/* Make's own words name the target that failed. */
-	if (kind < LINE_GENERIC ||
+	if (kind < LINE_GENERIC || is_configuring(line) ||
 	    (failure_is_closing_words(line) && !strstr(line, ": *** ")))
 		return;
 	if (before && !failure_is_closing_words(before) &&
+	    !is_configuring(before) &&
 	    (kind == LINE_GENERIC ||
 	     text_mentions_test(before, strlen(before))))
 		pick(picked, before);
