@@ -39,11 +39,4 @@ const struct probe_entry *failure_last_run(const struct search *search,
 void failure_tests_of(const struct search *search, size_t commit, bool every,
 		      struct strvec *names);
 
-/*
- * Check a culprit against the tests that are not hunted. Returns 0 if it
- * stands, 1 if the search goes on, or -1 after an error message.
- */
-int failure_check_other_tests(struct search *search,
-			      const struct plan_result *result);
-
 #endif /* BISECT_FAILURE_H */

@@ -1,8 +1,8 @@
 #include "base/compat.h"
 #include "git/commit.h"
 #include "report/phrases.h"
-#include "bisect/failure.h"
 #include "bisect/new-test.h"
+#include "bisect/other-tests.h"
 #include "bisect/search-internal.h"
 
 /* Whether the range is a plain line that ends at the only good end. */
@@ -141,12 +141,9 @@ int result_check(struct search *search)
 {
 	static int (*const checks[])(struct search *,
 				     const struct plan_result *) = {
-		undo_skew,
-		check_new_test_again,
-		failure_check_other_tests,
-		check_root,
-		check_rig,
-		versions_check_other_end,
+		undo_skew,	   check_new_test_again,
+		other_tests_check, check_root,
+		check_rig,	   versions_check_other_end,
 		try_repair,
 	};
 	struct plan_result result;
