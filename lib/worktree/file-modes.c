@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/dir-cursor.h"
 #include "worktree/files.h"
 
 #define PERMISSIONS 07777
@@ -9,7 +8,6 @@
 /* One unsaved entry for each unusual mode. */
 struct unusual_modes {
 	mode_t mask;
-	struct dir_cursor cursor;
 	struct undo **v;
 	size_t nr, alloc;
 };
@@ -27,14 +25,16 @@ static mode_t usual_mode(bool executable, mode_t mask)
 	return (executable ? 0777 : 0666) & ~mask;
 }
 
-static void note_if_unusual(struct unusual_modes *unusual, const char *path,
+static void note_if_unusual(struct unusual_modes *unusual,
+			    const struct tree *tree, const char *path,
 			    bool executable)
 {
+	char *full = path_join(tree->top, path);
 	struct stat st;
-	bool found = dir_cursor_stat(&unusual->cursor, path, &st) &&
-		     !S_ISLNK(st.st_mode);
+	bool found = !lstat(full, &st) && !S_ISLNK(st.st_mode);
 	size_t at = 0;
 
+	free(full);
 	if (!found ||
 	    (st.st_mode & PERMISSIONS) == usual_mode(executable, unusual->mask))
 		return;
@@ -52,8 +52,7 @@ static void note_if_unusual(struct unusual_modes *unusual, const char *path,
 
 int modes_remember(struct tree *tree, const struct file_list *files)
 {
-	struct unusual_modes unusual = { current_umask(),
-					 DIR_CURSOR_INIT(tree->top) };
+	struct unusual_modes unusual = { .mask = current_umask() };
 	struct strset dirs = STRSET_INIT;
 	int ret = 0;
 
@@ -61,15 +60,14 @@ int modes_remember(struct tree *tree, const struct file_list *files)
 		const struct index_entry *entry = &files->tracked.v[i];
 
 		paths_add_leading(&dirs, entry->path);
-		note_if_unusual(&unusual, entry->path,
+		note_if_unusual(&unusual, tree, entry->path,
 				entry->version.mode != MODE_FILE);
 	}
 	for (size_t i = 0; i < dirs.items.nr; i++)
-		note_if_unusual(&unusual, dirs.items.v[i], true);
+		note_if_unusual(&unusual, tree, dirs.items.v[i], true);
 	for (size_t i = 0; i < unusual.nr; i++)
 		ret |= undo_save(tree, unusual.v[i]);
 	strset_release(&dirs);
-	dir_cursor_release(&unusual.cursor);
 	free(unusual.v);
 	return ret;
 }

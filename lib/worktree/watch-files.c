@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/units.h"
-#include "worktree/dir-cursor.h"
 #include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 
@@ -26,7 +25,7 @@ struct watched_file {
 };
 
 struct watched_files {
-	struct dir_cursor cursor; /* released after each round */
+	int top; /* a descriptor, for shorter paths */
 	struct strset paths; /* all that are tracked, and some that once were */
 	struct watched_file *file; /* by the same numbers */
 	size_t alloc, kept_bytes;
@@ -113,7 +112,7 @@ static bool look_at(const struct tree *tree, size_t nr,
 	struct watched_file *file = &watched->file[nr];
 	const char *path = watched->paths.items.v[nr];
 	struct stat st;
-	bool exists = dir_cursor_stat(&watched->cursor, path, &st);
+	bool exists = !fstatat(watched->top, path, &st, AT_SYMLINK_NOFOLLOW);
 	uint64_t print = exists ? print_of(&st) : 0;
 	bool same = print == file->print && !file->unsure &&
 		    (!file->contents ||
@@ -159,6 +158,7 @@ void watch_stop(struct tree *tree)
 		return;
 	for (size_t i = 0; i < watched->paths.items.nr; i++)
 		forget_contents(watched, &watched->file[i]);
+	fd_close(&watched->top);
 	strset_release(&watched->paths);
 	free(watched->file);
 	free(watched);
@@ -180,14 +180,15 @@ int watch_start(struct tree *tree, const struct index_list *tracked)
 	watch_stop(tree);
 	if (files_now(tree, &now) < 0)
 		return -1;
-	if (!shares_clock(tree))
-		return 0;
 	watched = tree->state->watched = xcalloc(1, sizeof(*watched));
-	watched->cursor = (struct dir_cursor)DIR_CURSOR_INIT(tree->top);
+	watched->top = open(tree->top, O_RDONLY | O_CLOEXEC);
+	if (watched->top < 0 || !shares_clock(tree)) {
+		watch_stop(tree);
+		return 0;
+	}
 	add_git_files(tree, &now);
 	for (size_t i = 0; i < tracked->nr; i++)
 		add_path(tree, tracked->v[i].path, &now);
-	dir_cursor_release(&watched->cursor);
 	return 0;
 }
 
@@ -222,7 +223,6 @@ int watch_take_checkout(struct tree *tree, const struct oid *from,
 	add_git_files(tree, &now);
 	for (size_t i = 0; i < paths->nr; i++)
 		add_path(tree, paths->v[i], &now);
-	dir_cursor_release(&watched->cursor);
 	return 0;
 }
 
@@ -239,7 +239,6 @@ static bool sees_no_change(struct tree *tree)
 		if (!look_at(tree, i, &now))
 			watched->clean = false;
 	}
-	dir_cursor_release(&watched->cursor);
 	return watched->clean;
 }
 
