@@ -14,8 +14,9 @@
 struct round {
 	struct search_result result;
 	size_t commit; /* its culprit, its newest candidate, or NO_COMMIT */
-	struct strvec
-		tests; /* that fail there; without one, all that it hunted */
+
+	/* That fail there; without one, all that it hunted. */
+	struct strvec tests;
 };
 
 struct rounds {
@@ -212,7 +213,8 @@ static void describe_tests(const struct search *search,
 	strvec_release(&flaky);
 }
 
-/* Leave the journal's verdicts, and git's marks, as those of the first culprit.
+/*
+ * Leave the journal's verdicts, and git's marks, as those of the first culprit.
  */
 static int return_to_first(struct search *search,
 			   const struct search_result *result)

@@ -15,7 +15,8 @@ bool failure_learn(struct search *search, const struct probe_entry *entry);
 uint64_t failure_signature_of(const struct search *search,
 			      const struct probe_result *run);
 
-/* Whether a later run has named the tests of a failure that is stored without.
+/*
+ * Whether a later run has named the tests of a failure that is stored without.
  */
 bool failure_is_superseded(const struct search *search,
 			   const struct probe_entry *entry);

@@ -16,7 +16,8 @@
  */
 int new_test_check(struct search *search);
 
-/* Give the request the carried files, if `commit` lacks them. Returns 0 or -1.
+/*
+ * Give the request the carried files, if `commit` lacks them. Returns 0 or -1.
  */
 int new_test_carry(const struct search *search, const struct oid *commit,
 		   struct probe_request *request);

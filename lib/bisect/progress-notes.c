@@ -165,3 +165,13 @@ void search_announce(const struct search *search)
 	     oid_short(journal->ends.good.v), oid_short(&journal->ends.bad),
 	     probes, plural(probes));
 }
+
+char *search_name_commit(const struct search *search, size_t commit)
+{
+	const struct oid oid = commit_range_oid(&search->range, commit);
+	struct strbuf name = STRBUF_INIT;
+
+	if (commit != NO_COMMIT)
+		phrase_add_commit(&name, search->repo, &oid);
+	return strbuf_detach(&name);
+}

@@ -15,7 +15,8 @@ size_t search_commit_of(const struct search *search,
 /* Tell the plan of a probe, if it is evidence. */
 void search_observe(struct search *search, const struct probe_entry *entry);
 
-/* The same for a probe that has just ended, which may change what others say.
+/*
+ * The same for a probe that has just ended, which may change what others say.
  */
 void search_take_probe(struct search *search, const struct probe_entry *entry);
 
@@ -38,6 +39,9 @@ void progress_note_unconfirmed(const struct search *search);
 
 /* Where the search makes fresh builds now. */
 enum rebuild search_rebuild(const struct search *search);
+
+/* The commit's id and subject, empty for NO_COMMIT. The caller frees it. */
+char *search_name_commit(const struct search *search, size_t commit);
 
 /* What the commit's latest failure said, or else why it failed; never NULL. */
 const char *search_failure_message(const struct search *search, size_t commit);

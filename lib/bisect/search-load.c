@@ -86,7 +86,8 @@ static void set_options(struct search *search)
 	options->flaky = search_options->flaky	  ? FLAKY_ALWAYS :
 			 search_options->no_flaky ? FLAKY_NEVER :
 						    FLAKY_AUTO;
-	/* A test that only happened to fail at the bad end is worth no search.
+	/*
+	 * A test that only happened to fail at the bad end is worth no search.
 	 */
 	if (search->later_round && options->flaky == FLAKY_AUTO)
 		options->flaky = FLAKY_NEVER;

@@ -48,8 +48,10 @@ struct search {
 	struct plan_options options;
 
 	/* Private. */
-	struct commit_range
-		original; /* if the ends have moved since the start */
+
+	/* The first range, if the ends have moved since. */
+	struct commit_range original;
+
 	bool exact;
 	struct oid root; /* of a merged history, and bad; or unset */
 	struct known_failure failure;

@@ -287,7 +287,8 @@ struct name_change {
 	struct strset only[2];
 };
 
-/* Append the other words of `text` to `rest`, and add each name's to `found`.
+/*
+ * Append the other words of `text` to `rest`, and add each name's to `found`.
  */
 static void sort_words(const struct name_change *change, const char *text,
 		       struct strbuf *rest, struct name_change *found)

@@ -88,7 +88,8 @@ static int find_wrong_bad(struct search *search, struct search_result *result)
 	return found;
 }
 
-/* The recipe's latest run on the commit, made now if need be; NULL on errors.
+/*
+ * The recipe's latest run on the commit, made now if need be; NULL on errors.
  */
 static const struct probe_entry *run_on(struct search *search,
 					const struct oid *commit)

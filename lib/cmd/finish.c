@@ -66,8 +66,10 @@ int finish_search(struct session *session, int ret)
 
 struct explained {
 	struct explanation explanation;
-	const struct search_journal
-		*search; /* that the same command made, or NULL */
+
+	/* That the same command made, or NULL. */
+	const struct search_journal *search;
+
 	bool lost; /* the output could not be written */
 };
 

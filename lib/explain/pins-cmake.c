@@ -121,7 +121,8 @@ static void read_short_form(struct pins *pins, const char *uri)
 	version = cut_suffix(name, '@');
 	tag = cut_suffix(name, '#');
 	if (in_url) {
-		/* Here "#" gives a checksum, and the name ends at the version.
+		/*
+		 * Here "#" gives a checksum, and the name ends at the version.
 		 */
 		char *own = strstr(name, in_url);
 

@@ -130,7 +130,8 @@ static bool follows_type(const struct source_line *line, size_t i)
 							  " ( ) [ { ; , = : ");
 }
 
-/* A line such as "RED," or "RED = 1," of an enum, or "flag : 1," of a struct.
+/*
+ * A line such as "RED," or "RED = 1," of an enum, or "flag : 1," of a struct.
  */
 static bool is_listed_alone(const struct source_line *line)
 {

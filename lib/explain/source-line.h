@@ -28,8 +28,9 @@ struct source_line {
 	} * token;
 	size_t nr, alloc;
 
-	int nesting; /* the brackets and "#if"s it opens, less those it closes
-		      */
+	/* The brackets and "#if"s it opens, less those it closes. */
+	int nesting;
+
 	bool in_comment; /* at its end */
 };
 

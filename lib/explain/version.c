@@ -108,7 +108,8 @@ static int is_other_module(struct repo *repo, const struct oid *commit,
 	return ret;
 }
 
-/* Try the tags that start with `prefix`, which is an end of `name`, or empty.
+/*
+ * Try the tags that start with `prefix`, which is an end of `name`, or empty.
  */
 static int try_tags(struct repo *repo, const char *name, const char *prefix,
 		    struct located_version *located)

@@ -108,7 +108,8 @@ bool bisection_is_half_done(const struct bisection *bisection, bool owned);
 #define LOG_IN_WORKTREES "# git-bisectx checks out in other work trees\n"
 #define LOG_RESETTING "# git-bisectx is resetting this bisection\n"
 
-/* After the bad commit's id, this identifies our start until the log is signed.
+/*
+ * After the bad commit's id, this identifies our start until the log is signed.
  */
 #define START_SUFFIX "^0"
 

@@ -344,7 +344,8 @@ int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out)
 	struct oid parent;
 
 	if (!id || !after_prefix(id, oid->hex)) {
-		/* A shallow or partial clone may lack what the diffstat needs.
+		/*
+		 * A shallow or partial clone may lack what the diffstat needs.
 		 */
 		if ((commit_first_parent(repo, oid, &parent) < 0 ||
 		     show(repo, oid, true, &text)) &&

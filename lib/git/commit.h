@@ -47,7 +47,8 @@ int commit_read_blob(struct repo *repo, const char *name, struct strbuf *out);
 int commit_first_parent(struct repo *repo, const struct oid *oid,
 			struct oid *parent);
 
-/* Append what "git show --stat" prints; of a merge, against its first parent.
+/*
+ * Append what "git show --stat" prints; of a merge, against its first parent.
  */
 int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out);
 

@@ -99,7 +99,8 @@ static int parse_layout(struct repo *repo, struct strbuf *out)
 
 #define NO_WORK_TREE (REPO_ABSENT + 1)
 
-/* `top` is the option that prints it. Returns NO_WORK_TREE, or as repo_open().
+/*
+ * `top` is the option that prints it. Returns NO_WORK_TREE, or as repo_open().
  */
 static int ask_layout(struct repo *repo, const char *dir, const char *top)
 {

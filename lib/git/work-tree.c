@@ -23,7 +23,8 @@ void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
 	va_end(ap);
 }
 
-/* If git found the index locked, wait for that to end. Returns whether it did.
+/*
+ * If git found the index locked, wait for that to end. Returns whether it did.
  */
 static bool await_index(const struct work_tree *dir,
 			const struct git_call *call, double deadline)

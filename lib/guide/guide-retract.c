@@ -5,7 +5,8 @@
 #include "guide/guide-runs.h"
 #include "session/marks.h"
 
-/* Whether the search's runs of a flaky test have shaken an end that we chose.
+/*
+ * Whether the search's runs of a flaky test have shaken an end that we chose.
  */
 static bool is_shaken(const struct search_journal *journal,
 		      const struct oid *origin, const struct mark *end)

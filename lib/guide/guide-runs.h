@@ -24,7 +24,8 @@ struct runs runs_count(const struct search_journal *journal,
 /* Whether the user, or a commit that both passed and failed, says so. */
 bool runs_show_flakiness(const struct search_journal *journal);
 
-/* Whether the bad end has had the runs that show how often it fails, if ever.
+/*
+ * Whether the bad end has had the runs that show how often it fails, if ever.
  */
 bool runs_suffice_for_bad_end(const struct search_journal *journal,
 			      const struct runs *runs);

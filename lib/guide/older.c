@@ -102,7 +102,8 @@ static struct oid first_bad_mark(const struct bisection *bisection,
 	return first;
 }
 
-/* Choose what lies at least `span` seconds before `base`, or else the oldest.
+/*
+ * Choose what lies at least `span` seconds before `base`, or else the oldest.
  */
 static int choose_further(struct guide_report *advice, struct repo *repo,
 			  int64_t base, int64_t span, struct oid *choice)

@@ -4,7 +4,8 @@
 #include "git/bisection.h"
 #include "report/guide.h"
 
-/* The older commits that "guide" offers. These return 0, or -1 after a message.
+/*
+ * The older commits that "guide" offers. These return 0, or -1 after a message.
  */
 
 /*

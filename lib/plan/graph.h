@@ -41,8 +41,8 @@ struct graph {
 	/* Commit c's parents: parent[start[c]] up to parent[start[c + 1]]. */
 	uint32_t *start, *parent;
 
-	double *weight; /* of each commit, 1 on average; or NULL. See weights.h.
-			 */
+	/* One for each commit, 1 on average; or NULL. See weights.h. */
+	double *weight;
 
 	size_t flags_alloc, start_alloc, parent_alloc;
 };

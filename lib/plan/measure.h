@@ -91,8 +91,10 @@ struct classifier {
 
 	struct classification {
 		size_t commit;
-		int balance; /* runs near the bad end, less those near the good
-			      */
+
+		/* Runs near the bad end, less those near the good. */
+		int balance;
+
 		size_t runs;
 		struct reading last;
 		enum commit_status status;

@@ -37,8 +37,10 @@ struct gap {
 struct picker {
 	const struct range *range;
 	const double *weight; /* or NULL to count the commits */
-	struct bounds
-		*bounds; /* from `range->bad` on; NULL if there are none */
+
+	/* From `range->bad` on; NULL if there are none. */
+	struct bounds *bounds;
+
 	struct gap *gap;
 	size_t gap_nr, gap_alloc;
 };

@@ -82,8 +82,10 @@ struct observation {
 	bool fresh; /* on a fresh build; always so if the move asked for one */
 	bool repeat; /* on the build of an earlier run */
 	bool clean; /* in the clean checkout */
-	bool moved; /* fresh: built incrementally on another commit's fresh
-		       build */
+
+	/* Fresh: built incrementally on another commit's fresh build. */
+	bool moved;
+
 	bool cured; /* fresh, after an incremental build had failed */
 	bool crowded; /* other probes may have run at the same time */
 	bool old_recipe; /* the recipe was edited since; never a skip */
@@ -92,8 +94,10 @@ struct observation {
 	double value;
 
 	/* The plan sets these. */
-	bool crossed; /* a repeat, after another slot has built another commit
-		       */
+
+	/* A repeat, after another slot has built another commit. */
+	bool crossed;
+
 	bool misled; /* moved, and not as expected; it does not count */
 };
 
@@ -136,8 +140,10 @@ enum notice_kind {
 	NOTICE_STALE_BUILDS, /* at `commit`; starting again, all builds fresh */
 	NOTICE_CLEAN_DISAGREES, /* with the user's tree, on `commit` */
 	NOTICE_IN_PLACE, /* the recipe needs the user's tree; no `commit` */
-	NOTICE_SHARED_BUILDS, /* another slot's build changes `commit`'s verdict
-			       */
+
+	/* Another slot's build changes `commit`'s verdict. */
+	NOTICE_SHARED_BUILDS,
+
 	NOTICE_ONE_JOB, /* `commit` fails only beside other probes */
 	NOTICE_OLD_VERDICTS, /* `commit` contradicts an earlier recipe */
 	NOTICE_FLAKY, /* `commit` passed and failed; now a flaky search */
@@ -225,7 +231,8 @@ void plan_free(struct plan *plan);
 /* Whether the recipe, today or before an edit, ever ran on `commit`. */
 bool plan_has_probed(const struct plan *plan, size_t commit);
 
-/* Whether a commit that fails, but not as the bad end does, counts as skipped.
+/*
+ * Whether a commit that fails, but not as the bad end does, counts as skipped.
  */
 bool plan_skips_other_failures(const struct plan *plan);
 

@@ -33,7 +33,8 @@ static bool has_passed_twice(const struct evidence *evidence)
 	return false;
 }
 
-/* A test that leaves something behind passes once, then fails in its own way.
+/*
+ * A test that leaves something behind passes once, then fails in its own way.
  */
 enum rule_action rule_repeats_fail(struct plan *plan)
 {

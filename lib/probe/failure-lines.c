@@ -206,7 +206,8 @@ static bool is_indented(const char *line, const char *recent)
 	return found;
 }
 
-/* As "git log" does. A subject of one word must stand alone, or follow an id.
+/*
+ * As "git log" does. A subject of one word must stand alone, or follow an id.
  */
 static bool quotes_commit(const char *line, const struct commit_info *commit,
 			  const char *recent)

@@ -143,7 +143,8 @@ static enum reply parse_reply(const struct prompt *prompt, const char *text)
 	return also == REPLY_NONE ? found : REPLY_NONE;
 }
 
-/* Prompt for a line. Returns 1; 0 at the end of input, as after Ctrl-D; or -1.
+/*
+ * Prompt for a line. Returns 1; 0 at the end of input, as after Ctrl-D; or -1.
  */
 static int read_line(const struct prompt *prompt, struct strbuf *line)
 {

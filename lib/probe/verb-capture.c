@@ -110,7 +110,8 @@ static bool output_is_gone(const struct capture *capture)
 	       command->process.status;
 }
 
-/* Matches that were heard during a flash, when the old firmware may still run.
+/*
+ * Matches that were heard during a flash, when the old firmware may still run.
  */
 struct early_matches {
 	char *fail, *pass;

@@ -49,7 +49,8 @@ bool saved_runs_want(const struct reduce_loop *loop, size_t id);
 int saved_runs_put(struct reduce_loop *loop, size_t id,
 		   enum subset_verdict seen);
 
-/* Record the set's next run from those saved. Returns false if there is none.
+/*
+ * Record the set's next run from those saved. Returns false if there is none.
  */
 bool saved_runs_use(struct reduce_loop *loop, size_t id);
 

@@ -71,7 +71,8 @@ static void identify(const struct subset *set, struct digest *digest,
 	reduce_input_digest(&reduce->input, set, digest);
 }
 
-/* True if the recipe builds, and no step up to its last build names the input.
+/*
+ * True if the recipe builds, and no step up to its last build names the input.
  */
 static bool builds_without_input(const struct recipe *recipe)
 {

@@ -64,8 +64,10 @@ struct group_search {
 
 	struct visit {
 		size_t order; /* from 1; 0 until the unit is reached */
-		size_t lowest; /* the least order of an open unit that it needs
-				*/
+
+		/* The least order of an open unit that it needs. */
+		size_t lowest;
+
 		size_t next; /* among its needs */
 		size_t from; /* the unit that it was reached from */
 	} * visit;

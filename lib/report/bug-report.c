@@ -130,7 +130,8 @@ static void add_tests(struct strbuf *out, const struct bug_report *report,
 	strvec_release(&tests);
 }
 
-/* Append the end of the output, after the earlier lines that say what failed.
+/*
+ * Append the end of the output, after the earlier lines that say what failed.
  */
 static void add_output(struct strbuf *out, const struct probe_result *failure)
 {

@@ -5,7 +5,8 @@
 #include "report/commit-summary.h"
 #include "report/explain.h"
 
-/* The Markdown of report.md. Users' text is only ever in code spans and blocks.
+/*
+ * The Markdown of report.md. Users' text is only ever in code spans and blocks.
  */
 
 /* Every report has this, and no other file does. */
@@ -14,8 +15,10 @@
 /* How somebody else repeats a search. */
 struct repeat {
 	struct strbuf commands; /* for a shell, with the secrets masked */
-	struct strbuf
-		steps; /* of a recipe that is tracked, and so not in them */
+
+	/* The steps of a tracked recipe, which the words only name. */
+	struct strbuf steps;
+
 	struct strvec missing; /* files that they need, and do not write */
 	struct strvec variables; /* that must be set */
 };

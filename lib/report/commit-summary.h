@@ -39,7 +39,8 @@ bool commit_summaries_first_release(struct commit_summaries *summaries,
 				    const struct oid *commit,
 				    const char **name);
 
-/* Append Markdown: its short id, its date, and `width` columns of its subject.
+/*
+ * Append Markdown: its short id, its date, and `width` columns of its subject.
  */
 void commit_summaries_add_markdown(struct strbuf *out,
 				   struct commit_summaries *summaries,

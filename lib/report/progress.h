@@ -20,8 +20,9 @@ struct progress {
 	bool verbose, ticks;
 	double last_tick, step_started, last_line;
 	size_t number; /* of the latest probe that has a line */
-	size_t started; /* how many of the journal's probes were seen to start
-			 */
+
+	/* How many of the journal's probes were seen to start. */
+	size_t started;
 
 	struct held_line *held;
 	size_t held_nr, held_alloc;

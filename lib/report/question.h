@@ -4,7 +4,8 @@
 #include "report/json.h"
 #include "store/search-journal.h"
 
-/* Append what a probe shows to the person: its commit, and how it is altered.
+/*
+ * Append what a probe shows to the person: its commit, and how it is altered.
  */
 void question_add_subject(struct strbuf *out, struct repo *repo,
 			  const struct probe_start *start);

@@ -139,7 +139,8 @@ static void write_text(struct status_page *page,
 	strbuf_release(&text);
 }
 
-/* A step may have stashed the page, which a new one would keep from returning.
+/*
+ * A step may have stashed the page, which a new one would keep from returning.
  */
 static bool is_taken_by_step(const struct status_page *page,
 			     const struct search_journal *journal)

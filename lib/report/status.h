@@ -23,7 +23,8 @@ void search_place_release(struct search_place *place);
 /* Print the search with that number; with 0, the open one or else the last. */
 int status_print(const struct search_place *place, size_t number, bool as_json);
 
-/* Print the report of that search; with 0, of the last one that has a report.
+/*
+ * Print the report of that search; with 0, of the last one that has a report.
  */
 int status_print_report(const struct search_place *place, size_t number);
 

@@ -60,7 +60,8 @@ void reading_apply(struct reader *reader, struct reading *reading,
 /* The output of this runner is over: note a stop if it owes a summary. */
 void reading_break_off(struct reader *reader, struct reading *reading);
 
-/* name.c: append text from the output, in a form that is the same in every run.
+/*
+ * name.c: append text from the output, in a form that is the same in every run.
  */
 void reader_add_name(const struct reader *reader, struct strbuf *out,
 		     const struct field *field);

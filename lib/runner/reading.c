@@ -35,7 +35,8 @@ static bool ends_with_level(const struct strbuf *name, const char *level)
 	       (len == name->len || name->buf[name->len - len - 1] == '.');
 }
 
-/* Some runners repeat the part in the test's name, or the test in the part's.
+/*
+ * Some runners repeat the part in the test's name, or the test in the part's.
  */
 static void add_level(struct strbuf *name, const char *joiner,
 		      const char *level)

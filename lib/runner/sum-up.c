@@ -95,7 +95,8 @@ static void take_failed(struct sum *sum)
 	struct strvec names = STRVEC_INIT;
 	struct strset outer = STRSET_INIT;
 
-	/* What did not load is no test, though some runners say that it failed.
+	/*
+	 * What did not load is no test, though some runners say that it failed.
 	 */
 	for (size_t i = 0; i < sum->not_loaded.nr; i++)
 		strset_add(&outer, sum->not_loaded.name[i].text);

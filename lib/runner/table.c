@@ -1,7 +1,8 @@
 #include "base/compat.h"
 #include "runner/table.h"
 
-/* Those that run other runners come first, and those that check programs last.
+/*
+ * Those that run other runners come first, and those that check programs last.
  */
 const struct runner runners[] = {
 	{ "CTest", ctest_rules },

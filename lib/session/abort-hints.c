@@ -12,7 +12,8 @@ const char *hint_for_worktrees(const struct recipe *recipe)
 	       "or from $BISECTX_RECIPE_DIR, or copy it in with a 'run' step";
 }
 
-/* No later commit has a repair for it, and skipping it leaves nothing to find.
+/*
+ * No later commit has a repair for it, and skipping it leaves nothing to find.
  */
 static void hint_at_bad_end(const struct session *session,
 			    const struct step_result *build)

@@ -60,7 +60,8 @@ int pool_ask_lend_terminal(struct slot *slot, const struct probe_entry *run,
 	if (slot->has_terminal && over) {
 		terminal_take_back();
 		slot->has_terminal = false;
-		/* Ctrl-C was meant for the search, but reached only the worker.
+		/*
+		 * Ctrl-C was meant for the search, but reached only the worker.
 		 */
 		if (run && run->ended && run->result.interrupted &&
 		    !slot->cancelled && !event_stop_signal())

@@ -2,28 +2,17 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "base/terminal.h"
-#include "git/commit.h"
 #include "report/phrases.h"
+#include "session/abort-hints.h"
 #include "session/hunted.h"
 #include "session/pool-ask.h"
-#include "session/abort-hints.h"
+#include "session/pool-retry.h"
 #include "session/pool-workers.h"
-#include "store/answers.h"
 #include "session/recipe-setup.h"
-#include "session/script-marks.h"
+#include "store/answers.h"
 
 /* More in a row means that the recipe itself moves HEAD, or marks. */
 #define MAX_DISCARDS 3
-
-/* More in a row means that the launcher, or the cluster, is broken. */
-#define MAX_LOSSES 3
-
-enum second_try {
-	TRY_NO_MORE,
-	TRY_FRESH,
-	TRY_IN_PLACE, /* fresh, in the user's tree */
-	TRY_SAME
-};
 
 int pool_check(const struct session *session,
 	       const struct pool_options *options)
@@ -74,65 +63,6 @@ static void on_tick(void *data)
 	session_tick(slot->pool->session);
 }
 
-/*
- * Where many builds break, all errors at lines of one file count as
- * one failure, or each would cost a build from nothing.
- */
-static char *failure_key(const struct pool *pool,
-			 const struct probe_result *result)
-{
-	const char *message = result->message ? result->message : "";
-	size_t len = strcspn(message, ":( ");
-
-	if (pool->options.many_broken_builds && len && message[len] &&
-	    message[len] != ' ' && isdigit((unsigned char)message[len + 1]))
-		return xstrndup(message, len + 1);
-	return xstrfmt("%" PRIx64, result->signature);
-}
-
-/* Whether no fresh build has failed like this. `learn` remembers it. */
-static bool is_new_failure(struct pool *pool, const struct probe_result *result,
-			   bool learn)
-{
-	char *key = failure_key(pool, result);
-	bool unknown = !strset_contains(&pool->known_failures, key);
-
-	if (learn)
-		strset_add(&pool->known_failures, key);
-	free(key);
-	return unknown;
-}
-
-bool pool_fresh_build_helped(const struct probe_entry *entry)
-{
-	return entry->start.retry && probe_entry_counts(entry) &&
-	       !entry->result.build_failed;
-}
-
-static void learn_from(struct pool *pool, const struct probe_entry *entry)
-{
-	const struct search_journal *journal = &pool->session->journal;
-	const struct probe_entry *first = entry;
-
-	if (!entry->ended || search_journal_is_outdated(journal, entry))
-		return;
-	pool->all_fresh |= pool_fresh_build_helped(entry);
-	if (pool_fresh_build_helped(entry) && !entry->start.clean)
-		pool_leave_clean(pool);
-	if (!entry->result.build_failed || !entry->result.fresh ||
-	    entry->result.interrupted)
-		return;
-	is_new_failure(pool, &entry->result, true);
-	/* The incremental build may have worded the same failure otherwise. */
-	while (entry->start.retry && first > journal->probe) {
-		if ((--first)->start.worker == entry->start.worker) {
-			is_new_failure(pool, &first->result, true);
-			if (!first->start.retry)
-				break;
-		}
-	}
-}
-
 static void init_slot(struct pool *pool, struct slot *slot)
 {
 	const struct probe_observer observer = { pool_take_step, on_tick,
@@ -175,7 +105,7 @@ void pool_init(struct pool *pool, struct session *session,
 		init_slot(pool, &pool->slot[i]);
 	pool->failed = pool_workers_recover(session) < 0;
 	for (size_t i = 0; i < session->journal.probe_nr; i++)
-		learn_from(pool, &session->journal.probe[i]);
+		pool_retry_learn(pool, &session->journal.probe[i]);
 }
 
 static bool can_repeat(const struct slot *slot)
@@ -291,171 +221,6 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	return start_in(pool->clean ? pool->clean : pool->slot, start, request);
 }
 
-/* Why a verdict from the user's tree says nothing of its commit, or NULL. */
-static const char *find_interference(const struct pool *pool,
-				     const struct slot *slot)
-{
-	struct session *session = pool->session;
-	struct oid head;
-
-	if (slot->result.interrupted || slot->has_worker ||
-	    !oid_is_set(&slot->held))
-		return NULL;
-	if (session->bisection.open && !session->journal.in_memory &&
-	    bisection_has_moved(session->repo, &session->bisection))
-		return "the bisection was marked while the probe ran, so its verdict is dropped";
-	/* After a checkout that failed, HEAD is elsewhere by our own doing. */
-	if (slot->result.step_nr && !pool->options.foreign_commit &&
-	    (commit_lookup(session->repo, "HEAD", &head) < 0 ||
-	     !oid_equal(&head, &slot->held)))
-		return "HEAD moved while the probe ran, so its verdict is dropped";
-	return NULL;
-}
-
-/* Handle a probe that was interrupted, although we did not cancel it. */
-static enum second_try after_loss(struct slot *slot, const char **discarded)
-{
-	struct probe_result *result = &slot->result;
-
-	result->interrupted = false;
-	/* The caller asks again, since it may have edited the tree for it. */
-	if (!slot->has_worker) {
-		if (++slot->losses < MAX_LOSSES)
-			*discarded =
-				"the probe was suspended while its time counted, so its verdict is dropped";
-		return TRY_NO_MORE;
-	}
-	if (slot->client.record.probe_nr)
-		xstrset(&result->reason, "the worker was lost");
-	if (++slot->losses < MAX_LOSSES) {
-		*discarded =
-			"its worker was lost, or never started; trying again";
-		return TRY_SAME;
-	}
-	xstrset(&result->hint,
-		slot->pool->options.launcher ?
-			"check that the launcher runs the command that follows it, on a node that shares these files" :
-			"a step must not signal the process that runs it");
-	return TRY_NO_MORE;
-}
-
-/* Whether the user's tree has failed like `result`, in the build or later. */
-static bool is_users_failure(const struct search_journal *journal,
-			     const struct probe_result *result)
-{
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-
-		if (entry->ended && !entry->start.clean &&
-		    entry->result.verdict == result->verdict &&
-		    entry->result.signature == result->signature)
-			return true;
-	}
-	return false;
-}
-
-/* Decide whether a failed build is tried again from nothing, and where. */
-static enum second_try check_build(struct pool *pool, const struct slot *slot,
-				   const char **discarded)
-{
-	const struct search_journal *journal = &pool->session->journal;
-	const struct probe_result *result = &slot->result;
-
-	if (pool->options.place == POOL_AS_IS ||
-	    pool->options.rebuild == REBUILD_NONE)
-		return TRY_NO_MORE;
-	if (result->build_failed && !result->fresh && !slot->moved &&
-	    is_new_failure(pool, result, false)) {
-		*discarded =
-			"the build failed in a new way, and is tried once more from nothing";
-		return TRY_FRESH;
-	}
-	/* A plan that doubts the clean checkout checks a failure there itself.
-	 */
-	if (pool->doubts_clean && result->verdict == VERDICT_BAD)
-		return TRY_NO_MORE;
-	if (slot == pool->clean &&
-	    journal->probe[slot->serial - 1].start.retry &&
-	    pool->options.rebuild != REBUILD_CLEAN &&
-	    result->verdict != VERDICT_GOOD &&
-	    !is_users_failure(journal, result)) {
-		*discarded =
-			"the recipe may need your tree, so it is rebuilt in place";
-		return TRY_IN_PLACE;
-	}
-	return TRY_NO_MORE;
-}
-
-/* A hook that fails even on the bad end says nothing of any commit. */
-static enum second_try check_hook(struct pool *pool, const struct slot *slot,
-				  const char **discarded)
-{
-	struct session *session = pool->session;
-
-	if (tree_runs_hooks(&session->tree)) {
-		if (slot == pool->clean ||
-		    !oid_equal(&slot->request.commit,
-			       &session->journal.ends.bad))
-			return TRY_NO_MORE;
-		warning("%s; as that is the bad end, the search goes on without hooks",
-			slot->result.reason);
-		pool->failed |= tree_disable_hooks(&session->tree) < 0;
-	}
-	*discarded = "it is tried again without the hook";
-	return TRY_SAME;
-}
-
-/* Whether an abort may be the fault of where the commit was built. */
-static bool may_blame_place(const struct pool *pool, const struct slot *slot)
-{
-	const struct probe_start *start =
-		&pool->session->journal.probe[slot->serial - 1].start;
-
-	return slot->result.verdict == VERDICT_ABORT && !start->retry &&
-	       ((start->clean && pool->doubts_clean) ||
-		(start->moved && !start->repeat));
-}
-
-/* Decide whether the slot's result counts, and whether to try again. */
-static enum second_try check_result(struct pool *pool, struct slot *slot,
-				    const char **discarded)
-{
-	struct probe_result *result = &slot->result;
-	enum second_try how;
-	int marked;
-
-	*discarded = pool_ask_why_discarded(slot);
-	if (*discarded || result->answer == ANSWER_LATER)
-		return TRY_NO_MORE;
-	marked = slot->has_worker ? 0 :
-				    script_marks_take(pool->session, result);
-
-	/* Git has then checked out another commit. */
-	if (marked)
-		memset(&slot->held, 0, sizeof(slot->held));
-	pool->failed |= marked < 0;
-	*discarded = find_interference(pool, slot);
-	pool->discards = *discarded ? pool->discards + 1 : 0;
-	if (result->interrupted && slot->cancelled)
-		*discarded = "it could no longer matter";
-	if (*discarded || (result->interrupted && event_stop_signal()))
-		return TRY_NO_MORE;
-	if (result->interrupted)
-		return after_loss(slot, discarded);
-	slot->losses = 0;
-	how = result->hook_failed ? check_hook(pool, slot, discarded) :
-				    check_build(pool, slot, discarded);
-	if (how != TRY_NO_MORE)
-		return slot->cancelled ? TRY_NO_MORE : how;
-	if (may_blame_place(pool, slot) ||
-	    (pool->options.skip_broken_builds &&
-	     probe_result_does_not_build(result))) {
-		result->verdict = VERDICT_SKIP;
-		xstrset(&result->hint, NULL);
-	}
-	return TRY_NO_MORE;
-}
-
 /* Journal and show the slot's result, and make the slot free. */
 static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 		   const struct probe_entry **entry)
@@ -490,7 +255,7 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	hunted_announce(session);
 	if (pool_fresh_build_helped(*entry) && !pool->all_fresh)
 		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
-	learn_from(pool, *entry);
+	pool_retry_learn(pool, *entry);
 	return 0;
 }
 
@@ -519,7 +284,7 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 		if ((slot->has_worker || !slot->busy) &&
 		    pool_workers_wait(pool, &slot) < 0)
 			return -1;
-		how = check_result(pool, slot, &discarded);
+		how = pool_retry_check(pool, slot, &discarded);
 		if (collect(pool, slot, discarded, entry) < 0)
 			return -1;
 		if (pool->discards >= MAX_DISCARDS) {

@@ -20,8 +20,9 @@
 enum pool_place {
 	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
 	POOL_AS_IS, /* judge the user's tree as it stands */
-	POOL_WORKTREES, /* one linked worktree for each slot, until
-			   tree_finish() */
+
+	/* One linked worktree for each slot, until tree_finish(). */
+	POOL_WORKTREES,
 };
 
 struct pool_options {
@@ -71,8 +72,9 @@ struct pool {
 	 * slot number `nr`. NULL once they are made in place instead.
 	 */
 	struct slot *clean;
-	bool doubts_clean; /* set by the caller: an abort there is only a skip
-			    */
+
+	/* Set by a caller for whom an abort in the clean checkout is a skip. */
+	bool doubts_clean;
 
 	/* Set by a caller for whom any other failure is a skip; or NULL. */
 	const struct known_failure *only_failure;
@@ -80,9 +82,8 @@ struct pool {
 	/* Private. */
 	size_t all_nr; /* with any clean checkout */
 	bool failed; /* the journal could not be written */
-	bool all_fresh;
-	struct question
-		question; /* an incremental build has failed needlessly */
+	bool all_fresh; /* an incremental build has failed needlessly */
+	struct question question;
 	struct strset known_failures; /* of fresh builds, by signature */
 	unsigned discards; /* in a row */
 };

@@ -25,8 +25,10 @@ struct session {
 	/* From the command line; set before session_open(). */
 	bool json, verbose, no_cache;
 	struct recipe_source source;
-	const struct strvec
-		*option_words; /* see struct search_recipe; or NULL */
+
+	/* See struct search_recipe; or NULL. */
+	const struct strvec *option_words;
+
 	struct time_limit time_limit;
 	const char *bad_word; /* --bad, for --keep; or NULL */
 
@@ -57,10 +59,12 @@ struct session {
 
 	/* What session/hunted.h goes by, besides the journal. */
 	struct {
-		const struct search_ends
-			*ends; /* of the change that a walk refines */
-		struct strvec
-			explained; /* tests that --all has a culprit for */
+		/* The ends of the change that a walk refines. */
+		const struct search_ends *ends;
+
+		/* Tests that --all has a culprit for. */
+		struct strvec explained;
+
 		struct strvec announced;
 	} hunt;
 
@@ -118,6 +122,9 @@ int session_start(struct session *session, struct search_start *start);
 /* Make the finished search with this journal the open one. */
 int session_reopen(struct session *session, const char *path);
 
+/* Whether git's open bisection is the one that the journal started with. */
+bool session_has_its_bisection(const struct session *session);
+
 /*
  * Whether a finished search has left git's bisection open; and reopen that
  * search's journal, which knows which marks are ours.
@@ -128,7 +135,8 @@ int session_reopen_past(struct session *session);
 /* Start a journal for git's open bisection, unless it has one. */
 int session_adopt(struct session *session);
 
-/* Leave the open search, if any, as it is, and keep a journal only in memory.
+/*
+ * Leave the open search, if any, as it is, and keep a journal only in memory.
  */
 void session_ignore_search(struct session *session);
 
@@ -162,7 +170,8 @@ int session_close_search(struct session *session, enum tree_return where);
 /* The same for a search that has no result, and for whatever it left. */
 int session_abandon(struct session *session, enum tree_return where);
 
-/* Abandon the search, end git's bisection whoever started it, and restore HEAD.
+/*
+ * Abandon the search, end git's bisection whoever started it, and restore HEAD.
  */
 int session_reset(struct session *session);
 

@@ -18,8 +18,9 @@ struct worker_client {
 	char *request_path;
 
 	char *record_path;
-	struct search_journal
-		record; /* of its latest run, as far as it has come */
+
+	/* The record of its latest run, as far as it has come. */
+	struct search_journal record;
 
 	bool cancelled;
 	double term_at, kill_at; /* once it is cancelled */

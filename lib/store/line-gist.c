@@ -131,7 +131,8 @@ static void read_word(struct reading *reading, const char *word, size_t len)
 	reading->after_comma = false;
 }
 
-/* Only a file's name is kept, and only if it names a test or is all there is.
+/*
+ * Only a file's name is kept, and only if it names a test or is all there is.
  */
 static void read_path(struct reading *reading, const char *token, size_t len)
 {

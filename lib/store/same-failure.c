@@ -209,7 +209,8 @@ static bool lines_match(const struct known_failure *failure,
 
 	own_lines_init(&own, failure, run);
 	own_lines_init(&known, failure, known_run);
-	/* Earlier lines vary with the input, or with where a long list was cut.
+	/*
+	 * Earlier lines vary with the input, or with where a long list was cut.
 	 */
 	if (failure->input || run->failure_lines.nr >= LIMIT_FAILURE_LINES ||
 	    known_run->failure_lines.nr >= LIMIT_FAILURE_LINES)

@@ -21,8 +21,8 @@ struct hunted_tests {
 	/* Failures that are not hunted, by cause. */
 	struct strvec at_good_end, flaky;
 
-	struct strvec
-		renames; /* pairs of a name and what a commit made of it */
+	/* Pairs of a name and what a commit made of it. */
+	struct strvec renames;
 
 	/* A run that fails one of these, and no hunted test, is a skip. */
 	struct strvec hiding;
@@ -50,8 +50,9 @@ struct known_failure {
 	/* The caller may set these, and zeroes the rest. */
 	bool any; /* --any-failure */
 	bool by_name; /* tests are hunted, and every bad verdict is theirs */
-	const struct strbuf
-		*input; /* runs get parts of it, and may quote them */
+
+	/* Runs get parts of it, and may quote them. */
+	const struct strbuf *input;
 
 	struct probe_result *run;
 	size_t nr, alloc;

@@ -134,8 +134,9 @@ struct search_repair {
 struct search_carry {
 	struct oid commit;
 	struct strvec paths;
-	struct numbers
-		lacking; /* the probes so far of such commits, by serial */
+
+	/* The probes so far of such commits, by serial. */
+	struct numbers lacking;
 };
 
 extern const struct member search_carry_members[];
@@ -213,8 +214,10 @@ struct search_result {
 
 	struct oid culprit;
 	struct oid_list culprits; /* oldest first; several after --all */
-	struct strvec
-		culprit_tests; /* for each, names that end with newlines */
+
+	/* For each, names that end with newlines. */
+	struct strvec culprit_tests;
+
 	struct oid last_good; /* the version before the first candidate */
 	struct oid_list candidates; /* oldest first */
 	struct oid_list untested; /* those of them that were never probed */

@@ -12,7 +12,8 @@
  */
 #define WORTH_A_SEARCH 0.02
 
-/* Hunt the tests that fail on the bad side of the change, for this search only.
+/*
+ * Hunt the tests that fail on the bad side of the change, for this search only.
  */
 static int run_hunting(struct walker *walker, const struct side_search *side,
 		       struct search_result *result)

@@ -29,8 +29,10 @@ struct walker {
 	struct walk walk;
 
 	const char **name; /* by commit: as the user gave it, or NULL */
-	uint64_t
-		first_serial; /* of this command's first probe with a verdict */
+
+	/* This command's first probe with a verdict. */
+	uint64_t first_serial;
+
 	bool stated_cost;
 
 	struct finding *finding;

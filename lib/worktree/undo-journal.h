@@ -85,7 +85,8 @@ enum undo_kind {
 	 */
 	UNDO_OWN_WORKTREE,
 
-	/* The hook has yet to succeed since HEAD left `commit`, if that is set.
+	/*
+	 * The hook has yet to succeed since HEAD left `commit`, if that is set.
 	 */
 	UNDO_HOOK_DUE,
 	UNDO_NO_HOOKS,

@@ -108,7 +108,8 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 static int claim_subrepos(struct tree *tree, struct claim *claim,
 			  struct file_list *files)
 {
-	/* Look at the files first, so that the status covers all that follows.
+	/*
+	 * Look at the files first, so that the status covers all that follows.
 	 */
 	if (file_list_read(tree, files) < 0 ||
 	    watch_start(tree, &files->tracked) < 0 ||
