@@ -63,6 +63,9 @@ int session_close_search(struct session *session, enum tree_return where)
 		    tree_finish(&session->tree, where))
 		return -1;
 	probe_sweep(&session->tree);
+	/* The result names authors by the .mailmap that is checked out now. */
+	if (session->repo)
+		xstrset(&session->repo->shown, NULL);
 	if (ours && where == TREE_GO_HOME &&
 	    bisection_end(session->repo, &session->bisection) < 0)
 		return -1;
