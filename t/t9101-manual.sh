@@ -100,7 +100,7 @@ test_expect_success 'so are the options of steps' '
 '
 
 test_expect_success 'the guides use no option that does not exist' '
-	sed "s/git status.*//" "$SOURCE_DIRECTORY/README.md" \
+	sed -e "s/git status.*//" -e "s/ctest .*//" "$SOURCE_DIRECTORY/README.md" \
 		"$SOURCE_DIRECTORY/contrib/SKILL.md" "$pages/gitbisectx-tutorial.adoc" |
 	options_in >used &&
 	echo --help | cat - options step-options >known &&

@@ -19,8 +19,8 @@ is_posix () {
 		echo "#define _XOPEN_SOURCE 700" &&
 		printf '#include <%s.h>\n' ctype dirent errno fcntl fnmatch inttypes \
 			locale math poll pwd regex signal spawn stdio stdlib string \
-			strings sys/resource sys/select sys/stat sys/statvfs sys/wait \
-			termios time unistd &&
+			strings sys/resource sys/select sys/stat sys/statvfs \
+			sys/utsname sys/wait termios time unistd &&
 		sed 's/.*/char size_of_&[sizeof(\&&)];/' "$1"
 	} >calls.c &&
 	cc -std=c99 -c calls.c

@@ -235,6 +235,7 @@ void parent_files_find(const struct tree *tree, struct parent_files *found)
 static void copy_times(const char *from, const char *to)
 {
 	struct strvec names = STRVEC_INIT;
+	struct timespec times[2];
 	struct stat st;
 
 	if (lstat(from, &st) < 0)
@@ -249,9 +250,9 @@ static void copy_times(const char *from, const char *to)
 		free(source);
 		free(copy);
 	}
-	(void)utimensat(AT_FDCWD, to,
-			(struct timespec[]){ st.st_atim, st.st_mtim },
-			AT_SYMLINK_NOFOLLOW);
+	times[0] = st.st_atim;
+	times[1] = st.st_mtim;
+	(void)utimensat(AT_FDCWD, to, times, AT_SYMLINK_NOFOLLOW);
 	strvec_release(&names);
 }
 
