@@ -48,7 +48,7 @@ static void add_confirmation_plan(struct strbuf *text,
 	};
 	double runs = 2 * (double)search->options.confirm;
 
-	if (!runs || !search->runs)
+	if (!search->options.confirm || !search->runs)
 		return;
 	strbuf_addf(text, "\nconfirming it %sabout ",
 		    how[search_rebuild(search)]);

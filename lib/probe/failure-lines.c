@@ -31,7 +31,9 @@ static const char *const error_stems[] = {
 /* Three bytes as a number, whatever their case. */
 static unsigned key_of(const char *text)
 {
-	return (text[0] & 31u) << 10 | (text[1] & 31u) << 5 | (text[2] & 31u);
+	const unsigned char *byte = (const unsigned char *)text;
+
+	return (byte[0] & 31u) << 10 | (byte[1] & 31u) << 5 | (byte[2] & 31u);
 }
 
 /* Every word of the output gets here, so a table rules out nearly all. */
