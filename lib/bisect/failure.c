@@ -112,6 +112,8 @@ static bool may_always_fail(const struct search *search)
 	struct strvec always = STRVEC_INIT;
 	bool some;
 
+	if (!journal->probe)
+		return false;
 	strvec_append(&always, hunted);
 	for (size_t i = 0; always.nr && i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
