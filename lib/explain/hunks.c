@@ -197,25 +197,35 @@ static bool changes_type(const struct hunk_file *first,
 	       !memcmp(first->from.text, second->to.text, second->to.len);
 }
 
+static void number_whole(struct hunks *hunks, const struct hunk_file *file,
+			 size_t unit)
+{
+	for (size_t i = file->first_line; i < file->end_line; i++) {
+		if (hunk_line_is_change(&hunks->line[i]))
+			hunks->line[i].unit = unit;
+	}
+}
+
 static void add_file(struct hunks *hunks, struct hunk_file *file)
 {
-	if (hunks->file_nr &&
-	    changes_type(&hunks->file[hunks->file_nr - 1], file)) {
-		hunks->file[hunks->file_nr - 1].all.len += file->all.len;
-		hunks->file[hunks->file_nr - 1].deleted = false;
+	struct hunk_file *last = hunks->file_nr ?
+					 &hunks->file[hunks->file_nr - 1] :
+					 NULL;
+
+	if (last && changes_type(last, file)) {
+		last->all.len += file->all.len;
+		last->deleted = false;
+		number_whole(hunks, file, last->unit);
 		return;
 	}
 	file->first_unit = hunks->nr;
 	file->unit = file->whole || file->renamed ? hunks->nr++ : NO_UNIT;
 	file->mode_unit = !file->whole && file->modes.len ? hunks->nr++ :
 							    NO_UNIT;
-	if (!file->whole)
+	if (file->whole)
+		number_whole(hunks, file, file->unit);
+	else
 		number_runs(hunks, file);
-	for (size_t i = file->first_line; file->whole && i < file->end_line;
-	     i++) {
-		if (hunk_line_is_change(&hunks->line[i]))
-			hunks->line[i].unit = file->unit;
-	}
 	file->end_unit = hunks->nr;
 	*ARRAY_PUSH(hunks->file, hunks->file_nr, hunks->file_alloc) = *file;
 }
