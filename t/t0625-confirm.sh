@@ -14,7 +14,7 @@ traced () {
 
 # enter_history <test_history's option>...
 enter_history () {
-	rm -rf repo build "$TRACE" &&
+	rm -rf repo build "$TRACE" "$TRACE"-* &&
 	test_history "$@" repo 32 &&
 	cd repo || return
 }
@@ -130,14 +130,17 @@ test_expect_success 'jobs that share a port get nobody blamed' '
 test_expect_success 'an interrupt names the likely culprit, and the search resumes' '
 	enter_history --bug=20 &&
 	test_save_state &&
-	set -- -e "test test -d .git || test -f \"\$TRACE\" || test-fifo pause here; test ! -f bug" &&
+	set -- -e "build $(traced build)" \
+		-e "test test -d .git || test -f \"\$TRACE-2\" || test-fifo pause here; test ! -f bug" &&
 	test_start git bisectx run --good=c1 "$@" >../out 2>../err &&
 	test_await_pause here &&
 	test_interrupt &&
 	test_grep "likely culprit is not confirmed: .*commit 20" ../err &&
 	test_must_be_empty ../out &&
-	: >"$TRACE" &&
+	mv "$TRACE" "$TRACE-2" &&
 	finds c20 clean "$@" &&
+	test_write_lines "build 20 clean" "build 19 mine" "build 19 clean" >../expect &&
+	test_cmp ../expect "$TRACE" &&
 	test_state_is_unchanged
 '
 

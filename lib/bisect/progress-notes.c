@@ -50,9 +50,13 @@ static void add_confirmation_plan(struct strbuf *text,
 
 	if (!search->options.confirm || !search->runs)
 		return;
-	strbuf_addf(text, "\nconfirming it %sabout ",
-		    how[search_rebuild(search)]);
-	add_duration(text, runs * search->run_seconds / (double)search->runs);
+	strbuf_addf(text, "\nconfirming it %s%s ", how[search_rebuild(search)],
+		    search->options.has_build ? "about" : "at least");
+	/* A script may build too, which it need not do again for a repeat. */
+	add_duration(text, runs * (search->options.has_build ?
+					   search->run_seconds /
+						   (double)search->runs :
+					   search->fastest_run));
 	strbuf_addstr(text, " of repeats");
 }
 

@@ -174,6 +174,8 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	plan_observe(search->plan, &observation);
 	search->build_seconds += observation.build_seconds;
 	search->run_seconds += observation.run_seconds;
+	if (!search->runs || observation.run_seconds < search->fastest_run)
+		search->fastest_run = observation.run_seconds;
 	search->builds += !observation.repeat;
 	search->runs++;
 }

@@ -73,6 +73,7 @@ struct search {
 	bool knows_prebuilt;
 	struct oid_list prebuilt;
 	double build_seconds, run_seconds; /* in all, for the estimate */
+	double fastest_run;
 	size_t builds, runs;
 };
 

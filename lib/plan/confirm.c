@@ -192,6 +192,17 @@ static bool has_two_trees(const struct plan *plan,
 	       !(plan->evidence.builds_fresh && plan_uses_clean_checkout(plan));
 }
 
+/*
+ * If the user's tree holds neither commit, the parent is built there, where it
+ * was often probed last, and the clean checkout stays at the suspect.
+ */
+static bool users_tree_is_free(const struct plan *plan,
+			       const struct slot_usage *slots)
+{
+	return plan_uses_clean_checkout(plan) && !plan->evidence.only_fresh &&
+	       !plan_slot_holds(plan, &slots->slot[0], plan->range.bad);
+}
+
 /* In one tree, each change of commit costs a build; so repeat first. */
 static bool should_stay(const struct plan *plan, const struct slot_usage *slots,
 			size_t commit)
@@ -228,7 +239,8 @@ void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
 	if (!two_trees && should_stay(plan, slots, other->commit))
 		*need = *other;
 	need->may_move = true;
-	if (is_held(plan, slots, need->commit))
+	if (is_held(plan, slots, need->commit) ||
+	    (two_trees && users_tree_is_free(plan, slots)))
 		need->fresh = lacks_fresh_run(plan, need->commit) &&
 			      runs_missing(plan, need->commit) <= 1;
 	else
