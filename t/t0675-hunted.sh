@@ -286,6 +286,49 @@ test_expect_success 'a good end that fails in another way may only lack the test
 	test_culprit c20 out
 '
 
+# own <first> <last> <command> [<command>]: "mul" fails in these commits. One
+# command reports the failed test $t, and the other ends a failed run.
+test_expect_success 'setup: a runner that is not in the table' '
+	write_script own <<-\EOF
+	n=$(cat n) status=0
+	for t in add mul
+	do
+		case $t in
+		add) test ! -f bug ;;
+		mul) test $n -lt $1 || test $n -gt $2 ;;
+		esac || { status=1; eval "$3"; }
+	done
+	test $status = 0 || eval "${4-}"
+	exit $status
+	EOF
+'
+
+test_expect_success 'names are guessed from lines such as "FAIL: add"' '
+	cd first &&
+	search ../own 14 24 "echo FAIL: \$t in \$\$ ms" &&
+	test_culprit c20 out &&
+	test_grep "breaks add\$" out &&
+	search ../own 1 32 "echo \$t ... FAILED" &&
+	test_culprit c20 out &&
+	test_grep "not hunted: mul" out
+'
+
+test_expect_success 'a guessed name that is a suite blames no other failure' '
+	cd first &&
+	test_expect_code 2 search ../own 14 24 "echo FAIL: \$t" "echo calc FAILED" &&
+	test_expect_code 2 search ../own 14 24 "echo \$t is wrong" "echo FAIL: calc"
+'
+
+test_expect_success 'a guessed name does not clear a run that may have stopped' '
+	cd first &&
+	test_expect_code 2 search -- sh -c "echo PASS: zero
+		test \$(cat n) -lt 14 -o \$(cat n) -gt 24 || { echo FAIL: mul; exit 1; }
+		test ! -f bug || { echo FAIL: add; exit 1; }" &&
+	test_expect_code 2 search -- sh -c "test \$(cat n) -lt 14 || echo FAIL: mul
+		test \$(cat n) -lt 14 -o \$(cat n) -gt 24 || { echo cannot load; exit 1; }
+		test ! -f bug || { echo FAIL: add; exit 1; }"
+'
+
 test_expect_success 'a lock file that changes while nothing installs is named' '
 	echo 1 >one && echo 2 >two.lock &&
 	test_history --bug=20 --file=yarn.lock:1-:one --file=yarn.lock:9-:two.lock locked 32 &&

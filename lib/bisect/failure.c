@@ -37,7 +37,8 @@ bool failure_learn(struct search *search, const struct probe_entry *entry)
 
 	if (search->judgings != journal->judgings)
 		return true;
-	if (search->failure.by_name)
+	if (search->failure.by_name &&
+	    !known_failure_is_guessed(&search->failure))
 		return !entry->start.repeat &&
 		       journal->probe[0].result.judged_by == JUDGED_UNRECORDED;
 	return learnt && search->runs;

@@ -83,10 +83,8 @@ static enum test_addition find_added_files(struct suspect *suspect,
 	const struct search_carry *carried =
 		&suspect->search->session->journal.carry;
 	struct strset paths = STRSET_INIT;
-	enum test_addition addition =
-		suspect->tests.nr ?
-			TEST_ADDED :
-			test_diff_adds_words(&suspect->diff, words, &paths);
+	enum test_addition addition = suspect->tests.nr ? TEST_ADDED :
+							  TEST_NOT_ADDED;
 	struct strvec uncarried = STRVEC_INIT;
 
 	for (size_t i = 0; addition && i < suspect->tests.nr && i < MOST_NAMES;
@@ -96,6 +94,8 @@ static enum test_addition find_added_files(struct suspect *suspect,
 
 		addition = one < addition ? one : addition;
 	}
+	if (!addition && words->items.nr)
+		addition = test_diff_adds_words(&suspect->diff, words, &paths);
 	if (!addition && test_diff_tests_more(&suspect->diff)) {
 		addition = TEST_PERHAPS_ADDED;
 		test_diff_add_test_files(&suspect->diff, &paths);
@@ -244,7 +244,8 @@ static int examine(struct search *search, size_t commit, size_t parent)
 	names_narrow(&suspect.tests,
 		     &search_journal_hunted(&search->session->journal)->names,
 		     true);
-	if (!search->failure.by_name)
+	if (!search->failure.by_name ||
+	    known_failure_is_guessed(&search->failure))
 		known_failure_own_words(
 			&search->failure,
 			&failure_last_run(search, commit)->result, &words);

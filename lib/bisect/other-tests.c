@@ -21,7 +21,47 @@ static bool shows_how_far_it_got(const struct search *search, size_t commit)
 {
 	const struct probe_entry *run = failure_last_run(search, commit);
 
-	return !run || run->result.tests.summaries || run->result.tests.passed;
+	return !run || run->result.tests.summaries ||
+	       run->result.tests.passed ||
+	       test_results_are_guessed(&run->result.tests);
+}
+
+static bool passes_tests_of(const struct search *search,
+			    const struct probe_result *run, size_t culprit)
+{
+	struct strvec tests = STRVEC_INIT;
+	bool passes = false;
+
+	failure_tests_of(search, culprit, false, &tests);
+	names_narrow(&tests,
+		     &search_journal_hunted(&search->session->journal)->names,
+		     true);
+	for (size_t i = 0; !passes && i < tests.nr; i++)
+		passes = test_results_has_pass(&run->tests, tests.v[i]);
+	strvec_release(&tests);
+	return passes;
+}
+
+/*
+ * Guessed names clear a parent only if it says that a hunted test passed, or if
+ * the culprit shows all of its failure as well.
+ */
+static void doubt_guess(const struct search *search, size_t culprit,
+			size_t parent, struct strvec *hiding)
+{
+	const struct probe_entry *run = failure_last_run(search, parent),
+				 *bad = failure_last_run(search, culprit);
+	struct strvec failed = STRVEC_INIT;
+
+	if (!run || !test_results_are_guessed(&run->result.tests) ||
+	    passes_tests_of(search, &run->result, culprit))
+		return;
+	failure_tests_of(search, parent, false, &failed);
+	if (bad && !known_failure_says_more(&search->failure, &run->result,
+					    &bad->result))
+		drop_tests_of(search, culprit, &failed);
+	names_add(hiding, &failed);
+	strvec_release(&failed);
 }
 
 /*
@@ -38,6 +78,8 @@ static void find_hiding(const struct search *search, size_t culprit,
 			failure_tests_of(search, *p, true, hiding);
 	}
 	drop_tests_of(search, culprit, hiding);
+	for_each_parent (p, &search->range.graph, culprit)
+		doubt_guess(search, culprit, *p, hiding);
 }
 
 /*
@@ -95,13 +137,15 @@ int other_tests_check(struct search *search, const struct plan_result *result)
 	}
 	if (result->outcome != PLAN_FOUND)
 		return 0;
-	if (!hunted->hiding.nr)
-		find_hiding(search, result->culprit, &names);
-	if (names.nr)
-		return go_on_with(
-			search, HUNTED_LIST(hiding), &names, result->culprit,
-			"repairs",
-			"whose failure may have hidden the hunted ones before it");
+	find_hiding(search, result->culprit, &names);
+	names_narrow(&names, &hunted->hiding, false);
+	if (names.nr) {
+		names_add(&names, &hunted->hiding);
+		return go_on_with(search, HUNTED_LIST(hiding), &names,
+				  result->culprit, "follows a failure of",
+				  "which may have hidden the hunted tests");
+	}
+	strvec_release(&names);
 	if (!hunted->accompanying.nr && !search->looked_further)
 		find_accompanying(search, result->culprit, &names);
 	if (names.nr)

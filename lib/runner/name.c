@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "runner/reader-internal.h"
+#include "store/line-gist.h"
 
 /* What Jest puts between a suite and its test. */
 #define JEST_SEPARATOR "›"
@@ -62,5 +63,50 @@ void reader_add_name(const struct reader *reader, struct strbuf *out,
 	       isblank((unsigned char)out->buf[out->len - 1]))
 		strbuf_setlen(out, out->len - 1);
 	shorten(out, start);
+	free(text);
+}
+
+/* The length of the identifier that is the first word of `text`, or 0. */
+static size_t identifier_length(const char *text)
+{
+	size_t len = strcspn(text, " \t");
+
+	while (len && strchr(".:,", text[len - 1]))
+		len--;
+	for (size_t i = 0; i < len; i++) {
+		if (!isalnum((unsigned char)text[i]) &&
+		    !strchr("_-.#", text[i]))
+			return 0;
+	}
+	return len;
+}
+
+static bool add_gist(struct strbuf *out, const char *text, size_t len)
+{
+	struct line_gist gist;
+
+	line_gist_init(&gist, text, len);
+	if (gist.kind == LINE_SPECIFIC)
+		strbuf_addstr(out, gist.words.buf);
+	line_gist_release(&gist);
+	return gist.kind == LINE_SPECIFIC;
+}
+
+void name_reduce_to_gist(struct strbuf *name)
+{
+	char *text = xstrdup(name->buf);
+	size_t first = identifier_length(text);
+
+	strbuf_reset(name);
+	/* The digits of an identifier tell "sha256" from "sha512". */
+	if (add_gist(name, text, first)) {
+		strbuf_reset(name);
+		strbuf_addf(name, "%.*s ", (int)first, text);
+	} else {
+		first = 0;
+	}
+	add_gist(name, text + first, strlen(text + first));
+	if (name->len)
+		strbuf_setlen(name, name->len - 1);
 	free(text);
 }

@@ -32,6 +32,7 @@ struct reading {
 	bool last_is_waiting, has_failure;
 	char *crashed;
 	bool cut_short;
+	size_t guesses; /* the lines from which a name was guessed */
 };
 
 struct reader {
@@ -65,5 +66,11 @@ void reading_break_off(struct reader *reader, struct reading *reading);
  */
 void reader_add_name(const struct reader *reader, struct strbuf *out,
 		     const struct field *field);
+
+/*
+ * Reduce text that may hold more than a name, such as a message or a time, to
+ * its gist. Nothing is left of text that any failure could have.
+ */
+void name_reduce_to_gist(struct strbuf *name);
 
 #endif /* RUNNER_READER_INTERNAL_H */

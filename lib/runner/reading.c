@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "runner/reader-internal.h"
 
+/* A gist is slow to make, so no more names than this are guessed. */
+#define MOST_GUESSES 2000
+
 void reading_init(struct reading *reading, const struct runner *runner)
 {
 	memset(reading, 0, sizeof(*reading));
@@ -100,6 +103,8 @@ static void set_test(const struct reader *reader, struct reading *reading,
 	if (test->len && fields->name.len)
 		strbuf_addstr(test, TEST_NAME_SEPARATOR);
 	reader_add_name(reader, test, &fields->name);
+	if (reading->runner->kind == GUESSES)
+		name_reduce_to_gist(test);
 }
 
 static void fail(struct reading *reading, const char *name, bool waits)
@@ -273,6 +278,11 @@ void reading_apply(struct reader *reader, struct reading *reading,
 {
 	unsigned meaning = rule->meaning;
 
+	if (reading->runner->kind == GUESSES && fields->name.text &&
+	    ++reading->guesses > MOST_GUESSES) {
+		reading->cut_short |= !(meaning & PASSES);
+		return;
+	}
 	if (meaning & STARTS)
 		reading_break_off(reader, reading);
 	if (meaning & STARTS || (meaning & OPENS && reading->section == IDLE)) {

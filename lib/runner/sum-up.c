@@ -7,6 +7,7 @@
 struct sum {
 	struct test_results *results;
 	uint64_t last_summary;
+	bool has_pattern;
 	struct strbuf runners;
 	struct name_list failed, passed, not_loaded, unfinished;
 };
@@ -40,11 +41,21 @@ static bool stopped_within_test(const struct sum *sum,
 	       (reading->runner->kind != RUNS_TESTS || !(reading->said & RAN));
 }
 
+/* A list that lacks some failed tests would clear them. */
+static bool guess_counts(const struct sum *sum, const struct reading *reading)
+{
+	return sum->results->run_failed && !sum->runners.len &&
+	       !sum->has_pattern && reading->has_failure &&
+	       !reading->cut_short && !reading->failed.cutoff;
+}
+
 static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 {
 	struct test_results *results = sum->results;
 	enum tests_state state;
 
+	if (reading->runner->kind == GUESSES && !guess_counts(sum, reading))
+		return;
 	if (stopped_within_test(sum, reading)) {
 		reading->said &= ~(unsigned)(STOPS | NOT_LOADED);
 		reading->cut_short = false;
@@ -134,6 +145,7 @@ void reader_finish(struct reader *reader, bool failed,
 	struct sum sum = { .results = results, .runners = STRBUF_INIT };
 
 	results->run_failed = failed;
+	sum.has_pattern = reader->setup.name_pattern;
 	sum.last_summary = reader->last_summary;
 	for (size_t i = 0; i < runner_nr; i++)
 		reading_break_off(reader, &reader->reading[i]);

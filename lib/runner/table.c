@@ -1,8 +1,10 @@
 #include "base/compat.h"
 #include "runner/table.h"
+#include "store/test-results.h"
 
 /*
- * Those that run other runners come first, and those that check programs last.
+ * Those that run other runners come first, and those that check programs after
+ * those that run tests. The one that guesses must be the last.
  */
 const struct runner runners[] = {
 	{ "CTest", ctest_rules },
@@ -28,6 +30,7 @@ const struct runner runners[] = {
 	{ "sanitizer", sanitizer_rules, " in ", CHECKS },
 	{ "Valgrind", valgrind_rules, " in ", CHECKS },
 	{ "compiler", compiler_rules, NULL, BUILDS },
+	{ GUESSED_RUNNER, other_rules, NULL, GUESSES },
 };
 
 const size_t runner_nr = ARRAY_SIZE(runners);

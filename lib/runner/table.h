@@ -63,7 +63,8 @@ struct rule {
 enum runner_kind {
 	RUNS_TESTS,
 	CHECKS, /* it reports on a program, whose tests name a crash better */
-	BUILDS /* what it says before a runner's summary is a test's output */
+	BUILDS, /* what it says before a runner's summary is a test's output */
+	GUESSES /* it counts only in a failed run that no other recognises */
 };
 
 struct runner {
@@ -91,5 +92,8 @@ extern const struct rule go_rules[], cargo_rules[], nextest_rules[],
 /* rules-build-tools.c */
 extern const struct rule ctest_rules[], meson_rules[], automake_rules[],
 	maven_rules[], gradle_rules[], compiler_rules[];
+
+/* rules-other.c */
+extern const struct rule other_rules[];
 
 #endif /* RUNNER_TABLE_H */

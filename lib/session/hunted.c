@@ -62,6 +62,10 @@ static bool names_drop(struct strvec *names, const struct strvec *others)
 bool hunted_names_tests(const struct search_journal *journal,
 			const struct probe_entry *entry)
 {
+	/* Only "run" checks, before it blames, that a guess was right. */
+	if (test_results_are_guessed(&entry->result.tests) &&
+	    journal->start.kind != SEARCH_BISECT)
+		return false;
 	return search_journal_is_evidence(journal, entry) &&
 	       entry->own_verdict == VERDICT_BAD &&
 	       entry->result.judged_by == JUDGED_BY_STATUS &&

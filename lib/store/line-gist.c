@@ -247,6 +247,16 @@ void line_gist_release(struct line_gist *gist)
 	strbuf_release(&gist->values);
 }
 
+void line_gist_add_words(const struct line_gist *gist, struct strset *words)
+{
+	struct strvec list = STRVEC_INIT;
+
+	strvec_split(&list, gist->words.buf, gist->words.len, ' ');
+	for (size_t i = 0; i < list.nr; i++)
+		strset_add(words, list.v[i]);
+	strvec_release(&list);
+}
+
 bool lines_have_same_values(const struct strvec *lines, const char *line)
 {
 	struct line_gist gist, other;

@@ -1,7 +1,7 @@
 #ifndef STORE_LINE_GIST_H
 #define STORE_LINE_GIST_H
 
-#include "base/strvec.h"
+#include "base/strset.h"
 
 /*
  * What a line of output says, without what varies from run to run and from
@@ -25,6 +25,7 @@ struct line_gist {
 
 void line_gist_init(struct line_gist *gist, const char *line, size_t len);
 void line_gist_release(struct line_gist *gist);
+void line_gist_add_words(const struct line_gist *gist, struct strset *words);
 
 /* Whether one of `lines` has the gist and the values of `line`. */
 bool lines_have_same_values(const struct strvec *lines, const char *line);

@@ -72,6 +72,28 @@ static bool all_had_a_chance(const struct hunted_tests *hunted,
 	return true;
 }
 
+/*
+ * A guessed name may be a suite's, which every failure in it has. So a run has
+ * another failure if it lacks a hunted name and has one that the witness lacks.
+ */
+static bool may_share_only_a_suite(const struct hunted_tests *hunted,
+				   const struct probe_result *witness,
+				   const struct probe_result *run)
+{
+	const struct strvec *failed = &run->tests.failed;
+	bool lacks = false, adds = false;
+
+	if (!test_results_are_guessed(&witness->tests))
+		return false;
+	for (size_t i = 0; !lacks && i < hunted->names.nr; i++)
+		lacks = !strvec_contains(failed, hunted->names.v[i]) &&
+			!strvec_contains(&hunted->renames, hunted->names.v[i]);
+	for (size_t i = 0; lacks && !adds && i < failed->nr; i++)
+		adds = !strvec_contains(&witness->tests.failed, failed->v[i]) &&
+		       !strvec_contains(&hunted->renames, failed->v[i]);
+	return adds;
+}
+
 static const char *why_no_chance(const struct test_results *tests)
 {
 	if (tests->state == TESTS_NONE)
@@ -101,6 +123,11 @@ enum verdict hunted_tests_judge(const struct hunted_tests *hunted,
 	if (verdict != VERDICT_BAD || !same_step(run, witness))
 		return verdict;
 	if (fails_any(run, &hunted->names)) {
+		if (may_share_only_a_suite(hunted, witness, run)) {
+			strbuf_addstr(why, "it fails in another way: ");
+			test_names_add(why, &tests->failed);
+			return VERDICT_SKIP;
+		}
 		if (!fails_any(run, &hunted->accompanying))
 			return VERDICT_BAD;
 		strbuf_addstr(why,
@@ -231,6 +258,64 @@ static uint64_t signal_of(const struct probe_result *run)
 	return status > EXIT_SIGNAL(0) ? status : 0;
 }
 
+static void add_words_of_names(struct strset *words, const struct strvec *names)
+{
+	for (size_t i = 0; i < names->nr; i++) {
+		struct line_gist gist;
+
+		line_gist_init(&gist, names->v[i], strlen(names->v[i]));
+		line_gist_add_words(&gist, words);
+		line_gist_release(&gist);
+	}
+}
+
+bool known_failure_says_more(const struct known_failure *failure,
+			     const struct probe_result *run,
+			     const struct probe_result *other)
+{
+	struct strset words = STRSET_INIT;
+	size_t before;
+	bool more;
+
+	add_words_of_names(&words, &run->tests.failed);
+	add_words_of_names(&words, &other->tests.failed);
+	known_failure_own_words(failure, other, &words);
+	before = words.items.nr;
+	known_failure_own_words(failure, run, &words);
+	more = words.items.nr > before;
+	strset_release(&words);
+	return more;
+}
+
+static bool fails_further_tests(const struct probe_result *run,
+				const struct probe_result *known)
+{
+	for (size_t i = 0; i < run->tests.failed.nr; i++) {
+		if (!strvec_contains(&known->tests.failed,
+				     run->tests.failed.v[i]))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Two failures may share a guessed name, so their other words must agree too.
+ * Only further failed tests account for further words.
+ */
+static bool guesses_match(const struct known_failure *failure,
+			  const struct probe_result *known,
+			  const struct probe_result *run)
+{
+	if (signal_of(known) != signal_of(run))
+		return false;
+	if (run->failure_lines.nr >= LIMIT_FAILURE_LINES ||
+	    known->failure_lines.nr >= LIMIT_FAILURE_LINES)
+		return lines_match(failure, known, run);
+	return !known_failure_says_more(failure, run, known) ||
+	       (fails_further_tests(run, known) &&
+		!known_failure_says_more(failure, known, run));
+}
+
 static bool runs_match(const struct known_failure *failure,
 		       const struct probe_result *known,
 		       const struct probe_result *run)
@@ -241,11 +326,18 @@ static bool runs_match(const struct known_failure *failure,
 	if (!same_step(known, run))
 		return false;
 	if (failure->by_name && !failure->input && known->tests.failed.nr)
-		return true;
+		return !test_results_are_guessed(&known->tests) ||
+		       guesses_match(failure, known, run);
 	return signal_of(known) == signal_of(run) &&
 	       (known->tests.state == TESTS_NOT_LOADED) ==
 		       (run->tests.state == TESTS_NOT_LOADED) &&
 	       lines_match(failure, known, run);
+}
+
+bool known_failure_is_guessed(const struct known_failure *failure)
+{
+	return failure->by_name && failure->nr &&
+	       test_results_are_guessed(&failure->run[0].tests);
 }
 
 bool known_failure_matches(const struct known_failure *failure,
@@ -299,7 +391,8 @@ const char *known_failure_find_difference(const struct known_failure *failure,
 	struct own_lines own, known;
 	const char *text = NULL;
 
-	if (failure->any || failure->by_name || !failure->nr)
+	if (failure->any || !failure->nr ||
+	    (failure->by_name && !known_failure_is_guessed(failure)))
 		return NULL;
 	own_lines_init(&own, failure, run);
 	own_lines_init(&known, failure, &failure->run[failure->nr - 1]);
@@ -307,6 +400,9 @@ const char *known_failure_find_difference(const struct known_failure *failure,
 		const struct own_line *theirs = &known.v[i];
 		const struct own_line *line = find_line(&own, theirs);
 
+		/* The result names the tests that it does not explain. */
+		if (!line && failure->by_name)
+			continue;
 		if (line ? strbuf_equal(&line->gist.values,
 					&theirs->gist.values) :
 			   theirs->gist.kind != LINE_SPECIFIC)
@@ -335,7 +431,6 @@ void known_failure_own_words(const struct known_failure *failure,
 			     const struct probe_result *run,
 			     struct strset *words)
 {
-	struct strvec list = STRVEC_INIT;
 	struct own_lines own;
 
 	own_lines_init(&own, failure, run);
@@ -343,12 +438,8 @@ void known_failure_own_words(const struct known_failure *failure,
 		const struct line_gist *gist = &own.v[i].gist;
 
 		if (gist->kind == LINE_SPECIFIC)
-			strvec_split(&list, gist->words.buf, gist->words.len,
-				     ' ');
+			line_gist_add_words(gist, words);
 	}
-	for (size_t i = 0; i < list.nr; i++)
-		strset_add(words, list.v[i]);
-	strvec_release(&list);
 	own_lines_release(&own);
 }
 

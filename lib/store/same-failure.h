@@ -69,6 +69,14 @@ bool known_failure_add_pass(struct known_failure *failure,
 bool known_failure_matches(const struct known_failure *failure,
 			   const struct probe_result *run);
 
+/* Whether the hunted names are guessed, so that lines count as well. */
+bool known_failure_is_guessed(const struct known_failure *failure);
+
+/* Whether `run` has an own word, not of a test's name, that `other` lacks. */
+bool known_failure_says_more(const struct known_failure *failure,
+			     const struct probe_result *run,
+			     const struct probe_result *other);
+
 /* Whether both end in the same step, with the same status. */
 bool failures_end_alike(const struct probe_result *a,
 			const struct probe_result *b);

@@ -45,8 +45,12 @@ void test_name_digest(struct strbuf *out, const char *name)
 		    hash_quick(name, strlen(name)) & mask);
 }
 
-static bool is_known_to_pass(const struct test_results *results,
-			     const char *name)
+bool test_results_are_guessed(const struct test_results *results)
+{
+	return results->runner && !strcmp(results->runner, GUESSED_RUNNER);
+}
+
+bool test_results_has_pass(const struct test_results *results, const char *name)
 {
 	struct strbuf digest = STRBUF_INIT;
 	bool found;
@@ -85,7 +89,9 @@ static bool holds_any(const char *name, const struct strvec *parts)
 static bool got_as_far(const struct test_results *results,
 		       const struct test_results *witness)
 {
-	if (results->state < TESTS_RAN || results->cut_short)
+	if (results->state < TESTS_RAN || results->cut_short ||
+	    test_results_are_guessed(results) !=
+		    test_results_are_guessed(witness))
 		return false;
 	/* After a failure, make, Cargo and "&&" start no further runner. */
 	return !results->run_failed || results->summaries >= witness->summaries;
@@ -99,7 +105,7 @@ enum test_outcome test_results_outcome(const struct test_results *results,
 		return TEST_FAILED;
 	if (results->cutoff && test_name_rank(name) >= results->cutoff)
 		return TEST_UNDECIDED;
-	if (is_known_to_pass(results, name))
+	if (test_results_has_pass(results, name))
 		return TEST_DID_NOT_FAIL;
 	if (overlaps_any(&results->failed, name) ||
 	    holds_any(name, &results->unfinished) ||

@@ -14,6 +14,9 @@
 
 #define TEST_NAME_SEPARATOR " > "
 
+/* The `runner` of guessed names. Journals store it. */
+#define GUESSED_RUNNER "another runner"
+
 /* The most names in one list, and the most bytes in one part of a name. */
 #define LIMIT_TEST_NAMES 1000
 #define LIMIT_TEST_NAME_BYTES 300
@@ -69,6 +72,17 @@ enum test_outcome {
 enum test_outcome test_results_outcome(const struct test_results *results,
 				       const char *name,
 				       const struct test_results *witness);
+
+/*
+ * Whether the names are from lines such as "FAIL: add", of a runner that is not
+ * known. One may be a suite's or a message, and the runner may have stopped at
+ * it.
+ */
+bool test_results_are_guessed(const struct test_results *results);
+
+/* Whether a failed run said that the test passed. */
+bool test_results_has_pass(const struct test_results *results,
+			   const char *name);
 
 /* The part of `name` after the last TEST_NAME_SEPARATOR. */
 const char *test_name_last_part(const char *name);

@@ -186,8 +186,7 @@ static void stray_lines_are_no_runner(void **state UNUSED)
 	read_output(
 		"FAIL: a\nERROR: b\nFAIL c\nFAILED d - e\n--- FAIL: F (0.00s)\n[  FAILED  ] g (1 ms)\nok 1 second\n!!! BROKEN !!!\nrunning 3 tests",
 		true, &results);
-	assert_int_equal(results.state, TESTS_UNKNOWN);
-	assert_int_equal(results.failed.nr, 0);
+	assert_true(test_results_are_guessed(&results));
 	test_results_release(&results);
 }
 
