@@ -362,6 +362,7 @@ static bool moves(const struct changed_lines *diff, const char *old,
 	seek_name(&was, old);
 	seek_name(&is, new);
 	if (strvec_equal(&was.words.items, &is.words.items) &&
+	    !strcmp(find_parameters(was.title), find_parameters(is.title)) &&
 	    (is.words.items.nr || !strcmp(was.title, is.title)))
 		balance = weigh_files(diff, &is, NULL);
 	strset_release(&was.words);
