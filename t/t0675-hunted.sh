@@ -155,6 +155,13 @@ test_expect_success 'a test that is newer than the bug is carried back, in workt
 	test_state_is_unchanged
 '
 
+test_expect_success 'files that are carried back stay when older ones join them' '
+	suite twice "add:28-:test ! -f t/data.t || test ! -f bug" "data:24-:: for add" "mul:1-:true" &&
+	search ../tap &&
+	test_culprit c20 out &&
+	test_grep "judged with t/data.t, t/add.t from" out
+'
+
 test_expect_success 'a commit that adds a test and breaks it is the culprit' '
 	suite both "add:20-:test ! -f bug" "mul:1-:true" &&
 	search ../tap &&
@@ -192,6 +199,15 @@ test_expect_success 'a test that takes the place of another is no rename' '
 	suite replaced "mul:1-26:test \$n -lt 9" "sum:27-:test ! -f bug" &&
 	search ../tap &&
 	test_culprit c20 out
+'
+
+test_expect_success 'nor is another case of a test that moves' '
+	echo "func TestCalc" >source &&
+	test_history --file=a_test.go:1-5:source --file=b_test.go:6-:source moved 8 &&
+	cd moved &&
+	search -- sh -c "case \$(cat n) in [12]) exit 0 ;; [345]) t=mul ;; *) t=sum ;; esac
+		echo not ok 1 - TestCalc/\$t; echo 1..1; false" &&
+	test_culprit c6 out
 '
 
 test_expect_success 'a second culprit is mentioned, and found with --all' '

@@ -4,6 +4,7 @@
 #include "bisect/new-test.h"
 #include "bisect/search-internal.h"
 #include "bisect/test-diff.h"
+#include "git/change.h"
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "session/hunted.h"
@@ -114,6 +115,35 @@ static enum test_addition find_added_files(struct suspect *suspect,
 	return suspect->carry.paths.nr ? addition : TEST_NOT_ADDED;
 }
 
+/*
+ * If the suspect was judged with carried files, its parent needs them too. All
+ * files then come from that newer commit. One that it lacks makes the trial a
+ * skip, and is left out unless it surely holds the test.
+ */
+static int join_carried_files(struct suspect *suspect,
+			      enum test_addition addition)
+{
+	const struct work_tree dir = { .repo = suspect->search->repo };
+	struct search_carry *carry = &suspect->carry;
+	struct probe_request request = { .carry = NULL };
+	struct strvec gone = STRVEC_INIT;
+	int ret = new_test_carry(suspect->search, &suspect->oid, &request);
+
+	if (ret < 0 || !request.carry)
+		return ret;
+	carry->commit = request.carry->commit;
+	for (size_t i = 0;
+	     addition != TEST_ADDED && ret >= 0 && i < carry->paths.nr; i++) {
+		ret = changes_tree_has(&dir, &carry->commit, carry->paths.v[i]);
+		if (!ret)
+			strvec_push(&gone, carry->paths.v[i]);
+	}
+	names_narrow(&carry->paths, &gone, false);
+	names_add(&carry->paths, &request.carry->paths);
+	strvec_release(&gone);
+	return ret < 0 ? -1 : 0;
+}
+
 static const struct probe_entry *find_trial(const struct suspect *suspect,
 					    const char *tag)
 {
@@ -173,7 +203,7 @@ static int start_carrying(struct suspect *suspect)
 		if (probe_entry_counts(entry) && !entry->start.tag &&
 		    !entry->start.manual)
 			has_test = commit_is_ancestor(search->repo,
-						      &suspect->oid,
+						      &suspect->carry.commit,
 						      &entry->start.commit);
 		if (has_test < 0)
 			return -1;
@@ -209,6 +239,8 @@ static int check_addition(struct suspect *suspect, const struct strset *words)
 
 	if (!addition)
 		return 0;
+	if (join_carried_files(suspect, addition) < 0)
+		return -1;
 	trial = try_parent(suspect);
 	if (!trial)
 		return -1;
