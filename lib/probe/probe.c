@@ -144,6 +144,13 @@ static void finish_run(struct probe *probe, double started)
 	}
 	verdict_set(probe, VERDICT_GOOD, "every step passed");
 	clean_up(probe, probe_can_repeat(probe) ? probe->repeat_line : 0);
+	/* After a script's "git reset --hard", a repeat would lack the edits.
+	 */
+	if (probe_can_repeat(probe) && !probe->only_build &&
+	    edit_was_undone(probe->setup.tree, probe->built.edit_nr)) {
+		probe->built.set = false;
+		clean_up(probe, 0);
+	}
 	verdict_move_to_result(probe);
 	probe->result->seconds = clock_now() - started;
 	probe->result = NULL;

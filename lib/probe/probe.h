@@ -88,7 +88,7 @@ struct probe *probe_open(const struct probe_setup *setup,
 
 /*
  * True if the probe got past its last "build" and can be repeated. It cannot be
- * if no verdict step follows, or if a later "revert" has undone earlier edits.
+ * if no verdict step follows, or if a later step has undone earlier edits.
  */
 bool probe_can_repeat(const struct probe *probe);
 

@@ -298,6 +298,34 @@ int edit_undo(struct tree *tree, size_t keep)
 	return 0;
 }
 
+static bool has_old_file(const struct tree *tree, const struct undo *edit)
+{
+	bool old = false;
+
+	for (size_t i = 0; !old && i < edit->after.nr; i++) {
+		char *print;
+
+		if (!strcmp(edit->before.v[i], edit->after.v[i]))
+			continue;
+		print = fingerprint_of(tree, edit->paths.v[i]);
+		old = !print || !strcmp(print, edit->before.v[i]);
+		free(print);
+	}
+	return old;
+}
+
+bool edit_was_undone(const struct tree *tree, size_t count)
+{
+	for (size_t i = 0; count && i < tree->state->nr; i++) {
+		if (tree->state->undo[i]->kind != UNDO_EDIT)
+			continue;
+		if (has_old_file(tree, tree->state->undo[i]))
+			return true;
+		count--;
+	}
+	return false;
+}
+
 void edit_digest(const struct tree *tree, struct sha256 *sha)
 {
 	for (size_t i = 0; i < tree->state->nr; i++) {

@@ -37,6 +37,9 @@ enum edit_outcome edit_write_file(struct tree *tree, const char *path,
 size_t edit_count(const struct tree *tree);
 int edit_undo(struct tree *tree, size_t keep);
 
+/* Whether a step has undone part of the first `count` edits. */
+bool edit_was_undone(const struct tree *tree, size_t count);
+
 /* Hash the edited files into `sha`, for an artifact's cache key. */
 void edit_digest(const struct tree *tree, struct sha256 *sha);
 
