@@ -103,7 +103,10 @@ void pool_init(struct pool *pool, struct session *session,
 		pool->clean = &pool->slot[pool->nr];
 	for (size_t i = 0; i < pool->all_nr; i++)
 		init_slot(pool, &pool->slot[i]);
-	pool->failed = pool_workers_recover(session) < 0;
+	pool->failed = pool_workers_recover(session) < 0 ||
+		       (!session->read_only &&
+			tree_copy_changes(&session->tree,
+					  options->place == POOL_AS_IS) < 0);
 	for (size_t i = 0; i < session->journal.probe_nr; i++)
 		pool_retry_learn(pool, &session->journal.probe[i]);
 }

@@ -38,7 +38,7 @@ int tree_recover(struct tree *tree)
 	if (tree->repo)
 		locks_recover(tree->repo);
 	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0 ||
-	    recover_claim(tree) < 0)
+	    recover_claim(tree) < 0 || changes_copy_finish(tree) < 0)
 		return -1;
 	tree->state->recovered = true;
 	return 0;

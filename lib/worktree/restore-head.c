@@ -117,6 +117,7 @@ static int restore_head(struct tree *tree, enum tree_return where)
 int tree_finish(struct tree *tree, enum tree_return where)
 {
 	if (tree_recover(tree) < 0 || edit_undo(tree, 0) < 0 ||
+	    changes_copy_finish(tree) < 0 ||
 	    linked_worktree_remove_all(tree) < 0)
 		return -1;
 	if (tree_is_claimed(tree) && restore_head(tree, where) < 0) {

@@ -54,8 +54,9 @@ int restore_tracked_paths(struct subrepo *subrepo,
  * Name the patch by its hash, so that a change that each build repeats is
  * stored once.
  */
-static int store_patch(const struct subrepo *subrepo,
-		       const struct strbuf *patch, const char *what)
+int save_changes_patch(const struct subrepo *subrepo,
+		       const struct strbuf *patch, const char *what,
+		       const char *then)
 {
 	char *dir = files_rescue_dir(subrepo->tree), *path;
 	struct digest digest;
@@ -69,8 +70,8 @@ static int store_patch(const struct subrepo *subrepo,
 	     files_sync(path) < 0)) {
 		ret = error_errno("cannot write '%s'", path);
 	} else if (files_first_mention(subrepo->tree, path)) {
-		warning("%s; the changes are saved in '%s', and undone", what,
-			path);
+		warning("%s; the changes are saved in '%s'%s", what, path,
+			then);
 	}
 	free(path);
 	free(dir);
@@ -84,7 +85,7 @@ static int save_patch(const struct subrepo *subrepo, bool staged,
 	int ret = work_patch(&subrepo->dir, staged, &patch);
 
 	if (!ret && patch.len)
-		ret = store_patch(subrepo, &patch, what);
+		ret = save_changes_patch(subrepo, &patch, what, ", and undone");
 	strbuf_release(&patch);
 	return ret;
 }

@@ -81,6 +81,11 @@ int restore_tracked_paths(struct subrepo *subrepo,
 int save_changes_and_restore(struct subrepo *subrepo,
 			     const struct work_status *status);
 
+/* Save a patch, with a warning that starts with `what` and ends with `then`. */
+int save_changes_patch(const struct subrepo *subrepo,
+		       const struct strbuf *patch, const char *what,
+		       const char *then);
+
 /* Report that modified files block the search, and return -1. */
 int refuse_changes(const struct subrepo *subrepo,
 		   const struct work_status *status);
@@ -91,6 +96,9 @@ int refuse_changes_if_head_moved(struct tree *tree);
 /* Warn if HEAD is detached at a commit of the user's that is on no branch. */
 int warn_of_new_commits(const struct subrepo *subrepo,
 			const struct work_status *status);
+
+/* copy-changes.c: act on any copy that tree_copy_changes() has made. */
+int changes_copy_finish(struct tree *tree);
 
 /*
  * --autostash. The modified files are moved aside, so that they come back byte

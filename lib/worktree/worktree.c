@@ -215,7 +215,8 @@ int tree_end_probe(struct tree *tree)
 int tree_pause(struct tree *tree)
 {
 	if (edit_undo(tree, 0) < 0 ||
-	    (tree->state->recovered && products_unwatch(tree) < 0))
+	    (tree->state->recovered &&
+	     (changes_copy_finish(tree) < 0 || products_unwatch(tree) < 0)))
 		return -1;
 	if (tree->state->active)
 		tree_note_activity(tree);

@@ -53,6 +53,14 @@ int tree_recover(struct tree *tree);
 int tree_claim(struct tree *tree, bool autostash);
 bool tree_is_claimed(const struct tree *tree);
 
+/*
+ * Before steps run while the tree is not claimed, copy the user's changes to
+ * tracked files. If they are undone by tree_pause() or tree_finish(), the copy
+ * is kept, with a warning. If `put_back`, it is applied instead where it can
+ * be.
+ */
+int tree_copy_changes(struct tree *tree, bool put_back);
+
 /* Detach HEAD at `commit`, with submodules, and verify the result. */
 int tree_checkout(struct tree *tree, const struct oid *commit);
 
