@@ -227,6 +227,14 @@ test_expect_success 'a rig that dies aborts the search, and marks nothing' '
 	test_culprit c40 out
 '
 
+test_expect_success 'so it does in a flaky search' '
+	rm mended uses &&
+	cd repo &&
+	test_expect_code 128 git bisectx run --flaky --good=c1 ../rig 2>err &&
+	test_grep "now fails there and on the good end: no device" err &&
+	git bisectx reset
+'
+
 test_expect_success 'with --no-reset, stashed changes wait for reset' '
 	cd repo &&
 	echo mine >>n &&

@@ -97,6 +97,15 @@ static const struct probe_entry *find_last_good(const struct search *search)
 	return NULL;
 }
 
+/* Whether a flaky search has seen only failures since `good`, and many. */
+static bool only_fails_since(const struct search_journal *journal,
+			     const struct probe_entry *good)
+{
+	const uint64_t too_many_for_chance = 50;
+
+	return journal->probe_nr - good->start.serial >= too_many_for_chance;
+}
+
 /* If commits passed and now even the good end fails, the rig has broken. */
 static int check_rig(struct search *search, const struct plan_result *result)
 {
@@ -105,8 +114,13 @@ static int check_rig(struct search *search, const struct plan_result *result)
 						       result->stopped_at);
 	const struct probe_entry *good = find_last_good(search), *same;
 
-	if (result->outcome != PLAN_FAILS_EVERYWHERE || search->side || !good ||
-	    !oid_list_contains(&journal->original.good, &stopped_at))
+	if (search->side || !good)
+		return 0;
+	if (result->outcome == PLAN_NO_CHANGE ?
+		    !only_fails_since(journal, good) :
+		    result->outcome != PLAN_FAILS_EVERYWHERE ||
+			    !oid_list_contains(&journal->original.good,
+					       &stopped_at))
 		return 0;
 	same = search_journal_last_probe(journal, &good->start.commit);
 	if (same->result.verdict != VERDICT_BAD)
@@ -114,7 +128,7 @@ static int check_rig(struct search *search, const struct plan_result *result)
 	error("the recipe passed on %s earlier, and now fails there and on the %s end: %s",
 	      oid_short(&good->start.commit),
 	      verdict_term(journal, VERDICT_GOOD),
-	      search_failure_message(search, result->stopped_at));
+	      search_failure_message(search, search_commit_of(search, same)));
 	hint("something outside the %ss has changed, or the test does not pass on a fresh build",
 	     search_noun(journal));
 	if (!search_journal_put_void(journal, good->start.serial))

@@ -200,6 +200,7 @@ static bool users_tree_is_free(const struct plan *plan,
 			       const struct slot_usage *slots)
 {
 	return plan_uses_clean_checkout(plan) && !plan->evidence.only_fresh &&
+	       is_held(plan, slots, plan->range.bad) &&
 	       !plan_slot_holds(plan, &slots->slot[0], plan->range.bad);
 }
 
