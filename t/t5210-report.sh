@@ -301,4 +301,24 @@ test_expect_success 'status shows any past search, and its report' '
 	test_expect_code 129 git bisectx status --report --json
 '
 
+test_expect_success 'the report has what a script reads, and the failure in its setting' '
+	git clone -q repo beside &&
+	cd beside &&
+	echo "test -f bug && echo Example 78 && echo wrong sum && echo 2 + 2 = 5" >case.sh &&
+	chmod g+r case.sh &&
+	write_script long.sh <<-\END &&
+	sh case.sh
+	seq -f "[PASSED] example %g" 40
+	echo "40 passed"
+	test ! -f bug
+	END
+	git bisectx run --good=c1 ./long.sh >out 2>err &&
+	test_grep "| wrong sum" err &&
+	grep -A2 -x "Example 78" .bisect/report.md >actual &&
+	test_write_lines "Example 78" "wrong sum" "2 + 2 = 5" >expect &&
+	test_cmp expect actual &&
+	test_grep "case.sh.*<<" .bisect/report.md &&
+	repeats beside c6
+'
+
 test_done

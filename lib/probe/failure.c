@@ -94,9 +94,16 @@ static bool is_gits_report(const char *line)
 bool failure_is_closing_words(const char *line)
 {
 	static const char *const starts[] = {
-		"make: ",	  "make[",   "gmake: ",
-		"gmake[",	  "bmake: ", "bmake[",
-		"*** Error code", "Stop.",   "ninja: build stopped",
+		"make: ",
+		"make[",
+		"gmake: ",
+		"gmake[",
+		"bmake: ",
+		"bmake[",
+		"*** Error code",
+		"Stop.",
+		"ninja: build stopped",
+		"compilation terminated.",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {

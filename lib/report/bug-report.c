@@ -4,6 +4,7 @@
 #include "report/bug-report.h"
 #include "report/markup.h"
 #include "report/phrases.h"
+#include "report/probe-output.h"
 #include "report/replay-log.h"
 #include "report/result.h"
 #include "store/culprits.h"
@@ -130,23 +131,6 @@ static void add_tests(struct strbuf *out, const struct bug_report *report,
 	strvec_release(&tests);
 }
 
-/*
- * Append the end of the output, after the earlier lines that say what failed.
- */
-static void add_output(struct strbuf *out, const struct probe_result *failure)
-{
-	const struct strvec *lines = &failure->failure_lines;
-
-	for (size_t i = 0; i < lines->nr; i++) {
-		if (!strstr(failure->tail, lines->v[i]))
-			strbuf_addf(out, "%s\n", lines->v[i]);
-	}
-	if (failure->message && !strstr(failure->tail, failure->message) &&
-	    !strstr(out->buf, failure->message))
-		strbuf_addf(out, "%s\n", failure->message);
-	strbuf_addf(out, "%s%s", out->len ? "...\n" : "", failure->tail);
-}
-
 /* That of a culprit, or else that of the bad end. */
 static void add_failure(struct strbuf *out, const struct bug_report *report,
 			size_t index)
@@ -168,7 +152,7 @@ static void add_failure(struct strbuf *out, const struct bug_report *report,
 	add_code(out, report->secrets, failure->reason, WHOLE_WIDTH);
 	strbuf_addstr(out, "\n\n");
 	if (failure->tail && *failure->tail) {
-		add_output(&text, failure);
+		probe_output_add_failure(&text, journal, failure);
 		add_block(out, report->secrets, "", text.buf);
 	}
 	strbuf_release(&text);

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "report/phrases.h"
@@ -6,6 +7,12 @@
 
 /* How much of a failure's output is shown, unless it stops the search. */
 #define QUOTED_LINES 3
+
+/* How much of the log a report shows around the first line of a failure. */
+#define LINES_BEFORE 6
+#define LINES_AFTER 12
+#define MOST_CONTEXT_BYTES 4000
+#define MOST_LOG_BYTES ((size_t)16 << 20)
 
 void probe_output_print_steps(const struct probe_result *result)
 {
@@ -58,9 +65,18 @@ static void add_excerpt(struct strbuf *out, const struct probe_result *result)
 	/* The names of failed tests get a line of their own. */
 	size_t lines = QUOTED_LINES - (result->tests.failed.nr > 0);
 	const char *end = last_lines(result->tail, lines);
+	const struct strvec *errors = &result->failure_lines;
+	const char *line = result->message;
 
-	if (result->message && !strstr(end, result->message)) {
-		add_quoted(out, result->message);
+	/* A runner may go on for long after the test that failed. */
+	for (size_t i = 0; i < errors->nr && !result->tests.failed.nr; i++) {
+		if (!strstr(result->tail, errors->v[i]))
+			line = errors->v[i];
+		else if (i + 1 < errors->nr)
+			line = result->message;
+	}
+	if (line && !strstr(end, line)) {
+		add_quoted(out, line);
 		end = last_lines(result->tail, lines - 1);
 	}
 	add_quoted(out, end);
@@ -89,4 +105,66 @@ void probe_output_print(const struct probe_result *result)
 	message_write(text.buf, text.len);
 	strbuf_release(&text);
 	strbuf_release(&last);
+}
+
+static bool a_pass_has_line(const struct search_journal *journal,
+			    const char *line)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_result *result = &journal->probe[i].result;
+
+		if (result->verdict == VERDICT_GOOD &&
+		    strvec_contains(&result->failure_lines, line))
+			return true;
+	}
+	return false;
+}
+
+/* Append the log's lines around `line`, up to where the tail starts. */
+static void add_context(struct strbuf *out, const struct probe_result *failure,
+			const char *line)
+{
+	const struct step_result *step = probe_result_step(failure);
+	struct strbuf log = STRBUF_INIT;
+	const char *start, *end, *tail;
+
+	if (step && step->log &&
+	    !file_read_at_most(step->log, MOST_LOG_BYTES, &log) &&
+	    (end = start = strstr(log.buf, line))) {
+		tail = strstr(start, failure->tail);
+		for (int nr = LINES_BEFORE; start > log.buf; start--) {
+			if (start[-1] == '\n' && !nr--)
+				break;
+		}
+		for (int nr = LINES_AFTER; *end && end != tail && nr >= 0;)
+			nr -= *end++ == '\n';
+		if (end - start <= MOST_CONTEXT_BYTES) {
+			strbuf_add(out, start, (size_t)(end - start));
+			strbuf_addstr(out, end[-1] == '\n' ? "" : "\n");
+		}
+	}
+	strbuf_release(&log);
+}
+
+void probe_output_add_failure(struct strbuf *out,
+			      const struct search_journal *journal,
+			      const struct probe_result *failure)
+{
+	const struct strvec *lines = &failure->failure_lines;
+
+	for (size_t i = 0; i < lines->nr; i++) {
+		const char *line = lines->v[i];
+
+		if (strstr(failure->tail, line) ||
+		    a_pass_has_line(journal, line))
+			continue;
+		if (!out->len)
+			add_context(out, failure, line);
+		if (!strstr(out->buf, line))
+			strbuf_addf(out, "%s\n", line);
+	}
+	if (failure->message && !strstr(failure->tail, failure->message) &&
+	    !strstr(out->buf, failure->message))
+		strbuf_addf(out, "%s\n", failure->message);
+	strbuf_addf(out, "%s%s", out->len ? "...\n" : "", failure->tail);
 }

@@ -15,4 +15,12 @@ void probe_output_print_steps(const struct probe_result *result);
  */
 void probe_output_print(const struct probe_result *result);
 
+/*
+ * Append to the empty `out` the earlier lines that say what failed, the first
+ * with those around it, and then the end of the output.
+ */
+void probe_output_add_failure(struct strbuf *out,
+			      const struct search_journal *journal,
+			      const struct probe_result *failure);
+
 #endif /* REPORT_PROBE_OUTPUT_H */

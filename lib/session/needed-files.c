@@ -126,6 +126,30 @@ static void add_new_word(struct needed_files *files, const char *old,
 	strvec_push(&files->new_words, new);
 }
 
+/* A script's text is not renamed, so only relative paths can serve it. */
+static void consider_scripts_word(struct needed_files *files,
+				  const struct session *session,
+				  const char *word)
+{
+	char *joined = path_join(session->top, word);
+	char *path = path_absolute(joined);
+	char *text = path && !is_installed(word) && is_input(session, path) ?
+			     read_text(path) :
+			     NULL;
+	struct needed_file *file;
+	size_t known = files->nr;
+
+	if (text && add_file(files, session, path, false) &&
+	    files->nr > known && *word == '/') {
+		file = &files->v[known];
+		xstrset(&file->text, NULL);
+		xstrset(&file->place, word);
+	}
+	free(joined);
+	free(path);
+	free(text);
+}
+
 static void consider_word(struct needed_files *files,
 			  const struct session *session, const char *word)
 {
@@ -147,9 +171,13 @@ static void consider_word(struct needed_files *files,
 	free(path);
 }
 
+typedef void word_fn(struct needed_files *files, const struct session *session,
+		     const char *word);
+
 /* A path may be the whole text, what is between quotes, or a word. */
 static void consider_text(struct needed_files *files,
-			  const struct session *session, const char *text)
+			  const struct session *session, const char *text,
+			  word_fn *consider)
 {
 	static const char *const ends[] = { "", QUOTES, SEPARATORS };
 	struct strset words = STRSET_INIT;
@@ -164,7 +192,7 @@ static void consider_text(struct needed_files *files,
 		}
 	}
 	for (size_t i = 0; i < words.items.nr; i++)
-		consider_word(files, session, words.items.v[i]);
+		consider(files, session, words.items.v[i]);
 	strset_release(&words);
 }
 
@@ -183,9 +211,16 @@ void needed_files_find(struct needed_files *files,
 			add_new_word(files, path, file->place);
 	}
 	for (size_t i = 0; !recipe->is_command && i < recipe->nr; i++)
-		consider_text(files, session, recipe->line[i].whole);
+		consider_text(files, session, recipe->line[i].whole,
+			      consider_word);
 	for (size_t i = 0; i < words->nr; i++)
-		consider_text(files, session, words->v[i]);
+		consider_text(files, session, words->v[i], consider_word);
+	for (size_t i = 0; i < files->nr; i++) {
+		if (files->v[i].text && (files->v[i].executable ||
+					 has_suffix(files->v[i].path, ".sh")))
+			consider_text(files, session, files->v[i].text,
+				      consider_scripts_word);
+	}
 	add_new_word(files, session->top, ".");
 }
 
