@@ -243,4 +243,41 @@ test_expect_success 'reading a pipe or a file is no question' '
 	test_grep ! warning err
 '
 
+test_expect_success 'a script that resets gets its kept files in each repeat' '
+	write_script resets.sh <<-\END &&
+	grep -q mine n && test -f bug
+	status=$?
+	git reset -q --hard
+	test $status != 0
+	END
+	git clone -q repo undoes &&
+	cd undoes &&
+	echo mine >n &&
+	git bisectx run --good=c1 --keep=n --no-flaky ../resets.sh >../out 2>../err &&
+	test_culprit c11 ../out &&
+	test_grep ! "other tree" ../err &&
+	test_grep mine n
+'
+
+test_expect_success 'it undoes no change of the user for good' '
+	cd undoes &&
+	test_expect_code 1 git bisectx run ../resets.sh 2>../err &&
+	test_grep "undid your changes.*put back" ../err &&
+	test_grep mine n &&
+	git bisectx run --worktree --good=c1 -- test ! -f bug 2>../err &&
+	test_grep ! warning ../err &&
+	git bisectx run --worktree --good=c1 -- \
+		sh -c "git -C \"$PWD\" checkout n; test ! -f bug" 2>../err &&
+	test_grep "your changes to .n. were undone" ../err &&
+	git apply .git/bisectx-rescued/*.patch &&
+	test_grep mine n
+'
+
+test_expect_success 'a script that skips all in worktrees is told of --keep' '
+	cd repo &&
+	test_expect_code 2 git bisectx run --worktree c12..c16 sh -c "exit 125" >out 2>err &&
+	test_grep "hint: worktrees lack.*--keep" err &&
+	test_grep ! "only what is left" err
+'
+
 test_done

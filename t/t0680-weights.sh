@@ -115,7 +115,7 @@ test_expect_success 'so are commits whose subjects have a rare word of the failu
 	FAILURE="FAIL: /home/rework/parserTimerTest" &&
 	search &&
 	test_culprit c11 out &&
-	test_grep "share with the failure .timer.\$" err &&
+	test_grep "in their subjects: .timer.\$" err &&
 	test "$(count_probes)" -le 4
 '
 

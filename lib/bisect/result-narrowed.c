@@ -3,6 +3,7 @@
 #include "base/compat.h"
 #include "bisect/result-internal.h"
 #include "git/commit.h"
+#include "session/abort-hints.h"
 
 static const char *fail_pattern_words(const struct description *desc)
 {
@@ -130,8 +131,20 @@ static void describe_stretch(const struct description *desc)
 	free(repaired);
 }
 
+/* Whether any commit was good or bad. */
+static bool has_verdict(const struct search_journal *journal)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (probe_entry_counts(&journal->probe[i]) &&
+		    journal->probe[i].result.verdict != VERDICT_SKIP)
+			return true;
+	}
+	return false;
+}
+
 void describe_skips(const struct description *desc)
 {
+	const struct session *session = desc->search->session;
 	const struct plan_result *answer = desc->answer;
 	const struct graph *graph = &desc->search->range.graph;
 	size_t newest = answer->candidate[answer->candidate_nr - 1];
@@ -149,7 +162,9 @@ void describe_skips(const struct description *desc)
 		add_hint(
 			desc,
 			"the newest is a merge; --first-parent judges it without the branch that it merged");
-	if (desc->search->repo)
+	if (session->journal.start.worktree && !has_verdict(&session->journal))
+		add_hint(desc, hint_for_worktrees(&session->recipe));
+	if (desc->search->repo && has_verdict(&session->journal))
 		strvec_take(&desc->result->hints,
 			    next_command_for_candidates(desc->search, answer));
 }

@@ -259,7 +259,7 @@ static void announce_suspects(struct search *search, size_t commits,
 			&text,
 			commits ?
 				", and subjects with " :
-				"suspecting the commits whose subjects share with the failure ");
+				"suspecting the commits with these words of the failure in their subjects: ");
 		add_list(&text, rare, "'");
 	}
 	progress_flush(&search->session->progress);

@@ -93,7 +93,8 @@ static int run(struct session *session, const struct bisect_options *options,
 	if (!ret && dry_run && !(ret = bisect_dry_run(session, options)))
 		return EXIT_OK;
 	if (!ret && !bisect_has_range(session, options)) {
-		note("no range and no bisection, so this is a smoke test of the current checkout; to search, give --good=<rev>");
+		note("no range and no bisection, so this is a smoke test of the current checkout;\n"
+		     "to search, give --good=<rev> before the command or the recipe");
 		return finish_with_probe(session, 0);
 	}
 	if (!ret && bisect_needs_guide(session, options))

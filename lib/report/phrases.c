@@ -127,10 +127,13 @@ void phrase_add_cost(struct strbuf *out, const struct search_journal *journal)
 {
 	size_t probes = count_probes(journal);
 
-	strbuf_addf(
-		out, "%zu probe%s, %" PRIu64 " build%s, %" PRIu64 " run%s, ",
-		probes, plural(probes), journal->builds,
-		plural(journal->builds), journal->runs, plural(journal->runs));
+	strbuf_addf(out, "%zu probe%s, ", probes, plural(probes));
+	/* A script may build without our knowing. */
+	if (journal->builds)
+		strbuf_addf(out, "%" PRIu64 " build%s, ", journal->builds,
+			    plural(journal->builds));
+	strbuf_addf(out, "%" PRIu64 " run%s, ", journal->runs,
+		    plural(journal->runs));
 	add_duration(out, journal->elapsed);
 }
 

@@ -60,9 +60,17 @@ static void print_line(struct progress *progress, const struct held_line *held)
 
 void progress_flush(struct progress *progress)
 {
+	const struct held_line *held = progress->held;
+
 	message_transient("");
+	/* A line that began with repeats has got its number late. */
+	if (progress->held_nr == 2 && held[1].number &&
+	    held[1].number < held[0].number) {
+		print_line(progress, &held[1]);
+		progress->held_nr--;
+	}
 	for (size_t i = 0; i < progress->held_nr; i++)
-		print_line(progress, &progress->held[i]);
+		print_line(progress, &held[i]);
 	progress->held_nr = 0;
 }
 

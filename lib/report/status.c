@@ -249,11 +249,8 @@ static void give_hints(const struct status *status)
 	    answers_open_question(status->journal)) {
 		if (!search->result.hints.nr)
 			hint("'git bisectx answer' takes the answer, or asks again");
-	} else if (search->state == STATE_STOPPED &&
-		   status->journal->start.kind == SEARCH_VERSIONS)
-		hint("the same command goes on, and 'git bisectx reset' ends the search");
-	else if (search->state == STATE_STOPPED)
-		hint("'git bisectx %s <recipe>' goes on, and 'git bisectx reset' ends the search",
+	} else if (search->state == STATE_STOPPED)
+		hint("the same 'git bisectx %s' goes on, and 'git bisectx reset' ends the search",
 		     status->journal->start.kind == SEARCH_BISECT ?
 			     "run" :
 			     search_kind_names[status->journal->start.kind]);

@@ -6,10 +6,9 @@
 const char *hint_for_worktrees(const struct recipe *recipe)
 {
 	if (recipe->is_command)
-		return "worktrees lack your untracked files; name one that the command needs by its\n"
-		       "full path, or bring it along with --keep=<path>";
-	return "worktrees lack your untracked files; name one that the recipe needs by its full path,\n"
-	       "or from $BISECTX_RECIPE_DIR, or copy it in with a 'run' step";
+		return "worktrees lack your untracked files; --keep=<path> brings one along";
+	return "worktrees lack your untracked files; --keep=<path> brings one along,\n"
+	       "or name it from $BISECTX_RECIPE_DIR";
 }
 
 /*

@@ -104,8 +104,8 @@ static int refuse_empty(const struct search_ends *ends)
 	}
 	error("the ends are swapped: the bad commit %.*s is an ancestor of the good one",
 	      OID_SHORT, ends->bad.hex);
-	hint("to find the commit that fixed it, give the older one as good, the newer one as bad,\n"
-	     "and the test --bad-when=pass");
+	hint("give the older one as good, and the newer one as bad;\n"
+	     "to find a fix, also give the test --bad-when=pass");
 	return -1;
 }
 
