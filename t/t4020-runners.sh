@@ -65,6 +65,16 @@ test_expect_success '--name-pattern reads a runner that is not in the table' '
 	bad_end_has tests=ran "failed_test=the%20sum"
 '
 
+test_expect_success 'a name is guessed after any number of passes' '
+	{
+		echo "@@ exit 1: sh test.sh" &&
+		awk "BEGIN { while (n++ < 2100) print \"PASS: mul\" n }" &&
+		echo "FAIL: add"
+	} >many &&
+	test-runner-sample many >actual &&
+	test_grep "= failed: add" actual
+'
+
 test_expect_success '--name-pattern needs a group' '
 	cd repo &&
 	test_must_fail git bisectx probe -e "test --name-pattern=FAIL true" 2>err &&

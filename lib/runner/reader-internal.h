@@ -32,7 +32,7 @@ struct reading {
 	bool last_is_waiting, has_failure;
 	char *crashed;
 	bool cut_short;
-	size_t guesses; /* the lines from which a name was guessed */
+	size_t guesses[2]; /* how many names of failures, and of passes */
 };
 
 struct reader {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "runner/reader-internal.h"
 
-/* A gist is slow to make, so no more names than this are guessed. */
+/* A gist is slow to make, so this limits guessed failures, and passes. */
 #define MOST_GUESSES 2000
 
 void reading_init(struct reading *reading, const struct runner *runner)
@@ -279,7 +279,7 @@ void reading_apply(struct reader *reader, struct reading *reading,
 	unsigned meaning = rule->meaning;
 
 	if (reading->runner->kind == GUESSES && fields->name.text &&
-	    ++reading->guesses > MOST_GUESSES) {
+	    ++reading->guesses[!!(meaning & PASSES)] > MOST_GUESSES) {
 		reading->cut_short |= !(meaning & PASSES);
 		return;
 	}
