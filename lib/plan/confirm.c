@@ -204,6 +204,23 @@ static bool users_tree_is_free(const struct plan *plan,
 	       !plan_slot_holds(plan, &slots->slot[0], plan->range.bad);
 }
 
+/* A script that builds is much faster where the commit is built already. */
+static bool test_seems_to_build(const struct evidence *evidence)
+{
+	const double noticeable_seconds = 0.2;
+	double fastest = HUGE_VAL, sum = 0;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < evidence->nr; i++) {
+		const struct observation *seen = &evidence->log[i];
+
+		fastest = fmin(fastest, seen->run_seconds);
+		sum += seen->repeat ? 0 : seen->run_seconds;
+		nr += !seen->repeat;
+	}
+	return nr && sum / (double)nr > 1.5 * fastest + noticeable_seconds;
+}
+
 /* In one tree, each change of commit costs a build; so repeat first. */
 static bool should_stay(const struct plan *plan, const struct slot_usage *slots,
 			size_t commit)
@@ -211,7 +228,8 @@ static bool should_stay(const struct plan *plan, const struct slot_usage *slots,
 	bool must_return = commit == plan->range.bad &&
 			   count_turns(plan, commit) != TURNS_TAKEN;
 
-	return (plan->options.has_build || !plan_may_move(plan)) &&
+	return (plan->options.has_build || !plan_may_move(plan) ||
+		test_seems_to_build(&plan->evidence)) &&
 	       is_held(plan, slots, commit) && !lacks_fresh_run(plan, commit) &&
 	       runs_missing(plan, commit) > must_return;
 }

@@ -65,6 +65,23 @@ static void one_clean_build_and_one_move(void **state)
 	}
 }
 
+static void build_in_the_test(struct world *world UNUSED,
+			      struct observation *seen)
+{
+	seen->run_seconds = seen->repeat || seen->commit == BAD_END ? 1 : 60;
+}
+
+static void a_script_that_builds_repeats_before_it_moves(void **state)
+{
+	struct world *world = *state;
+
+	world->options.has_build = false;
+	world->twist = build_in_the_test;
+	search_for(world, NTH(40), false);
+	expect_culprit(world, NTH(40));
+	assert_in_range(world->builds, 1 + 6 + 2, 1 + 6 + 3);
+}
+
 static void fail_on_moved_builds(struct world *world UNUSED,
 				 struct observation *seen)
 {
@@ -249,6 +266,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		TEST(one_clean_build_and_one_move),
+		TEST(a_script_that_builds_repeats_before_it_moves),
 		TEST(a_parent_that_fails_is_built_from_nothing),
 		TEST(a_stale_tree_is_left_for_clean_builds),
 		TEST(a_recipe_that_needs_the_users_tree),
