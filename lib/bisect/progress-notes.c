@@ -5,6 +5,20 @@
 #include "report/probe-line.h"
 #include "bisect/search-internal.h"
 
+/* A hunted one, if any has failed. */
+static const char *pick_failed_test(const struct search *search,
+				    const struct strvec *failed)
+{
+	const struct hunted_tests *hunted =
+		search_journal_hunted(&search->session->journal);
+
+	for (size_t i = 0; i < failed->nr; i++) {
+		if (strvec_contains(&hunted->names, failed->v[i]))
+			return failed->v[i];
+	}
+	return failed->v[0];
+}
+
 static const char *describe_failure(const struct search *search,
 				    const struct probe_entry *entry)
 {
@@ -14,7 +28,7 @@ static const char *describe_failure(const struct search *search,
 	if (result->verdict != entry->own_verdict)
 		return result->reason;
 	if (result->judged_by == JUDGED_BY_STATUS && result->tests.failed.nr)
-		return result->tests.failed.v[0];
+		return pick_failed_test(search, &result->tests.failed);
 	if (line)
 		return line;
 	return result->message && *result->message ? result->message :

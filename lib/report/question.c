@@ -82,7 +82,7 @@ void question_add_hint(struct strvec *hints,
 		strvec_pushf(
 			hints,
 			"answer with 'git bisectx answer (%s | %s | skip%s)';\n"
-			"'git bisectx answer' alone asks again, and 'git bisectx reset' ends the search",
+			"'git bisectx answer' alone asks again, and 'git bisectx reset' gives up",
 			verdict_term(journal, VERDICT_GOOD),
 			verdict_term(journal, VERDICT_BAD),
 			answers_last(journal) ? " | undo" : "");

@@ -143,7 +143,7 @@ static enum second_try check_build(struct pool *pool, const struct slot *slot,
 	if (result->build_failed && !result->fresh && !slot->moved &&
 	    is_new_failure(pool, result, false)) {
 		*discarded =
-			"the build failed in a new way, and is tried once more from nothing";
+			"the build failed, and is tried once more from nothing";
 		return TRY_FRESH;
 	}
 	/*

@@ -157,6 +157,8 @@ int session_fail(struct session *session, struct search_result *result)
 		    (journal->start.kind != SEARCH_BISECT ||
 		     repo_has_file(session->repo, "BISECT_START")))
 			hint("the search is kept: the same command goes on, and 'git bisectx reset' ends it");
+		if (tree_has_stash(&session->tree))
+			hint("your changes stay stashed until it ends");
 	}
 	return sig ? EXIT_SIGNAL(sig) : EXIT_ABORT;
 }

@@ -114,6 +114,18 @@ static int restore_head(struct tree *tree, enum tree_return where)
 	return ret < 0 ? -1 : undo_drop(tree, undo_find(tree, UNDO_HEAD, ""));
 }
 
+/* The warning may have scrolled away, and the changes may be the user's. */
+static void recall_saved_changes(struct tree *tree)
+{
+	char *dir = tree->state->saved_changes ? files_rescue_dir(tree) : NULL;
+
+	if (dir)
+		hint("tracked files changed during the search; the patches are in '%s'",
+		     dir);
+	tree->state->saved_changes = false;
+	free(dir);
+}
+
 int tree_finish(struct tree *tree, enum tree_return where)
 {
 	if (tree_recover(tree) < 0 || edit_undo(tree, 0) < 0 ||
@@ -131,6 +143,7 @@ int tree_finish(struct tree *tree, enum tree_return where)
 	    (!tree->state->nr && journal_remove(&tree->state->journal) < 0))
 		return -1;
 	files_remove_state_dirs(tree);
+	recall_saved_changes(tree);
 	return 0;
 }
 

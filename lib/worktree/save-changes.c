@@ -129,6 +129,7 @@ int save_changes_and_restore(struct subrepo *subrepo,
 		return 0;
 	what = describe(subrepo, changes, "was changed", "were changed");
 	ret = save_patch(subrepo, false, what);
+	subrepo->tree->state->saved_changes = !tree_is_ours(subrepo->tree);
 	for (size_t i = 0; !ret && i < changes->nr; i++) {
 		twice |= changes->v[i].staged && changes->v[i].unstaged;
 		ret = rescue_if_unlisted(subrepo, &changes->v[i]);

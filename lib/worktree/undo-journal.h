@@ -114,6 +114,7 @@ struct tree_state {
 
 	bool recovered;
 	bool active; /* this command has claimed the tree */
+	bool saved_changes; /* of tracked files, that a probe found */
 	bool puts_changes_back; /* see tree_copy_changes() */
 
 	/* Where we detached HEAD and left the files clean, or unset. */
