@@ -121,6 +121,13 @@ test_expect_success 'a test that cannot be repeated ends the search soon' '
 	test_line_count -le 20 "$TRACE"
 '
 
+test_expect_success 'a test that fails everywhere costs no rebuild in place' '
+	enter_history --bug=20 &&
+	test_expect_code 3 git bisectx run --good=c25 --build=true -- test ! -f bug 2>../err &&
+	test_grep "fails everywhere" ../err &&
+	test_grep ! "in place" ../err
+'
+
 test_expect_success 'jobs that share a port get nobody blamed' '
 	enter_history --bug=20 &&
 	# Until a run of the search is repeated, each one finds the port taken.
