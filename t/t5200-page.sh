@@ -174,11 +174,11 @@ test_expect_success 'a page that cannot be written is one warning' '
 	test -p ../fifo
 '
 
-test_expect_success 'both come back after a step has cleaned them away' '
+test_expect_success 'both come back for the next probe if a step cleans them away' '
 	cd small &&
-	git bisectx run --good=c1 -e "build git clean -qfdx" \
-		-e "test test -f $page && test -f .bisect/range.svg && test -z \"\$(git status --porcelain)\" && test ! -f bug" \
-		>../out &&
+	git bisectx run --good=c1 --no-confirm \
+		-e "run test -f $page && test -f .bisect/range.svg && test -z \"\$(git status --porcelain)\"" \
+		-e "build git clean -qfdx" -e "test test ! -f bug" >../out &&
 	test_culprit c3 ../out
 '
 
