@@ -172,7 +172,7 @@ static const struct probe_entry *try_parent(struct suspect *suspect)
 
 	if (!entry)
 		say(suspect,
-		    "may only add the failing test; trying that test on its parent");
+		    "changes a test too, which may be all that is new; trying it on the parent");
 	while (!ret && (!entry || entry->discarded)) {
 		struct probe_start start = { .commit = suspect->parent_oid,
 					     .purpose = xstrdup("new-test"),
