@@ -338,26 +338,15 @@ static int show(const struct repo *repo, const struct oid *oid, bool with_stat,
 
 int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out)
 {
-	const char *id = repo->shown ? after_prefix(repo->shown, "commit ") :
-				       NULL;
-	struct strbuf text = STRBUF_INIT;
+	size_t len = out->len;
 	struct oid parent;
 
-	if (!id || !after_prefix(id, oid->hex)) {
-		/*
-		 * A shallow or partial clone may lack what the diffstat needs.
-		 */
-		if ((commit_first_parent(repo, oid, &parent) < 0 ||
-		     show(repo, oid, true, &text)) &&
-		    show(repo, oid, false, &text)) {
-			strbuf_release(&text);
-			return -1;
-		}
-		free(repo->shown);
-		repo->shown = strbuf_detach(&text);
-	}
-	strbuf_addstr(out, repo->shown);
-	return 0;
+	/* A shallow or partial clone may lack what the diffstat needs. */
+	if (commit_first_parent(repo, oid, &parent) >= 0 &&
+	    !show(repo, oid, true, out))
+		return 0;
+	strbuf_setlen(out, len);
+	return show(repo, oid, false, out) ? -1 : 0;
 }
 
 int commit_touches(struct repo *repo, const struct oid *oid, const char *path)

@@ -172,7 +172,6 @@ void repo_release(struct repo *repo)
 		free(repo->settings);
 		repo->settings = NULL;
 	}
-	xstrset(&repo->shown, NULL);
 	xstrset(&repo->top, NULL);
 	xstrset(&repo->git_dir, NULL);
 	xstrset(&repo->common_dir, NULL);

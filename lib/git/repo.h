@@ -29,7 +29,6 @@ struct repo {
 	/* Private to lib/git/. Each is started when it is first needed. */
 	struct git_server cat_file, update_ref, diff_tree;
 	struct repo_settings *settings;
-	char *shown; /* the last text of commit_show(), for the next page */
 };
 
 #define GIT_OLDEST_VERSION "2.31"

@@ -64,8 +64,7 @@ int session_close_search(struct session *session, enum tree_return where)
 		return -1;
 	probe_sweep(&session->tree);
 	/* The result names authors by the .mailmap that is checked out now. */
-	if (session->repo)
-		xstrset(&session->repo->shown, NULL);
+	commit_summaries_release(&session->page.summaries);
 	if (ours && where == TREE_GO_HOME &&
 	    bisection_end(session->repo, &session->bisection) < 0)
 		return -1;
