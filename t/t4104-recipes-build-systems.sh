@@ -2,6 +2,9 @@
 
 test_description='the shipped recipes for build systems, with the real tools'
 
+# The tests have a home of their own, in which rustup would find no Rust.
+export RUSTUP_HOME="${RUSTUP_HOME:-$HOME/.rustup}"
+
 . ./test-lib.sh
 
 # project <name> <source> [<test_history option>...]: five commits. The source
