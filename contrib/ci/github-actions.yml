@@ -42,6 +42,4 @@ jobs:
         with:
           name: bisect
           include-hidden-files: true
-          path: |
-            .bisect/
-            !.bisect/leftovers/
+          path: .bisect/
