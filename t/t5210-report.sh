@@ -321,4 +321,18 @@ test_expect_success 'the report has what a script reads, and the failure in its 
 	repeats beside c6
 '
 
+test_expect_success 'it brings the changes that were made to a kept test' '
+	echo true >suite.sh &&
+	test_history --bug=6 --file=t/suite.sh:1-:suite.sh kept 9 &&
+	cd kept &&
+	echo ". ./t/new.sh" >>t/suite.sh &&
+	echo "test ! -f bug" >t/new.sh &&
+	echo secret >t/data &&
+	chmod g+r t/*.sh &&
+	git bisectx run --good=c1 --bad=c8 --keep=t -- sh t/suite.sh >out &&
+	test_grep "also needs .t/data" .bisect/report.md &&
+	test_grep ! secret .bisect/report.md &&
+	repeats kept c6
+'
+
 test_done

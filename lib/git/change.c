@@ -233,6 +233,17 @@ int work_list_files(const struct work_tree *dir, const char *path, bool tracked,
 	return git_call_finish_list(&call, '\0', files);
 }
 
+int changes_patch(const struct work_tree *dir, const struct oid *from,
+		  const struct oid *to, const char *path, struct strbuf *patch)
+{
+	struct git_call call;
+
+	work_tree_call(&call, dir, "diff-tree", "--patch", "--binary",
+		       "--no-renames", from->hex, to->hex, "--", path, NULL);
+	strvec_push(&call.process.env, "GIT_DIFF_OPTS");
+	return git_call_finish_text(&call, patch);
+}
+
 int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch)
 {
 	struct git_call call;

@@ -73,6 +73,10 @@ void work_status_release(struct work_status *status);
 int work_list_files(const struct work_tree *dir, const char *path, bool tracked,
 		    struct strvec *files);
 
+/* Append the patch of one path between two commits. */
+int changes_patch(const struct work_tree *dir, const struct oid *from,
+		  const struct oid *to, const char *path, struct strbuf *patch);
+
 /* Append a patch from HEAD to the index if `staged`, else to the files. */
 int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch);
 

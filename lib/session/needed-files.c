@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "git/change.h"
 #include "session/needed-files.h"
 
 #define MOST_FILE_BYTES 12000
@@ -38,16 +39,25 @@ static char *choose_place(const struct session *session, const char *path)
 	return place;
 }
 
-/* The text, to be freed, if a Markdown block keeps each byte of it. */
+/* Whether it is short, and a Markdown block keeps each byte of it. */
+static bool fits_report(const struct strbuf *text)
+{
+	struct strbuf visible = STRBUF_INIT;
+	bool fits;
+
+	text_add_visible_lines(&visible, text->buf, text->len);
+	fits = text->len <= MOST_FILE_BYTES && strbuf_equal(text, &visible);
+	strbuf_release(&visible);
+	return fits;
+}
+
+/* The text, to be freed, if it fits. */
 static char *read_text(const char *path)
 {
-	struct strbuf text = STRBUF_INIT, visible = STRBUF_INIT;
-	bool fits = !file_read_at_most(path, MOST_FILE_BYTES, &text);
+	struct strbuf text = STRBUF_INIT;
 
-	text_add_visible_lines(&visible, text.buf, text.len);
-	fits = fits && strbuf_equal(&text, &visible);
-	strbuf_release(&visible);
-	if (fits)
+	if (!file_read_at_most(path, MOST_FILE_BYTES, &text) &&
+	    fits_report(&text))
 		return strbuf_detach(&text);
 	strbuf_release(&text);
 	return NULL;
@@ -98,6 +108,43 @@ static const struct needed_file *add_file(struct needed_files *files,
 	    (is_recipes || is_program(path, &st)))
 		file->text = read_text(path);
 	return file;
+}
+
+static void add_kept_file(struct needed_files *files,
+			  const struct session *session, const char *name)
+{
+	const struct work_tree dir = { .repo = session->repo };
+	struct needed_file *file = ARRAY_PUSH(files->v, files->nr,
+					      files->alloc);
+	struct strbuf patch = STRBUF_INIT;
+	struct stat st;
+
+	file->path = path_join(session->top, name);
+	file->place = xstrdup(name);
+	file->is_patch = true;
+	if (!stat(file->path, &st) && is_program(name, &st) &&
+	    !changes_patch(&dir, &session->journal.original.bad,
+			   &session->source.keep_from, name, &patch) &&
+	    fits_report(&patch))
+		file->text = strbuf_detach(&patch);
+	strbuf_release(&patch);
+}
+
+/* Add the files that --keep took from the user, and not from the bad end. */
+static void add_kept_files(struct needed_files *files,
+			   const struct session *session)
+{
+	const struct work_tree dir = { .repo = session->repo };
+	const struct recipe_source *source = &session->source;
+	struct changes changes = { 0 };
+
+	if (oid_is_set(&source->keep_from))
+		(void)changes_between(&dir, &session->journal.original.bad,
+				      &source->keep_from, &source->keep,
+				      &changes);
+	for (size_t i = 0; i < changes.nr && files->nr < MOST_FILES; i++)
+		add_kept_file(files, session, changes.v[i].path);
+	changes_release(&changes);
 }
 
 static bool is_installed(const char *word)
@@ -202,6 +249,7 @@ void needed_files_find(struct needed_files *files,
 {
 	const struct recipe *recipe = &session->recipe;
 
+	add_kept_files(files, session);
 	for (size_t i = 0; i < recipe->files.nr; i++) {
 		const char *path = recipe->files.v[i];
 		const struct needed_file *file = add_file(files, session, path,

@@ -9,6 +9,7 @@ struct needed_file {
 	char *place; /* where it goes, from the top of the clone */
 	char *text; /* NULL if it is not fit for a report */
 	bool executable;
+	bool is_patch; /* `text` is one, against the bad end */
 };
 
 /* A zeroed struct is empty. */

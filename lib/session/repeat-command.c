@@ -24,11 +24,34 @@ static char *publish(const struct writer *writer, const char *text)
 	return renamed;
 }
 
+static void add_here_document(struct strbuf *out, const char *text)
+{
+	struct strbuf end = STRBUF_INIT;
+
+	strbuf_addstr(&end, "END");
+	while (strstr(text, end.buf))
+		strbuf_addch(&end, '_');
+	strbuf_addf(out, " <<'%s'\n%s%s%s\n", end.buf, text,
+		    !*text || has_suffix(text, "\n") ? "" : "\n", end.buf);
+	strbuf_release(&end);
+}
+
+/* Patches come before all other files, and need the bad end checked out. */
+static void add_patch(struct strbuf *out, const struct session *session,
+		      const char *text)
+{
+	if (!out->len)
+		strbuf_addf(out, "git checkout --detach %s\n",
+			    session->journal.original.bad.hex);
+	strbuf_addstr(out, "git apply");
+	add_here_document(out, text);
+}
+
 /* The clone may lie beside the original, so no file is overwritten. */
 static void add_file(struct strbuf *out, const struct needed_file *file,
 		     const char *text)
 {
-	struct strbuf place = STRBUF_INIT, end = STRBUF_INIT;
+	struct strbuf place = STRBUF_INIT;
 	char *dir = path_dirname(file->place);
 
 	if (strcmp(dir, ".") && strcmp(dir, "..")) {
@@ -38,16 +61,11 @@ static void add_file(struct strbuf *out, const struct needed_file *file,
 	}
 	strbuf_addstr(&place, *file->place == '-' ? "./" : "");
 	text_add_shell_word(&place, file->place);
-	strbuf_addstr(&end, "END");
-	while (strstr(text, end.buf))
-		strbuf_addch(&end, '_');
-	strbuf_addf(out, "test -e %s || cat >%s <<'%s'\n%s%s%s\n", place.buf,
-		    place.buf, end.buf, text,
-		    !*text || has_suffix(text, "\n") ? "" : "\n", end.buf);
+	strbuf_addf(out, "test -e %s || cat >%s", place.buf, place.buf);
+	add_here_document(out, text);
 	if (file->executable)
 		strbuf_addf(out, "chmod +x %s\n", place.buf);
 	strbuf_release(&place);
-	strbuf_release(&end);
 	free(dir);
 }
 
@@ -98,7 +116,9 @@ static void add_files(struct writer *writer)
 		const struct needed_file *file = &writer->files.v[i];
 		char *text = text_of(writer, file);
 
-		if (text)
+		if (text && file->is_patch)
+			add_patch(&repeat->commands, session, text);
+		else if (text)
 			add_file(&repeat->commands, file, text);
 		else
 			strvec_push(&repeat->missing, file->place);
