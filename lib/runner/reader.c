@@ -13,6 +13,20 @@ static uint32_t runners_by_key[2][256];
 static struct strvec literals;
 static uint32_t runners_by_literal;
 
+/* Of two texts of which one holds the other, the shorter finds both. */
+static void add_literal(const char *literal)
+{
+	for (size_t i = 0; i < literals.nr; i++) {
+		if (strstr(literal, literals.v[i]))
+			return;
+		if (strstr(literals.v[i], literal)) {
+			xstrset(&literals.v[i], literal);
+			return;
+		}
+	}
+	strvec_push(&literals, literal);
+}
+
 static void index_rule(const struct rule *rule, uint32_t runner_bit)
 {
 	int key[2];
@@ -21,8 +35,7 @@ static void index_rule(const struct rule *rule, uint32_t runner_bit)
 	if (key[0] == KEY_ANY) {
 		char *literal = template_longest_literal(rule->template);
 
-		if (!strvec_contains(&literals, literal))
-			strvec_push(&literals, literal);
+		add_literal(literal);
 		free(literal);
 		runners_by_literal |= runner_bit;
 		return;
