@@ -73,7 +73,10 @@ static void read_history(struct history *history, const char *dir)
 	struct commit *commit;
 	size_t place;
 
-	if (repo_require(&history->repo, dir) < 0 ||
+	/* Only the current directory may be a bare repository. */
+	if (chdir(dir) < 0)
+		exit(-error_errno("cannot enter '%s'", dir));
+	if (repo_require(&history->repo, NULL) < 0 ||
 	    commit_resolve(&history->repo, "HEAD", &query.tip) < 0 ||
 	    rev_list(&history->repo, &query, take_commit, history) < 0 ||
 	    !history->commit)
