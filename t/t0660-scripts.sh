@@ -112,6 +112,43 @@ test_expect_success 'an untracked script stays with the untracked files that it 
 	finds c11 --worktree mine/check
 '
 
+test_expect_success 'it does so for a directory, a pattern, and after a "cd"' '
+	test_when_finished "rm -r repo/mine" &&
+	cd repo &&
+	mkdir -p mine/data &&
+	cp ../helper mine/data &&
+	cp ../helper mine/a.in &&
+	write_script mine/directory <<-\END &&
+	here=$(cd "$(dirname "$0")" >/dev/null 2>&1 && pwd)
+	data=$here/data
+	mkdir -p sub && (cd sub && true) && . "$data/helper"
+	END
+	write_script mine/pattern <<-\END &&
+	cd "$PWD" && sh "${0%/*}"/*.in
+	END
+	finds c11 --worktree mine/directory &&
+	finds c11 -j2 mine/pattern
+'
+
+test_expect_success 'it does not stay for a build, or to change to its directory' '
+	test_when_finished "rm -r repo/mine repo/build repo/prog" &&
+	cd repo &&
+	mkdir build &&
+	touch prog &&
+	write_script mine <<-\END &&
+	here=${0%/*}
+	mkdir -p "$here/build" && cp "$here/n" ./prog && test ! -f "$here/bug"
+	END
+	finds c11 --worktree ./mine &&
+	write_script mine <<-\END &&
+	here=$(dirname "$0")
+	top=$here
+	cd "$top" && cp n "$top/prog" && test ! -f bug
+	END
+	finds c11 --worktree ./mine &&
+	test_must_be_empty prog
+'
+
 test_expect_success 'it keeps its arguments where a checkout has removed it' '
 	cd tracked &&
 	test_when_finished "git -C tracked bisect reset" &&

@@ -191,10 +191,3 @@ bool script_marks(const char *text)
 {
 	return any_line(text, line_marks);
 }
-
-bool script_changes_directory(const char *text)
-{
-	return strstr(text, "cd ") || strstr(text, "pushd ") ||
-	       strstr(text, "chdir") || strstr(text, " -C ") ||
-	       strstr(text, "cwd=");
-}

@@ -37,7 +37,4 @@ bool script_asks(const char *text);
 /* Whether it has a "git bisect" that may mark a commit. */
 bool script_marks(const char *text);
 
-/* Whether it may work in another directory than it is started in. */
-bool script_changes_directory(const char *text);
-
 #endif /* RECIPE_SCRIPT_H */

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/commit.h"
+#include "recipe/script-location.h"
 #include "report/phrases.h"
 #include "session/keep.h"
 #include "session/recipe-setup.h"
@@ -147,31 +148,36 @@ void setup_copy_source(struct recipe_source *source,
 	strvec_release(&copy.option_words);
 }
 
-/* Whether the script has a "/<name>" for an untracked file beside it. */
-static bool names_untracked_neighbour(const struct session *session)
+/* Whether it reads an untracked file beside it, without a "cd" there. */
+static bool reads_untracked_neighbour(const struct session *session)
 {
-	const char *path = session->source.path;
-	char *dir = path_dirname(path);
+	const char *script = session->source.path;
+	struct script_location location = { .entered = false };
+	char *dir = path_dirname(script);
 	struct strvec paths = STRVEC_INIT;
-	bool names = false;
+	bool reads = false;
 
-	(void)dir_list_paths(dir, &paths);
-	for (size_t i = 0; !names && i < paths.nr; i++) {
-		names = strcmp(paths.v[i], path) && !path_is_dir(paths.v[i]) &&
-			strstr(session->recipe.script.text,
-			       strrchr(paths.v[i], '/')) &&
-			repo_path_state(session->repo, paths.v[i]) ==
-				PATH_UNTRACKED;
+	script_location_read(&location, session->recipe.script.text);
+	if (!location.entered)
+		(void)dir_list_paths(dir, &paths);
+	for (size_t i = 0; !reads && i < paths.nr; i++) {
+		const char *path = paths.v[i], *name = path_basename(path);
+
+		reads = strcmp(path, script) &&
+			script_location_reaches(&location, name) &&
+			!(path_is_dir(path) && tree_is_build_dir_name(name)) &&
+			repo_path_state(session->repo, path) == PATH_UNTRACKED;
 	}
+	script_location_release(&location);
 	strvec_release(&paths);
 	free(dir);
-	return names;
+	return reads;
 }
 
 /*
  * A script in the user's tree runs at the same place in every tree. One that
- * needs its untracked neighbours stays with them, unless it could change
- * directory from there, and so work on the user's files.
+ * needs its untracked neighbours stays with them, unless it changes to their
+ * directory, and so would work on the user's files.
  */
 static void place_script(struct session *session)
 {
@@ -182,8 +188,7 @@ static void place_script(struct session *session)
 		return;
 	inside = path_inside(session->source.path, session->top);
 	if (inside && path_stays_inside(inside) &&
-	    (script->tracked || script_changes_directory(script->text) ||
-	     !names_untracked_neighbour(session)))
+	    (script->tracked || !reads_untracked_neighbour(session)))
 		script->path = xstrdup(inside);
 }
 

@@ -44,7 +44,7 @@ static bool is_build_file(const char *name)
 	return has_suffix(name, ".o");
 }
 
-static bool is_build_dir(const char *name)
+bool tree_is_build_dir_name(const char *name)
 {
 	return strstr(name, "build") || !strcmp(name, "out") ||
 	       !strcmp(name, "obj") || !strcmp(name, "target");
@@ -182,7 +182,7 @@ static void consider(struct scan *scan, const char *name, const char *path)
 	if ((!S_ISREG(mode) && !S_ISDIR(mode)) || path_inside(tree->top, path))
 		return;
 	if (S_ISDIR(mode) &&
-	    (is_build_dir(path_basename(name)) ||
+	    (tree_is_build_dir_name(path_basename(name)) ||
 	     (!has_probed(tree) && strset_contains(&scan->in_builds, name))))
 		return;
 	if (!scan_script(scan, path, name))

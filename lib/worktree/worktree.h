@@ -148,4 +148,7 @@ void tree_describe_absent(const struct tree *tree, struct strvec *lines);
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
 
+/* Whether a directory of this name is likely to hold a build. */
+bool tree_is_build_dir_name(const char *name);
+
 #endif /* WORKTREE_WORKTREE_H */
