@@ -25,6 +25,15 @@ bool text_list_has(const char *list, const char *word, size_t len)
 	return false;
 }
 
+size_t text_identifier_length(const char *text)
+{
+	size_t len = 0;
+
+	while (isalnum((unsigned char)text[len]) || text[len] == '_')
+		len++;
+	return len;
+}
+
 const char *plural(uint64_t nr)
 {
 	return nr == 1 ? "" : "s";

@@ -58,10 +58,8 @@ static bool read_word(struct reader *reader, struct strbuf *word)
 
 static bool is_assignment(const char *word)
 {
-	size_t len = 0;
+	size_t len = text_identifier_length(word);
 
-	while (isalnum((unsigned char)word[len]) || word[len] == '_')
-		len++;
 	return len && word[len] == '=';
 }
 

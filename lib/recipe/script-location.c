@@ -3,24 +3,16 @@
 #include "base/text.h"
 #include "recipe/script-location.h"
 
+#include <fnmatch.h>
+
 #define NAME_ENDS " \t\r'\"`:;,<>|&(){}=/$"
-
-static size_t identifier_len(const char *at, const char *end)
-{
-	size_t len = 0;
-
-	while (at + len < end &&
-	       (isalnum((unsigned char)at[len]) || at[len] == '_'))
-		len++;
-	return len;
-}
 
 /* The first use of the location before `end`, or NULL. */
 static const char *find_use(const char *at, const char *end,
 			    const struct strset *variables)
 {
 	while (at < end) {
-		size_t len = identifier_len(at, end);
+		size_t len = text_identifier_length(at);
 		char *word = xstrndup(at, len);
 		bool uses = strset_contains(variables, word);
 
@@ -44,7 +36,8 @@ static void add_variable(const char *line, const char *use,
 		end--;
 	while (end > line && end[-1] == ' ')
 		end--;
-	for (start = end; start > line && identifier_len(start - 1, end);)
+	start = end;
+	while (start > line && text_identifier_length(start - 1))
 		start--;
 	if (start == end)
 		return;

@@ -31,11 +31,7 @@ const char *word_end(const char *text)
 
 size_t word_name_length(const char *text)
 {
-	size_t len = 0;
-
-	while (isalnum((unsigned char)text[len]) || text[len] == '_')
-		len++;
-	return isdigit((unsigned char)*text) ? 0 : len;
+	return isdigit((unsigned char)*text) ? 0 : text_identifier_length(text);
 }
 
 bool word_is_name(const char *text)
