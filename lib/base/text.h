@@ -13,6 +13,12 @@ bool text_list_has(const char *list, const char *word, size_t len);
 /* How many letters, digits and "_" `text` starts with. */
 size_t text_identifier_length(const char *text);
 
+/* A letter, a digit, "_", or a byte of a character outside ASCII. */
+static inline bool is_word_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80);
+}
+
 /* "s", unless `nr` is 1. */
 const char *plural(uint64_t nr);
 

@@ -12,11 +12,6 @@ struct sought {
 	const char *title; /* the quotation may leave out its start; or NULL */
 };
 
-static bool is_word_byte(char byte)
-{
-	return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80);
-}
-
 /* Move `*text` to the next word before `end`, and return its length, or 0. */
 static size_t next_word(const char **text, const char *end)
 {

@@ -17,11 +17,6 @@ static bool is_among(struct span word, const char *list)
 	return text_list_has(list, word.text, word.len);
 }
 
-static bool is_name_byte(char byte)
-{
-	return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80);
-}
-
 static bool has_at(struct span text, size_t at, const char *sign)
 {
 	return text.len - at >= strlen(sign) &&
@@ -32,7 +27,7 @@ static struct span word_at(struct span text, size_t at)
 {
 	struct span word = { text.text + at, 0 };
 
-	while (at + word.len < text.len && is_name_byte(word.text[word.len]))
+	while (at + word.len < text.len && is_word_byte(word.text[word.len]))
 		word.len++;
 	return word;
 }

@@ -43,11 +43,6 @@ static bool is_listed(const char *list, const char *word, size_t len)
 	return false;
 }
 
-static bool is_word_byte(char byte)
-{
-	return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80);
-}
-
 static size_t span(const char *text, size_t len, const char *bytes)
 {
 	size_t nr = 0;
