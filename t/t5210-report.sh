@@ -335,4 +335,19 @@ test_expect_success 'it brings the changes that were made to a kept test' '
 	repeats kept c6
 '
 
+test_expect_success 'a report that a kill left half-written is removed from the history' '
+	test_history --bug=2 killed 3 &&
+	cd killed &&
+	git bisectx run --no-confirm --good=c1 -- test ! -f bug >out 2>err &&
+	ls .git/bisectx/history >expect &&
+	test_grep "^00000001.report.md\$" expect &&
+	echo half >.git/bisectx/history/00000001.cause.md.bisectx-new &&
+	git bisectx reset 2>err &&
+	ls .git/bisectx/history >actual &&
+	test_cmp expect actual &&
+	echo half >.git/bisectx/history/00000001.report.md.bisectx-new &&
+	git bisectx run --no-confirm --good=c1 -- test ! -f bug >out 2>err &&
+	test_path_is_missing .git/bisectx/history/00000001.report.md.bisectx-new
+'
+
 test_done

@@ -70,6 +70,7 @@ int session_close_search(struct session *session, enum tree_return where)
 		return -1;
 	if (journal->in_memory)
 		return 0;
+	remove_history_drafts(session->state_dir);
 	if (remove_scratch(session) < 0 ||
 	    (session->of_versions && remove_versions_scratch(session) < 0))
 		return -1;

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "store/paths.h"
 
 /* After the number of a past search of versions. */
@@ -107,4 +108,20 @@ int move_versions_to_history(const char *versions_dir, struct journal *journal)
 
 	free(state_dir);
 	return ret;
+}
+
+void remove_history_drafts(const char *state_dir)
+{
+	char *dir = path_join(state_dir, "history");
+	struct strvec paths = STRVEC_INIT;
+
+	if (dir_list_paths(dir, &paths) < 0)
+		warning_errno("cannot list '%s'", dir);
+	for (size_t i = 0; i < paths.nr; i++) {
+		if (has_suffix(paths.v[i], DRAFT_SUFFIX) &&
+		    path_remove(paths.v[i]) < 0)
+			warning_errno("cannot remove '%s'", paths.v[i]);
+	}
+	strvec_release(&paths);
+	free(dir);
 }

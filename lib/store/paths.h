@@ -31,6 +31,9 @@ char *recipe_copy_dir(const char *state_dir);
 /* The number of the search whose journal in the history has this path. */
 size_t past_journal_number(const char *path);
 
+/* Remove what a killed command left half-written. A failure is a warning. */
+void remove_history_drafts(const char *state_dir);
+
 /* These return 0, or -1 after an error message. */
 
 /* Append the paths of past searches' journals, oldest first. */
