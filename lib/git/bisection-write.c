@@ -357,7 +357,10 @@ int bisection_start(struct repo *repo, struct bisection *bisection,
 
 	free(log);
 	if (failed) {
-		(void)bisection_end(repo, bisection);
+		/* What cannot be removed now must be known as half done. */
+		if (bisection_end(repo, bisection) < 0 &&
+		    repo_has_file(repo, "BISECT_START"))
+			(void)bisection_read_files(repo, bisection);
 		return -1;
 	}
 	if (bisection_read_files(repo, bisection) < 0)

@@ -54,6 +54,7 @@ int session_close_search(struct session *session, enum tree_return where)
 	/* If we were killed while starting it, only some of its files exist. */
 	bool ours = journal->start.owned &&
 		    (session_has_its_bisection(session) ||
+		     bisection_is_half_done(&session->bisection, true) ||
 		     !repo_has_file(session->repo, "BISECT_START"));
 
 	/* Stashed changes fit only where the bisection will return to. */

@@ -18,4 +18,12 @@ scenario () {
 
 fault_sweep 'test_culprit c3 ../answer'
 
+test_expect_success 'a disk that fills before the log of git is signed' '
+	fault_enter_copy &&
+	fault_run git-bisectx full &&
+	FAULT_POINTS=$(sed -n "/^create .*BISECT_LOG.bisectx-new/{=;q;}" ../points) &&
+	test -n "$FAULT_POINTS" &&
+	fault_each git-bisectx full
+'
+
 test_done
