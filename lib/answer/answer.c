@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "answer/answer.h"
-#include "bisect/search-internal.h"
+#include "search/search-internal.h"
 #include "versions/versions.h"
 #include "git/commit.h"
 #include "report/phrases.h"

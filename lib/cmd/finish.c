@@ -7,7 +7,7 @@
 #include "report/result.h"
 #include "guide/guide.h"
 #include "session/report-file.h"
-#include "session/single-probe.h"
+#include "pool/single-probe.h"
 
 static int exit_code_of(enum outcome outcome)
 {

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/options.h"
 #include "cmd/cmd.h"
-#include "session/worker.h"
+#include "pool/worker.h"
 
 static const char *const worker_usage[] = {
 	"git bisectx worker <request>   (started by git bisectx itself)",

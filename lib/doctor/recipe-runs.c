@@ -4,7 +4,7 @@
 #include "base/event.h"
 #include "doctor/doctor.h"
 #include "plan/plan.h"
-#include "session/single-probe.h"
+#include "pool/single-probe.h"
 #include "session/recipe-setup.h"
 
 static int run_recipe(struct session *session, uint64_t runs)

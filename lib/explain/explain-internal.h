@@ -4,7 +4,7 @@
 #include "git/commit.h"
 #include "git/scratch-commit.h"
 #include "explain/explain.h"
-#include "bisect/search.h"
+#include "search/search.h"
 
 /*
  * Private to the files of "explain". Functions return 0, or -1 after a

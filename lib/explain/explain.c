@@ -3,7 +3,7 @@
 #include "explain/explain-internal.h"
 #include "report/phrases.h"
 #include "session/recipe-setup.h"
-#include "session/time-limit.h"
+#include "pool/time-limit.h"
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
 

@@ -3,7 +3,7 @@
 
 #include "explain/hunks.h"
 #include "report/explain.h"
-#include "session/start.h"
+#include "pool/start.h"
 
 /*
  * Explain a culprit: find the hunks that matter, the other commits that the

@@ -11,7 +11,7 @@
 #include "git/index.h"
 #include "explain/explain-internal.h"
 #include "report/phrases.h"
-#include "session/time-limit.h"
+#include "pool/time-limit.h"
 
 #define CANDIDATES_SHOWN 10
 

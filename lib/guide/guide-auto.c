@@ -6,7 +6,7 @@
 #include "guide/guide.h"
 #include "guide/guide-runs.h"
 #include "guide/guide-schedule.h"
-#include "session/single-probe.h"
+#include "pool/single-probe.h"
 #include "session/hunted.h"
 #include "session/marks.h"
 #include "guide/guide-auto.h"

@@ -1,7 +1,7 @@
 #ifndef GUIDE_GUIDE_AUTO_H
 #define GUIDE_GUIDE_AUTO_H
 
-#include "session/pool.h"
+#include "pool/pool.h"
 
 /*
  * "guide --auto": probe ever older commits from the bisection's bad one, and

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "guide/guide-runs.h"
 #include "plan/plan.h"
-#include "session/search-options.h"
+#include "pool/search-options.h"
 
 /* A flaky bad end runs until it has failed so often, or has run so often. */
 #define FLAKY_END_FAILURES 4

@@ -5,8 +5,8 @@
 #include "guide/guide.h"
 #include "guide/guide-schedule.h"
 #include "guide/older.h"
-#include "session/single-probe.h"
-#include "session/pool.h"
+#include "pool/single-probe.h"
+#include "pool/pool.h"
 #include "session/recipe-setup.h"
 
 struct guide {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "reduce/reduce-loop-internal.h"
-#include "session/time-limit.h"
+#include "pool/time-limit.h"
 
 /* Print a line once the best set has shrunk to this share, or after so long. */
 #define NEWS_SHARE 0.9

@@ -2,8 +2,8 @@
 #include "base/event.h"
 #include "plan/plan.h"
 #include "reduce/reduce-loop-internal.h"
-#include "session/search-options.h"
-#include "session/time-limit.h"
+#include "pool/search-options.h"
+#include "pool/time-limit.h"
 
 static void begin(struct reduce_loop *loop)
 {

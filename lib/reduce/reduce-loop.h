@@ -2,7 +2,7 @@
 #define REDUCE_REDUCE_LOOP_H
 
 #include "reduce/unit-graph.h"
-#include "session/pool.h"
+#include "pool/pool.h"
 
 /*
  * The loop of "reduce" and "explain": find a minimal set of units that fails in

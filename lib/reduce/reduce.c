@@ -4,7 +4,7 @@
 #include "reduce/input.h"
 #include "reduce/reduce.h"
 #include "session/recipe-setup.h"
-#include "session/start.h"
+#include "pool/start.h"
 #include "store/subset-verdicts.h"
 #include "worktree/edit.h"
 

@@ -9,7 +9,7 @@
 #include "store/lock.h"
 #include "worktree/worktree.h"
 
-/* See session/time-limit.h. Zeroes are no limit. */
+/* See pool/time-limit.h. Zeroes are no limit. */
 struct time_limit {
 	double seconds, start;
 	bool advanced; /* a probe was started that the next command can use */

@@ -1,8 +1,8 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "bisect/culprits.h"
-#include "bisect/search-internal.h"
+#include "search/culprits.h"
+#include "search/search-internal.h"
 #include "versions/versions.h"
 #include "store/paths.h"
 

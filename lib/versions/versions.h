@@ -1,7 +1,7 @@
 #ifndef VERSIONS_VERSIONS_H
 #define VERSIONS_VERSIONS_H
 
-#include "bisect/bisect.h"
+#include "search/bisect.h"
 
 /*
  * The search for the first bad item of `session->versions`. The session was

@@ -7,7 +7,7 @@
  */
 
 #include "walk/walk-plan.h"
-#include "session/pool.h"
+#include "pool/pool.h"
 #include "session/commit-range.h"
 #include "walk/walk.h"
 

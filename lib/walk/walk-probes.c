@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "plan/forecast.h"
-#include "session/time-limit.h"
+#include "pool/time-limit.h"
 #include "walk/walk-internal.h"
 
 #define PURPOSE_WALK "walk"

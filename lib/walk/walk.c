@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "session/time-limit.h"
+#include "pool/time-limit.h"
 #include "walk/walk-internal.h"
 
 static int refuse_other_search(const struct session *session,

@@ -2,7 +2,7 @@
 #define WALK_WALK_H
 
 #include "report/walk.h"
-#include "session/start.h"
+#include "pool/start.h"
 
 struct walk_options {
 	struct range_words ends; /* with at least one good commit */

@@ -1,0 +1,25 @@
+#ifndef POOL_POOL_RETRY_H
+#define POOL_POOL_RETRY_H
+
+#include "pool/pool.h"
+
+/* Decide whether a probe's result counts, and whether it is tried again. */
+
+enum second_try {
+	TRY_NO_MORE,
+	TRY_FRESH,
+	TRY_IN_PLACE, /* fresh, in the user's tree */
+	TRY_SAME
+};
+
+/*
+ * Check the result of a slot whose probe has ended; an abort may become a skip.
+ * `discarded` gets the reason why the result does not count, or NULL.
+ */
+enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
+				 const char **discarded);
+
+/* Note what a journalled probe shows about fresh builds. */
+void pool_retry_learn(struct pool *pool, const struct probe_entry *entry);
+
+#endif /* POOL_POOL_RETRY_H */

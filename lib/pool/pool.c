@@ -1,0 +1,394 @@
+#include "base/compat.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/terminal.h"
+#include "report/phrases.h"
+#include "pool/abort-hints.h"
+#include "session/hunted.h"
+#include "pool/pool-ask.h"
+#include "pool/pool-retry.h"
+#include "pool/pool-workers.h"
+#include "session/recipe-setup.h"
+#include "store/answers.h"
+
+/* More in a row means that the recipe itself moves HEAD, or marks. */
+#define MAX_DISCARDS 3
+
+int pool_check(const struct session *session,
+	       const struct pool_options *options)
+{
+	const struct recipe *recipe = &session->recipe;
+
+	if (options->jobs > POOL_MAX_JOBS)
+		return error("%zu jobs are more than the limit of %d",
+			     options->jobs, POOL_MAX_JOBS);
+	if (options->jobs <= 1 || options->launcher)
+		return 0;
+	if (recipe->judges_time) {
+		error("the recipe judges time, and jobs on one machine slow each other down");
+		hint("leave out -j, or give each probe a machine with --launcher");
+		return -1;
+	}
+	if (recipe->has_shared_serial) {
+		error("all jobs would listen to the same serial port");
+		hint("give each a board of its own, as in --serial=/dev/ttyUSB$BISECTX_WORKER");
+		return -1;
+	}
+	return 0;
+}
+
+static void pool_take_step(size_t index, const struct step_result *step,
+			   void *data)
+{
+	const struct slot *slot = data;
+	struct pool *pool = slot->pool;
+	struct session *session = pool->session;
+
+	if (pool->failed ||
+	    search_journal_put_step(&session->journal, slot->serial, index,
+				    step) < 0) {
+		pool->failed = true;
+		return;
+	}
+	if (step->state == STEP_RUNNING) {
+		progress_step(&session->progress);
+		session_refresh(session);
+	}
+}
+
+static void on_tick(void *data)
+{
+	const struct slot *slot = data;
+
+	session_tick(slot->pool->session);
+}
+
+static void init_slot(struct pool *pool, struct slot *slot)
+{
+	const struct probe_observer observer = { pool_take_step, on_tick,
+						 slot };
+
+	slot->pool = pool;
+	slot->has_worker = pool->options.place == POOL_WORKTREES ||
+			   pool->options.launcher || pool->nr > 1 ||
+			   slot == pool->clean;
+	setup_probes(&slot->local.setup, pool->session);
+	slot->local.setup.observer = observer;
+	slot->local.setup.question = &pool->question;
+	slot->local.checks_out = pool->options.place == POOL_IN_PLACE;
+}
+
+void pool_init(struct pool *pool, struct session *session,
+	       const struct pool_options *options)
+{
+	memset(pool, 0, sizeof(*pool));
+	pool->session = session;
+	pool->options = *options;
+	if (!options->jobs || options->place == POOL_IN_PLACE)
+		pool->options.jobs = 1;
+	if (session->recipe.asks) {
+		pool->builds_ahead = pool->options.jobs > 1 &&
+				     options->may_build_ahead &&
+				     !options->launcher &&
+				     terminal_is_attended();
+		pool->options.jobs = 1;
+	}
+	pool->nr = pool->builds_ahead ? POOL_AHEAD_SLOTS : pool->options.jobs;
+	if (options->pairs && pool->nr < 2)
+		pool->nr = 2;
+	pool->all_nr = pool->nr + (options->place == POOL_IN_PLACE &&
+				   options->rebuild <= REBUILD_CLEAN);
+	pool->slot = xcalloc(pool->all_nr, sizeof(*pool->slot));
+	if (pool->all_nr > pool->nr)
+		pool->clean = &pool->slot[pool->nr];
+	for (size_t i = 0; i < pool->all_nr; i++)
+		init_slot(pool, &pool->slot[i]);
+	pool->failed = pool_workers_recover(session) < 0 ||
+		       (!session->read_only &&
+			tree_copy_changes(&session->tree,
+					  options->place == POOL_AS_IS) < 0);
+	for (size_t i = 0; i < session->journal.probe_nr; i++)
+		pool_retry_learn(pool, &session->journal.probe[i]);
+}
+
+static bool can_repeat(const struct slot *slot)
+{
+	if (!slot->has_worker)
+		return local_probe_can_repeat(&slot->local);
+	return slot->client.alive && !slot->client.cancelled;
+}
+
+/* Stop the services of an idle slot's probe, and do its "always" steps. */
+static int close_probe(struct slot *slot)
+{
+	memset(&slot->held, 0, sizeof(slot->held));
+	if (!slot->has_worker)
+		return local_probe_clear(&slot->local);
+	worker_client_dismiss(&slot->client, false);
+	return worker_client_await_end(&slot->client,
+				       &slot->pool->session->tree);
+}
+
+void pool_leave_clean(struct pool *pool)
+{
+	if (pool->clean)
+		pool->failed |= close_probe(pool->clean) < 0;
+	pool->clean = NULL;
+}
+
+/* Make the clean checkout; failing that, make fresh builds in place. */
+static int prepare_clean(struct pool *pool, const struct oid *commit)
+{
+	if (!pool_workers_prepare(pool, pool->clean, commit))
+		return 0;
+	if (event_stop_signal())
+		return -1;
+	if (pool->options.rebuild == REBUILD_CLEAN) {
+		hint("without --rebuild=clean, your own tree is rebuilt instead");
+		return -1;
+	}
+	warning("no clean checkout can be made, so your tree is rebuilt in place");
+	pool_leave_clean(pool);
+	return 0;
+}
+
+static int start_in(struct slot *slot, struct probe_start *start,
+		    const struct probe_request *request)
+{
+	struct pool *pool = slot->pool;
+	const struct probe_request plain = { .modified =
+						     pool->options.modified };
+	struct session *session = pool->session;
+	bool repeat;
+
+	if (slot->busy)
+		BUG("a probe was started in a busy slot");
+	start->clean = slot == pool->clean;
+	start->repeat &= oid_equal(&slot->held, &start->commit) &&
+			 can_repeat(slot);
+	if (start->repeat) {
+		start->fresh = slot->fresh;
+		start->moved = slot->moved;
+	} else if (session->tree.clean_all &&
+		   pool->options.place != POOL_AS_IS) {
+		start->fresh = true;
+		start->moved = false;
+	}
+	/* What one probe leaves running would be in the other's way. */
+	if (pool->clean && recipe_outlasts_runs(&session->recipe) &&
+	    close_probe(start->clean ? pool->slot : pool->clean) < 0)
+		return -1;
+	repeat = start->repeat;
+	/* The first run on a build is no repeat, whenever that was made. */
+	start->repeat &= !slot->request.only_build;
+	if (pool->failed || setup_log_dir(session) < 0 ||
+	    pool_ask_prepare(pool, start) < 0 ||
+	    search_journal_put_probe(&session->journal, start) < 0)
+		return -1;
+
+	slot->request = request ? *request : plain;
+	slot->request.commit = start->commit;
+	slot->request.fresh = start->fresh;
+	/* A single probe's logs take a number that no search uses. */
+	slot->request.serial = start->serial - (session->journal.in_memory &&
+						!slot->has_worker);
+	slot->serial = start->serial;
+	slot->held = start->commit;
+	slot->fresh = start->fresh;
+	slot->moved = start->moved;
+	slot->cancelled = false;
+
+	progress_step(&session->progress);
+	slot->local.setup.log_dir = session->log_dir;
+	if (!slot->has_worker)
+		local_probe_run(&slot->local, &slot->request, repeat,
+				&slot->result);
+	else if (pool_workers_start(pool, slot, repeat) < 0)
+		return -1;
+	slot->busy = true;
+	pool->busy++;
+	return 0;
+}
+
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request)
+{
+	start->worker = index % pool->nr;
+	start->fresh = pool->options.rebuild != REBUILD_NONE &&
+		       (pool->all_fresh || (start->fresh && !start->moved));
+	start->moved &= !start->fresh;
+	if (!pool->clean || (index < pool->nr && !start->fresh))
+		return start_in(&pool->slot[start->worker], start, request);
+	if (prepare_clean(pool, &start->commit) < 0)
+		return -1;
+	return start_in(pool->clean ? pool->clean : pool->slot, start, request);
+}
+
+/* Journal and show the slot's result, and make the slot free. */
+static int collect(struct pool *pool, struct slot *slot, const char *discarded,
+		   const struct probe_entry **entry)
+{
+	struct session *session = pool->session;
+	int ret = pool->failed ?
+			  -1 :
+			  search_journal_put_verdict(&session->journal,
+						     slot->serial,
+						     &slot->result, discarded,
+						     session_elapsed(session));
+
+	probe_result_release(&slot->result);
+	slot->busy = false;
+	pool->busy--;
+	*entry = &session->journal.probe[slot->serial - 1];
+	if (ret < 0 || hunted_learn(session, *entry) < 0)
+		return -1;
+	session->journal.probe[slot->serial - 1].fails_otherwise =
+		pool->only_failure && (*entry)->result.verdict == VERDICT_BAD &&
+		!known_failure_matches(pool->only_failure, &(*entry)->result);
+	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built) ||
+	    (*entry)->result.build_failed || !can_repeat(slot))
+		memset(&slot->held, 0, sizeof(slot->held));
+	if (discarded &&
+	    ((*entry)->start.ahead || (*entry)->result.only_built ||
+	     (*entry)->result.answer == ANSWER_UNDO))
+		return 0;
+	if (!pool->options.silent ||
+	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
+		progress_probe(&session->progress, *entry);
+	hunted_announce(session);
+	if (pool_fresh_build_helped(*entry) && !pool->all_fresh)
+		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
+	pool_retry_learn(pool, *entry);
+	return 0;
+}
+
+static int try_again(struct pool *pool, struct slot *slot,
+		     const struct probe_entry *entry, enum second_try how)
+{
+	const struct probe_request request = slot->request;
+	struct probe_start start = entry->start;
+
+	start.retry = how != TRY_SAME;
+	start.fresh |= start.retry;
+	if (how == TRY_IN_PLACE)
+		return start_in(pool->slot, &start, &request);
+	return pool_start(pool, (size_t)(slot - pool->slot), &start, &request);
+}
+
+int pool_wait(struct pool *pool, const struct probe_entry **entry)
+{
+	for (;;) {
+		struct slot *slot = pool->slot;
+		const char *discarded;
+		enum second_try how;
+
+		if (!pool->busy)
+			BUG("waiting for a probe while none runs");
+		if ((slot->has_worker || !slot->busy) &&
+		    pool_workers_wait(pool, &slot) < 0)
+			return -1;
+		how = pool_retry_check(pool, slot, &discarded);
+		if (collect(pool, slot, discarded, entry) < 0)
+			return -1;
+		if (pool->discards >= MAX_DISCARDS) {
+			error("HEAD or the marks moved during %d probes in a row",
+			      MAX_DISCARDS);
+			hint("a step must not check out, commit or mark; 'fixup' edits a commit for one probe");
+			return -1;
+		}
+		if (how == TRY_NO_MORE)
+			return 0;
+		if (try_again(pool, slot, *entry, how) < 0)
+			return -1;
+	}
+}
+
+int pool_wait_verdict(struct pool *pool, const struct probe_entry **entry)
+{
+	if (pool_wait(pool, entry) < 0)
+		return -1;
+	if ((*entry)->discarded || probe_entry_counts(*entry))
+		return 0;
+	return pool_report_abort(pool->session, *entry);
+}
+
+int pool_probe(struct pool *pool, struct probe_start *start,
+	       const struct probe_request *request,
+	       const struct probe_entry **entry)
+{
+	return pool_start(pool, 0, start, request) < 0 ? -1 :
+							 pool_wait(pool, entry);
+}
+
+void pool_cancel(struct pool *pool, size_t index)
+{
+	struct slot *slot = &pool->slot[index];
+
+	if (!slot->busy)
+		return;
+	slot->cancelled = true;
+	memset(&slot->held, 0, sizeof(slot->held));
+	worker_client_dismiss(&slot->client, true);
+}
+
+int pool_drain(struct pool *pool)
+{
+	const struct probe_entry *entry;
+
+	for (size_t i = 0; i < pool->all_nr; i++)
+		pool_cancel(pool, i);
+	while (pool->busy) {
+		if (pool_wait(pool, &entry) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int pool_report_abort(struct session *session, const struct probe_entry *entry)
+{
+	struct strbuf where = STRBUF_INIT;
+
+	if (entry->result.interrupted ||
+	    (entry->result.answer == ANSWER_LATER &&
+	     entry == answers_open_question(&session->journal)))
+		return -1;
+	if (oid_is_set(&entry->start.commit)) {
+		strbuf_addstr(&where, ", at ");
+		phrase_add_commit(&where, session->repo, &entry->start.commit);
+	}
+	error("%s%s",
+	      entry->discarded ? entry->discarded : entry->result.reason,
+	      where.buf);
+	abort_hints_print(session, entry);
+	strbuf_release(&where);
+	return -1;
+}
+
+int pool_release(struct pool *pool)
+{
+	int ret = pool_drain(pool);
+
+	if (pool_workers_dismiss(pool) < 0)
+		ret = -1;
+	for (size_t i = 0; i < pool->all_nr; i++) {
+		struct slot *slot = &pool->slot[i];
+
+		probe_result_release(&slot->result);
+		if (local_probe_clear(&slot->local) < 0)
+			ret = -1;
+		worker_client_release(&slot->client);
+		free(slot->top);
+		free(slot->state_dir);
+	}
+	if (!ret && pool->nr && pool->slot[pool->all_nr - 1].has_worker) {
+		char *requests = worker_request_dir(pool->session->state_dir);
+
+		(void)path_remove(requests);
+		free(requests);
+	}
+	free(pool->slot);
+	question_release(&pool->question);
+	strset_release(&pool->known_failures);
+	memset(pool, 0, sizeof(*pool));
+	return ret;
+}

@@ -1,0 +1,142 @@
+#ifndef POOL_POOL_H
+#define POOL_POOL_H
+
+#include "pool/local-probe.h"
+#include "pool/worker-launch.h"
+#include "session/session.h"
+
+/*
+ * The pool runs the probes of every command. It records each
+ * probe and its steps, shows the progress, tries again when a worker is lost or
+ * a build fails in a new way, and discards a verdict if HEAD or the marks moved
+ * under it. Functions return 0, or -1 after an error message.
+ */
+
+#define POOL_MAX_JOBS 256
+
+/* For the commit that a person looks at, and the two that can follow it. */
+#define POOL_AHEAD_SLOTS 3
+
+enum pool_place {
+	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
+	POOL_AS_IS, /* judge the user's tree as it stands */
+
+	/* One linked worktree for each slot, until tree_finish(). */
+	POOL_WORKTREES,
+};
+
+struct pool_options {
+	enum pool_place place;
+	size_t jobs; /* probes at once; 0 is 1, and POOL_IN_PLACE has no more */
+	enum rebuild rebuild; /* start_probing() sets it */
+	bool pairs; /* two builds are compared, so even one job has two slots */
+	const char *launcher; /* or NULL */
+	bool modified; /* POOL_AS_IS: the tree may differ from the commit */
+	bool foreign_commit; /* POOL_AS_IS: the commit need not be HEAD */
+	bool skip_broken_builds; /* as if each "build" had --skip-on-error */
+	bool may_build_ahead; /* the caller can, if a person judges */
+	bool no_hooks;
+	bool many_broken_builds; /* are expected, so fewer are retried */
+	bool silent; /* only an abort gets a line of progress */
+};
+
+/* A work tree, and the probe that runs or last ran in it. */
+struct slot {
+	struct oid held; /* being probed, or built and ready for a repeat */
+	bool fresh, moved;
+	bool busy;
+	uint64_t serial; /* of its latest probe */
+
+	/* Private to the pool. */
+	struct pool *pool;
+	struct probe_request request;
+	struct probe_result result;
+	bool has_worker, cancelled;
+	bool has_terminal; /* its worker has, for a question */
+	unsigned losses; /* of its workers, in a row */
+	struct local_probe local; /* if probes run in this process */
+	struct worker_client client; /* if a worker runs them, in `top` */
+	char *top, *state_dir;
+};
+
+struct pool {
+	struct session *session;
+	struct pool_options options;
+	struct slot *slot;
+	size_t nr, busy;
+	bool builds_ahead; /* it has POOL_AHEAD_SLOTS, and one job */
+	bool offers_undo; /* set by a caller that can take an answer back */
+
+	/*
+	 * With POOL_IN_PLACE, fresh builds go to the clean checkout, which is
+	 * slot number `nr`. NULL once they are made in place instead.
+	 */
+	struct slot *clean;
+
+	/* Set by a caller for whom an abort in the clean checkout is a skip. */
+	bool doubts_clean;
+
+	/* Set by a caller for whom any other failure is a skip; or NULL. */
+	const struct known_failure *only_failure;
+
+	/* Private. */
+	size_t all_nr; /* with any clean checkout */
+	bool failed; /* the journal could not be written */
+	bool all_fresh; /* an incremental build has failed needlessly */
+	struct question question;
+	struct strset known_failures; /* of fresh builds, by signature */
+	unsigned discards; /* in a row */
+};
+
+/* Refuse too many jobs, or jobs that would disturb each other. */
+int pool_check(const struct session *session,
+	       const struct pool_options *options);
+
+/* The session has its recipe, and has resumed its journal. */
+void pool_init(struct pool *pool, struct session *session,
+	       const struct pool_options *options);
+
+/*
+ * Start a probe in a slot that is not busy. `request` may be NULL; else it
+ * gives what `start` cannot, and what it points to must last until the probe is
+ * over.
+ */
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request);
+
+/*
+ * Wait for any busy slot, and give its probe's entry, which lasts until the
+ * next pool_start(). It may be an abort, or discarded.
+ */
+int pool_wait(struct pool *pool, const struct probe_entry **entry);
+
+/* The same, but an abort is reported, and fails. */
+int pool_wait_verdict(struct pool *pool, const struct probe_entry **entry);
+
+/* pool_start() in the first slot, and pool_wait(). */
+int pool_probe(struct pool *pool, struct probe_start *start,
+	       const struct probe_request *request,
+	       const struct probe_entry **entry);
+
+/*
+ * Cancel a slot's probe. It stays busy until pool_wait() gives its entry,
+ * which is discarded unless it had finished.
+ */
+void pool_cancel(struct pool *pool, size_t index);
+
+/* Cancel all probes, and wait for them. Those that finish are recorded. */
+int pool_drain(struct pool *pool);
+
+/* Make fresh builds in place from now on. The clean checkout is idle. */
+void pool_leave_clean(struct pool *pool);
+
+/* Whether that probe's fresh build worked where an incremental one failed. */
+bool pool_fresh_build_helped(const struct probe_entry *entry);
+
+/* Say why that probe aborted, and the way on. Returns -1. */
+int pool_report_abort(struct session *session, const struct probe_entry *entry);
+
+/* Drain it, and close the open probes. A zeroed pool has none. */
+int pool_release(struct pool *pool);
+
+#endif /* POOL_POOL_H */

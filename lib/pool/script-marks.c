@@ -1,0 +1,70 @@
+#include "base/compat.h"
+#include "git/bisection-log.h"
+#include "pool/script-marks.h"
+
+static bool take_verdict(const struct repo *repo,
+			 const struct bisection *bisection,
+			 struct probe_result *result)
+{
+	struct mark_list marks = { 0 };
+	bool marked;
+
+	bisection_new_marks(repo, bisection, &marks);
+	marked = !result->interrupted && marks.nr == 1 &&
+		 oid_equal(&marks.v[0].commit, &result->commit);
+	if (marked) {
+		result->verdict = marks.v[0].verdict;
+		result->signature = result->verdict != VERDICT_GOOD;
+		result->deciding_step = 0;
+		test_results_release(&result->tests);
+		xstrset(&result->reason, "the script said so to 'git bisect'");
+		xstrset(&result->hint, NULL);
+		xstrset(&result->tail, NULL);
+		xstrset(&result->message, NULL);
+	}
+	mark_list_release(&marks);
+	return marked;
+}
+
+int script_marks_take(struct session *session, struct probe_result *result)
+{
+	struct search_journal *journal = &session->journal;
+	struct bisection *bisection = &session->bisection;
+	struct mark mark;
+	bool is_end;
+
+	if (!session->recipe.marks || !bisection->open || journal->in_memory ||
+	    !take_verdict(session->repo, bisection, result))
+		return 0;
+	mark = (struct mark){ result->commit, result->verdict };
+	is_end = mark.verdict == VERDICT_BAD ?
+			 oid_equal(&mark.commit, &journal->ends.bad) :
+			 bisection_has(bisection, &mark);
+	/* Until there is a good end, "guide" makes each verdict an end. */
+	is_end |= !bisection->good.nr && mark.verdict != VERDICT_SKIP;
+	if (!is_end &&
+	    !mark_list_contains(&journal->marks, &mark.commit, mark.verdict) &&
+	    search_journal_put_mark(journal, &mark, true) < 0)
+		return -1;
+	return bisection_read(session->repo, bisection) < 0 ? -1 : 1;
+}
+
+int script_marks_begin(struct repo *repo, struct bisection *bisection,
+		       const struct oid *commit)
+{
+	const struct bisection_start start = { .identity = "script",
+					       .no_checkout = true };
+	struct mark bad = { *commit, VERDICT_BAD };
+	const struct mark_list ends = { &bad, 1, 1 };
+
+	if (bisection_start(repo, bisection, &start, &ends) < 0)
+		return -1;
+	return bisection_update(repo, bisection, NULL, NULL, commit);
+}
+
+int script_marks_end(struct repo *repo, struct bisection *bisection,
+		     struct probe_result *result)
+{
+	(void)take_verdict(repo, bisection, result);
+	return bisection_end(repo, bisection);
+}

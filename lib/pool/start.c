@@ -1,0 +1,127 @@
+#include "base/compat.h"
+#include "session/keep.h"
+#include "base/terminal.h"
+#include "git/commit.h"
+#include "git/date.h"
+#include "report/phrases.h"
+#include "pool/start.h"
+
+bool range_words_match(const struct range_words *words,
+		       const struct search_start *start)
+{
+	return strvec_equal(&start->good_words, &words->good) &&
+	       !strcmp(start->bad_word ? start->bad_word : "HEAD",
+		       words->bad ? words->bad : "HEAD");
+}
+
+/* A date means the newest of `tip` and its first parents by then. */
+static int resolve_date(struct session *session, const char *date,
+			const char *tip, struct oid *oid)
+{
+	struct strbuf name = STRBUF_INIT;
+	struct oid newest;
+	int found = session_resolve(session, tip, &newest) < 0 ?
+			    -1 :
+			    date_find_commit(session->repo, date, &newest, oid);
+
+	if (!found) {
+		error("'%s' has no first parent as old as '%s'", tip, date);
+		hint(session->repo->shallow ?
+			     "this clone is shallow; 'git fetch --unshallow' gets the rest" :
+			     "'git log --first-parent --format=fuller' shows the dates of the commits");
+	}
+	if (found <= 0)
+		return -1;
+	strvec_push(&session->rev_names, date);
+	oid_list_push(&session->rev_oids, oid);
+	phrase_add_commit(&name, session->repo, oid);
+	note("'%s' is %s", date, name.buf);
+	strbuf_release(&name);
+	return 0;
+}
+
+static int resolve_end(struct session *session, const char *word,
+		       const char *tip, struct oid *oid)
+{
+	int found = session_lookup(session, word, oid);
+
+	if (found)
+		return found < 0 ? -1 : 0;
+	return date_is_valid(word) ? resolve_date(session, word, tip, oid) :
+				     commit_resolve(session->repo, word, oid);
+}
+
+int range_words_resolve(const struct range_words *words,
+			struct session *session, struct search_ends *ends)
+{
+	const char *bad = words->bad ? words->bad : "HEAD";
+	struct oid good;
+
+	if (resolve_end(session, bad, "HEAD", &ends->bad) < 0)
+		return -1;
+	for (size_t i = 0; i < words->good.nr; i++) {
+		if (resolve_end(session, words->good.v[i],
+				date_is_valid(bad) ? ends->bad.hex : bad,
+				&good) < 0)
+			return -1;
+		oid_list_add(&ends->good, &good);
+	}
+	return 0;
+}
+
+int start_claim_tree(struct session *session, const struct pool_options *where,
+		     bool autostash)
+{
+	int covered;
+
+	if (pool_check(session, where) < 0)
+		return -1;
+	if (session->read_only || where->place != POOL_IN_PLACE)
+		return 0;
+	if (session->repo && session->repo->bare) {
+		error("a bare repository has no tree to check commits out in");
+		hint("add --worktree");
+		return -1;
+	}
+	covered = keep_covers_changes(session);
+	return covered < 0 ? -1 :
+			     tree_claim(&session->tree, autostash || covered);
+}
+
+/* With a script that asks at the terminal, a person is the judge. */
+static void admit_asking_script(struct recipe *recipe,
+				const struct pool_options *where)
+{
+	if (!recipe->reads_answer || recipe->asks)
+		return;
+	recipe->asks = where->place != POOL_WORKTREES && where->jobs <= 1 &&
+		       terminal_is_attended();
+	if (recipe->asks)
+		return;
+	warning("the script seems to ask a question, but has no terminal, so its stdin is empty");
+	hint("with --ask in place of the question, the search can wait for 'git bisectx answer'");
+}
+
+int start_probing(struct session *session, const struct search_options *options,
+		  const struct pool_options *where, struct pool *pool)
+{
+	struct search_options kept = *options;
+	struct pool_options wanted = *where;
+
+	admit_asking_script(&session->recipe, where);
+	wanted.rebuild = session->recipe.asks ? REBUILD_NONE : options->rebuild;
+	/* A person is not asked for repeats; a bisection has its own rule. */
+	if (session->recipe.asks &&
+	    !search_kind_bisects(session->journal.start.kind)) {
+		kept.no_confirm = kept.no_flaky = kept.any_failure = true;
+		kept.flaky = false;
+	}
+	if (session_resume(session) < 0 ||
+	    (where->no_hooks && !session->read_only &&
+	     tree_disable_hooks(&session->tree) < 0) ||
+	    search_journal_put_options(&session->journal, &kept) < 0)
+		return -1;
+	if (pool)
+		pool_init(pool, session, &wanted);
+	return 0;
+}

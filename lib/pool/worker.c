@@ -1,0 +1,318 @@
+#include "base/compat.h"
+#include "base/event.h"
+#include "base/file.h"
+#include "base/units.h"
+#include "git/commit.h"
+#include "pool/local-probe.h"
+#include "pool/ccache.h"
+#include "session/recipe-setup.h"
+#include "pool/script-marks.h"
+#include "pool/worker.h"
+#include "store/worker-request.h"
+#include "store/lock.h"
+
+/* For a worker before us, which was cancelled, to let go of the tree. */
+#define LOCK_PATIENCE 15
+
+/* For another worker to get a node, before ours is given up for it. */
+#define QUEUE_PATIENCE 1
+
+struct worker {
+	const char *path;
+	struct worker_request request;
+	struct repo repo;
+	struct lock lock;
+	struct tree tree;
+	struct recipe recipe;
+	struct recipe_host host;
+	struct local_probe local;
+	struct question question;
+
+	struct search_journal record; /* of the current run */
+	bool failed;
+	double build_seconds; /* lost if this worker exits */
+};
+
+static void notify_search(void)
+{
+	/* A search that has died will find the record later. */
+	(void)fd_write_all(STDOUT_FILENO, "\n", 1);
+}
+
+static void on_step(size_t index, const struct step_result *step, void *data)
+{
+	struct worker *worker = data;
+
+	worker->failed |= search_journal_put_step(&worker->record, 1, index,
+						  step) < 0;
+	notify_search();
+}
+
+static void on_tick(void *data)
+{
+	const struct worker *worker = data;
+
+	if (!event_stop_signal() && !path_exists(worker->path))
+		(void)raise(SIGTERM);
+}
+
+static int resolve(const char *name, struct oid *oid, char **nearest UNUSED,
+		   void *data)
+{
+	struct worker *worker = data;
+	const struct worker_request *request = &worker->request;
+
+	for (size_t i = 0; i < request->rev_names.nr; i++) {
+		if (!strcmp(request->rev_names.v[i], name)) {
+			*oid = request->rev_oids.v[i];
+			return 1;
+		}
+	}
+	return worker->tree.repo ? commit_lookup(worker->tree.repo, name, oid) :
+				   0;
+}
+
+static int take_lock(struct worker *worker)
+{
+	double deadline = clock_now() + LOCK_PATIENCE;
+	int ret;
+
+	while ((ret = lock_take(&worker->lock, worker->request.state_dir)) ==
+	       LOCK_BUSY) {
+		if (clock_now() > deadline || event_stop_signal())
+			return error("another worker still uses '%s'",
+				     worker->request.top);
+		if (event_wait(NULL, 0, clock_now() + 0.1) < 0)
+			return -1;
+	}
+	return ret;
+}
+
+static int load_recipe(struct worker *worker)
+{
+	const struct worker_request *request = &worker->request;
+	const struct recipe_source source = setup_source_of(&request->recipe);
+
+	worker->host.copy_dir = request->copy_dir;
+	worker->host.copies_only = true;
+	worker->host.resolve = resolve;
+	worker->host.data = worker;
+	if (recipe_load(&worker->recipe, &source, &worker->host) < 0 ||
+	    recipe_check_required(&worker->recipe) < 0)
+		return -1;
+	worker->recipe.script.path = xstrdup_or_null(request->script_path);
+	worker->recipe.script.tracked = request->script_tracked;
+	setup_tree(&worker->tree, &worker->recipe);
+	return 0;
+}
+
+static int get_ready(struct worker *worker)
+{
+	const struct worker_request *request = &worker->request;
+	const struct probe_setup setup = {
+		.recipe = &worker->recipe,
+		.tree = &worker->tree,
+		.log_dir = request->log_dir,
+		.worker = request->worker,
+		.verbose = request->verbose,
+		.no_cache = request->no_cache,
+		.observer = { on_step, on_tick, worker },
+		.launched = request->launched,
+		.question = &worker->question,
+	};
+	int found = request->checks_out ?
+			    repo_require(&worker->repo, request->top) :
+		    request->commit.version ?
+			    REPO_ABSENT :
+			    repo_open(&worker->repo, request->top);
+
+	worker->local.setup = setup;
+	worker->local.checks_out = request->checks_out;
+	if (found < 0 || take_lock(worker) < 0 ||
+	    tree_open(&worker->tree, found ? NULL : &worker->repo, request->top,
+		      request->state_dir) < 0 ||
+	    load_recipe(worker) < 0 || tree_recover(&worker->tree) < 0)
+		return -1;
+	if (!request->checks_out)
+		return 0;
+	ccache_share_with_worktree(request->top);
+	if (request->no_hooks && tree_disable_hooks(&worker->tree) < 0)
+		return -1;
+	return tree_claim(&worker->tree, false);
+}
+
+/* Nobody but a step moves HEAD here, so trying again would not help. */
+static void check_head(struct worker *worker, struct probe_result *result)
+{
+	struct oid head;
+
+	if (result->verdict == VERDICT_ABORT ||
+	    (commit_lookup(&worker->repo, "HEAD", &head) > 0 &&
+	     oid_equal(&head, &worker->request.commit)))
+		return;
+	result->verdict = VERDICT_ABORT;
+	result->build_failed = false;
+	xstrset(&result->reason, "HEAD moved while the probe ran");
+	xstrset(&result->hint,
+		"a step must not check out or commit; 'fixup' edits a commit for one probe");
+}
+
+static int open_record(struct worker *worker, uint64_t serial, bool repeat)
+{
+	char *dir = path_dirname(worker->path),
+	     *path = worker_request_record_path(dir, serial);
+	struct probe_start start = { .commit = worker->request.commit,
+				     .repeat = repeat };
+	int ret;
+
+	start.purpose = xstrdup("errand");
+	search_journal_release(&worker->record);
+	ret = search_journal_open(&worker->record, path);
+	if (!ret && worker->record.probe_nr)
+		ret = error(
+			"the launcher has started this worker twice; it must start one task");
+	if (!ret)
+		ret = search_journal_put_probe(&worker->record, &start);
+	if (!ret && worker->recipe.asks)
+		ret = question_read(&worker->question, dir);
+	/* Until another machine sees this, we count as never started. */
+	if (!ret && worker->request.launched)
+		ret = journal_sync(&worker->record.file);
+	probe_start_release(&start);
+	free(path);
+	free(dir);
+	return ret;
+}
+
+static int run(struct worker *worker, uint64_t serial, bool repeat)
+{
+	const struct worker_request *request = &worker->request;
+	const struct probe_request probe = {
+		.commit = request->commit,
+		.serial = serial,
+		.fresh = request->fresh,
+		.modified = request->modified,
+		.judges_picks = request->judges_picks,
+		.only_build = request->only_build && !repeat,
+		.pick = request->picks.v,
+		.pick_nr = request->picks.nr,
+		.carry = &request->carry,
+		.input = request->input,
+	};
+	struct probe_result result = { .verdict = VERDICT_ABORT };
+	struct bisection own = { .open = false };
+	int ret = open_record(worker, serial, repeat);
+
+	if (!ret && request->checks_out && worker->recipe.marks)
+		ret = script_marks_begin(&worker->repo, &own, &request->commit);
+	if (!ret) {
+		on_tick(worker);
+		local_probe_run(&worker->local, &probe, repeat, &result);
+		if (!repeat)
+			worker->build_seconds = result.build_seconds;
+		if (own.open &&
+		    script_marks_end(&worker->repo, &own, &result) < 0)
+			worker->failed = true;
+		if (request->checks_out)
+			check_head(worker, &result);
+		ret = worker->failed ?
+			      -1 :
+			      search_journal_put_verdict(&worker->record, 1,
+							 &result, NULL, 0);
+	}
+	/* On a network file system, others see a file once it is closed. */
+	search_journal_release(&worker->record);
+	notify_search();
+	bisection_release(&own);
+	probe_result_release(&result);
+	return ret;
+}
+
+/* Whether any request still waits for its worker to start. */
+static bool another_is_queued(const struct worker *worker)
+{
+	char *dir = path_dirname(worker->path);
+	struct strvec names = STRVEC_INIT;
+	bool queued = false;
+
+	(void)dir_list(dir, &names);
+	for (size_t i = 0; !queued && i < names.nr; i++) {
+		struct strbuf text = STRBUF_INIT;
+		uint64_t serial;
+		char *record;
+
+		if (parse_count(names.v[i], &serial) < 0)
+			continue;
+		record = worker_request_record_path(dir, serial);
+		queued = !file_read(record, &text) && !text.len;
+		strbuf_release(&text);
+		free(record);
+	}
+	strvec_release(&names);
+	free(dir);
+	return queued;
+}
+
+/*
+ * An idle worker holds a node, and the search may be waiting for a probe that
+ * is queued for it. It keeps its build for as long as another would take.
+ */
+static bool must_give_way(const struct worker *worker, double *queued_since)
+{
+	if (!worker->request.launched || !another_is_queued(worker))
+		*queued_since = clock_now();
+	return clock_now() - *queued_since >
+	       QUEUE_PATIENCE + worker->build_seconds;
+}
+
+/* The serial of the next repeat, or 0 if there is none. */
+static uint64_t await_repeat(struct worker *worker)
+{
+	struct strbuf line = STRBUF_INIT;
+	double queued_since = clock_now();
+	uint64_t serial = 0;
+
+	while (!event_stop_signal() && !strchr(line.buf, '\n')) {
+		struct pollfd input = { STDIN_FILENO, POLLIN, 0 };
+
+		if (event_wait(&input, 1, clock_now() + 0.2) < 0 ||
+		    (input.revents && fd_read_some(STDIN_FILENO, &line) <= 0))
+			break;
+		if (!line.len && must_give_way(worker, &queued_since))
+			break;
+		on_tick(worker);
+	}
+	strbuf_trim(&line);
+	if (event_stop_signal() || parse_count(line.buf, &serial) < 0)
+		serial = 0;
+	strbuf_release(&line);
+	return serial;
+}
+
+int worker_serve(const char *path)
+{
+	struct worker worker = { .path = path, .lock = LOCK_INIT };
+	uint64_t serial;
+	int ret = worker_request_read(path, &worker.request);
+	bool has_request = !ret;
+
+	message_set_quiet(true);
+	if (!ret)
+		ret = get_ready(&worker);
+	if (!ret)
+		ret = run(&worker, worker.request.serial, false);
+	while (!ret && (serial = await_repeat(&worker)))
+		ret = run(&worker, serial, true);
+	if (local_probe_clear(&worker.local) < 0 ||
+	    (worker.tree.state && tree_pause(&worker.tree) < 0))
+		ret = -1;
+
+	recipe_release(&worker.recipe);
+	question_release(&worker.question);
+	tree_release(&worker.tree);
+	lock_release(&worker.lock);
+	if (has_request && !worker.request.commit.version)
+		repo_release(&worker.repo);
+	worker_request_release(&worker.request);
+	return ret;
+}
