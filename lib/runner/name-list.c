@@ -32,7 +32,7 @@ static void leave_out_from(struct name_list *list, uint64_t rank)
 /* Drop the repeated names, and those past the limit. */
 static void compact(struct name_list *list)
 {
-	size_t kept = 0;
+	size_t kept = 0, limit = LIMIT_TEST_NAMES;
 
 	if (!list->nr)
 		return;
@@ -43,16 +43,19 @@ static void compact(struct name_list *list)
 		else
 			list->name[kept++] = list->name[i];
 	}
-	if (kept > LIMIT_TEST_NAMES)
-		leave_out_from(list, list->name[LIMIT_TEST_NAMES].rank);
+	for (size_t i = 0; i < kept && !list->name[i].rank; i++)
+		limit++;
+	if (kept > limit)
+		leave_out_from(list, list->name[limit].rank);
 	while (kept && is_left_out(list, list->name[kept - 1].rank))
 		free(list->name[--kept].text);
-	list->nr = kept;
+	list->nr = list->compacted = kept;
 }
 
 void name_list_add(struct name_list *list, const char *name)
 {
-	uint64_t rank = test_name_rank(name);
+	bool is_wanted = list->wanted && strset_contains(list->wanted, name);
+	uint64_t rank = is_wanted ? 0 : test_name_rank(name);
 	struct ranked_name *entry;
 
 	if (is_left_out(list, rank))
@@ -60,7 +63,7 @@ void name_list_add(struct name_list *list, const char *name)
 	entry = ARRAY_PUSH(list->name, list->nr, list->alloc);
 	entry->rank = rank;
 	entry->text = xstrdup(name);
-	if (list->nr / 2 > LIMIT_TEST_NAMES)
+	if (list->nr > list->compacted + LIMIT_TEST_NAMES)
 		compact(list);
 }
 
@@ -96,5 +99,5 @@ void name_list_release(struct name_list *list)
 	for (size_t i = 0; i < list->nr; i++)
 		free(list->name[i].text);
 	free(list->name);
-	memset(list, 0, sizeof(*list));
+	*list = (struct name_list){ .wanted = list->wanted };
 }

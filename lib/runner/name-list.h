@@ -1,19 +1,20 @@
 #ifndef RUNNER_NAME_LIST_H
 #define RUNNER_NAME_LIST_H
 
-#include "base/strvec.h"
+#include "base/strset.h"
 
 /*
  * Collects the names of tests in constant memory. Past LIMIT_TEST_NAMES it
- * keeps those of the lowest test_name_rank(), in whatever order they come. A
- * zeroed struct is empty.
+ * keeps those of the lowest test_name_rank(), in whatever order they come, and
+ * the wanted ones. A zeroed struct is empty.
  */
 struct name_list {
 	struct ranked_name {
-		uint64_t rank;
+		uint64_t rank; /* 0 if it is wanted */
 		char *text;
 	} * name;
-	size_t nr, alloc;
+	size_t nr, alloc, compacted;
+	const struct strset *wanted; /* or NULL; it outlasts a release */
 	uint64_t cutoff; /* the lowest rank that was left out, or 0 */
 };
 

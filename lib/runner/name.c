@@ -18,24 +18,16 @@ static size_t address_length(const char *text)
 	return nr >= 10 && nr <= 16 && strspn(digits, "fF0") < nr ? nr + 2 : 0;
 }
 
-/* Cut the text from `start` on to the limit, and end it with a hash of all. */
-static void shorten(struct strbuf *out, size_t start)
+/* Cut the text from `start` on to `len` bytes, or a few less. */
+static void cut(struct strbuf *out, size_t start, size_t len)
 {
-	size_t len = out->len - start, end;
-	uint64_t hash;
-
-	if (len <= LIMIT_TEST_NAME_BYTES)
-		return;
-	hash = hash_quick(out->buf + start, len);
-	end = start + LIMIT_TEST_NAME_BYTES - strlen("...12345678");
-	while (end > start && (out->buf[end] & 0xc0) == 0x80)
-		end--;
-	strbuf_setlen(out, end);
-	strbuf_addf(out, "...%08" PRIx32, (uint32_t)hash);
+	while (len && (out->buf[start + len] & 0xc0) == 0x80)
+		len--;
+	strbuf_setlen(out, start + len);
 }
 
-void reader_add_name(const struct reader *reader, struct strbuf *out,
-		     const struct field *field)
+static void add_text(const struct reader *reader, struct strbuf *out,
+		     const struct field *field, bool is_name)
 {
 	char *text = xstrndup(field->text, field->len);
 	const char *top = reader->setup.top, *at, *rest;
@@ -44,14 +36,19 @@ void reader_add_name(const struct reader *reader, struct strbuf *out,
 	if (reader->setup.secrets)
 		secrets_mask(reader->setup.secrets, &text);
 	for (at = text + strspn(text, " \t"); *at;) {
-		size_t plain = strcspn(at + 1, "/0" JEST_SEPARATOR) + 1;
+		size_t plain = strcspn(at + 1, "/0f" JEST_SEPARATOR) + 1;
 
-		if (top && (rest = after_prefix(at, top)) && *rest == '/') {
+		if (!is_name && top && (rest = after_prefix(at, "file://")) &&
+		    after_prefix(rest, top)) {
+			at = rest;
+		} else if (top && (rest = after_prefix(at, top)) &&
+			   *rest == '/') {
 			at = rest + 1;
-		} else if ((rest = after_prefix(at, JEST_SEPARATOR))) {
+		} else if (is_name &&
+			   (rest = after_prefix(at, JEST_SEPARATOR))) {
 			strbuf_addch(out, '>');
 			at = rest;
-		} else if (address_length(at)) {
+		} else if (is_name && address_length(at)) {
 			strbuf_addstr(out, "0x");
 			at += address_length(at);
 		} else {
@@ -62,8 +59,31 @@ void reader_add_name(const struct reader *reader, struct strbuf *out,
 	while (out->len > start &&
 	       isblank((unsigned char)out->buf[out->len - 1]))
 		strbuf_setlen(out, out->len - 1);
-	shorten(out, start);
 	free(text);
+}
+
+void reader_add_name(const struct reader *reader, struct strbuf *out,
+		     const struct field *field)
+{
+	size_t start = out->len;
+	uint64_t hash;
+
+	add_text(reader, out, field, true);
+	if (out->len - start <= LIMIT_TEST_NAME_BYTES)
+		return;
+	hash = hash_quick(out->buf + start, out->len - start);
+	cut(out, start, LIMIT_TEST_NAME_BYTES - strlen("...12345678"));
+	strbuf_addf(out, "...%08" PRIx32, (uint32_t)hash);
+}
+
+void reader_add_words(const struct reader *reader, struct strbuf *out,
+		      const struct field *field)
+{
+	size_t start = out->len;
+
+	add_text(reader, out, field, false);
+	if (out->len - start > LIMIT_TEST_NAME_BYTES)
+		cut(out, start, LIMIT_TEST_NAME_BYTES);
 }
 
 /* The length of the identifier that is the first word of `text`, or 0. */

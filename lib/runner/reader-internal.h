@@ -5,8 +5,16 @@
 #include "runner/reader.h"
 #include "runner/table.h"
 #include "runner/template.h"
+#include "runner/words.h"
 
 #define MOST_LEVELS 16
+
+enum result {
+	FAILED,
+	PASSED,
+	SKIPPED,
+	RESULTS
+};
 
 /* What one runner's rules have found so far. */
 struct reading {
@@ -18,6 +26,8 @@ struct reading {
 	uint64_t last_line; /* that fitted a rule */
 	uint64_t reached, planned;
 	bool has_result; /* a test passed or failed since the last summary */
+	bool lists; /* it was seen to name all tests, since then */
+	uint64_t passes; /* that it has named since then */
 
 	struct strbuf part, test;
 	struct level {
@@ -26,8 +36,9 @@ struct reading {
 	size_t levels;
 	bool test_is_running;
 
-	struct name_list failed, passed, not_loaded, stopped;
-	struct name_list waiting; /* failed tests, until their part is named */
+	struct name_list tests[RESULTS], not_loaded, stopped;
+	struct name_list waiting[RESULTS]; /* until their part is named */
+	struct words_list words;
 	struct strbuf last_failed;
 	bool last_is_waiting, has_failure;
 	char *crashed;
@@ -44,19 +55,23 @@ struct reader {
 	/* The runner whose part encloses what the others say, or NULL. */
 	struct reading *outer;
 
+	/* The wanted names, what holds them, and their last parts. */
+	struct strset wanted;
+
 	struct name_list by_pattern;
 	struct strbuf name; /* scratch */
 };
 
 /* reading.c */
 
-void reading_init(struct reading *reading, const struct runner *runner);
+void reading_init(struct reading *reading, const struct runner *runner,
+		  const struct strset *wanted);
 void reading_release(struct reading *reading);
 
-/* Take in a line that fits `rule`, and has `indent` blanks at its start. */
+/* Take in a line that fits `rule`. */
 void reading_apply(struct reader *reader, struct reading *reading,
 		   const struct rule *rule, const struct fields *fields,
-		   size_t indent);
+		   const struct field *line);
 
 /* The output of this runner is over: note a stop if it owes a summary. */
 void reading_break_off(struct reader *reader, struct reading *reading);
@@ -66,6 +81,10 @@ void reading_break_off(struct reader *reader, struct reading *reading);
  */
 void reader_add_name(const struct reader *reader, struct strbuf *out,
 		     const struct field *field);
+
+/* Append a line that a test said, without the top directory or secrets. */
+void reader_add_words(const struct reader *reader, struct strbuf *out,
+		      const struct field *field);
 
 /*
  * Reduce text that may hold more than a name, such as a message or a time, to

@@ -1,6 +1,7 @@
 /* Hand each line to the runners that it may be from, and sum up. */
 
 #include "base/compat.h"
+#include "base/text.h"
 #include "runner/reader-internal.h"
 
 /* The rules see this much of a line. */
@@ -67,6 +68,7 @@ static void try_runner(struct reader *reader, size_t nr, const char *line,
 		       const char *end)
 {
 	struct reading *reading = &reader->reading[nr];
+	const struct field whole = { line, (size_t)(end - line) };
 	struct fields fields;
 
 	for (const struct rule *r = runners[nr].rules; r->template; r++) {
@@ -75,7 +77,7 @@ static void try_runner(struct reader *reader, size_t nr, const char *line,
 		     line < end) ||
 		    !template_match(r->template, line, end, &fields))
 			continue;
-		reading_apply(reader, reading, r, &fields, strspn(line, " \t"));
+		reading_apply(reader, reading, r, &fields, &whole);
 		reader->busy &= ~(UINT32_C(1) << nr);
 		reader->busy |= (uint32_t)(reading->section != IDLE) << nr;
 		return;
@@ -151,6 +153,23 @@ void reader_feed(struct reader *reader, const char *lines, size_t len)
 	read_line(reader, lines, end, always);
 }
 
+/* A runner may name only what holds a test, or name that later. */
+static void want(struct strset *wanted, const char *name)
+{
+	strset_add(wanted, name);
+	for (const char *at = name; *at; at++) {
+		const char *rest = after_prefix(at, TEST_NAME_SEPARATOR);
+		char *outer;
+
+		if (!rest && !(rest = after_prefix(at, "::")))
+			continue;
+		outer = xstrndup(name, (size_t)(at - name));
+		strset_add(wanted, outer);
+		strset_add(wanted, rest);
+		free(outer);
+	}
+}
+
 struct reader *reader_new(const struct reader_setup *setup, const char *command)
 {
 	struct reader *reader = xcalloc(1, sizeof(*reader));
@@ -159,9 +178,12 @@ struct reader *reader_new(const struct reader_setup *setup, const char *command)
 	index_table();
 	reader->setup = *setup;
 	strbuf_init(&reader->name);
+	for (size_t i = 0; setup->wanted && i < setup->wanted->nr; i++)
+		want(&reader->wanted, setup->wanted->v[i]);
+	reader->by_pattern.wanted = &reader->wanted;
 	reader->reading = xcalloc(runner_nr, sizeof(*reader->reading));
 	for (size_t i = 0; i < runner_nr; i++)
-		reading_init(&reader->reading[i], &runners[i]);
+		reading_init(&reader->reading[i], &runners[i], &reader->wanted);
 	read_line(reader, echo, echo + strlen(echo), 0);
 	free(echo);
 	return reader;
@@ -175,6 +197,7 @@ void reader_free(struct reader *reader)
 		reading_release(&reader->reading[i]);
 	free(reader->reading);
 	name_list_release(&reader->by_pattern);
+	strset_release(&reader->wanted);
 	strbuf_release(&reader->name);
 	free(reader);
 }

@@ -16,6 +16,7 @@ struct reader_setup {
 	const char *top; /* this directory is taken out of names */
 	const struct secrets *secrets; /* these are masked in names */
 	const struct pattern *name_pattern; /* its first group is a failure */
+	const struct strvec *wanted; /* tests of which nothing is left out */
 };
 
 /* `command` may tell that a runner stops at the first failure. */

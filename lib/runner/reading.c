@@ -7,7 +7,8 @@
 /* A gist is slow to make, so this limits guessed failures, and passes. */
 #define MOST_GUESSES 2000
 
-void reading_init(struct reading *reading, const struct runner *runner)
+void reading_init(struct reading *reading, const struct runner *runner,
+		  const struct strset *wanted)
 {
 	memset(reading, 0, sizeof(*reading));
 	reading->runner = runner;
@@ -15,6 +16,8 @@ void reading_init(struct reading *reading, const struct runner *runner)
 	strbuf_init(&reading->part);
 	strbuf_init(&reading->test);
 	strbuf_init(&reading->last_failed);
+	for (int i = 0; i < RESULTS; i++)
+		reading->tests[i].wanted = reading->waiting[i].wanted = wanted;
 }
 
 void reading_release(struct reading *reading)
@@ -22,11 +25,13 @@ void reading_release(struct reading *reading)
 	strbuf_release(&reading->part);
 	strbuf_release(&reading->test);
 	strbuf_release(&reading->last_failed);
-	name_list_release(&reading->failed);
-	name_list_release(&reading->passed);
+	for (int i = 0; i < RESULTS; i++) {
+		name_list_release(&reading->tests[i]);
+		name_list_release(&reading->waiting[i]);
+	}
 	name_list_release(&reading->not_loaded);
 	name_list_release(&reading->stopped);
-	name_list_release(&reading->waiting);
+	words_list_release(&reading->words);
 	free(reading->crashed);
 }
 
@@ -83,6 +88,20 @@ static void forget_test(struct reading *reading)
 	reading->test_is_running = false;
 }
 
+/* Only before any parameters, which are in brackets. */
+static void replace_dots(struct strbuf *name, const char *joiner)
+{
+	char *text = xstrdup(name->buf);
+	const char *at = text;
+	size_t len;
+
+	strbuf_reset(name);
+	for (; at[len = strcspn(at, ".[ ")] == '.'; at += len + 1)
+		strbuf_addf(name, "%.*s%s", (int)len, at, joiner);
+	strbuf_addstr(name, at);
+	free(text);
+}
+
 static void set_test(const struct reader *reader, struct reading *reading,
 		     const struct fields *fields, size_t indent)
 {
@@ -103,6 +122,8 @@ static void set_test(const struct reader *reader, struct reading *reading,
 	if (test->len && fields->name.len)
 		strbuf_addstr(test, TEST_NAME_SEPARATOR);
 	reader_add_name(reader, test, &fields->name);
+	if (fields->name_kind == 'o')
+		replace_dots(test, reading->runner->joiner);
 	if (reading->runner->kind == GUESSES)
 		name_reduce_to_gist(test);
 }
@@ -111,11 +132,22 @@ static void fail(struct reading *reading, const char *name, bool waits)
 {
 	if (!*name)
 		return;
-	name_list_add(waits ? &reading->waiting : &reading->failed, name);
+	name_list_add(waits ? &reading->waiting[FAILED] :
+			      &reading->tests[FAILED],
+		      name);
 	strbuf_reset(&reading->last_failed);
 	strbuf_addstr(&reading->last_failed, name);
 	reading->last_is_waiting = waits;
 	reading->has_failure = true;
+}
+
+static bool has_waiting(const struct reading *reading)
+{
+	for (int i = 0; i < RESULTS; i++) {
+		if (reading->waiting[i].nr || reading->waiting[i].cutoff)
+			return true;
+	}
+	return false;
 }
 
 static void give_part_to_waiting(struct reader *reader, struct reading *reading)
@@ -123,7 +155,10 @@ static void give_part_to_waiting(struct reader *reader, struct reading *reading)
 	const char *part = whole_name(reader, reading, "");
 	char *prefix = xstrfmt("%s%s", part, *part ? TEST_NAME_SEPARATOR : "");
 
-	name_list_move(&reading->failed, &reading->waiting, prefix);
+	for (int i = 0; i < RESULTS; i++)
+		name_list_move(&reading->tests[i], &reading->waiting[i],
+			       prefix);
+	words_list_prefix(&reading->words, prefix);
 	if (reading->last_is_waiting) {
 		char *name = xstrfmt("%s%s", prefix, reading->last_failed.buf);
 
@@ -166,12 +201,13 @@ static void take_summary(struct reader *reader, struct reading *reading,
 	if (reading->reached < reading->planned)
 		leave_unfinished(reader, reading, STOPS);
 	if (!maybe_empty || reading->has_result) {
-		reading->said |= RAN;
+		reading->said |= reading->lists ? RAN : RAN | LISTS_SOME;
 		reading->summaries += !is_inner(reader, reading);
 	} else {
 		reading->said |= EMPTY;
 	}
-	reading->has_result = false;
+	reading->has_result = reading->lists = false;
+	reading->passes = 0;
 	reading->started = reading->reached = reading->planned = 0;
 	reading->section = IDLE;
 }
@@ -190,7 +226,7 @@ static bool owes_summary(const struct reader *reader,
 
 void reading_break_off(struct reader *reader, struct reading *reading)
 {
-	if (reading->last_is_waiting) {
+	if (has_waiting(reading)) {
 		strbuf_reset(&reading->part);
 		give_part_to_waiting(reader, reading);
 	}
@@ -229,32 +265,70 @@ static void set_part(struct reader *reader, struct reading *reading,
 	if (!part)
 		return;
 	reader_add_name(reader, &reading->part, part);
-	if (reading->last_is_waiting)
+	if (has_waiting(reading))
 		give_part_to_waiting(reader, reading);
 }
 
 static void take_result(struct reader *reader, struct reading *reading,
 			unsigned meaning)
 {
-	const char *test = reading->test.buf;
+	bool waits = meaning & IN_NEXT_PART;
+	struct name_list *lists = waits ? reading->waiting : reading->tests;
+	const char *name = waits ? reading->test.buf :
+				   whole_name(reader, reading,
+					      reading->test.buf);
 
-	if (meaning & RENAMES) {
-		name_list_release(&reading->waiting);
-		reading->last_is_waiting = false;
+	if (meaning & FAILS) {
+		fail(reading, name, waits);
+		if (meaning & RENAMES)
+			words_list_rename(&reading->words, name);
+	} else if (*name) {
+		name_list_add(&lists[meaning & PASSES ? PASSED : SKIPPED],
+			      name);
+		words_list_remove(
+			&reading->words,
+			whole_name(reader, reading, reading->test.buf));
 	}
-	if (meaning & FAILS_IN_NEXT_PART)
-		fail(reading, test, true);
-	else if (meaning & FAILS)
-		fail(reading, whole_name(reader, reading, test), false);
-	else if (meaning & PASSES)
-		name_list_add(&reading->passed,
-			      whole_name(reader, reading, test));
-	if (meaning & (FAILS | FAILS_IN_NEXT_PART | PASSES))
-		reading->has_result = true;
-	if (meaning & (FAILS | FAILS_IN_NEXT_PART | PASSES | IS_SKIPPED))
-		reading->test_is_running = false;
-	if (meaning & BEGINS)
-		reading->test_is_running = true;
+	reading->passes += !!(meaning & PASSES);
+	reading->has_result |= meaning & (FAILS | PASSES);
+	reading->test_is_running = false;
+}
+
+/* Returns false for a line that tells no failure from another. */
+static bool sort_output(const struct field *line, enum word_kind *kind)
+{
+	const struct rule *r = output_rules;
+	struct fields fields;
+
+	while (r->template && !template_match(r->template, line->text,
+					      line->text + line->len, &fields))
+		r++;
+	*kind = r->template ? WORD_ERROR : WORD_OUTPUT;
+	return !r->template || r->meaning & SAYS;
+}
+
+static void take_words(struct reader *reader, struct reading *reading,
+		       unsigned meaning, const struct field *text)
+{
+	const char *name = whole_name(reader, reading, reading->test.buf);
+	struct words *words = words_list_find(&reading->words, name);
+	enum word_kind kind = meaning & PLACE ? WORD_PLACE : WORD_MESSAGE;
+
+	if (!*name || (words && meaning & FAILS && !(meaning & HEADS)))
+		return;
+	if (!words || meaning & HEADS)
+		words = words_list_add(
+			&reading->words, name,
+			strset_contains(&reader->wanted, name) ||
+				strset_contains(&reader->wanted,
+						reading->test.buf));
+	if (!words || !(meaning & (SAYS | PLACE | PRINTS)) ||
+	    (meaning & PRINTS && !sort_output(text, &kind)))
+		return;
+	words->is_renamed |= meaning & RENAMES;
+	strbuf_reset(&reader->name);
+	reader_add_words(reader, &reader->name, text);
+	words_keep(words, kind, reader->name.buf);
 }
 
 static void take_fields(struct reader *reader, struct reading *reading,
@@ -274,7 +348,7 @@ static void take_fields(struct reader *reader, struct reading *reading,
 
 void reading_apply(struct reader *reader, struct reading *reading,
 		   const struct rule *rule, const struct fields *fields,
-		   size_t indent)
+		   const struct field *line)
 {
 	unsigned meaning = rule->meaning;
 
@@ -289,10 +363,25 @@ void reading_apply(struct reader *reader, struct reading *reading,
 		reading->started = reader->line;
 		reading->section = TESTING;
 	}
-	take_fields(reader, reading, fields, indent);
+	if (meaning & RENAMES) {
+		name_list_release(&reading->waiting[FAILED]);
+		reading->last_is_waiting = false;
+	}
+	/* A result may have been lost in a test's own output. */
+	if (meaning & (BEGINS | ENDS) && reading->test_is_running)
+		meaning |= LISTS_SOME;
+	take_fields(reader, reading, fields, strspn(line->text, " \t"));
 	if (meaning & ENCLOSES && !reader->outer)
 		reader->outer = reading;
-	take_result(reader, reading, meaning);
+	if (meaning & (FAILS | PASSES | IS_SKIPPED))
+		take_result(reader, reading, meaning);
+	if (meaning & (SAYS | PLACE | PRINTS | HEADS))
+		take_words(reader, reading, meaning,
+			   fields->message.text ? &fields->message : line);
+	reading->test_is_running |= meaning & BEGINS;
+	reading->lists |= meaning & (LISTS | PASSES);
+	if (reading->passes < fields->passed)
+		meaning |= LISTS_SOME;
 	if (meaning & CRASHES)
 		note_crash(reader, reading);
 	if (meaning & (PART_NOT_LOADED | PART_STOPS | NOT_LOADED | STOPS))

@@ -9,13 +9,20 @@
 
 const struct rule ctest_rules[] = {
 	{ IDLE, "Test project %s", STARTS, TESTING },
-	{ TESTING, CTEST_RESULT "   Passed %s", PASSES | ENCLOSES },
-	{ TESTING, CTEST_RESULT "***Skipped %s", ENCLOSES },
-	{ TESTING, CTEST_RESULT "***Not Run (Disabled) %s", ENCLOSES },
-	{ TESTING, CTEST_RESULT "***Not Run %s", PART_NOT_LOADED | ENCLOSES },
-	{ TESTING, CTEST_RESULT "***%s", FAILS | ENCLOSES },
+	{ BUSY, CTEST_RESULT "   Passed %s", PASSES | ENCLOSES, TESTING },
+	{ BUSY, CTEST_RESULT "***Skipped %s", IS_SKIPPED | LISTS | ENCLOSES, TESTING },
+	{ BUSY, CTEST_RESULT "***Not Run (Disabled) %s", IS_SKIPPED | LISTS | ENCLOSES, TESTING },
+	{ BUSY, CTEST_RESULT "***Not Run %s", PART_NOT_LOADED | ENCLOSES, TESTING },
+	{ BUSY, CTEST_RESULT "***Failed %s", FAILS | LISTS | ENCLOSES, DETAILS },
+	{ BUSY, CTEST_RESULT "***%m%_%d.%d sec", FAILS | LISTS | SAYS | ENCLOSES, DETAILS },
+	{ BUSY, CTEST_RESULT "***%s", FAILS | LISTS | ENCLOSES, DETAILS },
+	{ BUSY, "%_Start %_%d: %s", 0, TESTING },
+	{ BUSY, "test %d", 0, TESTING },
 	{ TESTING, "No tests were found!!!", ENDS | EMPTY },
-	{ TESTING, "%d%% tests passed%s out of %d", ENDS | EMPTY },
+	{ BUSY, "%d%% tests passed%s out of %d", ENDS | EMPTY },
+	{ DETAILS, "%d: %s" },
+	{ DETAILS, "Errors while running CTest" },
+	{ DETAILS, "%s", PRINTS },
 	{ 0 },
 };
 

@@ -5,30 +5,59 @@
 
 /* clang-format off */
 
-/* HEADING is the stack that Python prints when it crashes. */
+#define REPORT (DETAILS | DIFF | LISTING)
+
+/*
+ * DETAILS is a test's traceback, DIFF what -v adds to that, and LISTING what
+ * follows it. HEADING is the stack that Python prints when it crashes.
+ */
 const struct rule pytest_rules[] = {
 	{ IDLE, "=%s= test session starts =%s", STARTS, TESTING },
 	{ TESTING, "%scollected %d item%s" },
+	{ TESTING, "[gw%d] [%_%d%%] PASSED %n", PASSES },
+	{ TESTING, "[gw%d] [%_%d%%] SKIPPED %n", IS_SKIPPED },
 	{ TESTING, "%n PASSED %_[%_%d%%]", PASSES },
+	{ TESTING, "%n SKIPPED %s[%_%d%%]", IS_SKIPPED },
+	{ TESTING, "%n XFAIL %s[%_%d%%]", IS_SKIPPED },
+	{ TESTING, "%n XPASS %s[%_%d%%]", PASSES },
+	{ TESTING, "%s::%s FAILED %_[%_%d%%]", LISTS },
 
 	{ ANYWHERE, "=%s= short test summary info =%s", 0, SUMMARY },
-	{ SUMMARY, "FAILED %b - %s", FAILS | RENAMES | RAN },
-	{ SUMMARY, "FAILED %n - %s", FAILS | RENAMES | RAN },
+	{ SUMMARY, "PASSED %n", PASSES | RAN },
+	{ SUMMARY, "XPASS %b - %s", PASSES },
+	{ SUMMARY, "XPASS %n", PASSES },
+	{ SUMMARY, "XFAIL %b - %s", IS_SKIPPED },
+	{ SUMMARY, "XFAIL %n", IS_SKIPPED },
+	{ SUMMARY, "FAILED %b - %m", FAILS | RENAMES | RAN | SAYS },
+	{ SUMMARY, "FAILED %n - %m", FAILS | RENAMES | RAN | SAYS },
 	{ SUMMARY, "FAILED %n", FAILS | RENAMES | RAN },
 	{ SUMMARY, "SUBFAILED%s %p::%b - %s", FAILS | RENAMES | RAN | LEAVES_PART },
-	{ SUMMARY, "ERROR %b - %s", FAILS | RENAMES | RAN },
+	{ SUMMARY, "ERROR %b - %m", FAILS | RENAMES | RAN | SAYS },
 	{ SUMMARY, "ERROR %n", FAILS | RENAMES | RAN },
 
 	/* An option such as -rs leaves only the headings to name failures. */
 	{ ANYWHERE, "=%s= FAILURES =%s", 0, DETAILS },
 	{ ANYWHERE, "=%s= ERRORS =%s", 0, DETAILS },
-	{ DETAILS, "=%s= PASSES =%s", 0, TESTING },
-	{ DETAILS, "=%s= XFAILURES =%s", 0, TESTING },
-	{ DETAILS, "_ _ %s" },
-	{ DETAILS, "_%s coverage: %s" },
-	{ DETAILS, "_%s ERROR collecting %p _%s", PART_NOT_LOADED | LEAVES_PART },
-	{ DETAILS, "_%s ERROR at %w of %n _%s", FAILS_IN_NEXT_PART },
-	{ DETAILS, "_%s %n _%s", FAILS_IN_NEXT_PART },
+	{ REPORT, "=%s= PASSES =%s", 0, TESTING },
+	{ REPORT, "=%s= XFAILURES =%s", 0, TESTING },
+	{ REPORT, "=%s= warnings summary =%s", 0, LISTING },
+	{ REPORT, "_ _ %s" },
+	{ REPORT, "_%s coverage: %s", 0, LISTING },
+	{ REPORT, "_%s ERROR collecting %p _%s", PART_NOT_LOADED | LEAVES_PART, LISTING },
+	{ REPORT, "_%s ERROR at %w of %o _%s", FAILS | IN_NEXT_PART | HEADS, DETAILS },
+	{ REPORT, "_%s %o _%s", FAILS | IN_NEXT_PART | HEADS, DETAILS },
+	{ DETAILS, "-%s- Captured %s", 0, LISTING },
+	{ DETAILS | DIFF, "E %_Full diff:", 0, DIFF },
+	{ DETAILS, "E %_Use -v to get %s" },
+	{ DETAILS, "E %_...Full output truncated %s" },
+	{ DETAILS, "E %m", SAYS },
+	{ DETAILS | DIFF, " %s" },
+	{ DETAILS | DIFF, ">%s" },
+	{ DIFF, "E%s" },
+	{ DETAILS | DIFF, "%s/_pytest/%s" },
+	{ DETAILS | DIFF, "%s/pluggy/%s" },
+	{ DETAILS | DIFF, "%s = %s" },
+	{ DETAILS | DIFF, "%s.py:%d:%s", PLACE, DETAILS },
 
 	{ ANYWHERE, "!%s! Interrupted: %d error%s during collection !%s", NOT_LOADED },
 	{ ANYWHERE, "!%s stopping after %d failures !%s", STOPS },
@@ -42,12 +71,13 @@ const struct rule pytest_rules[] = {
 	{ HEADING, "%s", LEAVES_PART, TESTING },
 
 	{ ANYWHERE, "no tests ran in %d.%ds%s", ENDS | EMPTY },
+	{ ANYWHERE, "%d failed, %k passed%s in %d.%ds%s", ENDS },
 	{ ANYWHERE, "%d failed%s in %d.%ds%s", ENDS },
-	{ ANYWHERE, "%d passed%s in %d.%ds%s", ENDS },
+	{ ANYWHERE, "%k passed%s in %d.%ds%s", ENDS },
 	{ ANYWHERE, "%d skipped%s in %d.%ds%s", ENDS | EMPTY },
 	{ ANYWHERE, "%d deselected%s in %d.%ds%s", ENDS | EMPTY },
 	{ BUSY, "%d %s in %d.%ds%s", ENDS | EMPTY },
-	{ ANYWHERE, "=%s= %s passed%s in %d.%ds%s", ENDS },
+	{ ANYWHERE, "=%s= %s%k passed%s in %d.%ds%s", ENDS },
 	{ BUSY, "=%s= %d xfailed%s in %d.%ds%s", ENDS },
 	{ BUSY, "=%s= %s in %d.%ds%s=", ENDS | EMPTY },
 	{ 0 },
@@ -56,22 +86,52 @@ const struct rule pytest_rules[] = {
 #define EQUALS_10 "=========="
 #define EQUALS_70 EQUALS_10 EQUALS_10 EQUALS_10 EQUALS_10 EQUALS_10 EQUALS_10 EQUALS_10
 
+#define DASHES_10 "----------"
+#define DASHES_70 DASHES_10 DASHES_10 DASHES_10 DASHES_10 DASHES_10 DASHES_10 DASHES_10
+#define BETWEEN (IDLE | TESTING)
+
+/*
+ * With -v, TESTING awaits a result, which a description or the test's output
+ * may put on a later line. LISTING is between a heading and its traceback.
+ */
 const struct rule unittest_rules[] = {
 	{ IDLE, "> %sunittest%s -f%s", FAILS_FAST },
 	{ IDLE, "> %sunittest%s -vf%s", FAILS_FAST },
 	{ IDLE, "> %s --failfast%s", FAILS_FAST },
 	{ ANYWHERE, EQUALS_70, 0, HEADING },
 	{ HEADING, "ERROR: %p (unittest.loader._FailedTest%s", PART_NOT_LOADED, IDLE },
-	{ HEADING, "ERROR: setUp%w (%p)", FAILS, IDLE },
-	{ HEADING, "ERROR: %n (%p)%s", FAILS, IDLE },
-	{ HEADING, "FAIL: %n (%p)%s", FAILS, IDLE },
+	{ HEADING, "ERROR: setUp%w (%p)", FAILS | UNLISTED, LISTING },
+	{ HEADING, "ERROR: %n (%p)%s", FAILS, LISTING },
+	{ HEADING, "FAIL: %n (%p)%s", FAILS, LISTING },
 	{ HEADING, "UNEXPECTED SUCCESS: %n (%p)%s", FAILS, IDLE },
 	{ HEADING, "%s", 0, IDLE },
-	{ IDLE, "Ran 0 tests in %d.%ds", ENDS | EMPTY },
-	{ IDLE, "Ran 1 test in %d.%ds", 0, SUMMARY },
+	{ LISTING, DASHES_70, 0, DETAILS },
+	{ DETAILS, DASHES_70, 0, IDLE },
+	{ DETAILS, "Stdout:", 0, IDLE },
+	{ DETAILS, "Stderr:", 0, IDLE },
+	{ DETAILS, "  File \"%s/unittest/%s" },
+	{ DETAILS, "  File \"%s\", line %d%s", PLACE },
+	{ DETAILS, "    %s" },
+	{ DETAILS, "Traceback (most recent call last):" },
+	{ DETAILS, "%s exception%s exception%s:" },
+	{ DETAILS, "%s", SAYS },
+
+	{ BETWEEN, "test%N (%p) ... ok", PASSES, IDLE },
+	{ BETWEEN, "test%N (%p) ... skipped %s", IS_SKIPPED | LISTS, IDLE },
+	{ BETWEEN, "test%N (%p) ... expected failure", IS_SKIPPED | LISTS, IDLE },
+	{ BETWEEN, "test%s (%s) ... FAIL", LISTS, IDLE },
+	{ BETWEEN, "test%s (%s) ... ERROR", LISTS, IDLE },
+	{ BETWEEN, "test%N (%p) ... %s", BEGINS | LISTS, TESTING },
+	{ BETWEEN, "test%N (%p)", BEGINS, TESTING },
+	{ TESTING, "ok", PASSES, IDLE },
+	{ TESTING, "%s ... ok", PASSES, IDLE },
+	{ TESTING, "%sskipped '%s'", IS_SKIPPED, IDLE },
+
+	{ ANYWHERE, "Ran 0 tests in %d.%ds", ENDS | EMPTY },
+	{ ANYWHERE, "Ran 1 test in %d.%ds", 0, SUMMARY },
 	{ SUMMARY, "OK (skipped=1)", ENDS | EMPTY },
 	{ SUMMARY, "%w%s", ENDS },
-	{ IDLE, "Ran %d tests in %d.%ds", ENDS },
+	{ ANYWHERE, "Ran %d tests in %d.%ds", ENDS },
 	{ 0 },
 };
 

@@ -9,7 +9,7 @@ struct sum {
 	uint64_t last_summary;
 	bool has_pattern;
 	struct strbuf runners;
-	struct name_list failed, passed, not_loaded, unfinished;
+	struct name_list tests[RESULTS], not_loaded, unfinished;
 };
 
 static enum tests_state state_of(const struct reading *reading, bool failed)
@@ -46,7 +46,23 @@ static bool guess_counts(const struct sum *sum, const struct reading *reading)
 {
 	return sum->results->run_failed && !sum->runners.len &&
 	       !sum->has_pattern && reading->has_failure &&
-	       !reading->cut_short && !reading->failed.cutoff;
+	       !reading->cut_short && !reading->tests[FAILED].cutoff;
+}
+
+static void note_listing(struct test_results *results,
+			 const struct reading *reading)
+{
+	enum runner_kind kind = reading->runner->kind;
+	unsigned said = reading->said;
+
+	if (said & UNLISTED || (reading->has_failure && kind != RUNS_TESTS))
+		results->has_unlisted_failure = true;
+	if (kind == CHECKS || !(said & RAN))
+		return;
+	if (kind == GUESSES || said & LISTS_SOME || !(said & (LISTS | PASSES)))
+		results->listed = LISTED_SOME;
+	else if (said & ENCLOSES && results->listed == LISTED_ALL)
+		results->listed = LISTED_PROGRAMS;
 }
 
 static void add_reading(struct sum *sum, struct reading *reading, bool failed)
@@ -54,6 +70,9 @@ static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 	struct test_results *results = sum->results;
 	enum tests_state state;
 
+	if (reading->runner->kind == GUESSES && !sum->runners.len)
+		name_list_move(&sum->tests[PASSED], &reading->tests[PASSED],
+			       "");
 	if (reading->runner->kind == GUESSES && !guess_counts(sum, reading))
 		return;
 	if (stopped_within_test(sum, reading)) {
@@ -73,10 +92,11 @@ static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 	results->summaries += reading->summaries;
 	if (reading->runner->kind == CHECKS && results->crashed)
 		return;
-	name_list_move(&sum->failed, &reading->failed, "");
+	note_listing(results, reading);
+	for (int i = 0; i < RESULTS; i++)
+		name_list_move(&sum->tests[i], &reading->tests[i], "");
 	if (!failed)
 		return;
-	name_list_move(&sum->passed, &reading->passed, "");
 	name_list_move(&sum->not_loaded, &reading->not_loaded, "");
 	name_list_move(&sum->unfinished, &reading->stopped, "");
 	results->cut_short |= reading->cut_short ||
@@ -112,7 +132,7 @@ static void take_failed(struct sum *sum)
 	for (size_t i = 0; i < sum->not_loaded.nr; i++)
 		strset_add(&outer, sum->not_loaded.name[i].text);
 	name_list_move(&sum->unfinished, &sum->not_loaded, "");
-	results->cutoff = name_list_finish(&sum->failed, &names);
+	results->cutoff = name_list_finish(&sum->tests[FAILED], &names);
 	for (size_t i = 0; i < names.nr; i++)
 		add_outer_names(&outer, names.v[i]);
 	for (size_t i = 0; i < names.nr; i++) {
@@ -126,17 +146,72 @@ static void take_failed(struct sum *sum)
 	strvec_release(&names);
 }
 
-static void take_passed(struct sum *sum)
+/* Of all `names`, or `only` of those in a set. Returns NULL for none. */
+static char *digests_of(const struct strvec *names, const struct strset *only)
 {
-	struct strvec names = STRVEC_INIT;
 	struct strbuf digests = STRBUF_INIT;
 
-	name_list_finish(&sum->passed, &names);
-	for (size_t i = 0; i < names.nr; i++)
-		test_name_digest(&digests, names.v[i]);
-	if (names.nr)
-		sum->results->passed = strbuf_detach(&digests);
-	strvec_release(&names);
+	for (size_t i = 0; i < names->nr; i++) {
+		if (!only || strset_contains(only, names->v[i]))
+			test_name_digest(&digests, names->v[i]);
+	}
+	return digests.len ? strbuf_detach(&digests) : NULL;
+}
+
+/*
+ * If all went well, the wanted tests are enough. Where one is missing, another
+ * may turn out to be it under an older name.
+ */
+static void take_others(struct sum *sum, const struct reader *reader)
+{
+	const struct strvec *wanted = reader->setup.wanted;
+	struct test_results *results = sum->results;
+	struct strvec passed = STRVEC_INIT, skipped = STRVEC_INIT;
+	bool is_enough = wanted && wanted->nr && !results->run_failed;
+	const struct strset *only;
+
+	if (name_list_finish(&sum->tests[PASSED], &passed))
+		results->some_left_out = true;
+	if (name_list_finish(&sum->tests[SKIPPED], &skipped))
+		results->some_left_out = true;
+	for (size_t i = 0; is_enough && i < wanted->nr; i++)
+		is_enough = strvec_contains(&passed, wanted->v[i]);
+	only = is_enough ? &reader->wanted : NULL;
+	results->passed = digests_of(&passed, only);
+	results->skipped = digests_of(&skipped, only);
+	results->some_left_out |= is_enough;
+	if (wanted && !is_enough && (results->some_left_out || results->cutoff))
+		results->wanted = digests_of(wanted, NULL);
+	strvec_release(&passed);
+	strvec_release(&skipped);
+}
+
+/* Of two runners that know a test, the one within the other comes later. */
+static void take_words(struct test_results *results,
+		       const struct reader *reader, const char *name)
+{
+	bool crashed = results->crashed && !strcmp(results->crashed, name);
+	struct strvec lines = STRVEC_INIT;
+
+	for (size_t i = runner_nr; !lines.nr && i--;) {
+		const struct reading *reading = &reader->reading[i];
+		bool reports = crashed && runners[i].kind == CHECKS &&
+			       reading->crashed;
+		const struct words *words = words_list_find(
+			&reading->words, reports ? reading->crashed : name);
+
+		if (words && (runners[i].kind != GUESSES ||
+			      test_results_are_guessed(results)))
+			words_get(words, &lines);
+	}
+	for (size_t i = 0; i < lines.nr; i++) {
+		struct strbuf entry = STRBUF_INIT;
+
+		test_name_digest(&entry, name);
+		strbuf_addstr(&entry, lines.v[i]);
+		strvec_take(&results->said, strbuf_detach(&entry));
+	}
+	strvec_release(&lines);
 }
 
 void reader_finish(struct reader *reader, bool failed,
@@ -145,6 +220,9 @@ void reader_finish(struct reader *reader, bool failed,
 	struct sum sum = { .results = results, .runners = STRBUF_INIT };
 
 	results->run_failed = failed;
+	results->listed = LISTED_ALL;
+	for (int i = 0; i < RESULTS; i++)
+		sum.tests[i].wanted = &reader->wanted;
 	sum.has_pattern = reader->setup.name_pattern;
 	sum.last_summary = reader->last_summary;
 	for (size_t i = 0; i < runner_nr; i++)
@@ -153,10 +231,15 @@ void reader_finish(struct reader *reader, bool failed,
 		add_reading(&sum, &reader->reading[i], failed);
 	if (reader->by_pattern.nr || reader->by_pattern.cutoff) {
 		add_runner(&sum, "--name-pattern", TESTS_RAN);
-		name_list_move(&sum.failed, &reader->by_pattern, "");
+		name_list_move(&sum.tests[FAILED], &reader->by_pattern, "");
+		results->has_unlisted_failure = true;
 	}
 	take_failed(&sum);
-	take_passed(&sum);
+	take_others(&sum, reader);
+	for (size_t i = 0; i < results->failed.nr; i++)
+		take_words(results, reader, results->failed.v[i]);
+	if (results->state < TESTS_RAN || sum.has_pattern)
+		results->listed = LISTED_SOME;
 	if (name_list_finish(&sum.unfinished, &results->unfinished))
 		results->cut_short = true;
 	if (sum.runners.len)

@@ -15,9 +15,10 @@ enum section {
 	HEADING = 1 << 2,
 	DETAILS = 1 << 3,
 	SUMMARY = 1 << 4,
-	LISTING = 1 << 5
+	LISTING = 1 << 5,
+	DIFF = 1 << 6
 };
-#define BUSY (TESTING | HEADING | DETAILS | SUMMARY | LISTING)
+#define BUSY (TESTING | HEADING | DETAILS | SUMMARY | LISTING | DIFF)
 #define ANYWHERE (IDLE | BUSY)
 
 /*
@@ -31,23 +32,33 @@ enum meaning {
 	BEGINS = 1 << 2, /* the test begins, and is to blame for a crash */
 	PASSES = 1 << 3,
 	FAILS = 1 << 4, /* the test does; without one, the part */
-	FAILS_IN_NEXT_PART = 1 << 5, /* a later line names its part */
-	RENAMES = 1 << 6, /* those failures are about to get better names */
-	IS_SKIPPED = 1 << 7,
+	IS_SKIPPED = 1 << 5,
+	IN_NEXT_PART = 1 << 6, /* a later line names the part of that test */
+	RENAMES = 1 << 7, /* failures so far are getting better names */
 	ENCLOSES = 1 << 8, /* what other runners say next is within the part */
 	LEAVES_PART = 1 << 9,
 	FAILS_FAST = 1 << 10, /* a failure will end the run without a word */
 	CACHED = 1 << 11,
 	CRASHES = 1 << 12, /* the last test to begin or fail caused a stop */
 
-	RAN = 1 << 13, /* some tests have run */
-	EMPTY = 1 << 14, /* none have, unless some were seen to pass or fail */
-	ENDS = 1 << 15, /* the summary; it goes to IDLE, and implies RAN */
-	PART_NOT_LOADED = 1 << 16,
-	NOT_LOADED =
-		1 << 17, /* there is no telling which tests that keeps out */
-	PART_STOPS = 1 << 18, /* the rest of the part is not run */
-	STOPS = 1 << 19
+	/* A line that names a pass shows as well that all tests are named. */
+	LISTS = 1 << 13,
+	LISTS_SOME = 1 << 14, /* no, only some are */
+	UNLISTED = 1 << 15, /* what fails here is not named when it passes */
+
+	/* What the test said. If the line FAILS too, only for want of more. */
+	SAYS = 1 << 16,
+	PLACE = 1 << 17, /* a frame of its stack */
+	PRINTS = 1 << 18, /* a program's output, which `output_rules` sort */
+	HEADS = 1 << 19, /* it is another test than any of its name before */
+
+	RAN = 1 << 20, /* some tests have run */
+	EMPTY = 1 << 21, /* none have, unless some were seen to pass or fail */
+	ENDS = 1 << 22, /* the summary; it goes to IDLE, and implies RAN */
+	PART_NOT_LOADED = 1 << 23,
+	NOT_LOADED = 1 << 24, /* there is no telling which tests it keeps out */
+	PART_STOPS = 1 << 25, /* the rest of the part is not run */
+	STOPS = 1 << 26
 };
 
 struct rule {
@@ -94,6 +105,6 @@ extern const struct rule ctest_rules[], meson_rules[], automake_rules[],
 	maven_rules[], gradle_rules[], compiler_rules[];
 
 /* rules-other.c */
-extern const struct rule other_rules[];
+extern const struct rule other_rules[], output_rules[];
 
 #endif /* RUNNER_TABLE_H */

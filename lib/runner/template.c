@@ -13,7 +13,7 @@ static bool is_digit(char byte)
 
 static bool is_text_field(const char *template)
 {
-	return template[0] == '%' && strchr("spnbia", template[1]);
+	return template[0] == '%' && strchr("spnNobiam", template[1]);
 }
 
 static bool class_takes(char class, char byte)
@@ -57,6 +57,8 @@ static const char *match_fixed(const char **template, const char *at,
 			fields->reached = number_between(start, at);
 		else if (*t == 't')
 			fields->planned = number_between(start, at);
+		else if (*t == 'k')
+			fields->passed = number_between(start, at);
 	}
 	if (!*t && at < end)
 		return NULL;
@@ -84,6 +86,8 @@ static const char *next_stop(char kind, const char *at, const char *end)
 bool template_match(const char *template, const char *line, const char *end,
 		    struct fields *fields)
 {
+	const char *line_start = line;
+
 	memset(fields, 0, sizeof(*fields));
 	line = match_fixed(&template, line, end, fields);
 	while (line && *template) {
@@ -98,10 +102,12 @@ bool template_match(const char *template, const char *line, const char *end,
 			if (!stop)
 				return false;
 		}
-		field.text = start;
-		field.len = (size_t)(stop - start);
+		field.text = kind == 'N' ? line_start : start;
+		field.len = (size_t)(stop - field.text);
 		if (kind == 'p') {
 			fields->part = field;
+		} else if (kind == 'm') {
+			fields->message = field;
 		} else if (kind != 's') {
 			fields->name = field;
 			fields->name_kind = kind;
@@ -123,7 +129,7 @@ void template_key(const char *template, int key[2])
 	const char *t = template;
 
 	while (is_blank(*t) || is_digit(*t) ||
-	       (*t == '%' && (t[1] == '_' || t[1] == 'd' || t[1] == 'c')))
+	       (*t == '%' && strchr("_dck", t[1])))
 		t += *t == '%' ? 2 : 1;
 	for (int i = 0; i < 2; i++) {
 		if (*t == '%' && t[1] != '%') {

@@ -13,15 +13,19 @@
  *	%d	a number
  *	%c	the number of the test that the runner has come to
  *	%t	the number of tests that it means to run
+ *	%k	the number of tests that it says have passed
  *
  * These take any text, and as little as will do:
  *
  *	%s	nothing of interest
  *	%p	the name of a part, which holds tests
  *	%n	the name of a test
+ *	%N	the same, together with the start of the line
+ *	%o	the same, with dots for the runner's joiner
  *	%b	the same, which does not end within brackets
  *	%i	the same, within the earlier names that were indented less
  *	%a	the same, within the current name
+ *	%m	the piece of the line that a test says, if it is not all
  *
  * "%%" is a percent sign.
  */
@@ -32,9 +36,9 @@ struct field {
 };
 
 struct fields {
-	struct field name, part;
+	struct field name, part, message;
 	char name_kind; /* the letter of its field */
-	uint64_t reached, planned; /* from "%c" and "%t", or 0 */
+	uint64_t reached, planned, passed; /* from "%c", "%t" and "%k", or 0 */
 };
 
 /* Match the line from `line` to `end`. */

@@ -241,8 +241,8 @@ static void add_flaky(struct strvec *flaky, const struct probe_result *one,
 	for (size_t i = 0; i < one->tests.failed.nr; i++) {
 		const char *name = one->tests.failed.v[i];
 
-		if (test_results_outcome(&other->tests, name, &one->tests) ==
-			    TEST_DID_NOT_FAIL &&
+		if (test_outcome_is_no_failure(test_results_outcome(
+			    &other->tests, name, &one->tests)) &&
 		    !strvec_contains(flaky, name))
 			strvec_push(flaky, name);
 	}

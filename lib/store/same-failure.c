@@ -65,8 +65,8 @@ static bool all_had_a_chance(const struct hunted_tests *hunted,
 			     const struct probe_result *run)
 {
 	for (size_t i = 0; i < hunted->names.nr; i++) {
-		if (test_results_outcome(&run->tests, hunted->names.v[i],
-					 &witness->tests) != TEST_DID_NOT_FAIL)
+		if (!test_outcome_is_no_failure(test_results_outcome(
+			    &run->tests, hunted->names.v[i], &witness->tests)))
 			return false;
 	}
 	return true;

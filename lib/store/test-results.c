@@ -7,6 +7,8 @@ const char *const tests_state_names[] = {
 	"unknown", "none", "ran", "not-loaded", "stopped", NULL,
 };
 
+const char *const tests_listed_names[] = { "some", "programs", "all", NULL };
+
 const char *test_name_last_part(const char *name)
 {
 	const char *separator;
@@ -50,15 +52,50 @@ bool test_results_are_guessed(const struct test_results *results)
 	return results->runner && !strcmp(results->runner, GUESSED_RUNNER);
 }
 
-bool test_results_has_pass(const struct test_results *results, const char *name)
+static bool has_digest(const char *digests, const char *name)
 {
 	struct strbuf digest = STRBUF_INIT;
 	bool found;
 
 	test_name_digest(&digest, name);
-	found = results->passed && strstr(results->passed, digest.buf);
+	found = digests && strstr(digests, digest.buf);
 	strbuf_release(&digest);
 	return found;
+}
+
+/* Whether `digests` has a program or suite that holds the test `name`. */
+static bool has_outer_digest(const char *digests, const char *name)
+{
+	const char *at = name;
+	bool found = false;
+
+	while (!found && (at = strstr(at, TEST_NAME_SEPARATOR))) {
+		char *outer = xstrndup(name, (size_t)(at++ - name));
+
+		found = has_digest(digests, outer);
+		free(outer);
+	}
+	return found;
+}
+
+bool test_results_has_pass(const struct test_results *results, const char *name)
+{
+	return has_digest(results->passed, name);
+}
+
+void test_results_said(const struct test_results *results, const char *name,
+		       struct strvec *lines)
+{
+	struct strbuf digest = STRBUF_INIT;
+
+	test_name_digest(&digest, name);
+	for (size_t i = 0; i < results->said.nr; i++) {
+		const char *line = after_prefix(results->said.v[i], digest.buf);
+
+		if (line)
+			strvec_push(lines, line);
+	}
+	strbuf_release(&digest);
 }
 
 /* A failure of the whole says nothing of a part, nor the other way round. */
@@ -89,12 +126,27 @@ static bool holds_any(const char *name, const struct strvec *parts)
 static bool got_as_far(const struct test_results *results,
 		       const struct test_results *witness)
 {
-	if (results->state < TESTS_RAN || results->cut_short ||
-	    test_results_are_guessed(results) !=
-		    test_results_are_guessed(witness))
+	if (results->state == TESTS_UNKNOWN || results->cut_short ||
+	    (results->state != TESTS_NONE &&
+	     test_results_are_guessed(results) !=
+		     test_results_are_guessed(witness)))
 		return false;
 	/* After a failure, make, Cargo and "&&" start no further runner. */
-	return !results->run_failed || results->summaries >= witness->summaries;
+	return !results->run_failed ||
+	       results->summaries + (results->state == TESTS_NONE) >=
+		       witness->summaries;
+}
+
+/* Whether the run would have named the test, had it run. */
+static bool would_list(const struct test_results *results, const char *name,
+		       const struct test_results *witness)
+{
+	if (witness->has_unlisted_failure ||
+	    (results->some_left_out && !has_digest(results->wanted, name)))
+		return false;
+	return results->listed == LISTED_ALL ||
+	       (results->listed == LISTED_PROGRAMS &&
+		!has_outer_digest(results->passed, name));
 }
 
 enum test_outcome test_results_outcome(const struct test_results *results,
@@ -103,30 +155,50 @@ enum test_outcome test_results_outcome(const struct test_results *results,
 {
 	if (strvec_contains(&results->failed, name))
 		return TEST_FAILED;
-	if (results->cutoff && test_name_rank(name) >= results->cutoff)
+	if (results->cutoff && test_name_rank(name) >= results->cutoff &&
+	    !has_digest(results->wanted, name))
 		return TEST_UNDECIDED;
 	if (test_results_has_pass(results, name))
-		return TEST_DID_NOT_FAIL;
+		return TEST_PASSED;
 	if (overlaps_any(&results->failed, name) ||
 	    holds_any(name, &results->unfinished) ||
 	    !got_as_far(results, witness))
 		return TEST_UNDECIDED;
+	if (results->state == TESTS_NONE ||
+	    has_digest(results->skipped, name) ||
+	    has_outer_digest(results->skipped, name) ||
+	    would_list(results, name, witness))
+		return TEST_NOT_RUN;
 	return TEST_DID_NOT_FAIL;
+}
+
+static void add_digests(char **digests, const char *more)
+{
+	char *both;
+
+	if (!more)
+		return;
+	both = xstrfmt("%s%s", *digests ? *digests : "", more);
+	free(*digests);
+	*digests = both;
 }
 
 void test_results_add_step(struct test_results *results,
 			   struct test_results *step, bool failed)
 {
-	uint64_t summaries = results->summaries + step->summaries;
-	bool cached = results->cached || step->cached;
-
 	if (failed || step->state >= results->state) {
-		test_results_release(results);
+		struct test_results earlier = *results;
+
 		*results = *step;
-		memset(step, 0, sizeof(*step));
+		*step = earlier;
 	}
-	results->summaries = summaries;
-	results->cached = cached;
+	results->summaries += step->summaries;
+	results->cached |= step->cached;
+	add_digests(&results->passed, step->passed);
+	add_digests(&results->skipped, step->skipped);
+	results->some_left_out |= step->some_left_out;
+	if (step->state >= TESTS_RAN && step->listed < results->listed)
+		results->listed = step->listed;
 	test_results_release(step);
 }
 
@@ -137,5 +209,8 @@ void test_results_release(struct test_results *results)
 	free(results->crashed);
 	strvec_release(&results->unfinished);
 	free(results->passed);
+	free(results->skipped);
+	free(results->wanted);
+	strvec_release(&results->said);
 	memset(results, 0, sizeof(*results));
 }

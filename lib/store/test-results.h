@@ -30,6 +30,13 @@ enum tests_state {
 	TESTS_STOPPED /* the runner crashed, or stopped at a failure */
 };
 
+/* Which of the tests that ran the runners have named. */
+enum tests_listed {
+	LISTED_SOME,
+	LISTED_PROGRAMS, /* all, but not the tests within one that passed */
+	LISTED_ALL
+};
+
 struct test_results {
 	enum tests_state state;
 	char *runner; /* such as "pytest", or "CTest, GoogleTest" */
@@ -52,18 +59,38 @@ struct test_results {
 	/* How many times a runner came to its summary. */
 	uint64_t summaries;
 
-	/* Of a failed run: test_name_digest() of some tests that passed. */
-	char *passed;
+	/*
+	 * Each is test_name_digest() of some tests, or NULL. If some names were
+	 * left out, here or from `failed`, those in `wanted` still were not.
+	 */
+	char *passed, *skipped, *wanted;
+	bool some_left_out; /* of those that passed or were skipped */
+	enum tests_listed listed;
+
+	/* Some failure is of a thing that is never named when it passes. */
+	bool has_unlisted_failure;
+
+	/* Each is test_name_digest() of a failed test, and a line it said. */
+	struct strvec said;
 };
 
 /* By state, and ending with NULL. */
 extern const char *const tests_state_names[];
+extern const char *const tests_listed_names[];
 
 enum test_outcome {
 	TEST_FAILED,
-	TEST_DID_NOT_FAIL, /* it passed, or this commit has no such test */
+	TEST_PASSED, /* the runner said so by name */
+	TEST_NOT_RUN, /* the runner shows that it was absent or skipped */
+	TEST_DID_NOT_FAIL, /* the run came to its end, and does not list it */
 	TEST_UNDECIDED /* it may have had no chance, or its name was left out */
 };
+
+/* Whether a test passed, or was not there to fail. */
+static inline bool test_outcome_is_no_failure(enum test_outcome outcome)
+{
+	return outcome != TEST_FAILED && outcome != TEST_UNDECIDED;
+}
 
 /*
  * What became of the test `name` in a run. `witness` is a run in which that
@@ -80,7 +107,15 @@ enum test_outcome test_results_outcome(const struct test_results *results,
  */
 bool test_results_are_guessed(const struct test_results *results);
 
-/* Whether a failed run said that the test passed. */
+/*
+ * Append what the failed test `name` said: its message, then its places, as
+ * the runner printed them but for the top directory and secrets. Nothing is
+ * known of a test that was not wanted if many others failed too.
+ */
+void test_results_said(const struct test_results *results, const char *name,
+		       struct strvec *lines);
+
+/* Whether the run said that the test passed. */
 bool test_results_has_pass(const struct test_results *results,
 			   const char *name);
 

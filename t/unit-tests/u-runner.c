@@ -88,7 +88,7 @@ static void a_test_that_passed_before_a_crash_did_not_fail(void **state UNUSED)
 
 	assert_int_equal(outcome(GTEST PASS("A.add") CRASH_IN("A.mul"), "A.add",
 				 witness),
-			 TEST_DID_NOT_FAIL);
+			 TEST_PASSED);
 	assert_int_equal(outcome(GTEST CRASH_IN("A.mul"), "A.add", witness),
 			 TEST_UNDECIDED);
 }
