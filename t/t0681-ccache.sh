@@ -17,14 +17,14 @@ test_expect_success ccache 'setup' '
 '
 
 test_expect_success ccache 'without a base_dir, none is set' '
-	git -C repo bisectx run --good=c1 ../check >out &&
+	git -C repo bisectx run --rebuild=clean --good=c1 ../check >out &&
 	test_equal none "$(sort -u cache.bases)"
 '
 
 test_expect_success ccache 'with one, the clean checkout compiles nothing anew' '
 	rm -r cache &&
 	ccache --set-config base_dir="$(cd repo && pwd -P)" &&
-	git -C repo bisectx run --good=c1 --json ../check >out &&
+	git -C repo bisectx run --rebuild=clean --good=c1 --json ../check >out &&
 	test_json out confirmation.rebuild=clean &&
 	ccache --print-stats >stats &&
 	test_grep "^cache_miss	1\$" stats

@@ -20,10 +20,9 @@ test_expect_success 'what configure prints is no part of the failure' '
 	export TRASH_DIRECTORY &&
 	cd repo &&
 	touch configured &&
-	git bisectx run --good=c1 ../check >out 2>err &&
+	git bisectx run --rebuild=clean --good=c1 ../check >out 2>err &&
 	test_culprit c5 out &&
-	test_grep ! disagrees err &&
-	test_equal 5 "$(cat ../configured)"
+	test_equal "8 5" "$(xargs <../configured)"
 '
 
 test_done

@@ -205,19 +205,6 @@ static struct pool_options choose_place(const struct explain *explain)
 	return where;
 }
 
-/* Only a search can show that the recipe works in a clean checkout. */
-static enum rebuild known_rebuild(const struct session *session,
-				  const struct search_journal *last)
-{
-	const char *known = last->recipe.fingerprint;
-
-	if (!known || strcmp(known, session->recipe.fingerprint.hex) != 0 ||
-	    !last->result.confirm_runs)
-		return REBUILD_IN_PLACE;
-	return last->result.rebuild == REBUILD_CLEAN ? REBUILD_DEFAULT :
-						       last->result.rebuild;
-}
-
 /* A culprit that is older than its test is judged as the search judged it. */
 static int borrow_carried_test(struct session *session,
 			       const struct search_journal *last)
@@ -265,7 +252,7 @@ static int start_or_resume(struct explain *explain,
 	options.flaky |= journal->options.flaky && !options.no_flaky;
 	options.any_failure |= journal->options.any_failure;
 	if (!options.rebuild)
-		options.rebuild = known_rebuild(session, last);
+		options.rebuild = last->options.rebuild;
 	return start_probing(session, &options, &where, &explain->pool);
 }
 

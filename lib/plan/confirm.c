@@ -157,7 +157,7 @@ enum rule_action rule_confirm(struct plan *plan)
 			confirm(plan, range->bad, PURPOSE_BAD_END);
 		return plan->need_nr ? RULE_STOP : plan_end_undecided(plan);
 	}
-	/* An end that is still to be probed goes first, in the user's tree. */
+	/* An end that is still to be probed goes first. */
 	plan->confirming = plan->options.confirm && !plan->need_nr;
 	if (plan->confirming)
 		plan_notify(plan, NOTICE_LIKELY_CULPRIT, range->bad);
@@ -183,85 +183,31 @@ static bool is_held(const struct plan *plan, const struct slot_usage *slots,
 	return false;
 }
 
-/* Whether the suspect and a parent can both stay built. */
-static bool has_two_trees(const struct plan *plan,
-			  const struct slot_usage *slots)
-{
-	return slots->nr > 1 && !plan->options.one_build &&
-	       !plan->evidence.without_crossed &&
-	       !(plan->evidence.builds_fresh && plan_uses_clean_checkout(plan));
-}
-
-/*
- * If the user's tree holds neither commit, the parent is built there, where it
- * was often probed last, and the clean checkout stays at the suspect.
- */
-static bool users_tree_is_free(const struct plan *plan,
-			       const struct slot_usage *slots)
-{
-	return plan_uses_clean_checkout(plan) && !plan->evidence.only_fresh &&
-	       is_held(plan, slots, plan->range.bad) &&
-	       !plan_slot_holds(plan, &slots->slot[0], plan->range.bad);
-}
-
-/* A script that builds is much faster where the commit is built already. */
-static bool test_seems_to_build(const struct evidence *evidence)
-{
-	const double noticeable_seconds = 0.2;
-	double fastest = HUGE_VAL, sum = 0;
-	size_t nr = 0;
-
-	for (size_t i = 0; i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
-
-		fastest = fmin(fastest, seen->run_seconds);
-		sum += seen->repeat ? 0 : seen->run_seconds;
-		nr += !seen->repeat;
-	}
-	return nr && sum / (double)nr > 1.5 * fastest + noticeable_seconds;
-}
-
-/* In one tree, each change of commit costs a build; so repeat first. */
+/* Each change of commit costs a build, so a commit is repeated first. */
 static bool should_stay(const struct plan *plan, const struct slot_usage *slots,
 			size_t commit)
 {
 	bool must_return = commit == plan->range.bad &&
 			   count_turns(plan, commit) != TURNS_TAKEN;
 
-	return (plan->options.has_build || !plan_may_move(plan) ||
-		test_seems_to_build(&plan->evidence)) &&
-	       is_held(plan, slots, commit) && !lacks_fresh_run(plan, commit) &&
+	return is_held(plan, slots, commit) && !lacks_fresh_run(plan, commit) &&
 	       runs_missing(plan, commit) > must_return;
 }
 
-/*
- * The suspect gets a fresh build first, which is later moved to each parent.
- * The other runs alternate between the two, on whatever build holds them.
- */
+/* The suspect gets a fresh build first, which is then moved to each parent. */
 void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
 		    struct need *need)
 {
-	const struct evidence *evidence = &plan->evidence;
 	const struct need *parent = plan->need;
 	const struct need *suspect = &plan->need[plan->need_nr - 1];
-	bool two_trees = has_two_trees(plan, slots);
-	bool suspect_next = suspect->commit == plan->range.bad &&
-			    (lacks_fresh_run(plan, suspect->commit) ||
-			     evidence->log[evidence->nr - 1].commit !=
-				     suspect->commit);
-	const struct need *other = suspect_next ? parent : suspect;
 
-	*need = suspect_next ? *suspect : *parent;
+	*need = *suspect;
 	if (need->commit == plan->range.bad &&
 	    lacks_fresh_run(plan, need->commit))
 		return;
-	if (!two_trees && should_stay(plan, slots, other->commit))
-		*need = *other;
+	if (!should_stay(plan, slots, suspect->commit))
+		*need = *parent;
 	need->may_move = true;
-	if (is_held(plan, slots, need->commit) ||
-	    (two_trees && users_tree_is_free(plan, slots)))
-		need->fresh = lacks_fresh_run(plan, need->commit) &&
-			      runs_missing(plan, need->commit) <= 1;
-	else
-		need->fresh = lacks_fresh_run(plan, need->commit) || !two_trees;
+	need->fresh = lacks_fresh_run(plan, need->commit) ||
+		      !is_held(plan, slots, need->commit);
 }

@@ -102,9 +102,9 @@ enum rule_action rule_probe_ends(struct plan *plan)
 	}
 	if (searching && seen.bad >= ONE_SIDED && !seen.good)
 		probe_a_good_end(plan);
-	/* Else the clean checkout would get the blame if that end fails. */
+	/* If that end fails too, the user is spared a rebuild. */
 	if (!searching && seen.bad && !seen.good && plan->options.confirm &&
-	    plan_uses_clean_checkout(plan) && plan_has_one_suspect(plan))
+	    plan_has_one_suspect(plan))
 		probe_a_good_end(plan);
 	return RULE_NEXT;
 }

@@ -66,8 +66,6 @@ static void tally_add(struct tally *tally, const struct observation *seen)
 	score_add(&tally->today, seen->verdict);
 	if (seen->fresh)
 		score_add(&tally->fresh, seen->verdict);
-	if (seen->crossed)
-		score_add(&tally->crossed, seen->verdict);
 	tally->seconds += seen->run_seconds;
 }
 
@@ -76,8 +74,6 @@ bool evidence_counts(const struct evidence *evidence,
 {
 	return !(evidence->without_old && seen->old_recipe) &&
 	       !(evidence->only_fresh && !seen->fresh) &&
-	       !(evidence->without_clean && seen->clean) &&
-	       !(evidence->without_crossed && seen->crossed) &&
 	       !(evidence->without_crowded && seen->crowded &&
 		 seen->verdict == VERDICT_BAD) &&
 	       !seen->misled;
@@ -137,7 +133,6 @@ void evidence_add(struct evidence *evidence, const struct observation *given)
 	struct observation seen = *given;
 
 	seen.misled = misleads(evidence, &seen);
-	seen.crossed = seen.repeat && seen.commit != evidence->last_built;
 	if (seen.misled)
 		evidence->misled = seen.commit;
 	if (!seen.repeat)
@@ -173,22 +168,9 @@ void evidence_drop_stale(struct evidence *evidence)
 	count_again(evidence);
 }
 
-void evidence_drop_clean(struct evidence *evidence)
-{
-	evidence->without_clean = true;
-	evidence->misled = NO_COMMIT;
-	count_again(evidence);
-}
-
 void evidence_drop_crowded(struct evidence *evidence)
 {
 	evidence->without_crowded = true;
-	count_again(evidence);
-}
-
-void evidence_drop_crossed(struct evidence *evidence)
-{
-	evidence->without_crossed = true;
 	count_again(evidence);
 }
 

@@ -12,7 +12,6 @@ struct tally {
 	size_t commit;
 	struct score today; /* by today's recipe */
 	struct score fresh; /* those of them on fresh builds */
-	struct score crossed; /* those that are `crossed` */
 	struct score old; /* by earlier recipes */
 	size_t skips;
 	uint64_t skip_signature; /* the first one */
@@ -39,8 +38,7 @@ struct evidence {
 	uint32_t *place; /* for each commit: its tally's number plus one */
 
 	/* Set by the evidence_drop functions. */
-	bool without_old, only_fresh, without_clean, without_crossed;
-	bool without_crowded;
+	bool without_old, only_fresh, without_crowded;
 
 	bool builds_fresh; /* incremental builds have failed, or misled */
 	size_t misled; /* the commit of a run that is `misled`, or NO_COMMIT */
@@ -60,13 +58,11 @@ void evidence_release(struct evidence *evidence);
 void evidence_add(struct evidence *evidence, const struct observation *given);
 
 /*
- * Stop counting the runs of earlier recipes; those on reused builds; those in
- * the clean checkout; those that are `crossed`; or `crowded` failures.
+ * Stop counting the runs of earlier recipes; those on reused builds; or
+ * `crowded` failures.
  */
 void evidence_drop_old(struct evidence *evidence);
 void evidence_drop_stale(struct evidence *evidence);
-void evidence_drop_clean(struct evidence *evidence);
-void evidence_drop_crossed(struct evidence *evidence);
 void evidence_drop_crowded(struct evidence *evidence);
 
 bool evidence_counts(const struct evidence *evidence,

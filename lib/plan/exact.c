@@ -211,11 +211,11 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 }
 
 static rule_fn *const rules[] = {
-	rule_take_verdicts,	  rule_old_verdicts,  rule_repeats_fail,
-	rule_clean_checkout,	  rule_shared_builds, rule_mixed_verdicts,
-	rule_second_look_at_ends, rule_ends_agree,    rule_probe_ends,
-	rule_older_bug,		  rule_search,	      rule_same_failure,
-	rule_second_look,	  rule_confirm,
+	rule_take_verdicts, rule_old_verdicts,	 rule_clean_checkout,
+	rule_repeats_fail,  rule_mixed_verdicts, rule_second_look_at_ends,
+	rule_ends_agree,    rule_probe_ends,	 rule_older_bug,
+	rule_search,	    rule_same_failure,	 rule_second_look,
+	rule_confirm,
 };
 
 const struct method exact_method = { .rules = rules, .choose = exact_choose };

@@ -102,18 +102,8 @@ static enum rule_action rule_stale_builds(struct plan *plan)
 	}
 	if (total < STALE_BITS)
 		return RULE_NEXT;
-	if (!plan_doubts_clean_checkout(plan))
-		plan_drop_stale_runs(plan, worst);
-	else if (plan_leave_clean_checkout(plan) == RULE_STOP)
-		return RULE_STOP;
+	plan_drop_stale_runs(plan, worst);
 	return flaky_start_over(plan);
-}
-
-static enum rule_action rule_flaky_clean_checkout(struct plan *plan)
-{
-	enum rule_action action = rule_clean_checkout(plan);
-
-	return action == RULE_AGAIN ? flaky_start_over(plan) : action;
 }
 
 static bool is_sure(const struct plan *plan, double probability)
@@ -281,9 +271,8 @@ static enum rule_action rule_sample(struct plan *plan)
 }
 
 static rule_fn *const rules[] = {
-	rule_flaky_clean_checkout, rule_weigh_runs,
-	rule_stale_builds,	   rule_no_change,
-	rule_likeliest_suspect,	   rule_sample,
+	rule_clean_checkout, rule_weigh_runs,	     rule_stale_builds,
+	rule_no_change,	     rule_likeliest_suspect, rule_sample,
 };
 
 const struct method flaky_method = {

@@ -37,11 +37,6 @@ static bool needs_fresh(const struct plan *plan, const struct need *need)
 	       !plan->options.no_rebuild;
 }
 
-static bool is_fresh(const struct plan *plan, const struct plan_slot *slot)
-{
-	return slot->fresh && (slot->clean || !plan_uses_clean_checkout(plan));
-}
-
 static bool may_use(const struct slot_usage *slots, size_t slot,
 		    const struct need *need)
 {
@@ -61,7 +56,7 @@ static size_t slot_holding(const struct plan *plan,
 
 		if (may_use(slots, i, need) &&
 		    plan_slot_holds(plan, slot, need->commit) &&
-		    (is_fresh(plan, slot) || !needs_fresh(plan, need)))
+		    (slot->fresh || !needs_fresh(plan, need)))
 			return i;
 	}
 	return NO_SLOT;
@@ -87,15 +82,13 @@ static size_t slot_to_reuse(const struct plan *plan,
 			    const struct slot_usage *slots,
 			    const struct need *need)
 {
-	bool clean = plan_uses_clean_checkout(plan) && needs_fresh(plan, need);
 	size_t best = NO_SLOT;
 	int least = INT_MAX;
 
 	for (size_t i = 0; i < slots->nr; i++) {
 		int worth = slot_worth(plan, &slots->slot[i], need->commit);
 
-		if (may_use(slots, i, need) && slots->slot[i].clean == clean &&
-		    worth < least) {
+		if (may_use(slots, i, need) && worth < least) {
 			best = i;
 			least = worth;
 		}
@@ -111,8 +104,7 @@ static size_t slot_to_move(const struct plan *plan,
 	if (!need->may_move || !needs_fresh(plan, need) || !plan_may_move(plan))
 		return NO_SLOT;
 	for (size_t i = 0; i < slots->nr; i++) {
-		if (slots->slot[i].commit != NO_COMMIT &&
-		    is_fresh(plan, &slots->slot[i]))
+		if (slots->slot[i].commit != NO_COMMIT && slots->slot[i].fresh)
 			return i;
 	}
 	return NO_SLOT;
@@ -180,6 +172,12 @@ static bool find_move(struct plan *plan, const struct slot_usage *slots,
 		return false;
 	if (plan->confirming) {
 		confirm_choose(plan, slots, &chosen);
+		need = &chosen;
+	}
+	if (needs_fresh(plan, need) && clean_checkout_is_unproven(plan)) {
+		chosen = (struct need){ .commit = BAD_END,
+					.purpose = PURPOSE_BAD_END,
+					.fresh = true };
 		need = &chosen;
 	}
 	make_move(plan, slots, need, move);

@@ -62,21 +62,6 @@ struct method {
 
 extern const struct method exact_method, flaky_method, measure_method;
 
-/* What is known of whether the recipe works in the clean checkout. */
-struct clean_trial {
-	size_t taken; /* how many observations have been processed */
-	bool works;
-	bool passed, failed; /* a run there has; failed with the bug */
-	bool tried_bad_end;
-
-	bool in_doubt; /* a run there of `commit` has disagreed */
-	size_t commit;
-	bool may_be_flaky;
-
-	bool users_tree_fails; /* at the commit that it holds */
-	size_t users_good; /* the last commit to pass there, or NO_COMMIT */
-};
-
 struct plan {
 	const struct graph *graph;
 	struct plan_options options;
@@ -92,8 +77,6 @@ struct plan {
 
 	/* Once set, only failures like the bad end's are bad. */
 	size_t first_other;
-
-	struct clean_trial trial;
 
 	/* What the rules have decided. */
 	struct need *need; /* the most urgent first */
@@ -200,13 +183,13 @@ bool plan_has_one_suspect(const struct plan *plan);
 enum rule_action plan_end_undecided(struct plan *plan);
 
 /* repeats.c */
-rule_fn rule_repeats_fail, rule_shared_builds;
+rule_fn rule_repeats_fail;
 
 /* clean-checkout.c */
 rule_fn rule_clean_checkout;
 
-/* Forget the runs in the clean checkout, and make fresh builds in place. */
-enum rule_action plan_leave_clean_checkout(struct plan *plan);
+/* Whether the next fresh build must be one of the bad end. */
+bool clean_checkout_is_unproven(const struct plan *plan);
 
 /* ends.c: the bad end, the good ends and the merge bases. */
 rule_fn rule_ends_agree, rule_probe_ends;

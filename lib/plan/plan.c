@@ -63,7 +63,7 @@ struct plan *plan_new(const struct graph *graph,
 	check_graph(graph);
 	plan->graph = graph;
 	plan->options = *options;
-	plan->first_other = plan->trial.users_good = NO_COMMIT;
+	plan->first_other = NO_COMMIT;
 	ancestor_counts_init(&plan->ancestors, graph);
 	evidence_init(&plan->evidence, graph);
 	range_init(&plan->range, graph, options->ancestry_path);
@@ -120,13 +120,7 @@ void plan_observe(struct plan *plan, const struct observation *observation)
 	if (observation->commit >= plan->graph->nr ||
 	    observation->verdict == VERDICT_ABORT)
 		BUG("an observation needs a commit and a verdict");
-	/* Only a build in the user's tree could cure this one. */
-	if (seen.cured && !seen.clean && !seen.old_recipe &&
-	    plan_doubts_clean_checkout(plan))
-		(void)plan_leave_clean_checkout(plan);
-	seen.fresh = plan->options.no_rebuild ||
-		     (seen.fresh &&
-		      (seen.clean || !plan_uses_clean_checkout(plan)));
+	seen.fresh |= plan->options.no_rebuild;
 	seen.crowded &= !plan->evidence.without_crowded;
 	evidence_add(&plan->evidence, &seen);
 	if (observation->verdict == VERDICT_SKIP)

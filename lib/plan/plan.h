@@ -50,14 +50,9 @@ struct plan_options {
 	bool measure; /* judge by `value`: a "measure" step has no limit */
 	size_t jobs; /* probes that may run at once; at least 1 */
 
-	/* Fresh builds go to a slot that is `clean`, while the recipe works
-	 * there. */
-	bool clean_checkout;
-	bool clean_checkout_only; /* if it does not work there, give up */
+	bool clean_checkout; /* fresh builds are not made in the user's tree */
 	bool no_rebuild; /* any build is as good as a fresh one */
 	bool no_moves; /* a fresh build is never moved to another commit */
-	bool one_build; /* only the latest build can be run again */
-	bool has_build; /* without one, changing commits is cheap */
 };
 
 /* Why a commit is probed. */
@@ -81,7 +76,6 @@ struct observation {
 	uint64_t signature; /* of a bad or a skip: equal for the same failure */
 	bool fresh; /* on a fresh build; always so if the move asked for one */
 	bool repeat; /* on the build of an earlier run */
-	bool clean; /* in the clean checkout */
 
 	/* Fresh: built incrementally on another commit's fresh build. */
 	bool moved;
@@ -93,11 +87,7 @@ struct observation {
 	bool has_value;
 	double value;
 
-	/* The plan sets these. */
-
-	/* A repeat, after another slot has built another commit. */
-	bool crossed;
-
+	/* The plan sets this. */
 	bool misled; /* moved, and not as expected; it does not count */
 };
 
@@ -106,7 +96,6 @@ struct plan_slot {
 	size_t commit; /* built there, or being probed there; or NO_COMMIT */
 	bool fresh, moved;
 	bool busy;
-	bool clean; /* it is the clean checkout */
 };
 
 /* Whether one of the slots is probing `commit` now. */
@@ -138,12 +127,6 @@ enum notice_kind {
 	NOTICE_END_DISAGREES, /* `commit` is repeated */
 	NOTICE_OLDER_BUG, /* `commit` is bad, and older than a good end */
 	NOTICE_STALE_BUILDS, /* at `commit`; starting again, all builds fresh */
-	NOTICE_CLEAN_DISAGREES, /* with the user's tree, on `commit` */
-	NOTICE_IN_PLACE, /* the recipe needs the user's tree; no `commit` */
-
-	/* Another slot's build changes `commit`'s verdict. */
-	NOTICE_SHARED_BUILDS,
-
 	NOTICE_ONE_JOB, /* `commit` fails only beside other probes */
 	NOTICE_OLD_VERDICTS, /* `commit` contradicts an earlier recipe */
 	NOTICE_FLAKY, /* `commit` passed and failed; now a flaky search */
@@ -174,7 +157,8 @@ enum plan_outcome {
 	PLAN_NO_CHANGE, /* the failure rates, or the values, do not differ */
 	PLAN_MAX_RUNS,
 	PLAN_REPEATS_FAIL, /* `stopped_at` passes only the first time */
-	PLAN_NEEDS_USERS_TREE, /* under `clean_checkout_only` */
+	PLAN_NEEDS_USERS_TREE, /* the bad end is otherwise in a clean checkout
+				*/
 };
 
 /* The plan owns the arrays, which are valid until the next observation. */
@@ -235,10 +219,6 @@ bool plan_has_probed(const struct plan *plan, size_t commit);
  * Whether a commit that fails, but not as the bad end does, counts as skipped.
  */
 bool plan_skips_other_failures(const struct plan *plan);
-
-/* Whether fresh builds go to the clean checkout; and may not work there. */
-bool plan_uses_clean_checkout(const struct plan *plan);
-bool plan_doubts_clean_checkout(const struct plan *plan);
 
 void plan_observe(struct plan *plan, const struct observation *observation);
 

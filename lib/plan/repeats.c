@@ -1,4 +1,7 @@
-/* Two causes, other than a flaky test, for a repeat to get another verdict. */
+/*
+ * A test that leaves something behind passes once, and then fails in a way of
+ * its own. It is not flaky, and no repeat can confirm anything.
+ */
 
 #include "base/compat.h"
 #include "plan/plan-internal.h"
@@ -34,12 +37,36 @@ static bool has_passed_twice(const struct evidence *evidence)
 }
 
 /*
- * A test that leaves something behind passes once, then fails in its own way.
+ * A rebuild came between the pass and the failures, and may be their cause.
+ * Two runs on one build tell: ask for them on a commit that should pass.
  */
+static enum rule_action try_elsewhere(struct plan *plan, size_t failing)
+{
+	size_t last = plan->evidence.last_built;
+
+	if (last != failing && last != NO_COMMIT &&
+	    plan_tally(plan, last)->today.good &&
+	    score_runs(&plan_tally(plan, last)->today) == 1) {
+		plan_need(plan, last, PURPOSE_CONFIRM, false);
+		return RULE_STOP;
+	}
+	for (size_t c = failing + 1; last == failing && c < plan->graph->nr;
+	     c++) {
+		if (plan_has_probed(plan, c) ||
+		    plan_flagged(plan, c, COMMIT_USER_SKIP))
+			continue;
+		plan_need(plan, c, PURPOSE_CONFIRM, false);
+		return RULE_STOP;
+	}
+	return last == failing ? plan_end(plan, PLAN_REPEATS_FAIL, failing) :
+				 RULE_NEXT;
+}
+
 enum rule_action rule_repeats_fail(struct plan *plan)
 {
 	const struct evidence *evidence = &plan->evidence;
 	const struct tally *end = plan_tally(plan, BAD_END);
+	size_t rebuilt = NO_COMMIT;
 
 	if (!end->signature_nr || has_passed_twice(evidence))
 		return RULE_NEXT;
@@ -50,45 +77,16 @@ enum rule_action rule_repeats_fail(struct plan *plan)
 				run_after_pass(evidence, tally->commit) :
 				NULL;
 
-		if (!second || second->crossed ||
-		    !(second->repeat || plan->options.no_rebuild) ||
-		    tally_has_signature(tally, end->signature[0]))
+		if (!second || tally_has_signature(tally, end->signature[0]))
 			continue;
+		if (!second->repeat && !plan->options.no_rebuild) {
+			rebuilt = tally->commit;
+			continue;
+		}
 		if (tally->today.bad + tally->skips >= plan->options.confirm)
 			return plan_end(plan, PLAN_REPEATS_FAIL, tally->commit);
 		plan_need(plan, tally->commit, PURPOSE_CONFIRM, second->fresh);
 		return RULE_STOP;
 	}
-	return RULE_NEXT;
-}
-
-/* Whether the crossed runs all say one thing, and the others the opposite. */
-static bool only_crossed_disagree(const struct tally *tally)
-{
-	const struct score *all = &tally->today, *crossed = &tally->crossed;
-
-	return runs_are_flaky(all->good, all->bad) &&
-	       ((crossed->good == all->good && !crossed->bad) ||
-		(crossed->bad == all->bad && !crossed->good));
-}
-
-/* A build that installs or flashes replaces what another tree has built. */
-enum rule_action rule_shared_builds(struct plan *plan)
-{
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-
-		if (!only_crossed_disagree(tally) ||
-		    tally->commit == plan->evidence.last_built)
-			continue;
-		if (score_runs(&tally->crossed) + tally->skips <
-		    plan->options.confirm) {
-			plan_need(plan, tally->commit, PURPOSE_CONFIRM, false);
-			return RULE_STOP;
-		}
-		plan_notify(plan, NOTICE_SHARED_BUILDS, tally->commit);
-		evidence_drop_crossed(&plan->evidence);
-		return RULE_AGAIN;
-	}
-	return RULE_NEXT;
+	return rebuilt == NO_COMMIT ? RULE_NEXT : try_elsewhere(plan, rebuilt);
 }

@@ -79,9 +79,9 @@ bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 		     size_t commit)
 {
 	const struct evidence *evidence = &plan->evidence;
-	/* A flaky search could not tell that two builds share something. */
-	bool one_build = plan->options.one_build || evidence->without_crossed ||
-			 (plan->flaky && plan->options.clean_checkout);
+	/* Another job's build may have replaced it, as "make install" does. */
+	bool one_build = plan->options.jobs > 1 && !plan->flaky &&
+			 !plan->measure;
 
 	return slot->commit == commit &&
 	       !(slot->moved && commit == evidence->misled) &&

@@ -6,9 +6,10 @@
 const char *hint_for_worktrees(const struct recipe *recipe)
 {
 	if (recipe->is_command)
-		return "worktrees lack your untracked files; --keep=<path> brings one along";
-	return "worktrees lack your untracked files; --keep=<path> brings one along,\n"
-	       "or name it from $BISECTX_RECIPE_DIR";
+		return "the recipe may need your tree: worktrees lack your untracked files;\n"
+		       "--keep=<path> brings one along";
+	return "the recipe may need your tree: worktrees lack your untracked files;\n"
+	       "--keep=<path> brings one along, or name it from $BISECTX_RECIPE_DIR";
 }
 
 /*

@@ -51,8 +51,6 @@ void pool_retry_learn(struct pool *pool, const struct probe_entry *entry)
 	if (!entry->ended || search_journal_is_outdated(journal, entry))
 		return;
 	pool->all_fresh |= pool_fresh_build_helped(entry);
-	if (pool_fresh_build_helped(entry) && !entry->start.clean)
-		pool_leave_clean(pool);
 	if (!entry->result.build_failed || !entry->result.fresh ||
 	    entry->result.interrupted)
 		return;
@@ -115,26 +113,10 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 	return TRY_NO_MORE;
 }
 
-/* Whether the user's tree has failed like `result`, in the build or later. */
-static bool is_users_failure(const struct search_journal *journal,
-			     const struct probe_result *result)
-{
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-
-		if (entry->ended && !entry->start.clean &&
-		    entry->result.verdict == result->verdict &&
-		    entry->result.signature == result->signature)
-			return true;
-	}
-	return false;
-}
-
 /* Decide whether a failed build is tried again from nothing, and where. */
 static enum second_try check_build(struct pool *pool, const struct slot *slot,
 				   const char **discarded)
 {
-	const struct search_journal *journal = &pool->session->journal;
 	const struct probe_result *result = &slot->result;
 
 	if (pool->options.place == POOL_AS_IS ||
@@ -146,20 +128,6 @@ static enum second_try check_build(struct pool *pool, const struct slot *slot,
 			"the build failed, and is tried once more from nothing";
 		return TRY_FRESH;
 	}
-	/*
-	 * A plan that doubts the clean checkout checks a failure there itself.
-	 */
-	if (pool->doubts_clean && result->verdict == VERDICT_BAD)
-		return TRY_NO_MORE;
-	if (slot == pool->clean &&
-	    journal->probe[slot->serial - 1].start.retry &&
-	    pool->options.rebuild != REBUILD_CLEAN &&
-	    result->verdict != VERDICT_GOOD &&
-	    !is_users_failure(journal, result)) {
-		*discarded =
-			"the recipe may need your tree, so it is rebuilt in place";
-		return TRY_IN_PLACE;
-	}
 	return TRY_NO_MORE;
 }
 
@@ -170,7 +138,7 @@ static enum second_try check_hook(struct pool *pool, const struct slot *slot,
 	struct session *session = pool->session;
 
 	if (tree_runs_hooks(&session->tree)) {
-		if (slot == pool->clean ||
+		if ((slot->has_worker && pool_has_clean_checkout(pool)) ||
 		    !oid_equal(&slot->request.commit,
 			       &session->journal.ends.bad))
 			return TRY_NO_MORE;
@@ -189,7 +157,8 @@ static bool may_blame_place(const struct pool *pool, const struct slot *slot)
 		&pool->session->journal.probe[slot->serial - 1].start;
 
 	return slot->result.verdict == VERDICT_ABORT && !start->retry &&
-	       ((start->clean && pool->doubts_clean) ||
+	       ((start->clean &&
+		 oid_equal(&start->commit, &pool->session->journal.ends.bad)) ||
 		(start->moved && !start->repeat));
 }
 

@@ -8,7 +8,6 @@
 enum second_try {
 	TRY_NO_MORE,
 	TRY_FRESH,
-	TRY_IN_PLACE, /* fresh, in the user's tree */
 	TRY_SAME
 };
 

@@ -52,7 +52,9 @@ int pool_workers_recover(struct session *session)
 static int make_worktree(struct session *session, struct slot *slot,
 			 const struct oid *commit, size_t index)
 {
-	unsigned flags = slot == slot->pool->clean ? 0 : WORKTREE_REQUIRED;
+	unsigned flags = pool_has_clean_checkout(slot->pool) ?
+				 0 :
+				 WORKTREE_REQUIRED;
 	struct repo repo;
 	int ret;
 
@@ -68,17 +70,11 @@ static int make_worktree(struct session *session, struct slot *slot,
 	return ret;
 }
 
-/* The clean checkout stands in for the only slot, and has its number. */
-static size_t worker_number(const struct pool *pool, const struct slot *slot)
-{
-	return (size_t)(slot - pool->slot) % pool->nr;
-}
-
 int pool_workers_prepare(struct pool *pool, struct slot *slot,
 			 const struct oid *commit)
 {
 	struct session *session = pool->session;
-	size_t index = worker_number(pool, slot);
+	size_t index = (size_t)(slot - pool->slot);
 
 	if (slot->state_dir)
 		return 0;
@@ -101,7 +97,7 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.checks_out = pool->options.place != POOL_AS_IS,
 		.log_dir = session->log_dir,
 		.copy_dir = session->copy_dir,
-		.worker = worker_number(pool, slot),
+		.worker = (size_t)(slot - pool->slot),
 		.verbose = session->verbose,
 		.no_cache = session->no_cache,
 		.no_hooks = !tree_runs_hooks(&session->tree),
@@ -189,11 +185,11 @@ static int poll_slot(struct pool *pool, struct slot *slot)
 
 int pool_workers_wait(struct pool *pool, struct slot **found)
 {
-	struct pollfd *fds = xcalloc(2 * pool->all_nr, sizeof(*fds));
+	struct pollfd *fds = xcalloc(2 * pool->nr, sizeof(*fds));
 	int ret = 0;
 
 	while (!ret) {
-		for (size_t i = 0; !ret && i < pool->all_nr; i++) {
+		for (size_t i = 0; !ret && i < pool->nr; i++) {
 			*found = &pool->slot[i];
 			/* Nothing else is heard of while a question is up. */
 			if (terminal_borrower() && !(*found)->has_terminal) {
@@ -208,7 +204,7 @@ int pool_workers_wait(struct pool *pool, struct slot **found)
 		if (!terminal_borrower())
 			session_tick(pool->session);
 		if (!ret)
-			ret = event_wait(fds, 2 * pool->all_nr,
+			ret = event_wait(fds, 2 * pool->nr,
 					 clock_now() + POLL_SECONDS);
 	}
 	free(fds);
@@ -220,10 +216,10 @@ int pool_workers_dismiss(struct pool *pool)
 	int ret = 0;
 
 	terminal_take_back();
-	for (size_t i = 0; i < pool->all_nr; i++)
+	for (size_t i = 0; i < pool->nr; i++)
 		worker_client_dismiss(&pool->slot[i].client,
 				      pool->slot[i].busy);
-	for (size_t i = 0; i < pool->all_nr; i++) {
+	for (size_t i = 0; i < pool->nr; i++) {
 		if (worker_client_await_end(&pool->slot[i].client,
 					    &pool->session->tree) < 0)
 			ret = -1;

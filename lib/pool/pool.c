@@ -70,8 +70,7 @@ static void init_slot(struct pool *pool, struct slot *slot)
 
 	slot->pool = pool;
 	slot->has_worker = pool->options.place == POOL_WORKTREES ||
-			   pool->options.launcher || pool->nr > 1 ||
-			   slot == pool->clean;
+			   pool->options.launcher || pool->nr > 1;
 	setup_probes(&slot->local.setup, pool->session);
 	slot->local.setup.observer = observer;
 	slot->local.setup.question = &pool->question;
@@ -96,12 +95,8 @@ void pool_init(struct pool *pool, struct session *session,
 	pool->nr = pool->builds_ahead ? POOL_AHEAD_SLOTS : pool->options.jobs;
 	if (options->pairs && pool->nr < 2)
 		pool->nr = 2;
-	pool->all_nr = pool->nr + (options->place == POOL_IN_PLACE &&
-				   options->rebuild <= REBUILD_CLEAN);
-	pool->slot = xcalloc(pool->all_nr, sizeof(*pool->slot));
-	if (pool->all_nr > pool->nr)
-		pool->clean = &pool->slot[pool->nr];
-	for (size_t i = 0; i < pool->all_nr; i++)
+	pool->slot = xcalloc(pool->nr, sizeof(*pool->slot));
+	for (size_t i = 0; i < pool->nr; i++)
 		init_slot(pool, &pool->slot[i]);
 	pool->failed = pool_workers_recover(session) < 0 ||
 		       (!session->read_only &&
@@ -129,26 +124,25 @@ static int close_probe(struct slot *slot)
 				       &slot->pool->session->tree);
 }
 
-void pool_leave_clean(struct pool *pool)
+bool pool_has_clean_checkout(const struct pool *pool)
 {
-	if (pool->clean)
-		pool->failed |= close_probe(pool->clean) < 0;
-	pool->clean = NULL;
+	return pool->options.place == POOL_IN_PLACE &&
+	       pool->options.rebuild == REBUILD_CLEAN;
 }
 
-/* Make the clean checkout; failing that, make fresh builds in place. */
-static int prepare_clean(struct pool *pool, const struct oid *commit)
+/* The only slot goes to the clean checkout, or back to the user's tree. */
+static int change_tree(struct slot *slot, const struct probe_start *start)
 {
-	if (!pool_workers_prepare(pool, pool->clean, commit))
+	if (slot->has_worker == start->clean)
 		return 0;
-	if (event_stop_signal())
+	if (close_probe(slot) < 0)
 		return -1;
-	if (pool->options.rebuild == REBUILD_CLEAN) {
+	if (start->clean &&
+	    pool_workers_prepare(slot->pool, slot, &start->commit) < 0) {
 		hint("without --rebuild=clean, your own tree is rebuilt instead");
 		return -1;
 	}
-	warning("no clean checkout can be made, so your tree is rebuilt in place");
-	pool_leave_clean(pool);
+	slot->has_worker = start->clean;
 	return 0;
 }
 
@@ -159,11 +153,10 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	const struct probe_request plain = { .modified =
 						     pool->options.modified };
 	struct session *session = pool->session;
-	bool repeat;
+	bool clean = start->fresh || start->moved, repeat;
 
 	if (slot->busy)
 		BUG("a probe was started in a busy slot");
-	start->clean = slot == pool->clean;
 	start->repeat &= oid_equal(&slot->held, &start->commit) &&
 			 can_repeat(slot);
 	if (start->repeat) {
@@ -174,10 +167,11 @@ static int start_in(struct slot *slot, struct probe_start *start,
 		start->fresh = true;
 		start->moved = false;
 	}
-	/* What one probe leaves running would be in the other's way. */
-	if (pool->clean && recipe_outlasts_runs(&session->recipe) &&
-	    close_probe(start->clean ? pool->slot : pool->clean) < 0)
-		return -1;
+	if (pool_has_clean_checkout(pool)) {
+		start->clean = start->repeat ? slot->has_worker : clean;
+		if (change_tree(slot, start) < 0)
+			return -1;
+	}
 	repeat = start->repeat;
 	/* The first run on a build is no repeat, whenever that was made. */
 	start->repeat &= !slot->request.only_build;
@@ -213,15 +207,11 @@ static int start_in(struct slot *slot, struct probe_start *start,
 int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	       const struct probe_request *request)
 {
-	start->worker = index % pool->nr;
+	start->worker = index;
 	start->fresh = pool->options.rebuild != REBUILD_NONE &&
 		       (pool->all_fresh || (start->fresh && !start->moved));
 	start->moved &= !start->fresh;
-	if (!pool->clean || (index < pool->nr && !start->fresh))
-		return start_in(&pool->slot[start->worker], start, request);
-	if (prepare_clean(pool, &start->commit) < 0)
-		return -1;
-	return start_in(pool->clean ? pool->clean : pool->slot, start, request);
+	return start_in(&pool->slot[index], start, request);
 }
 
 /* Journal and show the slot's result, and make the slot free. */
@@ -270,8 +260,6 @@ static int try_again(struct pool *pool, struct slot *slot,
 
 	start.retry = how != TRY_SAME;
 	start.fresh |= start.retry;
-	if (how == TRY_IN_PLACE)
-		return start_in(pool->slot, &start, &request);
 	return pool_start(pool, (size_t)(slot - pool->slot), &start, &request);
 }
 
@@ -335,7 +323,7 @@ int pool_drain(struct pool *pool)
 {
 	const struct probe_entry *entry;
 
-	for (size_t i = 0; i < pool->all_nr; i++)
+	for (size_t i = 0; i < pool->nr; i++)
 		pool_cancel(pool, i);
 	while (pool->busy) {
 		if (pool_wait(pool, &entry) < 0)
@@ -370,7 +358,7 @@ int pool_release(struct pool *pool)
 
 	if (pool_workers_dismiss(pool) < 0)
 		ret = -1;
-	for (size_t i = 0; i < pool->all_nr; i++) {
+	for (size_t i = 0; i < pool->nr; i++) {
 		struct slot *slot = &pool->slot[i];
 
 		probe_result_release(&slot->result);
@@ -380,7 +368,8 @@ int pool_release(struct pool *pool)
 		free(slot->top);
 		free(slot->state_dir);
 	}
-	if (!ret && pool->nr && pool->slot[pool->all_nr - 1].has_worker) {
+	if (!ret && pool->nr &&
+	    (pool->slot->has_worker || pool_has_clean_checkout(pool))) {
 		char *requests = worker_request_dir(pool->session->state_dir);
 
 		(void)path_remove(requests);

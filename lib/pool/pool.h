@@ -67,20 +67,10 @@ struct pool {
 	bool builds_ahead; /* it has POOL_AHEAD_SLOTS, and one job */
 	bool offers_undo; /* set by a caller that can take an answer back */
 
-	/*
-	 * With POOL_IN_PLACE, fresh builds go to the clean checkout, which is
-	 * slot number `nr`. NULL once they are made in place instead.
-	 */
-	struct slot *clean;
-
-	/* Set by a caller for whom an abort in the clean checkout is a skip. */
-	bool doubts_clean;
-
 	/* Set by a caller for whom any other failure is a skip; or NULL. */
 	const struct known_failure *only_failure;
 
 	/* Private. */
-	size_t all_nr; /* with any clean checkout */
 	bool failed; /* the journal could not be written */
 	bool all_fresh; /* an incremental build has failed needlessly */
 	struct question question;
@@ -127,8 +117,8 @@ void pool_cancel(struct pool *pool, size_t index);
 /* Cancel all probes, and wait for them. Those that finish are recorded. */
 int pool_drain(struct pool *pool);
 
-/* Make fresh builds in place from now on. The clean checkout is idle. */
-void pool_leave_clean(struct pool *pool);
+/* Whether fresh builds are made in a clean checkout, and others in place. */
+bool pool_has_clean_checkout(const struct pool *pool);
 
 /* Whether that probe's fresh build worked where an incremental one failed. */
 bool pool_fresh_build_helped(const struct probe_entry *entry);

@@ -602,17 +602,3 @@ bool recipe_has_build(const struct recipe *recipe)
 	}
 	return false;
 }
-
-bool recipe_outlasts_runs(const struct recipe *recipe)
-{
-	bool lasts = false;
-
-	for (size_t i = 0; i < recipe->nr; i++) {
-		enum verb verb = recipe->line[i].verb;
-
-		if (lasts && verb == VERB_BUILD)
-			return true;
-		lasts |= verb == VERB_SERVICE || verb == VERB_ALWAYS;
-	}
-	return false;
-}

@@ -136,9 +136,6 @@ int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 
 bool recipe_has_build(const struct recipe *recipe);
 
-/* Whether a "service" or an "always" before a "build" lasts between repeats. */
-bool recipe_outlasts_runs(const struct recipe *recipe);
-
 /* Report each "env --require" variable that is unset or empty; -1 if any. */
 int recipe_check_required(const struct recipe *recipe);
 

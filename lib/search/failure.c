@@ -14,6 +14,7 @@ static bool add_run(struct search *search, const struct probe_entry *entry)
 	if (entry->result.verdict == VERDICT_GOOD)
 		return known_failure_add_pass(&search->failure, &entry->result);
 	return entry->result.verdict == VERDICT_BAD && commit == BAD_END &&
+	       !entry->start.clean &&
 	       known_failure_add(&search->failure, &entry->result);
 }
 

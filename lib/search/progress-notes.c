@@ -65,9 +65,10 @@ static void add_confirmation_plan(struct strbuf *text,
 	if (!search->options.confirm || !search->runs)
 		return;
 	strbuf_addf(text, "\nconfirming it %s%s ", how[search_rebuild(search)],
-		    search->options.has_build ? "about" : "at least");
+		    recipe_has_build(&search->session->recipe) ? "about" :
+								 "at least");
 	/* A script may build too, which it need not do again for a repeat. */
-	add_duration(text, runs * (search->options.has_build ?
+	add_duration(text, runs * (recipe_has_build(&search->session->recipe) ?
 					   search->run_seconds /
 						   (double)search->runs :
 					   search->fastest_run));
@@ -115,17 +116,8 @@ void progress_note_print(const struct search *search,
 		[NOTICE_OLDER_BUG] = { true, false, "an older bug: ",
 				       " fails too, and the good commit came after it; going on among the good commit's descendants" },
 		[NOTICE_STALE_BUILDS] = { true, false,
-					  "builds may be stale: built from nothing, ",
-					  " gets another verdict; starting again with every build fresh, so that no stale build can mislead" },
-		[NOTICE_CLEAN_DISAGREES] = { false, false,
-					     "the clean checkout disagrees on ",
-					     "; trying the ends there" },
-		[NOTICE_IN_PLACE] = { false, false,
-				      "the recipe needs your tree, so that is rebuilt in place",
-				      "" },
-		[NOTICE_SHARED_BUILDS] = { false, false,
-					   "a build in the other tree changes the verdict on ",
-					   "; repeating only the latest build" },
+					  "builds may be stale: rebuilt,  ",
+					  " gets another verdict; going on with a rebuild at each probe, so that no stale build can mislead" },
 		[NOTICE_ONE_JOB] = { true, false,
 				     "probes may disturb each other: run alone, ",
 				     " passes; going on with one job" },

@@ -78,6 +78,9 @@ void describe_fails_nowhere(const struct description *desc)
 			"check with 'git bisectx probe' that the recipe shows the bug on that commit" :
 			"check that the recipe shows the bug on that version; it gets it as $BISECTX_VERSION, or as {} in a command");
 	add_hint(desc, "if the bug shows only now and then, say --flaky");
+	if (desc->search->session->journal.start.worktree)
+		add_hint(desc,
+			 hint_for_worktrees(&desc->search->session->recipe));
 }
 
 void describe_bad_merge_base(const struct description *desc)
@@ -176,8 +179,9 @@ void describe_needs_users_tree(const struct description *desc)
 {
 	no_culprit(
 		desc, OUTCOME_UNCONFIRMED,
-		"the recipe does not tell the ends apart in a clean checkout");
+		"in a clean checkout, the %s end does not fail as it does in your tree",
+		desc->bad);
 	add_hint(
 		desc,
-		"it may need your untracked files; --rebuild=in-place confirms in your tree");
+		"the recipe may need your untracked files; without --rebuild=clean, it runs only in your tree");
 }

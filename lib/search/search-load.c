@@ -66,14 +66,11 @@ static void set_rebuild_options(struct search *search)
 				       session->journal.options.rebuild;
 	struct plan_options *options = &search->options;
 
-	options->clean_checkout = search->pool && search->pool->clean;
-	options->clean_checkout_only = rebuild == REBUILD_CLEAN;
+	options->clean_checkout = search->pool &&
+				  pool_has_clean_checkout(search->pool);
 	options->no_rebuild = rebuild == REBUILD_NONE;
 	/* A moved build could come from a stale entry of the cache. */
 	options->no_moves = session->recipe.has_artifacts && !session->no_cache;
-	options->one_build = options->clean_checkout &&
-			     recipe_outlasts_runs(&session->recipe);
-	options->has_build = recipe_has_build(&session->recipe);
 }
 
 static void set_options(struct search *search)
@@ -147,11 +144,9 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 		.commit = search_commit_of(search, entry),
 		.verdict = result->verdict,
 		.signature = failure_signature_of(search, result),
-		.fresh = result->fresh || entry->start.moved,
+		.fresh = (result->fresh || entry->start.moved) &&
+			 entry->start.clean == search->options.clean_checkout,
 		.moved = entry->start.moved,
-		/* A build that fails there as it did here is no news. */
-		.clean = entry->start.clean &&
-			 !(entry->start.retry && result->build_failed),
 		.crowded = search->options.jobs > 1 &&
 			   strcmp(entry->start.purpose,
 				  plan_purpose_names[PURPOSE_CONFIRM]) != 0,
@@ -166,7 +161,7 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 	};
 
 	if (!probe_entry_counts(entry) || observation.commit == NO_COMMIT ||
-	    (observation.clean && !search->options.clean_checkout) ||
+	    (entry->start.clean && !search->options.clean_checkout) ||
 	    (observation.old_recipe && result->verdict == VERDICT_SKIP))
 		return;
 	if (search->side && search->side->inverted)
@@ -370,7 +365,7 @@ enum rebuild search_rebuild(const struct search *search)
 
 	if (search->options.no_rebuild || place == POOL_AS_IS)
 		return REBUILD_NONE;
-	if (place == POOL_WORKTREES || plan_uses_clean_checkout(search->plan))
+	if (place == POOL_WORKTREES || search->options.clean_checkout)
 		return REBUILD_CLEAN;
 	return REBUILD_IN_PLACE;
 }

@@ -150,12 +150,7 @@ static int await_probe(struct search *search)
 
 	if (pool_wait_verdict(search->pool, &entry) < 0)
 		return -1;
-	/* The pool may have had to do without the clean checkout. */
-	if (plan_uses_clean_checkout(search->plan) && !search->pool->clean &&
-	    !entry->start.retry)
-		search_replay(search);
-	else
-		search_take_probe(search, entry);
+	search_take_probe(search, entry);
 	if (questions_take_answer(search, entry) < 0 ||
 	    check_new_test(search) < 0)
 		return -1;
@@ -192,22 +187,20 @@ static void next_move(struct search *search, struct plan_move *move)
 	move->kind = MOVE_WAIT;
 	if (pool->busy >= search->options.jobs)
 		return;
-	if (!plan_uses_clean_checkout(search->plan))
-		pool_leave_clean(pool);
 	pool->only_failure = plan_skips_other_failures(search->plan) ?
 				     &search->failure :
 				     NULL;
-	pool->doubts_clean = plan_doubts_clean_checkout(search->plan);
-	nr = pool->nr + !!pool->clean;
+	nr = pool->nr;
 	slots = xcalloc(nr, sizeof(*slots));
 	for (size_t i = 0; i < nr; i++) {
 		const struct slot *slot = &pool->slot[i];
 
 		slots[i].commit = slot_subject(search, slot);
-		slots[i].fresh = slot->fresh || slot->moved;
+		slots[i].fresh = (slot->fresh || slot->moved) &&
+				 (slot->has_worker ||
+				  !search->options.clean_checkout);
 		slots[i].moved = slot->moved;
 		slots[i].busy = slot->busy;
-		slots[i].clean = slot == pool->clean;
 	}
 	plan_next(search->plan, slots, nr, move);
 	failure_adjust_move(search, slots, pool->nr, move);
@@ -282,7 +275,6 @@ int search_run(struct search *search, struct search_result *result)
 		result_describe(search, result);
 	else if (search->plan && event_stop_signal())
 		progress_note_unconfirmed(search);
-	search->pool->doubts_clean = false;
 	search->pool->only_failure = NULL;
 	return ret;
 }

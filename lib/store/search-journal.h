@@ -76,7 +76,7 @@ extern const struct member search_recipe_members[];
 
 /* Where a fresh build is made. */
 enum rebuild {
-	REBUILD_DEFAULT, /* in a clean checkout if the recipe works there */
+	REBUILD_DEFAULT, /* in place; in a worktree of ours, from nothing */
 	REBUILD_CLEAN,
 	REBUILD_IN_PLACE,
 	REBUILD_NONE

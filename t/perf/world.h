@@ -75,10 +75,7 @@ static inline void world_init(struct world *world, const struct graph *graph,
 {
 	*world = (struct world){
 		.graph = *graph,
-		.options = { .confirm = 5,
-			     .confidence = 0.99,
-			     .jobs = 1,
-			     .has_build = true },
+		.options = { .confirm = 5, .confidence = 0.99, .jobs = 1 },
 		.dice = seed,
 		.bits = xcalloc(graph->nr, 1),
 		.culprit = NO_COMMIT,
@@ -166,7 +163,6 @@ static inline void world_start(struct world *world, struct world_crew *crew,
 		.commit = move->commit,
 		.fresh = slot->fresh,
 		.moved = slot->moved,
-		.clean = slot->clean,
 		.crowded = world->options.jobs > 1 &&
 			   move->purpose != PURPOSE_CONFIRM,
 		.repeat = move->repeat,
@@ -226,9 +222,7 @@ static inline void world_finish(struct world *world, struct world_crew *crew)
 	for (size_t i = 0; i < crew->nr; i++) {
 		if (crew->slot[i].busy &&
 		    !plan_wants(world->plan, crew->slot[i].commit))
-			crew->slot[i] = (struct plan_slot){
-				NO_COMMIT, .clean = crew->slot[i].clean
-			};
+			crew->slot[i] = (struct plan_slot){ NO_COMMIT };
 	}
 }
 
@@ -248,17 +242,12 @@ static inline void world_go_on(struct world *world)
 
 	if (world->options.measure && crew.nr < 2)
 		crew.nr = 2;
-	crew.nr += world->options.clean_checkout;
 	crew.slot = xcalloc(crew.nr, sizeof(*crew.slot));
 	crew.job = xcalloc(crew.nr, sizeof(*crew.job));
 	for (size_t i = 0; i < crew.nr; i++)
 		crew.slot[i].commit = NO_COMMIT;
-	crew.slot[crew.nr - 1].clean = world->options.clean_checkout;
 	do {
-		plan_next(world->plan, crew.slot,
-			  crew.nr - (world->options.clean_checkout &&
-				     !plan_uses_clean_checkout(world->plan)),
-			  &move);
+		plan_next(world->plan, crew.slot, crew.nr, &move);
 		if (move.kind == MOVE_PROBE)
 			world_start(world, &crew, &move);
 		else if (move.kind == MOVE_WAIT)

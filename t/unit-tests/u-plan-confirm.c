@@ -6,7 +6,7 @@
 struct record_of_runs {
 	struct observation seen[400];
 	size_t nr;
-	size_t users_commit, last_built;
+	size_t last_built;
 	size_t outage_from, outage_to;
 };
 
@@ -45,41 +45,20 @@ static void set_verdict(struct observation *seen, bool bad, uint64_t signature)
 	seen->signature = bad ? signature : 0;
 }
 
-static void one_clean_build_and_one_move(void **state)
+static void one_rebuild_and_at_most_two_moves(void **state)
 {
 	struct world *world = *state;
 
 	for (size_t k = 2; k < 64; k++) {
-		search_for(world, NTH(k), true);
+		search_for(world, NTH(k), false);
 		expect_culprit(world, NTH(k));
 		assert_int_equal(count_builds_from_nothing(), 1);
-		assert_in_range(world->builds, 1 + 6 + 2, 2 + 6 + 2);
-		assert_int_equal(world->runs, world->builds - 2 + 2 * 5);
+		assert_in_range(world->builds, 1 + 6 + 2, 2 + 6 + 3);
+		assert_in_range(world->runs, 1 + 6 + 2 * 5, 2 + 6 + 2 * 5);
 		assert_int_equal(world->notices, 1U << NOTICE_LIKELY_CULPRIT);
-		for (size_t i = runs.nr - 10; i < runs.nr; i++) {
-			assert_int_equal(runs.seen[i].commit,
-					 NTH(k) + (runs.nr - i) % 2);
-			assert_int_equal(runs.seen[i].fresh,
-					 runs.seen[i].clean);
-		}
+		for (size_t i = runs.nr - 10; i < runs.nr; i++)
+			assert_true(runs.seen[i].fresh);
 	}
-}
-
-static void build_in_the_test(struct world *world UNUSED,
-			      struct observation *seen)
-{
-	seen->run_seconds = seen->repeat || seen->commit == BAD_END ? 1 : 60;
-}
-
-static void a_script_that_builds_repeats_before_it_moves(void **state)
-{
-	struct world *world = *state;
-
-	world->options.has_build = false;
-	world->twist = build_in_the_test;
-	search_for(world, NTH(40), false);
-	expect_culprit(world, NTH(40));
-	assert_in_range(world->builds, 1 + 6 + 2, 1 + 6 + 3);
 }
 
 static void fail_on_moved_builds(struct world *world UNUSED,
@@ -95,79 +74,55 @@ static void a_parent_that_fails_is_built_from_nothing(void **state)
 
 	world->twist = fail_on_moved_builds;
 	for (size_t k = 40; k < 42; k++) {
-		search_for(world, NTH(k), true);
+		search_for(world, NTH(k), false);
 		expect_culprit(world, NTH(k));
-		assert_int_equal(count_builds_from_nothing(), 2);
+		assert_in_range(count_builds_from_nothing(), 2, 3);
 		assert_int_equal(world->notices, 1U << NOTICE_LIKELY_CULPRIT);
 	}
 }
 
-static void a_stale_tree_is_left_for_clean_builds(void **state)
+static void a_stale_tree_is_rebuilt_at_each_probe(void **state)
 {
 	struct world *world = *state;
 
 	world->twist = fail_on_reused_builds;
-	search_for(world, NTH(40), true);
+	search_for(world, NTH(40), false);
 	expect_culprit(world, NTH(40));
 	assert_true(world_heard(world, NOTICE_STALE_BUILDS));
-	assert_true(plan_uses_clean_checkout(world->plan));
-	for (size_t i = 0; i < runs.nr; i++)
-		assert_true(runs.seen[i].clean || !runs.seen[i].fresh);
 }
 
 static void fail_otherwise(struct world *world UNUSED, struct observation *seen)
 {
-	if (seen->clean)
+	if (seen->fresh)
 		set_verdict(seen, true, SIGNATURE_OTHER);
-}
-
-static void fail_alike(struct world *world UNUSED, struct observation *seen)
-{
-	if (seen->clean)
-		set_verdict(seen, true, SIGNATURE_BUG);
 }
 
 static void skip_all(struct world *world UNUSED, struct observation *seen)
 {
-	if (seen->clean)
+	if (seen->fresh)
 		seen->verdict = VERDICT_SKIP;
 }
 
-/* As with an editable install; and the test was added by commit 10. */
-static void read_users_tree(struct world *world, struct observation *seen)
+static void pass_all(struct world *world UNUSED, struct observation *seen)
 {
-	if (!seen->clean)
-		runs.users_commit = seen->commit;
-	else
-		set_verdict(
-			seen,
-			seen->commit <= NTH(10) &&
-				(world->bits[runs.users_commit] & WORLD_BUG),
-			SIGNATURE_BUG);
+	if (seen->fresh)
+		set_verdict(seen, false, 0);
 }
 
 static void a_recipe_that_needs_the_users_tree(void **state)
 {
 	static void (*const twists[])(struct world *, struct observation *) = {
 		fail_otherwise,
-		fail_alike,
 		skip_all,
-		read_users_tree,
+		pass_all,
 	};
 	struct world *world = *state;
 
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(twists); i++) {
-		world->twist = twists[i / 2];
-		world->options.clean_checkout_only = false;
-		search_for(world, NTH(40 + i % 2), true);
-		expect_culprit(world, NTH(40 + i % 2));
-		assert_true(world_heard(world, NOTICE_IN_PLACE));
-		assert_false(world_heard(world, NOTICE_STALE_BUILDS));
-		assert_in_range(world->runs, 0, 35);
-
-		world->options.clean_checkout_only = true;
-		search_for(world, NTH(40 + i % 2), true);
-		expect_no_culprit(world, PLAN_NEEDS_USERS_TREE, NO_COMMIT);
+	for (size_t i = 0; i < ARRAY_SIZE(twists); i++) {
+		world->twist = twists[i];
+		search_for(world, NTH(40), true);
+		expect_no_culprit(world, PLAN_NEEDS_USERS_TREE, BAD_END);
+		assert_in_range(world->runs, 0, 15);
 	}
 }
 
@@ -184,10 +139,10 @@ static void a_build_that_installs_is_not_flaky(void **state)
 	struct world *world = *state;
 
 	world->twist = run_latest_build;
-	for (size_t k = 40; k < 42; k++) {
-		search_for(world, NTH(k), true);
+	world->options.jobs = 2;
+	for (size_t k = 2; k < 64; k++) {
+		search_for(world, NTH(k), false);
 		expect_culprit(world, NTH(k));
-		assert_true(world_heard(world, NOTICE_SHARED_BUILDS));
 		assert_false(world_heard(world, NOTICE_FLAKY));
 	}
 }
@@ -242,33 +197,32 @@ static void a_test_that_cannot_be_repeated_ends_soon(void **state)
 	struct world *world = *state;
 
 	world->twist = pass_only_once;
-	search_for(world, NTH(40), true);
-	assert_int_equal(world->result.outcome, PLAN_REPEATS_FAIL);
-	assert_in_range(world->runs, 0, 20);
+	for (size_t k = 1; k <= 64; k++) {
+		search_for(world, NTH(k), false);
+		assert_int_equal(world->result.outcome, PLAN_REPEATS_FAIL);
+		assert_in_range(world->runs, 0, 25);
+	}
 }
 
 static void a_flaky_test_keeps_to_the_clean_checkout(void **state)
 {
 	struct world *world = *state;
-	size_t in_place = 0, right = 0;
+	size_t right = 0;
 
 	world->bad_rate = 0.5;
 	for (int i = 0; i < 100; i++) {
 		search_for(world, NTH(40), true);
 		right += world->result.culprit == NTH(40);
-		in_place += world_heard(world, NOTICE_IN_PLACE);
 	}
 	assert_in_range(right, 95, 100);
-	assert_in_range(in_place, 0, 5);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		TEST(one_clean_build_and_one_move),
-		TEST(a_script_that_builds_repeats_before_it_moves),
+		TEST(one_rebuild_and_at_most_two_moves),
 		TEST(a_parent_that_fails_is_built_from_nothing),
-		TEST(a_stale_tree_is_left_for_clean_builds),
+		TEST(a_stale_tree_is_rebuilt_at_each_probe),
 		TEST(a_recipe_that_needs_the_users_tree),
 		TEST(a_build_that_installs_is_not_flaky),
 		TEST(no_outage_gets_a_commit_blamed),

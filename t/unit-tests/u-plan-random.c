@@ -234,7 +234,6 @@ static void blames_only_the_culprit_and_with_proof(void **state UNUSED)
 		world.options.confirm = 3 * dice_below(&world.dice, 2);
 		world.options.jobs = seed % 2 ? 1 : 2 + seed % 7;
 		world.options.clean_checkout = seed % 4 == 1;
-		world.options.has_build = seed % 3;
 		world.watch = check_marks;
 		world.data = &diary;
 		diary.nr = 0;
@@ -281,8 +280,6 @@ static void ends_whatever_it_is_told(void **state UNUSED)
 		world.options.clean_checkout = world.options.jobs == 1 &&
 					       !world.options.measure &&
 					       seed % 2;
-		world.options.one_build = !(seed % 5);
-		world.options.has_build = seed % 7;
 		world.options.max_runs = 300;
 		world.twist = say_anything;
 		world_begin(&world);

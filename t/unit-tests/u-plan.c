@@ -235,16 +235,17 @@ static void one_bug_with_two_messages(void **state)
 static void cheap_commits_come_first_while_that_pays(void **state)
 {
 	struct world *world = *state;
+	size_t builds;
 
 	for (size_t c = 3; c < 64; c += 8)
 		world->graph.flags[c] = COMMIT_PREBUILT;
-	world->options.clean_checkout = true;
 	world_search(world);
 	expect_culprit(world, NTH(40));
-	assert_int_equal(world->builds, 1 + 3 + 2);
+	builds = world->builds;
+	assert_in_range(builds, 1 + 3 + 1, 1 + 3 + 3);
 	world->run_seconds = 1e6;
 	world_search(world);
-	assert_true(world->builds > 1 + 3 + 2);
+	assert_true(world->builds > builds);
 }
 
 static void three_jobs_split_four_ways(void **state)
