@@ -358,12 +358,6 @@ test_expect_success 'a lock file that changes while nothing installs is named' '
 	test_grep ! yarn.lock out
 '
 
-test_expect_success 'so are results from the cache of a runner' '
-	cd first &&
-	search -- sh -c "printf \"ok  \\texample.com/calc\\t(cached)\\n\"; test ! -f bug" &&
-	test_grep "Go repeated cached results" out
-'
-
 # real_runner <dir> <test_history option>... -- <argument of "run">...
 # In each, "mul" fails from 6 to 17, and "add" is written in 24.
 # shellcheck disable=SC2086

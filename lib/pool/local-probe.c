@@ -69,7 +69,7 @@ void local_probe_run(struct local_probe *local,
 	int hook = 0;
 
 	if (repeat && local_probe_can_repeat(local)) {
-		probe_repeat(local->probe, request->serial, result);
+		probe_repeat(local->probe, request, result);
 		result->fresh = local->fresh;
 		check_signal_death(local, result);
 		return;

@@ -113,6 +113,7 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.modified = request->modified,
 		.judges_picks = request->judges_picks,
 		.only_build = request->only_build,
+		.tests = request->tests,
 		.input = xstrdup_or_null(request->input),
 	};
 	int ret;
@@ -131,8 +132,8 @@ static int start_worker(struct pool *pool, struct slot *slot)
 int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat)
 {
 	if (repeat)
-		return worker_client_repeat(&slot->client,
-					    slot->request.serial);
+		return worker_client_repeat(&slot->client, slot->request.serial,
+					    &slot->request.tests);
 	worker_client_dismiss(&slot->client, false);
 	if (worker_client_await_end(&slot->client, &pool->session->tree) < 0 ||
 	    pool_workers_prepare(pool, slot, &slot->request.commit) < 0)

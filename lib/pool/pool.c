@@ -183,6 +183,7 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	slot->request = request ? *request : plain;
 	slot->request.commit = start->commit;
 	slot->request.fresh = start->fresh;
+	slot->request.tests = test_request_of(&session->journal, start);
 	/* A single probe's logs take a number that no search uses. */
 	slot->request.serial = start->serial - (session->journal.in_memory &&
 						!slot->has_worker);

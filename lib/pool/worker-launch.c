@@ -105,15 +105,17 @@ int worker_client_start(struct worker_client *client, struct tree *tree,
 	return ret;
 }
 
-int worker_client_repeat(struct worker_client *client, uint64_t serial)
+int worker_client_repeat(struct worker_client *client, uint64_t serial,
+			 const struct test_request *tests)
 {
-	char *order = xstrfmt("%" PRIu64 "\n", serial);
+	struct strbuf order = STRBUF_INIT;
 	int ret = open_record(client, serial);
 
+	worker_request_format_repeat(&order, serial, tests);
 	if (!ret &&
-	    fd_write_all(client->process.in_pipe, order, strlen(order)) < 0)
+	    fd_write_all(client->process.in_pipe, order.buf, order.len) < 0)
 		worker_client_dismiss(client, false);
-	free(order);
+	strbuf_release(&order);
 	return ret;
 }
 

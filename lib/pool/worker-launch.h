@@ -35,7 +35,8 @@ int worker_client_start(struct worker_client *client, struct tree *tree,
 			const char *launcher);
 
 /* Ask an idle worker to run its probe again. If it has gone, it is lost. */
-int worker_client_repeat(struct worker_client *client, uint64_t serial);
+int worker_client_repeat(struct worker_client *client, uint64_t serial,
+			 const struct test_request *tests);
 
 /* Put the descriptors to wait for into two entries of `fds`. */
 void worker_client_watch(const struct worker_client *client,

@@ -198,6 +198,7 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 		.pick_nr = request->picks.nr,
 		.carry = &request->carry,
 		.input = request->input,
+		.tests = request->tests,
 	};
 	struct probe_result result = { .verdict = VERDICT_ABORT };
 	struct bisection own = { .open = false };
@@ -283,8 +284,9 @@ static uint64_t await_repeat(struct worker *worker)
 		on_tick(worker);
 	}
 	strbuf_trim(&line);
-	if (event_stop_signal() || parse_count(line.buf, &serial) < 0)
-		serial = 0;
+	if (!event_stop_signal() &&
+	    !worker_request_take_repeat(&worker->request, &line))
+		serial = worker->request.serial;
 	strbuf_release(&line);
 	return serial;
 }

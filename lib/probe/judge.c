@@ -9,7 +9,8 @@ static struct reader *new_reader(const struct probe *probe,
 				 const struct step *step)
 {
 	struct reader_setup setup = { probe->setup.tree->top, &probe->secrets,
-				      step->name_pattern };
+				      step->name_pattern,
+				      &probe->tests.hunted };
 
 	return reader_new(&setup, probe->record->command);
 }
@@ -76,6 +77,18 @@ static void judge_by_patterns(const struct scan *scan,
 		set_finding(judgement, FOUND_OTHER_FAILURE, VERDICT_SKIP);
 }
 
+/* A cache misses a change in anything that the runner does not track. */
+static int abort_for_cache(struct probe *probe)
+{
+	verdict_set(probe, VERDICT_ABORT,
+		    "%s gave cached results instead of running the tests",
+		    probe->step_tests.runner);
+	verdict_set_hint(
+		probe,
+		"turn its cache off, as with 'go test -count=1', 'gradle cleanTest test --no-build-cache' or 'bazel test --nocache_test_results'");
+	return -1;
+}
+
 int judge_run(struct probe *probe, const struct step *step,
 	      const struct job *job, int status, struct judgement *judgement)
 {
@@ -85,6 +98,8 @@ int judge_run(struct probe *probe, const struct step *step,
 			      status || job->state == JOB_TIMED_OUT,
 			      &probe->step_tests);
 	}
+	if (probe->step_tests.cached && step_is_judged_by_status(step))
+		return abort_for_cache(probe);
 	judgement->status = status;
 	if (job->state == JOB_TIMED_OUT) {
 		set_finding(judgement, FOUND_TIMEOUT,

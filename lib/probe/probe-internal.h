@@ -61,6 +61,7 @@ struct probe {
 	struct probe_result *result;
 	struct pending_verdict pending;
 	uint64_t serial;
+	struct test_request tests;
 	size_t log_nr;
 	bool cleaning; /* in clean-up, which only an urgent signal stops */
 	bool only_build; /* as in the request, for the first run */
@@ -141,6 +142,9 @@ char *step_directory(const struct probe *probe, const struct step *step);
 PRINTF_LIKE(2, 3)
 void step_note(struct probe *probe, const char *fmt, ...);
 
+/* Drop all but the first `keep` entries of the probe's `env`. */
+void variables_drop(struct probe *probe, size_t keep);
+
 /* Save the state before the step at `line`, or go back to a saved state. */
 void checkpoint_set(struct probe *probe, struct checkpoint *point, size_t line);
 int checkpoint_return(struct probe *probe, const struct checkpoint *point);
@@ -166,6 +170,16 @@ void step_run(struct probe *probe, size_t line);
  * if need be, and make the step run that file. Returns 0 or -1.
  */
 int script_put_in_place(struct probe *probe, struct step *step);
+
+/*
+ * select.c: before a verdict step, add $BISECTX_TESTS to the probe's `env`; and
+ * add to that and to the step's command what its runner is to be told. Both
+ * return 0 or -1.
+ */
+int selection_list_hunted(struct probe *probe);
+int selection_apply(struct probe *probe, struct step *step);
+
+bool step_is_judged_by_status(const struct step *step);
 
 /* Tell the observer of the running step as it stands. */
 void step_notify_observer(const struct probe *probe);

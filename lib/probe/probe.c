@@ -121,11 +121,13 @@ static void run_steps(struct probe *probe, size_t line, double started)
 		probe->result->build_seconds = clock_now() - started;
 }
 
-static void begin_run(struct probe *probe, uint64_t serial,
+static void begin_run(struct probe *probe, const struct probe_request *request,
 		      struct probe_result *result)
 {
 	probe->result = result;
-	probe->serial = serial;
+	probe->serial = request->serial;
+	members_release(test_request_members, &probe->tests);
+	members_copy(test_request_members, &probe->tests, &request->tests);
 	probe->log_nr = 0;
 	probe->last_tick = clock_now();
 	result->commit = probe->commit;
@@ -200,19 +202,19 @@ struct probe *probe_open(const struct probe_setup *setup,
 	struct probe *probe = probe_new(setup, request);
 	double started = clock_now();
 
-	begin_run(probe, request->serial, result);
+	begin_run(probe, request, result);
 	if (!prepare(probe, request))
 		run_steps(probe, 0, started);
 	finish_run(probe, started);
 	return probe;
 }
 
-void probe_repeat(struct probe *probe, uint64_t serial,
+void probe_repeat(struct probe *probe, const struct probe_request *request,
 		  struct probe_result *result)
 {
 	double started = clock_now();
 
-	begin_run(probe, serial, result);
+	begin_run(probe, request, result);
 	result->repeat = true;
 	probe->only_build = false;
 	probe->retry.set = false;
@@ -242,6 +244,7 @@ int probe_close(struct probe *probe)
 		warning_errno("cannot remove '%s'", probe->tmp);
 	if (probe->begun)
 		ret = tree_end_probe(probe->setup.tree);
+	members_release(test_request_members, &probe->tests);
 	secrets_release(&probe->secrets);
 	strvec_release(&probe->env);
 	free(probe->input);

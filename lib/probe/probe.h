@@ -4,6 +4,7 @@
 #include "recipe/recipe.h"
 #include "store/search-journal.h"
 #include "store/question.h"
+#include "store/worker-request.h"
 #include "worktree/worktree.h"
 
 /*
@@ -73,6 +74,8 @@ struct probe_request {
 	 * command form, and the verdict steps' stdin. The cache is not used.
 	 */
 	const char *input;
+
+	struct test_request tests;
 };
 
 struct probe;
@@ -92,8 +95,11 @@ struct probe *probe_open(const struct probe_setup *setup,
  */
 bool probe_can_repeat(const struct probe *probe);
 
-/* Go back to just after the last "build", and do the steps from there again. */
-void probe_repeat(struct probe *probe, uint64_t serial,
+/*
+ * Go back to just after the last "build", and do the steps from there again,
+ * with the request's serial and tests.
+ */
+void probe_repeat(struct probe *probe, const struct probe_request *request,
 		  struct probe_result *result);
 
 /*

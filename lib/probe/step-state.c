@@ -93,12 +93,17 @@ int checkpoint_undo_edits(struct probe *probe, size_t keep)
 	return 0;
 }
 
-int checkpoint_return(struct probe *probe, const struct checkpoint *point)
+void variables_drop(struct probe *probe, size_t keep)
 {
-	while (probe->env.nr > point->env_nr) {
+	while (probe->env.nr > keep) {
 		free(probe->env.v[--probe->env.nr]);
 		probe->env.v[probe->env.nr] = NULL;
 	}
+}
+
+int checkpoint_return(struct probe *probe, const struct checkpoint *point)
+{
+	variables_drop(probe, point->env_nr);
 	probe->inputs = point->inputs;
 	probe->judged = point->judged;
 	return checkpoint_undo_edits(probe, point->edit_nr);

@@ -155,14 +155,18 @@ static void abort_if_suspended(struct probe *probe, const struct step *step,
 
 static void perform(struct probe *probe, const struct handler *handler)
 {
-	struct step step;
-	bool tests;
+	struct step step = {
+		.verb = probe->setup.recipe->line[probe->line].verb
+	};
+	bool tests = verb_judges(step.verb) && handler->runs_command;
+	size_t env_nr = probe->env.nr;
 
-	if (step_prepare(probe, probe->line, false, &step) < 0 ||
+	if ((tests && selection_list_hunted(probe) < 0) ||
+	    step_prepare(probe, probe->line, false, &step) < 0 ||
 	    script_put_in_place(probe, &step) < 0)
 		goto out;
-	tests = verb_judges(step.verb) && handler->runs_command;
-	if (tests && services_require(probe) < 0)
+	if (tests &&
+	    (services_require(probe) < 0 || selection_apply(probe, &step) < 0))
 		goto out;
 	probe->judged |= tests;
 	(void)event_take_suspension();
@@ -174,6 +178,8 @@ static void perform(struct probe *probe, const struct handler *handler)
 	}
 	abort_if_suspended(probe, &step, tests);
 out:
+	if (tests)
+		variables_drop(probe, env_nr);
 	step_release(&step);
 }
 

@@ -92,6 +92,7 @@ const struct member probe_start_members[] = {
 	MEMBER("retry", struct probe_start, retry, MEMBER_BOOL),
 	MEMBER("ahead", struct probe_start, ahead, MEMBER_BOOL),
 	MEMBER("manual", struct probe_start, manual, MEMBER_BOOL),
+	MEMBER("selected", struct probe_start, selected, MEMBER_STRINGS),
 	MEMBER("tag", struct probe_start, tag, MEMBER_STRING),
 	MEMBER("stands_for", struct probe_start, stands_for, MEMBER_OID),
 	MEMBER("good", struct probe_start, good, MEMBER_OID),

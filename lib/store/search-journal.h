@@ -153,6 +153,7 @@ struct probe_start {
 	bool retry; /* a failed build, once more and fresh */
 	bool ahead; /* built in case that it is asked about next */
 	bool manual; /* by "probe": shown, but not used as evidence */
+	struct strvec selected; /* the tests to run alone; empty for all */
 
 	/* In a search on altered commits: its name, and the real commit. */
 	char *tag;

@@ -2,6 +2,25 @@
 #include "base/file.h"
 #include "store/worker-request.h"
 
+const struct member test_request_members[] = {
+	MEMBER("hunted", struct test_request, hunted, MEMBER_STRINGS),
+	MEMBER("selected", struct test_request, selected, MEMBER_STRINGS),
+	MEMBER("runner", struct test_request, runner, MEMBER_STRING),
+	MEMBER_END,
+};
+
+struct test_request test_request_of(const struct search_journal *journal,
+				    const struct probe_start *start)
+{
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	struct test_request tests = { hunted->names, start->selected, NULL };
+
+	if (hunted->witness)
+		tests.runner =
+			journal->probe[hunted->witness - 1].result.tests.runner;
+	return tests;
+}
+
 static const struct member worker_request_members[] = {
 	MEMBER("top", struct worker_request, top, MEMBER_STRING),
 	MEMBER("state_dir", struct worker_request, state_dir, MEMBER_STRING),
@@ -42,6 +61,9 @@ int worker_request_write(const char *path, const struct worker_request *request)
 	ret = journal_put(&journal, "recipe", search_recipe_members,
 			  &request->recipe);
 	if (!ret)
+		ret = journal_put(&journal, "tests", test_request_members,
+				  &request->tests);
+	if (!ret)
 		ret = journal_put(&journal, "errand", worker_request_members,
 				  request);
 	journal_release(&journal);
@@ -55,6 +77,9 @@ static int take_record(const struct record *record, void *data)
 	if (record_is(record, "recipe"))
 		return record_take(record, search_recipe_members,
 				   &request->recipe);
+	if (record_is(record, "tests"))
+		return record_take(record, test_request_members,
+				   &request->tests);
 	return record_take(record, worker_request_members, request);
 }
 
@@ -78,7 +103,36 @@ int worker_request_read(const char *path, struct worker_request *request)
 void worker_request_release(struct worker_request *request)
 {
 	members_release(search_recipe_members, &request->recipe);
+	members_release(test_request_members, &request->tests);
 	members_release(worker_request_members, request);
+}
+
+void worker_request_format_repeat(struct strbuf *line, uint64_t serial,
+				  const struct test_request *tests)
+{
+	struct record record;
+
+	record_init(&record, "repeat");
+	record_add_owned(&record, "serial", xstrfmt("%" PRIu64, serial));
+	record_put(&record, test_request_members, tests);
+	record_format(&record, line);
+	record_release(&record);
+}
+
+int worker_request_take_repeat(struct worker_request *request,
+			       const struct strbuf *line)
+{
+	struct record record;
+	int ret;
+
+	if (record_parse(&record, line->buf, line->len) < 0)
+		return -1;
+	members_release(test_request_members, &request->tests);
+	ret = record_take(&record, test_request_members, &request->tests);
+	if (!ret)
+		ret = record_take(&record, worker_request_members, request);
+	record_release(&record);
+	return ret;
 }
 
 char *worker_request_dir(const char *state_dir)

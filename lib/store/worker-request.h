@@ -3,6 +3,19 @@
 
 #include "store/search-journal.h"
 
+/* The tests that one run is about. Zeroes mean none. */
+struct test_request {
+	struct strvec hunted;
+	struct strvec selected; /* as in struct probe_start */
+	char *runner; /* that named them, as in struct test_results */
+};
+
+extern const struct member test_request_members[];
+
+/* That of a probe. It borrows from both, until the journal's next record. */
+struct test_request test_request_of(const struct search_journal *journal,
+				    const struct probe_start *start);
+
 /*
  * A request for one probe, sent to a worker that may be on another machine. The
  * request is a file, and removing it cancels the probe. The worker writes each
@@ -31,12 +44,22 @@ struct worker_request {
 	char *input;
 	struct oid_list picks;
 	struct search_carry carry;
+	struct test_request tests;
 };
 
 int worker_request_write(const char *path,
 			 const struct worker_request *request);
 int worker_request_read(const char *path, struct worker_request *request);
 void worker_request_release(struct worker_request *request);
+
+/*
+ * A repeat is asked for with one line, which changes the request's serial and
+ * tests. The second takes it without its newline, and fails without a message.
+ */
+void worker_request_format_repeat(struct strbuf *line, uint64_t serial,
+				  const struct test_request *tests);
+int worker_request_take_repeat(struct worker_request *request,
+			       const struct strbuf *line);
 
 /*
  * The requests' directory, a request, and its journal. The caller frees them.

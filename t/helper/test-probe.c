@@ -2,10 +2,12 @@
  * lib/probe/ without a search around it.
  *
  *	test-probe [--input=<file> | --pick=<rev> | --judge=<rev>]...
+ *		[--runner=<name>] [--hunt=<test> | --select=<test>]...
  *		<action> <step>...
  *
  * "probe" prints the verdict and its reason; so does "words", which takes a
- * command instead of steps. "prebuilt" and "cached" print their lists.
+ * command instead of steps. "tests" also prints the runner and what it said of
+ * the tests. "prebuilt" and "cached" print their lists.
  */
 #include "base/compat.h"
 #include "base/event.h"
@@ -27,9 +29,28 @@ static void take_option(const char *arg, struct repo *repo,
 
 	if (after_prefix(arg, "--input=")) {
 		request->input = value;
+	} else if (after_prefix(arg, "--runner=")) {
+		xstrset(&request->tests.runner, value);
+	} else if (after_prefix(arg, "--hunt=")) {
+		strvec_push(&request->tests.hunted, value);
+	} else if (after_prefix(arg, "--select=")) {
+		strvec_push(&request->tests.hunted, value);
+		strvec_push(&request->tests.selected, value);
 	} else {
 		request->judges_picks |= after_prefix(arg, "--judge=") != NULL;
 		must(commit_resolve(repo, value, &pick[request->pick_nr++]));
+	}
+}
+
+static void list_tests(const struct test_results *tests,
+		       const struct strvec *hunted, struct strvec *lines)
+{
+	strvec_pushf(lines, "runner %s", tests->runner ? tests->runner : "");
+	for (size_t i = 0; i < tests->failed.nr; i++)
+		strvec_pushf(lines, "failed %s", tests->failed.v[i]);
+	for (size_t i = 0; i < hunted->nr; i++) {
+		if (test_results_has_pass(tests, hunted->v[i]))
+			strvec_pushf(lines, "passed %s", hunted->v[i]);
 	}
 }
 
@@ -48,6 +69,9 @@ static void act(const char *action, const struct probe_setup *setup,
 		must(probe_close(probe_open(setup, request, &result)));
 		strvec_pushf(&lines, "%s: %s", verdict_names[result.verdict],
 			     result.reason);
+		if (!strcmp(action, "tests"))
+			list_tests(&result.tests, &request->tests.hunted,
+				   &lines);
 	}
 	for (size_t i = 0; i < commits.nr; i++)
 		strvec_push(&lines, commits.v[i].hex);
@@ -88,6 +112,7 @@ int main(int argc, char **argv)
 	must(tree_open(&tree, absent ? NULL : &repo, source.dir, state));
 	act(argv[at], &setup, &request);
 
+	members_release(test_request_members, &request.tests);
 	tree_release(&tree);
 	recipe_release(&recipe);
 	recipe_source_release(&source);

@@ -1,0 +1,224 @@
+/* Tell a verdict step's runner which tests are hunted, and which to run. */
+
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "probe/probe-internal.h"
+#include "probe/select.h"
+#include "recipe/word.h"
+#include "runner/select.h"
+
+bool step_is_judged_by_status(const struct step *step)
+{
+	return (step->verb == VERB_TEST || step->verb == VERB_HAMMER) &&
+	       !step->passed && !step->fail_pattern && !step->pass_pattern &&
+	       !step->bad_when_pass;
+}
+
+/* Fewer tests would take less time, and so change a verdict on that. */
+static bool may_select(const struct step *step)
+{
+	return step_is_judged_by_status(step) && !(step->max_time > 0);
+}
+
+/* Whether a raw word may end a command, or start another one or a comment. */
+static bool has_operator(const char *word)
+{
+	char quote = 0;
+
+	for (const char *p = word; *p; p++) {
+		if (*p == quote)
+			quote = 0;
+		else if (*p == '\\' && quote != '\'' && p[1])
+			p++;
+		else if (!quote && (*p == '\'' || *p == '"'))
+			quote = *p;
+		else if (!quote && strchr(";&|<>()`", *p))
+			return true;
+	}
+	return *word == '#';
+}
+
+static void read_words(struct test_command *command, const struct step *step)
+{
+	const char *at = step->command, *end;
+
+	strvec_append(&command->words, &step->argv);
+	command->is_shell = at != NULL;
+	while (at && *(at = word_skip_blanks(at))) {
+		if ((end = word_end(at)))
+			strvec_take(&command->words,
+				    xstrndup(at, (size_t)(end - at)));
+		if (!end || end[strspn(end, " \t")] == '\n' ||
+		    has_operator(command->words.v[command->words.nr - 1])) {
+			strvec_release(&command->words);
+			return;
+		}
+		at = end;
+	}
+}
+
+static void write_words(const struct test_command *command, struct step *step)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	if (!command->is_shell) {
+		strvec_release(&step->argv);
+		strvec_append(&step->argv, &command->words);
+	} else if (command->words.nr) {
+		strvec_join(&command->words, ' ', &text);
+		strbuf_setlen(&text, text.len - 1);
+		xstrset(&step->command, text.buf);
+	}
+	strbuf_release(&text);
+}
+
+static const char *any_value(const char *name UNUSED, void *data UNUSED)
+{
+	return "1";
+}
+
+bool selection_is_possible(const struct recipe *recipe,
+			   const struct test_results *witness)
+{
+	struct strbuf why = STRBUF_INIT;
+	bool possible = false;
+
+	for (size_t i = 0; !possible && !recipe->asks && i < recipe->nr; i++) {
+		struct test_command command = { .is_shell = false };
+		struct step step;
+
+		if (!verb_judges(recipe->line[i].verb))
+			continue;
+		(void)recipe_step(recipe, i, false, any_value, NULL, &step,
+				  &why);
+		read_words(&command, &step);
+		possible = may_select(&step) &&
+			   test_command_can_select(&command, witness->runner);
+		test_command_release(&command);
+		step_release(&step);
+	}
+	strbuf_release(&why);
+	return possible;
+}
+
+static int write_file(struct probe *probe, const char *dir, const char *name,
+		      const char *text)
+{
+	char *path = path_join(dir, name);
+	int ret = 0;
+
+	if (dir_create(dir) < 0 ||
+	    file_write(path, text, strlen(text), 0600) < 0)
+		ret = probe_abort_errno(probe, "cannot write '%s'", path);
+	free(path);
+	return ret;
+}
+
+int selection_list_hunted(struct probe *probe)
+{
+	struct strbuf list = STRBUF_INIT;
+	int ret;
+
+	if (!probe->tests.hunted.nr)
+		return 0;
+	strvec_join(&probe->tests.hunted, '\n', &list);
+	ret = write_file(probe, probe->tmp, ".bisectx-tests", list.buf);
+	strvec_pushf(&probe->env, "BISECTX_TESTS=%s/.bisectx-tests",
+		     probe->tmp);
+	strbuf_release(&list);
+	return ret;
+}
+
+/* Append the file of "go env -w", after a newline. */
+static void read_go_settings(struct probe *probe, struct strbuf *text)
+{
+	static const char *const places[][2] = {
+		{ "GOENV", "" },
+		{ "XDG_CONFIG_HOME", "/go/env" },
+		{ "HOME", "/Library/Application Support/go/env" },
+		{ "HOME", "/.config/go/env" },
+	};
+	bool done = false;
+
+	strbuf_addch(text, '\n');
+	for (size_t i = 0; !done && i < ARRAY_SIZE(places); i++) {
+		const char *start = variable_get(places[i][0], probe);
+		char *path;
+
+		if (!start || !*start)
+			continue;
+		path = xstrfmt("%s%s", start, places[i][1]);
+		done = !file_read(path, text) || strcmp(places[i][0], "HOME");
+		free(path);
+	}
+}
+
+static bool makefile_uses_goflags(const struct probe *probe,
+				  const struct step *step)
+{
+	char *dir = step_directory(probe, step);
+	char *path = path_join(dir, "Makefile");
+	struct strbuf text = STRBUF_INIT;
+	bool uses = !file_read(path, &text) && strstr(text.buf, "GOFLAGS");
+
+	strbuf_release(&text);
+	free(path);
+	free(dir);
+	return uses;
+}
+
+/*
+ * Setting $GOFLAGS hides the flags of "go env -w", so ours start from those. It
+ * also changes a makefile's variable of that name, so in that case Go gets our
+ * flags in a copy of its settings.
+ */
+static void tell_runners(struct probe *probe, const struct step *step,
+			 struct test_command *command)
+{
+	const char *exported = variable_get("GOFLAGS", probe), *flags;
+	struct strbuf settings = STRBUF_INIT;
+	bool by_file = !exported && makefile_uses_goflags(probe, step);
+
+	read_go_settings(probe, &settings);
+	flags = strstr(settings.buf, "\nGOFLAGS=");
+	if (flags && !(exported && *exported))
+		strvec_take(&command->env,
+			    xstrndup(flags + 1, strcspn(flags + 1, "\n")));
+	test_command_prepare(command);
+	if (may_select(step))
+		test_command_select(command, probe->tests.runner,
+				    &probe->tests.selected);
+	for (size_t i = 0; i < command->env.nr; i++) {
+		if (by_file && after_prefix(command->env.v[i], "GOFLAGS="))
+			strbuf_addf(&settings, "\n%s\n", command->env.v[i]);
+		else
+			strvec_push(&probe->env, command->env.v[i]);
+	}
+	if (by_file) {
+		strvec_pushl(&command->scripts, "go.env", settings.buf, NULL);
+		strvec_pushf(&probe->env, "GOENV=%s/go.env", command->dir);
+	}
+	strbuf_release(&settings);
+}
+
+int selection_apply(struct probe *probe, struct step *step)
+{
+	char *dir = path_join(probe->tmp, ".bisectx-select");
+	struct test_command command = { .dir = dir,
+					.variable = variable_get,
+					.data = probe };
+	int ret = 0;
+
+	if (step_is_judged_by_status(step)) {
+		read_words(&command, step);
+		tell_runners(probe, step, &command);
+		write_words(&command, step);
+	}
+	for (size_t i = 0; !ret && i < command.scripts.nr; i += 2)
+		ret = write_file(probe, dir, command.scripts.v[i],
+				 command.scripts.v[i + 1]);
+	test_command_release(&command);
+	free(dir);
+	return ret;
+}

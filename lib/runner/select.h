@@ -1,0 +1,86 @@
+#ifndef RUNNER_SELECT_H
+#define RUNNER_SELECT_H
+
+#include "base/strvec.h"
+
+/*
+ * Change a test command so that it runs only some tests, says by name which
+ * pass, and takes no result from a cache. No I/O is done.
+ */
+
+/* The file beside the runners' scripts that lists the tests, one a line. */
+#define SELECTED_FILE "selected"
+
+struct test_command {
+	struct strvec words; /* empty unless it is one plain command */
+	bool is_shell; /* the words are still quoted for the shell */
+	const char *dir; /* for our scripts and SELECTED_FILE */
+
+	/* The user's value of a variable, or NULL. */
+	const char *(*variable)(const char *name, void *data);
+	void *data;
+
+	/* What it needs besides its words. */
+	struct strvec env; /* "NAME=value" */
+	struct strvec scripts; /* pairs of a name in `dir` and a text */
+};
+
+/* `runners` is as in struct test_results. */
+bool test_command_can_select(const struct test_command *command,
+			     const char *runners);
+void test_command_select(struct test_command *command, const char *runners,
+			 const struct strvec *tests);
+
+/* Ask for what every run needs, whichever runner the command will start. */
+void test_command_prepare(struct test_command *command);
+
+void test_command_release(struct test_command *command);
+
+/* One way to tell one runner. The rest is private to lib/runner/. */
+struct selector {
+	/*
+	 * `alone` selects the tests, and `by_name` has their passes told. Both
+	 * are words with blanks between them, in which
+	 *
+	 *	%n	is what add_test() makes of each test, with `joiner`
+	 *		between; without a joiner, the word is repeated
+	 *	%p	is what add_part() makes of each; the word is repeated
+	 *	%f	is the path of the script
+	 */
+	const char *alone, *by_name;
+	void (*add_test)(struct strbuf *out, const char *name);
+	void (*add_part)(struct strbuf *out, const char *name);
+	const char *joiner;
+
+	/* `alone` is left out for these bytes in a test, or options of the
+	 * user. */
+	const char *unfit, *own_options;
+
+	/*
+	 * The words go into this variable, each through `quote` if that is set.
+	 * They follow the user's value and `separator`, or without one replace
+	 * it.
+	 */
+	const char *variable, *separator;
+	void (*quote)(struct strbuf *out, const char *word);
+
+	/* Or they are arguments of one of these programs, with that word. */
+	const char *programs, *subcommand;
+	bool before_others; /* they go right after the subcommand */
+	bool through_npm; /* a script of package.json may run the program */
+
+	/* Arguments that mean all tests, and are replaced with "%p". */
+	const char *everything;
+
+	const char *script_name, *script;
+	const char *script_path; /* a variable that must list its directory */
+
+	bool encloses; /* other runners name the tests within its own */
+	const struct selector *otherwise; /* if this way is not open */
+};
+
+/* select-table.c */
+const struct selector *selector_of(const char *runner);
+extern const struct selector every_run[]; /* ends without `alone` */
+
+#endif /* RUNNER_SELECT_H */
