@@ -63,15 +63,15 @@ test_expect_success 'an executable recipe stays one, even with a typo' '
 	done
 '
 
-test_expect_success 'a program is run from the top, once it is built' '
+test_expect_success 'a program is run where it was typed, once it is built' '
 	cd repo &&
 	test_when_finished "rm -rf repo/sub" &&
 	mkdir sub &&
 	cp "$(command -v grep)" ../grep &&
 	(
 		cd sub &&
-		git bisectx probe --build="cp \"$TRASH_DIRECTORY/grep\" sub" ./grep -x 16 n &&
-		test_expect_code 1 git bisectx probe ./grep -x 15 n
+		git bisectx probe --build="cp \"$TRASH_DIRECTORY/grep\" ." ./grep -x 16 ../n &&
+		test_expect_code 1 git bisectx probe ./grep -x 15 ../n
 	)
 '
 
@@ -280,24 +280,11 @@ test_expect_success 'reading a pipe or a file is no question' '
 	test_grep ! warning err
 '
 
-test_expect_success 'a script that resets gets its kept files in each repeat' '
-	write_script resets.sh <<-\END &&
-	grep -q mine n && test -f bug
-	status=$?
-	git reset -q --hard
-	test $status != 0
-	END
+test_expect_success 'it undoes no change of the user for good' '
+	echo "git reset -q --hard; false" | write_script resets.sh &&
 	git clone -q repo undoes &&
 	cd undoes &&
 	echo mine >n &&
-	git bisectx run --good=c1 --keep=n --no-flaky ../resets.sh >../out 2>../err &&
-	test_culprit c11 ../out &&
-	test_grep ! "other tree" ../err &&
-	test_grep mine n
-'
-
-test_expect_success 'it undoes no change of the user for good' '
-	cd undoes &&
 	test_expect_code 1 git bisectx run ../resets.sh 2>../err &&
 	test_grep "undid your changes.*put back" ../err &&
 	test_grep mine n &&
@@ -313,7 +300,7 @@ test_expect_success 'it undoes no change of the user for good' '
 test_expect_success 'a script that skips all in worktrees is told of --keep' '
 	cd repo &&
 	test_expect_code 2 git bisectx run --worktree c12..c16 sh -c "exit 125" >out 2>err &&
-	test_grep "hint: worktrees lack.*--keep" err &&
+	test_grep "hint: .*--keep" err &&
 	test_grep ! "only what is left" err
 '
 

@@ -190,6 +190,7 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 	source->dir = path_absolute(".");
 	if (!source->dir)
 		die("cannot name the current directory, which a checkout may have removed; go to the top of the work tree");
+	source->typed = true;
 	if (words->nr > skip && starts_with_program(common, skip))
 		strvec_take(&source->argv, recipe_word_program(words->v[skip]));
 	else if (words->nr > skip)

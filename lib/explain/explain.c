@@ -117,6 +117,8 @@ static int reuse_recipe(struct session *session,
 	source->build = xstrdup_or_null(known.build);
 	source->ask = known.ask;
 	source->dir = xstrdup_or_null(known.dir);
+	source->subdir = xstrdup_or_null(known.subdir);
+	source->subdir_tracked = known.subdir_tracked;
 	strvec_append(&source->lines, &known.lines);
 	strvec_append(&source->argv, &known.argv);
 	strvec_append(&source->test_options, &known.test_options);

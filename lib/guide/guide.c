@@ -29,7 +29,8 @@ static char *with_recipe(const struct guide *guide, const char *subcommand)
 {
 	struct strbuf command = STRBUF_INIT;
 
-	strbuf_addf(&command, "git bisectx %s", subcommand);
+	setup_add_program(&command, guide->session);
+	strbuf_addf(&command, " %s", subcommand);
 	if (guide->session->recipe.nr) {
 		strbuf_addch(&command, ' ');
 		setup_add_recipe_words(&command, guide->session);

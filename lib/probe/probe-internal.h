@@ -45,6 +45,7 @@ struct probe {
 	struct secrets secrets;
 	bool begun; /* tree_begin_probe() has succeeded */
 	size_t request_edit_nr; /* edits made before the recipe's */
+	struct strvec laid; /* paths that were taken from another commit */
 
 	/* The effects of the steps so far. */
 	struct strvec env; /* as a process takes it */
@@ -80,8 +81,7 @@ struct probe {
 	double last_tick;
 };
 
-#define HINT_CANNOT_RUN \
-	"check the command's spelling, its mode and PATH; it runs at the top of the work tree"
+#define HINT_CANNOT_RUN "check the command's spelling, its mode and PATH"
 
 /* probe.c: allocate a probe without running it. probe_close() frees it. */
 struct probe *probe_new(const struct probe_setup *setup,
@@ -165,11 +165,19 @@ int variables_init(struct probe *probe);
 /* step.c: run the step at `line`, guards first, and add it to the result. */
 void step_run(struct probe *probe, size_t line);
 
+/* script.c: the files that the steps must find in the tree. */
+
 /*
- * script.c: if the step runs a script that belongs in the tree, write it there
- * if need be, and make the step run that file. Returns 0 or -1.
+ * If the step runs a script that belongs in the tree, write it there if need
+ * be, and make the step run that file. Returns 0 or -1.
  */
 int script_put_in_place(struct probe *probe, struct step *step);
+
+/* Skip a commit that lacks the command form's directory. Returns 0 or -1. */
+int script_require_directory(struct probe *probe);
+
+/* After a test: its pass is a skip if a file that we laid is ours no more. */
+void script_check_laid_files(struct probe *probe, const struct step *step);
 
 /*
  * select.c: before a verdict step, add $BISECTX_TESTS to the probe's `env`; and

@@ -169,7 +169,8 @@ static int prepare(struct probe *probe, const struct probe_request *request)
 	    (request->modified && artifacts_check_tree(probe) < 0))
 		return -1;
 	probe->unfinished = probe->setup.recipe->nr;
-	if (edits_apply_request(probe, request) < 0)
+	if (edits_apply_request(probe, request) < 0 ||
+	    script_require_directory(probe) < 0)
 		return -1;
 	probe->request_edit_nr = edit_count(tree);
 	return 0;
@@ -247,6 +248,7 @@ int probe_close(struct probe *probe)
 	members_release(test_request_members, &probe->tests);
 	secrets_release(&probe->secrets);
 	strvec_release(&probe->env);
+	strvec_release(&probe->laid);
 	free(probe->input);
 	free(probe->tmp);
 	free(probe->need);

@@ -175,6 +175,7 @@ static void perform(struct probe *probe, const struct handler *handler)
 		test_results_add_step(&probe->result->tests, &probe->step_tests,
 				      probe->pending.decided);
 		services_report_deaths(probe);
+		script_check_laid_files(probe, &step);
 	}
 	abort_if_suspended(probe, &step, tests);
 out:

@@ -101,6 +101,9 @@ static enum edit_outcome apply(struct probe *probe, const struct step *step,
 
 	if (outcome == EDIT_FAILED)
 		probe_abort_last_error(probe);
+	if (outcome == EDIT_MADE && step->verb == VERB_FIXUP &&
+	    step->source == FIXUP_FROM)
+		strvec_append(&probe->laid, &step->words);
 	return outcome;
 }
 
@@ -214,6 +217,7 @@ static int take_paths(struct probe *probe, const struct oid *commit,
 		verdict_set(probe, VERDICT_SKIP,
 			    "the kept paths do not fit this commit: %s",
 			    why.buf);
+	strvec_append(&probe->laid, paths);
 	strbuf_release(&why);
 	return probe->pending.decided ? -1 : 0;
 }

@@ -371,6 +371,11 @@ static void load_command(struct loader *loader,
 		add_line(loader, &line);
 	}
 	loader->recipe->is_command = true;
+	if (source->subdir) {
+		loader->recipe->settings.cwd = xstrdup(source->subdir);
+		loader->recipe->cwd_tracked = source->subdir_tracked;
+		sha256_addstr(&loader->fingerprint, source->subdir);
+	}
 	for (size_t i = 0; !script && i < argv->nr; i++)
 		note_script_traits(loader->recipe, argv->v[i]);
 	if (script)
@@ -591,6 +596,7 @@ void recipe_source_release(struct recipe_source *source)
 	strvec_release(&source->test_options);
 	strvec_release(&source->keep);
 	free(source->dir);
+	free(source->subdir);
 	memset(source, 0, sizeof(*source));
 }
 

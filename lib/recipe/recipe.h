@@ -29,6 +29,11 @@ struct recipe_source {
 	bool ask; /* --ask, beside any form or none */
 
 	char *dir; /* the user's directory, for the forms without a file */
+
+	/* Where the command form runs, from the top; NULL for the top. */
+	char *subdir;
+	bool subdir_tracked;
+	bool typed; /* just now, so those two are yet to be chosen */
 };
 
 void recipe_source_release(struct recipe_source *source);
@@ -113,6 +118,7 @@ struct recipe {
 	const struct recipe_host *host;
 
 	bool is_command; /* a command or a script, not steps */
+	bool cwd_tracked; /* it was typed in `settings.cwd`, which git tracks */
 	bool marks; /* that command may say "git bisect skip", or the like */
 	bool reads_answer; /* that command asks for an answer on stdin */
 	/* These paths are taken from that commit before the first step. */

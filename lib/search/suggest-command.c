@@ -9,10 +9,12 @@ static void add_run(struct strbuf *out, const struct search *search,
 		    const struct oid *good, size_t good_nr,
 		    const struct oid *bad)
 {
-	strbuf_addf(out, "\n  %sgit bisectx run",
+	strbuf_addf(out, "\n  %s",
 		    search->session->journal.start.owned ?
 			    "" :
 			    "git bisectx reset && ");
+	setup_add_program(out, search->session);
+	strbuf_addstr(out, " run");
 	for (size_t i = 0; i < good_nr; i++)
 		strbuf_addf(out, " --good=%.*s", OID_SHORT, good[i].hex);
 	strbuf_addf(out, " --bad=%.*s %s", OID_SHORT, bad->hex,

@@ -5,6 +5,7 @@
 #include "git/commit.h"
 #include "recipe/script-location.h"
 #include "report/phrases.h"
+#include "session/command-dir.h"
 #include "session/keep.h"
 #include "session/recipe-setup.h"
 
@@ -129,6 +130,8 @@ struct recipe_source setup_source_of(const struct search_recipe *recipe)
 		.keep_from = recipe->keep_from,
 		.ask = recipe->ask,
 		.dir = recipe->dir,
+		.subdir = recipe->subdir,
+		.subdir_tracked = recipe->subdir_tracked,
 	};
 
 	return source;
@@ -207,7 +210,8 @@ int setup_recipe(struct session *session)
 		host->is_ancestor = is_ancestor;
 		host->resolve = resolve;
 	}
-	if (keep_choose_commit(session) < 0 ||
+	if (command_dir_choose(session) < 0 ||
+	    keep_choose_commit(session) < 0 ||
 	    recipe_load(&session->recipe, &session->source, host) < 0 ||
 	    recipe_check_required(&session->recipe) < 0 ||
 	    place_reports(session) < 0)
@@ -281,6 +285,22 @@ void setup_probes(struct probe_setup *setup, struct session *session)
 	};
 }
 
+void setup_add_program(struct strbuf *out, const struct session *session)
+{
+	const char *subdir = session->source.subdir;
+	char *dir = subdir ? path_join(session->top, subdir) :
+			     xstrdup(session->top);
+
+	strbuf_addstr(out, "git ");
+	if (!command_dir_is_here(session)) {
+		strbuf_addstr(out, "-C ");
+		text_add_shell_word(out, relative_path(dir));
+		strbuf_addch(out, ' ');
+	}
+	strbuf_addstr(out, "bisectx");
+	free(dir);
+}
+
 void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 {
 	const struct recipe_source *source = &session->source;
@@ -289,7 +309,10 @@ void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 	for (size_t i = 0; i < source->keep.nr; i++) {
 		char *path = path_join(session->top, source->keep.v[i]);
 
-		strvec_pushf(&words, "--keep=%s", relative_path(path));
+		strvec_pushf(&words, "--keep=%s",
+			     command_dir_is_here(session) ?
+				     relative_path(path) :
+				     path);
 		free(path);
 	}
 	for (size_t i = 0; i < source->test_options.nr; i++)

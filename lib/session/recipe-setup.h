@@ -35,6 +35,9 @@ int setup_log_subdir(struct session *session, const char *name);
 /* Fill in how the session's own tree is probed, without an observer. */
 void setup_probes(struct probe_setup *setup, struct session *session);
 
+/* Append "git bisectx", with a "-C" if the command form runs elsewhere. */
+void setup_add_program(struct strbuf *out, const struct session *session);
+
 /* Append the recipe as the user would type it here. */
 void setup_add_recipe_words(struct strbuf *out, const struct session *session);
 

@@ -85,17 +85,7 @@ enum file_form recipe_word_form(const char *word, bool build)
 
 char *recipe_word_program(const char *word)
 {
-	char *path = script_is_command(word) ? NULL : path_absolute(word);
-	struct repo repo;
-
-	if (!path)
-		return xstrdup(word);
-	if (!repo_open(&repo, NULL) && path_inside(path, repo.top)) {
-		char *whole = path;
-
-		path = path_join(".", path_inside(whole, repo.top));
-		free(whole);
-	}
-	repo_release(&repo);
-	return path;
+	return strchr(word, '/') || script_is_command(word) ?
+		       xstrdup(word) :
+		       path_join(".", word);
 }

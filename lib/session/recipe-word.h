@@ -15,7 +15,7 @@
  */
 enum file_form recipe_word_form(const char *word, bool build);
 
-/* A program's name as the steps need it, from the top. The caller frees it. */
+/* A program's name as a shell needs it. The caller frees it. */
 char *recipe_word_program(const char *word);
 
 #endif /* SESSION_RECIPE_WORD_H */

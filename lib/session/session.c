@@ -356,6 +356,8 @@ int session_resume(struct session *session)
 		.path = source->path,
 		.build = source->build,
 		.dir = source->dir,
+		.subdir = source->subdir,
+		.subdir_tracked = source->subdir_tracked,
 		.lines = source->lines,
 		.argv = source->argv,
 		.option_words = session->option_words ?

@@ -65,7 +65,8 @@ struct search_recipe {
 	struct strvec option_words;
 
 	/* As in struct recipe_source. */
-	char *path, *build, *dir;
+	char *path, *build, *dir, *subdir;
+	bool subdir_tracked;
 	struct strvec lines, argv, test_options, keep;
 	bool skip_on_build_error;
 	struct oid keep_from;

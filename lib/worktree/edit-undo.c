@@ -326,6 +326,67 @@ bool edit_was_undone(const struct tree *tree, size_t count)
 	return false;
 }
 
+static bool is_under(const char *path, const struct strvec *paths)
+{
+	for (size_t i = 0; i < paths->nr; i++) {
+		if (path_inside(path, paths->v[i]))
+			return true;
+	}
+	return false;
+}
+
+/* 1 if the file lacks the contents of that fingerprint, else 0; or -1. */
+static int has_other_contents(const struct tree *tree, const char *path,
+			      const char *ours)
+{
+	char *print = fingerprint_of(tree, path);
+	int other = !print ? -1 :
+			     !fingerprint_is_file(print) ||
+				     strcmp(strchr(print, ' '),
+					    strchr(ours, ' '));
+
+	free(print);
+	return other;
+}
+
+int edit_list_overwritten(struct tree *tree, const struct strvec *paths,
+			  struct strvec *changed)
+{
+	struct strset seen = STRSET_INIT, ignored = STRSET_INIT;
+	struct strvec found = STRVEC_INIT;
+	int ret = 0;
+
+	for (size_t i = tree->state->nr; i--;) {
+		const struct undo *edit = tree->state->undo[i];
+
+		for (size_t j = 0;
+		     ret >= 0 && edit->kind == UNDO_EDIT && j < edit->after.nr;
+		     j++) {
+			const char *path = edit->paths.v[j];
+
+			if (strset_contains(&seen, path))
+				continue;
+			strset_add(&seen, path);
+			if (is_under(path, paths) &&
+			    fingerprint_is_file(edit->after.v[j]) &&
+			    (ret = has_other_contents(tree, path,
+						      edit->after.v[j])) > 0)
+				strvec_push(&found, path);
+		}
+	}
+	if (ret >= 0 && found.nr)
+		ret = file_list_ignored(tree, &ignored);
+	for (size_t i = 0; i < found.nr; i++) {
+		if (strvec_contains(paths, found.v[i]) ||
+		    !paths_cover(&ignored, found.v[i]))
+			strvec_push(changed, found.v[i]);
+	}
+	strvec_release(&found);
+	strset_release(&ignored);
+	strset_release(&seen);
+	return ret < 0 ? -1 : 0;
+}
+
 void edit_digest(const struct tree *tree, struct sha256 *sha)
 {
 	for (size_t i = 0; i < tree->state->nr; i++) {

@@ -40,6 +40,13 @@ int edit_undo(struct tree *tree, size_t keep);
 /* Whether a step has undone part of the first `count` edits. */
 bool edit_was_undone(const struct tree *tree, size_t count);
 
+/*
+ * Append the files at or under `paths` whose contents are not what the last
+ * edit of them left. In a directory, those that git ignores do not count.
+ */
+int edit_list_overwritten(struct tree *tree, const struct strvec *paths,
+			  struct strvec *changed);
+
 /* Hash the edited files into `sha`, for an artifact's cache key. */
 void edit_digest(const struct tree *tree, struct sha256 *sha);
 

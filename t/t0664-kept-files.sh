@@ -1,0 +1,49 @@
+#!/bin/sh
+
+test_description='files that are laid over each commit, and change under us'
+
+. ./test-lib.sh
+
+# search <argument>...: with the bug at 5, and the test that shows it at 11.
+search () {
+	git bisectx run --good=c1 --confirm=1 "$@" >../out 2>../err
+}
+
+test_expect_success 'setup' '
+	echo true >old &&
+	echo "test ! -f bug" >new &&
+	test_history --bug=5 --file=t/check:3-:old --file=t/check:11-:new repo 16
+'
+
+test_expect_success 'a pass is a skip once a step has undone a kept file' '
+	cd repo &&
+	for how in --no-worktree --worktree
+	do
+		test_expect_code 2 search $how --keep=t/check \
+			-- sh -c "git reset -q --hard; sh t/check || exit 1" &&
+		test_grep "a step changed .t/check." ../err &&
+		test_grep "hint: take out" ../err &&
+		git bisectx reset || return 1
+	done
+'
+
+test_expect_success 'so it is if a build has written a file of "fixup --from"' '
+	cd repo &&
+	test_when_finished "git -C repo checkout -q main" &&
+	git checkout -q c8 &&
+	test_expect_code 125 git bisectx probe -e "fixup --from=c16 t" \
+		-e "build echo : >t/check" -e "test sh t/check" 2>../err &&
+	test_grep "a step changed .t/check." ../err
+'
+
+test_expect_success 'a new mode, a later edit and a clean-up leave the verdict' '
+	cd repo &&
+	search --keep=t -e "build chmod +x t/check" -e "replace t/check -f -e" \
+		-e "test t/check" -e "always git reset -q --hard" &&
+	test_culprit c5 ../out &&
+	search -e "fixup --from=c16 t/check" -e "test sh t/check" -e revert \
+		-e "test true" &&
+	test_culprit c5 ../out
+'
+
+test_done
