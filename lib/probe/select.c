@@ -73,6 +73,31 @@ static void write_words(const struct test_command *command, struct step *step)
 	strbuf_release(&text);
 }
 
+/* The program, if the command starts with a relative path; or NULL. */
+static const char *own_program(const struct test_command *command)
+{
+	const char *word = command->words.nr ? command->words.v[0] : "";
+
+	return *word != '/' && strchr(word, '/') ? word : NULL;
+}
+
+static bool is_binary(const struct probe *probe, const struct step *step,
+		      const char *program)
+{
+	char *dir = step_directory(probe, step),
+	     *path = path_join(dir, program);
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct strbuf start = STRBUF_INIT;
+	bool binary = fd >= 0 && fd_read_some(fd, &start) > 0 &&
+		      script_classify(&start, true) == FORM_PROGRAM;
+
+	fd_close(&fd);
+	strbuf_release(&start);
+	free(path);
+	free(dir);
+	return binary;
+}
+
 static const char *any_value(const char *name UNUSED, void *data UNUSED)
 {
 	return "1";
@@ -93,6 +118,8 @@ bool selection_is_possible(const struct recipe *recipe,
 		(void)recipe_step(recipe, i, false, any_value, NULL, &step,
 				  &why);
 		read_words(&command, &step);
+		command.runs_binary = own_program(&command) &&
+				      !recipe->script.text;
 		possible = may_select(&step) &&
 			   test_command_can_select(&command, witness->runner);
 		test_command_release(&command);
@@ -212,6 +239,9 @@ int selection_apply(struct probe *probe, struct step *step)
 
 	if (step_is_judged_by_status(step)) {
 		read_words(&command, step);
+		command.runs_binary =
+			probe->tests.selected.nr && own_program(&command) &&
+			is_binary(probe, step, own_program(&command));
 		tell_runners(probe, step, &command);
 		write_words(&command, step);
 	}

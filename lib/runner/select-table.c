@@ -47,6 +47,31 @@ static void add_first_level_pattern(struct strbuf *out, const char *name)
 	add_escaped(out, name, first_level_length(name), REGEX_BYTES);
 }
 
+static const char *after_first_level(const char *name)
+{
+	const char *rest = name + first_level_length(name);
+
+	return *rest ? rest + strlen(TEST_NAME_SEPARATOR) : name;
+}
+
+static void add_last_level(struct strbuf *out, const char *name)
+{
+	strbuf_addstr(out, test_name_last_part(name));
+}
+
+static void add_last_level_pattern(struct strbuf *out, const char *name)
+{
+	name = test_name_last_part(name);
+	add_escaped(out, name, strlen(name), REGEX_BYTES);
+}
+
+/* A file or a package, if the name has one that cannot be an option. */
+static void add_part(struct strbuf *out, const char *name)
+{
+	if (name[first_level_length(name)] && *name != '-')
+		add_first_level(out, name);
+}
+
 /* For a variable that make expands, and then gives to the shell. */
 static void quote_for_recipe(struct strbuf *out, const char *word)
 {
@@ -65,10 +90,74 @@ static void add_go_test(struct strbuf *out, const char *name)
 	add_levels(out, test_name_last_part(name), "/", "$/^");
 }
 
-static void add_go_package(struct strbuf *out, const char *name)
+/* A blank joins suites and tests, unless the separator was in a title. */
+static void add_titles(struct strbuf *out, const char *name)
 {
-	if (name[first_level_length(name)] && *name != '-')
-		add_first_level(out, name);
+	add_levels(out, name, TEST_NAME_SEPARATOR, " (. )?");
+}
+
+static void add_titles_in_file(struct strbuf *out, const char *name)
+{
+	add_titles(out, after_first_level(name));
+}
+
+/* The name of a project may come first, and a piece of a path is enough. */
+static void add_path_end(struct strbuf *out, const char *name)
+{
+	size_t end = first_level_length(name), start = end;
+
+	while (start && !strchr(" \\^$|?*+()[]{}", name[start - 1]))
+		start--;
+	strbuf_add(out, name + start, end - start);
+}
+
+/* Mocha splits the variable at blanks and quotes. */
+static void quote_for_mocha(struct strbuf *out, const char *word)
+{
+	for (; *word; word++) {
+		if (strchr(" \t\"'", *word))
+			strbuf_addf(out, "\\x%02x", (unsigned)*word);
+		else
+			strbuf_addch(out, *word);
+	}
+}
+
+/* TAP has a backslash before "#" and before a backslash. */
+static void add_tap_title(struct strbuf *out, const char *name)
+{
+	for (name = test_name_last_part(name); *name; name++) {
+		name += *name == '\\' && name[1];
+		add_escaped(out, name, 1, REGEX_BYTES);
+	}
+}
+
+static void add_catch2_test(struct strbuf *out, const char *name)
+{
+	add_escaped(out, name, first_level_length(name), "\\,[]*~\"-:");
+}
+
+/* Its project and suites may come first. */
+static void add_meson_test(struct strbuf *out, const char *name)
+{
+	size_t end = first_level_length(name), start = end;
+
+	while (start && name[start - 1] != ':' &&
+	       !(start >= 3 && after_prefix(name + start - 3, " / ")))
+		start--;
+	strbuf_add(out, name + start, end - start);
+}
+
+/* "p.C.m(int)[1]" gives "p.C#m+m[*]": a method, with all its parameters. */
+static void add_java_method(struct strbuf *out, const char *name)
+{
+	int end = (int)strcspn(name, "(["), start = end;
+
+	while (start && name[start - 1] != '.')
+		start--;
+	if (start)
+		strbuf_addf(out, "%.*s#%.*s+%.*s[*]", start - 1, name,
+			    end - start, name + start, end - start,
+			    name + start);
 }
 
 /* clang-format off */
@@ -109,6 +198,96 @@ static const struct selector pytest_selector = {
 	"    if exitstatus == 5: session.exitstatus = 0\n",
 };
 
+static const struct selector unittest_selector = {
+	.alone = "-k *%n", .by_name = "-v",
+	.add_test = add_last_level, .unfit = "*?[",
+	.programs = " unittest ",
+};
+
+#define TITLE_OPTIONS " -t --testNamePattern --test-name-pattern "
+
+static const struct selector jest_selector = {
+	.alone = "--testNamePattern=^%n$ --passWithNoTests %p", .by_name = "--verbose",
+	.add_test = add_titles_in_file, .joiner = "$|^", .add_part = add_path_end,
+	.own_options = TITLE_OPTIONS,
+	.programs = " jest ", .through_npm = true,
+};
+
+static const struct selector vitest_selector = {
+	.alone = "--passWithNoTests --testNamePattern=^%n$ %p", .by_name = "--reporter=verbose",
+	.add_test = add_titles_in_file, .joiner = "$|^", .add_part = add_path_end,
+	.own_options = TITLE_OPTIONS,
+	.programs = " vitest ", .through_npm = true,
+};
+
+#define MOCHA_WORDS \
+	.alone = "--no-invert --grep=^%n$", .by_name = "--reporter=spec", \
+	.add_test = add_titles, .joiner = "$|^", .own_options = " -f --fgrep "
+
+/* Only newer versions read the variable. */
+static const struct selector mocha_by_variable = {
+	MOCHA_WORDS,
+	.variable = "MOCHA_OPTIONS", .separator = " ", .quote = quote_for_mocha,
+};
+
+static const struct selector mocha_selector = {
+	MOCHA_WORDS,
+	.programs = " mocha _mocha ", .through_npm = true,
+	.otherwise = &mocha_by_variable,
+};
+
+#define NODE_WORDS \
+	.alone = "--test-name-pattern=^%n$", .joiner = "$|^", \
+	.own_options = TITLE_OPTIONS, \
+	.programs = " node ", .subcommand = "--test", .before_others = true
+
+static const struct selector node_selector = {
+	NODE_WORDS, .add_test = add_last_level_pattern, .through_npm = true,
+};
+
+/* Of the programs that print TAP, only node can select. */
+static const struct selector tap_selector = {
+	NODE_WORDS, .add_test = add_tap_title,
+};
+
+/* Its options would replace the user's, where an exclusion adds to them. */
+static const struct selector rspec_selector = {
+	.alone = "--require %f",
+	.variable = "SPEC_OPTS", .separator = " ", .quote = text_add_shell_word,
+	.script_name = "select.rb",
+	.script =
+	"names = File.binread(File.join(__dir__, '" SELECTED_FILE "')).split(\"\\n\")\n"
+	"titles = names.map { |name| name.split(' > ', 2).last }\n"
+	"teller = Object.new\n"
+	"def teller.example_passed(n)\n"
+	"  STDOUT.puts '', \"passed: rspec #{n.example.location_rerun_argument} \\# #{n.example.full_description}\"\n"
+	"end\n"
+	"RSpec.configure do |c|\n"
+	"  c.filter_run_excluding bisectx_other: true\n"
+	"  c.define_derived_metadata do |m|\n"
+	"    m[:bisectx_other] = m.key?(:execution_result) &&\n"
+	"      !titles.include?(m[:full_description].strip.b)\n"
+	"  end\n"
+	"  c.before(:suite) { c.reporter.register_listener(teller, :example_passed) }\n"
+	"end\n",
+};
+
+/* The bytes that make or a shell would act on. */
+#define NOT_FOR_MAKE " \t\"#$%&'()*,:;<=>?[\\`{|}"
+
+/* The target "test" of MakeMaker's makefiles. */
+static const struct selector prove_by_make = {
+	.alone = "TEST_FILES=%n", .by_name = "TEST_VERBOSE=1",
+	.add_test = add_first_level, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
+	.variable = "MAKEFLAGS", .separator = " ",
+};
+
+static const struct selector prove_selector = {
+	.alone = "%p", .by_name = "-v", .add_part = add_first_level,
+	.programs = " prove ", .everything = " t t/ ",
+	.encloses = true, .otherwise = &prove_by_make,
+};
+
 /* Without "test.", these flags would also apply to "go generate". */
 static const struct selector go_selector = {
 	.alone = "-test.run=^%n$", .by_name = "-test.v",
@@ -116,7 +295,31 @@ static const struct selector go_selector = {
 	.own_options = " -run --run -test.run ",
 	.variable = "GOFLAGS", .separator = " ",
 	.programs = " go ", .subcommand = "test",
-	.everything = " ./... ", .add_part = add_go_package,
+	.everything = " ./... ", .add_part = add_part,
+};
+
+static const struct selector cargo_selector = {
+	.alone = "-- --exact %n", .by_name = "-- --format=pretty",
+	.add_test = add_last_level,
+	.programs = " cargo ", .subcommand = "test",
+};
+
+static const struct selector nextest_selector = {
+	.alone = "-- --exact %n",
+	.add_test = add_last_level,
+	.programs = " cargo cargo-nextest ", .subcommand = "nextest",
+};
+
+/* A test that ran is one that the user's filter allows. */
+static const struct selector googletest_selector = {
+	.alone = "%n", .add_test = add_last_level, .joiner = ":", .unfit = "*?:-",
+	.variable = "GTEST_FILTER",
+};
+
+static const struct selector catch2_selector = {
+	.alone = "%n", .by_name = "--success",
+	.add_test = add_catch2_test, .joiner = ",",
+	.programs = ANY_BINARY,
 };
 
 #define CTEST_WORDS \
@@ -134,9 +337,55 @@ static const struct selector ctest_selector = {
 	.encloses = true, .otherwise = &ctest_by_make,
 };
 
+static const struct selector meson_selector = {
+	.alone = "-- %n", .add_test = add_meson_test, .unfit = "*?[",
+	.programs = " meson ", .subcommand = "test", .encloses = true,
+};
+
+/*
+ * TESTS would be asked of every directory. This narrows the list that each
+ * makefile makes of its own.
+ */
+static const struct selector automake_selector = {
+	.alone = "am__test_logs1=$$(addsuffix\\ .log,$$(filter\\ %n,$$(TESTS)))",
+	.add_test = add_first_level, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
+	.variable = "MAKEFLAGS", .separator = " ", .encloses = true,
+};
+
+static const struct selector maven_selector = {
+	.alone = "-Dtest=%n -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false",
+	.by_name = "-Dsurefire.reportFormat=plain -Dsurefire.useFile=false",
+	.add_test = add_java_method, .joiner = ",", .unfit = " \t,!%\"'",
+	.variable = "MAVEN_OPTS", .separator = " ",
+};
+
+#define EACH_GRADLE_TEST "allprojects { tasks.withType(Test).configureEach {\n"
+
+/* Its output has "C > m" for what it selects as "p.C.m". */
+static const struct selector gradle_selector = {
+	.alone = "--init-script %f", .programs = " gradle gradlew ",
+	.script_name = "select.gradle",
+	.script =
+	"def list = new File(initscript.sourceFile.parent, '" SELECTED_FILE "')\n"
+	EACH_GRADLE_TEST
+	"  list.readLines('UTF-8').each { name ->\n"
+	"    def levels = name.split(' > ')\n"
+	"    def method = levels[-1].replaceFirst(/\\(.*/, '')\n"
+	"    filter.includeTestsMatching(levels[0] + '.' + method)\n"
+	"  }\n"
+	"  filter.failOnNoMatchingTests = false\n"
+	"  doFirst { it.testLogging.events('passed', 'skipped', 'failed') }\n"
+	"} }\n",
+};
+
 const struct selector every_run[] = {
 	{ "-count=1", .own_options = " -count --count -test.count ",
 	  .variable = "GOFLAGS", .separator = " " },
+	{ "--init-script %f", .programs = " gradle gradlew ",
+	  .script_name = "no-cache.gradle",
+	  .script = EACH_GRADLE_TEST "  outputs.upToDateWhen { false }\n} }\n" },
+	{ "--nocache_test_results", .programs = " bazel bazelisk ",
+	  .subcommand = "test", .before_others = true },
 	{ "1", .variable = "CTEST_OUTPUT_ON_FAILURE" },
 	{ 0 },
 };
@@ -150,6 +399,22 @@ const struct selector *selector_of(const char *runner)
 		const struct selector *selector;
 	} rows[] = {
 		{ "pytest", &pytest_selector },
+		{ "unittest", &unittest_selector },
+		{ "Jest", &jest_selector },
+		{ "Vitest", &vitest_selector },
+		{ "Mocha", &mocha_selector },
+		{ "node --test", &node_selector },
+		{ "TAP", &tap_selector },
+		{ "RSpec", &rspec_selector },
+		{ "prove", &prove_selector },
+		{ "Cargo", &cargo_selector },
+		{ "nextest", &nextest_selector },
+		{ "GoogleTest", &googletest_selector },
+		{ "Catch2", &catch2_selector },
+		{ "Meson", &meson_selector },
+		{ "Automake", &automake_selector },
+		{ "Maven", &maven_selector },
+		{ "Gradle", &gradle_selector },
 		{ "Go", &go_selector },
 		{ "CTest", &ctest_selector },
 	};

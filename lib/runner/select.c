@@ -43,13 +43,16 @@ static bool is_launched_by(const struct strvec *words, const char *programs)
 }
 
 /* Where the runner takes arguments; 0 if the command does not run it itself. */
-static size_t find_place(const struct selector *way, const struct strvec *words)
+static size_t find_place(const struct selector *way,
+			 const struct test_command *command)
 {
+	const struct strvec *words = &command->words;
 	size_t at = find_program(words);
 
 	if (at == words->nr)
 		return 0;
-	if (way->through_npm && is_launched_by(words, PACKAGE_MANAGERS))
+	if ((way->through_npm && is_launched_by(words, PACKAGE_MANAGERS)) ||
+	    (is_in(way->programs, "*") && command->runs_binary))
 		return words->nr;
 	if (!is_in(way->programs, path_basename(words->v[at])))
 		return 0;
@@ -63,7 +66,7 @@ static size_t find_place(const struct selector *way, const struct strvec *words)
 static const struct selector *find_open_way(const struct selector *way,
 					    const struct test_command *command)
 {
-	while (way && !way->variable && !find_place(way, &command->words))
+	while (way && !way->variable && !find_place(way, command))
 		way = way->otherwise;
 	return way;
 }
@@ -144,7 +147,9 @@ static void splice_words(struct test_command *command, size_t at, size_t nr,
 	for (size_t i = 0; i < at; i++)
 		strvec_push(words, old.v[i]);
 	for (size_t i = 0; i < added->nr; i++) {
-		if (!strcmp(added->v[i], "--") && strvec_contains(words, "--"))
+		/* A second "--" would be an operand, and a file run twice. */
+		if ((!strcmp(added->v[i], "--") || strchr(added->v[i], '/')) &&
+		    strvec_contains(words, added->v[i]))
 			continue;
 		strvec_push(words, "");
 		append_text(command, &words->v[words->nr - 1], added->v[i]);
@@ -225,7 +230,7 @@ static void narrow_paths(const struct selector *way,
 	const struct strvec *words = &command->words;
 	struct strvec parts = STRVEC_INIT;
 
-	if (way->everything && find_place(way, words))
+	if (way->everything && find_place(way, command))
 		list_values(way, 'p', tests, &parts);
 	for (size_t i = 1; parts.nr && i < words->nr; i++) {
 		if (is_in(way->everything, words->v[i]) &&
@@ -258,6 +263,7 @@ static void apply(const struct selector *way, struct test_command *command,
 {
 	struct strvec words = STRVEC_INIT;
 
+	narrow_paths(way, command, tests);
 	if (!way->variable && is_launched_by(&command->words, " npm "))
 		strvec_push(&words, "--");
 	expand(way, way->by_name, command->dir, tests, &words);
@@ -266,9 +272,7 @@ static void apply(const struct selector *way, struct test_command *command,
 	if (way->variable)
 		put_in_variable(way, command, &words);
 	else
-		splice_words(command, find_place(way, &command->words), 0,
-			     &words);
-	narrow_paths(way, command, tests);
+		splice_words(command, find_place(way, command), 0, &words);
 	if (way->script)
 		strvec_pushl(&command->scripts, way->script_name, way->script,
 			     NULL);

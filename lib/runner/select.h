@@ -14,6 +14,7 @@
 struct test_command {
 	struct strvec words; /* empty unless it is one plain command */
 	bool is_shell; /* the words are still quoted for the shell */
+	bool runs_binary; /* its first word is a compiled program in the tree */
 	const char *dir; /* for our scripts and SELECTED_FILE */
 
 	/* The user's value of a variable, or NULL. */
@@ -35,6 +36,9 @@ void test_command_select(struct test_command *command, const char *runners,
 void test_command_prepare(struct test_command *command);
 
 void test_command_release(struct test_command *command);
+
+/* For `programs`: whatever has `runs_binary`. */
+#define ANY_BINARY " * "
 
 /* One way to tell one runner. The rest is private to lib/runner/. */
 struct selector {
@@ -69,7 +73,7 @@ struct selector {
 	bool before_others; /* they go right after the subcommand */
 	bool through_npm; /* a script of package.json may run the program */
 
-	/* Arguments that mean all tests, and are replaced with "%p". */
+	/* Arguments that mean all tests; "%p" takes their place. */
 	const char *everything;
 
 	const char *script_name, *script;
