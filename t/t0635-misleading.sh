@@ -71,9 +71,9 @@ test_expect_success 'the first build leaves a file that fails every later one' '
 		git bisectx run --good=c1 -e "build $option test ! -e lock && : >lock" \
 			-e "test test ! -f bug" >out 2>err &&
 		test_culprit c23 out &&
-		test_grep "later build starts from nothing" err || return 1
+		test_grep "later build starts from nothing" err &&
+		rm lock || return 1
 	done &&
-	rm lock &&
 	test_state_is_unchanged
 '
 

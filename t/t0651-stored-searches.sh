@@ -220,7 +220,7 @@ test_expect_success 'leftovers: reset keeps every file' '
 	test_state_is_unchanged
 '
 
-test_expect_success 'leftovers: status names them, and no later search deletes them' '
+test_expect_success 'leftovers: no later search deletes them' '
 	enter leftovers &&
 	(cd .bisect/leftovers && test-list-files) >../expect &&
 	test_grep made- ../expect &&
@@ -228,9 +228,7 @@ test_expect_success 'leftovers: status names them, and no later search deletes t
 	git bisectx run --good=main~15 --no-confirm ../recipe &&
 	git bisectx reset &&
 	(cd .bisect/leftovers && test-list-files) >../actual &&
-	test_cmp ../expect ../actual &&
-	git bisectx status >../out &&
-	test_grep "moved untracked files to .*/.bisect/leftovers" ../out
+	test_cmp ../expect ../actual
 '
 
 test_expect_success 'jobs: reset saves what the user has put in its worktrees' '

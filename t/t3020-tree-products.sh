@@ -5,22 +5,6 @@ test_description='what builds leave stays, fools no search, and the user keeps a
 . ./test-lib.sh
 . "$TEST_DIRECTORY/lib/tree.sh"
 
-ignore () {
-	mkdir -p .git/info && test_write_lines "$@" >.git/info/exclude
-}
-
-test_expect_success 'a Makefile that knows no header dependencies' '
-	printf "product: source\n\tcat header >product\n" >Makefile &&
-	echo good >good &&
-	echo bad >bad &&
-	tree_history stale --file=Makefile:1-:Makefile --file=source:1-:good \
-		--file=header:1-9:good --file=header:10-:bad &&
-	make &&
-	test_write_lines "build make" "test grep good product" >../recipe &&
-	tree_finds_culprit &&
-	git diff-index --exit-code HEAD
-'
-
 test_expect_success 'products stay, and no other file gets a new time' '
 	tree_history times --file=source:1- &&
 	echo mine >notes &&
@@ -68,7 +52,7 @@ done
 
 test_expect_success 'of a file that is made again, only an ignored version is lost' '
 	tree_history again &&
-	ignore "*.o" &&
+	tree_ignore "*.o" &&
 	tree_recipe "set clean clean" "build cp n n.o && cp n list && cp n \$(cat n).o" &&
 	tree_finds_culprit &&
 	test_path_is_file n.o 16.o 10.o &&
@@ -92,7 +76,7 @@ test_expect_success 'untracked and ignored files in the way come back' '
 		--file=was-dir:2-12 --file=was-file/inner:2-12 \
 		--file=dir/inner:2-12 &&
 	mkdir was-dir dir &&
-	ignore ignored "was-*" &&
+	tree_ignore ignored "was-*" &&
 	for file in plain ignored was-dir/inner was-file dir/inner
 	do
 		echo mine >$file || return 1
@@ -105,7 +89,7 @@ test_expect_success 'untracked and ignored files in the way come back' '
 
 test_expect_success 'the file of the user wins over a product in its place' '
 	tree_history product --file=generated:2-9 &&
-	ignore generated &&
+	tree_ignore generated &&
 	echo mine >generated &&
 	test_save_state &&
 	tree_recipe "build test -f generated || echo made >generated" &&
@@ -126,7 +110,7 @@ test_expect_success 'what cannot come back is kept, and told' '
 test_expect_success 'set clean clean hides ignored files until the end' '
 	tree_history clean &&
 	mkdir objects &&
-	ignore objects &&
+	tree_ignore objects &&
 	echo mine >objects/old &&
 	echo mine >notes &&
 	test_save_state &&
@@ -161,7 +145,7 @@ test_expect_success '--no-checkout touches nothing' '
 test_expect_success !ROOT 'files that cannot be moved block neither run nor reset' '
 	tree_history stuck &&
 	test_when_finished "chmod -R u+w stuck" &&
-	ignore "*.o" &&
+	tree_ignore "*.o" &&
 	mkdir locked &&
 	touch locked/old.o locked/notes &&
 	chmod a-w locked &&
@@ -175,15 +159,15 @@ test_expect_success !ROOT 'files that cannot be moved block neither run nor rese
 	test_path_is_file locked/old.o locked/notes
 '
 
-test_expect_success strace,!SANITIZED,!VALGRIND 'an ignored directory is not read' '
+test_expect_success strace,!SANITIZED,!VALGRIND 'large directories are not read' '
 	tree_history unread --file=mine:2-9 &&
-	ignore modules &&
-	mkdir -p modules/deep &&
-	touch modules/deep/file mine &&
+	tree_ignore node_modules data &&
+	mkdir -p node_modules/deep data/deep &&
+	touch node_modules/deep/file data/deep/file mine &&
+	(cd data && test_seq 1 1000 | xargs touch) &&
 	tree_recipe "build touch product" &&
-	strace -f -o ../calls -e trace=file \
-		git bisectx run --good=c1 --rebuild=in-place ../recipe &&
-	test_grep ! modules/deep ../calls
+	strace -f -o ../calls -e trace=file git bisectx run --good=c1 ../recipe &&
+	test_grep ! deep/file ../calls
 '
 
 test_done

@@ -46,7 +46,6 @@ test_expect_success 'mid-search, the page says what runs and links its live log'
 	sed -n "/^## Running now/,/^!/p" $page >../now &&
 	test_grep "^- .$(short HEAD). " ../now &&
 	test_grep "^  - test .*log" ../now &&
-	test_grep "\*\*discarded\*\*" $page &&
 	test_grep "\*\*skip\*\* (fresh retry)" $page &&
 	test_grep ">running<" .bisect/range.svg &&
 	links_work $page &&

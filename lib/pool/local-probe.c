@@ -1,11 +1,64 @@
 #include "base/compat.h"
 #include "base/event.h"
+#include "base/process.h"
 #include "base/units.h"
 #include "pool/local-probe.h"
 
 /* For a signal that has ended a step to reach us too. */
 #define SIGNAL_PATIENCE 0.2
 #define LAUNCHED_SIGNAL_PATIENCE 1
+
+/*
+ * Append the names of a build's failure: its signature, and that of its file if
+ * it is at a line of one. Where many builds break, the second spares rebuilds.
+ */
+static void name_failure(const struct probe_result *result,
+			 struct strvec *names)
+{
+	const char *message = result->message ? result->message : "";
+	size_t len = strcspn(message, ":( ");
+
+	strvec_pushf(names, "%" PRIx64, result->signature);
+	if (len && message[len] && message[len] != ' ' &&
+	    isdigit((unsigned char)message[len + 1]))
+		strvec_take(names, xstrndup(message, len + 1));
+}
+
+void build_history_learn(struct build_history *history,
+			 const struct search_journal *journal,
+			 const struct probe_entry *entry)
+{
+	const struct probe_result *result = &entry->result;
+
+	if (!entry->ended || search_journal_is_outdated(journal, entry))
+		return;
+	history->cured |= result->cured;
+	if (!result->build_failed || !result->fresh || result->interrupted)
+		return;
+	name_failure(result, &history->failures);
+	/* The incremental build may have worded the same failure otherwise. */
+	strvec_append(&history->failures, &result->first_failure);
+}
+
+bool build_was_stale(const struct search_journal *journal,
+		     const struct probe_entry *entry)
+{
+	enum verdict verdict = entry->result.verdict;
+
+	if (!entry->result.fresh || entry->start.repeat ||
+	    (verdict != VERDICT_GOOD && verdict != VERDICT_BAD))
+		return false;
+	for (const struct probe_entry *other = journal->probe; other < entry;
+	     other++) {
+		if (probe_entry_counts(other) && !other->result.fresh &&
+		    oid_equal(&other->start.commit, &entry->start.commit) &&
+		    other->result.verdict == (verdict == VERDICT_BAD ?
+						      VERDICT_GOOD :
+						      VERDICT_BAD))
+			return true;
+	}
+	return false;
+}
 
 bool local_probe_can_repeat(const struct local_probe *local)
 {
@@ -18,6 +71,13 @@ int local_probe_clear(struct local_probe *local)
 
 	local->probe = NULL;
 	return probe_close(probe);
+}
+
+static void abort_for(struct probe_result *result, const char *reason)
+{
+	result->verdict = VERDICT_ABORT;
+	result->reason = xstrdup(reason);
+	result->interrupted = event_stop_signal();
 }
 
 /* Return what could not be done, or NULL. */
@@ -59,34 +119,22 @@ static void check_signal_death(const struct local_probe *local,
 	}
 }
 
-void local_probe_run(struct local_probe *local,
-		     const struct probe_request *request, bool repeat,
+static void try_once(struct local_probe *local,
+		     const struct probe_request *request,
 		     struct probe_result *result)
 {
-	double started = clock_now(), preparing;
+	const char *failure = prepare(local, request);
 	struct strbuf why = STRBUF_INIT;
-	const char *failure;
 	int hook = 0;
 
-	if (repeat && local_probe_can_repeat(local)) {
-		probe_repeat(local->probe, request, result);
-		result->fresh = local->fresh;
-		check_signal_death(local, result);
-		return;
-	}
-	failure = prepare(local, request);
 	if (!failure && local->checks_out)
 		hook = tree_run_hook(local->setup.tree, &why);
 	if (hook < 0 || (hook && event_stop_signal()))
 		failure = "the post-checkout hook could not finish";
-	preparing = clock_now() - started;
+	result->commit = request->commit;
 	if (failure) {
-		result->commit = request->commit;
-		result->verdict = VERDICT_ABORT;
-		result->reason = xstrdup(failure);
-		result->interrupted = event_stop_signal();
+		abort_for(result, failure);
 	} else if (hook == HOOK_FAILED) {
-		result->commit = request->commit;
 		result->verdict = VERDICT_SKIP;
 		result->reason = xstrdup(why.buf);
 		result->hint =
@@ -97,7 +145,108 @@ void local_probe_run(struct local_probe *local,
 		check_signal_death(local, result);
 	}
 	strbuf_release(&why);
-	result->fresh = local->fresh = request->fresh;
-	result->seconds += preparing;
-	result->build_seconds += preparing;
+}
+
+/* Empty the result for another try, but for its steps. */
+static void drop_verdict(struct probe_result *result)
+{
+	const struct probe_result steps = { .step = result->step,
+					    .step_nr = result->step_nr,
+					    .step_alloc = result->step_alloc };
+
+	members_release(probe_result_members, result);
+	*result = steps;
+}
+
+static bool lays_files(const struct probe_request *request)
+{
+	return request->carry && request->carry->paths.nr;
+}
+
+static bool is_new_failure(const struct build_history *history,
+			   const struct strvec *names)
+{
+	return !strvec_contains(&history->failures,
+				names->v[history->by_file ? names->nr - 1 : 0]);
+}
+
+/* Make `request` a fresh one, and try it, if that may cure the build. */
+static void try_fresh(struct local_probe *local, struct probe_request *request,
+		      struct probe_result *result)
+{
+	struct strvec names = STRVEC_INIT;
+
+	name_failure(result, &names);
+	if (!is_new_failure(request->builds, &names)) {
+		strvec_release(&names);
+		return;
+	}
+	request->fresh = true;
+	drop_verdict(result);
+	try_once(local, request, result);
+	result->first_failure = names;
+	result->cured = !result->build_failed && !result->hook_failed &&
+			(result->verdict != VERDICT_ABORT ||
+			 result->only_built);
+	result->builds++;
+}
+
+/* A test or a script may build too. Only then is it seen where that writes. */
+static void try_without_later_products(struct local_probe *local,
+				       const struct probe_request *request,
+				       struct probe_result *result)
+{
+	int stale = tree_set_aside_later_products(local->setup.tree);
+
+	if (stale)
+		drop_verdict(result);
+	if (stale < 0 || (stale && local_probe_clear(local) < 0))
+		abort_for(result, "the tree could not be made fresh");
+	else if (stale)
+		local->probe = probe_open(&local->setup, request, result);
+	result->commit = request->commit;
+}
+
+/* What fails to build or to start with our files is no fault of the commit. */
+static void blame_laid_files(struct probe_result *result)
+{
+	if (result->interrupted ||
+	    (!result->build_failed &&
+	     (result->verdict != VERDICT_ABORT ||
+	      !status_means_not_run((int)probe_result_status(result)))))
+		return;
+	result->verdict = VERDICT_SKIP;
+	result->build_failed = true;
+	xstrset(&result->hint, NULL);
+}
+
+void local_probe_run(struct local_probe *local,
+		     const struct probe_request *request, bool repeat,
+		     struct probe_result *result)
+{
+	bool retries = request->builds && request->builds->retries;
+	struct probe_request own = *request;
+	double started = clock_now(), testing;
+
+	if (repeat && local_probe_can_repeat(local)) {
+		probe_repeat(local->probe, request, result);
+		check_signal_death(local, result);
+	} else {
+		own.fresh |= retries && request->builds->cured;
+		try_once(local, &own, result);
+		if (own.fresh && local->checks_out && result->runs &&
+		    result->verdict != VERDICT_ABORT &&
+		    !local->setup.recipe->asks)
+			try_without_later_products(local, &own, result);
+		else if (retries && !own.fresh && result->build_failed &&
+			 !result->interrupted && !lays_files(request))
+			try_fresh(local, &own, result);
+		testing = result->seconds - result->build_seconds;
+		result->seconds = clock_now() - started;
+		result->build_seconds = result->seconds - testing;
+		local->fresh = own.fresh;
+	}
+	result->fresh = local->fresh;
+	if (lays_files(request))
+		blame_laid_files(result);
 }

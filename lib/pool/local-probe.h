@@ -16,7 +16,9 @@ struct local_probe {
 
 /*
  * Evaluate `request`, or with `repeat` do the open probe again, and fill the
- * zeroed `result`. Any error of ours makes it an abort.
+ * zeroed `result`. Any error of ours makes it an abort. A build that fails in a
+ * new way is tried again as a fresh one; the result has the steps of both
+ * tries.
  */
 void local_probe_run(struct local_probe *local,
 		     const struct probe_request *request, bool repeat,
@@ -26,5 +28,14 @@ bool local_probe_can_repeat(const struct local_probe *local);
 
 /* Close the open probe, if any. Returns 0, or -1 after an error message. */
 int local_probe_clear(struct local_probe *local);
+
+/* Note what a journalled probe shows about fresh builds. */
+void build_history_learn(struct build_history *history,
+			 const struct search_journal *journal,
+			 const struct probe_entry *entry);
+
+/* Whether its fresh build reverses the verdict of an incremental one. */
+bool build_was_stale(const struct search_journal *journal,
+		     const struct probe_entry *entry);
 
 #endif /* POOL_LOCAL_PROBE_H */

@@ -8,63 +8,6 @@
 /* More in a row means that the launcher, or the cluster, is broken. */
 #define MAX_LOSSES 3
 
-/*
- * Where many builds break, all errors at lines of one file count as
- * one failure, or each would cost a build from nothing.
- */
-static char *failure_key(const struct pool *pool,
-			 const struct probe_result *result)
-{
-	const char *message = result->message ? result->message : "";
-	size_t len = strcspn(message, ":( ");
-
-	if (pool->options.many_broken_builds && len && message[len] &&
-	    message[len] != ' ' && isdigit((unsigned char)message[len + 1]))
-		return xstrndup(message, len + 1);
-	return xstrfmt("%" PRIx64, result->signature);
-}
-
-/* Whether no fresh build has failed like this. `learn` remembers it. */
-static bool is_new_failure(struct pool *pool, const struct probe_result *result,
-			   bool learn)
-{
-	char *key = failure_key(pool, result);
-	bool unknown = !strset_contains(&pool->known_failures, key);
-
-	if (learn)
-		strset_add(&pool->known_failures, key);
-	free(key);
-	return unknown;
-}
-
-bool pool_fresh_build_helped(const struct probe_entry *entry)
-{
-	return entry->start.retry && probe_entry_counts(entry) &&
-	       !entry->result.build_failed;
-}
-
-void pool_retry_learn(struct pool *pool, const struct probe_entry *entry)
-{
-	const struct search_journal *journal = &pool->session->journal;
-	const struct probe_entry *first = entry;
-
-	if (!entry->ended || search_journal_is_outdated(journal, entry))
-		return;
-	pool->all_fresh |= pool_fresh_build_helped(entry);
-	if (!entry->result.build_failed || !entry->result.fresh ||
-	    entry->result.interrupted)
-		return;
-	is_new_failure(pool, &entry->result, true);
-	/* The incremental build may have worded the same failure otherwise. */
-	while (entry->start.retry && first > journal->probe) {
-		if ((--first)->start.worker == entry->start.worker) {
-			is_new_failure(pool, &first->result, true);
-			if (!first->start.retry)
-				break;
-		}
-	}
-}
-
 /* Why a verdict from the user's tree says nothing of its commit, or NULL. */
 static const char *find_interference(const struct pool *pool,
 				     const struct slot *slot)
@@ -113,24 +56,6 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 	return TRY_NO_MORE;
 }
 
-/* Decide whether a failed build is tried again from nothing, and where. */
-static enum second_try check_build(struct pool *pool, const struct slot *slot,
-				   const char **discarded)
-{
-	const struct probe_result *result = &slot->result;
-
-	if (pool->options.place == POOL_AS_IS ||
-	    pool->options.rebuild == REBUILD_NONE)
-		return TRY_NO_MORE;
-	if (result->build_failed && !result->fresh && !slot->moved &&
-	    is_new_failure(pool, result, false)) {
-		*discarded =
-			"the build failed, and is tried once more from nothing";
-		return TRY_FRESH;
-	}
-	return TRY_NO_MORE;
-}
-
 /* A hook that fails even on the bad end says nothing of any commit. */
 static enum second_try check_hook(struct pool *pool, const struct slot *slot,
 				  const char **discarded)
@@ -156,10 +81,10 @@ static bool may_blame_place(const struct pool *pool, const struct slot *slot)
 	const struct probe_start *start =
 		&pool->session->journal.probe[slot->serial - 1].start;
 
-	return slot->result.verdict == VERDICT_ABORT && !start->retry &&
+	return slot->result.verdict == VERDICT_ABORT &&
 	       ((start->clean &&
 		 oid_equal(&start->commit, &pool->session->journal.ends.bad)) ||
-		(start->moved && !start->repeat));
+		(start->moved && !start->repeat && !slot->result.fresh));
 }
 
 enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
@@ -189,7 +114,7 @@ enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
 		return after_loss(slot, discarded);
 	slot->losses = 0;
 	how = result->hook_failed ? check_hook(pool, slot, discarded) :
-				    check_build(pool, slot, discarded);
+				    TRY_NO_MORE;
 	if (how != TRY_NO_MORE)
 		return slot->cancelled ? TRY_NO_MORE : how;
 	if (may_blame_place(pool, slot) ||

@@ -7,7 +7,6 @@
 
 enum second_try {
 	TRY_NO_MORE,
-	TRY_FRESH,
 	TRY_SAME
 };
 
@@ -17,8 +16,5 @@ enum second_try {
  */
 enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
 				 const char **discarded);
-
-/* Note what a journalled probe shows about fresh builds. */
-void pool_retry_learn(struct pool *pool, const struct probe_entry *entry);
 
 #endif /* POOL_POOL_RETRY_H */

@@ -20,7 +20,6 @@ static int recover_verdict(struct session *session, const char *dir,
 	int ret = search_journal_open(&record, path);
 
 	if (!ret && record.probe_nr && probe_entry_counts(record.probe) &&
-	    !record.probe->result.build_failed && !entry->start.retry &&
 	    oid_equal(&record.probe->start.commit, &entry->start.commit))
 		ret = search_journal_put_verdict(
 			&session->journal, entry->start.serial,
@@ -113,6 +112,7 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.modified = request->modified,
 		.judges_picks = request->judges_picks,
 		.only_build = request->only_build,
+		.builds = *request->builds,
 		.tests = request->tests,
 		.input = xstrdup_or_null(request->input),
 	};

@@ -102,8 +102,11 @@ void pool_init(struct pool *pool, struct session *session,
 		       (!session->read_only &&
 			tree_copy_changes(&session->tree,
 					  options->place == POOL_AS_IS) < 0);
+	pool->builds.retries = options->place != POOL_AS_IS &&
+			       options->rebuild != REBUILD_NONE;
 	for (size_t i = 0; i < session->journal.probe_nr; i++)
-		pool_retry_learn(pool, &session->journal.probe[i]);
+		build_history_learn(&pool->builds, &session->journal,
+				    &session->journal.probe[i]);
 }
 
 static bool can_repeat(const struct slot *slot)
@@ -183,6 +186,8 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	slot->request = request ? *request : plain;
 	slot->request.commit = start->commit;
 	slot->request.fresh = start->fresh;
+	slot->request.builds = &pool->builds;
+	pool->builds.by_file = pool->options.many_broken_builds;
 	slot->request.tests = test_request_of(&session->journal, start);
 	/* A single probe's logs take a number that no search uses. */
 	slot->request.serial = start->serial - (session->journal.in_memory &&
@@ -209,9 +214,8 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	       const struct probe_request *request)
 {
 	start->worker = index;
-	start->fresh = pool->options.rebuild != REBUILD_NONE &&
-		       (pool->all_fresh || (start->fresh && !start->moved));
-	start->moved &= !start->fresh;
+	start->fresh = pool->options.rebuild != REBUILD_NONE && start->fresh &&
+		       !start->moved;
 	return start_in(&pool->slot[index], start, request);
 }
 
@@ -227,6 +231,8 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 						     &slot->result, discarded,
 						     session_elapsed(session));
 
+	slot->fresh |= slot->result.fresh;
+	slot->moved &= !slot->fresh;
 	probe_result_release(&slot->result);
 	slot->busy = false;
 	pool->busy--;
@@ -247,20 +253,22 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
 		progress_probe(&session->progress, *entry);
 	hunted_announce(session);
-	if (pool_fresh_build_helped(*entry) && !pool->all_fresh)
+	if ((*entry)->result.cured && !pool->builds.cured)
 		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
-	pool_retry_learn(pool, *entry);
+	else if ((*entry)->result.first_failure.nr && !pool->options.silent)
+		note("the build failed, and was tried once more from nothing");
+	build_history_learn(&pool->builds, &session->journal, *entry);
+	if (build_was_stale(&session->journal, *entry))
+		return tree_distrust_builds(&session->tree);
 	return 0;
 }
 
 static int try_again(struct pool *pool, struct slot *slot,
-		     const struct probe_entry *entry, enum second_try how)
+		     const struct probe_entry *entry)
 {
 	const struct probe_request request = slot->request;
 	struct probe_start start = entry->start;
 
-	start.retry = how != TRY_SAME;
-	start.fresh |= start.retry;
 	return pool_start(pool, (size_t)(slot - pool->slot), &start, &request);
 }
 
@@ -287,7 +295,7 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 		}
 		if (how == TRY_NO_MORE)
 			return 0;
-		if (try_again(pool, slot, *entry, how) < 0)
+		if (try_again(pool, slot, *entry) < 0)
 			return -1;
 	}
 }
@@ -378,7 +386,7 @@ int pool_release(struct pool *pool)
 	}
 	free(pool->slot);
 	question_release(&pool->question);
-	strset_release(&pool->known_failures);
+	strvec_release(&pool->builds.failures);
 	memset(pool, 0, sizeof(*pool));
 	return ret;
 }

@@ -7,9 +7,9 @@
 
 /*
  * The pool runs the probes of every command. It records each
- * probe and its steps, shows the progress, tries again when a worker is lost or
- * a build fails in a new way, and discards a verdict if HEAD or the marks moved
- * under it. Functions return 0, or -1 after an error message.
+ * probe and its steps, shows the progress, tries again when a worker is lost,
+ * and discards a verdict if HEAD or the marks moved under it. Functions return
+ * 0, or -1 after an error message.
  */
 
 #define POOL_MAX_JOBS 256
@@ -72,9 +72,8 @@ struct pool {
 
 	/* Private. */
 	bool failed; /* the journal could not be written */
-	bool all_fresh; /* an incremental build has failed needlessly */
 	struct question question;
-	struct strset known_failures; /* of fresh builds, by signature */
+	struct build_history builds;
 	unsigned discards; /* in a row */
 };
 
@@ -119,9 +118,6 @@ int pool_drain(struct pool *pool);
 
 /* Whether fresh builds are made in a clean checkout, and others in place. */
 bool pool_has_clean_checkout(const struct pool *pool);
-
-/* Whether that probe's fresh build worked where an incremental one failed. */
-bool pool_fresh_build_helped(const struct probe_entry *entry);
 
 /* Say why that probe aborted, and the way on. Returns -1. */
 int pool_report_abort(struct session *session, const struct probe_entry *entry);

@@ -38,7 +38,7 @@ enum need {
 struct probe {
 	struct probe_setup setup;
 	struct oid commit;
-	bool fresh, use_cache;
+	bool fresh, unblocks, use_cache;
 	bool altered; /* the tree differs from the commit before any step */
 	bool patched; /* it differs by the picks that the request judges */
 	char *input, *tmp;

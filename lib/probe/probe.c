@@ -128,7 +128,7 @@ static void begin_run(struct probe *probe, const struct probe_request *request,
 	probe->serial = request->serial;
 	members_release(test_request_members, &probe->tests);
 	members_copy(test_request_members, &probe->tests, &request->tests);
-	probe->log_nr = 0;
+	probe->log_nr = result->step_nr;
 	probe->last_tick = clock_now();
 	result->commit = probe->commit;
 	result->fresh = probe->fresh;
@@ -184,6 +184,7 @@ struct probe *probe_new(const struct probe_setup *setup,
 	probe->setup = *setup;
 	probe->commit = request->commit;
 	probe->fresh = request->fresh;
+	probe->unblocks = request->builds && request->builds->retries;
 	probe->only_build = request->only_build;
 	probe->patched = request->judges_picks;
 	probe->altered = probe->patched;

@@ -47,6 +47,9 @@ struct probe_request {
 	/* The tree was made fresh: take only fresh entries from the cache. */
 	bool fresh;
 
+	/* Without it, a build that fails is not tried again. */
+	const struct build_history *builds;
+
 	/*
 	 * Tracked files may differ from the commit. If git says that they do,
 	 * the cache is not used, and a "build" that can build does not fetch.
@@ -81,9 +84,10 @@ struct probe_request {
 struct probe;
 
 /*
- * Run the steps, and fill the zeroed `result`. The probe stays open, with its
- * edits in place, until probe_close(). The caller has done the checkout;
- * tree_begin_probe() is called here, and tree_end_probe() at the close.
+ * Run the steps, and fill `result`, which is zeroed but for the steps of an
+ * earlier try. The probe stays open, with its edits in place, until
+ * probe_close(). The caller has done the checkout; tree_begin_probe() is called
+ * here, and tree_end_probe() at the close.
  */
 struct probe *probe_open(const struct probe_setup *setup,
 			 const struct probe_request *request,

@@ -1,8 +1,12 @@
 /* The "build" verb: take the artifacts from the cache, fetch them, or build. */
 
 #include "base/compat.h"
+#include "base/text.h"
 #include "probe/probe-internal.h"
 #include "worktree/edit.h"
+
+/* The most times that one build runs again to get past blockers. */
+#define MAX_UNBLOCKINGS 64
 
 /* A failed fetch is a miss, unless its command could not be run at all. */
 static int judge_fetch(struct probe *probe, const struct step *step,
@@ -82,13 +86,121 @@ static int fetch(struct probe *probe, const struct step *step,
 	return got;
 }
 
+/* An error of ours is no failure of the build. */
+static void abort_over_failure(struct probe *probe)
+{
+	pending_verdict_release(&probe->pending);
+	probe_abort_last_error(probe);
+}
+
+/* Run the step's command, in place of any earlier try. */
+static void run_command(struct probe *probe, const struct step *step)
+{
+	struct tree *tree = probe->setup.tree;
+
+	pending_verdict_release(&probe->pending);
+	probe->record->state = STEP_RUNNING;
+	if ((probe->unblocks && tree_clear_blockers(tree, probe->line) < 0) ||
+	    tree_begin_build(tree) < 0) {
+		probe_abort_last_error(probe);
+		return;
+	}
+	setup_run(probe, step);
+	if (tree_end_build(tree) < 0)
+		abort_over_failure(probe);
+}
+
+/* Append the lines of the failure that say that a file exists already. */
+static void list_clashes(const struct probe *probe, struct strvec *clashes)
+{
+	const char *tail = probe->pending.tail ? probe->pending.tail : "";
+	struct strvec lines = STRVEC_INIT;
+
+	strvec_split(&lines, tail, strlen(tail), '\n');
+	for (size_t i = 0; i < lines.nr; i++) {
+		const char *line = lines.v[i];
+
+		/* The tools' names are the same in every language. */
+		if (strstr(line, " exists") || after_prefix(line, "ln: ") ||
+		    after_prefix(line, "mkdir: "))
+			strvec_push(clashes, line);
+	}
+	strvec_release(&lines);
+}
+
+/*
+ * Build again without the products that the error names. Returns whether any
+ * proved to be a blocker. Unless all did, the earlier failure stands.
+ */
+static bool unblock(struct probe *probe, const struct step *step)
+{
+	struct strvec lines = STRVEC_INIT, moved = STRVEC_INIT;
+	struct pending_verdict earlier = probe->pending;
+	struct step_result record = *probe->record;
+	struct tree *tree = probe->setup.tree;
+	bool clash, passed;
+	int blockers;
+
+	list_clashes(probe, &lines);
+	clash = lines.nr > 0;
+	if (!clash && probe->fresh && earlier.message)
+		strvec_push(&lines, earlier.message);
+	blockers = tree_move_blockers(tree, &lines, clash, &moved);
+	if (!blockers && moved.nr) {
+		memset(&probe->pending, 0, sizeof(probe->pending));
+		run_command(probe, step);
+		passed = !probe->pending.decided;
+		/* Any other error may name a part of the user's configuration.
+		 */
+		blockers = tree_settle_blockers(tree, &moved, probe->line,
+						clash || passed);
+		if (blockers == (int)moved.nr ||
+		    (!passed && !probe->pending.build_failed)) {
+			pending_verdict_release(&earlier);
+		} else {
+			pending_verdict_release(&probe->pending);
+			probe->pending = earlier;
+			probe->record->state = record.state;
+			probe->record->status = record.status;
+			/* What it made without the file must not be kept. */
+			if (!clash && passed && tree_outdate_build(tree) < 0)
+				blockers = -1;
+		}
+	}
+	if (blockers < 0)
+		abort_over_failure(probe);
+	else if (blockers)
+		step_note(probe, "'%s' was in its way", moved.v[0]);
+	strvec_release(&lines);
+	strvec_release(&moved);
+	return blockers > 0;
+}
+
+static void run_past_blockers(struct probe *probe, const struct step *step)
+{
+	run_command(probe, step);
+	for (int i = 0; probe->unblocks && i < MAX_UNBLOCKINGS; i++) {
+		if (!probe->pending.build_failed || !unblock(probe, step))
+			break;
+	}
+}
+
 static void build(struct probe *probe, const struct step *step,
 		  const struct artifacts *artifacts)
 {
 	const char *missing;
+	int stale = 0;
 
 	probe->result->builds = 1;
-	if (setup_run(probe, step) < 0)
+	run_past_blockers(probe, step);
+	if (probe->fresh &&
+	    (!probe->pending.decided || probe->pending.build_failed))
+		stale = tree_set_aside_later_products(probe->setup.tree);
+	if (stale < 0)
+		abort_over_failure(probe);
+	else if (stale)
+		run_past_blockers(probe, step);
+	if (probe->pending.decided)
 		return;
 	missing = artifacts_missing(artifacts);
 	if (missing) {
@@ -102,20 +214,33 @@ static void build(struct probe *probe, const struct step *step,
 	}
 }
 
+/* Returns 1 if the artifacts came from the cache or a fetch, 0, or -1. */
+static int get_prebuilt(struct probe *probe, const struct step *step,
+			const struct artifacts *artifacts)
+{
+	struct tree *tree = probe->setup.tree;
+	int got;
+
+	if (tree_begin_build(tree) < 0)
+		return probe_abort_last_error(probe);
+	got = artifacts_restore(artifacts, probe);
+	if (!got && (got = fetch(probe, step, artifacts)) > 0)
+		step_note(probe, "fetched");
+	if (got > 0 && tree_end_build(tree) < 0)
+		return probe_abort_last_error(probe);
+	return got;
+}
+
 void do_build(struct probe *probe, const struct step *step)
 {
 	struct artifacts artifacts;
-	int got;
+	int got = artifacts_init(&artifacts, probe, step);
 
-	if (artifacts_init(&artifacts, probe, step) < 0)
-		goto out;
-	got = artifacts_restore(&artifacts, probe);
-	if (!got && (got = fetch(probe, step, &artifacts)) > 0)
-		step_note(probe, "fetched");
+	if (!got && (artifacts.paths.nr || step->fetch))
+		got = get_prebuilt(probe, step, &artifacts);
 	if (got > 0)
 		probe->record->state = STEP_CACHED;
 	else if (!got)
 		build(probe, step, &artifacts);
-out:
 	artifacts_release(&artifacts);
 }

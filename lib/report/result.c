@@ -208,7 +208,7 @@ void result_add_probe_json(struct json *json, const struct probe_entry *entry)
 	json_string(json, "purpose", entry->start.purpose);
 	json_count(json, "worker", entry->start.worker);
 	json_bool(json, "repeat", entry->start.repeat);
-	json_bool(json, "fresh", entry->start.fresh);
+	json_bool(json, "fresh", entry->start.fresh || entry->result.fresh);
 	json_number(json, "value", probe->has_value ? probe->value : NAN);
 	json_string(json, "unit", probe->unit);
 	json_number(json, "seconds", probe->seconds);

@@ -78,7 +78,7 @@ static void count_runs(const struct revert *revert, struct runs *runs)
 		if (!search_journal_is_evidence(journal, entry))
 			continue;
 		if (!strcmp(entry->start.purpose, "search"))
-			runs->fresh = entry->start.fresh;
+			runs->fresh = entry->result.fresh;
 		if (!entry->start.tag &&
 		    oid_equal(&entry->start.commit, &revert->bad))
 			runs->end = entry;

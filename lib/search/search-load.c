@@ -146,11 +146,11 @@ void search_observe(struct search *search, const struct probe_entry *entry)
 		.signature = failure_signature_of(search, result),
 		.fresh = (result->fresh || entry->start.moved) &&
 			 entry->start.clean == search->options.clean_checkout,
-		.moved = entry->start.moved,
+		.moved = entry->start.moved && !result->fresh,
 		.crowded = search->options.jobs > 1 &&
 			   strcmp(entry->start.purpose,
 				  plan_purpose_names[PURPOSE_CONFIRM]) != 0,
-		.cured = pool_fresh_build_helped(entry),
+		.cured = result->cured,
 		.repeat = entry->start.repeat,
 		.old_recipe = search_journal_is_outdated(
 			&search->session->journal, entry),

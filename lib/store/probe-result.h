@@ -60,10 +60,14 @@ struct probe_result {
 	enum answer answer;
 
 	bool fresh; /* it ran on a fresh build */
+	bool cured; /* that worked, where the incremental build had failed */
 	bool repeat; /* it kept the build of the run before */
 	bool hook_failed; /* so no step ran */
 	bool build_failed; /* a "build" step decided it */
 	bool setup_failed; /* a "build", "run" or "service" step did */
+
+	/* How the incremental build failed, if a fresh one followed it. */
+	struct strvec first_failure;
 
 	/* The step that decided against "good", counted from 1 in `step`. */
 	uint64_t deciding_step;
@@ -98,6 +102,14 @@ struct probe_result {
 
 	struct step_result *step;
 	size_t step_nr, step_alloc;
+};
+
+/* What earlier results say of how a probe is to build. */
+struct build_history {
+	bool retries; /* a build that fails may be tried again */
+	bool by_file; /* all errors at lines of one file count as one failure */
+	bool cured; /* a result was, so every build is fresh */
+	struct strvec failures; /* that a fresh build did not cure */
 };
 
 /* By state, and ending with NULL. */

@@ -48,6 +48,11 @@ static const struct member worker_request_members[] = {
 	MEMBER("input", struct worker_request, input, MEMBER_STRING),
 	MEMBER("carry_from", struct worker_request, carry.commit, MEMBER_OID),
 	MEMBER("carry", struct worker_request, carry.paths, MEMBER_STRINGS),
+	MEMBER("retries", struct worker_request, builds.retries, MEMBER_BOOL),
+	MEMBER("by_file", struct worker_request, builds.by_file, MEMBER_BOOL),
+	MEMBER("cured", struct worker_request, builds.cured, MEMBER_BOOL),
+	MEMBER("failures", struct worker_request, builds.failures,
+	       MEMBER_STRINGS),
 	MEMBER("picks", struct worker_request, picks, MEMBER_OIDS),
 	MEMBER_END,
 };

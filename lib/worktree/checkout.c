@@ -90,8 +90,7 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 	if (files_now(subrepo->tree, &now) < 0)
 		return SWITCH_ERROR;
 	undo = undo_new(UNDO_CHECKOUT, subrepo->prefix);
-	undo->number = (uint64_t)now.tv_sec * NANOSECONDS +
-		       (uint64_t)now.tv_nsec;
+	undo->number = files_nanoseconds(&now);
 	undo->commit = *from;
 	undo->other = *to;
 	if (undo_save(subrepo->tree, undo) < 0)
@@ -128,9 +127,16 @@ static int after_switch(struct subrepo *subrepo, const struct oid *from,
 					changes_list_paths(subrepo->dir.repo,
 							   from, to, &paths);
 
-	for (size_t i = 0; i < paths.nr; i++)
-		new_attributes |= !strcmp(path_basename(paths.v[i]),
+	for (size_t i = 0; i < paths.nr; i++) {
+		char *path = subrepo_path(subrepo, paths.v[i]);
+
+		new_attributes |= !strcmp(path_basename(path),
 					  ".gitattributes");
+		files_forget_bytecode(subrepo->tree, path);
+		free(path);
+	}
+	if (!ret)
+		ret = later_products_note_checkout(subrepo, &paths);
 	if (!ret && !*subrepo->prefix)
 		ret = watch_take_checkout(subrepo->tree, from, to, &paths);
 	if (!ret && new_attributes)

@@ -6,21 +6,23 @@
 
 int restore_moved_files(struct tree *tree)
 {
-	static const enum undo_kind obsolete[] = { UNDO_USER_FILES,
-						   UNDO_PRODUCTS,
-						   UNDO_UNKNOWN_FILES,
-						   UNDO_HEAD, UNDO_CLONE };
+	static const enum undo_kind obsolete[] = {
+		UNDO_USER_FILES,   UNDO_PRODUCTS, UNDO_UNKNOWN_FILES,
+		UNDO_HEAD,	   UNDO_CLONE,	  UNDO_BUILD,
+		UNDO_BLOCKER,	   UNDO_REMOVED,  UNDO_TIMES,
+		UNDO_STALE_BUILDS,
+	};
 
+	if (undo_each(tree, UNDO_SUBMODULE, aside_put_back, NULL) < 0 ||
+	    times_restore(tree) < 0 || line_endings_restore(tree) < 0 ||
+	    modes_restore(tree) < 0 || autostash_pop_all(tree) < 0 ||
+	    undo_each(tree, UNDO_ASIDE, aside_put_back, NULL) < 0 ||
+	    set_aside_return_all(tree) < 0)
+		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(obsolete); i++) {
 		if (undo_drop_all(tree, obsolete[i]) < 0)
 			return -1;
 	}
-	if (undo_each(tree, UNDO_SUBMODULE, aside_put_back, NULL) < 0 ||
-	    line_endings_restore(tree) < 0 || modes_restore(tree) < 0 ||
-	    autostash_pop_all(tree) < 0 ||
-	    undo_each(tree, UNDO_ASIDE, aside_put_back, NULL) < 0)
-		return -1;
-	set_aside_return_all(tree);
 	return 0;
 }
 

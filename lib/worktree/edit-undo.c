@@ -139,6 +139,8 @@ enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
 				   enum edit_outcome outcome)
 {
 	files_remove_scratch(tree);
+	for (size_t i = 0; i < edit->paths.nr; i++)
+		files_forget_bytecode(tree, edit->paths.v[i]);
 	if (fingerprint_all(tree, &edit->paths, &edit->after) < 0 ||
 	    undo_save(tree, edit) < 0)
 		outcome = EDIT_FAILED;
@@ -271,6 +273,7 @@ static int undo_edit(struct restore *restore, struct undo *edit)
 
 		ret = mode ? remake_dir(restore, edit->paths.v[i], mode) :
 			     restore_file(restore, i, saved);
+		files_forget_bytecode(tree, edit->paths.v[i]);
 		free(saved);
 	}
 	return ret < 0 ? -1 : undo_drop(tree, edit);

@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "worktree/files.h"
 #include "worktree/undo-journal.h"
@@ -233,6 +234,51 @@ int files_touch(const struct tree *tree, const char *path,
 			      error_errno("cannot touch '%s'", full);
 	free(full);
 	return ret;
+}
+
+uint64_t files_nanoseconds(const struct timespec *time)
+{
+	return (uint64_t)time->tv_sec * NANOSECONDS + (uint64_t)time->tv_nsec;
+}
+
+/* Bytes 8 to 11 of a ".pyc" are its source's time in seconds, lowest first. */
+static bool is_compiled_at(const char *path, time_t second)
+{
+	struct strbuf code = STRBUF_INIT;
+	bool same = !file_read(path, &code) && code.len >= 12;
+
+	for (size_t i = 0; same && i < 4; i++)
+		same = (uint8_t)code.buf[8 + i] == (uint8_t)(second >> 8 * i);
+	strbuf_release(&code);
+	return same;
+}
+
+void files_forget_bytecode(const struct tree *tree, const char *path)
+{
+	struct strvec cached = STRVEC_INIT;
+	char *source, *dir, *cache, *start;
+	time_t second;
+
+	if (!has_suffix(path, ".py"))
+		return;
+	source = path_join(tree->top, path);
+	dir = path_dirname(source);
+	cache = path_join(dir, "__pycache__");
+	start = path_join(cache, path_basename(path));
+	start[strlen(start) - strlen("py")] = '\0';
+	second = files_stat(tree, source).st_mtime;
+	if (second && files_stat(tree, cache).st_mtime >= second)
+		(void)dir_list_paths(cache, &cached);
+	for (size_t i = 0; i < cached.nr; i++) {
+		if (after_prefix(cached.v[i], start) &&
+		    is_compiled_at(cached.v[i], second))
+			(void)unlink(cached.v[i]);
+	}
+	strvec_release(&cached);
+	free(start);
+	free(cache);
+	free(dir);
+	free(source);
 }
 
 char *files_scratch_dir(const struct tree *tree)

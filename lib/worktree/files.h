@@ -62,6 +62,13 @@ int files_now(const struct tree *tree, struct timespec *now);
 int files_next_time(const struct tree *tree, struct timespec *when);
 int files_touch(const struct tree *tree, const char *path,
 		const struct timespec *when);
+uint64_t files_nanoseconds(const struct timespec *time);
+
+/*
+ * Call this after writing a file. Python tells its versions apart by their size
+ * and their second alone, and might run the bytecode of the one before.
+ */
+void files_forget_bytecode(const struct tree *tree, const char *path);
 
 /* Make the directory for temporary files empty, and return it; or NULL. */
 char *files_scratch_dir(const struct tree *tree);

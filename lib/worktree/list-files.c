@@ -77,21 +77,3 @@ int file_list_ignored(struct tree *tree, struct strset *ignored)
 {
 	return subrepo_each(tree, add_ignored, ignored);
 }
-
-int file_list_touch_tracked(struct tree *tree, const struct file_list *files)
-{
-	struct timespec when;
-	int ret = files_next_time(tree, &when);
-
-	for (size_t i = 0; !ret && i < files->tracked.nr; i++) {
-		const struct index_entry *entry = &files->tracked.v[i];
-
-		/*
-		 * Git would take a touched skip-worktree or assume-unchanged
-		 * file for modified.
-		 */
-		if (!entry->unwatched)
-			ret = files_touch(tree, entry->path, &when);
-	}
-	return ret;
-}

@@ -31,7 +31,4 @@ void file_list_untracked_at(const struct tree *tree,
 /* Add the outermost paths that git ignores. */
 int file_list_ignored(struct tree *tree, struct strset *ignored);
 
-/* Give all tracked files one time, later than that of any other file. */
-int file_list_touch_tracked(struct tree *tree, const struct file_list *files);
-
 #endif /* WORKTREE_LIST_FILES_H */

@@ -1,5 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/text.h"
+#include "git/clone.h"
 #include "worktree/files.h"
 #include "worktree/products.h"
 #include "worktree/undo-journal.h"
@@ -21,6 +23,41 @@ void owners_read(struct owners *owners, const struct tree *tree)
 		    paths_cover(&owners->users, path))
 			paths_add_leading(&owners->mixed, path);
 	}
+}
+
+static void keep_if_inside(struct owners *owners, const char *absolute)
+{
+	const char *path = path_inside(absolute, owners->tree->top);
+
+	if (!path || !*path)
+		return;
+	strset_add(&owners->kept, path);
+	paths_add_leading(&owners->mixed, path);
+}
+
+void owners_keep_needed(struct owners *owners)
+{
+	const struct tree *tree = owners->tree;
+	struct strvec worktrees = STRVEC_INIT;
+	struct strset made = STRSET_INIT;
+	char *here = path_absolute(".");
+	const char *inside = here ? path_inside(here, tree->top) : NULL;
+
+	/* A commit that lacks the user's directory leaves it untracked. */
+	if (inside && *inside)
+		paths_add_with_leading(&owners->mixed, inside);
+	for (size_t i = 0; i < tree->keep.nr; i++)
+		keep_if_inside(owners, tree->keep.v[i]);
+	clone_list_worktrees(tree->repo, &worktrees);
+	for (size_t i = 0; i < worktrees.nr; i++)
+		keep_if_inside(owners, worktrees.v[i]);
+	undo_collect_paths(tree, UNDO_ONCE, &made);
+	undo_collect_paths(tree, UNDO_EDIT, &made);
+	for (size_t i = 0; i < made.items.nr; i++)
+		paths_add_with_leading(&owners->mixed, made.items.v[i]);
+	strset_release(&made);
+	strvec_release(&worktrees);
+	free(here);
 }
 
 void owners_release(struct owners *owners)
@@ -54,6 +91,38 @@ void owners_list(const struct owners *owners, const char *path,
 	for (size_t i = 0; i < children.nr; i++)
 		owners_list(owners, children.v[i], products);
 	strvec_release(&children);
+}
+
+bool products_is_log(const char *path)
+{
+	return has_suffix(path, ".log");
+}
+
+static bool changed_in_build(const struct tree *tree, const struct stat *st)
+{
+	return undo_covers_time(tree, UNDO_BUILD,
+				files_nanoseconds(&st->st_mtim)) ||
+	       undo_covers_time(tree, UNDO_BUILD,
+				files_nanoseconds(&st->st_ctim));
+}
+
+bool products_is_built(const struct tree *tree, const char *path)
+{
+	struct stat st = files_stat(tree, path);
+	struct strvec children = STRVEC_INIT;
+	bool built;
+
+	if (undo_find(tree, UNDO_BUILD, NULL))
+		files_list_children(tree, path, &children);
+	built = !children.nr && !products_is_log(path) &&
+		changed_in_build(tree, &st);
+	for (size_t i = 0; !built && i < children.nr; i++) {
+		st = files_stat(tree, children.v[i]);
+		built = changed_in_build(tree, &st) &&
+			products_is_built(tree, children.v[i]);
+	}
+	strvec_release(&children);
+	return built;
 }
 
 static int save_list(struct tree *tree, enum undo_kind kind,

@@ -20,6 +20,13 @@ int products_unwatch(struct tree *tree);
 int products_add(struct tree *tree, const struct strvec *paths);
 int products_exempt(struct tree *tree, const struct strvec *paths);
 
+/*
+ * Whether a "build" step was the last to write this file, or wrote files in
+ * this directory. A log never counts, since earlier runs may have added to it.
+ */
+bool products_is_built(const struct tree *tree, const char *path);
+bool products_is_log(const char *path);
+
 /* What the undo journal says of who owns what. */
 struct owners {
 	const struct tree *tree;
@@ -34,6 +41,9 @@ struct owners {
 
 void owners_read(struct owners *owners, const struct tree *tree);
 void owners_release(struct owners *owners);
+
+/* Leave out what the recipe and the user need where it is. */
+void owners_keep_needed(struct owners *owners);
 
 bool owners_is_product(const struct owners *owners, const char *path);
 

@@ -5,21 +5,33 @@
 #include "worktree/worktree-internal.h"
 
 /*
- * Products wait in one directory, under their own paths, until the search ends.
- * Each move is a rename, so that directory needs no entry in the undo journal.
+ * Each file of the user's that is set aside has an entry in the undo journal.
+ * Products need none: they wait in this directory, under their own paths.
  */
 #define SET_ASIDE_DIR "set-aside"
 
-/* Larger files are taken to differ. */
-#define MAX_COMPARED_SIZE ((size_t)16 << 20)
+/* Larger files are taken to differ, and to be no text. */
+#define MAX_READ_SIZE ((size_t)16 << 20)
 
+/* Moving files to a place that may hold other versions of them. */
 struct merge {
 	struct tree *tree;
-	char *dir;
-	bool returning; /* from `dir` to the work tree */
+	bool returning; /* to the work tree, whose versions are the newer */
+	bool products; /* else the files are the user's */
 	struct strset ignored;
 	bool knows_ignored;
 };
+
+/* A file that is not ours to move stays. A full disk stops the command. */
+static int report_failure(const struct tree *tree, const char *path,
+			  bool may_stay)
+{
+	if (!may_stay || errno == ENOSPC || errno == EDQUOT || errno == EIO)
+		return error_errno("cannot move '%s'", path);
+	if (files_first_mention(tree, path))
+		warning_errno("cannot move '%s', so it stays there", path);
+	return 0;
+}
 
 static bool is_ignored(struct merge *merge, const char *path)
 {
@@ -30,110 +42,223 @@ static bool is_ignored(struct merge *merge, const char *path)
 	return paths_cover(&merge->ignored, path);
 }
 
-static bool are_equal(const struct tree *tree, const char *a, const char *b)
+/* Whether the older version of `path` holds nothing that anybody wrote. */
+static bool is_expendable(struct merge *merge, const char *older,
+			  const char *newer, const char *path)
 {
-	struct strbuf first = STRBUF_INIT, second = STRBUF_INIT;
-	bool equal = S_ISREG(files_stat(tree, a).st_mode) &&
-		     S_ISREG(files_stat(tree, b).st_mode) &&
-		     !file_read_at_most(a, MAX_COMPARED_SIZE, &first) &&
-		     !file_read_at_most(b, MAX_COMPARED_SIZE, &second) &&
-		     strbuf_equal(&first, &second);
+	struct strbuf old = STRBUF_INIT, new = STRBUF_INIT;
+	const struct tree *tree = merge->tree;
+	bool is_file = S_ISREG(files_stat(tree, older).st_mode), is_text;
+	bool expendable;
 
-	strbuf_release(&first);
-	strbuf_release(&second);
-	return equal;
+	if (products_is_built(tree, older) && is_ignored(merge, path))
+		return true;
+	if (is_file && !file_read_at_most(older, MAX_READ_SIZE, &old)) {
+		is_text = !memchr(old.buf, '\0', old.len);
+		expendable = (!is_text && is_ignored(merge, path)) ||
+			     (S_ISREG(files_stat(tree, newer).st_mode) &&
+			      !file_read_at_most(newer, old.len, &new) &&
+			      strbuf_equal(&old, &new));
+	} else {
+		expendable = !link_read(older, &old) && is_ignored(merge, path);
+	}
+	strbuf_release(&old);
+	strbuf_release(&new);
+	return expendable;
 }
 
-/* `path` was made again. Unless it is ignored, both may be the user's work. */
+/* `path` was made again: delete or rescue its older version. Sets errno. */
 static int retire(struct merge *merge, const char *older, const char *newer,
 		  const char *path)
 {
 	char *dir, *to;
 	int ret;
 
-	if (is_ignored(merge, path) || are_equal(merge->tree, older, newer))
+	if (merge->products && is_expendable(merge, older, newer, path))
 		return path_remove(older);
 	dir = files_rescue_dir(merge->tree);
 	to = files_unused_name(merge->tree, dir, path);
 	ret = path_move(older, to);
-	if (!ret && files_first_mention(merge->tree, dir))
-		note("'%s' was made again, and git does not ignore it; other versions of such files are kept in '%s'",
+	if (!ret && !merge->products)
+		warning("'%s' cannot be put back, as its place is taken; it is saved as '%s'",
+			path, to);
+	else if (!ret && files_first_mention(merge->tree, dir))
+		note("'%s' was made again; other versions of such files are kept in '%s'",
 		     path, dir);
 	free(to);
 	free(dir);
 	return ret;
 }
 
-/* Move `path` one way or the other. One that cannot be moved stays. */
-static void merge_path(struct merge *merge, const char *path)
+static int merge_path(struct merge *merge, const char *from, const char *to,
+		      const char *path);
+
+static int merge_children(struct merge *merge, const char *from, const char *to,
+			  const char *path)
+{
+	struct strvec names = STRVEC_INIT;
+	int ret = 0;
+
+	if (dir_list(from, &names) < 0)
+		ret = report_failure(merge->tree, from, merge->products);
+	for (size_t i = 0; !ret && i < names.nr; i++) {
+		char *source = path_join(from, names.v[i]);
+		char *target = path_join(to, names.v[i]);
+		char *child = path_join(path, names.v[i]);
+
+		ret = merge_path(merge, source, target, child);
+		free(child);
+		free(target);
+		free(source);
+	}
+	(void)rmdir(from);
+	strvec_release(&names);
+	return ret;
+}
+
+/* `from` and `to` are absolute; `path` is the file's place in the work tree. */
+static int merge_path(struct merge *merge, const char *from, const char *to,
+		      const char *path)
 {
 	const struct tree *tree = merge->tree;
-	char *older = path_join(merge->dir, path);
-	char *newer = path_join(tree->top, path);
-	const char *from = merge->returning ? older : newer;
-	const char *to = merge->returning ? newer : older;
-	struct strvec children = STRVEC_INIT;
-	bool failed = false;
+	bool failed;
 
+	(void)rmdir(to);
 	if (files_is_plain_dir(tree, from) && path_is_real_dir(to) &&
-	    (merge->returning || files_is_plain_dir(tree, to))) {
-		failed = dir_list(from, &children);
-		for (size_t i = 0; i < children.nr; i++) {
-			char *child = path_join(path, children.v[i]);
-
-			merge_path(merge, child);
-			free(child);
-		}
-		(void)rmdir(from);
-	} else if (path_exists(to)) {
-		failed = retire(merge, older, newer, path) ||
-			 (!merge->returning && path_move(from, to));
-	} else {
+	    (merge->returning || files_is_plain_dir(tree, to)))
+		return merge_children(merge, from, to, path);
+	if (!merge->returning)
+		failed = (path_exists(to) && retire(merge, to, from, path)) ||
+			 path_move(from, to);
+	else if (path_exists(to) || files_blocked_at(tree, path))
+		failed = retire(merge, from, to, path);
+	else
 		failed = path_move(from, to);
-	}
-	if (failed && files_first_mention(tree, from))
-		warning_errno("cannot move '%s', so it stays there", from);
-	strvec_release(&children);
-	free(newer);
-	free(older);
+	return failed ? report_failure(tree, from, merge->products) : 0;
 }
 
-static void merge_all(struct tree *tree, const struct strvec *paths,
-		      bool returning)
+char *set_aside_product_path(const struct tree *tree, const char *path)
 {
-	struct merge merge = { .tree = tree, .returning = returning };
+	return xstrfmt("%s/" SET_ASIDE_DIR "/%s", tree->state_dir, path);
+}
 
-	merge.dir = path_join(tree->state_dir, SET_ASIDE_DIR);
-	for (size_t i = 0; i < paths->nr; i++)
-		merge_path(&merge, paths->v[i]);
-	(void)rmdir(merge.dir);
+/* `saved`, unless NULL, is where the only path is instead of the work tree. */
+static int merge_products(struct tree *tree, const struct strvec *paths,
+			  const char *saved, bool returning)
+{
+	struct merge merge = { tree, returning, .products = true };
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < paths->nr; i++) {
+		char *aside = set_aside_product_path(tree, paths->v[i]);
+		char *place = path_join(tree->top, saved ? saved : paths->v[i]);
+
+		if (returning)
+			ret = merge_path(&merge, aside, place, paths->v[i]);
+		else if (tree_is_ours(tree))
+			files_remove_or_warn(place);
+		else
+			ret = merge_path(&merge, place, aside, paths->v[i]);
+		free(place);
+		free(aside);
+	}
 	strset_release(&merge.ignored);
-	free(merge.dir);
+	return ret;
 }
 
-void set_aside_products(struct tree *tree, const struct strvec *paths)
+int set_aside_products(struct tree *tree, const struct strvec *paths)
 {
-	if (!tree_is_ours(tree)) {
-		merge_all(tree, paths, false);
-		return;
-	}
-	for (size_t i = 0; i < paths->nr; i++) {
-		char *path = path_join(tree->top, paths->v[i]);
-
-		files_remove_or_warn(path);
-		free(path);
-	}
+	return merge_products(tree, paths, NULL, false);
 }
 
-void set_aside_return_all(struct tree *tree)
+int set_aside_as_product(struct tree *tree, struct undo *undo)
 {
-	char *dir = path_join(tree->state_dir, SET_ASIDE_DIR);
+	char *saved = undo_saved_path(tree, undo, 0);
+	const struct strvec paths = { &undo->path, 1, 1 };
+	int ret = merge_products(tree, &paths, saved, false);
+
+	free(saved);
+	return ret < 0 ? -1 : undo_drop(tree, undo);
+}
+
+int set_aside_return_all(struct tree *tree)
+{
+	char *dir = set_aside_product_path(tree, "");
 	struct strvec names = STRVEC_INIT;
+	int ret = dir_list(dir, &names) ?
+			  0 :
+			  merge_products(tree, &names, NULL, true);
 
-	if (!dir_list(dir, &names))
-		merge_all(tree, &names, true);
+	(void)rmdir(dir);
 	strvec_release(&names);
 	free(dir);
+	return ret;
+}
+
+int aside_take_away(const struct tree *tree, const struct undo *undo)
+{
+	char *path = path_join(tree->top, undo->path);
+	char *saved = undo_saved_path(tree, undo, 0);
+	int ret = 0;
+
+	if (path_move(path, saved) < 0)
+		ret = report_failure(tree, path,
+				     undo->kind == UNDO_ASIDE &&
+					     undo->number == ASIDE_HIDDEN);
+	free(saved);
+	free(path);
+	return ret;
+}
+
+int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
+	       const struct strvec *paths)
+{
+	const struct tree_state *state = tree->state;
+	size_t first = state->nr;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < paths->nr; i++) {
+		struct undo *undo = undo_new(kind, paths->v[i]);
+
+		undo->number = number;
+		ret = undo_save(tree, undo);
+	}
+	if (!ret && paths->nr)
+		ret = undo_sync(tree);
+	for (size_t i = first; !ret && i < state->nr; i++)
+		ret = aside_take_away(tree, state->undo[i]);
+	return ret;
+}
+
+bool aside_is_away(const struct tree *tree, const struct undo *undo)
+{
+	char *saved = undo_saved_path(tree, undo, 0);
+	bool away = path_exists(saved);
+
+	free(saved);
+	return away;
+}
+
+int aside_put_back(struct tree *tree, struct undo *undo, void *unused UNUSED)
+{
+	struct merge merge = { tree, .returning = true };
+	char *saved = undo_saved_path(tree, undo, 0);
+	char *place = path_join(tree->top, undo->path);
+	struct timespec now;
+	int ret = 0;
+
+	/* What was built from the tracked file must not look newer. */
+	if (undo->kind == UNDO_ASIDE && undo->number == ASIDE_IN_THE_WAY &&
+	    S_ISREG(files_stat(tree, saved).st_mode) &&
+	    (files_next_time(tree, &now) < 0 ||
+	     files_touch(tree, saved, &now) < 0))
+		ret = -1;
+	if (!ret && path_exists(saved))
+		ret = merge_path(&merge, saved, place, undo->path);
+	files_forget_bytecode(tree, undo->path);
+	free(place);
+	free(saved);
+	return ret < 0 ? -1 : undo_drop(tree, undo);
 }
 
 int set_aside(struct tree *tree, const struct strvec *paths,
@@ -153,8 +278,9 @@ int set_aside(struct tree *tree, const struct strvec *paths,
 
 		strvec_push(is_product ? &products : &users, paths->v[i]);
 	}
-	set_aside_products(tree, &products);
-	ret = aside_move(tree, UNDO_ASIDE, reason, &users);
+	ret = set_aside_products(tree, &products);
+	if (!ret)
+		ret = aside_move(tree, UNDO_ASIDE, reason, &users);
 	for (size_t i = 0; i < users.nr; i++) {
 		if (!files_stat(tree, users.v[i]).st_mode)
 			strvec_push(&vacated, users.v[i]);
@@ -185,7 +311,8 @@ int set_aside_make_room(struct tree *tree)
 	file_list_untracked_at(tree, &files, &places, &taken);
 	for (size_t i = 0; i < taken.nr; i++)
 		owners_list(&owners, taken.v[i], &products);
-	set_aside_products(tree, &products);
+	if (!ret)
+		ret = set_aside_products(tree, &products);
 	owners_release(&owners);
 	file_list_release(&files);
 	strset_release(&places);

@@ -18,6 +18,11 @@ static const char *const kind_names[] = {
 	[UNDO_USER_FILES] = "theirs",
 	[UNDO_PRODUCTS] = "ours",
 	[UNDO_UNKNOWN_FILES] = "doubtful",
+	[UNDO_BUILD] = "build",
+	[UNDO_BLOCKER] = "blocker",
+	[UNDO_REMOVED] = "removed",
+	[UNDO_TIMES] = "times",
+	[UNDO_STALE_BUILDS] = "stale-builds",
 	[UNDO_ONCE] = "once",
 	[UNDO_CLONE] = "clone",
 	[UNDO_WORKTREE] = "worktree",
@@ -35,6 +40,7 @@ static const struct member undo_members[] = {
 	MEMBER("commit", struct undo, commit, MEMBER_OID),
 	MEMBER("other", struct undo, other, MEMBER_OID),
 	MEMBER("number", struct undo, number, MEMBER_COUNT),
+	MEMBER("until", struct undo, until, MEMBER_COUNT),
 	MEMBER("complete", struct undo, complete, MEMBER_BOOL),
 	MEMBER("executable", struct undo, executable, MEMBER_BOOL),
 	MEMBER("precious", struct undo, irreplaceable, MEMBER_BOOL),
@@ -98,7 +104,10 @@ static void erase(struct tree_state *state, uint64_t id)
 
 static bool makes_sense(const struct undo *undo)
 {
-	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_LINE_ENDINGS)
+	if (undo->kind == UNDO_BLOCKER)
+		return undo->paths.nr == 1;
+	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_LINE_ENDINGS ||
+	    undo->kind == UNDO_TIMES)
 		return undo->before.nr == undo->paths.nr &&
 		       (!undo->after.nr || undo->after.nr == undo->paths.nr);
 	if (undo->kind == UNDO_ONCE || undo->kind == UNDO_CLONE ||
@@ -227,6 +236,19 @@ int undo_each(struct tree *tree, enum undo_kind kind, undo_fn *fn, void *data)
 		at = place_of(state, id);
 	}
 	return 0;
+}
+
+bool undo_covers_time(const struct tree *tree, enum undo_kind kind,
+		      uint64_t time)
+{
+	for (size_t i = tree->state->nr; i--;) {
+		const struct undo *undo = tree->state->undo[i];
+
+		if (undo->kind == kind && undo->number <= time &&
+		    time < undo->until)
+			return true;
+	}
+	return false;
 }
 
 void undo_collect_paths(const struct tree *tree, enum undo_kind kind,

@@ -65,6 +65,23 @@ enum undo_kind {
 	UNDO_PRODUCTS, /* not the user's, even if those cover them */
 	UNDO_UNKNOWN_FILES, /* only in older journals; ignored */
 
+	/* A "build" step ran from the time `number` to just before `until`. */
+	UNDO_BUILD,
+
+	/* The "build" step `number` fails where the one in `paths` exists. */
+	UNDO_BLOCKER,
+
+	/* A checkout removed files that have the names in `paths`. */
+	UNDO_REMOVED,
+
+	/*
+	 * All tracked files got the time `number`, which is just before
+	 * `until`. `paths` had the times in `before`, the others one of an
+	 * earlier entry.
+	 */
+	UNDO_TIMES,
+	UNDO_STALE_BUILDS, /* see tree_distrust_builds() */
+
 	/* The step `name` has run once, and made `paths`. */
 	UNDO_ONCE,
 
@@ -99,7 +116,7 @@ struct undo {
 	enum undo_kind kind;
 	char *path, *name;
 	struct oid commit, other;
-	uint64_t number;
+	uint64_t number, until;
 	bool complete;
 	bool executable; /* for UNDO_MODE: what git says of them */
 	bool irreplaceable; /* for UNDO_EDIT: git may have no copy of them */
@@ -124,7 +141,11 @@ struct tree_state {
 	bool hook_is_due; /* as UNDO_HOOK_DUE, for one that a checkout brings */
 	struct oid hook_from;
 	struct watched_files *watched; /* or NULL */
-	struct timespec once_start;
+	struct timespec once_start, build_start;
+	struct timespec
+		renewed; /* when the tracked files last got a new time */
+	struct strvec
+		due_back; /* pairs of a build's directory and another's file */
 	struct timespec first_probe; /* of this command, or zero */
 	struct strvec worktrees; /* those that this command has used */
 
@@ -159,6 +180,10 @@ struct undo *undo_find(const struct tree *tree, enum undo_kind kind,
 /* Call `fn` on each entry of a kind, latest first; it may drop that entry. */
 typedef int undo_fn(struct tree *tree, struct undo *undo, void *data);
 int undo_each(struct tree *tree, enum undo_kind kind, undo_fn *fn, void *data);
+
+/* Whether an entry of a kind has `time` between its `number` and `until`. */
+bool undo_covers_time(const struct tree *tree, enum undo_kind kind,
+		      uint64_t time);
 
 /* Add the `paths` of all entries of a kind. */
 void undo_collect_paths(const struct tree *tree, enum undo_kind kind,

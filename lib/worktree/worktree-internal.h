@@ -118,8 +118,8 @@ int autostash_pop_all(struct tree *tree);
 int autostash_recover(struct tree *tree);
 
 /*
- * Moving the user's files out of the work tree for a while, to where neither a
- * checkout nor "git clean" reaches.
+ * set-aside.c: moving files out of the work tree for a while, to where neither
+ * a checkout nor "git clean" reaches.
  */
 
 /* Move `paths`, none of them inside another. `number` goes in their entries. */
@@ -144,8 +144,6 @@ bool aside_is_away(const struct tree *tree, const struct undo *undo);
  */
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused);
 
-/* set-aside.c: untracked files that are out of the tree until the end. */
-
 /* Move away these paths, none inside another, whoever owns them. */
 int set_aside(struct tree *tree, const struct strvec *paths,
 	      enum aside_reason reason);
@@ -154,16 +152,34 @@ int set_aside(struct tree *tree, const struct strvec *paths,
  * Move away these products; in a worktree of ours, delete them. Those that
  * cannot be moved stay, with a warning.
  */
-void set_aside_products(struct tree *tree, const struct strvec *paths);
+int set_aside_products(struct tree *tree, const struct strvec *paths);
+
+/* Where such a product waits. The caller frees it. */
+char *set_aside_product_path(const struct tree *tree, const char *path);
+
+/* Make the file of an entry of aside_move() such a product, and drop that. */
+int set_aside_as_product(struct tree *tree, struct undo *undo);
 
 /* Set aside the products that are where the user's files are to return. */
 int set_aside_make_room(struct tree *tree);
 
 /*
  * Bring the products back. Where one's place is taken, it is deleted if it is
- * ignored or the same, and else goes to files_rescue_dir().
+ * the same, or is ignored and either built or no text. Any other goes to
+ * files_rescue_dir().
  */
-void set_aside_return_all(struct tree *tree);
+int set_aside_return_all(struct tree *tree);
+
+/*
+ * file-times.c: give the tracked files one time, later than any other file's;
+ * and give the old time back to each that nothing has written since.
+ */
+int times_renew(struct tree *tree, const struct index_list *tracked);
+int times_restore(struct tree *tree);
+
+/* later-products.c: note which of these paths a checkout has just removed. */
+int later_products_note_checkout(struct subrepo *subrepo,
+				 const struct strvec *changed);
 
 /* worktree-place.c: where linked worktrees go. The caller frees the paths. */
 

@@ -26,6 +26,7 @@ void tree_release(struct tree *tree)
 		watch_stop(tree);
 		undo_release(tree);
 		fd_close(&tree->state->fifo);
+		strvec_release(&tree->state->due_back);
 		strvec_release(&tree->state->reported);
 		strvec_release(&tree->state->worktrees);
 	}
@@ -216,7 +217,8 @@ int tree_pause(struct tree *tree)
 {
 	if (edit_undo(tree, 0) < 0 ||
 	    (tree->state->recovered &&
-	     (changes_copy_finish(tree) < 0 || products_unwatch(tree) < 0)))
+	     (changes_copy_finish(tree) < 0 || products_unwatch(tree) < 0)) ||
+	    (tree->state->active && times_restore(tree) < 0))
 		return -1;
 	if (tree->state->active)
 		tree_note_activity(tree);
@@ -230,7 +232,6 @@ void tree_describe_absent(const struct tree *tree, struct strvec *lines)
 {
 	const struct undo *stash = undo_find(tree, UNDO_STASH, NULL);
 	const struct undo *aside = undo_find(tree, UNDO_ASIDE, NULL);
-	char *leftovers = path_join(tree->top, TREE_OUTPUT_DIR "/leftovers");
 
 	if (stash)
 		strvec_pushf(lines,
@@ -242,10 +243,4 @@ void tree_describe_absent(const struct tree *tree, struct strvec *lines)
 			lines,
 			"untracked files such as '%s' are moved aside; 'git bisectx reset' brings them back",
 			aside->path);
-	if (path_exists(leftovers))
-		strvec_pushf(
-			lines,
-			"an earlier version moved untracked files to '%s'; take what is yours, and delete it",
-			leftovers);
-	free(leftovers);
 }

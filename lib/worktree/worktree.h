@@ -67,10 +67,44 @@ int tree_checkout(struct tree *tree, const struct oid *commit);
 /*
  * Prepare for a fresh build. In a linked worktree of ours, delete all untracked
  * files, in it and around it. In the user's tree, set aside until the end what
- * has appeared during the search, and under `clean_all` all ignored files. Both
- * keep what "run --once" made, and give the tracked files a new time.
+ * the search's builds have created, and under `clean_all` all ignored files.
+ * Both keep what "run --once" made, and give the tracked files a new time.
+ * Those that nothing writes get their old one back when the command ends.
  */
 int tree_make_fresh(struct tree *tree);
+
+/*
+ * A fresh build has shown that the others miss changes. So the tracked files
+ * end with a new time, or the user's next build would keep what ours have made.
+ */
+int tree_distrust_builds(struct tree *tree);
+
+/* That, and give them a new time now, so that the next build does all again. */
+int tree_outdate_build(struct tree *tree);
+
+/* Call these around a build, so that what it creates is known. */
+int tree_begin_build(struct tree *tree);
+int tree_end_build(struct tree *tree);
+
+/*
+ * After a fresh build, set aside the products of sources that only other
+ * commits have. Returns 1 if there were any, so that it must run again; 0; or
+ * -1.
+ */
+int tree_set_aside_later_products(struct tree *tree);
+
+/*
+ * A blocker is a product that makes the build of a `step` fail by being there.
+ * To find them, move away the ignored or built files that these `lines` of an
+ * error name, build again, and settle them: if that `helped`, the ones that
+ * were made again are blockers, and their number is returned. The others go
+ * back. Clear the blockers before each later build.
+ */
+int tree_move_blockers(struct tree *tree, const struct strvec *lines,
+		       bool takes_dirs, struct strvec *moved);
+int tree_settle_blockers(struct tree *tree, const struct strvec *moved,
+			 size_t step, bool helped);
+int tree_clear_blockers(struct tree *tree, size_t step);
 
 /*
  * Run the post-checkout hook, if it has not succeeded since the last checkout.

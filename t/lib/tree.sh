@@ -9,6 +9,10 @@ tree_history () {
 	test_history --bug=10 "$@" "$tree_name" 16 && cd "$tree_name" || return
 }
 
+tree_ignore () {
+	mkdir -p .git/info && test_write_lines "$@" >.git/info/exclude
+}
+
 # Write ../recipe: these steps, then the test for the bug.
 tree_recipe () {
 	test_write_lines "$@" 'test test ! -f bug' >../recipe
