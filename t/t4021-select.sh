@@ -3,6 +3,7 @@
 test_description='running some tests alone, under the real runners'
 
 . ./test-lib.sh
+. "$TEST_DIRECTORY/lib/probe.sh"
 . "$TEST_DIRECTORY/lib/select.sh"
 
 export PYTHONDONTWRITEBYTECODE=1
@@ -10,6 +11,48 @@ export PYTHONDONTWRITEBYTECODE=1
 test_expect_success 'a cached result aborts the probe' '
 	test-probe probe "test printf \"ok  \\tex\\t(cached)\\n\"" >out &&
 	test_grep "^abort: Go gave cached results" out
+'
+
+test_expect_success 'only steps that judge see our variables' '
+	show="echo \"\$GOFLAGS|\$CTEST_OUTPUT_ON_FAILURE|\${BISECTX_TESTS##*/}\" >>trace" &&
+	test-probe --runner=Go --select="ex > A" probe "build $show" \
+		"test $show" "run $show" "test --fail-pattern=x $show" \
+		"hammer --runs=1 $show" "test --max-time=1h $show" &&
+	trace_is "||" \
+		"-count=1 -test.v -test.run=^A$|1|.bisectx-tests" \
+		"||" \
+		"||.bisectx-tests" \
+		"-count=1 -test.v -test.run=^A$|1|.bisectx-tests" \
+		"-count=1|1|.bisectx-tests"
+'
+
+test_expect_success 'a command of several parts gets no arguments' '
+	mkdir bin &&
+	printf "#!/bin/sh\necho \"\$*\" >>trace\n" >bin/ctest &&
+	chmod +x bin/ctest &&
+	PATH=$PWD/bin:$PATH test-probe --runner=CTest --select=a probe \
+		"test A=1 ctest \"x;y\"" "test ctest && ctest b" "test ctest c # d" &&
+	trace_is "x;y -R ^a$" "" b c
+'
+
+test_expect_success 'a search lists the hunted tests, also for workers and repeats' '
+	test_history --bug=4 hunt 6 &&
+	cd hunt &&
+	write_script ../suite <<-\EOF &&
+	test -z "$BISECTX_TESTS" || cat "$BISECTX_TESTS" >>"$HOME/hunted"
+	test ! -f bug && echo "ok 1 - -a \$b" || echo "not ok 1 - -a \$b"
+	echo 1..1
+	test ! -f bug
+	EOF
+	for jobs in 1 2
+	do
+		git bisectx run -j$jobs --good=c1 -- ../suite >../out &&
+		sort -u "$HOME/hunted" >../actual &&
+		echo "-a \$b" >../expect &&
+		test_cmp ../expect ../actual &&
+		rm "$HOME/hunted" ||
+		return
+	done
 '
 
 test_expect_success pytest 'pytest: any id, through make' '
@@ -55,6 +98,27 @@ test_expect_success go 'Go: any subtest' '
 	}
 	EOF
 	each_runs_alone 4 "test go test -vet=off ./..."
+'
+
+test_expect_success go 'Go: other packages are not built, and nothing is cached' '
+	cd go &&
+	echo broken >other/other_test.go &&
+	test-probe --runner=Go --select="ex/a > TestA" tests \
+		"test --attempts=2 go test -vet=off ./..." >out &&
+	test_grep ^good out &&
+	test_grep "^passed ex/a > TestA" out
+'
+
+test_expect_success go 'Go: saved flags stay, and so do those of a makefile' '
+	cd go &&
+	go env -w GOFLAGS="-vet=off -run=TestAB" &&
+	BUG=1 test-probe --runner=Go --select="ex/a > TestA" tests \
+		"test go test ./a" >out &&
+	test_grep ! "TestA$" out &&
+	test_grep "^failed.*TestAB" out &&
+	printf "GOFLAGS ?= -a\nshow:\n\techo \$(GOFLAGS) >trace\n" >Makefile &&
+	test-probe probe "test make && go env GOFLAGS >>trace" &&
+	trace_is -a "-vet=off -run=TestAB -count=1"
 '
 
 test_expect_success ctest 'CTest: any name, beside a filter and through make' '

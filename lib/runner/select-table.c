@@ -65,13 +65,6 @@ static void add_last_level_pattern(struct strbuf *out, const char *name)
 	add_escaped(out, name, strlen(name), REGEX_BYTES);
 }
 
-/* A file or a package, if the name has one that cannot be an option. */
-static void add_part(struct strbuf *out, const char *name)
-{
-	if (name[first_level_length(name)] && *name != '-')
-		add_first_level(out, name);
-}
-
 /* For a variable that make expands, and then gives to the shell. */
 static void quote_for_recipe(struct strbuf *out, const char *word)
 {
@@ -295,7 +288,7 @@ static const struct selector go_selector = {
 	.own_options = " -run --run -test.run ",
 	.variable = "GOFLAGS", .separator = " ",
 	.programs = " go ", .subcommand = "test",
-	.everything = " ./... ", .add_part = add_part,
+	.everything = " ./... ", .add_part = add_first_level,
 };
 
 static const struct selector cargo_selector = {

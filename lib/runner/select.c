@@ -172,6 +172,7 @@ static void list_values(const struct selector *way, char field,
 							       tests->v[i]);
 		size += text.len;
 		if (!text.len || size > LONGEST_SELECTION ||
+		    (field == 'p' && *text.buf == '-') ||
 		    (way->unfit && strpbrk(text.buf, way->unfit))) {
 			strvec_release(values);
 			break;
