@@ -70,7 +70,6 @@ static int refuse(struct probe *probe, struct job *job)
 		"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
 		"if it needs a terminal, run it under script(1)");
 	verdict_quote_output(probe, job, false);
-	job_ask_to_end(probe, job);
 	return -1;
 }
 
@@ -105,7 +104,6 @@ static int check_unanswered(struct probe *probe, struct job *job)
 	verdict_set_hint(
 		probe,
 		"search at a terminal, without worktrees; or take the question out, and add --ask");
-	job_ask_to_end(probe, job);
 	return -1;
 }
 
@@ -117,7 +115,7 @@ static bool may_have_terminal(const struct probe *probe, const struct job *job)
 		(probe->setup.recipe->is_command && terminal_is_attended()));
 }
 
-int jobs_check_terminal(struct probe *probe, bool all)
+int jobs_check_terminal(struct probe *probe, bool all, struct job **refused)
 {
 	if (terminal_follow_stop() < 0)
 		return probe_abort_last_error(probe);
@@ -125,16 +123,19 @@ int jobs_check_terminal(struct probe *probe, bool all)
 		bool may = (all || job->terminal == TERMINAL_ON_DEMAND) &&
 			   may_have_terminal(probe, job);
 
-		if (all && check_unanswered(probe, job) < 0)
+		if (all && check_unanswered(probe, job) < 0) {
+			*refused = job;
 			return -1;
+		}
 		if (!job->group || job->process.ended || job->kill_time > 0 ||
 		    job->group == terminal_borrower() ||
 		    (!all && !may && job->state != JOB_TIMED_OUT) ||
 		    !group_wants_terminal(job->group))
 			continue;
-		return may && !terminal_borrower() ?
-			       lend_on_demand(probe, job) :
-			       refuse(probe, job);
+		if (may && !terminal_borrower())
+			return lend_on_demand(probe, job);
+		*refused = job;
+		return refuse(probe, job);
 	}
 	return 0;
 }

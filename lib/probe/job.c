@@ -201,6 +201,8 @@ static void free_finished_jobs(struct probe *probe)
 int jobs_serve(struct probe *probe, double deadline)
 {
 	double last_tick = probe->last_tick;
+	struct job *refused = NULL;
+	int ret;
 
 	if (check_interrupt_and_logs(probe) < 0 ||
 	    serve_once(probe, deadline) < 0)
@@ -209,7 +211,11 @@ int jobs_serve(struct probe *probe, double deadline)
 		free_finished_jobs(probe);
 	if (check_interrupt_and_logs(probe) < 0)
 		return -1;
-	return jobs_check_terminal(probe, probe->last_tick > last_tick);
+	ret = jobs_check_terminal(probe, probe->last_tick > last_tick,
+				  &refused);
+	if (refused)
+		job_ask_to_end(probe, refused);
+	return ret;
 }
 
 int job_run(struct probe *probe, struct job *job, const struct step *step,

@@ -118,8 +118,9 @@ void job_return_terminal(const struct job *job);
 /*
  * Deal with a job that is stopped because it uses the terminal. It would wait
  * for ever, or its timeout would become a verdict. Without `all`, check only
- * the jobs that may have the terminal or have timed out.
+ * the jobs that may have the terminal or have timed out. If one aborts the
+ * probe, it is put in `refused`, and the caller asks it to end.
  */
-int jobs_check_terminal(struct probe *probe, bool all);
+int jobs_check_terminal(struct probe *probe, bool all, struct job **refused);
 
 #endif /* PROBE_JOB_H */

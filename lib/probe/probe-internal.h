@@ -145,6 +145,9 @@ void step_note(struct probe *probe, const char *fmt, ...);
 /* Drop all but the first `keep` entries of the probe's `env`. */
 void variables_drop(struct probe *probe, size_t keep);
 
+/* Tell the observer of the running step as it stands. */
+void step_notify_observer(const struct probe *probe);
+
 /* Save the state before the step at `line`, or go back to a saved state. */
 void checkpoint_set(struct probe *probe, struct checkpoint *point, size_t line);
 int checkpoint_return(struct probe *probe, const struct checkpoint *point);
@@ -188,9 +191,6 @@ int selection_list_hunted(struct probe *probe);
 int selection_apply(struct probe *probe, struct step *step);
 
 bool step_is_judged_by_status(const struct step *step);
-
-/* Tell the observer of the running step as it stands. */
-void step_notify_observer(const struct probe *probe);
 
 /* guard.c: these return 1 if the guards hold, 0 if they do not, or -1. */
 

@@ -108,3 +108,12 @@ int checkpoint_return(struct probe *probe, const struct checkpoint *point)
 	probe->judged = point->judged;
 	return checkpoint_undo_edits(probe, point->edit_nr);
 }
+
+void step_notify_observer(const struct probe *probe)
+{
+	const struct probe_observer *observer = &probe->setup.observer;
+
+	if (observer->step && !probe->closing)
+		observer->step(probe->result->step_nr - 1, probe->record,
+			       observer->data);
+}

@@ -99,15 +99,6 @@ static int open_log(struct probe *probe)
 	return probe->log ? 0 : -1;
 }
 
-void step_notify_observer(const struct probe *probe)
-{
-	const struct probe_observer *observer = &probe->setup.observer;
-
-	if (observer->step && !probe->closing)
-		observer->step(probe->result->step_nr - 1, probe->record,
-			       observer->data);
-}
-
 /* Tell the observer of the step. Returns 1 if its guards hold, 0, or -1. */
 static int pass_guards(struct probe *probe, const struct handler *handler)
 {

@@ -98,6 +98,9 @@ enum session_flag {
 int session_open(struct session *session, unsigned flags);
 void session_release(struct session *session);
 
+/* Read the open search's journal, in place of the one that the session has. */
+int session_read_journal(struct session *session);
+
 /* Whether a search is open here, be it ours or the user's own bisection. */
 bool session_in_search(const struct session *session);
 
