@@ -137,8 +137,6 @@ static int after_switch(struct subrepo *subrepo, const struct oid *from,
 	}
 	if (!ret)
 		ret = later_products_note_checkout(subrepo, &paths);
-	if (!ret && !*subrepo->prefix)
-		ret = watch_take_checkout(subrepo->tree, from, to, &paths);
 	if (!ret && new_attributes)
 		ret = line_endings_convert_anew(subrepo, from, to);
 	strvec_release(&paths);
@@ -172,11 +170,7 @@ static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 	}
 	strbuf_release(&words);
 	strvec_release(&falsely_modified);
-	if (result == SWITCH_DONE)
-		return after_switch(subrepo, from, to);
-	if (!*subrepo->prefix)
-		watch_stop(subrepo->tree);
-	return -1;
+	return result == SWITCH_DONE ? after_switch(subrepo, from, to) : -1;
 }
 
 int checkout_subrepo(struct subrepo *subrepo, const char *branch,

@@ -40,7 +40,7 @@ static int go_to(struct subrepo *subrepo, const struct undo *original)
 static int save_or_keep_changes(struct subrepo *subrepo, void *user_subrepos)
 {
 	struct work_status status = { 0 };
-	int ret = subrepo_read_status(subrepo, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	if (status.branch ||
 	    (status.changes.nr && strvec_contains(user_subrepos, "")))
@@ -110,7 +110,6 @@ static int restore_head(struct tree *tree, enum tree_return where)
 	if (!ret)
 		ret = set_aside_make_room(tree);
 	strvec_release(&user_subrepos);
-	watch_stop(tree);
 	return ret < 0 ? -1 : undo_drop(tree, undo_find(tree, UNDO_HEAD, ""));
 }
 

@@ -140,7 +140,6 @@ struct tree_state {
 	struct oid probe_head;
 	bool hook_is_due; /* as UNDO_HOOK_DUE, for one that a checkout brings */
 	struct oid hook_from;
-	struct watched_files *watched; /* or NULL */
 	struct timespec once_start, build_start;
 	struct timespec
 		renewed; /* when the tracked files last got a new time */

@@ -32,24 +32,6 @@ int recover_checkout(struct subrepo *subrepo, struct undo *checkout);
  */
 int hook_expect(struct tree *tree, const struct oid *from);
 
-/*
- * watch-files.c: knowing without git that the outermost tree is unchanged. Call
- * watch_take_status() with the first status that is read after watch_start().
- */
-int watch_start(struct tree *tree, const struct index_list *tracked);
-void watch_take_status(struct tree *tree, const struct work_status *status);
-
-/* Accept what our own checkout has just done to `paths`. */
-int watch_take_checkout(struct tree *tree, const struct oid *from,
-			const struct oid *to, const struct strvec *paths);
-void watch_stop(struct tree *tree);
-
-/*
- * work_status_read(). In the outermost tree, git is not asked if HEAD is where
- * we detached it, and nothing has changed since it was last asked.
- */
-int subrepo_read_status(struct subrepo *subrepo, struct work_status *status);
-
 /* submodule.c: submodules that only some commits have. */
 
 /* Move aside those that `to` lacks; git would leave them as untracked files. */

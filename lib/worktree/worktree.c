@@ -23,7 +23,6 @@ int tree_open(struct tree *tree, struct repo *repo, const char *top,
 void tree_release(struct tree *tree)
 {
 	if (tree->state) {
-		watch_stop(tree);
 		undo_release(tree);
 		fd_close(&tree->state->fifo);
 		strvec_release(&tree->state->due_back);
@@ -41,7 +40,6 @@ void tree_release(struct tree *tree)
 struct claim {
 	bool autostash;
 	bool resuming;
-	bool cleared; /* of changes, which are stashed or saved */
 	struct work_status top; /* of the superproject */
 };
 
@@ -88,7 +86,6 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 	struct work_status *status = *subrepo->prefix ? &inner : &claim->top;
 	int ret = work_status_read(&subrepo->dir, status);
 
-	claim->cleared |= status->changes.nr > 0;
 	if (!ret)
 		ret = clear_changes(subrepo, status, claim);
 	if (!ret && !*subrepo->prefix)
@@ -106,38 +103,18 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 	return ret;
 }
 
-static int claim_subrepos(struct tree *tree, struct claim *claim,
-			  struct file_list *files)
-{
-	/*
-	 * Look at the files first, so that the status covers all that follows.
-	 */
-	if (file_list_read(tree, files) < 0 ||
-	    watch_start(tree, &files->tracked) < 0 ||
-	    subrepo_each(tree, claim_subrepo, claim) < 0)
-		return -1;
-	if (!claim->cleared)
-		return 0;
-	file_list_release(files);
-	return file_list_read(tree, files) < 0 ?
-		       -1 :
-		       watch_start(tree, &files->tracked);
-}
-
-/* Note what the user has, too, which a worktree of ours has none of. */
-static int claim_users_tree(struct tree *tree, struct claim *claim)
+/* Note what the user has, which a worktree of ours has none of. */
+static int note_users_files(struct tree *tree, bool resuming)
 {
 	struct file_list files = { 0 };
-	int ret = claim_subrepos(tree, claim, &files);
+	int ret = file_list_read(tree, &files);
 
-	if (!ret && !claim->resuming &&
+	if (!ret && !resuming &&
 	    (modes_remember(tree, &files) ||
 	     line_endings_remember(tree, &files)))
 		ret = -1;
 	if (!ret)
 		ret = products_watch(tree, &files);
-	if (!ret && !claim->cleared)
-		watch_take_status(tree, &claim->top);
 	file_list_release(&files);
 	return ret;
 }
@@ -145,8 +122,9 @@ static int claim_users_tree(struct tree *tree, struct claim *claim)
 /* Save the superproject's HEAD last: that entry marks the tree as claimed. */
 static int claim_all(struct tree *tree, struct claim *claim)
 {
-	if ((tree_is_ours(tree) ? subrepo_each(tree, claim_subrepo, claim) :
-				  claim_users_tree(tree, claim)) < 0)
+	if (subrepo_each(tree, claim_subrepo, claim) < 0 ||
+	    (!tree_is_ours(tree) &&
+	     note_users_files(tree, claim->resuming) < 0))
 		return -1;
 	return save_original_head(tree, "", &claim->top, NULL);
 }
@@ -190,7 +168,7 @@ static int restore_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 {
 	struct tree_state *state = subrepo->tree->state;
 	struct work_status status = { 0 };
-	int ret = subrepo_read_status(subrepo, &status);
+	int ret = work_status_read(&subrepo->dir, &status);
 
 	if (!ret &&
 	    (status.branch || (!*subrepo->prefix &&
@@ -222,7 +200,6 @@ int tree_pause(struct tree *tree)
 		return -1;
 	if (tree->state->active)
 		tree_note_activity(tree);
-	watch_stop(tree);
 	tree->state->active = false;
 	files_remove_state_dirs(tree);
 	return 0;
