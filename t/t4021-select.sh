@@ -65,7 +65,8 @@ test_expect_success pytest 'pytest: any id, through make' '
 	EOF
 	echo "open(\"imported\", \"w\")" >tests/test_other.py &&
 	printf "test:\n\tpytest -q tests\n" >Makefile &&
-	each_runs_alone 4 "test make test"
+	each_runs_alone 4 "test make test" &&
+	each_runs_alone 4 "test pytest -rs"
 '
 
 test_expect_success pytest 'pytest: other files are not imported, and settings stay' '
@@ -80,6 +81,28 @@ test_expect_success pytest 'pytest: other files are not imported, and settings s
 	test_line_count = 3 out &&
 	test -f plugged &&
 	test ! -f imported
+'
+
+test_expect_success pytest 'pytest: from a package below, and within a test' '
+	mkdir -p nested/pkg/inner &&
+	cd nested &&
+	touch pytest.ini pkg/__init__.py &&
+	echo "def test_inner(): pass" >pkg/inner/inner.py &&
+	cat >pkg/test_a.py <<-\EOF &&
+	import os, subprocess
+	class TestA:
+	    def test_a(self):
+	        assert b"1 passed" in subprocess.check_output(["pytest", "inner/inner.py"])
+	        assert "BUG" not in os.environ
+	EOF
+	each_runs_alone 1 "test --cwd=pkg pytest"
+'
+
+test_expect_success pytest 'pytest: a test that is not there is no failure, and no pass' '
+	cd py &&
+	test-probe --runner=pytest --select=tests/gone.py::test_a tests "test pytest" >out &&
+	test_grep ^good out &&
+	test_grep ! ^passed out
 '
 
 test_expect_success go 'Go: any subtest' '

@@ -10,7 +10,7 @@ each_runs_alone () {
 	BUG=1 test-probe tests "$@" >all &&
 	runner=$(sed -n "s/^runner //p" all) &&
 	sed -n "s/^failed //p" all >names &&
-	test_line_count = "$count" names &&
+	test_line_count -eq "$count" names &&
 	while IFS= read -r name
 	do
 		printf '%s %s\n' failed "$name" passed "$name" >expect &&
