@@ -65,8 +65,8 @@ test_expect_success pytest 'pytest: any id, through make' '
 	EOF
 	echo "open(\"imported\", \"w\")" >tests/test_other.py &&
 	printf "test:\n\tpytest -q tests\n" >Makefile &&
-	each_runs_alone 4 "test make test" &&
-	each_runs_alone 4 "test pytest -rs"
+	each_runs_alone 4 "test pytest -rs" &&
+	each_runs_alone 4 "test make test"
 '
 
 test_expect_success pytest 'pytest: other files are not imported, and settings stay' '
