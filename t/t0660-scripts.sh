@@ -202,11 +202,12 @@ test_expect_success 'a tracked script may reset itself away' '
 test_expect_success 'the mark that a script makes is its verdict, in any tree' '
 	test_history --bug=14 --broken=3-11 broken 16 &&
 	write_script skips.sh <<-\END &&
-	if test -f broken; then git bisect skip; exit 1; fi
+	if test -f broken; then git -C . bisect skip; exit 1; fi
 	test ! -f bug
 	END
 	write_script marks.sh <<-\END &&
-	if test -f bug; then git bisect bad; else git bisect good; fi
+	if test -f bug; then mark="bisect bad"; else mark="bisect good"; fi
+	git $mark
 	END
 	cd broken &&
 	test_save_state &&
@@ -242,11 +243,13 @@ test_expect_success 'at a terminal it gets its answers, and one second look' '
 	cd repo &&
 	test_save_state &&
 	cat >../dialogue <<-\END &&
-	expect is 11 fine?
+	expect is 12 fine?
 	ctrl c
 	END
 	test_expect_code 130 test-dialogue git bisectx run c10..c12 ../asks.sh <../dialogue >out &&
 	cat >../dialogue <<-\END &&
+	expect is 12 fine?
+	send n
 	expect is 11 fine?
 	send what
 	expect is 11 fine?
@@ -260,6 +263,46 @@ test_expect_success 'at a terminal it gets its answers, and one second look' '
 	test-dialogue git bisectx run c10..c12 ../asks.sh <../dialogue >out &&
 	test_grep "$(git rev-parse c11) is the first" out &&
 	test_state_is_unchanged
+'
+
+test_expect_success 'a command that asks gets the terminal too, in a resumed search as well' '
+	cd repo &&
+	test_write_lines "expect is 12 fine?" "send n" "expect is 11 fine?" "send n" \
+		"expect is 10 fine?" "ctrl c" >../dialogue &&
+	test_expect_code 130 test-dialogue git bisectx run c10..c12 -- ../asks.sh <../dialogue >out &&
+	test_write_lines "expect is 10 fine?" "send y" "expect is 11 fine?" "send n" \
+		"expect is the first bad commit" >../dialogue &&
+	test-dialogue git bisectx run c10..c12 -- ../asks.sh <../dialogue >out &&
+	test_grep "$(git rev-parse c11) is the first" out
+'
+
+test_expect_success 'a script that waits for one key asks' '
+	write_script key.sh <<-\END &&
+	stty -icanon
+	printf "is %s fine? " "$(cat n)"
+	test "$(dd bs=1 count=2 2>/dev/null)" = y
+	END
+	cd repo &&
+	test_write_lines "expect is 12 fine?" "send n" \
+		"expect is 11 fine?" "send n" "expect is 10 fine?" "send y" \
+		"expect is 11 fine?" "send n" "expect is the first bad commit" >../dialogue &&
+	test-dialogue git bisectx run c10..c12 ../key.sh <../dialogue >out
+'
+
+test_expect_success 'one that does not wait asks nobody, whatever its text or the modes' '
+	write_script quiet.sh <<-\END &&
+	cat >/dev/null <<SQL
+	select count(*) from t;
+	SQL
+	stty sane
+	test ! -f bug
+	END
+	cd repo &&
+	echo "expect is the first bad commit" >../dialogue &&
+	test-dialogue git bisectx run --confirm=3 c10..c12 ../quiet.sh <../dialogue >out &&
+	test_grep "3 more runs" out &&
+	test-dialogue git bisectx run c10..c12 -- sh -c "test ! -t 0 && test ! -f bug" \
+		<../dialogue >out
 '
 
 test_expect_success 'a command may ask for a password there' '

@@ -61,15 +61,16 @@ bool group_is_alive(pid_t group)
 	return !signal_group(group, 0) && !has_only_zombies(group);
 }
 
-bool group_wants_terminal(pid_t group)
+int group_wants_terminal(pid_t group)
 {
 	siginfo_t info;
 
 	memset(&info, 0, sizeof(info));
-	return !waitid(P_PID, (id_t)group, &info,
-		       WSTOPPED | WNOHANG | WNOWAIT) &&
-	       info.si_code == CLD_STOPPED &&
-	       (info.si_status == SIGTTIN || info.si_status == SIGTTOU);
+	if (waitid(P_PID, (id_t)group, &info, WSTOPPED | WNOHANG | WNOWAIT) ||
+	    info.si_code != CLD_STOPPED ||
+	    (info.si_status != SIGTTIN && info.si_status != SIGTTOU))
+		return 0;
+	return info.si_status;
 }
 
 void group_ask_to_end(pid_t group)

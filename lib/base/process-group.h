@@ -11,10 +11,10 @@
 bool group_is_alive(pid_t group);
 
 /*
- * Whether the group's leader, which is our child, is stopped because a member
- * tried to use the terminal from the background.
+ * If the group's leader, which is our child, is stopped because a member tried
+ * to use the terminal from the background: SIGTTIN or SIGTTOU. Else 0.
  */
-bool group_wants_terminal(pid_t group);
+int group_wants_terminal(pid_t group);
 
 /* Send TERM, and CONT so that stopped members receive it. */
 void group_ask_to_end(pid_t group);

@@ -50,12 +50,13 @@ int terminal_await_foreground(void)
 /* `modes`, unless NULL, are those that the group had before it was stopped. */
 static int lend(pid_t group, const struct termios *modes)
 {
-	if (borrower)
+	if (borrower && borrower != group)
 		BUG("the terminal is lent twice");
 	message_transient("");
-	if (terminal_await_foreground() < 0)
+	if (tcgetpgrp(terminal_fd()) != group &&
+	    terminal_await_foreground() < 0)
 		return -1;
-	if (tcgetattr(terminal_fd(), &our_modes) < 0 ||
+	if ((!borrower && tcgetattr(terminal_fd(), &our_modes) < 0) ||
 	    (modes && tcsetattr(terminal_fd(), TCSADRAIN, modes) < 0) ||
 	    tcsetpgrp(terminal_fd(), group) < 0)
 		return error_errno("cannot lend the terminal");
@@ -72,6 +73,26 @@ int terminal_lend(pid_t group)
 pid_t terminal_borrower(void)
 {
 	return borrower;
+}
+
+bool terminal_hides_line(void)
+{
+	struct termios modes;
+
+	return !tcgetattr(terminal_fd(), &modes) &&
+	       (modes.c_lflag & (ICANON | ECHO)) == ICANON;
+}
+
+void terminal_withhold(void)
+{
+	if (!borrower || tcgetpgrp(terminal_fd()) != borrower)
+		return;
+	event_hold_signals(true);
+	(void)tcsetpgrp(terminal_fd(), getpgrp());
+	event_hold_signals(false);
+	/* A read that is under way then starts again, in the background. */
+	kill(-borrower, SIGSTOP);
+	kill(-borrower, SIGCONT);
 }
 
 void terminal_take_back(void)

@@ -37,6 +37,15 @@ pid_t terminal_borrower(void);
  */
 int terminal_follow_stop(void);
 
+/* Whether its modes are those in which a password is read. */
+bool terminal_hides_line(void);
+
+/*
+ * Put the borrower in the background and leave its modes, so that it stops if
+ * it reads the terminal, or is reading it. terminal_lend() lets it go on.
+ */
+void terminal_withhold(void);
+
 /* Take it back, if it is lent, and restore its modes. */
 void terminal_take_back(void);
 

@@ -369,6 +369,23 @@ int bisection_start(struct repo *repo, struct bisection *bisection,
 	return bisection_update(repo, bisection, NULL, ends, NULL);
 }
 
+int bisection_start_empty(struct repo *repo, struct bisection *bisection,
+			  const struct oid *commit)
+{
+	static const char empty[] = "git bisect start\n";
+
+	if (bisection_read_files(repo, bisection) < 0)
+		return -1;
+	if (!strcmp(bisection->log, empty))
+		return 0;
+	if (bisection_end(repo, bisection) < 0 ||
+	    write_file(repo, "BISECT_START", commit->hex) < 0 ||
+	    write_file(repo, "BISECT_NAMES", "\n") < 0 ||
+	    write_file(repo, "BISECT_LOG", empty) < 0)
+		return -1;
+	return bisection_read_files(repo, bisection);
+}
+
 /* Remove our temporary file, in case we were killed in write_file(). */
 static void remove_draft(const struct repo *repo, const char *name)
 {

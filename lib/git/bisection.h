@@ -62,6 +62,13 @@ int bisection_start(struct repo *repo, struct bisection *bisection,
 		    const struct bisection_start *start,
 		    const struct mark_list *ends);
 
+/*
+ * In a worktree of ours, replace any bisection with one that has no marks, so
+ * that a script can make one. This runs git only if the last one got some.
+ */
+int bisection_start_empty(struct repo *repo, struct bisection *bisection,
+			  const struct oid *commit);
+
 /* Whether it is open, and is the one with that identity, which may be NULL. */
 bool bisection_is(const struct bisection *bisection, const char *identity);
 

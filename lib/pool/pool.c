@@ -237,6 +237,8 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	slot->busy = false;
 	pool->busy--;
 	*entry = &session->journal.probe[slot->serial - 1];
+	/* Once a script has waited at the terminal, a person is the judge. */
+	session->recipe.asks |= (*entry)->result.answer == ANSWER_GIVEN;
 	if (ret < 0 || hunted_learn(session, *entry) < 0)
 		return -1;
 	session->journal.probe[slot->serial - 1].fails_otherwise =

@@ -33,7 +33,8 @@ int script_marks_take(struct session *session, struct probe_result *result)
 	struct mark mark;
 	bool is_end;
 
-	if (!session->recipe.marks || !bisection->open || journal->in_memory ||
+	if (!session->recipe.is_command || !bisection->open ||
+	    journal->in_memory ||
 	    !take_verdict(session->repo, bisection, result))
 		return 0;
 	mark = (struct mark){ result->commit, result->verdict };
@@ -49,22 +50,19 @@ int script_marks_take(struct session *session, struct probe_result *result)
 	return bisection_read(session->repo, bisection) < 0 ? -1 : 1;
 }
 
-int script_marks_begin(struct repo *repo, struct bisection *bisection,
-		       const struct oid *commit)
+int script_marks_take_own(struct repo *repo, const struct bisection *bisection,
+			  struct probe_result *result)
 {
-	const struct bisection_start start = { .identity = "script",
-					       .no_checkout = true };
-	struct mark bad = { *commit, VERDICT_BAD };
-	const struct mark_list ends = { &bad, 1, 1 };
+	struct bisection now = { .open = false };
+	int ret;
 
-	if (bisection_start(repo, bisection, &start, &ends) < 0)
-		return -1;
-	return bisection_update(repo, bisection, NULL, NULL, commit);
-}
-
-int script_marks_end(struct repo *repo, struct bisection *bisection,
-		     struct probe_result *result)
-{
-	(void)take_verdict(repo, bisection, result);
-	return bisection_end(repo, bisection);
+	if (!bisection_has_moved(repo, bisection))
+		return 0;
+	/* The first mark has settled the terms. */
+	ret = bisection_read_files(repo, &now);
+	xstrset(&now.log, bisection->log);
+	if (!ret)
+		(void)take_verdict(repo, &now, result);
+	bisection_release(&now);
+	return ret;
 }

@@ -16,13 +16,9 @@
  */
 int script_marks_take(struct session *session, struct probe_result *result);
 
-/*
- * A linked worktree has no bisection, so a run there gets one of its own, in
- * the zeroed `bisection`. Ending it takes the script's mark as above.
+/* The same in a linked worktree, which had bisection_start_empty() for the run.
  */
-int script_marks_begin(struct repo *repo, struct bisection *bisection,
-		       const struct oid *commit);
-int script_marks_end(struct repo *repo, struct bisection *bisection,
-		     struct probe_result *result);
+int script_marks_take_own(struct repo *repo, const struct bisection *bisection,
+			  struct probe_result *result);
 
 #endif /* POOL_SCRIPT_MARKS_H */

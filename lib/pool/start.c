@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "session/keep.h"
-#include "base/terminal.h"
 #include "git/commit.h"
 #include "git/date.h"
 #include "report/phrases.h"
@@ -88,18 +87,18 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 			     tree_claim(&session->tree, autostash || covered);
 }
 
-/* With a script that asks at the terminal, a person is the judge. */
-static void admit_asking_script(struct recipe *recipe,
-				const struct pool_options *where)
+/* Once a script has waited at the terminal, a person is the judge. */
+static bool script_has_asked(const struct session *session)
 {
-	if (!recipe->reads_answer || recipe->asks)
-		return;
-	recipe->asks = where->place != POOL_WORKTREES && where->jobs <= 1 &&
-		       terminal_is_attended();
-	if (recipe->asks)
-		return;
-	warning("the script seems to ask a question, but has no terminal, so its stdin is empty");
-	hint("with --ask in place of the question, the search can wait for 'git bisectx answer'");
+	const struct search_journal *journal = &session->journal;
+
+	for (size_t i = 0; session->recipe.is_command && i < journal->probe_nr;
+	     i++) {
+		if (journal->probe[i].result.answer == ANSWER_GIVEN &&
+		    !search_journal_is_outdated(journal, &journal->probe[i]))
+			return true;
+	}
+	return false;
 }
 
 int start_probing(struct session *session, const struct search_options *options,
@@ -108,7 +107,9 @@ int start_probing(struct session *session, const struct search_options *options,
 	struct search_options kept = *options;
 	struct pool_options wanted = *where;
 
-	admit_asking_script(&session->recipe, where);
+	if (session_resume(session) < 0)
+		return -1;
+	session->recipe.asks |= script_has_asked(session);
 	wanted.rebuild = session->recipe.asks ? REBUILD_NONE : options->rebuild;
 	/* A person is not asked for repeats; a bisection has its own rule. */
 	if (session->recipe.asks &&
@@ -116,8 +117,7 @@ int start_probing(struct session *session, const struct search_options *options,
 		kept.no_confirm = kept.no_flaky = kept.any_failure = true;
 		kept.flaky = false;
 	}
-	if (session_resume(session) < 0 ||
-	    (where->no_hooks && !session->read_only &&
+	if ((where->no_hooks && !session->read_only &&
 	     tree_disable_hooks(&session->tree) < 0) ||
 	    search_journal_put_options(&session->journal, &kept) < 0)
 		return -1;

@@ -205,15 +205,16 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 	struct bisection own = { .open = false };
 	int ret = open_record(worker, serial, repeat);
 
-	if (!ret && request->checks_out && worker->recipe.marks)
-		ret = script_marks_begin(&worker->repo, &own, &request->commit);
+	if (!ret && request->checks_out)
+		ret = bisection_start_empty(&worker->repo, &own,
+					    &request->commit);
 	if (!ret) {
 		on_tick(worker);
 		local_probe_run(&worker->local, &probe, repeat, &result);
 		if (!repeat)
 			worker->build_seconds = result.build_seconds;
 		if (own.open &&
-		    script_marks_end(&worker->repo, &own, &result) < 0)
+		    script_marks_take_own(&worker->repo, &own, &result) < 0)
 			worker->failed = true;
 		if (request->checks_out)
 			check_head(worker, &result);

@@ -1,13 +1,29 @@
 /* Give a job the terminal, or abort a probe whose job must not have it. */
 
 #include "base/compat.h"
+#include "base/event.h"
+#include "base/file.h"
 #include "base/process-group.h"
 #include "base/terminal.h"
+#include "base/units.h"
 #include "probe/probe-internal.h"
+
+/* A job that reads an empty stdin in this many ticks may wait for an answer. */
+#define PERSISTENT_READS 10
 
 /* A question that comes this many times in a row has got no answer. */
 #define UNANSWERED 20
 #define LONGEST_QUESTION 200
+
+/* For a job to set the terminal's modes, once it has the terminal. */
+#define MODE_CHANGE_SECONDS 0.02
+
+#define HINT_ASK                                                                \
+	"if it asks you a question, search at a terminal, without worktrees;\n" \
+	"or take the question out, and add --ask"
+
+/* An earlier run of this process has read its empty stdin. */
+static bool stdin_was_read;
 
 static int lend_before_exec(const struct process *process, void *data)
 {
@@ -43,21 +59,40 @@ void job_return_terminal(const struct job *job)
 }
 
 /* The question that it asks is in the output that has been kept from view. */
-static int lend_on_demand(struct probe *probe, struct job *job)
+static void show_output(struct probe *probe, struct job *job)
 {
-	if (!job->sink.verbose) {
-		/* Its last line is unfinished, and the answer goes there. */
-		char *recent = xstrfmt("%s%s", job->sink.scan.recent.buf,
-				       job->output[0].text.line.buf);
+	char *recent;
 
-		secrets_mask(&probe->secrets, &recent);
-		message_write(recent, strlen(recent));
-		free(recent);
-		job->sink.verbose = true;
-	}
+	if (job->sink.verbose)
+		return;
+	/* Its last line is unfinished, and the answer goes there. */
+	recent = xstrfmt("%s%s", job->sink.scan.recent.buf,
+			 job->output[0].text.line.buf);
+	secrets_mask(&probe->secrets, &recent);
+	message_write(recent, strlen(recent));
+	free(recent);
+	job->sink.verbose = true;
+}
+
+/* `sig` has stopped the job: SIGTTIN for a read, SIGTTOU for new modes. */
+static int lend_on_demand(struct probe *probe, struct job *job, int sig)
+{
 	job->terminal = TERMINAL_ON_DEMAND;
-	return terminal_lend(job->group) < 0 ? probe_abort_last_error(probe) :
-					       0;
+	job->asked |= sig == SIGTTIN && !terminal_hides_line();
+	if (sig == SIGTTIN)
+		show_output(probe, job);
+	if (terminal_lend(job->group) < 0)
+		return probe_abort_last_error(probe);
+	/* Only a read shows that it waits, so that must stop it again. */
+	if (sig == SIGTTOU && !job->asked) {
+		double deadline = clock_now() + MODE_CHANGE_SECONDS;
+
+		while (clock_now() < deadline && !event_stop_signal())
+			(void)event_wait(NULL, 0, deadline);
+		terminal_withhold();
+	}
+	show_output(probe, job);
+	return 0;
 }
 
 static int refuse(struct probe *probe, struct job *job)
@@ -73,38 +108,100 @@ static int refuse(struct probe *probe, struct job *job)
 	return -1;
 }
 
-static bool repeats_question(const struct strbuf *text)
+/* Whether the file was read since the last call, by its time of access. */
+static bool take_access(const char *path)
 {
-	const char *end = text->buf + text->len;
+	static const struct timespec never[2] = { { 1, 0 }, { 0, UTIME_OMIT } };
+	struct stat st;
 
+	return !stat(path, &st) && st.st_atime != never[0].tv_sec &&
+	       !utimensat(AT_FDCWD, path, never, 0);
+}
+
+/* An empty file whose reading shows, to be freed; or NULL. */
+static char *make_empty_stdin(const struct probe *probe)
+{
+	char *path = path_join(probe->tmp, ".bisectx-stdin");
+	struct strbuf none = STRBUF_INIT;
+
+	if (file_write(path, "", 0, 0600) < 0 || !take_access(path) ||
+	    file_read(path, &none) < 0 || !take_access(path))
+		xstrset(&path, NULL);
+	strbuf_release(&none);
+	return path;
+}
+
+/*
+ * A script has the terminal, as under git. A command must first show that it
+ * reads stdin, since some test runners never end if that is a terminal.
+ */
+void job_watch_stdin(struct probe *probe, struct job *job)
+{
+	const struct recipe *recipe = probe->setup.recipe;
+	bool attended = terminal_is_attended();
+
+	if (!recipe->is_command || job->input)
+		return;
+	if (!attended ||
+	    !(recipe->script.text || recipe->asks || stdin_was_read))
+		job->input = job->empty_stdin = make_empty_stdin(probe);
+	if (attended && !job->input)
+		job->terminal = TERMINAL_ON_DEMAND;
+}
+
+static int abort_unanswered(struct probe *probe, const char *what)
+{
+	verdict_set(probe, VERDICT_ABORT,
+		    "the test %s, and has no terminal to read the answer from",
+		    what);
+	verdict_set_hint(probe, HINT_ASK);
+	return -1;
+}
+
+bool job_lacked_terminal(struct probe *probe, struct job *job)
+{
+	bool first = !stdin_was_read;
+
+	if (!job->empty_stdin ||
+	    !(job->stdin_reads || take_access(job->empty_stdin)))
+		return false;
+	stdin_was_read = true;
+	if (terminal_is_attended())
+		return true;
+	if (probe->setup.recipe->asks)
+		return abort_unanswered(probe, "has asked you before");
+	if (first)
+		note("the test reads its stdin, which is empty;\n" HINT_ASK);
+	return false;
+}
+
+static bool ends_in_repeats(const struct strbuf *text)
+{
 	for (size_t len = 2;
 	     len <= LONGEST_QUESTION && len * UNANSWERED <= text->len; len++) {
-		const char *start = end - len * UNANSWERED;
+		const char *start = text->buf + text->len - len * UNANSWERED;
 
 		if (!memcmp(start, start + len, len * (UNANSWERED - 1)))
-			return strchr(start, '?') || strstr(start, "y/n") ||
-			       strstr(start, "Y/n") || strstr(start, "y/N") ||
-			       strstr(start, "nswer");
+			return true;
 	}
 	return false;
 }
 
-/* A script that finds stdin empty may ask again for ever. */
-static int check_unanswered(struct probe *probe, struct job *job)
+/* On each tick: whether a job that finds stdin empty may ask for ever. */
+static bool is_unanswered(struct job *job)
 {
-	if (!probe->setup.recipe->reads_answer ||
-	    job->terminal != TERMINAL_NEVER || job->state != JOB_RUNNING ||
-	    !job->output_nr || job->kill_time > 0 ||
-	    !(repeats_question(&job->sink.scan.recent) ||
-	      repeats_question(&job->output[0].text.line)))
-		return 0;
-	verdict_set(
-		probe, VERDICT_ABORT,
-		"the script keeps asking, and has no terminal to read the answer from");
-	verdict_set_hint(
-		probe,
-		"search at a terminal, without worktrees; or take the question out, and add --ask");
-	return -1;
+	bool attended = terminal_is_attended();
+
+	if (!job->empty_stdin || job->state != JOB_RUNNING ||
+	    job->kill_time > 0)
+		return false;
+	if (take_access(job->empty_stdin))
+		job->stdin_reads++;
+	else if (job->stdin_reads && !attended)
+		job->stdin_reads = 1;
+	return job->stdin_reads >= PERSISTENT_READS &&
+	       (attended || ends_in_repeats(&job->sink.scan.recent) ||
+		ends_in_repeats(&job->output[0].text.line));
 }
 
 /* As under git, a command may ask for a password. */
@@ -117,25 +214,32 @@ static bool may_have_terminal(const struct probe *probe, const struct job *job)
 
 int jobs_check_terminal(struct probe *probe, bool all, struct job **refused)
 {
-	if (terminal_follow_stop() < 0)
-		return probe_abort_last_error(probe);
 	for (struct job *job = probe->jobs; job; job = job->next) {
+		bool borrows = job->group && job->group == terminal_borrower();
 		bool may = (all || job->terminal == TERMINAL_ON_DEMAND) &&
 			   may_have_terminal(probe, job);
+		int sig;
 
-		if (all && check_unanswered(probe, job) < 0) {
+		if (all && is_unanswered(job)) {
 			*refused = job;
-			return -1;
+			return terminal_is_attended() ?
+				       0 :
+				       abort_unanswered(probe, "keeps asking");
 		}
+		/* A question may follow a password. */
+		if (all && may && borrows && !job->asked &&
+		    job->terminal == TERMINAL_ON_DEMAND &&
+		    !terminal_hides_line())
+			terminal_withhold();
 		if (!job->group || job->process.ended || job->kill_time > 0 ||
-		    job->group == terminal_borrower() ||
+		    (borrows && job->terminal == TERMINAL_AT_START) ||
 		    (!all && !may && job->state != JOB_TIMED_OUT) ||
-		    !group_wants_terminal(job->group))
+		    !(sig = group_wants_terminal(job->group)))
 			continue;
-		if (may && !terminal_borrower())
-			return lend_on_demand(probe, job);
+		if (may && (borrows || !terminal_borrower()))
+			return lend_on_demand(probe, job, sig);
 		*refused = job;
 		return refuse(probe, job);
 	}
-	return 0;
+	return terminal_follow_stop() < 0 ? probe_abort_last_error(probe) : 0;
 }

@@ -63,6 +63,7 @@ static void job_free(struct probe *probe, struct job *job)
 	log_drop(job->sink.copy);
 	scan_release(&job->sink.scan);
 	process_release(&job->process);
+	free(job->empty_stdin);
 	free(job);
 }
 

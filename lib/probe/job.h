@@ -51,6 +51,13 @@ struct job {
 	enum job_state state;
 	double seconds; /* set when it ends or times out */
 
+	/* It has waited to read the terminal, for more than a password. */
+	bool asked;
+
+	/* From job_watch_stdin(): the file, and the ticks that saw it read. */
+	char *empty_stdin;
+	unsigned stdin_reads;
+
 	/* A service: is in use; became ready; was reported dead. */
 	bool serving, was_ready, reported_dead;
 
@@ -107,7 +114,15 @@ void job_release(struct probe *probe, struct job *job);
 /* Stop and free the jobs of the steps from index `line` on. */
 void jobs_end(struct probe *probe, size_t line);
 
-/* job-terminal.c, for job.c and job-start.c. */
+/* job-terminal.c */
+
+/* Before a command or script judges: choose its stdin, to see whether it asks.
+ */
+void job_watch_stdin(struct probe *probe, struct job *job);
+
+/* After its run: whether that must be made again, with the terminal as stdin.
+ */
+bool job_lacked_terminal(struct probe *probe, struct job *job);
 
 /* Have process_start() lend the terminal before the program runs. */
 void job_lend_terminal_at_start(struct job *job);

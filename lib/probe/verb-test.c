@@ -1,7 +1,6 @@
 /* The "test" verb: run a command until enough attempts pass or fail. */
 
 #include "base/compat.h"
-#include "base/terminal.h"
 #include "probe/quorum.h"
 #include "probe/probe-internal.h"
 
@@ -39,15 +38,14 @@ void do_test(struct probe *probe, const struct step *step)
 		struct job *job = judge_new_job(probe, step, 0);
 		struct judgement judgement;
 
-		if (job && probe->setup.recipe->reads_answer &&
-		    terminal_is_attended())
-			job->terminal = TERMINAL_ON_DEMAND;
+		if (job)
+			job_watch_stdin(probe, job);
 		if (job && !job_run(probe, job, step, NULL) &&
+		    !job_lacked_terminal(probe, job) &&
 		    !judge_run(probe, step, job, job->process.status,
 			       &judgement)) {
 			probe->record->runs++;
-			if (job->terminal == TERMINAL_ON_DEMAND &&
-			    probe->setup.recipe->asks)
+			if (job->asked)
 				probe->result->answer = ANSWER_GIVEN;
 			probe->record->status = (uint64_t)judgement.status;
 			if (judgement.verdict == VERDICT_GOOD ||

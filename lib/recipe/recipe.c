@@ -340,12 +340,6 @@ static void add_test_options(struct loader *loader, struct recipe_line *line,
 	}
 }
 
-static void note_script_traits(struct recipe *recipe, const char *text)
-{
-	recipe->reads_answer |= script_asks(text);
-	recipe->marks |= script_marks(text);
-}
-
 /*
  * Load a recipe that is given as a command or a script. `argv` is what runs.
  * `source` has the arguments as the user typed them, after the name of the
@@ -376,8 +370,6 @@ static void load_command(struct loader *loader,
 		loader->recipe->cwd_tracked = source->subdir_tracked;
 		sha256_addstr(&loader->fingerprint, source->subdir);
 	}
-	for (size_t i = 0; !script && i < argv->nr; i++)
-		note_script_traits(loader->recipe, argv->v[i]);
 	if (script)
 		text_add_shell_word(&shown, path_basename(script));
 	for (size_t i = 0; i < source->argv.nr; i++) {
@@ -414,7 +406,6 @@ static void load_script(struct loader *loader,
 		recipe->script.word = argv.nr - 1;
 		recipe->script.tracked = script->from_copy ||
 					 script->state != RECIPE_FILE_OWN;
-		note_script_traits(recipe, recipe->script.text);
 		strvec_append(&argv, &source->argv);
 		add_contents(loader, &script->text);
 		load_command(loader, source, script->path, &argv);

@@ -119,8 +119,7 @@ struct recipe {
 
 	bool is_command; /* a command or a script, not steps */
 	bool cwd_tracked; /* it was typed in `settings.cwd`, which git tracks */
-	bool marks; /* that command may say "git bisect skip", or the like */
-	bool reads_answer; /* that command asks for an answer on stdin */
+
 	/* These paths are taken from that commit before the first step. */
 	struct strvec keep;
 	struct oid keep_from;

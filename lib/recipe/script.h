@@ -31,10 +31,4 @@ enum file_form script_classify(const struct strbuf *text, bool executable);
 /* Whether the shell runs `word` as a built-in, or finds it on PATH. */
 bool script_is_command(const char *word);
 
-/* Whether this text has a command that waits for an answer on stdin. */
-bool script_asks(const char *text);
-
-/* Whether it has a "git bisect" that may mark a commit. */
-bool script_marks(const char *text);
-
 #endif /* RECIPE_SCRIPT_H */

@@ -66,7 +66,8 @@ int questions_take_answer(struct search *search,
 	if (entry->result.answer == ANSWER_UNDO) {
 		if (questions_undo(search->session) < 0)
 			return -1;
-	} else if (!questions_note_slip(&search->session->journal, entry)) {
+	} else if (!questions_note_slip(&search->session->journal, entry) &&
+		   entry->result.answer != ANSWER_GIVEN) {
 		return 0;
 	}
 	search_replay(search);
