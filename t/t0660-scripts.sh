@@ -195,6 +195,7 @@ test_expect_success 'a tracked script may reset itself away' '
 	cd resets &&
 	test_save_state &&
 	finds c11 ./check &&
+	test_grep ".check. changes in the range" out &&
 	test_grep ! warning err &&
 	test_state_is_unchanged
 '

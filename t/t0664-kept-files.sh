@@ -46,4 +46,51 @@ test_expect_success 'a new mode, a later edit and a clean-up leave the verdict' 
 	test_culprit c5 ../out
 '
 
+# A search that stops at that commit, as its kept test has a typo there.
+stop_at () {
+	git reset -q --hard &&
+	echo "test \$(cat n) != $1 || exec tezt; test \$(cat n) -lt 2" >t/check &&
+	test_expect_code 128 search --keep=t/check -- sh t/check &&
+	mkdir -p t &&
+	echo "test ! -f bug # mended" >t/check
+}
+
+is_mended () {
+	test_equal " M t/check" "$(git status --porcelain)" &&
+	test_equal main "$(git symbolic-ref --short HEAD)" &&
+	test_grep mended t/check
+}
+
+for at in 16 2
+do
+	test_expect_success "a file that is mended at c$at is searched with, and stays" '
+		cd repo &&
+		stop_at $at &&
+		search --keep=t/check -- sh t/check &&
+		test_culprit c5 ../out &&
+		is_mended &&
+		grep -rq tezt .git/bisectx-rescued
+	'
+
+	test_expect_success "a file that is mended at c$at stays after reset" '
+		cd repo &&
+		stop_at $at &&
+		git bisectx reset &&
+		is_mended
+	'
+done
+
+test_expect_success 'so does one that is mended after a kill' '
+	cd repo &&
+	git reset -q --hard &&
+	echo "test-fifo pause here" >t/check &&
+	test_start git bisectx run --good=c1 --keep=t/check -- sh t/check &&
+	test_await_pause here &&
+	test_kill &&
+	echo "test ! -f bug # mended" >t/check &&
+	search --keep=t/check -- sh t/check &&
+	test_culprit c5 ../out &&
+	is_mended
+'
+
 test_done

@@ -4,6 +4,7 @@
 #include "git/date.h"
 #include "report/phrases.h"
 #include "pool/start.h"
+#include "worktree/mended-files.h"
 
 bool range_words_match(const struct range_words *words,
 		       const struct search_start *start)
@@ -82,6 +83,8 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 		hint("add --worktree");
 		return -1;
 	}
+	if (mended_take(&session->tree, &session->source.keep) < 0)
+		return -1;
 	covered = keep_covers_changes(session);
 	return covered < 0 ? -1 :
 			     tree_claim(&session->tree, autostash || covered);

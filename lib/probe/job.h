@@ -133,8 +133,8 @@ void job_return_terminal(const struct job *job);
 /*
  * Deal with a job that is stopped because it uses the terminal. It would wait
  * for ever, or its timeout would become a verdict. Without `all`, check only
- * the jobs that may have the terminal or have timed out. If one aborts the
- * probe, it is put in `refused`, and the caller asks it to end.
+ * the jobs that may have the terminal or have timed out. If one cannot go on,
+ * it is put in `refused`, and the caller asks it to end.
  */
 int jobs_check_terminal(struct probe *probe, bool all, struct job **refused);
 

@@ -2,20 +2,30 @@
 #include "base/text.h"
 #include "search/search-internal.h"
 #include "git/commit.h"
+#include "git/rev-list.h"
 
-/* Whether a good end has the script, and has it otherwise. */
-static bool differs_at_good_end(const struct search *search)
+static bool take_first(const struct rev_list_entry *entry, void *commit)
 {
-	const struct recipe_script *script = &search->session->recipe.script;
-	const struct oid_list *good = &search_get_ends(search)->good;
-	struct strbuf text = STRBUF_INIT;
-	bool differs = good->nr &&
-		       commit_read_file(search->repo, good->v[0].hex,
-					script->path, &text) > 0 &&
-		       strcmp(text.buf, script->text);
+	*(struct oid *)commit = entry->oid;
+	return false;
+}
 
-	strbuf_release(&text);
-	return differs;
+/* Whether a commit between the ends changes the script; `last` is the newest.
+ */
+static bool changes_in_range(const struct search *search, struct oid *last)
+{
+	const struct search_ends *ends = &search->session->journal.original;
+	struct strvec paths = STRVEC_INIT;
+	const struct rev_list_query query = { .tip = ends->bad,
+					      .hidden = &ends->good,
+					      .paths = &paths };
+
+	strvec_pushf(&paths, ":(top,literal)%s",
+		     search->session->recipe.script.path);
+	if (ends->good.nr)
+		(void)rev_list(search->repo, &query, take_first, last);
+	strvec_release(&paths);
+	return oid_is_set(last);
 }
 
 static char *suggest_own_versions(const struct session *session)
@@ -27,7 +37,7 @@ static char *suggest_own_versions(const struct session *session)
 	strvec_append(&words, &session->source.argv);
 	strbuf_addstr(
 		&text,
-		"the script ran as it was at the start; for each commit's own version, write: -- ");
+		"the script ran as it was at the start; for each commit's own version, write at the top: -- ");
 	text_add_shell_words(&text, &words);
 	strvec_release(&words);
 	return strbuf_detach(&text);
@@ -36,8 +46,10 @@ static char *suggest_own_versions(const struct session *session)
 void script_notes_add(const struct search *search, struct search_result *result)
 {
 	const struct recipe_script *script = &search->session->recipe.script;
+	struct oid last = { .version = NULL };
 
-	if (!script->path || !script->tracked)
+	if (!script->path || !script->tracked ||
+	    !changes_in_range(search, &last))
 		return;
 	if (result->outcome == OUTCOME_FOUND &&
 	    commit_touches(search->repo, &result->culprit, script->path) > 0)
@@ -45,8 +57,12 @@ void script_notes_add(const struct search *search, struct search_result *result)
 			&result->details,
 			"it changes '%s', but every probe ran that script as it was at the start",
 			script->path);
-	if (result->outcome == OUTCOME_NO_TRANSITION &&
-	    differs_at_good_end(search))
+	else
+		strvec_pushf(
+			&result->details,
+			"'%s' changes in the range, last in %s, but every probe ran it as it was at the start",
+			script->path, oid_short(&last));
+	if (result->outcome == OUTCOME_NO_TRANSITION)
 		strvec_take(&result->hints,
 			    suggest_own_versions(search->session));
 }

@@ -55,7 +55,7 @@ static int locate_paths(struct session *session)
 	return 0;
 }
 
-/* A search that is resumed goes on with the copies that it started with. */
+/* A search that is resumed goes on with its copies, unless they are mended. */
 static int find_base(struct session *session, struct oid *base)
 {
 	const struct search_recipe *known = &session->journal.recipe;
@@ -141,13 +141,14 @@ int keep_choose_commit(struct session *session)
 	struct recipe_source *source = &session->source;
 	struct strvec files = STRVEC_INIT;
 	int ret;
+	bool chosen = oid_is_set(&source->keep_from);
 
-	if (!source->keep.nr || oid_is_set(&source->keep_from))
+	if (!source->keep.nr || (chosen && !tree_is_claimed(&session->tree)))
 		return 0;
 	if (!session->repo)
 		return error("--keep needs a git repository");
-	if (locate_paths(session) < 0 ||
-	    find_base(session, &source->keep_from) < 0)
+	if (!chosen && (locate_paths(session) < 0 ||
+			find_base(session, &source->keep_from) < 0))
 		return -1;
 	ret = list_own_copies(session, &source->keep_from, &files);
 	if (!ret && files.nr)

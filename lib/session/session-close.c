@@ -10,6 +10,7 @@
 #include "store/paths.h"
 #include "store/subset-verdicts.h"
 #include "store/worker-request.h"
+#include "worktree/mended-files.h"
 
 int session_put_result(struct session *session, struct search_result *result)
 {
@@ -57,11 +58,16 @@ int session_close_search(struct session *session, enum tree_return where)
 		     bisection_is_half_done(&session->bisection, true) ||
 		     !repo_has_file(session->repo, "BISECT_START"));
 
+	if (!session->resumed && where == TREE_GO_HOME &&
+	    mended_take(&session->tree, &journal->recipe.keep) < 0)
+		return -1;
 	/* Stashed changes fit only where the bisection will return to. */
 	if (where == TREE_STAY && session->bisection.open &&
 			    tree_has_stash(&session->tree) ?
 		    tree_pause(&session->tree) :
 		    tree_finish(&session->tree, where))
+		return -1;
+	if (mended_put_back(&session->tree) < 0)
 		return -1;
 	probe_sweep(&session->tree);
 	/* The result names authors by the .mailmap that is checked out now. */

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "session/session.h"
 #include "store/paths.h"
+#include "worktree/mended-files.h"
 
 static int find_state(struct session *session, unsigned flags)
 {
@@ -106,7 +107,9 @@ int session_open(struct session *session, unsigned flags)
 	if (session_read_journal(session) < 0 ||
 	    tree_open(&session->tree, session->repo, session->top,
 		      session->state_dir) < 0 ||
-	    (!session->read_only && tree_recover(&session->tree) < 0) ||
+	    (!session->read_only &&
+	     mended_recover(&session->tree, &session->journal.recipe.keep) <
+		     0) ||
 	    (session->repo &&
 	     bisection_read(session->repo, &session->bisection) < 0))
 		return -1;
