@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "guide/guide-runs.h"
 #include "plan/plan.h"
+#include "plan/stats.h"
 #include "pool/search-options.h"
 
 /* A flaky bad end runs until it has failed so often, or has run so often. */
@@ -83,9 +84,8 @@ enum likeness runs_compare(const struct runs *runs, const struct runs *bad_end)
 		fmin(HIGHEST_RATE,
 		     fmax(1, (double)bad_end->failures) /
 			     (double)(bad_end->passes + bad_end->failures + 1));
-	double good = bad / RATE_RATIO;
-	double for_bad = (double)runs->failures * log(RATE_RATIO) +
-			 (double)runs->passes * log((1 - bad) / (1 - good));
+	double for_bad = stats_log_odds(runs->failures, runs->passes, bad,
+					bad / RATE_RATIO);
 
 	if (for_bad >= log(ODDS_FOR_BAD))
 		return LIKENESS_BAD;

@@ -9,6 +9,13 @@ double stats_entropy(double p)
 	return -p * log2(p) - (1 - p) * log2(1 - p);
 }
 
+double stats_log_odds(uint64_t failures, uint64_t passes, double bad_rate,
+		      double good_rate)
+{
+	return (double)failures * log(bad_rate / good_rate) +
+	       (double)passes * log((1 - bad_rate) / (1 - good_rate));
+}
+
 /* Sum offsets from the first value, so that equal values give an exact mean. */
 static double mean_of(const double *values, size_t nr)
 {

@@ -4,6 +4,15 @@
 /* The entropy, in bits, of an event that has probability `p`. */
 double stats_entropy(double p);
 
+/*
+ * The sequential test of a flaky recipe: the logarithm of the odds that these
+ * runs come from something that fails at `bad_rate`, and not at `good_rate`.
+ * Run again until it is above log(odds), or below -log(odds), for the odds that
+ * the decision needs. Both rates lie strictly between 0 and 1.
+ */
+double stats_log_odds(uint64_t failures, uint64_t passes, double bad_rate,
+		      double good_rate);
+
 /* A mean that ignores the highest and the lowest fifth of the values. */
 struct estimate {
 	size_t nr;

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "plan/plan.h"
+#include "plan/stats.h"
 #include "reduce/reduce-plan.h"
 
 /*
@@ -47,10 +48,8 @@ static const struct reduction_tally *look_up(struct reduction *reduction,
 static double evidence(const struct reduction *reduction,
 		       const struct reduction_tally *tally)
 {
-	double p = reduction->bad_rate, q = reduction->good_rate;
-
-	return ((double)tally->hits * log(p / q) +
-		(double)(tally->runs - tally->hits) * log((1 - p) / (1 - q))) /
+	return stats_log_odds(tally->hits, tally->runs - tally->hits,
+			      reduction->bad_rate, reduction->good_rate) /
 	       -log(1 - reduction->options.confidence);
 }
 
