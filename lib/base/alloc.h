@@ -27,4 +27,8 @@ void *array_grow(void *array, size_t *alloc, size_t need, size_t size);
 	(ARRAY_GROW(array, (nr) + 1, alloc), \
 	 memset(&(array)[nr], 0, sizeof(*(array))), &(array)[(nr)++])
 
+/* qsort() an array, which may be NULL if it is empty. */
+#define ARRAY_SORT(array, nr, compare) \
+	((nr) ? qsort(array, nr, sizeof(*(array)), compare) : (void)0)
+
 #endif /* BASE_ALLOC_H */

@@ -42,6 +42,14 @@ int message_output(const struct strbuf *text)
 	return 0;
 }
 
+int message_output_release(struct strbuf *text)
+{
+	int ret = message_output(text);
+
+	strbuf_release(text);
+	return ret;
+}
+
 enum level {
 	LEVEL_NOTE,
 	LEVEL_HINT,

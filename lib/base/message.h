@@ -58,5 +58,6 @@ void message_transient(const char *line);
 
 /* Write results to stdout. Returns 0, or -1 after an error message. */
 int message_output(const struct strbuf *text);
+int message_output_release(struct strbuf *text);
 
 #endif /* BASE_MESSAGE_H */

@@ -3,8 +3,7 @@
 
 void numbers_push(struct numbers *numbers, double value)
 {
-	ARRAY_GROW(numbers->v, numbers->nr + 1, numbers->alloc);
-	numbers->v[numbers->nr++] = value;
+	*ARRAY_PUSH(numbers->v, numbers->nr, numbers->alloc) = value;
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -16,8 +15,7 @@ static int compare_numbers(const void *a, const void *b)
 
 void numbers_sort(double *v, size_t nr)
 {
-	if (nr)
-		qsort(v, nr, sizeof(*v), compare_numbers);
+	ARRAY_SORT(v, nr, compare_numbers);
 }
 
 double numbers_median(struct numbers *numbers)

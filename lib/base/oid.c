@@ -77,8 +77,7 @@ void oid_list_push(struct oid_list *list, const struct oid *oid)
 {
 	const struct oid copy = *oid;
 
-	ARRAY_GROW(list->v, list->nr + 1, list->alloc);
-	list->v[list->nr++] = copy;
+	*ARRAY_PUSH(list->v, list->nr, list->alloc) = copy;
 }
 
 void oid_list_add(struct oid_list *list, const struct oid *oid)

@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#include <strings.h>
-
 /* The functions of file.h that build and inspect paths, and change no file. */
 
 bool path_exists(const char *path)

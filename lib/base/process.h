@@ -16,7 +16,7 @@ enum {
 
 bool status_means_not_run(int status);
 
-/* "exit 1", "exit 139 (SIGSEGV)" and so on; valid until the next call. */
+/* "exit 1", "exit 139 (SIGSEGV)" and so on, as a temporary string. */
 const char *status_describe(int status);
 
 /* What a child's stream is, when it is not a descriptor of the caller's. */

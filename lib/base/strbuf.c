@@ -135,13 +135,43 @@ void strbuf_trim(struct strbuf *sb)
 	strbuf_remove(sb, 0, blanks);
 }
 
-char *xstrfmt(const char *fmt, ...)
+char *xstrvfmt(const char *fmt, va_list ap)
 {
 	struct strbuf sb = STRBUF_INIT;
+
+	strbuf_vaddf(&sb, fmt, ap);
+	return strbuf_detach(&sb);
+}
+
+char *xstrfmt(const char *fmt, ...)
+{
+	va_list ap;
+	char *text;
+
+	va_start(ap, fmt);
+	text = xstrvfmt(fmt, ap);
+	va_end(ap);
+	return text;
+}
+
+struct strbuf *strbuf_temp(void)
+{
+	static struct strbuf ring[TEMP_STRINGS];
+	static size_t next;
+	struct strbuf *sb = &ring[next++ % TEMP_STRINGS];
+
+	/* Free it, so that a memory checker sees a string that was kept. */
+	strbuf_release(sb);
+	return sb;
+}
+
+const char *tempfmt(const char *fmt, ...)
+{
+	struct strbuf *sb = strbuf_temp();
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&sb, fmt, ap);
+	strbuf_vaddf(sb, fmt, ap);
 	va_end(ap);
-	return strbuf_detach(&sb);
+	return sb->buf;
 }

@@ -49,5 +49,17 @@ void strbuf_trim(struct strbuf *sb);
 /* Format into a new string, which the caller frees. */
 PRINTF_LIKE(1, 2)
 char *xstrfmt(const char *fmt, ...);
+PRINTF_LIKE(1, 0)
+char *xstrvfmt(const char *fmt, va_list ap);
+
+/*
+ * A temporary string is for a message or an argument, and is not freed. It is
+ * overwritten after TEMP_STRINGS more, so it must not be kept across a loop, or
+ * across a call that does much. These give an empty one, and a formatted one.
+ */
+#define TEMP_STRINGS 32
+struct strbuf *strbuf_temp(void);
+PRINTF_LIKE(1, 2)
+const char *tempfmt(const char *fmt, ...);
 
 #endif /* BASE_STRBUF_H */

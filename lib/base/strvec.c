@@ -15,13 +15,11 @@ void strvec_push(struct strvec *vec, const char *str)
 
 void strvec_pushf(struct strvec *vec, const char *fmt, ...)
 {
-	struct strbuf item = STRBUF_INIT;
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&item, fmt, ap);
+	strvec_take(vec, xstrvfmt(fmt, ap));
 	va_end(ap);
-	strvec_take(vec, strbuf_detach(&item));
 }
 
 void strvec_vpushl(struct strvec *vec, va_list ap)

@@ -101,6 +101,20 @@ void text_add_visible_lines(struct strbuf *out, const char *text, size_t len)
 	add_visible(out, text, len, true);
 }
 
+const char *text_visible(const char *text)
+{
+	struct strbuf *out = strbuf_temp();
+
+	text_add_visible(out, text);
+	return out->buf;
+}
+
+void text_add_line(struct strbuf *out, const char *text)
+{
+	text_add_visible(out, text);
+	strbuf_addch(out, '\n');
+}
+
 /*
  * The columns of the character that starts at `text`; 0 in the middle of one.
  * wcwidth() would need a locale, so East Asian scripts and emoji are listed.

@@ -39,6 +39,10 @@ bool text_is_invisible(uint32_t code);
 void text_add_visible(struct strbuf *out, const char *text);
 void text_add_visible_lines(struct strbuf *out, const char *text, size_t len);
 
+/* The first form as a temporary string; and appended with a newline. */
+const char *text_visible(const char *text);
+void text_add_line(struct strbuf *out, const char *text);
+
 /* How many columns of a terminal valid UTF-8 takes, or slightly more. */
 size_t text_columns(const char *text);
 

@@ -1,8 +1,6 @@
 #include "base/compat.h"
 #include "base/units.h"
 
-#include <strings.h>
-
 struct unit {
 	const char *suffix;
 	double factor;
@@ -60,23 +58,26 @@ int parse_count(const char *text, uint64_t *count)
 	return 0;
 }
 
-void add_duration(struct strbuf *out, double seconds)
+const char *duration_text(double seconds)
 {
 	double whole = round(seconds), minutes = round(seconds / 60);
 
 	if (seconds < 0.9995)
-		strbuf_addf(out, "%.0fms", seconds * 1000);
-	else if (seconds < 59.5)
-		strbuf_addf(out, "%.1fs", seconds);
-	else if (whole < 3600)
-		strbuf_addf(out, "%.0fm%02.0fs", floor(whole / 60),
-			    fmod(whole, 60));
-	else
-		strbuf_addf(out, "%.0fh%02.0fm", floor(minutes / 60),
-			    fmod(minutes, 60));
+		return tempfmt("%.0fms", seconds * 1000);
+	if (seconds < 59.5)
+		return tempfmt("%.1fs", seconds);
+	if (whole < 3600)
+		return tempfmt("%.0fm%02.0fs", floor(whole / 60),
+			       fmod(whole, 60));
+	return tempfmt("%.0fh%02.0fm", floor(minutes / 60), fmod(minutes, 60));
 }
 
-void add_size(struct strbuf *out, uint64_t bytes)
+void add_duration(struct strbuf *out, double seconds)
+{
+	strbuf_addstr(out, duration_text(seconds));
+}
+
+const char *size_text(uint64_t bytes)
 {
 	static const char *const names[] = { "B", "KiB", "MiB", "GiB", "TiB" };
 	double size = (double)bytes;
@@ -85,7 +86,7 @@ void add_size(struct strbuf *out, uint64_t bytes)
 	/* A larger value would be rounded to "1024.0". */
 	for (; size >= 1023.95 && unit + 1 < ARRAY_SIZE(names); unit++)
 		size /= 1024;
-	strbuf_addf(out, "%.*f %s", unit ? 1 : 0, size, names[unit]);
+	return tempfmt("%.*f %s", unit ? 1 : 0, size, names[unit]);
 }
 
 double clock_now(void)

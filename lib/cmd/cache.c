@@ -26,10 +26,9 @@ struct cache_command {
 
 static void add_entry_json(struct json *json, const struct cache_entry *entry)
 {
-	char *id = xstrfmt("%.*s", CACHE_ID_DIGITS, entry->key);
 
 	json_open_object(json, NULL);
-	json_string(json, "id", id);
+	json_string(json, "id", tempfmt("%.*s", CACHE_ID_DIGITS, entry->key));
 	json_oid(json, "commit", &entry->commit);
 	json_string(json, "command", entry->command);
 	json_strings(json, "artifacts", &entry->artifacts);
@@ -38,36 +37,30 @@ static void add_entry_json(struct json *json, const struct cache_entry *entry)
 	json_bool(json, "fresh", entry->fresh);
 	json_bool(json, "damaged", !entry->digest);
 	json_close_object(json);
-	free(id);
 }
 
 static void add_entry_line(struct strbuf *out, const struct cache_entry *entry)
 {
-	struct strbuf line = STRBUF_INIT, size = STRBUF_INIT;
+	struct strbuf names = STRBUF_INIT;
 
-	strbuf_addf(&line, "%.*s  ", CACHE_ID_DIGITS, entry->key);
-	if (entry->digest) {
-		add_size(&size, entry->size);
-		strbuf_addf(&line, "%.*s  %10s  ", OID_SHORT, entry->commit.hex,
-			    size.buf);
-		phrase_add_date(&line, (int64_t)entry->used, true);
-		strbuf_addstr(&line, "  ");
-		text_add_shell_words(&line, &entry->artifacts);
-		strbuf_addf(&line, ": %s",
-			    entry->command ? entry->command : "");
-	} else {
-		strbuf_addstr(&line, "(damaged)");
+	text_add_visible(out, tempfmt("%.*s  ", CACHE_ID_DIGITS, entry->key));
+	if (!entry->digest) {
+		strbuf_addstr(out, "(damaged)\n");
+		return;
 	}
-	text_add_visible(out, line.buf);
-	strbuf_addch(out, '\n');
-	strbuf_release(&line);
-	strbuf_release(&size);
+	text_add_shell_words(&names, &entry->artifacts);
+	strbuf_addf(out, "%.*s  %10s  %s  %s: ", OID_SHORT, entry->commit.hex,
+		    size_text(entry->size),
+		    date_text((int64_t)entry->used, true),
+		    text_visible(names.buf));
+	text_add_line(out, entry->command ? entry->command : "");
+	strbuf_release(&names);
 }
 
-static void add_total(struct strbuf *out, size_t nr, uint64_t size)
+static const char *total_text(size_t nr, uint64_t size)
 {
-	strbuf_addf(out, "%zu %s, ", nr, nr == 1 ? "entry" : "entries");
-	add_size(out, size);
+	return tempfmt("%zu %s, %s", nr, nr == 1 ? "entry" : "entries",
+		       size_text(size));
 }
 
 static int list_entries(struct cache_command *command)
@@ -92,11 +85,7 @@ static int list_entries(struct cache_command *command)
 		json_close_array(command->json);
 	} else {
 		ret = message_output(&out);
-		strbuf_reset(&out);
-		add_total(&out, list->nr, size);
-		strbuf_addstr(&out, " of ");
-		add_size(&out, limit);
-		note("%s", out.buf);
+		note("%s of %s", total_text(list->nr, size), size_text(limit));
 	}
 	strbuf_release(&out);
 	return ret;
@@ -129,7 +118,6 @@ static bool is_meant(const struct strvec *words, const char *key)
 static int remove_entries(struct cache_command *command)
 {
 	const struct cache_list *list = &command->list;
-	struct strbuf total = STRBUF_INIT;
 	uint64_t size = 0;
 	size_t nr = 0;
 	int ret = 0;
@@ -153,9 +141,7 @@ static int remove_entries(struct cache_command *command)
 	if (command->json)
 		json_close_array(command->json);
 	cache_sweep(&command->repo);
-	add_total(&total, nr, size);
-	note("removed %s", total.buf);
-	strbuf_release(&total);
+	note("removed %s", total_text(nr, size));
 	return ret;
 }
 

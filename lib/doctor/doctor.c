@@ -191,7 +191,6 @@ static void check_disk(const struct session *session,
 	};
 	const char *fullest = NULL;
 	uint64_t least = UINT64_MAX;
-	struct strbuf size = STRBUF_INIT;
 
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		struct statvfs fs;
@@ -203,7 +202,6 @@ static void check_disk(const struct session *session,
 			fullest = places[i];
 		}
 	}
-	add_size(&size, least);
 	if (!fullest)
 		doctor_report_pass(report, "disk",
 				   "its free space is not known");
@@ -211,10 +209,9 @@ static void check_disk(const struct session *session,
 		doctor_report_fail(
 			report, "disk",
 			"make room; 'git bisectx cache clear' drops old artifacts",
-			"only %s free in '%s'", size.buf, fullest);
+			"only %s free in '%s'", size_text(least), fullest);
 	else
-		doctor_report_pass(report, "disk", "%s free", size.buf);
-	strbuf_release(&size);
+		doctor_report_pass(report, "disk", "%s free", size_text(least));
 }
 
 static bool count_commit(const struct rev_list_entry *entry UNUSED, void *data)

@@ -75,9 +75,7 @@ void commit_summaries_add_markdown(struct strbuf *out,
 		strbuf_addf(out, "`%.*s`", OID_SHORT, commit->hex);
 	if (!info)
 		return;
-	strbuf_addch(out, ' ');
-	phrase_add_date(out, info->time, false);
-	strbuf_addch(out, ' ');
+	strbuf_addf(out, " %s ", date_text(info->time, false));
 	markup_add_text(out, info->subject, width);
 }
 

@@ -39,8 +39,7 @@ static void add_row(struct strbuf *out, const struct commit_info *info,
 	strbuf_addf(&part, "%.*s", OID_SHORT, info->oid.hex);
 	strbuf_addstr(out, "  ");
 	color_add(out, STDOUT_FILENO, COLOR_YELLOW, part.buf);
-	strbuf_addstr(out, "  ");
-	phrase_add_date(out, info->time, false);
+	strbuf_addf(out, "  %s", date_text(info->time, false));
 	strbuf_reset(&part);
 	add_age(&part, (double)base_time - (double)info->time);
 	strbuf_addf(out, "  %-10s ", part.buf);

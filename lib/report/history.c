@@ -22,8 +22,7 @@ static void add_search(struct strbuf *out, const struct stored_search *search)
 {
 	const struct search_journal *journal = &search->journal;
 
-	phrase_add_date(out, (int64_t)journal->start.time, true);
-	strbuf_addstr(out, "  ");
+	strbuf_addf(out, "%s  ", date_text((int64_t)journal->start.time, true));
 	add_range(out, &journal->original);
 	if (journal->recipe.fingerprint)
 		strbuf_addf(out, "  recipe %.*s", FINGERPRINT_SHORT,

@@ -107,20 +107,18 @@ void phrase_add_commit(struct strbuf *out, struct repo *repo,
 	commit_info_release(&info);
 }
 
-void phrase_add_date(struct strbuf *out, int64_t time, bool with_time)
+const char *date_text(int64_t time, bool with_time)
 {
 	time_t when = (time_t)time;
 	struct tm tm;
 
 	tzset();
-	if (when != time || !localtime_r(&when, &tm)) {
-		strbuf_addf(out, "@%" PRId64, time);
-		return;
-	}
-	strbuf_addf(out, "%04ld-%02d-%02d", tm.tm_year + 1900L, tm.tm_mon + 1,
-		    tm.tm_mday);
-	if (with_time)
-		strbuf_addf(out, " %02d:%02d", tm.tm_hour, tm.tm_min);
+	if (when != time || !localtime_r(&when, &tm))
+		return tempfmt("@%" PRId64, time);
+	return tempfmt(
+		"%04ld-%02d-%02d%s", tm.tm_year + 1900L, tm.tm_mon + 1,
+		tm.tm_mday,
+		with_time ? tempfmt(" %02d:%02d", tm.tm_hour, tm.tm_min) : "");
 }
 
 void phrase_add_cost(struct strbuf *out, const struct search_journal *journal)

@@ -6,7 +6,8 @@
 
 /*
  * The phrases that all reports share. They are plain text, and may include the
- * user's text, so the caller must escape them.
+ * user's text, so the caller must escape them. The functions named *_text()
+ * return temporary strings.
  */
 
 /* "good" and "bad" in the user's terms. */
@@ -54,7 +55,7 @@ void phrase_add_commit(struct strbuf *out, struct repo *repo,
 		       const struct oid *commit);
 
 /* "2024-03-01", and with `with_time` " 14:05" after it, in local time. */
-void phrase_add_date(struct strbuf *out, int64_t time, bool with_time);
+const char *date_text(int64_t time, bool with_time);
 
 /* "12 probes, 11 builds, 20 runs, 3m05s" */
 void phrase_add_cost(struct strbuf *out, const struct search_journal *journal);

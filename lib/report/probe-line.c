@@ -97,9 +97,7 @@ static void add_commit(struct strbuf *out, struct commit_summaries *summaries,
 	if (info && !commit->version) {
 		size_t least;
 
-		strbuf_addch(out, ' ');
-		phrase_add_date(out, info->time, false);
-		strbuf_addch(out, ' ');
+		strbuf_addf(out, " %s ", date_text(info->time, false));
 		least = out->len + LEAST_SUBJECT_WIDTH;
 		text_add_visible(out, info->subject);
 		text_shorten(out, width > least ? width : least);

@@ -312,11 +312,9 @@ static void add_facts(struct strbuf *out, const struct page_text *page)
 		add_duration(out, ceil(latest->seconds_left));
 		strbuf_addstr(out, " to go");
 	}
-	strbuf_addstr(out, "\n- started: ");
-	phrase_add_date(out, (int64_t)journal->start.time, true);
-	strbuf_addstr(out, "; written: ");
-	phrase_add_date(out, time(NULL), true);
-	strbuf_addstr(out, "\n\n");
+	strbuf_addf(out, "\n- started: %s; written: %s\n\n",
+		    date_text((int64_t)journal->start.time, true),
+		    date_text(time(NULL), true));
 }
 
 static void add_running_probe(struct strbuf *out, const struct page_text *page,
@@ -325,9 +323,8 @@ static void add_running_probe(struct strbuf *out, const struct page_text *page,
 	strbuf_addstr(out, "- ");
 	commit_summaries_add_markdown(out, page->summaries,
 				      &entry->start.commit, SUBJECT_WIDTH);
-	strbuf_addstr(out, " (since ");
-	phrase_add_date(out, (int64_t)entry->start.time, true);
-	strbuf_addstr(out, ")\n");
+	strbuf_addf(out, " (since %s)\n",
+		    date_text((int64_t)entry->start.time, true));
 	for (size_t i = 0; i < entry->result.step_nr; i++) {
 		if (entry->result.step[i].state != STEP_RUNNING)
 			continue;

@@ -156,8 +156,8 @@ static void add_facts(struct status *status)
 			    FINGERPRINT_SHORT, recipe->fingerprint);
 		end_line(status);
 	}
-	phrase_add_date(start_fact(status, "started"),
-			(int64_t)journal->start.time, true);
+	strbuf_addstr(start_fact(status, "started"),
+		      date_text((int64_t)journal->start.time, true));
 	end_line(status);
 	phrase_add_cost(start_fact(status, "cost"), journal);
 	end_line(status);

@@ -69,7 +69,7 @@ static void sizes_round_into_the_next_unit(void **state UNUSED)
 	struct strbuf out = STRBUF_INIT;
 
 	for (size_t i = 0; i < ARRAY_SIZE(bytes); i++) {
-		add_size(&out, bytes[i]);
+		strbuf_addstr(&out, size_text(bytes[i]));
 		strbuf_addch(&out, '|');
 	}
 	assert_built(&out, "1023 B|1.5 KiB|1.0 MiB|16777216.0 TiB|");
