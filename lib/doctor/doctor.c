@@ -22,17 +22,15 @@ static void fail_with_last_error(struct doctor_report *report, const char *name,
 
 static bool check_git(struct doctor_report *report)
 {
-	struct strbuf version = STRBUF_INIT;
-	bool usable = !git_version(&version);
+	const char *version = git_version();
 
-	if (usable)
-		doctor_report_pass(report, "git", "version %s", version.buf);
+	if (version)
+		doctor_report_pass(report, "git", "version %s", version);
 	else
 		fail_with_last_error(report, "git",
 				     "install git " GIT_OLDEST_VERSION
 				     " or later");
-	strbuf_release(&version);
-	return usable;
+	return version;
 }
 
 static void check_repository(struct session *session,

@@ -72,7 +72,7 @@ int apply_patch(const struct work_tree *dir, const char *patch)
 }
 
 /* Collect the conflicts. Status 1 without any conflict is an error. */
-static int take_conflicts(const struct git_call *call, struct strbuf *why)
+static int take_conflicts(struct git_call *call, struct strbuf *why)
 {
 	struct strvec lines = STRVEC_INIT;
 	size_t start = why->len;

@@ -91,7 +91,7 @@ static bool has_end_mark(const struct strbuf *answer)
 int changes_list_paths(struct repo *repo, const struct oid *from,
 		       const struct oid *to, struct strvec *paths)
 {
-	char *request = xstrfmt("%s %s\n" END_MARK, to->hex, from->hex);
+	const char *request = tempfmt("%s %s\n" END_MARK, to->hex, from->hex);
 	const struct strbuf *answer = &repo->diff_tree.answer;
 	struct git_call call;
 	int ret;
@@ -100,7 +100,6 @@ int changes_list_paths(struct repo *repo, const struct oid *from,
 		      "--name-only", "--no-commit-id", "--no-renames",
 		      "--ignore-submodules=none", NULL);
 	ret = git_server_ask(&repo->diff_tree, &call, request, has_end_mark);
-	free(request);
 	if (!ret)
 		return error("'git diff-tree' cannot compare %s and %s",
 			     from->hex, to->hex);

@@ -12,8 +12,7 @@ char *clone_submodule_name(const struct work_tree *dir, const char *path)
 
 	work_tree_call(&call, dir, "config", "-z", "--file", ".gitmodules",
 		       "--list", NULL);
-	if (!git_call_try(&call))
-		strvec_split(&settings, call.out.buf, call.out.len, '\0');
+	(void)git_call_finish_quietly(&call, '\0', &settings);
 	for (size_t i = 0; !name && i < settings.nr; i++) {
 		const char *rest = after_prefix(settings.v[i], "submodule.");
 
@@ -22,7 +21,6 @@ char *clone_submodule_name(const struct work_tree *dir, const char *path)
 			name = xstrndup(rest, strlen(rest) - strlen(suffix));
 	}
 	strvec_release(&settings);
-	git_call_release(&call);
 	free(suffix);
 	return name;
 }
@@ -39,8 +37,7 @@ static void list_names(const struct work_tree *dir, const char *file,
 		strvec_pushl(&call.process.args, "--file", file, NULL);
 	strvec_pushl(&call.process.args, "--get-regexp",
 		     "^submodule\\..*\\.url$", NULL);
-	if (!git_call_try(&call))
-		strvec_split(&keys, call.out.buf, call.out.len, '\0');
+	(void)git_call_finish_quietly(&call, '\0', &keys);
 	for (size_t i = 0; i < keys.nr; i++) {
 		const char *name = keys.v[i] + strlen("submodule.");
 
@@ -48,7 +45,6 @@ static void list_names(const struct work_tree *dir, const char *file,
 			    xstrndup(name, strlen(name) - strlen(".url")));
 	}
 	strvec_release(&keys);
-	git_call_release(&call);
 }
 
 void clone_list_submodules(const struct work_tree *dir,
@@ -58,21 +54,12 @@ void clone_list_submodules(const struct work_tree *dir,
 	list_names(dir, ".gitmodules", present);
 }
 
-/* Unset our repository's variables for a git that creates another one. */
-static void forget_repository(struct git_call *call)
-{
-	strvec_pushl(&call->process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
-}
-
 static int configure(const struct work_tree *dir, const char *path,
 		     const char *key, const char *value)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "config", NULL);
-	strvec_pushf(&call.process.args, "--file=%s/.git/config", path);
-	strvec_pushl(&call.process.args, "--", key, value, NULL);
-	return work_tree_finish(dir, &call);
+	return work_tree_git(dir, "config",
+			     tempfmt("--file=%s/.git/config", path), "--", key,
+			     value, NULL);
 }
 
 /* Copy the settings that say where missing objects are, and how files look. */
@@ -83,10 +70,9 @@ static int copy_settings(const struct work_tree *dir, const char *source,
 	struct git_call call;
 	int ret;
 
-	work_tree_call(&call, dir, "config", "-z", NULL);
-	strvec_pushf(&call.process.args, "--file=%s/config", source);
-	strvec_pushl(
-		&call.process.args, "--get-regexp",
+	work_tree_call(
+		&call, dir, "config", "-z", tempfmt("--file=%s/config", source),
+		"--get-regexp",
 		"^(remote\\..*\\.(url|promisor|partialclonefilter)|filter\\..*|lfs\\.url)$",
 		NULL);
 	ret = git_call_ask(&call) < 0 ? -1 : 0;
@@ -115,7 +101,9 @@ int clone_shared(const struct work_tree *dir, const char *source,
 		       "--quiet", "--shared", "--no-checkout",
 		       "--origin=origin", "--template=", "--", source, path,
 		       NULL);
-	forget_repository(&call);
+	/* Unset our repository's variables for a git that creates another one.
+	 */
+	strvec_pushl(&call.process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
 	if (work_tree_finish(dir, &call) < 0 ||
 	    (path_is_dir(lfs) &&
 	     configure(dir, path, "lfs.storage", lfs) < 0) ||
@@ -128,14 +116,11 @@ int clone_shared(const struct work_tree *dir, const char *source,
 bool clone_source_has(const char *source, const struct oid *commit)
 {
 	struct git_call call;
-	bool has;
 
 	git_call_init(&call, NULL, "--git-dir", source, "--work-tree", source,
 		      "rev-list", "--missing=allow-any", "--no-walk",
 		      commit->hex, "--", NULL);
-	has = !git_call_try(&call);
-	git_call_release(&call);
-	return has;
+	return !git_call_finish_quietly(&call, 0, NULL);
 }
 
 /* Fetch all that the remote offers, or else `commit` by its id. */
@@ -190,10 +175,10 @@ char *clone_registry(const struct repo *repo)
 
 char *clone_worktree_path(const char *git_dir)
 {
-	char *file = path_join(git_dir, "gitdir"), *path = NULL;
+	char *path = NULL;
 	struct strbuf text = STRBUF_INIT;
 
-	if (!file_read(file, &text) && text.len) {
+	if (!file_read(tempfmt("%s/gitdir", git_dir), &text) && text.len) {
 		char *dot_git, *full;
 
 		strbuf_rtrim(&text);
@@ -204,7 +189,6 @@ char *clone_worktree_path(const char *git_dir)
 		free(dot_git);
 	}
 	strbuf_release(&text);
-	free(file);
 	return path;
 }
 
@@ -227,34 +211,29 @@ void clone_list_worktrees(const struct repo *repo, struct strvec *paths)
 int clone_worktree(const struct work_tree *dir, const char *path,
 		   const struct oid *commit)
 {
-	struct git_call call;
-
 	/*
 	 * A double --force replaces a worktree whose directory is gone.
 	 * Relative paths would make the repository unreadable to older versions
 	 * of git.
 	 */
-	work_tree_call(&call, dir, "-c", "worktree.useRelativePaths=false",
-		       "worktree", "add", "--quiet", "--force", "--force",
-		       "--no-checkout", "--detach", "--", path, commit->hex,
-		       NULL);
-	return work_tree_finish(dir, &call);
+	return work_tree_git(dir, "-c", "worktree.useRelativePaths=false",
+			     "worktree", "add", "--quiet", "--force", "--force",
+			     "--no-checkout", "--detach", "--", path,
+			     commit->hex, NULL);
 }
 
 /* Returns 1 if it was copied, 0 if there was no need, or -1 after a message. */
 static int copy_git_file(const struct repo *from, const struct repo *to,
 			 const char *name)
 {
-	char *source = repo_git_path(from, name);
-	char *copy = repo_git_path(to, name);
-	int ret = path_exists(source) && !path_exists(copy);
+	const char *source = tempfmt("%s/%s", from->git_dir, name);
+	const char *copy = tempfmt("%s/%s", to->git_dir, name);
 
-	if (ret &&
-	    (dir_create_leading(copy) < 0 || path_copy(source, copy) < 0))
-		ret = error_errno("cannot copy '%s' to '%s'", source, copy);
-	free(source);
-	free(copy);
-	return ret;
+	if (!path_exists(source) || path_exists(copy))
+		return 0;
+	if (dir_create_leading(copy) < 0 || path_copy(source, copy) < 0)
+		return error_errno("cannot copy '%s' to '%s'", source, copy);
+	return 1;
 }
 
 int clone_sparse_settings(const struct repo *from, const struct work_tree *to)
@@ -268,14 +247,12 @@ int clone_sparse_settings(const struct repo *from, const struct work_tree *to)
 		struct git_call call;
 
 		/* No repository, as these could keep git from opening it. */
-		git_call_init(&call, NULL, "config", NULL);
-		strvec_pushf(&call.process.args, "--file=%s/config.worktree",
-			     to->repo->git_dir);
-		strvec_pushl(&call.process.args, "--unset-all", unwanted[i],
-			     NULL);
-		if (git_call_try(&call) < 0)
+		git_call_init(
+			&call, NULL, "config",
+			tempfmt("--file=%s/config.worktree", to->repo->git_dir),
+			"--unset-all", unwanted[i], NULL);
+		if (git_call_finish_quietly(&call, 0, NULL) < 0)
 			copied = -1;
-		git_call_release(&call);
 	}
 	return copied < 0 ? -1 : 0;
 }

@@ -180,13 +180,9 @@ int commit_list_files(const struct repo *repo, const struct oid *commit,
 		      struct strvec *paths)
 {
 	struct git_call call;
-	int status;
 
 	git_call_init(&call, repo, "ls-tree", "-r", "-z", "--name-only",
 		      commit->hex, NULL);
 	git_call_forbid_fetching(&call);
-	status = git_call_try(&call);
-	strvec_split(paths, call.out.buf, call.out.len, '\0');
-	git_call_release(&call);
-	return status < 0 ? -1 : 0;
+	return git_call_finish_quietly(&call, '\0', paths) < 0 ? -1 : 0;
 }

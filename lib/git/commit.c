@@ -41,15 +41,13 @@ static int object_read(struct repo *repo, const char *name, struct oid *oid,
 {
 	const char *answer, *type;
 	struct git_call call;
-	char *request;
 	int ret;
 
 	if (!*name || strpbrk(name, "\r\n"))
 		return OBJECT_NONE;
-	request = xstrfmt("%s\n", name);
 	git_call_init(&call, repo, "cat-file", "--batch", NULL);
-	ret = git_server_ask(&repo->cat_file, &call, request, is_whole_object);
-	free(request);
+	ret = git_server_ask(&repo->cat_file, &call, tempfmt("%s\n", name),
+			     is_whole_object);
 	/* Git dies if a reflog entry or an upstream does not exist. */
 	if (!ret && !strstr(name, "@{"))
 		return error("'git cat-file' failed to read '%s'", name);
@@ -80,13 +78,12 @@ int commit_lookup(struct repo *repo, const char *name, struct oid *oid)
 	 */
 	if (type == OBJECT_TAG ||
 	    (type == OBJECT_NONE && *name && strlen(name) < 40 &&
-	     !name[strspn(name, "0123456789abcdef")])) {
-		char *peeled = xstrfmt("%s^{commit}",
-				       type == OBJECT_TAG ? oid->hex : name);
-
-		type = object_read(repo, peeled, oid, NULL);
-		free(peeled);
-	}
+	     !name[strspn(name, "0123456789abcdef")]))
+		type = object_read(repo,
+				   tempfmt("%s^{commit}", type == OBJECT_TAG ?
+								  oid->hex :
+								  name),
+				   oid, NULL);
 	if (type != OBJECT_COMMIT)
 		memset(oid, 0, sizeof(*oid));
 	return type < 0 ? -1 : type == OBJECT_COMMIT;
@@ -102,13 +99,11 @@ char *commit_nearest_name(const struct repo *repo, const char *typo)
 	git_call_init(&call, repo, "for-each-ref",
 		      "--format=%(refname:lstrip=2)", "refs/heads", "refs/tags",
 		      "refs/remotes", NULL);
-	if (!git_call_try(&call))
-		strvec_split(&names, call.out.buf, call.out.len, '\n');
+	(void)git_call_finish_quietly(&call, '\n', &names);
 	strvec_push(&names, "HEAD");
 	nearest = text_nearest(base, &names);
 	if (nearest && strcmp(nearest, base))
 		result = xstrfmt("%s%s", nearest, typo + strlen(base));
-	git_call_release(&call);
 	strvec_release(&names);
 	free(base);
 	return result;
@@ -220,13 +215,10 @@ static int apply_grafts(struct repo *repo, struct commit_info *info)
 	struct oid parent;
 	int found;
 
-	do {
-		char *name = xstrfmt("%s^%zu", info->oid.hex, parents.nr + 1);
-
-		if ((found = commit_lookup(repo, name, &parent)) > 0)
-			oid_list_push(&parents, &parent);
-		free(name);
-	} while (found > 0);
+	while ((found = commit_lookup(
+			repo, tempfmt("%s^%zu", info->oid.hex, parents.nr + 1),
+			&parent)) > 0)
+		oid_list_push(&parents, &parent);
 	if (parents.nr || !repo->shallow) {
 		oid_list_release(&info->parents);
 		info->parents = parents;
@@ -270,11 +262,7 @@ void commit_info_release(struct commit_info *info)
 int commit_read_file(struct repo *repo, const char *name, const char *path,
 		     struct strbuf *out)
 {
-	char *object = xstrfmt("%s:%s", name, path);
-	int found = commit_read_blob(repo, object, out);
-
-	free(object);
-	return found;
+	return commit_read_blob(repo, tempfmt("%s:%s", name, path), out);
 }
 
 int commit_read_blob(struct repo *repo, const char *name, struct strbuf *out)
@@ -299,20 +287,6 @@ int commit_first_parent(struct repo *repo, const struct oid *oid,
 		hint("if it is shallow, 'git fetch --unshallow' gets the rest");
 	}
 	commit_info_release(&info);
-	return ret;
-}
-
-/* Have diff-tree compare a commit with its first parent, or release `call`. */
-static int push_first_parent_pair(struct repo *repo, const struct oid *oid,
-				  struct git_call *call)
-{
-	struct oid parent;
-	int ret = commit_first_parent(repo, oid, &parent);
-
-	strvec_pushl(&call->process.args, ret > 0 ? parent.hex : "--root",
-		     oid->hex, "--", NULL);
-	if (ret < 0)
-		git_call_release(call);
 	return ret;
 }
 
@@ -352,13 +326,16 @@ int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out)
 int commit_touches(struct repo *repo, const struct oid *oid, const char *path)
 {
 	struct git_call call;
+	struct oid parent;
+	int has_parent = commit_first_parent(repo, oid, &parent);
 
-	git_call_init(&call, repo, "diff-tree", "-r", "--no-commit-id",
-		      "--name-only", "--ignore-submodules=none", NULL);
-	git_call_allow_globs(&call);
-	if (push_first_parent_pair(repo, oid, &call) < 0)
+	if (has_parent < 0)
 		return -1;
-	strvec_push(&call.process.args, path);
+	git_call_init(&call, repo, "diff-tree", "-r", "--no-commit-id",
+		      "--name-only", "--ignore-submodules=none",
+		      has_parent ? parent.hex : "--root", oid->hex, "--", path,
+		      NULL);
+	git_call_allow_globs(&call);
 	return git_call_finish_any(&call);
 }
 
@@ -366,15 +343,12 @@ int commit_is_ancestor(const struct repo *repo, const struct oid *ancestor,
 		       const struct oid *descendant)
 {
 	struct git_call call;
-	int ret;
 
 	if (oid_equal(ancestor, descendant))
 		return 1;
 	git_call_init(&call, repo, "merge-base", "--is-ancestor", ancestor->hex,
 		      descendant->hex, NULL);
-	ret = git_call_ask(&call);
-	git_call_release(&call);
-	return ret;
+	return git_call_finish_ask(&call);
 }
 
 int commit_merge_bases(const struct repo *repo, const struct oid *oid,

@@ -36,31 +36,15 @@ static bool is_calendar_date(const char *text)
 
 static bool is_unit(const char *word)
 {
-	static const char *const units[] = {
-		"second", "minute", "hour", "day", "week", "month", "year",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
-		const char *rest = after_prefix(word, units[i]);
-
-		if (rest && (!*rest || !strcmp(rest, "s")))
-			return true;
-	}
-	return false;
+	return text_list_has(" second minute hour day week month year ", word,
+			     strlen(word) - has_suffix(word, "s"));
 }
 
 static bool is_weekday(const char *word)
 {
-	static const char *const days[] = {
-		"monday", "tuesday",  "wednesday", "thursday",
-		"friday", "saturday", "sunday",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(days); i++) {
-		if (!strcmp(word, days[i]))
-			return true;
-	}
-	return false;
+	return text_list_has(
+		" monday tuesday wednesday thursday friday saturday sunday ",
+		word, strlen(word));
 }
 
 static bool is_relative_date(const struct strvec *words)

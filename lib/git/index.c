@@ -20,8 +20,7 @@ static int parse_entry(const char *line, struct index_list *list)
 		return error("cannot parse the output of 'git ls-files'");
 	entry.path = xstrdup(tab + 1);
 	entry.unwatched = *line == 'S' || islower((unsigned char)*line);
-	ARRAY_GROW(list->v, list->nr + 1, list->alloc);
-	list->v[list->nr++] = entry;
+	*ARRAY_PUSH(list->v, list->nr, list->alloc) = entry;
 	return 0;
 }
 
@@ -82,12 +81,8 @@ int index_list_ignored(const struct work_tree *dir, struct strvec *ignored)
 int index_list_not_ignored(const struct work_tree *dir, struct strvec *paths)
 {
 	struct strvec lines = STRVEC_INIT;
-	struct git_call call;
-	int ret;
+	int ret = work_list_files(dir, ".", false, &lines);
 
-	work_tree_call(&call, dir, "ls-files", "-z", "--others",
-		       "--exclude-standard", NULL);
-	ret = git_call_finish_list(&call, '\0', &lines);
 	for (size_t i = 0; i < lines.nr; i++)
 		push_without_slash(paths, lines.v[i]);
 	strvec_release(&lines);
@@ -109,50 +104,42 @@ int index_refresh(const struct work_tree *dir)
 	return ret;
 }
 
-static void push_version(struct strvec *lines, const char *path,
-			 const struct version *version)
+/* Give each path its `to` version; or, to unstage, each staged one `from`. */
+static int set_versions(const struct work_tree *dir,
+			const struct changes *changes, bool unstage)
 {
-	strvec_pushf(lines, "%o %s\t%s", version->mode, version->oid.hex, path);
-}
-
-static int set_versions(const struct work_tree *dir, struct strvec *lines)
-{
+	struct strvec lines = STRVEC_INIT;
 	struct git_call call;
 	int ret;
 
-	work_tree_call(&call, dir, "update-index", "-z", "--index-info", NULL);
-	ret = work_tree_finish_with(dir, &call, lines);
-	strvec_release(lines);
-	return ret;
-}
-
-int index_unstage(const struct work_tree *dir, const struct changes *changes)
-{
-	struct strvec lines = STRVEC_INIT;
-
 	for (size_t i = 0; i < changes->nr; i++) {
-		if (changes->v[i].staged)
-			push_version(&lines, changes->v[i].path,
-				     &changes->v[i].from);
+		const struct change *change = &changes->v[i];
+		const struct version *version = unstage ? &change->from :
+							  &change->to;
+
+		if (!unstage || change->staged)
+			strvec_pushf(&lines, "%o %s\t%s", version->mode,
+				     version->oid.hex, change->path);
 	}
-	return set_versions(dir, &lines);
+	work_tree_call(&call, dir, "update-index", "-z", "--index-info", NULL);
+	ret = work_tree_finish_with(dir, &call, &lines);
+	strvec_release(&lines);
+	return ret;
 }
 
 int index_stage(const struct work_tree *dir, const struct changes *changes)
 {
-	struct strvec lines = STRVEC_INIT;
+	return set_versions(dir, changes, false);
+}
 
-	for (size_t i = 0; i < changes->nr; i++)
-		push_version(&lines, changes->v[i].path, &changes->v[i].to);
-	return set_versions(dir, &lines);
+int index_unstage(const struct work_tree *dir, const struct changes *changes)
+{
+	return set_versions(dir, changes, true);
 }
 
 int index_add_tracked(const struct work_tree *dir)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "add", "--update", NULL);
-	return work_tree_finish(dir, &call);
+	return work_tree_git(dir, "add", "--update", NULL);
 }
 
 int index_add_paths(const struct work_tree *dir, const struct strvec *paths)
@@ -184,10 +171,7 @@ int index_write_files(const struct work_tree *dir, const struct strvec *paths)
 
 int index_read_tree(const struct work_tree *dir, const struct oid *tree)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "read-tree", tree->hex, NULL);
-	return work_tree_finish(dir, &call);
+	return work_tree_git(dir, "read-tree", tree->hex, NULL);
 }
 
 int index_write_tree(const struct work_tree *dir, struct oid *tree)
@@ -196,4 +180,91 @@ int index_write_tree(const struct work_tree *dir, struct oid *tree)
 
 	work_tree_call(&call, dir, "write-tree", NULL);
 	return work_tree_finish_oid(dir, &call, tree);
+}
+
+static bool has_hiding_filter(const struct repo_settings *config)
+{
+	for (size_t i = 0; i < config->cleaning.nr; i++) {
+		if (strcmp(config->cleaning.v[i], "lfs"))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * List the files with a clean filter, which may hide content from git, such as
+ * a notebook's results. LFS and annex hide nothing, and their files are too
+ * large to save.
+ */
+static int list_filtered(const struct work_tree *dir, struct strset *paths)
+{
+	struct strvec files = STRVEC_INIT;
+	struct git_call call;
+	int ret;
+
+	work_tree_call(&call, dir, "ls-files", "-z", "--",
+		       ":(exclude,attr:!filter)", ":(exclude,attr:-filter)",
+		       ":(exclude,attr:filter=lfs)",
+		       ":(exclude,attr:filter=annex)", NULL);
+	git_call_allow_globs(&call);
+	ret = git_call_finish_list(&call, '\0', &files);
+	for (size_t i = 0; i < files.nr; i++)
+		strset_add(paths, files.v[i]);
+	strvec_release(&files);
+	return ret;
+}
+
+/* `info` is "i/<in the index> w/<on disk> attr/<attributes>". */
+static bool is_unusual(const char *info, const struct repo_settings *config)
+{
+	bool crlf = strstr(info, "eol=crlf") ||
+		    (config->writes_crlf && !strstr(info, "eol=lf"));
+
+	if (strstr(info, "attr/-text") || !after_prefix(info, "i/lf"))
+		return false;
+	return !strstr(info, crlf ? "w/crlf" : "w/lf");
+}
+
+int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
+		     struct strset *paths)
+{
+	struct strvec lines = STRVEC_INIT;
+	const struct repo_settings *config = settings_get(dir->repo);
+	struct git_call call;
+	int ret = config ? 0 : -1;
+
+	if (!ret && has_hiding_filter(config))
+		ret = list_filtered(dir, paths);
+	if (ret < 0 || (!config->converts && !has_attributes))
+		return ret;
+	work_tree_call(&call, dir, "ls-files", "-z", "--eol", NULL);
+	ret = git_call_finish_list(&call, '\0', &lines);
+	for (size_t i = 0; i < lines.nr; i++) {
+		char *tab = strchr(lines.v[i], '\t');
+
+		if (!tab)
+			continue;
+		*tab = '\0';
+		if (is_unusual(lines.v[i], config))
+			strset_add(paths, tab + 1);
+	}
+	strvec_release(&lines);
+	return ret;
+}
+
+int eol_list_attributes(const struct work_tree *dir, const struct strvec *paths,
+			struct strvec *words)
+{
+	struct strbuf input = STRBUF_INIT;
+	struct git_call call;
+	int ret;
+
+	strvec_join(paths, '\0', &input);
+	work_tree_call(&call, dir, "check-attr", "--cached", "-z", "--stdin",
+		       "text", "eol", "crlf", "ident", "filter",
+		       "working-tree-encoding", NULL);
+	call.input = &input;
+	ret = git_call_finish_list(&call, '\0', words);
+	strbuf_release(&input);
+	return ret;
 }

@@ -65,13 +65,10 @@ struct killed_git {
 /* A git locks the index once. A lock on the new index is somebody else's. */
 static bool has_written_index(const struct killed_git *git)
 {
-	char *index = path_join(git->git_dir, "index");
 	struct stat st;
-	bool written = !lstat(index, &st) &&
-		       time_is_before(&git->start, &st.st_mtim);
 
-	free(index);
-	return written;
+	return !lstat(tempfmt("%s/index", git->git_dir), &st) &&
+	       time_is_before(&git->start, &st.st_mtim);
 }
 
 static bool is_left_by(const struct killed_git *git, const char *path)
@@ -89,24 +86,22 @@ static bool is_left_by(const struct killed_git *git, const char *path)
 
 static void clear_place(const struct killed_git *git, const struct place *place)
 {
-	char *dir = path_join(place->common ? git->common_dir : git->git_dir,
-			      place->dir);
-	struct strvec names = STRVEC_INIT;
+	struct strvec paths = STRVEC_INIT;
 
-	(void)dir_list(dir, &names);
-	for (size_t i = 0; i < names.nr; i++) {
-		const char *name = names.v[i];
-		char *path = path_join(dir, name);
+	(void)dir_list_paths(
+		tempfmt("%s/%s", place->common ? git->common_dir : git->git_dir,
+			place->dir),
+		&paths);
+	for (size_t i = 0; i < paths.nr; i++) {
+		const char *path = paths.v[i], *name = path_basename(path);
 
 		if (after_prefix(name, place->prefix) &&
 		    (has_suffix(name, ".lock") ||
 		     !strcmp(name, "packed-refs.new")) &&
 		    is_left_by(git, path) && unlink(path) < 0)
 			warning_errno("cannot remove '%s'", path);
-		free(path);
 	}
-	strvec_release(&names);
-	free(dir);
+	strvec_release(&paths);
 }
 
 static void clear_places(const struct killed_git *git)
@@ -135,13 +130,11 @@ void locks_remove(const char *git_dir, const char *common_dir,
 
 static int write_marker(const struct repo *repo, const char *text)
 {
-	char *marker = repo_git_path(repo, MARKER);
-	int ret = file_write(marker, text, strlen(text), 0666);
+	const char *marker = tempfmt("%s/" MARKER, repo->git_dir);
 
-	if (ret < 0)
-		error_errno("cannot write '%s'", marker);
-	free(marker);
-	return ret;
+	if (file_write(marker, text, strlen(text), 0666) < 0)
+		return error_errno("cannot write '%s'", marker);
+	return 0;
 }
 
 int locks_begin(const struct repo *repo)
@@ -151,11 +144,7 @@ int locks_begin(const struct repo *repo)
 
 int locks_record_pid(const struct process *git, void *repo)
 {
-	char *pid = xstrfmt("%ld\n", (long)git->pid);
-	int ret = write_marker(repo, pid);
-
-	free(pid);
-	return ret;
+	return write_marker(repo, tempfmt("%ld\n", (long)git->pid));
 }
 
 /* Wait for the git that the marker names, which may have outlived us. */

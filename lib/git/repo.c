@@ -8,8 +8,8 @@
 /* As "git rev-parse --local-env-vars" lists them; the same for every repo. */
 static struct strvec repo_variables;
 
+/* NULL until git has been found to be new enough. */
 static char *checked_version;
-static long checked_rank;
 
 static long version_rank(const char *version)
 {
@@ -20,46 +20,33 @@ static long version_rank(const char *version)
 	return major > 999 || minor > 999 ? LONG_MAX : major * 1000 + minor;
 }
 
-int git_version(struct strbuf *version)
+const char *git_version(void)
 {
 	struct git_call call;
-	int ret;
 
-	if (checked_version) {
-		strbuf_addstr(version, checked_version);
-		return 0;
-	}
+	if (checked_version)
+		return checked_version;
 	git_call_init(&call, NULL, "version", NULL);
-	ret = git_call_run(&call);
-	if (!ret) {
-		const char *number = call.out.buf +
-				     strcspn(call.out.buf, "0123456789");
+	if (!git_call_run(&call)) {
+		char *number = call.out.buf +
+			       strcspn(call.out.buf, "0123456789");
 
-		strbuf_add(version, number, strcspn(number, " \n"));
-		if (version_rank(number) < version_rank(GIT_OLDEST_VERSION)) {
-			ret = error("git %s is too old", version->buf);
+		number[strcspn(number, " \n")] = '\0';
+		if (version_rank(number) >= version_rank(GIT_OLDEST_VERSION)) {
+			checked_version = xstrdup(number);
+		} else {
+			error("git %s is too old", number);
 			hint("install git " GIT_OLDEST_VERSION " or later");
 		}
 	}
 	git_call_release(&call);
-	return ret;
-}
-
-static int check_version_once(void)
-{
-	struct strbuf version = STRBUF_INIT;
-
-	if (!checked_rank && !git_version(&version)) {
-		checked_rank = version_rank(version.buf);
-		checked_version = strbuf_detach(&version);
-	}
-	strbuf_release(&version);
-	return checked_rank ? 0 : -1;
+	return checked_version;
 }
 
 bool git_is_at_least(const char *version)
 {
-	return checked_rank >= version_rank(version);
+	return checked_version &&
+	       version_rank(checked_version) >= version_rank(version);
 }
 
 /*
@@ -134,7 +121,7 @@ int repo_open(struct repo *repo, const char *dir)
 	int ret;
 
 	memset(repo, 0, sizeof(*repo));
-	if (check_version_once() < 0)
+	if (!git_version())
 		return -1;
 	ret = ask_layout(repo, dir, "--show-toplevel");
 	if (ret != NO_WORK_TREE)
@@ -184,25 +171,19 @@ char *repo_git_path(const struct repo *repo, const char *name)
 
 bool repo_has_file(const struct repo *repo, const char *name)
 {
-	char *path = repo_git_path(repo, name);
-	bool exists = path_exists(path);
-
-	free(path);
-	return exists;
+	return path_exists(tempfmt("%s/%s", repo->git_dir, name));
 }
 
 char *repo_read_file(const struct repo *repo, const char *name)
 {
-	char *path = repo_git_path(repo, name);
+	const char *path = tempfmt("%s/%s", repo->git_dir, name);
 	struct strbuf text = STRBUF_INIT;
-	bool failed = file_read(path, &text) < 0 && errno != ENOENT;
 
-	if (failed) {
-		error_errno("cannot read '%s'", path);
-		strbuf_release(&text);
-	}
-	free(path);
-	return failed ? NULL : strbuf_detach(&text);
+	if (!file_read(path, &text) || errno == ENOENT)
+		return strbuf_detach(&text);
+	error_errno("cannot read '%s'", path);
+	strbuf_release(&text);
+	return NULL;
 }
 
 int repo_require_idle(struct repo *repo)
@@ -295,4 +276,84 @@ void git_scrub_environment(struct strvec *env)
 	}
 	/* Last, it hides no program, and scripts still find git-sh-setup. */
 	strvec_pushf(env, "PATH=%s:%s", path, exec_path);
+}
+
+#define KEYS                                               \
+	"^(core\\.(autocrlf|hookspath)|hook\\..*\\.event|" \
+	"filter\\..*\\.(clean|smudge|process))$"
+
+static void take_filter(struct repo_settings *settings, const char *key)
+{
+	const char *kind = strrchr(key, '.');
+	char *name = xstrndup(key, kind ? (size_t)(kind - key) : 0);
+
+	if (kind && strcmp(kind, ".smudge"))
+		strvec_push(&settings->cleaning, name);
+	if (kind && strcmp(kind, ".clean"))
+		strvec_push(&settings->smudging, name);
+	free(name);
+}
+
+static void take_setting(struct repo_settings *settings, const char *key,
+			 const char *value, bool *moves_hooks)
+{
+	if (!strcmp(key, "core.autocrlf")) {
+		settings->converts = strcmp(value, "false") != 0;
+		settings->writes_crlf = !strcmp(value, "true");
+	} else if (!strcmp(key, "core.hookspath")) {
+		*moves_hooks = true;
+	} else if (after_prefix(key, "hook.")) {
+		settings->has_hook_command |= !strcmp(value, "post-checkout");
+	} else if (after_prefix(key, "filter.") && *value) {
+		take_filter(settings, key + strlen("filter."));
+	}
+}
+
+static char *find_hook_file(const struct repo *repo, bool moves_hooks)
+{
+	struct strbuf path = STRBUF_INIT;
+	struct git_call call;
+	char *file = NULL;
+
+	if (!moves_hooks)
+		return path_join(repo->common_dir, "hooks/post-checkout");
+	git_call_init_for_user(&call, repo, "rev-parse", "--git-path",
+			       "hooks/post-checkout", NULL);
+	if (!git_call_finish_text(&call, &path)) {
+		strbuf_rtrim(&path);
+		file = path_join(repo->top, path.buf);
+	}
+	strbuf_release(&path);
+	return file;
+}
+
+const struct repo_settings *settings_get(struct repo *repo)
+{
+	struct strvec lines = STRVEC_INIT;
+	bool moves_hooks = false;
+	struct git_call call;
+	int ret;
+
+	if (repo->settings)
+		return repo->settings->hook_file ? repo->settings : NULL;
+	repo->settings = xcalloc(1, sizeof(*repo->settings));
+	git_call_init_for_user(&call, repo, "config", "-z",
+			       "--type=bool-or-str", "--get-regexp", KEYS,
+			       NULL);
+	ret = git_call_ask(&call);
+	strvec_split(&lines, call.out.buf, call.out.len, '\0');
+	for (size_t i = 0; i < lines.nr; i++) {
+		char *value = strchr(lines.v[i], '\n');
+
+		if (value) {
+			*value++ = '\0';
+			take_setting(repo->settings, lines.v[i], value,
+				     &moves_hooks);
+		}
+	}
+	if (ret >= 0)
+		repo->settings->hook_file = find_hook_file(repo, moves_hooks);
+	strvec_release(&lines);
+	git_call_release(&call);
+	return settings_get(repo);
 }

@@ -47,6 +47,12 @@ int repo_require(struct repo *repo, const char *dir);
 
 void repo_release(struct repo *repo);
 
+/*
+ * The repository's settings, which are read once; or NULL after an error
+ * message. Private to lib/git/.
+ */
+const struct repo_settings *settings_get(struct repo *repo);
+
 /* The path of `name` in the work tree's git directory; the caller frees it. */
 char *repo_git_path(const struct repo *repo, const char *name);
 bool repo_has_file(const struct repo *repo, const char *name);
@@ -70,8 +76,8 @@ int repo_path_state(const struct repo *repo, const char *path);
 int repo_config_count(const struct repo *repo, const char *key,
 		      uint64_t *value);
 
-/* Append git's version, such as "2.39.5". One that is too old is an error. */
-int git_version(struct strbuf *version);
+/* Such as "2.39.5"; NULL, after a message, if git is missing or too old. */
+const char *git_version(void);
 
 /* Compare git's version. Call this only after a repository has been opened. */
 bool git_is_at_least(const char *version);

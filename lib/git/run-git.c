@@ -74,11 +74,11 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 		     "GIT_ICASE_PATHSPECS", "GIT_FLUSH", NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		strvec_pushl(&process->args, "-c", settings[i], NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(timeouts); i++) {
-		strvec_push(&process->args, "-c");
-		strvec_pushf(&process->args, "%s=%d", timeouts[i],
-			     LOCK_WAIT_SECONDS * 1000);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(timeouts); i++)
+		strvec_pushl(
+			&process->args, "-c",
+			tempfmt("%s=%d", timeouts[i], LOCK_WAIT_SECONDS * 1000),
+			NULL);
 	call->first_arg = process->args.nr;
 	va_start(ap, repo);
 	strvec_vpushl(&process->args, ap);
@@ -127,17 +127,12 @@ static const char *subcommand(const struct git_call *call)
 	return *arg ? *arg : "";
 }
 
-int git_call_failed(const struct git_call *call)
+int git_call_failed(struct git_call *call)
 {
-	struct strbuf words = STRBUF_INIT;
-
-	strbuf_addstr(&words, call->err.buf);
-	strbuf_trim(&words);
-	if (!words.len)
-		strbuf_addf(&words, "exit %d", call->process.status);
-	error("'git %s' failed: %s", subcommand(call), words.buf);
-	strbuf_release(&words);
-	return -1;
+	strbuf_trim(&call->err);
+	return error("'git %s' failed: %s", subcommand(call),
+		     call->err.len ? call->err.buf :
+				     tempfmt("exit %d", call->process.status));
 }
 
 int git_call_run(struct git_call *call)
@@ -229,4 +224,23 @@ int git_call_finish_any(struct git_call *call)
 
 	git_call_release(call);
 	return ret;
+}
+
+int git_call_finish_ask(struct git_call *call)
+{
+	int ret = git_call_ask(call);
+
+	git_call_release(call);
+	return ret;
+}
+
+int git_call_finish_quietly(struct git_call *call, char separator,
+			    struct strvec *items)
+{
+	int status = git_call_try(call);
+
+	if (items)
+		strvec_split(items, call->out.buf, call->out.len, separator);
+	git_call_release(call);
+	return status;
 }

@@ -41,7 +41,7 @@ void git_call_forbid_fetching(struct git_call *call);
 int git_call_try(struct git_call *call);
 
 /* Report the failure with git's error output, and return -1. */
-int git_call_failed(const struct git_call *call);
+int git_call_failed(struct git_call *call);
 
 /* Run it, and return 0; any other status is -1 after a message. */
 int git_call_run(struct git_call *call);
@@ -74,5 +74,15 @@ int git_call_finish_list(struct git_call *call, char separator,
 
 /* The same, to learn whether it prints anything: 1 or 0, or -1. */
 int git_call_finish_any(struct git_call *call);
+
+/* git_call_ask() and git_call_release() in one. */
+int git_call_finish_ask(struct git_call *call);
+
+/*
+ * git_call_try() and git_call_release() in one. `items`, unless NULL, gets
+ * whatever git has printed, as above.
+ */
+int git_call_finish_quietly(struct git_call *call, char separator,
+			    struct strvec *items);
 
 #endif /* GIT_RUN_GIT_H */

@@ -28,12 +28,66 @@ int scratch_apply(const struct work_tree *dir, const struct strbuf *patch)
 	return work_tree_finish(dir, &call);
 }
 
+/* A commit under our own name. The parents and the date may be NULL. */
+static int commit_tree(const struct work_tree *dir, const struct oid *tree,
+		       const struct oid *parent,
+		       const struct oid *second_parent, const char *subject,
+		       const char *date, struct oid *commit)
+{
+	static const char *const roles[] = { "AUTHOR", "COMMITTER" };
+	struct git_call call;
+	struct strvec *args = &call.process.args, *env = &call.process.env;
+
+	work_tree_call(&call, dir, "-c", "i18n.commitEncoding=UTF-8",
+		       "commit-tree", "--no-gpg-sign", "-m", subject, tree->hex,
+		       NULL);
+	if (parent)
+		strvec_pushl(args, "-p", parent->hex, NULL);
+	if (second_parent)
+		strvec_pushl(args, "-p", second_parent->hex, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
+		strvec_pushf(env, "GIT_%s_NAME=git bisectx", roles[i]);
+		strvec_pushf(env, "GIT_%s_EMAIL=git@bisectx", roles[i]);
+		if (date)
+			strvec_pushf(env, "GIT_%s_DATE=%s", roles[i], date);
+	}
+	return work_tree_finish_oid(dir, &call, commit);
+}
+
 int scratch_commit(const struct work_tree *dir, const struct oid *tree,
 		   const struct oid *parent, const struct oid *second_parent,
 		   const char *subject, struct oid *commit)
 {
-	const struct own_commit own = { tree, parent, second_parent, subject,
-					"@1000000000 +0000" };
+	return commit_tree(dir, tree, parent, second_parent, subject,
+			   "@1000000000 +0000", commit);
+}
 
-	return work_tree_commit(dir, &own, commit);
+#define STASH_MESSAGE "bisectx: autostash"
+
+int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
+		      const struct oid *parent, const struct oid *second_parent,
+		      struct oid *commit)
+{
+	return commit_tree(dir, tree, parent, second_parent, STASH_MESSAGE,
+			   NULL, commit);
+}
+
+int stash_create_ref(const struct work_tree *dir, const struct oid *stash)
+{
+	return work_tree_git(dir, "update-ref",
+			     tempfmt(STASH_REF_PREFIX "%s", stash->hex),
+			     stash->hex, NULL);
+}
+
+int stash_delete_ref(const struct work_tree *dir, const struct oid *stash)
+{
+	return work_tree_git(dir, "update-ref", "-d",
+			     tempfmt(STASH_REF_PREFIX "%s", stash->hex), NULL);
+}
+
+int stash_store(const struct work_tree *dir, const struct oid *stash)
+{
+	/* If it is on top already, git adds no second entry. */
+	return work_tree_git(dir, "stash", "store", "-m", STASH_MESSAGE,
+			     stash->hex, NULL);
 }

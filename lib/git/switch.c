@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "git/settings.h"
 #include "git/switch.h"
 
 /* Git passes over a filter that fails, and writes the file unfiltered. */
@@ -17,12 +16,12 @@ static int start_checkout(struct git_call *call, const struct work_tree *dir)
 
 		if (strchr(name, '='))
 			continue;
-		strvec_push(args, "-c");
-		strvec_pushf(args, "filter.%s.required=true", name);
-		if (strvec_contains(&settings->cleaning, name))
-			continue;
-		strvec_push(args, "-c");
-		strvec_pushf(args, "filter.%s.clean=cat", name);
+		strvec_pushl(args, "-c",
+			     tempfmt("filter.%s.required=true", name), NULL);
+		if (!strvec_contains(&settings->cleaning, name))
+			strvec_pushl(args, "-c",
+				     tempfmt("filter.%s.clean=cat", name),
+				     NULL);
 	}
 	return 0;
 }
@@ -66,12 +65,9 @@ static bool can_be_checked_out(const char *branch)
 
 static int attach_head(const struct work_tree *dir, const char *branch)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "symbolic-ref", "-m",
-		       "bisectx: return to the branch", "HEAD", NULL);
-	strvec_pushf(&call.process.args, "refs/heads/%s", branch);
-	return work_tree_finish(dir, &call);
+	return work_tree_git(dir, "symbolic-ref", "-m",
+			     "bisectx: return to the branch", "HEAD",
+			     tempfmt("refs/heads/%s", branch), NULL);
 }
 
 /*
@@ -112,8 +108,7 @@ int switch_is_detached(const struct work_tree *dir)
 	int attached;
 
 	work_tree_call(&call, dir, "symbolic-ref", "--quiet", "HEAD", NULL);
-	attached = git_call_ask(&call);
-	git_call_release(&call);
+	attached = git_call_finish_ask(&call);
 	return attached < 0 ? -1 : !attached;
 }
 
@@ -141,12 +136,9 @@ int switch_would_lose_commits(const struct work_tree *dir,
 
 int switch_head_only(const struct work_tree *dir, const struct oid *commit)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "update-ref", "--no-deref", "-m",
-		       "bisectx: move HEAD, and no file", "HEAD", commit->hex,
-		       NULL);
-	return work_tree_finish(dir, &call);
+	return work_tree_git(dir, "update-ref", "--no-deref", "-m",
+			     "bisectx: move HEAD, and no file", "HEAD",
+			     commit->hex, NULL);
 }
 
 int switch_file_contents(const struct work_tree *dir, const char *path,
@@ -155,11 +147,55 @@ int switch_file_contents(const struct work_tree *dir, const char *path,
 	struct git_call call;
 	int status;
 
-	work_tree_call(&call, dir, "cat-file", "--filters", NULL);
-	strvec_pushf(&call.process.args, "--path=%s", path);
-	strvec_push(&call.process.args, blob->hex);
+	work_tree_call(&call, dir, "cat-file", "--filters",
+		       tempfmt("--path=%s", path), blob->hex, NULL);
 	status = git_call_try(&call);
 	strbuf_add(out, call.out.buf, call.out.len);
 	git_call_release(&call);
 	return status ? -1 : 0;
+}
+
+int hook_exists(struct repo *repo)
+{
+	const struct repo_settings *settings = settings_get(repo);
+
+	if (!settings)
+		return -1;
+	return settings->has_hook_command || !access(settings->hook_file, X_OK);
+}
+
+int hook_run(const struct work_tree *dir, const struct oid *from,
+	     const struct oid *to, struct strbuf *output)
+{
+	struct strvec *args;
+	struct git_call call;
+	struct oid old = *from;
+	int status;
+
+	if (!oid_is_set(&old)) {
+		old = *to;
+		memset(old.hex, '0', strlen(old.hex));
+	}
+	git_call_init_for_user(&call, dir->repo, NULL);
+	args = &call.process.args;
+	/* Before 2.36 there is no "git hook", and a hook can only be a file. */
+	if (git_is_at_least("2.36")) {
+		strvec_pushl(args, "hook", "run", "--ignore-missing",
+			     "post-checkout", "--", NULL);
+	} else {
+		strvec_release(args);
+		strvec_pushl(args, SHELL_PATH, "-c", "\"$0\" \"$@\"",
+			     settings_get(dir->repo)->hook_file, NULL);
+	}
+	strvec_pushl(args, old.hex, to->hex, "1", NULL);
+	/* Git names the repository to a hook only if it cannot be found. */
+	if (path_exists(tempfmt("%s/.git", dir->repo->top)))
+		strvec_pushl(&call.process.env, "GIT_DIR", "GIT_WORK_TREE",
+			     NULL);
+	call.process.shielded = false;
+	status = work_tree_try(dir, &call);
+	strbuf_addstr(output, call.out.buf);
+	strbuf_addstr(output, call.err.buf);
+	git_call_release(&call);
+	return status;
 }

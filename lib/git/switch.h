@@ -3,7 +3,7 @@
 
 #include "git/work-tree.h"
 
-/* Moving HEAD. */
+/* Moving HEAD, and the hook that follows a move. */
 
 enum switch_result {
 	SWITCH_ERROR = -1, /* after a message */
@@ -35,5 +35,20 @@ int switch_head_only(const struct work_tree *dir, const struct oid *commit);
 /* Append what a checkout writes to `path` for `blob`; -1 has no message. */
 int switch_file_contents(const struct work_tree *dir, const char *path,
 			 const struct oid *blob, struct strbuf *out);
+
+/*
+ * The post-checkout hook. It runs apart from its checkout, so that its failure
+ * is not taken for git's, and so that it gets the user's environment.
+ */
+
+/* Whether the tree has one as it stands: 1 or 0, or -1 after a message. */
+int hook_exists(struct repo *repo);
+
+/*
+ * Run it for a move to `to`. `from` is unset in a new tree. Returns its exit
+ * status, or -1 after a message, and appends what it printed to `output`.
+ */
+int hook_run(const struct work_tree *dir, const struct oid *from,
+	     const struct oid *to, struct strbuf *output);
 
 #endif /* GIT_SWITCH_H */

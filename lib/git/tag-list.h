@@ -1,8 +1,7 @@
 #ifndef GIT_TAG_LIST_H
 #define GIT_TAG_LIST_H
 
-#include "base/oid.h"
-#include "git/repo.h"
+#include "git/commit.h"
 
 /* Tags that name commits. A zeroed struct is an empty list. */
 struct tag_list {
@@ -10,6 +9,7 @@ struct tag_list {
 		char *name;
 		struct oid commit;
 		int64_t time; /* the committer's */
+		size_t rank; /* by version, the highest first */
 	} * v;
 	size_t nr, alloc;
 };
@@ -23,5 +23,17 @@ int tag_list_read(struct tag_list *list, const struct repo *repo,
 		  const char *glob, const struct oid *tip);
 
 void tag_list_release(struct tag_list *list);
+
+/*
+ * Find the oldest release that contains `commit`: a tag with a digit in its
+ * name. Set `*name`, to be freed, or leave it NULL. Returns whether the
+ * repository has any release, or -1 after a message.
+ *
+ * Tags on commits that are over a day older than `commit` are not looked at, as
+ * in "git describe --contains". Unlike that, this walks only the history
+ * between `commit` and the next few releases.
+ */
+int release_find_first(const struct repo *repo,
+		       const struct commit_info *commit, char **name);
 
 #endif /* GIT_TAG_LIST_H */

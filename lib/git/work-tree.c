@@ -3,10 +3,10 @@
 #include "base/units.h"
 #include "git/work-tree.h"
 
-void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
+static void start_call(struct git_call *call, const struct work_tree *dir,
+		       va_list ap)
 {
 	struct process *git = &call->process;
-	va_list ap;
 
 	git_call_init(call, dir->repo, "-c", "submodule.recurse=false", "-c",
 		      "core.safecrlf=false", "-c", "core.ignoreStat=false",
@@ -18,8 +18,15 @@ void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
 			     "core.splitIndex=false", "-c",
 			     "core.fsmonitor=", NULL);
 	}
-	va_start(ap, dir);
 	strvec_vpushl(&git->args, ap);
+}
+
+void work_tree_call(struct git_call *call, const struct work_tree *dir, ...)
+{
+	va_list ap;
+
+	va_start(ap, dir);
+	start_call(call, dir, ap);
 	va_end(ap);
 }
 
@@ -72,6 +79,17 @@ int work_tree_finish(const struct work_tree *dir, struct git_call *call)
 	return ret;
 }
 
+int work_tree_git(const struct work_tree *dir, ...)
+{
+	struct git_call call;
+	va_list ap;
+
+	va_start(ap, dir);
+	start_call(&call, dir, ap);
+	va_end(ap);
+	return work_tree_finish(dir, &call);
+}
+
 int work_tree_finish_with(const struct work_tree *dir, struct git_call *call,
 			  const struct strvec *items)
 {
@@ -95,28 +113,4 @@ int work_tree_finish_oid(const struct work_tree *dir, struct git_call *call,
 		ret = error("git printed '%s' for an id", call->out.buf);
 	git_call_release(call);
 	return ret;
-}
-
-int work_tree_commit(const struct work_tree *dir, const struct own_commit *own,
-		     struct oid *commit)
-{
-	static const char *const roles[] = { "AUTHOR", "COMMITTER" };
-	struct git_call call;
-	struct strvec *args = &call.process.args, *env = &call.process.env;
-
-	work_tree_call(&call, dir, "-c", "i18n.commitEncoding=UTF-8",
-		       "commit-tree", "--no-gpg-sign", "-m", own->subject,
-		       own->tree->hex, NULL);
-	if (own->parent)
-		strvec_pushl(args, "-p", own->parent->hex, NULL);
-	if (own->second_parent)
-		strvec_pushl(args, "-p", own->second_parent->hex, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
-		strvec_pushf(env, "GIT_%s_NAME=git bisectx", roles[i]);
-		strvec_pushf(env, "GIT_%s_EMAIL=git@bisectx", roles[i]);
-		if (own->date)
-			strvec_pushf(env, "GIT_%s_DATE=%s", roles[i],
-				     own->date);
-	}
-	return work_tree_finish_oid(dir, &call, commit);
 }

@@ -33,6 +33,9 @@ ENDS_WITH_NULL void work_tree_call(struct git_call *call,
 int work_tree_try(const struct work_tree *dir, struct git_call *call);
 int work_tree_finish(const struct work_tree *dir, struct git_call *call);
 
+/* work_tree_call() and work_tree_finish() in one. */
+ENDS_WITH_NULL int work_tree_git(const struct work_tree *dir, ...);
+
 /* work_tree_finish(), with `items` on stdin, each ended by a NUL. */
 int work_tree_finish_with(const struct work_tree *dir, struct git_call *call,
 			  const struct strvec *items);
@@ -40,14 +43,5 @@ int work_tree_finish_with(const struct work_tree *dir, struct git_call *call,
 /* work_tree_finish(), for a git that prints an id. */
 int work_tree_finish_oid(const struct work_tree *dir, struct git_call *call,
 			 struct oid *oid);
-
-/* A commit under our own name. The parents and the date may be NULL. */
-struct own_commit {
-	const struct oid *tree, *parent, *second_parent;
-	const char *subject, *date;
-};
-
-int work_tree_commit(const struct work_tree *dir, const struct own_commit *own,
-		     struct oid *commit);
 
 #endif /* GIT_WORK_TREE_H */

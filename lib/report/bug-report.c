@@ -230,8 +230,7 @@ static void add_versions(struct strbuf *out)
 	struct strbuf text = STRBUF_INIT;
 	struct utsname system;
 
-	strbuf_addstr(&text, "and git ");
-	(void)git_version(&text);
+	strbuf_addf(&text, "and git %s", git_version() ? git_version() : "");
 	if (uname(&system) >= 0)
 		strbuf_addf(&text, ", on %s %s %s", system.sysname,
 			    system.release, system.machine);

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "git/release.h"
+#include "git/tag-list.h"
 #include "report/commit-summary.h"
 #include "report/markup.h"
 #include "report/phrases.h"

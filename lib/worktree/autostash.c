@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "git/commit.h"
-#include "git/stash.h"
+#include "git/scratch-commit.h"
 #include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 

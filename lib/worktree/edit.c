@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "git/apply.h"
 #include "git/commit.h"
-#include "git/stash.h"
+#include "git/scratch-commit.h"
 #include "worktree/worktree-internal.h"
 #include "worktree/files.h"
 

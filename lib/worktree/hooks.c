@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "git/commit.h"
-#include "git/hook.h"
+#include "git/switch.h"
 #include "worktree/worktree-internal.h"
 
 /* Run the post-checkout hook after each checkout, once the tree is ready. */

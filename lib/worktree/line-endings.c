@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "git/eol.h"
+#include "git/index.h"
 #include "git/switch.h"
 #include "worktree/files.h"
 #include "worktree/worktree-internal.h"

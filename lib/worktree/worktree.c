@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "git/commit.h"
-#include "git/stash.h"
+#include "git/scratch-commit.h"
 #include "worktree/files.h"
 #include "worktree/products.h"
 #include "worktree/worktree-internal.h"
