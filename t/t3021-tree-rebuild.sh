@@ -86,6 +86,16 @@ test_expect_success 'where builds miss changes, the next one does all again' '
 	test_grep bad product
 '
 
+test_expect_success 'a test that passes once by chance shows no such thing' '
+	tree_history chance --file=source:1- &&
+	make_old source &&
+	: >../lucky &&
+	echo "test test ! -f bug || { test source -nt ../then && rm ../lucky; }" >../recipe &&
+	tree_finds_culprit &&
+	test_path_is_missing ../lucky &&
+	is_old source
+'
+
 test_expect_success 'only what builds created goes aside, and logs lose no line' '
 	tree_history logs &&
 	tree_ignore ignored.txt objects "*.log" &&
@@ -130,8 +140,10 @@ loads='test ! -f loader || ! grep BUG out/*.x'
 
 test_expect_success 'a product of a later commit goes aside, and settings stay' '
 	cd plugins &&
+	make_old src/a.c &&
 	test_write_lines "build make" "test $loads" >../recipe &&
 	tree_finds_culprit &&
+	is_old src/a.c &&
 	test_path_is_file out/plugin.x plugin.mk
 '
 

@@ -40,24 +40,28 @@ void build_history_learn(struct build_history *history,
 	strvec_append(&history->failures, &result->first_failure);
 }
 
-bool build_was_stale(const struct search_journal *journal,
-		     const struct probe_entry *entry)
+bool builds_were_stale(const struct search_journal *journal)
 {
-	enum verdict verdict = entry->result.verdict;
+	/* The commits seen, by whether the build was fresh and the run bad. */
+	struct strset seen[2][2] = { { STRSET_INIT } };
+	bool reversed = false, flaky = false;
 
-	if (!entry->result.fresh || entry->start.repeat ||
-	    (verdict != VERDICT_GOOD && verdict != VERDICT_BAD))
-		return false;
-	for (const struct probe_entry *other = journal->probe; other < entry;
-	     other++) {
-		if (probe_entry_counts(other) && !other->result.fresh &&
-		    oid_equal(&other->start.commit, &entry->start.commit) &&
-		    other->result.verdict == (verdict == VERDICT_BAD ?
-						      VERDICT_GOOD :
-						      VERDICT_BAD))
-			return true;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+		const char *commit = entry->start.commit.hex;
+		bool fresh = entry->result.fresh || entry->start.moved;
+		bool bad = entry->result.verdict == VERDICT_BAD;
+
+		if (!probe_entry_counts(entry) ||
+		    entry->result.verdict == VERDICT_SKIP)
+			continue;
+		strset_add(&seen[fresh][bad], commit);
+		reversed |= strset_contains(&seen[!fresh][!bad], commit);
+		flaky |= strset_contains(&seen[fresh][!bad], commit);
 	}
-	return false;
+	for (size_t i = 0; i < 4; i++)
+		strset_release(&seen[i / 2][i % 2]);
+	return reversed && !flaky;
 }
 
 bool local_probe_can_repeat(const struct local_probe *local)

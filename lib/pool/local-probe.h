@@ -34,8 +34,7 @@ void build_history_learn(struct build_history *history,
 			 const struct search_journal *journal,
 			 const struct probe_entry *entry);
 
-/* Whether its fresh build reverses the verdict of an incremental one. */
-bool build_was_stale(const struct search_journal *journal,
-		     const struct probe_entry *entry);
+/* Whether fresh builds have reversed a verdict of a test that is not flaky. */
+bool builds_were_stale(const struct search_journal *journal);
 
 #endif /* POOL_LOCAL_PROBE_H */

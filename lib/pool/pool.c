@@ -260,8 +260,9 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	else if ((*entry)->result.first_failure.nr && !pool->options.silent)
 		note("the build failed, and was tried once more from nothing");
 	build_history_learn(&pool->builds, &session->journal, *entry);
-	if (build_was_stale(&session->journal, *entry))
-		return tree_distrust_builds(&session->tree);
+	if ((*entry)->result.fresh)
+		return tree_distrust_builds(
+			&session->tree, builds_were_stale(&session->journal));
 	return 0;
 }
 

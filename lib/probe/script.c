@@ -8,7 +8,6 @@
 #include "git/change.h"
 #include "git/commit.h"
 #include "probe/probe-internal.h"
-#include "worktree/edit-program.h"
 #include "worktree/edit.h"
 
 /*

@@ -163,7 +163,8 @@ static bool unblock(struct probe *probe, const struct step *step)
 			probe->record->state = record.state;
 			probe->record->status = record.status;
 			/* What it made without the file must not be kept. */
-			if (!clash && passed && tree_outdate_build(tree) < 0)
+			if (!clash && passed &&
+			    tree_outdate_build(tree, moved.v[0]) < 0)
 				blockers = -1;
 		}
 	}

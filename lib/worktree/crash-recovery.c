@@ -7,10 +7,10 @@
 int restore_moved_files(struct tree *tree)
 {
 	static const enum undo_kind obsolete[] = {
-		UNDO_USER_FILES,   UNDO_PRODUCTS, UNDO_UNKNOWN_FILES,
-		UNDO_HEAD,	   UNDO_CLONE,	  UNDO_BUILD,
-		UNDO_BLOCKER,	   UNDO_REMOVED,  UNDO_TIMES,
-		UNDO_STALE_BUILDS,
+		UNDO_USER_FILES,   UNDO_PRODUCTS,	UNDO_UNKNOWN_FILES,
+		UNDO_HEAD,	   UNDO_CLONE,		UNDO_BUILD,
+		UNDO_BLOCKER,	   UNDO_REMOVED,	UNDO_TIMES,
+		UNDO_STALE_BUILDS, UNDO_LATER_PRODUCTS,
 	};
 
 	if (undo_each(tree, UNDO_SUBMODULE, aside_put_back, NULL) < 0 ||

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/edit-program.h"
 #include "worktree/worktree-internal.h"
 
 enum edit_outcome edit_write_program(struct tree *tree, const char *path,

@@ -33,6 +33,14 @@ enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
 enum edit_outcome edit_write_file(struct tree *tree, const char *path,
 				  const void *data, size_t len);
 
+/*
+ * As edit_write_file(), but the file becomes executable, and is a new one: a
+ * shell that still reads the old one is not disturbed. `path` is relative to
+ * the top, and must not lead out of the tree.
+ */
+enum edit_outcome edit_write_program(struct tree *tree, const char *path,
+				     const void *data, size_t len);
+
 /* Count the edits in effect; undo all but the first `keep` of them. */
 size_t edit_count(const struct tree *tree);
 int edit_undo(struct tree *tree, size_t keep);

@@ -83,15 +83,18 @@ int times_renew(struct tree *tree, const struct index_list *tracked)
 	return ret < 0 ? -1 : refresh_indexes(tree);
 }
 
-int tree_distrust_builds(struct tree *tree)
+int tree_distrust_builds(struct tree *tree, bool distrust)
 {
-	if (!undo_find(tree, UNDO_TIMES, NULL) ||
-	    undo_find(tree, UNDO_STALE_BUILDS, NULL))
+	struct undo *stale = undo_find(tree, UNDO_STALE_BUILDS, "");
+
+	if (!distrust || undo_find(tree, UNDO_LATER_PRODUCTS, NULL))
+		return undo_drop(tree, stale);
+	if (stale || !undo_find(tree, UNDO_TIMES, NULL))
 		return 0;
 	return undo_save(tree, undo_new(UNDO_STALE_BUILDS, NULL));
 }
 
-int tree_outdate_build(struct tree *tree)
+int tree_outdate_build(struct tree *tree, const char *lacked)
 {
 	struct file_list files = { 0 };
 	int ret = file_list_read(tree, &files);
@@ -99,7 +102,8 @@ int tree_outdate_build(struct tree *tree)
 	if (!ret)
 		ret = times_renew(tree, &files.tracked);
 	file_list_release(&files);
-	return ret < 0 ? -1 : tree_distrust_builds(tree);
+	return ret < 0 ? -1 :
+			 undo_save(tree, undo_new(UNDO_STALE_BUILDS, lacked));
 }
 
 static int restore(struct tree *tree, struct undo *undo, void *now)

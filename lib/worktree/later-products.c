@@ -181,6 +181,18 @@ static int find(struct finder *finder)
 	return ret;
 }
 
+/* An object that nothing links does not explain another verdict. */
+static int note_if_loadable(struct tree *tree, const struct strvec *found)
+{
+	for (size_t i = 0; i < found->nr; i++) {
+		if (!has_suffix(found->v[i], ".o") &&
+		    !has_suffix(found->v[i], ".d"))
+			return undo_save(tree,
+					 undo_new(UNDO_LATER_PRODUCTS, NULL));
+	}
+	return 0;
+}
+
 int tree_set_aside_later_products(struct tree *tree)
 {
 	struct finder finder = { .tree = tree };
@@ -188,7 +200,9 @@ int tree_set_aside_later_products(struct tree *tree)
 	int ret = undo_find(tree, UNDO_REMOVED, NULL) ? find(&finder) : 0;
 
 	if (!ret && finder.found.nr)
-		ret = set_aside(tree, &finder.found, ASIDE_HIDDEN) ?
+		ret = note_if_loadable(tree, &finder.found) ||
+				      set_aside(tree, &finder.found,
+						ASIDE_HIDDEN) ?
 			      -1 :
 			      files_next_time(tree, &now);
 	/* What was linked from all files of a kind must be linked again. */

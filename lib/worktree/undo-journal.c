@@ -23,6 +23,7 @@ static const char *const kind_names[] = {
 	[UNDO_REMOVED] = "removed",
 	[UNDO_TIMES] = "times",
 	[UNDO_STALE_BUILDS] = "stale-builds",
+	[UNDO_LATER_PRODUCTS] = "later-products",
 	[UNDO_ONCE] = "once",
 	[UNDO_CLONE] = "clone",
 	[UNDO_WORKTREE] = "worktree",

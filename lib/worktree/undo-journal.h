@@ -80,7 +80,11 @@ enum undo_kind {
 	 * earlier entry.
 	 */
 	UNDO_TIMES,
-	UNDO_STALE_BUILDS, /* see tree_distrust_builds() */
+
+	/* Those times are not to return. A build lacked `path`, if that is set.
+	 */
+	UNDO_STALE_BUILDS,
+	UNDO_LATER_PRODUCTS, /* some that a program may load went aside */
 
 	/* The step `name` has run once, and made `paths`. */
 	UNDO_ONCE,

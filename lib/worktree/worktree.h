@@ -74,13 +74,14 @@ int tree_checkout(struct tree *tree, const struct oid *commit);
 int tree_make_fresh(struct tree *tree);
 
 /*
- * A fresh build has shown that the others miss changes. So the tracked files
- * end with a new time, or the user's next build would keep what ours have made.
+ * Say whether fresh builds have shown that the others miss changes. Unless
+ * products of later commits explain that, the tracked files then end with a new
+ * time, or the user's next build would keep what ours have made.
  */
-int tree_distrust_builds(struct tree *tree);
+int tree_distrust_builds(struct tree *tree, bool distrust);
 
-/* That, and give them a new time now, so that the next build does all again. */
-int tree_outdate_build(struct tree *tree);
+/* A build has `lacked` a file of the user's: have the next do all again. */
+int tree_outdate_build(struct tree *tree, const char *lacked);
 
 /* Call these around a build, so that what it creates is known. */
 int tree_begin_build(struct tree *tree);
