@@ -30,12 +30,13 @@ replays () {
 	)
 }
 
-# repeats <repository> <culprit>
+# repeats <repository> <culprit> [<script that brings the files it only names>]
 repeats () {
 	block "To repeat it" "$TRASH_DIRECTORY/$1/.bisect/report.md" >"$TMPDIR/commands" &&
 	test_grep ! -F "$TRASH_DIRECTORY" "$TMPDIR/commands" &&
 	(
 		in_new_clone "$1" &&
+		eval "${3:-:}" &&
 		sh -e "$TMPDIR/commands" >out 2>err &&
 		test_culprit "$2" out
 	)
@@ -121,7 +122,7 @@ test_expect_success 'the report has the failure, replays in plain git, and repea
 	repeats repo c6
 '
 
-test_expect_success 'a recipe, its patch and its scripts travel with it' '
+test_expect_success 'a recipe travels with it, and its patch and scripts are named' '
 	mkdir -p "far/a way/fixes" &&
 	cp check.sh "far/a way/it is.sh" &&
 	git -C repo diff c5 c6 -- bug | sed s/bug/fixed/ >"far/a way/fixes/p.patch" &&
@@ -134,8 +135,9 @@ test_expect_success 'a recipe, its patch and its scripts travel with it' '
 	cd repo/sub &&
 	git bisectx run --no-confirm --first-parent --good=c1 "../../far/a way/recipe" >../out 2>../err &&
 	test_grep -e "--first-parent" ../.bisect/report.md &&
+	test_grep "also needs .*fixes/p.patch.*it is.sh" ../.bisect/report.md &&
 	replays repo c6 &&
-	repeats repo c6
+	repeats repo c6 "cp -R ../../far .. && rm ../far/*/recipe"
 '
 
 test_expect_success 'so do absolute paths, and a recipe with CRLF' '
@@ -144,7 +146,7 @@ test_expect_success 'so do absolute paths, and a recipe with CRLF' '
 	repeats repo c6 &&
 	printf "%s\r\n" "build test -f \"$(pwd -P)/n\"" "test sh \"$TRASH_DIRECTORY/check.sh\"" >../crlf &&
 	git bisectx run --no-confirm --good=c1 ../crlf >out 2>err &&
-	repeats repo c6
+	repeats repo c6 "cp ../../check.sh .."
 '
 
 test_expect_success 'the commands overwrite no file' '
@@ -171,6 +173,47 @@ test_expect_success 'it holds no required value, and no data' '
 	test_grep -F "token ***" actual &&
 	test_grep "with .TOKEN. set" actual &&
 	test_grep "^It also needs .\.\./settings." actual
+'
+
+test_expect_success 'nor a part of a secret, nor one that is only named like one' '
+	write_script parts.sh <<-\END &&
+	DB_PASSWORD=hunter2hunter2
+	test -f bug || exit 0
+	echo "FAIL: gh_Ab...Zz9 is not $DB_PASSWORD"
+	echo "FAIL: $(echo "$MY_TOKEN" | cut -c4-14), $1"
+	test "$1" != "Bearer $MY_TOKEN"
+	END
+	cd repo &&
+	(
+		MY_TOKEN=gh_AbCdEfGh01234567Zz9 &&
+		export MY_TOKEN &&
+		git bisectx run --no-confirm --good=c1 ../parts.sh "Bearer $MY_TOKEN" >out 2>err &&
+		sed "/^echo/d" .bisect/report.md >actual &&
+		test_grep -F "FAIL: ***...*** is not ***" actual &&
+		test_grep ! -e CdEf -e Zz9 -e hunter2 actual &&
+		test_grep "with .MY_TOKEN. set" actual &&
+		repeats repo c6
+	)
+'
+
+test_expect_success 'nor the home directory, and its commands still work' '
+	mkdir "$HOME/data" &&
+	write_script home.sh <<-END &&
+	test -d "$HOME/data" && test -d "\$1" || exit 128
+	test ! -f bug || { echo "FAIL: see \$1"; exit 1; }
+	END
+	cd repo &&
+	git bisectx run --no-confirm --good=c1 ../home.sh "$HOME/data" >out 2>err &&
+	test_grep ! -F "$HOME" .bisect/report.md &&
+	test_grep "see ~/data" .bisect/report.md &&
+	repeats repo c6
+'
+
+test_expect_success 'a command that was typed in a subdirectory repeats there' '
+	echo "test -f file && test ! -f ../bug" | write_script below.sh &&
+	cd repo/sub &&
+	git bisectx run --no-confirm --good=c1 -- sh "$TRASH_DIRECTORY/below.sh" >../out &&
+	repeats repo c6
 '
 
 test_expect_success 'the log of a bisection of the user, with terms and merges, replays' '
@@ -301,11 +344,10 @@ test_expect_success 'status shows any past search, and its report' '
 	test_expect_code 129 git bisectx status --report --json
 '
 
-test_expect_success 'the report has what a script reads, and the failure in its setting' '
+test_expect_success 'the report names what a script reads, and the failure in its setting' '
 	git clone -q repo beside &&
 	cd beside &&
 	echo "test -f bug && echo Example 78 && echo wrong sum && echo 2 + 2 = 5" >case.sh &&
-	chmod g+r case.sh &&
 	write_script long.sh <<-\END &&
 	sh case.sh
 	seq -f "[PASSED] example %g" 40
@@ -317,8 +359,9 @@ test_expect_success 'the report has what a script reads, and the failure in its 
 	grep -A2 -x "Example 78" .bisect/report.md >actual &&
 	test_write_lines "Example 78" "wrong sum" "2 + 2 = 5" >expect &&
 	test_cmp expect actual &&
-	test_grep "case.sh.*<<" .bisect/report.md &&
-	repeats beside c6
+	test_grep "also needs .case.sh" .bisect/report.md &&
+	test_grep ! "echo wrong sum" .bisect/report.md &&
+	repeats beside c6 "cp ../../beside/case.sh ."
 '
 
 test_expect_success 'it brings the changes that were made to a kept test' '
@@ -327,10 +370,9 @@ test_expect_success 'it brings the changes that were made to a kept test' '
 	cd kept &&
 	echo ". ./t/new.sh" >>t/suite.sh &&
 	echo "test ! -f bug" >t/new.sh &&
-	echo secret >t/data &&
-	chmod g+r t/*.sh &&
-	git bisectx run --good=c1 --bad=c8 --keep=t -- sh t/suite.sh >out &&
-	test_grep "also needs .t/data" .bisect/report.md &&
+	echo secret >t/settings.sh &&
+	git bisectx run --good=c1 --bad=c8 --keep=t --keep=t/new.sh -- sh t/suite.sh >out &&
+	test_grep "also needs .t/settings.sh" .bisect/report.md &&
 	test_grep ! secret .bisect/report.md &&
 	repeats kept c6
 '

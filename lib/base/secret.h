@@ -24,4 +24,18 @@ size_t secrets_filter(const struct secrets *secrets, struct strbuf *pending,
 /* Mask an allocated string, which may be NULL, and replace it. */
 void secrets_mask(const struct secrets *secrets, char **text);
 
+/* What follows is for text that is published, and errs towards masking. */
+
+/* Append the names of our variables that look like those of secrets. */
+void secrets_list_variables(struct strvec *names);
+
+/* Add the value of each "NAME=value" in `text` that has such a name. */
+void secrets_add_assigned(struct secrets *secrets, const char *text);
+
+/* Replace each path of the home directory with `name`. True if it had one. */
+bool secrets_mask_home(char **text, const char *name);
+
+/* secrets_mask(), but also of parts of a secret, and of the home directory. */
+void secrets_mask_for_public(const struct secrets *secrets, char **text);
+
 #endif /* BASE_SECRET_H */

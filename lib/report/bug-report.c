@@ -25,7 +25,7 @@ static void add_block(struct strbuf *out, const struct secrets *secrets,
 	size_t cut = MOST_BLOCK_BYTES;
 	bool is_long;
 
-	secrets_mask(secrets, &masked);
+	secrets_mask_for_public(secrets, &masked);
 	is_long = strlen(masked) > cut;
 	while (is_long && cut > MOST_BLOCK_BYTES / 2 && masked[cut - 1] != '\n')
 		cut--;
@@ -41,7 +41,7 @@ static void add_code(struct strbuf *out, const struct secrets *secrets,
 {
 	char *masked = xstrdup(text);
 
-	secrets_mask(secrets, &masked);
+	secrets_mask_for_public(secrets, &masked);
 	markup_add_code(out, masked, width, false);
 	free(masked);
 }

@@ -27,7 +27,7 @@ static void add_comment(struct replay_log *log, const char *label,
 	char *subject = xstrdup(info ? info->subject : "");
 	struct strbuf text = STRBUF_INIT;
 
-	secrets_mask(log->secrets, &subject);
+	secrets_mask_for_public(log->secrets, &subject);
 	text_add_visible(&text, subject);
 	text_shorten(&text, SUBJECT_WIDTH);
 	strbuf_addf(log->out, "# %s: [%s] %s\n", label, commit->hex, text.buf);

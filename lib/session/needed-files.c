@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "git/change.h"
 #include "session/needed-files.h"
+#include "store/line-gist.h"
 
 #define MOST_FILE_BYTES 12000
 #define MOST_FILES 20
@@ -63,23 +64,17 @@ static char *read_text(const char *path)
 	return NULL;
 }
 
-/*
- * A report is published, so it takes only programs: no data, no settings, and
- * no file that its owner keeps from others, unless that is to be executed.
- */
-static bool is_program(const char *path, const struct stat *st)
+static bool is_source(const char *path)
 {
 	static const char *const endings[] = {
-		".sh", ".bash", ".py",	 ".js",	   ".mjs",  ".cjs", ".ts",
-		".rb", ".pl",	".php",	 ".lua",   ".c",    ".cc",  ".cpp",
-		".go", ".rs",	".java", ".patch", ".diff",
+		".sh", ".bash", ".py", ".js",  ".mjs",	".cjs",
+		".ts", ".rb",	".pl", ".php", ".lua",	".c",
+		".cc", ".cpp",	".go", ".rs",  ".java",
 	};
 
-	if (st->st_mode & S_IXUSR)
-		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
 		if (has_suffix(path, endings[i]))
-			return st->st_mode & S_IRGRP;
+			return true;
 	}
 	return false;
 }
@@ -87,7 +82,7 @@ static bool is_program(const char *path, const struct stat *st)
 /* Returns the file's entry, or NULL if a clone has the file. */
 static const struct needed_file *add_file(struct needed_files *files,
 					  const struct session *session,
-					  const char *path, bool is_recipes)
+					  const char *path, bool with_text)
 {
 	const struct needed_file *known = needed_files_get(files, path);
 	struct needed_file *file;
@@ -104,25 +99,26 @@ static const struct needed_file *add_file(struct needed_files *files,
 	file->path = xstrdup(path);
 	file->place = choose_place(session, path);
 	file->executable = regular && st.st_mode & S_IXUSR;
-	if (regular && state == PATH_UNTRACKED &&
-	    (is_recipes || is_program(path, &st)))
+	if (regular && state == PATH_UNTRACKED && with_text)
 		file->text = read_text(path);
 	return file;
 }
 
 static void add_kept_file(struct needed_files *files,
-			  const struct session *session, const char *name)
+			  const struct session *session,
+			  const struct change *change)
 {
 	const struct work_tree dir = { .repo = session->repo };
+	const char *name = change->path;
 	struct needed_file *file = ARRAY_PUSH(files->v, files->nr,
 					      files->alloc);
 	struct strbuf patch = STRBUF_INIT;
-	struct stat st;
 
 	file->path = path_join(session->top, name);
 	file->place = xstrdup(name);
 	file->is_patch = true;
-	if (!stat(file->path, &st) && is_program(name, &st) &&
+	if ((strvec_contains(&session->source.keep, name) ||
+	     (change->from.mode && path_looks_like_test(name))) &&
 	    !changes_patch(&dir, &session->journal.original.bad,
 			   &session->source.keep_from, name, &patch) &&
 	    fits_report(&patch))
@@ -143,7 +139,7 @@ static void add_kept_files(struct needed_files *files,
 				      &source->keep_from, &source->keep,
 				      &changes);
 	for (size_t i = 0; i < changes.nr && files->nr < MOST_FILES; i++)
-		add_kept_file(files, session, changes.v[i].path);
+		add_kept_file(files, session, &changes.v[i]);
 	changes_release(&changes);
 }
 
@@ -164,67 +160,66 @@ static bool is_input(const struct session *session, const char *path)
 	       st.st_mtime <= (time_t)session->journal.start.time;
 }
 
-static void add_new_word(struct needed_files *files, const char *old,
-			 const char *new)
+void needed_files_add_way_up(struct strbuf *out, const char *subdir)
 {
+	for (const char *at = subdir; at && *at; at += strspn(at, "/")) {
+		strbuf_addstr(out, "../");
+		at += strcspn(at, "/");
+	}
+}
+
+/* `place` is from the top, and the new word from where the steps run. */
+static void add_new_word(struct needed_files *files,
+			 const struct session *session, const char *old,
+			 const char *place)
+{
+	struct strbuf word = STRBUF_INIT;
+
 	if (strvec_contains(&files->old_words, old))
 		return;
+	needed_files_add_way_up(&word, session->source.subdir);
+	strbuf_addstr(&word, place);
 	strvec_push(&files->old_words, old);
-	strvec_push(&files->new_words, new);
+	strvec_take(&files->new_words, strbuf_detach(&word));
 }
 
-/* A script's text is not renamed, so only relative paths can serve it. */
-static void consider_scripts_word(struct needed_files *files,
-				  const struct session *session,
-				  const char *word)
+/* The input that `word` names, to be freed; or NULL. */
+static char *find_input(const struct session *session, const char *word)
 {
-	char *joined = path_join(session->top, word);
-	char *path = path_absolute(joined);
-	char *text = path && !is_installed(word) && is_input(session, path) ?
-			     read_text(path) :
-			     NULL;
-	struct needed_file *file;
-	size_t known = files->nr;
-
-	if (text && add_file(files, session, path, false) &&
-	    files->nr > known && *word == '/') {
-		file = &files->v[known];
-		xstrset(&file->text, NULL);
-		xstrset(&file->place, word);
-	}
-	free(joined);
-	free(path);
-	free(text);
-}
-
-static void consider_word(struct needed_files *files,
-			  const struct session *session, const char *word)
-{
+	const char *subdir = session->source.subdir;
 	const char *beside = after_prefix(word, "$BISECTX_RECIPE_DIR/");
-	const struct needed_file *file = NULL;
+	char *dir = path_join(session->top, subdir ? subdir : ".");
 	char *joined, *path;
 
 	if (!beside)
 		beside = after_prefix(word, "${BISECTX_RECIPE_DIR}/");
 	joined = beside ? path_join(session->recipe.dir, beside) :
-			  path_join(session->top, word);
+			  path_join(dir, word);
 	path = path_absolute(joined);
-	if (path && (!is_installed(word) || path_inside(path, session->top)) &&
-	    is_input(session, path))
-		file = add_file(files, session, path, false);
-	if (file && !beside && !path_inside(path, session->top))
-		add_new_word(files, word, file->place);
+	if (path && ((is_installed(word) && !path_inside(path, session->top)) ||
+		     !is_input(session, path)))
+		xstrset(&path, NULL);
 	free(joined);
+	free(dir);
+	return path;
+}
+
+static void consider_word(struct needed_files *files,
+			  const struct session *session, const char *word,
+			  bool with_text)
+{
+	char *path = find_input(session, word);
+	const struct needed_file *file =
+		path ? add_file(files, session, path, with_text) : NULL;
+
+	if (file && *word != '$' && !path_inside(path, session->top))
+		add_new_word(files, session, word, file->place);
 	free(path);
 }
 
-typedef void word_fn(struct needed_files *files, const struct session *session,
-		     const char *word);
-
 /* A path may be the whole text, what is between quotes, or a word. */
 static void consider_text(struct needed_files *files,
-			  const struct session *session, const char *text,
-			  word_fn *consider)
+			  const struct session *session, const char *text)
 {
 	static const char *const ends[] = { "", QUOTES, SEPARATORS };
 	struct strset words = STRSET_INIT;
@@ -239,8 +234,25 @@ static void consider_text(struct needed_files *files,
 		}
 	}
 	for (size_t i = 0; i < words.items.nr; i++)
-		consider(files, session, words.items.v[i]);
+		consider_word(files, session, words.items.v[i], false);
 	strset_release(&words);
+}
+
+/* The script of "-- ./t.sh" or "-- sh t.sh", and that of "--build=./b.sh". */
+static void add_commands_scripts(struct needed_files *files,
+				 const struct session *session)
+{
+	const struct recipe_source *source = &session->source;
+	char **argv = source->argv.v;
+
+	if (source->build)
+		consider_word(files, session, source->build, true);
+	if (source->path || !source->argv.nr)
+		return;
+	if (strchr(argv[0], '/') && !is_installed(argv[0]))
+		consider_word(files, session, argv[0], true);
+	else if (argv[1] && is_source(argv[1]))
+		consider_word(files, session, argv[1], true);
 }
 
 void needed_files_find(struct needed_files *files,
@@ -248,28 +260,27 @@ void needed_files_find(struct needed_files *files,
 		       const struct strvec *words)
 {
 	const struct recipe *recipe = &session->recipe;
+	const char *named = session->source.path;
 
 	add_kept_files(files, session);
 	for (size_t i = 0; i < recipe->files.nr; i++) {
 		const char *path = recipe->files.v[i];
-		const struct needed_file *file = add_file(files, session, path,
-							  true);
+		const struct needed_file *file = add_file(
+			files, session, path, named && !strcmp(path, named));
 
 		if (file && !path_inside(path, session->top))
-			add_new_word(files, path, file->place);
+			add_new_word(files, session, path, file->place);
 	}
+	add_commands_scripts(files, session);
 	for (size_t i = 0; !recipe->is_command && i < recipe->nr; i++)
-		consider_text(files, session, recipe->line[i].whole,
-			      consider_word);
+		consider_text(files, session, recipe->line[i].whole);
 	for (size_t i = 0; i < words->nr; i++)
-		consider_text(files, session, words->v[i], consider_word);
+		consider_text(files, session, words->v[i]);
 	for (size_t i = 0; i < files->nr; i++) {
-		if (files->v[i].text && (files->v[i].executable ||
-					 has_suffix(files->v[i].path, ".sh")))
-			consider_text(files, session, files->v[i].text,
-				      consider_scripts_word);
+		if (files->v[i].text && !files->v[i].is_patch)
+			consider_text(files, session, files->v[i].text);
 	}
-	add_new_word(files, session->top, ".");
+	add_new_word(files, session, session->top, ".");
 }
 
 /* The length of `word` if `text` starts with it, or with a path in it; or 0. */

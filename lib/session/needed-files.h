@@ -7,7 +7,7 @@
 struct needed_file {
 	char *path; /* absolute */
 	char *place; /* where it goes, from the top of the clone */
-	char *text; /* NULL if it is not fit for a report */
+	char *text; /* NULL if a report only names it */
 	bool executable;
 	bool is_patch; /* `text` is one, against the bad end */
 };
@@ -21,7 +21,11 @@ struct needed_files {
 	struct strvec old_words, new_words;
 };
 
-/* Find the recipe's own files, and those that it or `words` name. */
+/*
+ * Find the recipe's own files, and those that it or `words` name. A report is
+ * public, so only these get their text: the recipe or script that the command
+ * line names, files that --keep names singly, and tracked tests that it keeps.
+ */
 void needed_files_find(struct needed_files *files,
 		       const struct session *session,
 		       const struct strvec *words);
@@ -31,6 +35,9 @@ const struct needed_file *needed_files_get(const struct needed_files *files,
 
 /* Return `text`, to be freed, with the paths that the files have in a clone. */
 char *needed_files_rename(const struct needed_files *files, const char *text);
+
+/* Append a "../" for each name in `subdir`, which may be NULL. */
+void needed_files_add_way_up(struct strbuf *out, const char *subdir);
 
 void needed_files_release(struct needed_files *files);
 

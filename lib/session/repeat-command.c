@@ -6,34 +6,53 @@
 
 #define COMMAND_WIDTH 76
 
+/* They stand around a variable's name in a word, until that is quoted. */
+#define NAME_START "\001"
+#define NAME_END "\002"
+
+/* It stands for the home directory in a file, until that is written. */
+#define HOME_MARK "@HOME@"
+
 struct writer {
 	const struct session *session;
 	const struct secrets *secrets;
+	const struct strvec *variables;
 	struct needed_files files;
 	struct repeat *repeat;
 };
 
-/* The user's text as a report may have it; the caller frees it. */
-static char *publish(const struct writer *writer, const char *text)
+/* Returns whether the allocated `text` had `old`. */
+static bool replace_all(char **text, const char *old, const char *new)
 {
-	char *masked = xstrdup(text), *renamed;
+	struct strbuf out = STRBUF_INIT;
+	const char *rest = *text, *at;
+	bool found = strstr(rest, old);
 
-	secrets_mask(writer->secrets, &masked);
-	renamed = needed_files_rename(&writer->files, masked);
-	free(masked);
-	return renamed;
+	for (; (at = strstr(rest, old)); rest = at + strlen(old))
+		strbuf_addf(&out, "%.*s%s", (int)(at - rest), rest, new);
+	strbuf_addstr(&out, rest);
+	free(*text);
+	*text = strbuf_detach(&out);
+	return found;
 }
 
-static void add_here_document(struct strbuf *out, const char *text)
+/* Append a command that prints `text`, with `redirection` after it. */
+static void add_here_document(struct strbuf *out, const char *text,
+			      const char *redirection)
 {
 	struct strbuf end = STRBUF_INIT;
+	char *masked = xstrdup(text);
+	bool has_home = secrets_mask_home(&masked, HOME_MARK);
 
 	strbuf_addstr(&end, "END");
 	while (strstr(text, end.buf))
 		strbuf_addch(&end, '_');
-	strbuf_addf(out, " <<'%s'\n%s%s%s\n", end.buf, text,
+	strbuf_addf(out, "%s <<'%s' %s\n%s%s%s\n",
+		    has_home ? "sed \"s|" HOME_MARK "|$HOME|g\"" : "cat",
+		    end.buf, redirection, masked,
 		    !*text || has_suffix(text, "\n") ? "" : "\n", end.buf);
 	strbuf_release(&end);
+	free(masked);
 }
 
 /* Patches come before all other files, and need the bad end checked out. */
@@ -43,8 +62,7 @@ static void add_patch(struct strbuf *out, const struct session *session,
 	if (!out->len)
 		strbuf_addf(out, "git checkout --detach %s\n",
 			    session->journal.original.bad.hex);
-	strbuf_addstr(out, "git apply");
-	add_here_document(out, text);
+	add_here_document(out, text, "| git apply");
 }
 
 /* The clone may lie beside the original, so no file is overwritten. */
@@ -59,12 +77,12 @@ static void add_file(struct strbuf *out, const struct needed_file *file,
 		text_add_shell_word(out, dir);
 		strbuf_addch(out, '\n');
 	}
-	strbuf_addstr(&place, *file->place == '-' ? "./" : "");
+	strbuf_addstr(&place, *file->place == '-' ? ">./" : ">");
 	text_add_shell_word(&place, file->place);
-	strbuf_addf(out, "test -e %s || cat >%s", place.buf, place.buf);
-	add_here_document(out, text);
+	strbuf_addf(out, "test -e %s || ", place.buf + 1);
+	add_here_document(out, text, place.buf);
 	if (file->executable)
-		strbuf_addf(out, "chmod +x %s\n", place.buf);
+		strbuf_addf(out, "chmod +x %s\n", place.buf + 1);
 	strbuf_release(&place);
 	free(dir);
 }
@@ -87,21 +105,18 @@ static char *text_of(const struct writer *writer,
 {
 	const struct session *session = writer->session;
 	struct strbuf steps = STRBUF_INIT;
-	char *text = xstrdup_or_null(file->text);
+	char *text = NULL;
 
 	if (session->recipe.is_command || !session->source.path ||
-	    strcmp(file->path, session->source.path)) {
-		secrets_mask(writer->secrets, &text);
-		return text;
-	}
-	free(text);
-	text = NULL;
+	    strcmp(file->path, session->source.path))
+		text = xstrdup_or_null(file->text);
+	else if (file->text)
+		text = needed_files_rename(&writer->files, file->text);
 	/* It may have come from a pipe, or have been saved with CRLF. */
-	if (file->text)
-		text = publish(writer, file->text);
 	else if (repo_path_state(session->repo, file->path) == PATH_UNTRACKED &&
 		 add_steps(&steps, &session->recipe))
-		text = publish(writer, steps.buf);
+		text = needed_files_rename(&writer->files, steps.buf);
+	secrets_mask(writer->secrets, &text);
 	strbuf_release(&steps);
 	return text;
 }
@@ -130,6 +145,21 @@ static void add_files(struct writer *writer)
 		(void)add_steps(&repeat->steps, &session->recipe);
 }
 
+static void add_quoted(struct strbuf *out, const char *word)
+{
+	struct strbuf quoted = STRBUF_INIT;
+	char *text;
+
+	text_add_shell_word(&quoted, word);
+	text = strbuf_detach(&quoted);
+	replace_all(&text, NAME_START, "'\"$");
+	replace_all(&text, NAME_END, "\"'");
+	if (has_suffix(word, NAME_END))
+		text[strlen(text) - 2] = '\0';
+	strbuf_addstr(out, text + (after_prefix(word, NAME_START) ? 2 : 0));
+	free(text);
+}
+
 /* Append a word, on a new line if it starts a step or does not fit. */
 static void add_word(struct strbuf *out, const char *word)
 {
@@ -141,7 +171,7 @@ static void add_word(struct strbuf *out, const char *word)
 
 	name = name && word[name] == '=' ? name + 1 : 0;
 	strbuf_add(&quoted, word, name);
-	text_add_shell_word(&quoted, word + name);
+	add_quoted(&quoted, word + name);
 	if (!strcmp(word, "-e") || !strcmp(word, "--") ||
 	    (strlen(line ? line + 1 : out->buf) + quoted.len >= COMMAND_WIDTH &&
 	     !has_suffix(out->buf, " -e") && !has_suffix(out->buf, " --")))
@@ -150,12 +180,31 @@ static void add_word(struct strbuf *out, const char *word)
 	strbuf_release(&quoted);
 }
 
+static void name_variables(const struct writer *writer, char **word)
+{
+	struct strvec *needed = &writer->repeat->variables;
+
+	for (size_t i = 0; i < writer->variables->nr; i++) {
+		const char *name = writer->variables->v[i];
+		const char *value = getenv(name);
+		char *marked = xstrfmt(NAME_START "%s" NAME_END, name);
+
+		if (value && *value && replace_all(word, value, marked) &&
+		    !strvec_contains(needed, name))
+			strvec_push(needed, name);
+		free(marked);
+	}
+	secrets_mask(writer->secrets, word);
+	secrets_mask_home(word, NAME_START "HOME" NAME_END);
+}
+
 static void add_words(const struct writer *writer, struct strbuf *out,
 		      const struct strvec *words)
 {
 	for (size_t i = 0; i < words->nr; i++) {
-		char *word = publish(writer, words->v[i]);
+		char *word = needed_files_rename(&writer->files, words->v[i]);
 
+		name_variables(writer, &word);
 		add_word(out, word);
 		free(word);
 	}
@@ -172,10 +221,7 @@ static void add_recipe_path(const struct writer *writer, struct strbuf *out,
 				   path_inside(path, session->top);
 	struct strbuf word = STRBUF_INIT;
 
-	for (const char *at = subdir; *at; at += strspn(at, "/")) {
-		strbuf_addstr(&word, "../");
-		at += strcspn(at, "/");
-	}
+	needed_files_add_way_up(&word, subdir);
 	if (place && !word.len && !after_prefix(place, "../"))
 		strbuf_addstr(&word, "./");
 	strbuf_addstr(&word, place ? place : path);
@@ -197,9 +243,16 @@ static void add_run(const struct writer *writer, const struct strvec *options)
 	const struct session *session = writer->session;
 	const struct search_ends *ends = &session->journal.original;
 	const struct recipe_source *source = &session->source;
-	const char *subdir = path_inside(source->dir, session->top);
+	const char *subdir = source->path || source->lines.nr ?
+				     path_inside(source->dir, session->top) :
+				     source->subdir;
 	struct strbuf *out = &writer->repeat->commands;
 
+	if (source->subdir && !source->subdir_tracked) {
+		strbuf_addstr(out, "mkdir -p ./");
+		text_add_shell_word(out, subdir);
+		strbuf_addch(out, '\n');
+	}
 	if (subdir && *subdir) {
 		strbuf_addstr(out, "cd ./");
 		text_add_shell_word(out, subdir);
@@ -242,10 +295,11 @@ static void list_options(const struct search_journal *journal,
 }
 
 void repeat_make(struct repeat *repeat, const struct session *session,
-		 const struct secrets *secrets)
+		 const struct secrets *secrets, const struct strvec *variables)
 {
 	struct writer writer = { .session = session,
 				 .secrets = secrets,
+				 .variables = variables,
 				 .repeat = repeat };
 	struct strvec options = STRVEC_INIT, words = STRVEC_INIT;
 

@@ -6,11 +6,12 @@
 
 /*
  * Make the commands that repeat the session's search in a new clone: first
- * those that write the recipe, its patches and the scripts that it names, and
- * then "git bisectx run" with its ends and options.
+ * those that write the recipe or the script, and the kept tests, and then "git
+ * bisectx run" with its ends and options. In its words, the value of one of the
+ * `variables`, or the home directory, gives way to the variable.
  */
 void repeat_make(struct repeat *repeat, const struct session *session,
-		 const struct secrets *secrets);
+		 const struct secrets *secrets, const struct strvec *variables);
 void repeat_release(struct repeat *repeat);
 
 #endif /* SESSION_REPEAT_COMMAND_H */

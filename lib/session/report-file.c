@@ -7,14 +7,20 @@
 
 #define REPORT_NAME "report.md"
 
-static void find_secrets(struct secrets *secrets, const struct recipe *recipe)
+/* Append the names of their variables too. */
+static void find_secrets(struct secrets *secrets, struct strvec *names,
+			 const struct recipe *recipe)
 {
-	for (size_t i = 0; i < recipe->required.nr; i++) {
-		const char *value = getenv(recipe->required.v[i]);
+	strvec_append(names, &recipe->required);
+	secrets_list_variables(names);
+	for (size_t i = 0; i < names->nr; i++) {
+		const char *value = getenv(names->v[i]);
 
 		if (value)
 			secrets_add(secrets, value);
 	}
+	for (size_t i = 0; i < recipe->nr; i++)
+		secrets_add_assigned(secrets, recipe->line[i].whole);
 }
 
 /* "set logs" may name a directory in which the user has a file of that name. */
@@ -79,14 +85,30 @@ static void apply_mailmap(struct session *session)
 	free(mailmap);
 }
 
+/* Returns whether the text assigns a secret that was not yet known. */
+static bool write_text(struct strbuf *text, struct session *session,
+		       struct secrets *secrets, const struct strvec *names)
+{
+	size_t known = secrets->values.nr;
+	struct repeat repeat;
+	const struct bug_report report = { &session->journal,
+					   session_summaries(session), secrets,
+					   &repeat };
+
+	strbuf_reset(text);
+	repeat_make(&repeat, session, secrets, names);
+	bug_report_add(text, &report);
+	repeat_release(&repeat);
+	secrets_add_assigned(secrets, text->buf);
+	return secrets->values.nr > known;
+}
+
 void report_file_write(struct session *session)
 {
 	const struct search_journal *journal = &session->journal;
 	struct secrets secrets = { .values = STRVEC_INIT };
+	struct strvec names = STRVEC_INIT;
 	struct strbuf text = STRBUF_INIT;
-	struct repeat repeat;
-	const struct bug_report report = { journal, session_summaries(session),
-					   &secrets, &repeat };
 
 	if (!session->repo)
 		return;
@@ -97,12 +119,12 @@ void report_file_write(struct session *session)
 		return;
 	}
 	apply_mailmap(session);
-	find_secrets(&secrets, &session->recipe);
-	repeat_make(&repeat, session, &secrets);
-	bug_report_add(&text, &report);
+	find_secrets(&secrets, &names, &session->recipe);
+	if (write_text(&text, session, &secrets, &names))
+		write_text(&text, session, &secrets, &names);
 	keep_copy(session, &text);
 	put_in_place(session, &text);
-	repeat_release(&repeat);
+	strvec_release(&names);
 	secrets_release(&secrets);
 	strbuf_release(&text);
 }
@@ -113,17 +135,20 @@ void report_file_add_cause(struct session *session,
 {
 	const struct search_result *result = &session->journal.result;
 	struct secrets secrets = { .values = STRVEC_INIT };
+	struct strvec names = STRVEC_INIT;
 	struct strbuf text = STRBUF_INIT;
 
 	if (!oid_is_set(&result->culprit) ||
 	    !oid_equal(&result->culprit, &search->result.culprit))
 		return;
-	find_secrets(&secrets, &session->recipe);
+	find_secrets(&secrets, &names, &session->recipe);
+	secrets_add_assigned(&secrets, explanation->patch.buf);
 	bug_report_add_cause(&text, explanation, result, &secrets);
 	report_copy_write(search->file.path, REPORT_OF_CAUSE, &text);
 	strbuf_reset(&text);
 	if (report_copy_read(search->file.path, &text))
 		put_in_place(session, &text);
+	strvec_release(&names);
 	secrets_release(&secrets);
 	strbuf_release(&text);
 }
