@@ -1,6 +1,6 @@
 #include "base/compat.h"
+#include "bisect/bisect.h"
 #include "answer/answer.h"
-#include "search/search-internal.h"
 #include "versions/versions.h"
 #include "git/commit.h"
 #include "report/phrases.h"

@@ -2,7 +2,7 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "search/bisect.h"
+#include "bisect/bisect.h"
 #include "session/recipe-setup.h"
 
 static const char *const guide_usage[] = {

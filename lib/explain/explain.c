@@ -213,22 +213,24 @@ static int borrow_carried_test(struct session *session,
 {
 	const struct oid *culprit = &session->journal.ends.bad;
 	struct recipe_source *source = &session->source;
-	int lacks_test;
+	const struct search_carry *carried = &last->result.carried;
+	const struct work_tree dir = { .repo = session->repo };
+	int ret = 0;
 
-	if (source->keep.nr || !oid_is_set(&last->carry.commit) ||
-	    !oid_equal(culprit, &last->result.culprit))
+	if (source->keep.nr || !oid_equal(culprit, &last->result.culprit))
 		return 0;
-	lacks_test = commit_is_ancestor(session->repo, culprit,
-					&last->carry.commit);
-	if (lacks_test > 0) {
-		strvec_append(&source->keep, &last->carry.paths);
-		source->keep_from = last->carry.commit;
+	for (size_t i = 0; ret >= 0 && i < carried->paths.nr; i++) {
+		source->keep_from = carried->from.v[0];
+		ret = changes_tree_has(&dir, &source->keep_from,
+				       carried->paths.v[i]);
+		if (ret > 0)
+			strvec_push(&source->keep, carried->paths.v[i]);
 	}
-	return lacks_test < 0 ? -1 : 0;
+	return ret < 0 ? -1 : 0;
 }
 
-static int start_or_resume(struct explain *explain,
-			   const struct search_journal *last)
+static int open_explanation(struct explain *explain,
+			    const struct search_journal *last)
 {
 	struct session *session = explain->session;
 	struct search_journal *journal = &session->journal;
@@ -321,7 +323,7 @@ int explain_run(struct session *session, const struct explain_options *options,
 	/* "run --no-reset" with a stash keeps the tree claimed: stay here. */
 	if (!session->journal.started && tree_is_claimed(&session->tree))
 		(void)commit_lookup(session->repo, "HEAD", &left_at);
-	ret = start_or_resume(&explain, last);
+	ret = open_explanation(&explain, last);
 	/* A command that was refused leaves no search open. */
 	if (ret < 0 && !session->resumed && !session->journal.probe_nr)
 		(void)session_abandon(session, TREE_GO_HOME);

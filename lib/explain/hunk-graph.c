@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/strset.h"
-#include "search/commit-size.h"
+#include "judge/file-kind.h"
 #include "explain/hunk-graph.h"
 #include "explain/source-line.h"
 

@@ -5,6 +5,8 @@
  */
 
 #include "base/compat.h"
+#include "bisect/bisect.h"
+#include "judge/failure.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "git/apply.h"

@@ -57,6 +57,9 @@ static void push_query(struct strvec *args, const struct rev_list_query *query)
 		strvec_push(args, "--first-parent");
 	if (query->topo_order)
 		strvec_push(args, "--topo-order");
+	for (size_t i = 0; query->texts && i < query->texts->nr; i++)
+		strvec_pushl(args, "--fixed-strings", "--grep",
+			     query->texts->v[i], NULL);
 	strvec_push(args, query->tip.hex);
 	for (size_t i = 0; query->hidden && i < query->hidden->nr; i++)
 		strvec_pushf(args, "^%s", query->hidden->v[i].hex);

@@ -10,6 +10,7 @@ struct rev_list_query {
 	struct oid tip;
 	const struct oid_list *hidden; /* and their ancestors; or NULL */
 	const struct strvec *paths; /* only commits that touch them; or NULL */
+	const struct strvec *texts; /* only those with one in their message */
 	bool first_parent;
 
 	/* Children before parents. Git then reads all before it lists any. */

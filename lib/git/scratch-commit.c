@@ -54,6 +54,49 @@ static int commit_tree(const struct work_tree *dir, const struct oid *tree,
 	return work_tree_finish_oid(dir, &call, commit);
 }
 
+int scratch_would_apply(const struct work_tree *dir, const struct strbuf *patch,
+			bool reverse)
+{
+	struct git_call call;
+	int status;
+
+	work_tree_call(&call, dir, "apply", "--cached", "--check",
+		       "--whitespace=nowarn", reverse ? "--reverse" : NULL,
+		       NULL);
+	call.input = patch;
+	status = git_call_try(&call);
+	git_call_release(&call);
+	return status < 0 ? -1 : !status;
+}
+
+int commits_have_one_patch(const struct repo *repo, const struct oid *a,
+			   const struct oid *b)
+{
+	struct strbuf patches = STRBUF_INIT;
+	struct strvec ids = STRVEC_INIT;
+	struct git_call call;
+	int ret;
+
+	git_call_init(&call, repo, "diff-tree", "--patch", "--stdin", NULL);
+	strbuf_addf(&patches, "%s\n%s\n", a->hex, b->hex);
+	call.input = &patches;
+	ret = git_call_run(&call);
+	strbuf_release(&patches);
+	strbuf_add(&patches, call.out.buf, call.out.len);
+	git_call_release(&call);
+	if (!ret) {
+		git_call_init(&call, repo, "patch-id", "--stable", NULL);
+		call.input = &patches;
+		ret = git_call_finish_list(&call, '\n', &ids);
+	}
+	if (!ret)
+		ret = ids.nr == 2 &&
+		      !strncmp(ids.v[0], ids.v[1], strcspn(ids.v[0], " "));
+	strvec_release(&ids);
+	strbuf_release(&patches);
+	return ret;
+}
+
 int scratch_commit(const struct work_tree *dir, const struct oid *tree,
 		   const struct oid *parent, const struct oid *second_parent,
 		   const char *subject, struct oid *commit)

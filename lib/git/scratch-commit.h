@@ -15,6 +15,14 @@ int scratch_diff(const struct work_tree *dir, const struct oid *from,
 /* Apply a patch to the index. */
 int scratch_apply(const struct work_tree *dir, const struct strbuf *patch);
 
+/* Whether it would apply there: 1 or 0, or -1 after a message. */
+int scratch_would_apply(const struct work_tree *dir, const struct strbuf *patch,
+			bool reverse);
+
+/* Whether two commits make the same change: 1 or 0, or -1 after a message. */
+int commits_have_one_patch(const struct repo *repo, const struct oid *a,
+			   const struct oid *b);
+
 /* Either parent may be NULL. */
 int scratch_commit(const struct work_tree *dir, const struct oid *tree,
 		   const struct oid *parent, const struct oid *second_parent,

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/failure.h"
 #include "base/event.h"
 #include "base/text.h"
 #include "plan/plan.h"

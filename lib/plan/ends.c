@@ -40,7 +40,9 @@ enum rule_action rule_ends_agree(struct plan *plan)
 		/* An old commit may only lack the test. */
 		if (end != BAD_END && failure_is_in_doubt(plan, end))
 			return failure_compare(plan, end);
-		if (unexpected_verdict_is_confirmed(plan, end))
+		/* With tests that were carried back, little is claimed. */
+		if (unexpected_verdict_is_confirmed(plan, end) ||
+		    evidence_variant_of(&plan->evidence, end).laid)
 			return ends_give_up(plan, end);
 		plan_notify(plan, NOTICE_END_DISAGREES, end);
 		plan_need(plan, end,
@@ -84,6 +86,37 @@ static void probe_a_good_end(struct plan *plan)
 		    probe_end(plan, end, true))
 			return;
 	}
+}
+
+/* The ends tell which tests to hunt: those that fail only at the bad one. */
+enum rule_action rule_consult_ends(struct plan *plan)
+{
+	const struct tally *end = plan_tally(plan, BAD_END);
+	bool named = false, partly = false, passed = false;
+
+	for (size_t i = 0; i < plan->evidence.nr; i++) {
+		const struct observation *seen = &plan->evidence.log[i];
+
+		named |= seen->names_tests;
+		partly |= seen->fails_only_some && !seen->old_recipe;
+		passed |= seen->verdict == VERDICT_GOOD && !seen->old_recipe;
+	}
+	if (named && !plan->options.any_failure && !score_runs(&end->today) &&
+	    !plan_is_skipped(plan, BAD_END)) {
+		plan_need(plan, BAD_END, PURPOSE_BAD_END, false);
+		return RULE_STOP;
+	}
+	for (size_t i = 0; partly && !passed && i < plan->outside_nr; i++) {
+		size_t good = plan->outside[i];
+
+		if (!plan_flagged(plan, good, COMMIT_GOOD_END))
+			continue;
+		if (plan_has_probed(plan, good) || plan_is_skipped(plan, good))
+			break;
+		plan_need(plan, good, PURPOSE_GOOD_END, false);
+		return RULE_STOP;
+	}
+	return RULE_NEXT;
 }
 
 enum rule_action rule_probe_ends(struct plan *plan)

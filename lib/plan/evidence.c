@@ -10,6 +10,8 @@ void evidence_init(struct evidence *evidence, const struct graph *graph)
 	memset(evidence, 0, sizeof(*evidence));
 	evidence->graph = graph;
 	evidence->misled = evidence->last_built = NO_COMMIT;
+	evidence->repairs = xcalloc(graph->nr, 1);
+	evidence->has_layer = xcalloc(graph->nr, 1);
 	evidence->place = xcalloc(graph->nr, sizeof(*evidence->place));
 }
 
@@ -20,6 +22,9 @@ void evidence_release(struct evidence *evidence)
 	free(evidence->tally);
 	free(evidence->place);
 	free(evidence->log);
+	free(evidence->repairs);
+	free(evidence->has_layer);
+	free(evidence->recount);
 }
 
 bool tally_is_skipped(const struct tally *tally)
@@ -69,14 +74,60 @@ static void tally_add(struct tally *tally, const struct observation *seen)
 	tally->seconds += seen->run_seconds;
 }
 
-bool evidence_counts(const struct evidence *evidence,
-		     const struct observation *seen)
+struct variant layer_variant(const struct plan_layer *layer)
+{
+	return (struct variant){ .laid = true,
+				 .tests_of = layer->from,
+				 .with_build_files = layer->with_build_files };
+}
+
+struct variant evidence_variant_of(const struct evidence *evidence,
+				   size_t commit)
+{
+	for (size_t i = evidence->layer_nr; i--;) {
+		if (!(evidence->has_layer[commit] & 1U << i))
+			return layer_variant(&evidence->layer[i]);
+	}
+	return (struct variant){ .laid = false };
+}
+
+bool variants_have_same_files(const struct variant *a, const struct variant *b)
+{
+	return a->laid == b->laid && a->reverted == b->reverted &&
+	       (!a->laid || (a->tests_of == b->tests_of &&
+			     a->with_build_files == b->with_build_files));
+}
+
+/* Whether a repair, or selecting, has come since, and may give it a verdict. */
+static bool is_superseded(const struct evidence *evidence,
+			  const struct observation *seen)
+{
+	if (seen->verdict == VERDICT_SKIP &&
+	    evidence->repairs[seen->commit] >> seen->repairs)
+		return true;
+	return seen->fails_others && !seen->variant.selected &&
+	       seen < evidence->log + evidence->selecting_from;
+}
+
+bool evidence_is_valid(const struct evidence *evidence,
+		       const struct observation *seen)
 {
 	return !(evidence->without_old && seen->old_recipe) &&
 	       !(evidence->only_fresh && !seen->fresh) &&
 	       !(evidence->without_crowded && seen->crowded &&
 		 seen->verdict == VERDICT_BAD) &&
-	       !seen->misled;
+	       !seen->misled && !seen->proves_nothing &&
+	       !is_superseded(evidence, seen);
+}
+
+bool evidence_counts(const struct evidence *evidence,
+		     const struct observation *seen)
+{
+	const struct variant usual = evidence_variant_of(evidence,
+							 seen->commit);
+
+	return evidence_is_valid(evidence, seen) &&
+	       variants_have_same_files(&seen->variant, &usual);
 }
 
 static void count(struct evidence *evidence, const struct observation *seen)
@@ -124,27 +175,43 @@ static bool misleads(const struct evidence *evidence,
 {
 	const struct tally *tally = evidence_of(evidence, seen->commit);
 
-	return seen->moved && !seen->repeat && !seen->old_recipe &&
+	return seen->moved && !seen->repeat && !seen->proves_nothing &&
+	       !seen->old_recipe &&
 	       seen->verdict != (tally->today.bad ? VERDICT_BAD : VERDICT_GOOD);
+}
+
+static void apply_recounts(const struct evidence *evidence,
+			   struct observation *seen)
+{
+	for (size_t i = 0; i < evidence->recount_nr; i++) {
+		if (seen->verdict != VERDICT_BAD ||
+		    seen->signature != evidence->recount[i].signature)
+			continue;
+		seen->signature = evidence->recount[i].as;
+		if (!seen->signature)
+			seen->verdict = VERDICT_GOOD;
+	}
 }
 
 void evidence_add(struct evidence *evidence, const struct observation *given)
 {
-	struct observation seen = *given;
+	struct observation *seen = ARRAY_PUSH(evidence->log, evidence->nr,
+					      evidence->alloc);
 
-	seen.misled = misleads(evidence, &seen);
-	if (seen.misled)
-		evidence->misled = seen.commit;
-	if (!seen.repeat)
-		evidence->last_built = seen.commit;
-	evidence->builds_fresh |= seen.cured && !seen.old_recipe;
-	*ARRAY_PUSH(evidence->log, evidence->nr, evidence->alloc) = seen;
-	evidence->runs_today += !seen.old_recipe;
-	count(evidence, &seen);
-	add_times(evidence, &seen);
+	*seen = *given;
+	apply_recounts(evidence, seen);
+	seen->misled = misleads(evidence, seen);
+	if (seen->misled)
+		evidence->misled = seen->commit;
+	if (!seen->repeat)
+		evidence->last_built = seen->commit;
+	evidence->builds_fresh |= seen->cured && !seen->old_recipe;
+	evidence->runs_today += !seen->old_recipe && !seen->variant.reverted;
+	count(evidence, seen);
+	add_times(evidence, seen);
 }
 
-static void count_again(struct evidence *evidence)
+void evidence_count_again(struct evidence *evidence)
 {
 	for (size_t i = 0; i < evidence->tally_nr; i++) {
 		struct tally *tally = &evidence->tally[i];
@@ -159,19 +226,37 @@ static void count_again(struct evidence *evidence)
 void evidence_drop_old(struct evidence *evidence)
 {
 	evidence->without_old = true;
-	count_again(evidence);
+	evidence_count_again(evidence);
 }
 
 void evidence_drop_stale(struct evidence *evidence)
 {
 	evidence->only_fresh = evidence->builds_fresh = true;
-	count_again(evidence);
+	evidence_count_again(evidence);
 }
 
 void evidence_drop_crowded(struct evidence *evidence)
 {
 	evidence->without_crowded = true;
-	count_again(evidence);
+	evidence_count_again(evidence);
+}
+
+void evidence_begin_selecting(struct evidence *evidence)
+{
+	evidence->selecting = true;
+	evidence->selecting_from = evidence->nr;
+	evidence_count_again(evidence);
+}
+
+void evidence_recount(struct evidence *evidence, uint64_t signature,
+		      uint64_t as)
+{
+	*ARRAY_PUSH(evidence->recount, evidence->recount_nr,
+		    evidence->recount_alloc) = (struct recount){ signature,
+								 as };
+	for (size_t i = 0; i < evidence->nr; i++)
+		apply_recounts(evidence, &evidence->log[i]);
+	evidence_count_again(evidence);
 }
 
 const struct tally *evidence_of(const struct evidence *evidence, size_t commit)

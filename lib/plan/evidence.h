@@ -44,6 +44,23 @@ struct evidence {
 	size_t misled; /* the commit of a run that is `misled`, or NO_COMMIT */
 	size_t last_built; /* a commit, or NO_COMMIT */
 
+	/* For each commit, a bit for each repair that is picked onto it. */
+	unsigned char *repairs;
+
+	/* The tests that are carried back, newest first; and who has each. */
+	struct plan_layer layer[MAX_LAYERS];
+	size_t layer_nr;
+	unsigned char *has_layer;
+
+	bool selecting;
+	size_t selecting_from; /* an index into `log` */
+
+	/* Failures that count as another, or with 0 as a pass. */
+	struct recount {
+		uint64_t signature, as;
+	} * recount;
+	size_t recount_nr, recount_alloc;
+
 	struct mean build, fetch, run; /* seconds */
 };
 
@@ -65,8 +82,28 @@ void evidence_drop_old(struct evidence *evidence);
 void evidence_drop_stale(struct evidence *evidence);
 void evidence_drop_crowded(struct evidence *evidence);
 
+/* Stop counting the runs so far in which other tests may have been in the way.
+ */
+void evidence_begin_selecting(struct evidence *evidence);
+
+/* From now on and so far, count one failure as another; or with 0, as a pass.
+ */
+void evidence_recount(struct evidence *evidence, uint64_t signature,
+		      uint64_t as);
+
+/* After a change of `layer`. */
+void evidence_count_again(struct evidence *evidence);
+
+/* Whether a run has not been dropped; and also has its commit's variant. */
+bool evidence_is_valid(const struct evidence *evidence,
+		       const struct observation *seen);
 bool evidence_counts(const struct evidence *evidence,
 		     const struct observation *seen);
+
+struct variant evidence_variant_of(const struct evidence *evidence,
+				   size_t commit);
+struct variant layer_variant(const struct plan_layer *layer);
+bool variants_have_same_files(const struct variant *a, const struct variant *b);
 
 /*
  * Return the commit's tally, which is all zeroes if it never ran. The pointer

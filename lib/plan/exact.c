@@ -189,6 +189,14 @@ static void notice_widening(struct plan *plan)
 
 enum rule_action rule_search(struct plan *plan)
 {
+	if (plan->range.later == COMMIT_UNTAGGED &&
+	    !plan->range.open_on_paths) {
+		if (plan->range.open)
+			plan_notify(plan, NOTICE_RELEASES_DONE, NO_COMMIT);
+		plan->range.later = COMMIT_OFF_PATHS;
+		plan->range.changed = true;
+		range_update(&plan->range);
+	}
 	if (!plan->range.open_on_paths)
 		notice_widening(plan);
 	if (!plan->range.open)
@@ -211,10 +219,23 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 }
 
 static rule_fn *const rules[] = {
-	rule_take_verdicts, rule_old_verdicts,	 rule_clean_checkout,
-	rule_repeats_fail,  rule_mixed_verdicts, rule_second_look_at_ends,
-	rule_ends_agree,    rule_probe_ends,	 rule_older_bug,
-	rule_search,	    rule_same_failure,	 rule_second_look,
+	rule_take_verdicts,
+	rule_old_verdicts,
+	rule_clean_checkout,
+	rule_repeats_fail,
+	rule_mixed_verdicts,
+	rule_consult_ends,
+	rule_second_look_at_ends,
+	rule_ends_agree,
+	rule_probe_ends,
+	rule_older_bug,
+	rule_carried_files_break,
+	rule_failing_parents,
+	rule_search,
+	rule_same_failure,
+	rule_check_bounds,
+	rule_was_reverted,
+	rule_second_look,
 	rule_confirm,
 };
 

@@ -36,6 +36,8 @@ static void flaky_begin(struct plan *plan)
 	}
 	evidence_drop_old(&plan->evidence);
 	plan->first_other = NO_COMMIT;
+	plan->range.later = COMMIT_OFF_PATHS;
+	plan->range.changed = true;
 	plan->flaky = xcalloc(1, sizeof(*plan->flaky));
 	flaky_init_posterior(plan);
 }
@@ -271,8 +273,10 @@ static enum rule_action rule_sample(struct plan *plan)
 }
 
 static rule_fn *const rules[] = {
-	rule_clean_checkout, rule_weigh_runs,	     rule_stale_builds,
-	rule_no_change,	     rule_likeliest_suspect, rule_sample,
+	rule_clean_checkout,	  rule_weigh_runs,
+	rule_stale_builds,	  rule_consult_ends,
+	rule_carried_files_break, rule_no_change,
+	rule_likeliest_suspect,	  rule_sample,
 };
 
 const struct method flaky_method = {
@@ -281,6 +285,7 @@ const struct method flaky_method = {
 	.choose = flaky_choose,
 	.begin = flaky_begin,
 	.finish = flaky_finish,
+	.start_over = flaky_start_over,
 	.status = flaky_status,
 	.result = flaky_result,
 };

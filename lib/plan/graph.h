@@ -32,6 +32,12 @@ enum commit_flag {
 
 	/* Its build can be restored or fetched. This may change in a search. */
 	COMMIT_PREBUILT = 1 << 5,
+
+	/* The user asked for releases first, and it is none. */
+	COMMIT_UNTAGGED = 1 << 6,
+
+	/* A good end that was marked along the way, and may be a slip. */
+	COMMIT_LATER_MARK = 1 << 7,
 };
 
 struct graph {

@@ -64,7 +64,7 @@ static bool is_skip(const struct range *range, size_t commit)
 static bool weighs(const struct range *range, size_t commit)
 {
 	return is_candidate(range, commit) &&
-	       (!(range->graph->flags[commit] & COMMIT_OFF_PATHS) ||
+	       (!(range->graph->flags[commit] & range->later) ||
 		!range->open_on_paths || commit == range->bad);
 }
 

@@ -46,6 +46,17 @@ static bool may_use(const struct slot_usage *slots, size_t slot,
 	       slot == (need->slot == SLOT_FIRST ? 0 : 1);
 }
 
+static bool holds(const struct plan *plan, const struct plan_slot *slot,
+		  const struct need *need)
+{
+	struct variant wanted = plan_variant_for(plan, need);
+
+	if (!need->is_mix && !wanted.reverted)
+		return plan_slot_holds(plan, slot, need->commit);
+	return slot->commit == need->commit &&
+	       variants_have_same_files(&slot->variant, &wanted);
+}
+
 /* The idle slot whose build serves the need, or NO_SLOT. */
 static size_t slot_holding(const struct plan *plan,
 			   const struct slot_usage *slots,
@@ -54,8 +65,7 @@ static size_t slot_holding(const struct plan *plan,
 	for (size_t i = 0; i < slots->nr; i++) {
 		const struct plan_slot *slot = &slots->slot[i];
 
-		if (may_use(slots, i, need) &&
-		    plan_slot_holds(plan, slot, need->commit) &&
+		if (may_use(slots, i, need) && holds(plan, slot, need) &&
 		    (slot->fresh || !needs_fresh(plan, need)))
 			return i;
 	}
@@ -116,6 +126,13 @@ static void make_move(const struct plan *plan, const struct slot_usage *slots,
 	move->kind = MOVE_PROBE;
 	move->commit = need->commit;
 	move->purpose = need->purpose;
+	move->variant = plan_variant_for(plan, need);
+	if (!move->variant.reverted) {
+		move->layer_nr = plan_list_layers(
+			plan, need->commit, need->is_mix ? &need->mix : NULL,
+			move->layer);
+		move->repairs = plan->evidence.repairs[need->commit];
+	}
 	move->slot = slot_holding(plan, slots, need);
 	move->repeat = move->slot != NO_SLOT;
 	move->fresh = needs_fresh(plan, need);
@@ -154,7 +171,8 @@ static bool is_cheap(const struct plan *plan, const struct need *need)
 /* Probes that run at once can disturb each other, as over a port. */
 static bool runs_alone(const struct need *need)
 {
-	return need->slot != SLOT_ANY || need->purpose == PURPOSE_CONFIRM;
+	return need->slot != SLOT_ANY || need->purpose == PURPOSE_CONFIRM ||
+	       need->purpose >= PURPOSE_SELECT;
 }
 
 static bool find_move(struct plan *plan, const struct slot_usage *slots,
@@ -193,7 +211,9 @@ void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	if (plan->evidence.without_crowded)
 		jobs = 1;
 	*move = (struct plan_move){ .kind = MOVE_DONE, .commit = NO_COMMIT };
-	if (plan->done)
+	if (plan->requesting)
+		*move = plan->request;
+	if (plan->done || plan->requesting)
 		return;
 	for (size_t i = 0; i < nr; i++)
 		usage.busy += slots[i].busy;

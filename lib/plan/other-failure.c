@@ -1,10 +1,15 @@
 /*
  * Tell the bad end's failure from unrelated ones. At first every failure counts
- * as the same; only the commit that is about to be blamed is checked.
+ * as the same; only the commit that is about to be blamed is checked. If its
+ * failure is another, the search finds the commit where ours starts, and asks
+ * what the failure of that commit's parent has to do with it.
  */
 
 #include "base/compat.h"
 #include "plan/plan-internal.h"
+
+/* A failure that is reworded more often than this is not followed further. */
+#define MOST_REWORDINGS 8
 
 static bool fails_like(const struct plan *plan, size_t commit, size_t other)
 {
@@ -51,24 +56,27 @@ bool failure_is_in_doubt(const struct plan *plan, size_t commit)
 }
 
 /* One bug may have several messages; --no-confirm still looks for them. */
-static bool look_again(struct plan *plan, size_t commit, bool fresh)
+static bool look_again(struct plan *plan, size_t commit, bool thoroughly)
 {
 	uint64_t repeats = plan->options.confirm ? plan->options.confirm :
 						   DEFAULT_CONFIRM;
-	const struct tally *tally = plan_tally(plan, commit);
 
-	if (tally->today.bad > repeats && (!fresh || tally->fresh.bad))
+	if (plan_tally(plan, commit)->today.bad > (thoroughly ? repeats : 1))
 		return false;
-	plan_need(plan, commit, PURPOSE_COMPARE, fresh);
+	plan_reopen(plan, commit, PURPOSE_COMPARE);
 	return true;
 }
 
 enum rule_action failure_compare(struct plan *plan, size_t commit)
 {
-	/* On a fresh build, these runs count as the commit's confirmation. */
-	if ((has_failed(plan, BAD_END) &&
-	     look_again(plan, commit, plan->options.confirm)) ||
-	    look_again(plan, BAD_END, false))
+	bool wavers = plan->flaky || plan_tally(plan, commit)->signature_nr > 1;
+
+	if (!has_failed(plan, BAD_END)) {
+		plan_reopen(plan, BAD_END, PURPOSE_BAD_END);
+		return RULE_STOP;
+	}
+	if (look_again(plan, commit, wavers) ||
+	    (wavers && look_again(plan, BAD_END, true)))
 		return RULE_STOP;
 	plan->first_other = commit;
 	plan_notify(plan, NOTICE_OTHER_FAILURE, commit);
@@ -80,4 +88,71 @@ enum rule_action rule_same_failure(struct plan *plan)
 	if (!failure_is_in_doubt(plan, plan->range.bad))
 		return RULE_NEXT;
 	return failure_compare(plan, plan->range.bad);
+}
+
+/* `parent` fails otherwise, and its child is the first to fail as we know. */
+static enum rule_action relate_parent(struct plan *plan, size_t parent)
+{
+	const struct observation *theirs = plan_last_failure(plan, parent);
+	const struct observation *ours = plan_last_failure(plan,
+							   plan->range.bad);
+	enum relation relation = RELATION_NONE;
+
+	if (!theirs || !ours)
+		return RULE_NEXT;
+	if (plan->options.failure)
+		relation = known_failure_relate(plan->options.failure,
+						plan_run(plan, theirs),
+						plan_run(plan, ours));
+	if (relation == RELATION_LACKS_IT) {
+		evidence_recount(&plan->evidence, theirs->signature, 0);
+		return plan_start_over(plan);
+	}
+	if (relation == RELATION_HAS_IT &&
+	    plan->evidence.recount_nr < MOST_REWORDINGS) {
+		if (plan->reworded == NO_COMMIT)
+			plan->reworded = plan->range.bad;
+		evidence_recount(&plan->evidence, theirs->signature,
+				 ours->signature);
+		return plan_start_over(plan);
+	}
+	return plan->options.may_lay ? bounds_try_failing_parent(plan, parent) :
+				       RULE_NEXT;
+}
+
+enum rule_action rule_failing_parents(struct plan *plan)
+{
+	enum rule_action action = RULE_NEXT;
+	const uint32_t *p;
+
+	for_each_parent (p, plan->graph, plan->range.bad) {
+		if (action == RULE_NEXT && failure_is_other(plan, *p) &&
+		    range_has(&plan->range, *p, RANGE_ON_PATH))
+			action = relate_parent(plan, *p);
+	}
+	return action;
+}
+
+/* Two runs do not show every message of one bug; make sure before we give up.
+ */
+enum rule_action rule_surely_other(struct plan *plan)
+{
+	const uint32_t *p;
+
+	if (plan->outcome != PLAN_OTHER_FAILURE)
+		return RULE_NEXT;
+	for_each_parent (p, plan->graph, plan->range.bad) {
+		const struct tally *tally = plan_tally(plan, *p);
+
+		if (!failure_is_other(plan, *p) || !tally->today.bad)
+			continue;
+		if (look_again(plan, *p, true))
+			return RULE_STOP;
+		/* It may be a stale build that fails otherwise. */
+		if (plan->options.confirm && !score_runs(&tally->fresh)) {
+			plan_reopen(plan, *p, PURPOSE_COMPARE)->fresh = true;
+			return RULE_STOP;
+		}
+	}
+	return RULE_NEXT;
 }

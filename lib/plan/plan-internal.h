@@ -15,8 +15,7 @@
  * are needed are worked out anew each time, so there is little state to keep up
  * to date.
  *
- * Calls point one way: plan.c, measure.c, exact.c, flaky.c, ends.c, confirm.c,
- * other-failure.c, clean-checkout.c, rules.c.
+ * Once the method has ended the search, `review_rules` apply in the same way.
  */
 
 enum rule_action {
@@ -42,6 +41,8 @@ struct need {
 	bool fresh; /* only a fresh build will do */
 	bool may_move; /* or one that is moved from another fresh build */
 	bool can_wait; /* the search's prebuilt commits go first */
+	bool is_mix; /* it has the layer `mix` under its usual ones */
+	struct plan_layer mix;
 };
 
 /* A way to search: on exact verdicts, on flaky ones or on measurements. */
@@ -56,11 +57,18 @@ struct method {
 	/* These may be NULL. The last two add the method's own details. */
 	void (*begin)(struct plan *plan);
 	void (*finish)(struct plan *plan);
+	enum rule_action (*start_over)(struct plan *plan);
 	void (*status)(struct plan *plan, struct plan_status *status);
 	void (*result)(struct plan *plan, struct plan_result *result);
 };
 
 extern const struct method exact_method, flaky_method, measure_method;
+
+enum selection {
+	SELECTION_UNTRIED,
+	SELECTION_WORKS,
+	SELECTION_FAILS
+};
 
 struct plan {
 	const struct graph *graph;
@@ -78,14 +86,28 @@ struct plan {
 	/* Once set, only failures like the bad end's are bad. */
 	size_t first_other;
 
+	struct plan_fact *fact;
+	size_t fact_nr, fact_alloc;
+	size_t broke[MAX_REPAIRS]; /* where the stretch of each repair starts */
+	size_t repair_nr;
+	enum selection selection;
+	size_t root; /* of a merged history, and bad; or NO_COMMIT */
+	size_t reworded; /* as in struct plan_result */
+
 	/* What the rules have decided. */
 	struct need *need; /* the most urgent first */
 	size_t need_nr, need_alloc;
 	bool searching; /* the method's choose() fills the idle slots */
 	bool confirming; /* confirm_choose() orders the needs */
+	bool requesting; /* the next move is `request`, which is no probe */
+	struct plan_move request;
 	bool done;
 	enum plan_outcome outcome;
 	size_t stopped_at;
+	size_t new_test; /* a commit whose test no older one passed; or
+			    NO_COMMIT */
+	unsigned guilty_repairs;
+	uint64_t last_pass;
 
 	struct plan_notice *notice;
 	size_t notice_nr, notice_alloc, notices_taken;
@@ -127,6 +149,38 @@ enum rule_action plan_use(struct plan *plan, const struct method *method);
 struct need *plan_need(struct plan *plan, size_t commit,
 		       enum plan_purpose purpose, bool fresh);
 
+/* The same, in place of all other runs, and although the search has ended. */
+struct need *plan_reopen(struct plan *plan, size_t commit,
+			 enum plan_purpose purpose);
+
+/* Likewise for a move that is no probe. Returns RULE_STOP. */
+enum rule_action plan_request(struct plan *plan, struct plan_move move);
+
+/* A fact that is known; or NULL, once it has been requested. */
+const struct plan_fact *plan_fact(struct plan *plan, enum fact_kind kind,
+				  size_t commit, size_t older);
+
+/* After a change in which runs count, or in the range. Returns RULE_AGAIN. */
+enum rule_action plan_start_over(struct plan *plan);
+
+/* The latest failure of `commit` that counts, like the bad end's if any is. */
+const struct observation *plan_last_failure(const struct plan *plan,
+					    size_t commit);
+
+/* The record of a run. Only with the option `failure`. */
+const struct probe_result *plan_run(const struct plan *plan,
+				    const struct observation *seen);
+
+/* Whether the search goes on, or has ended with commits to list. */
+bool plan_has_candidates(const struct plan *plan);
+
+/* The two ends of a stretch of skips, as in struct plan_result. */
+void plan_find_stretch(const struct plan *plan, size_t *broke,
+		       size_t *repaired);
+
+/* How many passes show that a commit lacks the bug. */
+size_t plan_runs_to_clear(const struct plan *plan);
+
 /* Queue a notice for the user, unless the same one was queued before. */
 void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit);
 
@@ -141,7 +195,8 @@ enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
 /* Whether a fresh build may be moved to another commit. */
 bool plan_may_move(const struct plan *plan);
 
-/* Whether a run of `commit` in the slot would need no build. */
+/* Whether a run of `commit`, with the files that it usually has, would need no
+ * build. */
 bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 		     size_t commit);
 
@@ -192,7 +247,7 @@ rule_fn rule_clean_checkout;
 bool clean_checkout_is_unproven(const struct plan *plan);
 
 /* ends.c: the bad end, the good ends and the merge bases. */
-rule_fn rule_ends_agree, rule_probe_ends;
+rule_fn rule_ends_agree, rule_probe_ends, rule_consult_ends;
 
 /* Whether `commit` is an end, and `status` contradicts what the user said. */
 bool ends_disagree(const struct plan *plan, size_t commit,
@@ -208,7 +263,7 @@ rule_fn rule_second_look_at_ends, rule_second_look;
 bool second_looks_were_taken(const struct plan *plan);
 
 /* other-failure.c: failures that differ from the bad end's. */
-rule_fn rule_same_failure;
+rule_fn rule_same_failure, rule_failing_parents, rule_surely_other;
 
 /* Whether `commit` has failed, but only in ways that no longer count. */
 bool failure_is_other(const struct plan *plan, size_t commit);
@@ -218,5 +273,47 @@ bool failure_is_in_doubt(const struct plan *plan, size_t commit);
 
 /* Ask for runs to compare the two failures, or conclude that they differ. */
 enum rule_action failure_compare(struct plan *plan, size_t commit);
+
+/* bounds.c: whether the good commits next to the result are good. */
+rule_fn rule_check_bounds, rule_carried_files_break;
+
+/* Try a parent that fails in another way with the tests of its child. */
+enum rule_action bounds_try_failing_parent(struct plan *plan, size_t parent);
+
+/* variant.c */
+
+/* Lay these tests over every commit that does not descend from their own. */
+enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer);
+
+/* Fill `layers` with those of `commit`, after `mix` unless that is NULL. */
+size_t plan_list_layers(const struct plan *plan, size_t commit,
+			const struct plan_layer *mix,
+			struct plan_layer *layers);
+
+struct variant plan_variant_for(const struct plan *plan,
+				const struct need *need);
+
+/* selection.c */
+
+/* Learn from the first selected run whether selecting works. */
+void selection_observe(struct plan *plan, struct observation *seen);
+
+/* Whether it works, or has yet to be tried. */
+bool selection_is_open(const struct plan *plan);
+
+/* Select from now on, once that is tried on `failing`; RULE_NEXT if we do. */
+enum rule_action selection_begin(struct plan *plan, size_t failing);
+
+bool selection_applies(const struct plan *plan, const struct need *need,
+		       const struct variant *variant);
+
+/* reverts.c */
+rule_fn rule_was_reverted, rule_check_revert;
+
+/* Fill in `result->revert`. Returns false if it needs another run. */
+bool revert_conclude(const struct plan *plan, struct plan_result *result);
+
+/* review.c; it ends with NULL. */
+extern rule_fn *const review_rules[];
 
 #endif /* PLAN_PLAN_INTERNAL_H */

@@ -8,13 +8,6 @@ static bool has_ended(const struct plan *plan, enum plan_outcome outcome)
 	return plan->done && plan->outcome == outcome;
 }
 
-static bool has_candidates(const struct plan *plan)
-{
-	return !plan->done || has_ended(plan, PLAN_FOUND) ||
-	       has_ended(plan, PLAN_SKIPS) ||
-	       has_ended(plan, PLAN_OTHER_FAILURE);
-}
-
 static void set_mark(struct plan *plan, size_t commit, enum verdict verdict)
 {
 	size_t i = 0;
@@ -65,7 +58,8 @@ static bool is_contradicted(const struct plan *plan, const struct tally *tally)
 
 static bool verdicts_can_be_marked(const struct plan *plan)
 {
-	if (plan->method != &exact_method || !has_candidates(plan))
+	if (plan->method != &exact_method || has_ended(plan, PLAN_NEW_TEST) ||
+	    !plan_has_candidates(plan))
 		return false;
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
 		if (is_contradicted(plan, &plan->evidence.tally[i]))
@@ -95,7 +89,7 @@ static size_t count_left(const struct range *range)
 		return range->left;
 	for (size_t c = range->bad + 1; c < range->end; c++)
 		left += range_has(range, c, RANGE_CANDIDATE) &&
-			!(range->graph->flags[c] & COMMIT_OFF_PATHS);
+			!(range->graph->flags[c] & range->later);
 	return left;
 }
 
@@ -134,31 +128,37 @@ void plan_status(struct plan *plan, struct plan_status *status)
 		status->builds_left = status->runs_left = 0;
 }
 
+uint64_t plan_last_unpassed(const struct plan *plan, size_t commit)
+{
+	for (size_t i = plan->evidence.nr; i--;) {
+		const struct observation *seen = &plan->evidence.log[i];
+
+		if (seen->commit == commit && seen->verdict != VERDICT_GOOD &&
+		    evidence_counts(&plan->evidence, seen))
+			return seen->serial;
+	}
+	return 0;
+}
+
 static void list_candidates(struct plan *plan, struct plan_result *result)
 {
 	const struct range *range = &plan->range;
 
 	plan->candidate_nr = 0;
+	if (plan->outcome == PLAN_ROOT_OR_MERGE ||
+	    plan->outcome == PLAN_NEW_TEST)
+		*ARRAY_PUSH(plan->candidate, plan->candidate_nr,
+			    plan->candidate_alloc) =
+			plan->outcome == PLAN_NEW_TEST ? plan->new_test :
+							 plan->root;
 	for (size_t c = range->end; c-- > range->bad;) {
-		if (range_has(range, c, RANGE_CANDIDATE))
+		if (range_has(range, c, RANGE_CANDIDATE) &&
+		    plan->outcome != PLAN_NEW_TEST)
 			*ARRAY_PUSH(plan->candidate, plan->candidate_nr,
 				    plan->candidate_alloc) = c;
 	}
 	result->candidate = plan->candidate;
 	result->candidate_nr = plan->candidate_nr;
-}
-
-static void find_stretch(const struct plan *plan, struct plan_result *result)
-{
-	size_t newest = result->candidate[result->candidate_nr - 1];
-
-	for (size_t i = result->candidate_nr; i--;) {
-		if (tally_is_skipped(plan_tally(plan, result->candidate[i])))
-			result->broke = result->candidate[i];
-	}
-	if (result->broke != NO_COMMIT &&
-	    plan_commit_status(plan, newest) != COMMIT_IS_SKIP)
-		result->repaired = newest;
 }
 
 static void find_failures(const struct plan *plan, struct plan_result *result)
@@ -191,8 +191,15 @@ void plan_result(struct plan *plan, struct plan_result *result)
 		.first_same = NO_COMMIT,
 		.broke = NO_COMMIT,
 		.repaired = NO_COMMIT,
+		.may_be_older = plan->new_test != NO_COMMIT,
+		.reworded = plan->reworded,
+		.guilty_repairs = plan->guilty_repairs,
+		.last_pass = plan->last_pass,
+		.selected = plan->evidence.selecting,
 	};
-	if (has_candidates(plan)) {
+	result->layer_nr = plan_list_layers(plan, plan->range.bad, NULL,
+					    result->layer);
+	if (plan_has_candidates(plan)) {
 		list_candidates(plan, result);
 		find_failures(plan, result);
 	}
@@ -207,7 +214,9 @@ void plan_result(struct plan *plan, struct plan_result *result)
 				score_runs(&plan_tally(plan, plan->range.bad)
 						    ->fresh);
 	if (has_ended(plan, PLAN_SKIPS))
-		find_stretch(plan, result);
+		plan_find_stretch(plan, &result->broke, &result->repaired);
 	if (plan->method->result)
 		plan->method->result(plan, result);
+	if (has_ended(plan, PLAN_FOUND) && plan->options.check_revert)
+		revert_conclude(plan, result);
 }

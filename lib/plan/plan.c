@@ -5,8 +5,8 @@
 #define SAME_SKIPS 3
 
 const char *const plan_purpose_names[] = {
-	"search", "bad-end", "good-end", "merge-base",
-	"parent", "confirm", "compare",	 NULL,
+	"search",  "bad-end", "good-end", "merge-base", "parent", "confirm",
+	"compare", "select",  "new-test", "revert",	NULL,
 };
 
 bool plan_take_notice(struct plan *plan, struct plan_notice *notice)
@@ -25,20 +25,31 @@ static bool is_out_of_runs(const struct plan *plan)
 	return plan->method->max_runs && plan->evidence.runs_today >= most;
 }
 
+static enum rule_action apply(struct plan *plan, rule_fn *const *rule)
+{
+	enum rule_action action = RULE_NEXT;
+
+	while (action == RULE_NEXT && *rule)
+		action = (*rule++)(plan);
+	return action;
+}
+
 static void apply_rules(struct plan *plan)
 {
 	enum rule_action action;
 
 	do {
-		rule_fn *const *rule = plan->method->rules;
-
 		plan->need_nr = 0;
-		plan->searching = plan->confirming = plan->done = false;
-		while ((action = (*rule)(plan)) == RULE_NEXT)
-			rule++;
+		plan->searching = plan->confirming = false;
+		plan->requesting = plan->done = false;
+		action = apply(plan, plan->method->rules);
+		if (action == RULE_AGAIN)
+			continue;
+		if (!plan->done && is_out_of_runs(plan))
+			plan_end(plan, PLAN_MAX_RUNS, NO_COMMIT);
+		if (plan->done)
+			action = apply(plan, review_rules);
 	} while (action == RULE_AGAIN);
-	if (!plan->done && is_out_of_runs(plan))
-		plan_end(plan, PLAN_MAX_RUNS, NO_COMMIT);
 }
 
 static void check_graph(const struct graph *graph)
@@ -63,7 +74,8 @@ struct plan *plan_new(const struct graph *graph,
 	check_graph(graph);
 	plan->graph = graph;
 	plan->options = *options;
-	plan->first_other = NO_COMMIT;
+	plan->first_other = plan->root = NO_COMMIT;
+	plan->reworded = plan->new_test = NO_COMMIT;
 	ancestor_counts_init(&plan->ancestors, graph);
 	evidence_init(&plan->evidence, graph);
 	range_init(&plan->range, graph, options->ancestry_path);
@@ -92,11 +104,18 @@ void plan_free(struct plan *plan)
 	range_release(&plan->range);
 	ancestor_counts_release(&plan->ancestors);
 	free(plan->outside);
+	free(plan->fact);
 	free(plan->need);
 	free(plan->notice);
 	free(plan->mark);
 	free(plan->candidate);
 	free(plan);
+}
+
+void plan_add_fact(struct plan *plan, const struct plan_fact *fact)
+{
+	*ARRAY_PUSH(plan->fact, plan->fact_nr, plan->fact_alloc) = *fact;
+	apply_rules(plan);
 }
 
 static void notice_same_skips(struct plan *plan, const struct observation *skip)
@@ -122,8 +141,11 @@ void plan_observe(struct plan *plan, const struct observation *observation)
 		BUG("an observation needs a commit and a verdict");
 	seen.fresh |= plan->options.no_rebuild;
 	seen.crowded &= !plan->evidence.without_crowded;
+	selection_observe(plan, &seen);
 	evidence_add(&plan->evidence, &seen);
-	if (observation->verdict == VERDICT_SKIP)
+	if (seen.verdict == VERDICT_SKIP &&
+	    evidence_counts(&plan->evidence,
+			    &plan->evidence.log[plan->evidence.nr - 1]))
 		notice_same_skips(plan, observation);
 	apply_rules(plan);
 }

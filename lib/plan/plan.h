@@ -2,6 +2,7 @@
 #define PLAN_PLAN_H
 
 #include "base/verdict.h"
+#include "judge/parent.h"
 #include "plan/graph.h"
 
 /*
@@ -9,13 +10,15 @@
  * when to stop and what to tell the user. It does not print, read a clock or
  * start a process.
  *
- * Its state depends only on its graph, its options and the observations in
- * their order, never on calls to plan_next(). To resume a search, give the old
- * observations to a new plan, perhaps with a narrower graph or other options. A
- * plan therefore accepts any observation at any time, even one that it did not
- * ask for.
+ * Its state depends only on its graph, its options, its facts and repairs, and
+ * the observations in their order, never on calls to plan_next(). It accepts
+ * any observation at any time, even one that it did not ask for. plan/replay.h
+ * makes one from a journal.
  */
 struct plan;
+
+#define MAX_REPAIRS 8
+#define MAX_LAYERS 8
 
 #define DEFAULT_CONFIRM 5
 #define DEFAULT_CONFIDENCE 0.99
@@ -53,6 +56,18 @@ struct plan_options {
 	bool clean_checkout; /* fresh builds are not made in the user's tree */
 	bool no_rebuild; /* any build is as good as a fresh one */
 	bool no_moves; /* a fresh build is never moved to another commit */
+
+	bool auto_fixup, check_revert;
+	bool may_select; /* the hunted tests can be run alone */
+	bool may_lay; /* one commit's tests can be laid over another */
+	bool has_history; /* FACT_HISTORY can be looked up */
+	bool may_be_skewed; /* the range is as git lists it, by dates */
+	bool may_be_reversed; /* it is a list, which may be newest first */
+	bool watches_rig; /* verdicts can be taken back if all begin to fail */
+
+	/* To compare two runs, by their serials; both NULL if none are. */
+	const struct search_journal *journal;
+	const struct known_failure *failure;
 };
 
 /* Why a commit is probed. */
@@ -64,16 +79,56 @@ enum plan_purpose {
 	PURPOSE_PARENT, /* of the likely culprit, and not yet seen good */
 	PURPOSE_CONFIRM,
 	PURPOSE_COMPARE, /* two failures, or two measurements */
+	PURPOSE_SELECT, /* does it fail alike with only the hunted tests? */
+	PURPOSE_MIX, /* one commit with the tests of another */
+	PURPOSE_REVERT, /* the bad end without the culprit */
 };
 
 /* By purpose, and ending with NULL: "search", "bad-end" and so on. */
 extern const char *const plan_purpose_names[];
 
+/* The tests that differ between two commits, as `from` has them. */
+struct plan_layer {
+	size_t from, against;
+	bool with_build_files;
+
+	/* The serials of two runs between which a failure vanished; or 0. */
+	uint64_t pass, failure;
+};
+
+/* How a commit is probed. Zeroes are as it is, with the user's command. */
+struct variant {
+	bool laid; /* it has layers, and the next two are of the first */
+	size_t tests_of;
+	bool with_build_files;
+
+	bool reverted; /* it is not that commit, but the bad end without it */
+	bool selected; /* only the hunted tests run */
+};
+
+/* What the repository says; see struct search_fact. */
+struct plan_fact {
+	enum fact_kind kind;
+	size_t commit;
+	size_t other; /* the older commit, or the one that reverts it */
+	bool has_tests, has_build_files, failing_line_is_old;
+	bool can_revert;
+};
+
 /* One run of the recipe that ended good, bad or skip. */
 struct observation {
+	uint64_t serial; /* in the journal, if there is one */
 	size_t commit;
+	struct variant variant;
+	size_t repairs; /* how many were known when it started */
 	enum verdict verdict;
 	uint64_t signature; /* of a bad or a skip: equal for the same failure */
+	bool names_tests; /* that failed */
+	bool fails_only_some; /* of the hunted tests */
+	bool fails_others; /* it is good or a skip, although the command failed
+			    */
+	bool proves_nothing; /* no selected test was seen to run */
+
 	bool fresh; /* on a fresh build; always so if the move asked for one */
 	bool repeat; /* on the build of an earlier run */
 
@@ -94,6 +149,7 @@ struct observation {
 /* A work tree. A run on the commit that it holds needs no build. */
 struct plan_slot {
 	size_t commit; /* built there, or being probed there; or NO_COMMIT */
+	struct variant variant;
 	bool fresh, moved;
 	bool busy;
 };
@@ -101,24 +157,35 @@ struct plan_slot {
 /* Whether one of the slots is probing `commit` now. */
 bool plan_slots_run(const struct plan_slot *slots, size_t nr, size_t commit);
 
+/* The caller journals the answer to each move, and replays the plan. */
 enum move_kind {
 	MOVE_PROBE,
+	MOVE_LOOK_UP, /* the `fact` of `commit`, and perhaps `other` */
+	MOVE_HUNT, /* take what has `vanished` between `pass` and `failure` */
+	MOVE_REPAIR, /* pick `other` onto the commits from `commit` on */
 	MOVE_WAIT,
 	MOVE_DONE
 };
 
 struct plan_move {
 	enum move_kind kind;
-	size_t commit;
+	size_t commit, other;
+
 	size_t slot; /* one that is not busy */
 	enum plan_purpose purpose;
+	struct variant variant;
+	struct plan_layer layer[MAX_LAYERS + 1]; /* to lay, in this order */
+	size_t layer_nr;
+	unsigned repairs; /* a bit for each that is to be picked */
 	bool repeat; /* run again on what the slot holds */
 	bool fresh; /* if a build is needed, make a fresh one */
 	bool moved; /* or rather, build incrementally on the slot's fresh one */
-
-	/* Set by the search, when a person judges in several work trees. */
 	bool only_build; /* stop after the build */
 	bool ahead; /* and the commit is not needed yet */
+
+	enum fact_kind fact;
+	enum vanished vanished;
+	uint64_t pass, failure; /* serials */
 };
 
 /* Warnings and progress notes for the user. */
@@ -134,6 +201,13 @@ enum notice_kind {
 	NOTICE_OTHER_FAILURE, /* `commit` fails, but not as the bad end does */
 	NOTICE_SAME_SKIP, /* several commits were skipped as `commit` was */
 	NOTICE_MEASURE_AGAIN, /* `commit` was not confirmed; retrying */
+	NOTICE_RELEASES_DONE, /* no release is left to probe; no `commit` */
+	NOTICE_MERGED_ROOT, /* `commit` fails, and has no parent to pass */
+	NOTICE_WAS_REVERTED, /* `commit`; its revert is probed */
+	NOTICE_MIXING, /* `commit` changes tests, which are tried apart */
+	NOTICE_CARRYING, /* the tests of `commit` go to the older ones */
+	NOTICE_SELECTING, /* only the hunted tests run; no `commit` */
+	NOTICE_CANNOT_SELECT, /* run alone, they do not fail so on `commit` */
 };
 
 struct plan_notice {
@@ -150,6 +224,13 @@ enum plan_outcome {
 	 */
 	PLAN_SKIPS,
 	PLAN_OTHER_FAILURE, /* another failure hides where ours starts */
+	PLAN_NEW_TEST, /* no older commit is known to pass the candidate's test
+			*/
+	PLAN_ROOT_OR_MERGE, /* `stopped_at`, a failing root, or its merge */
+	PLAN_REPAIR_OR_STRETCH, /* the candidates, or `guilty_repairs` */
+
+	/* From here on, there are no candidates. */
+	PLAN_BROKEN_RIG, /* `stopped_at` passed in `last_pass`; now all fail */
 	PLAN_FAILS_EVERYWHERE, /* `stopped_at`, a good end, is bad */
 	PLAN_FAILS_NOWHERE, /* `stopped_at`, the bad end, is good */
 	PLAN_BAD_MERGE_BASE, /* `stopped_at` is that merge base */
@@ -159,6 +240,15 @@ enum plan_outcome {
 	PLAN_REPEATS_FAIL, /* `stopped_at` passes only the first time */
 	PLAN_NEEDS_USERS_TREE, /* the bad end is otherwise in a clean checkout
 				*/
+};
+
+/* What came of --check-revert. */
+struct plan_revert {
+	uint64_t last; /* the serial of its last run, or 0 */
+	enum verdict verdict;
+	uint64_t passes, failures;
+	bool has_values; /* the verdict is by these medians */
+	double value, end_value;
 };
 
 /* The plan owns the arrays, which are valid until the next observation. */
@@ -177,6 +267,17 @@ struct plan_result {
 	 */
 	size_t broke, repaired; /* or NO_COMMIT */
 
+	bool may_be_older; /* the good commits before a list lack the test */
+	size_t reworded; /* where the failure got today's words, or NO_COMMIT */
+	unsigned guilty_repairs; /* a bit for each */
+	uint64_t last_pass; /* a serial */
+
+	/* What was laid over the newest candidate. */
+	struct plan_layer layer[MAX_LAYERS];
+	size_t layer_nr;
+
+	bool selected; /* only the hunted tests were run */
+	struct plan_revert revert;
 	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
 
 	/* After a flaky search; else `confidence` is 0. */
@@ -215,10 +316,15 @@ void plan_free(struct plan *plan);
 /* Whether the recipe, today or before an edit, ever ran on `commit`. */
 bool plan_has_probed(const struct plan *plan, size_t commit);
 
-/*
- * Whether a commit that fails, but not as the bad end does, counts as skipped.
- */
+/* The serial of the last run of `commit` that counts and is no pass, or 0. */
+uint64_t plan_last_unpassed(const struct plan *plan, size_t commit);
+
+/* Whether a commit that fails, but not as the bad end does, is skipped. */
 bool plan_skips_other_failures(const struct plan *plan);
+
+/* These come before the first observation. A commit may be NO_COMMIT. */
+void plan_add_fact(struct plan *plan, const struct plan_fact *fact);
+void plan_add_repair(struct plan *plan, size_t broke, size_t repaired);
 
 void plan_observe(struct plan *plan, const struct observation *observation);
 

@@ -13,7 +13,10 @@ void range_init(struct range *range, const struct graph *graph,
 	range->status = xcalloc(graph->nr, 1);
 	range->bits = xcalloc(graph->nr, 1);
 	range->changed = true;
+	range->later = COMMIT_OFF_PATHS;
 	for (size_t c = 0; c < graph->nr; c++) {
+		if (graph->flags[c] & COMMIT_UNTAGGED)
+			range->later = COMMIT_UNTAGGED;
 		if (graph->flags[c] & COMMIT_USER_SKIP)
 			range->status[c] = COMMIT_IS_SKIP;
 	}
@@ -196,7 +199,7 @@ static void count_open(struct range *range)
 			continue;
 		range->open++;
 		range->open_on_paths += !(range->graph->flags[c] &
-					  COMMIT_OFF_PATHS);
+					  range->later);
 	}
 }
 

@@ -29,6 +29,7 @@ enum range_bit {
 struct range {
 	const struct graph *graph;
 	bool ancestry_path;
+	unsigned later; /* the flag of the commits that are searched last */
 	unsigned char *status;
 	bool changed;
 

@@ -15,6 +15,108 @@ struct need *plan_need(struct plan *plan, size_t commit,
 	return need;
 }
 
+struct need *plan_reopen(struct plan *plan, size_t commit,
+			 enum plan_purpose purpose)
+{
+	plan->done = plan->searching = plan->confirming = false;
+	plan->need_nr = 0;
+	return plan_need(plan, commit, purpose, false);
+}
+
+enum rule_action plan_request(struct plan *plan, struct plan_move move)
+{
+	plan->done = false;
+	plan->requesting = true;
+	plan->request = move;
+	return RULE_STOP;
+}
+
+const struct plan_fact *plan_fact(struct plan *plan, enum fact_kind kind,
+				  size_t commit, size_t older)
+{
+	for (size_t i = 0; i < plan->fact_nr; i++) {
+		const struct plan_fact *fact = &plan->fact[i];
+
+		if (fact->kind == kind && fact->commit == commit &&
+		    (kind != FACT_FILES || fact->other == older))
+			return fact;
+	}
+	plan_request(plan,
+		     (struct plan_move){
+			     .kind = MOVE_LOOK_UP,
+			     .fact = kind,
+			     .commit = commit,
+			     .other = older,
+			     .failure = kind == FACT_FILES ?
+						plan_last_failure(plan, commit)
+							->serial :
+						0 });
+	return NULL;
+}
+
+enum rule_action plan_start_over(struct plan *plan)
+{
+	return plan->method->start_over ? plan->method->start_over(plan) :
+					  RULE_AGAIN;
+}
+
+const struct observation *plan_last_failure(const struct plan *plan,
+					    size_t commit)
+{
+	const struct observation *other = NULL;
+
+	for (size_t i = plan->evidence.nr; i--;) {
+		const struct observation *seen = &plan->evidence.log[i];
+
+		if (seen->commit != commit || seen->verdict != VERDICT_BAD ||
+		    seen->old_recipe || !evidence_counts(&plan->evidence, seen))
+			continue;
+		if (tally_has_signature(plan_tally(plan, BAD_END),
+					seen->signature))
+			return seen;
+		other = other ? other : seen;
+	}
+	return other;
+}
+
+const struct probe_result *plan_run(const struct plan *plan,
+				    const struct observation *seen)
+{
+	return &plan->options.journal->probe[seen->serial - 1].result;
+}
+
+bool plan_has_candidates(const struct plan *plan)
+{
+	return !plan->done || plan->outcome <= PLAN_REPAIR_OR_STRETCH;
+}
+
+void plan_find_stretch(const struct plan *plan, size_t *broke, size_t *repaired)
+{
+	const struct range *range = &plan->range;
+
+	*broke = *repaired = NO_COMMIT;
+	for (size_t c = range->bad; c < range->end; c++) {
+		if (range_has(range, c, RANGE_CANDIDATE) &&
+		    tally_is_skipped(plan_tally(plan, c)))
+			*broke = c;
+	}
+	if (*broke != NO_COMMIT &&
+	    plan_commit_status(plan, range->bad) != COMMIT_IS_SKIP)
+		*repaired = range->bad;
+}
+
+size_t plan_runs_to_clear(const struct plan *plan)
+{
+	const double doubt = 0.01, most = 300;
+	const struct score *score = &plan_tally(plan, plan->range.bad)->today;
+	double rate = (double)score->bad / ((double)score_runs(score) + 1);
+
+	return plan->flaky ?
+		       (size_t)fmin(most, ceil(log(doubt) /
+					       log(1 - fmax(rate, doubt)))) :
+		       1;
+}
+
 void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit)
 {
 	struct plan_notice *notice;
@@ -82,8 +184,10 @@ bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 	/* Another job's build may have replaced it, as "make install" does. */
 	bool one_build = plan->options.jobs > 1 && !plan->flaky &&
 			 !plan->measure;
+	const struct variant usual = evidence_variant_of(evidence, commit);
 
 	return slot->commit == commit &&
+	       variants_have_same_files(&slot->variant, &usual) &&
 	       !(slot->moved && commit == evidence->misled) &&
 	       (!one_build || commit == evidence->last_built);
 }

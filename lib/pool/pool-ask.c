@@ -92,3 +92,34 @@ const char *pool_ask_why_discarded(const struct slot *slot)
 		return "it failed while it was built for a later question";
 	return NULL;
 }
+
+int questions_undo(struct session *session)
+{
+	const struct probe_entry *last = answers_last(&session->journal);
+	struct strbuf name = STRBUF_INIT;
+	int ret;
+
+	if (!last)
+		return error("there is no answer to take back");
+	phrase_add_commit(&name, session->repo, &last->start.commit);
+	ret = answers_put_undo(&session->journal);
+	if (!ret)
+		note("took back '%s' for %s",
+		     verdict_term(&session->journal, last->result.verdict),
+		     name.buf);
+	strbuf_release(&name);
+	return ret;
+}
+
+bool questions_note_slip(const struct search_journal *journal,
+			 const struct probe_entry *entry)
+{
+	const struct probe_entry *first = answers_find_opposite(journal, entry);
+
+	if (first)
+		warning("%s was called %s before; taking that as a slip, and going on from '%s'",
+			oid_short(&entry->start.commit),
+			verdict_term(journal, first->result.verdict),
+			verdict_term(journal, entry->result.verdict));
+	return first;
+}

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "plan/ahead.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/terminal.h"
@@ -92,7 +93,7 @@ void pool_init(struct pool *pool, struct session *session,
 				     terminal_is_attended();
 		pool->options.jobs = 1;
 	}
-	pool->nr = pool->builds_ahead ? POOL_AHEAD_SLOTS : pool->options.jobs;
+	pool->nr = pool->builds_ahead ? AHEAD_SLOTS : pool->options.jobs;
 	if (options->pairs && pool->nr < 2)
 		pool->nr = 2;
 	pool->slot = xcalloc(pool->nr, sizeof(*pool->slot));
@@ -237,9 +238,11 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	slot->busy = false;
 	pool->busy--;
 	*entry = &session->journal.probe[slot->serial - 1];
-	/* Once a script has waited at the terminal, a person is the judge. */
+/* Once a script has waited at the terminal, a person is the judge. */
 	session->recipe.asks |= (*entry)->result.answer == ANSWER_GIVEN;
-	if (ret < 0 || hunted_learn(session, *entry) < 0)
+	if (ret < 0 ||
+	    hunted_take_probe(session,
+			      &session->journal.probe[slot->serial - 1]) < 0)
 		return -1;
 	session->journal.probe[slot->serial - 1].fails_otherwise =
 		pool->only_failure && (*entry)->result.verdict == VERDICT_BAD &&

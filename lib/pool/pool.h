@@ -1,6 +1,7 @@
 #ifndef POOL_POOL_H
 #define POOL_POOL_H
 
+#include "judge/failure.h"
 #include "pool/local-probe.h"
 #include "pool/worker-launch.h"
 #include "session/session.h"
@@ -13,9 +14,6 @@
  */
 
 #define POOL_MAX_JOBS 256
-
-/* For the commit that a person looks at, and the two that can follow it. */
-#define POOL_AHEAD_SLOTS 3
 
 enum pool_place {
 	POOL_IN_PLACE, /* check commits out in the user's tree, once claimed */
@@ -64,7 +62,7 @@ struct pool {
 	struct pool_options options;
 	struct slot *slot;
 	size_t nr, busy;
-	bool builds_ahead; /* it has POOL_AHEAD_SLOTS, and one job */
+	bool builds_ahead; /* it has AHEAD_SLOTS, and one job */
 	bool offers_undo; /* set by a caller that can take an answer back */
 
 	/* Set by a caller for whom any other failure is a skip; or NULL. */
@@ -121,6 +119,13 @@ bool pool_has_clean_checkout(const struct pool *pool);
 
 /* Say why that probe aborted, and the way on. Returns -1. */
 int pool_report_abort(struct session *session, const struct probe_entry *entry);
+
+/* pool-ask.c: take back the last answer. */
+int questions_undo(struct session *session);
+
+/* Whether this answer contradicts an earlier one; if so, say that it wins. */
+bool questions_note_slip(const struct search_journal *journal,
+			 const struct probe_entry *entry);
 
 /* Drain it, and close the open probes. A zeroed pool has none. */
 int pool_release(struct pool *pool);

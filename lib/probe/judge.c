@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/units.h"
 #include "git/commit.h"
-#include "probe/failure.h"
+#include "judge/last-words.h"
 #include "probe/out-of-memory.h"
 #include "probe/probe-internal.h"
 

@@ -1,7 +1,7 @@
 #ifndef PROBE_OUTPUT_SCAN_H
 #define PROBE_OUTPUT_SCAN_H
 
-#include "probe/failure-lines.h"
+#include "judge/failure-lines.h"
 #include "regex/pattern.h"
 #include "runner/reader.h"
 

@@ -126,6 +126,9 @@ void pending_verdict_release(struct pending_verdict *pending);
 
 enum verdict reaction_verdict(enum reaction reaction);
 
+/* places.c: add to the result the lines of source that its failure names. */
+void places_read(struct probe *probe);
+
 /* step-state.c */
 
 /* The value that a step sees for the variable `name`, or NULL. */

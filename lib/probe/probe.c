@@ -153,6 +153,7 @@ static void finish_run(struct probe *probe, double started)
 		probe->built.set = false;
 		clean_up(probe, 0);
 	}
+	places_read(probe);
 	verdict_move_to_result(probe);
 	probe->result->seconds = clock_now() - started;
 	probe->result = NULL;

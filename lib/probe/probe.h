@@ -63,7 +63,7 @@ struct probe_request {
 	const struct oid *pick;
 	size_t pick_nr;
 
-	/* A newer commit's tests, to be laid over this one; or NULL. */
+	/* Other commits' tests, to be laid over this one; or NULL. */
 	const struct search_carry *carry;
 
 	/* Stop after the last "build"; a repeat then does the rest. */

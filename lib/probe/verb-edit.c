@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "probe/probe-internal.h"
-#include "probe/failure.h"
+#include "judge/last-words.h"
 #include "probe/substitute.h"
 #include "worktree/edit.h"
 
@@ -19,7 +19,8 @@ static enum edit_outcome apply_fixup(struct tree *tree, const struct step *step,
 	case FIXUP_REVERT:
 		return edit_revert_commit(tree, &step->rev, why);
 	case FIXUP_FROM:
-		return edit_take_paths(tree, &step->rev, &step->words, why);
+		return edit_take_paths(tree, &step->rev, &step->words, false,
+				       why);
 	}
 	BUG("a fixup without a source");
 }
@@ -202,13 +203,13 @@ bool edits_prove_need(struct probe *probe)
 }
 
 static int take_paths(struct probe *probe, const struct oid *commit,
-		      const struct strvec *paths)
+		      const struct strvec *paths, bool may_lack)
 {
 	struct strbuf why = STRBUF_INIT;
 	enum edit_outcome outcome = paths->nr ?
 					    edit_take_paths(probe->setup.tree,
 							    commit, paths,
-							    &why) :
+							    may_lack, &why) :
 					    EDIT_NEEDLESS;
 
 	if (outcome == EDIT_FAILED)
@@ -220,6 +221,23 @@ static int take_paths(struct probe *probe, const struct oid *commit,
 	strvec_append(&probe->laid, paths);
 	strbuf_release(&why);
 	return probe->pending.decided ? -1 : 0;
+}
+
+static int lay_files(struct probe *probe, const struct search_carry *carry)
+{
+	struct strvec paths = STRVEC_INIT;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < carry->paths.nr; i++) {
+		const struct oid *from = &carry->from.v[i];
+
+		strvec_push(&paths, carry->paths.v[i]);
+		if (i + 1 < carry->paths.nr && oid_equal(from, from + 1))
+			continue;
+		ret = take_paths(probe, from, &paths, true);
+		strvec_release(&paths);
+	}
+	return ret;
 }
 
 int edits_apply_request(struct probe *probe,
@@ -246,10 +264,10 @@ int edits_apply_request(struct probe *probe,
 	}
 	strbuf_release(&why);
 	if (!ret && request->carry)
-		ret = take_paths(probe, &request->carry->commit,
-				 &request->carry->paths);
+		ret = lay_files(probe, request->carry);
 	return ret < 0 ? -1 :
-			 take_paths(probe, &recipe->keep_from, &recipe->keep);
+			 take_paths(probe, &recipe->keep_from, &recipe->keep,
+				    false);
 }
 
 void do_revert(struct probe *probe, const struct step *step)

@@ -3,7 +3,7 @@
 #include "base/compat.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
-#include "probe/failure.h"
+#include "judge/last-words.h"
 
 #define FIRST_PAUSE 0.005
 #define LONGEST_PAUSE 0.25

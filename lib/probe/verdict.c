@@ -4,7 +4,7 @@
 #include "base/event.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
-#include "probe/failure.h"
+#include "judge/last-words.h"
 
 void pending_verdict_release(struct pending_verdict *pending)
 {

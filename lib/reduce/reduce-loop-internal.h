@@ -1,6 +1,7 @@
 #ifndef REDUCE_REDUCE_LOOP_INTERNAL_H
 #define REDUCE_REDUCE_LOOP_INTERNAL_H
 
+#include "judge/failure.h"
 #include "reduce/reduce-loop.h"
 #include "reduce/reduce-plan.h"
 #include "store/subset-verdicts.h"

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/verdict.h"
 #include "base/event.h"
 #include "plan/plan.h"
 #include "reduce/reduce-loop-internal.h"

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/verdict.h"
 #include "base/file.h"
 #include "report/status.h"
 #include "store/paths.h"
@@ -41,6 +42,7 @@ static void stored_search_open(struct stored_search *search, const char *path)
 		search->damage = xstrdup_or_null(message_last_error());
 	} else if (search->journal.started) {
 		search->state = STATE_OVER;
+		judge_journal(&search->journal);
 	}
 	search->result = search->journal.result;
 }

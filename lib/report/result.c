@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/hunted.h"
 #include "base/text.h"
 #include "report/culprit.h"
 #include "report/question.h"

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/hunted.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "search/commit-size.h"
+#include "judge/file-kind.h"
 #include "search/revert-commit.h"
 #include "git/apply.h"
 #include "git/commit.h"
@@ -12,7 +12,7 @@ struct maker {
 	struct work_tree dir; /* with an index in `scratch` */
 	char *scratch;
 
-	struct revert_commit *made;
+	struct search_fact *made;
 	struct strvec *conflicts;
 };
 
@@ -89,7 +89,7 @@ out:
 	return ret;
 }
 
-static int make(struct maker *maker)
+static int make_revert(struct maker *maker)
 {
 	struct changes changes = { 0 };
 	struct oid tree, undone;
@@ -103,7 +103,7 @@ static int make(struct maker *maker)
 		    0 ||
 	    scratch_commit(&maker->dir, &tree, &maker->bad, NULL,
 			   "the bad end with the culprit reverted",
-			   &maker->made->commit) < 0)
+			   &maker->made->reverted) < 0)
 		ret = -1;
 	for (size_t i = 0; i < changes.nr; i++)
 		maker->made->moves_submodule |=
@@ -113,18 +113,17 @@ static int make(struct maker *maker)
 	return ret;
 }
 
-int revert_commit_make(struct revert_commit *made,
-		       const struct session *session, const struct oid *culprit,
-		       struct strvec *conflicts)
+int revert_commit_make(struct search_fact *fact, const struct session *session)
 {
+	const struct oid *culprit = &fact->commit;
 	struct maker maker = {
 		.culprit = *culprit,
 		.bad = session->journal.original.bad,
 		.dir = { .repo = session->repo },
 		/* It goes with the recipe's copies, however the search ends. */
 		.scratch = path_join(session->copy_dir, "revert"),
-		.made = made,
-		.conflicts = conflicts,
+		.made = fact,
+		.conflicts = &fact->conflicts,
 	};
 	char *index = path_join(maker.scratch, "index");
 	int ret = commit_first_parent(session->repo, culprit, &maker.parent);
@@ -134,7 +133,7 @@ int revert_commit_make(struct revert_commit *made,
 	if (!ret)
 		ret = error("the culprit has no parent");
 	if (ret > 0)
-		ret = make(&maker);
+		ret = make_revert(&maker);
 	free(maker.scratch);
 	free(index);
 	return ret;

@@ -1,6 +1,7 @@
 #include "base/compat.h"
-#include "search/failure.h"
-#include "search/search-internal.h"
+#include "base/text.h"
+#include "probe/select.h"
+#include "search/search.h"
 #include "session/hunted.h"
 #include "search/weigh.h"
 #include "session/marks.h"
@@ -58,49 +59,52 @@ static int prebuilt_flag_commits(struct search *search)
 	return 0;
 }
 
-static void set_rebuild_options(struct search *search)
+static void set_options(const struct search *search,
+			struct plan_options *options)
 {
 	const struct session *session = search->session;
-	enum rebuild rebuild = session->recipe.asks ?
-				       REBUILD_NONE :
-				       session->journal.options.rebuild;
-	struct plan_options *options = &search->options;
+	const struct search_journal *journal = &session->journal;
+	const struct search_options *given = &journal->options;
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	const struct pool *pool = search->pool;
+	bool is_main = !search->side && search->repo;
+	bool checks_out = pool && pool->options.place != POOL_AS_IS;
 
-	options->clean_checkout = search->pool &&
-				  pool_has_clean_checkout(search->pool);
-	options->no_rebuild = rebuild == REBUILD_NONE;
-	/* A moved build could come from a stale entry of the cache. */
-	options->no_moves = session->recipe.has_artifacts && !session->no_cache;
-}
-
-static void set_options(struct search *search)
-{
-	const struct search_journal *journal = &search->session->journal;
-	const struct search_options *search_options = &journal->options;
-	struct plan_options *options = &search->options;
-
-	options->confirm = search_options_confirm(search_options);
-	options->flaky = search_options->flaky	  ? FLAKY_ALWAYS :
-			 search_options->no_flaky ? FLAKY_NEVER :
-						    FLAKY_AUTO;
-	/*
-	 * A test that only happened to fail at the bad end is worth no search.
+	*options = (struct plan_options){
+		.confirm = search_options_confirm(given),
+		.flaky = given->flaky ? FLAKY_ALWAYS : FLAKY_AUTO,
+		.confidence = search_options_confidence(given),
+		.max_runs = given->max_runs,
+		.any_failure = given->any_failure,
+		.ancestry_path = !search->side && journal->start.ancestry_path,
+		.measure = session->recipe.has_open_measure,
+		.jobs = pool ? pool->options.jobs : 1,
+		.clean_checkout = pool && pool_has_clean_checkout(pool),
+		.no_rebuild = given->rebuild == REBUILD_NONE,
+		/* A moved build could come from a stale entry of the cache. */
+		.no_moves = session->recipe.has_artifacts && !session->no_cache,
+		.auto_fixup = given->auto_fixup,
+		.check_revert = given->check_revert && is_main,
+		.may_select = hunted->names.nr &&
+			      selection_is_possible(
+				      &session->recipe,
+				      &journal->probe[hunted->witness - 1]
+					       .result.tests),
+		.may_lay = is_main && checks_out,
+		.has_history = is_main && checks_out,
+		.may_be_skewed = search->repo && !search->exact,
+		.may_be_reversed = !search->repo,
+		.watches_rig = !search->side,
+	};
+	/* A test that only happened to fail at the bad end is worth no search.
 	 */
-	if (search->later_round && options->flaky == FLAKY_AUTO)
+	if (!given->flaky && (given->no_flaky || search->later_round))
 		options->flaky = FLAKY_NEVER;
-	options->confidence = search_options_confidence(search_options);
-	options->max_runs = search_options->max_runs;
-	options->any_failure = search_options->any_failure;
-	options->ancestry_path = (!search->side &&
-				  journal->start.ancestry_path) ||
-				 oid_is_set(&search->root);
-	options->measure = search->session->recipe.has_open_measure;
-	options->jobs = search->pool ? search->pool->options.jobs : 1;
-	if (search->session->recipe.asks) {
+	if (session->recipe.asks) {
 		options->second_look = options->confirm;
 		options->confirm = 0;
 		options->flaky = FLAKY_NEVER;
-		options->any_failure = true;
+		options->any_failure = options->no_rebuild = true;
 	}
 }
 
@@ -110,155 +114,94 @@ const struct search_ends *search_get_ends(const struct search *search)
 			      &search->session->journal.ends;
 }
 
-size_t search_commit_of(const struct search *search,
-			const struct probe_entry *entry)
+static size_t find_commit(const struct oid *commit, const void *range)
 {
-	const struct probe_start *start = &entry->start;
-	const char *tag = search->side && search->side->tag ?
-				  search->side->tag :
-				  "";
-
-	if (start->manual || strcmp(start->tag ? start->tag : "", tag))
-		return NO_COMMIT;
-	return commit_range_find(&search->range,
-				 oid_is_set(&start->stands_for) ?
-					 &start->stands_for :
-					 &start->commit);
+	return commit_range_find(range, commit);
 }
 
-static void invert(struct observation *observation)
+void search_replay(struct search *search, const struct probe_entry *ended)
 {
-	if (observation->verdict == VERDICT_SKIP)
-		return;
-	observation->verdict = observation->verdict == VERDICT_GOOD ?
-				       VERDICT_BAD :
-				       VERDICT_GOOD;
-	/* All passes are of one kind. */
-	observation->signature = observation->verdict == VERDICT_BAD;
+	struct replay *replay = &search->replay;
+
+	replay->journal = &search->session->journal;
+	replay->graph = &search->range.graph;
+	replay->find = find_commit;
+	replay->data = &search->range;
+	replay->is_side = search->side;
+	replay->tag = search->side ? search->side->tag : NULL;
+	replay->inverted = search->side && search->side->inverted;
+	set_options(search, &replay->options);
+	replay_update(replay, ended);
 }
 
-void search_observe(struct search *search, const struct probe_entry *entry)
+double search_seconds_left(const struct search *search, double builds,
+			   double runs)
 {
-	const struct probe_result *result = &entry->result;
-	struct observation observation = {
-		.commit = search_commit_of(search, entry),
-		.verdict = result->verdict,
-		.signature = failure_signature_of(search, result),
-		.fresh = (result->fresh || entry->start.moved) &&
-			 entry->start.clean == search->options.clean_checkout,
-		.moved = entry->start.moved && !result->fresh,
-		.crowded = search->options.jobs > 1 &&
-			   strcmp(entry->start.purpose,
-				  plan_purpose_names[PURPOSE_CONFIRM]) != 0,
-		.cured = result->cured,
-		.repeat = entry->start.repeat,
-		.old_recipe = search_journal_is_outdated(
-			&search->session->journal, entry),
-		.build_seconds = result->build_seconds,
-		.run_seconds = fmax(0, result->seconds - result->build_seconds),
-		.has_value = result->has_value,
-		.value = result->value,
-	};
+	const struct replay *replay = &search->replay;
 
-	if (!probe_entry_counts(entry) || observation.commit == NO_COMMIT ||
-	    (entry->start.clean && !search->options.clean_checkout) ||
-	    (observation.old_recipe && result->verdict == VERDICT_SKIP))
-		return;
-	if (search->side && search->side->inverted)
-		invert(&observation);
-	plan_observe(search->plan, &observation);
-	search->build_seconds += observation.build_seconds;
-	search->run_seconds += observation.run_seconds;
-	if (!search->runs || observation.run_seconds < search->fastest_run)
-		search->fastest_run = observation.run_seconds;
-	search->builds += !observation.repeat;
-	search->runs++;
+	if (!replay->builds)
+		return 0;
+	return (fmax(0, builds) * replay->build_seconds /
+			(double)replay->builds +
+		fmax(0, runs) * replay->run_seconds / (double)replay->runs) /
+	       (double)replay->options.jobs;
 }
 
-/*
- * Whether the commit had that verdict before the ends were last marked. If it
- * had both, the test is flaky, and dropping one kind would skew its rate.
- */
-static bool was_seen(const struct search_journal *journal,
-		     const struct oid *commit, enum verdict verdict)
+/* --tags: have the plan probe releases first. */
+static int flag_untagged(struct search *search)
 {
-	for (size_t i = 0; i < journal->probes_before_ends; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
+	const char *glob = search->session->journal.start.tags;
+	unsigned char *flags = search->range.graph.flags;
+	bool is_first = !search->weights.size;
+	size_t nr = 0;
 
-		if (oid_equal(&entry->start.commit, commit) &&
-		    search_journal_is_evidence(journal, entry) &&
-		    entry->result.verdict == verdict)
-			return true;
+	if (!glob)
+		return 0;
+	if (is_first &&
+	    tag_list_read(&search->tags, search->repo, glob, NULL) < 0)
+		return -1;
+	for (size_t c = BAD_END + 1; c < search->range.inside; c++)
+		flags[c] |= COMMIT_UNTAGGED;
+	for (size_t i = 0; i < search->tags.nr; i++) {
+		size_t c = commit_range_find(&search->range,
+					     &search->tags.v[i].commit);
+
+		if (c < search->range.inside && flags[c] & COMMIT_UNTAGGED) {
+			flags[c] &= (unsigned char)~COMMIT_UNTAGGED;
+			nr++;
+		}
 	}
-	return false;
+	if (!nr)
+		graph_clear_bits(&search->range.graph, flags, COMMIT_UNTAGGED);
+	if (is_first && nr)
+		note("starting with the %zu release%s between them", nr,
+		     plural(nr));
+	else if (is_first)
+		warning("no tag between the ends matches '%s'; searching all commits",
+			glob);
+	return 0;
 }
 
-/* A later mark or answer overrules a verdict, and a later repair a skip. */
-static bool is_overruled(const struct search *search,
-			 const struct probe_entry *entry)
+/* A good mark after the user's first may be a slip, wherever it lies. */
+static void flag_later_marks(struct search *search)
 {
-	const struct search_journal *journal = &search->session->journal;
-	const struct oid *commit = &entry->start.commit;
-	const struct probe_entry *opposite = answers_find_opposite(journal,
-								   entry);
-	size_t subject = search_commit_of(search, entry);
+	const struct session *session = search->session;
+	struct oid_list good = OID_LIST_INIT;
 
-	if (opposite && opposite > entry)
-		return true;
-	if (subject != NO_COMMIT && entry->result.verdict == VERDICT_SKIP &&
-	    repairs_came_since(&search->repairs, subject, entry))
-		return true;
-	if (failure_is_superseded(search, entry))
-		return true;
-	if (search->side || entry->start.serial > journal->probes_before_ends)
-		return false;
-	if (entry->result.verdict == VERDICT_BAD)
-		return oid_list_contains(&journal->ends.good, commit) &&
-		       !was_seen(journal, commit, VERDICT_GOOD);
-	return oid_equal(&journal->ends.bad, commit) &&
-	       !was_seen(journal, commit, VERDICT_BAD);
-}
-
-static void replay_without(struct search *search,
-			   const struct probe_entry *newest)
-{
-	const struct search_journal *journal = &search->session->journal;
-	struct plan_notice heard_before;
-
-	plan_free(search->plan);
-	failure_load(search);
-	set_options(search);
-	set_rebuild_options(search);
-	repairs_load(&search->repairs, journal, &search->range);
-	search->builds = search->runs = 0;
-	search->build_seconds = search->run_seconds = 0;
-	search->plan = plan_new(&search->range.graph, &search->options);
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		if (&journal->probe[i] != newest &&
-		    !is_overruled(search, &journal->probe[i]))
-			search_observe(search, &journal->probe[i]);
+	marks_list_users(session, VERDICT_GOOD, &good);
+	for (size_t i = 1; i < good.nr; i++) {
+		if (oid_list_contains(&session->bisection.good, &good.v[i]) &&
+		    !(session->journal.start.owned &&
+		      oid_list_contains(&session->journal.original.good,
+					&good.v[i])))
+			commit_range_add_mark(&search->range, &good.v[i]);
 	}
-	while (plan_take_notice(search->plan, &heard_before))
-		continue;
-}
-
-void search_replay(struct search *search)
-{
-	replay_without(search, NULL);
-}
-
-void search_take_probe(struct search *search, const struct probe_entry *entry)
-{
-	if (failure_learn(search, entry))
-		replay_without(search, entry);
-	search_observe(search, entry);
+	oid_list_release(&good);
 }
 
 static void unload(struct search *search)
 {
-	plan_free(search->plan);
-	search->plan = NULL;
-	releases_release(&search->releases);
+	replay_release(&search->replay);
 	commit_range_release(&search->range);
 	commit_range_release(&search->original);
 }
@@ -302,6 +245,10 @@ static int load_bisection(struct search *search)
 		ret = load_original(search, &query);
 	if (!ret)
 		ret = skips_flag(session, &search->range);
+	if (!ret)
+		ret = flag_untagged(search);
+	if (!ret)
+		flag_later_marks(search);
 	marks_flag_user_skips(session, &search->range);
 	oid_list_release(&ends.good);
 	return ret;
@@ -330,7 +277,7 @@ int search_load(struct search *search)
 	const struct side_search *side = search->side;
 
 	search->repo = side && side->repo ? side->repo : search->session->repo;
-	if (search->plan)
+	if (search->replay.plan)
 		unload(search);
 	if (search->session->of_versions)
 		commit_range_of_versions(&search->range,
@@ -342,20 +289,20 @@ int search_load(struct search *search)
 		return -1;
 	if (hunted_update(search->session) < 0)
 		return -1;
-	search_replay(search);
+	search_replay(search, NULL);
 	return weigh_load(search);
 }
 
 void search_release(struct search *search)
 {
 	unload(search);
-	known_failure_release(&search->failure);
-	oid_list_release(&search->examined);
-	free(search->why_not_older);
-	repairs_release(&search->repairs);
+	for (size_t i = 0; i < search->files_nr; i++)
+		search_carry_release(&search->files[i].carry);
+	tag_list_release(&search->tags);
+	strset_release(&search->heard);
 	weights_release(&search->weights);
 	oid_list_release(&search->prebuilt);
-	free(search->picks);
+	free(search->files);
 	free(search->option_words);
 }
 
@@ -363,9 +310,9 @@ enum rebuild search_rebuild(const struct search *search)
 {
 	enum pool_place place = search->pool->options.place;
 
-	if (search->options.no_rebuild || place == POOL_AS_IS)
+	if (search->replay.options.no_rebuild || place == POOL_AS_IS)
 		return REBUILD_NONE;
-	if (place == POOL_WORKTREES || search->options.clean_checkout)
+	if (place == POOL_WORKTREES || search->replay.options.clean_checkout)
 		return REBUILD_CLEAN;
 	return REBUILD_IN_PLACE;
 }

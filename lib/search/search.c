@@ -1,19 +1,17 @@
 #include "base/compat.h"
 #include "base/event.h"
-#include "session/marks.h"
+#include "git/bisection.h"
 #include "pool/time-limit.h"
-#include "session/hunted.h"
-#include "search/failure.h"
-#include "search/new-test.h"
-#include "search/search-internal.h"
-#include "search/wrong-mark.h"
+#include "search/search.h"
 #include "search/weigh.h"
+#include "session/hunted.h"
+#include "session/marks.h"
 
 static int sync_marks(struct search *search, const struct oid *head)
 {
 	struct mark_list wanted = { 0 };
 	const struct plan_mark *marks;
-	size_t nr = plan_marks(search->plan, &marks);
+	size_t nr = plan_marks(search->replay.plan, &marks);
 	int ret;
 
 	if (search->side || !search->repo)
@@ -37,7 +35,7 @@ static void record_plan_status(struct search *search, struct probe_start *start)
 						   &search->range;
 	struct plan_status status;
 
-	plan_status(search->plan, &status);
+	plan_status(search->replay.plan, &status);
 	start->good = commit_range_oid(&search->range, status.good);
 	start->bad = commit_range_oid(&search->range, status.bad);
 	start->left = status.left;
@@ -53,22 +51,59 @@ static void record_plan_status(struct search *search, struct probe_start *start)
 	}
 }
 
-/* Return 0, or -1 after a message. */
+/* As an edit, so that guards such as --in-range still see the bad end. */
+static void request_revert(const struct search *search,
+			   struct slot_files *files, struct probe_start *start,
+			   struct probe_request *request)
+{
+	const struct search_journal *journal = &search->session->journal;
+	const struct search_fact *revert =
+		search_journal_fact(journal, FACT_REVERT, &start->commit, NULL);
+
+	start->tag = xstrdup(start->purpose);
+	start->stands_for = files->pick[0] = revert->reverted;
+	start->commit = revert->moves_submodule ? revert->reverted :
+						  journal->original.bad;
+	request->pick_nr = !revert->moves_submodule;
+	request->judges_picks = true;
+}
+
+/* Give the probe its variant. */
 static int make_request(struct search *search, const struct plan_move *move,
 			struct probe_start *start,
 			struct probe_request *request)
 {
+	const struct search_journal *journal = &search->session->journal;
 	const struct side_search *side = search->side;
-	struct oid *pick;
+	struct slot_files *files;
 
-	if (!search->picks)
-		search->picks = xcalloc((search->pool->nr + 1) * MAX_REPAIRS,
-					sizeof(*search->picks));
-	pick = search->picks + move->slot * MAX_REPAIRS;
-	request->pick = pick;
-	request->pick_nr = repairs_for(&search->repairs, move->commit, pick);
+	if (!search->files) {
+		search->files_nr = search->pool->nr;
+		search->files = xcalloc(search->files_nr, sizeof(*files));
+	}
+	files = &search->files[move->slot];
+	request->pick = files->pick;
+	for (size_t i = 0; i < MAX_REPAIRS; i++) {
+		if (move->repairs & 1U << i)
+			files->pick[request->pick_nr++] =
+				journal->repair[i].repaired;
+	}
+	search_carry_release(&files->carry);
+	if (move->layer_nr) {
+		search_list_files(search, move->layer, move->layer_nr,
+				  &files->carry);
+		request->carry = &files->carry;
+		start->tests_of = commit_range_oid(&search->range,
+						   move->variant.tests_of);
+		start->with_build_files = move->variant.with_build_files;
+	}
+	if (move->variant.selected)
+		strvec_append(&start->selected,
+			      &search_journal_hunted(journal)->names);
+	if (move->variant.reverted)
+		request_revert(search, files, start, request);
 	if (!side || !side->prepare)
-		return new_test_carry(search, &start->commit, request);
+		return 0;
 	start->tag = xstrdup(side->tag);
 	start->stands_for = start->commit;
 	return side->prepare(move->slot, start, request, side->data);
@@ -100,25 +135,40 @@ static int start_probe(struct search *search, const struct plan_move *move)
 	return ret;
 }
 
-static size_t slot_subject(const struct search *search, const struct slot *slot)
+static struct plan_slot describe_slot(const struct search *search,
+				      const struct slot *slot)
 {
-	if (!oid_is_set(&slot->held) ||
-	    (search->carries &&
-	     search->session->journal.probe[slot->serial - 1].discarded))
-		return NO_COMMIT;
-	return search_commit_of(
-		search, &search->session->journal.probe[slot->serial - 1]);
+	struct plan_slot shown = {
+		.commit = NO_COMMIT,
+		.fresh = (slot->fresh || slot->moved) &&
+			 (slot->has_worker ||
+			  !search->replay.options.clean_checkout),
+		.moved = slot->moved,
+		.busy = slot->busy,
+	};
+
+	if (oid_is_set(&slot->held)) {
+		const struct probe_entry *entry =
+			&search->session->journal.probe[slot->serial - 1];
+
+		shown.commit = replay_commit_of(&search->replay, entry);
+		shown.variant = replay_variant_of(&search->replay, entry);
+	}
+	return shown;
 }
 
-static void cancel_needless(struct search *search)
+/* Cancel the probes of all commits but `wanted`; or else, that cannot matter.
+ */
+static void cancel_needless(struct search *search, size_t wanted)
 {
 	for (size_t i = 0; i < search->pool->nr; i++) {
-		const struct slot *slot = &search->pool->slot[i];
-		size_t commit = slot_subject(search, slot);
+		size_t commit =
+			describe_slot(search, &search->pool->slot[i]).commit;
 
-		if (slot->busy && (commit == NO_COMMIT ||
-				   !(plan_wants(search->plan, commit) ||
-				     commit == failure_end_to_consult(search))))
+		if (wanted != NO_COMMIT ?
+			    commit != wanted :
+			    commit == NO_COMMIT ||
+				    !plan_wants(search->replay.plan, commit))
 			pool_cancel(search->pool, i);
 	}
 }
@@ -134,162 +184,129 @@ static int follow_user(struct search *search)
 	return marks_read_again(session) < 0 ? -1 : search_load(search);
 }
 
-static int check_new_test(struct search *search)
-{
-	int ret;
-
-	while ((ret = new_test_check(search)) > 0)
-		search_replay(search);
-	return ret;
-}
-
 static int await_probe(struct search *search)
 {
+	struct session *session = search->session;
 	const struct probe_entry *entry;
-	struct plan_notice notice;
 
-	if (pool_wait_verdict(search->pool, &entry) < 0)
+	if (pool_wait_verdict(search->pool, &entry) < 0 ||
+	    (entry->result.answer == ANSWER_UNDO &&
+	     questions_undo(session) < 0))
 		return -1;
-	search_take_probe(search, entry);
-	if (questions_take_answer(search, entry) < 0 ||
-	    check_new_test(search) < 0)
-		return -1;
-	while (!oid_is_set(&search->first_failing) &&
-	       plan_take_notice(search->plan, &notice))
-		progress_note_print(search, &notice);
+	questions_note_slip(&session->journal, entry);
+	search_replay(search, entry);
+	search_print_notices(search);
 	if (follow_user(search) < 0)
 		return -1;
 	if (!search->pool->builds_ahead)
-		cancel_needless(search);
+		cancel_needless(search, NO_COMMIT);
 	return 0;
-}
-
-int search_probe_once(struct search *search, size_t commit,
-		      enum plan_purpose purpose)
-{
-	const struct plan_move move = { .kind = MOVE_PROBE,
-					.commit = commit,
-					.purpose = purpose };
-
-	return start_probe(search, &move) < 0 ? -1 : await_probe(search);
 }
 
 static void next_move(struct search *search, struct plan_move *move)
 {
 	struct pool *pool = search->pool;
-	struct plan_slot *slots;
-	size_t nr;
+	struct plan_slot *slots = xcalloc(pool->nr, sizeof(*slots));
+	bool asking = false;
 
-	if (pool->builds_ahead) {
-		questions_next_move(search, move);
-		return;
+	for (size_t i = 0; i < pool->nr; i++) {
+		slots[i] = describe_slot(search, &pool->slot[i]);
+		asking |= slots[i].busy && !pool->slot[i].request.only_build;
 	}
-	move->kind = MOVE_WAIT;
-	if (pool->busy >= search->options.jobs)
-		return;
-	pool->only_failure = plan_skips_other_failures(search->plan) ?
-				     &search->failure :
+	if (pool->builds_ahead)
+		ahead_next(&search->ahead, &search->replay, slots, asking,
+			   move);
+	else
+		plan_next(search->replay.plan, slots, pool->nr, move);
+	pool->only_failure = plan_skips_other_failures(search->replay.plan) ?
+				     &search->replay.failure :
 				     NULL;
-	nr = pool->nr;
-	slots = xcalloc(nr, sizeof(*slots));
-	for (size_t i = 0; i < nr; i++) {
-		const struct slot *slot = &pool->slot[i];
-
-		slots[i].commit = slot_subject(search, slot);
-		slots[i].fresh = (slot->fresh || slot->moved) &&
-				 (slot->has_worker ||
-				  !search->options.clean_checkout);
-		slots[i].moved = slot->moved;
-		slots[i].busy = slot->busy;
-	}
-	plan_next(search->plan, slots, nr, move);
-	failure_adjust_move(search, slots, pool->nr, move);
 	free(slots);
 }
 
-static int probe_until_done(struct search *search)
+static int record_vanished(struct search *search, const struct plan_move *move)
 {
-	if (check_new_test(search) < 0)
-		return -1;
-	while (!oid_is_set(&search->first_failing)) {
-		struct plan_move move;
-		int ret;
+	struct session *session = search->session;
+	const struct probe_entry *probe = session->journal.probe;
+	struct hunted_tests hunted = hunted_copy(session);
+	const char *test = parent_take_vanished(
+		&hunted, move->vanished, &search->replay.failure,
+		&probe[move->pass - 1].result,
+		&probe[move->failure - 1].result);
 
-		if (weigh_update(search) < 0)
-			return -1;
-		next_move(search, &move);
-		if (releases_end_at(search, &move))
-			continue;
-		if (move.kind == MOVE_DONE)
-			return 0;
-		if (move.kind == MOVE_WAIT)
-			ret = await_probe(search);
-		else if (time_limit_forbids(search->pool, true))
-			ret = search->pool->busy ? await_probe(search) : -1;
-		else
-			ret = event_stop_signal() ? -1 :
-						    start_probe(search, &move);
-		if (ret < 0)
-			return -1;
+	if (!test)
+		BUG("the plan asks again about a failure that is dealt with");
+	search_note_vanished(search, move, test);
+	return hunted_record(session, &hunted);
+}
+
+static int record_repair(struct search *search, const struct plan_move *move)
+{
+	struct search_journal *journal = &search->session->journal;
+	const struct search_repair repair = {
+		.broke = commit_range_oid(&search->range, move->commit),
+		.repaired = commit_range_oid(&search->range, move->other),
+		.after = journal->probe_nr,
+	};
+
+	progress_flush(&search->session->progress);
+	note("cherry-picking %.*s, which repaired the build, onto the commits from %.*s on",
+	     OID_SHORT, repair.repaired.hex, OID_SHORT, repair.broke.hex);
+	return search_journal_put_repair(journal, &repair);
+}
+
+static int make_move(struct search *search, const struct plan_move *move)
+{
+	int ret;
+
+	if (move->kind == MOVE_WAIT) {
+		if (move->commit != NO_COMMIT)
+			cancel_needless(search, move->commit);
+		return await_probe(search);
 	}
+	if (move->kind == MOVE_PROBE && time_limit_forbids(search->pool, true))
+		return search->pool->busy ? await_probe(search) : -1;
+	if (event_stop_signal())
+		return -1;
+	if (move->kind == MOVE_PROBE)
+		return start_probe(search, move);
+	ret = move->kind == MOVE_LOOK_UP ? search_look_up(search, move) :
+	      move->kind == MOVE_HUNT	 ? record_vanished(search, move) :
+					   record_repair(search, move);
+	if (ret < 0)
+		return -1;
+	search_replay(search, NULL);
+	search_print_notices(search);
 	return 0;
 }
 
-static int search_loop(struct search *search)
-{
-	int ret = !search->later_round && releases_begin(search) < 0 ? -1 : 1;
-
-	while (ret > 0) {
-		if (probe_until_done(search) < 0 ||
-		    pool_drain(search->pool) < 0)
-			return -1;
-		progress_flush(&search->session->progress);
-		ret = oid_is_set(&search->first_failing) ? 0 :
-							   result_check(search);
-	}
-	return ret;
-}
-
-int search_run(struct search *search, struct search_result *result)
+int search_run(struct search *search)
 {
 	struct session *session = search->session;
-	int ret;
+	struct plan_move move = { .kind = MOVE_WAIT };
+	int ret = 0;
 
 	search->pool->offers_undo = !search->side;
 	hunted_announce(session);
-	ret = search_loop(search);
+	while (!ret && !(ret = weigh_update(search))) {
+		next_move(search, &move);
+		if (move.kind == MOVE_DONE)
+			break;
+		ret = make_move(search, &move);
+	}
+	if (!ret)
+		ret = pool_drain(search->pool);
+	progress_flush(&session->progress);
 	search->pool->offers_undo = false;
-
+	search->pool->only_failure = NULL;
+	if (!search->replay.plan)
+		return -1;
 	/* At every stop git's bisection is as far along as we are. */
-	if (search->plan && session->bisection.open &&
+	if (session->bisection.open &&
 	    !bisection_has_moved(session->repo, &session->bisection) &&
 	    sync_marks(search, NULL) < 0)
 		ret = -1;
-	if (!ret && !oid_is_set(&search->first_failing))
-		ret = wrong_mark_find(search, result);
-	if (ret > 0)
-		ret = 0;
-	else if (!ret && oid_is_set(&search->first_failing))
-		new_test_describe(search, result);
-	else if (!ret)
-		result_describe(search, result);
-	else if (search->plan && event_stop_signal())
-		progress_note_unconfirmed(search);
-	search->pool->only_failure = NULL;
-	return ret;
-}
-
-int side_search_run(struct pool *pool, const struct side_search *side,
-		    struct search_result *result)
-{
-	struct search search = { .session = pool->session,
-				 .pool = pool,
-				 .side = side };
-	int ret = search_load(&search) < 0 ? -1 : search_run(&search, result);
-
-	/* The requests of probes that still run point into the search. */
-	if (pool_drain(pool) < 0)
-		ret = -1;
-	search_release(&search);
+	if (ret < 0 && event_stop_signal())
+		search_note_unconfirmed(search);
 	return ret;
 }

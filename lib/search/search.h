@@ -1,10 +1,10 @@
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
 
+#include "git/tag-list.h"
+#include "plan/ahead.h"
 #include "plan/weights.h"
 #include "pool/pool.h"
-#include "search/auto-fixup.h"
-#include "search/releases.h"
 #include "session/commit-range.h"
 
 /*
@@ -30,10 +30,9 @@ struct side_search {
 };
 
 /*
- * The search loop: the plan chooses a commit, the pool probes it, and the
- * verdict goes to the journal and to git's bisection.
- * Functions
- * return 0, or -1 after an error message.
+ * The search loop: ask the plan for a move, make it, and record what comes of
+ * it in the journal and in git's bisection. Functions return 0, or -1 after an
+ * error message.
  */
 struct search {
 	/* The caller sets these, and zeroes the rest. */
@@ -41,41 +40,33 @@ struct search {
 	struct pool *pool; /* NULL if nothing is to be probed */
 	char *option_words; /* for commands that it prints; owned, or NULL */
 	const struct side_search *side; /* NULL for git's bisection */
+	bool later_round; /* for the tests that a culprit has not explained */
 
 	struct repo *repo;
 	struct commit_range range;
-	struct plan *plan;
-	struct plan_options options;
+	struct replay replay; /* it has the plan */
 
 	/* Private. */
 
 	/* The first range, if the ends have moved since. */
 	struct commit_range original;
-
-	bool exact;
-	struct oid root; /* of a merged history, and bad; or unset */
-	struct known_failure failure;
-	uint64_t judgings; /* the journal's, when the plan was made */
-	bool looked_further; /* than a culprit that broke other tests too */
-	bool later_round; /* of --all */
-
-	/* For search/new-test.h. */
-	struct oid_list examined;
-	unsigned carries;
-	struct oid first_failing;
-	char *why_not_older;
-
-	struct repairs repairs;
-	size_t next[2], next_tried; /* the commits that can follow a question */
-	struct releases releases;
+	bool exact; /* the range is, whatever the dates */
+	struct tag_list tags;
 	struct weights weights;
-	struct oid *picks; /* MAX_REPAIRS for each slot */
 	bool knows_prebuilt;
 	struct oid_list prebuilt;
-	double build_seconds, run_seconds; /* in all, for the estimate */
-	double fastest_run;
-	size_t builds, runs;
+	struct ahead ahead;
+	struct strset heard; /* the notices that were printed */
+
+	/* What each slot's request points to. */
+	struct slot_files {
+		struct oid pick[MAX_REPAIRS];
+		struct search_carry carry;
+	} * files;
+	size_t files_nr;
 };
+
+/* search-load.c */
 
 /*
  * Load the range between the user's marks, unless the caller has just done so
@@ -83,28 +74,56 @@ struct search {
  */
 int search_load(struct search *search);
 
-/* The time that so many more builds and runs will take, or 0 if not known. */
-static inline double search_seconds_left(const struct search *search,
-					 double builds, double runs)
-{
-	if (!search->builds)
-		return 0;
-	return (fmax(0, builds) * search->build_seconds /
-			(double)search->builds +
-		fmax(0, runs) * search->run_seconds / (double)search->runs) /
-	       (double)search->options.jobs;
-}
-
-/* Probe until the plan is done, and fill the zeroed `result`. */
-int search_run(struct search *search, struct search_result *result);
+/* Replay after the probe `ended`, or with NULL after any other change. */
+void search_replay(struct search *search, const struct probe_entry *ended);
 
 void search_release(struct search *search);
 
-/*
- * Load, run and release a side search. It leaves the pool idle. At the time
- * limit it returns -1 without a message.
- */
-int side_search_run(struct pool *pool, const struct side_search *side,
-		    struct search_result *result);
+const struct search_ends *search_get_ends(const struct search *search);
+
+/* Where the search makes fresh builds. */
+enum rebuild search_rebuild(const struct search *search);
+
+/* The time that so many more builds and runs will take, or 0 if not known. */
+double search_seconds_left(const struct search *search, double builds,
+			   double runs);
+
+/* search.c: make moves until the plan is done. It leaves the pool idle. */
+int search_run(struct search *search);
+
+/* look-up.c */
+
+/* Journal the fact that a MOVE_LOOK_UP asks for. */
+int search_look_up(struct search *search, const struct plan_move *move);
+
+/* Fill the zeroed `carry` with the files of these layers. */
+void search_list_files(const struct search *search,
+		       const struct plan_layer *layers, size_t nr,
+		       struct search_carry *carry);
+
+/* notes.c */
+
+/* Say how much there is to search. */
+void search_announce(const struct search *search);
+
+/* Print the plan's new warnings and progress notes. */
+void search_print_notices(struct search *search);
+
+/* Say what a failure that vanishes is now taken for. */
+void search_note_vanished(const struct search *search,
+			  const struct plan_move *move, const char *test);
+
+/* After an interrupt: name the likely culprit, if there is one. */
+void search_note_unconfirmed(const struct search *search);
+
+/* The commit's id and subject, empty for NO_COMMIT. The caller frees it. */
+char *search_name_commit(const struct search *search, size_t commit);
+
+/* The latest probe of `commit` that counts, and is not good; or NULL. */
+const struct probe_entry *search_last_failure(const struct search *search,
+					      size_t commit);
+
+/* What that failure said, or else why it failed. The caller frees it. */
+char *search_failure_message(const struct search *search, size_t commit);
 
 #endif /* SEARCH_SEARCH_H */

@@ -1,6 +1,7 @@
 #include "base/compat.h"
+#include "search/search.h"
 #include "base/text.h"
-#include "search/commit-size.h"
+#include "judge/file-kind.h"
 #include "session/failure-paths.h"
 #include "search/failure-blame.h"
 #include "search/failure-words.h"
@@ -221,7 +222,7 @@ static const struct probe_entry *first_failure(const struct search *search)
 		commit = commit_range_find(&search->range,
 					   &entry->start.commit);
 		if (commit == BAD_END ||
-		    (!search->options.confirm && commit != NO_COMMIT))
+		    (!search->replay.options.confirm && commit != NO_COMMIT))
 			return entry;
 	}
 	return NULL;

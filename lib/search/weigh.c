@@ -1,7 +1,8 @@
 #include "base/compat.h"
+#include "search/search.h"
 #include "base/event.h"
 #include "base/units.h"
-#include "search/commit-size.h"
+#include "judge/file-kind.h"
 #include "search/suspects.h"
 #include "search/weigh.h"
 
@@ -57,13 +58,14 @@ int weigh_load(struct search *search)
 /* The seconds that reading may take, by the probes so far. */
 static double time_to_read(const struct search *search)
 {
-	double expected = (search->build_seconds + search->run_seconds) /
-			  (double)search->options.jobs;
+	double expected =
+		(search->replay.build_seconds + search->replay.run_seconds) /
+		(double)search->replay.options.jobs;
 	struct plan_status status;
 
 	if (search->session->journal.options.weigh)
 		return HUGE_VAL;
-	plan_status(search->plan, &status);
+	plan_status(search->replay.plan, &status);
 	expected += search_seconds_left(search, status.builds_left,
 					status.runs_left);
 	return expected < QUICK_SECONDS ? 0 : READING_SHARE * expected;
@@ -92,7 +94,7 @@ static void list_unread(struct search *search, struct oid_list *commits,
 {
 	const struct graph *graph = &search->range.graph;
 	size_t likely[MOST_TO_READ], unread = 0;
-	size_t nr = plan_list_likely(search->plan, likely, MOST_TO_READ);
+	size_t nr = plan_list_likely(search->replay.plan, likely, MOST_TO_READ);
 
 	for (size_t i = 0; i < nr; i++) {
 		if (search->weights.size[likely[i]] < 0 &&
@@ -154,7 +156,7 @@ int weigh_update(struct search *search)
 
 	if (!search->weights.size ||
 	    search->session->journal.options.no_weigh ||
-	    !plan_is_choosing(search->plan))
+	    !plan_is_choosing(search->replay.plan))
 		return 0;
 	allowed = time_to_read(search);
 

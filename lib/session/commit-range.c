@@ -222,6 +222,19 @@ int commit_range_load(struct commit_range *range, struct repo *repo,
 		       0;
 }
 
+void commit_range_add_mark(struct commit_range *range, const struct oid *oid)
+{
+	struct loader loader = { .range = range };
+	size_t commit = commit_range_find(range, oid);
+
+	if (commit == NO_COMMIT) {
+		commit = range->graph.nr;
+		add_commit(&loader, add_name(&loader, oid),
+			   COMMIT_OUTSIDE | COMMIT_GOOD_END);
+	}
+	range->graph.flags[commit] |= COMMIT_LATER_MARK;
+}
+
 void commit_range_of_versions(struct commit_range *range,
 			      const struct version_list *versions)
 {

@@ -37,6 +37,9 @@ struct commit_range_query {
 int commit_range_load(struct commit_range *range, struct repo *repo,
 		      const struct commit_range_query *query);
 
+/* Flag a good mark as COMMIT_LATER_MARK, adding it if it borders no commit. */
+void commit_range_add_mark(struct commit_range *range, const struct oid *oid);
+
 /* Make a line of the versions, whose first is the good end. It borrows them. */
 void commit_range_of_versions(struct commit_range *range,
 			      const struct version_list *versions);

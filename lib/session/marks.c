@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "git/bisection-log.h"
 #include "git/commit.h"
 #include "session/marks.h"
 
@@ -19,6 +20,23 @@ void marks_read_ends(const struct session *session, struct search_ends *ends)
 		if (!is_ours(session, &bisection->good.v[i], VERDICT_GOOD))
 			oid_list_push(&ends->good, &bisection->good.v[i]);
 	}
+}
+
+void marks_list_users(const struct session *session, enum verdict verdict,
+		      struct oid_list *commits)
+{
+	struct mark_list marks = { 0 };
+
+	bisection_logged_marks(&session->bisection, &marks);
+	for (size_t i = 0; i < marks.nr; i++) {
+		const struct oid *commit = &marks.v[i].commit;
+
+		if (marks.v[i].verdict == verdict &&
+		    !mark_list_contains(&session->journal.marks, commit,
+					verdict))
+			oid_list_add(commits, commit);
+	}
+	mark_list_release(&marks);
 }
 
 int marks_read_again(struct session *session)

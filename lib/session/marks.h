@@ -13,6 +13,10 @@
 /* Fill the zeroed `ends` with the user's marks. */
 void marks_read_ends(const struct session *session, struct search_ends *ends);
 
+/* Append the user's marks of that kind, oldest first. */
+void marks_list_users(const struct session *session, enum verdict verdict,
+		      struct oid_list *commits);
+
 /* Read git's bisection after it has moved; it must still be the search's. */
 int marks_read_again(struct session *session);
 

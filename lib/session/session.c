@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/verdict.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -13,6 +14,7 @@ static int open_journal(struct session *session, const char *path)
 	progress_release(&session->progress);
 	search_journal_release(&session->journal);
 	ret = search_journal_open(&session->journal, path);
+	judge_journal(&session->journal);
 	session->clock_origin = clock_now() - session->journal.elapsed;
 	progress_init(&session->progress, session->repo, &session->journal,
 		      session->verbose);
@@ -49,8 +51,8 @@ void session_release(struct session *session)
 {
 	status_page_release(&session->page);
 	progress_release(&session->progress);
-	strvec_release(&session->hunt.explained);
-	strvec_release(&session->hunt.announced);
+	strvec_release(&session->hunt.done);
+	strvec_release(&session->announced);
 	recipe_release(&session->recipe);
 	recipe_source_release(&session->source);
 	version_list_release(&session->versions);
@@ -256,6 +258,7 @@ int session_resume(struct session *session)
 	oid_list_release(&session->rev_oids);
 	session->resumed = !search_journal_put_recipe(&session->journal,
 						      &recipe);
+	judge_journal(&session->journal);
 	return session->resumed ? 0 : -1;
 }
 

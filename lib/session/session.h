@@ -1,6 +1,7 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
+#include "judge/hunted.h"
 #include "recipe/recipe.h"
 #include "report/status-md.h"
 #include "report/progress.h"
@@ -57,16 +58,8 @@ struct session {
 	struct strvec rev_names;
 	struct oid_list rev_oids;
 
-	/* What session/hunted.h goes by, besides the journal. */
-	struct {
-		/* The ends of the change that a walk refines. */
-		const struct search_ends *ends;
-
-		/* Tests that --all has a culprit for. */
-		struct strvec explained;
-
-		struct strvec announced;
-	} hunt;
+	struct hunt hunt;
+	struct strvec announced; /* the hunted tests, as the user was told */
 
 	struct progress progress;
 	struct status_page page;

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "store/line-gist.h"
 
+#define BLANKS " \t\n\v\f\r"
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 
@@ -17,6 +18,8 @@ static const char counted_words[] =
 static const char time_units[] =
 	" h m min minutes ms msec ns s sec second seconds secs us ";
 
+static const char comparing_words[] =
+	" actual assert assertion expected got instead want wanted ";
 static const char other_generic_words[] =
 	" actual after all and are assert assertion at bad but case check code"
 	" done elapsed error exit expected finished for found got in incorrect"
@@ -31,7 +34,7 @@ struct reading {
 
 	/* Words as in ", 3 flaky", which a summary may gain. */
 	size_t specific, in_clauses;
-	bool after_comma, in_clause;
+	bool after_comma, in_clause, compares;
 };
 
 static bool is_listed(const char *list, const char *word, size_t len)
@@ -74,6 +77,12 @@ bool text_mentions_test(const char *text, size_t len)
 
 bool path_looks_like_test(const char *path)
 {
+	const char *name = strrchr(path, '/');
+
+	/* "spec.c" is a part of a program, though "a_spec.rb" is not. */
+	name = name ? name + 1 : path;
+	if (after_prefix(name, "spec"))
+		return text_mentions_test(path, (size_t)(name - path));
 	return text_mentions_test(path, strlen(path)) ||
 	       after_prefix(path, "t/") || after_prefix(path, "t.") ||
 	       strstr(path, "/t/") || has_suffix(path, ".t") ||
@@ -117,6 +126,7 @@ static void read_word(struct reading *reading, const char *word, size_t len)
 		return;
 	} else if (counted || is_listed(other_generic_words, word, len)) {
 		reading->counted += counted;
+		reading->compares |= is_listed(comparing_words, word, len);
 		add_word(&reading->generic, word, len);
 	} else if (!is_id(word, len)) {
 		reading->specific++;
@@ -149,29 +159,123 @@ static void read_path(struct reading *reading, const char *token, size_t len)
 	free(path);
 }
 
-/* A token that is a whole number, unless `rest` starts with a unit of time. */
-static void read_value(struct reading *reading, const char *token, size_t len,
-		       size_t rest)
+/* The length of the number at `text`, with any fraction, range or unit. */
+static size_t number_length(const char *text, size_t *separators)
 {
-	size_t start = span(token, len, "([<'\"#");
-	size_t end = start + span(token + start, len - start, DIGITS "-");
-	size_t unit = len + span(token + len, rest, " \t"), unit_end = unit;
+	size_t len = strspn(text, DIGITS);
 
-	while (unit_end < len + rest && isalpha((unsigned char)token[unit_end]))
-		unit_end++;
-	if (end == start ||
-	    end + span(token + end, len - end, ")]>'\",.:;") < len ||
-	    (unit_end > unit &&
-	     is_listed(time_units, token + unit, unit_end - unit)))
-		return;
-	strbuf_add(&reading->gist->values, token + start, end - start);
-	strbuf_addch(&reading->gist->values, ' ');
+	while (text[len] && strchr(".:-T", text[len]) &&
+	       isdigit((unsigned char)text[len + 1])) {
+		*separators += text[len] != '.';
+		len += 1 + strspn(text + len + 1, DIGITS);
+	}
+	return len;
+}
+
+static size_t word_length(const char *text)
+{
+	size_t len = 0;
+
+	while (is_word_byte(text[len]))
+		len++;
+	return len;
+}
+
+/* Whether the word is an address or an id, and not a number that was wrong. */
+static bool is_address_or_id(const char *word, size_t len)
+{
+	const size_t shortest_address = strlen("0x12345");
+
+	if (after_prefix(word, "0x"))
+		return len >= shortest_address;
+	return span(word, len, DIGITS) < len && len >= SHORTEST_ID &&
+	       is_id(word, len);
+}
+
+/* Add the numbers of a token, which is followed by the rest of its line. */
+static void read_numbers(struct strbuf *values, const char *token, size_t len)
+{
+	for (const char *at = token; at < token + len;) {
+		size_t word = word_length(at), separators = 0, number;
+		const char *digit = at + strcspn(at, DIGITS), *unit;
+
+		if (digit >= at + word || is_address_or_id(at, word)) {
+			at += word ? word : 1;
+			continue;
+		}
+		number = number_length(digit, &separators);
+		unit = digit + number + strspn(digit + number, " ");
+		word = word_length(digit + number);
+		if (separators < 2 && *unit != '%' &&
+		    !(word_length(unit) &&
+		      is_listed(time_units, unit, word_length(unit))))
+			strbuf_addf(values, "%s%.*s ",
+				    digit > token && digit[-1] == '-' ? "-" :
+									"",
+				    (int)(number + word), digit);
+		at = digit + number + word;
+	}
+}
+
+static void read_values(struct strbuf *values, const char *token, size_t len)
+{
+	char *copy = xstrndup(token, len);
+	const char *slash = strrchr(copy, '/'), *id = strstr(copy, "-g");
+
+	/* Left out are temporary files, and what "git describe" prints. */
+	if (!strstr(copy, "/tmp") && !strstr(copy, "/var/folders/") &&
+	    !(id && strspn(id + 2, HEX_DIGITS) >= SHORTEST_ID)) {
+		if (slash)
+			strbuf_addf(values, "%s ", slash + 1);
+		else
+			read_numbers(values, token, len);
+	}
+	free(copy);
+}
+
+/* The length of what follows a file's name to give a line, as ":12:3" does. */
+static size_t line_number_length(const char *text, const char **number)
+{
+	static const char *const links[] = { ":",	  "(",
+					     "\", line ", ", line ",
+					     " on line ", " line " };
+
+	for (size_t i = 0; i < ARRAY_SIZE(links); i++) {
+		*number = after_prefix(text, links[i]);
+		if (*number && isdigit((unsigned char)**number))
+			return (size_t)(*number - text) +
+			       strspn(*number, DIGITS ":");
+	}
+	return 0;
+}
+
+/* Blank out each place in `line`, and append the first to `place`. */
+static void take_places(char *line, struct strbuf *place)
+{
+	for (char *at = line; *at;) {
+		char *end = at, *dot = NULL;
+		const char *number;
+		size_t more = 0;
+
+		for (; is_word_byte(*end) || (*end && strchr("./+@-", *end));
+		     end++)
+			dot = *end == '.' ? end : *end == '/' ? NULL : dot;
+		if (dot && dot > at && isalpha((unsigned char)dot[1]))
+			more = line_number_length(end, &number);
+		if (more && !place->len)
+			strbuf_addf(place, "%.*s:%lu", (int)(end - at), at,
+				    strtoul(number, NULL, 10));
+		if (more)
+			memset(at, ' ', (size_t)(end - at) + more);
+		at = end + (*end != '\0');
+	}
 }
 
 static void read_token(struct reading *reading, const char *token, size_t len)
 {
 	bool is_progress = span(token, len, ".EFSsx") == len &&
 			   memchr(token, '.', len);
+	bool is_path = memchr(token, '/', len);
 	bool is_temporary = len > 3 && !strncmp(token, "tmp", 3);
 	bool is_item = token[len - 1] == ')' &&
 		       span(token, len, DIGITS) == len - 1;
@@ -179,10 +283,12 @@ static void read_token(struct reading *reading, const char *token, size_t len)
 	if (is_progress || is_temporary || is_item)
 		return;
 	/* "3/4" is a count. */
-	if (memchr(token, '/', len) &&
-	    span(token, len, DIGITS "/()[],:") < len) {
-		read_path(reading, token, len);
-		return;
+	if (!is_path || span(token, len, DIGITS "/()[],:") < len) {
+		read_values(&reading->gist->values, token, len);
+		if (is_path) {
+			read_path(reading, token, len);
+			return;
+		}
 	}
 	for (size_t i = 0; i < len;) {
 		size_t end = i;
@@ -202,14 +308,15 @@ static enum line_kind conclude(struct reading *reading)
 	struct strbuf *words = &reading->gist->words;
 
 	if (reading->counted && reading->numbers && !reading->files.len &&
-	    reading->specific == reading->in_clauses)
+	    !reading->compares && reading->specific == reading->in_clauses)
 		return LINE_SUMMARY;
 	if (!words->len)
 		strbuf_addstr(words, reading->files.buf);
 	if (words->len)
 		return LINE_SPECIFIC;
 	strbuf_addstr(words, reading->generic.buf);
-	return words->len ? LINE_GENERIC : LINE_EMPTY;
+	return words->len || reading->gist->place.len ? LINE_GENERIC :
+							LINE_EMPTY;
 }
 
 void line_gist_init(struct line_gist *gist, const char *line, size_t len)
@@ -217,20 +324,17 @@ void line_gist_init(struct line_gist *gist, const char *line, size_t len)
 	struct reading reading = { .gist = gist,
 				   .generic = STRBUF_INIT,
 				   .files = STRBUF_INIT };
+	char *copy = xstrndup(line, len);
 
 	strbuf_init(&gist->words);
 	strbuf_init(&gist->values);
-	for (size_t i = 0; i < len;) {
-		size_t end = i;
-
-		while (end < len && !isspace((unsigned char)line[end]))
-			end++;
-		if (end > i) {
-			read_token(&reading, line + i, end - i);
-			read_value(&reading, line + i, end - i, len - end);
-		}
-		i = end + 1;
+	strbuf_init(&gist->place);
+	take_places(copy, &gist->place);
+	for (const char *at = copy; *(at += strspn(at, BLANKS)); at += len) {
+		len = strcspn(at, BLANKS);
+		read_token(&reading, at, len);
 	}
+	free(copy);
 	gist->kind = conclude(&reading);
 	strbuf_release(&reading.generic);
 	strbuf_release(&reading.files);
@@ -240,30 +344,5 @@ void line_gist_release(struct line_gist *gist)
 {
 	strbuf_release(&gist->words);
 	strbuf_release(&gist->values);
-}
-
-void line_gist_add_words(const struct line_gist *gist, struct strset *words)
-{
-	struct strvec list = STRVEC_INIT;
-
-	strvec_split(&list, gist->words.buf, gist->words.len, ' ');
-	for (size_t i = 0; i < list.nr; i++)
-		strset_add(words, list.v[i]);
-	strvec_release(&list);
-}
-
-bool lines_have_same_values(const struct strvec *lines, const char *line)
-{
-	struct line_gist gist, other;
-	bool found = false;
-
-	line_gist_init(&gist, line, strlen(line));
-	for (size_t i = 0; !found && i < lines->nr; i++) {
-		line_gist_init(&other, lines->v[i], strlen(lines->v[i]));
-		found = strbuf_equal(&gist.words, &other.words) &&
-			strbuf_equal(&gist.values, &other.values);
-		line_gist_release(&other);
-	}
-	line_gist_release(&gist);
-	return found;
+	strbuf_release(&gist->place);
 }

@@ -4,10 +4,9 @@
 #include "base/strset.h"
 
 /*
- * What a line of output says, without what varies from run to run and from
- * commit to commit: numbers, ids, directories, and the words that every failure
- * uses. "t.c:5: add failed: got 6" and "t.c:9: add: wrong, got 7" have one
- * gist.
+ * What a line of output says, without times, addresses, ids, directories, and
+ * the words that every failure uses. "t.c:5: add failed: got 6" and "t.c:9:
+ * add: wrong, got 7" have the same words, but other values and other places.
  */
 
 enum line_kind {
@@ -20,15 +19,12 @@ enum line_kind {
 struct line_gist {
 	enum line_kind kind;
 	struct strbuf words; /* each followed by a space */
-	struct strbuf values; /* its numbers, but no times, ids or places */
+	struct strbuf values; /* its numbers, and the last parts of paths */
+	struct strbuf place; /* the first that it names, as "file:line" */
 };
 
 void line_gist_init(struct line_gist *gist, const char *line, size_t len);
 void line_gist_release(struct line_gist *gist);
-void line_gist_add_words(const struct line_gist *gist, struct strset *words);
-
-/* Whether one of `lines` has the gist and the values of `line`. */
-bool lines_have_same_values(const struct strvec *lines, const char *line);
 
 /* Whether a path is named like a test's: "t/a.t", "a_test.go", "FooSpec.js". */
 bool path_looks_like_test(const char *path);

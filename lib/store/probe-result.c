@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "base/process.h"
 #include "store/probe-result.h"
 
@@ -54,6 +55,7 @@ const struct member probe_result_members[] = {
 		     judged_by_names),
 	MEMBER("failure_line", struct probe_result, failure_lines,
 	       MEMBER_STRINGS),
+	MEMBER("place", struct probe_result, places, MEMBER_STRINGS),
 	MEMBER("signature", struct probe_result, signature, MEMBER_COUNT),
 	MEMBER_NAMED("tests", struct probe_result, tests.state,
 		     tests_state_names),
@@ -108,6 +110,18 @@ uint64_t probe_result_status(const struct probe_result *result)
 	const struct step_result *step = probe_result_step(result);
 
 	return step ? step->status : 0;
+}
+
+const char *probe_result_place_text(const struct probe_result *result,
+				    const char *place)
+{
+	for (size_t i = 0; *place && i < result->places.nr; i++) {
+		const char *rest = after_prefix(result->places.v[i], place);
+
+		if (rest && *rest == '\n')
+			return rest + 1;
+	}
+	return NULL;
 }
 
 bool probe_result_does_not_build(const struct probe_result *result)

@@ -76,10 +76,13 @@ struct probe_result {
 
 	/*
 	 * Of a run that its status judged: the lines that may tell failures
-	 * apart, the last one last. See store/same-failure.h.
+	 * apart, the last one last. See judge/failure.h.
 	 */
 	enum judged_by judged_by;
 	struct strvec failure_lines;
+
+	/* Each is a "file:line" that they name, a newline, and its text. */
+	struct strvec places;
 
 	/*
 	 * Stands in for them in any other failure: a hash of the step, its
@@ -122,6 +125,10 @@ extern const struct member probe_result_members[];
 /* The step that decided it, or NULL; and its exit status, or 0. */
 const struct step_result *probe_result_step(const struct probe_result *result);
 uint64_t probe_result_status(const struct probe_result *result);
+
+/* The text of the line at `place`, or NULL if it is not known. */
+const char *probe_result_place_text(const struct probe_result *result,
+				    const char *place);
 
 /* Whether a "build" ran and failed; not if its command could not be run. */
 bool probe_result_does_not_build(const struct probe_result *result);

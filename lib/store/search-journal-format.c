@@ -96,6 +96,9 @@ const struct member probe_start_members[] = {
 	MEMBER("ahead", struct probe_start, ahead, MEMBER_BOOL),
 	MEMBER("manual", struct probe_start, manual, MEMBER_BOOL),
 	MEMBER("selected", struct probe_start, selected, MEMBER_STRINGS),
+	MEMBER("tests_of", struct probe_start, tests_of, MEMBER_OID),
+	MEMBER("with_build_files", struct probe_start, with_build_files,
+	       MEMBER_BOOL),
 	MEMBER("tag", struct probe_start, tag, MEMBER_STRING),
 	MEMBER("stands_for", struct probe_start, stands_for, MEMBER_OID),
 	MEMBER("good", struct probe_start, good, MEMBER_OID),
@@ -128,6 +131,8 @@ const struct member search_result_members[] = {
 	MEMBER("broke", struct search_result, broke, MEMBER_OID),
 	MEMBER("repaired", struct search_result, repaired, MEMBER_OID),
 	MEMBER("confidence", struct search_result, confidence, MEMBER_NUMBER),
+	MEMBER("carried", struct search_result, carried.paths, MEMBER_STRINGS),
+	MEMBER("carried_from", struct search_result, carried.from, MEMBER_OIDS),
 	MEMBER("confirm_runs", struct search_result, confirm_runs,
 	       MEMBER_COUNT),
 	MEMBER_NAMED("rebuild", struct search_result, rebuild, rebuild_names),
@@ -184,9 +189,41 @@ const struct member search_answer_members[] = {
 };
 
 const struct member search_carry_members[] = {
-	MEMBER("commit", struct search_carry, commit, MEMBER_OID),
+	MEMBER("commit", struct search_carry, from, MEMBER_OIDS),
 	MEMBER("paths", struct search_carry, paths, MEMBER_STRINGS),
-	MEMBER("lacking", struct search_carry, lacking, MEMBER_NUMBERS),
+	MEMBER_END,
+};
+
+const struct member hunted_tests_members[] = {
+	MEMBER("test", struct hunted_tests, names, MEMBER_STRINGS),
+	MEMBER("witness", struct hunted_tests, witness, MEMBER_COUNT),
+	MEMBER("at_good_end", struct hunted_tests, at_good_end, MEMBER_STRINGS),
+	MEMBER("flaky", struct hunted_tests, flaky, MEMBER_STRINGS),
+	MEMBER("rename", struct hunted_tests, renames, MEMBER_STRINGS),
+	MEMBER("hiding", struct hunted_tests, hiding, MEMBER_STRINGS),
+	MEMBER_END,
+};
+
+static const char *const fact_names[] = { "skew", "files", "history", "revert",
+					  NULL };
+
+const struct member search_fact_members[] = {
+	MEMBER_NAMED("kind", struct search_fact, kind, fact_names),
+	MEMBER("commit", struct search_fact, commit, MEMBER_OID),
+	MEMBER("parent", struct search_fact, parent, MEMBER_OID),
+	MEMBER("is_in_good_history", struct search_fact, is_in_good_history,
+	       MEMBER_BOOL),
+	MEMBER("tests", struct search_fact, tests, MEMBER_STRINGS),
+	MEMBER("build_files", struct search_fact, build_files, MEMBER_STRINGS),
+	MEMBER("failing_line_is_old", struct search_fact, failing_line_is_old,
+	       MEMBER_BOOL),
+	MEMBER("reverted_by", struct search_fact, reverted_by, MEMBER_OID),
+	MEMBER("twins", struct search_fact, twins, MEMBER_OIDS),
+	MEMBER("reverted", struct search_fact, reverted, MEMBER_OID),
+	MEMBER("moves_submodule", struct search_fact, moves_submodule,
+	       MEMBER_BOOL),
+	MEMBER("conflicts", struct search_fact, conflicts, MEMBER_STRINGS),
+	MEMBER("error", struct search_fact, error, MEMBER_STRING),
 	MEMBER_END,
 };
 

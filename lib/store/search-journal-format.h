@@ -24,6 +24,7 @@ extern const struct member search_suspects_members[];
 extern const struct member search_sizes_members[];
 extern const struct member search_command_members[];
 extern const struct member search_answer_members[];
+extern const struct member search_carry_members[];
 extern const struct member mark_members[];
 extern const struct member probe_link_members[];
 

@@ -107,10 +107,10 @@ int search_journal_put_hunted(struct search_journal *journal,
 	return put(journal, "hunted", hunted_tests_members, hunted);
 }
 
-int search_journal_put_carry(struct search_journal *journal,
-			     const struct search_carry *carry)
+int search_journal_put_fact(struct search_journal *journal,
+			    const struct search_fact *fact)
 {
-	return put(journal, "carry", search_carry_members, carry);
+	return put(journal, "fact", search_fact_members, fact);
 }
 
 int search_journal_put_result(struct search_journal *journal,

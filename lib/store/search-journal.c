@@ -49,32 +49,6 @@ const struct hunted_tests *search_journal_hunted(
 		       &none;
 }
 
-static void judge_probe(const struct search_journal *journal,
-			struct probe_entry *entry)
-{
-	const struct hunted_tests *hunted = search_journal_hunted(journal);
-	struct probe_result *result = &entry->result;
-	struct strbuf why = STRBUF_INIT;
-
-	if (result->judged_by != JUDGED_BY_STATUS ||
-	    entry->own_verdict == VERDICT_ABORT)
-		return;
-	result->verdict = entry->own_verdict;
-	if (hunted->names.nr)
-		result->verdict = hunted_tests_judge(
-			hunted, &journal->probe[hunted->witness - 1].result,
-			result, entry->own_verdict, &why);
-	xstrset(&result->reason, why.len ? why.buf : entry->own_reason);
-	strbuf_release(&why);
-}
-
-static void judge_probes(struct search_journal *journal)
-{
-	for (size_t i = 0; i < journal->probe_nr; i++)
-		judge_probe(journal, &journal->probe[i]);
-	journal->judgings++;
-}
-
 static void forget_hunted(struct search_journal *journal)
 {
 	members_release(hunted_tests_members, &journal->hunted);
@@ -93,39 +67,61 @@ static int take_hunted(struct search_journal *journal,
 		forget_hunted(journal);
 		return -1;
 	}
-	judge_probes(journal);
+	journal->revisions++;
 	return 0;
 }
 
 static int take_carry(struct search_journal *journal,
 		      const struct record *record)
 {
-	const struct numbers *lacking = &journal->carry.lacking;
+	return REPLACE_FROM(record, search_carry_members, &journal->carried);
+}
 
-	if (REPLACE_FROM(record, search_carry_members, &journal->carry) < 0)
-		return -1;
-	for (size_t i = 0; i < lacking->nr; i++) {
-		if (!(lacking->v[i] >= 1 &&
-		      lacking->v[i] <= (double)journal->probe_nr))
-			return -1;
-		xstrset(&journal->probe[(size_t)lacking->v[i] - 1].discarded,
-			"the commit lacked the test");
+static int take_fact(struct search_journal *journal,
+		     const struct record *record)
+{
+	journal->revisions++;
+	return record_take(record, search_fact_members,
+			   ARRAY_PUSH(journal->fact, journal->fact_nr,
+				      journal->fact_alloc));
+}
+
+static void forget_facts(struct search_journal *journal)
+{
+	while (journal->fact_nr)
+		members_release(search_fact_members,
+				&journal->fact[--journal->fact_nr]);
+}
+
+const struct search_fact *search_journal_fact(
+	const struct search_journal *journal, enum fact_kind kind,
+	const struct oid *commit, const struct oid *parent)
+{
+	for (size_t i = 0; i < journal->fact_nr; i++) {
+		const struct search_fact *fact = &journal->fact[i];
+
+		if (fact->kind == kind && oid_equal(&fact->commit, commit) &&
+		    (!parent || oid_equal(&fact->parent, parent)))
+			return fact;
 	}
-	journal->judgings++;
-	return 0;
+	return NULL;
 }
 
 /*
  * A user who runs a finished search again has changed something outside the
  * recipe, such as a script that a step runs, so its probes are outdated. Only
- * an unconfirmed search goes on, with more runs or as a flaky one.
+ * an unconfirmed search goes on, with more runs or as a flaky one. The probes
+ * of a search with `carried` files may have had them or not, so they only
+ * steer.
  */
 static void outdate_probes(struct search_journal *journal)
 {
-	if (!search_kind_bisects(journal->start.kind) ||
-	    !search_journal_is_over(journal) ||
-	    journal->result.outcome == OUTCOME_UNCONFIRMED)
+	if (!journal->carried.paths.nr &&
+	    (!search_kind_bisects(journal->start.kind) ||
+	     !search_journal_is_over(journal) ||
+	     journal->result.outcome == OUTCOME_UNCONFIRMED))
 		return;
+	members_release(search_carry_members, &journal->carried);
 	for (size_t i = 0; i < journal->probe_nr; i++)
 		journal->probe[i].recipe = STRSET_ABSENT;
 	forget_hunted(journal);
@@ -141,10 +137,11 @@ static int take_recipe(struct search_journal *journal,
 					     journal->recipe.fingerprint);
 	journal->first_live = journal->probe_nr;
 	outdate_probes(journal);
+	/* Each command asks anew, since a scratch commit may be pruned. */
+	forget_facts(journal);
 	/* A walk hunts tests only while it refines one change. */
 	if (journal->start.kind == SEARCH_WALK)
 		forget_hunted(journal);
-	judge_probes(journal);
 	search_result_release(&journal->result);
 	return 0;
 }
@@ -171,6 +168,7 @@ static int take_rev(struct search_journal *journal, const struct record *record)
 static int take_repair(struct search_journal *journal,
 		       const struct record *record)
 {
+	journal->revisions++;
 	return record_take(record, search_repair_members,
 			   ARRAY_PUSH(journal->repair, journal->repair_nr,
 				      journal->repair_alloc));
@@ -283,7 +281,6 @@ static int take_verdict(struct search_journal *journal,
 		entry->result.reason = xstrdup("");
 	entry->own_verdict = entry->result.verdict;
 	entry->own_reason = xstrdup(entry->result.reason);
-	judge_probe(journal, entry);
 	entry->ended = true;
 	entry->discarded = xstrdup_or_null(record_get(record, "discarded"));
 	journal->builds += entry->result.builds;
@@ -299,6 +296,7 @@ static int take_void(struct search_journal *journal,
 
 	if (!find_linked_probe(journal, record, &link))
 		return -1;
+	journal->revisions++;
 	for (size_t i = (size_t)link.serial; i < journal->probe_nr; i++) {
 		struct probe_entry *entry = &journal->probe[i];
 
@@ -361,6 +359,7 @@ static int take_answer(struct search_journal *journal,
 			xstrset(&probe[answer.unanswered - 1].discarded,
 				"the answer before it was taken back");
 	}
+	journal->revisions++;
 	if (!ret)
 		search_result_release(&journal->result);
 	members_release(search_answer_members, &answer);
@@ -374,6 +373,9 @@ static int take_result(struct search_journal *journal,
 
 	journal->elapsed = fmax(journal->elapsed, journal->result.elapsed);
 	journal->first_live = journal->probe_nr;
+	if (journal->carried.paths.nr && !journal->result.carried.paths.nr)
+		members_copy(search_carry_members, &journal->result.carried,
+			     &journal->carried);
 	return ret;
 }
 
@@ -399,6 +401,7 @@ int search_journal_take_record(const struct record *record, void *data)
 		{ "void", take_void },
 		{ "hunted", take_hunted },
 		{ "carry", take_carry },
+		{ "fact", take_fact },
 		{ "resume", take_command },
 		{ "answer", take_answer },
 		{ "undo", take_answer },
@@ -427,6 +430,11 @@ int search_journal_follow(struct search_journal *journal)
 {
 	return journal_read(&journal->file, search_journal_take_record,
 			    journal);
+}
+
+void search_carry_release(struct search_carry *carry)
+{
+	members_release(search_carry_members, carry);
 }
 
 void probe_start_release(struct probe_start *start)
@@ -458,7 +466,9 @@ void search_journal_release(struct search_journal *journal)
 		free(journal->probe[i].own_reason);
 	}
 	members_release(hunted_tests_members, &journal->hunted);
-	members_release(search_carry_members, &journal->carry);
+	members_release(search_carry_members, &journal->carried);
+	forget_facts(journal);
+	free(journal->fact);
 	free(journal->probe);
 	free(journal->repair);
 	members_release(search_suspects_members, &journal->given_suspects);

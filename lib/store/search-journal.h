@@ -4,7 +4,7 @@
 #include "base/strset.h"
 #include "git/bisection.h"
 #include "store/journal.h"
-#include "store/same-failure.h"
+#include "store/probe-result.h"
 
 /*
  * A search's journal, and the state that it describes. Callers only read the
@@ -131,16 +131,58 @@ struct search_repair {
 	uint64_t after;
 };
 
-/* Commits that do not descend from `commit` get its version of these paths. */
+/* Files to lay over a commit. One that its source lacks is removed. */
 struct search_carry {
-	struct oid commit;
 	struct strvec paths;
-
-	/* The probes so far of such commits, by serial. */
-	struct numbers lacking;
+	struct oid_list from; /* for each path; in old records, one for all */
 };
 
-extern const struct member search_carry_members[];
+/* The tests that a search hunts. Zeroes mean none: exit statuses decide. */
+struct hunted_tests {
+	struct strvec names;
+	uint64_t witness; /* the serial of a probe in which they failed */
+
+	/* Failures that are not hunted, by cause. */
+	struct strvec at_good_end, flaky;
+
+	/* Pairs of a name and what a commit made of it. */
+	struct strvec renames;
+
+	/* A run that fails one of these, and passes no hunted test, is a skip.
+	 */
+	struct strvec hiding;
+};
+
+extern const struct member hunted_tests_members[];
+
+/* What the plan can ask of the repository. */
+enum fact_kind {
+	FACT_SKEW, /* is the commit an ancestor of a good end? */
+	FACT_FILES, /* which tests does it change, against `parent`? */
+	FACT_HISTORY, /* was it reverted, or did it land twice? */
+	FACT_REVERT /* what is the bad end without it? */
+};
+
+struct search_fact {
+	enum fact_kind kind;
+	struct oid commit, parent;
+
+	bool is_in_good_history;
+
+	struct strvec tests, build_files;
+	bool failing_line_is_old; /* the failure names lines, none new in them
+				   */
+
+	struct oid reverted_by;
+	struct oid_list twins; /* other commits with the same patch */
+
+	struct oid reverted; /* a scratch commit; unset if none can be made */
+	bool moves_submodule;
+	struct strvec conflicts;
+	char *error;
+};
+
+extern const struct member search_fact_members[];
 
 /* Why a probe was started, and the state of the search at that time. */
 struct probe_start {
@@ -155,6 +197,11 @@ struct probe_start {
 	bool ahead; /* built in case that it is asked about next */
 	bool manual; /* by "probe": shown, but not used as evidence */
 	struct strvec selected; /* the tests to run alone; empty for all */
+
+	/* The commit whose tests are laid over it, perhaps with more; or unset.
+	 */
+	struct oid tests_of;
+	bool with_build_files;
 
 	/* In a search on altered commits: its name, and the real commit. */
 	char *tag;
@@ -178,10 +225,11 @@ struct probe_entry {
 	struct probe_start start;
 	struct probe_result result; /* until it has ended, only its steps */
 
-	/* `result` has the verdict that counts; these are the recipe's own. */
+	/* The recipe's own, as stored. judge/verdict.h sets those in `result`.
+	 */
 	enum verdict own_verdict;
 	char *own_reason;
-	bool fails_otherwise; /* bad, but shown as a skip; not stored */
+	bool fails_otherwise; /* than the bad end, in this search; not stored */
 
 	bool ended; /* else it is running, or its command died */
 	char *discarded; /* why its verdict does not count, or NULL */
@@ -225,6 +273,7 @@ struct search_result {
 	struct oid_list untested; /* those of them that were never probed */
 	struct oid broke, repaired; /* the ends of a stretch of skips */
 
+	struct search_carry carried; /* the tests that it was judged with */
 	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
 	enum rebuild rebuild; /* for those runs */
 
@@ -269,8 +318,14 @@ struct search_journal {
 
 	struct hunted_tests hunted; /* read it with search_journal_hunted() */
 	size_t hunted_recipe;
-	uint64_t judgings; /* how often the probes were judged again */
-	struct search_carry carry;
+	struct search_fact *fact; /* for the current recipe */
+	size_t fact_nr, fact_alloc;
+
+	/* Counts the records that change what earlier probes say. */
+	uint64_t revisions;
+
+	/* As stored by releases that did not say which probes had the files. */
+	struct search_carry carried;
 
 	struct mark_list marks; /* those in git that are ours */
 
@@ -302,6 +357,11 @@ bool search_journal_is_evidence(const struct search_journal *journal,
 /* The tests that are hunted with the current recipe. */
 const struct hunted_tests *search_journal_hunted(
 	const struct search_journal *journal);
+
+/* What is known of `commit`, against `parent` unless that is NULL; or NULL. */
+const struct search_fact *search_journal_fact(
+	const struct search_journal *journal, enum fact_kind kind,
+	const struct oid *commit, const struct oid *parent);
 
 /* The latest probe of `commit` that counts, or NULL. */
 const struct probe_entry *search_journal_last_probe(
@@ -346,13 +406,11 @@ int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
 			       const struct probe_result *result,
 			       const char *discarded, double elapsed);
 
-/* Every probe is judged again, as is each that ends later. */
 int search_journal_put_hunted(struct search_journal *journal,
 			      const struct hunted_tests *hunted);
 
-/* This discards the probes that were `lacking` the paths. */
-int search_journal_put_carry(struct search_journal *journal,
-			     const struct search_carry *carry);
+int search_journal_put_fact(struct search_journal *journal,
+			    const struct search_fact *fact);
 
 /* Discard each bad verdict so far that came after probe `serial`. */
 int search_journal_put_void(struct search_journal *journal, uint64_t serial);
@@ -362,6 +420,7 @@ bool search_journal_lacks_step(const struct search_journal *journal,
 			       uint64_t serial, size_t index,
 			       const struct step_result *step);
 
+void search_carry_release(struct search_carry *carry);
 void probe_start_release(struct probe_start *start);
 void search_result_release(struct search_result *result);
 

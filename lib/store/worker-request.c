@@ -46,7 +46,7 @@ static const struct member worker_request_members[] = {
 	       MEMBER_BOOL),
 	MEMBER("only_build", struct worker_request, only_build, MEMBER_BOOL),
 	MEMBER("input", struct worker_request, input, MEMBER_STRING),
-	MEMBER("carry_from", struct worker_request, carry.commit, MEMBER_OID),
+	MEMBER("carry_from", struct worker_request, carry.from, MEMBER_OIDS),
 	MEMBER("carry", struct worker_request, carry.paths, MEMBER_STRINGS),
 	MEMBER("retries", struct worker_request, builds.retries, MEMBER_BOOL),
 	MEMBER("by_file", struct worker_request, builds.by_file, MEMBER_BOOL),

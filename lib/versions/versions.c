@@ -1,8 +1,7 @@
 #include "base/compat.h"
+#include "bisect/bisect.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "search/culprits.h"
-#include "search/search-internal.h"
 #include "versions/versions.h"
 #include "store/paths.h"
 

@@ -1,7 +1,7 @@
 #ifndef VERSIONS_VERSIONS_H
 #define VERSIONS_VERSIONS_H
 
-#include "search/bisect.h"
+#include "bisect/bisect.h"
 
 /*
  * The search for the first bad item of `session->versions`. The session was

@@ -1,6 +1,7 @@
 /* "walk --refine": bisect each change that the walk has found. */
 
 #include "base/compat.h"
+#include "bisect/bisect.h"
 #include "search/search.h"
 #include "session/hunted.h"
 #include "walk/walk-internal.h"

@@ -274,9 +274,10 @@ enum edit_outcome edit_revert_commit(struct tree *tree,
 
 static enum edit_outcome take(struct snapshot *snapshot,
 			      const struct oid *commit,
-			      const struct strvec *paths, struct strbuf *why)
+			      const struct strvec *paths, bool may_lack,
+			      struct strbuf *why)
 {
-	for (size_t i = 0; i < paths->nr; i++) {
+	for (size_t i = 0; !may_lack && i < paths->nr; i++) {
 		int found = changes_tree_has(&snapshot->dir, commit,
 					     paths->v[i]);
 
@@ -292,7 +293,7 @@ static enum edit_outcome take(struct snapshot *snapshot,
 }
 
 enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
-				  const struct strvec *paths,
+				  const struct strvec *paths, bool may_lack,
 				  struct strbuf *why)
 {
 	struct snapshot snapshot = { .index = NULL };
@@ -301,7 +302,7 @@ enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
 	if (lacks_repo(tree))
 		return EDIT_FAILED;
 	if (!snapshot_open(&snapshot, tree, true))
-		outcome = take(&snapshot, commit, paths, why);
+		outcome = take(&snapshot, commit, paths, may_lack, why);
 	snapshot_close(&snapshot);
 	return outcome;
 }

@@ -24,9 +24,12 @@ enum edit_outcome edit_revert_commit(struct tree *tree,
 				     const struct oid *commit,
 				     struct strbuf *why);
 
-/* Take files or directories, relative to the top, as `commit` has them. */
+/*
+ * Take files or directories, relative to the top, as `commit` has them. One
+ * that it lacks is a conflict; or if it `may_lack` them, is removed.
+ */
 enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
-				  const struct strvec *paths,
+				  const struct strvec *paths, bool may_lack,
 				  struct strbuf *why);
 
 /* Give a file new contents; `path` is absolute, or relative to the top. */

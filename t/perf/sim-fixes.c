@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "base/strset.h"
-#include "search/commit-size.h"
+#include "judge/file-kind.h"
 #include "git/commit.h"
 #include "git/rev-list.h"
 #include "plan/weights.h"

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "search/commit-size.h"
+#include "judge/file-kind.h"
 #include "session/failure-paths.h"
 
 static void failures_name_tracked_files(void **state UNUSED)

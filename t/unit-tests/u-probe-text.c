@@ -1,5 +1,5 @@
 #include "unit.h"
-#include "probe/failure.h"
+#include "judge/last-words.h"
 #include "probe/output-scan.h"
 #include "probe/substitute.h"
 

@@ -1,5 +1,5 @@
 #include "unit.h"
-#include "store/quoted-input.h"
+#include "judge/quoted-input.h"
 #include "../perf/reduce-world.h"
 
 struct chaos {

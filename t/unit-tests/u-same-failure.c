@@ -1,6 +1,6 @@
 #include "unit.h"
-#include "probe/failure-lines.h"
-#include "store/same-failure.h"
+#include "judge/failure-lines.h"
+#include "judge/failure.h"
 
 /* What a probe keeps of a run, however its output was cut into reads. */
 static struct probe_result run_of(int status, const char *output)

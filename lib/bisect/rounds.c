@@ -1,0 +1,251 @@
+#include "base/compat.h"
+#include "result/result.h"
+#include "bisect/bisect.h"
+#include "report/phrases.h"
+#include "session/hunted.h"
+#include "session/marks.h"
+#include "store/line-gist.h"
+
+#define CANDIDATES_SHOWN 5
+
+/* One search, for the tests that the earlier ones left unexplained. */
+struct round {
+	struct search_result result;
+	size_t commit; /* its culprit, its newest candidate, or NO_COMMIT */
+
+	/* That fail there; without one, all that it hunted. */
+	struct strvec tests;
+	char *revert; /* what --check-revert has shown, or NULL */
+};
+
+struct rounds {
+	struct round *v;
+	size_t nr, alloc;
+	struct strvec left; /* hunted, and explained by none */
+};
+
+static bool is_found(const struct round *round)
+{
+	return round->result.outcome == OUTCOME_FOUND;
+}
+
+static int run_search(struct search *search, struct search_result *result)
+{
+	struct plan_result answer;
+
+	if (search_run(search) < 0)
+		return -1;
+	if (!result_describe(search, result))
+		return 0;
+	/* The rig has broken, so the failures since say nothing of any commit.
+	 */
+	plan_result(search->replay.plan, &answer);
+	(void)search_journal_put_void(&search->session->journal,
+				      answer.last_pass);
+	return -1;
+}
+
+int side_search_run(struct pool *pool, const struct side_search *side,
+		    struct search_result *result)
+{
+	struct search search = { .session = pool->session,
+				 .pool = pool,
+				 .side = side };
+	int ret = search_load(&search) < 0 ? -1 : run_search(&search, result);
+
+	/* The requests of probes that still run point into the search. */
+	if (pool_drain(pool) < 0)
+		ret = -1;
+	search_release(&search);
+	return ret;
+}
+
+static int run_round(struct search *search, struct rounds *rounds)
+{
+	struct round *round = ARRAY_PUSH(rounds->v, rounds->nr, rounds->alloc);
+	const struct oid_list *candidates = &round->result.candidates;
+	const struct hunted_tests *hunted;
+	const struct probe_entry *failure;
+
+	if (run_search(search, &round->result) < 0)
+		return -1;
+	hunted = search_journal_hunted(&search->session->journal);
+	round->commit = NO_COMMIT;
+	if (candidates->nr)
+		round->commit = commit_range_find(
+			&search->range, &candidates->v[candidates->nr - 1]);
+	failure = search_last_failure(search, round->commit);
+	if (failure)
+		strvec_append(&round->tests, &failure->result.tests.failed);
+	names_add_renamed(&round->tests, hunted);
+	names_narrow(&round->tests, &hunted->names, true);
+	if (!round->tests.nr)
+		strvec_append(&round->tests, &hunted->names);
+	strvec_release(&rounds->left);
+	names_filter(&hunted->names, &round->tests, false, &rounds->left);
+	names_narrow(&rounds->left, &hunted->flaky, false);
+	if (is_found(round))
+		round->revert = result_describe_revert(search, &round->result);
+	return 0;
+}
+
+static int start_round(struct search *search, const struct rounds *rounds)
+{
+	struct session *session = search->session;
+	const struct round *last = &rounds->v[rounds->nr - 1];
+	struct hunted_tests hunted = hunted_copy(session);
+
+	if (is_found(last)) {
+		struct strbuf text = STRBUF_INIT;
+
+		phrase_add_commit(&text, search->repo, &last->result.culprit);
+		strbuf_addstr(&text, " breaks ");
+		test_names_add(&text, &last->tests);
+		note("%s; going on with the other tests", text.buf);
+		strbuf_release(&text);
+	}
+	names_add(&session->hunt.done, &last->tests);
+	search->later_round = true;
+	strvec_release(&hunted.hiding);
+	if (hunted_record(session, &hunted) < 0)
+		return -1;
+	hunted_announce(session);
+	search_replay(search, NULL);
+	return 0;
+}
+
+/* Culprits first, and the oldest first: it has the highest number. */
+static int compare_rounds(const void *a, const void *b)
+{
+	const struct round *x = a, *y = b;
+
+	if (is_found(x) != is_found(y))
+		return is_found(x) ? -1 : 1;
+	if (x->result.outcome != y->result.outcome)
+		return x->result.outcome < y->result.outcome ? -1 : 1;
+	return (x->commit < y->commit) - (x->commit > y->commit);
+}
+
+PRINTF_LIKE(4, 5)
+static void add_detail(struct search_result *result, const char *before,
+		       const struct strvec *names, const char *fmt, ...)
+{
+	struct strbuf line = STRBUF_INIT;
+	va_list ap;
+
+	if (!names->nr)
+		return;
+	strbuf_addstr(&line, before);
+	test_names_add(&line, names);
+	va_start(ap, fmt);
+	strbuf_vaddf(&line, fmt, ap);
+	va_end(ap);
+	strvec_take(&result->details, strbuf_detach(&line));
+}
+
+static void add_round(const struct search *search, const struct round *round,
+		      struct search_result *result)
+{
+	const struct oid_list *candidates = &round->result.candidates;
+	struct strbuf text = STRBUF_INIT;
+
+	if (is_found(round)) {
+		oid_list_push(&result->culprits, &round->result.culprit);
+		strvec_join(&round->tests, '\n', &text);
+		strvec_take(&result->culprit_tests, strbuf_detach(&text));
+		return;
+	}
+	if (round->result.reason == result->reason)
+		return;
+	add_detail(result, "for ", &round->tests, ": %s", round->result.reason);
+	for (size_t i = 0; i < candidates->nr; i++) {
+		if (i >= CANDIDATES_SHOWN - 1 && i + 1 < candidates->nr)
+			continue;
+		strbuf_addstr(&text, i >= CANDIDATES_SHOWN ?
+					     "  and so on, up to " :
+					     "  ");
+		phrase_add_commit(&text, search->repo, &candidates->v[i]);
+		strvec_take(&result->details, strbuf_detach(&text));
+	}
+}
+
+static void describe_tests(const struct search *search,
+			   const struct rounds *rounds,
+			   struct search_result *result)
+{
+	const struct search_journal *journal = &search->session->journal;
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	struct strvec flaky = STRVEC_INIT;
+
+	if (result->outcome == OUTCOME_NARROWED)
+		add_detail(result, "hunted: ", &rounds->v[0].tests, "%s", "");
+	add_detail(result, "not explained: ", &rounds->left, "%s", "");
+	if (rounds->left.nr && search->repo)
+		strvec_push(
+			&result->hints,
+			"with --all, the search goes on until each hunted test has its culprit");
+	add_detail(result, "not hunted: ", &hunted->at_good_end,
+		   " (failing at the %s end too)",
+		   verdict_term(journal, VERDICT_GOOD));
+	names_filter(&hunted->flaky, &hunted->names, false, &flaky);
+	add_detail(result, "not hunted: ", &flaky, " (flaky)");
+	strvec_release(&flaky);
+}
+
+/*
+ * Leave the journal's verdicts, and git's marks, as those of the first culprit.
+ */
+static int return_to_first(struct search *search,
+			   const struct search_result *result)
+{
+	struct session *session = search->session;
+	struct mark_list wanted = { 0 };
+	int ret;
+
+	strvec_release(&session->hunt.done);
+	if (oid_is_set(&result->culprit))
+		mark_list_push(&wanted, &result->culprit, VERDICT_BAD);
+	ret = hunted_update(session) < 0 ?
+		      -1 :
+		      marks_sync(session, &search->range, &wanted, NULL);
+	mark_list_release(&wanted);
+	return ret;
+}
+
+int culprits_find(struct search *search, struct search_result *result)
+{
+	struct rounds rounds = { .nr = 0 };
+	int ret = run_round(search, &rounds);
+
+	while (!ret && rounds.left.nr && search->session->journal.options.all) {
+		ret = start_round(search, &rounds);
+		if (!ret)
+			ret = run_round(search, &rounds);
+	}
+	qsort(rounds.v, rounds.nr, sizeof(*rounds.v), compare_rounds);
+	*result = rounds.v[0].result;
+	if (!ret && rounds.nr > 1)
+		ret = return_to_first(search, result);
+	for (size_t i = 0; !ret && i < rounds.nr; i++)
+		add_round(search, &rounds.v[i], result);
+	if (!ret) {
+		describe_tests(search, &rounds, result);
+		if (search->repo)
+			result_note_lock_file(search->session, result);
+	}
+	for (size_t i = 0; !ret && i < rounds.nr && rounds.v[i].revert; i++)
+		strvec_pushf(&result->details, "%.*s%s%s",
+			     result->culprits.nr > 1 ? OID_SHORT : 0,
+			     rounds.v[i].result.culprit.hex,
+			     result->culprits.nr > 1 ? " " : "",
+			     rounds.v[i].revert);
+	for (size_t i = 0; i < rounds.nr; i++) {
+		if (i)
+			search_result_release(&rounds.v[i].result);
+		strvec_release(&rounds.v[i].tests);
+		free(rounds.v[i].revert);
+	}
+	strvec_release(&rounds.left);
+	free(rounds.v);
+	return ret;
+}

@@ -1,0 +1,79 @@
+#ifndef JUDGE_FAILURE_H
+#define JUDGE_FAILURE_H
+
+#include "base/strset.h"
+#include "store/search-journal.h"
+
+/*
+ * The one rule for "the same failure", which every command uses. A failure is a
+ * test's name, if there is one, and what it said. Two failures differ only on
+ * evidence.
+ */
+
+/* A failure, as the runs that are known to have it show it. */
+struct known_failure {
+	/* The caller may set these, and zeroes the rest. */
+	bool any; /* --any-failure */
+	bool by_name; /* tests are hunted, and every bad verdict is theirs */
+
+	/*
+	 * With these, what a test said counts too, and so do the numbers in a
+	 * line. The caller then passes on every run to known_failure_watch().
+	 */
+	const struct hunted_tests *hunted;
+
+	/* Runs get parts of it, and may quote them. */
+	const struct strbuf *input;
+
+	struct probe_result *run;
+	size_t nr, alloc;
+	struct strset passing; /* the lines and failed tests of good runs */
+	struct strset varying; /* lines whose numbers are no evidence */
+	struct strset watched; /* what tells which those are */
+};
+
+/* These return whether runs may now compare otherwise. */
+bool known_failure_add(struct known_failure *failure,
+		       const struct probe_result *run);
+bool known_failure_add_pass(struct known_failure *failure,
+			    const struct probe_result *run);
+bool known_failure_watch(struct known_failure *failure,
+			 const struct probe_entry *entry);
+
+/* Whether the bad `run` has that failure. If none is known, every run has. */
+bool known_failure_matches(const struct known_failure *failure,
+			   const struct probe_result *run);
+
+/* Equal for bad runs that fail alike, and this for those that match. */
+#define SIGNATURE_KNOWN 1
+uint64_t known_failure_signature(const struct known_failure *failure,
+				 const struct probe_result *run);
+
+/* How a parent's failure relates to that of its child, which is the known. */
+enum relation {
+	RELATION_NONE,
+	RELATION_LACKS_IT, /* it passes the test, or its failure is a part */
+	RELATION_HAS_IT /* with more, or in other words at the same place */
+};
+
+enum relation known_failure_relate(const struct known_failure *failure,
+				   const struct probe_result *parent,
+				   const struct probe_result *child);
+
+/* Whether two failed tests said something, and the same. */
+bool known_failure_same_words(const struct known_failure *failure,
+			      const struct probe_result *a, const char *a_test,
+			      const struct probe_result *b, const char *b_test);
+
+/* Whether `child` has every failure that `parent` has. */
+bool known_failure_is_part(const struct known_failure *failure,
+			   const struct probe_result *parent,
+			   const struct probe_result *child);
+
+/* The line of `run` that best says how it fails, or NULL. */
+const char *known_failure_own_line(const struct known_failure *failure,
+				   const struct probe_result *run);
+
+void known_failure_release(struct known_failure *failure);
+
+#endif /* JUDGE_FAILURE_H */

@@ -1,0 +1,254 @@
+#include "base/compat.h"
+#include "base/strset.h"
+#include "judge/hunted.h"
+
+#define NAMES_SHOWN 5
+
+void test_names_add(struct strbuf *out, const struct strvec *names)
+{
+	size_t shown = names->nr > NAMES_SHOWN ? NAMES_SHOWN - 1 : names->nr;
+
+	for (size_t i = 0; i < shown; i++)
+		strbuf_addf(out, "%s%s", i ? ", " : "", names->v[i]);
+	if (shown < names->nr)
+		strbuf_addf(out, " and %zu more", names->nr - shown);
+}
+
+void names_filter(const struct strvec *names, const struct strvec *filter,
+		  bool in, struct strvec *out)
+{
+	struct strset set = STRSET_INIT;
+
+	for (size_t i = 0; i < filter->nr; i++)
+		strset_add(&set, filter->v[i]);
+	for (size_t i = 0; i < names->nr; i++) {
+		if (strset_contains(&set, names->v[i]) == in)
+			strvec_push(out, names->v[i]);
+	}
+	strset_release(&set);
+}
+
+void names_add(struct strvec *names, const struct strvec *more)
+{
+	names_filter(more, names, false, names);
+}
+
+void names_add_renamed(struct strvec *names, const struct hunted_tests *hunted)
+{
+	const struct strvec *pairs = &hunted->renames;
+	size_t before;
+
+	do {
+		before = names->nr;
+		for (size_t i = 0; i < pairs->nr - pairs->nr % 2; i++) {
+			if (strvec_contains(names, pairs->v[i]) &&
+			    !strvec_contains(names, pairs->v[i ^ 1]))
+				strvec_push(names, pairs->v[i ^ 1]);
+		}
+	} while (names->nr > before);
+}
+
+void names_narrow(struct strvec *names, const struct strvec *filter, bool in)
+{
+	struct strvec left = STRVEC_INIT;
+
+	names_filter(names, filter, in, &left);
+	strvec_release(names);
+	*names = left;
+}
+
+/* Remove `others` from `names`, unless nothing would be left. */
+static bool names_drop(struct strvec *names, const struct strvec *others)
+{
+	struct strvec left = STRVEC_INIT;
+
+	names_filter(names, others, false, &left);
+	if (!left.nr)
+		return false;
+	strvec_release(names);
+	*names = left;
+	return true;
+}
+
+bool hunted_names_tests(const struct search_journal *journal,
+			const struct probe_entry *entry)
+{
+	/* Only "run" checks, before it blames, that a guess was right. */
+	if (test_results_are_guessed(&entry->result.tests) &&
+	    journal->start.kind != SEARCH_BISECT)
+		return false;
+	return search_journal_is_evidence(journal, entry) &&
+	       entry->own_verdict == VERDICT_BAD &&
+	       entry->result.judged_by == JUDGED_BY_STATUS &&
+	       entry->result.tests.failed.nr;
+}
+
+static bool shrinks(const struct search_journal *journal)
+{
+	return journal->start.kind == SEARCH_EXPLAIN ||
+	       journal->start.kind == SEARCH_REDUCE;
+}
+
+static bool is_bad_end(const struct search_journal *journal,
+		       const struct hunt *hunt, const struct probe_start *start)
+{
+	const struct search_ends *ends = hunt->ends;
+
+	if (!strcmp(start->purpose, "whole"))
+		return true;
+	if (shrinks(journal) || start->tag || start->selected.nr ||
+	    oid_is_set(&start->tests_of))
+		return false;
+	if (journal->start.kind == SEARCH_WALK)
+		return ends && oid_equal(&start->commit, &ends->bad);
+	/* "guide" moves the bad end back from where it started. */
+	return oid_equal(&start->commit, &journal->ends.bad) ||
+	       !strcmp(start->purpose, "bad-end");
+}
+
+static bool is_good_end(const struct search_journal *journal,
+			const struct hunt *hunt,
+			const struct probe_start *start)
+{
+	const struct search_ends *ends = hunt->ends;
+
+	if (!strcmp(start->purpose, "empty"))
+		return true;
+	if (shrinks(journal) || start->tag)
+		return false;
+	if (journal->start.kind == SEARCH_WALK)
+		return ends && oid_list_contains(&ends->good, &start->commit);
+	return oid_list_contains(&journal->ends.good, &start->commit) ||
+	       oid_list_contains(&journal->original.good, &start->commit) ||
+	       !strcmp(start->purpose, "merge-base");
+}
+
+static void take_bad_end(const struct search_journal *journal,
+			 const struct hunt *hunt, struct hunted_tests *hunted)
+{
+	const struct probe_entry *first = NULL;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (!hunted_names_tests(journal, entry) ||
+		    !is_bad_end(journal, hunt, &entry->start) ||
+		    (first &&
+		     (!oid_equal(&first->start.commit, &entry->start.commit) ||
+		      first->start.clean != entry->start.clean)))
+			continue;
+		first = first ? first : entry;
+		hunted->witness = first->start.serial;
+		names_add(&hunted->names, &entry->result.tests.failed);
+	}
+}
+
+static void drop_good_ends(const struct search_journal *journal,
+			   const struct hunt *hunt, struct hunted_tests *hunted)
+{
+	struct strvec failed = STRVEC_INIT;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (hunted_names_tests(journal, entry) &&
+		    is_good_end(journal, hunt, &entry->start))
+			names_add(&failed, &entry->result.tests.failed);
+	}
+	names_add_renamed(&failed, hunted);
+	names_narrow(&failed, &hunted->names, true);
+	/* If all fail there, some may do so only by chance. */
+	if (failed.nr == hunted->names.nr)
+		names_narrow(&failed, &hunted->flaky, false);
+	if (names_drop(&hunted->names, &failed))
+		strvec_append(&hunted->at_good_end, &failed);
+	strvec_release(&failed);
+}
+
+bool hunted_are_equal(const struct hunted_tests *a,
+		      const struct hunted_tests *b)
+{
+	return a->witness == b->witness && strvec_equal(&a->names, &b->names) &&
+	       strvec_equal(&a->at_good_end, &b->at_good_end) &&
+	       strvec_equal(&a->flaky, &b->flaky) &&
+	       strvec_equal(&a->renames, &b->renames) &&
+	       strvec_equal(&a->hiding, &b->hiding);
+}
+
+void hunted_choose(struct hunted_tests *hunted,
+		   const struct search_journal *journal,
+		   const struct hunt *hunt)
+{
+	strvec_release(&hunted->names);
+	strvec_release(&hunted->at_good_end);
+	hunted->witness = 0;
+	if (!hunt->by_status)
+		take_bad_end(journal, hunt, hunted);
+	if (!hunted->names.nr)
+		return;
+	names_add_renamed(&hunted->names, hunted);
+	names_drop(&hunted->names, &hunt->done);
+	drop_good_ends(journal, hunt, hunted);
+	names_drop(&hunted->names, &hunted->flaky);
+}
+
+/*
+ * The run before `entry` on the same files. A reused and a fresh build are not
+ * compared, since one may be stale; nor are the runs of a reduction.
+ */
+static const struct probe_entry *find_twin(const struct search_journal *journal,
+					   const struct probe_entry *entry)
+{
+	for (const struct probe_entry *twin = entry;
+	     !entry->start.tag && twin > journal->probe;) {
+		twin--;
+		if (search_journal_is_evidence(journal, twin) &&
+		    !twin->start.tag &&
+		    !twin->start.selected.nr == !entry->start.selected.nr &&
+		    oid_equal(&twin->start.tests_of, &entry->start.tests_of) &&
+		    twin->start.with_build_files ==
+			    entry->start.with_build_files &&
+		    twin->result.fresh == entry->result.fresh &&
+		    twin->start.clean == entry->start.clean &&
+		    twin->result.judged_by == JUDGED_BY_STATUS &&
+		    oid_equal(&twin->start.commit, &entry->start.commit))
+			return twin;
+	}
+	return NULL;
+}
+
+static void add_flaky(struct strvec *flaky, const struct probe_result *one,
+		      const struct probe_result *other)
+{
+	for (size_t i = 0; i < one->tests.failed.nr; i++) {
+		const char *name = one->tests.failed.v[i];
+
+		if (test_outcome_is_no_failure(test_results_outcome(
+			    &other->tests, name, &one->tests)) &&
+		    !strvec_contains(flaky, name))
+			strvec_push(flaky, name);
+	}
+}
+
+bool hunted_learn(struct hunted_tests *hunted,
+		  const struct search_journal *journal, const struct hunt *hunt,
+		  const struct probe_entry *entry)
+{
+	const struct probe_entry *twin = NULL;
+	size_t before = hunted->flaky.nr;
+
+	if (entry->result.tests.state == TESTS_UNKNOWN ||
+	    !search_journal_is_evidence(journal, entry))
+		return false;
+	if (hunted->names.nr && journal->started && !shrinks(journal))
+		twin = find_twin(journal, entry);
+	if (twin && before < LIMIT_TEST_NAMES &&
+	    !strvec_equal(&twin->result.tests.failed,
+			  &entry->result.tests.failed)) {
+		add_flaky(&hunted->flaky, &entry->result, &twin->result);
+		add_flaky(&hunted->flaky, &twin->result, &entry->result);
+	}
+	return hunted->flaky.nr > before ||
+	       is_bad_end(journal, hunt, &entry->start) ||
+	       is_good_end(journal, hunt, &entry->start);
+}

@@ -1,0 +1,216 @@
+/*
+ * The rules that review what a method has concluded, whichever it is. Each may
+ * let that stand, conclude something else, or go on with the search.
+ */
+
+#include "base/compat.h"
+#include "plan/plan-internal.h"
+
+/* A flaky search that sees only failures for so long has a broken rig. */
+#define TOO_MANY_FOR_CHANCE 50
+
+static size_t oldest_candidate(const struct range *range)
+{
+	return range->end - 1;
+}
+
+/* With skewed dates, git's list can hold ancestors of a good end. */
+static enum rule_action rule_skewed_dates(struct plan *plan)
+{
+	const struct graph *graph = plan->graph;
+	bool is_plain_line = plan->outside_nr == 1 &&
+			     graph->start[graph->nr] == graph->nr - 1 &&
+			     plan_flagged(plan, graph->nr - 1, COMMIT_GOOD_END);
+
+	if (!plan->options.may_be_skewed || is_plain_line ||
+	    !plan_has_candidates(plan) ||
+	    plan_fact(plan, FACT_SKEW, oldest_candidate(&plan->range),
+		      NO_COMMIT))
+		return RULE_NEXT;
+	return RULE_STOP;
+}
+
+static enum rule_action rule_evidence(struct plan *plan)
+{
+	enum rule_action action = RULE_NEXT;
+
+	if (plan->outcome == PLAN_OTHER_FAILURE)
+		action = rule_failing_parents(plan);
+	if (action == RULE_NEXT && plan_has_candidates(plan))
+		action = rule_check_bounds(plan);
+	return action;
+}
+
+/* If no commit passes with the tests that were carried back, none is good. */
+static enum rule_action rule_never_passed(struct plan *plan)
+{
+	const struct evidence *evidence = &plan->evidence;
+
+	if (!evidence->layer_nr || plan->outcome == PLAN_FOUND ||
+	    plan->outcome == PLAN_NEW_TEST)
+		return RULE_NEXT;
+	for (size_t i = 0; i < evidence->nr; i++) {
+		const struct observation *seen = &evidence->log[i];
+
+		if (seen->verdict == VERDICT_GOOD && seen->variant.laid &&
+		    evidence_counts(evidence, seen) &&
+		    plan->outcome != PLAN_FAILS_EVERYWHERE)
+			return RULE_NEXT;
+	}
+	plan->new_test = evidence->layer[0].from;
+	plan_end(plan, PLAN_NEW_TEST,
+		 plan->outcome == PLAN_FAILS_EVERYWHERE ? plan->stopped_at :
+							  plan->range.bad);
+	return RULE_NEXT;
+}
+
+/* Whether the merge has parents both with and without that root. */
+static bool merges_root(const struct plan *plan, size_t merge)
+{
+	unsigned char *has_root = xcalloc(plan->graph->nr, 1);
+	size_t nr = 0;
+	const uint32_t *p;
+
+	has_root[plan->root] = 1;
+	graph_spread_up(plan->graph, has_root, 1);
+	for_each_parent (p, plan->graph, merge)
+		nr += has_root[*p];
+	free(has_root);
+	return nr && nr < graph_parent_nr(plan->graph, merge);
+}
+
+/*
+ * The root of a merged history has no parent to pass, and may fail only because
+ * it lacks the project's files. Its merge, in turn, may fail for its sake.
+ */
+static enum rule_action rule_merged_root(struct plan *plan)
+{
+	size_t culprit = plan->range.bad;
+
+	if (plan->outcome != PLAN_FOUND)
+		return RULE_NEXT;
+	if (plan->root != NO_COMMIT) {
+		if (merges_root(plan, culprit))
+			plan_end(plan, PLAN_ROOT_OR_MERGE, plan->root);
+		return RULE_NEXT;
+	}
+	if (graph_parent_nr(plan->graph, culprit))
+		return RULE_NEXT;
+	plan->root = culprit;
+	plan->range.ancestry_path = plan->range.changed = true;
+	plan_notify(plan, NOTICE_MERGED_ROOT, culprit);
+	return plan_start_over(plan);
+}
+
+static const struct observation *find_last(const struct evidence *evidence,
+					   size_t commit)
+{
+	for (size_t i = evidence->nr; i--;) {
+		const struct observation *seen = &evidence->log[i];
+
+		if (!seen->old_recipe && !seen->variant.laid &&
+		    (commit == NO_COMMIT ? seen->verdict == VERDICT_GOOD :
+					   seen->commit == commit))
+			return seen;
+	}
+	return NULL;
+}
+
+/* If commits passed and now even the good end fails, the rig has broken. */
+static enum rule_action rule_broken_rig(struct plan *plan)
+{
+	const struct evidence *evidence = &plan->evidence;
+	const struct observation *pass = find_last(evidence, NO_COMMIT);
+	bool all_fail = plan->outcome == PLAN_FAILS_EVERYWHERE &&
+			!plan_flagged(plan, plan->stopped_at,
+				      COMMIT_LATER_MARK);
+
+	if (!pass || !plan->options.watches_rig)
+		return RULE_NEXT;
+	all_fail |= plan->outcome == PLAN_NO_CHANGE &&
+		    evidence->log + evidence->nr - pass > TOO_MANY_FOR_CHANCE;
+	if (!all_fail ||
+	    find_last(evidence, pass->commit)->verdict != VERDICT_BAD)
+		return RULE_NEXT;
+	plan->last_pass = pass->serial;
+	return plan_end(plan, PLAN_BROKEN_RIG, pass->commit);
+}
+
+/* If one end of a list is wrong, the other shows whether it is reversed. */
+static enum rule_action rule_other_end(struct plan *plan)
+{
+	size_t other = plan->outcome == PLAN_FAILS_NOWHERE ? plan->outside[0] :
+							     BAD_END;
+
+	if (!plan->options.may_be_reversed || plan_has_probed(plan, other) ||
+	    (plan->outcome != PLAN_FAILS_NOWHERE &&
+	     plan->outcome != PLAN_FAILS_EVERYWHERE))
+		return RULE_NEXT;
+	plan_reopen(plan, other,
+		    plan_purpose_of(plan, other, PURPOSE_GOOD_END));
+	return RULE_STOP;
+}
+
+/* A commit that fails outside the range may have been cleared by a slip. */
+static enum rule_action rule_later_marks(struct plan *plan)
+{
+	size_t unprobed = NO_COMMIT;
+	bool fails_outside = false;
+
+	for (size_t i = 0; !plan->flaky && i < plan->outside_nr; i++) {
+		size_t commit = plan->outside[i];
+
+		fails_outside |= range_has(&plan->range, commit,
+					   RANGE_OLDER_BUG);
+		if (plan_flagged(plan, commit, COMMIT_LATER_MARK) &&
+		    !plan_has_probed(plan, commit))
+			unprobed = commit;
+	}
+	if (!fails_outside || unprobed == NO_COMMIT)
+		return RULE_NEXT;
+	plan_reopen(plan, unprobed, PURPOSE_GOOD_END);
+	return RULE_STOP;
+}
+
+/* --auto-fixup: cherry-pick onto a stretch the commit that repaired it. */
+static enum rule_action rule_try_repair(struct plan *plan)
+{
+	struct plan_move move = { .kind = MOVE_REPAIR };
+
+	if (!plan->options.auto_fixup || plan->outcome != PLAN_SKIPS ||
+	    plan->repair_nr == MAX_REPAIRS)
+		return RULE_NEXT;
+	plan_find_stretch(plan, &move.commit, &move.other);
+	/* Where a pick conflicts, the next commit is no repair. */
+	if (move.other == NO_COMMIT || plan->evidence.repairs[move.commit])
+		return RULE_NEXT;
+	return plan_request(plan, move);
+}
+
+/*
+ * A cherry-picked repair brings all that it did, perhaps the bug too. Only a
+ * good commit that had it clears the repair and the start of the stretch.
+ */
+static enum rule_action rule_guilty_repair(struct plan *plan)
+{
+	const struct range *range = &plan->range;
+
+	plan->guilty_repairs = 0;
+	for (size_t i = 0; plan_has_candidates(plan) && i < plan->repair_nr;
+	     i++) {
+		if (plan->broke[i] != NO_COMMIT &&
+		    range_has(range, plan->broke[i], RANGE_CANDIDATE))
+			plan->guilty_repairs |=
+				plan->evidence.repairs[range->bad] & 1U << i;
+	}
+	return plan->guilty_repairs ?
+		       plan_end(plan, PLAN_REPAIR_OR_STRETCH, NO_COMMIT) :
+		       RULE_NEXT;
+}
+
+rule_fn *const review_rules[] = {
+	rule_skewed_dates,  rule_evidence,     rule_surely_other,
+	rule_never_passed,  rule_merged_root,  rule_broken_rig,
+	rule_other_end,	    rule_later_marks,  rule_try_repair,
+	rule_guilty_repair, rule_check_revert, NULL,
+};

@@ -1,0 +1,180 @@
+/* Describe a result that names the culprit. */
+
+#include "base/compat.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "result/result-internal.h"
+#include "report/phrases.h"
+
+/* "; 118 ms against 100 ms", from the runs that compared it with its parent. */
+static void add_values(struct strbuf *out, const struct description *desc)
+{
+	const struct search_journal *journal = &desc->search->session->journal;
+	struct row culprit = { .entries = 0 }, parent = { .entries = 0 };
+	const struct oid *other = NULL;
+
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_start *start = &journal->probe[i].start;
+		bool is_culprit = oid_equal(&start->commit,
+					    &desc->result->culprit);
+
+		if (strcmp(start->purpose, "confirm"))
+			break;
+		if (!is_culprit && !other)
+			other = &start->commit;
+		if (is_culprit || oid_equal(&start->commit, other))
+			row_add_entry(is_culprit ? &culprit : &parent, journal,
+				      i);
+	}
+	if (!culprit.values || !parent.values)
+		return;
+	strbuf_addstr(out, "; ");
+	row_add_value(out, &culprit);
+	strbuf_addstr(out, " against ");
+	row_add_value(out, &parent);
+}
+
+static bool measures_time(const struct probe_result *result)
+{
+	static const char *const units[] = { "s",  "sec",  "seconds",
+					     "ms", "us",   "\xc2\xb5s",
+					     "ns", "ns/op" };
+
+	for (size_t i = 0; result->unit && i < ARRAY_SIZE(units); i++) {
+		if (!strcmp(result->unit, units[i]))
+			return true;
+	}
+	return result->value_is_time;
+}
+
+/* "18% slower, 16 to 20" */
+static void describe_ratio(const struct description *desc)
+{
+	const struct plan_result *answer = desc->answer;
+	const struct search_journal *journal = &desc->search->session->journal;
+	const struct probe_entry *entry =
+		search_journal_last_probe(journal, &desc->result->culprit);
+	bool is_time = entry && measures_time(&entry->result),
+	     up = answer->ratio > 1;
+	double change = fabs(answer->ratio - 1) * 100, sign = up ? 100 : -100;
+	double near = ((up ? answer->ratio_low : answer->ratio_high) - 1) *
+		      sign;
+	double far = ((up ? answer->ratio_high : answer->ratio_low) - 1) * sign;
+	int digits = change < 1 ? 3 : change < 10;
+	struct strbuf line = STRBUF_INIT;
+
+	strbuf_addf(&line, "against %s: %.*f%% %s",
+		    desc->search->repo ? "its parent" : "the version before",
+		    digits, change,
+		    is_time ? (up ? "slower" : "faster") :
+			      (up ? "higher" : "lower"));
+	if (far > near)
+		strbuf_addf(&line, ", %.*f to %.*f", digits, near, digits, far);
+	add_values(&line, desc);
+	strvec_take(&desc->result->details, strbuf_detach(&line));
+}
+
+/* In worktrees, the culprit may only be where the recipe first needs a file. */
+static void check_untracked(const struct description *desc)
+{
+	static const char separators[] = " \t'\"`:;,<>|&()=";
+	const struct session *session = desc->search->session;
+	const char *text = failure_of(desc, desc->answer->culprit);
+	bool found = !session->journal.start.worktree;
+
+	while (!found && *(text += strspn(text, separators))) {
+		char *word = xstrndup(text, strcspn(text, separators));
+		char *path = path_join(session->top, word);
+
+		found = path_inside(path, session->top) && *word != '.' &&
+			path_exists(path) &&
+			repo_path_state(session->repo, path) == PATH_UNTRACKED;
+		if (found)
+			strvec_pushf(
+				&desc->result->hints,
+				"the failure names '%s', which is untracked; worktrees lack your copy of it",
+				word);
+		text += strlen(word);
+		free(word);
+		free(path);
+	}
+}
+
+static void describe_twins(const struct description *desc)
+{
+	const struct search *search = desc->search;
+	const struct search_fact *history =
+		search_journal_fact(&search->session->journal, FACT_HISTORY,
+				    &desc->result->culprit, NULL);
+
+	for (size_t i = 0; history && i < history->twins.nr; i++) {
+		struct strbuf line = STRBUF_INIT;
+
+		strbuf_addstr(&line, "the same change also landed as ");
+		phrase_add_commit(&line, search->repo, &history->twins.v[i]);
+		strvec_take(&desc->result->details, strbuf_detach(&line));
+	}
+}
+
+static void describe_confirmation(const struct description *desc)
+{
+	static const char *const how[] = {
+		[REBUILD_CLEAN] = "in a clean checkout",
+		[REBUILD_IN_PLACE] = "in place, after a rebuild",
+		[REBUILD_NONE] = "without a rebuild",
+	};
+	struct search_result *result = desc->result;
+
+	result->confirm_runs = desc->answer->confirm_runs;
+	result->rebuild = search_rebuild(desc->search);
+	if (desc->search->side)
+		return;
+	if (desc->search->replay.options.second_look)
+		strvec_push(
+			&result->details,
+			result->confirm_runs ?
+				"confirmed by a second look" :
+				"not confirmed, as the second look was declined");
+	else if (result->confirm_runs)
+		strvec_pushf(&result->details,
+			     "confirmed %s, by %" PRIu64 " more run%s",
+			     how[result->rebuild], result->confirm_runs,
+			     plural((size_t)result->confirm_runs));
+	else
+		strvec_push(&result->details,
+			    "not confirmed, as --no-confirm asks");
+}
+
+void describe_found(const struct description *desc)
+{
+	const struct plan_result *answer = desc->answer;
+	struct search_result *result = desc->result;
+
+	result->outcome = OUTCOME_FOUND;
+	result->culprit = commit_range_oid(&desc->search->range,
+					   answer->culprit);
+	if (answer->has_ratio)
+		describe_ratio(desc);
+	if (answer->confidence > 0)
+		strvec_pushf(
+			&result->details,
+			"confidence %.1f%%; the test fails %.0f%% of the time before it, and %.0f%% from it on",
+			floor(answer->confidence * 1000) / 10,
+			answer->good_rate * 100, answer->bad_rate * 100);
+	if (answer->first_other != NO_COMMIT)
+		strvec_pushf(
+			&result->details,
+			"the test also fails earlier, in another way, as at %s: %s",
+			name_of(desc, answer->first_other),
+			failure_of(desc, answer->first_other));
+	if (answer->reworded != NO_COMMIT &&
+	    answer->reworded != answer->culprit)
+		strvec_pushf(
+			&result->details,
+			"it fails in the words of the %s end only from %s on; at first it said: %s",
+			desc->bad, name_of(desc, answer->reworded),
+			failure_of(desc, answer->culprit));
+	describe_twins(desc);
+	check_untracked(desc);
+	describe_confirmation(desc);
+}

@@ -1,0 +1,102 @@
+#include "base/compat.h"
+#include "result/result-internal.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "session/recipe-setup.h"
+
+/* Append all of the command up to its recipe. */
+static void add_run(struct strbuf *out, const struct search *search,
+		    const struct oid *good, size_t good_nr,
+		    const struct oid *bad)
+{
+	strbuf_addf(out, "\n  %s",
+		    search->session->journal.start.owned ?
+			    "" :
+			    "git bisectx reset && ");
+	setup_add_program(out, search->session);
+	strbuf_addstr(out, " run");
+	for (size_t i = 0; i < good_nr; i++)
+		strbuf_addf(out, " --good=%.*s", OID_SHORT, good[i].hex);
+	strbuf_addf(out, " --bad=%.*s %s", OID_SHORT, bad->hex,
+		    search->option_words ? search->option_words : "");
+}
+
+char *next_command_for_candidates(const struct search *search,
+				  const struct plan_result *answer)
+{
+	const struct graph *graph = &search->range.graph;
+	const struct oid bad = commit_range_oid(
+		&search->range, answer->candidate[answer->candidate_nr - 1]);
+	bool *listed = xcalloc(graph->nr, sizeof(*listed));
+	struct oid_list good = OID_LIST_INIT;
+	const uint32_t *p;
+	struct strbuf text = STRBUF_INIT;
+
+	for (size_t i = 0; i < answer->candidate_nr; i++)
+		listed[answer->candidate[i]] = true;
+	for (size_t i = 0; i < answer->candidate_nr; i++) {
+		for_each_parent (p, graph, answer->candidate[i]) {
+			if (!listed[*p])
+				commit_range_push(&search->range, *p, &good);
+			listed[*p] = true;
+		}
+	}
+	strbuf_addstr(&text, "to search only what is left:");
+	add_run(&text, search, good.v, good.nr, &bad);
+	setup_add_recipe_words(&text, search->session);
+	oid_list_release(&good);
+	free(listed);
+	return strbuf_detach(&text);
+}
+
+char *next_command_for_fix(const struct search *search, const struct oid *base)
+{
+	const struct oid_list *good = &search_get_ends(search)->good;
+	bool is_command = search->session->recipe.is_command;
+	struct strbuf text = STRBUF_INIT;
+	size_t fixed = 0;
+
+	while (fixed + 1 < good->nr &&
+	       !commit_is_ancestor(search->repo, base, &good->v[fixed]))
+		fixed++;
+	strbuf_addf(&text, "to find the fix, %srun:",
+		    is_command ?
+			    "" :
+			    "add --bad-when=pass to the recipe's test, and ");
+	add_run(&text, search, base, 1, &good->v[fixed]);
+	strbuf_addstr(&text, is_command ? "--bad-when=pass " : "");
+	setup_add_recipe_words(&text, search->session);
+	return strbuf_detach(&text);
+}
+
+char *next_command_for_wrong_mark(const struct search *search,
+				  const struct oid *commit,
+				  enum verdict verdict)
+{
+	const struct search_journal *journal = &search->session->journal;
+	bool is_bad = verdict == VERDICT_BAD;
+	const struct oid *other = is_bad ? journal->original.good.v :
+					   &journal->original.bad;
+	struct strbuf text = STRBUF_INIT;
+
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
+		const struct oid *seen = &entry->start.commit;
+
+		if (probe_entry_counts(entry) && !oid_equal(seen, commit) &&
+		    entry->result.verdict ==
+			    (is_bad ? VERDICT_GOOD : VERDICT_BAD) &&
+		    commit_is_ancestor(search->repo, is_bad ? seen : commit,
+				       is_bad ? commit : seen) > 0) {
+			other = seen;
+			break;
+		}
+	}
+	strbuf_addstr(
+		&text,
+		"if the mark was a slip, this goes on from what the recipe has seen:");
+	add_run(&text, search, is_bad ? other : commit, 1,
+		is_bad ? commit : other);
+	setup_add_recipe_words(&text, search->session);
+	return strbuf_detach(&text);
+}

@@ -1,0 +1,91 @@
+#ifndef RESULT_RESULT_INTERNAL_H
+#define RESULT_RESULT_INTERNAL_H
+
+#include "result/result.h"
+
+/* A plan's result, and the search's result that is being made from it. */
+struct description {
+	const struct search *search;
+	const struct plan_result *answer;
+	struct search_result *result;
+	const char *bad, *good; /* the user's terms */
+	const char *noun;
+	char *stopped_at; /* named with its subject */
+	struct strvec *texts; /* freed at the end */
+};
+
+/* A hint gives options to those who gave options, and else a recipe's line. */
+static inline const char *hint_words(const struct description *desc,
+				     const char *for_command,
+				     const char *for_recipe)
+{
+	return desc->search->session->recipe.is_command ? for_command :
+							  for_recipe;
+}
+
+static inline void add_hint(const struct description *desc, const char *text)
+{
+	strvec_push(&desc->result->hints, text);
+}
+
+/* The commit's id and subject; and what its failure said. */
+static inline const char *name_of(const struct description *desc, size_t commit)
+{
+	strvec_take(desc->texts, search_name_commit(desc->search, commit));
+	return desc->texts->v[desc->texts->nr - 1];
+}
+
+static inline const char *failure_of(const struct description *desc,
+				     size_t commit)
+{
+	strvec_take(desc->texts, search_failure_message(desc->search, commit));
+	return desc->texts->v[desc->texts->nr - 1];
+}
+
+/* found.c */
+void describe_found(const struct description *desc);
+
+/* narrowed.c */
+void describe_skips(const struct description *desc);
+void describe_other_failure(const struct description *desc);
+void describe_new_test(const struct description *desc);
+void describe_root_or_merge(const struct description *desc);
+void describe_repair_or_stretch(const struct description *desc);
+
+/* wrong-mark.c: if the end is a later mark of the user's, say how to undo it.
+ */
+bool describe_wrong_mark(const struct description *desc);
+
+/* versions.c: add the last good version, or say that the list is reversed. */
+void versions_describe(const struct search *search,
+		       const struct plan_result *answer,
+		       struct search_result *result);
+
+/* no-culprit.c */
+void describe_fails_everywhere(const struct description *desc);
+void describe_fails_nowhere(const struct description *desc);
+void describe_bad_merge_base(const struct description *desc);
+void describe_contradiction(const struct description *desc);
+void describe_no_change(const struct description *desc);
+void describe_max_runs(const struct description *desc);
+void describe_repeats_fail(const struct description *desc);
+void describe_needs_users_tree(const struct description *desc);
+
+/*
+ * next-command.c: hints that end in the command for a further search, which can
+ * be pasted. The caller frees them.
+ */
+
+/* Search the candidates of `result`, and nothing else. */
+char *next_command_for_candidates(const struct search *search,
+				  const struct plan_result *answer);
+
+/* Find where a bug that the merge base has was fixed. */
+char *next_command_for_fix(const struct search *search, const struct oid *base);
+
+/* Search from `commit`, which is in truth `verdict`, to the nearest other. */
+char *next_command_for_wrong_mark(const struct search *search,
+				  const struct oid *commit,
+				  enum verdict verdict);
+
+#endif /* RESULT_RESULT_INTERNAL_H */

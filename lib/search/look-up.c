@@ -1,0 +1,374 @@
+/* Find out what the plan needs to know of the repository. */
+
+#include "base/compat.h"
+#include "base/text.h"
+#include "base/file.h"
+#include "git/commit.h"
+#include "git/index.h"
+#include "git/rev-list.h"
+#include "git/scratch-commit.h"
+#include "judge/file-kind.h"
+#include "search/revert-commit.h"
+#include "search/search.h"
+
+/* Each costs a process or two. */
+#define MOST_PATCHED_FILES 20
+#define MOST_LOOK_ALIKES 10
+
+static int look_up_skew(struct search *search, struct search_fact *fact)
+{
+	const struct oid_list *good = &search_get_ends(search)->good;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < good->nr; i++)
+		ret = commit_is_ancestor(search->repo, &fact->commit,
+					 &good->v[i]);
+	fact->is_in_good_history = ret > 0;
+	return ret < 0 ? -1 : 0;
+}
+
+/* What is kept, or held still, is the same in every commit already. */
+static bool is_held_still(const struct recipe *recipe, const char *path)
+{
+	for (size_t i = 0; i < recipe->keep.nr; i++) {
+		if (path_inside(path, recipe->keep.v[i]))
+			return true;
+	}
+	return recipe->script.path && !strcmp(path, recipe->script.path);
+}
+
+/* Whether `path` gains one of the lines of source that the failure names. */
+static int gains_failing_line(struct repo *repo, const struct search_fact *fact,
+			      const char *path, const struct strvec *places)
+{
+	struct strbuf old = STRBUF_INIT, new = STRBUF_INIT;
+	int gains = commit_read_file(repo, fact->parent.hex, path, &old) < 0 ||
+				    commit_read_file(repo, fact->commit.hex,
+						     path, &new) < 0 ?
+			    -1 :
+			    0;
+
+	for (size_t i = 0; !gains && i < places->nr; i++) {
+		const char *line = strchr(places->v[i], '\n');
+
+		gains = line && strstr(new.buf, line + 1) &&
+			!strstr(old.buf, line + 1);
+	}
+	strbuf_release(&old);
+	strbuf_release(&new);
+	return gains;
+}
+
+static int look_up_files(struct search *search, struct search_fact *fact,
+			 const struct probe_result *failure)
+{
+	const struct work_tree dir = { .repo = search->repo };
+	struct changes changes = { 0 };
+	int ret = changes_between(&dir, &fact->parent, &fact->commit, NULL,
+				  &changes);
+
+	for (size_t i = 0; i < changes.nr; i++) {
+		const struct change *change = &changes.v[i];
+
+		if (change->from.mode == MODE_GITLINK ||
+		    change->to.mode == MODE_GITLINK ||
+		    is_held_still(&search->session->recipe, change->path))
+			continue;
+		if (file_kind_of(change->path) == FILE_TEST)
+			strvec_push(&fact->tests, change->path);
+		else if (file_kind_of(change->path) == FILE_BUILD)
+			strvec_push(&fact->build_files, change->path);
+	}
+	for (size_t i = 0; !ret && failure->places.nr && i < fact->tests.nr;
+	     i++)
+		ret = gains_failing_line(search->repo, fact, fact->tests.v[i],
+					 &failure->places);
+	fact->failing_line_is_old = failure->places.nr && !ret;
+	changes_release(&changes);
+	return ret < 0 ? -1 : 0;
+}
+
+void search_list_files(const struct search *search,
+		       const struct plan_layer *layers, size_t nr,
+		       struct search_carry *carry)
+{
+	struct strset taken = STRSET_INIT;
+
+	/* A later layer covers an earlier one. */
+	while (nr--) {
+		const struct plan_layer *layer = &layers[nr];
+		const struct oid from = commit_range_oid(&search->range,
+							 layer->from);
+		const struct oid against = commit_range_oid(&search->range,
+							    layer->against);
+		bool is_newer = layer->from < layer->against;
+		const struct search_fact *fact = search_journal_fact(
+			&search->session->journal, FACT_FILES,
+			is_newer ? &from : &against,
+			is_newer ? &against : &from);
+
+		for (size_t i = 0; i < fact->tests.nr; i++)
+			strset_add(&taken, fact->tests.v[i]);
+		for (size_t i = 0;
+		     layer->with_build_files && i < fact->build_files.nr; i++)
+			strset_add(&taken, fact->build_files.v[i]);
+		while (carry->from.nr < taken.items.nr)
+			oid_list_push(&carry->from, &from);
+	}
+	strvec_append(&carry->paths, &taken.items);
+	strset_release(&taken);
+}
+
+/* The commits of the range that descend from a suspect, and their history. */
+struct history {
+	struct search *search;
+	struct search_fact *fact;
+	unsigned char *descends; /* by commit */
+	struct oid_list listed; /* newest first */
+};
+
+static bool list_commit(const struct rev_list_entry *entry, void *data)
+{
+	struct history *history = data;
+
+	if (!oid_equal(&entry->oid, &history->fact->commit))
+		oid_list_push(&history->listed, &entry->oid);
+	return true;
+}
+
+static int list_commits(struct history *history, const struct strvec *paths,
+			const struct strvec *texts)
+{
+	const struct search *search = history->search;
+	const struct rev_list_query query = {
+		.tip = search_get_ends(search)->bad,
+		.hidden = &search_get_ends(search)->good,
+		.paths = paths,
+		.texts = texts,
+		.topo_order = paths,
+		.only_local = true,
+	};
+
+	history->listed.nr = 0;
+	return rev_list(search->repo, &query, list_commit, history);
+}
+
+static bool is_descendant(const struct history *history, const struct oid *oid)
+{
+	size_t commit = commit_range_find(&history->search->range, oid);
+
+	return commit != NO_COMMIT && history->descends[commit];
+}
+
+/* The subject inside `Reapply "..."` and the like. The caller frees it. */
+static char *first_subject(const char *subject)
+{
+	const char *start = subject, *quote;
+
+	while (after_prefix(start, "Re") && (quote = strstr(start, " \"")) &&
+	       has_suffix(start, "\""))
+		start = quote + 2;
+	return start == subject ? xstrdup(subject) :
+				  xstrndup(start, strcspn(start, "\""));
+}
+
+/* Look at the commits whose messages have the suspect's id or subject. */
+static int read_messages(struct history *history,
+			 const struct commit_info *suspect)
+{
+	struct repo *repo = history->search->repo;
+	struct search_fact *fact = history->fact;
+	struct strvec texts = STRVEC_INIT;
+	size_t compared = 0;
+	int ret;
+
+	strvec_pushf(&texts, "reverts commit %.7s", fact->commit.hex);
+	if (*suspect->subject)
+		strvec_take(&texts, first_subject(suspect->subject));
+	ret = list_commits(history, NULL, &texts);
+	for (size_t i = history->listed.nr; ret >= 0 && i--;) {
+		const struct oid *oid = &history->listed.v[i];
+		struct commit_info info = COMMIT_INFO_INIT;
+		char *subject;
+
+		ret = commit_read(repo, oid, &info);
+		subject = first_subject(ret ? "" : info.subject);
+		if (!ret && strstr(info.message, texts.v[0])) {
+			if (!oid_is_set(&fact->reverted_by) &&
+			    is_descendant(history, oid))
+				fact->reverted_by = *oid;
+		} else if (!ret && !strcmp(subject, texts.v[texts.nr - 1]) &&
+			   compared++ < MOST_LOOK_ALIKES &&
+			   (ret = commits_have_one_patch(repo, &fact->commit,
+							 oid)) > 0) {
+			oid_list_push(&fact->twins, oid);
+		}
+		commit_info_release(&info);
+		free(subject);
+	}
+	strvec_release(&texts);
+	return ret < 0 ? -1 : 0;
+}
+
+/* The suspect's sources, if each has been changed again by the bad end. */
+static int list_rewritten(struct history *history, const struct oid *parent,
+			  struct strvec *sources)
+{
+	struct repo *repo = history->search->repo;
+	const struct oid *suspect = &history->fact->commit;
+	struct strvec own = STRVEC_INIT, later = STRVEC_INIT;
+	int ret = changes_list_paths(repo, parent, suspect, &own);
+	size_t nr;
+
+	for (size_t i = 0; i < own.nr; i++) {
+		if (file_kind_of(own.v[i]) < FILE_TEST)
+			strvec_push(sources, own.v[i]);
+	}
+	nr = sources->nr;
+	if (!ret && nr && nr <= MOST_PATCHED_FILES)
+		ret = changes_list_paths(repo, suspect,
+					 &search_get_ends(history->search)->bad,
+					 &later);
+	names_narrow(sources, &later, true);
+	if (sources->nr < nr)
+		strvec_release(sources);
+	strvec_release(&own);
+	strvec_release(&later);
+	return ret;
+}
+
+/* Whether `commit` lacks the patch, and could take it: 1 or 0, or -1. */
+static int applies_again(const struct work_tree *dir, const struct oid *commit,
+			 const struct strbuf *patch)
+{
+	int ret = index_read_tree(dir, commit);
+
+	if (!ret)
+		ret = scratch_would_apply(dir, patch, false);
+	if (ret <= 0)
+		return ret;
+	/* A hunk can apply twice where its context repeats. */
+	ret = scratch_would_apply(dir, patch, true);
+	return ret < 0 ? -1 : !ret;
+}
+
+/* Among the commits that touch those files, halve down to the one that did. */
+static int find_undoing(struct history *history, const struct work_tree *dir,
+			const struct strvec *sources,
+			const struct strbuf *patch)
+{
+	struct oid_list *listed = &history->listed;
+	struct strvec pathspecs = STRVEC_INIT;
+	size_t nr = 0, newer = 0;
+	int ret;
+
+	for (size_t i = 0; i < sources->nr; i++)
+		strvec_pushf(&pathspecs, ":(literal)%s", sources->v[i]);
+	ret = list_commits(history, &pathspecs, NULL);
+	for (size_t i = 0; i < listed->nr; i++) {
+		if (is_descendant(history, &listed->v[i]))
+			listed->v[nr++] = listed->v[i];
+	}
+	while (ret >= 0 && newer + 1 < nr) {
+		size_t middle = (newer + nr) / 2;
+
+		ret = applies_again(dir, &listed->v[middle], patch);
+		*(ret > 0 ? &newer : &nr) = middle;
+	}
+	if (nr)
+		history->fact->reverted_by = listed->v[newer];
+	strvec_release(&pathspecs);
+	return ret < 0 ? -1 : 0;
+}
+
+static int try_patch(struct history *history, const struct oid *parent)
+{
+	const struct search *search = history->search;
+	/* It goes with the recipe's copies, however the search ends. */
+	char *index = path_join(search->session->copy_dir, "history-index");
+	const struct work_tree dir = { .repo = search->repo, .index = index };
+	struct strvec sources = STRVEC_INIT;
+	struct strbuf patch = STRBUF_INIT;
+	int ret = list_rewritten(history, parent, &sources);
+
+	for (size_t i = 0; !ret && i < sources.nr; i++)
+		ret = changes_patch(&dir, parent, &history->fact->commit,
+				    sources.v[i], &patch);
+	if (!ret && patch.len && dir_create_leading(index) < 0)
+		ret = error_errno("cannot make '%s'", index);
+	if (!ret && patch.len)
+		ret = applies_again(&dir, &search_get_ends(search)->bad,
+				    &patch);
+	if (ret > 0)
+		ret = find_undoing(history, &dir, &sources, &patch);
+	strvec_release(&sources);
+	strbuf_release(&patch);
+	free(index);
+	return ret;
+}
+
+static int look_up_history(struct search *search, struct search_fact *fact,
+			   size_t commit)
+{
+	struct history history = { .search = search, .fact = fact };
+	struct commit_info info = COMMIT_INFO_INIT;
+	int ret = commit_read(search->repo, &fact->commit, &info);
+
+	history.descends = xcalloc(search->range.graph.nr, 1);
+	history.descends[commit] = 1;
+	graph_spread_up(&search->range.graph, history.descends, 1);
+	if (!ret)
+		ret = read_messages(&history, &info);
+	if (!ret && !oid_is_set(&fact->reverted_by) && info.parents.nr)
+		ret = try_patch(&history, info.parents.v);
+	commit_info_release(&info);
+	oid_list_release(&history.listed);
+	free(history.descends);
+	return ret;
+}
+
+/* The culprit stands, whatever git makes of its revert. */
+static int look_up_revert(const struct session *session,
+			  struct search_fact *fact)
+{
+	int ret = session->journal.start.no_checkout ?
+			  error("'--check-revert' needs a checkout") :
+			  revert_commit_make(fact, session);
+
+	if (ret < 0)
+		fact->error = xstrdup_or_null(message_last_error());
+	if (ret <= 0)
+		memset(&fact->reverted, 0, sizeof(fact->reverted));
+	return 0;
+}
+
+int search_look_up(struct search *search, const struct plan_move *move)
+{
+	struct search_journal *journal = &search->session->journal;
+	struct search_fact fact = {
+		.kind = move->fact,
+		.commit = commit_range_oid(&search->range, move->commit),
+		.parent = commit_range_oid(&search->range, move->other),
+	};
+	int ret;
+
+	if (fact.kind == FACT_SKEW)
+		ret = look_up_skew(search, &fact);
+	else if (fact.kind == FACT_FILES)
+		ret = look_up_files(search, &fact,
+				    &journal->probe[move->failure - 1].result);
+	else if (fact.kind == FACT_HISTORY)
+		ret = look_up_history(search, &fact, move->commit);
+	else
+		ret = look_up_revert(search->session, &fact);
+	if (!ret)
+		ret = search_journal_put_fact(journal, &fact);
+	if (!ret && fact.is_in_good_history) {
+		progress_flush(&search->session->progress);
+		note("skewed dates put ancestors of the good commit in the range; leaving them out");
+		search->exact = true;
+		ret = search_load(search);
+	}
+	members_release(search_fact_members, &fact);
+	return ret;
+}
