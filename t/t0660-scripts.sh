@@ -101,7 +101,7 @@ test_expect_success 'it does so in a worktree, and so does an untracked one' '
 	test_grep ! "it changes" out
 '
 
-test_expect_success 'an untracked script stays with the untracked files that it names' '
+test_expect_success 'an untracked script gets the untracked files that it names' '
 	test_when_finished "rm -r repo/mine" &&
 	cd repo &&
 	mkdir mine &&
@@ -130,7 +130,7 @@ test_expect_success 'it does so for a directory, a pattern, and after a "cd"' '
 	finds c11 -j2 mine/pattern
 '
 
-test_expect_success 'it does not stay for a build, or to change to its directory' '
+test_expect_success 'it does not work on the tree of the user by its own path' '
 	test_when_finished "rm -r repo/mine repo/build repo/prog" &&
 	cd repo &&
 	mkdir build &&
@@ -147,6 +147,42 @@ test_expect_success 'it does not stay for a build, or to change to its directory
 	END
 	finds c11 --worktree ./mine &&
 	test_must_be_empty prog
+'
+
+test_expect_success 'it gets what it does not name too, but not in a clean checkout' '
+	test_when_finished "rm repo/mine repo/part.in repo/config.mk" &&
+	cd repo &&
+	cp ../helper part.in &&
+	: >config.mk &&
+	write_script mine <<-\END &&
+	test ! -f config.mk || pwd >>"$TRASH_DIRECTORY/configured"
+	set -- *.in
+	test ! -f "$1" && exec test ! -f bug
+	echo >"$TRASH_DIRECTORY/imported" && . "./$1"
+	END
+	finds c11 -j2 ./mine &&
+	rm ../imported ../configured &&
+	finds c11 --rebuild=clean ./mine &&
+	test_equal "$(pwd -P)" "$(sort -u ../configured)"
+'
+
+test_expect_success 'what it writes beside itself, or beside the tree, is not lost' '
+	test_when_finished "rm -r repo/mine repo/new.log repo/.git/bisectx-rescued" &&
+	cd repo &&
+	mkdir ../results &&
+	echo mine | tee ../results/last >../results/log &&
+	write_script mine <<-\END &&
+	here=$(dirname "$0")
+	tee -a "$TRASH_DIRECTORY/runs" "$here/new.log" ../results/log <n >../results/last
+	cp n "$here/of-$(cat n)"
+	test ! -f bug
+	END
+	finds c11 -j2 ./mine &&
+	test_equal "$(sort -u ../runs)" "$(sort -u new.log)" &&
+	test_equal "mine $(sort new.log | xargs)" \
+		"$(sed q ../results/log) $(sed 1d ../results/log | sort | xargs)" &&
+	test_equal mine "$(cat ../results/last)" &&
+	test_path_is_file .git/bisectx-rescued/results/last .git/bisectx-rescued/of-11
 '
 
 test_expect_success 'it keeps its arguments where a checkout has removed it' '

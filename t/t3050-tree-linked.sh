@@ -122,8 +122,8 @@ test_expect_success 'what the recipe reads through ../ is there, and no build' '
 		-e "run test -f ../once/made -a \$(sed q ../data/name) = bug" \
 		-e "test ../check" --confirm=1 >../out &&
 	test_culprit c10 ../out &&
-	test_equal "stale stale bug" \
-		"$(cat ../build/list ../stage/list ../data/name | xargs)" &&
+	test_equal "stale stale bug run" \
+		"$(cat ../build/list ../stage/list ../data/name | sed 4q | xargs)" &&
 	test_path_is_missing ../once &&
 	is_all_removed
 '

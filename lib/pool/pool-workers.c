@@ -52,7 +52,7 @@ static int make_worktree(struct session *session, struct slot *slot,
 			 const struct oid *commit, size_t index)
 {
 	unsigned flags = pool_has_clean_checkout(slot->pool) ?
-				 0 :
+				 WORKTREE_CLEAN :
 				 WORKTREE_REQUIRED;
 	struct repo repo;
 	int ret;

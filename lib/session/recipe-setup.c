@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "recipe/script-location.h"
 #include "report/phrases.h"
 #include "session/command-dir.h"
 #include "session/keep.h"
@@ -112,6 +111,7 @@ void setup_tree(struct tree *tree, const struct recipe *recipe)
 {
 	tree->clean_all = recipe->settings.clean == CLEAN_CLEAN;
 	tree->no_submodules = recipe->settings.no_submodules;
+	tree->script = recipe->script.tracked ? NULL : recipe->script.path;
 	strvec_append(&tree->keep, &recipe->files);
 	for (size_t i = 0; i < recipe->nr; i++)
 		strvec_push(&tree->steps, recipe->line[i].whole);
@@ -151,37 +151,7 @@ void setup_copy_source(struct recipe_source *source,
 	strvec_release(&copy.option_words);
 }
 
-/* Whether it reads an untracked file beside it, without a "cd" there. */
-static bool reads_untracked_neighbour(const struct session *session)
-{
-	const char *script = session->source.path;
-	struct script_location location = { .entered = false };
-	char *dir = path_dirname(script);
-	struct strvec paths = STRVEC_INIT;
-	bool reads = false;
-
-	script_location_read(&location, session->recipe.script.text);
-	if (!location.entered)
-		(void)dir_list_paths(dir, &paths);
-	for (size_t i = 0; !reads && i < paths.nr; i++) {
-		const char *path = paths.v[i], *name = path_basename(path);
-
-		reads = strcmp(path, script) &&
-			script_location_reaches(&location, name) &&
-			!(path_is_dir(path) && tree_is_build_dir_name(name)) &&
-			repo_path_state(session->repo, path) == PATH_UNTRACKED;
-	}
-	script_location_release(&location);
-	strvec_release(&paths);
-	free(dir);
-	return reads;
-}
-
-/*
- * A script in the user's tree runs at the same place in every tree. One that
- * needs its untracked neighbours stays with them, unless it changes to their
- * directory, and so would work on the user's files.
- */
+/* A script in the user's tree runs at the same place in every tree. */
 static void place_script(struct session *session)
 {
 	struct recipe_script *script = &session->recipe.script;
@@ -190,8 +160,7 @@ static void place_script(struct session *session)
 	if (!script->text || !session->repo || session->repo->bare)
 		return;
 	inside = path_inside(session->source.path, session->top);
-	if (inside && path_stays_inside(inside) &&
-	    (script->tracked || !reads_untracked_neighbour(session)))
+	if (inside && path_stays_inside(inside))
 		script->path = xstrdup(inside);
 }
 

@@ -76,7 +76,8 @@ int tree_make_fresh(struct tree *tree)
 	    (tree_is_ours(tree) && !undo_find(tree, UNDO_HEAD, "")->complete))
 		return 0;
 	/* New times outdate the products that stay, such as those elsewhere. */
-	if (file_list_read(tree, &files) < 0 ||
+	if (hand_over_outputs(tree, NULL) < 0 ||
+	    file_list_read(tree, &files) < 0 ||
 	    clear_untracked(tree, &files) < 0 || parent_files_fill(tree) < 0 ||
 	    hook_expect(tree, like_new ? NULL : &tree->state->detached) < 0 ||
 	    times_renew(tree, &files.tracked) < 0)

@@ -139,6 +139,8 @@ static int remove_worktree(struct tree *tree, struct undo *worktree,
 	list_git_dirs(tree, worktree, &git_dirs);
 	for (size_t i = 0; !ret && i < git_dirs.nr; i++)
 		ret = end_processes(git_dirs.v[i]);
+	if (!ret && condition == WHOLE)
+		ret = visit(worktree, hand_over_outputs, NULL);
 	if (!ret && worktree->complete) {
 		worktree->complete = false;
 		ret = undo_save(tree, worktree);
@@ -175,6 +177,7 @@ static int furnish(struct tree *inner, void *data)
 	own->name = xstrdup(request->tree->top);
 	strvec_append(&own->paths, &request->parent.copied);
 	strvec_append(&own->after, &request->parent.linked);
+	strvec_append(&own->before, &request->parent.outputs);
 	if (undo_save(inner, own) < 0 || undo_drop(inner, earlier) < 0)
 		return -1;
 	return parent_files_fill(inner);
@@ -254,7 +257,8 @@ static int find_usable(struct tree *tree, struct undo *worktree, void *data)
 	request->worktree = worktree;
 	if (!was_left(tree, worktree))
 		return 0;
-	return visit(worktree, rescue_work, NULL) < 0 ?
+	return visit(worktree, rescue_work, NULL) < 0 ||
+			       visit(worktree, hand_over_outputs, NULL) < 0 ?
 		       -1 :
 		       visit(worktree, furnish, request);
 }
@@ -263,14 +267,16 @@ char *linked_worktree_get(struct tree *tree, uint64_t nr,
 			  const struct oid *commit, unsigned flags)
 {
 	struct request request = { .tree = tree, .nr = nr };
-	int ret;
+	int ret = parent_files_find(tree, flags & WORKTREE_CLEAN,
+				    &request.parent);
 
-	parent_files_find(tree, &request.parent);
-	ret = undo_each(tree, UNDO_WORKTREE, find_usable, &request);
+	if (!ret)
+		ret = undo_each(tree, UNDO_WORKTREE, find_usable, &request);
 	if (!ret && !request.worktree)
 		ret = add(&request, commit, flags);
 	strvec_release(&request.parent.copied);
 	strvec_release(&request.parent.linked);
+	strvec_release(&request.parent.outputs);
 	if (ret < 0)
 		return NULL;
 	strvec_push(&tree->state->worktrees, request.worktree->path);

@@ -16,6 +16,7 @@
 enum worktree_flag {
 	WORKTREE_SHARED = 1, /* other machines must see it, as they see ours */
 	WORKTREE_REQUIRED = 2, /* at worst, it goes in the git directory */
+	WORKTREE_CLEAN = 4, /* it must lack the user's configuration */
 };
 
 /*

@@ -6,8 +6,9 @@
 #include "worktree/worktree-internal.h"
 
 /*
- * What a recipe reaches through "../". Our worktrees get those of the user's
- * files that it names and only reads, and nothing that a build may have made.
+ * Our worktrees get copies of the user's files that a recipe names through
+ * "../", and of those beside an untracked script, but of nothing that a build
+ * may have made. Links would let one job see another's files.
  */
 
 /* More than this is not copied. */
@@ -16,6 +17,9 @@
 
 /* A larger script is not searched for names. */
 #define MAX_SCRIPT_SIZE ((size_t)1 << 20)
+
+/* In the state directory, for parent_files_base(). */
+#define BASE_DIR "copied"
 
 #define WORD_ENDS " \t\r\n'\"`:;,<>|&(){}="
 
@@ -32,19 +36,19 @@ static bool is_too_large(const struct survey *survey)
 	       survey->files > MAX_COPIED_FILES;
 }
 
-static bool is_build_file(const char *name)
+bool parent_files_is_built(const char *path)
 {
 	static const char *const names[] = { "CMakeCache.txt", "build.ninja",
 					     "config.status", "CACHEDIR.TAG" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(name, names[i]))
+		if (!strcmp(path_basename(path), names[i]))
 			return true;
 	}
-	return has_suffix(name, ".o");
+	return has_suffix(path, ".o");
 }
 
-bool tree_is_build_dir_name(const char *name)
+static bool is_build_dir_name(const char *name)
 {
 	return strstr(name, "build") || !strcmp(name, "out") ||
 	       !strcmp(name, "obj") || !strcmp(name, "target");
@@ -63,7 +67,7 @@ static void survey_path(const struct tree *tree, const char *path,
 
 	survey->files++;
 	survey->bytes += (uint64_t)st.st_size;
-	survey->built |= is_build_file(path_basename(path));
+	survey->built |= parent_files_is_built(path);
 	survey->written |= has_probed(tree) &&
 			   time_is_before(&tree->state->first_probe,
 					  &st.st_ctim);
@@ -79,7 +83,9 @@ static void survey_path(const struct tree *tree, const char *path,
 struct scan {
 	const struct tree *tree;
 	struct parent_files *found;
-	struct strset named; /* "../<name>", "../../<name>" and so on */
+	struct strset
+		named; /* "../<name>", "../../<name>", a script's neighbour */
+	struct strset guessed; /* the neighbours that nothing names */
 	struct strset in_builds; /* those that a "build" names as a whole */
 	size_t most_levels; /* that the user's tree has above it */
 };
@@ -120,33 +126,60 @@ static void scan_text(struct scan *scan, const char *text, bool is_build)
 	}
 }
 
-/* Scripts also find their neighbours, as in "$(dirname "$0")/input". */
+static bool knows_own_path(const char *text)
+{
+	static const char *const ways[] = { "$0",	"${0",	 "BASH_SOURCE",
+					    "__file__", "__dir", "argv[0]",
+					    "FindBin" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
+		if (strstr(text, ways[i]))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Scripts also name their neighbours, as in "$(dirname "$0")/input" or
+ * join(here, "input"), and those of the directories that they are in.
+ */
 static void scan_neighbours(struct scan *scan, const char *text,
 			    const char *script)
 {
-	size_t up = 3 * count_levels(script);
-
-	if (!strstr(text, "$0") && !strstr(text, "${0") &&
-	    !strstr(text, "BASH_SOURCE") && !strstr(text, "__file__"))
+	if (!knows_own_path(text))
 		return;
-	while ((text = strchr(text, '/'))) {
-		size_t len = strcspn(++text, WORD_ENDS "/");
-		char *path = xstrfmt("%.*s%.*s", (int)up, script, (int)len,
-				     text);
+	for (const char *at = text; *(at += strcspn(at, "/'\""));) {
+		const char *name = ++at;
+		int len = (int)strcspn(name, WORD_ENDS "/");
+		/* "./name" is in the working directory. */
+		bool beside = name[-1] != '/' ?
+				      name[len] == name[-1] :
+				      name - text < 3 || name[-2] != '.' ||
+					      name[-3] == '.';
 
-		if (len && *text != '.')
+		if (!beside || (int)strspn(name, ".") == len)
+			continue;
+		for (size_t dir = 3 * count_levels(script);;
+		     dir += strcspn(script + dir, "/") + 1) {
+			char *path = xstrfmt("%.*s%.*s", (int)dir, script, len,
+					     name);
+
 			strset_add(&scan->named, path);
-		free(path);
+			free(path);
+			if (!strchr(script + dir, '/'))
+				break;
+		}
 	}
 }
 
-/* Returns whether the file is a script. `name` is its "../" path, or NULL. */
+/* Returns whether the file is a script. `name` is from the top, or NULL. */
 static bool scan_script(struct scan *scan, const char *path, const char *name)
 {
 	struct strbuf text = STRBUF_INIT;
 	bool is_script = S_ISREG(files_stat(scan->tree, path).st_mode) &&
 			 !file_read_at_most(path, MAX_SCRIPT_SIZE, &text) &&
 			 (after_prefix(text.buf, "#!") ||
+			  (name && name == scan->tree->script) ||
 			  has_suffix(path, ".sh") || has_suffix(path, ".py"));
 
 	if (is_script)
@@ -179,10 +212,13 @@ static void consider(struct scan *scan, const char *name, const char *path)
 	mode_t mode = files_stat(tree, path).st_mode;
 	struct survey survey = { 0 };
 
+	if (!mode && !is_build_dir_name(path_basename(name)) &&
+	    !strset_contains(&scan->in_builds, name))
+		strvec_push(&scan->found->outputs, name);
 	if ((!S_ISREG(mode) && !S_ISDIR(mode)) || path_inside(tree->top, path))
 		return;
 	if (S_ISDIR(mode) &&
-	    (tree_is_build_dir_name(path_basename(name)) ||
+	    (is_build_dir_name(path_basename(name)) ||
 	     (!has_probed(tree) && strset_contains(&scan->in_builds, name))))
 		return;
 	if (!scan_script(scan, path, name))
@@ -192,7 +228,8 @@ static void consider(struct scan *scan, const char *name, const char *path)
 		return;
 	if (!is_too_large(&survey))
 		strvec_push(&scan->found->copied, name);
-	else if (has_probed(tree))
+	else if (!strset_contains(&scan->guessed, name) &&
+		 (has_probed(tree) || !count_levels(name)))
 		strvec_push(&scan->found->linked, name);
 }
 
@@ -204,13 +241,66 @@ static char *resolve_from(const char *top, const char *name)
 	return real;
 }
 
-void parent_files_find(const struct tree *tree, struct parent_files *found)
+/*
+ * Nothing tells what a script imports, so it gets all its untracked neighbours.
+ * Those that may be configuration or products come only if it names them.
+ */
+static void add_neighbours(struct scan *scan, const struct strset *untracked,
+			   const struct strset *ignored, bool clean)
+{
+	char *dir = path_dirname(scan->tree->script);
+	char *full = path_join(scan->tree->top, dir);
+	bool is_its_own = paths_cover(untracked, dir);
+	struct strvec names = STRVEC_INIT;
+
+	(void)dir_list(full, &names);
+	for (size_t i = 0; i < names.nr; i++) {
+		char *path = strcmp(dir, ".") ? path_join(dir, names.v[i]) :
+						xstrdup(names.v[i]);
+
+		if (paths_cover(untracked, path) &&
+		    !parent_files_is_built(path) &&
+		    !strset_contains(&scan->named, path) &&
+		    (is_its_own || (!clean && !paths_cover(ignored, path)))) {
+			strset_add(&scan->named, path);
+			strset_add(&scan->guessed, path);
+		}
+		free(path);
+	}
+	strvec_release(&names);
+	free(full);
+	free(dir);
+}
+
+static int scan_own_script(struct scan *scan, struct tree *tree, bool clean,
+			   struct strset *untracked)
+{
+	char *path = path_join(tree->top, tree->script);
+	struct strset ignored = STRSET_INIT;
+	struct file_list files = { 0 };
+	int ret = file_list_read(tree, &files);
+
+	if (!ret)
+		ret = file_list_ignored(tree, &ignored);
+	paths_add_all(untracked, &files.untracked);
+	scan_script(scan, path, tree->script);
+	add_neighbours(scan, untracked, &ignored, clean);
+	file_list_release(&files);
+	strset_release(&ignored);
+	free(path);
+	return ret;
+}
+
+int parent_files_find(struct tree *tree, bool clean, struct parent_files *found)
 {
 	struct scan scan = { .tree = tree, .found = found };
+	struct strset untracked = STRSET_INIT;
+	int ret = 0;
 
 	for (const char *at = tree->top; at[0] && at[1]; at++)
 		scan.most_levels += *at == '/';
 	found->levels = 1;
+	strvec_push(&found->outputs, tree->script ? tree->script : "");
 	for (size_t i = 0; i < tree->steps.nr; i++) {
 		scan_text(&scan, tree->steps.v[i],
 			  after_prefix(tree->steps.v[i], "build "));
@@ -218,17 +308,32 @@ void parent_files_find(const struct tree *tree, struct parent_files *found)
 	}
 	for (size_t i = 0; i < tree->keep.nr; i++)
 		scan_script(&scan, tree->keep.v[i], NULL);
-	for (size_t i = 0; i < scan.named.items.nr; i++) {
+	if (tree->script)
+		ret = scan_own_script(&scan, tree, clean, &untracked);
+	for (size_t i = 0; !ret && i < scan.named.items.nr; i++) {
 		char *name = xstrdup(scan.named.items.v[i]);
 		char *path = resolve_from(tree->top, name);
 
-		if (path)
+		if (path && (count_levels(name) || !path_exists(path) ||
+			     (paths_cover(&untracked, name) &&
+			      !path_inside(found->outputs.v[0], name))))
 			consider(&scan, name, path);
 		free(path);
 		free(name);
 	}
+	strset_release(&untracked);
 	strset_release(&scan.named);
+	strset_release(&scan.guessed);
 	strset_release(&scan.in_builds);
+	return ret;
+}
+
+char *parent_files_base(const struct tree *tree, const char *path)
+{
+	size_t levels = count_levels(path);
+
+	return xstrfmt("%s/" BASE_DIR "/%zu/%s", tree->state_dir, levels,
+		       path + 3 * levels);
 }
 
 /* With their own times, copies are older than the files of a checkout. */
@@ -265,21 +370,37 @@ static int give_up_copy(const char *from, const char *to)
 	return files_remove_all(to);
 }
 
+/* A commit may track a file that the user has untracked. */
+static bool is_checked_out(const struct tree *tree, const char *name,
+			   const char *path)
+{
+	return !count_levels(name) && path_exists(path) &&
+	       repo_path_state(tree->repo, path) != PATH_UNTRACKED;
+}
+
 static int bring(const struct tree *tree, const struct undo *own,
 		 const char *name, bool as_link)
 {
 	char *from = resolve_from(own->name, name);
 	char *to = path_join(tree->top, name);
+	char *base = parent_files_base(tree, name);
 	int ret = 0;
 
 	/* The worktree itself may be in a directory beside the user's tree. */
-	if (from && path_exists(from) && !path_inside(tree->top, from)) {
-		if (path_remove(to) < 0 ||
-		    (as_link ? symlink(from, to) : path_copy(from, to)) < 0)
-			ret = give_up_copy(from, to);
-		else if (!as_link)
-			copy_times(from, to);
+	if (!from || !path_exists(from) || path_inside(tree->top, from) ||
+	    is_checked_out(tree, name, to))
+		goto out;
+	if (path_remove(to) < 0 || dir_create_leading(to) < 0 ||
+	    (as_link ? symlink(from, to) :
+		       path_copy(from, to) || dir_create_leading(base) ||
+			       path_copy(to, base))) {
+		ret = give_up_copy(from, to);
+	} else if (!as_link) {
+		copy_times(from, to);
+		copy_times(to, base);
 	}
+out:
+	free(base);
 	free(to);
 	free(from);
 	return ret;
@@ -288,12 +409,14 @@ static int bring(const struct tree *tree, const struct undo *own,
 int parent_files_fill(const struct tree *tree)
 {
 	const struct undo *own = undo_find(tree, UNDO_OWN_WORKTREE, NULL);
-	int ret = 0;
+	char *bases = path_join(tree->state_dir, BASE_DIR);
+	int ret = own ? files_remove_all(bases) : 0;
 
 	for (size_t i = 0; own && !ret && i < own->paths.nr; i++)
 		ret = bring(tree, own, own->paths.v[i], false);
 	for (size_t i = 0; own && !ret && i < own->after.nr; i++)
 		ret = bring(tree, own, own->after.v[i], true);
+	free(bases);
 	return ret;
 }
 

@@ -102,7 +102,8 @@ enum undo_kind {
 	/*
 	 * This tree is such a worktree, in the private directory `path`, for
 	 * the user's tree at `name`. Of what lies around that, it has copies of
-	 * `paths` and links to `after`, which all start with "../".
+	 * `paths` and links to `after`, both relative to the top.
+	 * `before` is the `outputs` of struct parent_files.
 	 */
 	UNDO_OWN_WORKTREE,
 

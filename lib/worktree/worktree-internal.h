@@ -174,19 +174,38 @@ char *worktree_new_dir(const struct tree *tree, unsigned flags);
 /* The worktree in it, under the last `levels` names of the user's path. */
 char *worktree_path_in(const struct tree *tree, const char *dir, size_t levels);
 
-/* parent-files.c: what the recipe reaches through "../". */
+/*
+ * parent-files.c: what the recipe reaches through "../", and what an untracked
+ * script has beside it. Paths are relative to the top.
+ */
 
 struct parent_files {
 	size_t levels; /* how far up it goes; at least 1 */
-	struct strvec copied, linked; /* what it only reads */
+	struct strvec copied, linked;
+
+	/* The script, or ""; then what it names and the user has yet to get. */
+	struct strvec outputs;
 };
 
-/* Fill a zeroed struct, given the user's tree. */
-void parent_files_find(const struct tree *tree, struct parent_files *found);
+/* Fill a zeroed struct, given the user's tree. See WORKTREE_CLEAN. */
+int parent_files_find(struct tree *tree, bool clean,
+		      struct parent_files *found);
+
+/* Whether a file of this name is one that only a build makes. */
+bool parent_files_is_built(const char *path);
+
+/* Where `path` is kept as it was when it was last copied; to be freed. */
+char *parent_files_base(const struct tree *tree, const char *path);
 
 /* If `tree` is ours, bring those files there; list all that is around it. */
 int parent_files_fill(const struct tree *tree);
 void parent_files_list(const struct tree *tree, struct strvec *paths);
+
+/*
+ * hand-over.c: if `tree` is ours, give the user what commands wrote in those
+ * places, before it is cleared or removed.
+ */
+int hand_over_outputs(struct tree *tree, void *unused);
 
 /*
  * rescue-work.c: save the changes and the new files that the user has made in

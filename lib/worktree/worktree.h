@@ -25,6 +25,7 @@ struct tree {
 	bool no_submodules;
 	struct strvec keep; /* absolute paths that are never set aside */
 	struct strvec steps; /* the recipe's, for the "../" paths in them */
+	const char *script; /* the recipe, if an untracked script in the tree */
 
 	bool steps_remove_logs; /* lib/probe/ sets it, and logs in state_dir */
 
@@ -182,8 +183,5 @@ void tree_describe_absent(const struct tree *tree, struct strvec *lines);
 
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
-
-/* Whether a directory of this name is likely to hold a build. */
-bool tree_is_build_dir_name(const char *name);
 
 #endif /* WORKTREE_WORKTREE_H */
