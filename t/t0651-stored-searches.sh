@@ -17,6 +17,7 @@ add_own_files () {
 	mid-edit) echo mine=old >local ;;
 	leftovers) mkdir objects && echo mine | tee notes todo >objects/warm.o ;;
 	jobs) echo mine >todo ;;
+	confirm) echo mine | tee todo >>a ;;
 	esac
 }
 
@@ -28,7 +29,7 @@ make_index () {
 # Save the state from before the fixture's command, and enter what it left.
 # The builds that it made are listed in ../paid, and later ones in ../built.
 enter () {
-	rm -rf repo objects &&
+	rm -rf repo objects cache &&
 	cp -R project repo &&
 	(cd repo && add_own_files "$1") &&
 	test_save_state repo &&
@@ -41,7 +42,7 @@ enter () {
 	then
 		git fast-import --quiet <../objects
 	fi &&
-	for tree in . .git/bisectx/worktrees/*
+	for tree in . .git/bisectx/worktrees/* ../cache/git-bisectx/*/repo
 	do
 		test ! -d "$tree" || make_index "$tree" || return 1
 	done
@@ -87,7 +88,7 @@ test_expect_success 'setup' '
 	git -C project checkout -qf main
 '
 
-for name in run walk explain finished mid-edit leftovers jobs
+for name in run walk explain finished mid-edit leftovers jobs confirm
 do
 	test_expect_success "$name: status and history tell what the release did" '
 		enter $name &&
@@ -248,6 +249,30 @@ test_expect_success 'jobs: it goes on, and its worktrees are removed' '
 	found_culprit &&
 	was_not_built 16 5 13 &&
 	test_path_is_missing .git/worktrees .git/bisectx/worktrees/0 &&
+	test_state_is_unchanged
+'
+
+no_worktree_is_left () {
+	test_path_is_missing .git/worktrees &&
+	test_equal "" "$(ls ../cache/git-bisectx)"
+}
+
+test_expect_success 'confirm: it goes on in place, and its clean checkout is removed' '
+	enter confirm &&
+	resume run --json &&
+	found_culprit &&
+	test_json ../out confirmation.rebuild=in-place &&
+	was_not_built 16 9 13 &&
+	no_worktree_is_left &&
+	rm n.o &&
+	test_state_is_unchanged
+'
+
+test_expect_success 'confirm: reset puts everything back' '
+	enter confirm &&
+	reset_quietly &&
+	no_worktree_is_left &&
+	rm n.o &&
 	test_state_is_unchanged
 '
 
