@@ -150,9 +150,8 @@ static bool unblock(struct probe *probe, const struct step *step)
 		memset(&probe->pending, 0, sizeof(probe->pending));
 		run_command(probe, step);
 		passed = !probe->pending.decided;
-		/* Any other error may name a part of the user's configuration.
-		 */
-		blockers = tree_settle_blockers(tree, &moved, probe->line,
+		/* Any other error may name the user's configuration. */
+		blockers = tree_settle_blockers(tree, probe->line,
 						clash || passed);
 		if (blockers == (int)moved.nr ||
 		    (!passed && !probe->pending.build_failed)) {

@@ -96,7 +96,7 @@ int tree_move_blockers(struct tree *tree, const struct strvec *lines,
 	for (size_t i = 0; !ret && i < lines->nr; i++)
 		consider_line(&finder, lines->v[i]);
 	if (!ret)
-		ret = aside_move(tree, UNDO_ASIDE, ASIDE_HIDDEN,
+		ret = aside_move(tree, UNDO_ASIDE, ASIDE_ON_TRIAL,
 				 &finder.found.items);
 	strvec_append(moved, &finder.found.items);
 	strset_release(&finder.found);
@@ -107,45 +107,57 @@ int tree_move_blockers(struct tree *tree, const struct strvec *lines,
 	return ret;
 }
 
+struct trial {
+	size_t step;
+	bool helped;
+	int blockers;
+};
+
 static int record_blocker(struct tree *tree, struct undo *aside, size_t step)
 {
 	struct undo *blocker = undo_new(UNDO_BLOCKER, NULL);
 	struct owners owners;
-	int ret;
+	bool is_product;
 
 	owners_read(&owners, tree);
+	is_product = owners_is_product(&owners, aside->path);
+	owners_release(&owners);
 	blocker->number = step;
 	strvec_push(&blocker->paths, aside->path);
-	ret = undo_save(tree, blocker);
-	if (!ret && owners_is_product(&owners, aside->path))
-		ret = set_aside_as_product(tree, aside);
-	else if (!ret)
-		ret = products_add(tree, &blocker->paths);
-	owners_release(&owners);
-	return ret;
+	if (undo_save(tree, blocker) < 0)
+		return -1;
+	if (is_product)
+		return set_aside_as_product(tree, aside);
+	aside->number = ASIDE_HIDDEN;
+	aside->complete = true;
+	return undo_save(tree, aside);
 }
 
-int tree_settle_blockers(struct tree *tree, const struct strvec *moved,
-			 size_t step, bool helped)
+static int settle(struct tree *tree, struct undo *aside, void *data)
 {
-	int blockers = 0;
+	const struct strvec path = { &aside->path, 1, 1 };
+	struct trial *trial = data;
+	bool remade;
 
-	for (size_t i = 0; i < moved->nr; i++) {
-		struct undo *aside = undo_find(tree, UNDO_ASIDE, moved->v[i]);
-		const struct strvec path = { &moved->v[i], 1, 1 };
-		bool remade = aside_is_away(tree, aside) &&
-			      files_stat(tree, aside->path).st_mode;
-
-		if (remade && helped) {
-			blockers++;
-			if (record_blocker(tree, aside, step) < 0)
-				return -1;
-		} else if ((remade && set_aside_products(tree, &path) < 0) ||
-			   aside_put_back(tree, aside, NULL) < 0) {
-			return -1;
-		}
+	if (aside->number != ASIDE_ON_TRIAL)
+		return 0;
+	remade = aside_is_away(tree, aside) &&
+		 files_stat(tree, aside->path).st_mode;
+	if (remade && trial->helped) {
+		trial->blockers++;
+		return record_blocker(tree, aside, trial->step);
 	}
-	return blockers;
+	if (remade && set_aside_products(tree, &path) < 0)
+		return -1;
+	return aside_put_back(tree, aside, NULL);
+}
+
+int tree_settle_blockers(struct tree *tree, size_t step, bool helped)
+{
+	struct trial trial = { step, helped };
+
+	return undo_each(tree, UNDO_ASIDE, settle, &trial) ? -1 :
+							     trial.blockers;
 }
 
 static int clear(struct tree *tree, struct undo *blocker, void *step)

@@ -30,7 +30,10 @@ static int recover_claim(struct tree *tree)
 {
 	if (!tree_is_claimed(tree))
 		return restore_moved_files(tree);
-	return recover_checkouts(tree) < 0 ? -1 : autostash_recover(tree);
+	if (tree_settle_blockers(tree, 0, false) < 0 ||
+	    recover_checkouts(tree) < 0)
+		return -1;
+	return autostash_recover(tree);
 }
 
 int tree_recover(struct tree *tree)

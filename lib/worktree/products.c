@@ -6,6 +6,21 @@
 #include "worktree/products.h"
 #include "worktree/undo-journal.h"
 
+/* Add the places that the user's files have left since the command began. */
+static void add_vacated(const struct tree *tree, struct strset *products)
+{
+	bool begun = false;
+
+	for (size_t i = 0; i < tree->state->nr; i++) {
+		const struct undo *undo = tree->state->undo[i];
+
+		begun |= undo->kind == UNDO_USER_FILES;
+		if (begun && undo->kind == UNDO_ASIDE && undo->complete &&
+		    aside_is_away(tree, undo))
+			strset_add(products, undo->path);
+	}
+}
+
 void owners_read(struct owners *owners, const struct tree *tree)
 {
 	memset(owners, 0, sizeof(*owners));
@@ -14,6 +29,7 @@ void owners_read(struct owners *owners, const struct tree *tree)
 				    undo_find(tree, UNDO_USER_FILES, NULL);
 	undo_collect_paths(tree, UNDO_USER_FILES, &owners->users);
 	undo_collect_paths(tree, UNDO_PRODUCTS, &owners->products);
+	add_vacated(tree, &owners->products);
 	for (size_t i = 0; i < owners->users.items.nr; i++)
 		paths_add_leading(&owners->mixed, owners->users.items.v[i]);
 	for (size_t i = 0; i < owners->products.items.nr; i++) {

@@ -204,7 +204,7 @@ int aside_take_away(const struct tree *tree, const struct undo *undo)
 	if (path_move(path, saved) < 0)
 		ret = report_failure(tree, path,
 				     undo->kind == UNDO_ASIDE &&
-					     undo->number == ASIDE_HIDDEN);
+					     undo->number != ASIDE_IN_THE_WAY);
 	free(saved);
 	free(path);
 	return ret;
@@ -221,6 +221,7 @@ int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 		struct undo *undo = undo_new(kind, paths->v[i]);
 
 		undo->number = number;
+		undo->complete = kind == UNDO_ASIDE && number != ASIDE_ON_TRIAL;
 		ret = undo_save(tree, undo);
 	}
 	if (!ret && paths->nr)
@@ -228,15 +229,6 @@ int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 	for (size_t i = first; !ret && i < state->nr; i++)
 		ret = aside_take_away(tree, state->undo[i]);
 	return ret;
-}
-
-bool aside_is_away(const struct tree *tree, const struct undo *undo)
-{
-	char *saved = undo_saved_path(tree, undo, 0);
-	bool away = path_exists(saved);
-
-	free(saved);
-	return away;
 }
 
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused UNUSED)
@@ -265,7 +257,6 @@ int set_aside(struct tree *tree, const struct strvec *paths,
 	      enum aside_reason reason)
 {
 	struct strvec products = STRVEC_INIT, users = STRVEC_INIT;
-	struct strvec vacated = STRVEC_INIT;
 	struct owners owners;
 	int ret;
 
@@ -281,13 +272,6 @@ int set_aside(struct tree *tree, const struct strvec *paths,
 	ret = set_aside_products(tree, &products);
 	if (!ret)
 		ret = aside_move(tree, UNDO_ASIDE, reason, &users);
-	for (size_t i = 0; i < users.nr; i++) {
-		if (!files_stat(tree, users.v[i]).st_mode)
-			strvec_push(&vacated, users.v[i]);
-	}
-	if (!ret)
-		ret = products_add(tree, &vacated);
-	strvec_release(&vacated);
 	owners_release(&owners);
 	strvec_release(&users);
 	strvec_release(&products);

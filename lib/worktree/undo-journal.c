@@ -268,6 +268,15 @@ char *undo_saved_path(const struct tree *tree, const struct undo *undo,
 		       nr);
 }
 
+bool aside_is_away(const struct tree *tree, const struct undo *undo)
+{
+	char *saved = undo_saved_path(tree, undo, 0);
+	bool away = path_exists(saved);
+
+	free(saved);
+	return away;
+}
+
 bool tree_is_claimed(const struct tree *tree)
 {
 	return undo_find(tree, UNDO_HEAD, "") != NULL;

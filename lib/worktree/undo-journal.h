@@ -34,7 +34,10 @@ enum undo_kind {
 	 */
 	UNDO_STASH,
 
-	/* These three moved `path` to undo_saved_path(). */
+	/*
+	 * These three moved `path` to undo_saved_path(). The first is
+	 * `complete` if whatever turns up in its place is a product.
+	 */
 	UNDO_ASIDE, /* the user's, untracked; `number` is an aside_reason */
 	UNDO_SUBMODULE, /* HEAD lacks it; it has the untracked `paths` */
 	UNDO_STASHED, /* modified, for the stash whose id is `number` */
@@ -196,5 +199,8 @@ void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
 /* Where the entry's file number `nr` is kept. The caller frees it. */
 char *undo_saved_path(const struct tree *tree, const struct undo *undo,
 		      size_t nr);
+
+/* Whether the entry's file is still away. */
+bool aside_is_away(const struct tree *tree, const struct undo *undo);
 
 #endif /* WORKTREE_UNDO_JOURNAL_H */

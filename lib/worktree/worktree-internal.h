@@ -112,13 +112,11 @@ int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 enum aside_reason {
 	ASIDE_HIDDEN, /* from a build; it stays if it cannot be moved */
 	ASIDE_IN_THE_WAY, /* of a tracked file; it returns with a new time */
+	ASIDE_ON_TRIAL, /* as the first, until tree_settle_blockers() */
 };
 
 /* Move the path of one entry, which is already saved and synced. */
 int aside_take_away(const struct tree *tree, const struct undo *undo);
-
-/* Whether the entry's file is still away. */
-bool aside_is_away(const struct tree *tree, const struct undo *undo);
 
 /*
  * An undo_fn: move the file back, and drop the entry. If its path is taken, it

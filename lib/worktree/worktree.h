@@ -104,8 +104,7 @@ int tree_set_aside_later_products(struct tree *tree);
  */
 int tree_move_blockers(struct tree *tree, const struct strvec *lines,
 		       bool takes_dirs, struct strvec *moved);
-int tree_settle_blockers(struct tree *tree, const struct strvec *moved,
-			 size_t step, bool helped);
+int tree_settle_blockers(struct tree *tree, size_t step, bool helped);
 int tree_clear_blockers(struct tree *tree, size_t step);
 
 /*
