@@ -54,6 +54,7 @@ do
 		pausing_rebuild &&
 		tree_start_search &&
 		test_$stop &&
+		{ test $stop = kill || is_old source; } &&
 		echo mine >>edited &&
 		git bisectx reset &&
 		is_old source &&
@@ -225,5 +226,21 @@ test_expect_success 'a failure that a rebuild has shown is built once on resumin
 	test_expect_code 128 tree_search &&
 	test_equal 3 "$(grep -cx 9 ../resume-built)"
 '
+
+for status in 1 127
+do
+	test_expect_success "a build that our files end with $status is one skip" '
+		echo "test ! -f bug && echo ok 1 - new || ! echo not ok 1 - new" >new &&
+		tree_history laid-$status --file=t/new.t:13-:new &&
+		rm -f ../broke &&
+		test_write_lines >../recipe \
+			"build test ! -f t/new.t -o \$(cat n) -ge 12 || { cat n >>../broke; exit $status; }" \
+			"test echo 1..1; if test -f t/new.t; then sh t/new.t; else echo ok 1 - old; fi" &&
+		{ tree_search || test $? = 2; } &&
+		test_path_is_file ../broke &&
+		test_equal "" "$(sort ../broke | uniq -d)" &&
+		test_grep ! -e "from nothing" -e "^error" ../err
+	'
+done
 
 test_done

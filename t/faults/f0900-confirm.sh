@@ -40,12 +40,16 @@ count_lines () {
 
 # A step that is ended between two writes may have made only the first.
 work_is_kept () {
-	test "$(count_lines '^run$' runs)" -ge "$(cat .git/runs 2>/dev/null | wc -l)" ||
-		test_fail "the log has lost lines" || return
-	test ! a.c -nt ../then || test_fail "a.c has a new time" || return
-	test -f .git/edits || return 0
-	test_grep typed notes && test "$(count_lines typed edited)" -gt 0 &&
-		test edited -nt ../then || test_fail "an edit is lost, or has an old time"
+	: >>.git/runs &&
+	test "$(count_lines '^run$' runs)" -ge "$(grep -c . .git/runs)" &&
+	test_equal "" "$(find a.c -newer ../then)" &&
+	{ test ! -f .git/edits || edits_are_kept; }
+}
+
+edits_are_kept () {
+	test_grep typed notes &&
+	test "$(count_lines typed edited)" -gt 0 &&
+	test_equal edited "$(find edited -newer ../then)"
 }
 
 fault_state_is_unchanged () {
