@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "runner/name-list.h"
 #include "store/test-results.h"
 
@@ -65,6 +66,19 @@ void name_list_add(struct name_list *list, const char *name)
 	entry->text = xstrdup(name);
 	if (list->nr > list->compacted + LIMIT_TEST_NAMES)
 		compact(list);
+}
+
+void name_list_remove_within(struct name_list *list, const char *outer)
+{
+	for (size_t i = list->nr; i--;) {
+		const char *rest = after_prefix(list->name[i].text, outer);
+
+		if (!rest || (*rest && *outer &&
+			      !after_prefix(rest, TEST_NAME_SEPARATOR)))
+			continue;
+		free(list->name[i].text);
+		list->name[i] = list->name[--list->nr];
+	}
 }
 
 void name_list_move(struct name_list *to, struct name_list *from,

@@ -20,6 +20,9 @@ struct name_list {
 
 void name_list_add(struct name_list *list, const char *name);
 
+/* Remove `outer`, and the names that have it as their first parts. */
+void name_list_remove_within(struct name_list *list, const char *outer);
+
 /* Move all names over, putting `prefix` before each. */
 void name_list_move(struct name_list *to, struct name_list *from,
 		    const char *prefix);

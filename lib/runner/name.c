@@ -1,10 +1,13 @@
-/* Make a name from the output the same in every run and work tree. */
+/* Make a test's name from the output, the same in every run and work tree. */
 
 #include "base/compat.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "runner/reader-internal.h"
-#include "store/line-gist.h"
+
+/* Past these, tests may share a name. */
+#define MOST_NAMESAKES 20
+#define MOST_NUMBERED 20000
 
 /* What Jest puts between a suite and its test. */
 #define JEST_SEPARATOR "›"
@@ -86,47 +89,138 @@ void reader_add_words(const struct reader *reader, struct strbuf *out,
 		cut(out, start, LIMIT_TEST_NAME_BYTES);
 }
 
-/* The length of the identifier that is the first word of `text`, or 0. */
-static size_t identifier_length(const char *text)
+static bool ends_with_level(const struct strbuf *name, const char *level)
 {
-	size_t len = strcspn(text, " \t");
+	size_t len = strlen(level);
 
-	while (len && strchr(".:,", text[len - 1]))
-		len--;
-	for (size_t i = 0; i < len; i++) {
-		if (!isalnum((unsigned char)text[i]) &&
-		    !strchr("_-.#", text[i]))
-			return 0;
-	}
-	return len;
+	return has_suffix(name->buf, level) &&
+	       (len == name->len || name->buf[name->len - len - 1] == '.');
 }
 
-static bool add_gist(struct strbuf *out, const char *text, size_t len)
+/*
+ * Some runners repeat the part in the test's name, or the test in the part's.
+ */
+static void add_level(struct strbuf *name, const char *joiner,
+		      const char *level)
 {
-	struct line_gist gist;
+	const char *rest = after_prefix(level, name->buf);
 
-	line_gist_init(&gist, text, len);
-	if (gist.kind == LINE_SPECIFIC)
-		strbuf_addstr(out, gist.words.buf);
-	line_gist_release(&gist);
-	return gist.kind == LINE_SPECIFIC;
+	if (!*level || ends_with_level(name, level))
+		return;
+	if (name->len && rest && after_prefix(rest, joiner))
+		level = rest;
+	else if (name->len)
+		strbuf_addstr(name, joiner);
+	strbuf_addstr(name, level);
 }
 
-void name_reduce_to_gist(struct strbuf *name)
+const char *reading_whole_name(struct reader *reader,
+			       const struct reading *reading, const char *test)
 {
-	char *text = xstrdup(name->buf);
-	size_t first = identifier_length(text);
+	const char *joiner = reading->runner->joiner;
+	struct strbuf *name = &reader->name;
 
 	strbuf_reset(name);
-	/* The digits of an identifier tell "sha256" from "sha512". */
-	if (add_gist(name, text, first)) {
-		strbuf_reset(name);
-		strbuf_addf(name, "%.*s ", (int)first, text);
-	} else {
-		first = 0;
-	}
-	add_gist(name, text + first, strlen(text + first));
-	if (name->len)
-		strbuf_setlen(name, name->len - 1);
+	if (is_inner(reader, reading))
+		strbuf_addstr(name, reader->outer->part.buf);
+	add_level(name, TEST_NAME_SEPARATOR, reading->part.buf);
+	add_level(name,
+		  joiner && reading->part.len ? joiner : TEST_NAME_SEPARATOR,
+		  test);
+	return name->buf;
+}
+
+void reading_forget_test(struct reading *reading)
+{
+	strbuf_reset(&reading->test);
+	reading->levels = 0;
+	reading->test_is_running = reading->test_is_mute = false;
+}
+
+/* Only before any parameters, which are in brackets. */
+static void replace_dots(struct strbuf *name, const char *joiner)
+{
+	char *text = xstrdup(name->buf);
+	const char *at = text;
+	size_t len;
+
+	strbuf_reset(name);
+	for (; at[len = strcspn(at, ".[ ")] == '.'; at += len + 1)
+		strbuf_addf(name, "%.*s%s", (int)len, at, joiner);
+	strbuf_addstr(name, at);
 	free(text);
+}
+
+/* Failures are told of again in the order in which they were first named. */
+static void recall_failure(struct reading *reading)
+{
+	const struct name_list *failed = &reading->tests[FAILED];
+
+	for (size_t i = 0; i < failed->nr; i++) {
+		const char *name = failed->name[i].text;
+		const char *title = test_name_last_part(name);
+
+		if (test_name_own_length(title) != reading->test.len ||
+		    !after_prefix(title, reading->test.buf) ||
+		    words_list_find(&reading->words, name))
+			continue;
+		strbuf_reset(&reading->test);
+		strbuf_addstr(&reading->test, name);
+		return;
+	}
+}
+
+void reading_set_test(const struct reader *reader, struct reading *reading,
+		      const struct fields *fields, size_t indent)
+{
+	struct strbuf *test = &reading->test;
+	struct level *level;
+
+	if (fields->name_kind == 'a')
+		indent = reading->levels;
+	else if (fields->name_kind != 'i')
+		reading_forget_test(reading);
+	reading->test_is_suite = reading->levels &&
+				 reading->level[reading->levels - 1].indent >
+					 indent;
+	reading->test_is_mute = false;
+	while (reading->levels == MOST_LEVELS ||
+	       (reading->levels &&
+		reading->level[reading->levels - 1].indent >= indent))
+		strbuf_setlen(test, reading->level[--reading->levels].start);
+	level = &reading->level[reading->levels++];
+	level->indent = indent;
+	level->start = test->len;
+	if (test->len && fields->name.len)
+		strbuf_addstr(test, TEST_NAME_SEPARATOR);
+	reader_add_name(reader, test, &fields->name);
+	if (fields->name_kind == 'r')
+		recall_failure(reading);
+	if (fields->name_kind == 'o')
+		replace_dots(test, reading->runner->joiner);
+	if (reading->runner->kind == GUESSES)
+		name_guess(test);
+}
+
+void reading_number_test(struct reader *reader, struct reading *reading,
+			 uint64_t origin)
+{
+	struct strbuf *test = &reading->test;
+	size_t len = test->len;
+
+	for (unsigned nr = 2; len && nr < MOST_NAMESAKES; nr++) {
+		const char *name = reading_whole_name(reader, reading,
+						      test->buf);
+		size_t at = strset_find(&reading->numbered, name);
+
+		if (at == STRSET_ABSENT && reading->origin_nr < MOST_NUMBERED) {
+			strset_add(&reading->numbered, name);
+			*ARRAY_PUSH(reading->origin, reading->origin_nr,
+				    reading->origin_alloc) = origin;
+		}
+		if (at == STRSET_ABSENT || reading->origin[at] == origin)
+			return;
+		strbuf_setlen(test, len);
+		strbuf_addf(test, TEST_NUMBER_START "%u)", nr);
+	}
 }

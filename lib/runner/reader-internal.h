@@ -35,15 +35,24 @@ struct reading {
 	} level[MOST_LEVELS];
 	size_t levels;
 	bool test_is_running;
+	bool test_is_mute; /* no more lines are its words */
+	bool test_is_suite; /* names within it came before its own */
+
+	/* Each numbered name so far, and a hash of the line that made it new.
+	 */
+	struct strset numbered;
+	uint64_t *origin, part_origin;
+	size_t origin_nr, origin_alloc;
 
 	struct name_list tests[RESULTS], not_loaded, stopped;
 	struct name_list waiting[RESULTS]; /* until their part is named */
 	struct words_list words;
 	struct strbuf last_failed;
-	bool last_is_waiting, has_failure;
-	char *crashed;
+	bool last_is_waiting, last_has_file, has_failure;
+	char *crashed, *stage;
 	bool cut_short;
 	size_t guesses[2]; /* how many names of failures, and of passes */
+	bool details_precede; /* indented lines come before a failure's name */
 };
 
 struct reader {
@@ -51,6 +60,7 @@ struct reader {
 	struct reading *reading; /* by runner */
 	uint32_t busy; /* a bit for each runner that is not IDLE */
 	uint64_t line, last_summary;
+	size_t last_indent; /* of the line before */
 
 	/* The runner whose part encloses what the others say, or NULL. */
 	struct reading *outer;
@@ -62,6 +72,12 @@ struct reader {
 	struct strbuf name; /* scratch */
 };
 
+static inline bool is_inner(const struct reader *reader,
+			    const struct reading *reading)
+{
+	return reader->outer && reader->outer != reading;
+}
+
 /* reading.c */
 
 void reading_init(struct reading *reading, const struct runner *runner,
@@ -70,15 +86,28 @@ void reading_release(struct reading *reading);
 
 /* Take in a line that fits `rule`. */
 void reading_apply(struct reader *reader, struct reading *reading,
-		   const struct rule *rule, const struct fields *fields,
+		   const struct rule *rule, struct fields *fields,
 		   const struct field *line);
 
 /* The output of this runner is over: note a stop if it owes a summary. */
 void reading_break_off(struct reader *reader, struct reading *reading);
 
-/*
- * name.c: append text from the output, in a form that is the same in every run.
- */
+/* name.c */
+
+/* Make a field of the line the current test, or a level of its name. */
+void reading_set_test(const struct reader *reader, struct reading *reading,
+		      const struct fields *fields, size_t indent);
+void reading_forget_test(struct reading *reading);
+
+/* Number the current test if one of another `origin` has had its name. */
+void reading_number_test(struct reader *reader, struct reading *reading,
+			 uint64_t origin);
+
+/* With its part, and what encloses that. It lasts until the next call. */
+const char *reading_whole_name(struct reader *reader,
+			       const struct reading *reading, const char *test);
+
+/* Append text from the output, in a form that is the same in every run. */
 void reader_add_name(const struct reader *reader, struct strbuf *out,
 		     const struct field *field);
 
@@ -87,9 +116,12 @@ void reader_add_words(const struct reader *reader, struct strbuf *out,
 		      const struct field *field);
 
 /*
- * Reduce text that may hold more than a name, such as a message or a time, to
- * its gist. Nothing is left of text that any failure could have.
+ * guessed-name.c: reduce text that may hold more than a name, such as a message
+ * or a time. Nothing is left of text that any failure could have.
  */
-void name_reduce_to_gist(struct strbuf *name);
+void name_guess(struct strbuf *name);
+
+/* What such text has after the name, unless that is only a time. */
+struct field name_guess_message(const struct field *text);
 
 #endif /* RUNNER_READER_INTERNAL_H */

@@ -99,6 +99,9 @@ static void read_line(struct reader *reader, const char *line, const char *end,
 		if (candidates & 1)
 			try_runner(reader, nr, line, end);
 	}
+	reader->last_indent = *line == ' ' || *line == '\t' ?
+				      strspn(line, " \t") :
+				      0;
 }
 
 static void take_name_by_pattern(struct reader *reader, const char *text,

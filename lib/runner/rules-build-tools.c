@@ -5,7 +5,8 @@
 
 /* clang-format off */
 
-#define CTEST_RESULT "%_%c/%t Test %_#%d: %p ..%s"
+#define CTEST_AGAIN "%_Test %_#%d: %p ..%s"
+#define CTEST_RESULT "%_%c/%t" CTEST_AGAIN
 
 const struct rule ctest_rules[] = {
 	{ IDLE, "Test project %s", STARTS, TESTING },
@@ -16,6 +17,8 @@ const struct rule ctest_rules[] = {
 	{ BUSY, CTEST_RESULT "***Failed %s", FAILS | LISTS | ENCLOSES, DETAILS },
 	{ BUSY, CTEST_RESULT "***%m%_%d.%d sec", FAILS | LISTS | SAYS | ENCLOSES, DETAILS },
 	{ BUSY, CTEST_RESULT "***%s", FAILS | LISTS | ENCLOSES, DETAILS },
+	{ BUSY, CTEST_AGAIN "   Passed %s", PASSES | RETRACTS | ENCLOSES, TESTING },
+	{ BUSY, CTEST_AGAIN "***%s", FAILS | LISTS | ENCLOSES, DETAILS },
 	{ BUSY, "%_Start %_%d: %s", 0, TESTING },
 	{ BUSY, "test %d", 0, TESTING },
 	{ TESTING, "No tests were found!!!", ENDS | EMPTY },
@@ -26,21 +29,29 @@ const struct rule ctest_rules[] = {
 	{ 0 },
 };
 
-#define MESON_RESULT(word) "%_%d/%d %p %_" word "%_%d.%ds%s"
+#define MESON_RESULT(word) "%_%d/%d %q %_" word "%_%d.%ds"
+#define MESON_TEST (OPENS | ENCLOSES)
 
+/* A test's project and suites are shown only while some test has a suite. */
 const struct rule meson_rules[] = {
 	{ IDLE, "> %smeson%s --maxfail%s", FAILS_FAST },
-	{ ANYWHERE, MESON_RESULT("OK"), OPENS | PASSES | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("EXPECTEDFAIL"), OPENS | PASSES | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("SKIP"), OPENS | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("FAIL"), OPENS | FAILS | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("ERROR"), OPENS | FAILS | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("TIMEOUT"), OPENS | FAILS | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("UNEXPECTEDPASS"), OPENS | FAILS | ENCLOSES },
-	{ ANYWHERE, MESON_RESULT("INTERRUPT"), OPENS | STOPS },
-	{ ANYWHERE, "%_%d/%d %p %_RUNNING%_", OPENS | ENCLOSES },
+	{ ANYWHERE, MESON_RESULT("OK") "%s", MESON_TEST | PASSES },
+	{ ANYWHERE, MESON_RESULT("EXPECTEDFAIL") "%s", MESON_TEST | IS_SKIPPED },
+	{ ANYWHERE, MESON_RESULT("SKIP") "%s", MESON_TEST | IS_SKIPPED },
+	{ ANYWHERE, MESON_RESULT("FAIL") "%_%Mkilled by %s", MESON_TEST | FAILS | SAYS },
+	{ ANYWHERE, MESON_RESULT("FAIL") "%s", MESON_TEST | FAILS },
+	{ ANYWHERE, MESON_RESULT("ERROR") "%s", MESON_TEST | FAILS },
+	{ ANYWHERE, MESON_RESULT("TIMEOUT") "%_%m", MESON_TEST | FAILS | SAYS },
+	{ ANYWHERE, MESON_RESULT("UNEXPECTEDPASS") "%s", MESON_TEST | FAILS },
+	{ ANYWHERE, MESON_RESULT("INTERRUPT") "%s", OPENS | STOPS },
+	{ ANYWHERE, "%_%d/%d %q %_RUNNING%_", MESON_TEST },
+	{ TESTING, "―%s ✀  ―%s", 0, DETAILS },
+	{ DETAILS, "――%s", 0, TESTING },
+	{ DETAILS, "Listing only the last %s" },
+	{ DETAILS, "std%s:" },
+	{ DETAILS, "%s", PRINTS },
 	{ ANYWHERE, "Ok:     %_0%_", ENDS | EMPTY },
-	{ ANYWHERE, "Ok:     %_%d%_", ENDS },
+	{ ANYWHERE, "Ok:     %_%k%_", ENDS },
 	{ IDLE, "No suitable tests defined.", ENDS | EMPTY },
 	{ IDLE, "No tests defined.", ENDS | EMPTY },
 	{ IDLE, "ERROR: %s test name does not match any test", ENDS | EMPTY },
@@ -51,11 +62,13 @@ const struct rule meson_rules[] = {
 const struct rule automake_rules[] = {
 	{ IDLE, "PASS: %p %d - %n", PASSES | LEAVES_PART },
 	{ IDLE, "PASS: %n", PASSES },
-	{ IDLE, "XFAIL: %n", PASSES },
+	{ IDLE, "XFAIL: %n", IS_SKIPPED },
+	{ IDLE, "SKIP: %p %d - %n # SKIP%s", IS_SKIPPED | LEAVES_PART },
+	{ IDLE, "SKIP: %n", IS_SKIPPED },
 	{ IDLE, "FAIL: %p %d - %n", FAILS | LEAVES_PART },
 	{ IDLE, "FAIL: %p %d%n", FAILS | LEAVES_PART },
 	{ IDLE, "FAIL: %w %s" },
-	{ IDLE, "FAIL: %n", FAILS },
+	{ IDLE, "FAIL: %n", FAILS | LISTS },
 	{ IDLE, "XPASS: %n %s", FAILS },
 	{ IDLE, "XPASS: %n", FAILS },
 	{ IDLE, "ERROR: %n - %s", FAILS },
@@ -63,10 +76,13 @@ const struct rule automake_rules[] = {
 	{ IDLE, "ERROR: %n", FAILS },
 	{ IDLE, ".. contents:: :depth: 2", 0, DETAILS },
 	{ DETAILS, "FAIL: %w %s" },
-	{ DETAILS, "FAIL: %p", ENCLOSES },
+	{ DETAILS, "FAIL: %p", ENCLOSES | UNLISTED },
 	{ DETAILS, "SKIP: %p", ENCLOSES },
 	{ DETAILS, "XFAIL: %p", ENCLOSES },
 	{ ANYWHERE, "Testsuite summary for %s", ENDS | EMPTY },
+	{ DETAILS, "FAIL %s (exit status: %d)", MUTES },
+	{ DETAILS, "===%s" },
+	{ DETAILS, "%s", PRINTS },
 	{ IDLE, "fatal: making %w failed to create %s.trs", EMPTY },
 
 	/* With the option "serial-tests". */
@@ -77,14 +93,77 @@ const struct rule automake_rules[] = {
 	{ 0 },
 };
 
+#define EQUALS_20 "===================="
+
+/* DETAILS is a test's log, which --test_output=errors shows. */
+const struct rule bazel_rules[] = {
+	{ ANYWHERE, "=%s= Test output for %p:", ENCLOSES, DETAILS },
+	{ DETAILS, EQUALS_20 EQUALS_20 EQUALS_20 EQUALS_20, 0, IDLE },
+	{ DETAILS, "%s", PRINTS },
+	{ ANYWHERE, "//%P %_(cached) PASSED in %s", PASSES | ENCLOSES },
+	{ ANYWHERE, "//%P %_PASSED in %s", PASSES | ENCLOSES },
+	{ ANYWHERE, "//%P %_FLAKY, failed in %s", PASSES | RETRACTS | ENCLOSES },
+	{ ANYWHERE, "//%P %_FAILED TO BUILD", PART_NOT_LOADED | LEAVES_PART },
+	{ ANYWHERE, "//%P %_FAILED in %s", FAILS | LISTS | ENCLOSES },
+	{ ANYWHERE, "//%P %_%MTIMEOUT in %s", FAILS | SAYS | LISTS | ENCLOSES },
+	{ ANYWHERE, "//%P %_SKIPPED", IS_SKIPPED | LEAVES_PART },
+	{ ANYWHERE, "//%P %_NO STATUS", PART_STOPS | LEAVES_PART },
+	{ ANYWHERE, "Executed %d out of %d test%s: %k test%s pass%s", ENDS },
+	{ ANYWHERE, "Executed %d out of %d test%s", ENDS },
+	{ ANYWHERE, "ERROR: No test targets were found, %s", ENDS | EMPTY },
+	{ ANYWHERE, "ERROR: Couldn't start the build. Unable to run tests", NOT_LOADED },
+	{ 0 },
+};
+
+#define DERIVATION "'%s/store/%s-%p"
+
+/*
+ * A derivation is named without its hash and version. Nix stops at the first
+ * that fails. LISTING is a log as it is written, and DETAILS its end. In newer
+ * versions, HEADING awaits the reason.
+ */
+const struct rule nix_rules[] = {
+	{ ANYWHERE, "error: builder for " DERIVATION "-%d%s.drv' failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
+	{ ANYWHERE, "error: builder for " DERIVATION ".drv' failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
+	{ ANYWHERE, "error: Cannot build " DERIVATION "-%d%s.drv'.", 0, HEADING },
+	{ ANYWHERE, "error: Cannot build " DERIVATION ".drv'.", 0, HEADING },
+	{ HEADING, "%_Reason: builder failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
+	{ ANYWHERE, "building " DERIVATION "-%d%s.drv'...", 0, LISTING },
+	{ ANYWHERE, "building " DERIVATION ".drv'...", 0, LISTING },
+	{ LISTING, "%s", PRINTS },
+	{ DETAILS, "%_> %m", PRINTS },
+	{ DETAILS, "  %s" },
+	{ BUSY, "%s", 0, IDLE },
+	{ 0 },
+};
+
 #define TOTALS "Tests run: %d, Failures: %d, Errors: %d, Skipped: %d"
 #define NO_TOTALS "Tests run: 0, Failures: 0, Errors: 0, Skipped: 0"
 
-/* Before version 2.20, Surefire's lines do not start with a level. */
+/* A stack of Java's, without the frames of the platform and of the runner. */
+#define JAVA_STACK(in) \
+	{ in, "%_at org.junit.%s" }, \
+	{ in, "%_at org.opentest4j.%s" }, \
+	{ in, "%_at org.apache.maven.%s" }, \
+	{ in, "%_at java.%s" }, \
+	{ in, "%_at jdk.%s" }, \
+	{ in, "%_at %s)", PLACE }, \
+	{ in, "%_... %d more" }
+
+/*
+ * Before version 2.20, Surefire's lines do not start with a level. It names
+ * passes in its "plain" format.
+ */
 const struct rule maven_rules[] = {
 	{ IDLE, "> %sskipAfterFailureCount%s", FAILS_FAST },
-	{ ANYWHERE, "[ERROR] " TOTALS ", %s <<< FAILURE! -%s in %p", 0, DETAILS },
-	{ ANYWHERE, TOTALS ", %s <<< FAILURE!%s", 0, DETAILS },
+	{ ANYWHERE, "[ERROR] " TOTALS ", %s <<< FAILURE! -%s in %p", MUTES, DETAILS },
+	{ ANYWHERE, TOTALS ", %s <<< FAILURE!%s", MUTES, DETAILS },
+	{ ANYWHERE, "[%s] " TOTALS ", Time elapsed: %s -%s in %p", MUTES, DETAILS },
+	{ DETAILS, "[%w %n -- Time elapsed: %w s", PASSES },
+	{ DETAILS, "[%w %n(%s)  Time elapsed: %w s", PASSES },
+	{ DETAILS, "[%w %n  Time elapsed: %w s", PASSES },
+	{ DETAILS, "[%w %n(%s) skipped", IS_SKIPPED },
+	{ DETAILS, "[%w %n skipped", IS_SKIPPED },
 	{ DETAILS, "[ERROR] %n -- Time elapsed: %s <<< %w", FAILS },
 	{ DETAILS, "[ERROR] %n(%s)  Time elapsed: %s <<< %w", FAILS },
 	{ DETAILS, "[ERROR] %n  Time elapsed: %s <<< %w", FAILS },
@@ -103,26 +182,42 @@ const struct rule maven_rules[] = {
 	{ ANYWHERE, "[ERROR] Failed to execute goal %s: No tests %s", EMPTY },
 	{ ANYWHERE, "[ERROR] Failed to execute goal %s: Compilation failure%s", NOT_LOADED },
 	{ ANYWHERE, "[ERROR] %sThe forked VM terminated without %s", STOPS },
+	{ ANYWHERE, "[INFO] --- %ssurefire%s @ %m ---", STAGE | LISTS_SOME },
+	JAVA_STACK(DETAILS),
+	{ DETAILS, "[%s", MUTES },
+	{ DETAILS, "", MUTES },
+	{ DETAILS, "%s", SAYS },
 	{ 0 },
 };
 
-/* Only a task that fails has a summary; the others have their heading. */
+/*
+ * Only a task that fails has a summary; the others have their heading. No task
+ * starts after that.
+ */
 const struct rule gradle_rules[] = {
 	{ ANYWHERE, "> Task %s:compile%s FAILED", NOT_LOADED },
-	{ ANYWHERE, "> Task %s:test", ENDS, TESTING },
+	{ ANYWHERE, "> Task %M%s:test", ENDS | STAGE, TESTING },
+	{ ANYWHERE, "> Task %M%sTest", ENDS | STAGE, TESTING },
 	{ ANYWHERE, "> Task %s:test UP-TO-DATE", ENDS | CACHED, TESTING },
 	{ ANYWHERE, "> Task %s:test FROM-CACHE", ENDS | CACHED, TESTING },
+	{ ANYWHERE, "> Task %sTest UP-TO-DATE", ENDS | CACHED, TESTING },
+	{ ANYWHERE, "> Task %sTest FROM-CACHE", ENDS | CACHED, TESTING },
 	{ ANYWHERE, "> Task %s:test NO-SOURCE", EMPTY, TESTING },
-	{ ANYWHERE, "> Task :%s", 0, TESTING },
+	{ ANYWHERE, "> Task :%s %s", 0, TESTING },
+	{ ANYWHERE, "> Task %M:%s", STAGE, TESTING },
+	{ ANYWHERE, "Execution failed for task '%m'%s", STAGE },
 	{ IDLE, "> %sgradle%s --fail-fast%s", FAILS_FAST },
 	{ ANYWHERE, "%_> Process 'Gradle Test Executor %d' finished with %s", STOPS },
 	{ ANYWHERE, "> No tests found for given includes: %s", EMPTY },
-	{ TESTING, " %s" },
+	JAVA_STACK(TESTING),
+	{ TESTING, " %s", SAYS },
+	{ TESTING, "", MUTES },
 	{ TESTING, "%p > classMethod FAILED", FAILS },
 	{ TESTING, "%p > initializationError FAILED", FAILS },
 	{ TESTING, "%p > %n FAILED", FAILS },
 	{ TESTING, "%p > %n PASSED", PASSES },
-	{ ANYWHERE, "%d test%s completed, %d failed%s", ENDS, TESTING },
+	{ TESTING, "%p > %n SKIPPED", IS_SKIPPED },
+	{ ANYWHERE, "%d test%s completed, %d failed%s", ENDS | LISTS_SOME, TESTING },
 	{ TESTING, "BUILD %w in %s", 0, IDLE },
 	{ 0 },
 };

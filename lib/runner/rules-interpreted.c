@@ -5,6 +5,8 @@
 
 /* clang-format off */
 
+#define SUBFAILS (FAILS | RENAMES | RAN | LEAVES_PART)
+#define HEADS (FAILS | IN_NEXT_PART | IS_NEW)
 #define REPORT (DETAILS | DIFF | LISTING)
 
 /*
@@ -29,23 +31,32 @@ const struct rule pytest_rules[] = {
 	{ SUMMARY, "XFAIL %b - %s", IS_SKIPPED },
 	{ SUMMARY, "XFAIL %n", IS_SKIPPED },
 	{ SUMMARY, "FAILED %b - %m", FAILS | RENAMES | RAN | SAYS },
-	{ SUMMARY, "FAILED %n - %m", FAILS | RENAMES | RAN | SAYS },
+	{ SUMMARY, "FAILED %b", FAILS | RENAMES | RAN },
 	{ SUMMARY, "FAILED %n", FAILS | RENAMES | RAN },
-	{ SUMMARY, "SUBFAILED%s %p::%b - %s", FAILS | RENAMES | RAN | LEAVES_PART },
+	{ SUMMARY, "SUBFAILED%s) %p::%b - %m", SUBFAILS | SAYS },
+	{ SUMMARY, "SUBFAILED%s) %p::%n", SUBFAILS },
+	{ SUMMARY, "SUBFAILED[%s] %p::%b - %m", SUBFAILS | SAYS },
+	{ SUMMARY, "%sSUBFAIL %p::%b - %m", SUBFAILS | SAYS },
+	{ SUMMARY, "%sSUBFAIL %p::%n", SUBFAILS },
 	{ SUMMARY, "ERROR %b - %m", FAILS | RENAMES | RAN | SAYS },
 	{ SUMMARY, "ERROR %n", FAILS | RENAMES | RAN },
 
 	/* An option such as -rs leaves only the headings to name failures. */
-	{ ANYWHERE, "=%s= FAILURES =%s", 0, DETAILS },
-	{ ANYWHERE, "=%s= ERRORS =%s", 0, DETAILS },
+	{ ANYWHERE, "=%s= FAILURES =%s", 0, LISTING },
+	{ ANYWHERE, "=%s= ERRORS =%s", 0, LISTING },
 	{ REPORT, "=%s= PASSES =%s", 0, TESTING },
 	{ REPORT, "=%s= XFAILURES =%s", 0, TESTING },
 	{ REPORT, "=%s= warnings summary =%s", 0, LISTING },
 	{ REPORT, "_ _ %s" },
 	{ REPORT, "_%s coverage: %s", 0, LISTING },
 	{ REPORT, "_%s ERROR collecting %p _%s", PART_NOT_LOADED | LEAVES_PART, LISTING },
-	{ REPORT, "_%s ERROR at %w of %o _%s", FAILS | IN_NEXT_PART | HEADS, DETAILS },
-	{ REPORT, "_%s %o _%s", FAILS | IN_NEXT_PART | HEADS, DETAILS },
+	{ REPORT, "_%s ERROR at %w of %o _%s", HEADS, DETAILS },
+	{ REPORT, "_%s [doctest] %n _%s", HEADS, DETAILS },
+	{ REPORT, "_%s %o [%s _%s", HEADS, DETAILS },
+	{ REPORT, "_%s %o (%s) _%s", HEADS, DETAILS },
+	{ REPORT, "_%s %o _%s", HEADS, DETAILS },
+	{ REPORT, "_%s %n _%s", HEADS, DETAILS },
+	{ DETAILS, "worker '%w crashed while running '%n'", FAILS | RENAMES | CRASHES | STOPS },
 	{ DETAILS, "-%s- Captured %s", 0, LISTING },
 	{ DETAILS | DIFF, "E %_Full diff:", 0, DIFF },
 	{ DETAILS, "E %_Use -v to get %s" },
@@ -57,10 +68,15 @@ const struct rule pytest_rules[] = {
 	{ DETAILS | DIFF, "%s/_pytest/%s" },
 	{ DETAILS | DIFF, "%s/pluggy/%s" },
 	{ DETAILS | DIFF, "%s = %s" },
-	{ DETAILS | DIFF, "%s.py:%d:%s", PLACE, DETAILS },
+	{ DETAILS | DIFF, "/%s.py:%d:%s", PLACE, DETAILS },
+	{ DETAILS | DIFF, "%sconftest.py:%d:%s", PLACE, DETAILS },
+	{ DETAILS | DIFF, "%f:%d:%s", PLACE, DETAILS },
 
 	{ ANYWHERE, "!%s! Interrupted: %d error%s during collection !%s", NOT_LOADED },
 	{ ANYWHERE, "!%s stopping after %d failures !%s", STOPS },
+	{ ANYWHERE, "!%s Interrupted: %s", STOPS },
+	{ ANYWHERE, "[gw%d] node down: %s", STOPS },
+	{ BUSY, "run-last-failure: rerun previous %d failure%s", FAILS_FAST },
 	{ BUSY, "!%s KeyboardInterrupt !%s", STOPS },
 	{ ANYWHERE, "!%s _pytest.outcomes.Exit: %s", STOPS },
 	{ ANYWHERE, "INTERNALERROR> %s", STOPS },
@@ -135,24 +151,51 @@ const struct rule unittest_rules[] = {
 	{ 0 },
 };
 
+/* A stack of JavaScript's, without the frames of node and of the runner. */
+#define JS_STACK(in, start) \
+	{ in, start "%snode:%s" }, \
+	{ in, start "%snode_modules/%s" }, \
+	{ in, start "%s:%d:%d)", PLACE }, \
+	{ in, start "%s:%d:%d", PLACE }, \
+	{ in, start "%s:%d:%d) {", PLACE }
+
+/* LISTING has the tests of one file, DETAILS a failure, and DIFF other text. */
 const struct rule jest_rules[] = {
 	/* With colour, the word has a blank on each side. */
-	{ ANYWHERE, "FAIL %p (%d%s)", 0, DETAILS },
-	{ ANYWHERE, "FAIL %p", 0, DETAILS },
-	{ ANYWHERE, " FAIL  %p (%d%s)", 0, DETAILS },
-	{ ANYWHERE, " FAIL  %p", 0, DETAILS },
-	{ DETAILS, "PASS %s", 0, IDLE },
-	{ DETAILS, " PASS  %s", 0, IDLE },
-	{ DETAILS, "  ● Console" },
-	{ DETAILS, "  ●  %s" },
-	{ DETAILS, "  ● Test suite failed to run", PART_NOT_LOADED },
-	{ DETAILS, "  ● %n", FAILS },
-	{ ANYWHERE, "Test Suites: %s skipped, %s" },
-	{ ANYWHERE, "Test Suites: %s, %d of %d total", STOPS },
+	{ ANYWHERE, "FAIL %p (%d%s)", 0, LISTING },
+	{ ANYWHERE, "FAIL %p", 0, LISTING },
+	{ ANYWHERE, " FAIL  %p (%d%s)", 0, LISTING },
+	{ ANYWHERE, " FAIL  %p", 0, LISTING },
+	{ ANYWHERE, "PASS %p (%d%s)", 0, LISTING },
+	{ ANYWHERE, "PASS %p", 0, LISTING },
+	{ ANYWHERE, " PASS  %p (%d%s)", 0, LISTING },
+	{ ANYWHERE, " PASS  %p", 0, LISTING },
+	{ BUSY, "  ● Console", 0, DIFF },
+	{ BUSY, "  ●  %s", 0, DIFF },
+	{ BUSY, "  ● Test suite failed to run", PART_NOT_LOADED, DIFF },
+	{ BUSY, "  ● %n", FAILS, DETAILS },
+	{ LISTING, "%_✓ %i (%d ms)", PASSES },
+	{ LISTING, "%_✓ %i (%dms)", PASSES },
+	{ LISTING, "%_✓ %i", PASSES },
+	{ LISTING, "%_○ skipped %i", IS_SKIPPED },
+	{ LISTING, "%_✎ todo %i", IS_SKIPPED },
+	{ LISTING, "%_✕ %s", LISTS },
+	{ LISTING, "  %_%i" },
+	JS_STACK(DETAILS, "      at "),
+	{ DETAILS, "      at %s" },
+	{ DETAILS, "%_%d |%s" },
+	{ DETAILS, "%_> %_%d |%s" },
+	{ DETAILS, "%_|%s" },
+	{ DETAILS, "    %s", SAYS },
+	{ ANYWHERE, "Test Suites: %s skipped, %s", 0, IDLE },
+	{ ANYWHERE, "Test Suites: %s, %d of %d total", STOPS, IDLE },
 	{ ANYWHERE, "Tests:       0 total", ENDS | EMPTY },
 	{ ANYWHERE, "Tests:       %d skipped, %d total", ENDS | EMPTY },
+	{ ANYWHERE, "Tests:       %s%k passed, %d total", ENDS },
 	{ ANYWHERE, "Tests:       %s, %d total", ENDS },
 	{ IDLE, "No tests found, exiting with code %d", ENDS | EMPTY },
+	{ LISTING | DETAILS, "%_%w%s", 0, DIFF },
+	{ LISTING, "", 0, DIFF },
 	{ 0 },
 };
 
@@ -160,38 +203,66 @@ const struct rule vitest_rules[] = {
 	{ IDLE, "> %svitest%s --bail%s", FAILS_FAST },
 	{ ANYWHERE, " RUN  v%d.%d.%s", STARTS, TESTING },
 	{ TESTING, "   %_· %s", FAILS_FAST },
-	{ BUSY, "⎯%s Failed %w %d ⎯%s", 0, DETAILS },
-	{ DETAILS, " FAIL  %p [ %s ]", PART_NOT_LOADED | LEAVES_PART },
-	{ DETAILS, " FAIL  %n", FAILS },
+	{ TESTING, " ✓ %p > %n %dms%s", PASSES | LEAVES_PART },
+	{ TESTING, " ✓ %p > %n", PASSES | LEAVES_PART },
+	{ TESTING, " ↓ %p > %n", IS_SKIPPED | LEAVES_PART },
+	{ TESTING, " × %s > %s", LISTS },
+	{ BUSY, "⎯%s Failed Suites %d ⎯%s", UNLISTED, SUMMARY },
+	{ BUSY, "⎯%s Failed Tests %d ⎯%s", 0, SUMMARY },
+	{ SUMMARY | DETAILS, " FAIL  %p [ %s ]", PART_NOT_LOADED | LEAVES_PART, SUMMARY },
+	{ SUMMARY | DETAILS, " FAIL  %n", FAILS, DETAILS },
 	{ BUSY, "%sError: Worker exited unexpectedly%s", STOPS },
+	{ DETAILS, "⎯%s", 0, SUMMARY },
+	JS_STACK(DETAILS, " ❯ "),
+	{ DETAILS, "%_%d|%s" },
+	{ DETAILS, "%_|%s" },
+	{ DETAILS, "- Expected%s" },
+	{ DETAILS, "+ Received%s" },
+	{ DETAILS, "%s", SAYS },
 	{ BUSY, "No test files found, exiting with code %d", ENDS | EMPTY },
-	{ BUSY, "      Tests  %d passed%s", ENDS },
+	{ BUSY, " Test Files  %u (%t)" },
+	{ BUSY, "      Tests  %d skipped (%=)", ENDS | EMPTY },
+	{ BUSY, "      Tests   (%d)", ENDS | EMPTY | STOPS },
+	{ BUSY, "      Tests  %u (%t)", ENDS },
 	{ BUSY, "      Tests  %s", ENDS | EMPTY },
 	{ 0 },
 };
 
-/* The list of tests is followed only if it may stop at a failure. */
+/*
+ * The list of tests has no heading, so it is followed from where the output
+ * names Mocha. A test's own output may be taken for a suite there.
+ */
 const struct rule mocha_rules[] = {
-	{ IDLE, "> %smocha%s --bail%s", FAILS_FAST, TESTING },
-	{ IDLE, "> %smocha%s -b%s", FAILS_FAST, TESTING },
-	{ ANYWHERE, "  0 passing (%d%w", ENDS | EMPTY, SUMMARY },
-	{ ANYWHERE, "  %d passing (%d%w", ENDS, SUMMARY },
+	{ IDLE | TESTING, "> %smocha%s --bail%s", FAILS_FAST, TESTING },
+	{ IDLE | TESTING, "> %smocha%s -b%s", FAILS_FAST, TESTING },
+	{ IDLE, "%smocha%s", 0, TESTING },
+	{ ANYWHERE, "  0 passing (%d%w", ENDS | EMPTY | LISTS_SOME, SUMMARY },
+	{ ANYWHERE, "  %d passing (%d%w", ENDS | LISTS_SOME, SUMMARY },
 	{ ANYWHERE, "%_Exception during run: %s", NOT_LOADED },
 	{ ANYWHERE, "Error: No test files found%s", ENDS | EMPTY },
 	{ TESTING, "%_✔ %i (%dms)", PASSES },
 	{ TESTING, "%_✔ %i", PASSES },
+	{ TESTING, "%_✓ %i (%dms)", PASSES },
+	{ TESTING, "%_✓ %i", PASSES },
+	{ TESTING, "  %_- %i", IS_SKIPPED },
 	{ TESTING, "  %_%i" },
-	{ SUMMARY, "  %d failing", RAN, DETAILS },
+	{ SUMMARY, "  %d failing", RAN | MUTES, DETAILS },
 
 	/* Each suite of a failed test has its own line, and the last a colon. */
-	{ DETAILS, "  %d) \"%w %w hook%s", STOPS },
-	{ DETAILS, "  %d) Uncaught error outside test suite%s", STOPS },
+	{ DETAILS, "  %d) \"%w %w hook%s", STOPS | MUTES },
+	{ DETAILS, "  %d) Uncaught error outside test suite%s", STOPS | MUTES },
 	{ DETAILS, "  %d) %i:", 0, HEADING },
 	{ DETAILS, "  %d) %i", 0, HEADING },
 	{ HEADING, "       %_\"%w %w hook%s", FAILS, DETAILS },
 	{ HEADING, "       %_%i:" },
 	{ HEADING, "       %_%i" },
-	{ HEADING, "%s", FAILS, DETAILS },
+	{ HEADING, "%s", FAILS | SAYS, DETAILS },
+	JS_STACK(DETAILS, "%_at "),
+	{ DETAILS, "%_at %s" },
+	{ DETAILS, "%_+ expected - actual" },
+	{ DETAILS, "  %s", SAYS },
+	{ DETAILS, "-----%s", MUTES },
+	{ DETAILS, "=====%s", MUTES },
 	{ 0 },
 };
 
@@ -200,80 +271,174 @@ const struct rule node_rules[] = {
 	{ ANYWHERE, "✖ failing tests:", 0, SUMMARY },
 	{ SUMMARY, "  'test failed'", NOT_LOADED },
 	{ SUMMARY, "✔ %s", 0, IDLE },
+	{ SUMMARY, "✖ %s) # %s", MUTES },
+	{ SUMMARY, "⚠ %s", MUTES },
+	{ SUMMARY, "✖ %r (%d.%dms)" },
+	{ SUMMARY, "✖ %r (%dms)" },
+	{ SUMMARY, "test at %s" },
+	JS_STACK(SUMMARY, "%_at "),
+	{ SUMMARY, "%_at %s" },
+	{ SUMMARY, "%_generatedMessage: %s" },
+	{ SUMMARY, "%_code: %s" },
+	{ SUMMARY, "%_operator: %s" },
+	{ SUMMARY, "%_diff: %s" },
+	{ SUMMARY, "  }" },
+	{ SUMMARY, "  %s", SAYS },
 	{ IDLE, "%_▶ %i" },
-	{ IDLE, "%_✖ %i (%d.%dms)", FAILS },
-	{ IDLE, "%_✖ %i (%dms)", FAILS },
+	{ IDLE, "%_✖ %i (%d.%dms)", FAILS | LISTS | IS_NEW },
+	{ IDLE, "%_✖ %i (%dms)", FAILS | LISTS | IS_NEW },
+	{ IDLE, "%_﹣ %i (%d%sms) # %s", IS_SKIPPED | IS_NEW },
 	/* A file in which no test ran is shown as a test. */
 	{ IDLE, "✔ %s.js (%sms)" },
+	{ IDLE, "✔ %s.cjs (%sms)" },
 	{ IDLE, "✔ %s.mjs (%sms)" },
 	{ IDLE, "✔ %s.ts (%sms)" },
-	{ IDLE, "%_✔ %i (%d.%dms)", PASSES },
+	{ IDLE, "%_✔ %i (%d.%dms)", PASSES | IS_NEW },
+	{ IDLE, "%_✔ %i (%dms)", PASSES | IS_NEW },
 	{ ANYWHERE, "ℹ duration_ms %d%s", ENDS | EMPTY },
 	{ 0 },
 };
 
+/* Only a run of selected tests has the lines "passed:". */
 const struct rule rspec_rules[] = {
 	{ IDLE, "> %s --fail-fast%s", FAILS_FAST },
+	{ IDLE, "passed: rspec %p:%d # %n", PASSES | LEAVES_PART },
+	{ IDLE, "passed: rspec %p[%s] # %n", PASSES | LEAVES_PART },
+	{ IDLE, "Failures:", 0, LISTING },
+	{ LISTING | DETAILS, "  %d) %n", IN_NEXT_PART | IS_NEW, DETAILS },
+	{ DETAILS, "%_Failure/Error:%s" },
+	{ DETAILS, "%_# %s/gems/%s" },
+	{ DETAILS, "%_# %s:%d:in %s", PLACE },
+	{ DETAILS, "%_(compared using %s" },
+	{ DETAILS, "     %s", SAYS },
 	{ ANYWHERE, "%d example%s, %d failure%s occurred outside of examples", ENDS | NOT_LOADED, SUMMARY },
 	{ ANYWHERE, "0 examples, 0 failures", ENDS | EMPTY },
+	{ ANYWHERE, "%d example%s, 0 failures, %= pending", ENDS | EMPTY },
 	{ ANYWHERE, "%d example%s, %d failure%s", ENDS, SUMMARY },
 	{ SUMMARY, "rspec %p:%d # %nexample at %s", FAILS },
-	{ SUMMARY, "rspec %p:%d # %n", FAILS },
-	{ SUMMARY, "rspec '%p[%s]' # %n", FAILS },
-	{ SUMMARY, "rspec %p[%s] # %n", FAILS },
+	{ SUMMARY, "rspec %p:%d # %n", FAILS | RENAMES },
+	{ SUMMARY, "rspec '%p[%s]' # %n", FAILS | RENAMES },
+	{ SUMMARY, "rspec %p[%s] # %n", FAILS | RENAMES },
 	{ 0 },
 };
 
-/* TESTING awaits a plan at the end; DETAILS follows one at the start. */
+#define TAPE (HEADING | LISTING)
+#define RESULT (OPENS | IS_NEW | LISTS)
+
+/*
+ * TESTING awaits a plan at the end; DETAILS follows one at the start. Under
+ * tape a comment names the test, and the results are its assertions: SUMMARY is
+ * before the first comment, HEADING before the first result, and LISTING after.
+ */
 const struct rule tap_rules[] = {
 	/* Git's tests, when they stop at a failure, print a plan that fits. */
 	{ IDLE, "> %s.sh%s -i%s", FAILS_FAST },
 	{ IDLE, "> %s.sh%s --immediate%s", FAILS_FAST },
 
-	{ TESTING, "1..%d%s", ENDS | EMPTY },
+	{ IDLE, "TAP version %d", OPENS, SUMMARY },
+	{ TESTING | LISTING, "1..%d%s", CLOSES | ENDS | EMPTY },
 	{ ANYWHERE, "1..0%s", ENDS | EMPTY },
-	{ ANYWHERE, "1..%t", 0, DETAILS },
+	{ ANYWHERE, "1..%t", LEAVES_PART, DETAILS },
 	{ ANYWHERE, "Bail out!%s", STOPS },
-	{ ANYWHERE, "%_# Subtest: %i" },
+	{ SUMMARY | HEADING, "# Subtest: %i", MUTES, TESTING },
+	{ ANYWHERE, "%_# Subtest: %i", MUTES },
 
-	{ ANYWHERE, "not ok %c %s# TODO%s" },
-	{ ANYWHERE, "not ok %c - %i # time=%s", OPENS | FAILS },
-	{ ANYWHERE, "not ok %c - %i", OPENS | FAILS },
+	{ TAPE, "# SKIP %n", CLOSES | IS_SKIPPED | IS_NEW },
+	{ LISTING, "# %n", CLOSES | BEGINS | IS_NEW },
+	{ SUMMARY | HEADING, "# %n", IS_NEW, HEADING },
+	{ HEADING, "ok %c - %i", PASSES | LISTS, TESTING },
+	{ HEADING, "not ok %c - %i", FAILS | LISTS, TESTING },
+	{ HEADING, "ok %c %s", BEGINS, LISTING },
+	{ TAPE, "not ok %c %s# TODO%s", 0, LISTING },
+	{ TAPE, "not ok %c %m", FAILS | SAYS | LISTS, LISTING },
+	{ LISTING, "ok %c%s" },
+	{ SUMMARY, "ok %c - %i", PASSES | RESULT, TESTING },
+	{ SUMMARY, "ok %c%i", PASSES | LISTS, TESTING },
+	{ SUMMARY, "not ok %c - %i", FAILS | RESULT, TESTING },
+	{ SUMMARY, "not ok %c%i", FAILS | LISTS, TESTING },
+
+	{ ANYWHERE, "not ok %c - %i # TODO%s", IS_SKIPPED | IS_NEW },
+	{ ANYWHERE, "not ok %c %s# TODO%s", MUTES },
+	{ ANYWHERE, "not ok %c - %i # time=%s", FAILS | RESULT },
+	{ ANYWHERE, "not ok %c - %i", FAILS | RESULT },
 	{ ANYWHERE, "not ok %c%i", OPENS | FAILS },
-	{ ANYWHERE, "ok %c %s# SKIP%s" },
-	{ ANYWHERE, "ok %c %s# skip%s" },
-	{ ANYWHERE, "ok %c - %s.js", OPENS },
-	{ ANYWHERE, "ok %c - %i # time=%s", OPENS | PASSES },
-	{ ANYWHERE, "ok %c - %i", OPENS | PASSES },
-	{ ANYWHERE, "ok %c%i", PASSES },
+	{ ANYWHERE, "ok %c - %i # SKIP%s", IS_SKIPPED | IS_NEW },
+	{ ANYWHERE, "ok %c %s# SKIP%s", MUTES },
+	{ ANYWHERE, "ok %c %s# skip%s", MUTES },
+	{ ANYWHERE, "ok %c - %s.js", OPENS | MUTES },
+	{ ANYWHERE, "ok %c - %s.cjs", OPENS | MUTES },
+	{ ANYWHERE, "ok %c - %s.mjs", OPENS | MUTES },
+	{ ANYWHERE, "ok %c - %i # time=%s", PASSES | RESULT },
+	{ ANYWHERE, "ok %c - %i", PASSES | RESULT },
+	{ ANYWHERE, "ok %c%i", PASSES | MUTES },
 
-	{ ANYWHERE, "    %_not ok %d %s# TODO%s" },
-	{ ANYWHERE, "    %_not ok %d - %i # time=%s", FAILS },
-	{ ANYWHERE, "    %_not ok %d - %i", FAILS },
-	{ ANYWHERE, "    %_ok %d - %s # SKIP%s" },
-	{ ANYWHERE, "    %_ok %d - %i", PASSES },
+	{ ANYWHERE, "    %_not ok %d %s# TODO%s", MUTES },
+	{ ANYWHERE, "    %_not ok %d - %i # time=%s", FAILS | IS_NEW },
+	{ ANYWHERE, "    %_not ok %d - %i", FAILS | IS_NEW },
+	{ ANYWHERE, "    %_ok %d - %i # SKIP%s", IS_SKIPPED | IS_NEW },
+	{ ANYWHERE, "    %_ok %d - %i # time=%s", PASSES | IS_NEW },
+	{ ANYWHERE, "    %_ok %d - %i", PASSES | IS_NEW },
 
 	/* "node --test" tells so of a file that failed outside its tests. */
-	{ TESTING, "  signal: 'SIG%s'", CRASHES | STOPS },
+	{ TESTING, "  signal: 'SIG%s'", CRASHES | STOPS | SAYS },
 	{ TESTING, "  exitCode: %d", NOT_LOADED },
+
+	/* A failure's words are in YAML, or in comments. */
+	{ TESTING | DETAILS, "%_...", MUTES },
+	{ LISTING, "%snode_modules/tape/%s", MUTES },
+	{ LISTING, "%_stack: |-", MUTES },
+	{ LISTING, "%_^" },
+	{ LISTING, "%sError: %s", SAYS },
+	JS_STACK(BUSY, "  "),
+	{ BUSY, "%_#   at %s line %d.", PLACE },
+	{ BUSY, "%_#   Failed %s" },
+	{ BUSY, "%_# Looks like %s", MUTES },
+	{ BUSY, "# failed %d %s", MUTES },
+	{ BUSY, "# still have %s", MUTES },
+	{ BUSY, "# tests %d", MUTES },
+	{ BUSY, "# not ok%s", MUTES },
+	{ BUSY, "%_# %m", SAYS },
+	{ BUSY, "%_---" },
+	{ BUSY, "%_..." },
+	{ BUSY, "%_1..%d" },
+	{ BUSY, "%_ok %d%s", MUTES },
+	{ BUSY, "  %s: |-" },
+	{ BUSY, "  %s: ~" },
+	{ BUSY, "  %_duration_ms: %s" },
+	{ BUSY, "  %_location: %s" },
+	{ BUSY, "  %_failureType: %s" },
+	{ BUSY, "  %_type: %s" },
+	{ BUSY, "  %_code: %s" },
+	{ BUSY, "  %_operator: %s" },
+	{ BUSY, "  %s (<anonymous>)" },
+	{ BUSY, "  %s (index %d)" },
+	{ BUSY, "  %s", SAYS },
 	{ 0 },
 };
 
+#define SCRIPTS (IDLE | DETAILS | LISTING)
+
 /*
- * LISTING is the scripts' TAP, which -v shows. Without that, Test::More names the
- * failures; DETAILS follows one in a subtest, which then fails as well.
+ * LISTING is the scripts' TAP, which -v shows. Test::More names the failures
+ * without that too; DETAILS follows one in a subtest, which then fails as well.
  */
 const struct rule prove_rules[] = {
 	{ IDLE, "> %sprove%s -v%s", 0, LISTING },
 	{ IDLE, "> %sprove%s -lv%s", 0, LISTING },
 	{ IDLE, "> %sprove%s --verbose%s", 0, LISTING },
 	{ LISTING, "%p .%w ", ENCLOSES },
+	{ SCRIPTS, "t/%P .%w ", ENCLOSES },
+	{ SCRIPTS, "t/%P .%w ok", PASSES | LEAVES_PART },
+	{ SCRIPTS, "t/%P .%w skipped: %s", IS_SKIPPED | LEAVES_PART },
 
-	{ DETAILS, "#   Failed test '%s'", 0, IDLE },
-	{ IDLE | DETAILS, "%_#   Failed test '%n'", BEGINS, HEADING },
-	{ HEADING, "#   at %p line %d.", FAILS, IDLE },
-	{ HEADING, "%_#   at %p line %d.", FAILS, DETAILS },
+	{ DETAILS, "#   Failed test '%s'", MUTES, IDLE },
+	{ SCRIPTS, "%_#   Failed test '%n'", BEGINS, HEADING },
+	{ HEADING, "#   at %p line %d.", FAILS | PLACE, IDLE },
+	{ HEADING, "%_#   at %p line %d.", FAILS | PLACE, DETAILS },
 	{ HEADING, "%s", IS_SKIPPED, IDLE },
+	{ SCRIPTS, "%_#   Failed %s", MUTES },
+	{ SCRIPTS, "%_# Looks like %s", MUTES },
+	{ SCRIPTS, "%_#     %m", SAYS },
 
 	{ ANYWHERE, "Test Summary Report", LEAVES_PART, SUMMARY },
 	{ SUMMARY | TESTING, "%p %_(Wstat: %d (Signal: %s", FAILS | PART_STOPS, TESTING },
@@ -283,7 +448,7 @@ const struct rule prove_rules[] = {
 	{ SUMMARY, "  Parse errors: %s", FAILS | PART_STOPS },
 	{ ANYWHERE, "Bailout called.  Further testing stopped%s", STOPS },
 	{ ANYWHERE, "Files=%d, Tests=0, %s", ENDS | EMPTY },
-	{ ANYWHERE, "Files=%d, Tests=%d, %s", ENDS },
+	{ ANYWHERE, "Files=%d, Tests=%d, %s", ENDS | LISTS_SOME },
 	{ 0 },
 };
 

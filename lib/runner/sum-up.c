@@ -7,7 +7,7 @@
 struct sum {
 	struct test_results *results;
 	uint64_t last_summary;
-	bool has_pattern;
+	bool has_pattern, has_run;
 	struct strbuf runners;
 	struct name_list tests[RESULTS], not_loaded, unfinished;
 };
@@ -59,7 +59,8 @@ static void note_listing(struct test_results *results,
 		results->has_unlisted_failure = true;
 	if (kind == CHECKS || !(said & RAN))
 		return;
-	if (kind == GUESSES || said & LISTS_SOME || !(said & (LISTS | PASSES)))
+	if (kind == GUESSES || said & LISTS_SOME ||
+	    !(said & (LISTS | PASSES | CLOSES)))
 		results->listed = LISTED_SOME;
 	else if (said & ENCLOSES && results->listed == LISTED_ALL)
 		results->listed = LISTED_PROGRAMS;
@@ -74,6 +75,8 @@ static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 		name_list_move(&sum->tests[PASSED], &reading->tests[PASSED],
 			       "");
 	if (reading->runner->kind == GUESSES && !guess_counts(sum, reading))
+		return;
+	if (reading->runner->kind == WRAPS && sum->tests[FAILED].nr)
 		return;
 	if (stopped_within_test(sum, reading)) {
 		reading->said &= ~(unsigned)(STOPS | NOT_LOADED);
@@ -92,6 +95,8 @@ static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 	results->summaries += reading->summaries;
 	if (reading->runner->kind == CHECKS && results->crashed)
 		return;
+	sum->has_run |= reading->said & RAN &&
+			reading->runner->kind == RUNS_TESTS;
 	note_listing(results, reading);
 	for (int i = 0; i < RESULTS; i++)
 		name_list_move(&sum->tests[i], &reading->tests[i], "");
@@ -102,6 +107,8 @@ static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 	results->cut_short |= reading->cut_short ||
 			      (state == TESTS_NOT_LOADED &&
 			       !(reading->said & RAN));
+	if (reading->stage && reading->has_failure)
+		xstrset(&results->last_stage, reading->stage);
 	if (reading->crashed)
 		xstrset(&results->crashed, reading->crashed);
 }
@@ -186,6 +193,23 @@ static void take_others(struct sum *sum, const struct reader *reader)
 	strvec_release(&skipped);
 }
 
+/* Only what runs a program can tell how that ended. */
+static void add_signal(const struct reader *reader, const char *name,
+		       struct strvec *lines)
+{
+	const char *end = strstr(name, TEST_NAME_SEPARATOR);
+	char *program = xstrndup(name, end ? (size_t)(end - name) : 0);
+
+	for (size_t i = 0; i < runner_nr; i++) {
+		const struct words *words =
+			words_list_find(&reader->reading[i].words, program);
+
+		if (words)
+			strvec_append(lines, &words->lines[WORD_MESSAGE]);
+	}
+	free(program);
+}
+
 /* Of two runners that know a test, the one within the other comes later. */
 static void take_words(struct test_results *results,
 		       const struct reader *reader, const char *name)
@@ -197,13 +221,15 @@ static void take_words(struct test_results *results,
 		const struct reading *reading = &reader->reading[i];
 		bool reports = crashed && runners[i].kind == CHECKS &&
 			       reading->crashed;
-		const struct words *words = words_list_find(
-			&reading->words, reports ? reading->crashed : name);
 
-		if (words && (runners[i].kind != GUESSES ||
-			      test_results_are_guessed(results)))
-			words_get(words, &lines);
+		if (runners[i].kind != GUESSES ||
+		    test_results_are_guessed(results))
+			words_list_get(&reading->words,
+				       reports ? reading->crashed : name,
+				       &lines);
 	}
+	if (crashed && !lines.nr)
+		add_signal(reader, name, &lines);
 	for (size_t i = 0; i < lines.nr; i++) {
 		struct strbuf entry = STRBUF_INIT;
 
@@ -234,14 +260,14 @@ void reader_finish(struct reader *reader, bool failed,
 		name_list_move(&sum.tests[FAILED], &reader->by_pattern, "");
 		results->has_unlisted_failure = true;
 	}
+	if (sum.runners.len)
+		results->runner = strbuf_detach(&sum.runners);
 	take_failed(&sum);
 	take_others(&sum, reader);
 	for (size_t i = 0; i < results->failed.nr; i++)
 		take_words(results, reader, results->failed.v[i]);
-	if (results->state < TESTS_RAN || sum.has_pattern)
+	if (!sum.has_run || sum.has_pattern)
 		results->listed = LISTED_SOME;
 	if (name_list_finish(&sum.unfinished, &results->unfinished))
 		results->cut_short = true;
-	if (sum.runners.len)
-		results->runner = strbuf_detach(&sum.runners);
 }

@@ -30,35 +30,46 @@ enum meaning {
 	STARTS = 1 << 0, /* the runner starts, and owes a summary */
 	OPENS = 1 << 1, /* if IDLE, it starts and goes to TESTING */
 	BEGINS = 1 << 2, /* the test begins, and is to blame for a crash */
-	PASSES = 1 << 3,
-	FAILS = 1 << 4, /* the test does; without one, the part */
-	IS_SKIPPED = 1 << 5,
-	IN_NEXT_PART = 1 << 6, /* a later line names the part of that test */
-	RENAMES = 1 << 7, /* failures so far are getting better names */
-	ENCLOSES = 1 << 8, /* what other runners say next is within the part */
-	LEAVES_PART = 1 << 9,
-	FAILS_FAST = 1 << 10, /* a failure will end the run without a word */
-	CACHED = 1 << 11,
-	CRASHES = 1 << 12, /* the last test to begin or fail caused a stop */
+	CLOSES = 1 << 3, /* a test that began and did not fail has passed */
+	PASSES = 1 << 4,
+	FAILS = 1 << 5, /* the test does; without one, the part */
+	IS_SKIPPED = 1 << 6, /* or it is expected to fail */
+	IN_NEXT_PART = 1 << 7, /* a later line names the part of that test */
+	RENAMES = 1 << 8, /* failures so far are getting better names */
+	RETRACTS =
+		1 << 9, /* those in a part that PASSES, or else any, are void */
+	ENCLOSES = 1 << 10, /* what other runners say next is within the part */
+	LEAVES_PART = 1 << 11,
+	FAILS_FAST = 1 << 12, /* a failure will end the run without a word */
+	CACHED = 1 << 13,
+	CRASHES = 1 << 14, /* the last test to begin or fail caused a stop */
+
+	/* It came to the task "%m", and may stop there. With none, it goes on.
+	 */
+	STAGE = 1 << 15,
+
+	/* This test, or those in this part, are not any of their name before.
+	 */
+	IS_NEW = 1 << 16,
 
 	/* A line that names a pass shows as well that all tests are named. */
-	LISTS = 1 << 13,
-	LISTS_SOME = 1 << 14, /* no, only some are */
-	UNLISTED = 1 << 15, /* what fails here is not named when it passes */
+	LISTS = 1 << 17,
+	LISTS_SOME = 1 << 18, /* no, only some are */
+	UNLISTED = 1 << 19, /* what fails here is not named when it passes */
 
-	/* What the test said. If the line FAILS too, only for want of more. */
-	SAYS = 1 << 16,
-	PLACE = 1 << 17, /* a frame of its stack */
-	PRINTS = 1 << 18, /* a program's output, which `output_rules` sort */
-	HEADS = 1 << 19, /* it is another test than any of its name before */
+	/* What the test said. If the line RENAMES it, only for want of more. */
+	SAYS = 1 << 20,
+	PLACE = 1 << 21, /* a frame of its stack */
+	PRINTS = 1 << 22, /* a program's output, which `output_rules` sort */
+	MUTES = 1 << 23, /* it has said all */
 
-	RAN = 1 << 20, /* some tests have run */
-	EMPTY = 1 << 21, /* none have, unless some were seen to pass or fail */
-	ENDS = 1 << 22, /* the summary; it goes to IDLE, and implies RAN */
-	PART_NOT_LOADED = 1 << 23,
-	NOT_LOADED = 1 << 24, /* there is no telling which tests it keeps out */
-	PART_STOPS = 1 << 25, /* the rest of the part is not run */
-	STOPS = 1 << 26
+	RAN = 1 << 24, /* some tests have run */
+	EMPTY = 1 << 25, /* none have, unless some were seen to pass or fail */
+	ENDS = 1 << 26, /* the summary; it goes to IDLE, and implies RAN */
+	PART_NOT_LOADED = 1 << 27,
+	NOT_LOADED = 1 << 28, /* there is no telling which tests it keeps out */
+	PART_STOPS = 1 << 29, /* the rest of the part is not run */
+	STOPS = 1 << 30
 };
 
 struct rule {
@@ -75,6 +86,7 @@ enum runner_kind {
 	RUNS_TESTS,
 	CHECKS, /* it reports on a program, whose tests name a crash better */
 	BUILDS, /* what it says before a runner's summary is a test's output */
+	WRAPS, /* it counts only if no runner before it names a failure */
 	GUESSES /* it counts only in a failed run that no other recognises */
 };
 
@@ -83,6 +95,7 @@ struct runner {
 	const struct rule *rules; /* they end with a NULL template */
 	const char *joiner; /* of part and test; NULL for TEST_NAME_SEPARATOR */
 	enum runner_kind kind;
+	bool numbers_namesakes; /* as IS_NEW tells them apart */
 };
 
 #define MOST_RUNNERS 32
@@ -97,12 +110,13 @@ extern const struct rule pytest_rules[], unittest_rules[], jest_rules[],
 
 /* rules-compiled.c */
 extern const struct rule go_rules[], cargo_rules[], nextest_rules[],
-	googletest_rules[], catch2_rules[], cmocka_rules[], sanitizer_rules[],
-	valgrind_rules[];
+	googletest_rules[], catch2_rules[], cmocka_rules[], dtc_rules[],
+	sanitizer_rules[], valgrind_rules[];
 
 /* rules-build-tools.c */
 extern const struct rule ctest_rules[], meson_rules[], automake_rules[],
-	maven_rules[], gradle_rules[], compiler_rules[];
+	maven_rules[], gradle_rules[], bazel_rules[], nix_rules[],
+	compiler_rules[];
 
 /* rules-other.c */
 extern const struct rule other_rules[], output_rules[];

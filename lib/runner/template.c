@@ -13,7 +13,7 @@ static bool is_digit(char byte)
 
 static bool is_text_field(const char *template)
 {
-	return template[0] == '%' && strchr("spnNobiam", template[1]);
+	return template[0] == '%' && strchr("supPqfnNboiarm", template[1]);
 }
 
 static bool class_takes(char class, char byte)
@@ -49,11 +49,20 @@ static const char *match_fixed(const char **template, const char *at,
 				return NULL;
 			continue;
 		}
+		if (*t == 'M') {
+			fields->message = (struct field){ at,
+							  (size_t)(end - at) };
+			continue;
+		}
 		while (at < end && class_takes(*t, *at))
 			at++;
 		if (at == start && *t != '_')
 			return NULL;
-		if (*t == 'c')
+		if (*t == '=' && fields->number != number_between(start, at))
+			return NULL;
+		if (*t == 'd')
+			fields->number = number_between(start, at);
+		else if (*t == 'c')
 			fields->reached = number_between(start, at);
 		else if (*t == 't')
 			fields->planned = number_between(start, at);
@@ -66,54 +75,95 @@ static const char *match_fixed(const char **template, const char *at,
 	return at;
 }
 
-/* Where a field that has got as far as `at` can end next, or NULL. */
-static const char *next_stop(char kind, const char *at, const char *end)
+/* Where a field from `start` that has got as far as `at` can end next. */
+static const char *next_stop(char kind, const char *start, const char *at,
+			     const char *end)
 {
-	size_t depth = 0;
+	bool in_brackets;
 
-	do {
-		if (at == end)
-			return NULL;
-		if (kind == 'b' && *at == '[')
-			depth++;
-		else if (depth && *at == ']')
-			depth--;
-		at++;
-	} while (depth);
-	return at;
+	if (at == end)
+		return NULL;
+	if (kind != 'b' && kind != 'o')
+		return at + 1;
+	in_brackets = *at == '[' || (at > start && at[-1] == ']');
+	if (in_brackets && !(at = memchr(at, ']', (size_t)(end - at))))
+		return NULL;
+	return at + 1;
+}
+
+static uint64_t sum_of_numbers(const char *at, const char *end)
+{
+	uint64_t sum = 0;
+
+	while (at < end) {
+		const char *start = at;
+
+		while (at < end && is_digit(*at))
+			at++;
+		sum += number_between(start, at);
+		at += at < end;
+	}
+	return sum;
+}
+
+static const char *after_project(const char *start, const char *end)
+{
+	while (end > start && end[-1] != ':' &&
+	       !(end - start >= 3 && !memcmp(end - 3, " / ", 3)))
+		end--;
+	return end;
+}
+
+static void set_field(struct fields *fields, char kind, const char *start,
+		      const char *end)
+{
+	struct field field;
+
+	field.text = kind == 'q' ? after_project(start, end) : start;
+	field.len = (size_t)(end - field.text);
+	if (kind == 'u') {
+		fields->sum = sum_of_numbers(start, end);
+	} else if (strchr("pPq", kind)) {
+		fields->part = field;
+	} else if (kind == 'f') {
+		fields->file = field;
+	} else if (kind == 'm') {
+		fields->message = field;
+	} else {
+		fields->name = field;
+		fields->name_kind = kind;
+	}
 }
 
 bool template_match(const char *template, const char *line, const char *end,
 		    struct fields *fields)
 {
-	const char *line_start = line;
+	const char *at;
 
 	memset(fields, 0, sizeof(*fields));
-	line = match_fixed(&template, line, end, fields);
-	while (line && *template) {
+	at = match_fixed(&template, line, end, fields);
+	while (at && *template) {
 		char kind = template[1];
-		const char *start = line, *stop;
-		struct field field;
+		const char *start = at, *stop;
 
 		template += 2;
 		stop = *template ? start : end;
-		while (!(line = match_fixed(&template, stop, end, fields))) {
-			stop = next_stop(kind, stop, end);
+		while (!(at = match_fixed(&template, stop, end, fields))) {
+			stop = next_stop(kind, start, stop, end);
+			/* Only where the text that must follow can start. */
+			if (stop && kind != 'b' && kind != 'o' &&
+			    *template != '%')
+				stop = memchr(stop, *template,
+					      (size_t)(end - stop));
 			if (!stop)
 				return false;
 		}
-		field.text = kind == 'N' ? line_start : start;
-		field.len = (size_t)(stop - field.text);
-		if (kind == 'p') {
-			fields->part = field;
-		} else if (kind == 'm') {
-			fields->message = field;
-		} else if (kind != 's') {
-			fields->name = field;
-			fields->name_kind = kind;
-		}
+		if (kind != 's')
+			set_field(fields, kind,
+				  kind == 'N' || kind == 'P' ? line : start,
+				  stop);
 	}
-	return line;
+	return at;
 }
 
 void line_key(const char *line, const char *end, int key[2])

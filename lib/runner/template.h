@@ -11,6 +11,7 @@
  *	%_	any blanks, or none
  *	%w	a word
  *	%d	a number
+ *	%=	the number that "%d" took last
  *	%c	the number of the test that the runner has come to
  *	%t	the number of tests that it means to run
  *	%k	the number of tests that it says have passed
@@ -18,15 +19,21 @@
  * These take any text, and as little as will do:
  *
  *	%s	nothing of interest
+ *	%u	numbers that add up to "%t", unless some tests were not run
  *	%p	the name of a part, which holds tests
+ *	%P	the same, together with the start of the line
+ *	%q	the same, without any "project:" or "suite / " before it
+ *	%f	the file of the last failure, which no later line may name
  *	%n	the name of a test
  *	%N	the same, together with the start of the line
- *	%o	the same, with dots for the runner's joiner
- *	%b	the same, which does not end within brackets
+ *	%b	the same, which after a "[" ends only with a "]"
+ *	%o	as "%b", with dots for the runner's joiner
  *	%i	the same, within the earlier names that were indented less
  *	%a	the same, within the current name
+ *	%r	the same, being the last part of a failure that has said nothing
  *	%m	the piece of the line that a test says, if it is not all
  *
+ * "%M" takes nothing, and says that this piece is the rest of the line.
  * "%%" is a percent sign.
  */
 
@@ -36,9 +43,11 @@ struct field {
 };
 
 struct fields {
-	struct field name, part, message;
+	struct field name, part, file, message;
 	char name_kind; /* the letter of its field */
 	uint64_t reached, planned, passed; /* from "%c", "%t" and "%k", or 0 */
+	uint64_t number; /* from the last "%d" */
+	uint64_t sum; /* from "%u" */
 };
 
 /* Match the line from `line` to `end`. */

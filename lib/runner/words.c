@@ -32,7 +32,7 @@ void words_keep(struct words *words, enum word_kind kind, const char *line)
 	strvec_push(lines, line);
 }
 
-void words_get(const struct words *words, struct strvec *lines)
+static void words_get(const struct words *words, struct strvec *lines)
 {
 	bool has_error = words->lines[WORD_ERROR].nr;
 
@@ -58,7 +58,7 @@ static void words_free(struct words *words)
 }
 
 struct words *words_list_add(struct words_list *list, const char *test,
-			     bool is_wanted)
+			     size_t own, bool is_wanted)
 {
 	struct words *words;
 
@@ -69,6 +69,7 @@ struct words *words_list_add(struct words_list *list, const char *test,
 		return NULL;
 	words = xcalloc(1, sizeof(*words));
 	set_name(words, xstrdup(test));
+	words->own = own;
 	words->is_wanted = is_wanted;
 	list->others += !is_wanted;
 	*ARRAY_PUSH(list->of, list->nr, list->alloc) = words;
@@ -106,14 +107,12 @@ void words_list_remove(struct words_list *list, const char *test)
 		(list->nr-- - after) * sizeof(struct words *));
 }
 
-void words_list_prefix(struct words_list *list, const char *prefix)
+void words_list_get(const struct words_list *list, const char *test,
+		    struct strvec *lines)
 {
-	for (size_t i = 0; i < list->nr; i++) {
-		struct words *words = list->of[i];
-
-		if (!words->is_renamed)
-			set_name(words, xstrfmt("%s%s", prefix, words->test));
-		words->is_renamed = true;
+	for (size_t i = 0; !lines->nr && i < list->nr; i++) {
+		if (!strcmp(list->of[i]->test, test))
+			words_get(list->of[i], lines);
 	}
 }
 
@@ -121,17 +120,36 @@ void words_list_rename(struct words_list *list, const char *name)
 {
 	for (size_t i = 0; i < list->nr; i++) {
 		struct words *words = list->of[i];
+		const char *own = words->test + words->own;
 		size_t start;
 
-		if (words->is_renamed || !has_suffix(name, words->test))
+		if (words->is_renamed || !has_suffix(name, own))
 			continue;
-		start = strlen(name) - strlen(words->test);
+		start = strlen(name) - strlen(own);
 		if (start && !strchr(": ", name[start - 1]))
 			continue;
 		set_name(words, xstrdup(name));
+		words->own = start;
 		words->is_renamed = true;
 		return;
 	}
+}
+
+const char *words_list_end_of_name(const struct words_list *list,
+				   const char *text, const char *after)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		const char *own = list->of[i]->test + list->of[i]->own;
+		const char *at = list->of[i]->is_renamed ? NULL :
+							   strstr(text, own);
+
+		if (!at || at == text || at[-1] != ':')
+			continue;
+		at += strlen(own);
+		if (!*at || after_prefix(at, after))
+			return at;
+	}
+	return NULL;
 }
 
 void words_list_release(struct words_list *list)

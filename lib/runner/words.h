@@ -16,6 +16,7 @@ enum word_kind {
 struct words {
 	char *test;
 	uint64_t hash; /* of `test` */
+	size_t own; /* where in it the name of the test itself starts */
 	bool is_wanted;
 	bool is_renamed; /* `test` has become its whole name */
 	struct strvec lines[WORD_KINDS];
@@ -29,23 +30,28 @@ struct words_list {
 
 void words_keep(struct words *words, enum word_kind kind, const char *line);
 
-/* Append the lines that count. */
-void words_get(const struct words *words, struct strvec *lines);
-
 /* Returns NULL if there is no room for one more test that is not wanted. */
 struct words *words_list_add(struct words_list *list, const char *test,
-			     bool is_wanted);
+			     size_t own, bool is_wanted);
 
 /* The latest words under this name, or NULL. */
 struct words *words_list_find(const struct words_list *list, const char *test);
 
-void words_list_remove(struct words_list *list, const char *test);
+/* Append the lines that count, of the first words under this name. */
+void words_list_get(const struct words_list *list, const char *test,
+		    struct strvec *lines);
 
-/* Put `prefix` before each name that is not yet whole. */
-void words_list_prefix(struct words_list *list, const char *prefix);
+void words_list_remove(struct words_list *list, const char *test);
 
 /* Give `name` to the first words that are under only its last parts. */
 void words_list_rename(struct words_list *list, const char *name);
+
+/*
+ * Where a name in `text` ends that has the last parts of the first words to be
+ * renamed, if `after` or the end of the text follows it; or NULL.
+ */
+const char *words_list_end_of_name(const struct words_list *list,
+				   const char *text, const char *after);
 
 void words_list_release(struct words_list *list);
 

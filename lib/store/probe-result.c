@@ -72,6 +72,8 @@ const struct member probe_result_members[] = {
 	       MEMBER_STRINGS),
 	MEMBER("cut_short", struct probe_result, tests.cut_short, MEMBER_BOOL),
 	MEMBER("summaries", struct probe_result, tests.summaries, MEMBER_COUNT),
+	MEMBER("last_stage", struct probe_result, tests.last_stage,
+	       MEMBER_STRING),
 	MEMBER("passed_tests", struct probe_result, tests.passed,
 	       MEMBER_STRING),
 	MEMBER("skipped_tests", struct probe_result, tests.skipped,

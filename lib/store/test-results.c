@@ -18,6 +18,17 @@ const char *test_name_last_part(const char *name)
 	return name;
 }
 
+size_t test_name_own_length(const char *name)
+{
+	const char *last = strrchr(name, ' ');
+	const char *digits = last ? after_prefix(last, TEST_NUMBER_START) :
+				    NULL;
+
+	if (!digits || strcmp(digits + strspn(digits, "0123456789"), ")"))
+		return strlen(name);
+	return (size_t)(last - name);
+}
+
 bool test_name_starts_part(const char *rest)
 {
 	return after_prefix(rest, TEST_NAME_SEPARATOR) ||
@@ -131,6 +142,10 @@ static bool got_as_far(const struct test_results *results,
 	     test_results_are_guessed(results) !=
 		     test_results_are_guessed(witness)))
 		return false;
+	if (results->last_stage && witness->last_stage &&
+	    strcmp(results->last_stage, witness->last_stage) &&
+	    !has_digest(results->passed, witness->last_stage))
+		return false;
 	/* After a failure, make, Cargo and "&&" start no further runner. */
 	return !results->run_failed ||
 	       results->summaries + (results->state == TESTS_NONE) >=
@@ -161,8 +176,9 @@ enum test_outcome test_results_outcome(const struct test_results *results,
 	if (test_results_has_pass(results, name))
 		return TEST_PASSED;
 	if (overlaps_any(&results->failed, name) ||
-	    holds_any(name, &results->unfinished) ||
-	    !got_as_far(results, witness))
+	    holds_any(name, &results->unfinished))
+		return TEST_UNDECIDED;
+	if (!got_as_far(results, witness))
 		return TEST_UNDECIDED;
 	if (results->state == TESTS_NONE ||
 	    has_digest(results->skipped, name) ||
@@ -207,6 +223,7 @@ void test_results_release(struct test_results *results)
 	free(results->runner);
 	strvec_release(&results->failed);
 	free(results->crashed);
+	free(results->last_stage);
 	strvec_release(&results->unfinished);
 	free(results->passed);
 	free(results->skipped);

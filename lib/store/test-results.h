@@ -14,6 +14,9 @@
 
 #define TEST_NAME_SEPARATOR " > "
 
+/* Ends the name of the second or a later test that has it: "works (#2)". */
+#define TEST_NUMBER_START " (#"
+
 /* The `runner` of guessed names. Journals store it. */
 #define GUESSED_RUNNER "another runner"
 
@@ -58,6 +61,12 @@ struct test_results {
 
 	/* How many times a runner came to its summary. */
 	uint64_t summaries;
+
+	/*
+	 * The target or task whose failure ended the run, or NULL. Those before
+	 * it that the runner named are among `passed`.
+	 */
+	char *last_stage;
 
 	/*
 	 * Each is test_name_digest() of some tests, or NULL. If some names were
@@ -121,6 +130,9 @@ bool test_results_has_pass(const struct test_results *results,
 
 /* The part of `name` after the last TEST_NAME_SEPARATOR. */
 const char *test_name_last_part(const char *name);
+
+/* The length of `name` without the number that tells it from a namesake. */
+size_t test_name_own_length(const char *name);
 
 /* Whether the `rest` of a name is within what comes before, as "::test" is. */
 bool test_name_starts_part(const char *rest);

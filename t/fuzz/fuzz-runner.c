@@ -33,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	read_output(output, true, &by_line);
 	CHECK(whole.state == by_line.state);
 	CHECK(strvec_equal(&whole.failed, &by_line.failed));
+	CHECK(strvec_equal(&whole.said, &by_line.said));
 	CHECK(whole.failed.nr <= LIMIT_TEST_NAMES);
 	CHECK(!whole.runner == (whole.state == TESTS_UNKNOWN));
 	CHECK(whole.runner || !whole.failed.nr);

@@ -4,16 +4,22 @@
 
 #define MANY 100000
 
-static void read_output(const char *output, bool failed,
-			struct test_results *results)
+static void read_for(const struct strvec *wanted, const char *output,
+		     bool failed, struct test_results *results)
 {
-	struct reader_setup setup = { NULL };
+	struct reader_setup setup = { .wanted = wanted };
 	struct reader *reader = reader_new(&setup, NULL);
 
 	memset(results, 0, sizeof(*results));
 	reader_feed(reader, output, strlen(output));
 	reader_finish(reader, failed, results);
 	reader_free(reader);
+}
+
+static void read_output(const char *output, bool failed,
+			struct test_results *results)
+{
+	read_for(NULL, output, failed, results);
 }
 
 /* What became of `name` in a failed run, beside one in which it failed. */
@@ -110,6 +116,47 @@ static void a_run_must_get_as_far_as_the_witness(void **state UNUSED)
 		TEST_DID_NOT_FAIL);
 }
 
+#define CARGO_STOPS(target) "error: test failed, to rerun pass `" target "`\n"
+#define GRADLE_FAILS(task, test)                \
+	"> Task :" task " FAILED\nC > " test    \
+	" FAILED\n1 test completed, 1 failed\n" \
+	"Execution failed for task ':" task "'.\n"
+
+static void a_run_must_reach_the_target_of_the_witness(void **state UNUSED)
+{
+	const char *cargo = CARGO_FAILS("add") CARGO_STOPS("--test b");
+	const char *gradle = GRADLE_FAILS("slow", "add");
+
+	assert_int_equal(outcome(CARGO_FAILS("mul") CARGO_STOPS("--test a"),
+				 "add", cargo),
+			 TEST_UNDECIDED);
+	assert_int_equal(outcome(CARGO_FAILS("mul") CARGO_STOPS("--test b"),
+				 "add", cargo),
+			 TEST_DID_NOT_FAIL);
+	assert_int_equal(outcome(CARGO_FAILS("mul") CARGO_STOPS(
+					 "--test a") "error: 1 target failed:",
+				 "add", cargo),
+			 TEST_DID_NOT_FAIL);
+	assert_int_equal(
+		outcome(GRADLE_FAILS("quick", "mul"), "C > add", gradle),
+		TEST_UNDECIDED);
+	assert_int_equal(outcome("> Task :slow\n" GRADLE_FAILS("quick", "mul"),
+				 "C > add", gradle),
+			 TEST_DID_NOT_FAIL);
+}
+
+/* A class that cannot be set up is not named when it can. */
+static void what_is_never_listed_is_not_taken_to_be_absent(void **state UNUSED)
+{
+#define EQUALS_35 "==================================="
+	assert_int_equal(
+		outcome("test_a (m.C.test_a) ... ok\nRan 2 tests in 0.1s",
+			"m.C",
+			EQUALS_35 EQUALS_35
+			"\nERROR: setUpClass (m.C)\nRan 2 tests in 0.1s"),
+		TEST_DID_NOT_FAIL);
+}
+
 #define CTEST_FAILS(output)                                                  \
 	"Test project /b\n1/1 Test #1: unit ....***Failed  0.1 sec\n" output \
 	"0% tests passed, 1 tests failed out of 1\n"
@@ -166,6 +213,64 @@ static void names_that_are_left_out_are_never_taken_to_pass(void **state UNUSED)
 	test_results_release(&even);
 }
 
+/* As "go test -v" prints many tests that all have one `result`. */
+static void read_verbose(const struct strvec *wanted, const char *result,
+			 struct test_results *results)
+{
+	struct strbuf output = STRBUF_INIT;
+	bool failed = !strcmp(result, "FAIL");
+
+	for (int i = 0; i < 5 * LIMIT_TEST_NAMES; i++)
+		strbuf_addf(
+			&output,
+			"=== RUN   Test%d\n    a_test.go:1: got %d\n--- %s: Test%d (0.00s)\n",
+			i, i, result, i);
+	strbuf_addstr(&output, failed ? "FAIL\nFAIL\tcalc\t0.1s" :
+					"PASS\nok  \tcalc\t0.1s");
+	read_for(wanted, output.buf, failed, results);
+	strbuf_release(&output);
+}
+
+static void nothing_is_left_out_of_the_wanted_tests(void **state UNUSED)
+{
+	struct strvec wanted = STRVEC_INIT, said = STRVEC_INIT;
+	struct test_results failing, passing;
+
+	for (int i = 4000; i < 4020; i++)
+		strvec_pushf(&wanted, "calc > Test%d", i);
+	read_verbose(&wanted, "FAIL", &failing);
+	read_verbose(&wanted, "PASS", &passing);
+	for (size_t i = 0; i < wanted.nr; i++) {
+		assert_int_equal(
+			test_results_outcome(&failing, wanted.v[i], &failing),
+			TEST_FAILED);
+		assert_int_equal(
+			test_results_outcome(&passing, wanted.v[i], &failing),
+			TEST_PASSED);
+		test_results_said(&failing, wanted.v[i], &said);
+	}
+	assert_int_equal(said.nr, wanted.nr);
+	assert_string_equal(said.v[0], "a_test.go:1: got 4000");
+	assert_in_range(failing.said.nr, wanted.nr, 100);
+
+	/* The other passes are not stored, and so not known to be absent. */
+	assert_in_range(strlen(passing.passed), 1, 300);
+	assert_int_equal(
+		test_results_outcome(&passing, "calc > Test1", &failing),
+		TEST_DID_NOT_FAIL);
+
+	test_results_release(&passing);
+	strvec_push(&wanted, "calc > TestGone");
+	read_verbose(&wanted, "PASS", &passing);
+	assert_int_equal(
+		test_results_outcome(&passing, "calc > TestGone", &failing),
+		TEST_NOT_RUN);
+	test_results_release(&passing);
+	test_results_release(&failing);
+	strvec_release(&wanted);
+	strvec_release(&said);
+}
+
 static void long_names_are_cut_and_stay_apart(void **state UNUSED)
 {
 	char *output = xstrfmt("not ok 1 - %01000d\nnot ok 2 - %01000d\n1..2",
@@ -218,6 +323,10 @@ int main(void)
 		cmocka_unit_test(the_failure_of_a_whole_says_nothing_of_a_part),
 		cmocka_unit_test(
 			names_that_are_left_out_are_never_taken_to_pass),
+		cmocka_unit_test(a_run_must_reach_the_target_of_the_witness),
+		cmocka_unit_test(
+			what_is_never_listed_is_not_taken_to_be_absent),
+		cmocka_unit_test(nothing_is_left_out_of_the_wanted_tests),
 		cmocka_unit_test(long_names_are_cut_and_stay_apart),
 		cmocka_unit_test(stray_lines_are_no_runner),
 		cmocka_unit_test(surefire_gives_one_name_in_all_versions),

@@ -1,0 +1,149 @@
+/* Find a test's name in a line of a runner that is not in the table. */
+
+#include "base/compat.h"
+#include "base/text.h"
+#include "runner/reader-internal.h"
+#include "store/line-gist.h"
+
+#define DIGITS "0123456789"
+
+/* Words with which a message or a time starts. */
+static const char message_words[] =
+	" - -- ... after at but expected Expected failed got in returned took want with wrong ";
+
+static const char time_units[] = " ms msec ns s sec secs seconds us ";
+
+/* The length of the identifier that is the first word of `text`, or 0. */
+static size_t identifier_length(const char *text)
+{
+	size_t len = strcspn(text, " \t");
+
+	while (len && strchr(".:,", text[len - 1]))
+		len--;
+	for (size_t i = 0; i < len; i++) {
+		if (!isalnum((unsigned char)text[i]) &&
+		    !strchr("_-.#", text[i]))
+			return 0;
+	}
+	return len;
+}
+
+static bool add_gist(struct strbuf *out, const char *text, size_t len)
+{
+	struct line_gist gist;
+
+	line_gist_init(&gist, text, len);
+	if (gist.kind == LINE_SPECIFIC)
+		strbuf_addstr(out, gist.words.buf);
+	line_gist_release(&gist);
+	return gist.kind == LINE_SPECIFIC;
+}
+
+static void add_name_gist(struct strbuf *name, const char *text)
+{
+	size_t first = identifier_length(text);
+
+	/* The digits of an identifier tell "sha256" from "sha512". */
+	if (add_gist(name, text, first)) {
+		strbuf_reset(name);
+		strbuf_addf(name, "%.*s ", (int)first, text);
+	} else {
+		first = 0;
+	}
+	add_gist(name, text + first, strlen(text + first));
+}
+
+/* The length of what comes before any message. */
+static size_t label_length(const char *text, size_t len)
+{
+	size_t at = 0;
+
+	while (at < len) {
+		size_t word = strcspn(text + at, " \t\n");
+
+		if (word && (text[at] == '(' ||
+			     text_list_has(message_words, text + at, word)))
+			return at;
+		at += word ? word : 1;
+		if (word && strchr(":,", text[at - 1]))
+			break;
+	}
+	return at < len ? at : len;
+}
+
+/* Whether it counts or times the run, as "[3/10]" and "12:00:01" do. */
+static bool varies(const char *word, const char *next)
+{
+	size_t digits;
+
+	word += strspn(word, "[#");
+	digits = strspn(word, DIGITS);
+	if (!digits)
+		return false;
+	return (word[digits] && strcmp(word + digits, "]")) ||
+	       (next && text_list_has(time_units, next, strcspn(next, ".])")));
+}
+
+/*
+ * Append the words that come before any message, with only the last part of a
+ * path. Returns whether they have a path or a number, which a gist would lose.
+ */
+static bool add_label(struct strbuf *name, const char *text)
+{
+	size_t len = label_length(text, strlen(text));
+	struct strvec words = STRVEC_INIT;
+	bool has_more = false;
+
+	while (len && strchr(" \t:,.", text[len - 1]))
+		len--;
+	strvec_split(&words, text, len, ' ');
+	for (size_t i = 0; i < words.nr; i++) {
+		const char *word = words.v[i], *slash = strrchr(word, '/');
+		const char *last = slash ? slash + 1 : word;
+		const char *colon = strchr(last, ':');
+		const char *digits = last + strcspn(last, DIGITS);
+
+		if (varies(word, words.v[i + 1]) || !*last ||
+		    after_prefix(last, "tmp") ||
+		    text_list_has(time_units, word, strcspn(word, ".])")))
+			continue;
+		/* A place, or a count before the name. */
+		if ((colon && isdigit((unsigned char)colon[1])) ||
+		    (!name->len && digits == word)) {
+			has_more = false;
+			break;
+		}
+		has_more |= slash || (name->len && *digits &&
+				      !digits[strspn(digits, DIGITS "]")]);
+		strbuf_addf(name, "%s ", last);
+	}
+	strvec_release(&words);
+	return has_more;
+}
+
+struct field name_guess_message(const struct field *text)
+{
+	size_t len = label_length(text->text, text->len);
+	struct field message = { text->text + len, text->len - len };
+	struct line_gist gist;
+
+	line_gist_init(&gist, message.text, message.len);
+	if (gist.kind == LINE_EMPTY && !gist.values.len)
+		message.len = 0;
+	line_gist_release(&gist);
+	return message;
+}
+
+void name_guess(struct strbuf *name)
+{
+	char *text = xstrdup(name->buf);
+
+	strbuf_reset(name);
+	if (!add_label(name, text)) {
+		strbuf_reset(name);
+		add_name_gist(name, text);
+	}
+	if (name->len)
+		strbuf_setlen(name, name->len - 1);
+	free(text);
+}
