@@ -257,8 +257,8 @@ test_lazy_prereq SPARES_CWD '
 test_expect_success SPARES_CWD 'the directory of the user outlives old commits' '
 	test_history --bug=40 --broken=20-35 --file=sub/file:60- deep 64 &&
 	cd deep/sub &&
-	test_expect_code 128 git bisectx run --good=c1 --build="test ! -f broken" -- test ! -f bug &&
-	git bisectx run --build=true -- test ! -f bug >../out &&
+	test_expect_code 128 git bisectx run --good=c1 -e "build test ! -f broken" -e "test test ! -f bug" &&
+	git bisectx run -e "build true" -e "test test ! -f bug" >../out &&
 	test_culprit c40 ../out &&
 	test_path_is_file file
 '

@@ -126,6 +126,10 @@ test_expect_success 'it does so for a directory, a pattern, and after a "cd"' '
 	write_script mine/pattern <<-\END &&
 	cd "$PWD" && sh "${0%/*}"/*.in
 	END
+	mkdir mine/build &&
+	cp ../helper mine/build &&
+	echo ". \"\${0%/*}/build/helper\"" | write_script mine/in-build &&
+	finds c11 --worktree mine/in-build &&
 	finds c11 --worktree mine/directory &&
 	finds c11 -j2 mine/pattern
 '

@@ -16,6 +16,8 @@ static bool take_verdict(const struct repo *repo,
 		result->verdict = marks.v[0].verdict;
 		result->signature = result->verdict != VERDICT_GOOD;
 		result->deciding_step = 0;
+		result->judged_by = JUDGED_BY_RECIPE;
+		strvec_release(&result->failure_lines);
 		test_results_release(&result->tests);
 		xstrset(&result->reason, "the script said so to 'git bisect'");
 		xstrset(&result->hint, NULL);

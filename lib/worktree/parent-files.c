@@ -139,6 +139,18 @@ static bool knows_own_path(const char *text)
 	return false;
 }
 
+static void add_data_file(struct scan *scan, const char *dir, const char *rest)
+{
+	char *path = xstrfmt("%s%.*s", dir, (int)strcspn(rest, WORD_ENDS),
+			     rest);
+	mode_t mode = files_stat(scan->tree, path).st_mode;
+
+	if (path_stays_inside(path) && S_ISREG(mode) && !(mode & S_IXUSR) &&
+	    !parent_files_is_built(path))
+		strset_add(&scan->named, path);
+	free(path);
+}
+
 /*
  * Scripts also name their neighbours, as in "$(dirname "$0")/input" or
  * join(here, "input"), and those of the directories that they are in.
@@ -164,6 +176,10 @@ static void scan_neighbours(struct scan *scan, const char *text,
 			char *path = xstrfmt("%.*s%.*s", (int)dir, script, len,
 					     name);
 
+			/* A build's directory stays, so take just the file. */
+			if (is_build_dir_name(path_basename(path)) &&
+			    name[len] == '/' && !count_levels(script))
+				add_data_file(scan, path, name + len);
 			strset_add(&scan->named, path);
 			free(path);
 			if (!strchr(script + dir, '/'))
