@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "base/text.h"
-#include "runner/select.h"
+#include "runner/table.h"
 #include "store/test-results.h"
 
 /* A backslash makes each plain in the patterns of Go, JavaScript and CMake. */
@@ -159,7 +159,7 @@ static void add_java_method(struct strbuf *out, const char *name)
  * Ids as arguments would add to the user's paths, where a plugin narrows them.
  * It is gone before a test can start another pytest.
  */
-static const struct selector pytest_selector = {
+const struct selector pytest_selector = {
 	.alone = "bisectx_select",
 	.variable = "PYTEST_PLUGINS", .separator = ",",
 	.script_name = "bisectx_select.py", .script_path = "PYTHONPATH",
@@ -197,7 +197,7 @@ static const struct selector pytest_selector = {
 	"    if exitstatus == 5: session.exitstatus = 0\n",
 };
 
-static const struct selector unittest_selector = {
+const struct selector unittest_selector = {
 	.alone = "-k *%n", .by_name = "-v",
 	.add_test = add_last_level, .unfit = "*?[",
 	.programs = " unittest ",
@@ -205,14 +205,14 @@ static const struct selector unittest_selector = {
 
 #define TITLE_OPTIONS " -t --testNamePattern --test-name-pattern "
 
-static const struct selector jest_selector = {
+const struct selector jest_selector = {
 	.alone = "--testNamePattern=^%n$ --passWithNoTests %p", .by_name = "--verbose",
 	.add_test = add_titles_in_file, .joiner = "$|^", .add_part = add_path_end,
 	.own_options = TITLE_OPTIONS,
 	.programs = " jest ", .through_npm = true,
 };
 
-static const struct selector vitest_selector = {
+const struct selector vitest_selector = {
 	.alone = "--passWithNoTests --testNamePattern=^%n$ %p", .by_name = "--reporter=verbose",
 	.add_test = add_titles_in_file, .joiner = "$|^", .add_part = add_path_end,
 	.own_options = TITLE_OPTIONS,
@@ -229,7 +229,7 @@ static const struct selector mocha_by_variable = {
 	.variable = "MOCHA_OPTIONS", .separator = " ", .quote = quote_for_mocha,
 };
 
-static const struct selector mocha_selector = {
+const struct selector mocha_selector = {
 	MOCHA_WORDS,
 	.programs = " mocha _mocha ", .through_npm = true,
 	.otherwise = &mocha_by_variable,
@@ -240,17 +240,17 @@ static const struct selector mocha_selector = {
 	.own_options = TITLE_OPTIONS, \
 	.programs = " node ", .subcommand = "--test", .before_others = true
 
-static const struct selector node_selector = {
+const struct selector node_selector = {
 	NODE_WORDS, .add_test = add_last_level_pattern, .through_npm = true,
 };
 
 /* Of the programs that print TAP, only node can select. */
-static const struct selector tap_selector = {
+const struct selector tap_selector = {
 	NODE_WORDS, .add_test = add_tap_title,
 };
 
 /* Its options would replace the user's, where an exclusion adds to them. */
-static const struct selector rspec_selector = {
+const struct selector rspec_selector = {
 	.alone = "--require %f",
 	.variable = "SPEC_OPTS", .separator = " ", .quote = text_add_shell_word,
 	.script_name = "select.rb",
@@ -281,14 +281,14 @@ static const struct selector prove_by_make = {
 	.variable = "MAKEFLAGS", .separator = " ",
 };
 
-static const struct selector prove_selector = {
+const struct selector prove_selector = {
 	.alone = "%p", .by_name = "-v", .add_part = add_first_level,
 	.programs = " prove ", .everything = " t t/ ",
 	.encloses = true, .otherwise = &prove_by_make,
 };
 
 /* Without "test.", these flags would also apply to "go generate". */
-static const struct selector go_selector = {
+const struct selector go_selector = {
 	.alone = "-test.run=^%n$", .by_name = "-test.v",
 	.add_test = add_go_test, .joiner = "$|^", .unfit = " \t",
 	.own_options = " -run --run -test.run ",
@@ -297,25 +297,25 @@ static const struct selector go_selector = {
 	.everything = " ./... ", .add_part = add_first_level,
 };
 
-static const struct selector cargo_selector = {
+const struct selector cargo_selector = {
 	.alone = "-- --exact %n", .by_name = "-- --format=pretty",
 	.add_test = add_last_level,
 	.programs = " cargo ", .subcommand = "test",
 };
 
-static const struct selector nextest_selector = {
+const struct selector nextest_selector = {
 	.alone = "-- --exact %n",
 	.add_test = add_last_level,
 	.programs = " cargo cargo-nextest ", .subcommand = "nextest",
 };
 
 /* A test that ran is one that the user's filter allows. */
-static const struct selector googletest_selector = {
+const struct selector googletest_selector = {
 	.alone = "%n", .add_test = add_last_level, .joiner = ":", .unfit = "*?:-",
 	.variable = "GTEST_FILTER",
 };
 
-static const struct selector catch2_selector = {
+const struct selector catch2_selector = {
 	.alone = "%n", .by_name = "--success",
 	.add_test = add_catch2_test, .joiner = ",",
 	.programs = ANY_BINARY,
@@ -330,13 +330,13 @@ static const struct selector ctest_by_make = {
 	.variable = "ARGS", .separator = " ", .quote = quote_for_recipe,
 };
 
-static const struct selector ctest_selector = {
+const struct selector ctest_selector = {
 	CTEST_WORDS,
 	.own_options = " -U --union ", .programs = " ctest ",
 	.encloses = true, .otherwise = &ctest_by_make,
 };
 
-static const struct selector meson_selector = {
+const struct selector meson_selector = {
 	.alone = "-- %n", .add_test = add_meson_test, .unfit = "*?[",
 	.programs = " meson ", .subcommand = "test", .encloses = true,
 };
@@ -345,13 +345,13 @@ static const struct selector meson_selector = {
  * TESTS would be asked of every directory. This narrows the list that each
  * makefile makes of its own.
  */
-static const struct selector automake_selector = {
+const struct selector automake_selector = {
 	.alone = "am__test_logs1=$$(addsuffix\\ .log,$$(filter\\ %n,$$(TESTS)))",
 	.add_test = add_first_level, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
 	.variable = "MAKEFLAGS", .separator = " ", .encloses = true,
 };
 
-static const struct selector maven_selector = {
+const struct selector maven_selector = {
 	.alone = "-Dtest=%n -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false",
 	.by_name = "-Dsurefire.reportFormat=plain -Dsurefire.useFile=false",
 	.add_test = add_java_method, .joiner = ",", .unfit = " \t,!%\"'",
@@ -361,7 +361,7 @@ static const struct selector maven_selector = {
 #define EACH_GRADLE_TEST "allprojects { tasks.withType(Test).configureEach {\n"
 
 /* Its output has "C > m" for what it selects as "p.C.m". */
-static const struct selector gradle_selector = {
+const struct selector gradle_selector = {
 	.alone = "--init-script %f", .programs = " gradle gradlew ",
 	.script_name = "select.gradle",
 	.script =
@@ -390,37 +390,3 @@ const struct selector every_run[] = {
 };
 
 /* clang-format on */
-
-const struct selector *selector_of(const char *runner)
-{
-	static const struct {
-		const char *runner;
-		const struct selector *selector;
-	} rows[] = {
-		{ "pytest", &pytest_selector },
-		{ "unittest", &unittest_selector },
-		{ "Jest", &jest_selector },
-		{ "Vitest", &vitest_selector },
-		{ "Mocha", &mocha_selector },
-		{ "node --test", &node_selector },
-		{ "TAP", &tap_selector },
-		{ "RSpec", &rspec_selector },
-		{ "prove", &prove_selector },
-		{ "Cargo", &cargo_selector },
-		{ "nextest", &nextest_selector },
-		{ "GoogleTest", &googletest_selector },
-		{ "Catch2", &catch2_selector },
-		{ "Meson", &meson_selector },
-		{ "Automake", &automake_selector },
-		{ "Maven", &maven_selector },
-		{ "Gradle", &gradle_selector },
-		{ "Go", &go_selector },
-		{ "CTest", &ctest_selector },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
-		if (!strcmp(rows[i].runner, runner))
-			return rows[i].selector;
-	}
-	return NULL;
-}

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "runner/select.h"
+#include "runner/table.h"
 #include "store/test-results.h"
 
 #define PACKAGE_MANAGERS " npm pnpm yarn "
@@ -286,23 +286,25 @@ static void apply(const struct selector *way, struct test_command *command,
 	strvec_release(&words);
 }
 
-/* The selector of the first runner in `*runners`, which goes on to the next. */
-static const struct selector *next_selector(const char **runners)
+/* The selector of the first runner in `*list`, which goes on to the next. */
+static const struct selector *next_selector(const char **list)
 {
-	char *name = xstrndup(*runners, strcspn(*runners, ","));
-	const struct selector *selector = selector_of(name);
+	const char *name = *list;
+	size_t len = strcspn(name, ",");
 
-	*runners += strlen(name);
-	*runners += strspn(*runners, ", ");
-	free(name);
-	return selector;
+	*list += len + strspn(name + len, ", ");
+	for (size_t i = 0; i < runner_nr; i++) {
+		if (after_prefix(name, runners[i].name) == name + len)
+			return runners[i].selector;
+	}
+	return NULL;
 }
 
 bool test_command_can_select(const struct test_command *command,
-			     const char *runners)
+			     const char *list)
 {
-	while (runners && *runners) {
-		if (find_open_way(next_selector(&runners), command))
+	while (list && *list) {
+		if (find_open_way(next_selector(&list), command))
 			return true;
 	}
 	return false;
@@ -323,24 +325,27 @@ static void keep_inner_names(struct strvec *names)
 	}
 }
 
-void test_command_select(struct test_command *command, const char *runners,
+void test_command_select(struct test_command *command, const char *list,
 			 const struct strvec *tests)
 {
 	struct strvec names = STRVEC_INIT;
 
-	strvec_append(&names, tests);
-	while (names.nr && runners && *runners) {
-		const struct selector *selector = next_selector(&runners);
+	for (size_t i = 0; i < tests->nr; i++)
+		strvec_take(&names,
+			    xstrndup(tests->v[i],
+				     test_name_own_length(tests->v[i])));
+	while (names.nr && list && *list) {
+		const struct selector *selector = next_selector(&list);
 		const struct selector *way = find_open_way(selector, command);
 
 		if (way)
 			apply(way, command, &names);
 		if (way && way->script) {
-			struct strbuf list = STRBUF_INIT;
+			struct strbuf text = STRBUF_INIT;
 
-			strvec_join(&names, '\n', &list);
+			strvec_join(&names, '\n', &text);
 			strvec_push(&command->scripts, SELECTED_FILE);
-			strvec_take(&command->scripts, strbuf_detach(&list));
+			strvec_take(&command->scripts, strbuf_detach(&text));
 		}
 		if (selector && selector->encloses)
 			keep_inner_names(&names);

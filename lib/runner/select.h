@@ -26,10 +26,10 @@ struct test_command {
 	struct strvec scripts; /* pairs of a name in `dir` and a text */
 };
 
-/* `runners` is as in struct test_results. */
+/* `list` has runners, as in struct test_results. */
 bool test_command_can_select(const struct test_command *command,
-			     const char *runners);
-void test_command_select(struct test_command *command, const char *runners,
+			     const char *list);
+void test_command_select(struct test_command *command, const char *list,
 			 const struct strvec *tests);
 
 /* Ask for what every run needs, whichever runner the command will start. */
@@ -83,8 +83,7 @@ struct selector {
 	const struct selector *otherwise; /* if this way is not open */
 };
 
-/* select-table.c */
-const struct selector *selector_of(const char *runner);
-extern const struct selector every_run[]; /* ends without `alone` */
+/* select-table.c: what test_command_prepare() adds. It ends without `alone`. */
+extern const struct selector every_run[];
 
 #endif /* RUNNER_SELECT_H */

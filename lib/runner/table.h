@@ -1,6 +1,8 @@
 #ifndef RUNNER_TABLE_H
 #define RUNNER_TABLE_H
 
+#include "runner/select.h"
+
 /*
  * How to read each test runner. Each runner's rules are tried on each line, and
  * the first that fits applies. A field in its template sets the current test,
@@ -93,6 +95,10 @@ enum runner_kind {
 struct runner {
 	const char *name;
 	const struct rule *rules; /* they end with a NULL template */
+
+	/* How to run some tests alone, and see them pass by name; or NULL. */
+	const struct selector *selector;
+
 	const char *joiner; /* of part and test; NULL for TEST_NAME_SEPARATOR */
 	enum runner_kind kind;
 	bool numbers_namesakes; /* as IS_NEW tells them apart */
@@ -117,6 +123,13 @@ extern const struct rule go_rules[], cargo_rules[], nextest_rules[],
 extern const struct rule ctest_rules[], meson_rules[], automake_rules[],
 	maven_rules[], gradle_rules[], bazel_rules[], nix_rules[],
 	compiler_rules[];
+
+/* select-table.c */
+extern const struct selector pytest_selector, unittest_selector, jest_selector,
+	vitest_selector, mocha_selector, node_selector, tap_selector,
+	rspec_selector, prove_selector, cargo_selector, nextest_selector,
+	googletest_selector, catch2_selector, meson_selector, automake_selector,
+	maven_selector, gradle_selector, go_selector, ctest_selector;
 
 /* rules-other.c */
 extern const struct rule other_rules[], output_rules[];

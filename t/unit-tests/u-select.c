@@ -13,9 +13,8 @@ static const char *variable(const char *name, void *setting)
 }
 
 /* `expected` has the variables that are set, then the shell command. */
-static void check_with(const char *setting, const char *runners,
-		       const char *line, const char *const *tests,
-		       const char *expected)
+static void check_with(const char *setting, const char *list, const char *line,
+		       const char *const *tests, const char *expected)
 {
 	struct test_command command = { .is_shell = true,
 					.runs_binary = *line == '.',
@@ -28,8 +27,8 @@ static void check_with(const char *setting, const char *runners,
 	strvec_split(&command.words, line, strlen(line), ' ');
 	while (tests && *tests)
 		strvec_push(&names, *tests++);
-	if (runners)
-		test_command_select(&command, runners, &names);
+	if (list)
+		test_command_select(&command, list, &names);
 	else
 		test_command_prepare(&command);
 	strvec_join(&command.env, '\n', &actual);
@@ -42,10 +41,10 @@ static void check_with(const char *setting, const char *runners,
 	test_command_release(&command);
 }
 
-static void check(const char *runners, const char *line,
-		  const char *const *tests, const char *expected)
+static void check(const char *list, const char *line, const char *const *tests,
+		  const char *expected)
 {
-	check_with(NULL, runners, line, tests, expected);
+	check_with(NULL, list, line, tests, expected);
 }
 
 static void names_stay_text_in_a_pattern(void **state UNUSED)
