@@ -44,7 +44,7 @@ static void list_commands(struct strvec *names)
 
 static void add_help(struct strbuf *out)
 {
-	usage_add(out, bisectx_usage);
+	usage_add(out);
 	strbuf_addch(out, '\n');
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (commands[i].summary)
@@ -65,11 +65,9 @@ static NORETURN void refuse(const char *word)
 	list_commands(&names);
 	nearest = text_nearest(word, &names);
 	if (nearest)
-		usage_error(bisectx_usage,
-			    "unknown subcommand '%s'; did you mean '%s'?", word,
+		usage_error("unknown subcommand '%s'; did you mean '%s'?", word,
 			    nearest);
-	usage_error(bisectx_usage,
-		    "unknown subcommand '%s'; 'git bisectx -h' lists them",
+	usage_error("unknown subcommand '%s'; 'git bisectx -h' lists them",
 		    word);
 }
 
@@ -78,7 +76,6 @@ static int inform(const char *word)
 {
 	struct strbuf out = STRBUF_INIT;
 	struct strvec names = STRVEC_INIT;
-	int ret;
 
 	if (!strcmp(word, "-h") || !strcmp(word, "--help")) {
 		add_help(&out);
@@ -92,15 +89,14 @@ static int inform(const char *word)
 	} else {
 		refuse(word);
 	}
-	ret = message_output(&out);
 	strvec_release(&names);
-	strbuf_release(&out);
-	return ret < 0 ? EXIT_ABORT : EXIT_OK;
+	return message_output_release(&out) < 0 ? EXIT_ABORT : EXIT_OK;
 }
 
 int main(int argc, const char **argv)
 {
 	event_init();
+	usage_set(bisectx_usage);
 	if (argc)
 		worker_client_set_program(argv[0]);
 	if (argc < 2)

@@ -7,30 +7,58 @@
 
 struct parser {
 	const struct option *options;
-	const char *const *usage;
 	const char **next, **end;
 };
 
-void usage_add(struct strbuf *out, const char *const *usage)
+static const char *const *usage;
+
+void usage_set(const char *const *lines)
+{
+	usage = lines;
+}
+
+void usage_add(struct strbuf *out)
 {
 	for (size_t i = 0; usage[i]; i++)
 		strbuf_addf(out, "%s %s\n", i ? "   or:" : "usage:", usage[i]);
 }
 
-void usage_error(const char *const *usage, const char *fmt, ...)
+void usage_error(const char *fmt, ...)
 {
-	struct strbuf text = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp();
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&text, fmt, ap);
+	strbuf_vaddf(text, fmt, ap);
 	va_end(ap);
-	error("%s", text.buf);
-	strbuf_reset(&text);
-	usage_add(&text, usage);
-	message_write(text.buf, text.len);
-	strbuf_release(&text);
+	error("%s", text->buf);
+	strbuf_reset(text);
+	usage_add(text);
+	message_write(text->buf, text->len);
 	exit(EXIT_USAGE);
+}
+
+void options_refuse_both(bool has_one, const char *one, bool has_other,
+			 const char *other)
+{
+	if (has_one && has_other)
+		usage_error("'%s' and '%s' cannot be used together", one,
+			    other);
+}
+
+unsigned option_choose(const char *name, const char *value,
+		       const char *const *choices)
+{
+	struct strbuf *list = strbuf_temp();
+
+	for (unsigned i = 0; choices[i]; i++) {
+		if (!strcmp(value, choices[i]))
+			return i;
+		if (i)
+			strbuf_addstr(list, choices[i + 1] ? ", " : " or ");
+		strbuf_addstr(list, choices[i]);
+	}
+	usage_error("'%s' takes %s, not '%s'", name, list->buf, value);
 }
 
 static bool is_switch(const struct option *option)
@@ -65,17 +93,14 @@ static void add_help_line(struct strbuf *out, const struct option *option)
 
 static NORETURN void print_and_exit(struct strbuf *text)
 {
-	int ret = message_output(text);
-
-	strbuf_release(text);
-	exit(ret < 0 ? EXIT_ABORT : EXIT_OK);
+	exit(message_output_release(text) < 0 ? EXIT_ABORT : EXIT_OK);
 }
 
 static NORETURN void show_help(const struct parser *parser)
 {
 	struct strbuf out = STRBUF_INIT;
 
-	usage_add(&out, parser->usage);
+	usage_add(&out);
 	if (parser->options->type != OPTION_GROUP)
 		strbuf_addch(&out, '\n');
 	for (const struct option *o = parser->options; o->type; o++) {
@@ -124,14 +149,12 @@ static NORETURN void refuse_unknown(const struct parser *parser,
 	list_names(parser, &names, "");
 	nearest = text_nearest(name, &names);
 	if (nearest)
-		usage_error(parser->usage,
-			    "unknown option '%s'; did you mean '%s'?", name,
+		usage_error("unknown option '%s'; did you mean '%s'?", name,
 			    nearest);
-	usage_error(parser->usage, "unknown option '%s'", name);
+	usage_error("unknown option '%s'", name);
 }
 
-static void store_value(const struct parser *parser,
-			const struct option *option, const char *arg,
+static void store_value(const struct option *option, const char *arg,
 			const char *value)
 {
 	const char letter[] = { '-', option->letter, '\0' };
@@ -144,13 +167,11 @@ static void store_value(const struct parser *parser,
 	} else if (option->type == OPTION_COUNT) {
 		if (parse_count(value, count) < 0 || !*count)
 			usage_error(
-				parser->usage,
 				"'%.*s' takes a whole number from 1 up, not '%s'",
 				len, name, value);
 	} else if (option->type == OPTION_NUMBER) {
 		if (parse_number(value, option->value) < 0)
-			usage_error(parser->usage,
-				    "'%.*s' takes a number, not '%s'", len,
+			usage_error("'%.*s' takes a number, not '%s'", len,
 				    name, value);
 	} else {
 		*(const char **)option->value = value;
@@ -162,20 +183,19 @@ static void apply(struct parser *parser, const struct option *option,
 		  const char *arg, const char *value, bool negated)
 {
 	if (value && (negated || is_switch(option)))
-		usage_error(parser->usage, "'%.*s' takes no value",
-			    (int)strcspn(arg, "="), arg);
+		usage_error("'%.*s' takes no value", (int)strcspn(arg, "="),
+			    arg);
 	if (option->type == OPTION_BOOL) {
 		*(bool *)option->value = !negated;
 	} else if (option->type == OPTION_CHOICE) {
 		*(enum choice *)option->value = negated ? CHOICE_NO :
 							  CHOICE_YES;
 	} else if (option->type == OPTION_OPTIONAL && !value) {
-		store_value(parser, option, arg, negated ? "never" : "");
+		store_value(option, arg, negated ? "never" : "");
 	} else {
 		if (!value && parser->next == parser->end)
-			usage_error(parser->usage, "'%s' needs a value", arg);
-		store_value(parser, option, arg,
-			    value ? value : *parser->next++);
+			usage_error("'%s' needs a value", arg);
+		store_value(option, arg, value ? value : *parser->next++);
 	}
 }
 
@@ -186,36 +206,27 @@ static bool is_opposite(const char *name, const char *other)
 	return rest && !strcmp(rest, other);
 }
 
-static const struct option *find_long(const struct parser *parser,
-				      const char *name, bool *negated)
+static void parse_long(struct parser *parser, const char *arg)
 {
+	const char *equals = strchr(arg, '='),
+		   *value = equals ? equals + 1 : NULL;
+	const char *name = tempfmt("%.*s", (int)strcspn(arg + 2, "="), arg + 2);
 	const struct option *opposite = NULL;
 
-	*negated = false;
 	for (const struct option *o = parser->options; o->type; o++) {
 		if (!o->name)
 			continue;
-		if (!strcmp(name, o->name))
-			return o;
+		if (!strcmp(name, o->name)) {
+			apply(parser, o, arg, value, false);
+			return;
+		}
 		if ((is_switch(o) || o->type == OPTION_OPTIONAL) &&
 		    (is_opposite(name, o->name) || is_opposite(o->name, name)))
 			opposite = o;
 	}
-	*negated = true;
-	return opposite;
-}
-
-static void parse_long(struct parser *parser, const char *arg)
-{
-	const char *equals = strchr(arg, '=');
-	char *name = xstrndup(arg + 2, strcspn(arg + 2, "="));
-	bool negated;
-	const struct option *option = find_long(parser, name, &negated);
-
-	free(name);
-	if (!option)
+	if (!opposite)
 		refuse_unknown(parser, arg);
-	apply(parser, option, arg, equals ? equals + 1 : NULL, negated);
+	apply(parser, opposite, arg, value, true);
 }
 
 static void parse_short(struct parser *parser, const char *arg)
@@ -243,10 +254,11 @@ static void take_rest(struct parser *parser, struct strvec *into)
 }
 
 void options_parse(int argc, const char **argv, const struct option *options,
-		   const char *const *usage, struct arguments *arguments)
+		   const char *const *lines, struct arguments *arguments)
 {
-	struct parser parser = { options, usage, argv + 1, argv + argc };
+	struct parser parser = { options, argv + 1, argv + argc };
 
+	usage_set(lines);
 	while (parser.next < parser.end) {
 		const char *arg = *parser.next++;
 
@@ -322,8 +334,12 @@ void options_spell(const struct option *options, const char *const *except,
 	}
 }
 
-void arguments_release(struct arguments *arguments)
+void options_release(const struct option *options, struct arguments *arguments)
 {
+	for (const struct option *o = options; o->type; o++) {
+		if (o->type == OPTION_STRINGS)
+			strvec_release(o->value);
+	}
 	strvec_release(&arguments->words);
 	strvec_release(&arguments->command);
 }

@@ -92,12 +92,22 @@ void options_parse(int argc, const char **argv, const struct option *options,
 void options_spell(const struct option *options, const char *const *except,
 		   struct strvec *words);
 
-void arguments_release(struct arguments *arguments);
+/* Free the arguments, and the lists of the options that may be repeated. */
+void options_release(const struct option *options, struct arguments *arguments);
 
-PRINTF_LIKE(2, 3)
-NORETURN void usage_error(const char *const *usage, const char *fmt, ...);
+/* Set the usage, as options_parse() does; and append its "usage:" lines. */
+void usage_set(const char *const *usage);
+void usage_add(struct strbuf *out);
 
-/* Append the "usage:" lines. */
-void usage_add(struct strbuf *out, const char *const *usage);
+PRINTF_LIKE(1, 2)
+NORETURN void usage_error(const char *fmt, ...);
+
+/* A usage error if both options were given. */
+void options_refuse_both(bool has_one, const char *one, bool has_other,
+			 const char *other);
+
+/* The index of `value` in `choices`, which end with NULL; or a usage error. */
+unsigned option_choose(const char *name, const char *value,
+		       const char *const *choices);
 
 #endif /* BASE_OPTIONS_H */

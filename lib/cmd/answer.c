@@ -15,8 +15,8 @@ static const char *const answer_usage[] = {
 
 int cmd_answer(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = { .usage = answer_usage };
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	const struct strvec *words = &common.arguments.words;
 	const struct option options[] = {
 		OPT_OUTPUT(&common),
@@ -24,21 +24,15 @@ int cmd_answer(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common_parse(&common, argc, argv, options, answer_usage);
 	common_limit_words(&common,
 			   words->nr && !strcmp(words->v[0], "undo") ? 1 : 2);
-	session.json = common.json;
-	session.verbose = common.verbose;
 
-	ret = session_open(&session, SESSION_OPEN_VERSIONS);
+	ret = session_open(session, SESSION_OPEN_VERSIONS);
 	if (!ret && words->nr)
-		ret = answer_record(&session, words->v[0],
+		ret = answer_record(session, words->v[0],
 				    words->nr > 1 ? words->v[1] : NULL);
 	if (!ret)
-		ret = answer_go_on(&session);
-	ret = finish_search(&session, ret);
-
-	session_release(&session);
-	common_release(&common);
-	return ret;
+		ret = answer_go_on(session);
+	return common_end(&common, finish_search(session, ret));
 }

@@ -145,56 +145,45 @@ static int remove_entries(struct cache_command *command)
 	return ret;
 }
 
-static const struct action {
-	const char *name;
-	int (*fn)(struct cache_command *command);
-	bool takes_ids;
-} actions[] = {
-	{ "list", list_entries, false },
-	{ "remove", remove_entries, true },
-	{ "clear", remove_entries, false },
-};
-
-static const struct action *find_action(const struct common *common)
+static void check_words(const struct common *common)
 {
 	const struct strvec *words = &common->arguments.words;
+	bool takes_ids = words->nr && !strcmp(words->v[0], "remove");
 
 	if (!words->nr)
-		usage_error(cache_usage, "missing 'list', 'remove' or 'clear'");
-	for (size_t i = 0; i < ARRAY_SIZE(actions); i++) {
-		if (strcmp(words->v[0], actions[i].name))
-			continue;
-		common_limit_words(common, actions[i].takes_ids ? SIZE_MAX : 1);
-		if (actions[i].takes_ids && words->nr == 1)
-			usage_error(cache_usage, "missing the id of an entry");
-		return &actions[i];
-	}
-	usage_error(cache_usage, "'%s' is not 'list', 'remove' or 'clear'",
-		    words->v[0]);
+		usage_error("missing 'list', 'remove' or 'clear'");
+	if (!takes_ids && strcmp(words->v[0], "list") &&
+	    strcmp(words->v[0], "clear"))
+		usage_error("'%s' is not 'list', 'remove' or 'clear'",
+			    words->v[0]);
+	common_limit_words(common, takes_ids ? SIZE_MAX : 1);
+	if (takes_ids && words->nr == 1)
+		usage_error("missing the id of an entry");
 }
 
 int cmd_cache(int argc, const char **argv)
 {
-	struct common common = { .usage = cache_usage };
+	struct common common = COMMON_INIT;
 	struct cache_command command = { .words = &common.arguments.words };
 	const struct option options[] = {
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
-	const struct action *action;
 	struct json json;
 	int ret;
 
-	common_parse(&common, argc, argv, options);
-	action = find_action(&common);
-	if (common.json)
+	common_parse(&common, argc, argv, options, cache_usage);
+	check_words(&common);
+	if (common.session.json)
 		json_begin(command.json = &json);
 
 	ret = repo_require(&command.repo, NULL);
 	if (!ret)
 		ret = cache_list(&command.repo, &command.list);
 	if (!ret)
-		ret = action->fn(&command);
+		ret = strcmp(command.words->v[0], "list") ?
+			      remove_entries(&command) :
+			      list_entries(&command);
 	if (command.json) {
 		json_string(&json, "reason", ret ? message_last_error() : NULL);
 		ret |= json_print(&json);
@@ -202,6 +191,5 @@ int cmd_cache(int argc, const char **argv)
 
 	cache_list_release(&command.list);
 	repo_release(&command.repo);
-	common_release(&common);
-	return ret ? EXIT_ABORT : EXIT_OK;
+	return common_end(&common, ret ? EXIT_ABORT : EXIT_OK);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/units.h"
 #include "cmd/common.h"
+#include "session/recipe-setup.h"
 #include "session/recipe-word.h"
 
 /* The options that have been parsed so far. */
@@ -14,15 +15,9 @@ bool common_ends_with_script(const struct strvec *words)
 	       FORM_RECIPE;
 }
 
-static enum rebuild parse_rebuild(const struct common *common)
+bool common_file_then_script(const struct strvec *words)
 {
-	for (int i = REBUILD_CLEAN; rebuild_names[i]; i++) {
-		if (!strcmp(common->rebuild, rebuild_names[i]))
-			return (enum rebuild)i;
-	}
-	usage_error(common->usage,
-		    "'--rebuild' takes clean, in-place or none, not '%s'",
-		    common->rebuild);
+	return words->nr > 1 && common_ends_with_script(words);
 }
 
 static void choose_search_options(struct common *common)
@@ -30,42 +25,37 @@ static void choose_search_options(struct common *common)
 	struct search_options *options = &common->search_options;
 
 	if (common->rebuild)
-		options->rebuild = parse_rebuild(common);
+		options->rebuild = REBUILD_CLEAN +
+				   option_choose("--rebuild", common->rebuild,
+						 rebuild_names + REBUILD_CLEAN);
 	options->flaky = common->flaky == CHOICE_YES;
 	options->no_flaky = common->flaky == CHOICE_NO;
-	if (options->confirm && options->no_confirm)
-		usage_error(
-			common->usage,
-			"'--confirm' and '--no-confirm' cannot go together");
+	options_refuse_both(options->confirm, "--confirm", options->no_confirm,
+			    "--no-confirm");
 	if (isnan(options->confidence))
 		options->confidence = 0;
 	else if (options->confidence < 0.5 || options->confidence >= 1)
 		usage_error(
-			common->usage,
 			"'--confidence' takes a probability from 0.5 to below 1, such as 0.99");
 }
 
-static bool takes_recipe(const struct common *common,
-			 const struct option *option)
-{
-	while (option->type && option->value != &common->build)
-		option++;
-	return option->type;
-}
-
 void common_parse(struct common *common, int argc, const char **argv,
-		  const struct option *options)
+		  const struct option *options, const char *const *usage)
 {
-	if (!common->arguments.takes_the_rest && takes_recipe(common, options))
-		common->arguments.takes_the_rest = common_ends_with_script;
+	for (const struct option *o = options; o->type; o++) {
+		if (o->value == &common->build &&
+		    !common->arguments.takes_the_rest)
+			common->arguments.takes_the_rest =
+				common_ends_with_script;
+	}
+	common->options = options;
 	common->search_options.confidence = NAN;
 	parsing = common;
-	options_parse(argc, argv, options, common->usage, &common->arguments);
+	options_parse(argc, argv, options, usage, &common->arguments);
 	parsing = NULL;
 	choose_search_options(common);
 	if (common->color && color_set_mode(common->color) < 0)
-		usage_error(common->usage,
-			    "'--color' takes always, never or auto, not '%s'",
+		usage_error("'--color' takes always, never or auto, not '%s'",
 			    common->color);
 	message_set_quiet(common->quiet);
 }
@@ -75,7 +65,7 @@ void common_limit_words(const struct common *common, size_t most)
 	const struct arguments *arguments = &common->arguments;
 
 	if (arguments->words.nr > most || arguments->command.nr)
-		usage_error(common->usage, "unexpected argument '%s'",
+		usage_error("unexpected argument '%s'",
 			    arguments->words.nr > most ?
 				    arguments->words.v[most] :
 				    arguments->command.v[0]);
@@ -109,24 +99,20 @@ static void take_step_options(const struct common *common, bool has_command,
 	for (size_t i = 0; i < ARRAY_SIZE(given); i++) {
 		if (!given[i].value)
 			continue;
-		if (common->ask && strcmp(given[i].name, "timeout"))
+		if (source->ask && strcmp(given[i].name, "timeout"))
 			usage_error(
-				common->usage,
 				"'--%s' cannot go with '--ask', since you are the judge",
 				given[i].name);
 		if (!has_command)
 			usage_error(
-				common->usage,
 				"'--%s' goes with a command or a script; in a recipe, give it to the 'test' step",
 				given[i].name);
 		strvec_pushf(&source->test_options, "%s=%s", given[i].name,
 			     given[i].value);
 	}
-	if (common->skip_on_build_error && !common->build)
+	if (source->skip_on_build_error && !common->build)
 		usage_error(
-			common->usage,
 			"'--skip-on-build-error' goes with '--build'; in a recipe, write 'build --skip-on-error'");
-	source->skip_on_build_error = common->skip_on_build_error;
 }
 
 static void take_kept_paths(const struct common *common,
@@ -136,7 +122,7 @@ static void take_kept_paths(const struct common *common,
 		char *path = path_absolute(common->keep.v[i]);
 
 		if (!*common->keep.v[i])
-			usage_error(common->usage, "'--keep' is empty");
+			usage_error("'--keep' is empty");
 		if (!path)
 			die("cannot name the current directory");
 		strvec_take(&source->keep, path);
@@ -151,38 +137,30 @@ static void take_time_limit(const struct common *common,
 	    (parse_duration(common->time_limit, &limit->seconds) < 0 ||
 	     limit->seconds <= 0))
 		usage_error(
-			common->usage,
 			"'--time-limit' takes a time such as 90s, 10m or 2h, not '%s'",
 			common->time_limit);
 }
 
-bool common_take_recipe(const struct common *common, size_t skip, bool required,
-			struct session *session)
+bool common_take_recipe(struct common *common, size_t skip, bool required)
 {
 	const struct strvec *words = &common->arguments.words;
 	const struct strvec *command = &common->arguments.command;
-	struct recipe_source *source = &session->source;
+	struct recipe_source *source = &common->session.source;
 	int forms = (words->nr > skip) + (command->nr > 0) +
-		    (common->lines.nr > 0);
+		    (source->lines.nr > 0);
 
-	session->json = common->json;
-	session->verbose = common->verbose;
-	session->no_cache = common->no_cache;
-	take_time_limit(common, &session->time_limit);
+	take_time_limit(common, &common->session.time_limit);
 	if (forms > 1)
 		usage_error(
-			common->usage,
 			"give one recipe: a file, -e steps, or a command after '--'");
-	if (common->build && ((!forms && !common->ask) || common->lines.nr))
+	if (common->build && ((!forms && !source->ask) || source->lines.nr))
 		usage_error(
-			common->usage,
 			"'--build' goes with a command after '--', or a script");
-	forms += common->ask;
+	forms += source->ask;
 	if (!forms && required)
 		usage_error(
-			common->usage,
 			"missing recipe: give a file, -e steps, or a command after '--'");
-	take_step_options(common, forms && !common->lines.nr, source);
+	take_step_options(common, forms && !source->lines.nr, source);
 	take_kept_paths(common, source);
 	if (!forms)
 		return false;
@@ -198,15 +176,20 @@ bool common_take_recipe(const struct common *common, size_t skip, bool required,
 	for (size_t i = skip + 1; i < words->nr; i++)
 		strvec_push(&source->argv, words->v[i]);
 	strvec_append(&source->argv, command);
-	strvec_append(&source->lines, &common->lines);
-	source->ask = common->ask;
 	source->build = xstrdup_or_null(common->build);
 	return true;
 }
 
-void common_release(struct common *common)
+int common_open(struct common *common, unsigned flags)
 {
-	strvec_release(&common->lines);
-	strvec_release(&common->keep);
-	arguments_release(&common->arguments);
+	if (session_open(&common->session, flags) < 0)
+		return -1;
+	return setup_recipe(&common->session);
+}
+
+int common_end(struct common *common, int code)
+{
+	session_release(&common->session);
+	options_release(common->options, &common->arguments);
+	return code;
 }

@@ -10,17 +10,16 @@
  */
 
 struct common {
-	const char *const *usage;
-	bool json, quiet, verbose, no_cache;
+	/* Some options are its members; the command opens it. */
+	struct session session;
+
+	bool quiet;
 	const char *color;
 
 	/* The recipe. */
-	struct strvec lines;
 	const char *build;
-	bool ask;
 	const char *fail_pattern, *pass_pattern, *name_pattern;
 	const char *bad_when, *timeout, *on_timeout;
-	bool skip_on_build_error;
 	struct strvec keep;
 
 	/* Of a search; complete after common_parse(). */
@@ -29,27 +28,34 @@ struct common {
 	const char *rebuild;
 	const char *time_limit;
 
+	const struct option *options;
 	struct arguments arguments;
 };
 
+#define COMMON_INIT                     \
+	{                               \
+		.session = SESSION_INIT \
+	}
+
 #define OPT_OUTPUT(common)                                                    \
 	OPT_GROUP("Output"),                                                  \
-		OPT_BOOL(0, "json", &(common)->json,                          \
+		OPT_BOOL(0, "json", &(common)->session.json,                  \
 			 "print the result as JSON"),                         \
 		OPT_BOOL('q', "quiet", &(common)->quiet, "show no progress"), \
-		OPT_BOOL('v', "verbose", &(common)->verbose,                  \
+		OPT_BOOL('v', "verbose", &(common)->session.verbose,          \
 			 "show the steps' output"),                           \
 		OPT_OPTIONAL("color", &(common)->color, "<when>",             \
 			     "use colour: always, never or auto")
 
 #define OPT_RECIPE(common)                                                    \
 	OPT_GROUP("How to build and judge a commit"),                         \
-		OPT_STRINGS('e', NULL, &(common)->lines, "<step>",            \
+		OPT_STRINGS('e', NULL, &(common)->session.source.lines,       \
+			    "<step>",                                         \
 			    "a line of the recipe; may be repeated"),         \
 		OPT_STRING(0, "build", &(common)->build, "<cmd>",             \
 			   "build with this before the command or script"),   \
 		OPT_BOOL(0, "skip-on-build-error",                            \
-			 &(common)->skip_on_build_error,                      \
+			 &(common)->session.source.skip_on_build_error,       \
 			 "skip the commits where --build fails"),             \
 		OPT_STRING(0, "fail-pattern", &(common)->fail_pattern,        \
 			   "<pattern>",                                       \
@@ -68,9 +74,9 @@ struct common {
 			   "then: skip (default), bad or abort"),             \
 		OPT_STRINGS(0, "keep", &(common)->keep, "<path>",             \
 			    "lay today's version over every commit"),         \
-		OPT_BOOL(0, "ask", &(common)->ask,                            \
+		OPT_BOOL(0, "ask", &(common)->session.source.ask,             \
 			 "you judge: run the command, if any, then ask"),     \
-		OPT_BOOL(0, "no-cache", &(common)->no_cache,                  \
+		OPT_BOOL(0, "no-cache", &(common)->session.no_cache,          \
 			 "neither restore nor store artifacts")
 
 #define OPT_SEARCH(common)                                                     \
@@ -114,21 +120,27 @@ struct common {
 /* Whether the last word is a script or a program, which owns the rest. */
 bool common_ends_with_script(const struct strvec *words);
 
+/* The same for a command whose first word is a file, which may be a script. */
+bool common_file_then_script(const struct strvec *words);
+
 /* Parse the command line, and apply the output options. */
 void common_parse(struct common *common, int argc, const char **argv,
-		  const struct option *options);
+		  const struct option *options, const char *const *usage);
 
 /* A usage error if more than `most` words are left, or a command. */
 void common_limit_words(const struct common *common, size_t most);
 
 /*
- * Give the session its options, and the recipe that the command line has after
- * the first `skip` words. Returns whether there is one; if it is `required` or
- * is given in two forms, that is a usage error instead.
+ * Give the session its time limit, and the recipe that the command line has
+ * after the first `skip` words. Returns whether there is one; if it is
+ * `required` or is given in two forms, that is a usage error instead.
  */
-bool common_take_recipe(const struct common *common, size_t skip, bool required,
-			struct session *session);
+bool common_take_recipe(struct common *common, size_t skip, bool required);
 
-void common_release(struct common *common);
+/* Open the session with these flags, and load its recipe. Returns 0 or -1. */
+int common_open(struct common *common, unsigned flags);
+
+/* Release the session and the options, and return `code`. */
+int common_end(struct common *common, int code);
 
 #endif /* CMD_COMMON_H */

@@ -9,17 +9,10 @@ static const char *const doctor_usage[] = {
 	NULL,
 };
 
-static int exit_code_of(const struct doctor_report *report)
-{
-	if (event_stop_signal())
-		return EXIT_SIGNAL(event_stop_signal());
-	return doctor_report_passed(report) ? EXIT_OK : EXIT_NO_CULPRIT;
-}
-
 int cmd_doctor(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = { .usage = doctor_usage };
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	struct doctor_options doctor = { .runs = 0 };
 	struct doctor_report report = { .nr = 0 };
 	const struct option options[] = {
@@ -33,17 +26,17 @@ int cmd_doctor(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
-	doctor.has_recipe = common_take_recipe(&common, 0, doctor.runs > 0,
-					       &session);
+	common_parse(&common, argc, argv, options, doctor_usage);
+	doctor.has_recipe = common_take_recipe(&common, 0, doctor.runs > 0);
 
-	doctor_examine(&session, &doctor, &report);
-	ret = doctor_report_print(&report, common.json) < 0 ?
-		      EXIT_ABORT :
-		      exit_code_of(&report);
+	doctor_examine(session, &doctor, &report);
+	if (doctor_report_print(&report, session->json) < 0)
+		ret = EXIT_ABORT;
+	else if (event_stop_signal())
+		ret = EXIT_SIGNAL(event_stop_signal());
+	else
+		ret = doctor_report_passed(&report) ? EXIT_OK : EXIT_NO_CULPRIT;
 
 	doctor_report_release(&report);
-	session_release(&session);
-	common_release(&common);
-	return ret;
+	return common_end(&common, ret);
 }

@@ -10,18 +10,15 @@ static const char *const explain_usage[] = {
 
 static void check_options(struct explain_options *options, const char *by)
 {
-	if (!strcmp(by, "file"))
-		options->split = SPLIT_BY_FILE;
-	else if (strcmp(by, "hunk") != 0)
-		usage_error(explain_usage,
-			    "'--by' takes hunk or file, not '%s'", by);
+	static const char *const units[] = { "hunk", "file", NULL };
+
+	options->split = option_choose("--by", by, units);
 	for (size_t i = 0; i < options->upstream.nr; i++) {
 		const char *value = options->upstream.v[i];
 		const char *equals = strchr(value, '=');
 
 		if (!equals || equals == value || !equals[1])
 			usage_error(
-				explain_usage,
 				"'--upstream' takes <name>=<clone>, not '%s'",
 				value);
 	}
@@ -29,8 +26,8 @@ static void check_options(struct explain_options *options, const char *by)
 
 int cmd_explain(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = { .usage = explain_usage };
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	struct explain_options explain = { .split = SPLIT_BY_HUNK };
 	const char *by = "hunk";
 	const struct option options[] = {
@@ -49,19 +46,13 @@ int cmd_explain(int argc, const char **argv)
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
-	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common_parse(&common, argc, argv, options, explain_usage);
 	check_options(&explain, by);
-	common_take_recipe(&common, 0, false, &session);
+	common_take_recipe(&common, 0, false);
 	explain.search_options = common.search_options;
 
-	ret = finish_with_explain(&session, session_open(&session, 0),
-				  &explain);
-
-	session_release(&session);
-	strvec_release(&explain.good);
-	strvec_release(&explain.upstream);
-	common_release(&common);
-	return ret;
+	return common_end(&common,
+			  finish_with_explain(session, session_open(session, 0),
+					      &explain));
 }

@@ -212,13 +212,6 @@ static int finish_judgement(struct session *session, int ret,
 	return ret;
 }
 
-static bool seeks_good(const struct session *session,
-		       const struct probe_entry *entry)
-{
-	return session->bisection.open && !session->bisection.good.nr &&
-	       (probe_entry_counts(entry) || guide_cannot_judge(entry));
-}
-
 /* A commit that does not build gets its advice, although the probe aborts. */
 static int judge_checkout(struct session *session, struct judgement *judgement)
 {
@@ -228,7 +221,8 @@ static int judge_checkout(struct session *session, struct judgement *judgement)
 	if (single_probe_run(session, &judgement->entry) < 0)
 		return -1;
 	entry = judgement->entry;
-	if (seeks_good(session, entry) &&
+	if ((session->bisection.open && !session->bisection.good.nr &&
+	     (probe_entry_counts(entry) || guide_cannot_judge(entry))) &&
 	    (guide_advise(session, entry, advice) < 0 ||
 	     (!session->json && guide_report_print(session->repo, advice) < 0)))
 		return -1;

@@ -3,7 +3,6 @@
 #include "cmd/common.h"
 #include "cmd/finish.h"
 #include "bisect/bisect.h"
-#include "session/recipe-setup.h"
 
 static const char *const guide_usage[] = {
 	"git bisectx guide [<options>] [--force] [<recipe>]",
@@ -13,8 +12,8 @@ static const char *const guide_usage[] = {
 
 int cmd_guide(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = { .usage = guide_usage };
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	struct bisect_options bisect = { .until_good = true };
 	bool automatic = false, force = false, has_recipe;
 	const struct option options[] = {
@@ -34,20 +33,17 @@ int cmd_guide(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
-	has_recipe = common_take_recipe(&common, 0, automatic, &session);
+	common_parse(&common, argc, argv, options, guide_usage);
+	has_recipe = common_take_recipe(&common, 0, automatic);
 
-	ret = session_open(&session, has_recipe ? 0 : SESSION_READ_ONLY);
-	if (!ret && has_recipe)
-		ret = setup_recipe(&session);
+	ret = has_recipe ? common_open(&common, 0) :
+			   session_open(session, SESSION_READ_ONLY);
 	if (!ret && automatic)
-		ret = bisect_run(&session, &bisect);
-	if (!ret && automatic && search_journal_is_over(&session.journal))
-		ret = finish_search(&session, 0);
+		ret = bisect_run(session, &bisect);
+	if (!ret && automatic && search_journal_is_over(&session->journal))
+		ret = finish_search(session, 0);
 	else
-		ret = finish_with_guide(&session, ret, force && !automatic);
+		ret = finish_with_guide(session, ret, force && !automatic);
 
-	session_release(&session);
-	common_release(&common);
-	return ret;
+	return common_end(&common, ret);
 }

@@ -2,7 +2,6 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "session/recipe-setup.h"
 
 static const char *const probe_usage[] = {
 	"git bisectx probe [<options>] <recipe>",
@@ -11,24 +10,16 @@ static const char *const probe_usage[] = {
 
 int cmd_probe(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = { .usage = probe_usage };
+	struct common common = COMMON_INIT;
 	const struct option options[] = {
 		OPT_RECIPE(&common),
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
-	int ret;
 
-	common_parse(&common, argc, argv, options);
-	common_take_recipe(&common, 0, true, &session);
+	common_parse(&common, argc, argv, options, probe_usage);
+	common_take_recipe(&common, 0, true);
 
-	ret = session_open(&session, 0);
-	if (!ret)
-		ret = setup_recipe(&session);
-	ret = finish_with_probe(&session, ret);
-
-	session_release(&session);
-	common_release(&common);
-	return ret;
+	return common_end(&common, finish_with_probe(&common.session,
+						     common_open(&common, 0)));
 }

@@ -14,50 +14,18 @@ static const char *const reduce_usage[] = {
 	NULL,
 };
 
-/* The first word is the input, which may be a script too. */
-static bool recipe_is_script(const struct strvec *words)
-{
-	return words->nr > 1 && common_ends_with_script(words);
-}
-
-static enum piece_kind parse_unit(const char *name)
-{
-	for (enum piece_kind kind = PIECE_LINE; piece_kind_names[kind];
-	     kind++) {
-		if (!strcmp(name, piece_kind_names[kind]))
-			return kind;
-	}
-	usage_error(reduce_usage,
-		    "'--by' takes line, word, byte or paragraph, not '%s'",
-		    name);
-}
-
-static void check_options(const struct reduce_options *options)
-{
-	if (options->against && options->by != PIECE_LINE)
-		usage_error(
-			reduce_usage,
-			"'--against' compares lines, and takes no other '--by'");
-	if (options->in_place && options->jobs > 1)
-		usage_error(
-			reduce_usage,
-			"'--in-place' has one file for the candidate, so it cannot go with '-j'");
-}
-
 static void show_summary(const struct session *session,
 			 const struct search_result *result,
 			 const struct reduce_result *reduced)
 {
 	const struct reduce_loop_result *shrunk = &reduced->shrunk;
-	struct strbuf time = STRBUF_INIT;
 
-	add_duration(&time, session_elapsed(session));
 	note("%s%zu of %zu %s%s (%" PRIu64 " probe%s, %" PRIu64 " run%s, %s)",
 	     result->outcome == OUTCOME_FOUND ? "" : "the best so far: ",
 	     shrunk->kept.count, reduced->units, reduced->unit_name,
 	     plural(reduced->units), shrunk->probes, plural(shrunk->probes),
-	     shrunk->runs, plural(shrunk->runs), time.buf);
-	strbuf_release(&time);
+	     shrunk->runs, plural(shrunk->runs),
+	     duration_text(session_elapsed(session)));
 }
 
 static int print_json(const struct session *session,
@@ -116,11 +84,8 @@ static int write_result(struct session *session,
 
 int cmd_reduce(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = {
-		.usage = reduce_usage,
-		.arguments.takes_the_rest = recipe_is_script,
-	};
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	struct reduce_options reduce = { .path = NULL };
 	struct reduce_result reduced = REDUCE_RESULT_INIT;
 	struct destination destination = { .reduced = &reduced };
@@ -144,26 +109,30 @@ int cmd_reduce(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common.arguments.takes_the_rest = common_file_then_script;
+	common_parse(&common, argc, argv, options, reduce_usage);
 	if (!common.arguments.words.nr)
-		usage_error(reduce_usage, "missing the file to shrink");
+		usage_error("missing the file to shrink");
 	reduce.path = common.arguments.words.v[0];
-	reduce.by = parse_unit(by);
+	reduce.by = option_choose("--by", by, piece_kind_names);
 	reduce.jobs = jobs < SIZE_MAX ? (size_t)jobs : SIZE_MAX;
 	reduce.search_options = common.search_options;
-	check_options(&reduce);
-	common_take_recipe(&common, 1, true, &session);
+	if (reduce.against && reduce.by != PIECE_LINE)
+		usage_error(
+			"'--against' compares lines, and takes no other '--by'");
+	if (reduce.in_place && reduce.jobs > 1)
+		usage_error(
+			"'--in-place' has one file for the candidate, so it cannot go with '-j'");
+	common_take_recipe(&common, 1, true);
 
-	ret = session_open(&session, SESSION_ANYWHERE);
+	ret = session_open(session, SESSION_ANYWHERE);
 	if (!ret)
-		ret = reduce_run(&session, &reduce, &reduced);
+		ret = reduce_run(session, &reduce, &reduced);
 	if (!ret)
-		ret = session_put_result(&session, &reduced.shrunk.result);
+		ret = session_put_result(session, &reduced.shrunk.result);
 	destination.output = reduce.output;
-	ret = finish_command(&session, ret, write_result, &destination);
+	ret = finish_command(session, ret, write_result, &destination);
 
 	reduce_result_release(&reduced);
-	session_release(&session);
-	common_release(&common);
-	return ret;
+	return common_end(&common, ret);
 }

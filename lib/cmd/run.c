@@ -23,19 +23,6 @@ static const char *const not_repeated[] = {
 	"verbose",   "color",	 NULL,
 };
 
-static int explain_culprit(struct session *session,
-			   const struct search_journal *search,
-			   const struct bisect_options *bisect)
-{
-	const struct explain_options options = {
-		.split = SPLIT_BY_HUNK,
-		.placement = bisect->placement,
-		.search_options = bisect->search_options,
-	};
-
-	return finish_search_with_explain(session, search, &options);
-}
-
 /* Closing the search took the recipe's copies, so all is opened again. */
 static int reopen(struct session *session)
 {
@@ -67,6 +54,11 @@ static bool explains(const struct search_journal *open,
 static int go_on_explaining(struct session *session, int ret,
 			    const struct bisect_options *options)
 {
+	const struct explain_options explain = {
+		.split = SPLIT_BY_HUNK,
+		.placement = options->placement,
+		.search_options = options->search_options,
+	};
 	struct search_journal search = { .started = false };
 
 	if (!ret)
@@ -74,7 +66,7 @@ static int go_on_explaining(struct session *session, int ret,
 	if (!ret && !explains(&session->journal, &search, options))
 		ret = session_require_kind(session, SEARCH_BISECT);
 	ret = ret < 0 ? finish_search(session, ret) :
-			explain_culprit(session, &search, options);
+			finish_search_with_explain(session, &search, &explain);
 	search_journal_release(&search);
 	return ret;
 }
@@ -129,10 +121,10 @@ static size_t take_range(const struct strvec *words, struct range_words *ends)
 		return 0;
 	dots = strstr(words->v[0], "..");
 	if (dots[2] == '.')
-		usage_error(run_usage, "a range has two dots, not three: '%s'",
+		usage_error("a range has two dots, not three: '%s'",
 			    words->v[0]);
 	if (dots[2] && ends->bad)
-		usage_error(run_usage, "'%s' and '--bad' both name the bad end",
+		usage_error("'%s' and '--bad' both name the bad end",
 			    words->v[0]);
 	strvec_take(&ends->good,
 		    xstrndup(words->v[0], (size_t)(dots - words->v[0])));
@@ -144,29 +136,20 @@ static size_t take_range(const struct strvec *words, struct range_words *ends)
 /* "--no-reset-when-found" gives "never". */
 static enum reset_target parse_reset_target(const char *where, bool no_reset)
 {
+	static const char *const places[] = { "original", "found", NULL };
+
 	if (!where || !strcmp(where, "never"))
 		return RESET_UNSET;
-	if (no_reset)
-		usage_error(
-			run_usage,
-			"'--reset-when-found' and '--no-reset' cannot go together");
-	if (!*where || !strcmp(where, "original"))
-		return RESET_TO_ORIGINAL;
-	if (strcmp(where, "found"))
-		usage_error(
-			run_usage,
-			"'--reset-when-found' takes original or found, not '%s'",
-			where);
-	return RESET_TO_FOUND;
+	options_refuse_both(true, "--reset-when-found", no_reset, "--no-reset");
+	return *where && option_choose("--reset-when-found", where, places) ?
+		       RESET_TO_FOUND :
+		       RESET_TO_ORIGINAL;
 }
 
 int cmd_run(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = {
-		.usage = run_usage,
-		.arguments.takes_the_rest = recipe_takes_the_rest,
-	};
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	struct bisect_options bisect = { .first_parent = false };
 	const char *when_found = NULL;
 	bool dry_run = false, explain = false;
@@ -219,36 +202,30 @@ int cmd_run(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common.arguments.takes_the_rest = recipe_takes_the_rest;
+	common_parse(&common, argc, argv, options, run_usage);
 	common_take_recipe(&common,
 			   take_range(&common.arguments.words, &bisect.ends),
-			   true, &session);
+			   true);
 	bisect.when_found = parse_reset_target(when_found, bisect.no_reset);
 	if (bisect.tags && !*bisect.tags)
 		bisect.tags = "*";
 	else if (bisect.tags && !strcmp(bisect.tags, "never"))
 		bisect.tags = NULL;
-	session.bad_word = bisect.ends.bad;
+	session->bad_word = bisect.ends.bad;
 	bisect.search_options = common.search_options;
 	bisect.search_options.weigh = weigh == CHOICE_YES;
 	bisect.search_options.no_weigh = weigh == CHOICE_NO;
 	if ((explain || common.search_options.check_revert) &&
 	    bisect.no_checkout)
 		usage_error(
-			run_usage,
 			"'%s' edits the tree, so it cannot go with '--no-checkout'",
 			explain ? "--explain" : "--check-revert");
 	options_spell(options, not_repeated, &option_words);
-	session.option_words = &option_words;
+	session->option_words = &option_words;
 
-	ret = run(&session, &bisect, dry_run, explain);
+	ret = run(session, &bisect, dry_run, explain);
 
-	session_release(&session);
-	strvec_release(&bisect.ends.good);
-	strvec_release(&bisect.paths);
-	strvec_release(&bisect.skips);
-	strvec_release(&bisect.suspects);
 	strvec_release(&option_words);
-	common_release(&common);
-	return ret;
+	return common_end(&common, ret);
 }

@@ -30,12 +30,11 @@ static int tell_of_absent_files(struct repo *repo, bool as_notes)
 	for (size_t i = 0; i < lines.nr; i++) {
 		if (as_notes)
 			note("%s", lines.v[i]);
-		text_add_visible(&out, lines.v[i]);
-		strbuf_addch(&out, '\n');
+		else
+			text_add_line(&out, lines.v[i]);
 	}
-	if (!ret && !as_notes)
-		ret = message_output(&out);
-	strbuf_release(&out);
+	if (message_output_release(&out) < 0)
+		ret = -1;
 	strvec_release(&lines);
 	tree_release(&tree);
 	free(state_dir);
@@ -44,7 +43,7 @@ static int tell_of_absent_files(struct repo *repo, bool as_notes)
 
 int cmd_status(int argc, const char **argv)
 {
-	struct common common = { .usage = status_usage };
+	struct common common = COMMON_INIT;
 	const struct strvec *words = &common.arguments.words;
 	bool report = false;
 	const struct option options[] = {
@@ -57,32 +56,29 @@ int cmd_status(int argc, const char **argv)
 	struct search_place place;
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common_parse(&common, argc, argv, options, status_usage);
 	common_limit_words(&common, 1);
 	if (words->nr && (parse_count(words->v[0], &number) < 0 || !number))
 		usage_error(
-			status_usage,
 			"'%s' is not the number of a search; 'git bisectx history' lists them",
 			words->v[0]);
-	if (report && common.json)
-		usage_error(status_usage,
-			    "'--report' and '--json' cannot go together");
+	options_refuse_both(report, "--report", common.session.json, "--json");
 
 	search_place_open(&place);
-	ret = report ? status_print_report(&place, (size_t)number) :
-		       status_print(&place, (size_t)number, common.json);
+	ret = report ?
+		      status_print_report(&place, (size_t)number) :
+		      status_print(&place, (size_t)number, common.session.json);
 	if (place.repo && !report &&
-	    tell_of_absent_files(place.repo, common.json) < 0)
+	    tell_of_absent_files(place.repo, common.session.json) < 0)
 		ret = -1;
 
 	search_place_release(&place);
-	common_release(&common);
-	return ret < 0 ? EXIT_ABORT : EXIT_OK;
+	return common_end(&common, ret < 0 ? EXIT_ABORT : EXIT_OK);
 }
 
 int cmd_history(int argc, const char **argv)
 {
-	struct common common = { .usage = history_usage };
+	struct common common = COMMON_INIT;
 	const struct option options[] = {
 		OPT_OUTPUT(&common),
 		OPT_END(),
@@ -90,13 +86,12 @@ int cmd_history(int argc, const char **argv)
 	struct search_place place;
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common_parse(&common, argc, argv, options, history_usage);
 	common_limit_words(&common, 0);
 
 	search_place_open(&place);
-	ret = history_print(&place, common.json);
+	ret = history_print(&place, common.session.json);
 
 	search_place_release(&place);
-	common_release(&common);
-	return ret < 0 ? EXIT_ABORT : EXIT_OK;
+	return common_end(&common, ret < 0 ? EXIT_ABORT : EXIT_OK);
 }

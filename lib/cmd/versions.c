@@ -4,7 +4,6 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "session/recipe-setup.h"
 
 static const char *const versions_usage[] = {
 	"git bisectx versions [<options>] <file> <recipe>",
@@ -12,32 +11,23 @@ static const char *const versions_usage[] = {
 	NULL,
 };
 
-/* The first word is the list, whatever it looks like. */
-static bool recipe_takes_the_rest(const struct strvec *words)
-{
-	return words->nr > 1 && common_ends_with_script(words);
-}
-
-static int search_list(struct session *session, const char *path,
+static int search_list(struct common *common,
 		       const struct bisect_options *options)
 {
-	if (version_list_read(&session->versions, path) < 0)
+	const char *path = common->arguments.words.v[0];
+
+	if (version_list_read(&common->session.versions, path) < 0)
 		return -1;
 	if (!strcmp(path, "-"))
 		terminal_replace_stdin();
-	if (session_open(session, SESSION_VERSIONS) < 0 ||
-	    setup_recipe(session) < 0)
+	if (common_open(common, SESSION_VERSIONS) < 0)
 		return -1;
-	return versions_run(session, options);
+	return versions_run(&common->session, options);
 }
 
 int cmd_versions(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = {
-		.usage = versions_usage,
-		.arguments.takes_the_rest = recipe_takes_the_rest,
-	};
+	struct common common = COMMON_INIT;
 	struct bisect_options bisect = { .first_parent = false };
 	const struct option options[] = {
 		OPT_COUNT('j', "jobs", &bisect.placement.jobs,
@@ -52,18 +42,14 @@ int cmd_versions(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common.arguments.takes_the_rest = common_file_then_script;
+	common_parse(&common, argc, argv, options, versions_usage);
 	if (!common.arguments.words.nr)
 		usage_error(
-			versions_usage,
 			"missing the list of versions: give a file, or '-' for stdin");
-	common_take_recipe(&common, 1, true, &session);
+	common_take_recipe(&common, 1, true);
 	bisect.search_options = common.search_options;
 
-	ret = search_list(&session, common.arguments.words.v[0], &bisect);
-	ret = finish_search(&session, ret);
-
-	session_release(&session);
-	common_release(&common);
-	return ret;
+	ret = search_list(&common, &bisect);
+	return common_end(&common, finish_search(&common.session, ret));
 }

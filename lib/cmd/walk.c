@@ -3,7 +3,6 @@
 #include "cmd/common.h"
 #include "cmd/finish.h"
 #include "report/result.h"
-#include "session/recipe-setup.h"
 #include "walk/walk.h"
 
 static const char *const walk_usage[] = {
@@ -32,19 +31,16 @@ static void check_options(struct walk_options *walk, const struct strvec *lists)
 		strvec_split(&walk->commits, lists->v[i], strlen(lists->v[i]),
 			     ',');
 	if (!walk->ends.good.nr)
-		usage_error(walk_usage,
-			    "a walk needs --good=<rev>, where it starts");
+		usage_error("a walk needs --good=<rev>, where it starts");
 	if (lists->nr && !walk->commits.nr)
-		usage_error(walk_usage, "--commits names no commit");
-	if (lists->nr && walk->steps)
-		usage_error(walk_usage,
-			    "--steps and --commits cannot be used together");
+		usage_error("--commits names no commit");
+	options_refuse_both(walk->steps, "--steps", lists->nr, "--commits");
 }
 
 int cmd_walk(int argc, const char **argv)
 {
-	struct session session = SESSION_INIT;
-	struct common common = { .usage = walk_usage };
+	struct common common = COMMON_INIT;
+	struct session *session = &common.session;
 	struct walk_options walk = { .first_parent = false };
 	struct walk_report report = { .row = NULL };
 	struct strvec lists = STRVEC_INIT;
@@ -70,23 +66,19 @@ int cmd_walk(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options);
+	common_parse(&common, argc, argv, options, walk_usage);
 	check_options(&walk, &lists);
-	common_take_recipe(&common, 0, true, &session);
-	session.bad_word = walk.ends.bad;
+	common_take_recipe(&common, 0, true);
+	session->bad_word = walk.ends.bad;
 	walk.search_options = common.search_options;
 
-	if (session_open(&session, 0) < 0 || setup_recipe(&session) < 0 ||
-	    walk_run(&session, &walk, &report) < 0)
-		ret = finish_search(&session, -1);
+	if (common_open(&common, 0) < 0 ||
+	    walk_run(session, &walk, &report) < 0)
+		ret = finish_search(session, -1);
 	else
-		ret = finish_command(&session, 0, print_report, &report);
+		ret = finish_command(session, 0, print_report, &report);
 
 	walk_report_release(&report);
-	session_release(&session);
-	strvec_release(&lists);
 	strvec_release(&walk.commits);
-	strvec_release(&walk.ends.good);
-	common_release(&common);
-	return ret;
+	return common_end(&common, ret);
 }

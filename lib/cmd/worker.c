@@ -10,7 +10,8 @@ static const char *const worker_usage[] = {
 
 int cmd_worker(int argc, const char **argv)
 {
+	usage_set(worker_usage);
 	if (argc != 2)
-		usage_error(worker_usage, "a worker takes one request");
+		usage_error("a worker takes one request");
 	return worker_serve(argv[1]) < 0 ? EXIT_ABORT : EXIT_OK;
 }
