@@ -39,6 +39,19 @@ const char *plural(uint64_t nr)
 	return nr == 1 ? "" : "s";
 }
 
+const char *text_list(const struct strvec *items, const char *quote,
+		      size_t most)
+{
+	struct strbuf *out = strbuf_temp();
+
+	for (size_t i = 0; i < items->nr && i < most; i++)
+		strbuf_addf(out, "%s%s%s%s", i ? ", " : "", quote, items->v[i],
+			    quote);
+	if (items->nr > most)
+		strbuf_addf(out, " and %zu more", items->nr - most);
+	return out->buf;
+}
+
 size_t utf8_decode(const char *text, size_t len, uint32_t *code)
 {
 	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };

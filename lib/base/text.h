@@ -22,6 +22,10 @@ static inline bool is_word_byte(char byte)
 /* "s", unless `nr` is 1. */
 const char *plural(uint64_t nr);
 
+/* "a, b and 3 more", each between `quote`s, as a temporary string. */
+const char *text_list(const struct strvec *items, const char *quote,
+		      size_t most);
+
 /*
  * Decode the UTF-8 character that starts `text` (`len` > 0) into `*code`, and
  * return its length; or return 0 if those bytes are not valid UTF-8.

@@ -130,13 +130,15 @@ bool step_option_is_guard(const struct step_option *option)
 	return option->verbs == ANY_STEP;
 }
 
-char *grammar_fold(const char *name, size_t len)
+const char *grammar_fold(const char *name, size_t len)
 {
-	char *folded = xstrndup(name, len);
+	struct strbuf *folded = strbuf_temp();
 
-	for (char *p = folded; *p; p++)
-		*p = (char)(*p == '_' ? '-' : tolower((unsigned char)*p));
-	return folded;
+	for (size_t i = 0; i < len; i++)
+		strbuf_addch(folded, name[i] == '_' ?
+					     '-' :
+					     tolower((unsigned char)name[i]));
+	return folded->buf;
 }
 
 enum verb verb_find(const char *name)

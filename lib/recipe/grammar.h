@@ -76,8 +76,9 @@ enum setting {
 
 extern const char *const setting_names[];
 
-/* A copy of `len` bytes of a name, in lower case and with "-" for "_". */
-char *grammar_fold(const char *name, size_t len);
+/* A temporary string of `len` bytes of a name, in lower case and with "-" for
+ * "_". */
+const char *grammar_fold(const char *name, size_t len);
 
 /* Look up a folded name. They return VERB_COUNT and NULL if it is unknown. */
 enum verb verb_find(const char *name);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "recipe/grammar.h"
 #include "recipe/recipe-internal.h"
-#include "recipe/patch.h"
+#include "recipe/typography.h"
 
 /* Name the copy after the original's path, since its contents may be gone. */
 char *recipe_copy_path(const char *copy_dir, const char *path)
@@ -19,14 +19,13 @@ static int report_missing(const char *path, const char *what,
 			  struct problems *problems)
 {
 	struct strvec names = STRVEC_INIT;
-	char *dir = path_dirname(path), *missing = xstrfmt("no such %s", what);
+	char *dir = path_dirname(path);
 	const char *nearest = NULL;
 
 	if (!dir_list(dir, &names) && !path_exists(path))
 		nearest = text_nearest(path_basename(path), &names);
-	problem_unknown(problems, missing, path, nearest);
+	problem_unknown(problems, tempfmt("no such %s", what), path, nearest);
 	strvec_release(&names);
-	free(missing);
 	free(dir);
 	return -1;
 }

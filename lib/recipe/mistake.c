@@ -5,12 +5,11 @@
 
 static bool looks_like_shell(const char *name, const char *line)
 {
-	char *word = xstrndup(line, strlen(name));
-	char *program = process_find_program(word);
+	char *program =
+		process_find_program(tempfmt("%.*s", (int)strlen(name), line));
 	bool shell = program || strpbrk(name, "/=$([");
 
 	free(program);
-	free(word);
 	return shell;
 }
 
@@ -72,7 +71,6 @@ int mistake_option(struct problems *problems, enum verb verb, const char *name)
 	const struct step_option *option = step_option_find(name);
 	struct strvec valid = STRVEC_INIT;
 	const char *nearest;
-	char *typed, *meant;
 
 	if (option)
 		return report_foreign(problems, verb, option);
@@ -81,24 +79,17 @@ int mistake_option(struct problems *problems, enum verb verb, const char *name)
 			strvec_push(&valid, option->name);
 	}
 	nearest = text_nearest(name, &valid);
-	typed = xstrfmt("--%s", name);
-	meant = nearest ? xstrfmt("--%s", nearest) : NULL;
-	problem_unknown(problems, "unknown option", typed, meant);
+	problem_unknown(problems, "unknown option", tempfmt("--%s", name),
+			nearest ? tempfmt("--%s", nearest) : NULL);
 	if (!nearest && verb_specs[verb].operand == OPERAND_WORDS)
 		problem_hint(problems,
 			     "if it is no option, put '--' before it");
-	free(typed);
-	free(meant);
 	strvec_release(&valid);
 	return -1;
 }
 
 bool mistake_is_expression(const char *command)
 {
-	static const char *const operators[] = {
-		"= ",	"== ",	"!= ",	"-eq ", "-ne ",
-		"-lt ", "-le ", "-gt ", "-ge ",
-	};
 	const char *second;
 
 	if (after_prefix(command, "! "))
@@ -108,17 +99,16 @@ bool mistake_is_expression(const char *command)
 	second = word_end(command);
 	if (!second || command[*command == '"'] != '$')
 		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(operators); i++) {
-		if (after_prefix(word_skip_blanks(second), operators[i]))
-			return true;
-	}
-	return false;
+	second = word_skip_blanks(second);
+	return strchr(second, ' ') &&
+	       text_list_has(" = == != -eq -ne -lt -le -gt -ge ", second,
+			     strcspn(second, " "));
 }
 
 int mistake_in_command(struct problems *problems, enum verb verb,
 		       const char *command)
 {
-	char *name;
+	const char *name;
 
 	if (!mistake_is_expression(command))
 		return 0;
@@ -131,7 +121,6 @@ int mistake_in_command(struct problems *problems, enum verb verb,
 			problems,
 			"the first word is the verb; to run test(1), write: %s test %s",
 			verb_name(verb), command);
-	free(name);
 	return -1;
 }
 
@@ -139,13 +128,11 @@ int mistake_in_command(struct problems *problems, enum verb verb,
 static bool is_plain(const char *command)
 {
 	const char *start = word_skip_blanks(command);
-	char *word = xstrfmt(" %.*s ", (int)strcspn(start, " \t\\"), start);
-	bool reserved = strstr(
-		" ! case do done elif else esac fi for if in then until while ",
-		word);
 
-	free(word);
-	return !reserved && !strpbrk(command, "'\"`(){};|&<>\n");
+	return !text_list_has(
+		       " ! case do done elif else esac fi for if in then until while ",
+		       start, strcspn(start, " \t\\")) &&
+	       !strpbrk(command, "'\"`(){};|&<>\n");
 }
 
 int mistake_in_shell_syntax(struct problems *problems, const char *command)

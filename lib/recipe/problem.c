@@ -12,42 +12,41 @@ bool problems_too_many(const struct problems *problems)
 
 int problem_report(struct problems *problems, const char *fmt, ...)
 {
-	struct strbuf text = STRBUF_INIT;
+	char *text;
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&text, fmt, ap);
+	text = xstrvfmt(fmt, ap);
 	va_end(ap);
 
 	problems->nr++;
 	if (problems->why) {
 		if (problems->nr == 1)
-			text_add_visible(problems->why, text.buf);
+			text_add_visible(problems->why, text);
 	} else if (problems_too_many(problems)) {
 		if (problems->nr == MOST_SHOWN + 1)
 			hint("there are more errors after these");
 	} else if (problems->line) {
-		message_error(false, "%s:%zu: %s", problems->name,
-			      problems->line, text.buf);
+		error("%s:%zu: %s", problems->name, problems->line, text);
 	} else {
-		message_error(false, "%s: %s", problems->name, text.buf);
+		error("%s: %s", problems->name, text);
 	}
-	strbuf_release(&text);
+	free(text);
 	return -1;
 }
 
 void problem_hint(const struct problems *problems, const char *fmt, ...)
 {
-	struct strbuf text = STRBUF_INIT;
+	char *text;
 	va_list ap;
 
 	if (problems->why || problems_too_many(problems))
 		return;
 	va_start(ap, fmt);
-	strbuf_vaddf(&text, fmt, ap);
+	text = xstrvfmt(fmt, ap);
 	va_end(ap);
-	hint("%s", text.buf);
-	strbuf_release(&text);
+	hint("%s", text);
+	free(text);
 }
 
 int problem_unknown(struct problems *problems, const char *what,
@@ -59,33 +58,21 @@ int problem_unknown(struct problems *problems, const char *what,
 			      word, nearest);
 }
 
-static int report_choice(struct problems *problems, const char *what,
-			 const char *word, const char *const *choices)
-{
-	struct strbuf list = STRBUF_INIT;
-	struct strvec valid = STRVEC_INIT;
-	char *unknown = xstrfmt("unknown %s", what);
-
-	for (size_t i = 0; choices[i]; i++) {
-		strvec_push(&valid, choices[i]);
-		strbuf_addf(&list, "%s%s", i ? ", " : "", choices[i]);
-	}
-	problem_unknown(problems, unknown, word, text_nearest(word, &valid));
-	problem_hint(problems, "use one of: %s", list.buf);
-	free(unknown);
-	strvec_release(&valid);
-	strbuf_release(&list);
-	return -1;
-}
-
 int problem_choose(struct problems *problems, const char *what,
 		   const char *word, const char *const *choices)
 {
-	char *folded = grammar_fold(word, strlen(word));
-	int i = 0;
+	const char *folded = grammar_fold(word, strlen(word));
+	struct strvec valid = STRVEC_INIT;
+	int i;
 
-	while (choices[i] && strcmp(choices[i], folded))
-		i++;
-	free(folded);
-	return choices[i] ? i : report_choice(problems, what, word, choices);
+	for (i = 0; choices[i] && strcmp(choices[i], folded); i++)
+		strvec_push(&valid, choices[i]);
+	if (!choices[i]) {
+		i = problem_unknown(problems, tempfmt("unknown %s", what), word,
+				    text_nearest(word, &valid));
+		problem_hint(problems, "use one of: %s",
+			     text_list(&valid, "", SIZE_MAX));
+	}
+	strvec_release(&valid);
+	return i;
 }

@@ -1,9 +1,58 @@
 #ifndef RECIPE_RECIPE_INTERNAL_H
 #define RECIPE_RECIPE_INTERNAL_H
 
-#include "recipe/syntax.h"
+#include "recipe/grammar.h"
 #include "recipe/problem.h"
 #include "recipe/recipe.h"
+#include "recipe/word.h"
+
+/* Parse a recipe's text into steps, with their values still quoted ("raw"). */
+
+struct option_use {
+	const struct step_option *option;
+	char *raw; /* "" if it takes no value */
+};
+
+struct recipe_syntax {
+	struct option_use *use;
+	size_t nr, alloc;
+
+	/* At most one of these three. */
+	char *command;
+	struct strvec argv;
+	struct strvec words;
+
+	struct strbuf body; /* of "file" */
+	char *patch; /* what "fixup" applies, once that is known */
+};
+
+/* The raw value of the first use of an option, or NULL. */
+const char *syntax_option(const struct recipe_syntax *syntax, const char *name);
+void syntax_add_option(struct recipe_syntax *syntax,
+		       const struct step_option *option, const char *raw);
+
+/* Start a line that has no options and no operand yet. */
+void recipe_line_init(struct recipe_line *line, enum verb verb, size_t number);
+
+/* Fill in `text` and `whole`, given the raw text that follows the options. */
+void recipe_line_describe(struct recipe_line *line, const char *operand);
+void recipe_line_release(struct recipe_line *line);
+
+/* Reads steps from a text, which has no NUL and must outlive the parser. */
+struct parser {
+	const char *next;
+	size_t lines; /* read so far */
+	bool crlf; /* of the latest line */
+	struct problems *problems;
+};
+
+enum parse_outcome {
+	PARSE_END,
+	PARSE_STEP, /* `line` is filled in, and the caller's to release */
+	PARSE_FAULT /* reported; go on with the next */
+};
+
+enum parse_outcome parser_next(struct parser *parser, struct recipe_line *line);
 
 /* What the files of lib/recipe/ share. */
 
@@ -26,18 +75,11 @@ struct step_builder {
 /* Fill in the whole step, which need not be initialised. */
 void step_builder_run(struct step_builder *builder);
 
-/* step_builder_run() calls these, in this order. */
-void step_builder_option(struct step_builder *builder,
-			 const struct option_use *use);
-void step_builder_operand(struct step_builder *builder);
+/* Its last part: check which options need each other, and which conflict. */
 void step_builder_check_options(struct step_builder *builder);
 
 /* Whether the line has that option. */
 bool step_builder_has(const struct step_builder *builder, const char *option);
-
-/* Compile a pattern for `what`; NULL after reporting. */
-struct pattern *step_builder_pattern(struct step_builder *builder,
-				     const char *what, const char *text);
 
 /* Report a line whose operand does not fit its verb. Returns -1. */
 int step_builder_misuse(struct step_builder *builder, const char *what);

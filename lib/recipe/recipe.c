@@ -205,14 +205,6 @@ static void settings_apply(struct recipe_settings *settings,
 	strbuf_release(&value);
 }
 
-static void settings_release(struct recipe_settings *settings)
-{
-	free(settings->cwd);
-	free(settings->logs);
-	free(settings->status_md);
-	free(settings->color);
-}
-
 /* Check a line, and give it to the recipe. */
 static void add_line(struct loader *loader, const struct recipe_line *line)
 {
@@ -241,19 +233,6 @@ static void add_line(struct loader *loader, const struct recipe_line *line)
 	*ARRAY_PUSH(recipe->line, recipe->nr, recipe->alloc) = *line;
 }
 
-static void add_final_ask(struct loader *loader)
-{
-	const struct recipe *recipe = loader->recipe;
-	struct recipe_line line;
-
-	recipe_line_init(&line, VERB_ASK,
-			 recipe->nr ? recipe->line[recipe->nr - 1].line + 1 :
-				      1);
-	recipe_line_describe(&line, "");
-	sha256_addstr(&loader->fingerprint, line.whole);
-	add_line(loader, &line);
-}
-
 static void check_whole(struct loader *loader)
 {
 	struct problems *problems = &loader->problems;
@@ -264,8 +243,17 @@ static void check_whole(struct loader *loader)
 			problems,
 			"'--if-needed' waits for a later 'build' or 'run' to fail, and none follows");
 	problems->line = 0;
-	if (loader->adds_ask && !loader->last_ask)
-		add_final_ask(loader);
+	if (loader->adds_ask && !loader->last_ask) {
+		const struct recipe *recipe = loader->recipe;
+		struct recipe_line line;
+
+		recipe_line_init(
+			&line, VERB_ASK,
+			recipe->nr ? recipe->line[recipe->nr - 1].line + 1 : 1);
+		recipe_line_describe(&line, "");
+		sha256_addstr(&loader->fingerprint, line.whole);
+		add_line(loader, &line);
+	}
 	if (loader->recipe->asks && loader->recipe->has_open_measure)
 		problem_report(
 			problems,
@@ -323,7 +311,7 @@ static void add_test_options(struct loader *loader, struct recipe_line *line,
 {
 	for (size_t i = 0; i < options->nr; i++) {
 		size_t len = strcspn(options->v[i], "=");
-		char *name = xstrndup(options->v[i], len);
+		const char *name = tempfmt("%.*s", (int)len, options->v[i]);
 		const struct step_option *option = step_option_find(name);
 		struct strbuf raw = STRBUF_INIT;
 
@@ -336,7 +324,6 @@ static void add_test_options(struct loader *loader, struct recipe_line *line,
 		}
 		sha256_addstr(&loader->fingerprint, options->v[i]);
 		strbuf_release(&raw);
-		free(name);
 	}
 }
 
@@ -571,7 +558,10 @@ void recipe_release(struct recipe *recipe)
 	free(recipe->dir);
 	free(recipe->script.text);
 	free(recipe->script.path);
-	settings_release(&recipe->settings);
+	free(recipe->settings.cwd);
+	free(recipe->settings.logs);
+	free(recipe->settings.status_md);
+	free(recipe->settings.color);
 	strvec_release(&recipe->required);
 	strvec_release(&recipe->files);
 	strvec_release(&recipe->keep);
@@ -591,10 +581,10 @@ void recipe_source_release(struct recipe_source *source)
 	memset(source, 0, sizeof(*source));
 }
 
-bool recipe_has_build(const struct recipe *recipe)
+bool recipe_has_verb(const struct recipe *recipe, enum verb verb)
 {
 	for (size_t i = 0; i < recipe->nr; i++) {
-		if (recipe->line[i].verb == VERB_BUILD)
+		if (recipe->line[i].verb == verb)
 			return true;
 	}
 	return false;

@@ -139,7 +139,7 @@ struct recipe {
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host);
 
-bool recipe_has_build(const struct recipe *recipe);
+bool recipe_has_verb(const struct recipe *recipe, enum verb verb);
 
 /* Report each "env --require" variable that is unset or empty; -1 if any. */
 int recipe_check_required(const struct recipe *recipe);

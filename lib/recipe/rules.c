@@ -81,13 +81,12 @@ static void check_codes(struct step_builder *builder)
 static void check_baud(struct step_builder *builder)
 {
 	struct strvec rates = STRVEC_INIT;
-	char *rate = xstrfmt("%" PRIu64, builder->step->baud);
 
 	serial_list_bauds(&rates);
-	problem_choose(builder->problems, "baud rate", rate,
+	problem_choose(builder->problems, "baud rate",
+		       tempfmt("%" PRIu64, builder->step->baud),
 		       (const char *const *)rates.v);
 	strvec_release(&rates);
-	free(rate);
 }
 
 /* These checks compare values, so they run only once all are known. */

@@ -71,7 +71,8 @@ static enum line_form classify_step(enum verb verb, const char *rest)
 static enum line_form classify_line(const char *line)
 {
 	size_t len = strcspn(line, BLANKS "\\");
-	char *word = xstrndup(line, len), *name = grammar_fold(line, len);
+	char *word = xstrndup(line, len);
+	const char *name = grammar_fold(line, len);
 	enum verb verb = verb_find(name);
 	enum line_form form;
 
@@ -82,7 +83,6 @@ static enum line_form classify_line(const char *line)
 		form = is_mistyped_verb(word, name) ? LINE_OF_RECIPE :
 						      LINE_OF_SCRIPT;
 	free(word);
-	free(name);
 	return form;
 }
 

@@ -191,7 +191,7 @@ static char *take_word(const char **text, struct problems *problems)
 	return xstrndup(start, (size_t)(end - start));
 }
 
-static char *option_name(const char *word)
+static const char *option_name(const char *word)
 {
 	return grammar_fold(word + 2, strcspn(word + 2, "="));
 }
@@ -223,16 +223,15 @@ static int parse_step_options(struct recipe_line *line, const char **text,
 	int ret = 0;
 
 	while (!ret && after_prefix(*text, "--")) {
-		char *word = take_word(text, problems), *name;
+		char *word = take_word(text, problems);
 
 		if (!word)
 			return -1;
-		name = option_name(word);
 		if (word[2])
-			add_option(line, name, strchr(word, '='), problems);
+			add_option(line, option_name(word), strchr(word, '='),
+				   problems);
 		else
 			ret = 1;
-		free(name);
 		free(word);
 	}
 	return ret;
@@ -242,7 +241,7 @@ static int parse_step_options(struct recipe_line *line, const char **text,
 static void check_not_option(enum verb verb, const char *word,
 			     struct problems *problems)
 {
-	char *name = after_prefix(word, "--") ? option_name(word) : NULL;
+	const char *name = after_prefix(word, "--") ? option_name(word) : NULL;
 	const struct step_option *option = name ? step_option_find(name) : NULL;
 
 	if (option && step_option_suits(option, verb)) {
@@ -250,7 +249,6 @@ static void check_not_option(enum verb verb, const char *word,
 			       name, verb_name(verb));
 		problem_hint(problems, "if it is no option, quote it");
 	}
-	free(name);
 }
 
 static bool is_comment(const char *text)
@@ -316,14 +314,13 @@ static int parse_line(struct parser *parser, struct strbuf *text,
 	struct problems *problems = parser->problems;
 	const char *start = word_skip_blanks(text->buf);
 	size_t len = strcspn(start, " \t\\"), before = problems->nr;
-	char *name = grammar_fold(start, len);
+	const char *name = grammar_fold(start, len);
 	enum verb verb = verb_find(name);
 
-	if (verb == VERB_COUNT && !typography_check(start, problems))
-		mistake_verb(problems, name, start);
-	free(name);
 	if (verb == VERB_COUNT)
-		return -1;
+		return typography_check(start, problems) < 0 ?
+			       -1 :
+			       mistake_verb(problems, name, start);
 
 	recipe_line_init(line, verb, problems->line);
 	parse_step(parser, text, (size_t)(start - text->buf) + len, line);

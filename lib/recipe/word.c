@@ -2,14 +2,10 @@
 #include "base/text.h"
 #include "recipe/word.h"
 
-static bool is_continuation(const char *text)
-{
-	return text[0] == '\\' && text[1] == '\n';
-}
-
 const char *word_skip_blanks(const char *text)
 {
-	while (isspace((unsigned char)*text) || is_continuation(text))
+	while (isspace((unsigned char)*text) ||
+	       (text[0] == '\\' && text[1] == '\n'))
 		text++;
 	return text;
 }
@@ -58,7 +54,7 @@ struct expansion {
 
 static void add_variable(struct expansion *x, const char *text, size_t len)
 {
-	char *name = xstrndup(text, len);
+	const char *name = tempfmt("%.*s", (int)len, text);
 	const char *value = x->variables->get(name, x->variables->data);
 
 	if (value) {
@@ -69,7 +65,6 @@ static void add_variable(struct expansion *x, const char *text, size_t len)
 		problem_report(x->problems, "variable '%s' is not set", name);
 		x->state = WORD_BAD;
 	}
-	free(name);
 }
 
 /* These two take the text after the "$" or backslash, and return the rest. */
@@ -110,31 +105,6 @@ static const char *add_escape(struct expansion *x, const char *text, char quote)
 	return text + 1;
 }
 
-static void expand(struct expansion *x, const char *raw)
-{
-	size_t name = word_name_length(raw);
-	const char *tilde = name && raw[name] == '=' ? raw + name + 1 : raw;
-	char quote = 0;
-
-	while (*raw && x->state != WORD_BAD) {
-		bool home = raw == tilde && after_prefix(raw, "~/");
-		char ch = *raw++;
-
-		if (ch == quote)
-			quote = 0;
-		else if (!quote && (ch == '\'' || ch == '"'))
-			quote = ch;
-		else if (quote != '\'' && ch == '\\')
-			raw = add_escape(x, raw, quote);
-		else if (quote != '\'' && ch == '$' && x->variables)
-			raw = add_dollar(x, raw);
-		else if (home && x->variables)
-			add_variable(x, "HOME", strlen("HOME"));
-		else
-			strbuf_addch(x->out, ch);
-	}
-}
-
 void word_unquote(struct strbuf *out, const char *raw)
 {
 	word_expand(out, raw, NULL, NULL);
@@ -145,8 +115,27 @@ enum word_state word_expand(struct strbuf *out, const char *raw,
 			    struct problems *problems)
 {
 	struct expansion x = { out, variables, problems, WORD_KNOWN };
+	size_t name = word_name_length(raw);
+	const char *tilde = name && raw[name] == '=' ? raw + name + 1 : raw;
+	char quote = 0;
 
-	expand(&x, raw);
+	while (*raw && x.state != WORD_BAD) {
+		bool home = raw == tilde && after_prefix(raw, "~/");
+		char ch = *raw++;
+
+		if (ch == quote)
+			quote = 0;
+		else if (!quote && (ch == '\'' || ch == '"'))
+			quote = ch;
+		else if (quote != '\'' && ch == '\\')
+			raw = add_escape(&x, raw, quote);
+		else if (quote != '\'' && ch == '$' && variables)
+			raw = add_dollar(&x, raw);
+		else if (home && variables)
+			add_variable(&x, "HOME", strlen("HOME"));
+		else
+			strbuf_addch(out, ch);
+	}
 	return x.state;
 }
 

@@ -64,7 +64,8 @@ void result_note_lock_file(struct session *session,
 	list_lock_files(session->top, session->top, &paths);
 	list_lock_files(session->top, session->source.dir, &paths);
 	list_lock_files(session->top, session->recipe.settings.cwd, &paths);
-	if (paths.nr && ends->good.nr && !recipe_has_build(&session->recipe) &&
+	if (paths.nr && ends->good.nr &&
+	    !recipe_has_verb(&session->recipe, VERB_BUILD) &&
 	    !changes_between(&dir, &ends->good.v[0], &ends->bad, &paths,
 			     &changes) &&
 	    changes.nr) {

@@ -65,10 +65,12 @@ static void add_confirmation_plan(struct strbuf *text,
 	if (!search->replay.options.confirm || !search->replay.runs)
 		return;
 	strbuf_addf(text, "\nconfirming it %s%s ", how[search_rebuild(search)],
-		    recipe_has_build(&search->session->recipe) ? "about" :
-								 "at least");
+		    recipe_has_verb(&search->session->recipe, VERB_BUILD) ?
+			    "about" :
+			    "at least");
 	/* A script may build too, which it need not do again for a repeat. */
-	add_duration(text, runs * (recipe_has_build(&search->session->recipe) ?
+	add_duration(text, runs * (recipe_has_verb(&search->session->recipe,
+						   VERB_BUILD) ?
 					   search->replay.run_seconds /
 						   (double)search->replay.runs :
 					   search->replay.fastest_run));

@@ -14,36 +14,21 @@ static bool recipe_mentions(const struct recipe *recipe, const char *text)
 	return false;
 }
 
-static bool has_verb(const struct recipe *recipe, enum verb verb)
-{
-	for (size_t i = 0; i < recipe->nr; i++) {
-		if (recipe->line[i].verb == verb)
-			return true;
-	}
-	return false;
-}
-
 /* Whether one version's set-up may replace another's, in the same directory. */
 static bool shares_files(const struct recipe *recipe, enum verb verb)
 {
-	return has_verb(recipe, verb) &&
+	return recipe_has_verb(recipe, verb) &&
 	       !recipe_mentions(recipe, "BISECTX_TMP") &&
 	       !recipe_mentions(recipe, "BISECTX_WORKER");
 }
 
-static int refuse_fixups(const struct recipe *recipe)
-{
-	if (!has_verb(recipe, VERB_FIXUP))
-		return 0;
-	error("'fixup' changes a commit, and a version is none");
-	hint("apply a patch in a 'build' step, as with 'patch -p1'");
-	return -1;
-}
-
 static int check_recipe(const struct recipe *recipe, size_t jobs)
 {
-	if (refuse_fixups(recipe) < 0)
+	if (recipe_has_verb(recipe, VERB_FIXUP)) {
+		error("'fixup' changes a commit, and a version is none");
+		hint("apply a patch in a 'build' step, as with 'patch -p1'");
 		return -1;
+	}
 	if (!recipe->is_command && recipe_mentions(recipe, "{}") &&
 	    !recipe_mentions(recipe, "BISECTX_VERSION"))
 		warning("'{}' stands for the version only in a command; in a recipe, write \"$BISECTX_VERSION\"");

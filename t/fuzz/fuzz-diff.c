@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "reduce/line-changes.h"
 #include "explain/hunk-graph.h"
-#include "recipe/patch.h"
+#include "recipe/typography.h"
 
 /* Append the lines with that sign: those that are chosen, or all. */
 static void add_changes(struct strbuf *out, const struct hunks *hunks,
