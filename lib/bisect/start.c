@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "git/bisection-log.h"
+#include "git/bisection.h"
 #include "bisect/bisect.h"
 #include "git/pathspec.h"
 #include "session/marks.h"

@@ -15,7 +15,7 @@ static bool is_committed(const struct strbuf *answer)
 
 static bool update_refs_by_server(struct repo *repo, const char *commands)
 {
-	char *request = xstrfmt("start\n%scommit\n", commands);
+	const char *request = tempfmt("start\n%scommit\n", commands);
 	struct git_server *server = &repo->update_ref;
 	struct git_call call;
 	int ret;
@@ -23,7 +23,6 @@ static bool update_refs_by_server(struct repo *repo, const char *commands)
 	git_call_init(&call, repo, "update-ref", "--no-deref", "--stdin", NULL);
 	ret = git_server_ask(server, &call, request, is_committed);
 	locks_end(repo, server->process.status);
-	free(request);
 	return ret > 0;
 }
 
@@ -72,24 +71,20 @@ static int finish_bisect(struct repo *repo, struct git_call *call)
 static int write_file(const struct repo *repo, const char *name,
 		      const char *text)
 {
-	char *path = repo_git_path(repo, name);
-	int ret = 0;
+	const char *path = tempfmt("%s/%s", repo->git_dir, name);
 
 	if (file_write_atomic(path, text, strlen(text), 0666) < 0)
-		ret = error_errno("cannot write '%s'", path);
-	free(path);
-	return ret;
+		return error_errno("cannot write '%s'", path);
+	return 0;
 }
 
 static int append_log(const struct repo *repo, const char *more)
 {
-	char *path = repo_git_path(repo, "BISECT_LOG");
-	int ret = file_append(path, more, strlen(more));
+	const char *path = tempfmt("%s/BISECT_LOG", repo->git_dir);
 
-	if (ret < 0)
-		error_errno("cannot write '%s'", path);
-	free(path);
-	return ret;
+	if (file_append(path, more, strlen(more)) < 0)
+		return error_errno("cannot write '%s'", path);
+	return 0;
 }
 
 /* Append if possible: replacing a file makes some file systems sync it. */
@@ -127,13 +122,8 @@ static void remove_lines(struct strbuf *log, const char *start)
 static void unlog_mark(struct strbuf *log, const char *term,
 		       const struct oid *commit)
 {
-	char *comment = xstrfmt("\n# %s: [%s]", term, commit->hex);
-	char *command = xstrfmt("\ngit bisect %s %s", term, commit->hex);
-
-	remove_lines(log, comment);
-	remove_lines(log, command);
-	free(comment);
-	free(command);
+	remove_lines(log, tempfmt("\n# %s: [%s]", term, commit->hex));
+	remove_lines(log, tempfmt("\ngit bisect %s %s", term, commit->hex));
 }
 
 static int log_comment(struct repo *repo, struct strbuf *log, const char *label,
@@ -142,27 +132,10 @@ static int log_comment(struct repo *repo, struct strbuf *log, const char *label,
 	struct commit_info info;
 	int ret = commit_read(repo, commit, &info);
 
-	if (!ret) {
-		strbuf_addf(log, "# %s: [%s] ", label, commit->hex);
-		text_add_visible(log, info.subject);
-		strbuf_addch(log, '\n');
-	}
+	if (!ret)
+		strbuf_addf(log, "# %s: [%s] %s\n", label, commit->hex,
+			    text_visible(info.subject));
 	commit_info_release(&info);
-	return ret;
-}
-
-static int log_mark(struct repo *repo, struct strbuf *log, const char *term,
-		    const struct oid *commit)
-{
-	char *command = xstrfmt("\ngit bisect %s %s\n", term, commit->hex);
-	int ret = 0;
-
-	/* The log has the mark already if we crashed before writing its ref. */
-	if (!strstr(log->buf, command)) {
-		ret = log_comment(repo, log, term, commit);
-		strbuf_addstr(log, command + 1);
-	}
-	free(command);
 	return ret;
 }
 
@@ -198,7 +171,13 @@ static int add_mark(struct repo *repo, struct bisection *bisection,
 							      &bisection->skip,
 			      &mark->commit);
 	}
-	return log_mark(repo, log, term, &mark->commit);
+	/* The log has the mark already if we crashed before writing its ref. */
+	if (strstr(log->buf, tempfmt("\ngit bisect %s %s\n", term, hex)))
+		return 0;
+	if (log_comment(repo, log, term, &mark->commit) < 0)
+		return -1;
+	strbuf_addf(log, "git bisect %s %s\n", term, hex);
+	return 0;
 }
 
 /* Refuse to rewrite the log if somebody else has changed it. */
@@ -327,6 +306,17 @@ static int run_start(struct repo *repo, const struct bisection_start *start,
 	return finish_bisect(repo, &call);
 }
 
+const char *bisection_log_word(const char *word)
+{
+	struct strbuf *out = strbuf_temp();
+
+	strbuf_addch(out, '\'');
+	for (; *word; word++)
+		strbuf_addf(out, strchr("'!", *word) ? "'\\%c'" : "%c", *word);
+	strbuf_addch(out, '\'');
+	return out->buf;
+}
+
 /* The log gets our signature, and then each end as a mark of its own. */
 static char *first_log(const struct bisection_start *start)
 {
@@ -335,13 +325,9 @@ static char *first_log(const struct bisection_start *start)
 	strbuf_addf(&log, "git bisect start%s%s",
 		    start->first_parent ? " '--first-parent'" : "",
 		    start->no_checkout ? " '--no-checkout'" : "");
-	for (size_t i = 0; start->paths && i < start->paths->nr; i++) {
-		/* "git bisect replay" reads only words that are quoted. */
-		strbuf_addstr(&log, i ? " '" : " '--' '");
-		for (const char *p = start->paths->v[i]; *p; p++)
-			strbuf_addf(&log, *p == '\'' ? "'\\%c'" : "%c", *p);
-		strbuf_addch(&log, '\'');
-	}
+	for (size_t i = 0; start->paths && i < start->paths->nr; i++)
+		strbuf_addf(&log, "%s %s", i ? "" : " '--'",
+			    bisection_log_word(start->paths->v[i]));
 	strbuf_addf(&log, "\n" LOG_SIGNATURE "%s\n%s", start->identity,
 		    start->worktree ? LOG_IN_WORKTREES : "");
 	return strbuf_detach(&log);
@@ -389,11 +375,10 @@ int bisection_start_empty(struct repo *repo, struct bisection *bisection,
 /* Remove our temporary file, in case we were killed in write_file(). */
 static void remove_draft(const struct repo *repo, const char *name)
 {
-	char *path = xstrfmt("%s/%s" DRAFT_SUFFIX, repo->git_dir, name);
+	const char *path = tempfmt("%s/%s" DRAFT_SUFFIX, repo->git_dir, name);
 
 	if (path_remove(path) < 0)
 		warning_errno("cannot remove '%s'", path);
-	free(path);
 }
 
 /*

@@ -43,17 +43,14 @@ static void parse_paths(struct strvec *paths, const char *text)
 static char *find_identity(const struct repo *repo, const char *log)
 {
 	const char *signature = strstr(log, "\n" LOG_SIGNATURE);
-	char *path;
 	struct stat st;
 
 	if (signature) {
 		signature += strlen("\n" LOG_SIGNATURE);
 		return xstrndup(signature, strcspn(signature, "\n"));
 	}
-	path = repo_git_path(repo, "BISECT_START");
-	if (stat(path, &st) < 0)
+	if (stat(tempfmt("%s/BISECT_START", repo->git_dir), &st) < 0)
 		memset(&st, 0, sizeof(st));
-	free(path);
 	return xstrfmt("%jd.%09ld", (intmax_t)st.st_mtim.tv_sec,
 		       (long)st.st_mtim.tv_nsec);
 }
@@ -216,4 +213,45 @@ void bisection_release(struct bisection *bisection)
 	oid_list_release(&bisection->skip);
 	free(bisection->log);
 	memset(bisection, 0, sizeof(*bisection));
+}
+
+/* "# <term>: [<id>] <subject>", which the ends of a "start" get too. */
+static void take_line(const char *line, const char *term, enum verdict verdict,
+		      struct mark_list *marks)
+{
+	const char *rest = after_prefix(line, "# ");
+	struct oid commit;
+
+	if (rest && (rest = after_prefix(rest, term)) &&
+	    (rest = after_prefix(rest, ": [")) && oid_parse(&commit, rest))
+		mark_list_push(marks, &commit, verdict);
+}
+
+static void take_lines(const struct bisection *bisection, const char *text,
+		       struct mark_list *marks)
+{
+	while (text && *text) {
+		take_line(text, bisection->term_bad, VERDICT_BAD, marks);
+		take_line(text, bisection->term_good, VERDICT_GOOD, marks);
+		take_line(text, "skip", VERDICT_SKIP, marks);
+		text += strcspn(text, "\n");
+		text += *text == '\n';
+	}
+}
+
+void bisection_logged_marks(const struct bisection *bisection,
+			    struct mark_list *marks)
+{
+	take_lines(bisection, bisection->log, marks);
+}
+
+void bisection_new_marks(const struct repo *repo,
+			 const struct bisection *bisection,
+			 struct mark_list *marks)
+{
+	char *log = repo_read_file(repo, "BISECT_LOG");
+
+	if (log && bisection->log)
+		take_lines(bisection, after_prefix(log, bisection->log), marks);
+	free(log);
 }

@@ -75,6 +75,12 @@ bool bisection_is(const struct bisection *bisection, const char *identity);
 /* Whether the commit to probe in this work tree is BISECT_HEAD, not HEAD. */
 bool bisection_is_no_checkout(const struct bisection *bisection);
 
+/*
+ * An argument of "start" for a log, as a temporary string. "git bisect replay"
+ * reads only words that are quoted.
+ */
+const char *bisection_log_word(const char *word);
+
 /* Whether it holds that mark. */
 bool bisection_has(const struct bisection *bisection, const struct mark *mark);
 
@@ -87,6 +93,17 @@ bool bisection_has(const struct bisection *bisection, const struct mark *mark);
 int bisection_update(struct repo *repo, struct bisection *bisection,
 		     const struct mark_list *drop, const struct mark_list *add,
 		     const struct oid *head);
+
+/* The marks in BISECT_LOG, in the order in which they were made. */
+
+/* Append those of the log as it was last read or written. */
+void bisection_logged_marks(const struct bisection *bisection,
+			    struct mark_list *marks);
+
+/* Append those that somebody else has logged since. */
+void bisection_new_marks(const struct repo *repo,
+			 const struct bisection *bisection,
+			 struct mark_list *marks);
 
 /* Whether somebody else has marked a commit or reset since we last read it. */
 bool bisection_has_moved(const struct repo *repo,

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "git/bisection-log.h"
+#include "git/bisection.h"
 #include "git/commit.h"
 #include "guide/guide-schedule.h"
 #include "guide/older.h"

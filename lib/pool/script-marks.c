@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "git/bisection-log.h"
+#include "git/bisection.h"
 #include "pool/script-marks.h"
 
 static bool take_verdict(const struct repo *repo,

@@ -64,30 +64,17 @@ static void add_ends(struct replay_log *log, const struct search_ends *ends)
 		add_mark(log, VERDICT_GOOD, &ends->good.v[i]);
 }
 
-/* Git reads the arguments of "start" only if each is quoted. */
-static void add_term_option(struct strbuf *out, const char *option,
-			    const char *term)
-{
-	strbuf_addf(out, " '%s=", option);
-	for (; *term; term++) {
-		if (*term == '\'' || *term == '!')
-			strbuf_addf(out, "'\\%c'", *term);
-		else
-			strbuf_addch(out, *term);
-	}
-	strbuf_addch(out, '\'');
-}
-
 static void add_start(struct strbuf *out, const struct search_start *start)
 {
 	strbuf_addstr(out, "git bisect start");
 	if (start->first_parent)
 		strbuf_addstr(out, " '--first-parent'");
-	if (strcmp(start->term_good, "good") ||
-	    strcmp(start->term_bad, "bad")) {
-		add_term_option(out, "--term-old", start->term_good);
-		add_term_option(out, "--term-new", start->term_bad);
-	}
+	if (strcmp(start->term_good, "good") || strcmp(start->term_bad, "bad"))
+		strbuf_addf(out, " %s %s",
+			    bisection_log_word(
+				    tempfmt("--term-old=%s", start->term_good)),
+			    bisection_log_word(
+				    tempfmt("--term-new=%s", start->term_bad)));
 	strbuf_addch(out, '\n');
 }
 
@@ -95,7 +82,6 @@ static void add_conclusion(struct replay_log *log, const struct oid *culprit)
 {
 	const struct commit_info *info = commit_summaries_find(log->summaries,
 							       culprit);
-	char *label = xstrfmt("first %s commit", log->journal->start.term_bad);
 	struct oid_list parents = OID_LIST_INIT;
 
 	for (size_t i = 0; info && i < info->parents.nr &&
@@ -105,9 +91,10 @@ static void add_conclusion(struct replay_log *log, const struct oid *culprit)
 	add_mark(log, VERDICT_BAD, culprit);
 	for (size_t i = 0; i < parents.nr; i++)
 		add_mark(log, VERDICT_GOOD, &parents.v[i]);
-	add_comment(log, label, culprit);
+	add_comment(log,
+		    tempfmt("first %s commit", log->journal->start.term_bad),
+		    culprit);
 	oid_list_release(&parents);
-	free(label);
 }
 
 void replay_log_add(struct strbuf *out, const struct search_journal *journal,

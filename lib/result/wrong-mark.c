@@ -6,7 +6,7 @@
 #include "base/compat.h"
 #include "result/result-internal.h"
 #include "base/text.h"
-#include "git/bisection-log.h"
+#include "git/bisection.h"
 #include "git/commit.h"
 #include "report/phrases.h"
 #include "session/marks.h"
