@@ -17,7 +17,7 @@
 static void fail_with_last_error(struct doctor_report *report, const char *name,
 				 const char *hint)
 {
-	doctor_report_fail(report, name, hint, "%s", message_last_error());
+	doctor_report_add(report, name, hint, "%s", message_last_error());
 }
 
 static bool check_git(struct doctor_report *report)
@@ -25,7 +25,7 @@ static bool check_git(struct doctor_report *report)
 	const char *version = git_version();
 
 	if (version)
-		doctor_report_pass(report, "git", "version %s", version);
+		doctor_report_add(report, "git", NULL, "version %s", version);
 	else
 		fail_with_last_error(report, "git",
 				     "install git " GIT_OLDEST_VERSION
@@ -41,16 +41,16 @@ static void check_repository(struct session *session,
 			report, "repository",
 			"go to a work tree in which 'git status' works");
 	else if (!session->repo)
-		doctor_report_pass(
-			report, "repository",
+		doctor_report_add(
+			report, "repository", NULL,
 			"none here, so only 'reduce' and 'doctor' work");
 	else if (repo_require_idle(session->repo) < 0)
 		fail_with_last_error(
 			report, "repository",
 			"finish it, or give it up; 'git status' says how");
 	else
-		doctor_report_pass(
-			report, "repository", "%s%s", session->top,
+		doctor_report_add(
+			report, "repository", NULL, "%s%s", session->top,
 			session->repo->shallow ?
 				" (shallow: 'git fetch --unshallow' gets older commits)" :
 				"");
@@ -64,8 +64,8 @@ static void check_tree(struct session *session, struct doctor_report *report)
 	int ret;
 
 	if (session->repo->bare) {
-		doctor_report_pass(
-			report, "tree",
+		doctor_report_add(
+			report, "tree", NULL,
 			"none; a search here uses BISECT_HEAD, or --worktree");
 		return;
 	}
@@ -76,26 +76,26 @@ static void check_tree(struct session *session, struct doctor_report *report)
 		fail_with_last_error(report, "tree",
 				     "fix the error that 'git status' reports");
 	else if (!oid_is_set(&status.head))
-		doctor_report_fail(
+		doctor_report_add(
 			report, "tree",
 			"check out the history that you want to search",
 			"this branch has no commits yet");
 	else if (repo_has_file(session->repo, "index.lock"))
-		doctor_report_fail(
+		doctor_report_add(
 			report, "tree",
 			"wait for the other git command; if none is running, remove the file",
 			"'%s/index.lock' is in the way of a checkout",
 			session->repo->git_dir);
 	else if (changed)
-		doctor_report_fail(
+		doctor_report_add(
 			report, "tree",
 			"commit or stash your changes, or search with --autostash",
 			"%zu tracked file%s modified, such as '%s'", changed,
 			changed == 1 ? " is" : "s are",
 			status.changes.v[0].path);
 	else
-		doctor_report_pass(
-			report, "tree", "%s",
+		doctor_report_add(
+			report, "tree", NULL, "%s",
 			status.changes.nr ?
 				"modified, which --no-checkout allows" :
 				"no tracked file is modified");
@@ -118,27 +118,27 @@ static void check_search(const struct session *session,
 	pid_t holder;
 
 	if (session->read_only && lock_is_held(session->state_dir, &holder))
-		doctor_report_fail(
+		doctor_report_add(
 			report, "search",
 			"watch it with 'git bisectx status', or stop it with Ctrl-C",
 			"another git bisectx is running (process %ld)",
 			(long)holder);
 	else if (!journal->started && tree_is_claimed(&session->tree))
-		doctor_report_fail(
+		doctor_report_add(
 			report, "search",
 			"'git bisectx reset' puts everything back",
 			"a search has ended, but the work tree is not yet restored");
 	else if (journal->start.owned || has_unfinished_probe(journal) ||
 		 tree_is_claimed(&session->tree))
-		doctor_report_fail(
+		doctor_report_add(
 			report, "search",
 			"repeat the command that started it to go on, or end it with 'git bisectx reset'",
 			"a search was left unfinished");
 	else
-		doctor_report_pass(report, "search", "%s",
-				   session->bisection.open ?
-					   "your bisection is open" :
-					   "none is open");
+		doctor_report_add(report, "search", NULL, "%s",
+				  session->bisection.open ?
+					  "your bisection is open" :
+					  "none is open");
 }
 
 /* Set up enough of a session that failed to open to read a recipe. */
@@ -172,9 +172,10 @@ static bool check_recipe(struct session *session, bool opened,
 			"fix the errors above; see gitbisectx-recipe(7)");
 		return false;
 	}
-	doctor_report_pass(report, "recipe", "%s: %zu step%s, fingerprint %.*s",
-			   recipe->name, recipe->nr, plural(recipe->nr),
-			   FINGERPRINT_SHORT, recipe->fingerprint.hex);
+	doctor_report_add(report, "recipe", NULL,
+			  "%s: %zu step%s, fingerprint %.*s", recipe->name,
+			  recipe->nr, plural(recipe->nr), FINGERPRINT_SHORT,
+			  recipe->fingerprint.hex);
 	doctor_check_tools(session, report);
 	return true;
 }
@@ -201,15 +202,16 @@ static void check_disk(const struct session *session,
 		}
 	}
 	if (!fullest)
-		doctor_report_pass(report, "disk",
-				   "its free space is not known");
+		doctor_report_add(report, "disk", NULL,
+				  "its free space is not known");
 	else if (least < LEAST_FREE_BYTES)
-		doctor_report_fail(
+		doctor_report_add(
 			report, "disk",
 			"make room; 'git bisectx cache clear' drops old artifacts",
 			"only %s free in '%s'", size_text(least), fullest);
 	else
-		doctor_report_pass(report, "disk", "%s free", size_text(least));
+		doctor_report_add(report, "disk", NULL, "%s free",
+				  size_text(least));
 }
 
 static bool count_commit(const struct rev_list_entry *entry UNUSED, void *data)
@@ -264,7 +266,7 @@ static bool open_and_check(struct session *session, unsigned flags,
 	if (opened)
 		check_search(session, report);
 	else if (session->top)
-		doctor_report_fail(
+		doctor_report_add(
 			report, "search",
 			"see the hint after that error, or 'git bisectx status'",
 			"%s", why);
@@ -290,9 +292,9 @@ void doctor_examine(struct session *session,
 	if (options->runs && opened && loaded)
 		doctor_try_recipe(session, options->runs, report);
 	else if (options->runs)
-		doctor_report_fail(report, "runs",
-				   "fix the failures above first",
-				   "the recipe was not run");
+		doctor_report_add(report, "runs",
+				  "fix the failures above first",
+				  "the recipe was not run");
 	if (report->commits)
 		forecast(report);
 }

@@ -96,7 +96,6 @@ static void report_verdicts(struct doctor_report *report,
 			    const struct session *session)
 {
 	const struct trial *trial = &report->trial;
-	const char *trouble = hint_for(trial, &session->recipe);
 	struct strbuf text = STRBUF_INIT;
 
 	for (enum verdict v = VERDICT_GOOD; v <= VERDICT_SKIP; v++) {
@@ -105,10 +104,8 @@ static void report_verdicts(struct doctor_report *report,
 				    text.len ? ", " : "", trial->verdicts[v],
 				    session_term(session, v));
 	}
-	if (trouble)
-		doctor_report_fail(report, "runs", trouble, "%s", text.buf);
-	else
-		doctor_report_pass(report, "runs", "%s", text.buf);
+	doctor_report_add(report, "runs", hint_for(trial, &session->recipe),
+			  "%s", text.buf);
 	strbuf_release(&text);
 }
 
@@ -124,12 +121,12 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
 		ret = -1;
 	sum_up_runs(&report->trial, &session->journal);
 	if (event_stop_signal())
-		doctor_report_fail(
+		doctor_report_add(
 			report, "runs", "let it finish, or ask for fewer",
 			"stopped by signal %d, after %" PRIu64 " of %" PRIu64,
 			event_stop_signal(), report->trial.runs, runs);
 	else if (ret < 0)
-		doctor_report_fail(
+		doctor_report_add(
 			report, "runs",
 			"fix the recipe until 'git bisectx probe' gives a verdict",
 			"%s", message_last_error());

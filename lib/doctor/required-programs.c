@@ -3,7 +3,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "doctor/shell-programs.h"
 #include "doctor/doctor.h"
 
 struct tools {
@@ -48,20 +47,19 @@ static void find_program(struct tools *tools, const struct step *step,
 	char *path = path_join(dir, name);
 	char *program = process_find_program(is_path ? path : name);
 	bool exists = is_path && path_exists(path);
-	char *problem = xstrfmt("'%s' is not %s", name,
-				exists ? "executable" : "found");
 
 	if (program)
 		strset_add(&tools->found, name);
 	else if (may_come_later(tools, is_path, exists))
 		strset_add(&tools->later, name);
 	else
-		strset_add(&tools->missing, problem);
+		strset_add(&tools->missing,
+			   tempfmt("'%s' is not %s", name,
+				   exists ? "executable" : "found"));
 	tools->made_files = true;
 	free(dir);
 	free(path);
 	free(program);
-	free(problem);
 }
 
 static void read_command(struct tools *tools, const struct step *step,
@@ -80,14 +78,6 @@ static void read_command(struct tools *tools, const struct step *step,
 		find_program(tools, step, names.v[i]);
 	tools->made_files = true;
 	strvec_release(&names);
-}
-
-static void note_effects(struct tools *tools, const struct step *step)
-{
-	tools->made_files |= step->verb == VERB_FIXUP ||
-			     step->verb == VERB_FILE;
-	tools->changed_path |= step->verb == VERB_ENV &&
-			       strstr(step->text, "PATH=");
 }
 
 static void read_step(struct tools *tools, const struct step *step)
@@ -121,41 +111,41 @@ static void read_recipe(struct tools *tools, const struct recipe *recipe)
 			read_step(tools, &step);
 		else
 			tools->made_files = true;
-		note_effects(tools, &step);
+		tools->made_files |= step.verb == VERB_FIXUP ||
+				     step.verb == VERB_FILE;
+		tools->changed_path |= step.verb == VERB_ENV &&
+				       strstr(step.text, "PATH=");
 		step_release(&step);
 		strbuf_release(&why);
 	}
-}
-
-static void add_list(struct strbuf *out, const char *lead,
-		     const struct strset *names)
-{
-	for (size_t i = 0; i < names->items.nr; i++)
-		strbuf_addf(out, "%s%s%s", !i && out->len ? "; " : "",
-			    i ? ", " : lead, names->items.v[i]);
 }
 
 void doctor_check_tools(const struct session *session,
 			struct doctor_report *report)
 {
 	struct tools tools = { .top = session->top };
-	struct strbuf text = STRBUF_INIT;
+	const struct strvec *found = &tools.found.items,
+			    *later = &tools.later.items;
 
 	read_recipe(&tools, &session->recipe);
-	if (tools.missing.items.nr) {
-		add_list(&text, "", &tools.missing);
-		doctor_report_fail(
+	if (tools.missing.items.nr)
+		doctor_report_add(
 			report, "tools",
 			"install it, or correct its name, its mode or your PATH",
-			"%s", text.buf);
-	} else {
-		add_list(&text, "found ", &tools.found);
-		add_list(&text, "an earlier step must provide ", &tools.later);
-		doctor_report_pass(report, "tools", "%s",
-				   text.len ? text.buf : "none to look for");
-	}
+			"%s", text_list(&tools.missing.items, "", SIZE_MAX));
+	else if (later->nr)
+		doctor_report_add(
+			report, "tools", NULL,
+			"%san earlier step must provide %s",
+			found->nr ? tempfmt("found %s; ",
+					    text_list(found, "", SIZE_MAX)) :
+				    "",
+			text_list(later, "", SIZE_MAX));
+	else
+		doctor_report_add(report, "tools", NULL, "%s%s",
+				  found->nr ? "found " : "none to look for",
+				  text_list(found, "", SIZE_MAX));
 	strset_release(&tools.found);
 	strset_release(&tools.later);
 	strset_release(&tools.missing);
-	strbuf_release(&text);
 }

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "doctor/shell-programs.h"
+#include "doctor/doctor.h"
 
 /* After these, the next word names a program too. */
 static const char prefixes[] =

@@ -6,37 +6,17 @@
 #include "report/json.h"
 #include "report/phrases.h"
 
-PRINTF_LIKE(4, 0)
-static void push_check(struct doctor_report *report, const char *name,
-		       const char *hint, const char *fmt, va_list ap)
+void doctor_report_add(struct doctor_report *report, const char *name,
+		       const char *hint, const char *fmt, ...)
 {
 	struct check *check = ARRAY_PUSH(report->check, report->nr,
 					 report->alloc);
-	struct strbuf message = STRBUF_INIT;
+	va_list ap;
 
-	strbuf_vaddf(&message, fmt, ap);
 	check->name = name;
-	check->message = strbuf_detach(&message);
-	check->hint = xstrdup_or_null(hint);
-}
-
-void doctor_report_pass(struct doctor_report *report, const char *name,
-			const char *fmt, ...)
-{
-	va_list ap;
-
+	check->hint = hint;
 	va_start(ap, fmt);
-	push_check(report, name, NULL, fmt, ap);
-	va_end(ap);
-}
-
-void doctor_report_fail(struct doctor_report *report, const char *name,
-			const char *hint, const char *fmt, ...)
-{
-	va_list ap;
-
-	va_start(ap, fmt);
-	push_check(report, name, hint, fmt, ap);
+	check->message = xstrvfmt(fmt, ap);
 	va_end(ap);
 }
 
@@ -69,24 +49,17 @@ static void add_check(struct strbuf *out, const struct check *check)
 {
 	color_add(out, STDOUT_FILENO, check->hint ? COLOR_RED : COLOR_GREEN,
 		  check->hint ? "FAIL" : "ok");
-	strbuf_addf(out, "%s  %-10s  ", check->hint ? "" : "  ", check->name);
-	text_add_visible(out, check->message);
-	if (check->hint) {
-		strbuf_addstr(out, " -- ");
-		text_add_visible(out, check->hint);
-	}
-	strbuf_addch(out, '\n');
+	strbuf_addf(out, "%s  %-10s  %s%s%s\n", check->hint ? "" : "  ",
+		    check->name, text_visible(check->message),
+		    check->hint ? " -- " : "", check->hint ? check->hint : "");
 }
 
-static void add_spread(struct strbuf *out, const struct spread *spread,
-		       bool is_time)
+static const char *spread_text(const struct spread *spread, bool is_time)
 {
-	phrase_add_value(out, spread->median, is_time);
-	strbuf_addstr(out, " (median; from ");
-	phrase_add_value(out, spread->least, is_time);
-	strbuf_addstr(out, " to ");
-	phrase_add_value(out, spread->most, is_time);
-	strbuf_addstr(out, ")\n");
+	return tempfmt("%s (median; from %s to %s)",
+		       value_text(spread->median, is_time),
+		       value_text(spread->least, is_time),
+		       value_text(spread->most, is_time));
 }
 
 static void add_trial(struct strbuf *out, const struct trial *trial)
@@ -97,14 +70,12 @@ static void add_trial(struct strbuf *out, const struct trial *trial)
 			"failure rate: %.1f%% (95%% interval: %.1f%% to %.1f%%)\n",
 			trial->rate.value * 100, trial->rate.low * 100,
 			trial->rate.high * 100);
-	strbuf_addstr(out, "time: the build ");
-	phrase_add_value(out, trial->build_seconds, true);
-	strbuf_addstr(out, ", a run ");
-	add_spread(out, &trial->seconds, true);
-	if (trial->has_values) {
-		strbuf_addstr(out, "measured: ");
-		add_spread(out, &trial->values, trial->value_is_time);
-	}
+	strbuf_addf(out, "time: the build %s, a run %s\n",
+		    value_text(trial->build_seconds, true),
+		    spread_text(&trial->seconds, true));
+	if (trial->has_values)
+		strbuf_addf(out, "measured: %s\n",
+			    spread_text(&trial->values, trial->value_is_time));
 }
 
 static void add_cost(struct strbuf *out, const struct doctor_report *report)
@@ -117,10 +88,8 @@ static void add_cost(struct strbuf *out, const struct doctor_report *report)
 		    report->trial.flaky ? "flaky " : "", report->commits,
 		    plural(report->commits), report->cost.builds,
 		    report->cost.runs);
-	if (!isnan(seconds)) {
-		strbuf_addstr(out, ", or ");
-		add_duration(out, seconds);
-	}
+	if (!isnan(seconds))
+		strbuf_addf(out, ", or %s", duration_text(seconds));
 	strbuf_addch(out, '\n');
 }
 
@@ -137,10 +106,9 @@ static int print_text(const struct doctor_report *report)
 		add_trial(&out, &report->trial);
 	if (report->commits)
 		add_cost(&out, report);
-	ret = message_output(&out);
+	ret = message_output_release(&out);
 	if (has_rate(&report->trial) && !report->commits)
 		hint("--space=<n> tells what a search of <n> commits would cost");
-	strbuf_release(&out);
 	return ret;
 }
 
@@ -219,10 +187,8 @@ int doctor_report_print(const struct doctor_report *report, bool as_json)
 
 void doctor_report_release(struct doctor_report *report)
 {
-	for (size_t i = 0; i < report->nr; i++) {
+	for (size_t i = 0; i < report->nr; i++)
 		free(report->check[i].message);
-		free(report->check[i].hint);
-	}
 	free(report->check);
 	memset(report, 0, sizeof(*report));
 }

@@ -9,7 +9,8 @@
 struct check {
 	const char *name;
 	char *message;
-	char *hint; /* how to fix it; NULL exactly when the check passed */
+	const char
+		*hint; /* how to fix it; NULL exactly when the check passed */
 };
 
 struct spread {
@@ -37,13 +38,11 @@ struct doctor_report {
 	struct forecast cost;
 };
 
-/* Note a check that has passed, or one that has failed. Both copy the text. */
-PRINTF_LIKE(3, 4)
-void doctor_report_pass(struct doctor_report *report, const char *name,
-			const char *fmt, ...);
+/* Note a check that has passed, or with a constant `hint` one that has failed.
+ */
 PRINTF_LIKE(4, 5)
-void doctor_report_fail(struct doctor_report *report, const char *name,
-			const char *hint, const char *fmt, ...);
+void doctor_report_add(struct doctor_report *report, const char *name,
+		       const char *hint, const char *fmt, ...);
 
 bool doctor_report_passed(const struct doctor_report *report);
 

@@ -135,15 +135,13 @@ void phrase_add_cost(struct strbuf *out, const struct search_journal *journal)
 	add_duration(out, journal->elapsed);
 }
 
-void phrase_add_value(struct strbuf *out, double value, bool is_time)
+const char *value_text(double value, bool is_time)
 {
 	if (!is_time)
-		strbuf_addf(out, fabs(value) < 1e5 ? "%.6g" : "%.15g",
-			    fabs(value) < 1e5 ? value : round(value));
-	else if (value < 1)
-		strbuf_addf(out, "%.4gms", value * 1000);
-	else
-		strbuf_addf(out, "%.4gs", value);
+		return fabs(value) < 1e5 ? tempfmt("%.6g", value) :
+					   tempfmt("%.15g", round(value));
+	return value < 1 ? tempfmt("%.4gms", value * 1000) :
+			   tempfmt("%.4gs", value);
 }
 
 void phrase_add_measurement(struct strbuf *out, double value, bool is_time,
@@ -155,7 +153,7 @@ void phrase_add_measurement(struct strbuf *out, double value, bool is_time,
 
 		value = round(value * scale) / scale;
 	}
-	phrase_add_value(out, value, is_time);
+	strbuf_addstr(out, value_text(value, is_time));
 	if (unit)
 		strbuf_addf(out, " %s", unit);
 }

@@ -61,7 +61,7 @@ const char *date_text(int64_t time, bool with_time);
 void phrase_add_cost(struct strbuf *out, const struct search_journal *journal);
 
 /* What a "measure" step found, as a duration or as a number. */
-void phrase_add_value(struct strbuf *out, double value, bool is_time);
+const char *value_text(double value, bool is_time);
 
 /* The same with fewer digits, and its unit, which may be NULL. */
 void phrase_add_measurement(struct strbuf *out, double value, bool is_time,

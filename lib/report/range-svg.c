@@ -328,14 +328,11 @@ static int plot_y(const struct plot *plot, double value)
 static void draw_level(struct canvas *canvas, const struct plot *plot,
 		       double value)
 {
-	struct strbuf text = STRBUF_INIT;
 	int y = plot_y(plot, value);
 
-	phrase_add_value(&text, value, plot->is_time);
 	canvas_bar(canvas, TRACK_LEFT, TRACK_RIGHT, y, 1, "left");
 	canvas_textf(canvas, TRACK_LEFT - CANVAS_MARGIN, y, "end", "%s",
-		     text.buf);
-	strbuf_release(&text);
+		     value_text(value, plot->is_time));
 }
 
 static void draw_points(struct canvas *canvas, const struct plot *plot)

@@ -57,11 +57,10 @@ static void add_step_line(struct strbuf *out, const struct page_text *page,
 		strbuf_addstr(&text, "never ended");
 	else
 		phrase_add_step_status(&text, step);
-	if (step->has_value && !step->note) {
-		strbuf_addstr(&text, ", ");
-		phrase_add_value(&text, step->value,
-				 entry->result.value_is_time);
-	}
+	if (step->has_value && !step->note)
+		strbuf_addf(
+			&text, ", %s",
+			value_text(step->value, entry->result.value_is_time));
 	move_text(out, &text);
 	strbuf_addstr(out, " | ");
 	if (step->state != STEP_RUNNING && step->state != STEP_LEFT_OUT)

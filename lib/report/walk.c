@@ -31,9 +31,8 @@ static void add_values(struct strbuf *out,
 {
 	double percent = (ratio_of(change) - 1) * 100;
 
-	phrase_add_value(out, change->from.value, is_time);
-	strbuf_addstr(out, " to ");
-	phrase_add_value(out, change->to.value, is_time);
+	strbuf_addf(out, "%s to %s", value_text(change->from.value, is_time),
+		    value_text(change->to.value, is_time));
 	if (isfinite(percent))
 		strbuf_addf(out,
 			    fabs(percent) < 10 ? " (%+.2g%%)" : " (%+.0f%%)",
@@ -69,101 +68,59 @@ void walk_report_add_change(struct strbuf *out, struct repo *repo,
 	phrase_add_commit(out, repo, &change->to.commit);
 }
 
-static void add_row_value(struct strbuf *out, const struct walk_report *report,
-			  const struct walk_report_row *row)
+static const char *row_value(const struct walk_report *report,
+			     const struct walk_report_row *row)
 {
-	if (!isnan(row->value))
-		phrase_add_value(out, row->value, report->is_time);
+	return isnan(row->value) ? "" : value_text(row->value, report->is_time);
 }
 
-/* The width of the column of values; 0 if there is none. */
-static int value_width(const struct walk_report *report)
+/* The widths of the columns of names and of values; 0 if there is none. */
+struct widths {
+	size_t name, value;
+};
+
+static void widen(size_t *width, const char *cell, const char *heading)
 {
-	struct strbuf value = STRBUF_INIT;
-	size_t width = 0;
-
-	for (size_t i = 0; i < report->row_nr; i++) {
-		strbuf_reset(&value);
-		add_row_value(&value, report, &report->row[i]);
-		if (value.len > width)
-			width = value.len;
-	}
-	strbuf_release(&value);
-	return width && width < strlen("value") ? (int)strlen("value") :
-						  (int)width;
-}
-
-/* The same for the column of names. */
-static size_t name_width(const struct walk_report *report)
-{
-	struct strbuf name = STRBUF_INIT;
-	size_t width = 0;
-
-	for (size_t i = 0; i < report->row_nr; i++) {
-		if (!report->row[i].name)
-			continue;
-		strbuf_reset(&name);
-		text_add_visible(&name, report->row[i].name);
-		if (text_columns(name.buf) > width)
-			width = text_columns(name.buf);
-	}
-	strbuf_release(&name);
-	return width && width < strlen("name") ? strlen("name") : width;
+	if (*cell && *width < strlen(heading))
+		*width = strlen(heading);
+	if (*width < text_columns(cell))
+		*width = text_columns(cell);
 }
 
 static void add_name(struct strbuf *out, const char *name, size_t width)
 {
-	size_t start = out->len;
-
-	if (!width)
-		return;
-	text_add_visible(out, name ? name : "");
-	strbuf_addf(out, "%*s",
-		    (int)(width - text_columns(out->buf + start)) + 2, "");
-}
-
-static void add_verdict(struct strbuf *out, enum verdict verdict)
-{
-	const char *name = verdict_names[verdict];
-
-	color_add(out, STDOUT_FILENO, verdict_color(verdict), name);
-	strbuf_addf(out, "%*s", (int)(strlen("verdict") - strlen(name)), "");
-}
-
-/* On a terminal, a row that has `used` columns so far is kept to one line. */
-static void add_subject(struct strbuf *out, const char *subject, size_t used)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	text_add_visible(&text, subject);
-	if (isatty(STDOUT_FILENO) && used + LEAST_SUBJECT_WIDTH <= ROW_WIDTH)
-		text_shorten(&text, ROW_WIDTH - used);
-	strbuf_addstr(out, text.buf);
-	strbuf_release(&text);
+	name = text_visible(name ? name : "");
+	if (width)
+		strbuf_addf(out, "%s%*s", name,
+			    (int)(width - text_columns(name)) + 2, "");
 }
 
 static int add_row(struct strbuf *out, struct repo *repo,
 		   const struct walk_report *report,
-		   const struct walk_report_row *row, size_t names, int width)
+		   const struct walk_report_row *row,
+		   const struct widths *widths)
 {
 	struct commit_info info = COMMIT_INFO_INIT;
-	struct strbuf value = STRBUF_INIT;
+	struct strbuf subject = STRBUF_INIT;
 	int ret = commit_read(repo, &row->commit, &info);
+	size_t used = OID_SHORT + strlen("  verdict  ") +
+		      (widths->name ? widths->name + 2 : 0) +
+		      (widths->value ? widths->value + strlen("    runs") : 0);
+	const char *verdict = verdict_names[row->verdict];
 
 	strbuf_addf(out, "%.*s  ", OID_SHORT, row->commit.hex);
-	add_name(out, row->name, names);
-	add_verdict(out, row->verdict);
-	add_row_value(&value, report, row);
-	if (width)
-		strbuf_addf(out, "  %*s  %4" PRIu64, width, value.buf,
-			    row->runs);
-	strbuf_addstr(out, "  ");
-	add_subject(out, ret ? "" : info.subject,
-		    OID_SHORT + strlen("  verdict  ") +
-			    (names ? names + 2 : 0) +
-			    (width ? (size_t)width + strlen("    runs") : 0));
-	strbuf_addch(out, '\n');
-	strbuf_release(&value);
+	add_name(out, row->name, widths->name);
+	color_add(out, STDOUT_FILENO, verdict_color(row->verdict), verdict);
+	strbuf_addf(out, "%*s", (int)(strlen("verdict") - strlen(verdict)), "");
+	if (widths->value)
+		strbuf_addf(out, "  %*s  %4" PRIu64, (int)widths->value,
+			    row_value(report, row), row->runs);
+	text_add_visible(&subject, ret ? "" : info.subject);
+	/* On a terminal, a row is kept to one line. */
+	if (isatty(STDOUT_FILENO) && used + LEAST_SUBJECT_WIDTH <= ROW_WIDTH)
+		text_shorten(&subject, ROW_WIDTH - used);
+	strbuf_addf(out, "  %s\n", subject.buf);
+	strbuf_release(&subject);
 	commit_info_release(&info);
 	return ret;
 }
@@ -194,18 +151,25 @@ static void add_changes(struct strbuf *out, struct repo *repo,
 int walk_report_print(struct repo *repo, const struct walk_report *report)
 {
 	struct strbuf out = STRBUF_INIT;
-	size_t names = name_width(report);
-	int width = value_width(report), ret = 0;
+	struct widths widths = { 0, 0 };
+	int ret = 0;
+
+	for (size_t i = 0; i < report->row_nr; i++) {
+		const struct walk_report_row *row = &report->row[i];
+
+		widen(&widths.name, text_visible(row->name ? row->name : ""),
+		      "name");
+		widen(&widths.value, row_value(report, row), "value");
+	}
 
 	strbuf_addf(&out, "%-*s  ", OID_SHORT, "commit");
-	add_name(&out, "name", names);
+	add_name(&out, "name", widths.name);
 	strbuf_addstr(&out, "verdict");
-	if (width)
-		strbuf_addf(&out, "  %*s  runs", width, "value");
+	if (widths.value)
+		strbuf_addf(&out, "  %*s  runs", (int)widths.value, "value");
 	strbuf_addstr(&out, "  subject\n");
 	for (size_t i = 0; !ret && i < report->row_nr; i++)
-		ret = add_row(&out, repo, report, &report->row[i], names,
-			      width);
+		ret = add_row(&out, repo, report, &report->row[i], &widths);
 	add_changes(&out, repo, report);
 	if (!ret)
 		ret = message_output(&out);

@@ -1,7 +1,7 @@
 #include "unit.h"
 #include "base/text.h"
 #include "plan/forecast.h"
-#include "doctor/shell-programs.h"
+#include "doctor/doctor.h"
 
 static void programs_that_a_command_needs(void **state UNUSED)
 {
