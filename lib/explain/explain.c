@@ -11,7 +11,7 @@ int explain_read_last(const struct session *session,
 		      struct search_journal *last)
 {
 	struct strvec paths = STRVEC_INIT;
-	int ret = list_past_journals(session->state_dir, &paths);
+	int ret = list_past_journals(session->state_dir, false, &paths);
 
 	for (size_t i = paths.nr; !ret && i--;) {
 		ret = search_journal_open(last, paths.v[i]);

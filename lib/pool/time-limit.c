@@ -61,8 +61,8 @@ int time_limit_reopen(struct session *session, const struct search_start *start,
 	int ret = 0;
 
 	if (!session->journal.started &&
-	    !list_past_journals(session->state_dir, &paths) && paths.nr &&
-	    !search_journal_open(&past, paths.v[paths.nr - 1]) &&
+	    !list_past_journals(session->state_dir, false, &paths) &&
+	    paths.nr && !search_journal_open(&past, paths.v[paths.nr - 1]) &&
 	    can_go_on(&past, start, ends))
 		ret = session_reopen(session, past.file.path);
 	search_journal_release(&past);

@@ -118,7 +118,7 @@ int stored_search_each(const struct search_place *place, stored_search_fn *fn,
 	size_t next;
 	int more;
 
-	if (!state_dir || list_all_past_journals(state_dir, &past) < 0)
+	if (!state_dir || list_past_journals(state_dir, true, &past) < 0)
 		return -1;
 	versions_dir = versions_state_dir(state_dir);
 	open_journal = journal_path(state_dir);
@@ -129,7 +129,7 @@ int stored_search_each(const struct search_place *place, stored_search_fn *fn,
 		more = visit_current(place->repo, state_dir, next, fn, data);
 	/* The open search may have ended since the list was made. */
 	strvec_release(&past);
-	if (more > 0 && list_all_past_journals(state_dir, &past) < 0)
+	if (more > 0 && list_past_journals(state_dir, true, &past) < 0)
 		more = -1;
 	for (size_t nr = past.nr; more > 0 && nr; nr--) {
 		struct stored_search search;

@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "report/status.h"
-#include "store/report-copy.h"
+#include "store/paths.h"
 
 struct report_request {
 	size_t wanted;

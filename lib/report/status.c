@@ -12,7 +12,7 @@
 #include "report/phrases.h"
 #include "store/answers.h"
 #include "store/culprits.h"
-#include "store/report-copy.h"
+#include "store/paths.h"
 
 #define MOST_ROWS 20
 #define MOST_CANDIDATES 20

@@ -3,7 +3,6 @@
 #include "session/repeat-command.h"
 #include "session/report-file.h"
 #include "store/paths.h"
-#include "store/report-copy.h"
 
 #define REPORT_NAME "report.md"
 
@@ -57,7 +56,7 @@ static void keep_copy(const struct session *session, const struct strbuf *text)
 	struct strvec past = STRVEC_INIT;
 
 	if (session->journal.probe_nr &&
-	    !list_past_journals(session->state_dir, &past) && past.nr)
+	    !list_past_journals(session->state_dir, false, &past) && past.nr)
 		report_copy_write(past.v[past.nr - 1], REPORT_OF_SEARCH, text);
 	strvec_release(&past);
 }

@@ -149,8 +149,8 @@ static char *find_past(const struct session *session)
 	char *path = NULL;
 
 	if (session->bisection.open &&
-	    !list_past_journals(session->state_dir, &paths) && paths.nr &&
-	    !search_journal_open(&past, paths.v[paths.nr - 1]) &&
+	    !list_past_journals(session->state_dir, false, &paths) &&
+	    paths.nr && !search_journal_open(&past, paths.v[paths.nr - 1]) &&
 	    bisection_is(&session->bisection, past.start.identity))
 		path = xstrdup(past.file.path);
 	search_journal_release(&past);

@@ -38,13 +38,9 @@ static char *item_path(const struct archive *archive, const struct item *item)
 	return item->path ? path_join(root, item->path) : xstrdup(root);
 }
 
-static int open_part(const struct archive *archive, const char *name, int flags)
+static const char *part_path(const struct archive *archive, const char *name)
 {
-	char *path = path_join(archive->dir, name);
-	int fd = open(path, flags | O_CLOEXEC, 0666);
-
-	free(path);
-	return fd;
+	return tempfmt("%s/%s", archive->dir, name);
 }
 
 /*
@@ -102,21 +98,6 @@ static enum archive_outcome pack_bytes(struct packer *packer, const char *path,
 	return outcome;
 }
 
-static enum archive_outcome list_item(struct packer *packer,
-				      const struct item *item)
-{
-	struct record record;
-
-	if (names_secret(packer->secrets, item->path) ||
-	    names_secret(packer->secrets, item->target))
-		return ARCHIVE_HOLDS_SECRET;
-	record_init(&record, "item");
-	record_put(&record, item_members, item);
-	record_format(&record, &packer->items);
-	record_release(&record);
-	return ARCHIVE_DONE;
-}
-
 static enum archive_outcome pack_path(struct packer *packer, const char *below);
 
 static enum archive_outcome pack_children(struct packer *packer,
@@ -154,11 +135,13 @@ static enum archive_outcome pack_item(struct packer *packer, const char *path,
 		/* Sockets and pipes are not stored. */
 		return ARCHIVE_DONE;
 	}
-	if (outcome == ARCHIVE_DONE)
-		outcome = list_item(packer, item);
-	if (outcome == ARCHIVE_DONE && item->is_dir)
-		outcome = pack_children(packer, path, item->path);
-	return outcome;
+	if (outcome != ARCHIVE_DONE)
+		return outcome;
+	if (names_secret(packer->secrets, item->path) ||
+	    names_secret(packer->secrets, item->target))
+		return ARCHIVE_HOLDS_SECRET;
+	members_format(&packer->items, "item", item_members, item);
+	return item->is_dir ? pack_children(packer, path, item->path) : outcome;
 }
 
 static enum archive_outcome pack_path(struct packer *packer, const char *below)
@@ -183,12 +166,12 @@ enum archive_outcome archive_pack(struct archive *archive, uint64_t limit,
 				 .limit = limit,
 				 .secrets = secrets,
 				 .items = STRBUF_INIT };
-	char *items = path_join(archive->dir, "items");
 	enum archive_outcome outcome;
 
 	archive->size = 0;
 	sha256_init(&packer.sha);
-	packer.data = open_part(archive, "data", O_WRONLY | O_CREAT | O_EXCL);
+	packer.data = open(part_path(archive, "data"),
+			   O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	outcome = packer.data < 0 ? ARCHIVE_FAILED : ARCHIVE_DONE;
 	for (; outcome == ARCHIVE_DONE && packer.root < archive->roots->nr;
 	     packer.root++)
@@ -197,13 +180,12 @@ enum archive_outcome archive_pack(struct archive *archive, uint64_t limit,
 	    (archive->size += packer.items.len) > limit)
 		outcome = ARCHIVE_TOO_BIG;
 	if (outcome == ARCHIVE_DONE)
-		outcome = file_write(items, packer.items.buf, packer.items.len,
-				     0666);
+		outcome = file_write(part_path(archive, "items"),
+				     packer.items.buf, packer.items.len, 0666);
 	sha256_add(&packer.sha, packer.items.buf, packer.items.len);
 	sha256_finish(&packer.sha, &archive->digest);
 	fd_close(&packer.data);
 	strbuf_release(&packer.items);
-	free(items);
 	return outcome;
 }
 
@@ -244,13 +226,10 @@ static int unpack_line(const struct archive *archive, const char *line,
 		       int data)
 {
 	struct item item = { 0 };
-	struct record record;
 	int ret = -1;
 
 	errno = EINVAL;
-	if (record_parse(&record, line, strlen(line)) < 0)
-		return -1;
-	if (!record_take(&record, item_members, &item) &&
+	if (!members_parse(line, strlen(line), "item", item_members, &item) &&
 	    item.root < archive->roots->nr) {
 		char *path = item_path(archive, &item);
 
@@ -261,7 +240,6 @@ static int unpack_line(const struct archive *archive, const char *line,
 		free(path);
 	}
 	members_release(item_members, &item);
-	record_release(&record);
 	return ret;
 }
 
@@ -287,16 +265,14 @@ static int unpack_items(const struct archive *archive,
 
 enum archive_outcome archive_unpack(const struct archive *archive)
 {
-	char *path = path_join(archive->dir, "items");
-	int data = open_part(archive, "data", O_RDONLY);
+	int data = open(part_path(archive, "data"), O_RDONLY | O_CLOEXEC);
 	enum archive_outcome outcome = ARCHIVE_DAMAGED;
 	struct strbuf items = STRBUF_INIT;
 
-	if (data >= 0 && !file_read(path, &items) &&
+	if (data >= 0 && !file_read(part_path(archive, "items"), &items) &&
 	    is_whole(archive, data, &items))
 		outcome = unpack_items(archive, &items, data);
 	fd_close(&data);
 	strbuf_release(&items);
-	free(path);
 	return outcome;
 }

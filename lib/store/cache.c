@@ -56,29 +56,22 @@ static char *cache_path(const struct repo *repo, const char *name)
 	return xstrfmt("%s/" CACHE_DIR "/%s", repo->common_dir, name);
 }
 
-static bool parse_manifest(const struct strbuf *text, const char *key,
-			   struct cache_entry *entry)
+static const char *manifest_path(const char *dir)
 {
-	struct record record;
-	bool valid;
-
-	if (!text->len || record_parse(&record, text->buf, text->len - 1) < 0)
-		return false;
-	valid = record_is(&record, ENTRY_TYPE) &&
-		!record_take(&record, entry_members, entry) && entry->digest &&
-		entry->key && !strcmp(entry->key, key);
-	record_release(&record);
-	return valid;
+	return tempfmt("%s/manifest", dir);
 }
 
 static void read_entry(const char *dir, struct cache_entry *entry)
 {
-	char *path = path_join(dir, "manifest");
 	struct strbuf text = STRBUF_INIT;
 	struct stat st;
 
-	if (!file_read(path, &text) && !stat(path, &st) &&
-	    parse_manifest(&text, path_basename(dir), entry)) {
+	if (!file_read(manifest_path(dir), &text) &&
+	    !stat(manifest_path(dir), &st) && text.len &&
+	    !members_parse(text.buf, text.len - 1, ENTRY_TYPE, entry_members,
+			   entry) &&
+	    entry->digest && entry->key &&
+	    !strcmp(entry->key, path_basename(dir))) {
 		entry->used = (double)st.st_mtim.tv_sec +
 			      (double)st.st_mtim.tv_nsec / 1e9;
 	} else {
@@ -86,24 +79,6 @@ static void read_entry(const char *dir, struct cache_entry *entry)
 		entry->key = xstrdup(path_basename(dir));
 	}
 	strbuf_release(&text);
-	free(path);
-}
-
-static int write_manifest(const char *dir, const struct cache_entry *entry)
-{
-	char *path = path_join(dir, "manifest");
-	struct strbuf text = STRBUF_INIT;
-	struct record record;
-	int ret;
-
-	record_init(&record, ENTRY_TYPE);
-	record_put(&record, entry_members, entry);
-	record_format(&record, &text);
-	ret = file_write(path, text.buf, text.len, 0666);
-	record_release(&record);
-	strbuf_release(&text);
-	free(path);
-	return ret;
 }
 
 static int latest_first(const void *a, const void *b)
@@ -111,16 +86,6 @@ static int latest_first(const void *a, const void *b)
 	const struct cache_entry *x = a, *y = b;
 
 	return (x->used < y->used) - (x->used > y->used);
-}
-
-/* Append the paths of the entries and drafts. Sets errno. */
-static int list_dirs(const struct repo *repo, struct strvec *dirs)
-{
-	char *top = cache_path(repo, "");
-	int ret = dir_list_paths(top, dirs);
-
-	free(top);
-	return ret;
 }
 
 static bool is_draft(const char *dir)
@@ -133,7 +98,8 @@ int cache_list(const struct repo *repo, struct cache_list *list)
 	struct strvec dirs = STRVEC_INIT;
 	int ret = 0;
 
-	if (list_dirs(repo, &dirs) < 0)
+	if (dir_list_paths(tempfmt("%s/" CACHE_DIR, repo->common_dir), &dirs) <
+	    0)
 		ret = error_errno("cannot list '%s/" CACHE_DIR "'",
 				  repo->common_dir);
 	for (size_t i = 0; i < dirs.nr; i++) {
@@ -141,8 +107,7 @@ int cache_list(const struct repo *repo, struct cache_list *list)
 			read_entry(dirs.v[i],
 				   ARRAY_PUSH(list->v, list->nr, list->alloc));
 	}
-	if (list->nr)
-		qsort(list->v, list->nr, sizeof(*list->v), latest_first);
+	ARRAY_SORT(list->v, list->nr, latest_first);
 	strvec_release(&dirs);
 	return ret;
 }
@@ -151,7 +116,7 @@ void cache_sweep(const struct repo *repo)
 {
 	struct strvec dirs = STRVEC_INIT;
 
-	(void)list_dirs(repo, &dirs);
+	(void)dir_list_paths(tempfmt("%s/" CACHE_DIR, repo->common_dir), &dirs);
 	for (size_t i = 0; i < dirs.nr; i++) {
 		struct stat st;
 		pid_t holder;
@@ -223,8 +188,12 @@ static int publish(const struct repo *repo, const char *draft,
 		   const struct cache_entry *entry)
 {
 	char *dir = cache_path(repo, entry->key);
-	int ret = write_manifest(draft, entry);
+	struct strbuf text = STRBUF_INIT;
+	int ret;
 
+	members_format(&text, ENTRY_TYPE, entry_members, entry);
+	ret = file_write(manifest_path(draft), text.buf, text.len, 0666);
+	strbuf_release(&text);
 	if (!ret && path_exists(dir))
 		ret = drop(repo, dir);
 	/* Another process may have just stored the same entry. */
@@ -269,13 +238,10 @@ static enum archive_outcome unpack(const char *dir,
 				   const struct strvec *paths)
 {
 	struct archive archive = { .dir = dir, .roots = paths };
-	char *manifest;
 
 	if (!entry->digest)
 		return ARCHIVE_DAMAGED;
-	manifest = path_join(dir, "manifest");
-	(void)utimensat(AT_FDCWD, manifest, NULL, 0);
-	free(manifest);
+	(void)utimensat(AT_FDCWD, manifest_path(dir), NULL, 0);
 	snprintf(archive.digest.hex, sizeof(archive.digest.hex), "%s",
 		 entry->digest);
 	return archive_unpack(&archive);

@@ -88,25 +88,19 @@ static int open_for_append(struct journal *journal)
 	return journal->fd < 0 ? -1 : ftruncate(journal->fd, journal->size);
 }
 
-static void add_header(struct strbuf *out)
-{
-	char *version = xstrfmt("%d", JOURNAL_VERSION);
-	struct record header;
-
-	record_init(&header, HEADER_TYPE);
-	record_add(&header, "version", version);
-	record_format(&header, out);
-	record_release(&header);
-	free(version);
-}
-
 int journal_append(struct journal *journal, const struct record *record)
 {
 	struct strbuf text = STRBUF_INIT;
 	int ret = 0;
 
-	if (!journal->size)
-		add_header(&text);
+	if (!journal->size) {
+		struct record header;
+
+		record_init(&header, HEADER_TYPE);
+		record_add(&header, "version", tempfmt("%d", JOURNAL_VERSION));
+		record_format(&header, &text);
+		record_release(&header);
+	}
 	record_format(record, &text);
 	if (open_for_append(journal) < 0 ||
 	    fd_write_all(journal->fd, text.buf, text.len) < 0) {

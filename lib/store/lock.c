@@ -12,7 +12,7 @@ static int cannot_lock(const char *path)
 int lock_take(struct lock *lock, const char *dir)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
-	char *path = path_join(dir, "lock");
+	const char *path = tempfmt("%s/lock", dir);
 	int ret = 0;
 
 	if (dir_create(dir) < 0 ||
@@ -23,7 +23,6 @@ int lock_take(struct lock *lock, const char *dir)
 							   cannot_lock(path);
 	if (ret)
 		fd_close(&lock->fd);
-	free(path);
 	return ret;
 }
 
@@ -35,13 +34,11 @@ void lock_release(struct lock *lock)
 bool lock_is_held(const char *dir, pid_t *holder)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
-	char *path = path_join(dir, "lock");
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int fd = open(tempfmt("%s/lock", dir), O_RDONLY | O_CLOEXEC);
 	bool held = fd >= 0 && fcntl(fd, F_GETLK, &whole) >= 0 &&
 		    whole.l_type != F_UNLCK;
 
 	*holder = held ? whole.l_pid : 0;
 	fd_close(&fd);
-	free(path);
 	return held;
 }

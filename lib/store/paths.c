@@ -46,9 +46,10 @@ size_t past_journal_number(const char *path)
 	return strtoul(path_basename(path), NULL, 10);
 }
 
-static int list_past(const char *state_dir, bool all, struct strvec *paths)
+int list_past_journals(const char *state_dir, bool with_versions,
+		       struct strvec *paths)
 {
-	char *dir = path_join(state_dir, "history");
+	const char *dir = tempfmt("%s/history", state_dir);
 	struct strvec names = STRVEC_INIT;
 	int ret = 0;
 
@@ -58,11 +59,11 @@ static int list_past(const char *state_dir, bool all, struct strvec *paths)
 		const char *suffix = names.v[i] +
 				     strspn(names.v[i], "0123456789");
 
-		if (!*suffix || (all && !strcmp(suffix, VERSIONS_SUFFIX)))
+		if (!*suffix ||
+		    (with_versions && !strcmp(suffix, VERSIONS_SUFFIX)))
 			strvec_take(paths, path_join(dir, names.v[i]));
 	}
 	strvec_release(&names);
-	free(dir);
 	return ret;
 }
 
@@ -70,30 +71,15 @@ static int move_to_history(const char *state_dir, struct journal *journal,
 			   const char *suffix)
 {
 	struct strvec paths = STRVEC_INIT;
-	int ret = list_past(state_dir, true, &paths);
+	int ret = list_past_journals(state_dir, true, &paths);
+	size_t last = paths.nr ? past_journal_number(paths.v[paths.nr - 1]) : 0;
 
-	if (!ret) {
-		size_t last =
-			paths.nr ? past_journal_number(paths.v[paths.nr - 1]) :
-				   0;
-		char *path = xstrfmt("%s/history/%08zu%s", state_dir, last + 1,
-				     suffix);
-
-		ret = journal_move(journal, path);
-		free(path);
-	}
+	if (!ret)
+		ret = journal_move(journal,
+				   tempfmt("%s/history/%08zu%s", state_dir,
+					   last + 1, suffix));
 	strvec_release(&paths);
 	return ret;
-}
-
-int list_past_journals(const char *state_dir, struct strvec *paths)
-{
-	return list_past(state_dir, false, paths);
-}
-
-int list_all_past_journals(const char *state_dir, struct strvec *paths)
-{
-	return list_past(state_dir, true, paths);
 }
 
 int move_journal_to_history(const char *state_dir, struct journal *journal)
@@ -112,7 +98,7 @@ int move_versions_to_history(const char *versions_dir, struct journal *journal)
 
 void remove_history_drafts(const char *state_dir)
 {
-	char *dir = path_join(state_dir, "history");
+	const char *dir = tempfmt("%s/history", state_dir);
 	struct strvec paths = STRVEC_INIT;
 
 	if (dir_list_paths(dir, &paths) < 0)
@@ -123,5 +109,29 @@ void remove_history_drafts(const char *state_dir)
 			warning_errno("cannot remove '%s'", paths.v[i]);
 	}
 	strvec_release(&paths);
-	free(dir);
+}
+
+static const char *part_path(const char *journal, enum report_part part)
+{
+	return tempfmt("%s.%s.md", journal,
+		       part == REPORT_OF_SEARCH ? "report" : "cause");
+}
+
+void report_copy_write(const char *journal, enum report_part part,
+		       const struct strbuf *text)
+{
+	const char *path = part_path(journal, part);
+
+	/* A search that was reopened gets its number again. */
+	(void)path_remove(part_path(journal, REPORT_OF_CAUSE));
+	if (file_write_atomic(path, text->buf, text->len, 0666) < 0)
+		warning_errno("cannot write '%s'", path);
+}
+
+bool report_copy_read(const char *journal, struct strbuf *text)
+{
+	if (file_read(part_path(journal, REPORT_OF_SEARCH), text) < 0)
+		return false;
+	(void)file_read(part_path(journal, REPORT_OF_CAUSE), text);
+	return true;
 }

@@ -37,13 +37,27 @@ void remove_history_drafts(const char *state_dir);
 /* These return 0, or -1 after an error message. */
 
 /* Append the paths of past searches' journals, oldest first. */
-int list_past_journals(const char *state_dir, struct strvec *paths);
-
-/* The same, but with the searches of versions among them. */
-int list_all_past_journals(const char *state_dir, struct strvec *paths);
+int list_past_journals(const char *state_dir, bool with_versions,
+		       struct strvec *paths);
 
 /* Make the open search's journal the latest of the past ones. */
 int move_journal_to_history(const char *state_dir, struct journal *journal);
 int move_versions_to_history(const char *versions_dir, struct journal *journal);
+
+/*
+ * The report of a past search is kept in parts, beside the file `journal` in
+ * the history.
+ */
+enum report_part {
+	REPORT_OF_SEARCH,
+	REPORT_OF_CAUSE
+};
+
+/* A failure is only a warning. */
+void report_copy_write(const char *journal, enum report_part part,
+		       const struct strbuf *text);
+
+/* Append all the parts. Returns false, without a message, if there is none. */
+bool report_copy_read(const char *journal, struct strbuf *text);
 
 #endif /* STORE_PATHS_H */

@@ -13,20 +13,12 @@ static const struct member question_members[] = {
 	MEMBER_END,
 };
 
-static void open_file(struct journal *file, const char *dir)
-{
-	char *path = path_join(dir, "question");
-
-	journal_init(file, path);
-	free(path);
-}
-
 int question_write(const struct question *question, const char *dir)
 {
 	struct journal file;
 	int ret;
 
-	open_file(&file, dir);
+	journal_init(&file, tempfmt("%s/question", dir));
 	ret = path_remove(file.path) < 0 ?
 		      error_errno("cannot remove '%s'", file.path) :
 		      journal_put(&file, "question", question_members,
@@ -46,7 +38,7 @@ int question_read(struct question *question, const char *dir)
 	int ret;
 
 	question_release(question);
-	open_file(&file, dir);
+	journal_init(&file, tempfmt("%s/question", dir));
 	ret = journal_read(&file, take_record, question);
 	journal_release(&file);
 	return ret;

@@ -55,11 +55,11 @@ const char *record_get(const struct record *record, const char *key)
 	return NULL;
 }
 
-static void add_checksum(struct strbuf *out, const char *text, size_t len)
+static const char *checksum_of(const char *text, size_t len)
 {
 	uint64_t hash = hash_quick(text, len);
 
-	strbuf_addf(out, " #%08" PRIx32, (uint32_t)(hash ^ hash >> 32));
+	return tempfmt(" #%08" PRIx32, (uint32_t)(hash ^ hash >> 32));
 }
 
 void record_format(const struct record *record, struct strbuf *out)
@@ -78,8 +78,8 @@ void record_format(const struct record *record, struct strbuf *out)
 				strbuf_addch(out, byte);
 		}
 	}
-	add_checksum(out, out->buf + start, out->len - start);
-	strbuf_addch(out, '\n');
+	strbuf_addf(out, "%s\n",
+		    checksum_of(out->buf + start, out->len - start));
 }
 
 /* Decode in place. */
@@ -105,15 +105,9 @@ static int unescape(char *text)
 
 static bool has_checksum(const char *line, size_t len)
 {
-	struct strbuf expected = STRBUF_INIT;
-	bool valid;
-
-	if (len <= CHECKSUM_LEN || memchr(line, '\0', len))
-		return false;
-	add_checksum(&expected, line, len - CHECKSUM_LEN);
-	valid = !memcmp(expected.buf, line + len - CHECKSUM_LEN, CHECKSUM_LEN);
-	strbuf_release(&expected);
-	return valid;
+	return len > CHECKSUM_LEN && !memchr(line, '\0', len) &&
+	       !memcmp(checksum_of(line, len - CHECKSUM_LEN),
+		       line + len - CHECKSUM_LEN, CHECKSUM_LEN);
 }
 
 int record_parse(struct record *record, const char *line, size_t len)
@@ -146,7 +140,7 @@ int record_parse(struct record *record, const char *line, size_t len)
 /* Write a number in few digits, yet so that it reads back exactly. */
 static void put_number(struct record *record, const char *key, double value)
 {
-	char *text;
+	const char *text;
 
 	/*
 	 * Readers refuse infinities and NaN: clamp the first, and write 0 for
@@ -154,13 +148,10 @@ static void put_number(struct record *record, const char *key, double value)
 	 */
 	if (!isfinite(value))
 		value = isnan(value) ? 0 : copysign(DBL_MAX, value);
-	text = xstrfmt("%.15g", value);
-
-	if (fabs(strtod(text, NULL) - value) > 0) {
-		free(text);
-		text = xstrfmt("%.17g", value);
-	}
-	record_add_owned(record, key, text);
+	text = tempfmt("%.15g", value);
+	if (fabs(strtod(text, NULL) - value) > 0)
+		text = tempfmt("%.17g", value);
+	record_add(record, key, text);
 }
 
 static void put_member(struct record *record, const struct member *member,
@@ -297,6 +288,31 @@ int record_take(const struct record *record, const struct member *members,
 			return -1;
 	}
 	return 0;
+}
+
+void members_format(struct strbuf *out, const char *type,
+		    const struct member *members, const void *object)
+{
+	struct record record;
+
+	record_init(&record, type);
+	record_put(&record, members, object);
+	record_format(&record, out);
+	record_release(&record);
+}
+
+int members_parse(const char *line, size_t len, const char *type,
+		  const struct member *members, void *object)
+{
+	struct record record;
+	int ret;
+
+	if (record_parse(&record, line, len) < 0)
+		return -1;
+	ret = record_is(&record, type) ? record_take(&record, members, object) :
+					 -1;
+	record_release(&record);
+	return ret;
 }
 
 void members_copy(const struct member *members, void *to, const void *from)

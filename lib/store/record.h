@@ -88,6 +88,12 @@ void record_put(struct record *record, const struct member *members,
 int record_take(const struct record *record, const struct member *members,
 		void *object);
 
+/* The same to and from a line of that type. */
+void members_format(struct strbuf *out, const char *type,
+		    const struct member *members, const void *object);
+int members_parse(const char *line, size_t len, const char *type,
+		  const struct member *members, void *object);
+
 /* Copy the members into a zeroed object. */
 void members_copy(const struct member *members, void *to, const void *from);
 

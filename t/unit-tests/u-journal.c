@@ -165,7 +165,7 @@ static void archives_keep_their_order_past_nine(void **state UNUSED)
 	}
 	assert_false(path_exists(journal.path));
 	put_file("state/history/notes.txt", "");
-	assert_int_equal(list_past_journals("state", &paths), 0);
+	assert_int_equal(list_past_journals("state", false, &paths), 0);
 	assert_int_equal(paths.nr, 11);
 	assert_int_equal(path_move(paths.v[10], "j"), 0);
 	visit("z", NULL);
