@@ -32,7 +32,4 @@ void failure_lines_finish(const struct failure_lines *picked,
 
 void failure_lines_release(struct failure_lines *picked);
 
-/* Whether it has a word such as "failed", even within a name. */
-bool line_speaks_of_error(const char *line);
-
 #endif /* JUDGE_FAILURE_LINES_H */

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "runner/reader-internal.h"
+#include "store/error-words.h"
 
 /* A gist is slow to make, so this limits guessed failures, and passes. */
 #define MOST_GUESSES 20000
@@ -265,17 +266,16 @@ static void take_stage(struct reader *reader, struct reading *reading,
 	reading->stage = strbuf_detach(&stage);
 }
 
-/* Returns false for a line that tells no failure from another. */
-static bool sort_output(const struct field *line, enum word_kind *kind)
+static bool is_left_out(const struct strbuf *line)
 {
-	const struct rule *r = output_rules;
 	struct fields fields;
 
-	while (r->template && !template_match(r->template, line->text,
-					      line->text + line->len, &fields))
-		r++;
-	*kind = r->template ? WORD_ERROR : WORD_OUTPUT;
-	return !r->template || r->meaning & SAYS;
+	for (const struct rule *r = left_out_rules; r->template; r++) {
+		if (template_match(r->template, line->buf,
+				   line->buf + line->len, &fields))
+			return true;
+	}
+	return line_reports_a_pass(line->buf);
 }
 
 static void take_words(struct reader *reader, struct reading *reading,
@@ -296,13 +296,19 @@ static void take_words(struct reader *reader, struct reading *reading,
 						 0,
 			strset_contains(&reader->wanted, name) ||
 				strset_contains(&reader->wanted, test));
-	if (!words || !(meaning & (SAYS | PLACE | PRINTS)) ||
-	    (meaning & PRINTS && !sort_output(text, &kind)))
+	if (!words || !(meaning & (SAYS | PLACE | PRINTS)))
 		return;
 	words->is_renamed |= meaning & RENAMES;
 	strbuf_reset(&reader->name);
 	reader_add_words(reader, &reader->name, text);
-	words_keep(words, kind, reader->name.buf);
+	if (meaning & PRINTS)
+		kind = line_speaks_of_error(reader->name.buf) ? WORD_ERROR :
+								WORD_OUTPUT;
+	/* After the first error, no other output counts. */
+	if (kind == WORD_OUTPUT && words->lines[WORD_ERROR].nr)
+		return;
+	if (!(meaning & PRINTS) || !is_left_out(&reader->name))
+		words_keep(words, kind, reader->name.buf);
 }
 
 /* Only a heading before it tells where "a[b] - c] - message" ends its name. */

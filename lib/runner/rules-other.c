@@ -59,39 +59,19 @@ const struct rule other_rules[] = {
 	{ 0 },
 };
 
-/* Of a program's output: what is left out, and then what speaks of an error. */
-const struct rule output_rules[] = {
-	{ ANYWHERE, "%_PASS%s" },
-	{ ANYWHERE, "%_ok %s" },
-	{ ANYWHERE, "%_[%_OK%_]%s" },
-	{ ANYWHERE, "%_[%_PASS%s" },
-	{ ANYWHERE, "%_✓%s" },
-	{ ANYWHERE, "%sPASS%_" },
-	{ ANYWHERE, "%sPASSED%_" },
-	{ ANYWHERE, "%s ok" },
-	{ ANYWHERE, "%s OK" },
-	{ ANYWHERE, "%s passed" },
+/* The lines of a program's output that tell no failure from another. */
+const struct rule left_out_rules[] = {
+	{ ANYWHERE, "%s:%_PASS" },
 	{ ANYWHERE, "%s%d passed%s" },
 	{ ANYWHERE, "%s%d failed,%s" },
 	{ ANYWHERE, "%s%d test%s failed%s" },
 	{ ANYWHERE, "%s%d Failures%s" },
 	{ ANYWHERE, "%s%d failures%s" },
-	{ ANYWHERE, "%_FAIL%_" },
-	{ ANYWHERE, "%_FAILED%_" },
+	{ ANYWHERE, "FAIL" },
+	{ ANYWHERE, "FAILED" },
 	{ ANYWHERE, "--- %s" },
 	{ ANYWHERE, "+++ %s" },
 	{ ANYWHERE, "@@ %s" },
-
-	{ ANYWHERE, "%sFAIL%s", SAYS },
-	{ ANYWHERE, "%sFail%s", SAYS },
-	{ ANYWHERE, "%sfail%s", SAYS },
-	{ ANYWHERE, "%sERROR%s", SAYS },
-	{ ANYWHERE, "%srror%s", SAYS },
-	{ ANYWHERE, "%sssert%s", SAYS },
-	{ ANYWHERE, "%sxception%s", SAYS },
-	{ ANYWHERE, "%sxpected%s", SAYS },
-	{ ANYWHERE, "%sSegmentation fault%s", SAYS },
-	{ ANYWHERE, "%_not ok%s", SAYS },
 	{ 0 },
 };
 

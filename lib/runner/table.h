@@ -62,7 +62,7 @@ enum meaning {
 	/* What the test said. If the line RENAMES it, only for want of more. */
 	SAYS = 1 << 20,
 	PLACE = 1 << 21, /* a frame of its stack */
-	PRINTS = 1 << 22, /* a program's output, which `output_rules` sort */
+	PRINTS = 1 << 22, /* a program's output, but for `left_out_rules` */
 	MUTES = 1 << 23, /* it has said all */
 
 	RAN = 1 << 24, /* some tests have run */
@@ -132,6 +132,6 @@ extern const struct selector pytest_selector, unittest_selector, jest_selector,
 	maven_selector, gradle_selector, go_selector, ctest_selector;
 
 /* rules-other.c */
-extern const struct rule other_rules[], output_rules[];
+extern const struct rule other_rules[], left_out_rules[];
 
 #endif /* RUNNER_TABLE_H */

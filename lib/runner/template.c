@@ -91,6 +91,17 @@ static const char *next_stop(char kind, const char *start, const char *at,
 	return at + 1;
 }
 
+/* The first place from `at` on where a match can start, or NULL. */
+static const char *next_start(const char *template, const char *at,
+			      const char *end)
+{
+	if (*template != '%')
+		return memchr(at, *template, (size_t)(end - at));
+	while (template[1] == 'd' && at < end && !is_digit(*at))
+		at++;
+	return at;
+}
+
 static uint64_t sum_of_numbers(const char *at, const char *end)
 {
 	uint64_t sum = 0;
@@ -150,11 +161,8 @@ bool template_match(const char *template, const char *line, const char *end,
 		stop = *template ? start : end;
 		while (!(at = match_fixed(&template, stop, end, fields))) {
 			stop = next_stop(kind, start, stop, end);
-			/* Only where the text that must follow can start. */
-			if (stop && kind != 'b' && kind != 'o' &&
-			    *template != '%')
-				stop = memchr(stop, *template,
-					      (size_t)(end - stop));
+			if (stop && kind != 'b' && kind != 'o')
+				stop = next_start(template, stop, end);
 			if (!stop)
 				return false;
 		}
