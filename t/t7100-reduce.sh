@@ -225,6 +225,19 @@ test_expect_success 'a flaky test is told, or found by confirmation' '
 	test_must_be_empty out
 '
 
+test_expect_success 'the empty input is said to fail only if it did' '
+	test_seq 1 4 >few &&
+	write_script first-run-only <<-\END &&
+	test -e db || { : >db; exit 1; }
+	END
+	test_expect_code 3 reduce few first-run-only &&
+	test_grep "failed in 1 of 300 runs" err &&
+	test_grep ! "empty input" err &&
+	test_must_be_empty out &&
+	test_expect_code 3 reduce --flaky few -- false &&
+	test_grep "empty input fails too in 40 of 40 runs" err
+'
+
 test_expect_success '--against gives a patch, of lines that stand side by side' '
 	printf "a=1\r\nb=1\r\nc=1\r\ngone\r\nd=1" >good &&
 	printf "a=2\r\nnew=1\r\nb=2\r\nc=2\r\nd=1\r\ne=2" >bad &&

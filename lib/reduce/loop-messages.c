@@ -76,6 +76,17 @@ void loop_show_progress(struct reduce_loop *loop, bool starts_confirming)
 	     starts_confirming ? ", confirming" : "");
 }
 
+/* " in 3 of 40 runs", if the test is flaky; else nothing. */
+static const char *how_often(const struct reduction *reduction, size_t id)
+{
+	const struct reduction_tally *tally = &reduction->tally[id];
+
+	if (!reduction->flaky)
+		return "";
+	return tempfmt(" in %" PRIu64 " of %" PRIu64 " runs", tally->hits,
+		       tally->runs);
+}
+
 static void describe_whole(const struct reduce_loop *loop,
 			   struct search_result *result)
 {
@@ -112,9 +123,10 @@ static void describe_empty(const struct reduce_loop *loop,
 					 options->empty_name, empty->reason);
 		return;
 	}
-	result->reason = xstrfmt("%s fails too, so no %s is to blame%s%s",
-				 options->empty_name, options->unit_name,
-				 why ? ": " : "", why ? why : "");
+	result->reason = xstrfmt(
+		"%s fails too%s, so no %s is to blame%s%s", options->empty_name,
+		how_often(&loop->reduction, loop->reduction.empty),
+		options->unit_name, why ? ": " : "", why ? why : "");
 	strvec_push(
 		&result->hints,
 		"the test must fail only when the problem shows, and exit 0 otherwise");
@@ -135,6 +147,15 @@ void loop_describe_result(const struct reduce_loop *loop,
 		describe_whole(loop, result);
 	} else if (reduction->state == REDUCTION_EMPTY_FAILS) {
 		describe_empty(loop, result);
+	} else if (reduction->state == REDUCTION_TOO_RARE) {
+		result->outcome = OUTCOME_UNCONFIRMED;
+		result->reason = xstrfmt(
+			"%s failed%s, which is too seldom to shrink it by",
+			loop->options->whole_name,
+			how_often(reduction, reduction->whole));
+		strvec_push(
+			&result->hints,
+			"if a run leaves something behind, such as a database, have the test remove it first");
 	} else if (reduction->state == REDUCTION_INCONSISTENT) {
 		result->outcome = OUTCOME_UNCONFIRMED;
 		result->reason = xstrdup(

@@ -135,7 +135,7 @@ static enum reduction_state judge_ends(struct reduction *reduction)
 		((double)empty->hits + 1) /
 		((double)(empty->untestable ? whole->runs : empty->runs) + 1);
 	if (reduction->bad_rate < 1.5 * reduction->good_rate)
-		return REDUCTION_EMPTY_FAILS;
+		return empty->hits ? REDUCTION_EMPTY_FAILS : REDUCTION_TOO_RARE;
 	for (size_t id = 0; id < reduction->contents.items.nr; id++) {
 		reduction->tally[id].decided = false;
 		decide(reduction, id);

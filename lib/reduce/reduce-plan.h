@@ -36,6 +36,7 @@ enum reduction_state {
 	REDUCTION_FOUND,
 	REDUCTION_WHOLE_PASSES,
 	REDUCTION_EMPTY_FAILS,
+	REDUCTION_TOO_RARE, /* the full set seldom fails, the empty set never */
 	REDUCTION_INCONSISTENT /* a set gave two verdicts under `no_flaky` */
 };
 
