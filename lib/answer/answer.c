@@ -65,7 +65,6 @@ int answer_record(struct session *session, const char *word, const char *name)
 	struct search_journal *journal = &session->journal;
 	const struct probe_entry *question = answers_open_question(journal);
 	const struct probe_entry *last = answers_last(journal);
-	struct strbuf text = STRBUF_INIT;
 	enum verdict verdict;
 
 	if (require_search(session) < 0)
@@ -83,9 +82,8 @@ int answer_record(struct session *session, const char *word, const char *name)
 	}
 	if (answers_put(journal, verdict, word) < 0)
 		return -1;
-	phrase_add_commit(&text, session->repo, &question->start.commit);
-	note("%s: %s", word, text.buf);
-	strbuf_release(&text);
+	note("%s: %s", word,
+	     commit_text(session->repo, &question->start.commit));
 	questions_note_slip(journal, question);
 	return 0;
 }

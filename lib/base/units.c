@@ -72,11 +72,6 @@ const char *duration_text(double seconds)
 	return tempfmt("%.0fh%02.0fm", floor(minutes / 60), fmod(minutes, 60));
 }
 
-void add_duration(struct strbuf *out, double seconds)
-{
-	strbuf_addstr(out, duration_text(seconds));
-}
-
 const char *size_text(uint64_t bytes)
 {
 	static const char *const names[] = { "B", "KiB", "MiB", "GiB", "TiB" };

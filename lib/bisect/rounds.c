@@ -98,8 +98,8 @@ static int start_round(struct search *search, const struct rounds *rounds)
 	if (is_found(last)) {
 		struct strbuf text = STRBUF_INIT;
 
-		phrase_add_commit(&text, search->repo, &last->result.culprit);
-		strbuf_addstr(&text, " breaks ");
+		strbuf_addf(&text, "%s breaks ",
+			    commit_text(search->repo, &last->result.culprit));
 		test_names_add(&text, &last->tests);
 		note("%s; going on with the other tests", text.buf);
 		strbuf_release(&text);
@@ -161,10 +161,10 @@ static void add_round(const struct search *search, const struct round *round,
 	for (size_t i = 0; i < candidates->nr; i++) {
 		if (i >= CANDIDATES_SHOWN - 1 && i + 1 < candidates->nr)
 			continue;
-		strbuf_addstr(&text, i >= CANDIDATES_SHOWN ?
-					     "  and so on, up to " :
-					     "  ");
-		phrase_add_commit(&text, search->repo, &candidates->v[i]);
+		strbuf_addf(&text, "%s%s",
+			    i >= CANDIDATES_SHOWN ? "  and so on, up to " :
+						    "  ",
+			    commit_text(search->repo, &candidates->v[i]));
 		strvec_take(&result->details, strbuf_detach(&text));
 	}
 }

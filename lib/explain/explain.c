@@ -270,19 +270,10 @@ static int close_search(struct session *session, const struct oid *left_at)
 	return session_close_search(session, TREE_STAY);
 }
 
-static void announce(const struct explain *explain)
-{
-	struct strbuf line = STRBUF_INIT;
-
-	phrase_add_subject(&line, &explain->culprit.oid,
-			   explain->culprit.subject);
-	note("explaining %s", line.buf);
-	strbuf_release(&line);
-}
-
 static int find_causes(struct explain *explain)
 {
-	announce(explain);
+	note("explaining %s",
+	     subject_text(&explain->culprit.oid, explain->culprit.subject));
 	/* It is removed with the recipe's copies, however the search ends. */
 	explain->scratch = path_join(explain->session->copy_dir, "scratch");
 	if (path_remove(explain->scratch) < 0 ||

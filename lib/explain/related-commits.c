@@ -20,11 +20,8 @@
 void explain_say_commit(struct explain *explain, const char *before,
 			struct repo *repo, const struct oid *commit)
 {
-	struct strbuf line = STRBUF_INIT;
-
-	strbuf_addstr(&line, before);
-	phrase_add_commit(&line, repo, commit);
-	strvec_take(&explain->result.details, strbuf_detach(&line));
+	strvec_pushf(&explain->result.details, "%s%s", before,
+		     commit_text(repo, commit));
 }
 
 /* Add a sentence to the result, and under it a commit of our repository. */

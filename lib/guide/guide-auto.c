@@ -272,21 +272,20 @@ static void describe_failure(const struct guide_auto *guide, bool passes,
 			     struct search_result *result)
 {
 	struct session *session = guide->session;
-	struct strbuf name = STRBUF_INIT;
+	const char *name = commit_text(
+		session->repo, &guide->line.commits.v[passes ? 0 : guide->bad]);
 
-	phrase_add_commit(&name, session->repo,
-			  &guide->line.commits.v[passes ? 0 : guide->bad]);
 	result->outcome = OUTCOME_NO_TRANSITION;
 	if (passes) {
 		result->reason = xstrfmt(
 			"no culprit: the recipe fails nowhere, and passes on the %s end %s too",
-			verdict_term(&session->journal, VERDICT_BAD), name.buf);
+			verdict_term(&session->journal, VERDICT_BAD), name);
 		strvec_push(&result->hints,
 			    "if the bug shows only now and then, say --flaky");
 	} else if (guide->bad + 1 == guide->line.commits.nr) {
 		result->reason = xstrfmt(
 			"no good commit: the recipe fails even on the root, %s",
-			name.buf);
+			name);
 		strvec_push(
 			&result->hints,
 			session->repo->shallow ?
@@ -295,15 +294,13 @@ static void describe_failure(const struct guide_auto *guide, bool passes,
 	} else {
 		result->reason = xstrfmt(
 			"no good commit: the recipe fails back to %s, and %zu older commit%s could not be judged",
-			name.buf, guide->stepped_over,
-			plural(guide->stepped_over));
+			name, guide->stepped_over, plural(guide->stepped_over));
 		strvec_push(
 			&result->hints,
 			guide->session->recipe.is_command ?
 				"check the build command on them; --any-failure counts other failures as this one" :
 				"a 'fixup' may make them build; --any-failure counts other failures as this one");
 	}
-	strbuf_release(&name);
 }
 
 int guide_auto_run(struct pool *pool, struct search_result *result)

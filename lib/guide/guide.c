@@ -15,7 +15,6 @@ struct guide {
 	struct guide_report *advice;
 	const char *bad, *good; /* the user's terms */
 	struct oid head;
-	char *name; /* of HEAD, with its subject */
 };
 
 bool guide_cannot_judge(const struct probe_entry *entry)
@@ -23,6 +22,11 @@ bool guide_cannot_judge(const struct probe_entry *entry)
 	return !entry->discarded &&
 	       (entry->result.verdict == VERDICT_SKIP ||
 		probe_result_does_not_build(&entry->result));
+}
+
+static const char *head_text(const struct guide *guide)
+{
+	return commit_text(guide->session->repo, &guide->head);
 }
 
 static char *with_recipe(const struct guide *guide, const char *subcommand)
@@ -138,7 +142,7 @@ static int after_good(const struct guide *guide)
 
 	if (too_new < 0)
 		return -1;
-	advice->finding = xstrfmt("%s is %s", guide->name, guide->good);
+	advice->finding = xstrfmt("%s is %s", head_text(guide), guide->good);
 	if (!too_new) {
 		push_mark(guide, guide->good, &guide->head);
 		hand_over(guide);
@@ -161,7 +165,8 @@ static int after_bad(const struct guide *guide)
 							 bad, &guide->head) :
 				      0;
 
-	guide->advice->finding = xstrfmt("%s is %s", guide->name, guide->bad);
+	guide->advice->finding = xstrfmt("%s is %s", head_text(guide),
+					 guide->bad);
 	return newer < 0 ? -1 : advise_older(guide, newer ? bad : &guide->head);
 }
 
@@ -173,7 +178,7 @@ static int after_no_verdict(const struct guide *guide,
 
 	advice->state = "cannot-judge";
 	advice->both_ways = true;
-	advice->finding = xstrfmt("%s %s: %s", guide->name,
+	advice->finding = xstrfmt("%s %s: %s", head_text(guide),
 				  result->build_failed ? "does not build" :
 							 "cannot be judged",
 				  result->reason);
@@ -200,12 +205,10 @@ static int without_probe(const struct guide *guide)
 	const struct bisection *bisection = guide->bisection;
 	const struct oid *bad = oid_is_set(&bisection->bad) ? &bisection->bad :
 							      &guide->head;
-	struct strbuf finding = STRBUF_INIT;
 
-	phrase_add_commit(&finding, guide->session->repo, bad);
-	strbuf_addf(&finding, " is %s %s",
-		    bad == &guide->head ? "taken to be" : "marked", guide->bad);
-	guide->advice->finding = strbuf_detach(&finding);
+	guide->advice->finding = xstrfmt(
+		"%s is %s %s", commit_text(guide->session->repo, bad),
+		bad == &guide->head ? "taken to be" : "marked", guide->bad);
 	return advise_older(guide, bad);
 }
 
@@ -240,16 +243,10 @@ int guide_advise(struct session *session, const struct probe_entry *entry,
 		.bad = session_term(session, VERDICT_BAD),
 		.good = session_term(session, VERDICT_GOOD),
 	};
-	struct strbuf name = STRBUF_INIT;
-	int ret;
 
 	if (single_probe_commit(session, &guide.head) < 0)
 		return -1;
-	phrase_add_commit(&name, session->repo, &guide.head);
-	guide.name = name.buf;
-	ret = advise(&guide, entry);
-	strbuf_release(&name);
-	return ret;
+	return advise(&guide, entry);
 }
 
 int guide_run(struct session *session, bool force,

@@ -96,18 +96,15 @@ const char *pool_ask_why_discarded(const struct slot *slot)
 int questions_undo(struct session *session)
 {
 	const struct probe_entry *last = answers_last(&session->journal);
-	struct strbuf name = STRBUF_INIT;
 	int ret;
 
 	if (!last)
 		return error("there is no answer to take back");
-	phrase_add_commit(&name, session->repo, &last->start.commit);
 	ret = answers_put_undo(&session->journal);
 	if (!ret)
 		note("took back '%s' for %s",
 		     verdict_term(&session->journal, last->result.verdict),
-		     name.buf);
-	strbuf_release(&name);
+		     commit_text(session->repo, &last->start.commit));
 	return ret;
 }
 

@@ -238,7 +238,7 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	slot->busy = false;
 	pool->busy--;
 	*entry = &session->journal.probe[slot->serial - 1];
-/* Once a script has waited at the terminal, a person is the judge. */
+	/* Once a script has waited at the terminal, a person is the judge. */
 	session->recipe.asks |= (*entry)->result.answer == ANSWER_GIVEN;
 	if (ret < 0 ||
 	    hunted_take_probe(session,
@@ -355,10 +355,9 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry)
 	    (entry->result.answer == ANSWER_LATER &&
 	     entry == answers_open_question(&session->journal)))
 		return -1;
-	if (oid_is_set(&entry->start.commit)) {
-		strbuf_addstr(&where, ", at ");
-		phrase_add_commit(&where, session->repo, &entry->start.commit);
-	}
+	if (oid_is_set(&entry->start.commit))
+		strbuf_addf(&where, ", at %s",
+			    commit_text(session->repo, &entry->start.commit));
 	error("%s%s",
 	      entry->discarded ? entry->discarded : entry->result.reason,
 	      where.buf);

@@ -18,7 +18,6 @@ bool range_words_match(const struct range_words *words,
 static int resolve_date(struct session *session, const char *date,
 			const char *tip, struct oid *oid)
 {
-	struct strbuf name = STRBUF_INIT;
 	struct oid newest;
 	int found = session_resolve(session, tip, &newest) < 0 ?
 			    -1 :
@@ -34,9 +33,7 @@ static int resolve_date(struct session *session, const char *date,
 		return -1;
 	strvec_push(&session->rev_names, date);
 	oid_list_push(&session->rev_oids, oid);
-	phrase_add_commit(&name, session->repo, oid);
-	note("'%s' is %s", date, name.buf);
-	strbuf_release(&name);
+	note("'%s' is %s", date, commit_text(session->repo, oid));
 	return 0;
 }
 

@@ -21,13 +21,10 @@ bool time_limit_forbids(struct pool *pool, bool is_kept)
 void time_limit_describe(const struct session *session,
 			 struct search_result *result)
 {
-	struct strbuf reason = STRBUF_INIT;
-
-	strbuf_addstr(&reason, "stopped at the time limit of ");
-	add_duration(&reason, session->time_limit.seconds);
-	strbuf_addstr(&reason, ", with the best result so far");
 	free(result->reason);
-	result->reason = strbuf_detach(&reason);
+	result->reason = xstrfmt(
+		"stopped at the time limit of %s, with the best result so far",
+		duration_text(session->time_limit.seconds));
 	result->outcome = OUTCOME_NARROWED;
 	strvec_push(&result->hints, "the same command goes on from here");
 }

@@ -162,10 +162,9 @@ static void describe(struct strbuf *out, const struct step *step,
 		strbuf_addstr(out, "failed: nothing matches --pass-pattern");
 		break;
 	case FOUND_SLOW:
-		strbuf_addstr(out, "took ");
-		add_duration(out, job->seconds);
-		strbuf_addstr(out, ", more than --max-time=");
-		add_duration(out, step->max_time);
+		strbuf_addf(out, "took %s, more than --max-time=%s",
+			    duration_text(job->seconds),
+			    duration_text(step->max_time));
 		break;
 	case FOUND_SKIP_CODE:
 		strbuf_addf(out, "gave %s, which means skip", status);

@@ -218,17 +218,15 @@ static void report_early_exit(struct capture *capture)
 static void report_silence(struct capture *capture)
 {
 	const struct step *step = capture->step;
-	struct strbuf time = STRBUF_INIT;
 
-	add_duration(&time, step->duration);
 	verdict_set(capture->probe, reaction_verdict(step->on_silence),
-		    "capture heard nothing in %s", time.buf);
+		    "capture heard nothing in %s",
+		    duration_text(step->duration));
 	if (step->on_silence != REACT_BAD)
 		verdict_set_hint(
 			capture->probe,
 			"check the board, its cable and --baud, or raise --for;\n"
 			"if silence is the bug, add --on-silence=bad");
-	strbuf_release(&time);
 }
 
 static void judge_capture(struct capture *capture)

@@ -203,9 +203,9 @@ static void conclude(struct hammer *hammer)
 	uint64_t runs = probe->record->runs;
 	struct strbuf tally = STRBUF_INIT;
 
-	strbuf_addf(&tally, "%" PRIu64 " run%s, %zu job%s, ", runs,
-		    plural(runs), hammer->slots, plural(hammer->slots));
-	add_duration(&tally, clock_now() - hammer->began);
+	strbuf_addf(&tally, "%" PRIu64 " run%s, %zu job%s, %s", runs,
+		    plural(runs), hammer->slots, plural(hammer->slots),
+		    duration_text(clock_now() - hammer->began));
 	if (hammer->other_failures)
 		strbuf_addf(&tally, ", %" PRIu64 " failed differently",
 			    hammer->other_failures);

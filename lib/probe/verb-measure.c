@@ -102,7 +102,7 @@ static void add_value(struct strbuf *out, const struct step *step, double value)
 	if (step->value)
 		strbuf_addf(out, "%.15g", value);
 	else
-		add_duration(out, value);
+		strbuf_addstr(out, duration_text(value));
 }
 
 static void judge_value(struct probe *probe, const struct step *step,

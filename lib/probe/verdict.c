@@ -160,19 +160,16 @@ enum verdict reaction_verdict(enum reaction reaction)
 void verdict_set_timeout(struct probe *probe, const struct step *step,
 			 const struct job *job)
 {
-	struct strbuf limit = STRBUF_INIT;
-
-	add_duration(&limit, step->timeout);
 	probe->record->state = STEP_TIMED_OUT;
 	verdict_set(probe, reaction_verdict(step->on_timeout),
-		    "%s timed out after %s", verb_name(step->verb), limit.buf);
+		    "%s timed out after %s", verb_name(step->verb),
+		    duration_text(step->timeout));
 	if (step->on_timeout != REACT_BAD)
 		verdict_set_hint(
 			probe,
 			"raise --timeout, or say what a hang means with --on-timeout=%s",
 			step->on_timeout == REACT_SKIP ? "bad" : "skip|bad");
 	verdict_quote_output(probe, job, false);
-	strbuf_release(&limit);
 }
 
 static char *take_masked(const struct probe *probe, char **text)

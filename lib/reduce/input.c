@@ -253,11 +253,9 @@ int reduce_input_add_result(const struct reduce_input *input,
 		return 0;
 	if (*name == '/' || strstr(name, "./"))
 		name = path_basename(name);
-	for (int side = 0; side < 2; side++) {
-		strbuf_addstr(out, side ? "+++ b/" : "--- a/");
-		text_add_visible(out, name);
-		strbuf_addstr(out, strchr(name, ' ') ? "\t\n" : "\n");
-	}
+	for (int side = 0; side < 2; side++)
+		strbuf_addf(out, "%s/%s%s\n", side ? "+++ b" : "--- a",
+			    text_visible(name), strchr(name, ' ') ? "\t" : "");
 	ret = compare_with_good(input, &text, PATCH_CONTEXT, out);
 	strbuf_release(&text);
 	return ret;

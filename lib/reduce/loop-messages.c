@@ -31,9 +31,7 @@ static double add_cost(struct strbuf *out, const struct reduce_loop *loop,
 	if (confirm > 0)
 		seconds += ((double)needed + 1) * (build + confirm * run) /
 			   jobs;
-	strbuf_addf(out, "%.0f%s (", probes, noun);
-	add_duration(out, seconds);
-	strbuf_addch(out, ')');
+	strbuf_addf(out, "%.0f%s (%s)", probes, noun, duration_text(seconds));
 	return seconds;
 }
 

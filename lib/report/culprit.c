@@ -40,15 +40,11 @@ void culprit_add_references(struct strbuf *out,
 	char *fixes = fixes_line(summaries, culprit);
 	const char *release;
 
-	if (commit_summaries_first_release(summaries, culprit, &release)) {
-		strbuf_addstr(out, "first release: ");
-		text_add_visible(out, release ? release : "none yet");
-		strbuf_addch(out, '\n');
-	}
-	if (fixes) {
-		text_add_visible(out, fixes);
-		strbuf_addch(out, '\n');
-	}
+	if (commit_summaries_first_release(summaries, culprit, &release))
+		strbuf_addf(out, "first release: %s\n",
+			    text_visible(release ? release : "none yet"));
+	if (fixes)
+		text_add_line(out, fixes);
 	free(fixes);
 }
 

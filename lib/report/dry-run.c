@@ -35,9 +35,7 @@ static int print_json(const struct search_journal *journal,
 static void add_commit_line(struct strbuf *out, struct repo *repo,
 			    const char *label, const struct oid *commit)
 {
-	strbuf_addf(out, "  %-6s ", label);
-	phrase_add_commit(out, repo, commit);
-	strbuf_addch(out, '\n');
+	strbuf_addf(out, "  %-6s %s\n", label, commit_text(repo, commit));
 }
 
 static void add_range(struct strbuf *out, struct repo *repo,
@@ -78,11 +76,9 @@ int dry_run_print(struct repo *repo, const struct search_journal *journal,
 	if (oid_is_set(&report->next))
 		add_commit_line(&text, repo, "next", &report->next);
 	strbuf_addf(&text, "with these steps, from %s:\n", recipe->name);
-	for (size_t i = 0; i < recipe->nr; i++) {
-		strbuf_addf(&text, "  %3zu  ", recipe->line[i].line);
-		text_add_visible(&text, recipe->line[i].whole);
-		strbuf_addch(&text, '\n');
-	}
+	for (size_t i = 0; i < recipe->nr; i++)
+		strbuf_addf(&text, "  %3zu  %s\n", recipe->line[i].line,
+			    text_visible(recipe->line[i].whole));
 	text_add_visible_lines(&out, text.buf, text.len);
 	ret = message_output(&out);
 	strbuf_release(&text);

@@ -57,10 +57,8 @@ int explanation_print(const struct explanation *explanation,
 	int ret = print_patch(&explanation->patch);
 
 	/* The details are part of the result, so --quiet keeps them. */
-	for (size_t i = 0; i < result->details.nr; i++) {
-		text_add_visible(&text, result->details.v[i]);
-		strbuf_addch(&text, '\n');
-	}
+	for (size_t i = 0; i < result->details.nr; i++)
+		text_add_line(&text, result->details.v[i]);
 	message_write(text.buf, text.len);
 	if (explanation->patch_file)
 		note("the patch is also in '%s'",

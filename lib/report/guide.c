@@ -44,15 +44,11 @@ static void add_row(struct strbuf *out, const struct commit_info *info,
 	add_age(&part, (double)base_time - (double)info->time);
 	strbuf_addf(out, "  %-10s ", part.buf);
 	strbuf_reset(&part);
-	if (tag) {
-		text_add_visible(&part, tag);
-		strbuf_addstr(&part, ": ");
-	}
+	if (tag)
+		strbuf_addf(&part, "%s: ", text_visible(tag));
 	text_add_visible(&part, info->subject);
 	text_shorten(&part, SUBJECT_WIDTH);
-	strbuf_addf(out, "%s (", part.buf);
-	text_add_visible(out, info->author);
-	strbuf_addstr(out, ")\n");
+	strbuf_addf(out, "%s (%s)\n", part.buf, text_visible(info->author));
 	strbuf_release(&part);
 }
 
@@ -132,8 +128,7 @@ static void add_paragraph(struct strbuf *out, const char *text)
 	if (!text)
 		return;
 	strbuf_addstr(out, out->len ? "\n" : "");
-	text_add_visible(out, text);
-	strbuf_addch(out, '\n');
+	text_add_line(out, text);
 }
 
 int guide_report_print(struct repo *repo, const struct guide_report *report)

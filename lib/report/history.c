@@ -46,8 +46,7 @@ static bool add_line(const struct stored_search *search, void *out)
 		strbuf_addf(&line, "unreadable: %s", search->path);
 	else
 		add_search(&line, search);
-	text_add_visible(out, line.buf);
-	strbuf_addch(out, '\n');
+	text_add_line(out, line.buf);
 	strbuf_release(&line);
 	return true;
 }

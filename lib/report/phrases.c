@@ -83,28 +83,25 @@ void phrase_add_step_status(struct strbuf *out, const struct step_result *step)
 		strbuf_addf(out, " (%s)", step->note);
 }
 
-void phrase_add_subject(struct strbuf *out, const struct oid *commit,
-			const char *subject)
+const char *subject_text(const struct oid *commit, const char *subject)
 {
-	struct strbuf text = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp();
 
-	strbuf_addstr(out, oid_short(commit));
 	if (!subject || commit->version)
-		return;
-	strbuf_addstr(&text, subject);
-	text_shorten(&text, SUBJECT_WIDTH);
-	strbuf_addf(out, " (%s)", text.buf);
-	strbuf_release(&text);
+		return tempfmt("%s", oid_short(commit));
+	strbuf_addstr(text, subject);
+	text_shorten(text, SUBJECT_WIDTH);
+	return tempfmt("%s (%s)", oid_short(commit), text->buf);
 }
 
-void phrase_add_commit(struct strbuf *out, struct repo *repo,
-		       const struct oid *commit)
+const char *commit_text(struct repo *repo, const struct oid *commit)
 {
 	struct commit_info info = COMMIT_INFO_INIT;
 	int ret = commit_read(repo, commit, &info);
+	const char *text = subject_text(commit, ret < 0 ? NULL : info.subject);
 
-	phrase_add_subject(out, commit, ret < 0 ? NULL : info.subject);
 	commit_info_release(&info);
+	return text;
 }
 
 const char *date_text(int64_t time, bool with_time)
@@ -130,9 +127,8 @@ void phrase_add_cost(struct strbuf *out, const struct search_journal *journal)
 	if (journal->builds)
 		strbuf_addf(out, "%" PRIu64 " build%s, ", journal->builds,
 			    plural(journal->builds));
-	strbuf_addf(out, "%" PRIu64 " run%s, ", journal->runs,
-		    plural(journal->runs));
-	add_duration(out, journal->elapsed);
+	strbuf_addf(out, "%" PRIu64 " run%s, %s", journal->runs,
+		    plural(journal->runs), duration_text(journal->elapsed));
 }
 
 const char *value_text(double value, bool is_time)

@@ -49,10 +49,8 @@ void phrase_add_purpose(struct strbuf *out,
 void phrase_add_step_status(struct strbuf *out, const struct step_result *step);
 
 /* "1f0e3c2b7a (its subject)", with the given subject (or NULL), or git's. */
-void phrase_add_subject(struct strbuf *out, const struct oid *commit,
-			const char *subject);
-void phrase_add_commit(struct strbuf *out, struct repo *repo,
-		       const struct oid *commit);
+const char *subject_text(const struct oid *commit, const char *subject);
+const char *commit_text(struct repo *repo, const struct oid *commit);
 
 /* "2024-03-01", and with `with_time` " 14:05" after it, in local time. */
 const char *date_text(int64_t time, bool with_time);

@@ -120,7 +120,7 @@ void probe_line_add(struct strbuf *out, int fd,
 	add_verdict(&verdict, journal, row);
 	finish_cell(&verdict, row->values ? VALUE_WIDTH : VERDICT_WIDTH, false);
 	if (row->seconds > 0)
-		add_duration(&time, row->seconds);
+		strbuf_addstr(&time, duration_text(row->seconds));
 	finish_cell(&time, TIME_WIDTH, true);
 	rest = strlen("    ") + text_columns(purpose.buf) +
 	       text_columns(verdict.buf) + time.len;

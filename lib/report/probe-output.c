@@ -28,10 +28,8 @@ void probe_output_print_steps(const struct probe_result *result)
 			continue;
 		strbuf_addf(&text, "%s%s ", text.len ? ", " : "", step->verb);
 		phrase_add_step_status(&text, step);
-		if (step->log) {
-			strbuf_addch(&text, ' ');
-			add_duration(&text, step->seconds);
-		}
+		if (step->log)
+			strbuf_addf(&text, " %s", duration_text(step->seconds));
 	}
 	if (text.len)
 		note(INDENT "%s", text.buf);
@@ -97,11 +95,8 @@ void probe_output_print(const struct probe_result *result)
 	if (has_output && step && step->log)
 		strbuf_addf(&last, "%slog: %s", aborts ? "" : "; ",
 			    relative_path(step->log));
-	if (last.len) {
-		strbuf_addstr(&text, INDENT);
-		text_add_visible(&text, last.buf);
-		strbuf_addch(&text, '\n');
-	}
+	if (last.len)
+		strbuf_addf(&text, INDENT "%s\n", text_visible(last.buf));
 	message_write(text.buf, text.len);
 	strbuf_release(&text);
 	strbuf_release(&last);

@@ -176,15 +176,11 @@ static void print_failure(struct progress *progress,
 static void print_estimate(struct progress *progress,
 			   const struct probe_start *start)
 {
-	struct strbuf time = STRBUF_INIT;
-
 	if (start->seconds_left < ESTIMATE_SECONDS ||
 	    !is_unsaid(progress, "estimate"))
 		return;
 	progress_flush(progress);
-	add_duration(&time, start->seconds_left);
-	note(INDENT "about %s to go", time.buf);
-	strbuf_release(&time);
+	note(INDENT "about %s to go", duration_text(start->seconds_left));
 }
 
 void progress_probe(struct progress *progress, const struct probe_entry *entry)
@@ -224,19 +220,16 @@ static void add_running(struct strbuf *out, const struct progress *progress,
 	const struct step_result *step =
 		result->step_nr ? &result->step[result->step_nr - 1] : NULL;
 
-	strbuf_addstr(out, INDENT);
-	text_add_visible(out, oid_short(&entry->start.commit));
-	strbuf_addch(out, ' ');
+	strbuf_addf(out, INDENT "%s ",
+		    text_visible(oid_short(&entry->start.commit)));
 	if (others)
 		strbuf_addf(out, "and %zu more, ", others);
-	add_duration(out, clock_now() - progress->step_started);
-	if (entry->start.seconds_left >= 1) {
-		strbuf_addstr(out, " (~");
-		add_duration(out, entry->start.seconds_left);
-		strbuf_addstr(out, " to go)");
-	}
-	strbuf_addf(out, "  %s ", step ? step->verb : "checkout");
-	text_add_visible(out, step ? step->command : "");
+	strbuf_addstr(out, duration_text(clock_now() - progress->step_started));
+	if (entry->start.seconds_left >= 1)
+		strbuf_addf(out, " (~%s to go)",
+			    duration_text(entry->start.seconds_left));
+	strbuf_addf(out, "  %s %s", step ? step->verb : "checkout",
+		    text_visible(step ? step->command : ""));
 }
 
 void progress_tick(struct progress *progress)

@@ -21,7 +21,7 @@ static bool is_second_look(const struct probe_entry *entry)
 void question_add_subject(struct strbuf *out, struct repo *repo,
 			  const struct probe_start *start)
 {
-	phrase_add_commit(out, repo, &start->commit);
+	strbuf_addstr(out, commit_text(repo, &start->commit));
 	if (!strcmp(start->purpose, "revert"))
 		strbuf_addstr(out, ", with the culprit reverted");
 	else if (start->tag)

@@ -10,8 +10,8 @@
 static void add_version(struct strbuf *out, const struct oid *version,
 			const char *which)
 {
-	text_add_visible(out, version->version);
-	strbuf_addf(out, " is the %s version\n", which);
+	strbuf_addf(out, "%s is the %s version\n",
+		    text_visible(version->version), which);
 }
 
 static void add_culprit(struct strbuf *out, int fd,
@@ -23,9 +23,8 @@ static void add_culprit(struct strbuf *out, int fd,
 		add_version(out, culprit, "first bad");
 		return;
 	}
-	strbuf_addf(out, "%s is the first ", culprit->hex);
-	text_add_visible(out, verdict_term(journal, VERDICT_BAD));
-	strbuf_addstr(out, " commit\n");
+	strbuf_addf(out, "%s is the first %s commit\n", culprit->hex,
+		    text_visible(verdict_term(journal, VERDICT_BAD)));
 	culprit_add_commit(out, fd, summaries, culprit);
 }
 
@@ -40,9 +39,9 @@ static void add_candidates(struct strbuf *out,
 		const struct commit_info *info =
 			commit_summaries_find(summaries, commit);
 
-		text_add_visible(out, oid_full(commit));
-		strbuf_addstr(out, commit->version ? "" : " ");
-		text_add_visible(out, info ? info->subject : "");
+		strbuf_addf(out, "%s%s%s", text_visible(oid_full(commit)),
+			    commit->version ? "" : " ",
+			    text_visible(info ? info->subject : ""));
 		/* Both lists are in the same order. */
 		if (untested < result->untested.nr &&
 		    oid_equal(commit, &result->untested.v[untested])) {
@@ -61,12 +60,10 @@ static void add_broken_tests(struct strbuf *out,
 
 	search_result_tests(result, index, &names);
 	test_names_add(&text, &names);
-	if (names.nr) {
-		strbuf_addf(out, "%s breaks ",
-			    oid_short(&result->culprits.v[index]));
-		text_add_visible(out, text.buf);
-		strbuf_addch(out, '\n');
-	}
+	if (names.nr)
+		strbuf_addf(out, "%s breaks %s\n",
+			    oid_short(&result->culprits.v[index]),
+			    text_visible(text.buf));
 	strbuf_release(&text);
 	strvec_release(&names);
 }
@@ -84,8 +81,7 @@ void result_add_commits(struct strbuf *out, int fd,
 				    &result->culprits.v[i]);
 		}
 	} else {
-		text_add_visible(out, result->reason ? result->reason : "");
-		strbuf_addch(out, '\n');
+		text_add_line(out, result->reason ? result->reason : "");
 		add_candidates(out, summaries, result);
 	}
 	if (result->last_good.version)
@@ -99,10 +95,8 @@ void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
 
 	if (!several)
 		add_broken_tests(out, result, 0);
-	for (size_t i = 0; i < result->details.nr; i++) {
-		text_add_visible(out, result->details.v[i]);
-		strbuf_addch(out, '\n');
-	}
+	for (size_t i = 0; i < result->details.nr; i++)
+		text_add_line(out, result->details.v[i]);
 	for (size_t i = 0; i < search_result_culprit_nr(result); i++) {
 		if (several) {
 			strbuf_rtrim(out);
@@ -122,10 +116,9 @@ static void add_result(struct strbuf *out, struct commit_summaries *summaries,
 	result_add_commits(out, STDOUT_FILENO, summaries, journal, result);
 	strbuf_addch(out, '\n');
 	result_add_findings(out, summaries, result);
-	if (report_path) {
-		strbuf_addstr(out, "report: ");
-		text_add_visible(out, relative_path(report_path));
-	}
+	if (report_path)
+		strbuf_addf(out, "report: %s",
+			    text_visible(relative_path(report_path)));
 	strbuf_rtrim(out);
 	strbuf_addch(out, '\n');
 }
@@ -159,12 +152,11 @@ int result_print_verdict(struct repo *repo,
 	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
 	int ret;
 
-	strbuf_addf(&text, "%s: ", verdict_term(journal, probe->verdict));
-	phrase_add_commit(&text, repo, &entry->start.commit);
+	strbuf_addf(&text, "%s: %s", verdict_term(journal, probe->verdict),
+		    commit_text(repo, &entry->start.commit));
 	if (probe->verdict != VERDICT_GOOD)
 		strbuf_addf(&text, ": %s", probe->reason);
-	text_add_visible(&out, text.buf);
-	strbuf_addch(&out, '\n');
+	text_add_line(&out, text.buf);
 	ret = message_output(&out);
 	strbuf_release(&text);
 	strbuf_release(&out);

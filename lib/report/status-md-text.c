@@ -64,7 +64,7 @@ static void add_step_line(struct strbuf *out, const struct page_text *page,
 	move_text(out, &text);
 	strbuf_addstr(out, " | ");
 	if (step->state != STEP_RUNNING && step->state != STEP_LEFT_OUT)
-		add_duration(out, step->seconds);
+		strbuf_addstr(out, duration_text(step->seconds));
 	strbuf_addstr(out, " |\n");
 }
 
@@ -140,7 +140,7 @@ static void add_row(struct strbuf *out, const struct page_text *page, size_t nr)
 	add_verdict_cell(out, page->journal, row);
 	strbuf_addstr(out, " | ");
 	if (row->seconds > 0)
-		add_duration(out, row->seconds);
+		strbuf_addstr(out, duration_text(row->seconds));
 	strbuf_addstr(out, " |\n");
 
 	add_steps(out, page, row, row->first);
@@ -306,11 +306,9 @@ static void add_facts(struct strbuf *out, const struct page_text *page)
 	strbuf_addf(out, "`%.*s`\n- cost: ", FINGERPRINT_SHORT,
 		    journal->recipe.fingerprint);
 	phrase_add_cost(out, journal);
-	if (page->rows->running_nr && latest->seconds_left > 0) {
-		strbuf_addstr(out, "; about ");
-		add_duration(out, ceil(latest->seconds_left));
-		strbuf_addstr(out, " to go");
-	}
+	if (page->rows->running_nr && latest->seconds_left > 0)
+		strbuf_addf(out, "; about %s to go",
+			    duration_text(ceil(latest->seconds_left)));
 	strbuf_addf(out, "\n- started: %s; written: %s\n\n",
 		    date_text((int64_t)journal->start.time, true),
 		    date_text(time(NULL), true));

@@ -33,8 +33,7 @@ struct status {
 static void end_line(struct status *status)
 {
 	strbuf_rtrim(&status->line);
-	text_add_visible(&status->out, status->line.buf);
-	strbuf_addch(&status->out, '\n');
+	text_add_line(&status->out, status->line.buf);
 	strbuf_reset(&status->line);
 }
 
@@ -49,7 +48,8 @@ static void add_commit(struct status *status, const struct oid *commit)
 	const struct commit_info *info =
 		commit_summaries_find(&status->summaries, commit);
 
-	phrase_add_subject(&status->line, commit, info ? info->subject : NULL);
+	strbuf_addstr(&status->line,
+		      subject_text(commit, info ? info->subject : NULL));
 }
 
 static void add_commit_fact(struct status *status, const char *label,
@@ -182,9 +182,9 @@ static void add_running(struct status *status, const struct probe_entry *entry)
 {
 	start_fact(status, "now");
 	add_commit(status, &entry->start.commit);
-	strbuf_addstr(&status->line, ", for ");
-	add_duration(&status->line,
-		     fmax(0, (double)time(NULL) - (double)entry->start.time));
+	strbuf_addf(&status->line, ", for %s",
+		    duration_text(fmax(0, (double)time(NULL) -
+						  (double)entry->start.time)));
 	end_line(status);
 	for (size_t i = 0; i < entry->result.step_nr; i++) {
 		const struct step_result *step = &entry->result.step[i];
@@ -216,7 +216,8 @@ static void add_estimates(struct status *status)
 
 	if (latest && latest->seconds_left > 0) {
 		strbuf_addstr(start_fact(status, "to go"), "about ");
-		add_duration(&status->line, ceil(latest->seconds_left));
+		strbuf_addstr(&status->line,
+			      duration_text(ceil(latest->seconds_left)));
 		end_line(status);
 	}
 	for (size_t i = 0; latest && i < latest->suspects.nr; i++) {

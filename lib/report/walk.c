@@ -65,7 +65,7 @@ void walk_report_add_change(struct strbuf *out, struct repo *repo,
 	strbuf_addstr(out, " at ");
 	if (change->to.name)
 		strbuf_addf(out, "%s, ", change->to.name);
-	phrase_add_commit(out, repo, &change->to.commit);
+	strbuf_addstr(out, commit_text(repo, &change->to.commit));
 }
 
 static const char *row_value(const struct walk_report *report,
@@ -137,12 +137,11 @@ static void add_changes(struct strbuf *out, struct repo *repo,
 		strbuf_reset(&line);
 		walk_report_add_change(&line, repo, &report->change[i],
 				       report->is_time);
-		strbuf_addf(out, "%s%zu. ", i ? "" : "\n", i + 1);
-		text_add_visible(out, line.buf);
-		for (size_t d = 0; d < refined->details.nr; d++) {
-			strbuf_addstr(out, "\n   ");
-			text_add_visible(out, refined->details.v[d]);
-		}
+		strbuf_addf(out, "%s%zu. %s", i ? "" : "\n", i + 1,
+			    text_visible(line.buf));
+		for (size_t d = 0; d < refined->details.nr; d++)
+			strbuf_addf(out, "\n   %s",
+				    text_visible(refined->details.v[d]));
 		strbuf_addch(out, '\n');
 	}
 	strbuf_release(&line);

@@ -107,13 +107,10 @@ static void describe_twins(const struct description *desc)
 		search_journal_fact(&search->session->journal, FACT_HISTORY,
 				    &desc->result->culprit, NULL);
 
-	for (size_t i = 0; history && i < history->twins.nr; i++) {
-		struct strbuf line = STRBUF_INIT;
-
-		strbuf_addstr(&line, "the same change also landed as ");
-		phrase_add_commit(&line, search->repo, &history->twins.v[i]);
-		strvec_take(&desc->result->details, strbuf_detach(&line));
-	}
+	for (size_t i = 0; history && i < history->twins.nr; i++)
+		strvec_pushf(&desc->result->details,
+			     "the same change also landed as %s",
+			     commit_text(search->repo, &history->twins.v[i]));
 }
 
 static void describe_confirmation(const struct description *desc)

@@ -25,13 +25,12 @@ static int describe(const struct search *search, const struct mark *wrong,
 		    struct strbuf *undo, struct search_result *result)
 {
 	const struct session *session = search->session;
-	struct strbuf name = STRBUF_INIT;
 
-	phrase_add_commit(&name, search->repo, &wrong->commit);
 	result->outcome = OUTCOME_UNCONFIRMED;
 	result->reason = xstrfmt(
 		"no culprit: %s was marked %s, but the recipe finds it %s",
-		name.buf, session_term(session, wrong->verdict),
+		commit_text(search->repo, &wrong->commit),
+		session_term(session, wrong->verdict),
 		session_term(session, wrong->verdict == VERDICT_BAD ?
 					      VERDICT_GOOD :
 					      VERDICT_BAD));
@@ -44,7 +43,6 @@ static int describe(const struct search *search, const struct mark *wrong,
 	strvec_push(
 		&result->hints,
 		"if it was right, check the recipe on that commit with 'git bisectx probe'");
-	strbuf_release(&name);
 	strbuf_release(undo);
 	return 1;
 }

@@ -69,17 +69,17 @@ static void add_confirmation_plan(struct strbuf *text,
 			    "about" :
 			    "at least");
 	/* A script may build too, which it need not do again for a repeat. */
-	add_duration(text, runs * (recipe_has_verb(&search->session->recipe,
+	strbuf_addf(text, "%s of repeats",
+		    duration_text(runs *
+				  (recipe_has_verb(&search->session->recipe,
 						   VERB_BUILD) ?
 					   search->replay.run_seconds /
 						   (double)search->replay.runs :
-					   search->replay.fastest_run));
-	strbuf_addstr(text, " of repeats");
+					   search->replay.fastest_run)));
 }
 
 void search_note_unconfirmed(const struct search *search)
 {
-	struct strbuf name = STRBUF_INIT;
 	struct plan_status status;
 	struct oid commit;
 
@@ -87,10 +87,9 @@ void search_note_unconfirmed(const struct search *search)
 	if (status.confirming == NO_COMMIT)
 		return;
 	commit = commit_range_oid(&search->range, status.confirming);
-	phrase_add_commit(&name, search->repo, &commit);
 	progress_flush(&search->session->progress);
-	warning("the likely culprit is not confirmed: %s", name.buf);
-	strbuf_release(&name);
+	warning("the likely culprit is not confirmed: %s",
+		commit_text(search->repo, &commit));
 }
 
 /* Every search prints this note, which ends with a subject in parentheses. */
@@ -199,7 +198,7 @@ static void print_notice(const struct search *search,
 			    search_get_ends(search)->bad);
 	}
 	if (notice->commit != NO_COMMIT)
-		phrase_add_commit(&text, search->repo, &commit);
+		strbuf_addstr(&text, commit_text(search->repo, &commit));
 	strbuf_addstr(&text, texts[notice->kind].after);
 	if (notice->kind == NOTICE_LIKELY_CULPRIT) {
 		fit_subject(&text);
@@ -270,6 +269,6 @@ char *search_name_commit(const struct search *search, size_t commit)
 	struct strbuf name = STRBUF_INIT;
 
 	if (commit != NO_COMMIT)
-		phrase_add_commit(&name, search->repo, &oid);
+		strbuf_addstr(&name, commit_text(search->repo, &oid));
 	return strbuf_detach(&name);
 }

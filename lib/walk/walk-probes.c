@@ -98,15 +98,12 @@ static void state_refining_cost(const struct walker *walker,
 {
 	const struct forecast cost =
 		forecast_exact(walker->range.inside / walker->walk.nr + 1);
-	struct strbuf time = STRBUF_INIT;
 
-	add_duration(&time, cost.builds * first->build_seconds +
-				    cost.runs * (first->seconds -
-						 first->build_seconds));
 	note("refining takes %s %.0f builds (%s) for each change",
 	     first->has_value ? "at least" : "about", ceil(cost.builds),
-	     time.buf);
-	strbuf_release(&time);
+	     duration_text(cost.builds * first->build_seconds +
+			   cost.runs *
+				   (first->seconds - first->build_seconds)));
 }
 
 /* Say what the rest of the walk takes, at the pace of its first probe. */
@@ -117,7 +114,6 @@ static void state_cost(struct walker *walker, const struct probe_entry *entry)
 			      walk_find(&walker->walk, commit_of(walker, entry))
 				      ->runs :
 			      1;
-	struct strbuf time = STRBUF_INIT;
 	size_t left = 0;
 	double seconds;
 
@@ -129,14 +125,12 @@ static void state_cost(struct walker *walker, const struct probe_entry *entry)
 	seconds = (first->build_seconds +
 		   (double)runs * (first->seconds - first->build_seconds)) *
 		  ceil((double)left / (double)walker->pool.options.jobs);
-	add_duration(&time, seconds);
 	progress_flush(&walker->session->progress);
 	note("expect %zu more probe%s (%s %s)", left, plural(left),
-	     runs > 1 ? "at least" : "about", time.buf);
+	     runs > 1 ? "at least" : "about", duration_text(seconds));
 	if (walker->options->refine)
 		state_refining_cost(walker, first);
 	time_limit_suggest(walker->session, seconds);
-	strbuf_release(&time);
 }
 
 static int await_probe(struct walker *walker)

@@ -56,10 +56,8 @@ static void durations_round_into_the_next_unit(void **state UNUSED)
 					  185,	 3599.6, 7799 };
 	struct strbuf out = STRBUF_INIT;
 
-	for (size_t i = 0; i < ARRAY_SIZE(seconds); i++) {
-		add_duration(&out, seconds[i]);
-		strbuf_addch(&out, ' ');
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(seconds); i++)
+		strbuf_addf(&out, "%s ", duration_text(seconds[i]));
 	assert_built(&out, "35ms 1.0s 59.4s 1m00s 3m05s 1h00m 2h10m ");
 }
 
@@ -68,10 +66,8 @@ static void sizes_round_into_the_next_unit(void **state UNUSED)
 	static const uint64_t bytes[] = { 1023, 1536, 1048575, UINT64_MAX };
 	struct strbuf out = STRBUF_INIT;
 
-	for (size_t i = 0; i < ARRAY_SIZE(bytes); i++) {
-		strbuf_addstr(&out, size_text(bytes[i]));
-		strbuf_addch(&out, '|');
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(bytes); i++)
+		strbuf_addf(&out, "%s|", size_text(bytes[i]));
 	assert_built(&out, "1023 B|1.5 KiB|1.0 MiB|16777216.0 TiB|");
 }
 
