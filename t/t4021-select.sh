@@ -35,6 +35,26 @@ test_expect_success 'a command of several parts gets no arguments' '
 	trace_is "x;y -R ^a$" "" b c
 '
 
+test_expect_success 'whether a recipe allows a selection' '
+	while IFS="|" read -r answer runner step
+	do
+		test_equal "$answer" "$(test-probe --runner="$runner" selectable "$step")" ||
+		return
+	done <<-\EOF
+	yes|pytest|test make && ./check
+	yes|pytest|hammer --cwd=$DIR pytest
+	no|pytest|test --fail-pattern=x pytest
+	no|pytest|test --max-time=1s pytest
+	no|pytest|measure pytest
+	yes|Jest|test npm test
+	no|Jest|test make test
+	yes|cmocka, GoogleTest|test make check
+	no|cmocka|test ./unit
+	yes|TAP|test node --test
+	no|TAP|test npx tape test/*.js
+	EOF
+'
+
 test_expect_success 'a search lists the hunted tests, also for workers and repeats' '
 	test_history --bug=4 hunt 6 &&
 	cd hunt &&

@@ -19,8 +19,14 @@ const struct rule ctest_rules[] = {
 	{ BUSY, CTEST_RESULT "***%s", FAILS | LISTS | ENCLOSES, DETAILS },
 	{ BUSY, CTEST_AGAIN "   Passed %s", PASSES | RETRACTS | ENCLOSES, TESTING },
 	{ BUSY, CTEST_AGAIN "***%s", FAILS | LISTS | ENCLOSES, DETAILS },
+
+	/* LISTING is a test's output under -V, as GoogleTest and cmocka write it. */
+	{ BUSY, "test %d", 0, LISTING },
+	{ LISTING, "%_Start %_%d: %p", ENCLOSES },
+	{ LISTING, "%d: %s[       OK ] %n (%d ms)", PASSES },
+	{ LISTING, "%d: %s[       OK ] %n", PASSES },
+
 	{ BUSY, "%_Start %_%d: %s", 0, TESTING },
-	{ BUSY, "test %d", 0, TESTING },
 	{ TESTING, "No tests were found!!!", ENDS | EMPTY },
 	{ BUSY, "%d%% tests passed%s out of %d", ENDS | EMPTY },
 	{ DETAILS, "%d: %s" },
@@ -100,7 +106,7 @@ const struct rule bazel_rules[] = {
 	{ ANYWHERE, "=%s= Test output for %p:", ENCLOSES, DETAILS },
 	{ DETAILS, EQUALS_20 EQUALS_20 EQUALS_20 EQUALS_20, 0, IDLE },
 	{ DETAILS, "%s", PRINTS },
-	{ ANYWHERE, "//%P %_(cached) PASSED in %s", PASSES | ENCLOSES },
+	{ ANYWHERE, "//%P %_(cached) PASSED in %s", CACHED | PASSES | ENCLOSES },
 	{ ANYWHERE, "//%P %_PASSED in %s", PASSES | ENCLOSES },
 	{ ANYWHERE, "//%P %_FLAKY, failed in %s", PASSES | RETRACTS | ENCLOSES },
 	{ ANYWHERE, "//%P %_FAILED TO BUILD", PART_NOT_LOADED | LEAVES_PART },

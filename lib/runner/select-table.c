@@ -104,14 +104,22 @@ static void add_path_end(struct strbuf *out, const char *name)
 	strbuf_add(out, name + start, end - start);
 }
 
-/* Mocha splits the variable at blanks and quotes. */
+/*
+ * Mocha splits the variable at blanks and quotes, and some versions drop its
+ * backslashes. So the pattern is written without any of them.
+ */
 static void quote_for_mocha(struct strbuf *out, const char *word)
 {
 	for (; *word; word++) {
-		if (strchr(" \t\"'", *word))
-			strbuf_addf(out, "\\x%02x", (unsigned)*word);
+		bool is_escaped = *word == '\\';
+
+		word += is_escaped;
+		if (isblank((unsigned char)*word))
+			strbuf_addstr(out, "[^!-~]");
+		else if (strchr(is_escaped ? "\\^]" : "\"'", *word))
+			strbuf_addch(out, '.');
 		else
-			strbuf_addch(out, *word);
+			strbuf_addf(out, is_escaped ? "[%c]" : "%c", *word);
 	}
 }
 
@@ -322,7 +330,8 @@ const struct selector catch2_selector = {
 };
 
 #define CTEST_WORDS \
-	.alone = "-R ^%n$", .add_test = add_first_level_pattern, .joiner = "$|^"
+	.alone = "-R ^%n$", .by_inner_name = "-V -j 1", \
+	.add_test = add_first_level_pattern, .joiner = "$|^"
 
 /* The target "test" of CMake's makefiles passes this variable on. */
 static const struct selector ctest_by_make = {
@@ -337,7 +346,8 @@ const struct selector ctest_selector = {
 };
 
 const struct selector meson_selector = {
-	.alone = "-- %n", .add_test = add_meson_test, .unfit = "*?[",
+	.alone = "-- %n", .by_inner_name = "--verbose",
+	.add_test = add_meson_test, .unfit = "*?[",
 	.programs = " meson ", .subcommand = "test", .encloses = true,
 };
 

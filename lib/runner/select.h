@@ -52,6 +52,7 @@ struct selector {
 	 *	%f	is the path of the script
 	 */
 	const char *alone, *by_name;
+	const char *by_inner_name; /* for tests within one of its own */
 	void (*add_test)(struct strbuf *out, const char *name);
 	void (*add_part)(struct strbuf *out, const char *name);
 	const char *joiner;

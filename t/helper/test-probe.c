@@ -7,7 +7,8 @@
  *
  * "probe" prints the verdict and its reason; so does "words", which takes a
  * command instead of steps. "tests" also prints the runner and what it said of
- * the tests. "prebuilt" and "cached" print their lists.
+ * the tests. "prebuilt" and "cached" print their lists, and "selectable" "yes"
+ *or "no".
  */
 #include "base/compat.h"
 #include "base/event.h"
@@ -15,6 +16,7 @@
 #include "base/text.h"
 #include "git/commit.h"
 #include "probe/prebuilt.h"
+#include "probe/select.h"
 
 static void must(int ret)
 {
@@ -63,6 +65,15 @@ static void act(const char *action, const struct probe_setup *setup,
 
 	if (!strcmp(action, "prebuilt")) {
 		must(prebuilt_list_fetchable(setup, &lines));
+	} else if (!strcmp(action, "selectable")) {
+		const struct test_results witness = {
+			.runner = request->tests.runner
+		};
+
+		strvec_push(&lines,
+			    selection_is_possible(setup->recipe, &witness) ?
+				    "yes" :
+				    "no");
 	} else if (!strcmp(action, "cached")) {
 		must(prebuilt_list_cached(setup, &commits));
 	} else {

@@ -1,6 +1,7 @@
 #include "unit.h"
 #include "base/text.h"
 #include "runner/select.h"
+#include "store/worker-request.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -65,8 +66,8 @@ static void names_stay_text_in_a_variable(void **state UNUSED)
 {
 	check("CTest", "make test", LIST("$(shell a) b"),
 	      "ARGS=-R '^\\$$\\(shell a\\) b$$'\nmake test");
-	check("Mocha", "", LIST("\"a' b"),
-	      "MOCHA_OPTIONS=--reporter=spec --no-invert --grep=^\\x22a\\x27\\x20b$");
+	check("Mocha", "", LIST("\"a' (b\\"),
+	      "MOCHA_OPTIONS=--reporter=spec --no-invert --grep=^.a.[^!-~][(]b.$");
 	check("RSpec", "", LIST("a.rb > b"),
 	      "SPEC_OPTS=--require '/our dir/select.rb'");
 }
@@ -116,6 +117,27 @@ static void only_the_packages_of_the_tests_are_built(void **state UNUSED)
 	      "GOFLAGS=-test.v -test.run=^A$\ngo test -coverpkg ./... ex/a -race");
 }
 
+static void a_repeat_changes_the_tests_of_a_worker(void **state UNUSED)
+{
+	struct worker_request request = { .serial = 1 };
+	struct test_request tests = { .runner = xstrdup("CTest, GoogleTest") };
+	struct strbuf line = STRBUF_INIT;
+
+	strvec_push(&request.tests.hunted, "old");
+	strvec_pushl(&tests.selected, "a b=%20 #c", "-\n", NULL);
+	worker_request_format_repeat(&line, 7, &tests);
+	strbuf_trim(&line);
+	assert_null(strchr(line.buf, '\n'));
+	assert_int_equal(worker_request_take_repeat(&request, &line), 0);
+	assert_int_equal(request.serial, 7);
+	assert_int_equal(request.tests.hunted.nr, 0);
+	assert_true(strvec_equal(&request.tests.selected, &tests.selected));
+	assert_string_equal(request.tests.runner, tests.runner);
+	members_release(test_request_members, &tests);
+	worker_request_release(&request);
+	strbuf_release(&line);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -125,6 +147,7 @@ int main(void)
 		cmocka_unit_test(arguments_go_only_to_the_runner),
 		cmocka_unit_test(the_users_settings_stay),
 		cmocka_unit_test(only_the_packages_of_the_tests_are_built),
+		cmocka_unit_test(a_repeat_changes_the_tests_of_a_worker),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
