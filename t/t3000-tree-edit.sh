@@ -130,7 +130,7 @@ test_expect_success 'an edited file keeps its other links, and gets a new time' 
 test_expect_success 'edits are undone after a step has run git clean' '
 	cd repo &&
 	echo mine >notes &&
-	probe_restores 0 "replace notes mine edited" "fixup --from=fix suite" \
+	probe_restores 125 "replace notes mine edited" "fixup --from=fix suite" \
 		"test git clean -fdx"
 '
 

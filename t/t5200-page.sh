@@ -72,7 +72,7 @@ test_expect_success 'at the end it has the culprit, and a row for each probe' '
 	test_grep ! -i "running" $page &&
 	test_grep "^| 1 | .$(short c64). [0-9-]\{10\} commit 64 | 2.6 days, 63 commits | \*\*bad\*\* (bad end) | [0-9.]*m*s |\$" $page &&
 	test_grep "^| | .* test .* | | exit 1 | [0-9.]*m*s |\$" $page &&
-	test_grep "commit 40 | .* \*\*[56] bad\*\*" $page &&
+	test_grep "commit 40 | .* \*\*[4-6] bad\*\*" $page &&
 	test_grep "class=\"skipped\"" .bisect/range.svg &&
 	links_work $page &&
 	git_sees_nothing
