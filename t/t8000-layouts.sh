@@ -68,7 +68,7 @@ test_expect_success 'a start from a directory that was once a file' '
 	test_history --bug=5 --file=young:1-3 --file=young/file:7- was-file 8 &&
 	cd was-file &&
 	test_save_state &&
-	git -C young bisectx run --explain --confirm=1 --good=c1 -- test ! -f bug >out &&
+	git -C young bisectx run --explain --confirm=1 --good=c1 -e "test test ! -f bug" >out &&
 	test_culprit c5 out &&
 	test_grep "^+bug" out &&
 	test_state_is_unchanged
