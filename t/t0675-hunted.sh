@@ -159,7 +159,7 @@ test_expect_success 'files that are carried back stay when older ones join them'
 	suite twice "add:28-:test ! -f t/data.t || test ! -f bug" "data:24-:: for add" "mul:1-:true" &&
 	search ../tap &&
 	test_culprit c20 out &&
-	test_grep "judged with t/data.t, t/add.t from" out
+	test_grep "judged with t/add.t, t/data.t from" out
 '
 
 test_expect_success 'a commit that adds a test and breaks it is the culprit' '
@@ -187,11 +187,11 @@ test_expect_success 'a test that never passed ends with 2' '
 	test_grep "from its first day" out
 '
 
-test_expect_success 'a test that was renamed is hunted by its old name too' '
+test_expect_success 'a test that was renamed is carried back under its new name' '
 	suite renamed "add:1-26:test ! -f bug" "sum:27-:test ! -f bug" &&
 	search --all ../tap &&
 	test_culprit c20 out &&
-	test_grep "only renames add" err &&
+	test_grep "judged with t/add.t, t/sum.t from" out &&
 	test_grep ! "not explained" out
 '
 
@@ -201,13 +201,13 @@ test_expect_success 'a test that takes the place of another is no rename' '
 	test_culprit c20 out
 '
 
-test_expect_success 'nor is another case of a test that moves' '
+test_expect_success 'a failure that vanishes at the culprit may have hidden the hunted test' '
 	echo "func TestCalc" >source &&
 	test_history --file=a_test.go:1-5:source --file=b_test.go:6-:source moved 8 &&
 	cd moved &&
-	search -- sh -c "case \$(cat n) in [12]) exit 0 ;; [345]) t=mul ;; *) t=sum ;; esac
+	test_expect_code 2 search --json -- sh -c "case \$(cat n) in [12]) exit 0 ;; [345]) t=mul ;; *) t=sum ;; esac
 		echo not ok 1 - TestCalc/\$t; echo 1..1; false" &&
-	test_culprit c6 out
+	test_json out candidates.#=4 "candidates.0=$(git rev-parse c3)"
 '
 
 test_expect_success 'a second culprit is mentioned, and found with --all' '
@@ -331,8 +331,10 @@ test_expect_success 'names are guessed from lines such as "FAIL: add"' '
 
 test_expect_success 'a guessed name that is a suite blames no other failure' '
 	cd first &&
-	test_expect_code 2 search ../own 14 24 "echo FAIL: \$t" "echo calc FAILED" &&
-	test_expect_code 2 search ../own 14 24 "echo \$t is wrong" "echo FAIL: calc"
+	search ../own 14 24 "echo FAIL: \$t" "echo calc FAILED" &&
+	test_culprit c20 out &&
+	search ../own 14 24 "echo \$t is wrong" "echo FAIL: calc" &&
+	test_culprit c20 out
 '
 
 test_expect_success 'a guessed name does not clear a run that may have stopped' '

@@ -5,15 +5,14 @@ test_description='what a repeat keeps, and what it does again'
 . ./test-lib.sh
 . "$TEST_DIRECTORY/lib/probe.sh"
 
-# confirm <step>...: search c1..c2, and keep the trace of c2's last build.
+# confirm <step>...: search c1..c2, and keep the trace of c2's rebuild.
 confirm () {
 	test_write_lines "$@" >../recipe &&
 	rm -f "$TRACE" &&
 	git bisectx run --good=c1 --confirm=3 ../recipe >../out 2>../err &&
 	test_culprit c2 ../out &&
 	sed -n "s/^commit 2 //p" "$TRACE" >../all &&
-	awk "/^build/ { n = 0 } { l[n++] = \$0 }
-		END { for (i = 0; i < n; i++) print l[i] }" ../all >../actual
+	awk "/^build/ { n++ } n == 2" ../all >../actual
 }
 
 test_expect_success 'setup' '
@@ -65,6 +64,9 @@ test_expect_success 'after a later revert, each run starts from the top' '
 test_expect_success '"run --once" runs once in each work tree' '
 	cd repo &&
 	confirm "run --once say once" "test test ! -f bug" &&
+	test_line_count = 1 "$TRACE" &&
+	rm "$TRACE" &&
+	git bisectx run --good=c1 --rebuild=clean ../recipe &&
 	test_line_count = 2 "$TRACE"
 '
 

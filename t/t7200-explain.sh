@@ -280,7 +280,7 @@ test_expect_success 'the patch outlasts a search for its partner that aborts' '
 '
 
 test_expect_success 'run --explain keeps the hints of the search' '
-	test_history --bug=3 numbered 5 &&
+	test_history --bug=3 numbered 12 &&
 	cd numbered &&
 	git bisectx run --explain --confirm=1 --good=c1 \
 		-e "test test ! -f bug || { echo error: got \$(cat n); exit 1; }" >../out 2>../err &&

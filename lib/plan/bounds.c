@@ -107,6 +107,14 @@ static enum rule_action take_vanished(const struct bounds *bounds,
 				    .failure = bounds->failure->serial });
 }
 
+static bool has_tests_of_bad(const struct bounds *bounds)
+{
+	struct variant variant = evidence_variant_of(&bounds->plan->evidence,
+						     bounds->good);
+
+	return variant.laid && variant.tests_of == bounds->bad;
+}
+
 static bool is_in_doubt(const struct runs *runs)
 {
 	return runs->signs & (SIGN_ABSENT | SIGN_VANISHED);
@@ -170,7 +178,8 @@ static enum rule_action check_tests(const struct bounds *bounds,
 
 	if (!files)
 		return RULE_STOP;
-	if (!is_in_doubt(own) && !files->has_tests)
+	if (!is_in_doubt(own) &&
+	    (!files->has_tests || has_tests_of_bad(bounds)))
 		return RULE_NEXT;
 	if (!is_in_doubt(own) &&
 	    !try_mix(bounds, bounds->bad, old_tests, &older))
@@ -263,26 +272,26 @@ enum rule_action rule_check_bounds(struct plan *plan)
 	return plan_end(plan, PLAN_NEW_TEST, NO_COMMIT);
 }
 
-enum rule_action bounds_try_failing_parent(struct plan *plan, size_t parent)
+enum rule_action bounds_try_parent(struct plan *plan, size_t parent)
 {
 	const struct bounds bounds = { plan, parent, plan->range.bad,
 				       plan_last_failure(plan,
 							 plan->range.bad) };
-	const struct plan_fact *files = plan_fact(plan, FACT_FILES, bounds.bad,
-						  parent);
-	const struct runs own = { .last_pass = NULL };
-	enum rule_action action;
+	const struct plan_layer layer = { .from = bounds.bad,
+					  .against = parent };
+	const struct plan_fact *files;
 	struct runs mixed;
 
-	if (!files)
+	if (has_tests_of_bad(&bounds) || plan->evidence.layer_nr == MAX_LAYERS)
+		return RULE_NEXT;
+	files = plan_fact(plan, FACT_FILES, bounds.bad, parent);
+	if (files && !files->has_tests)
+		return RULE_NEXT;
+	if (!files || !try_mix(&bounds, parent, layer, &mixed))
 		return RULE_STOP;
-	action = try_newer_tests(&bounds, files, &own, &mixed);
-	if (action != RULE_NEXT || !mixed.passes || mixed.failures ||
-	    is_in_doubt(&mixed))
-		return action;
-	evidence_recount(&plan->evidence,
-			 plan_last_failure(plan, parent)->signature, 0);
-	return plan_start_over(plan);
+	return mixed.failures || (mixed.passes && !is_in_doubt(&mixed)) ?
+		       plan_carry(plan, &layer) :
+		       RULE_NEXT;
 }
 
 enum rule_action rule_carried_files_break(struct plan *plan)

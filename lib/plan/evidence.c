@@ -180,8 +180,8 @@ static bool misleads(const struct evidence *evidence,
 	       seen->verdict != (tally->today.bad ? VERDICT_BAD : VERDICT_GOOD);
 }
 
-static void apply_recounts(const struct evidence *evidence,
-			   struct observation *seen)
+void evidence_apply_recounts(const struct evidence *evidence,
+			     struct observation *seen)
 {
 	for (size_t i = 0; i < evidence->recount_nr; i++) {
 		if (seen->verdict != VERDICT_BAD ||
@@ -199,7 +199,7 @@ void evidence_add(struct evidence *evidence, const struct observation *given)
 					      evidence->alloc);
 
 	*seen = *given;
-	apply_recounts(evidence, seen);
+	evidence_apply_recounts(evidence, seen);
 	seen->misled = misleads(evidence, seen);
 	if (seen->misled)
 		evidence->misled = seen->commit;
@@ -255,7 +255,7 @@ void evidence_recount(struct evidence *evidence, uint64_t signature,
 		    evidence->recount_alloc) = (struct recount){ signature,
 								 as };
 	for (size_t i = 0; i < evidence->nr; i++)
-		apply_recounts(evidence, &evidence->log[i]);
+		evidence_apply_recounts(evidence, &evidence->log[i]);
 	evidence_count_again(evidence);
 }
 

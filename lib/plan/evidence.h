@@ -91,6 +91,9 @@ void evidence_begin_selecting(struct evidence *evidence);
 void evidence_recount(struct evidence *evidence, uint64_t signature,
 		      uint64_t as);
 
+void evidence_apply_recounts(const struct evidence *evidence,
+			     struct observation *seen);
+
 /* After a change of `layer`. */
 void evidence_count_again(struct evidence *evidence);
 

@@ -136,10 +136,13 @@ static void make_move(const struct plan *plan, const struct slot_usage *slots,
 	move->slot = slot_holding(plan, slots, need);
 	move->repeat = move->slot != NO_SLOT;
 	move->fresh = needs_fresh(plan, need);
+	move->is_trial = move->variant.reverted ||
+			 (move->fresh && clean_checkout_is_unproven(plan));
 	if (move->repeat)
 		return;
 	move->slot = slot_to_move(plan, slots, need);
 	move->moved = move->slot != NO_SLOT;
+	move->is_trial |= move->moved;
 	if (!move->moved)
 		move->slot = slot_to_reuse(plan, slots, need);
 }

@@ -22,9 +22,16 @@ static bool has_failed(const struct plan *plan, size_t commit)
 	return plan_tally(plan, commit)->signature_nr;
 }
 
-bool plan_skips_other_failures(const struct plan *plan)
+enum verdict plan_takes_failure_as(const struct plan *plan, uint64_t signature)
 {
-	return plan->first_other != NO_COMMIT;
+	struct observation seen = { .verdict = VERDICT_BAD,
+				    .signature = signature };
+
+	evidence_apply_recounts(&plan->evidence, &seen);
+	if (seen.verdict == VERDICT_BAD && plan->first_other != NO_COMMIT &&
+	    !tally_has_signature(plan_tally(plan, BAD_END), seen.signature))
+		return VERDICT_SKIP;
+	return seen.verdict;
 }
 
 bool failure_is_other(const struct plan *plan, size_t commit)
@@ -71,7 +78,7 @@ enum rule_action failure_compare(struct plan *plan, size_t commit)
 {
 	bool wavers = plan->flaky || plan_tally(plan, commit)->signature_nr > 1;
 
-	if (!has_failed(plan, BAD_END)) {
+	if (!plan_tally(plan, BAD_END)->today.bad) {
 		plan_reopen(plan, BAD_END, PURPOSE_BAD_END);
 		return RULE_STOP;
 	}
@@ -90,7 +97,8 @@ enum rule_action rule_same_failure(struct plan *plan)
 	return failure_compare(plan, plan->range.bad);
 }
 
-/* `parent` fails otherwise, and its child is the first to fail as we know. */
+/* `parent` is skipped or fails otherwise, and its child is the first to fail as
+ * we know. */
 static enum rule_action relate_parent(struct plan *plan, size_t parent)
 {
 	const struct observation *theirs = plan_last_failure(plan, parent);
@@ -98,9 +106,9 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 							   plan->range.bad);
 	enum relation relation = RELATION_NONE;
 
-	if (!theirs || !ours)
+	if (!ours || !plan->options.failure)
 		return RULE_NEXT;
-	if (plan->options.failure)
+	if (theirs && failure_is_other(plan, parent))
 		relation = known_failure_relate(plan->options.failure,
 						plan_run(plan, theirs),
 						plan_run(plan, ours));
@@ -116,7 +124,7 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 				 ours->signature);
 		return plan_start_over(plan);
 	}
-	return plan->options.may_lay ? bounds_try_failing_parent(plan, parent) :
+	return plan->options.may_lay ? bounds_try_parent(plan, parent) :
 				       RULE_NEXT;
 }
 
@@ -126,7 +134,11 @@ enum rule_action rule_failing_parents(struct plan *plan)
 	const uint32_t *p;
 
 	for_each_parent (p, plan->graph, plan->range.bad) {
-		if (action == RULE_NEXT && failure_is_other(plan, *p) &&
+		if (action == RULE_NEXT &&
+		    plan_commit_status(plan, *p) == COMMIT_IS_SKIP &&
+		    plan_commit_status(plan, plan->range.bad) ==
+			    COMMIT_IS_BAD &&
+		    !plan_flagged(plan, *p, COMMIT_USER_SKIP) &&
 		    range_has(&plan->range, *p, RANGE_ON_PATH))
 			action = relate_parent(plan, *p);
 	}
@@ -154,5 +166,7 @@ enum rule_action rule_surely_other(struct plan *plan)
 			return RULE_STOP;
 		}
 	}
-	return RULE_NEXT;
+	/* The first failure may have been a stray one, or the rig may have
+	 * broken. */
+	return look_again(plan, BAD_END, true) ? RULE_STOP : RULE_NEXT;
 }

@@ -277,8 +277,8 @@ enum rule_action failure_compare(struct plan *plan, size_t commit);
 /* bounds.c: whether the good commits next to the result are good. */
 rule_fn rule_check_bounds, rule_carried_files_break;
 
-/* Try a parent that fails in another way with the tests of its child. */
-enum rule_action bounds_try_failing_parent(struct plan *plan, size_t parent);
+/* Try a parent that is skipped, or fails otherwise, with its child's tests. */
+enum rule_action bounds_try_parent(struct plan *plan, size_t parent);
 
 /* variant.c */
 

@@ -180,6 +180,7 @@ struct plan_move {
 	bool repeat; /* run again on what the slot holds */
 	bool fresh; /* if a build is needed, make a fresh one */
 	bool moved; /* or rather, build incrementally on the slot's fresh one */
+	bool is_trial; /* an abort is then not the recipe's fault, but a skip */
 	bool only_build; /* stop after the build */
 	bool ahead; /* and the commit is not needed yet */
 
@@ -319,8 +320,8 @@ bool plan_has_probed(const struct plan *plan, size_t commit);
 /* The serial of the last run of `commit` that counts and is no pass, or 0. */
 uint64_t plan_last_unpassed(const struct plan *plan, size_t commit);
 
-/* Whether a commit that fails, but not as the bad end does, is skipped. */
-bool plan_skips_other_failures(const struct plan *plan);
+/* What a bad run with that signature counts as now. */
+enum verdict plan_takes_failure_as(const struct plan *plan, uint64_t signature);
 
 /* These come before the first observation. A commit may be NO_COMMIT. */
 void plan_add_fact(struct plan *plan, const struct plan_fact *fact);

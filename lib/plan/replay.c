@@ -312,6 +312,18 @@ void replay_update(struct replay *replay, const struct probe_entry *ended)
 		observe(replay, &journal->probe[replay->newest - 1]);
 }
 
+enum verdict replay_taken_as(const struct replay *replay,
+			     const struct probe_entry *entry)
+{
+	if (entry->result.verdict != VERDICT_BAD || replay->inverted ||
+	    replay_commit_of(replay, entry) == BAD_END ||
+	    is_of_revert(&entry->start))
+		return entry->result.verdict;
+	return plan_takes_failure_as(
+		replay->plan,
+		known_failure_signature(&replay->failure, &entry->result));
+}
+
 struct plan *replay_suppose(const struct replay *replay, size_t commit,
 			    enum verdict verdict)
 {

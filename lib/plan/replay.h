@@ -49,6 +49,10 @@ size_t replay_commit_of(const struct replay *replay,
 struct variant replay_variant_of(const struct replay *replay,
 				 const struct probe_entry *entry);
 
+/* What the plan will take a run for that has just ended. */
+enum verdict replay_taken_as(const struct replay *replay,
+			     const struct probe_entry *entry);
+
 /* The plan as it would be after a further run. The caller frees it. */
 struct plan *replay_suppose(const struct replay *replay, size_t commit,
 			    enum verdict verdict);

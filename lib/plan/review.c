@@ -9,23 +9,22 @@
 /* A flaky search that sees only failures for so long has a broken rig. */
 #define TOO_MANY_FOR_CHANCE 50
 
-static size_t oldest_candidate(const struct range *range)
+/* Whether the range is a plain line that ends at the only good end. */
+static bool is_plain_line(const struct graph *graph)
 {
-	return range->end - 1;
+	for (size_t c = 0; c + 1 < graph->nr; c++) {
+		if (graph->start[c + 1] != c + 1)
+			return false;
+	}
+	return graph->flags[graph->nr - 1] & COMMIT_GOOD_END;
 }
 
 /* With skewed dates, git's list can hold ancestors of a good end. */
 static enum rule_action rule_skewed_dates(struct plan *plan)
 {
-	const struct graph *graph = plan->graph;
-	bool is_plain_line = plan->outside_nr == 1 &&
-			     graph->start[graph->nr] == graph->nr - 1 &&
-			     plan_flagged(plan, graph->nr - 1, COMMIT_GOOD_END);
-
-	if (!plan->options.may_be_skewed || is_plain_line ||
+	if (!plan->options.may_be_skewed || is_plain_line(plan->graph) ||
 	    !plan_has_candidates(plan) ||
-	    plan_fact(plan, FACT_SKEW, oldest_candidate(&plan->range),
-		      NO_COMMIT))
+	    plan_fact(plan, FACT_SKEW, plan->range.end - 1, NO_COMMIT))
 		return RULE_NEXT;
 	return RULE_STOP;
 }
@@ -34,7 +33,7 @@ static enum rule_action rule_evidence(struct plan *plan)
 {
 	enum rule_action action = RULE_NEXT;
 
-	if (plan->outcome == PLAN_OTHER_FAILURE)
+	if (plan->outcome == PLAN_OTHER_FAILURE || plan->outcome == PLAN_SKIPS)
 		action = rule_failing_parents(plan);
 	if (action == RULE_NEXT && plan_has_candidates(plan))
 		action = rule_check_bounds(plan);

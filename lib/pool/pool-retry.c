@@ -75,18 +75,6 @@ static enum second_try check_hook(struct pool *pool, const struct slot *slot,
 	return TRY_SAME;
 }
 
-/* Whether an abort may be the fault of where the commit was built. */
-static bool may_blame_place(const struct pool *pool, const struct slot *slot)
-{
-	const struct probe_start *start =
-		&pool->session->journal.probe[slot->serial - 1].start;
-
-	return slot->result.verdict == VERDICT_ABORT &&
-	       ((start->clean &&
-		 oid_equal(&start->commit, &pool->session->journal.ends.bad)) ||
-		(start->moved && !start->repeat && !slot->result.fresh));
-}
-
 enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
 				 const char **discarded)
 {
@@ -117,7 +105,8 @@ enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
 				    TRY_NO_MORE;
 	if (how != TRY_NO_MORE)
 		return slot->cancelled ? TRY_NO_MORE : how;
-	if (may_blame_place(pool, slot) ||
+	if ((slot->request.is_trial && result->verdict == VERDICT_ABORT &&
+	     !(slot->moved && result->fresh)) ||
 	    (pool->options.skip_broken_builds &&
 	     probe_result_does_not_build(result))) {
 		result->verdict = VERDICT_SKIP;

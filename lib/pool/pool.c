@@ -244,9 +244,9 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	    hunted_take_probe(session,
 			      &session->journal.probe[slot->serial - 1]) < 0)
 		return -1;
-	session->journal.probe[slot->serial - 1].fails_otherwise =
-		pool->only_failure && (*entry)->result.verdict == VERDICT_BAD &&
-		!known_failure_matches(pool->only_failure, &(*entry)->result);
+	if (pool->replay)
+		session->journal.probe[slot->serial - 1].taken_as =
+			replay_taken_as(pool->replay, *entry);
 	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built) ||
 	    (*entry)->result.build_failed || !can_repeat(slot))
 		memset(&slot->held, 0, sizeof(slot->held));

@@ -1,7 +1,7 @@
 #ifndef POOL_POOL_H
 #define POOL_POOL_H
 
-#include "judge/failure.h"
+#include "plan/replay.h"
 #include "pool/local-probe.h"
 #include "pool/worker-launch.h"
 #include "session/session.h"
@@ -65,8 +65,8 @@ struct pool {
 	bool builds_ahead; /* it has AHEAD_SLOTS, and one job */
 	bool offers_undo; /* set by a caller that can take an answer back */
 
-	/* Set by a caller for whom any other failure is a skip; or NULL. */
-	const struct known_failure *only_failure;
+	/* Set by a search, so that a failure is shown as its plan takes it. */
+	const struct replay *replay;
 
 	/* Private. */
 	bool failed; /* the journal could not be written */

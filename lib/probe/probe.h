@@ -69,6 +69,9 @@ struct probe_request {
 	/* Stop after the last "build"; a repeat then does the rest. */
 	bool only_build;
 
+	/* The caller will take an abort as a skip. */
+	bool is_trial;
+
 	/* The picks are under test, so --fetch cannot replace a build. */
 	bool judges_picks;
 

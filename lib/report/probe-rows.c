@@ -13,8 +13,9 @@ static enum run_state run_state_of(const struct probe_entry *entry)
 		[VERDICT_SKIP] = RUN_SKIP,
 	};
 
-	if (entry->fails_otherwise && !entry->discarded)
-		return RUN_SKIP;
+	if (entry->taken_as && !entry->discarded &&
+	    entry->result.verdict == VERDICT_BAD)
+		return states[entry->taken_as];
 	if (entry->result.only_built)
 		return RUN_BUILT;
 	if (!entry->discarded && probe_waiting_step(&entry->result))

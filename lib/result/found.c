@@ -1,6 +1,7 @@
 /* Describe a result that names the culprit. */
 
 #include "base/compat.h"
+#include "store/line-gist.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "result/result-internal.h"
@@ -100,6 +101,55 @@ static void check_untracked(const struct description *desc)
 	}
 }
 
+/* The numbers in the line that best says how a run fails. To be freed. */
+static char *values_of(const struct known_failure *failure,
+		       const struct probe_result *run)
+{
+	const char *line = known_failure_own_line(failure, run);
+	struct line_gist gist;
+	char *values;
+
+	line_gist_init(&gist, line ? line : "", line ? strlen(line) : 0);
+	values = xstrdup(gist.values.buf);
+	line_gist_release(&gist);
+	return values;
+}
+
+/* Numbers that change with the commit are taken as one failure; say so. */
+static void compare_values(const struct description *desc)
+{
+	const struct search *search = desc->search;
+	const struct search_journal *journal = &search->session->journal;
+	const struct known_failure *failure = &search->replay.failure;
+	struct strset seen = STRSET_INIT;
+	char *values;
+
+	if (failure->any || failure->by_name || !failure->nr)
+		return;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (!search_journal_is_evidence(journal, entry) ||
+		    entry->result.verdict != VERDICT_BAD ||
+		    !oid_equal(&entry->start.commit, &desc->result->culprit))
+			continue;
+		strset_add(&seen, values = values_of(failure, &entry->result));
+		free(values);
+	}
+	values = values_of(failure, failure->run);
+	if (seen.items.nr == 1 && !strset_contains(&seen, values))
+		strvec_pushf(
+			&desc->result->hints,
+			"the culprit fails with: %s\nthe %s end fails with: %s\n"
+			"if these are two bugs, %s picks out yours",
+			failure_of(desc, desc->answer->culprit), desc->bad,
+			failure_of(desc, BAD_END),
+			hint_words(desc, "--fail-pattern=<pattern>",
+				   "'test --fail-pattern=<pattern>'"));
+	strset_release(&seen);
+	free(values);
+}
+
 static void describe_twins(const struct description *desc)
 {
 	const struct search *search = desc->search;
@@ -171,6 +221,7 @@ void describe_found(const struct description *desc)
 			"it fails in the words of the %s end only from %s on; at first it said: %s",
 			desc->bad, name_of(desc, answer->reworded),
 			failure_of(desc, answer->culprit));
+	compare_values(desc);
 	describe_twins(desc);
 	check_untracked(desc);
 	describe_confirmation(desc);

@@ -116,6 +116,7 @@ static void describe_stretch(const struct description *desc)
 	/* No cherry-pick makes up for a download that is missing. */
 	may_open = *repaired && search->repo && entry &&
 		   !oid_is_set(&entry->start.tests_of) &&
+		   !entry->result.tests.failed.nr &&
 		   probe_result_status(&entry->result) &&
 		   (entry->result.builds || entry->result.runs);
 	if (may_open && search->session->recipe.is_command) {

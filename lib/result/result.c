@@ -30,7 +30,7 @@ static void note_carried(const struct description *desc)
 		return;
 	strbuf_addstr(&line, "older commits were judged with ");
 	test_names_add(&line, &carried->paths);
-	strbuf_addf(&line, " from %s, which is the first to show the failure",
+	strbuf_addf(&line, " from %s, where the tests first show the failure",
 		    oid_short(carried->from.v));
 	strvec_take(&desc->result->details, strbuf_detach(&line));
 }

@@ -111,7 +111,8 @@ static int make_request(struct search *search, const struct plan_move *move,
 
 static int start_probe(struct search *search, const struct plan_move *move)
 {
-	struct probe_request request = { .only_build = move->only_build };
+	struct probe_request request = { .only_build = move->only_build,
+					 .is_trial = move->is_trial };
 	struct probe_start start = {
 		.commit = commit_range_oid(&search->range, move->commit),
 		.purpose = xstrdup(plan_purpose_names[move->purpose]),
@@ -218,9 +219,6 @@ static void next_move(struct search *search, struct plan_move *move)
 			   move);
 	else
 		plan_next(search->replay.plan, slots, pool->nr, move);
-	pool->only_failure = plan_skips_other_failures(search->replay.plan) ?
-				     &search->replay.failure :
-				     NULL;
 	free(slots);
 }
 
@@ -287,6 +285,7 @@ int search_run(struct search *search)
 	int ret = 0;
 
 	search->pool->offers_undo = !search->side;
+	search->pool->replay = &search->replay;
 	hunted_announce(session);
 	while (!ret && !(ret = weigh_update(search))) {
 		next_move(search, &move);
@@ -298,7 +297,7 @@ int search_run(struct search *search)
 		ret = pool_drain(search->pool);
 	progress_flush(&session->progress);
 	search->pool->offers_undo = false;
-	search->pool->only_failure = NULL;
+	search->pool->replay = NULL;
 	if (!search->replay.plan)
 		return -1;
 	/* At every stop git's bisection is as far along as we are. */

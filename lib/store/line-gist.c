@@ -85,7 +85,7 @@ bool path_looks_like_test(const char *path)
 		return text_mentions_test(path, (size_t)(name - path));
 	return text_mentions_test(path, strlen(path)) ||
 	       after_prefix(path, "t/") || after_prefix(path, "t.") ||
-	       strstr(path, "/t/") || has_suffix(path, ".t") ||
+	       strstr(path, "/t/") || after_prefix(path, "xt/") ||
 	       has_suffix(path, ".bats");
 }
 

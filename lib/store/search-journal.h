@@ -229,7 +229,7 @@ struct probe_entry {
 	 */
 	enum verdict own_verdict;
 	char *own_reason;
-	bool fails_otherwise; /* than the bad end, in this search; not stored */
+	enum verdict taken_as; /* by the plan, if it is bad; not stored */
 
 	bool ended; /* else it is running, or its command died */
 	char *discarded; /* why its verdict does not count, or NULL */

@@ -235,17 +235,23 @@ static void one_bug_with_two_messages(void **state)
 static void cheap_commits_come_first_while_that_pays(void **state)
 {
 	struct world *world = *state;
-	size_t builds;
+	size_t runs;
 
+	world->options.confirm = 0;
 	for (size_t c = 3; c < 64; c += 8)
 		world->graph.flags[c] = COMMIT_PREBUILT;
 	world_search(world);
 	expect_culprit(world, NTH(40));
-	builds = world->builds;
-	assert_in_range(builds, 1 + 3 + 1, 1 + 3 + 3);
+	assert_int_equal(world->builds, 3);
+	/* Commits near one end tell too little, once a run costs much. */
+	graph_clear_bits(&world->graph, world->graph.flags, COMMIT_PREBUILT);
+	memset(world->graph.flags + 1, COMMIT_PREBUILT, 8);
+	world_search(world);
+	runs = world->runs;
 	world->run_seconds = 1e6;
 	world_search(world);
-	assert_true(world->builds > builds);
+	assert_in_range(world->runs, 6, runs);
+	assert_in_range(world->builds, 5, 6);
 }
 
 static void three_jobs_split_four_ways(void **state)
