@@ -9,7 +9,7 @@ test_description='what a repeat keeps, and what it does again'
 confirm () {
 	test_write_lines "$@" >../recipe &&
 	rm -f "$TRACE" &&
-	git bisectx run --good=c1 --confirm=3 ../recipe >../out 2>../err &&
+	git bisectx run --good=c1 --confirm=4 ../recipe >../out 2>../err &&
 	test_culprit c2 ../out &&
 	sed -n "s/^commit 2 //p" "$TRACE" >../all &&
 	awk "/^build/ { n++ } n == 2" ../all >../actual

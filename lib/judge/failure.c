@@ -447,6 +447,8 @@ static enum relation relate_words(const struct known_failure *failure,
 	else if (has_places && theirs.places.items.nr &&
 		 is_subset(&own.places, &theirs.places))
 		relation = RELATION_HAS_IT;
+	else if (has_lines && theirs.lines.items.nr)
+		relation = RELATION_OTHER_PLACE;
 	said_release(&own);
 	said_release(&theirs);
 	return relation;

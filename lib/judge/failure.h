@@ -53,7 +53,8 @@ uint64_t known_failure_signature(const struct known_failure *failure,
 enum relation {
 	RELATION_NONE,
 	RELATION_LACKS_IT, /* it passes the test, or its failure is a part */
-	RELATION_HAS_IT /* with more, or in other words at the same place */
+	RELATION_HAS_IT, /* with more, or in other words at the same place */
+	RELATION_OTHER_PLACE /* the same test says the same, of another line */
 };
 
 enum relation known_failure_relate(const struct known_failure *failure,

@@ -92,7 +92,8 @@ static void probe_a_good_end(struct plan *plan)
 enum rule_action rule_consult_ends(struct plan *plan)
 {
 	const struct tally *end = plan_tally(plan, BAD_END);
-	bool named = false, partly = false, passed = false;
+	size_t good = plan_good_end(plan);
+bool named = false, partly = false, passed = false;
 
 	for (size_t i = 0; i < plan->evidence.nr; i++) {
 		const struct observation *seen = &plan->evidence.log[i];
@@ -106,17 +107,10 @@ enum rule_action rule_consult_ends(struct plan *plan)
 		plan_need(plan, BAD_END, PURPOSE_BAD_END, false);
 		return RULE_STOP;
 	}
-	for (size_t i = 0; partly && !passed && i < plan->outside_nr; i++) {
-		size_t good = plan->outside[i];
-
-		if (!plan_flagged(plan, good, COMMIT_GOOD_END))
-			continue;
-		if (plan_has_probed(plan, good) || plan_is_skipped(plan, good))
-			break;
-		plan_need(plan, good, PURPOSE_GOOD_END, false);
-		return RULE_STOP;
-	}
-	return RULE_NEXT;
+	if (!partly || passed || plan_has_probed(plan, good) || plan_is_skipped(plan, good))
+		return RULE_NEXT;
+	plan_need(plan, good, plan_purpose_of(plan, good, PURPOSE_GOOD_END), false);
+	return RULE_STOP;
 }
 
 enum rule_action rule_probe_ends(struct plan *plan)

@@ -112,6 +112,14 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 		relation = known_failure_relate(plan->options.failure,
 						plan_run(plan, theirs),
 						plan_run(plan, ours));
+	if (relation == RELATION_OTHER_PLACE && plan->options.may_lay) {
+		const struct plan_fact *files = plan_fact(plan, FACT_FILES, plan->range.bad, parent);
+
+		if (!files)
+			return RULE_STOP;
+		if (files->rewrites_failing_line)
+			relation = RELATION_HAS_IT;
+	}
 	if (relation == RELATION_LACKS_IT) {
 		evidence_recount(&plan->evidence, theirs->signature, 0);
 		return plan_start_over(plan);

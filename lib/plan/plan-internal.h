@@ -106,6 +106,7 @@ struct plan {
 	size_t stopped_at;
 	size_t new_test; /* a commit whose test no older one passed; or
 			    NO_COMMIT */
+	bool rewrites_test; /* as in struct plan_result */
 	unsigned guilty_repairs;
 	uint64_t last_pass;
 
@@ -177,6 +178,9 @@ bool plan_has_candidates(const struct plan *plan);
 /* The two ends of a stretch of skips, as in struct plan_result. */
 void plan_find_stretch(const struct plan *plan, size_t *broke,
 		       size_t *repaired);
+
+/* The first good end; or without one, any commit outside the range. */
+size_t plan_good_end(const struct plan *plan);
 
 /* How many passes show that a commit lacks the bug. */
 size_t plan_runs_to_clear(const struct plan *plan);

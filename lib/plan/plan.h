@@ -111,7 +111,8 @@ struct plan_fact {
 	enum fact_kind kind;
 	size_t commit;
 	size_t other; /* the older commit, or the one that reverts it */
-	bool has_tests, has_build_files, failing_line_is_old;
+	bool has_tests, has_build_files;
+	bool failing_line_is_old, rewrites_failing_line;
 	bool can_revert;
 };
 
@@ -269,6 +270,7 @@ struct plan_result {
 	size_t broke, repaired; /* or NO_COMMIT */
 
 	bool may_be_older; /* the good commits before a list lack the test */
+	bool rewrites_test; /* the culprit does, and the good end fails that too */
 	size_t reworded; /* where the failure got today's words, or NO_COMMIT */
 	unsigned guilty_repairs; /* a bit for each */
 	uint64_t last_pass; /* a serial */

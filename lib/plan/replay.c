@@ -241,7 +241,8 @@ static void add_fact(const struct replay *replay,
 		.has_tests = fact->tests.nr,
 		.has_build_files = fact->build_files.nr,
 		.failing_line_is_old = fact->failing_line_is_old,
-		.can_revert = oid_is_set(&fact->reverted),
+		.rewrites_failing_line = fact->rewrites_failing_line,
+.can_revert = oid_is_set(&fact->reverted),
 	};
 
 	plan_add_fact(replay->plan, &known);

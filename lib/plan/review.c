@@ -154,7 +154,7 @@ static enum rule_action rule_other_end(struct plan *plan)
 static enum rule_action rule_later_marks(struct plan *plan)
 {
 	size_t unprobed = NO_COMMIT;
-	bool fails_outside = false;
+	bool fails_outside = plan->outcome == PLAN_BAD_MERGE_BASE;
 
 	for (size_t i = 0; !plan->flaky && i < plan->outside_nr; i++) {
 		size_t commit = plan->outside[i];
@@ -164,6 +164,10 @@ static enum rule_action rule_later_marks(struct plan *plan)
 		if (plan_flagged(plan, commit, COMMIT_LATER_MARK) &&
 		    !plan_has_probed(plan, commit))
 			unprobed = commit;
+		if (plan->outcome == PLAN_BAD_MERGE_BASE &&
+		    plan_flagged(plan, commit, COMMIT_LATER_MARK) &&
+		    plan_commit_status(plan, commit) == COMMIT_IS_BAD)
+			return plan_end(plan, PLAN_FAILS_EVERYWHERE, commit);
 	}
 	if (!fails_outside || unprobed == NO_COMMIT)
 		return RULE_NEXT;

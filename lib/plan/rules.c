@@ -105,6 +105,15 @@ void plan_find_stretch(const struct plan *plan, size_t *broke, size_t *repaired)
 		*repaired = range->bad;
 }
 
+size_t plan_good_end(const struct plan *plan)
+{
+	for (size_t i = 0; i < plan->outside_nr; i++) {
+		if (plan_flagged(plan, plan->outside[i], COMMIT_ANCHOR))
+			return plan->outside[i];
+	}
+	return plan->outside[0];
+}
+
 size_t plan_runs_to_clear(const struct plan *plan)
 {
 	const double doubt = 0.01, most = 300;

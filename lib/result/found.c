@@ -221,6 +221,9 @@ void describe_found(const struct description *desc)
 			"it fails in the words of the %s end only from %s on; at first it said: %s",
 			desc->bad, name_of(desc, answer->reworded),
 			failure_of(desc, answer->culprit));
+	if (answer->rewrites_test)
+		strvec_pushf(&result->details,
+			"it rewrites the line of the test that fails, and the %s end fails that line too: the fault is in the test, or else older than the range", desc->good);
 	compare_values(desc);
 	describe_twins(desc);
 	check_untracked(desc);

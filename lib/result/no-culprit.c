@@ -1,6 +1,8 @@
 /* Describe a result that has no culprit, and the way on. */
 
 #include "base/compat.h"
+#include "judge/file-kind.h"
+#include "base/text.h"
 #include "result/result-internal.h"
 #include "pool/abort-hints.h"
 
@@ -65,9 +67,62 @@ void describe_fails_everywhere(const struct description *desc)
 			 hint_for_worktrees(&desc->search->session->recipe));
 }
 
+static size_t count_failures(const struct search_journal *journal,
+			     const struct oid *commit)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		nr += search_journal_is_evidence(journal, entry) &&
+		      entry->result.verdict == VERDICT_BAD &&
+		      (!commit || oid_equal(&entry->start.commit, commit));
+	}
+	return nr;
+}
+
+/* If only its first run failed, a probe may have changed what the bug needs. */
+static bool describe_failed_once(const struct description *desc)
+{
+	const struct session *session = desc->search->session;
+	const struct search_journal *journal = &session->journal;
+	struct strvec changed = STRVEC_INIT, settings = STRVEC_INIT;
+
+	if (!journal->probe_nr ||
+	    !count_failures(journal, &journal->ends.bad) ||
+	    (desc->answer->outcome == PLAN_NO_CHANGE &&
+	     count_failures(journal, NULL) > 1))
+		return false;
+	no_culprit(
+		desc, OUTCOME_NO_TRANSITION,
+		"the %s end %s failed at first, and has passed on every run since",
+		desc->bad, name_of(desc, BAD_END));
+	tree_list_changed(&session->tree, (time_t)journal->start.time,
+			  &changed);
+	/* Settings are likelier causes than what a compiler has written. */
+	for (size_t i = 0; i < changed.nr; i++) {
+		if (file_kind_of(changed.v[i]) >= FILE_BUILD)
+			strvec_push(&settings, changed.v[i]);
+	}
+	names_add(&settings, &changed);
+	if (settings.nr)
+		strvec_pushf(
+			&desc->result->hints,
+			"probes have changed these untracked files of yours: %s\n"
+			"if the bug needs one as it was, have each build start from a copy of it",
+			text_list(&settings, "", 8));
+	add_hint(
+		desc,
+		"if the first build was stale, the bug may be gone; if it shows only now and then, say --flaky");
+	strvec_release(&changed);
+	strvec_release(&settings);
+	return true;
+}
+
 void describe_fails_nowhere(const struct description *desc)
 {
-	if (blames_later_mark(desc, VERDICT_GOOD))
+	if (blames_later_mark(desc, VERDICT_GOOD) || describe_failed_once(desc))
 		return;
 
 	no_culprit(desc, OUTCOME_NO_TRANSITION,
@@ -107,22 +162,12 @@ void describe_contradiction(const struct description *desc)
 		"if the test is flaky, --flaky weighs its runs; 'git bisectx doctor --runs=20' measures how flaky");
 }
 
-static bool has_ever_failed(const struct search_journal *journal)
-{
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-
-		if (probe_entry_counts(entry) &&
-		    entry->result.verdict == VERDICT_BAD)
-			return true;
-	}
-	return false;
-}
-
 void describe_no_change(const struct description *desc)
 {
 	const struct search_journal *journal = &desc->search->session->journal;
 
+	if (!desc->search->replay.options.measure && describe_failed_once(desc))
+		return;
 	if (desc->search->replay.options.measure) {
 		no_culprit(desc, OUTCOME_NO_TRANSITION,
 			   "measured side by side, the %ss do not differ",
@@ -130,7 +175,7 @@ void describe_no_change(const struct description *desc)
 		add_hint(
 			desc,
 			"a change under 2% may be dismissed; 'git bisectx walk' shows a slow creep");
-	} else if (!has_ever_failed(journal)) {
+	} else if (!count_failures(journal, NULL)) {
 		no_culprit(desc, OUTCOME_NO_TRANSITION,
 			   "the recipe fails nowhere, in %" PRIu64 " runs",
 			   journal->runs);

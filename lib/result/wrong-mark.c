@@ -34,7 +34,8 @@ static int describe(const struct search *search, const struct mark *wrong,
 		session_term(session, wrong->verdict == VERDICT_BAD ?
 					      VERDICT_GOOD :
 					      VERDICT_BAD));
-	strbuf_addf(undo, "git bisectx run %s", search->option_words);
+	setup_add_program(undo, session);
+strbuf_addf(undo, " run %s", search->option_words);
 	setup_add_recipe_words(undo, session);
 	strvec_pushf(
 		&result->hints,

@@ -37,26 +37,40 @@ static bool is_held_still(const struct recipe *recipe, const char *path)
 	return recipe->script.path && !strcmp(path, recipe->script.path);
 }
 
-/* Whether `path` gains one of the lines of source that the failure names. */
-static int gains_failing_line(struct repo *repo, const struct search_fact *fact,
-			      const char *path, const struct strvec *places)
+static bool loses_a_line(const struct strbuf *old, const struct strbuf *new)
+{
+	struct strvec lost = STRVEC_INIT, now = STRVEC_INIT;
+	bool loses;
+
+	strvec_split(&lost, old->buf, old->len, '\n');
+	strvec_split(&now, new->buf, new->len, '\n');
+	names_narrow(&lost, &now, false);
+	loses = lost.nr;
+	strvec_release(&lost);
+	strvec_release(&now);
+	return loses;
+}
+
+/* See whether `path` gains one of the lines of source that the failure names. */
+static int find_failing_line(struct repo *repo, struct search_fact *fact,
+			     const char *path, const struct strvec *places)
 {
 	struct strbuf old = STRBUF_INIT, new = STRBUF_INIT;
-	int gains = commit_read_file(repo, fact->parent.hex, path, &old) < 0 ||
-				    commit_read_file(repo, fact->commit.hex,
-						     path, &new) < 0 ?
-			    -1 :
-			    0;
+	int ret = commit_read_file(repo, fact->parent.hex, path, &old);
 
-	for (size_t i = 0; !gains && i < places->nr; i++) {
+	if (ret >= 0)
+		ret = commit_read_file(repo, fact->commit.hex, path, &new);
+	for (size_t i = 0; i < places->nr; i++) {
 		const char *line = strchr(places->v[i], '\n');
 
-		gains = line && strstr(new.buf, line + 1) &&
-			!strstr(old.buf, line + 1);
+		if (!line || !strstr(new.buf, line + 1) || strstr(old.buf, line + 1))
+			continue;
+		fact->failing_line_is_old = false;
+		fact->rewrites_failing_line |= loses_a_line(&old, &new);
 	}
 	strbuf_release(&old);
 	strbuf_release(&new);
-	return gains;
+	return ret < 0 ? -1 : 0;
 }
 
 static int look_up_files(struct search *search, struct search_fact *fact,
@@ -79,11 +93,11 @@ static int look_up_files(struct search *search, struct search_fact *fact,
 		else if (file_kind_of(change->path) == FILE_BUILD)
 			strvec_push(&fact->build_files, change->path);
 	}
-	for (size_t i = 0; !ret && failure->places.nr && i < fact->tests.nr;
+	fact->failing_line_is_old = failure->places.nr;
+for (size_t i = 0; !ret && failure->places.nr && i < fact->tests.nr;
 	     i++)
-		ret = gains_failing_line(search->repo, fact, fact->tests.v[i],
+		ret = find_failing_line(search->repo, fact, fact->tests.v[i],
 					 &failure->places);
-	fact->failing_line_is_old = failure->places.nr && !ret;
 	changes_release(&changes);
 	return ret < 0 ? -1 : 0;
 }

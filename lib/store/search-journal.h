@@ -172,6 +172,7 @@ struct search_fact {
 	struct strvec tests, build_files;
 	bool failing_line_is_old; /* the failure names lines, none new in them
 				   */
+	bool rewrites_failing_line; /* one is new, in a file that loses lines */
 
 	struct oid reverted_by;
 	struct oid_list twins; /* other commits with the same patch */

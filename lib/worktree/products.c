@@ -141,6 +141,29 @@ bool products_is_built(const struct tree *tree, const char *path)
 	return built;
 }
 
+void tree_list_changed(const struct tree *tree, time_t since,
+		       struct strvec *paths)
+{
+	struct strset users = STRSET_INIT;
+	struct strvec files = STRVEC_INIT;
+
+	undo_collect_paths(tree, UNDO_USER_FILES, &users);
+	strvec_append(&files, &users.items);
+	/* A build directory has its settings at its top. */
+	for (size_t i = 0; i < users.items.nr; i++) {
+		if (strcmp(users.items.v[i], TREE_OUTPUT_DIR) != 0)
+			files_list_children(tree, users.items.v[i], &files);
+	}
+	for (size_t i = 0; i < files.nr; i++) {
+		struct stat st = files_stat(tree, files.v[i]);
+
+		if (S_ISREG(st.st_mode) && st.st_mtime >= since)
+			strvec_push(paths, files.v[i]);
+	}
+	strset_release(&users);
+	strvec_release(&files);
+}
+
 static int save_list(struct tree *tree, enum undo_kind kind,
 		     const struct strvec *paths)
 {

@@ -180,6 +180,10 @@ int tree_return_to(struct tree *tree, const char *name);
 /* Append a line on each kind of file of the user's that is not in its place. */
 void tree_describe_absent(const struct tree *tree, struct strvec *lines);
 
+/* Append the untracked files that the user had, and that changed `since`. */
+void tree_list_changed(const struct tree *tree, time_t since,
+		       struct strvec *paths);
+
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
 
