@@ -12,7 +12,7 @@ int parse_number(const char *text, double *number);
 /* The same, for an integer that is not negative. */
 int parse_count(const char *text, uint64_t *count);
 
-/* "35ms", "1.2s", "3m05s" or "2h10m", as a temporary string . */
+/* "35ms", "1.2s", "3m05s" or "2h10m", as a temporary string. */
 const char *duration_text(double seconds);
 
 /* "512 B", "1.5 KiB" and so on, as a temporary string. */

@@ -5,7 +5,6 @@
 #include "session/recipe-setup.h"
 #include "pool/time-limit.h"
 #include "store/paths.h"
-#include "store/subset-verdicts.h"
 
 int explain_read_last(const struct session *session,
 		      struct search_journal *last)
@@ -327,7 +326,7 @@ int explain_run(struct session *session, const struct explain_options *options,
 	if (!ret)
 		ret = close_search(session, &left_at);
 	if (!ret && explain.result.outcome != OUTCOME_NARROWED)
-		ret = subset_verdicts_remove(session->state_dir);
+		ret = saved_runs_remove(session->state_dir);
 	search_result_release(&explain.result);
 	commit_info_release(&explain.culprit);
 	changes_release(&explain.essential.links);

@@ -38,19 +38,14 @@ static int compare_with_good(const struct reduce_input *input,
 			     struct strbuf *hunks)
 {
 	const struct strbuf *good = &input->good_text;
-	char *from = path_join(input->scratch, "good");
-	char *to = path_join(input->scratch, "bad");
-	int ret;
+	const char *from = tempfmt("%s/good", input->scratch);
+	const char *to = tempfmt("%s/bad", input->scratch);
 
 	if (dir_create(input->scratch) < 0 ||
 	    file_write(from, good->buf, good->len, 0600) < 0 ||
 	    file_write(to, text->buf, text->len, 0600) < 0)
-		ret = error_errno("cannot write in '%s'", input->scratch);
-	else
-		ret = diff_files(from, to, context, hunks);
-	free(from);
-	free(to);
-	return ret;
+		return error_errno("cannot write in '%s'", input->scratch);
+	return diff_files(from, to, context, hunks);
 }
 
 /* Read " -3,2" or " +3" of a hunk's header, as lines from 0. */

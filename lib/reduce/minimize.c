@@ -296,12 +296,6 @@ static bool is_needed_to_build(const struct minimizer *minimizer, size_t index)
 	return pruned && pruned[unit].broke && pruned[unit].users;
 }
 
-void minimizer_answer_untestable(struct minimizer *minimizer)
-{
-	note_broken_build(minimizer);
-	minimizer_answer(minimizer, false);
-}
-
 static void move_bound(struct minimizer *minimizer, bool fails)
 {
 	size_t prefix = next_prefix(minimizer);
@@ -314,8 +308,10 @@ static void move_bound(struct minimizer *minimizer, bool fails)
 	move_on(minimizer);
 }
 
-void minimizer_answer(struct minimizer *minimizer, bool fails)
+void minimizer_answer(struct minimizer *minimizer, bool fails, bool untestable)
 {
+	if (untestable && !fails)
+		note_broken_build(minimizer);
 	if (minimizer->stage == MINIMIZER_PRUNE)
 		prune(minimizer, fails);
 	else if (minimizer->stage == MINIMIZER_PAIR)

@@ -77,13 +77,12 @@ void minimizer_copy(struct minimizer *to, const struct minimizer *from);
 
 /* Replace `set` with the one to try next, or return false if it is done. */
 bool minimizer_ask(const struct minimizer *minimizer, struct subset *set);
-void minimizer_answer(struct minimizer *minimizer, bool fails);
 
 /*
- * Answer that the set does not build. Moved code is two units, neither of which
+ * An `untestable` set does not build. Moved code is two units, neither of which
  * can be left out alone, so such units are also left out in pairs.
  */
-void minimizer_answer_untestable(struct minimizer *minimizer);
+void minimizer_answer(struct minimizer *minimizer, bool fails, bool untestable);
 
 /* Estimate the chance that the next set fails. */
 double minimizer_chance(const struct minimizer *minimizer);

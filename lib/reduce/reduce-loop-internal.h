@@ -4,7 +4,6 @@
 #include "judge/failure.h"
 #include "reduce/reduce-loop.h"
 #include "reduce/reduce-plan.h"
-#include "store/subset-verdicts.h"
 
 /*
  * Private to the files of the loop. Functions that return an int give 0, or -1
@@ -25,7 +24,12 @@ struct reduce_loop {
 	struct reduction reduction;
 	struct slot_task *slot_task;
 
-	struct subset_verdicts verdicts;
+	/*
+	 * The verdicts on the subsets that were tried, so that the command can
+	 * resume. A "fact" is a digest of a subset together with its verdict.
+	 */
+	struct journal saved;
+	struct strset known; /* the facts that earlier commands put there */
 	bool used_saved; /* a verdict of an earlier command is in use */
 
 	bool shares_build, all_fresh;
@@ -42,6 +46,9 @@ struct reduce_loop {
 };
 
 /* saved-runs.c */
+
+/* Open `saved`, and read `known`. Release both whatever this returns. */
+int saved_runs_open(struct reduce_loop *loop);
 
 /* Whether a run of set `id` that starts now is saved for the next command. */
 bool saved_runs_want(const struct reduce_loop *loop, size_t id);

@@ -42,9 +42,8 @@ static int begin_again(struct reduce_loop *loop)
 		loop->all_fresh = true;
 	}
 	loop->used_saved = false;
-	strset_release(&loop->verdicts.known);
-	if (pool_drain(loop->pool) < 0 ||
-	    journal_remove(&loop->verdicts.journal) < 0)
+	strset_release(&loop->known);
+	if (pool_drain(loop->pool) < 0 || journal_remove(&loop->saved) < 0)
 		return -1;
 	begin(loop);
 	return 0;
@@ -238,15 +237,6 @@ static int take_as_flaky(struct reduce_loop *loop)
 	return saved_runs_put_flaky(loop);
 }
 
-static void take_first_failure(struct reduce_loop *loop)
-{
-	const struct reduce_loop_options *options = loop->options;
-
-	loop_show_start(loop);
-	if (options->read_failure)
-		options->read_failure(&loop->whole, options->data);
-}
-
 static int take_verdict(struct reduce_loop *loop,
 			const struct probe_entry *entry)
 {
@@ -271,8 +261,13 @@ static int take_verdict(struct reduce_loop *loop,
 	}
 	if (saved_runs_put(loop, id, seen) < 0)
 		return -1;
-	if (id == reduction->whole && seen == SUBSET_FAILS && !loop->last_count)
-		take_first_failure(loop);
+	if (id == reduction->whole && seen == SUBSET_FAILS &&
+	    !loop->last_count) {
+		loop_show_start(loop);
+		if (loop->options->read_failure)
+			loop->options->read_failure(&loop->whole,
+						    loop->options->data);
+	}
 	reduction_record(reduction, id, seen);
 	if (reduction->state == REDUCTION_EMPTY_FAILS && loop->shares_build)
 		return begin_again(loop);
@@ -316,7 +311,7 @@ int reduce_loop_run(struct pool *pool,
 	int ret;
 
 	loop.slot_task = xcalloc(pool->nr, sizeof(*loop.slot_task));
-	ret = subset_verdicts_open(&loop.verdicts, pool->session->state_dir);
+	ret = saved_runs_open(&loop);
 	begin(&loop);
 	if (!ret)
 		ret = run_loop(&loop);
@@ -331,7 +326,8 @@ int reduce_loop_run(struct pool *pool,
 	known_failure_release(&loop.failure);
 	probe_result_release(&loop.whole);
 	probe_result_release(&loop.empty);
-	subset_verdicts_release(&loop.verdicts);
+	journal_release(&loop.saved);
+	strset_release(&loop.known);
 	free(loop.slot_task);
 	return ret;
 }

@@ -8,8 +8,7 @@
  * The loop of "reduce" and "explain": find a minimal set of units that fails in
  * the same way as the full set. It checks both ends, keeps the slots busy,
  * confirms the result, copes with a flaky recipe, and shows the progress.
- * Verdicts are saved (see store/subset-verdicts.h), and the caller removes them
- * once it has its result.
+ * Verdicts are saved, and the caller removes them once it has its result.
  */
 
 struct reduce_loop_options {

@@ -169,15 +169,6 @@ static bool all_confirmed(struct reduction *reduction, struct subset *set)
 	return true;
 }
 
-static void answer(struct minimizer *minimizer,
-		   const struct reduction_tally *tally)
-{
-	if (tally->untestable && !tally->fails)
-		minimizer_answer_untestable(minimizer);
-	else
-		minimizer_answer(minimizer, tally->fails);
-}
-
 /* Give the minimizer all the answers that are known. */
 static enum reduction_state advance(struct reduction *reduction,
 				    struct reduction_task *task)
@@ -197,7 +188,8 @@ static enum reduction_state advance(struct reduction *reduction,
 		tally = look_up(reduction, task);
 		if (!tally->decided)
 			return REDUCTION_SEARCH;
-		answer(&reduction->minimizer, tally);
+		minimizer_answer(&reduction->minimizer, tally->fails,
+				 tally->untestable);
 		reduction->answers++;
 	}
 }
@@ -277,7 +269,8 @@ static bool take_question(struct reduction *reduction,
 		if (!minimizer_ask(&at->minimizer, &task->set)) {
 			at->chance = 0;
 		} else if ((tally = look_up(reduction, task))->decided) {
-			answer(&at->minimizer, tally);
+			minimizer_answer(&at->minimizer, tally->fails,
+					 tally->untestable);
 		} else if (!tally->busy || reduction->flaky) {
 			found = true;
 		} else {
@@ -285,8 +278,8 @@ static bool take_question(struct reduction *reduction,
 					   minimizer_chance(&at->minimizer);
 			at->chance -= guess[nr].chance;
 			minimizer_copy(&guess[nr].minimizer, &at->minimizer);
-			minimizer_answer(&guess[nr++].minimizer, true);
-			minimizer_answer(&at->minimizer, false);
+			minimizer_answer(&guess[nr++].minimizer, true, false);
+			minimizer_answer(&at->minimizer, false, false);
 		}
 	}
 	while (nr)

@@ -5,7 +5,7 @@
 #include "reduce/reduce.h"
 #include "session/recipe-setup.h"
 #include "pool/start.h"
-#include "store/subset-verdicts.h"
+#include "store/paths.h"
 #include "worktree/edit.h"
 
 struct reduce {
@@ -21,8 +21,7 @@ struct reduce {
 static bool file_equals(const char *path, const struct strbuf *text)
 {
 	struct strbuf now = STRBUF_INIT;
-	bool same = !file_read(path, &now) && now.len == text->len &&
-		    !memcmp(now.buf, text->buf, now.len);
+	bool same = !file_read(path, &now) && strbuf_equal(&now, text);
 
 	strbuf_release(&now);
 	return same;
@@ -280,7 +279,7 @@ int reduce_run(struct session *session, const struct reduce_options *options,
 		ret = run_pool(&reduce, &where, reduced);
 
 	if (!ret && reduced->shrunk.result.outcome != OUTCOME_NARROWED)
-		ret = subset_verdicts_remove(session->state_dir);
+		ret = saved_runs_remove(session->state_dir);
 	if (session_leave_tree(session) < 0)
 		ret = -1;
 	if (path_remove(reduce.scratch) < 0)

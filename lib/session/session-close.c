@@ -8,7 +8,6 @@
 #include "session/session.h"
 #include "store/answers.h"
 #include "store/paths.h"
-#include "store/subset-verdicts.h"
 #include "store/worker-request.h"
 #include "worktree/mended-files.h"
 
@@ -109,7 +108,7 @@ int session_reset(struct session *session)
 	if (!knows_home && tree_return_to(&session->tree, bisection->start) < 0)
 		return -1;
 	if (session_abandon(session, TREE_GO_HOME) < 0 ||
-	    subset_verdicts_remove(session->state_dir) < 0)
+	    saved_runs_remove(session->state_dir) < 0)
 		return -1;
 	/* A reset that was killed may have left only the log. */
 	return bisection->open || (session->repo &&

@@ -41,6 +41,19 @@ char *recipe_copy_dir(const char *state_dir)
 	return path_join(state_dir, "recipe");
 }
 
+const char *saved_runs_path(const char *state_dir)
+{
+	return tempfmt("%s/memo", state_dir);
+}
+
+int saved_runs_remove(const char *state_dir)
+{
+	if (path_remove(saved_runs_path(state_dir)) < 0)
+		return error_errno("cannot remove '%s'",
+				   saved_runs_path(state_dir));
+	return 0;
+}
+
 size_t past_journal_number(const char *path)
 {
 	return strtoul(path_basename(path), NULL, 10);

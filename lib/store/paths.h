@@ -28,6 +28,9 @@ char *kept_list_path(const char *versions_dir);
 char *journal_path(const char *state_dir);
 char *recipe_copy_dir(const char *state_dir);
 
+/* The runs that "reduce" or "explain" has saved, as a temporary string. */
+const char *saved_runs_path(const char *state_dir);
+
 /* The number of the search whose journal in the history has this path. */
 size_t past_journal_number(const char *path);
 
@@ -35,6 +38,9 @@ size_t past_journal_number(const char *path);
 void remove_history_drafts(const char *state_dir);
 
 /* These return 0, or -1 after an error message. */
+
+/* Delete the saved runs, which are not open. */
+int saved_runs_remove(const char *state_dir);
 
 /* Append the paths of past searches' journals, oldest first. */
 int list_past_journals(const char *state_dir, bool with_versions,
