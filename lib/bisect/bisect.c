@@ -6,7 +6,7 @@
 #include "report/phrases.h"
 #include "session/marks.h"
 #include "session/report-file.h"
-#include "guide/guide-auto.h"
+#include "guide/guide.h"
 #include "worktree/worktree.h"
 
 static void add_each(struct strbuf *words, const char *option,

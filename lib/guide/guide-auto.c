@@ -1,18 +1,144 @@
 #include "base/compat.h"
-#include "judge/failure.h"
 #include "base/event.h"
 #include "base/text.h"
-#include "plan/plan.h"
-#include "report/phrases.h"
-#include "guide/guide.h"
-#include "guide/guide-runs.h"
 #include "guide/guide-schedule.h"
+#include "guide/guide.h"
+#include "judge/failure.h"
+#include "plan/plan.h"
+#include "plan/stats.h"
+#include "pool/search-options.h"
 #include "pool/single-probe.h"
+#include "report/phrases.h"
 #include "session/hunted.h"
 #include "session/marks.h"
-#include "guide/guide-auto.h"
 #include "session/recipe-setup.h"
 #include "session/skips.h"
+#include "store/search-journal.h"
+
+/* What the runs so far say of a commit, for "guide --auto". */
+
+#define GUIDE_PURPOSE "guide"
+
+struct runs {
+	uint64_t passes, failures;
+	double seconds; /* without the builds */
+	const struct probe_entry *last, *last_pass, *last_failure; /* or NULL */
+};
+
+enum likeness {
+	LIKENESS_OPEN, /* more runs must tell */
+	LIKENESS_GOOD,
+	LIKENESS_BAD
+};
+
+/* A flaky bad end runs until it has failed so often, or has run so often. */
+#define FLAKY_END_FAILURES 4
+#define FLAKY_END_RUNS 300
+
+/* A good commit is taken to fail this many times less often than a bad one. */
+#define RATE_RATIO 5
+#define HIGHEST_RATE 0.9
+
+/* A wrong "good" costs a whole search; a wrong "bad" only an older end. */
+#define ODDS_FOR_GOOD 200.0
+#define ODDS_FOR_BAD 20.0
+
+/* Count the current recipe's runs on `commit`. */
+static struct runs runs_count(const struct search_journal *journal,
+			      const struct oid *commit)
+{
+	struct runs runs = { 0 };
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+		const struct probe_result *result = &entry->result;
+
+		if (!oid_equal(&entry->start.commit, commit) ||
+		    !search_journal_is_evidence(journal, entry))
+			continue;
+		runs.last = entry;
+		runs.seconds += result->seconds - result->build_seconds;
+		runs.passes += result->verdict == VERDICT_GOOD;
+		runs.failures += result->verdict == VERDICT_BAD;
+		if (result->verdict == VERDICT_BAD)
+			runs.last_failure = entry;
+		if (result->verdict == VERDICT_GOOD)
+			runs.last_pass = entry;
+	}
+	return runs;
+}
+
+/* Whether the user, or a commit that both passed and failed, says so. */
+static bool runs_show_flakiness(const struct search_journal *journal)
+{
+	struct strset seen = STRSET_INIT;
+	bool flaky = journal->options.flaky;
+
+	for (size_t i = 0; !flaky && i < journal->probe_nr; i++) {
+		const struct oid *commit = &journal->probe[i].start.commit;
+		struct runs runs;
+
+		if (strset_contains(&seen, commit->hex))
+			continue;
+		strset_add(&seen, commit->hex);
+		runs = runs_count(journal, commit);
+		flaky = runs_are_flaky(runs.passes, runs.failures);
+	}
+	strset_release(&seen);
+	return flaky && !journal->options.no_flaky;
+}
+
+/*
+ * Whether the bad end has had the runs that show how often it fails, if ever.
+ */
+static bool runs_suffice_for_bad_end(const struct search_journal *journal,
+				     const struct runs *runs)
+{
+	uint64_t confirm = search_options_confirm(&journal->options);
+	uint64_t nr = runs->passes + runs->failures;
+
+	if (runs_show_flakiness(journal))
+		return runs->failures >= FLAKY_END_FAILURES ||
+		       nr >= FLAKY_END_RUNS;
+	if (journal->options.no_confirm)
+		return true;
+	/* Flakiness that shows now saves a search between wrong ends. */
+	if (runs->failures)
+		return nr > confirm || journal->options.no_flaky ||
+		       repeats_are_used_up(nr, runs->seconds);
+	return nr > confirm && repeats_are_used_up(nr, runs->seconds);
+}
+
+/* Whether a flaky test fails as often as on the bad end, or far less often. */
+/* A sequential test of the bad end's rate against a far lower one. */
+static enum likeness runs_compare(const struct runs *runs,
+				  const struct runs *bad_end)
+{
+	double bad =
+		fmin(HIGHEST_RATE,
+		     fmax(1, (double)bad_end->failures) /
+			     (double)(bad_end->passes + bad_end->failures + 1));
+	double for_bad = stats_log_odds(runs->failures, runs->passes, bad,
+					bad / RATE_RATIO);
+
+	if (for_bad >= log(ODDS_FOR_BAD))
+		return LIKENESS_BAD;
+	return -for_bad >= log(ODDS_FOR_GOOD) ? LIKENESS_GOOD : LIKENESS_OPEN;
+}
+
+/* The bad commit that the first "guide --auto" started from. */
+static struct oid runs_find_origin(const struct search_journal *journal,
+				   const struct oid *otherwise)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_start *start = &journal->probe[i].start;
+
+		if (!strcmp(start->purpose,
+			    plan_purpose_names[PURPOSE_BAD_END]))
+			return start->commit;
+	}
+	return *otherwise;
+}
 
 enum finding {
 	FINDING_ERROR = -1,
@@ -158,24 +284,16 @@ static bool fails_only_some(const struct guide_auto *guide, size_t index)
 	return some;
 }
 
-static enum finding judge_unless_skipped(struct guide_auto *guide, size_t index)
-{
-	const struct oid *commit = &guide->line.commits.v[index];
-	int skipped = skips_contain(guide->session, commit);
-
-	if (skipped)
-		return skipped < 0 ? FINDING_ERROR : FINDING_NONE;
-	return judge(guide, index);
-}
-
 static enum finding visit(struct guide_auto *guide, size_t index)
 {
-	enum finding finding = judge_unless_skipped(guide, index);
+	int skipped = skips_contain(guide->session,
+				    &guide->line.commits.v[index]);
+	enum finding finding = skipped ? FINDING_NONE : judge(guide, index);
 	enum verdict verdict = finding == FINDING_BAD ? VERDICT_BAD :
 							VERDICT_GOOD;
 
-	if (finding == FINDING_ERROR)
-		return finding;
+	if (skipped < 0 || finding == FINDING_ERROR)
+		return FINDING_ERROR;
 	if (finding == FINDING_NONE) {
 		guide->stepped_over++;
 		if (guide->unknown <= guide->bad || index < guide->unknown)
@@ -322,4 +440,66 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 	first_parents_release(&guide.line);
 	known_failure_release(&guide.failure);
 	return finding == FINDING_ERROR ? -1 : 0;
+}
+
+/* Take back the ends that "guide --auto" chose, if a search refutes them. */
+
+/*
+ * Whether the search's runs of a flaky test cast doubt on an end we chose.
+ */
+static bool is_in_doubt(const struct search_journal *journal,
+			const struct oid *origin, const struct mark *end)
+{
+	const struct runs runs = runs_count(journal, &end->commit);
+	const struct runs bad_end = runs_count(journal, origin);
+
+	return runs_show_flakiness(journal) &&
+	       (end->verdict == VERDICT_BAD ||
+		runs_compare(&runs, &bad_end) != LIKENESS_GOOD);
+}
+
+static bool is_end(const struct search_ends *ends, const struct mark *mark)
+{
+	return mark->verdict == VERDICT_BAD ?
+		       oid_equal(&mark->commit, &ends->bad) :
+		       oid_list_contains(&ends->good, &mark->commit);
+}
+
+int guide_auto_retract(struct session *session, bool first)
+{
+	const struct search_journal *journal = &session->journal;
+	struct search_ends ends = { .bad = runs_find_origin(
+					    journal, &journal->ends.bad) };
+	struct mark_list doubted = { 0 };
+	const char *why = NULL;
+	int ret = 0;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+		const struct mark mark = { entry->start.commit,
+					   entry->result.verdict };
+
+		if (strcmp(entry->start.purpose, GUIDE_PURPOSE) ||
+		    !probe_entry_counts(entry) || mark.verdict == VERDICT_SKIP)
+			continue;
+		if (search_journal_is_outdated(journal, entry) &&
+		    is_end(&journal->ends, &mark) && first)
+			why = "with an earlier recipe";
+		if (mark_list_contains(&doubted, &mark.commit, mark.verdict))
+			continue;
+		mark_list_push(&doubted, &mark.commit, mark.verdict);
+		if (!why && !session->recipe.asks &&
+		    is_end(&journal->ends, &mark) &&
+		    is_in_doubt(journal, &ends.bad, &mark))
+			why = "with too few runs of a flaky test";
+	}
+	if (why) {
+		note("the ends were found %s; looking for them again", why);
+		ret = marks_take_back(session, &doubted, &ends.bad) < 0 ||
+				      marks_record_ends(session, &ends) < 0 ?
+			      -1 :
+			      1;
+	}
+	mark_list_release(&doubted);
+	return ret;
 }

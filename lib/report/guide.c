@@ -7,7 +7,7 @@
 
 #define SUBJECT_WIDTH 50
 
-static void add_age(struct strbuf *out, double seconds)
+static const char *age_text(double seconds)
 {
 	static const struct {
 		const char *name;
@@ -21,114 +21,81 @@ static void add_age(struct strbuf *out, double seconds)
 	uint64_t nr;
 
 	/* A negative age comes from skewed dates, and would mislead. */
-	if (seconds < 0) {
-		strbuf_addch(out, '-');
-		return;
-	}
+	if (seconds < 0)
+		return "-";
 	while (seconds < units[unit].seconds * units[unit].from)
 		unit++;
 	nr = (uint64_t)(seconds / units[unit].seconds);
-	strbuf_addf(out, "%" PRIu64 " %s%s", nr, units[unit].name, plural(nr));
+	return tempfmt("%" PRIu64 " %s%s", nr, units[unit].name, plural(nr));
 }
 
-static void add_row(struct strbuf *out, const struct commit_info *info,
-		    const char *tag, int64_t base_time)
+static int add_row(struct strbuf *out, struct repo *repo,
+		   const struct tag *item, int64_t base_time)
 {
-	struct strbuf part = STRBUF_INIT;
-
-	strbuf_addf(&part, "%.*s", OID_SHORT, info->oid.hex);
-	strbuf_addstr(out, "  ");
-	color_add(out, STDOUT_FILENO, COLOR_YELLOW, part.buf);
-	strbuf_addf(out, "  %s", date_text(info->time, false));
-	strbuf_reset(&part);
-	add_age(&part, (double)base_time - (double)info->time);
-	strbuf_addf(out, "  %-10s ", part.buf);
-	strbuf_reset(&part);
-	if (tag)
-		strbuf_addf(&part, "%s: ", text_visible(tag));
-	text_add_visible(&part, info->subject);
-	text_shorten(&part, SUBJECT_WIDTH);
-	strbuf_addf(out, "%s (%s)\n", part.buf, text_visible(info->author));
-	strbuf_release(&part);
-}
-
-static int add_commit(struct strbuf *out, struct repo *repo,
-		      const struct oid *commit, const char *tag,
-		      const struct commit_info *base)
-{
+	struct strbuf subject = STRBUF_INIT;
 	struct commit_info info;
-	int ret = commit_read(repo, commit, &info);
+	int ret = commit_read(repo, &item->commit, &info);
 
-	if (!ret)
-		add_row(out, &info, tag, base->time);
+	if (!ret) {
+		if (item->name)
+			strbuf_addf(&subject, "%s: ", text_visible(item->name));
+		text_add_visible(&subject, info.subject);
+		text_shorten(&subject, SUBJECT_WIDTH);
+		strbuf_addstr(out, "  ");
+		color_add(out, STDOUT_FILENO, COLOR_YELLOW,
+			  oid_short(&info.oid));
+		strbuf_addf(out, "  %s  %-10s %s (%s)\n",
+			    date_text(info.time, false),
+			    age_text((double)base_time - (double)info.time),
+			    subject.buf, text_visible(info.author));
+	}
 	commit_info_release(&info);
-	return ret;
-}
-
-static int add_further(struct strbuf *out, struct repo *repo,
-		       const struct guide_report *report,
-		       const struct commit_info *base)
-{
-	const struct tag_list *releases = &report->releases;
-	int ret = 0;
-
-	if (report->further.nr)
-		strbuf_addstr(out, "\nfurther back:\n");
-	for (size_t i = 0; !ret && i < report->further.nr; i++)
-		ret = add_commit(out, repo, &report->further.v[i], NULL, base);
-	if (releases->nr)
-		strbuf_addstr(
-			out, "\nreleases, which are the likeliest to build:\n");
-	for (size_t i = 0; !ret && i < releases->nr; i++)
-		ret = add_commit(out, repo, &releases->v[i].commit,
-				 releases->v[i].name, base);
-	return ret;
-}
-
-static int add_list(struct strbuf *out, struct repo *repo, const char *title,
-		    const struct oid_list *commits,
-		    const struct commit_info *base)
-{
-	int ret = 0;
-
-	strbuf_addf(out, "\n%s, with their ages before %.*s:\n", title,
-		    OID_SHORT, base->oid.hex);
-	if (!commits->nr)
-		strbuf_addstr(out, "  (none)\n");
-	for (size_t i = 0; !ret && i < commits->nr; i++)
-		ret = add_commit(out, repo, &commits->v[i], NULL, base);
+	strbuf_release(&subject);
 	return ret;
 }
 
 static int add_lists(struct strbuf *out, struct repo *repo,
 		     const struct guide_report *report)
 {
+	const struct {
+		const struct tag_list *list;
+		const char *title;
+		bool even_if_empty;
+	} parts[] = {
+		{ &report->older,
+		  report->both_ways ? "OLDER commits" : "older commits", true },
+		{ &report->further, "further back" },
+		{ &report->releases,
+		  "releases, which are the likeliest to build" },
+		{ &report->newer, "NEWER commits", report->both_ways },
+	};
 	struct commit_info base;
 	int ret;
 
 	if (!report->older.nr && !report->both_ways)
 		return 0;
 	ret = commit_read(repo, &report->base, &base);
-	if (!ret)
-		ret = add_list(out, repo,
-			       report->both_ways ? "OLDER commits" :
-						   "older commits",
-			       &report->older, &base);
-	if (!ret)
-		ret = add_further(out, repo, report, &base);
-	if (!ret && report->both_ways)
-		ret = add_list(out, repo, "NEWER commits", &report->newer,
-			       &base);
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		const struct tag_list *list = parts[i].list;
+
+		if (parts[i].even_if_empty)
+			strbuf_addf(out, "\n%s, with their ages before %s:\n%s",
+				    parts[i].title, oid_short(&base.oid),
+				    list->nr ? "" : "  (none)\n");
+		else if (list->nr)
+			strbuf_addf(out, "\n%s:\n", parts[i].title);
+		for (size_t j = 0; !ret && j < list->nr; j++)
+			ret = add_row(out, repo, &list->v[j], base.time);
+	}
 	commit_info_release(&base);
 	return ret;
 }
 
 static void add_paragraph(struct strbuf *out, const char *text)
 {
-	if (!text)
-		return;
-	strbuf_addstr(out, out->len ? "\n" : "");
-	text_add_line(out, text);
+	if (text)
+		strbuf_addf(out, "%s%s\n", out->len ? "\n" : "",
+			    text_visible(text));
 }
 
 int guide_report_print(struct repo *repo, const struct guide_report *report)
@@ -152,45 +119,26 @@ int guide_report_print(struct repo *repo, const struct guide_report *report)
 	return ret;
 }
 
-static int add_commit_json(struct json *json, struct repo *repo,
-			   const struct oid *commit, const char *tag)
-{
-	struct commit_info info;
-	int ret = commit_read(repo, commit, &info);
-
-	json_open_object(json, NULL);
-	json_oid(json, "commit", commit);
-	json_number(json, "time", (double)info.time);
-	json_string(json, "subject", info.subject);
-	json_string(json, "author", info.author);
-	if (tag)
-		json_string(json, "tag", tag);
-	json_close_object(json);
-	commit_info_release(&info);
-	return ret;
-}
-
 static int add_list_json(struct json *json, const char *key, struct repo *repo,
-			 const struct oid_list *commits)
+			 const struct tag_list *list)
 {
 	int ret = 0;
 
 	json_open_array(json, key);
-	for (size_t i = 0; !ret && i < commits->nr; i++)
-		ret = add_commit_json(json, repo, &commits->v[i], NULL);
-	json_close_array(json);
-	return ret;
-}
+	for (size_t i = 0; !ret && i < list->nr; i++) {
+		struct commit_info info;
 
-static int add_releases_json(struct json *json, struct repo *repo,
-			     const struct tag_list *releases)
-{
-	int ret = 0;
-
-	json_open_array(json, "releases");
-	for (size_t i = 0; !ret && i < releases->nr; i++)
-		ret = add_commit_json(json, repo, &releases->v[i].commit,
-				      releases->v[i].name);
+		ret = commit_read(repo, &list->v[i].commit, &info);
+		json_open_object(json, NULL);
+		json_oid(json, "commit", &list->v[i].commit);
+		json_number(json, "time", (double)info.time);
+		json_string(json, "subject", info.subject);
+		json_string(json, "author", info.author);
+		if (list->v[i].name)
+			json_string(json, "tag", list->v[i].name);
+		json_close_object(json);
+		commit_info_release(&info);
+	}
 	json_close_array(json);
 	return ret;
 }
@@ -203,7 +151,7 @@ int guide_report_add_json(struct json *json, struct repo *repo,
 	json_strings(json, "commands", &report->commands);
 	if (add_list_json(json, "older", repo, &report->older) < 0 ||
 	    add_list_json(json, "further", repo, &report->further) < 0 ||
-	    add_releases_json(json, repo, &report->releases) < 0)
+	    add_list_json(json, "releases", repo, &report->releases) < 0)
 		return -1;
 	return add_list_json(json, "newer", repo, &report->newer);
 }
@@ -211,9 +159,9 @@ int guide_report_add_json(struct json *json, struct repo *repo,
 void guide_report_release(struct guide_report *report)
 {
 	free(report->finding);
-	oid_list_release(&report->older);
-	oid_list_release(&report->newer);
-	oid_list_release(&report->further);
+	tag_list_release(&report->older);
+	tag_list_release(&report->newer);
+	tag_list_release(&report->further);
 	tag_list_release(&report->releases);
 	free(report->lead);
 	strvec_release(&report->commands);

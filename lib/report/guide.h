@@ -10,9 +10,9 @@ struct guide_report {
 	char *finding; /* a sentence on where things stand */
 
 	struct oid base; /* ages count back from this commit */
-	struct oid_list older, newer; /* to try, newest first */
-	struct oid_list further; /* older than those */
-	struct tag_list releases; /* likewise */
+	/* Commits to try, newest first. Only the releases have names. */
+	struct tag_list older, newer;
+	struct tag_list further, releases; /* older than those */
 	bool both_ways; /* HEAD cannot be judged, so either list may help */
 
 	char *lead; /* a sentence before the commands */
