@@ -1,7 +1,512 @@
 #include "base/compat.h"
+#include "base/event.h"
 #include "base/text.h"
+#include "base/units.h"
+#include "bisect/bisect.h"
+#include "plan/forecast.h"
+#include "pool/pool.h"
 #include "pool/time-limit.h"
-#include "walk/walk-internal.h"
+#include "search/search.h"
+#include "session/commit-range.h"
+#include "session/hunted.h"
+#include "walk/walk-plan.h"
+#include "walk/walk.h"
+
+/* Functions return 0, or -1 after an error message. */
+
+/* A change that the walk has found. */
+struct finding {
+	struct walk_change change;
+	struct search_result refined; /* OUTCOME_OPEN if not refined */
+	bool dropped;
+
+	/* Its `to` and `commits` before refining moved it. */
+	size_t seen_at, seen_in;
+};
+
+struct walker {
+	struct session *session;
+	const struct walk_options *options;
+	struct pool pool;
+	struct commit_range range;
+	struct walk walk;
+
+	const char **name; /* by commit: as the user gave it, or NULL */
+
+	/* This command's first probe with a verdict. */
+	uint64_t first_serial;
+
+	bool stated_cost;
+
+	struct finding *finding;
+	size_t finding_nr, finding_alloc;
+};
+
+/* Probe the commits of a walk, and collect the changes between them. */
+
+#define PURPOSE_WALK "walk"
+
+static size_t commit_of(const struct walker *walker,
+			const struct probe_entry *entry)
+{
+	return commit_range_find(&walker->range, &entry->start.commit);
+}
+
+static void observe(struct walker *walker, const struct probe_entry *entry)
+{
+	const struct probe_result *result = &entry->result;
+
+	if (search_journal_is_evidence(&walker->session->journal, entry))
+		walk_observe(&walker->walk, commit_of(walker, entry),
+			     result->verdict,
+			     result->has_value ? result->value : NAN);
+}
+
+/* Add a point, with all of its runs in the journal. */
+static void walker_add_point(struct walker *walker, size_t commit)
+{
+	const struct search_journal *journal = &walker->session->journal;
+
+	if (commit == NO_COMMIT || !walk_add(&walker->walk, commit))
+		return;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (commit_of(walker, &journal->probe[i]) == commit)
+			observe(walker, &journal->probe[i]);
+	}
+}
+
+static int start_probe(struct walker *walker, size_t slot, size_t commit)
+{
+	struct probe_start start = {
+		.commit = commit_range_oid(&walker->range, commit),
+		.purpose = xstrdup(PURPOSE_WALK),
+		.repeat = true, /* if the slot holds that build */
+	};
+	int ret;
+
+	commit_range_set_places(&walker->range, &start);
+	ret = event_stop_signal() ?
+		      -1 :
+		      pool_start(&walker->pool, slot, &start, NULL);
+	probe_start_release(&start);
+	return ret;
+}
+
+/* A slot keeps its commit for as long as that needs runs. */
+static int fill_slots(struct walker *walker)
+{
+	size_t jobs = walker->pool.options.jobs;
+	struct plan_slot *slots = xcalloc(jobs, sizeof(*slots));
+	const struct slot *real = walker->pool.slot;
+	int ret = 0;
+
+	for (size_t i = 0; i < jobs; i++) {
+		size_t held = commit_range_find(&walker->range, &real[i].held);
+
+		slots[i].busy = real[i].busy || walk_wants(&walker->walk, held);
+		slots[i].commit = held;
+	}
+	for (size_t i = 0; !ret && i < jobs; i++) {
+		if (!slots[i].busy)
+			slots[i].commit = walk_next(&walker->walk, slots, jobs);
+		slots[i].busy = true;
+		if (!real[i].busy && slots[i].commit != NO_COMMIT &&
+		    !time_limit_forbids(&walker->pool, true))
+			ret = start_probe(walker, i, slots[i].commit);
+	}
+	free(slots);
+	return ret;
+}
+
+/* Each change lies between two points, and is searched for as by "run". */
+static void state_refining_cost(const struct walker *walker,
+				const struct probe_result *first)
+{
+	const struct forecast cost =
+		forecast_exact(walker->range.inside / walker->walk.nr + 1);
+
+	note("refining takes %s %.0f builds (%s) for each change",
+	     first->has_value ? "at least" : "about", ceil(cost.builds),
+	     duration_text(cost.builds * first->build_seconds +
+			   cost.runs *
+				   (first->seconds - first->build_seconds)));
+}
+
+/* Say what the rest of the walk takes, at the pace of its first probe. */
+static void state_cost(struct walker *walker, const struct probe_entry *entry)
+{
+	const struct probe_result *first = &entry->result;
+	size_t runs = walker->walk.noisy ?
+			      walk_find(&walker->walk, commit_of(walker, entry))
+				      ->runs :
+			      1;
+	size_t left = 0;
+	double seconds;
+
+	walker->stated_cost = true;
+	for (size_t i = 0; i < walker->walk.nr; i++)
+		left += !walker->walk.point[i].runs;
+	if (!left)
+		return;
+	seconds = (first->build_seconds +
+		   (double)runs * (first->seconds - first->build_seconds)) *
+		  ceil((double)left / (double)walker->pool.options.jobs);
+	progress_flush(&walker->session->progress);
+	note("expect %zu more probe%s (%s %s)", left, plural(left),
+	     runs > 1 ? "at least" : "about", duration_text(seconds));
+	if (walker->options->refine)
+		state_refining_cost(walker, first);
+	time_limit_suggest(walker->session, seconds);
+}
+
+static int await_probe(struct walker *walker)
+{
+	const struct probe_entry *entry;
+
+	if (pool_wait_verdict(&walker->pool, &entry) < 0)
+		return -1;
+	observe(walker, entry);
+	/* A skip tells nothing of the pace. */
+	if (!walker->first_serial && !entry->discarded &&
+	    entry->result.verdict != VERDICT_SKIP)
+		walker->first_serial = entry->start.serial;
+	if (walker->first_serial && !walker->stated_cost &&
+	    !walk_wants(&walker->walk, commit_of(walker, entry)))
+		state_cost(walker, &walker->session->journal
+					    .probe[walker->first_serial - 1]);
+	return 0;
+}
+
+static bool wants_more(struct walker *walker)
+{
+	if (!walker->session->time_limit.reached)
+		return walk_next(&walker->walk, NULL, 0) != NO_COMMIT ||
+		       walk_review(&walker->walk);
+	/* The changes so far are judged against the noise so far. */
+	walk_review(&walker->walk);
+	return false;
+}
+
+/* Probe until no point needs another run, or the time limit is reached. */
+static int walker_probe_points(struct walker *walker)
+{
+	do {
+		if (fill_slots(walker) < 0 ||
+		    (walker->pool.busy && await_probe(walker) < 0))
+			return -1;
+	} while (walker->pool.busy || wants_more(walker));
+	progress_flush(&walker->session->progress);
+	return 0;
+}
+
+/*
+ * Whether a search can narrow that change.
+ * A change of value needs a "measure" without a limit, and good commits.
+ */
+static bool walker_can_refine(const struct walker *walker,
+			      const struct walk_change *change)
+{
+	return change->of_verdict ||
+	       (walker->session->recipe.has_open_measure &&
+		change->verdict == VERDICT_GOOD);
+}
+
+/* Convert a change (except for `refined`), or a point, for the report. */
+static struct walk_report_row walker_row(const struct walker *walker,
+					 size_t commit)
+{
+	const struct walk_point *point = walk_find(&walker->walk, commit);
+	struct walk_report_row row = {
+		.commit = commit_range_oid(&walker->range, commit),
+		.name = walker->name[commit],
+		.verdict = point->verdict,
+		.runs = point->runs,
+		.value = walk_value(point),
+	};
+
+	row.place = commit_range_place(&walker->range, &row.commit);
+	return row;
+}
+
+static void walker_describe(const struct walker *walker,
+			    const struct walk_change *change,
+			    struct walk_report_change *shown)
+{
+	shown->from = walker_row(walker, change->from);
+	shown->to = walker_row(walker, change->to);
+	shown->commits = change->commits;
+	/* With a flaky test, a row's verdict may differ from the search's. */
+	shown->from.verdict = shown->to.verdict = change->verdict;
+	if (change->of_verdict)
+		shown->from.verdict = change->verdict == VERDICT_BAD ?
+					      VERDICT_GOOD :
+					      VERDICT_BAD;
+}
+
+/* Whether the values are durations. */
+static bool walker_measures_time(const struct walker *walker)
+{
+	const struct search_journal *journal = &walker->session->journal;
+
+	for (size_t i = journal->probe_nr; i--;) {
+		if (journal->probe[i].result.has_value)
+			return journal->probe[i].result.value_is_time;
+	}
+	return false;
+}
+
+/* Describe the change in words. The caller frees the string. */
+static char *walker_phrase(const struct walker *walker,
+			   const struct walk_change *change)
+{
+	struct walk_report_change shown = { .commits = 0 };
+	struct strbuf name = STRBUF_INIT;
+
+	walker_describe(walker, change, &shown);
+	walk_report_add_change(&name, walker->session->repo, &shown,
+			       walker_measures_time(walker));
+	return strbuf_detach(&name);
+}
+
+/* A doubtful change is kept only if --refine will check it. */
+static bool is_kept(const struct walker *walker,
+		    const struct walk_change *change)
+{
+	bool refinable = walker_can_refine(walker, change);
+	char *name;
+
+	if (!change->doubtful || (refinable && walker->options->refine &&
+				  !walker->session->time_limit.reached))
+		return true;
+	name = walker_phrase(walker, change);
+	warning("too noisy to tell: %s", name);
+	if (refinable && !walker->options->refine)
+		hint("--refine measures those commits side by side");
+	free(name);
+	return false;
+}
+
+static bool is_new_change(const struct walker *walker,
+			  const struct walk_change *change)
+{
+	for (size_t i = 0; i < walker->finding_nr; i++) {
+		const struct finding *old = &walker->finding[i];
+
+		if ((old->seen_at == change->to &&
+		     old->seen_in == change->commits) ||
+		    (old->refined.candidates.nr &&
+		     old->change.to == change->to))
+			return false;
+	}
+	return true;
+}
+
+static void add_change_at(struct walker *walker, size_t commit, double least)
+{
+	struct finding finding = { .seen_at = commit };
+	struct walk_change *change = &finding.change;
+
+	if (!walk_change_at(&walker->walk, commit, change) ||
+	    (!change->of_verdict && change->size < least) ||
+	    !is_new_change(walker, change)) {
+		walk_change_release(change);
+		return;
+	}
+	finding.seen_in = change->commits;
+	finding.dropped = !is_kept(walker, change);
+	*ARRAY_PUSH(walker->finding, walker->finding_nr,
+		    walker->finding_alloc) = finding;
+}
+
+/* Add the new changes: of verdict, or of value by at least `least`. */
+static void walker_add_changes(struct walker *walker, double least)
+{
+	for (size_t i = 0; i < walker->walk.nr; i++)
+		add_change_at(walker, walker->walk.point[i].commit, least);
+}
+
+/* Sort the findings by walk_change_compare(). */
+static int by_rank(const void *a, const void *b)
+{
+	return walk_change_compare(&((const struct finding *)a)->change,
+				   &((const struct finding *)b)->change);
+}
+
+/* "walk --refine": bisect each change that the walk has found. */
+
+/*
+ * If the culprit explains only part of a change, the rest is searched too when
+ * it is at least this share of the value. Without a limit, a value that drifts
+ * slowly would have every commit probed.
+ */
+#define WORTH_A_SEARCH 0.02
+
+/*
+ * Hunt the tests that fail on the bad side of the change, for this search only.
+ */
+static int run_hunting(struct walker *walker, const struct side_search *side,
+		       struct search_result *result)
+{
+	struct session *session = walker->session;
+	struct oid fixed = side->ends.bad;
+	const struct search_ends inverse = { .bad = side->ends.good.v[0],
+					     .good = { &fixed, 1, 1 } };
+	int ret;
+
+	session->hunt.ends = side->inverted ? &inverse : &side->ends;
+	ret = side_search_run(&walker->pool, side, result);
+	session->hunt.ends = NULL;
+	return hunted_update(session) < 0 ? -1 : ret;
+}
+
+static int run_search(struct walker *walker, struct finding *finding)
+{
+	const struct walk_change *change = &finding->change;
+	const struct oid first = commit_range_oid(&walker->range,
+						  change->neighbour[0]);
+	struct side_search side = {
+		.ends.bad = commit_range_oid(&walker->range, change->to),
+		.first_parent = walker->options->first_parent,
+		.inverted = change->of_verdict &&
+			    change->verdict == VERDICT_GOOD,
+	};
+	int ret;
+
+	oid_list_push(&side.ends.good, &first);
+	for (size_t i = 1; i < change->neighbour_nr; i++)
+		commit_range_push(&walker->range, change->neighbour[i],
+				  &side.ends.good);
+	ret = run_hunting(walker, &side, &finding->refined);
+	oid_list_release(&side.ends.good);
+	return ret;
+}
+
+/*
+ * Add the candidates' parents and the newest candidate, and return the latter.
+ */
+static size_t add_points_around(struct walker *walker,
+				const struct oid_list *candidates)
+{
+	const struct commit_range *range = &walker->range;
+	size_t commit = NO_COMMIT;
+	const uint32_t *p;
+
+	for (size_t i = 0; i < candidates->nr; i++) {
+		commit = commit_range_find(range, &candidates->v[i]);
+		if (commit == NO_COMMIT)
+			continue;
+		for_each_parent (p, &range->graph, commit) {
+			const struct oid parent = commit_range_oid(range, *p);
+
+			if (!oid_list_contains(candidates, &parent))
+				walker_add_point(walker, *p);
+		}
+	}
+	walker_add_point(walker, commit);
+	return commit;
+}
+
+/* On a merge graph, several points can inherit a change from one commit. */
+static bool is_known(const struct walker *walker, const struct finding *finding)
+{
+	for (const struct finding *old = walker->finding; old < finding;
+	     old++) {
+		if (!old->dropped && old->change.to == finding->change.to)
+			return true;
+	}
+	return false;
+}
+
+/* The first neighbour whose verdict is that of `like`; else `like` itself. */
+static size_t neighbour_like(const struct walk *walk,
+			     const struct walk_change *change, size_t like)
+{
+	for (size_t i = 0; i < change->neighbour_nr; i++) {
+		if (walk_find(walk, change->neighbour[i])->verdict ==
+		    walk_find(walk, like)->verdict)
+			return change->neighbour[i];
+	}
+	return like;
+}
+
+/* Move the finding to its culprit. The search outweighs the walk's own runs. */
+static void move_to_culprit(struct walker *walker, struct finding *finding,
+			    size_t culprit)
+{
+	const struct search_result *refined = &finding->refined;
+	struct walk_change *change = &finding->change, near;
+
+	if (!walk_change_at(&walker->walk, culprit, &near)) {
+		near.from = neighbour_like(&walker->walk, &near, change->from);
+		near.verdict = change->verdict;
+		near.of_verdict = change->of_verdict;
+		near.size = change->size;
+	}
+	if (refined->has_ratio && !near.of_verdict)
+		near.size = 1 - fmin(refined->ratio, 1 / refined->ratio);
+	near.commits = refined->candidates.nr;
+	walk_change_release(change);
+	*change = near;
+	finding->dropped = is_known(walker, finding);
+}
+
+static int probe_around_culprit(struct walker *walker, struct finding *finding)
+{
+	size_t culprit = add_points_around(walker,
+					   &finding->refined.candidates);
+
+	if (culprit == NO_COMMIT)
+		return 0;
+	if (walker_probe_points(walker) < 0)
+		return -1;
+	move_to_culprit(walker, finding, culprit);
+	return 0;
+}
+
+static int refine(struct walker *walker, struct finding *finding,
+		  const char *name)
+{
+	enum outcome outcome;
+
+	if (!walker_can_refine(walker, &finding->change)) {
+		note("not refining %s", name);
+		note("that needs a 'measure' without a limit, and good commits");
+		return 0;
+	}
+	note("refining %s", name);
+	if (run_search(walker, finding) < 0)
+		return walker->session->time_limit.reached ? 0 : -1;
+	outcome = finding->refined.outcome;
+	if (outcome == OUTCOME_FOUND || outcome == OUTCOME_NARROWED)
+		return probe_around_culprit(walker, finding);
+	warning("dropping %s", name);
+	warning("%s", finding->refined.reason);
+	finding->dropped = true;
+	return 0;
+}
+
+/* Narrow each finding to its commit, or drop it. This may add findings. */
+static int walker_refine(struct walker *walker)
+{
+	const struct time_limit *limit = &walker->session->time_limit;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < walker->finding_nr; i++) {
+		struct finding *finding = &walker->finding[i];
+		char *name = walker_phrase(walker, &finding->change);
+
+		if (!finding->dropped && !limit->reached)
+			ret = refine(walker, finding, name);
+		/* Only a search can tell a doubtful change from the noise. */
+		if (limit->reached && finding->refined.outcome == OUTCOME_OPEN)
+			finding->dropped |= finding->change.doubtful;
+		free(name);
+		/* The new points, and the new runs, may show more. */
+		if (!ret && i + 1 == walker->finding_nr)
+			walker_add_changes(walker, WORTH_A_SEARCH);
+	}
+	return ret;
+}
 
 static int refuse_other_search(const struct session *session,
 			       const struct walk_options *options)
@@ -165,7 +670,7 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 }
 
 /* Make every check before anything is changed. */
-static int start_or_resume(struct walker *walker)
+static int open_walk(struct walker *walker)
 {
 	struct session *session = walker->session;
 	const struct pool_options where = choose_place(walker);
@@ -184,15 +689,25 @@ static int start_or_resume(struct walker *walker)
 
 static int find_changes(struct walker *walker)
 {
+	const struct search_journal *journal = &walker->session->journal;
+
 	note("walking %zu commits, ends included", walker->walk.nr);
-	walker_load_runs(walker);
+	/*
+	 * Give the plan the journal's runs of the points that the user asked
+	 * for. Leave out the runs of --refine, so a resumed walk finds the same
+	 * changes.
+	 */
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (!strcmp(journal->probe[i].start.purpose, PURPOSE_WALK))
+			observe(walker, &journal->probe[i]);
+	}
 	if (walker_probe_points(walker) < 0)
 		return -1;
 	walker_add_changes(walker, 0);
-	walker_rank(walker);
+	ARRAY_SORT(walker->finding, walker->finding_nr, by_rank);
 	if (walker->options->refine && walker_refine(walker) < 0)
 		return -1;
-	walker_rank(walker);
+	ARRAY_SORT(walker->finding, walker->finding_nr, by_rank);
 	return 0;
 }
 
@@ -294,7 +809,7 @@ int walk_run(struct session *session, const struct walk_options *options,
 	     struct walk_report *report)
 {
 	struct walker walker = { .session = session, .options = options };
-	int ret = start_or_resume(&walker) < 0 ? -1 : find_changes(&walker);
+	int ret = open_walk(&walker) < 0 ? -1 : find_changes(&walker);
 
 	if (pool_release(&walker.pool) < 0)
 		ret = -1;
