@@ -38,8 +38,6 @@ static int move_links(struct explain *explain, const struct changes *links,
 {
 	const struct work_tree *dir = &explain->dir;
 	struct oid tree;
-	char *subject;
-	int ret;
 
 	*moved = *base;
 	if (!links->nr)
@@ -47,11 +45,11 @@ static int move_links(struct explain *explain, const struct changes *links,
 	if (index_read_tree(dir, moved) < 0 || index_stage(dir, links) < 0 ||
 	    index_write_tree(dir, &tree) < 0)
 		return -1;
-	subject = xstrfmt("%.*s with its submodule at %.*s", OID_SHORT,
-			  base->hex, OID_SHORT, links->v[0].to.oid.hex);
-	ret = scratch_commit(dir, &tree, base, NULL, subject, moved);
-	free(subject);
-	return ret;
+	return scratch_commit(dir, &tree, base, NULL,
+			      tempfmt("%.*s with its submodule at %.*s",
+				      OID_SHORT, base->hex, OID_SHORT,
+				      links->v[0].to.oid.hex),
+			      moved);
 }
 
 /*

@@ -54,16 +54,6 @@ int explain_other_commits(struct explain *explain);
 /* Refuse an --upstream that names no clone. */
 int explain_check_upstreams(const struct explain_options *options);
 
-/* Add the dependency's commits, if --upstream names a clone of it. */
-int explain_upstream(struct explain *explain, struct dependency *dependency);
-
-/* Like repo_open(), but `dir` must be the top of a work tree. */
-int explain_open_clone(struct repo *repo, const char *dir);
-
-/* Give the dependency the commits of `old`..`new`. */
-int explain_list_commits(struct repo *repo, struct oid *old,
-			 const struct oid *new, struct dependency *dependency);
-
 /* Add a line to the result: `before`, and the commit's id and subject. */
 void explain_say_commit(struct explain *explain, const char *before,
 			struct repo *repo, const struct oid *commit);

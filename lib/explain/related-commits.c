@@ -59,8 +59,7 @@ int explain_search(struct explain *explain, const struct side_search *side,
 	struct search_result result = { .outcome = OUTCOME_OPEN };
 	int ret;
 
-	progress_flush(&explain->session->progress);
-	note("searching for %s", what);
+	announce(explain, tempfmt("searching for %s", what));
 	ret = side_search_run(&explain->pool, side, &result);
 	*found = result.culprit;
 	if (!ret && result.outcome != OUTCOME_FOUND)
@@ -293,7 +292,6 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 	struct oid_list bases = OID_LIST_INIT;
 	int ret = commit_merge_bases(explain->session->repo, &merge.ours,
 				     &others, &bases);
-	char *subject;
 
 	/* With no merge base, the merge is simply the other side. */
 	merge.base = bases.nr ? bases.v[0] : merge.ours;
@@ -307,12 +305,11 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 	if (!ret)
 		return pick_conflict(explain, &merge, &clash->conflicting[slot],
 				     request);
-	subject = xstrfmt("%.*s merged with %.*s", OID_SHORT, merge.ours.hex,
-			  OID_SHORT, merge.theirs.hex);
-	ret = scratch_commit(&explain->dir, &merge.result, &merge.ours,
-			     &merge.theirs, subject, &start->commit);
-	free(subject);
-	return ret;
+	return scratch_commit(
+		&explain->dir, &merge.result, &merge.ours, &merge.theirs,
+		tempfmt("%s merged with %s", oid_short(&merge.ours),
+			oid_short(&merge.theirs)),
+		&start->commit);
 }
 
 /* Find the first commit up to `tip` that fails when merged with `other`. */

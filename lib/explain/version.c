@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "explain/version.h"
 
@@ -10,8 +11,10 @@
 /* The version of an untagged Go module ends in this many digits of its id. */
 #define GO_ID_DIGITS 12
 
-void version_add_short(struct strbuf *out, const char *version)
+const char *version_text(const char *version)
 {
+	struct strbuf *out = strbuf_temp();
+
 	while (*version) {
 		size_t hex = strspn(version, HEX_DIGITS), len = hex ? hex : 1;
 
@@ -19,17 +22,17 @@ void version_add_short(struct strbuf *out, const char *version)
 			   hex >= SHORTEST_CHECKSUM ? OID_SHORT : len);
 		version += len;
 	}
+	return out->buf;
 }
 
-/* It takes `revision`. Returns 1 if that is a commit, 0 if not, or -1. */
-static int try_revision(struct repo *repo, char *revision,
+/* Returns 1 if `revision` is a commit, 0 if not, or -1. */
+static int try_revision(struct repo *repo, const char *revision,
 			struct located_version *located)
 {
 	int found = commit_lookup(repo, revision, &located->commit);
 
 	if (found > 0)
 		xstrset(&located->revision, revision);
-	free(revision);
 	return found;
 }
 
@@ -55,9 +58,9 @@ static int try_own_commit(struct repo *repo, struct located_version *located)
 
 	if (hash && (strlen(hash + 1) >= SHORTEST_ID ||
 		     hash[1 + strspn(hash + 1, DIGITS)]))
-		found = try_revision(repo, xstrdup(hash + 1), located);
+		found = try_revision(repo, hash + 1, located);
 	if (!found && dash && strlen(dash + 1) == GO_ID_DIGITS)
-		found = try_revision(repo, xstrdup(dash + 1), located);
+		found = try_revision(repo, dash + 1, located);
 	free(tag);
 	return found;
 }
@@ -73,13 +76,6 @@ static char *without_major(const char *name, size_t len)
 	return path;
 }
 
-static bool is_below(const char *path, const char *dir)
-{
-	const char *rest = after_prefix(path, dir);
-
-	return rest && *rest == '/';
-}
-
 /*
  * Go tags a module with its directory. Returns 1 if at that commit `dir` holds
  * another module of the same repository, 0 if not, or -1.
@@ -87,7 +83,7 @@ static bool is_below(const char *path, const char *dir)
 static int is_other_module(struct repo *repo, const struct oid *commit,
 			   const char *dir, const char *name)
 {
-	char *path = xstrfmt("%s%sgo.mod", dir, *dir ? "/" : "");
+	const char *path = tempfmt("%s%sgo.mod", dir, *dir ? "/" : "");
 	struct strbuf text = STRBUF_INIT;
 	const char *line;
 	int ret;
@@ -100,11 +96,11 @@ static int is_other_module(struct repo *repo, const struct oid *commit,
 		line += strlen("\nmodule ");
 		line += strspn(line, " \"");
 		module = without_major(line, strcspn(line, " \t\r\n\""));
-		ret = is_below(name, module) || is_below(module, name);
+		ret = *module && strcmp(name, module) &&
+		      (path_inside(name, module) || path_inside(module, name));
 		free(module);
 	}
 	strbuf_release(&text);
-	free(path);
 	return ret;
 }
 
@@ -121,7 +117,7 @@ static int try_tags(struct repo *repo, const char *name, const char *prefix,
 
 	for (size_t i = 0; *tag && !found && i < 2 * nr; i++)
 		found = try_revision(repo,
-				     xstrfmt("%s%s%s%s", prefix,
+				     tempfmt("%s%s%s%s", prefix,
 					     *prefix ? joints[i / 2] : "",
 					     i % 2 ? "" : "v", tag),
 				     located);

@@ -3,8 +3,8 @@
 
 #include "git/commit.h"
 
-/* Append a pinned version, with any commit's id in it abbreviated. */
-void version_add_short(struct strbuf *out, const char *version);
+/* A pinned version with any commit's id abbreviated, as a temporary string. */
+const char *version_text(const char *version);
 
 /* A version of a package, and where it is in the package's own repository. */
 struct located_version {
