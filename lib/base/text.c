@@ -39,6 +39,11 @@ const char *plural(uint64_t nr)
 	return nr == 1 ? "" : "s";
 }
 
+const char *count_text(uint64_t nr, const char *noun)
+{
+	return tempfmt("%" PRIu64 " %s%s", nr, noun, plural(nr));
+}
+
 const char *text_list(const struct strvec *items, const char *quote,
 		      size_t most)
 {

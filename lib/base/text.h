@@ -22,6 +22,9 @@ static inline bool is_word_byte(char byte)
 /* "s", unless `nr` is 1. */
 const char *plural(uint64_t nr);
 
+/* "1 run" or "2 runs", as a temporary string. */
+const char *count_text(uint64_t nr, const char *noun);
+
 /* "a, b and 3 more", each between `quote`s, as a temporary string. */
 const char *text_list(const struct strvec *items, const char *quote,
 		      size_t most);

@@ -191,7 +191,7 @@ static void add_repeat(struct strbuf *out, const struct bug_report *report)
 	add_end(out, report, VERDICT_BAD, &ends->bad, start->bad_word);
 	strbuf_addf(out, "- %" PRIu64 " commit%s between them; ", ends->commits,
 		    plural(ends->commits));
-	phrase_add_cost(out, report->journal);
+	strbuf_addstr(out, cost_text(report->journal));
 	strbuf_addstr(out, "\n\nTo repeat it, at the top of a clone");
 	if (repeat->variables.nr) {
 		strbuf_addstr(out, " and with ");

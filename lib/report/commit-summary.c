@@ -88,20 +88,20 @@ static double day_of(struct commit_summaries *summaries,
 	return info ? (double)info->time / (24 * 60 * 60) : NAN;
 }
 
-void commit_summaries_add_span(struct strbuf *out,
-			       struct commit_summaries *summaries,
-			       const struct oid *good, const struct oid *bad,
-			       uint64_t commits)
+const char *span_text(struct commit_summaries *summaries,
+		      const struct oid *good, const struct oid *bad,
+		      uint64_t commits)
 {
 	double days = fabs(day_of(summaries, bad) - day_of(summaries, good));
+	const char *count = commits ? count_text(commits, bad->version ?
+								  "version" :
+								  "commit") :
+				      "";
 
-	if (!isnan(days))
-		strbuf_addf(out, "%.*f days%s", days < 9.95, days,
-			    commits ? ", " : "");
-	if (commits)
-		strbuf_addf(out, "%" PRIu64 " %s%s", commits,
-			    bad->version ? "version" : "commit",
-			    plural(commits));
+	if (isnan(days))
+		return count;
+	return tempfmt("%.*f days%s%s", days < 9.95, days, commits ? ", " : "",
+		       count);
 }
 
 void commit_summaries_release(struct commit_summaries *summaries)

@@ -46,11 +46,10 @@ void commit_summaries_add_markdown(struct strbuf *out,
 				   struct commit_summaries *summaries,
 				   const struct oid *commit, size_t width);
 
-/* Append "12 days, 64 commits", or as much of that as is known. */
-void commit_summaries_add_span(struct strbuf *out,
-			       struct commit_summaries *summaries,
-			       const struct oid *good, const struct oid *bad,
-			       uint64_t commits);
+/* "12 days, 64 commits", or as much as is known, as a temporary string. */
+const char *span_text(struct commit_summaries *summaries,
+		      const struct oid *good, const struct oid *bad,
+		      uint64_t commits);
 
 void commit_summaries_release(struct commit_summaries *summaries);
 

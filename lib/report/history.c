@@ -5,25 +5,20 @@
 #include "report/status.h"
 #include "report/phrases.h"
 
-static void add_range(struct strbuf *out, const struct search_ends *ends)
+static void add_search(struct strbuf *out, const struct stored_search *search)
 {
+	const struct search_journal *journal = &search->journal;
+	const struct search_ends *ends = &journal->original;
+
+	strbuf_addf(out, "%s  ", date_text((int64_t)journal->start.time, true));
 	for (size_t i = 0; i < ends->good.nr; i++)
 		strbuf_addf(out, "%s%s", i ? "," : "",
 			    oid_short(&ends->good.v[i]));
 	if (oid_is_set(&ends->bad))
 		strbuf_addf(out, "..%s", oid_short(&ends->bad));
 	if (ends->commits)
-		strbuf_addf(out, " (%" PRIu64 " %s%s)", ends->commits,
-			    ends->bad.version ? "version" : "commit",
-			    plural(ends->commits));
-}
-
-static void add_search(struct strbuf *out, const struct stored_search *search)
-{
-	const struct search_journal *journal = &search->journal;
-
-	strbuf_addf(out, "%s  ", date_text((int64_t)journal->start.time, true));
-	add_range(out, &journal->original);
+		strbuf_addf(out, " (%s)",
+			    count_text(ends->commits, search_noun(journal)));
 	if (journal->recipe.fingerprint)
 		strbuf_addf(out, "  recipe %.*s", FINGERPRINT_SHORT,
 			    journal->recipe.fingerprint);
@@ -32,9 +27,8 @@ static void add_search(struct strbuf *out, const struct stored_search *search)
 		strbuf_addf(out, "%s: ", search_state_names[search->state]);
 	else if (search->result.outcome == OUTCOME_FOUND)
 		strbuf_addstr(out, "found: ");
-	phrase_add_state(out, journal, &search->result);
-	strbuf_addstr(out, "  ");
-	phrase_add_cost(out, journal);
+	strbuf_addf(out, "%s  %s", state_text(journal, &search->result),
+		    cost_text(journal));
 }
 
 static bool add_line(const struct stored_search *search, void *out)
@@ -106,8 +100,5 @@ int history_print(const struct search_place *place, bool as_json)
 	ret = stored_search_each(place, add_line, &out);
 	if (!ret && !out.len)
 		note("no search is on record");
-	if (message_output(&out) < 0)
-		ret = -1;
-	strbuf_release(&out);
-	return ret;
+	return message_output_release(&out) < 0 ? -1 : ret;
 }

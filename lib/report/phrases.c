@@ -118,17 +118,18 @@ const char *date_text(int64_t time, bool with_time)
 		with_time ? tempfmt(" %02d:%02d", tm.tm_hour, tm.tm_min) : "");
 }
 
-void phrase_add_cost(struct strbuf *out, const struct search_journal *journal)
+const char *cost_text(const struct search_journal *journal)
 {
-	size_t probes = count_probes(journal);
-
-	strbuf_addf(out, "%zu probe%s, ", probes, plural(probes));
 	/* A script may build without our knowing. */
-	if (journal->builds)
-		strbuf_addf(out, "%" PRIu64 " build%s, ", journal->builds,
-			    plural(journal->builds));
-	strbuf_addf(out, "%" PRIu64 " run%s, %s", journal->runs,
-		    plural(journal->runs), duration_text(journal->elapsed));
+	const char *builds =
+		journal->builds ?
+			tempfmt("%s, ", count_text(journal->builds, "build")) :
+			"";
+
+	return tempfmt("%s, %s%s, %s",
+		       count_text(count_probes(journal), "probe"), builds,
+		       count_text(journal->runs, "run"),
+		       duration_text(journal->elapsed));
 }
 
 const char *value_text(double value, bool is_time)
@@ -173,68 +174,52 @@ const struct probe_start *latest_probe_start(
 		       NULL;
 }
 
-static void add_progress(struct strbuf *out,
-			 const struct search_journal *journal)
+static const char *progress_text(const struct search_journal *journal)
 {
 	const struct probe_start *latest = latest_probe_start(journal);
 	uint64_t all = journal->original.commits;
 
 	if (!search_kind_bisects(journal->start.kind))
-		strbuf_addf(out, "%s under way",
-			    search_kind_names[journal->start.kind]);
-	else if (!journal->ends.good.nr)
-		strbuf_addf(out, "no %s commit yet",
-			    verdict_term(journal, VERDICT_GOOD));
-	else if (latest && latest->left && latest->left <= all)
-		strbuf_addf(out, "%" PRIu64 " of %" PRIu64 " %s%s left",
-			    latest->left, all, search_noun(journal),
-			    plural(all));
-	else
-		strbuf_addstr(out, "search under way");
+		return tempfmt("%s under way",
+			       search_kind_names[journal->start.kind]);
+	if (!journal->ends.good.nr)
+		return tempfmt("no %s commit yet",
+			       verdict_term(journal, VERDICT_GOOD));
+	if (latest && latest->left && latest->left <= all)
+		return tempfmt("%" PRIu64 " of %s left", latest->left,
+			       count_text(all, search_noun(journal)));
+	return "search under way";
 }
 
-static void add_found(struct strbuf *out, const struct search_journal *journal,
-		      const struct search_result *result)
-{
-	if (search_kind_bisects(journal->start.kind))
-		strbuf_addf(out, "%s is the first %s %s",
-			    oid_short(&result->culprit),
-			    verdict_term(journal, VERDICT_BAD),
-			    search_noun(journal));
-	else
-		strbuf_addf(out, "%s done",
-			    search_kind_names[journal->start.kind]);
-}
-
-void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
-		      const struct search_result *result)
+const char *state_text(const struct search_journal *journal,
+		       const struct search_result *result)
 {
 	const char *name = outcome_names[result->outcome];
+	const char *kind = search_kind_names[journal->start.kind];
 	const struct probe_entry *question = answers_open_question(journal);
+	bool bisects = search_kind_bisects(journal->start.kind);
 
-	if (question && result->outcome < OUTCOME_FOUND) {
-		strbuf_addf(out, "waiting for an answer on %s, with ",
-			    oid_short(&question->start.commit));
-		add_progress(out, journal);
-	} else if (result->outcome == OUTCOME_OPEN) {
-		add_progress(out, journal);
-	} else if (result->outcome < OUTCOME_FOUND) {
-		strbuf_addf(out, "%s, with ", name);
-		add_progress(out, journal);
-	} else if (result->outcome == OUTCOME_FOUND) {
-		add_found(out, journal, result);
-	} else if (result->outcome == OUTCOME_NARROWED &&
-		   result->candidates.nr) {
-		strbuf_addf(out, "narrowed to %zu %s%s", result->candidates.nr,
-			    search_noun(journal),
-			    plural(result->candidates.nr));
-	} else if (result->outcome == OUTCOME_NO_TRANSITION ||
-		   result->outcome == OUTCOME_UNCONFIRMED) {
-		strbuf_addf(out, "no culprit (%s)", name);
-	} else if (!search_kind_bisects(journal->start.kind)) {
-		strbuf_addf(out, "%s %s",
-			    search_kind_names[journal->start.kind], name);
-	} else {
-		strbuf_addstr(out, name);
-	}
+	if (question && result->outcome < OUTCOME_FOUND)
+		return tempfmt("waiting for an answer on %s, with %s",
+			       oid_short(&question->start.commit),
+			       progress_text(journal));
+	if (result->outcome == OUTCOME_OPEN)
+		return progress_text(journal);
+	if (result->outcome < OUTCOME_FOUND)
+		return tempfmt("%s, with %s", name, progress_text(journal));
+	if (result->outcome == OUTCOME_FOUND && bisects)
+		return tempfmt("%s is the first %s %s",
+			       oid_short(&result->culprit),
+			       verdict_term(journal, VERDICT_BAD),
+			       search_noun(journal));
+	if (result->outcome == OUTCOME_FOUND)
+		return tempfmt("%s done", kind);
+	if (result->outcome == OUTCOME_NARROWED && result->candidates.nr)
+		return tempfmt("narrowed to %s",
+			       count_text(result->candidates.nr,
+					  search_noun(journal)));
+	if (result->outcome == OUTCOME_NO_TRANSITION ||
+	    result->outcome == OUTCOME_UNCONFIRMED)
+		return tempfmt("no culprit (%s)", name);
+	return bisects ? name : tempfmt("%s %s", kind, name);
 }

@@ -34,11 +34,11 @@ const struct probe_start *latest_probe_start(
 	const struct search_journal *journal);
 
 /*
- * Append the state of a search with that result: "12 of 63 commits left",
+ * The state of a search with that result: "12 of 63 commits left",
  * "1f0e3c2b7a is the first bad commit", "no culprit".
  */
-void phrase_add_state(struct strbuf *out, const struct search_journal *journal,
-		      const struct search_result *result);
+const char *state_text(const struct search_journal *journal,
+		       const struct search_result *result);
 
 /* A probe's purpose in words: "bad end", "merge base". */
 void phrase_add_purpose(struct strbuf *out,
@@ -56,7 +56,7 @@ const char *commit_text(struct repo *repo, const struct oid *commit);
 const char *date_text(int64_t time, bool with_time);
 
 /* "12 probes, 11 builds, 20 runs, 3m05s" */
-void phrase_add_cost(struct strbuf *out, const struct search_journal *journal);
+const char *cost_text(const struct search_journal *journal);
 
 /* What a "measure" step found, as a duration or as a number. */
 const char *value_text(double value, bool is_time);

@@ -269,11 +269,7 @@ void progress_step(struct progress *progress)
 
 void progress_cost(const struct search_journal *journal)
 {
-	struct strbuf cost = STRBUF_INIT;
-
-	phrase_add_cost(&cost, journal);
-	note("%s", cost.buf);
-	strbuf_release(&cost);
+	note("%s", cost_text(journal));
 }
 
 void progress_release(struct progress *progress)

@@ -612,7 +612,7 @@ void range_svg_add(struct strbuf *out, const struct search_journal *journal,
 	struct canvas canvas = { STRBUF_INIT, journal, rows, LINE_HEIGHT + 4 };
 	struct strbuf title = STRBUF_INIT;
 
-	phrase_add_state(&title, journal, &journal->result);
+	strbuf_addstr(&title, state_text(journal, &journal->result));
 	canvas_text(&canvas, CANVAS_MARGIN, canvas.y, "title", title.buf,
 		    TITLE_WIDTH);
 	canvas.y += LINE_HEIGHT * 3 / 2;

@@ -164,10 +164,3 @@ void stored_search_add_json(struct json *json,
 	json_string(json, "recipe", journal->recipe.name);
 	json_string(json, "fingerprint", journal->recipe.fingerprint);
 }
-
-int stored_search_refuse_number(size_t number)
-{
-	error("there is no search %zu", number);
-	hint("'git bisectx history' lists them");
-	return -1;
-}

@@ -134,8 +134,8 @@ static void add_row(struct strbuf *out, const struct page_text *page, size_t nr)
 	commit_summaries_add_markdown(out, page->summaries, &start->commit,
 				      SUBJECT_WIDTH_IN_ROW);
 	strbuf_addstr(out, " | ");
-	commit_summaries_add_span(out, page->summaries, &start->good,
-				  &start->bad, start->left);
+	strbuf_addstr(out, span_text(page->summaries, &start->good, &start->bad,
+				     start->left));
 	strbuf_addstr(out, " | ");
 	add_verdict_cell(out, page->journal, row);
 	strbuf_addstr(out, " | ");
@@ -196,7 +196,7 @@ static void add_heading(struct strbuf *out,
 {
 	struct strbuf text = STRBUF_INIT;
 
-	phrase_add_state(&text, journal, &journal->result);
+	strbuf_addstr(&text, state_text(journal, &journal->result));
 	strbuf_addstr(out, "# git bisectx: ");
 	markup_add_text(out, text.buf, WHOLE_WIDTH);
 	strbuf_addstr(out, "\n\n");
@@ -286,9 +286,8 @@ static void add_range(struct strbuf *out, const struct page_text *page)
 		add_end(out, page, VERDICT_BAD, &ends->bad);
 	if (ends->good.nr) {
 		strbuf_addstr(out, "- range: ");
-		commit_summaries_add_span(out, page->summaries,
-					  &ends->good.v[0], &ends->bad,
-					  ends->commits);
+		strbuf_addstr(out, span_text(page->summaries, &ends->good.v[0],
+					     &ends->bad, ends->commits));
 		strbuf_addch(out, '\n');
 	}
 }
@@ -305,7 +304,7 @@ static void add_facts(struct strbuf *out, const struct page_text *page)
 	strbuf_addstr(out, ", fingerprint ");
 	strbuf_addf(out, "`%.*s`\n- cost: ", FINGERPRINT_SHORT,
 		    journal->recipe.fingerprint);
-	phrase_add_cost(out, journal);
+	strbuf_addstr(out, cost_text(journal));
 	if (page->rows->running_nr && latest->seconds_left > 0)
 		strbuf_addf(out, "; about %s to go",
 			    duration_text(ceil(latest->seconds_left)));

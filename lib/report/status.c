@@ -1,15 +1,15 @@
 #include "base/compat.h"
-#include "judge/hunted.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "judge/hunted.h"
 #include "report/commit-summary.h"
 #include "report/culprit.h"
-#include "report/probe-line.h"
-#include "report/result.h"
-#include "report/probe-rows.h"
-#include "report/status.h"
 #include "report/phrases.h"
+#include "report/probe-line.h"
+#include "report/probe-rows.h"
+#include "report/result.h"
+#include "report/status.h"
 #include "store/answers.h"
 #include "store/culprits.h"
 #include "store/paths.h"
@@ -27,57 +27,40 @@ struct status {
 	const struct search_journal *journal;
 	struct rows rows;
 	struct strbuf out;
-	struct strbuf line; /* control characters are not yet escaped */
 };
 
-static void end_line(struct status *status)
+/* Append a line that has a label. Its text is escaped here. */
+static void add_fact(struct status *status, const char *label, const char *text)
 {
-	strbuf_rtrim(&status->line);
-	text_add_line(&status->out, status->line.buf);
-	strbuf_reset(&status->line);
+	text_add_visible(&status->out, tempfmt("  %-9s %s", label, text));
+	strbuf_rtrim(&status->out);
+	strbuf_addch(&status->out, '\n');
 }
 
-static struct strbuf *start_fact(struct status *status, const char *label)
-{
-	strbuf_addf(&status->line, "  %-9s ", label);
-	return &status->line;
-}
-
-static void add_commit(struct status *status, const struct oid *commit)
+static const char *name_of(struct status *status, const struct oid *commit)
 {
 	const struct commit_info *info =
 		commit_summaries_find(&status->summaries, commit);
 
-	strbuf_addstr(&status->line,
-		      subject_text(commit, info ? info->subject : NULL));
-}
-
-static void add_commit_fact(struct status *status, const char *label,
-			    const struct oid *commit)
-{
-	start_fact(status, label);
-	add_commit(status, commit);
-	end_line(status);
+	return subject_text(commit, info ? info->subject : NULL);
 }
 
 static void add_state(struct status *status)
 {
 	const struct stored_search *search = status->search;
+	const char *lead = "no search is open; the last one";
 
 	if (search->state == STATE_RUNNING)
-		strbuf_addf(&status->line,
-			    "running (process %ld): ", (long)search->holder);
+		lead = tempfmt("running (process %ld)", (long)search->holder);
 	else if (search->state == STATE_STOPPED)
-		strbuf_addstr(&status->line, "stopped: ");
+		lead = "stopped";
 	else if (status->wanted)
-		strbuf_addf(&status->line, "search %zu: ", search->number);
-	else
-		strbuf_addstr(&status->line,
-			      "no search is open; the last one: ");
-	phrase_add_state(&status->line, status->journal, &search->result);
-	if (search->state == STATE_RESET)
-		strbuf_addstr(&status->line, ", since its bisection was reset");
-	end_line(status);
+		lead = tempfmt("search %zu", search->number);
+	strbuf_addf(&status->out, "%s: %s%s\n", lead,
+		    text_visible(state_text(status->journal, &search->result)),
+		    search->state == STATE_RESET ?
+			    ", since its bisection was reset" :
+			    "");
 }
 
 static void add_culprit(struct status *status, size_t index)
@@ -87,18 +70,17 @@ static void add_culprit(struct status *status, size_t index)
 	struct strvec tests = STRVEC_INIT;
 	const char *release;
 
-	add_commit_fact(status, "culprit", culprit);
+	add_fact(status, "culprit", name_of(status, culprit));
 	search_result_tests(result, index, &tests);
 	if (tests.nr) {
-		test_names_add(start_fact(status, "breaks"), &tests);
-		end_line(status);
+		struct strbuf *names = strbuf_temp();
+
+		test_names_add(names, &tests);
+		add_fact(status, "breaks", names->buf);
 	}
 	if (commit_summaries_first_release(&status->summaries, culprit,
-					   &release)) {
-		strbuf_addstr(start_fact(status, "release"),
-			      release ? release : "none yet");
-		end_line(status);
-	}
+					   &release))
+		add_fact(status, "release", release ? release : "none yet");
 	strvec_release(&tests);
 }
 
@@ -109,20 +91,16 @@ static void add_result(struct status *status)
 
 	for (size_t i = 0; i < search_result_culprit_nr(result); i++)
 		add_culprit(status, i);
-	if (result->reason) {
-		strbuf_addstr(start_fact(status, "reason"), result->reason);
-		end_line(status);
-	}
+	if (result->reason)
+		add_fact(status, "reason", result->reason);
 	for (size_t i = 0; i < nr && i < MOST_CANDIDATES; i++)
-		add_commit_fact(status, "candidate", &result->candidates.v[i]);
-	if (nr > MOST_CANDIDATES) {
-		strbuf_addf(start_fact(status, ""), "and %zu more",
-			    nr - MOST_CANDIDATES);
-		end_line(status);
-	}
+		add_fact(status, "candidate",
+			 name_of(status, &result->candidates.v[i]));
+	if (nr > MOST_CANDIDATES)
+		add_fact(status, "",
+			 tempfmt("and %zu more", nr - MOST_CANDIDATES));
 	for (size_t i = 0; i < result->details.nr; i++) {
-		strbuf_addstr(start_fact(status, "note"), result->details.v[i]);
-		end_line(status);
+		add_fact(status, "note", result->details.v[i]);
 	}
 }
 
@@ -132,17 +110,15 @@ static void add_range(struct status *status)
 	const struct search_ends *ends = &journal->original;
 
 	for (size_t i = 0; i < ends->good.nr; i++)
-		add_commit_fact(status, verdict_term(journal, VERDICT_GOOD),
-				&ends->good.v[i]);
+		add_fact(status, verdict_term(journal, VERDICT_GOOD),
+			 name_of(status, &ends->good.v[i]));
 	if (oid_is_set(&ends->bad))
-		add_commit_fact(status, verdict_term(journal, VERDICT_BAD),
-				&ends->bad);
-	if (ends->good.nr) {
-		commit_summaries_add_span(start_fact(status, "range"),
-					  &status->summaries, &ends->good.v[0],
-					  &ends->bad, ends->commits);
-		end_line(status);
-	}
+		add_fact(status, verdict_term(journal, VERDICT_BAD),
+			 name_of(status, &ends->bad));
+	if (ends->good.nr)
+		add_fact(status, "range",
+			 span_text(&status->summaries, &ends->good.v[0],
+				   &ends->bad, ends->commits));
 }
 
 static void add_facts(struct status *status)
@@ -151,54 +127,42 @@ static void add_facts(struct status *status)
 	const struct search_recipe *recipe = &journal->recipe;
 	struct strbuf report = STRBUF_INIT;
 
-	if (recipe->name) {
-		strbuf_addf(start_fact(status, "recipe"),
-			    "%s, fingerprint %.*s", recipe->name,
-			    FINGERPRINT_SHORT, recipe->fingerprint);
-		end_line(status);
-	}
-	strbuf_addstr(start_fact(status, "started"),
-		      date_text((int64_t)journal->start.time, true));
-	end_line(status);
-	phrase_add_cost(start_fact(status, "cost"), journal);
-	end_line(status);
+	if (recipe->name)
+		add_fact(status, "recipe",
+			 tempfmt("%s, fingerprint %.*s", recipe->name,
+				 FINGERPRINT_SHORT, recipe->fingerprint));
+	add_fact(status, "started",
+		 date_text((int64_t)journal->start.time, true));
+	add_fact(status, "cost", cost_text(journal));
 	/* Any later search has overwritten the page. */
 	if (status->is_latest && recipe->status_path &&
-	    path_exists(recipe->status_path)) {
-		strbuf_addstr(start_fact(status, "page"),
-			      relative_path(recipe->status_path));
-		end_line(status);
-	}
+	    path_exists(recipe->status_path))
+		add_fact(status, "page", relative_path(recipe->status_path));
 	if (report_copy_read(status->search->path, &report)) {
-		strbuf_addf(start_fact(status, "report"),
-			    "git bisectx status --report %zu",
-			    status->search->number);
-		end_line(status);
+		add_fact(status, "report",
+			 tempfmt("git bisectx status --report %zu",
+				 status->search->number));
 	}
 	strbuf_release(&report);
 }
 
 static void add_running(struct status *status, const struct probe_entry *entry)
 {
-	start_fact(status, "now");
-	add_commit(status, &entry->start.commit);
-	strbuf_addf(&status->line, ", for %s",
-		    duration_text(fmax(0, (double)time(NULL) -
-						  (double)entry->start.time)));
-	end_line(status);
+	double seconds = (double)time(NULL) - (double)entry->start.time;
+
+	add_fact(status, "now",
+		 tempfmt("%s, for %s", name_of(status, &entry->start.commit),
+			 duration_text(fmax(0, seconds))));
 	for (size_t i = 0; i < entry->result.step_nr; i++) {
 		const struct step_result *step = &entry->result.step[i];
 
 		if (step->state != STEP_RUNNING)
 			continue;
-		strbuf_addf(start_fact(status, ""), "%s %s", step->verb,
-			    step->command);
-		end_line(status);
-		if (step->log) {
-			strbuf_addf(start_fact(status, ""), "log: %s",
-				    relative_path(step->log));
-			end_line(status);
-		}
+		add_fact(status, "",
+			 tempfmt("%s %s", step->verb, step->command));
+		if (step->log)
+			add_fact(status, "",
+				 tempfmt("log: %s", relative_path(step->log)));
 	}
 }
 
@@ -214,24 +178,16 @@ static void add_estimates(struct status *status)
 {
 	const struct probe_start *latest = find_estimates(status);
 
-	if (latest && latest->seconds_left > 0) {
-		strbuf_addstr(start_fact(status, "to go"), "about ");
-		strbuf_addstr(&status->line,
-			      duration_text(ceil(latest->seconds_left)));
-		end_line(status);
-	}
+	if (latest && latest->seconds_left > 0)
+		add_fact(status, "to go",
+			 tempfmt("about %s",
+				 duration_text(ceil(latest->seconds_left))));
 	for (size_t i = 0; latest && i < latest->suspects.nr; i++) {
-		strbuf_addf(start_fact(status, "suspect"), "%.0f%% ",
-			    floor(latest->probabilities.v[i] * 100));
-		add_commit(status, &latest->suspects.v[i]);
-		end_line(status);
+		add_fact(status, "suspect",
+			 tempfmt("%.0f%% %s",
+				 floor(latest->probabilities.v[i] * 100),
+				 name_of(status, &latest->suspects.v[i])));
 	}
-}
-
-static void add_row(struct status *status, size_t nr)
-{
-	probe_line_add(&status->out, STDOUT_FILENO, status->journal,
-		       &status->summaries, &status->rows.v[nr], nr + 1);
 }
 
 static const struct probe_entry *running_entry(const struct status *status,
@@ -272,9 +228,10 @@ static int print_text(struct status *status)
 		add_running(status, running_entry(status, i));
 	add_estimates(status);
 	if (nr)
-		end_line(status);
+		strbuf_addch(&status->out, '\n');
 	for (size_t i = nr > MOST_ROWS ? nr - MOST_ROWS : 0; i < nr; i++)
-		add_row(status, i);
+		probe_line_add(&status->out, STDOUT_FILENO, status->journal,
+			       &status->summaries, &status->rows.v[i], i + 1);
 	if (message_output(&status->out) < 0)
 		return -1;
 	give_hints(status);
@@ -372,6 +329,14 @@ static int print_nothing(struct status *status)
 	return json_print(&json) < 0 ? -1 : status->ret;
 }
 
+/* Say that no search has this number. Returns -1. */
+static int refuse_number(size_t number)
+{
+	error("there is no search %zu", number);
+	hint("'git bisectx history' lists them");
+	return -1;
+}
+
 int status_print(const struct search_place *place, size_t number, bool as_json)
 {
 	struct status status = {
@@ -380,18 +345,56 @@ int status_print(const struct search_place *place, size_t number, bool as_json)
 		.is_latest = true,
 		.summaries = { .repo = place->repo },
 		.out = STRBUF_INIT,
-		.line = STRBUF_INIT,
 	};
 
 	if (stored_search_each(place, show, &status) < 0)
 		status.ret = -1;
 	if (!status.shown && number && !status.ret)
-		status.ret = stored_search_refuse_number(number);
+		status.ret = refuse_number(number);
 	if (!status.shown)
 		status.ret = print_nothing(&status);
 	rows_release(&status.rows);
 	commit_summaries_release(&status.summaries);
 	strbuf_release(&status.out);
-	strbuf_release(&status.line);
 	return status.ret;
+}
+
+/* "status --report": print the report that a search has left. */
+
+struct report_request {
+	size_t wanted;
+	bool seen;
+	struct strbuf text;
+};
+
+static bool find_report(const struct stored_search *search, void *data)
+{
+	struct report_request *request = data;
+
+	if (request->wanted && search->number != request->wanted)
+		return search->number > request->wanted;
+	request->seen = true;
+	if (report_copy_read(search->path, &request->text) || request->wanted)
+		return false;
+	/* Never print an older report in place of the last search's. */
+	return search->journal.start.kind != SEARCH_BISECT;
+}
+
+int status_print_report(const struct search_place *place, size_t number)
+{
+	struct report_request request = { .wanted = number,
+					  .text = STRBUF_INIT };
+	int ret = stored_search_each(place, find_report, &request);
+
+	if (!ret && number && !request.seen) {
+		ret = refuse_number(number);
+	} else if (!ret && !request.text.len) {
+		ret = error(request.seen ? "that search has no report" :
+					   "no search is on record");
+		hint("'git bisectx run' writes one when it ends with a culprit or with candidates");
+	} else if (!ret) {
+		ret = message_output(&request.text);
+	}
+	strbuf_release(&request.text);
+	return ret;
 }

@@ -66,9 +66,6 @@ typedef bool stored_search_fn(const struct stored_search *search, void *data);
 int stored_search_each(const struct search_place *place, stored_search_fn *fn,
 		       void *data);
 
-/* Say that no search has this number. Returns -1. */
-int stored_search_refuse_number(size_t number);
-
 /* Add the members that identify the search to an open JSON object. */
 void stored_search_add_json(struct json *json,
 			    const struct stored_search *search);
