@@ -2,7 +2,7 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "cmd/finish.h"
-#include "report/culprit.h"
+#include "report/commit-summary.h"
 #include "report/phrases.h"
 #include "report/result.h"
 #include "guide/guide.h"

@@ -42,7 +42,7 @@ static void add_code(struct strbuf *out, const struct secrets *secrets,
 	char *masked = xstrdup(text);
 
 	secrets_mask_for_public(secrets, &masked);
-	markup_add_code(out, masked, width, false);
+	strbuf_addstr(out, markup_code(masked, width, false));
 	free(masked);
 }
 
@@ -77,9 +77,10 @@ static void add_result(struct strbuf *out, const struct bug_report *report)
 	size_t nr = search_result_culprit_nr(result);
 	struct strbuf text = STRBUF_INIT;
 
-	strbuf_addstr(out, "## First ");
-	markup_add_text(out, verdict_term(journal, VERDICT_BAD), WHOLE_WIDTH);
-	strbuf_addf(out, " commit%s: ", nr > 1 ? "s" : "");
+	strbuf_addf(
+		out, "## First %s commit%s: ",
+		markup_text(verdict_term(journal, VERDICT_BAD), WHOLE_WIDTH),
+		nr > 1 ? "s" : "");
 	for (size_t i = 0; nr > 1 && i < nr; i++)
 		strbuf_addf(out, "%s%s", i ? ", " : "",
 			    oid_short(search_result_culprit(result, i)));
@@ -162,10 +163,9 @@ static void add_end(struct strbuf *out, const struct bug_report *report,
 		    enum verdict verdict, const struct oid *commit,
 		    const char *word)
 {
-	strbuf_addstr(out, "- ");
-	markup_add_text(out, verdict_term(report->journal, verdict),
-			WHOLE_WIDTH);
-	strbuf_addstr(out, ": ");
+	strbuf_addf(out, "- %s: ",
+		    markup_text(verdict_term(report->journal, verdict),
+				WHOLE_WIDTH));
 	add_commit(out, report, commit);
 	/* A release's name helps the reader; "HEAD~9" or an id does not. */
 	if (word && strchr(word, '.') && !strpbrk(word, "~^@ ")) {
@@ -235,9 +235,8 @@ static void add_versions(struct strbuf *out)
 		strbuf_addf(&text, ", on %s %s %s", system.sysname,
 			    system.release, system.machine);
 	strbuf_rtrim(out);
-	strbuf_addstr(out, "\n" REPORT_SIGNATURE BISECTX_VERSION " ");
-	markup_add_text(out, text.buf, WHOLE_WIDTH);
-	strbuf_addstr(out, ".\n");
+	strbuf_addf(out, "\n" REPORT_SIGNATURE BISECTX_VERSION " %s.\n",
+		    markup_text(text.buf, WHOLE_WIDTH));
 	strbuf_release(&text);
 }
 

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/color.h"
 #include "base/text.h"
 #include "git/tag-list.h"
 #include "report/commit-summary.h"
@@ -61,22 +62,21 @@ bool commit_summaries_first_release(struct commit_summaries *summaries,
 	return summary && summary->has_releases;
 }
 
-void commit_summaries_add_markdown(struct strbuf *out,
-				   struct commit_summaries *summaries,
-				   const struct oid *commit, size_t width)
+const char *commit_markdown(struct commit_summaries *summaries,
+			    const struct oid *commit, size_t width)
 {
 	const struct commit_info *info = commit_summaries_find(summaries,
 							       commit);
 
 	if (commit->version)
-		markup_add_text(out, commit->version,
-				width ? width : WHOLE_WIDTH);
-	else if (oid_is_set(commit))
-		strbuf_addf(out, "`%.*s`", OID_SHORT, commit->hex);
+		return markup_text(commit->version,
+				   width ? width : WHOLE_WIDTH);
 	if (!info)
-		return;
-	strbuf_addf(out, " %s ", date_text(info->time, false));
-	markup_add_text(out, info->subject, width);
+		return oid_is_set(commit) ? tempfmt("`%s`", oid_short(commit)) :
+					    "";
+	return tempfmt("`%s` %s %s", oid_short(commit),
+		       date_text(info->time, false),
+		       markup_text(info->subject, width));
 }
 
 static double day_of(struct commit_summaries *summaries,
@@ -114,4 +114,56 @@ void commit_summaries_release(struct commit_summaries *summaries)
 	free(summaries->v);
 	strset_release(&summaries->ids);
 	memset(summaries, 0, sizeof(*summaries));
+}
+
+/* What Linux and most other projects ask for in a "Fixes:" line. */
+#define FIXES_DIGITS 12
+
+void culprit_add_commit(struct strbuf *out, int fd,
+			struct commit_summaries *summaries,
+			const struct oid *culprit)
+{
+	const char *shown = commit_summaries_show(summaries, culprit);
+
+	color_add(out, fd, fd < 0 ? COLOR_NONE : COLOR_YELLOW,
+		  tempfmt("commit %s", culprit->hex));
+	shown += strcspn(shown, "\n");
+	text_add_visible_lines(out, shown, strlen(shown));
+	strbuf_rtrim(out);
+	strbuf_addch(out, '\n');
+}
+
+/* A temporary string; NULL if the commit cannot be read. */
+static const char *fixes_line(struct commit_summaries *summaries,
+			      const struct oid *culprit)
+{
+	const struct commit_info *info = commit_summaries_find(summaries,
+							       culprit);
+
+	return info ? tempfmt("Fixes: %.*s (\"%s\")", FIXES_DIGITS,
+			      culprit->hex, info->subject) :
+		      NULL;
+}
+
+void culprit_add_references(struct strbuf *out,
+			    struct commit_summaries *summaries,
+			    const struct oid *culprit)
+{
+	const char *release, *fixes;
+
+	if (commit_summaries_first_release(summaries, culprit, &release))
+		strbuf_addf(out, "first release: %s\n",
+			    text_visible(release ? release : "none yet"));
+	if ((fixes = fixes_line(summaries, culprit)))
+		text_add_line(out, fixes);
+}
+
+void culprit_add_json(struct json *json, struct commit_summaries *summaries,
+		      const struct oid *culprit)
+{
+	const char *release;
+
+	(void)commit_summaries_first_release(summaries, culprit, &release);
+	json_string(json, "first_release", release);
+	json_string(json, "fixes", fixes_line(summaries, culprit));
 }

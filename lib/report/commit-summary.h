@@ -3,6 +3,7 @@
 
 #include "base/strset.h"
 #include "git/commit.h"
+#include "report/json.h"
 
 struct commit_summary {
 	struct commit_info info;
@@ -40,11 +41,11 @@ bool commit_summaries_first_release(struct commit_summaries *summaries,
 				    const char **name);
 
 /*
- * Append Markdown: its short id, its date, and `width` columns of its subject.
+ * A temporary string of Markdown: its short id, its date, and `width` columns
+ * of its subject.
  */
-void commit_summaries_add_markdown(struct strbuf *out,
-				   struct commit_summaries *summaries,
-				   const struct oid *commit, size_t width);
+const char *commit_markdown(struct commit_summaries *summaries,
+			    const struct oid *commit, size_t width);
 
 /* "12 days, 64 commits", or as much as is known, as a temporary string. */
 const char *span_text(struct commit_summaries *summaries,
@@ -52,5 +53,21 @@ const char *span_text(struct commit_summaries *summaries,
 		      uint64_t commits);
 
 void commit_summaries_release(struct commit_summaries *summaries);
+
+/* What reports say of a culprit. The text is escaped for a terminal. */
+
+/* Append the commit as "git show --stat" has it; `fd` is for colour, or -1. */
+void culprit_add_commit(struct strbuf *out, int fd,
+			struct commit_summaries *summaries,
+			const struct oid *culprit);
+
+/* Append the lines "first release: ..." and "Fixes: ...". */
+void culprit_add_references(struct strbuf *out,
+			    struct commit_summaries *summaries,
+			    const struct oid *culprit);
+
+/* Add "first_release" and "fixes" to an open JSON object. */
+void culprit_add_json(struct json *json, struct commit_summaries *summaries,
+		      const struct oid *culprit);
 
 #endif /* REPORT_COMMIT_SUMMARY_H */

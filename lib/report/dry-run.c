@@ -59,7 +59,6 @@ int dry_run_print(struct repo *repo, const struct search_journal *journal,
 {
 	const struct recipe *recipe = report->recipe;
 	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
-	int ret;
 
 	if (as_json)
 		return print_json(journal, report);
@@ -80,8 +79,6 @@ int dry_run_print(struct repo *repo, const struct search_journal *journal,
 		strbuf_addf(&text, "  %3zu  %s\n", recipe->line[i].line,
 			    text_visible(recipe->line[i].whole));
 	text_add_visible_lines(&out, text.buf, text.len);
-	ret = message_output(&out);
 	strbuf_release(&text);
-	strbuf_release(&out);
-	return ret;
+	return message_output_release(&out);
 }

@@ -40,14 +40,11 @@ void explanation_release(struct explanation *explanation)
 static int print_patch(const struct strbuf *patch)
 {
 	struct strbuf visible = STRBUF_INIT;
-	int ret;
 
 	if (!isatty(STDOUT_FILENO))
 		return message_output(patch);
 	text_add_visible_lines(&visible, patch->buf, patch->len);
-	ret = message_output(&visible);
-	strbuf_release(&visible);
-	return ret;
+	return message_output_release(&visible);
 }
 
 int explanation_print(const struct explanation *explanation,

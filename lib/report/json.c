@@ -55,12 +55,8 @@ void json_begin(struct json *json)
 
 int json_print(struct json *json)
 {
-	int ret;
-
 	strbuf_addstr(&json->text, "}\n");
-	ret = message_output(&json->text);
-	strbuf_release(&json->text);
-	return ret;
+	return message_output_release(&json->text);
 }
 
 void json_open_object(struct json *json, const char *key)

@@ -2,12 +2,15 @@
 #include "base/text.h"
 #include "report/markup.h"
 
-static void make_line(struct strbuf *line, const char *text, size_t width)
+static const char *make_line(const char *text, size_t width)
 {
+	struct strbuf *line = strbuf_temp();
+
 	text_add_visible(line, text);
 	strbuf_trim(line);
 	if (line->len > width)
 		text_shorten(line, width);
+	return line->buf;
 }
 
 static void add_xml_char(struct strbuf *out, char ch)
@@ -39,17 +42,17 @@ static bool has_meaning(const char *line, size_t at)
 	return strchr(".)", ch) && strspn(line, "0123456789") == at;
 }
 
-void markup_add_text(struct strbuf *out, const char *text, size_t width)
+const char *markup_text(const char *text, size_t width)
 {
-	struct strbuf line = STRBUF_INIT;
+	const char *line = make_line(text, width);
+	struct strbuf *out = strbuf_temp();
 
-	make_line(&line, text, width);
-	for (size_t i = 0; i < line.len; i++) {
-		if (has_meaning(line.buf, i))
+	for (size_t i = 0; line[i]; i++) {
+		if (has_meaning(line, i))
 			strbuf_addch(out, '\\');
-		add_xml_char(out, line.buf[i]);
+		add_xml_char(out, line[i]);
 	}
-	strbuf_release(&line);
+	return out->buf;
 }
 
 /* Append at least `least` backticks, and more than `text` has in a row. */
@@ -66,25 +69,24 @@ static void add_fence(struct strbuf *out, const char *text, size_t least)
 		strbuf_addch(out, '`');
 }
 
-void markup_add_code(struct strbuf *out, const char *text, size_t width,
-		     bool in_cell)
+const char *markup_code(const char *text, size_t width, bool in_cell)
 {
-	struct strbuf line = STRBUF_INIT;
+	const char *line = make_line(text, width);
 	const char *padding = strchr(text, '`') ? " " : "";
+	struct strbuf *out = strbuf_temp();
 
-	make_line(&line, text, width);
-	if (line.len) {
-		add_fence(out, line.buf, 1);
-		strbuf_addstr(out, padding);
-		for (size_t i = 0; i < line.len; i++) {
-			if (in_cell && line.buf[i] == '|')
-				strbuf_addch(out, '\\');
-			strbuf_addch(out, line.buf[i]);
-		}
-		strbuf_addstr(out, padding);
-		add_fence(out, line.buf, 1);
+	if (!*line)
+		return "";
+	add_fence(out, line, 1);
+	strbuf_addstr(out, padding);
+	for (size_t i = 0; line[i]; i++) {
+		if (in_cell && line[i] == '|')
+			strbuf_addch(out, '\\');
+		strbuf_addch(out, line[i]);
 	}
-	strbuf_release(&line);
+	strbuf_addstr(out, padding);
+	add_fence(out, line, 1);
+	return out->buf;
 }
 
 void markup_add_block(struct strbuf *out, const char *language,
@@ -125,16 +127,15 @@ void markup_add_url(struct strbuf *out, const char *from, const char *to)
 	}
 }
 
-void markup_add_xml(struct strbuf *out, const char *text, size_t width)
+const char *markup_xml(const char *text, size_t width)
 {
-	struct strbuf line = STRBUF_INIT;
+	struct strbuf *out = strbuf_temp();
 
-	make_line(&line, text, width);
-	for (size_t i = 0; i < line.len; i++) {
-		if (line.buf[i] == '"')
+	for (text = make_line(text, width); *text; text++) {
+		if (*text == '"')
 			strbuf_addstr(out, "&quot;");
 		else
-			add_xml_char(out, line.buf[i]);
+			add_xml_char(out, *text);
 	}
-	strbuf_release(&line);
+	return out->buf;
 }

@@ -28,12 +28,6 @@ static enum run_state run_state_of(const struct probe_entry *entry)
 					   states[entry->result.verdict];
 }
 
-static void note_change(struct rows *rows, struct row *row)
-{
-	xstrset(&row->text, NULL);
-	rows->changes++;
-}
-
 /* Count the row's last entry, which is no longer running. */
 static void count_last_entry(struct row *row,
 			     const struct search_journal *journal)
@@ -78,7 +72,7 @@ static void count_ended(struct rows *rows, const struct search_journal *journal,
 			rows->running[kept++] = rows->running[i];
 		} else {
 			count_last_entry(row, journal);
-			note_change(rows, row);
+			rows->changes++;
 		}
 	}
 	rows->running_nr = kept;
@@ -114,7 +108,7 @@ static void take_next(struct rows *rows, const struct search_journal *journal)
 	row->last = rows->taken++;
 	row->entries++;
 	row->count[RUN_RUNNING] = 1;
-	note_change(rows, row);
+	rows->changes++;
 	ARRAY_GROW(rows->running, rows->running_nr + 1, rows->running_alloc);
 	rows->running[rows->running_nr++] = (size_t)(row - rows->v);
 }
@@ -131,8 +125,6 @@ void rows_update(struct rows *rows, const struct search_journal *journal,
 
 void rows_release(struct rows *rows)
 {
-	for (size_t i = 0; i < rows->nr; i++)
-		free(rows->v[i].text);
 	free(rows->v);
 	free(rows->running);
 	memset(rows, 0, sizeof(*rows));

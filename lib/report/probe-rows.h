@@ -42,9 +42,6 @@ struct row {
 	double value_sum;
 	bool value_is_time;
 	const char *unit; /* borrowed from an entry, or NULL */
-
-	/* A report may cache the row's text here. It is freed on a change. */
-	char *text;
 };
 
 /* Zero-initialize it. */

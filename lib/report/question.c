@@ -42,8 +42,6 @@ void question_add_text(struct strbuf *out, struct repo *repo,
 	here = path_absolute(".");
 	strbuf_addstr(&text, "waiting for an answer on ");
 	question_add_subject(&text, repo, &entry->start);
-	if (!strcmp(entry->start.purpose, "revert"))
-		strbuf_addstr(&text, ", with the culprit reverted");
 	strbuf_addstr(&text, is_second_look(entry) ?
 				     ", to confirm the result\n" :
 				     "\n");

@@ -3,7 +3,7 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "report/phrases.h"
-#include "report/status-md-internal.h"
+#include "report/status-md.h"
 #include "report/markup.h"
 
 /* Each part of the picture draws from `y` down, and leaves `y` below itself. */
@@ -91,10 +91,9 @@ static void canvas_text(struct canvas *canvas, int x, int y, const char *style,
 {
 	const int half_a_capital = 4;
 
-	strbuf_addf(&canvas->body, "<text x=\"%d\" y=\"%d\" class=\"%s\">", x,
-		    y + half_a_capital, style);
-	markup_add_xml(&canvas->body, text, width);
-	strbuf_addstr(&canvas->body, "</text>\n");
+	strbuf_addf(&canvas->body,
+		    "<text x=\"%d\" y=\"%d\" class=\"%s\">%s</text>\n", x,
+		    y + half_a_capital, style, markup_xml(text, width));
 }
 
 /* Likewise for formatted text, which is not cut. */
@@ -102,14 +101,13 @@ PRINTF_LIKE(5, 6)
 static void canvas_textf(struct canvas *canvas, int x, int y, const char *style,
 			 const char *fmt, ...)
 {
-	struct strbuf text = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp();
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&text, fmt, ap);
+	strbuf_vaddf(text, fmt, ap);
 	va_end(ap);
-	canvas_text(canvas, x, y, style, text.buf, WHOLE_WIDTH);
-	strbuf_release(&text);
+	canvas_text(canvas, x, y, style, text->buf, WHOLE_WIDTH);
 }
 
 /* A bar from `left` to `right`, centred on `y`; never too thin to see. */
@@ -167,9 +165,9 @@ static void canvas_finish(struct canvas *canvas, const char *title,
 	strbuf_addf(
 		out,
 		SVG_START
-		" xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n<title>",
-		CANVAS_WIDTH, canvas->y, CANVAS_WIDTH, canvas->y);
-	markup_add_xml(out, title, WHOLE_WIDTH);
+		" xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n<title>%s",
+		CANVAS_WIDTH, canvas->y, CANVAS_WIDTH, canvas->y,
+		markup_xml(title, WHOLE_WIDTH));
 	strbuf_addf(
 		out,
 		"</title>\n%s<rect x=\".5\" y=\".5\" width=\"%d\" height=\"%d\" rx=\"6\" class=\"paper\"/>\n%s</svg>\n",
@@ -224,17 +222,6 @@ static void draw_skipped(struct canvas *canvas, const struct columns *columns)
 	}
 }
 
-static void draw_shapes(struct canvas *canvas, const struct columns *columns,
-			enum shape shape)
-{
-	for (int x = 0; x <= TRACK_WIDTH; x++) {
-		if (columns->shapes[x] & 1U << shape) {
-			canvas_shape(canvas, TRACK_LEFT + x, canvas->y, shape);
-			x += SHAPE_SPACING - 1;
-		}
-	}
-}
-
 static void draw_sides(struct canvas *canvas, const struct scale *scale,
 		       const struct scale *left)
 {
@@ -263,8 +250,15 @@ static void draw_track(struct canvas *canvas, const char *label,
 		     plural(commits));
 	draw_sides(canvas, scale, left);
 	draw_skipped(canvas, &columns);
-	for (enum shape shape = SHAPE_GOOD; shape < SHAPE_SKIP; shape++)
-		draw_shapes(canvas, &columns, shape);
+	for (enum shape shape = SHAPE_GOOD; shape < SHAPE_SKIP; shape++) {
+		for (int x = 0; x <= TRACK_WIDTH; x++) {
+			if (columns.shapes[x] & 1U << shape) {
+				canvas_shape(canvas, TRACK_LEFT + x, canvas->y,
+					     shape);
+				x += SHAPE_SPACING - 1;
+			}
+		}
+	}
 	canvas->y += LINE_HEIGHT * 3 / 2;
 }
 
@@ -436,25 +430,11 @@ static struct scale find_what_is_left(const struct search_journal *journal)
 static void draw_end(struct canvas *canvas, int x, const char *style,
 		     enum verdict verdict, const struct oid *commit)
 {
-	char *text = xstrfmt("%s %s", oid_short(commit),
-			     verdict_term(canvas->journal, verdict));
+	const char *text = tempfmt("%s %s", oid_short(commit),
+				   verdict_term(canvas->journal, verdict));
 
 	canvas_text(canvas, x, canvas->y, style, text,
 		    OID_SHORT + 1 + TERM_WIDTH);
-	free(text);
-}
-
-static void draw_whole(struct canvas *canvas, const struct scale *whole,
-		       const struct scale *left)
-{
-	const struct search_ends *ends = &canvas->journal->original;
-
-	if (ends->good.nr)
-		draw_end(canvas, TRACK_LEFT, "id dim", VERDICT_GOOD,
-			 &ends->good.v[0]);
-	draw_end(canvas, TRACK_RIGHT, "id dim end", VERDICT_BAD, &ends->bad);
-	canvas->y += LINE_HEIGHT;
-	draw_track(canvas, "the whole range", whole, left);
 }
 
 /* In a long range, what is left soon shrinks to less than a pixel. */
@@ -599,8 +579,17 @@ static void draw_search(struct canvas *canvas)
 	bool walk = journal->start.kind == SEARCH_WALK;
 	const struct scale left = walk ? whole : find_what_is_left(journal);
 
-	if (whole.high)
-		draw_whole(canvas, &whole, &left);
+	if (whole.high) {
+		const struct search_ends *ends = &canvas->journal->original;
+
+		if (ends->good.nr)
+			draw_end(canvas, TRACK_LEFT, "id dim", VERDICT_GOOD,
+				 &ends->good.v[0]);
+		draw_end(canvas, TRACK_RIGHT, "id dim end", VERDICT_BAD,
+			 &ends->bad);
+		canvas->y += LINE_HEIGHT;
+		draw_track(canvas, "the whole range", &whole, &left);
+	}
 	if (!walk || !whole.high || !draw_plot(canvas, &whole))
 		draw_rows(canvas, &whole);
 	draw_close_up(canvas, &whole, &left);
@@ -610,15 +599,12 @@ void range_svg_add(struct strbuf *out, const struct search_journal *journal,
 		   const struct rows *rows)
 {
 	struct canvas canvas = { STRBUF_INIT, journal, rows, LINE_HEIGHT + 4 };
-	struct strbuf title = STRBUF_INIT;
 
-	strbuf_addstr(&title, state_text(journal, &journal->result));
-	canvas_text(&canvas, CANVAS_MARGIN, canvas.y, "title", title.buf,
-		    TITLE_WIDTH);
+	canvas_text(&canvas, CANVAS_MARGIN, canvas.y, "title",
+		    state_text(journal, &journal->result), TITLE_WIDTH);
 	canvas.y += LINE_HEIGHT * 3 / 2;
 	draw_search(&canvas);
 	draw_suspects(&canvas);
 	draw_legend(&canvas);
-	canvas_finish(&canvas, title.buf, out);
-	strbuf_release(&title);
+	canvas_finish(&canvas, state_text(journal, &journal->result), out);
 }

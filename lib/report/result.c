@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "judge/hunted.h"
 #include "base/text.h"
-#include "report/culprit.h"
+#include "report/commit-summary.h"
 #include "report/question.h"
 #include "report/result.h"
 #include "report/phrases.h"

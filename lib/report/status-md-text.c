@@ -2,10 +2,10 @@
 
 #include "base/compat.h"
 #include "base/units.h"
-#include "report/culprit.h"
+#include "report/commit-summary.h"
 #include "report/markup.h"
 #include "report/phrases.h"
-#include "report/status-md-internal.h"
+#include "report/status-md.h"
 #include "store/culprits.h"
 
 /* The file is rewritten for every step, so it stays short until the end. */
@@ -22,20 +22,13 @@
 /* A step's line starts under its probe, after an arrow that turns right. */
 #define UNDER_PROBE "| | \xe2\x86\xb3 "
 
-/* Append plain text as Markdown, and leave `text` empty. */
-static void move_text(struct strbuf *out, struct strbuf *text)
-{
-	markup_add_text(out, text->buf, CELL_WIDTH);
-	strbuf_release(text);
-}
-
 static void add_step(struct strbuf *out, const struct page_text *page,
 		     const struct step_result *step, bool in_cell)
 {
-	markup_add_text(out, step->verb, CELL_WIDTH);
-	strbuf_addch(out, ' ');
-	markup_add_code(out, step->command,
-			in_cell ? COMMAND_WIDTH : WHOLE_WIDTH, in_cell);
+	strbuf_addf(out, "%s %s", markup_text(step->verb, CELL_WIDTH),
+		    markup_code(step->command,
+				in_cell ? COMMAND_WIDTH : WHOLE_WIDTH,
+				in_cell));
 	if (step->log) {
 		strbuf_addstr(out, " ([log](");
 		markup_add_url(out, page->dir, step->log);
@@ -47,12 +40,13 @@ static void add_step_line(struct strbuf *out, const struct page_text *page,
 			  const struct probe_entry *entry,
 			  const struct step_result *step, bool running)
 {
+	bool has_run = step->state != STEP_RUNNING &&
+		       step->state != STEP_LEFT_OUT;
 	struct strbuf text = STRBUF_INIT;
 
 	strbuf_addf(out, UNDER_PROBE "%s",
 		    entry->start.repeat ? "again: " : "");
 	add_step(out, page, step, true);
-	strbuf_addstr(out, " | | ");
 	if (step->state == STEP_RUNNING && !running)
 		strbuf_addstr(&text, "never ended");
 	else
@@ -61,11 +55,9 @@ static void add_step_line(struct strbuf *out, const struct page_text *page,
 		strbuf_addf(
 			&text, ", %s",
 			value_text(step->value, entry->result.value_is_time));
-	move_text(out, &text);
-	strbuf_addstr(out, " | ");
-	if (step->state != STEP_RUNNING && step->state != STEP_LEFT_OUT)
-		strbuf_addstr(out, duration_text(step->seconds));
-	strbuf_addstr(out, " |\n");
+	strbuf_addf(out, " | | %s | %s |\n", markup_text(text.buf, CELL_WIDTH),
+		    has_run ? duration_text(step->seconds) : "");
+	strbuf_release(&text);
 }
 
 /* Append why the probe was not good, unless a step's status already says so. */
@@ -78,15 +70,14 @@ static void add_reason_line(struct strbuf *out, const struct probe_entry *entry)
 	    (!entry->ended || result->verdict == VERDICT_GOOD ||
 	     (result->verdict == VERDICT_BAD && !says_more)))
 		return;
-	strbuf_addstr(out, UNDER_PROBE);
-	markup_add_text(out,
-			entry->discarded ? entry->discarded : result->reason,
-			CELL_WIDTH);
-	if (says_more) {
-		strbuf_addstr(out, ": ");
-		markup_add_code(out, result->message, MESSAGE_WIDTH, true);
-	}
-	strbuf_addstr(out, " | | | |\n");
+	strbuf_addf(out, UNDER_PROBE "%s%s%s | | | |\n",
+		    markup_text(entry->discarded ? entry->discarded :
+						   result->reason,
+				CELL_WIDTH),
+		    says_more ? ": " : "",
+		    says_more ?
+			    markup_code(result->message, MESSAGE_WIDTH, true) :
+			    "");
 }
 
 static void add_steps(struct strbuf *out, const struct page_text *page,
@@ -101,71 +92,34 @@ static void add_steps(struct strbuf *out, const struct page_text *page,
 	add_reason_line(out, entry);
 }
 
-static void add_verdict_cell(struct strbuf *out,
-			     const struct search_journal *journal,
-			     const struct row *row)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	strbuf_addstr(out, "**");
-	row_add_states(&text, journal, row);
-	move_text(out, &text);
-	strbuf_addstr(out, "**");
-	if (row->values) {
-		strbuf_addch(out, ' ');
-		row_add_value(&text, row);
-		move_text(out, &text);
-	}
-	row_add_remarks(&text, journal, row);
-	if (text.len) {
-		strbuf_addstr(out, " (");
-		move_text(out, &text);
-		strbuf_addch(out, ')');
-	}
-}
-
 static void add_row(struct strbuf *out, const struct page_text *page, size_t nr)
 {
 	const struct row *row = &page->rows->v[nr];
 	const struct probe_start *start =
 		&page->journal->probe[row->first].start;
+	struct strbuf *text;
 
-	strbuf_addf(out, "| %zu | ", nr + 1);
-	commit_summaries_add_markdown(out, page->summaries, &start->commit,
-				      SUBJECT_WIDTH_IN_ROW);
-	strbuf_addstr(out, " | ");
-	strbuf_addstr(out, span_text(page->summaries, &start->good, &start->bad,
-				     start->left));
-	strbuf_addstr(out, " | ");
-	add_verdict_cell(out, page->journal, row);
-	strbuf_addstr(out, " | ");
-	if (row->seconds > 0)
-		strbuf_addstr(out, duration_text(row->seconds));
-	strbuf_addstr(out, " |\n");
+	strbuf_addf(out, "| %zu | %s | %s", nr + 1,
+		    commit_markdown(page->summaries, &start->commit,
+				    SUBJECT_WIDTH_IN_ROW),
+		    span_text(page->summaries, &start->good, &start->bad,
+			      start->left));
+	row_add_states(text = strbuf_temp(), page->journal, row);
+	strbuf_addf(out, " | **%s**", markup_text(text->buf, CELL_WIDTH));
+	row_add_value(text = strbuf_temp(), row);
+	if (row->values)
+		strbuf_addf(out, " %s", markup_text(text->buf, CELL_WIDTH));
+	row_add_remarks(text = strbuf_temp(), page->journal, row);
+	if (text->len)
+		strbuf_addf(out, " (%s)", markup_text(text->buf, CELL_WIDTH));
+	strbuf_addf(out, " | %s |\n",
+		    row->seconds > 0 ? duration_text(row->seconds) : "");
 
 	add_steps(out, page, row, row->first);
 	if (row->notable != row->first)
 		add_steps(out, page, row, row->notable);
 	if (row->count[RUN_RUNNING] && row->last != row->first)
 		add_steps(out, page, row, row->last);
-}
-
-static void add_cached_row(struct strbuf *out, const struct page_text *page,
-			   size_t nr)
-{
-	struct row *row = &page->rows->v[nr];
-
-	if (row->count[RUN_RUNNING]) {
-		add_row(out, page, nr);
-		return;
-	}
-	if (!row->text) {
-		struct strbuf text = STRBUF_INIT;
-
-		add_row(&text, page, nr);
-		row->text = strbuf_detach(&text);
-	}
-	strbuf_addstr(out, row->text);
 }
 
 static void add_table(struct strbuf *out, const struct page_text *page)
@@ -186,34 +140,10 @@ static void add_table(struct strbuf *out, const struct page_text *page)
 	strbuf_addstr(out, "| # | probe | range | verdict | time |\n"
 			   "|--:|---|---|---|--:|\n");
 	for (size_t i = hidden; i < nr; i++)
-		add_cached_row(out, page, i);
+		add_row(out, page, i);
 }
 
 #define MOST_CANDIDATES 100
-
-static void add_heading(struct strbuf *out,
-			const struct search_journal *journal)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	strbuf_addstr(&text, state_text(journal, &journal->result));
-	strbuf_addstr(out, "# git bisectx: ");
-	markup_add_text(out, text.buf, WHOLE_WIDTH);
-	strbuf_addstr(out, "\n\n");
-	strbuf_release(&text);
-}
-
-static void add_culprit(struct strbuf *out, const struct page_text *page,
-			const struct oid *culprit)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	if (page->journal->result.culprit.version)
-		return;
-	culprit_add_commit(&text, -1, page->summaries, culprit);
-	markup_add_block(out, "", text.buf);
-	strbuf_release(&text);
-}
 
 static void add_candidates(struct strbuf *out, const struct page_text *page)
 {
@@ -223,25 +153,16 @@ static void add_candidates(struct strbuf *out, const struct page_text *page)
 	for (size_t i = 0; i < nr && i < MOST_CANDIDATES; i++) {
 		const struct oid *commit = &result->candidates.v[i];
 
-		strbuf_addstr(out, "- ");
-		commit_summaries_add_markdown(out, page->summaries, commit,
-					      SUBJECT_WIDTH);
-		strbuf_addstr(out,
-			      oid_list_contains(&result->untested, commit) ?
-				      " (untested)\n" :
-				      "\n");
+		strbuf_addf(
+			out, "- %s%s\n",
+			commit_markdown(page->summaries, commit, SUBJECT_WIDTH),
+			oid_list_contains(&result->untested, commit) ?
+				" (untested)" :
+				"");
 	}
 	if (nr > MOST_CANDIDATES)
 		strbuf_addf(out, "- and %zu more\n", nr - MOST_CANDIDATES);
 	strbuf_addstr(out, nr ? "\n" : "");
-}
-
-static void add_paragraph(struct strbuf *out, const char *lead,
-			  const char *text)
-{
-	strbuf_addstr(out, lead);
-	markup_add_text(out, text, WHOLE_WIDTH);
-	strbuf_addstr(out, "\n\n");
 }
 
 static void add_result(struct strbuf *out, const struct page_text *page)
@@ -249,85 +170,69 @@ static void add_result(struct strbuf *out, const struct page_text *page)
 	const struct search_result *result = &page->journal->result;
 
 	if (result->reason)
-		add_paragraph(out, "", result->reason);
-	for (size_t i = 0; i < search_result_culprit_nr(result); i++)
-		add_culprit(out, page, search_result_culprit(result, i));
+		strbuf_addf(out, "%s\n\n",
+			    markup_text(result->reason, WHOLE_WIDTH));
+	for (size_t i = 0;
+	     !result->culprit.version && i < search_result_culprit_nr(result);
+	     i++) {
+		struct strbuf text = STRBUF_INIT;
+
+		culprit_add_commit(&text, -1, page->summaries,
+				   search_result_culprit(result, i));
+		markup_add_block(out, "", text.buf);
+		strbuf_release(&text);
+	}
 	if (!oid_is_set(&result->culprit))
 		add_candidates(out, page);
 	for (size_t i = 0; i < result->details.nr; i++)
-		add_paragraph(out, "", result->details.v[i]);
+		strbuf_addf(out, "%s\n\n",
+			    markup_text(result->details.v[i], WHOLE_WIDTH));
 	/* A hint of several lines holds a command, to be copied as it is. */
 	for (size_t i = 0; i < result->hints.nr; i++) {
 		if (strchr(result->hints.v[i], '\n'))
 			markup_add_block(out, "", result->hints.v[i]);
 		else
-			add_paragraph(out, "Hint: ", result->hints.v[i]);
+			strbuf_addf(
+				out, "Hint: %s\n\n",
+				markup_text(result->hints.v[i], WHOLE_WIDTH));
 	}
 }
 
 static void add_end(struct strbuf *out, const struct page_text *page,
 		    enum verdict verdict, const struct oid *commit)
 {
-	strbuf_addstr(out, "- ");
-	markup_add_text(out, verdict_term(page->journal, verdict), WHOLE_WIDTH);
-	strbuf_addstr(out, ": ");
-	commit_summaries_add_markdown(out, page->summaries, commit,
-				      SUBJECT_WIDTH);
-	strbuf_addch(out, '\n');
-}
-
-static void add_range(struct strbuf *out, const struct page_text *page)
-{
-	const struct search_ends *ends = &page->journal->original;
-
-	for (size_t i = 0; i < ends->good.nr; i++)
-		add_end(out, page, VERDICT_GOOD, &ends->good.v[i]);
-	if (oid_is_set(&ends->bad))
-		add_end(out, page, VERDICT_BAD, &ends->bad);
-	if (ends->good.nr) {
-		strbuf_addstr(out, "- range: ");
-		strbuf_addstr(out, span_text(page->summaries, &ends->good.v[0],
-					     &ends->bad, ends->commits));
-		strbuf_addch(out, '\n');
-	}
+	strbuf_addf(
+		out, "- %s: %s\n",
+		markup_text(verdict_term(page->journal, verdict), WHOLE_WIDTH),
+		commit_markdown(page->summaries, commit, SUBJECT_WIDTH));
 }
 
 static void add_facts(struct strbuf *out, const struct page_text *page)
 {
 	const struct search_journal *journal = page->journal;
 	const struct probe_start *latest = latest_probe_start(journal);
+	const struct search_ends *ends = &page->journal->original;
 
-	add_range(out, page);
-	strbuf_addstr(out, "- recipe: ");
-	markup_add_code(out, journal->recipe.name ? journal->recipe.name : "",
-			WHOLE_WIDTH, false);
-	strbuf_addstr(out, ", fingerprint ");
-	strbuf_addf(out, "`%.*s`\n- cost: ", FINGERPRINT_SHORT,
-		    journal->recipe.fingerprint);
-	strbuf_addstr(out, cost_text(journal));
+	for (size_t i = 0; i < ends->good.nr; i++)
+		add_end(out, page, VERDICT_GOOD, &ends->good.v[i]);
+	if (oid_is_set(&ends->bad))
+		add_end(out, page, VERDICT_BAD, &ends->bad);
+	if (ends->good.nr)
+		strbuf_addf(out, "- range: %s\n",
+			    span_text(page->summaries, &ends->good.v[0],
+				      &ends->bad, ends->commits));
+	strbuf_addf(
+		out, "- recipe: %s, fingerprint `%.*s`\n- cost: %s",
+		markup_code(journal->recipe.name ? journal->recipe.name : "",
+			    WHOLE_WIDTH, false),
+		FINGERPRINT_SHORT, journal->recipe.fingerprint,
+		cost_text(journal));
 	if (page->rows->running_nr && latest->seconds_left > 0)
 		strbuf_addf(out, "; about %s to go",
 			    duration_text(ceil(latest->seconds_left)));
 	strbuf_addf(out, "\n- started: %s; written: %s\n\n",
 		    date_text((int64_t)journal->start.time, true),
 		    date_text(time(NULL), true));
-}
-
-static void add_running_probe(struct strbuf *out, const struct page_text *page,
-			      const struct probe_entry *entry)
-{
-	strbuf_addstr(out, "- ");
-	commit_summaries_add_markdown(out, page->summaries,
-				      &entry->start.commit, SUBJECT_WIDTH);
-	strbuf_addf(out, " (since %s)\n",
-		    date_text((int64_t)entry->start.time, true));
-	for (size_t i = 0; i < entry->result.step_nr; i++) {
-		if (entry->result.step[i].state != STEP_RUNNING)
-			continue;
-		strbuf_addstr(out, "  - ");
-		add_step(out, page, &entry->result.step[i], false);
-		strbuf_addch(out, '\n');
-	}
 }
 
 static void add_running(struct strbuf *out, const struct page_text *page)
@@ -337,10 +242,23 @@ static void add_running(struct strbuf *out, const struct page_text *page)
 	if (!rows->running_nr)
 		return;
 	strbuf_addstr(out, "## Running now\n\n");
-	for (size_t i = 0; i < rows->running_nr; i++)
-		add_running_probe(
-			out, page,
-			&page->journal->probe[rows->v[rows->running[i]].last]);
+	for (size_t i = 0; i < rows->running_nr; i++) {
+		const struct probe_entry *entry =
+			&page->journal->probe[rows->v[rows->running[i]].last];
+
+		strbuf_addf(out, "- %s (since %s)\n",
+			    commit_markdown(page->summaries,
+					    &entry->start.commit,
+					    SUBJECT_WIDTH),
+			    date_text((int64_t)entry->start.time, true));
+		for (size_t j = 0; j < entry->result.step_nr; j++) {
+			if (entry->result.step[j].state != STEP_RUNNING)
+				continue;
+			strbuf_addstr(out, "  - ");
+			add_step(out, page, &entry->result.step[j], false);
+			strbuf_addch(out, '\n');
+		}
+	}
 	strbuf_addch(out, '\n');
 }
 
@@ -352,20 +270,21 @@ static void add_suspects(struct strbuf *out, const struct page_text *page)
 	    oid_is_set(&page->journal->result.culprit))
 		return;
 	strbuf_addstr(out, "## Suspects\n\n");
-	for (size_t i = 0; i < latest->suspects.nr; i++) {
-		strbuf_addf(out, "- **%.0f%%** ",
-			    floor(latest->probabilities.v[i] * 100));
-		commit_summaries_add_markdown(out, page->summaries,
-					      &latest->suspects.v[i],
-					      SUBJECT_WIDTH);
-		strbuf_addch(out, '\n');
-	}
+	for (size_t i = 0; i < latest->suspects.nr; i++)
+		strbuf_addf(out, "- **%.0f%%** %s\n",
+			    floor(latest->probabilities.v[i] * 100),
+			    commit_markdown(page->summaries,
+					    &latest->suspects.v[i],
+					    SUBJECT_WIDTH));
 	strbuf_addch(out, '\n');
 }
 
 void page_text_add(struct strbuf *out, const struct page_text *page)
 {
-	add_heading(out, page->journal);
+	strbuf_addf(
+		out, "# git bisectx: %s\n\n",
+		markup_text(state_text(page->journal, &page->journal->result),
+			    WHOLE_WIDTH));
 	add_facts(out, page);
 	if (page->journal->result.outcome != OUTCOME_OPEN &&
 	    page->journal->result.outcome != OUTCOME_ABANDONED) {

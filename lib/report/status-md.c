@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "report/status-md-internal.h"
 #include "report/status-md.h"
 #include "worktree/worktree.h"
 

@@ -34,4 +34,25 @@ void status_page_write(struct status_page *page, struct repo *repo,
 		       const struct search_journal *journal);
 void status_page_release(struct status_page *page);
 
+/* The rest is private to the files that write the page. */
+
+/* Every SVG file of ours starts with this, and no other file does. */
+#define SVG_START "<svg class=\"git-bisectx\""
+
+/* The input for the text of status.md. All of it is borrowed. */
+struct page_text {
+	const struct search_journal *journal;
+	const struct rows *rows; /* up to date */
+	struct commit_summaries *summaries;
+	const char *dir; /* where the file goes, which links start from */
+	const char *svg; /* the name of the SVG file beside it, or NULL */
+};
+
+/* status-md-text.c: append the whole of status.md. */
+void page_text_add(struct strbuf *out, const struct page_text *page);
+
+/* range-svg.c: append range.svg. Its size is bounded for any number of rows. */
+void range_svg_add(struct strbuf *out, const struct search_journal *journal,
+		   const struct rows *rows);
+
 #endif /* REPORT_STATUS_MD_H */

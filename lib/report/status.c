@@ -4,7 +4,6 @@
 #include "base/units.h"
 #include "judge/hunted.h"
 #include "report/commit-summary.h"
-#include "report/culprit.h"
 #include "report/phrases.h"
 #include "report/probe-line.h"
 #include "report/probe-rows.h"
