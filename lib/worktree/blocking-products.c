@@ -130,7 +130,11 @@ static int record_blocker(struct tree *tree, struct undo *aside, size_t step)
 		return set_aside_as_product(tree, aside);
 	aside->number = ASIDE_HIDDEN;
 	aside->complete = true;
-	return undo_save(tree, aside);
+	if (!undo_save(tree, aside))
+		return 0;
+	/* The next command will put it back, and it is no product then. */
+	aside->complete = false;
+	return -1;
 }
 
 static int settle(struct tree *tree, struct undo *aside, void *data)
