@@ -15,14 +15,25 @@ bool has_suffix(const char *str, const char *suffix)
 	return len >= tail && !strcmp(str + len - tail, suffix);
 }
 
-bool text_list_has(const char *list, const char *word, size_t len)
+static bool list_has(const char *list, const char *word, size_t len,
+		     int (*compare)(const char *, const char *, size_t))
 {
 	for (; list[1]; list = strchr(list + 1, ' ')) {
 		if (strcspn(list + 1, " ") == len &&
-		    !memcmp(list + 1, word, len))
+		    !compare(list + 1, word, len))
 			return true;
 	}
 	return false;
+}
+
+bool text_list_has(const char *list, const char *word, size_t len)
+{
+	return list_has(list, word, len, strncmp);
+}
+
+bool text_list_has_icase(const char *list, const char *word, size_t len)
+{
+	return list_has(list, word, len, strncasecmp);
 }
 
 size_t text_identifier_length(const char *text)

@@ -9,6 +9,7 @@ bool has_suffix(const char *str, const char *suffix);
 
 /* Whether `list`, which has a space before and after each word, has `word`. */
 bool text_list_has(const char *list, const char *word, size_t len);
+bool text_list_has_icase(const char *list, const char *word, size_t len);
 
 /* How many letters, digits and "_" `text` starts with. */
 size_t text_identifier_length(const char *text);

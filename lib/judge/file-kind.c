@@ -46,25 +46,13 @@ static const char other_extensions[] =
 	" md rst adoc txt texi tex html man 1 2 3 4 5 6 7 8 9 po pot png jpg gif"
 	" svg pdf csv sum map snap ";
 
-static bool is_listed(const char *list, const char *word, size_t len)
-{
-	char *lower = xstrndup(word, len);
-	bool listed;
-
-	for (size_t i = 0; i < len; i++)
-		lower[i] = (char)tolower((unsigned char)lower[i]);
-	listed = text_list_has(list, lower, len);
-	free(lower);
-	return listed;
-}
-
 /* Whether the list has one of the pieces of text between `separators`. */
 static bool has_listed_piece(const char *list, const char *text, size_t len,
 			     const char *separators)
 {
 	for (size_t at = 0, piece; at < len; at += piece + 1) {
 		piece = strcspn(text + at, separators);
-		if (is_listed(list, text + at, piece))
+		if (text_list_has_icase(list, text + at, piece))
 			return true;
 	}
 	return false;
@@ -81,7 +69,8 @@ static bool has_other_name(const char *name, const char *extension)
 	if (*name == '.' || has_listed_piece(other_words, name + first,
 					     strlen(name + first), ".-"))
 		return true;
-	return is_listed(other_extensions, extension, strlen(extension));
+	return text_list_has_icase(other_extensions, extension,
+				   strlen(extension));
 }
 
 enum file_kind file_kind_of(const char *path)
@@ -94,11 +83,11 @@ enum file_kind file_kind_of(const char *path)
 
 	if (path_looks_like_test(path) ||
 	    has_listed_piece(test_directories, path, leading, "/") ||
-	    is_listed(test_settings, name, strlen(name)) ||
+	    text_list_has_icase(test_settings, name, strlen(name)) ||
 	    has_listed_piece(test_runners, name, strlen(name), "."))
 		return FILE_TEST;
-	if (is_listed(build_files, name, strlen(name)) ||
-	    is_listed(build_extensions, extension, strlen(extension)))
+	if (text_list_has_icase(build_files, name, strlen(name)) ||
+	    text_list_has_icase(build_extensions, extension, strlen(extension)))
 		return FILE_BUILD;
 	if (has_listed_piece(other_directories, path, leading, "/") ||
 	    has_other_name(name, extension))

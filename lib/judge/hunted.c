@@ -1,17 +1,15 @@
 #include "base/compat.h"
 #include "base/strset.h"
+#include "base/text.h"
 #include "judge/hunted.h"
 
 #define NAMES_SHOWN 5
 
 void test_names_add(struct strbuf *out, const struct strvec *names)
 {
-	size_t shown = names->nr > NAMES_SHOWN ? NAMES_SHOWN - 1 : names->nr;
-
-	for (size_t i = 0; i < shown; i++)
-		strbuf_addf(out, "%s%s", i ? ", " : "", names->v[i]);
-	if (shown < names->nr)
-		strbuf_addf(out, " and %zu more", names->nr - shown);
+	strbuf_addstr(out, text_list(names, "",
+				     names->nr > NAMES_SHOWN ? NAMES_SHOWN - 1 :
+							       NAMES_SHOWN));
 }
 
 void names_filter(const struct strvec *names, const struct strvec *filter,

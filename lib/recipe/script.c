@@ -7,21 +7,12 @@
 #define BLANKS " \t\r"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* `list` has a space before and after each word. */
-static bool is_listed(const char *word, const char *list)
-{
-	char *padded = xstrfmt(" %s ", word);
-	bool listed = !strchr(word, ' ') && strstr(list, padded);
-
-	free(padded);
-	return listed;
-}
-
 bool script_is_command(const char *word)
 {
 	char *program = strchr(word, '/') ? NULL : process_find_program(word);
 	bool found = program ||
-		     is_listed(word, " . : cd command eval exec exit type ");
+		     text_list_has(" . : cd command eval exec exit type ", word,
+				   strlen(word));
 
 	free(program);
 	return found;
@@ -33,9 +24,9 @@ static bool is_mistyped_verb(const char *word, const char *name)
 	bool mistyped;
 
 	if (strpbrk(word, "/=$([{;") || script_is_command(word) ||
-	    is_listed(
-		    word,
-		    " ! case export for if local read trap unset until wait while "))
+	    text_list_has(
+		    " ! case export for if local read trap unset until wait while ",
+		    word, strlen(word)))
 		return false;
 	for (enum verb verb = VERB_BUILD; verb < VERB_COUNT; verb++)
 		strvec_push(&verbs, verb_name(verb));

@@ -231,13 +231,7 @@ static const struct probe_entry *first_failure(const struct search *search)
 static void add_list(struct strbuf *out, const struct strvec *items,
 		     const char *quote)
 {
-	for (size_t i = 0; i < items->nr && i < SUSPECTS_SHOWN; i++) {
-		strbuf_addf(out, "%s%s", i ? ", " : "", quote);
-		text_add_visible(out, items->v[i]);
-		strbuf_addstr(out, quote);
-	}
-	if (items->nr > SUSPECTS_SHOWN)
-		strbuf_addf(out, " and %zu more", items->nr - SUSPECTS_SHOWN);
+	text_add_visible(out, text_list(items, quote, SUSPECTS_SHOWN));
 }
 
 static void announce_suspects(struct search *search, size_t commits,

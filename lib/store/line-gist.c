@@ -37,15 +37,6 @@ struct reading {
 	bool after_comma, in_clause, compares;
 };
 
-static bool is_listed(const char *list, const char *word, size_t len)
-{
-	for (const char *at = list; at[1]; at = strchr(at + 1, ' ')) {
-		if (!strncasecmp(at + 1, word, len) && at[len + 1] == ' ')
-			return true;
-	}
-	return false;
-}
-
 static size_t span(const char *text, size_t len, const char *bytes)
 {
 	size_t nr = 0;
@@ -66,7 +57,7 @@ bool text_mentions_test(const char *text, size_t len)
 			 islower((unsigned char)text[end - 1])))
 			end++;
 		if (end - i >= 4 &&
-		    is_listed(
+		    text_list_has_icase(
 			    " spec specs test testcase testdata tests testsuite unittest unittests ",
 			    text + i, end - i))
 			return true;
@@ -115,18 +106,21 @@ static void add_word(struct strbuf *out, const char *word, size_t len)
 
 static void read_word(struct reading *reading, const char *word, size_t len)
 {
-	bool counted = is_listed(counted_words, word, len);
+	bool counted = text_list_has_icase(counted_words, word, len);
 	bool in_clause = reading->in_clause;
 
 	reading->in_clause = false;
 	if (isdigit((unsigned char)*word)) {
 		reading->numbers++;
 		reading->in_clause = reading->after_comma;
-	} else if (reading->numbers && is_listed(time_units, word, len)) {
+	} else if (reading->numbers &&
+		   text_list_has_icase(time_units, word, len)) {
 		return;
-	} else if (counted || is_listed(other_generic_words, word, len)) {
+	} else if (counted ||
+		   text_list_has_icase(other_generic_words, word, len)) {
 		reading->counted += counted;
-		reading->compares |= is_listed(comparing_words, word, len);
+		reading->compares |= text_list_has_icase(comparing_words, word,
+							 len);
 		add_word(&reading->generic, word, len);
 	} else if (!is_id(word, len)) {
 		reading->specific++;
@@ -208,7 +202,7 @@ static void read_numbers(struct strbuf *values, const char *token, size_t len)
 		word = word_length(digit + number);
 		if (separators < 2 && *unit != '%' &&
 		    !(word_length(unit) &&
-		      is_listed(time_units, unit, word_length(unit))))
+		      text_list_has_icase(time_units, unit, word_length(unit))))
 			strbuf_addf(values, "%s%.*s ",
 				    digit > token && digit[-1] == '-' ? "-" :
 									"",
