@@ -9,7 +9,7 @@ function complain(text) {
 BEGIN {
 	nr = split("base git store regex recipe,runner judge plan worktree probe report " \
 		"session pool guide search result bisect,reduce " \
-		"explain,walk,doctor,versions answer cmd", layer)
+		"explain,walk,doctor,versions cmd", layer)
 	for (i = 1; i <= nr; i++)
 		for (j = split(layer[i], folder, ","); j > 0; j--)
 			height[folder[j]] = i

@@ -1,8 +1,13 @@
 #include "base/compat.h"
-#include "answer/answer.h"
+#include "bisect/bisect.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
+#include "git/commit.h"
+#include "report/phrases.h"
+#include "session/recipe-setup.h"
+#include "store/answers.h"
+#include "versions/versions.h"
 
 static const char *const answer_usage[] = {
 	"git bisectx answer good [<options>] [<commit>]",
@@ -12,6 +17,127 @@ static const char *const answer_usage[] = {
 	"git bisectx answer [<options>]",
 	NULL,
 };
+
+/*
+ * The session is open, and has no recipe yet. These return 0, or -1 after a
+ * message; see session_fail().
+ */
+
+static int require_search(const struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+
+	if (journal->started && search_kind_bisects(journal->start.kind) &&
+	    journal->command.jobs)
+		return 0;
+	error(journal->started ?
+		      "the open search asks no questions" :
+		      "no search is open, so no question is waiting");
+	hint(journal->started ?
+		     "its own command goes on with it" :
+		     "'git bisectx status' shows the last one, and 'git bisectx run --ask' starts one");
+	return -1;
+}
+
+static int parse_verdict(const struct search_journal *journal, const char *word,
+			 enum verdict *verdict)
+{
+	for (*verdict = VERDICT_GOOD; *verdict <= VERDICT_SKIP; ++*verdict) {
+		if (!strcmp(word, verdict_term(journal, *verdict)))
+			return 0;
+	}
+	error("'%s' is no answer", word);
+	hint("say %s, %s, skip or undo", verdict_term(journal, VERDICT_GOOD),
+	     verdict_term(journal, VERDICT_BAD));
+	return -1;
+}
+
+static bool is_named(struct session *session, const struct probe_entry *entry,
+		     const char *name)
+{
+	struct oid oid;
+
+	if (!entry)
+		return false;
+	if (entry->start.commit.version)
+		return !strcmp(name, entry->start.commit.version);
+	return commit_lookup(session->repo, name, &oid) > 0 &&
+	       oid_equal(&oid, &entry->start.commit);
+}
+
+static int refuse(const struct probe_entry *question, const char *name)
+{
+	if (question)
+		error("the question is about %s, not '%s'",
+		      oid_short(&question->start.commit), name);
+	else
+		error("no question is waiting");
+	hint("'git bisectx answer' alone goes on to the next question");
+	return -1;
+}
+
+/*
+ * Record `word`: a verdict in the search's terms, or "undo". `name`, unless
+ * NULL, is the commit or version that the user means.
+ */
+static int answer_record(struct session *session, const char *word,
+			 const char *name)
+{
+	struct search_journal *journal = &session->journal;
+	const struct probe_entry *question = answers_open_question(journal);
+	const struct probe_entry *last = answers_last(journal);
+	enum verdict verdict;
+
+	if (require_search(session) < 0)
+		return -1;
+	if (!strcmp(word, "undo"))
+		return questions_undo(session);
+	if (parse_verdict(journal, word, &verdict) < 0)
+		return -1;
+	if (!question || (name && !is_named(session, question, name))) {
+		/* A command that was killed may be given again. */
+		if (name && is_named(session, last, name) &&
+		    last->result.verdict == verdict)
+			return 0;
+		return refuse(question, name);
+	}
+	if (answers_put(journal, verdict, word) < 0)
+		return -1;
+	note("%s: %s", word,
+	     commit_text(session->repo, &question->start.commit));
+	questions_note_slip(journal, question);
+	return 0;
+}
+
+/* Go on with the open search, as the command that last asked would. */
+static int answer_go_on(struct session *session)
+{
+	const struct search_command *command = &session->journal.command;
+	/* The journal's own copy is replaced as the search goes on. */
+	char *launcher = xstrdup_or_null(command->launcher);
+	const struct bisect_options options = {
+		.answers = true,
+		.no_reset = command->no_reset,
+		.placement = { .worktree = command->worktree,
+			       .autostash = command->autostash,
+			       .jobs = command->jobs,
+			       .launcher = launcher },
+	};
+	int ret = require_search(session);
+
+	if (!ret && session->of_versions)
+		ret = versions_read_kept(session);
+	if (!ret) {
+		session->no_cache = command->no_cache;
+		setup_copy_source(&session->source, &session->journal.recipe);
+		ret = setup_recipe(session);
+	}
+	if (!ret)
+		ret = session->of_versions ? versions_run(session, &options) :
+					     bisect_run(session, &options);
+	free(launcher);
+	return ret;
+}
 
 int cmd_answer(int argc, const char **argv)
 {
