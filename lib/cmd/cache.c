@@ -49,7 +49,7 @@ static void add_entry_line(struct strbuf *out, const struct cache_entry *entry)
 		return;
 	}
 	text_add_shell_words(&names, &entry->artifacts);
-	strbuf_addf(out, "%.*s  %10s  %s  %s: ", OID_SHORT, entry->commit.hex,
+	strbuf_addf(out, "%s  %10s  %s  %s: ", oid_short(&entry->commit),
 		    size_text(entry->size),
 		    date_text((int64_t)entry->used, true),
 		    text_visible(names.buf));

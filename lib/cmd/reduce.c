@@ -20,11 +20,11 @@ static void show_summary(const struct session *session,
 {
 	const struct reduce_loop_result *shrunk = &reduced->shrunk;
 
-	note("%s%zu of %zu %s%s (%" PRIu64 " probe%s, %" PRIu64 " run%s, %s)",
+	note("%s%zu of %zu %s%s (%s, %s, %s)",
 	     result->outcome == OUTCOME_FOUND ? "" : "the best so far: ",
 	     shrunk->kept.count, reduced->units, reduced->unit_name,
-	     plural(reduced->units), shrunk->probes, plural(shrunk->probes),
-	     shrunk->runs, plural(shrunk->runs),
+	     plural(reduced->units), count_text(shrunk->probes, "probe"),
+	     count_text(shrunk->runs, "run"),
 	     duration_text(session_elapsed(session)));
 }
 

@@ -46,9 +46,9 @@ static int move_links(struct explain *explain, const struct changes *links,
 	    index_write_tree(dir, &tree) < 0)
 		return -1;
 	return scratch_commit(dir, &tree, base, NULL,
-			      tempfmt("%.*s with its submodule at %.*s",
-				      OID_SHORT, base->hex, OID_SHORT,
-				      links->v[0].to.oid.hex),
+			      tempfmt("%s with its submodule at %s",
+				      oid_short(base),
+				      oid_short(&links->v[0].to.oid)),
 			      moved);
 }
 
@@ -179,9 +179,9 @@ static int record_essential(struct hunk_search *search,
 					 &result->patch);
 	strvec_pushf(&explain->result.details,
 		     "%" PRIu64 " of %" PRIu64
-		     " %s%s of %.*s %s its parent fail%s",
+		     " %s%s of %s %s its parent fail%s",
 		     result->essential, result->total, unit,
-		     plural(result->total), OID_SHORT, explain->culprit.oid.hex,
+		     plural(result->total), oid_short(&explain->culprit.oid),
 		     result->essential == 1 ? "makes" : "make",
 		     explain->result.outcome == OUTCOME_NARROWED &&
 				     result->essential > 1 ?
@@ -233,8 +233,7 @@ int explain_hunks(struct explain *explain)
 	search.overlay = xcalloc(explain->pool.nr, sizeof(*search.overlay));
 	if (!ret && hunks_parse(&search.hunks, diff.buf, diff.len,
 				explain->options->split) < 0)
-		ret = error("cannot parse the diff of %.*s", OID_SHORT,
-			    culprit->hex);
+		ret = error("cannot parse the diff of %s", oid_short(culprit));
 	explain->explanation->total = search.hunks.nr;
 	if (!ret && search.hunks.nr) {
 		hunk_graph_init(&search.graph, &search.hunks);
@@ -242,8 +241,8 @@ int explain_hunks(struct explain *explain)
 	} else if (!ret) {
 		explain->result.outcome = OUTCOME_NO_TRANSITION;
 		explain->result.reason =
-			xstrfmt("nothing to shrink: %.*s changes no file",
-				OID_SHORT, culprit->hex);
+			xstrfmt("nothing to shrink: %s changes no file",
+				oid_short(culprit));
 	}
 	for (size_t i = 0; i < explain->pool.nr; i++)
 		changes_release(&search.overlay[i].links);

@@ -46,8 +46,8 @@ static int read_culprit(struct explain *explain, const struct oid *culprit)
 	if (commit_read(repo, culprit, &explain->culprit) < 0)
 		return -1;
 	if (!explain->culprit.parents.nr)
-		return error("commit %.*s has no parent to compare it with",
-			     OID_SHORT, culprit->hex);
+		return error("commit %s has no parent to compare it with",
+			     oid_short(culprit));
 	return commit_first_parent(repo, culprit, &explain->parent) < 0 ? -1 :
 									  0;
 }
@@ -89,8 +89,8 @@ static int find_ends(struct explain *explain, const struct search_journal *last,
 		ret = commit_merge_bases(explain->session->repo,
 					 &explain->parent, good, &ends->good);
 	if (!ret && named.nr && !ends->good.nr)
-		ret = error("the good commit shares no history with %.*s",
-			    OID_SHORT, explain->parent.hex);
+		ret = error("the good commit shares no history with %s",
+			    oid_short(&explain->parent));
 	oid_list_release(&named);
 	return ret;
 }
@@ -185,8 +185,8 @@ static int resume_journal(struct explain *explain)
 	     (!known || strcmp(options->commit, known) != 0)) ||
 	    (options->good.nr &&
 	     !strvec_equal(&options->good, &journal->start.good_words))) {
-		error("an explanation of %.*s is open, with other ends",
-		      OID_SHORT, journal->ends.bad.hex);
+		error("an explanation of %s is open, with other ends",
+		      oid_short(&journal->ends.bad));
 		hint("leave out --commit and --good to go on with it");
 		hint("or end it with 'git bisectx reset'");
 		return -1;

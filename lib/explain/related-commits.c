@@ -158,8 +158,8 @@ static void describe_good_end(struct explain *explain, const struct oid *good,
 	    fails_like_culprit(&explain->session->journal, result)) {
 		strvec_pushf(
 			details,
-			"the patch needs no earlier commit: it makes the good end %.*s fail too",
-			OID_SHORT, good->hex);
+			"the patch needs no earlier commit: it makes the good end %s fail too",
+			oid_short(good));
 		return;
 	}
 	if (result->verdict == VERDICT_BAD)
@@ -170,8 +170,8 @@ static void describe_good_end(struct explain *explain, const struct oid *good,
 		trouble = "does not apply";
 	strvec_push(details,
 		    "whether the patch needs an earlier commit is not known:");
-	strvec_pushf(details, "  it %s on the good end %.*s", trouble,
-		     OID_SHORT, good->hex);
+	strvec_pushf(details, "  it %s on the good end %s", trouble,
+		     oid_short(good));
 	if (result->step_nr)
 		strvec_pushf(details, "  %s",
 			     result->message ? result->message :

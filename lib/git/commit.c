@@ -282,8 +282,8 @@ int commit_first_parent(struct repo *repo, const struct oid *oid,
 
 	if (!ret && info.parents.nr &&
 	    !(ret = commit_lookup(repo, info.parents.v[0].hex, parent))) {
-		ret = error("this clone lacks the parent of %.*s", OID_SHORT,
-			    oid->hex);
+		ret = error("this clone lacks the parent of %s",
+			    oid_short(oid));
 		hint("if it is shallow, 'git fetch --unshallow' gets the rest");
 	}
 	commit_info_release(&info);

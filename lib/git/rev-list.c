@@ -98,7 +98,7 @@ int rev_list(const struct repo *repo, const struct rev_list_query *query,
 
 int rev_list_shallow_ends(const struct repo *repo, struct oid_list *ends)
 {
-	char *path = path_join(repo->common_dir, "shallow");
+	const char *path = tempfmt("%s/shallow", repo->common_dir);
 	struct strbuf text = STRBUF_INIT;
 	struct oid oid;
 	int ret = 0;
@@ -108,6 +108,5 @@ int rev_list_shallow_ends(const struct repo *repo, struct oid_list *ends)
 	for (const char *at = text.buf; (at = oid_parse(&oid, at)) && *at; at++)
 		oid_list_push(ends, &oid);
 	strbuf_release(&text);
-	free(path);
 	return ret;
 }

@@ -427,8 +427,8 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 	enum finding finding = FINDING_ERROR;
 
 	if (!setup_check_judges(guide.session) && !load_line(&guide)) {
-		note("looking for a good commit before %.*s", OID_SHORT,
-		     guide.line.commits.v[guide.bad].hex);
+		note("looking for a good commit before %s",
+		     oid_short(&guide.line.commits.v[guide.bad]));
 		finding = try_bad_end(&guide);
 	}
 	if (finding == FINDING_GOOD)

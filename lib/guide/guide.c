@@ -215,7 +215,7 @@ static void push_mark(const struct guide *guide, const char *term,
 		strvec_push(commands, "git bisect start");
 	strbuf_addstr(&command, "git bisect ");
 	text_add_shell_word(&command, term);
-	strbuf_addf(&command, " %.*s", OID_SHORT, commit->hex);
+	strbuf_addf(&command, " %s", oid_short(commit));
 	strvec_take(commands, strbuf_detach(&command));
 }
 
@@ -379,10 +379,10 @@ static int advise(const struct guide *guide, const struct probe_entry *entry)
 	const struct bisection *bisection = guide->bisection;
 
 	if (bisection->good.nr && oid_is_set(&bisection->bad)) {
-		guide->advice->finding = xstrfmt(
-			"both ends are known: %.*s is %s, and %.*s is %s",
-			OID_SHORT, bisection->good.v[0].hex, guide->good,
-			OID_SHORT, bisection->bad.hex, guide->bad);
+		guide->advice->finding =
+			xstrfmt("both ends are known: %s is %s, and %s is %s",
+				oid_short(&bisection->good.v[0]), guide->good,
+				oid_short(&bisection->bad), guide->bad);
 		hand_over(guide);
 		return 0;
 	}

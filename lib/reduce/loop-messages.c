@@ -167,10 +167,9 @@ void loop_describe_result(const struct reduce_loop *loop,
 		result->outcome = loop->reduced->kept.count ?
 					  OUTCOME_NARROWED :
 					  OUTCOME_UNCONFIRMED;
-		result->reason =
-			xstrfmt("stopped at the limit of %" PRIu64
-				" run%s, before the result was certain",
-				loop->max_runs, plural(loop->max_runs));
+		result->reason = xstrfmt(
+			"stopped at the limit of %s, before the result was certain",
+			count_text(loop->max_runs, "run"));
 		strvec_push(
 			&result->hints,
 			"the same command goes on from here; --max-runs allows more runs");
@@ -185,7 +184,6 @@ void loop_describe_result(const struct reduce_loop *loop,
 	    loop->reduced->kept.count > 1)
 		strvec_pushf(
 			&result->hints,
-			"%" PRIu64
-			" run%s failed in another way; --any-failure may shrink it further",
-			loop->other_failures, plural(loop->other_failures));
+			"%s failed in another way; --any-failure may shrink it further",
+			count_text(loop->other_failures, "run"));
 }

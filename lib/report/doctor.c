@@ -82,12 +82,12 @@ static void add_cost(struct strbuf *out, const struct doctor_report *report)
 {
 	double seconds = cost_in_seconds(report);
 
-	strbuf_addf(out,
-		    "cost: a %ssearch of %" PRIu64
-		    " commit%s takes about %.0f builds and %.0f runs",
-		    report->trial.flaky ? "flaky " : "", report->commits,
-		    plural(report->commits), report->cost.builds,
-		    report->cost.runs);
+	strbuf_addf(
+		out,
+		"cost: a %ssearch of %s takes about %.0f builds and %.0f runs",
+		report->trial.flaky ? "flaky " : "",
+		count_text(report->commits, "commit"), report->cost.builds,
+		report->cost.runs);
 	if (!isnan(seconds))
 		strbuf_addf(out, ", or %s", duration_text(seconds));
 	strbuf_addch(out, '\n');

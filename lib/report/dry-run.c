@@ -43,9 +43,8 @@ static void add_range(struct strbuf *out, struct repo *repo,
 		      const struct dry_run_report *report)
 {
 	strbuf_addf(out,
-		    "would search %" PRIu64
-		    " commit%s, in about %.0f probes and %.0f runs:\n",
-		    report->left, plural(report->left), report->builds,
+		    "would search %s, in about %.0f probes and %.0f runs:\n",
+		    count_text(report->left, "commit"), report->builds,
 		    report->runs);
 	for (size_t i = 0; i < journal->ends.good.nr; i++)
 		add_commit_line(out, repo, verdict_term(journal, VERDICT_GOOD),

@@ -98,9 +98,8 @@ static void add_result(struct status *status)
 	if (nr > MOST_CANDIDATES)
 		add_fact(status, "",
 			 tempfmt("and %zu more", nr - MOST_CANDIDATES));
-	for (size_t i = 0; i < result->details.nr; i++) {
+	for (size_t i = 0; i < result->details.nr; i++)
 		add_fact(status, "note", result->details.v[i]);
-	}
 }
 
 static void add_range(struct status *status)
@@ -137,11 +136,10 @@ static void add_facts(struct status *status)
 	if (status->is_latest && recipe->status_path &&
 	    path_exists(recipe->status_path))
 		add_fact(status, "page", relative_path(recipe->status_path));
-	if (report_copy_read(status->search->path, &report)) {
+	if (report_copy_read(status->search->path, &report))
 		add_fact(status, "report",
 			 tempfmt("git bisectx status --report %zu",
 				 status->search->number));
-	}
 	strbuf_release(&report);
 }
 
@@ -181,12 +179,11 @@ static void add_estimates(struct status *status)
 		add_fact(status, "to go",
 			 tempfmt("about %s",
 				 duration_text(ceil(latest->seconds_left))));
-	for (size_t i = 0; latest && i < latest->suspects.nr; i++) {
+	for (size_t i = 0; latest && i < latest->suspects.nr; i++)
 		add_fact(status, "suspect",
 			 tempfmt("%.0f%% %s",
 				 floor(latest->probabilities.v[i] * 100),
 				 name_of(status, &latest->suspects.v[i])));
-	}
 }
 
 static const struct probe_entry *running_entry(const struct status *status,

@@ -56,8 +56,8 @@ void walk_report_add_change(struct strbuf *out, struct repo *repo,
 		add_values(out, change, is_time);
 	if (change->commits > 1 ||
 	    change->refined.outcome == OUTCOME_NARROWED) {
-		strbuf_addf(out, " in the %" PRIu64 " commit%s of %s..",
-			    change->commits, plural(change->commits),
+		strbuf_addf(out, " in the %s of %s..",
+			    count_text(change->commits, "commit"),
 			    name_of(&change->from));
 		strbuf_addstr(out, name_of(&change->to));
 		return;
@@ -108,7 +108,7 @@ static int add_row(struct strbuf *out, struct repo *repo,
 		      (widths->value ? widths->value + strlen("    runs") : 0);
 	const char *verdict = verdict_names[row->verdict];
 
-	strbuf_addf(out, "%.*s  ", OID_SHORT, row->commit.hex);
+	strbuf_addf(out, "%s  ", oid_short(&row->commit));
 	add_name(out, row->name, widths->name);
 	color_add(out, STDOUT_FILENO, verdict_color(row->verdict), verdict);
 	strbuf_addf(out, "%*s", (int)(strlen("verdict") - strlen(verdict)), "");

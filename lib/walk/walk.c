@@ -544,8 +544,8 @@ static int load_range(struct walker *walker, struct search_ends *ends)
 	for (size_t i = 0; i < ends->good.nr; i++) {
 		if (commit_range_find(&walker->range, &ends->good.v[i]) ==
 		    NO_COMMIT)
-			note("%.*s is on another branch, so the walk starts at the merge base",
-			     OID_SHORT, ends->good.v[i].hex);
+			note("%s is on another branch, so the walk starts at the merge base",
+			     oid_short(&ends->good.v[i]));
 	}
 	return 0;
 }
