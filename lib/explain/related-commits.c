@@ -59,7 +59,8 @@ int explain_search(struct explain *explain, const struct side_search *side,
 	struct search_result result = { .outcome = OUTCOME_OPEN };
 	int ret;
 
-	announce(explain, tempfmt("searching for %s", what));
+	progress_flush(&explain->session->progress);
+	note("searching for %s", what);
 	ret = side_search_run(&explain->pool, side, &result);
 	*found = result.culprit;
 	if (!ret && result.outcome != OUTCOME_FOUND)

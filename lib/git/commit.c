@@ -41,13 +41,15 @@ static int object_read(struct repo *repo, const char *name, struct oid *oid,
 {
 	const char *answer, *type;
 	struct git_call call;
+	char *request;
 	int ret;
 
 	if (!*name || strpbrk(name, "\r\n"))
 		return OBJECT_NONE;
+	request = xstrfmt("%s\n", name);
 	git_call_init(&call, repo, "cat-file", "--batch", NULL);
-	ret = git_server_ask(&repo->cat_file, &call, tempfmt("%s\n", name),
-			     is_whole_object);
+	ret = git_server_ask(&repo->cat_file, &call, request, is_whole_object);
+	free(request);
 	/* Git dies if a reflog entry or an upstream does not exist. */
 	if (!ret && !strstr(name, "@{"))
 		return error("'git cat-file' failed to read '%s'", name);
@@ -215,10 +217,13 @@ static int apply_grafts(struct repo *repo, struct commit_info *info)
 	struct oid parent;
 	int found;
 
-	while ((found = commit_lookup(
-			repo, tempfmt("%s^%zu", info->oid.hex, parents.nr + 1),
-			&parent)) > 0)
-		oid_list_push(&parents, &parent);
+	do {
+		char *name = xstrfmt("%s^%zu", info->oid.hex, parents.nr + 1);
+
+		if ((found = commit_lookup(repo, name, &parent)) > 0)
+			oid_list_push(&parents, &parent);
+		free(name);
+	} while (found > 0);
 	if (parents.nr || !repo->shallow) {
 		oid_list_release(&info->parents);
 		info->parents = parents;

@@ -7,6 +7,8 @@
 /*
  * Naming and reading commits. Unless said otherwise, these return 0, or -1
  * after an error message. Resolving and reading start no process of their own.
+ * commit_read() makes no temporary string, so it can be called among the
+ * arguments of a message.
  */
 
 /* Find the commit that `name` means: 1, or 0 without a message, or -1. */

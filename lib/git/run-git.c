@@ -74,11 +74,11 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 		     "GIT_ICASE_PATHSPECS", "GIT_FLUSH", NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		strvec_pushl(&process->args, "-c", settings[i], NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(timeouts); i++)
-		strvec_pushl(
-			&process->args, "-c",
-			tempfmt("%s=%d", timeouts[i], LOCK_WAIT_SECONDS * 1000),
-			NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(timeouts); i++) {
+		strvec_push(&process->args, "-c");
+		strvec_pushf(&process->args, "%s=%d", timeouts[i],
+			     LOCK_WAIT_SECONDS * 1000);
+	}
 	call->first_arg = process->args.nr;
 	va_start(ap, repo);
 	strvec_vpushl(&process->args, ap);
