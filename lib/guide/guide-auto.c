@@ -9,7 +9,6 @@
 #include "pool/search-options.h"
 #include "pool/single-probe.h"
 #include "report/phrases.h"
-#include "session/hunted.h"
 #include "session/marks.h"
 #include "session/recipe-setup.h"
 #include "session/skips.h"

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "bisect/bisect.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "versions/versions.h"
 #include "store/paths.h"
 

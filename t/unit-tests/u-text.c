@@ -135,9 +135,32 @@ static void the_nearest_word_must_be_near(void **state UNUSED)
 	strvec_release(&valid);
 }
 
+static void lists_and_counts_are_worded(void **state UNUSED)
+{
+	struct strvec names = STRVEC_INIT;
+
+	strvec_pushl(&names, "a", "b", "c", NULL);
+	assert_string_equal(text_list(&names, "'", 3), "'a', 'b', 'c'");
+	assert_string_equal(text_list(&names, "", 1), "a and 2 more");
+	assert_string_equal(count_text(1, "run"), "1 run");
+	assert_string_equal(count_text(0, "run"), "0 runs");
+	strvec_release(&names);
+}
+
+static void a_temporary_string_outlasts_the_next_ones(void **state UNUSED)
+{
+	const char *first = tempfmt("%s", "first");
+
+	for (int i = 1; i < TEMP_STRINGS; i++)
+		assert_string_equal(tempfmt("%s", "next"), "next");
+	assert_string_equal(first, "first");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(lists_and_counts_are_worded),
+		cmocka_unit_test(a_temporary_string_outlasts_the_next_ones),
 		cmocka_unit_test(prefixes_and_suffixes),
 		cmocka_unit_test(utf8_is_decoded_up_to_each_limit),
 		cmocka_unit_test(invalid_utf8_is_refused),
