@@ -57,6 +57,9 @@ bool path_is_real_dir(const char *path);
 char *path_join(const char *dir, const char *name);
 char *path_dirname(const char *path);
 
+/* path_join() as a temporary string. */
+const char *path_temp(const char *dir, const char *name);
+
 /*
  * The absolute form of `path`, with "." and ".." gone and the links among its
  * leading directories resolved as far as they exist. NULL with errno if the

@@ -32,6 +32,15 @@ char *path_join(const char *dir, const char *name)
 	return xstrfmt("%s%s%s", dir, has_suffix(dir, "/") ? "" : "/", name);
 }
 
+const char *path_temp(const char *dir, const char *name)
+{
+	char *path = path_join(dir, name);
+	const char *temp = tempfmt("%s", path);
+
+	free(path);
+	return temp;
+}
+
 const char *path_basename(const char *path)
 {
 	const char *slash = strrchr(path, '/');

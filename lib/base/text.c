@@ -26,6 +26,21 @@ static bool list_has(const char *list, const char *word, size_t len,
 	return false;
 }
 
+bool text_replace(char **text, const char *old, const char *new_text)
+{
+	struct strbuf out = STRBUF_INIT;
+	const char *rest = *text, *at;
+
+	if (!*old || !strstr(rest, old))
+		return false;
+	for (; (at = strstr(rest, old)); rest = at + strlen(old))
+		strbuf_addf(&out, "%.*s%s", (int)(at - rest), rest, new_text);
+	strbuf_addstr(&out, rest);
+	free(*text);
+	*text = strbuf_detach(&out);
+	return true;
+}
+
 bool text_list_has(const char *list, const char *word, size_t len)
 {
 	return list_has(list, word, len, strncmp);

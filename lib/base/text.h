@@ -7,6 +7,9 @@
 const char *after_prefix(const char *str, const char *prefix);
 bool has_suffix(const char *str, const char *suffix);
 
+/* Replace each `old` in the allocated `text`. Returns whether it had one. */
+bool text_replace(char **text, const char *old, const char *new_text);
+
 /* Whether `list`, which has a space before and after each word, has `word`. */
 bool text_list_has(const char *list, const char *word, size_t len);
 bool text_list_has_icase(const char *list, const char *word, size_t len);
