@@ -144,17 +144,20 @@ static enum rule_action try_newer_tests(const struct bounds *bounds,
 	}
 	if (!mixed->failures || plan->evidence.layer_nr == MAX_LAYERS)
 		return RULE_NEXT;
-	if (files->rewrites_failing_line && !is_in_doubt(own) && plan_has_one_suspect(plan)) {
+	if (files->rewrites_failing_line && !is_in_doubt(own) &&
+	    plan_has_one_suspect(plan)) {
 		struct runs oldest;
 
 		if (!try_mix(bounds, plan_good_end(plan), layer, &oldest))
 			return RULE_STOP;
-		/* No code passes the line as it is now, so its change is the fault. */
+		/* No code passes the line as it is now, so its change is the
+		 * fault. */
 		plan->rewrites_test = oldest.failures;
 		if (oldest.failures)
 			return RULE_NEXT;
 	}
-	if (own->signs & SIGN_VANISHED) { layer.pass = own->last_pass->serial;
+	if (own->signs & SIGN_VANISHED) {
+		layer.pass = own->last_pass->serial;
 		layer.failure = bounds->failure->serial;
 	}
 	return plan_carry(plan, &layer);
@@ -196,7 +199,8 @@ static enum rule_action check_tests(const struct bounds *bounds,
 	if (older.failures)
 		return RULE_NEXT;
 	action = try_newer_tests(bounds, files, own, &newer);
-	if (action != RULE_NEXT || plan->rewrites_test || (newer.passes && !newer.failures && !is_in_doubt(&newer)) ||
+	if (action != RULE_NEXT || plan->rewrites_test ||
+	    (newer.passes && !newer.failures && !is_in_doubt(&newer)) ||
 	    is_the_old_test(bounds, files, own, &older, &newer))
 		return action;
 	if (own->signs & SIGN_VANISHED)
@@ -216,12 +220,10 @@ static enum rule_action check_bounds(const struct bounds *bounds)
 		return RULE_NEXT;
 	/* Run alone, the test says whether it is there. */
 	if (!(own.signs & SIGN_PASSED) && !own.was_selected &&
-	    !(own.signs == SIGN_ABSENT) && bounds->failure->names_tests &&
+	    own.signs != SIGN_ABSENT && bounds->failure->names_tests &&
 	    selection_is_open(plan)) {
-		enum rule_action action = selection_begin(plan, bounds->bad);
-
-		if (action != RULE_NEXT)
-			return action;
+		if (plan->selection == SELECTION_UNTRIED)
+			return selection_try(plan, bounds->bad);
 		plan_reopen(plan, bounds->good, PURPOSE_PARENT);
 		return RULE_STOP;
 	}
@@ -264,7 +266,7 @@ enum rule_action rule_check_bounds(struct plan *plan)
 	enum rule_action action = RULE_NEXT;
 
 	plan->new_test = NO_COMMIT;
-plan->rewrites_test = false;
+	plan->rewrites_test = false;
 	bounds.failure = plan_last_failure(plan, bounds.bad);
 	if (!plan->options.failure || !bounds.failure ||
 	    plan_commit_status(plan, bounds.bad) != COMMIT_IS_BAD)

@@ -68,6 +68,8 @@ static void tally_add(struct tally *tally, const struct observation *seen)
 	}
 	if (seen->verdict == VERDICT_SKIP && !tally->skips++)
 		tally->skip_signature = seen->signature;
+	tally->had_no_chance |= seen->verdict == VERDICT_SKIP &&
+				seen->fails_others;
 	score_add(&tally->today, seen->verdict);
 	if (seen->fresh)
 		score_add(&tally->fresh, seen->verdict);

@@ -15,6 +15,7 @@ struct tally {
 	struct score old; /* by earlier recipes */
 	size_t skips;
 	uint64_t skip_signature; /* the first one */
+	bool had_no_chance; /* a skip was for the failure of other tests */
 	double seconds; /* of today's runs, without their builds */
 
 	uint64_t *signature; /* of its failures, each once */

@@ -67,8 +67,10 @@ static bool look_again(struct plan *plan, size_t commit, bool thoroughly)
 {
 	uint64_t repeats = plan->options.confirm ? plan->options.confirm :
 						   DEFAULT_CONFIRM;
+	const struct tally *tally = plan_tally(plan, commit);
 
-	if (plan_tally(plan, commit)->today.bad > (thoroughly ? repeats : 1))
+	if (score_runs(&tally->today) + tally->skips >
+	    (thoroughly ? repeats : 1))
 		return false;
 	plan_reopen(plan, commit, PURPOSE_COMPARE);
 	return true;
@@ -78,7 +80,7 @@ enum rule_action failure_compare(struct plan *plan, size_t commit)
 {
 	bool wavers = plan->flaky || plan_tally(plan, commit)->signature_nr > 1;
 
-	if (!plan_tally(plan, BAD_END)->today.bad) {
+	if (!score_runs(&plan_tally(plan, BAD_END)->today)) {
 		plan_reopen(plan, BAD_END, PURPOSE_BAD_END);
 		return RULE_STOP;
 	}
@@ -108,12 +110,18 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 
 	if (!ours || !plan->options.failure)
 		return RULE_NEXT;
+	/* Run alone, the hunted tests get the chance that others denied them.
+	 */
+	if (plan_tally(plan, parent)->had_no_chance &&
+	    plan->selection == SELECTION_UNTRIED && plan->options.may_select)
+		return selection_try(plan, plan->range.bad);
 	if (theirs && failure_is_other(plan, parent))
 		relation = known_failure_relate(plan->options.failure,
 						plan_run(plan, theirs),
 						plan_run(plan, ours));
 	if (relation == RELATION_OTHER_PLACE && plan->options.may_lay) {
-		const struct plan_fact *files = plan_fact(plan, FACT_FILES, plan->range.bad, parent);
+		const struct plan_fact *files =
+			plan_fact(plan, FACT_FILES, plan->range.bad, parent);
 
 		if (!files)
 			return RULE_STOP;
@@ -169,7 +177,8 @@ enum rule_action rule_surely_other(struct plan *plan)
 		if (look_again(plan, *p, true))
 			return RULE_STOP;
 		/* It may be a stale build that fails otherwise. */
-		if (plan->options.confirm && !score_runs(&tally->fresh)) {
+		if (plan->options.confirm && !score_runs(&tally->fresh) &&
+		    !tally->skips) {
 			plan_reopen(plan, *p, PURPOSE_COMPARE)->fresh = true;
 			return RULE_STOP;
 		}

@@ -305,8 +305,8 @@ void selection_observe(struct plan *plan, struct observation *seen);
 /* Whether it works, or has yet to be tried. */
 bool selection_is_open(const struct plan *plan);
 
-/* Select from now on, once that is tried on `failing`; RULE_NEXT if we do. */
-enum rule_action selection_begin(struct plan *plan, size_t failing);
+/* Ask for its trial on `failing`. Returns RULE_STOP. */
+enum rule_action selection_try(struct plan *plan, size_t failing);
 
 bool selection_applies(const struct plan *plan, const struct need *need,
 		       const struct variant *variant);

@@ -18,7 +18,6 @@ enum rule_action rule_was_reverted(struct plan *plan)
 	const struct plan_fact *history;
 
 	if (!plan->options.has_history || !plan->options.confirm ||
-	    !plan_has_one_suspect(plan) ||
 	    plan_commit_status(plan, plan->range.bad) != COMMIT_IS_BAD)
 		return RULE_NEXT;
 	history = plan_fact(plan, FACT_HISTORY, plan->range.bad, NO_COMMIT);

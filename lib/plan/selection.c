@@ -32,6 +32,10 @@ void selection_observe(struct plan *plan, struct observation *seen)
 	if (whole && seen->verdict == VERDICT_BAD &&
 	    seen->signature == whole->signature) {
 		plan->selection = SELECTION_WORKS;
+		plan_notify(plan, NOTICE_SELECTING, NO_COMMIT);
+		evidence_begin_selecting(&plan->evidence);
+		if (plan->flaky)
+			plan_start_over(plan);
 		return;
 	}
 	plan->selection = SELECTION_FAILS;
@@ -44,17 +48,10 @@ bool selection_is_open(const struct plan *plan)
 	return plan->options.may_select && plan->selection != SELECTION_FAILS;
 }
 
-enum rule_action selection_begin(struct plan *plan, size_t failing)
+enum rule_action selection_try(struct plan *plan, size_t failing)
 {
-	if (plan->selection == SELECTION_UNTRIED) {
-		plan_reopen(plan, failing, PURPOSE_SELECT);
-		return RULE_STOP;
-	}
-	if (plan->evidence.selecting)
-		return RULE_NEXT;
-	plan_notify(plan, NOTICE_SELECTING, NO_COMMIT);
-	evidence_begin_selecting(&plan->evidence);
-	return plan_start_over(plan);
+	plan_reopen(plan, failing, PURPOSE_SELECT);
+	return RULE_STOP;
 }
 
 bool selection_applies(const struct plan *plan, const struct need *need,
