@@ -20,7 +20,9 @@ static enum commit_status status_of(const struct plan *plan,
 		score_runs(&tally->today) ? &tally->today : &tally->old);
 
 	if (tally_is_skipped(tally) ||
-	    (status == COMMIT_IS_BAD && failure_is_other(plan, tally->commit)))
+	    (status == COMMIT_IS_BAD &&
+	     (failure_is_other(plan, tally->commit) ||
+	      tally->commit > plan->skipped_revert)))
 		return COMMIT_IS_SKIP;
 	return status;
 }

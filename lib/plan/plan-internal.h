@@ -94,6 +94,9 @@ struct plan {
 	size_t root; /* of a merged history, and bad; or NO_COMMIT */
 	size_t reworded; /* as in struct plan_result */
 
+	/* A failure before this commit may have been undone; or NO_COMMIT. */
+	size_t skipped_revert;
+
 	/* What the rules have decided. */
 	struct need *need; /* the most urgent first */
 	size_t need_nr, need_alloc;
@@ -289,7 +292,7 @@ enum rule_action bounds_try_parent(struct plan *plan, size_t parent);
 /* Lay these tests over every commit that does not descend from their own. */
 enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer);
 
-/* Fill `layers` with those of `commit`, after `mix` unless that is NULL. */
+/* Fill `layers` with those of `commit`, and `mix` if any; the oldest first. */
 size_t plan_list_layers(const struct plan *plan, size_t commit,
 			const struct plan_layer *mix,
 			struct plan_layer *layers);

@@ -74,7 +74,7 @@ struct plan *plan_new(const struct graph *graph,
 	check_graph(graph);
 	plan->graph = graph;
 	plan->options = *options;
-	plan->first_other = plan->root = NO_COMMIT;
+	plan->first_other = plan->root = plan->skipped_revert = NO_COMMIT;
 	plan->reworded = plan->new_test = NO_COMMIT;
 	ancestor_counts_init(&plan->ancestors, graph);
 	evidence_init(&plan->evidence, graph);

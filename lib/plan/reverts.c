@@ -23,8 +23,14 @@ enum rule_action rule_was_reverted(struct plan *plan)
 	history = plan_fact(plan, FACT_HISTORY, plan->range.bad, NO_COMMIT);
 	if (!history)
 		return RULE_STOP;
-	if (history->other == NO_COMMIT ||
-	    plan_commit_status(plan, history->other))
+	if (history->other == NO_COMMIT)
+		return RULE_NEXT;
+	if (plan_commit_status(plan, history->other) == COMMIT_IS_SKIP &&
+	    history->other < plan->skipped_revert) {
+		plan->skipped_revert = history->other;
+		return RULE_AGAIN;
+	}
+	if (plan_commit_status(plan, history->other))
 		return RULE_NEXT;
 	plan_notify(plan, NOTICE_WAS_REVERTED, plan->range.bad);
 	plan_reopen(plan, history->other, PURPOSE_SEARCH);

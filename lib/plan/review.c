@@ -56,7 +56,12 @@ static enum rule_action rule_never_passed(struct plan *plan)
 		    plan->outcome != PLAN_FAILS_EVERYWHERE)
 			return RULE_NEXT;
 	}
-	plan->new_test = evidence->layer[0].from;
+	plan->new_test = plan_has_candidates(plan) ? plan->range.bad :
+						     NO_COMMIT;
+	for (size_t i = 0; i < evidence->layer_nr; i++) {
+		if (evidence->layer[i].from < plan->new_test)
+			plan->new_test = evidence->layer[i].from;
+	}
 	plan_end(plan, PLAN_NEW_TEST,
 		 plan->outcome == PLAN_FAILS_EVERYWHERE ? plan->stopped_at :
 							  plan->range.bad);

@@ -51,8 +51,14 @@ size_t plan_list_layers(const struct plan *plan, size_t commit,
 	if (mix)
 		layers[nr++] = *mix;
 	for (size_t i = evidence->layer_nr; i--;) {
-		if (!(evidence->has_layer[commit] & 1U << i))
-			layers[nr++] = evidence->layer[i];
+		size_t at = nr;
+
+		if (evidence->has_layer[commit] & 1U << i)
+			continue;
+		for (nr++; at && layers[at - 1].from < evidence->layer[i].from;
+		     at--)
+			layers[at] = layers[at - 1];
+		layers[at] = evidence->layer[i];
 	}
 	return nr;
 }
