@@ -18,6 +18,21 @@ static const struct option_pair {
 	{ "baud", "serial" },
 };
 
+bool step_builder_has(const struct step_builder *builder, const char *option)
+{
+	return syntax_option(builder->line->syntax, option);
+}
+
+int step_builder_misuse(struct step_builder *builder, const char *what)
+{
+	const struct verb_spec *verb = &verb_specs[builder->line->verb];
+
+	problem_report(builder->problems, "'%s' %s", verb->name, what);
+	problem_hint(builder->problems, "usage: %s %s", verb->name,
+		     verb->usage);
+	return -1;
+}
+
 static void check_pairs(struct step_builder *builder)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(exclusive); i++) {

@@ -18,21 +18,6 @@ struct value {
 	void *member;
 };
 
-bool step_builder_has(const struct step_builder *builder, const char *option)
-{
-	return syntax_option(builder->line->syntax, option);
-}
-
-int step_builder_misuse(struct step_builder *builder, const char *what)
-{
-	const struct verb_spec *verb = &verb_specs[builder->line->verb];
-
-	problem_report(builder->problems, "'%s' %s", verb->name, what);
-	problem_hint(builder->problems, "usage: %s %s", verb->name,
-		     verb->usage);
-	return -1;
-}
-
 static int refuse(const struct value *value, const char *expected)
 {
 	return problem_report(value->builder->problems,
