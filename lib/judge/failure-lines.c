@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "judge/last-words.h"
 #include "judge/failure-lines.h"
-#include "store/error-words.h"
 #include "store/line-gist.h"
 #include "store/probe-result.h"
 

@@ -5,7 +5,6 @@
 #include "judge/hunted.h"
 #include "judge/quoted-input.h"
 #include "judge/verdict.h"
-#include "store/error-words.h"
 #include "store/line-gist.h"
 
 /* More than these are chance, and would only cost time. */

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "runner/reader-internal.h"
-#include "store/error-words.h"
+#include "store/line-gist.h"
 
 /* A gist is slow to make, so this limits guessed failures, and passes. */
 #define MOST_GUESSES 20000

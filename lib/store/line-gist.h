@@ -26,6 +26,13 @@ struct line_gist {
 void line_gist_init(struct line_gist *gist, const char *line, size_t len);
 void line_gist_release(struct line_gist *gist);
 
+/* Whether it has a word such as "failed", even within a name: "ValueError". */
+bool line_speaks_of_error(const char *line);
+bool text_speaks_of_error(const char *line, const char *end);
+
+/* Whether a trimmed line is one such as "PASS: error_paths". */
+bool line_reports_a_pass(const char *line);
+
 /* Whether a path is named like a test's: "t/a.t", "a_test.go", "FooSpec.js". */
 bool path_looks_like_test(const char *path);
 
