@@ -20,7 +20,7 @@ struct pattern_span {
 
 /*
  * Find the first match in `line` at or after offset `from`. The line has no
- * newline, and its only NUL is at `len`. Unless `spans` is NULL, its
+ * newline and no NUL. Unless `spans` is NULL, its
  * PATTERN_SPANS entries get the whole match, and then the groups.
  */
 bool pattern_match(const struct pattern *pattern, const char *line, size_t len,

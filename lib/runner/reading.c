@@ -266,16 +266,13 @@ static void take_stage(struct reader *reader, struct reading *reading,
 	reading->stage = strbuf_detach(&stage);
 }
 
-static bool is_left_out(const struct strbuf *line)
+static bool is_left_out(const struct strbuf *text)
 {
+	const struct field line = { text->buf, text->len };
 	struct fields fields;
 
-	for (const struct rule *r = left_out_rules; r->template; r++) {
-		if (template_match(r->template, line->buf,
-				   line->buf + line->len, &fields))
-			return true;
-	}
-	return line_reports_a_pass(line->buf);
+	return table_find_rule(runner_nr, IDLE, &line, &fields) ||
+	       line_reports_a_pass(text->buf);
 }
 
 static void take_words(struct reader *reader, struct reading *reading,

@@ -11,8 +11,7 @@
 const struct rule ctest_rules[] = {
 	{ IDLE, "Test project %s", STARTS, TESTING },
 	{ BUSY, CTEST_RESULT "   Passed %s", PASSES | ENCLOSES, TESTING },
-	{ BUSY, CTEST_RESULT "***Skipped %s", IS_SKIPPED | LISTS | ENCLOSES, TESTING },
-	{ BUSY, CTEST_RESULT "***Not Run (Disabled) %s", IS_SKIPPED | LISTS | ENCLOSES, TESTING },
+	{ BUSY, CTEST_RESULT "***{Skipped|Not Run (Disabled)} %s", IS_SKIPPED | LISTS | ENCLOSES, TESTING },
 	{ BUSY, CTEST_RESULT "***Not Run %s", PART_NOT_LOADED | ENCLOSES, TESTING },
 	{ BUSY, CTEST_RESULT "***Failed %s", FAILS | LISTS | ENCLOSES, DETAILS },
 	{ BUSY, CTEST_RESULT "***%m%_%d.%d sec", FAILS | LISTS | SAYS | ENCLOSES, DETAILS },
@@ -23,8 +22,7 @@ const struct rule ctest_rules[] = {
 	/* LISTING is a test's output under -V, as GoogleTest and cmocka write it. */
 	{ BUSY, "test %d", 0, LISTING },
 	{ LISTING, "%_Start %_%d: %p", ENCLOSES },
-	{ LISTING, "%d: %s[       OK ] %n (%d ms)", PASSES },
-	{ LISTING, "%d: %s[       OK ] %n", PASSES },
+	{ LISTING, "%d: %s[       OK ] %n{ (%d ms)|}", PASSES },
 
 	{ BUSY, "%_Start %_%d: %s", 0, TESTING },
 	{ TESTING, "No tests were found!!!", ENDS | EMPTY },
@@ -42,11 +40,9 @@ const struct rule ctest_rules[] = {
 const struct rule meson_rules[] = {
 	{ IDLE, "> %smeson%s --maxfail%s", FAILS_FAST },
 	{ ANYWHERE, MESON_RESULT("OK") "%s", MESON_TEST | PASSES },
-	{ ANYWHERE, MESON_RESULT("EXPECTEDFAIL") "%s", MESON_TEST | IS_SKIPPED },
-	{ ANYWHERE, MESON_RESULT("SKIP") "%s", MESON_TEST | IS_SKIPPED },
+	{ ANYWHERE, MESON_RESULT("{EXPECTEDFAIL|SKIP}") "%s", MESON_TEST | IS_SKIPPED },
 	{ ANYWHERE, MESON_RESULT("FAIL") "%_%Mkilled by %s", MESON_TEST | FAILS | SAYS },
-	{ ANYWHERE, MESON_RESULT("FAIL") "%s", MESON_TEST | FAILS },
-	{ ANYWHERE, MESON_RESULT("ERROR") "%s", MESON_TEST | FAILS },
+	{ ANYWHERE, MESON_RESULT("{FAIL|ERROR}") "%s", MESON_TEST | FAILS },
 	{ ANYWHERE, MESON_RESULT("TIMEOUT") "%_%m", MESON_TEST | FAILS | SAYS },
 	{ ANYWHERE, MESON_RESULT("UNEXPECTEDPASS") "%s", MESON_TEST | FAILS },
 	{ ANYWHERE, MESON_RESULT("INTERRUPT") "%s", OPENS | STOPS },
@@ -58,8 +54,7 @@ const struct rule meson_rules[] = {
 	{ DETAILS, "%s", PRINTS },
 	{ ANYWHERE, "Ok:     %_0%_", ENDS | EMPTY },
 	{ ANYWHERE, "Ok:     %_%k%_", ENDS },
-	{ IDLE, "No suitable tests defined.", ENDS | EMPTY },
-	{ IDLE, "No tests defined.", ENDS | EMPTY },
+	{ IDLE, "No {suitable |}tests defined.", ENDS | EMPTY },
 	{ IDLE, "ERROR: %s test name does not match any test", ENDS | EMPTY },
 	{ 0 },
 };
@@ -71,20 +66,17 @@ const struct rule automake_rules[] = {
 	{ IDLE, "XFAIL: %n", IS_SKIPPED },
 	{ IDLE, "SKIP: %p %d - %n # SKIP%s", IS_SKIPPED | LEAVES_PART },
 	{ IDLE, "SKIP: %n", IS_SKIPPED },
-	{ IDLE, "FAIL: %p %d - %n", FAILS | LEAVES_PART },
-	{ IDLE, "FAIL: %p %d%n", FAILS | LEAVES_PART },
+	{ IDLE, "FAIL: %p %d{ - |}%n", FAILS | LEAVES_PART },
 	{ IDLE, "FAIL: %w %s" },
 	{ IDLE, "FAIL: %n", FAILS | LISTS },
-	{ IDLE, "XPASS: %n %s", FAILS },
-	{ IDLE, "XPASS: %n", FAILS },
+	{ IDLE, "XPASS: %n{ %s|}", FAILS },
 	{ IDLE, "ERROR: %n - %s", FAILS },
 	{ IDLE, "ERROR: %w %s" },
 	{ IDLE, "ERROR: %n", FAILS },
 	{ IDLE, ".. contents:: :depth: 2", 0, DETAILS },
 	{ DETAILS, "FAIL: %w %s" },
 	{ DETAILS, "FAIL: %p", ENCLOSES | UNLISTED },
-	{ DETAILS, "SKIP: %p", ENCLOSES },
-	{ DETAILS, "XFAIL: %p", ENCLOSES },
+	{ DETAILS, "{SKIP|XFAIL}: %p", ENCLOSES },
 	{ ANYWHERE, "Testsuite summary for %s", ENDS | EMPTY },
 	{ DETAILS, "FAIL %s (exit status: %d)", MUTES },
 	{ DETAILS, "===%s" },
@@ -92,10 +84,8 @@ const struct rule automake_rules[] = {
 	{ IDLE, "fatal: making %w failed to create %s.trs", EMPTY },
 
 	/* With the option "serial-tests". */
-	{ IDLE, "%d of %d test%s failed", ENDS },
-	{ IDLE, "%d of %d test%s did not behave as expected%s", ENDS },
-	{ IDLE, "All %d tests passed", ENDS },
-	{ IDLE, "1 test passed", ENDS },
+	{ IDLE, "%d of %d test%s {failed|did not behave as expected%s}", ENDS },
+	{ IDLE, "{All %d tests|1 test} passed", ENDS },
 	{ 0 },
 };
 
@@ -114,8 +104,7 @@ const struct rule bazel_rules[] = {
 	{ ANYWHERE, "//%P %_%MTIMEOUT in %s", FAILS | SAYS | LISTS | ENCLOSES },
 	{ ANYWHERE, "//%P %_SKIPPED", IS_SKIPPED | LEAVES_PART },
 	{ ANYWHERE, "//%P %_NO STATUS", PART_STOPS | LEAVES_PART },
-	{ ANYWHERE, "Executed %d out of %d test%s: %k test%s pass%s", ENDS },
-	{ ANYWHERE, "Executed %d out of %d test%s", ENDS },
+	{ ANYWHERE, "Executed %d out of %d test%s{: %k test%s pass%s|}", ENDS },
 	{ ANYWHERE, "ERROR: No test targets were found, %s", ENDS | EMPTY },
 	{ ANYWHERE, "ERROR: Couldn't start the build. Unable to run tests", NOT_LOADED },
 	{ 0 },
@@ -129,13 +118,10 @@ const struct rule bazel_rules[] = {
  * versions, HEADING awaits the reason.
  */
 const struct rule nix_rules[] = {
-	{ ANYWHERE, "error: builder for " DERIVATION "-%d%s.drv' failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
-	{ ANYWHERE, "error: builder for " DERIVATION ".drv' failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
-	{ ANYWHERE, "error: Cannot build " DERIVATION "-%d%s.drv'.", 0, HEADING },
-	{ ANYWHERE, "error: Cannot build " DERIVATION ".drv'.", 0, HEADING },
+	{ ANYWHERE, "error: builder for " DERIVATION "{-%d%s|}.drv' failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
+	{ ANYWHERE, "error: Cannot build " DERIVATION "{-%d%s|}.drv'.", 0, HEADING },
 	{ HEADING, "%_Reason: builder failed %s", FAILS | RAN | FAILS_FAST, DETAILS },
-	{ ANYWHERE, "building " DERIVATION "-%d%s.drv'...", 0, LISTING },
-	{ ANYWHERE, "building " DERIVATION ".drv'...", 0, LISTING },
+	{ ANYWHERE, "building " DERIVATION "{-%d%s|}.drv'...", 0, LISTING },
 	{ LISTING, "%s", PRINTS },
 	{ DETAILS, "%_> %m", PRINTS },
 	{ DETAILS, "  %s" },
@@ -148,11 +134,7 @@ const struct rule nix_rules[] = {
 
 /* A stack of Java's, without the frames of the platform and of the runner. */
 #define JAVA_STACK(in) \
-	{ in, "%_at org.junit.%s" }, \
-	{ in, "%_at org.opentest4j.%s" }, \
-	{ in, "%_at org.apache.maven.%s" }, \
-	{ in, "%_at java.%s" }, \
-	{ in, "%_at jdk.%s" }, \
+	{ in, "%_at {org.junit|org.opentest4j|org.apache.maven|java|jdk}.%s" }, \
 	{ in, "%_at %s)", PLACE }, \
 	{ in, "%_... %d more" }
 
@@ -165,26 +147,15 @@ const struct rule maven_rules[] = {
 	{ ANYWHERE, "[ERROR] " TOTALS ", %s <<< FAILURE! -%s in %p", MUTES, DETAILS },
 	{ ANYWHERE, TOTALS ", %s <<< FAILURE!%s", MUTES, DETAILS },
 	{ ANYWHERE, "[%s] " TOTALS ", Time elapsed: %s -%s in %p", MUTES, DETAILS },
-	{ DETAILS, "[%w %n -- Time elapsed: %w s", PASSES },
-	{ DETAILS, "[%w %n(%s)  Time elapsed: %w s", PASSES },
-	{ DETAILS, "[%w %n  Time elapsed: %w s", PASSES },
-	{ DETAILS, "[%w %n(%s) skipped", IS_SKIPPED },
-	{ DETAILS, "[%w %n skipped", IS_SKIPPED },
-	{ DETAILS, "[ERROR] %n -- Time elapsed: %s <<< %w", FAILS },
-	{ DETAILS, "[ERROR] %n(%s)  Time elapsed: %s <<< %w", FAILS },
-	{ DETAILS, "[ERROR] %n  Time elapsed: %s <<< %w", FAILS },
-	{ DETAILS, "%n(%p)  Time elapsed: %s <<< %w", FAILS },
-	{ DETAILS, "%p  Time elapsed: %s <<< %w", FAILS },
-	{ ANYWHERE, "[INFO] " NO_TOTALS, ENDS | EMPTY },
-	{ ANYWHERE, NO_TOTALS, ENDS | EMPTY },
+	{ DETAILS, "[%w %n{ --|(%s) | } Time elapsed: %w s", PASSES },
+	{ DETAILS, "[%w %n{(%s)|} skipped", IS_SKIPPED },
+	{ DETAILS, "[ERROR] %n{ --|(%s) | } Time elapsed: %s <<< %w", FAILS },
+	{ DETAILS, "{%n(%p)|%p}  Time elapsed: %s <<< %w", FAILS },
+	{ ANYWHERE, "{[INFO] |}" NO_TOTALS, ENDS | EMPTY },
 	{ ANYWHERE, "[INFO] " TOTALS, ENDS },
-	{ ANYWHERE, "[WARNING] " TOTALS, ENDS },
-	{ ANYWHERE, "[WARNING] " TOTALS ", Flakes: %d", ENDS },
-	{ ANYWHERE, "[ERROR] " TOTALS, ENDS },
-	{ ANYWHERE, "[ERROR] " TOTALS ", Flakes: %d", ENDS },
+	{ ANYWHERE, "[{WARNING|ERROR}] " TOTALS "{|, Flakes: %d}", ENDS },
 	{ ANYWHERE, TOTALS, ENDS },
-	{ ANYWHERE, "[INFO] No tests to run.", EMPTY },
-	{ ANYWHERE, "[INFO] Tests are skipped.", EMPTY },
+	{ ANYWHERE, "[INFO] {No tests to run|Tests are skipped}.", EMPTY },
 	{ ANYWHERE, "[ERROR] Failed to execute goal %s: No tests %s", EMPTY },
 	{ ANYWHERE, "[ERROR] Failed to execute goal %s: Compilation failure%s", NOT_LOADED },
 	{ ANYWHERE, "[ERROR] %sThe forked VM terminated without %s", STOPS },
@@ -202,12 +173,8 @@ const struct rule maven_rules[] = {
  */
 const struct rule gradle_rules[] = {
 	{ ANYWHERE, "> Task %s:compile%s FAILED", NOT_LOADED },
-	{ ANYWHERE, "> Task %M%s:test", ENDS | STAGE, TESTING },
-	{ ANYWHERE, "> Task %M%sTest", ENDS | STAGE, TESTING },
-	{ ANYWHERE, "> Task %s:test UP-TO-DATE", ENDS | CACHED, TESTING },
-	{ ANYWHERE, "> Task %s:test FROM-CACHE", ENDS | CACHED, TESTING },
-	{ ANYWHERE, "> Task %sTest UP-TO-DATE", ENDS | CACHED, TESTING },
-	{ ANYWHERE, "> Task %sTest FROM-CACHE", ENDS | CACHED, TESTING },
+	{ ANYWHERE, "> Task %M%s{:test|Test}", ENDS | STAGE, TESTING },
+	{ ANYWHERE, "> Task %s{:test|Test} {UP-TO-DATE|FROM-CACHE}", ENDS | CACHED, TESTING },
 	{ ANYWHERE, "> Task %s:test NO-SOURCE", EMPTY, TESTING },
 	{ ANYWHERE, "> Task :%s %s", 0, TESTING },
 	{ ANYWHERE, "> Task %M:%s", STAGE, TESTING },
@@ -218,9 +185,7 @@ const struct rule gradle_rules[] = {
 	JAVA_STACK(TESTING),
 	{ TESTING, " %s", SAYS },
 	{ TESTING, "", MUTES },
-	{ TESTING, "%p > classMethod FAILED", FAILS },
-	{ TESTING, "%p > initializationError FAILED", FAILS },
-	{ TESTING, "%p > %n FAILED", FAILS },
+	{ TESTING, "%p > {classMethod|initializationError|%n} FAILED", FAILS },
 	{ TESTING, "%p > %n PASSED", PASSES },
 	{ TESTING, "%p > %n SKIPPED", IS_SKIPPED },
 	{ ANYWHERE, "%d test%s completed, %d failed%s", ENDS | LISTS_SOME, TESTING },
@@ -230,8 +195,7 @@ const struct rule gradle_rules[] = {
 
 /* For a test command that also builds, whatever its runner. */
 const struct rule compiler_rules[] = {
-	{ IDLE, "make%s: *** [%s.o] Error %d", NOT_LOADED },
-	{ IDLE, "make%s: *** [%s.lo] Error %d", NOT_LOADED },
+	{ IDLE, "make%s: *** [%s.{o|lo}] Error %d", NOT_LOADED },
 	{ IDLE, "make%s: *** No rule to make target %s", NOT_LOADED },
 	{ IDLE, "gmake%s: *** [%s.o] Error %d", NOT_LOADED },
 	{ IDLE, "FAILED: %s.o%_", NOT_LOADED },
@@ -239,10 +203,7 @@ const struct rule compiler_rules[] = {
 	{ IDLE, "clang%s: error: linker command failed %s", NOT_LOADED },
 	{ IDLE, "%d error%s generated.", NOT_LOADED },
 	{ IDLE, "compilation terminated.", NOT_LOADED },
-	{ IDLE, "SyntaxError: %s", NOT_LOADED },
-	{ IDLE, "IndentationError: %s", NOT_LOADED },
-	{ IDLE, "ImportError: %s", NOT_LOADED },
-	{ IDLE, "ModuleNotFoundError: %s", NOT_LOADED },
+	{ IDLE, "{Syntax|Indentation|Import|ModuleNotFound}Error: %s", NOT_LOADED },
 	{ IDLE, "Error: Cannot find module %s", NOT_LOADED },
 	{ 0 },
 };

@@ -2,6 +2,7 @@
 #define RUNNER_TABLE_H
 
 #include "runner/select.h"
+#include "runner/template.h"
 
 /*
  * How to read each test runner. Each runner's rules are tried on each line, and
@@ -77,7 +78,10 @@ enum meaning {
 struct rule {
 	unsigned in; /* the sections in which it applies */
 
-	/* In IDLE, one that starts with text costs a pass over all output. */
+	/*
+	 * "{a|b}" in it makes a rule for each, in that order. In IDLE, one that
+	 * starts with text costs a pass over all output.
+	 */
 	const char *template;
 
 	unsigned meaning;
@@ -104,10 +108,20 @@ struct runner {
 	bool numbers_namesakes; /* as IS_NEW tells them apart */
 };
 
-#define MOST_RUNNERS 32
-
 extern const struct runner runners[];
 extern const size_t runner_nr;
+
+/* Call this before the three below. */
+void table_prepare(void);
+
+/* A bit for each IDLE runner that may take this line, or one of these lines. */
+uint32_t table_runners_of_line(const char *line, const char *end);
+uint32_t table_runners_of_text(const char *lines);
+
+/* The first rule that fits, or NULL. Runner `runner_nr` is `left_out_rules`. */
+const struct rule *table_find_rule(size_t runner, unsigned section,
+				   const struct field *line,
+				   struct fields *fields);
 
 /* rules-interpreted.c */
 extern const struct rule pytest_rules[], unittest_rules[], jest_rules[],

@@ -54,15 +54,4 @@ struct fields {
 bool template_match(const char *template, const char *line, const char *end,
 		    struct fields *fields);
 
-/*
- * The key of a line is its first two bytes after any blanks and digits. These
- * give the key of a line, and the key that a template demands.
- */
-#define KEY_ANY (-1)
-void line_key(const char *line, const char *end, int key[2]);
-void template_key(const char *template, int key[2]);
-
-/* The longest text that each matching line holds. The caller frees it. */
-char *template_longest_literal(const char *template);
-
 #endif /* RUNNER_TEMPLATE_H */
