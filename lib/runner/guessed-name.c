@@ -7,6 +7,9 @@
 
 #define DIGITS "0123456789"
 
+/* A gist is slow to make, so this limits guessed failures, and passes. */
+#define MOST_GUESSES 20000
+
 /* Words with which a message or a time starts. */
 static const char message_words[] =
 	" - -- ... after at but expected Expected failed got in returned took want with wrong ";
@@ -121,7 +124,8 @@ static bool add_label(struct strbuf *name, const char *text)
 	return has_more;
 }
 
-struct field name_guess_message(const struct field *text)
+/* What a guessed name has after its label, unless that is only a time. */
+static struct field message_in(const struct field *text)
 {
 	size_t len = label_length(text->text, text->len);
 	struct field message = { text->text + len, text->len - len };
@@ -132,6 +136,27 @@ struct field name_guess_message(const struct field *text)
 		message.len = 0;
 	line_gist_release(&gist);
 	return message;
+}
+
+unsigned reading_weigh_guess(const struct reader *reader,
+			     struct reading *reading, unsigned meaning,
+			     struct fields *fields, size_t indent)
+{
+	if (meaning & PRINTS &&
+	    (reading->details_precede || indent <= reading->level[0].indent))
+		return MUTES;
+	if (!fields->name.text)
+		return meaning;
+	if (++reading->guesses[!!(meaning & PASSES)] > MOST_GUESSES) {
+		reading->cut_short |= !(meaning & PASSES);
+		fields->name.text = NULL;
+		return MUTES | LISTS_SOME;
+	}
+	if (meaning & FAILS && !reading->has_failure)
+		reading->details_precede = reader->last_indent > indent;
+	if (meaning & SAYS && !fields->message.text)
+		fields->message = message_in(&fields->name);
+	return meaning;
 }
 
 void name_guess(struct strbuf *name)

@@ -35,9 +35,7 @@ static void compact(struct name_list *list)
 {
 	size_t kept = 0, limit = LIMIT_TEST_NAMES;
 
-	if (!list->nr)
-		return;
-	qsort(list->name, list->nr, sizeof(*list->name), by_rank);
+	ARRAY_SORT(list->name, list->nr, by_rank);
 	for (size_t i = 0; i < list->nr; i++) {
 		if (kept && !by_rank(&list->name[kept - 1], &list->name[i]))
 			free(list->name[i].text);
@@ -85,12 +83,8 @@ void name_list_move(struct name_list *to, struct name_list *from,
 		    const char *prefix)
 {
 	leave_out_from(to, from->cutoff);
-	for (size_t i = 0; i < from->nr; i++) {
-		char *name = xstrfmt("%s%s", prefix, from->name[i].text);
-
-		name_list_add(to, name);
-		free(name);
-	}
+	for (size_t i = 0; i < from->nr; i++)
+		name_list_add(to, tempfmt("%s%s", prefix, from->name[i].text));
 	name_list_release(from);
 }
 
@@ -100,8 +94,7 @@ uint64_t name_list_finish(struct name_list *list, struct strvec *names)
 
 	compact(list);
 	cutoff = list->cutoff;
-	if (list->nr)
-		qsort(list->name, list->nr, sizeof(*list->name), by_text);
+	ARRAY_SORT(list->name, list->nr, by_text);
 	for (size_t i = 0; i < list->nr; i++)
 		strvec_push(names, list->name[i].text);
 	name_list_release(list);

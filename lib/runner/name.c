@@ -79,33 +79,24 @@ void reader_add_name(const struct reader *reader, struct strbuf *out,
 	strbuf_addf(out, "...%08" PRIx32, (uint32_t)hash);
 }
 
-void reader_add_words(const struct reader *reader, struct strbuf *out,
+void reader_get_words(const struct reader *reader, struct strbuf *out,
 		      const struct field *field)
 {
-	size_t start = out->len;
-
+	strbuf_reset(out);
 	add_text(reader, out, field, false);
-	if (out->len - start > LIMIT_TEST_NAME_BYTES)
-		cut(out, start, LIMIT_TEST_NAME_BYTES);
+	if (out->len > LIMIT_TEST_NAME_BYTES)
+		cut(out, 0, LIMIT_TEST_NAME_BYTES);
 }
 
-static bool ends_with_level(const struct strbuf *name, const char *level)
-{
-	size_t len = strlen(level);
-
-	return has_suffix(name->buf, level) &&
-	       (len == name->len || name->buf[name->len - len - 1] == '.');
-}
-
-/*
- * Some runners repeat the part in the test's name, or the test in the part's.
- */
+/* A runner may repeat the part in a test's name, or the test in the part's. */
 static void add_level(struct strbuf *name, const char *joiner,
 		      const char *level)
 {
 	const char *rest = after_prefix(level, name->buf);
+	size_t start = name->len - strlen(level);
 
-	if (!*level || ends_with_level(name, level))
+	if (!*level || (has_suffix(name->buf, level) &&
+			(!start || name->buf[start - 1] == '.')))
 		return;
 	if (name->len && rest && after_prefix(rest, joiner))
 		level = rest;
@@ -140,15 +131,13 @@ void reading_forget_test(struct reading *reading)
 /* Only before any parameters, which are in brackets. */
 static void replace_dots(struct strbuf *name, const char *joiner)
 {
-	char *text = xstrdup(name->buf);
-	const char *at = text;
+	const char *at = tempfmt("%s", name->buf);
 	size_t len;
 
 	strbuf_reset(name);
 	for (; at[len = strcspn(at, ".[ ")] == '.'; at += len + 1)
 		strbuf_addf(name, "%.*s%s", (int)len, at, joiner);
 	strbuf_addstr(name, at);
-	free(text);
 }
 
 /* Failures are told of again in the order in which they were first named. */
@@ -162,7 +151,7 @@ static void recall_failure(struct reading *reading)
 
 		if (test_name_own_length(title) != reading->test.len ||
 		    !after_prefix(title, reading->test.buf) ||
-		    words_list_find(&reading->words, name))
+		    words_list_has(&reading->words, name))
 			continue;
 		strbuf_reset(&reading->test);
 		strbuf_addstr(&reading->test, name);

@@ -4,8 +4,6 @@
 #include "runner/name-list.h"
 #include "runner/reader.h"
 #include "runner/table.h"
-#include "runner/template.h"
-#include "runner/words.h"
 
 #define MOST_LEVELS 16
 
@@ -14,6 +12,12 @@ enum result {
 	PASSED,
 	SKIPPED,
 	RESULTS
+};
+
+/* The words of the wanted tests, and of some others. Zeroes are empty. */
+struct words_list {
+	struct words *of;
+	size_t nr, alloc, others;
 };
 
 /* What one runner's rules have found so far. */
@@ -38,8 +42,7 @@ struct reading {
 	bool test_is_mute; /* no more lines are its words */
 	bool test_is_suite; /* names within it came before its own */
 
-	/* Each numbered name so far, and a hash of the line that made it new.
-	 */
+	/* Each numbered name, and a hash of the line that made it new. */
 	struct strset numbered;
 	uint64_t *origin, part_origin;
 	size_t origin_nr, origin_alloc;
@@ -80,10 +83,6 @@ static inline bool is_inner(const struct reader *reader,
 
 /* reading.c */
 
-void reading_init(struct reading *reading, const struct runner *runner,
-		  const struct strset *wanted);
-void reading_release(struct reading *reading);
-
 /* Take in a line that fits `rule`. */
 void reading_apply(struct reader *reader, struct reading *reading,
 		   const struct rule *rule, struct fields *fields,
@@ -111,8 +110,8 @@ const char *reading_whole_name(struct reader *reader,
 void reader_add_name(const struct reader *reader, struct strbuf *out,
 		     const struct field *field);
 
-/* Append a line that a test said, without the top directory or secrets. */
-void reader_add_words(const struct reader *reader, struct strbuf *out,
+/* Give a line that a test said, without the top directory or secrets. */
+void reader_get_words(const struct reader *reader, struct strbuf *out,
 		      const struct field *field);
 
 /*
@@ -121,7 +120,34 @@ void reader_add_words(const struct reader *reader, struct strbuf *out,
  */
 void name_guess(struct strbuf *name);
 
-/* What such text has after the name, unless that is only a time. */
-struct field name_guess_message(const struct field *text);
+/*
+ * Returns what a line of an unknown runner means. Indented lines are a
+ * failure's if they follow its name, unless the first failure had such lines
+ * before it.
+ */
+unsigned reading_weigh_guess(const struct reader *reader,
+			     struct reading *reading, unsigned meaning,
+			     struct fields *fields, size_t indent);
+
+/* words.c */
+
+/* Take in what the current test says. */
+void reading_take_words(struct reader *reader, struct reading *reading,
+			unsigned meaning, const struct field *text);
+
+/* Add to `results` what the failed test `name` said. */
+void reader_give_words(const struct reader *reader, const char *name,
+		       struct test_results *results);
+
+/* Give `name` to the first words that are under only its last parts. */
+void words_list_rename(struct words_list *list, const char *name);
+
+/* Only a heading before it tells where "a[b] - c] - message" ends its name. */
+void words_list_end_name(const struct words_list *list, struct field *name,
+			 const char *end);
+
+bool words_list_has(const struct words_list *list, const char *test);
+void words_list_remove(struct words_list *list, const char *test);
+void words_list_release(struct words_list *list);
 
 #endif /* RUNNER_READER_INTERNAL_H */

@@ -1,4 +1,4 @@
-/* Hand each line to the runners that it may be from, and sum up. */
+/* Hand each line to the runners that it may be from. */
 
 #include "base/compat.h"
 #include "base/text.h"
@@ -98,11 +98,38 @@ struct reader *reader_new(const struct reader_setup *setup, const char *command)
 		want(&reader->wanted, setup->wanted->v[i]);
 	reader->by_pattern.wanted = &reader->wanted;
 	reader->reading = xcalloc(runner_nr, sizeof(*reader->reading));
-	for (size_t i = 0; i < runner_nr; i++)
-		reading_init(&reader->reading[i], &runners[i], &reader->wanted);
+	for (size_t i = 0; i < runner_nr; i++) {
+		struct reading *reading = &reader->reading[i];
+
+		*reading = (struct reading){ &runners[i], IDLE,
+					     .part = STRBUF_INIT,
+					     .test = STRBUF_INIT,
+					     .last_failed = STRBUF_INIT };
+		for (int j = 0; j < RESULTS; j++)
+			reading->tests[j].wanted = reading->waiting[j].wanted =
+				&reader->wanted;
+	}
 	read_line(reader, echo, strlen(echo), 0);
 	free(echo);
 	return reader;
+}
+
+static void reading_release(struct reading *reading)
+{
+	strbuf_release(&reading->part);
+	strbuf_release(&reading->test);
+	strbuf_release(&reading->last_failed);
+	for (int i = 0; i < RESULTS; i++) {
+		name_list_release(&reading->tests[i]);
+		name_list_release(&reading->waiting[i]);
+	}
+	name_list_release(&reading->not_loaded);
+	name_list_release(&reading->stopped);
+	words_list_release(&reading->words);
+	free(reading->crashed);
+	free(reading->stage);
+	strset_release(&reading->numbered);
+	free(reading->origin);
 }
 
 void reader_free(struct reader *reader)

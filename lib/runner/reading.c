@@ -4,41 +4,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "runner/reader-internal.h"
-#include "store/line-gist.h"
-
-/* A gist is slow to make, so this limits guessed failures, and passes. */
-#define MOST_GUESSES 20000
-
-void reading_init(struct reading *reading, const struct runner *runner,
-		  const struct strset *wanted)
-{
-	memset(reading, 0, sizeof(*reading));
-	reading->runner = runner;
-	reading->section = IDLE;
-	strbuf_init(&reading->part);
-	strbuf_init(&reading->test);
-	strbuf_init(&reading->last_failed);
-	for (int i = 0; i < RESULTS; i++)
-		reading->tests[i].wanted = reading->waiting[i].wanted = wanted;
-}
-
-void reading_release(struct reading *reading)
-{
-	strbuf_release(&reading->part);
-	strbuf_release(&reading->test);
-	strbuf_release(&reading->last_failed);
-	for (int i = 0; i < RESULTS; i++) {
-		name_list_release(&reading->tests[i]);
-		name_list_release(&reading->waiting[i]);
-	}
-	name_list_release(&reading->not_loaded);
-	name_list_release(&reading->stopped);
-	words_list_release(&reading->words);
-	free(reading->crashed);
-	free(reading->stage);
-	strset_release(&reading->numbered);
-	free(reading->origin);
-}
 
 static void fail(struct reading *reading, const char *name, bool waits)
 {
@@ -65,25 +30,20 @@ static bool has_waiting(const struct reading *reading)
 
 static void give_part_to_waiting(struct reader *reader, struct reading *reading)
 {
+	const struct name_list *failed = &reading->waiting[FAILED];
 	const char *part = reading_whole_name(reader, reading, "");
 	char *prefix = xstrfmt("%s%s", part, *part ? TEST_NAME_SEPARATOR : "");
 
-	for (size_t i = 0; i < reading->waiting[FAILED].nr; i++) {
-		char *name = xstrfmt("%s%s", prefix,
-				     reading->waiting[FAILED].name[i].text);
-
-		words_list_rename(&reading->words, name);
-		free(name);
-	}
+	for (size_t i = 0; i < failed->nr; i++)
+		words_list_rename(
+			&reading->words,
+			tempfmt("%s%s", prefix, failed->name[i].text));
 	for (int i = 0; i < RESULTS; i++)
 		name_list_move(&reading->tests[i], &reading->waiting[i],
 			       prefix);
-	if (reading->last_is_waiting) {
-		char *name = xstrfmt("%s%s", prefix, reading->last_failed.buf);
-
-		fail(reading, name, false);
-		free(name);
-	}
+	if (reading->last_is_waiting)
+		fail(reading, tempfmt("%s%s", prefix, reading->last_failed.buf),
+		     false);
 	free(prefix);
 }
 
@@ -198,18 +158,17 @@ static void set_part(struct reader *reader, struct reading *reading,
 static void give_file_to_last(struct reader *reader, struct reading *reading,
 			      const struct field *file)
 {
-	struct strbuf name = STRBUF_INIT;
+	struct strbuf *name = strbuf_temp();
 
 	if (!reading->last_is_waiting || reading->last_has_file)
 		return;
-	reader_add_name(reader, &name, file);
-	strbuf_addf(&name, "%s%s", reading->runner->joiner,
+	reader_add_name(reader, name, file);
+	strbuf_addf(name, "%s%s", reading->runner->joiner,
 		    reading->last_failed.buf);
 	name_list_remove_within(&reading->waiting[FAILED],
 				reading->last_failed.buf);
-	fail(reading, name.buf, true);
+	fail(reading, name->buf, true);
 	reading->last_has_file = true;
-	strbuf_release(&name);
 }
 
 static void retract_failures(struct reader *reader, struct reading *reading,
@@ -266,105 +225,20 @@ static void take_stage(struct reader *reader, struct reading *reading,
 	reading->stage = strbuf_detach(&stage);
 }
 
-static bool is_left_out(const struct strbuf *text)
-{
-	const struct field line = { text->buf, text->len };
-	struct fields fields;
-
-	return table_find_rule(runner_nr, IDLE, &line, &fields) ||
-	       line_reports_a_pass(text->buf);
-}
-
-static void take_words(struct reader *reader, struct reading *reading,
-		       unsigned meaning, const struct field *text)
-{
-	const char *test = reading->test.buf;
-	const char *name = reading_whole_name(reader, reading, test);
-	struct words *words = words_list_find(&reading->words, name);
-	enum word_kind kind = meaning & PLACE ? WORD_PLACE : WORD_MESSAGE;
-
-	if (!*name ||
-	    (meaning & RENAMES && words && words->lines[WORD_MESSAGE].nr))
-		return;
-	if (!words || meaning & IS_NEW)
-		words = words_list_add(
-			&reading->words, name,
-			has_suffix(name, test) ? strlen(name) - strlen(test) :
-						 0,
-			strset_contains(&reader->wanted, name) ||
-				strset_contains(&reader->wanted, test));
-	if (!words || !(meaning & (SAYS | PLACE | PRINTS)))
-		return;
-	words->is_renamed |= meaning & RENAMES;
-	strbuf_reset(&reader->name);
-	reader_add_words(reader, &reader->name, text);
-	if (meaning & PRINTS)
-		kind = line_speaks_of_error(reader->name.buf) ? WORD_ERROR :
-								WORD_OUTPUT;
-	/* After the first error, no other output counts. */
-	if (kind == WORD_OUTPUT && words->lines[WORD_ERROR].nr)
-		return;
-	if (!(meaning & PRINTS) || !is_left_out(&reader->name))
-		words_keep(words, kind, reader->name.buf);
-}
-
-/* Only a heading before it tells where "a[b] - c] - message" ends its name. */
-static void end_name_as_heading(const struct reading *reading,
-				struct fields *fields, const char *end)
-{
-	const char *start = fields->name.text, *stop;
-	char *text = xstrndup(start, (size_t)(end - start));
-
-	if ((stop = words_list_end_of_name(&reading->words, text, " - ")))
-		fields->name.len = (size_t)(stop - text);
-	free(text);
-}
-
-/*
- * Returns what a line of an unknown runner means. Indented lines are a
- * failure's if they follow its name, unless the first failure had such lines
- * before it.
- */
-static unsigned weigh_guess(const struct reader *reader,
-			    struct reading *reading, unsigned meaning,
-			    struct fields *fields, size_t indent)
-{
-	if (meaning & PRINTS &&
-	    (reading->details_precede || indent <= reading->level[0].indent))
-		return MUTES;
-	if (!fields->name.text)
-		return meaning;
-	if (++reading->guesses[!!(meaning & PASSES)] > MOST_GUESSES) {
-		reading->cut_short |= !(meaning & PASSES);
-		fields->name.text = NULL;
-		return MUTES | LISTS_SOME;
-	}
-	if (meaning & FAILS && !reading->has_failure)
-		reading->details_precede = reader->last_indent > indent;
-	if (meaning & SAYS && !fields->message.text)
-		fields->message = name_guess_message(&fields->name);
-	return meaning;
-}
-
-static bool is_part(const struct reading *reading, const struct field *part)
-{
-	return reading->part.len == part->len &&
-	       !memcmp(reading->part.buf, part->text, part->len);
-}
-
 static void take_fields(struct reader *reader, struct reading *reading,
 			unsigned meaning, const struct fields *fields,
 			const struct field *line)
 {
-	/* Words on stderr may name the part amid the output that it encloses.
-	 */
-	if (fields->part.text &&
-	    !(meaning & PLACE && is_part(reading, &fields->part)))
-		set_part(reader, reading, &fields->part);
+	const struct field *part = &fields->part;
+
+	/* Words on stderr may name the part amid the output within it. */
+	if (part->text && !(meaning & PLACE && reading->part.len == part->len &&
+			    !memcmp(reading->part.buf, part->text, part->len)))
+		set_part(reader, reading, part);
 	if (fields->name.text)
 		reading_set_test(reader, reading, fields,
 				 strspn(line->text, " \t"));
-	else if (fields->part.text && !reading->test_is_running)
+	else if (part->text && !reading->test_is_running)
 		reading_forget_test(reading);
 	if (meaning & IS_NEW && !fields->name.text)
 		reading->part_origin = hash_quick(line->text, line->len);
@@ -410,7 +284,7 @@ static void take_test(struct reader *reader, struct reading *reading,
 	if (!reading->test_is_mute &&
 	    (meaning & (SAYS | PLACE | PRINTS) ||
 	     (meaning & IS_NEW && meaning & IN_NEXT_PART)))
-		take_words(reader, reading, meaning, text);
+		reading_take_words(reader, reading, meaning, text);
 	reading->test_is_running |= meaning & BEGINS;
 	reading->test_is_mute |= meaning & MUTES;
 	reading->lists |= meaning & LISTS;
@@ -425,10 +299,11 @@ void reading_apply(struct reader *reader, struct reading *reading,
 	unsigned meaning = rule->meaning;
 
 	if (reading->runner->kind == GUESSES)
-		meaning = weigh_guess(reader, reading, meaning, fields,
-				      strspn(line->text, " \t"));
+		meaning = reading_weigh_guess(reader, reading, meaning, fields,
+					      strspn(line->text, " \t"));
 	if (meaning & RENAMES && fields->name_kind == 'b')
-		end_name_as_heading(reading, fields, line->text + line->len);
+		words_list_end_name(&reading->words, &fields->name,
+				    line->text + line->len);
 	meaning |= look_back(reader, reading, meaning);
 	if (meaning & STARTS || (meaning & OPENS && reading->section == IDLE)) {
 		reading->started = reader->line;

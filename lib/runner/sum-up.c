@@ -1,13 +1,12 @@
 /* Make one result of what all runners have said. */
 
 #include "base/compat.h"
-#include "base/strset.h"
 #include "runner/reader-internal.h"
 
 struct sum {
 	struct test_results *results;
-	uint64_t last_summary;
-	bool has_pattern, has_run;
+	const struct reader *reader;
+	bool has_run;
 	struct strbuf runners;
 	struct name_list tests[RESULTS], not_loaded, unfinished;
 };
@@ -37,7 +36,8 @@ static void add_runner(struct sum *sum, const char *name,
 static bool stopped_within_test(const struct sum *sum,
 				const struct reading *reading)
 {
-	return reading->cut_short && reading->last_line < sum->last_summary &&
+	return reading->cut_short &&
+	       reading->last_line < sum->reader->last_summary &&
 	       (reading->runner->kind != RUNS_TESTS || !(reading->said & RAN));
 }
 
@@ -45,7 +45,7 @@ static bool stopped_within_test(const struct sum *sum,
 static bool guess_counts(const struct sum *sum, const struct reading *reading)
 {
 	return sum->results->run_failed && !sum->runners.len &&
-	       !sum->has_pattern && reading->has_failure &&
+	       !sum->reader->setup.name_pattern && reading->has_failure &&
 	       !reading->cut_short && !reading->tests[FAILED].cutoff;
 }
 
@@ -113,19 +113,6 @@ static void add_reading(struct sum *sum, struct reading *reading, bool failed)
 		xstrset(&results->crashed, reading->crashed);
 }
 
-/* Add each start of `name` that it is within. */
-static void add_outer_names(struct strset *outer, const char *name)
-{
-	char *start = xstrdup(name);
-
-	for (size_t len = strlen(name); len--;) {
-		start[len] = '\0';
-		if (test_name_starts_part(name + len))
-			strset_add(outer, start);
-	}
-	free(start);
-}
-
 /* A suite fails whenever a test in it does, so only the test is kept. */
 static void take_failed(struct sum *sum)
 {
@@ -133,15 +120,19 @@ static void take_failed(struct sum *sum)
 	struct strvec names = STRVEC_INIT;
 	struct strset outer = STRSET_INIT;
 
-	/*
-	 * What did not load is no test, though some runners say that it failed.
-	 */
+	/* What did not load is no test, though a runner may say it failed. */
 	for (size_t i = 0; i < sum->not_loaded.nr; i++)
 		strset_add(&outer, sum->not_loaded.name[i].text);
 	name_list_move(&sum->unfinished, &sum->not_loaded, "");
 	results->cutoff = name_list_finish(&sum->tests[FAILED], &names);
-	for (size_t i = 0; i < names.nr; i++)
-		add_outer_names(&outer, names.v[i]);
+	for (size_t i = 0; i < names.nr; i++) {
+		for (const char *name = names.v[i], *at = name; *at; at++) {
+			if (test_name_starts_part(at))
+				strset_add(&outer,
+					   tempfmt("%.*s", (int)(at - name),
+						   name));
+		}
+	}
 	for (size_t i = 0; i < names.nr; i++) {
 		if (!strset_contains(&outer, names.v[i]))
 			strvec_push(&results->failed, names.v[i]);
@@ -193,64 +184,15 @@ static void take_others(struct sum *sum, const struct reader *reader)
 	strvec_release(&skipped);
 }
 
-/* Only what runs a program can tell how that ended. */
-static void add_signal(const struct reader *reader, const char *name,
-		       struct strvec *lines)
-{
-	const char *end = strstr(name, TEST_NAME_SEPARATOR);
-	char *program = xstrndup(name, end ? (size_t)(end - name) : 0);
-
-	for (size_t i = 0; i < runner_nr; i++) {
-		const struct words *words =
-			words_list_find(&reader->reading[i].words, program);
-
-		if (words)
-			strvec_append(lines, &words->lines[WORD_MESSAGE]);
-	}
-	free(program);
-}
-
-/* Of two runners that know a test, the one within the other comes later. */
-static void take_words(struct test_results *results,
-		       const struct reader *reader, const char *name)
-{
-	bool crashed = results->crashed && !strcmp(results->crashed, name);
-	struct strvec lines = STRVEC_INIT;
-
-	for (size_t i = runner_nr; !lines.nr && i--;) {
-		const struct reading *reading = &reader->reading[i];
-		bool reports = crashed && runners[i].kind == CHECKS &&
-			       reading->crashed;
-
-		if (runners[i].kind != GUESSES ||
-		    test_results_are_guessed(results))
-			words_list_get(&reading->words,
-				       reports ? reading->crashed : name,
-				       &lines);
-	}
-	if (crashed && !lines.nr)
-		add_signal(reader, name, &lines);
-	for (size_t i = 0; i < lines.nr; i++) {
-		struct strbuf entry = STRBUF_INIT;
-
-		test_name_digest(&entry, name);
-		strbuf_addstr(&entry, lines.v[i]);
-		strvec_take(&results->said, strbuf_detach(&entry));
-	}
-	strvec_release(&lines);
-}
-
 void reader_finish(struct reader *reader, bool failed,
 		   struct test_results *results)
 {
-	struct sum sum = { .results = results, .runners = STRBUF_INIT };
+	struct sum sum = { results, reader, .runners = STRBUF_INIT };
 
 	results->run_failed = failed;
 	results->listed = LISTED_ALL;
 	for (int i = 0; i < RESULTS; i++)
 		sum.tests[i].wanted = &reader->wanted;
-	sum.has_pattern = reader->setup.name_pattern;
-	sum.last_summary = reader->last_summary;
 	for (size_t i = 0; i < runner_nr; i++)
 		reading_break_off(reader, &reader->reading[i]);
 	for (size_t i = 0; i < runner_nr; i++)
@@ -265,8 +207,8 @@ void reader_finish(struct reader *reader, bool failed,
 	take_failed(&sum);
 	take_others(&sum, reader);
 	for (size_t i = 0; i < results->failed.nr; i++)
-		take_words(results, reader, results->failed.v[i]);
-	if (!sum.has_run || sum.has_pattern)
+		reader_give_words(reader, results->failed.v[i], results);
+	if (!sum.has_run || reader->setup.name_pattern)
 		results->listed = LISTED_SOME;
 	if (name_list_finish(&sum.unfinished, &results->unfinished))
 		results->cut_short = true;

@@ -47,12 +47,10 @@ enum meaning {
 	CACHED = 1 << 13,
 	CRASHES = 1 << 14, /* the last test to begin or fail caused a stop */
 
-	/* It came to the task "%m", and may stop there. With none, it goes on.
-	 */
+	/* It came to the task "%m", and may stop there; or else it goes on. */
 	STAGE = 1 << 15,
 
-	/* This test, or those in this part, are not any of their name before.
-	 */
+	/* This test, or each in this part, is none of its name before. */
 	IS_NEW = 1 << 16,
 
 	/* A line that names a pass shows as well that all tests are named. */

@@ -1,11 +1,6 @@
 #include "base/compat.h"
 #include "runner/template.h"
 
-static bool is_blank(char byte)
-{
-	return byte == ' ' || byte == '\t';
-}
-
 static bool is_digit(char byte)
 {
 	return byte >= '0' && byte <= '9';
@@ -18,8 +13,10 @@ static bool is_text_field(const char *template)
 
 static bool class_takes(char class, char byte)
 {
-	return class == '_' ? is_blank(byte) :
-	       class == 'w' ? !is_blank(byte) :
+	bool is_blank = byte == ' ' || byte == '\t';
+
+	return class == '_' ? is_blank :
+	       class == 'w' ? !is_blank :
 			      is_digit(byte);
 }
 
