@@ -95,15 +95,10 @@ static int start_round(struct search *search, const struct rounds *rounds)
 	const struct round *last = &rounds->v[rounds->nr - 1];
 	struct hunted_tests hunted = hunted_copy(session);
 
-	if (is_found(last)) {
-		struct strbuf text = STRBUF_INIT;
-
-		strbuf_addf(&text, "%s breaks ",
-			    commit_text(search->repo, &last->result.culprit));
-		test_names_add(&text, &last->tests);
-		note("%s; going on with the other tests", text.buf);
-		strbuf_release(&text);
-	}
+	if (is_found(last))
+		note("%s breaks %s; going on with the other tests",
+		     commit_text(search->repo, &last->result.culprit),
+		     names_text(&last->tests));
 	names_add(&session->hunt.done, &last->tests);
 	search->later_round = true;
 	strvec_release(&hunted.hiding);
@@ -126,21 +121,12 @@ static int compare_rounds(const void *a, const void *b)
 	return (x->commit < y->commit) - (x->commit > y->commit);
 }
 
-PRINTF_LIKE(4, 5)
 static void add_detail(struct search_result *result, const char *before,
-		       const struct strvec *names, const char *fmt, ...)
+		       const struct strvec *names, const char *after)
 {
-	struct strbuf line = STRBUF_INIT;
-	va_list ap;
-
-	if (!names->nr)
-		return;
-	strbuf_addstr(&line, before);
-	test_names_add(&line, names);
-	va_start(ap, fmt);
-	strbuf_vaddf(&line, fmt, ap);
-	va_end(ap);
-	strvec_take(&result->details, strbuf_detach(&line));
+	if (names->nr)
+		strvec_pushf(&result->details, "%s%s%s", before,
+			     names_text(names), after);
 }
 
 static void add_round(const struct search *search, const struct round *round,
@@ -157,7 +143,8 @@ static void add_round(const struct search *search, const struct round *round,
 	}
 	if (round->result.reason == result->reason)
 		return;
-	add_detail(result, "for ", &round->tests, ": %s", round->result.reason);
+	add_detail(result, "for ", &round->tests,
+		   tempfmt(": %s", round->result.reason));
 	for (size_t i = 0; i < candidates->nr; i++) {
 		if (i >= CANDIDATES_SHOWN - 1 && i + 1 < candidates->nr)
 			continue;
@@ -178,15 +165,15 @@ static void describe_tests(const struct search *search,
 	struct strvec flaky = STRVEC_INIT;
 
 	if (result->outcome == OUTCOME_NARROWED)
-		add_detail(result, "hunted: ", &rounds->v[0].tests, "%s", "");
-	add_detail(result, "not explained: ", &rounds->left, "%s", "");
+		add_detail(result, "hunted: ", &rounds->v[0].tests, "");
+	add_detail(result, "not explained: ", &rounds->left, "");
 	if (rounds->left.nr && search->repo)
 		strvec_push(
 			&result->hints,
 			"with --all, the search goes on until each hunted test has its culprit");
 	add_detail(result, "not hunted: ", &hunted->at_good_end,
-		   " (failing at the %s end too)",
-		   verdict_term(journal, VERDICT_GOOD));
+		   tempfmt(" (failing at the %s end too)",
+			   verdict_term(journal, VERDICT_GOOD)));
 	names_filter(&hunted->flaky, &hunted->names, false, &flaky);
 	add_detail(result, "not hunted: ", &flaky, " (flaky)");
 	strvec_release(&flaky);

@@ -4,7 +4,7 @@
 #include "git/pathspec.h"
 #include "session/marks.h"
 #include "session/skips.h"
-#include "search/suspects.h"
+#include "search/weigh.h"
 #include "session/recipe-setup.h"
 
 static bool names_range(const struct bisect_options *options)

@@ -5,11 +5,9 @@
 
 #define NAMES_SHOWN 5
 
-void test_names_add(struct strbuf *out, const struct strvec *names)
+const char *names_text(const struct strvec *names)
 {
-	strbuf_addstr(out, text_list(names, "",
-				     names->nr > NAMES_SHOWN ? NAMES_SHOWN - 1 :
-							       NAMES_SHOWN));
+	return text_list(names, "", NAMES_SHOWN - (names->nr > NAMES_SHOWN));
 }
 
 void names_filter(const struct strvec *names, const struct strvec *filter,

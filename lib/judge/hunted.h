@@ -46,7 +46,7 @@ void names_add(struct strvec *names, const struct strvec *more);
 /* Add the other names that these tests have had. */
 void names_add_renamed(struct strvec *names, const struct hunted_tests *hunted);
 
-/* Append a few names, and how many more there are. */
-void test_names_add(struct strbuf *out, const struct strvec *names);
+/* A few names, and how many more there are, as a temporary string. */
+const char *names_text(const struct strvec *names);
 
 #endif /* JUDGE_HUNTED_H */

@@ -78,45 +78,36 @@ bool judge_selects_nothing(const struct search_journal *journal,
 	       !judge_any_is(TEST_PASSED, run, hunted, witness);
 }
 
-static enum verdict skip(struct strbuf *why, const struct test_results *tests)
+static const char *why_skipped(const struct test_results *tests)
 {
-	if (tests->state == TESTS_NONE) {
-		strbuf_addstr(why, "no test ran");
-	} else if (tests->state == TESTS_NOT_LOADED) {
-		strbuf_addstr(why,
-			      "the code or the tests did not compile or load");
-	} else if (!tests->failed.nr) {
-		strbuf_addstr(why, "the command failed, and named no test");
-	} else {
-		strbuf_addstr(why,
-			      "the hunted tests may have had no chance after ");
-		test_names_add(why, &tests->failed);
-	}
-	return VERDICT_SKIP;
+	if (tests->state == TESTS_NONE)
+		return "no test ran";
+	if (tests->state == TESTS_NOT_LOADED)
+		return "the code or the tests did not compile or load";
+	if (!tests->failed.nr)
+		return "the command failed, and named no test";
+	return tempfmt("the hunted tests may have had no chance after %s",
+		       names_text(&tests->failed));
 }
 
 static enum verdict judge_run(const struct hunted_tests *hunted,
 			      const struct probe_result *witness,
-			      const struct probe_result *run,
-			      struct strbuf *why)
+			      const struct probe_result *run)
 {
-	const struct test_results *tests = &run->tests;
 	enum verdict verdict = judge_for_tests(run, &hunted->names, witness);
 
 	/* With no failed test, the status is that of something else. */
-	if (!tests->failed.nr)
-		return verdict == VERDICT_GOOD && tests->state != TESTS_NONE ?
+	if (!run->tests.failed.nr)
+		return verdict == VERDICT_GOOD &&
+				       run->tests.state != TESTS_NONE ?
 			       VERDICT_GOOD :
-			       skip(why, tests);
+			       VERDICT_SKIP;
 	if (verdict == VERDICT_BAD || run->verdict == VERDICT_GOOD)
 		return run->verdict;
-	if (verdict == VERDICT_SKIP ||
-	    (judge_any_is(TEST_FAILED, run, &hunted->hiding, witness) &&
-	     !judge_any_is(TEST_PASSED, run, &hunted->names, witness)))
-		return skip(why, tests);
-	strbuf_addstr(why, "only other tests failed: ");
-	test_names_add(why, &tests->failed);
-	return VERDICT_GOOD;
+	if (judge_any_is(TEST_FAILED, run, &hunted->hiding, witness) &&
+	    !judge_any_is(TEST_PASSED, run, &hunted->names, witness))
+		return VERDICT_SKIP;
+	return verdict;
 }
 
 void judge_probe(const struct search_journal *journal,
@@ -124,20 +115,24 @@ void judge_probe(const struct search_journal *journal,
 {
 	const struct probe_result *witness = witness_for(journal, entry);
 	struct probe_result *result = &entry->result;
-	struct strbuf why = STRBUF_INIT;
+	const char *why = entry->own_reason;
 
 	if (result->judged_by != JUDGED_BY_STATUS)
 		return;
 	result->verdict = entry->own_verdict;
+	if (witness)
+		result->verdict = judge_run(search_journal_hunted(journal),
+					    witness, result);
 	if (judge_selects_nothing(journal, entry)) {
 		result->verdict = VERDICT_SKIP;
-		strbuf_addstr(&why, "no hunted test was seen to run alone");
-	} else if (witness) {
-		result->verdict = judge_run(search_journal_hunted(journal),
-					    witness, result, &why);
+		why = "no hunted test was seen to run alone";
+	} else if (result->verdict != entry->own_verdict) {
+		why = result->verdict == VERDICT_SKIP ?
+			      why_skipped(&result->tests) :
+			      tempfmt("only other tests failed: %s",
+				      names_text(&result->tests.failed));
 	}
-	xstrset(&result->reason, why.len ? why.buf : entry->own_reason);
-	strbuf_release(&why);
+	xstrset(&result->reason, why);
 }
 
 void judge_journal(struct search_journal *journal)

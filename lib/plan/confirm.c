@@ -211,3 +211,173 @@ void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
 	need->fresh = lacks_fresh_run(plan, need->commit) ||
 		      !is_held(plan, slots, need->commit);
 }
+
+/*
+ * A person is not asked for repeats. Each verdict that the result rests on gets
+ * one second look instead, which finds a slip.
+ */
+
+/* Skipping a commit that has a verdict declines the second looks. */
+static bool is_declined(const struct plan *plan, size_t commit)
+{
+	const struct tally *tally = plan_tally(plan, commit);
+
+	return tally->skips && score_runs(&tally->today);
+}
+
+/* To name an end at the start was the first look at it. */
+static bool lacks_look(const struct plan *plan, size_t commit)
+{
+	bool is_end = commit == BAD_END ||
+		      plan_flagged(plan, commit, COMMIT_GOOD_END);
+
+	return score_runs(&plan_tally(plan, commit)->today) + is_end < 2;
+}
+
+enum rule_action rule_second_look_at_ends(struct plan *plan)
+{
+	for (size_t i = 0;
+	     plan->options.second_look && i < plan->evidence.tally_nr; i++) {
+		const struct tally *tally = &plan->evidence.tally[i];
+		size_t end = tally->commit;
+
+		if (!ends_disagree(plan, end, plan_commit_status(plan, end)) ||
+		    score_runs(&tally->today) > 1 || is_declined(plan, end))
+			continue;
+		plan_notify(plan, NOTICE_END_DISAGREES, end);
+		plan_need(plan, end, PURPOSE_CONFIRM, false);
+		return RULE_STOP;
+	}
+	return RULE_NEXT;
+}
+
+/* Returns false if `commit` has had no look at all, or has declined them. */
+static bool take_look(struct plan *plan, size_t commit)
+{
+	if (lacks_look(plan, commit))
+		plan_need(plan, commit, PURPOSE_CONFIRM, false);
+	return score_runs(&plan_tally(plan, commit)->today) &&
+	       !is_declined(plan, commit);
+}
+
+enum rule_action rule_second_look(struct plan *plan)
+{
+	const struct range *range = &plan->range;
+	size_t needs = plan->need_nr;
+	const uint32_t *p;
+	bool due;
+
+	if (!plan->options.second_look || !plan_has_one_suspect(plan))
+		return RULE_NEXT;
+	due = take_look(plan, range->bad);
+	for_each_parent (p, plan->graph, range->bad) {
+		if (range_has(range, *p, RANGE_ON_PATH))
+			due &= take_look(plan, *p);
+	}
+	/* A first look comes before them, and is for rule_confirm() to ask. */
+	if (!due)
+		plan->need_nr = needs;
+	return plan->need_nr > needs ? RULE_STOP : RULE_NEXT;
+}
+
+bool second_looks_were_taken(const struct plan *plan)
+{
+	const struct range *range = &plan->range;
+	bool lacking = lacks_look(plan, range->bad);
+	const uint32_t *p;
+
+	for_each_parent (p, plan->graph, range->bad)
+		lacking |= range_has(range, *p, RANGE_ON_PATH) &&
+			   lacks_look(plan, *p);
+	return plan->options.second_look && !lacking;
+}
+
+/*
+ * A test that leaves something behind passes once, and then fails in a way of
+ * its own. It is not flaky, and no repeat can confirm anything.
+ */
+
+/* The second run of `commit`, if the first has passed; else NULL. */
+static const struct observation *run_after_pass(const struct evidence *evidence,
+						size_t commit)
+{
+	bool passed = false;
+
+	for (size_t i = 0; i < evidence->nr; i++) {
+		const struct observation *seen = &evidence->log[i];
+
+		if (seen->commit != commit || seen->old_recipe ||
+		    !evidence_counts(evidence, seen))
+			continue;
+		if (passed)
+			return seen;
+		if (seen->verdict != VERDICT_GOOD)
+			break;
+		passed = true;
+	}
+	return NULL;
+}
+
+static bool has_passed_twice(const struct evidence *evidence)
+{
+	for (size_t i = 0; i < evidence->tally_nr; i++) {
+		if (evidence->tally[i].today.good > 1)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A rebuild came between the pass and the failures, and may be their cause.
+ * Two runs on one build tell: ask for them on a commit that should pass.
+ */
+static enum rule_action try_elsewhere(struct plan *plan, size_t failing)
+{
+	size_t last = plan->evidence.last_built;
+
+	if (last != failing && last != NO_COMMIT &&
+	    plan_tally(plan, last)->today.good &&
+	    score_runs(&plan_tally(plan, last)->today) == 1) {
+		plan_need(plan, last, PURPOSE_CONFIRM, false);
+		return RULE_STOP;
+	}
+	for (size_t c = failing + 1; last == failing && c < plan->graph->nr;
+	     c++) {
+		if (plan_has_probed(plan, c) ||
+		    plan_flagged(plan, c, COMMIT_USER_SKIP))
+			continue;
+		plan_need(plan, c, PURPOSE_CONFIRM, false);
+		return RULE_STOP;
+	}
+	return last == failing ? plan_end(plan, PLAN_REPEATS_FAIL, failing) :
+				 RULE_NEXT;
+}
+
+enum rule_action rule_repeats_fail(struct plan *plan)
+{
+	const struct evidence *evidence = &plan->evidence;
+	const struct tally *end = plan_tally(plan, BAD_END);
+	size_t rebuilt = NO_COMMIT;
+
+	if (!end->signature_nr || has_passed_twice(evidence))
+		return RULE_NEXT;
+	for (size_t i = 0; i < evidence->tally_nr; i++) {
+		const struct tally *tally = &evidence->tally[i];
+		const struct observation *second =
+			tally->today.bad ?
+				run_after_pass(evidence, tally->commit) :
+				NULL;
+
+		if (!second || tally_has_signature(tally, end->signature[0]))
+			continue;
+		if (!second->repeat && !plan->options.no_rebuild) {
+			rebuilt = tally->commit;
+			continue;
+		}
+		if (tally->today.bad + tally->skips >= plan->options.confirm)
+			return plan_end(plan, PLAN_REPEATS_FAIL, tally->commit);
+		plan_need(plan, tally->commit, PURPOSE_CONFIRM, second->fresh);
+		return RULE_STOP;
+	}
+	return rebuilt == NO_COMMIT ? RULE_NEXT : try_elsewhere(plan, rebuilt);
+}

@@ -6,7 +6,7 @@
  */
 
 #include "base/compat.h"
-#include "plan/measure.h"
+#include "plan/readings.h"
 #include "plan/plan-internal.h"
 
 /*

@@ -216,7 +216,7 @@ bool exact_choose(struct plan *plan, const struct slot_usage *slots,
 		  struct need *need);
 
 /* confirm.c */
-rule_fn rule_confirm;
+rule_fn rule_confirm, rule_repeats_fail;
 
 /*
  * Unless other runs are needed, ask for those that put a pass of `parent`
@@ -244,17 +244,17 @@ bool plan_has_one_suspect(const struct plan *plan);
 /* End without a culprit, because no probe can tell the candidates apart. */
 enum rule_action plan_end_undecided(struct plan *plan);
 
-/* repeats.c */
-rule_fn rule_repeats_fail;
+rule_fn rule_second_look_at_ends, rule_second_look;
 
-/* clean-checkout.c */
-rule_fn rule_clean_checkout;
+/* Whether the culprit and its parents have had theirs. */
+bool second_looks_were_taken(const struct plan *plan);
+
+/* ends.c: the bad end, the good ends and the merge bases. */
+rule_fn rule_ends_agree, rule_probe_ends, rule_consult_ends,
+	rule_clean_checkout;
 
 /* Whether the next fresh build must be one of the bad end. */
 bool clean_checkout_is_unproven(const struct plan *plan);
-
-/* ends.c: the bad end, the good ends and the merge bases. */
-rule_fn rule_ends_agree, rule_probe_ends, rule_consult_ends;
 
 /* Whether `commit` is an end, and `status` contradicts what the user said. */
 bool ends_disagree(const struct plan *plan, size_t commit,
@@ -262,12 +262,6 @@ bool ends_disagree(const struct plan *plan, size_t commit,
 
 /* End the search, because `end` is not what the user said. */
 enum rule_action ends_give_up(struct plan *plan, size_t end);
-
-/* second-look.c */
-rule_fn rule_second_look_at_ends, rule_second_look;
-
-/* Whether the culprit and its parents have had theirs. */
-bool second_looks_were_taken(const struct plan *plan);
 
 /* other-failure.c: failures that differ from the bad end's. */
 rule_fn rule_same_failure, rule_failing_parents, rule_surely_other;
@@ -300,8 +294,6 @@ size_t plan_list_layers(const struct plan *plan, size_t commit,
 struct variant plan_variant_for(const struct plan *plan,
 				const struct need *need);
 
-/* selection.c */
-
 /* Learn from the first selected run whether selecting works. */
 void selection_observe(struct plan *plan, struct observation *seen);
 
@@ -310,9 +302,6 @@ bool selection_is_open(const struct plan *plan);
 
 /* Ask for its trial on `failing`. Returns RULE_STOP. */
 enum rule_action selection_try(struct plan *plan, size_t failing);
-
-bool selection_applies(const struct plan *plan, const struct need *need,
-		       const struct variant *variant);
 
 /* reverts.c */
 rule_fn rule_was_reverted, rule_check_revert;

@@ -1,6 +1,7 @@
 /* A suspect that was reverted in history, and a culprit that we revert. */
 
 #include "base/compat.h"
+#include "plan/stats.h"
 #include "base/numbers.h"
 #include "plan/plan-internal.h"
 
@@ -83,14 +84,11 @@ static void count_runs(const struct plan *plan, struct plan_revert *revert)
 	free(end_values.v);
 }
 
-/* The logarithm of the odds that a flaky test's runs are of a bad commit. */
 static double log_odds(const struct plan_result *result)
 {
-	double bad = fmin(fmax(result->bad_rate, 0.002), 0.999);
-	double good = fmax(result->good_rate, 0.001);
-
-	return (double)result->revert.failures * log(bad / good) +
-	       (double)result->revert.passes * log((1 - bad) / (1 - good));
+	return stats_log_odds(result->revert.failures, result->revert.passes,
+			      fmin(fmax(result->bad_rate, 0.002), 0.999),
+			      fmax(result->good_rate, 0.001));
 }
 
 bool revert_conclude(const struct plan *plan, struct plan_result *result)

@@ -56,15 +56,12 @@ static void add_broken_tests(struct strbuf *out,
 			     const struct search_result *result, size_t index)
 {
 	struct strvec names = STRVEC_INIT;
-	struct strbuf text = STRBUF_INIT;
 
 	search_result_tests(result, index, &names);
-	test_names_add(&text, &names);
 	if (names.nr)
 		strbuf_addf(out, "%s breaks %s\n",
 			    oid_short(&result->culprits.v[index]),
-			    text_visible(text.buf));
-	strbuf_release(&text);
+			    text_visible(names_text(&names)));
 	strvec_release(&names);
 }
 

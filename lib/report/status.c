@@ -71,12 +71,8 @@ static void add_culprit(struct status *status, size_t index)
 
 	add_fact(status, "culprit", name_of(status, culprit));
 	search_result_tests(result, index, &tests);
-	if (tests.nr) {
-		struct strbuf *names = strbuf_temp();
-
-		test_names_add(names, &tests);
-		add_fact(status, "breaks", names->buf);
-	}
+	if (tests.nr)
+		add_fact(status, "breaks", names_text(&tests));
 	if (commit_summaries_first_release(&status->summaries, culprit,
 					   &release))
 		add_fact(status, "release", release ? release : "none yet");

@@ -91,8 +91,8 @@ static void check_untracked(const struct description *desc)
 			path_exists(path) &&
 			repo_path_state(session->repo, path) == PATH_UNTRACKED;
 		if (found)
-			strvec_pushf(
-				&desc->result->hints,
+			add_hint(
+				desc,
 				"the failure names '%s', which is untracked; worktrees lack your copy of it",
 				word);
 		text += strlen(word);
@@ -138,8 +138,8 @@ static void compare_values(const struct description *desc)
 	}
 	values = values_of(failure, failure->run);
 	if (seen.items.nr == 1 && !strset_contains(&seen, values))
-		strvec_pushf(
-			&desc->result->hints,
+		add_hint(
+			desc,
 			"the culprit fails with: %s\nthe %s end fails with: %s\n"
 			"if these are two bugs, %s picks out yours",
 			failure_of(desc, desc->answer->culprit), desc->bad,
@@ -158,9 +158,8 @@ static void describe_twins(const struct description *desc)
 				    &desc->result->culprit, NULL);
 
 	for (size_t i = 0; history && i < history->twins.nr; i++)
-		strvec_pushf(&desc->result->details,
-			     "the same change also landed as %s",
-			     commit_text(search->repo, &history->twins.v[i]));
+		add_detail(desc, "the same change also landed as %s",
+			   commit_text(search->repo, &history->twins.v[i]));
 }
 
 static void describe_confirmation(const struct description *desc)
@@ -183,13 +182,11 @@ static void describe_confirmation(const struct description *desc)
 				"confirmed by a second look" :
 				"not confirmed, as the second look was declined");
 	else if (result->confirm_runs)
-		strvec_pushf(&result->details,
-			     "confirmed %s, by %" PRIu64 " more run%s",
-			     how[result->rebuild], result->confirm_runs,
-			     plural((size_t)result->confirm_runs));
+		add_detail(desc, "confirmed %s, by %" PRIu64 " more run%s",
+			   how[result->rebuild], result->confirm_runs,
+			   plural((size_t)result->confirm_runs));
 	else
-		strvec_push(&result->details,
-			    "not confirmed, as --no-confirm asks");
+		add_detail(desc, "not confirmed, as --no-confirm asks");
 }
 
 void describe_found(const struct description *desc)
@@ -203,27 +200,29 @@ void describe_found(const struct description *desc)
 	if (answer->has_ratio)
 		describe_ratio(desc);
 	if (answer->confidence > 0)
-		strvec_pushf(
-			&result->details,
+		add_detail(
+			desc,
 			"confidence %.1f%%; the test fails %.0f%% of the time before it, and %.0f%% from it on",
 			floor(answer->confidence * 1000) / 10,
 			answer->good_rate * 100, answer->bad_rate * 100);
 	if (answer->first_other != NO_COMMIT)
-		strvec_pushf(
-			&result->details,
+		add_detail(
+			desc,
 			"the test also fails earlier, in another way, as at %s: %s",
 			name_of(desc, answer->first_other),
 			failure_of(desc, answer->first_other));
 	if (answer->reworded != NO_COMMIT &&
 	    answer->reworded != answer->culprit)
-		strvec_pushf(
-			&result->details,
+		add_detail(
+			desc,
 			"it fails in the words of the %s end only from %s on; at first it said: %s",
 			desc->bad, name_of(desc, answer->reworded),
 			failure_of(desc, answer->culprit));
 	if (answer->rewrites_test)
-		strvec_pushf(&result->details,
-			"it rewrites the line of the test that fails, and the %s end fails that line too: the fault is in the test, or else older than the range", desc->good);
+		add_detail(
+			desc,
+			"it rewrites the line of the test that fails, and the %s end fails that line too: the fault is in the test, or else older than the range",
+			desc->good);
 	compare_values(desc);
 	describe_twins(desc);
 	check_untracked(desc);

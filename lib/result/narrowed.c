@@ -26,8 +26,8 @@ static void describe_narrowed(const struct description *desc, const char *cause)
 			xstrfmt("the first %s %s may be this one; %s",
 				desc->bad, desc->noun, cause);
 	if (answer->may_be_older)
-		strvec_pushf(
-			&result->details,
+		add_detail(
+			desc,
 			"no %s before these could run this version of the test",
 			desc->noun);
 	for (size_t i = 0; i < answer->candidate_nr; i++) {
@@ -48,13 +48,13 @@ void describe_new_test(const struct description *desc)
 		"the test fails from its first day: this is the first commit that has this version of it, so the first %s commit is this one or an older one",
 		desc->bad);
 	if (answer->stopped_at == NO_COMMIT)
-		strvec_push(&result->details,
-			    "its parent cannot be judged by that version");
+		add_detail(desc, "its parent cannot be judged by that version");
 	else
-		strvec_pushf(
-			&result->details,
+		add_detail(
+			desc,
 			"with its tests, no commit passes, and %s fails too: %s",
-			desc->stopped_at, failure_of(desc, answer->stopped_at));
+			name_of(desc, desc->answer->stopped_at),
+			failure_of(desc, answer->stopped_at));
 	add_hint(
 		desc,
 		"to look further back, write a test that the older commits can run, and give its file to --keep");
@@ -73,7 +73,7 @@ void describe_repair_or_stretch(const struct description *desc)
 		desc,
 		"where it first fails, it builds only with the last cherry-picked");
 	add_hint(
-		desc,
+		desc, "%s",
 		hint_words(
 			desc,
 			"to tell them apart, make --build apply a patch that only repairs the build",
@@ -103,11 +103,10 @@ static void describe_stretch(const struct description *desc)
 	bool builds = is_laid || (entry && !entry->result.build_failed),
 	     may_open;
 
-	strvec_pushf(
-		&result->details, "%s %s%s: %s", name_of(desc, answer->broke),
-		builds ? "is the first that is skipped" : "broke the build",
-		is_laid ? ", with newer tests laid over it" : "",
-		failure_of(desc, answer->broke));
+	add_detail(desc, "%s %s%s: %s", name_of(desc, answer->broke),
+		   builds ? "is the first that is skipped" : "broke the build",
+		   is_laid ? ", with newer tests laid over it" : "",
+		   failure_of(desc, answer->broke));
 	if (*repaired)
 		strvec_pushf(&result->details,
 			     builds ? "%s is the first after it that is not" :
@@ -121,13 +120,13 @@ static void describe_stretch(const struct description *desc)
 		   (entry->result.builds || entry->result.runs);
 	if (may_open && search->session->recipe.is_command) {
 		if (!search->session->journal.repair_nr)
-			strvec_pushf(
-				&result->hints,
+			add_hint(
+				desc,
 				"--auto-fixup may open the stretch, by cherry-picking %s",
 				oid_short(&result->repaired));
 	} else if (may_open) {
-		strvec_pushf(
-			&result->hints,
+		add_hint(
+			desc,
 			"this line at the top of the recipe may open the stretch%s:\n"
 			"  fixup --in-range=%.*s..%.*s --on-conflict=skip --cherry-pick=%.*s",
 			search->session->journal.repair_nr ?
@@ -170,7 +169,7 @@ void describe_skips(const struct description *desc)
 			desc,
 			"the newest is a merge; --first-parent judges it without the branch that it merged");
 	if (session->journal.start.worktree && !has_verdict(&session->journal))
-		add_hint(desc, hint_for_worktrees(&session->recipe));
+		add_hint(desc, "%s", hint_for_worktrees(&session->recipe));
 	if (desc->search->repo && has_verdict(&session->journal))
 		strvec_take(&desc->result->hints,
 			    next_command_for_candidates(desc->search, answer));
@@ -183,13 +182,12 @@ void describe_other_failure(const struct description *desc)
 	const char *same = name_of(desc, answer->first_same);
 
 	describe_narrowed(desc, "another failure hides which");
-	strvec_pushf(&desc->result->details, "the test first fails at %s: %s",
-		     other, failure_of(desc, answer->first_other));
-	strvec_pushf(&desc->result->details,
-		     "it first fails as the %s end does at %s: %s", desc->bad,
-		     same, failure_of(desc, answer->first_same));
-	strvec_pushf(
-		&desc->result->hints,
+	add_detail(desc, "the test first fails at %s: %s", other,
+		   failure_of(desc, answer->first_other));
+	add_detail(desc, "it first fails as the %s end does at %s: %s",
+		   desc->bad, same, failure_of(desc, answer->first_same));
+	add_hint(
+		desc,
 		"if they are one bug, --any-failure takes them as one;\nif not, %s tells them apart",
 		fail_pattern_words(desc));
 	if (desc->search->repo)

@@ -1,10 +1,124 @@
 /* Describe a result that has no culprit, and the way on. */
 
 #include "base/compat.h"
-#include "judge/file-kind.h"
 #include "base/text.h"
-#include "result/result-internal.h"
+#include "git/bisection.h"
+#include "git/commit.h"
+#include "judge/file-kind.h"
 #include "pool/abort-hints.h"
+#include "report/phrases.h"
+#include "result/result-internal.h"
+#include "session/marks.h"
+#include "session/recipe-setup.h"
+
+static void add_mark_command(struct strbuf *out, const struct session *session,
+			     enum verdict verdict, const struct oid *commit)
+{
+	strbuf_addstr(out, "git bisect ");
+	text_add_shell_word(out, session_term(session, verdict));
+	strbuf_addf(out, " %.*s && ", OID_SHORT, commit->hex);
+}
+
+/* `undo` has the commands that take the mark back, each followed by "&&". */
+static int describe(const struct search *search, const struct mark *wrong,
+		    struct strbuf *undo, struct search_result *result)
+{
+	const struct session *session = search->session;
+
+	result->outcome = OUTCOME_UNCONFIRMED;
+	result->reason = xstrfmt(
+		"no culprit: %s was marked %s, but the recipe finds it %s",
+		commit_text(search->repo, &wrong->commit),
+		session_term(session, wrong->verdict),
+		session_term(session, wrong->verdict == VERDICT_BAD ?
+					      VERDICT_GOOD :
+					      VERDICT_BAD));
+	setup_add_program(undo, session);
+	strbuf_addf(undo, " run %s", search->option_words);
+	setup_add_recipe_words(undo, session);
+	strvec_pushf(
+		&result->hints,
+		"if the mark was a slip, this takes it back and goes on:\n  %s",
+		undo->buf);
+	strvec_push(
+		&result->hints,
+		"if it was right, check the recipe on that commit with 'git bisectx probe'");
+	strbuf_release(undo);
+	return 1;
+}
+
+/* Git keeps one bad mark, so the one before takes the wrong one's place. */
+static int find_wrong_bad(const struct search *search,
+			  struct search_result *result)
+{
+	const struct mark wrong = { search_get_ends(search)->bad, VERDICT_BAD };
+	struct oid_list bad = OID_LIST_INIT;
+	struct strbuf undo = STRBUF_INIT;
+	int found = 0;
+
+	marks_list_users(search->session, VERDICT_BAD, &bad);
+	while (!found && bad.nr--) {
+		if (!oid_equal(&bad.v[bad.nr], &wrong.commit))
+			found = commit_is_ancestor(search->repo, &wrong.commit,
+						   &bad.v[bad.nr]);
+	}
+	if (found > 0) {
+		add_mark_command(&undo, search->session, VERDICT_BAD,
+				 &bad.v[bad.nr]);
+		add_mark_command(&undo, search->session, VERDICT_GOOD,
+				 &wrong.commit);
+		describe(search, &wrong, &undo, result);
+	}
+	oid_list_release(&bad);
+	return found;
+}
+
+static int describe_wrong_good(const struct search *search,
+			       const struct oid *commit,
+			       struct search_result *result)
+{
+	const struct session *session = search->session;
+	const struct mark wrong = { *commit, VERDICT_GOOD };
+	int is_older = commit_is_ancestor(search->repo, commit,
+					  &session->bisection.bad);
+	struct strbuf undo = STRBUF_INIT;
+	char *ref;
+
+	if (is_older < 0)
+		return -1;
+	ref = xstrfmt("refs/bisect/%s-%s", session->bisection.term_good,
+		      commit->hex);
+	strbuf_addstr(&undo, "git update-ref -d ");
+	text_add_shell_word(&undo, ref);
+	strbuf_addstr(&undo, " && ");
+	free(ref);
+	if (is_older)
+		add_mark_command(&undo, session, VERDICT_BAD, commit);
+	return describe(search, &wrong, &undo, result);
+}
+
+/*
+ * The first good and the first bad mark of the user's own bisection are its
+ * ends. If a later one is wrong, it may be a slip: say how to undo it.
+ */
+static bool describe_wrong_mark(const struct description *desc)
+{
+	const struct search *search = desc->search;
+	const struct plan_result *answer = desc->answer;
+	const struct oid mark = commit_range_oid(&search->range,
+						 answer->stopped_at);
+
+	if (search->side || !search->session->bisection.open ||
+	    search->session->journal.start.owned)
+		return false;
+	if (answer->outcome == PLAN_FAILS_NOWHERE)
+		return find_wrong_bad(search, desc->result) > 0;
+	return search->range.graph.flags[answer->stopped_at] &
+		       COMMIT_LATER_MARK &&
+	       describe_wrong_good(search, &mark, desc->result) > 0;
+}
+
+/* Describe a result that has no culprit, and the way on. */
 
 PRINTF_LIKE(3, 4)
 static void no_culprit(const struct description *desc, enum outcome outcome,
@@ -40,7 +154,8 @@ static bool blames_later_mark(const struct description *desc,
 		return false;
 	no_culprit(desc, OUTCOME_UNCONFIRMED,
 		   "%s was marked %s, but the recipe finds it %s",
-		   desc->stopped_at, is_bad ? desc->good : desc->bad,
+		   name_of(desc, desc->answer->stopped_at),
+		   is_bad ? desc->good : desc->bad,
 		   is_bad ? desc->bad : desc->good);
 	strvec_take(&desc->result->hints,
 		    next_command_for_wrong_mark(search, &end, verdict));
@@ -54,16 +169,16 @@ void describe_fails_everywhere(const struct description *desc)
 
 	no_culprit(desc, OUTCOME_NO_TRANSITION,
 		   "the recipe fails everywhere, on the %s end %s too: %s",
-		   desc->good, desc->stopped_at,
+		   desc->good, name_of(desc, desc->answer->stopped_at),
 		   failure_of(desc, desc->answer->stopped_at));
 	add_hint(
-		desc,
+		desc, "%s",
 		desc->search->repo ?
 			"check the recipe on that commit with 'git bisectx probe', or start from an older one" :
 			"check the recipe on that version, or start the list with an older one");
 	add_hint(desc, "if the test also fails by chance, say --flaky");
 	if (desc->search->session->journal.start.worktree)
-		add_hint(desc,
+		add_hint(desc, "%s",
 			 hint_for_worktrees(&desc->search->session->recipe));
 }
 
@@ -107,8 +222,8 @@ static bool describe_failed_once(const struct description *desc)
 	}
 	names_add(&settings, &changed);
 	if (settings.nr)
-		strvec_pushf(
-			&desc->result->hints,
+		add_hint(
+			desc,
 			"probes have changed these untracked files of yours: %s\n"
 			"if the bug needs one as it was, have each build start from a copy of it",
 			text_list(&settings, "", 8));
@@ -127,15 +242,15 @@ void describe_fails_nowhere(const struct description *desc)
 
 	no_culprit(desc, OUTCOME_NO_TRANSITION,
 		   "the recipe fails nowhere, and passes on the %s end %s too",
-		   desc->bad, desc->stopped_at);
+		   desc->bad, name_of(desc, desc->answer->stopped_at));
 	add_hint(
-		desc,
+		desc, "%s",
 		desc->search->repo ?
 			"check with 'git bisectx probe' that the recipe shows the bug on that commit" :
 			"check that the recipe shows the bug on that version; it gets it as $BISECTX_VERSION, or as {} in a command");
 	add_hint(desc, "if the bug shows only now and then, say --flaky");
 	if (desc->search->session->journal.start.worktree)
-		add_hint(desc,
+		add_hint(desc, "%s",
 			 hint_for_worktrees(&desc->search->session->recipe));
 }
 
@@ -148,7 +263,7 @@ void describe_bad_merge_base(const struct description *desc)
 	no_culprit(
 		desc, OUTCOME_NO_TRANSITION,
 		"the merge base %s is %s already, so the bug was fixed on the %s branch",
-		desc->stopped_at, desc->bad, desc->good);
+		name_of(desc, desc->answer->stopped_at), desc->bad, desc->good);
 	strvec_take(&result->hints, next_command_for_fix(desc->search, &base));
 }
 
@@ -156,7 +271,8 @@ void describe_contradiction(const struct description *desc)
 {
 	no_culprit(desc, OUTCOME_UNCONFIRMED,
 		   "the verdicts contradict each other%s%s",
-		   *desc->stopped_at ? ", at " : "", desc->stopped_at);
+		   desc->answer->stopped_at != NO_COMMIT ? ", at " : "",
+		   name_of(desc, desc->answer->stopped_at));
 	add_hint(
 		desc,
 		"if the test is flaky, --flaky weighs its runs; 'git bisectx doctor --runs=20' measures how flaky");
@@ -174,13 +290,13 @@ void describe_no_change(const struct description *desc)
 			   desc->noun);
 		add_hint(
 			desc,
-			"a change under 2% may be dismissed; 'git bisectx walk' shows a slow creep");
+			"a change under 2%% may be dismissed; 'git bisectx walk' shows a slow creep");
 	} else if (!count_failures(journal, NULL)) {
 		no_culprit(desc, OUTCOME_NO_TRANSITION,
 			   "the recipe fails nowhere, in %" PRIu64 " runs",
 			   journal->runs);
 		add_hint(
-			desc,
+			desc, "%s",
 			hint_words(
 				desc,
 				"check that it shows the bug at the bad end; for a rarer failure, make the command loop",
@@ -202,7 +318,7 @@ void describe_max_runs(const struct description *desc)
 		   "the runs are used up, and no %s is certain enough",
 		   desc->noun);
 	add_hint(
-		desc,
+		desc, "%s",
 		hint_words(
 			desc,
 			"allow more with --max-runs, or ask for less with --confidence",
@@ -213,7 +329,7 @@ void describe_repeats_fail(const struct description *desc)
 {
 	no_culprit(desc, OUTCOME_UNCONFIRMED,
 		   "the test passes on %s only once, and its repeats fail: %s",
-		   desc->stopped_at,
+		   name_of(desc, desc->answer->stopped_at),
 		   failure_of(desc, desc->answer->stopped_at));
 	add_hint(
 		desc,

@@ -10,8 +10,6 @@ struct description {
 	struct search_result *result;
 	const char *bad, *good; /* the user's terms */
 	const char *noun;
-	char *stopped_at; /* named with its subject */
-	struct strvec *texts; /* freed at the end */
 };
 
 /* A hint gives options to those who gave options, and else a recipe's line. */
@@ -23,23 +21,19 @@ static inline const char *hint_words(const struct description *desc,
 							  for_recipe;
 }
 
-static inline void add_hint(const struct description *desc, const char *text)
-{
-	strvec_push(&desc->result->hints, text);
-}
+#define add_hint(desc, ...) strvec_pushf(&(desc)->result->hints, __VA_ARGS__)
+#define add_detail(desc, ...) \
+	strvec_pushf(&(desc)->result->details, __VA_ARGS__)
 
-/* The commit's id and subject; and what its failure said. */
 static inline const char *name_of(const struct description *desc, size_t commit)
 {
-	strvec_take(desc->texts, search_name_commit(desc->search, commit));
-	return desc->texts->v[desc->texts->nr - 1];
+	return search_name_commit(desc->search, commit);
 }
 
 static inline const char *failure_of(const struct description *desc,
 				     size_t commit)
 {
-	strvec_take(desc->texts, search_failure_message(desc->search, commit));
-	return desc->texts->v[desc->texts->nr - 1];
+	return search_failure_message(desc->search, commit);
 }
 
 /* found.c */
@@ -51,15 +45,6 @@ void describe_other_failure(const struct description *desc);
 void describe_new_test(const struct description *desc);
 void describe_root_or_merge(const struct description *desc);
 void describe_repair_or_stretch(const struct description *desc);
-
-/* wrong-mark.c: if the end is a later mark of the user's, say how to undo it.
- */
-bool describe_wrong_mark(const struct description *desc);
-
-/* versions.c: add the last good version, or say that the list is reversed. */
-void versions_describe(const struct search *search,
-		       const struct plan_result *answer,
-		       struct search_result *result);
 
 /* no-culprit.c */
 void describe_fails_everywhere(const struct description *desc);

@@ -1,8 +1,62 @@
 /* Turn the plan's result into the search's, with its words and hints. */
 
 #include "base/compat.h"
-#include "result/result-internal.h"
 #include "report/phrases.h"
+#include "result/result-internal.h"
+
+static bool has_wrong_end(const struct plan_result *answer)
+{
+	return answer->outcome == PLAN_FAILS_NOWHERE ||
+	       answer->outcome == PLAN_FAILS_EVERYWHERE;
+}
+
+static bool was_last_seen(const struct search_journal *journal,
+			  const struct oid *version, enum verdict verdict)
+{
+	const struct probe_entry *entry = search_journal_last_probe(journal,
+								    version);
+
+	return entry && entry->result.verdict == verdict;
+}
+
+static void describe_reversed(const struct search_ends *ends,
+			      struct search_result *result)
+{
+	free(result->reason);
+	result->reason = xstrfmt(
+		"no culprit: the list seems to be newest first, since its first version, %s, is bad and its last, %s, is good",
+		oid_short(ends->good.v), oid_short(&ends->bad));
+	strvec_release(&result->hints);
+	strvec_push(
+		&result->hints,
+		"reverse it, as with 'tac' or 'sort -V';\n"
+		"if it is oldest first, the bug was fixed, and 'test --bad-when=pass <command>' finds where");
+}
+
+/* Add the last good version, or say that the list is reversed. */
+static void versions_describe(const struct search *search,
+			      const struct plan_result *answer,
+			      struct search_result *result)
+{
+	const struct search_journal *journal = &search->session->journal;
+	const struct search_ends *ends = &journal->ends;
+
+	if (answer->candidate_nr && result->outcome <= OUTCOME_NARROWED &&
+	    answer->candidate[0] < search->range.inside) {
+		struct oid before = commit_range_oid(&search->range,
+						     answer->candidate[0] + 1);
+
+		if (result->outcome == OUTCOME_FOUND ||
+		    was_last_seen(journal, &before, VERDICT_GOOD))
+			result->last_good = before;
+	}
+	if (has_wrong_end(answer) &&
+	    was_last_seen(journal, ends->good.v, VERDICT_BAD) &&
+	    was_last_seen(journal, &ends->bad, VERDICT_GOOD))
+		describe_reversed(ends, result);
+}
+
+/* Turn the plan's result into the search's, with its words and hints. */
 
 /* The failures since the last pass say nothing of their commits. */
 static int report_broken_rig(const struct description *desc)
@@ -22,17 +76,15 @@ static void note_carried(const struct description *desc)
 {
 	const struct plan_result *answer = desc->answer;
 	struct search_carry *carried = &desc->result->carried;
-	struct strbuf line = STRBUF_INIT;
 
 	search_list_files(desc->search, answer->layer, answer->layer_nr,
 			  carried);
-	if (!carried->paths.nr || answer->outcome == PLAN_NEW_TEST)
-		return;
-	strbuf_addstr(&line, "older commits were judged with ");
-	test_names_add(&line, &carried->paths);
-	strbuf_addf(&line, " from %s, where the tests first show the failure",
-		    oid_short(carried->from.v));
-	strvec_take(&desc->result->details, strbuf_detach(&line));
+	if (carried->paths.nr && answer->outcome != PLAN_NEW_TEST)
+		add_detail(
+			desc,
+			"older commits were judged with %s from %s, where the tests first show the failure",
+			names_text(&carried->paths),
+			oid_short(carried->from.v));
 }
 
 int result_describe(const struct search *search, struct search_result *result)
@@ -54,7 +106,6 @@ int result_describe(const struct search *search, struct search_result *result)
 		[PLAN_NEEDS_USERS_TREE] = describe_needs_users_tree,
 	};
 	const struct search_journal *journal = &search->session->journal;
-	struct strvec texts = STRVEC_INIT;
 	struct plan_result answer;
 	int ret = 0;
 	struct description desc = {
@@ -64,8 +115,6 @@ int result_describe(const struct search *search, struct search_result *result)
 		verdict_term(journal, VERDICT_BAD),
 		verdict_term(journal, VERDICT_GOOD),
 		search_noun(journal),
-		NULL,
-		&texts,
 	};
 
 	plan_result(search->replay.plan, &answer);
@@ -81,7 +130,6 @@ int result_describe(const struct search *search, struct search_result *result)
 	result->confidence = answer.confidence;
 	result->good_rate = answer.good_rate;
 	result->bad_rate = answer.bad_rate;
-	desc.stopped_at = search_name_commit(search, answer.stopped_at);
 	if (answer.outcome == PLAN_BROKEN_RIG)
 		ret = report_broken_rig(&desc);
 	else
@@ -89,7 +137,5 @@ int result_describe(const struct search *search, struct search_result *result)
 	note_carried(&desc);
 	if (!search->repo)
 		versions_describe(search, &answer, result);
-	strvec_release(&texts);
-	free(desc.stopped_at);
 	return ret;
 }

@@ -65,17 +65,15 @@ char *result_describe_revert(const struct search *search,
 		strbuf_addf(&line, "cannot be tested: %s", fact->error);
 	} else if (!answer.revert.last) {
 		result->revert = xstrdup("conflicts");
-		strbuf_addstr(&line, "conflicts in ");
-		test_names_add(&line, &fact->conflicts);
+		strbuf_addf(&line, "conflicts in %s",
+			    names_text(&fact->conflicts));
 	} else {
 		result->revert =
 			xstrdup(add_outcome(&line, search, &answer.revert));
-		if (fact->conflicts.nr) {
-			strbuf_addstr(&line,
-				      " (not reverted, for a conflict: ");
-			test_names_add(&line, &fact->conflicts);
-			strbuf_addch(&line, ')');
-		}
+		if (fact->conflicts.nr)
+			strbuf_addf(&line,
+				    " (not reverted, for a conflict: %s)",
+				    names_text(&fact->conflicts));
 	}
 	return strbuf_detach(&line);
 }

@@ -8,7 +8,6 @@
 #include "git/rev-list.h"
 #include "git/scratch-commit.h"
 #include "judge/file-kind.h"
-#include "search/revert-commit.h"
 #include "search/search.h"
 
 /* Each costs a process or two. */
@@ -51,7 +50,8 @@ static bool loses_a_line(const struct strbuf *old, const struct strbuf *new)
 	return loses;
 }
 
-/* See whether `path` gains one of the lines of source that the failure names. */
+/* See whether `path` gains one of the lines of source that the failure names.
+ */
 static int find_failing_line(struct repo *repo, struct search_fact *fact,
 			     const char *path, const struct strvec *places)
 {
@@ -63,7 +63,8 @@ static int find_failing_line(struct repo *repo, struct search_fact *fact,
 	for (size_t i = 0; i < places->nr; i++) {
 		const char *line = strchr(places->v[i], '\n');
 
-		if (!line || !strstr(new.buf, line + 1) || strstr(old.buf, line + 1))
+		if (!line || !strstr(new.buf, line + 1) ||
+		    strstr(old.buf, line + 1))
 			continue;
 		fact->failing_line_is_old = false;
 		fact->rewrites_failing_line |= loses_a_line(&old, &new);
@@ -94,10 +95,10 @@ static int look_up_files(struct search *search, struct search_fact *fact,
 			strvec_push(&fact->build_files, change->path);
 	}
 	fact->failing_line_is_old = failure->places.nr;
-for (size_t i = 0; !ret && failure->places.nr && i < fact->tests.nr;
+	for (size_t i = 0; !ret && failure->places.nr && i < fact->tests.nr;
 	     i++)
 		ret = find_failing_line(search->repo, fact, fact->tests.v[i],
-					 &failure->places);
+					&failure->places);
 	changes_release(&changes);
 	return ret < 0 ? -1 : 0;
 }

@@ -6,17 +6,17 @@
 #include "report/probe-line.h"
 
 /* A hunted test if any has failed, and the first thing that it said. */
-static char *describe_test(const struct search *search,
-			   const struct test_results *tests)
+static const char *describe_test(const struct search *search,
+				 const struct test_results *tests)
 {
 	struct strvec names = STRVEC_INIT, lines = STRVEC_INIT;
-	char *text;
+	const char *text;
 
 	names_filter(&tests->failed, &search->replay.failure.hunted->names,
 		     true, &names);
 	strvec_push(&names, tests->failed.v[0]);
 	test_results_said(tests, names.v[0], &lines);
-	text = xstrfmt("%s%s%s", names.v[0], lines.nr ? ": " : "",
+	text = tempfmt("%s%s%s", names.v[0], lines.nr ? ": " : "",
 		       lines.nr ? lines.v[0] : "");
 	strvec_release(&names);
 	strvec_release(&lines);
@@ -32,23 +32,23 @@ const struct probe_entry *search_last_failure(const struct search *search,
 	return serial ? &journal->probe[serial - 1] : NULL;
 }
 
-char *search_failure_message(const struct search *search, size_t commit)
+const char *search_failure_message(const struct search *search, size_t commit)
 {
 	const struct probe_entry *entry = search_last_failure(search, commit);
 	const struct probe_result *result = entry ? &entry->result : NULL;
 	const char *line;
 
 	if (!entry)
-		return xstrdup("it was not probed");
+		return "it was not probed";
 	if (result->verdict != entry->own_verdict)
-		return xstrdup(result->reason);
+		return result->reason;
 	if (result->judged_by == JUDGED_BY_STATUS && result->tests.failed.nr)
 		return describe_test(search, &result->tests);
 	line = known_failure_own_line(&search->replay.failure, result);
 	if (!line)
 		line = result->message && *result->message ? result->message :
 							     result->reason;
-	return xstrdup(line);
+	return line;
 }
 
 /* A build from nothing may take much longer than any so far. */
@@ -81,15 +81,13 @@ static void add_confirmation_plan(struct strbuf *text,
 void search_note_unconfirmed(const struct search *search)
 {
 	struct plan_status status;
-	struct oid commit;
 
 	plan_status(search->replay.plan, &status);
 	if (status.confirming == NO_COMMIT)
 		return;
-	commit = commit_range_oid(&search->range, status.confirming);
 	progress_flush(&search->session->progress);
 	warning("the likely culprit is not confirmed: %s",
-		commit_text(search->repo, &commit));
+		search_name_commit(search, status.confirming));
 }
 
 /* Every search prints this note, which ends with a subject in parentheses. */
@@ -146,7 +144,7 @@ static void print_notice(const struct search *search,
 		[NOTICE_OLDER_BUG] = { true, false, "an older bug: ",
 				       " fails too, and the good commit came after it; going on among the good commit's descendants" },
 		[NOTICE_STALE_BUILDS] = { true, false,
-					  "builds may be stale: rebuilt,  ",
+					  "builds may be stale: rebuilt, ",
 					  " gets another verdict; going on with a rebuild at each probe, so that no stale build can mislead" },
 		[NOTICE_ONE_JOB] = { true, false,
 				     "probes may disturb each other: run alone, ",
@@ -184,8 +182,6 @@ static void print_notice(const struct search *search,
 					   "run alone, the hunted tests do not fail in the same way on ",
 					   ", so your command is run as it is" },
 	};
-	const struct oid commit = commit_range_oid(&search->range,
-						   notice->commit);
 	struct strbuf text = STRBUF_INIT;
 
 	progress_flush(&search->session->progress);
@@ -197,19 +193,15 @@ static void print_notice(const struct search *search,
 		add_release(&text, search, VERDICT_BAD,
 			    search_get_ends(search)->bad);
 	}
-	if (notice->commit != NO_COMMIT)
-		strbuf_addstr(&text, commit_text(search->repo, &commit));
+	strbuf_addstr(&text, search_name_commit(search, notice->commit));
 	strbuf_addstr(&text, texts[notice->kind].after);
 	if (notice->kind == NOTICE_LIKELY_CULPRIT) {
 		fit_subject(&text);
 		add_confirmation_plan(&text, search);
 	}
-	if (texts[notice->kind].shows_failure) {
-		char *message = search_failure_message(search, notice->commit);
-
-		strbuf_addstr(&text, message);
-		free(message);
-	}
+	if (texts[notice->kind].shows_failure)
+		strbuf_addstr(&text,
+			      search_failure_message(search, notice->commit));
 	if (texts[notice->kind].warns)
 		warning("%s", text.buf);
 	else
@@ -237,14 +229,13 @@ void search_print_notices(struct search *search)
 void search_note_vanished(const struct search *search,
 			  const struct plan_move *move, const char *test)
 {
-	char *name = search_name_commit(search, move->commit);
 
 	progress_flush(&search->session->progress);
-	note("%s stops failing with %s, and %s", test, name,
+	note("%s stops failing with %s, and %s", test,
+	     search_name_commit(search, move->commit),
 	     move->vanished == VANISHED_HIDING ?
 		     "may have hidden the hunted tests; skipping the commits where it fails" :
 		     "is taken for an older name of a hunted test");
-	free(name);
 }
 
 void search_announce(const struct search *search)
@@ -263,12 +254,9 @@ void search_announce(const struct search *search)
 	     probes, plural(probes));
 }
 
-char *search_name_commit(const struct search *search, size_t commit)
+const char *search_name_commit(const struct search *search, size_t commit)
 {
 	const struct oid oid = commit_range_oid(&search->range, commit);
-	struct strbuf name = STRBUF_INIT;
 
-	if (commit != NO_COMMIT)
-		strbuf_addstr(&name, commit_text(search->repo, &oid));
-	return strbuf_detach(&name);
+	return commit == NO_COMMIT ? "" : commit_text(search->repo, &oid);
 }

@@ -1,11 +1,11 @@
 #include "base/compat.h"
+#include "search/search.h"
 #include "base/file.h"
-#include "judge/file-kind.h"
-#include "search/revert-commit.h"
 #include "git/apply.h"
 #include "git/commit.h"
 #include "git/index.h"
 #include "git/scratch-commit.h"
+#include "judge/file-kind.h"
 
 struct maker {
 	struct oid culprit, parent, bad;

@@ -101,6 +101,14 @@ void search_list_files(const struct search *search,
 		       const struct plan_layer *layers, size_t nr,
 		       struct search_carry *carry);
 
+/*
+ * revert-commit.c: make a scratch commit that reverts `fact->commit`, as a
+ * child of the bad end, and list the paths that have conflicts. Returns 1, also
+ * if those are only documents and tests, which then stay as they are; 0 after
+ * other conflicts; or -1 after an error message.
+ */
+int revert_commit_make(struct search_fact *fact, const struct session *session);
+
 /* notes.c */
 
 /* Say how much there is to search. */
@@ -116,14 +124,14 @@ void search_note_vanished(const struct search *search,
 /* After an interrupt: name the likely culprit, if there is one. */
 void search_note_unconfirmed(const struct search *search);
 
-/* The commit's id and subject, empty for NO_COMMIT. The caller frees it. */
-char *search_name_commit(const struct search *search, size_t commit);
+/* The commit's id and subject, empty for NO_COMMIT; temporary. */
+const char *search_name_commit(const struct search *search, size_t commit);
 
 /* The latest probe of `commit` that counts, and is not good; or NULL. */
 const struct probe_entry *search_last_failure(const struct search *search,
 					      size_t commit);
 
-/* What that failure said, or else why it failed. The caller frees it. */
-char *search_failure_message(const struct search *search, size_t commit);
+/* What that failure said, or else why it failed; temporary. */
+const char *search_failure_message(const struct search *search, size_t commit);
 
 #endif /* SEARCH_SEARCH_H */

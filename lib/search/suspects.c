@@ -1,13 +1,159 @@
 #include "base/compat.h"
-#include "search/search.h"
+#include "base/strset.h"
 #include "base/text.h"
-#include "judge/file-kind.h"
-#include "session/failure-paths.h"
-#include "search/failure-blame.h"
-#include "search/failure-words.h"
-#include "search/suspects.h"
+#include "git/commit-files.h"
 #include "git/pathspec.h"
 #include "git/rev-list.h"
+#include "judge/file-kind.h"
+#include "search/search.h"
+#include "search/weigh.h"
+#include "session/failure-paths.h"
+#include "store/probe-result.h"
+#include "store/search-journal.h"
+
+/*
+ * The words by which a failure and a commit's subject can be about one thing.
+ * They are in lower case, and without a plural's "s": "TimerTest.fires_twice"
+ * has "timer", "fire" and "twice".
+ */
+
+#define SHORTEST_WORD 4
+
+/* No further line is read once there are this many. */
+#define MOST_WORDS 40
+
+/* With a space on each side. */
+static const char common_words[] =
+	" abort aborted actual after assert assertion before build built call"
+	" cannot case check code core could directory doe dumped equal error"
+	" exception exit expect expected fail failed failure false fatal fault"
+	" file found from function have index into invalid line main make more"
+	" must none null only output panic passed result return runtime"
+	" segmentation should statu than that then thi test true unexpected"
+	" value warning were when with wrong"
+	/* Of a language's own errors. */
+	" address attribute bound conversion dereference goroutine interface"
+	" memory object pointer property range recovered signal slice string"
+	" thread traceback type undefined ";
+
+static void add_word(struct strset *words, const char *text, size_t len)
+{
+	char *spaced;
+
+	if (len < SHORTEST_WORD)
+		return;
+	len -= tolower((unsigned char)text[len - 1]) == 's' &&
+	       tolower((unsigned char)text[len - 2]) != 's';
+	spaced = xstrfmt(" %.*s ", (int)len, text);
+	for (size_t i = 1; i <= len; i++)
+		spaced[i] = (char)tolower((unsigned char)spaced[i]);
+	if (!strstr(common_words, spaced)) {
+		spaced[len + 1] = '\0';
+		strset_add(words, spaced + 1);
+	}
+	free(spaced);
+}
+
+/* Add the words of `text`, but not those that any failure might have. */
+static void words_add(struct strset *words, const char *text)
+{
+	while (*text) {
+		size_t len = 0;
+
+		while (isupper((unsigned char)text[len]))
+			len++;
+		/* In "HTMLParser", the last capital starts the next word. */
+		if (len > 1 && islower((unsigned char)text[len]))
+			len--;
+		while (islower((unsigned char)text[len]))
+			len++;
+		add_word(words, text, len);
+		text += len ? len : 1;
+	}
+}
+
+/* The directories in a path say where the tree is, and not what failed. */
+static void add_without_directories(struct strset *words, const char *line)
+{
+	struct strvec pieces = STRVEC_INIT;
+
+	strvec_split(&pieces, line, strlen(line), ' ');
+	for (size_t i = 0; i < pieces.nr; i++) {
+		const char *slash = strrchr(pieces.v[i], '/');
+
+		words_add(words, slash ? slash + 1 : pieces.v[i]);
+	}
+	strvec_release(&pieces);
+}
+
+/* Add those of the names of the failed tests, and of the failure's lines. */
+static void words_add_failure(struct strset *words,
+			      const struct probe_result *result)
+{
+	const struct strvec *names = &result->tests.failed;
+	const struct strvec *lines = &result->failure_lines;
+
+	for (size_t i = 0; i < names->nr && words->items.nr < MOST_WORDS; i++)
+		words_add(words, names->v[i]);
+	for (size_t i = lines->nr;
+	     !names->nr && i-- && words->items.nr < MOST_WORDS;) {
+		if (!line_is_from_build(lines->v[i]))
+			add_without_directories(words, lines->v[i]);
+	}
+	if (!names->nr && !lines->nr && result->message &&
+	    !line_is_from_build(result->message))
+		add_without_directories(words, result->message);
+}
+
+/* Each file takes a process, and the later frames of a trace say little. */
+#define MOST_FILES 4
+#define MOST_LINES 8
+#define MOST_MENTIONS 200
+
+static void list_lines(const struct mentions *mentions,
+		       const struct strvec *paths, const char *path,
+		       struct numbers *lines)
+{
+	for (size_t i = 0;
+	     i < mentions->nr && i < MOST_MENTIONS && lines->nr < MOST_LINES;
+	     i++) {
+		const struct mentions one = { .v = &mentions->v[i], .nr = 1 };
+		struct strvec meant = STRVEC_INIT;
+
+		if (one.v->line)
+			mentions_resolve(&one, paths, &meant);
+		if (strvec_contains(&meant, path))
+			numbers_push(lines, (double)one.v->line);
+		strvec_release(&meant);
+	}
+}
+
+/*
+ * Fill `named->blamed` with the commits that last changed the lines that are
+ * mentioned in `named->paths`. Returns 0, or -1 after an error message.
+ */
+static int failure_blame(const struct repo *repo,
+			 const struct search_journal *journal,
+			 const struct mentions *mentions,
+			 struct search_suspects *named)
+{
+	const struct oid *failing =
+		&journal->probe[named->serial - 1].start.commit;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < named->paths.nr && i < MOST_FILES; i++) {
+		const char *path = named->paths.v[i];
+		struct numbers lines = { .nr = 0 };
+
+		list_lines(mentions, &named->paths, path, &lines);
+		if (lines.nr)
+			ret = commits_blame(repo, failing, &journal->ends.good,
+					    journal->start.first_parent, path,
+					    &lines, &named->blamed);
+		free(lines.v);
+	}
+	return ret;
+}
 
 /* A word is rare if at most one subject in this many has it. */
 #define RARE 20

@@ -3,7 +3,6 @@
 #include "base/event.h"
 #include "base/units.h"
 #include "judge/file-kind.h"
-#include "search/suspects.h"
 #include "search/weigh.h"
 
 /* The share of a search's expected time that reading may take. */

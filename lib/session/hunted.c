@@ -52,15 +52,12 @@ static void announce_dropped(const struct strvec *dropped,
 			     const struct strvec *cause, const char *why)
 {
 	struct strvec names = STRVEC_INIT;
-	struct strbuf text = STRBUF_INIT;
 
 	names_filter(dropped, cause, true, &names);
-	test_names_add(&text, &names);
 	if (names.nr)
 		note("not hunting %s, which fail%s %s; a run that fails nothing else is good",
-		     text.buf, names.nr > 1 ? "" : "s", why);
+		     names_text(&names), names.nr > 1 ? "" : "s", why);
 	strvec_release(&names);
-	strbuf_release(&text);
 }
 
 void hunted_announce(struct session *session)
@@ -69,7 +66,6 @@ void hunted_announce(struct session *session)
 		search_journal_hunted(&session->journal);
 	struct strvec *announced = &session->announced;
 	struct strvec dropped = STRVEC_INIT;
-	struct strbuf text = STRBUF_INIT;
 
 	if (strvec_equal(announced, &hunted->names))
 		return;
@@ -83,13 +79,12 @@ void hunted_announce(struct session *session)
 				 "at the older end too");
 	names_narrow(&dropped, &hunted->at_good_end, false);
 	announce_dropped(&dropped, &hunted->flaky, "only by chance");
-	test_names_add(&text, &hunted->names);
 	if (hunted->names.nr > 1)
-		note("hunting %zu tests: %s", hunted->names.nr, text.buf);
+		note("hunting %zu tests: %s", hunted->names.nr,
+		     names_text(&hunted->names));
 	else if (hunted->names.nr)
-		note("hunting the test %s", text.buf);
+		note("hunting the test %s", names_text(&hunted->names));
 	strvec_release(announced);
 	strvec_append(announced, &hunted->names);
 	strvec_release(&dropped);
-	strbuf_release(&text);
 }

@@ -1,5 +1,5 @@
-#ifndef PLAN_MEASURE_H
-#define PLAN_MEASURE_H
+#ifndef PLAN_READINGS_H
+#define PLAN_READINGS_H
 
 #include "plan/plan.h"
 #include "plan/stats.h"
@@ -23,8 +23,6 @@ struct scale {
 	double direction; /* 1 if more is worse, else -1 */
 	double best, worst; /* levels */
 };
-
-double scale_level(const struct scale *scale, const struct reading *reading);
 
 enum comparison_side {
 	COMPARISON_OLD,
@@ -119,4 +117,4 @@ void classifier_add(struct classifier *classifier, size_t commit,
 const struct classification *classifier_find(
 	const struct classifier *classifier, size_t commit);
 
-#endif /* PLAN_MEASURE_H */
+#endif /* PLAN_READINGS_H */
