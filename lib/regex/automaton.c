@@ -44,11 +44,8 @@ enum place {
 static size_t add_node(struct automaton *a, const struct term *term,
 		       size_t next, size_t other)
 {
-	struct node *node = ARRAY_PUSH(a->node, a->nr, a->alloc);
-
-	node->term = term;
-	node->next = next;
-	node->other = other;
+	*ARRAY_PUSH(a->node, a->nr, a->alloc) = (struct node){ term, next,
+							       other };
 	return a->nr - 1;
 }
 
@@ -193,13 +190,19 @@ static uint32_t move(struct automaton *a, uint32_t state, unsigned char byte)
 }
 
 const char *automaton_scan(struct automaton *a, const char *text,
-			   const char *end, bool mid_line)
+			   const char *end)
 {
-	uint32_t state = mid_line ? a->mid_line : a->line_start;
+	uint32_t state = a->line_start;
 
 	if (state == MATCHED)
 		return text;
 	for (; text < end; text++) {
+		const uint32_t *row = a->moves + state;
+
+		/* Most bytes start no match, and these loads need not wait. */
+		while (state == a->mid_line && text + 1 < end &&
+		       row[(unsigned char)*text] == state)
+			text++;
 		state = move(a, state, (unsigned char)*text);
 		if (state == MATCHED)
 			return text;

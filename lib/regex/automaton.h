@@ -14,12 +14,11 @@ struct automaton *automaton_new(const struct term *term);
 void automaton_free(struct automaton *automaton);
 
 /*
- * Scan the lines from `text` to `end`, where the last line ends. With
- * `mid_line`, the text is the rest of a single line. Returns a pointer into the
- * first line that matches, or to its end; or NULL.
+ * Scan the lines from `text` to `end`, where the last line ends. Returns a
+ * pointer into the first line that matches, or to its end; or NULL.
  */
 const char *automaton_scan(struct automaton *automaton, const char *text,
-			   const char *end, bool mid_line);
+			   const char *end);
 
 #define NO_MATCH 0
 

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/strvec.h"
 #include "regex/automaton.h"
 #include "regex/pattern.h"
 
@@ -18,78 +17,28 @@
  */
 struct pattern {
 	struct term *term;
-	struct strvec literals;
+	char *literal; /* it may be empty */
 	struct automaton *automaton;
 	regex_t regex;
 };
 
-/* Each literal costs a pass over the text. */
-#define MOST_LITERALS 12
-
-static size_t shortest(const struct strvec *literals)
+/* The longest run of bytes in an expression without alternatives. */
+static char *find_literal(const struct term *choice)
 {
-	size_t least = 0;
+	const struct term *t = choice->child->next ? NULL :
+						     choice->child->child;
+	struct strbuf *run = strbuf_temp();
+	char *longest = xstrdup("");
 
-	for (size_t i = 0; i < literals->nr; i++) {
-		if (!i || strlen(literals->v[i]) < least)
-			least = strlen(literals->v[i]);
+	for (; t; t = t->next) {
+		if (t->kind == TERM_BYTE && t->min)
+			strbuf_addch(run, t->byte);
+		if (run->len > strlen(longest))
+			xstrset(&longest, run->buf);
+		if (t->kind != TERM_BYTE || !t->min || t->max != 1)
+			strbuf_reset(run);
 	}
-	return least;
-}
-
-/* Keep in `best` the list that is likely to occur less often; empty `other`. */
-static void keep_rarer(struct strvec *best, struct strvec *other)
-{
-	if (shortest(other) > shortest(best)) {
-		struct strvec worse = *best;
-
-		*best = *other;
-		*other = worse;
-	}
-	strvec_release(other);
-}
-
-/* Fill an empty list with strings such that every match contains one. */
-static void find_literals(const struct term *term, struct strvec *literals);
-
-static void sequence_literals(const struct term *sequence, struct strvec *best)
-{
-	struct strbuf run = STRBUF_INIT;
-	struct strvec other = STRVEC_INIT;
-
-	for (const struct term *t = sequence->child; t; t = t->next) {
-		bool is_byte = t->kind == TERM_BYTE && t->min;
-
-		if (is_byte)
-			strbuf_addch(&run, t->byte);
-		if (is_byte && t->max == 1 && t->next)
-			continue;
-		strvec_push(&other, run.buf);
-		keep_rarer(best, &other);
-		strbuf_reset(&run);
-		find_literals(t, &other);
-		keep_rarer(best, &other);
-	}
-	strbuf_release(&run);
-}
-
-static void find_literals(const struct term *term, struct strvec *literals)
-{
-	if (term->kind != TERM_CHOICE || !term->min)
-		return;
-	for (const struct term *t = term->child; t; t = t->next) {
-		struct strvec own = STRVEC_INIT;
-		bool has_some;
-
-		sequence_literals(t, &own);
-		has_some = own.nr;
-		strvec_append(literals, &own);
-		strvec_release(&own);
-		if (!has_some || literals->nr > MOST_LITERALS) {
-			strvec_release(literals);
-			return;
-		}
-	}
+	return longest;
 }
 
 struct pattern *pattern_compile(const char *text, struct strbuf *why)
@@ -100,7 +49,7 @@ struct pattern *pattern_compile(const char *text, struct strbuf *why)
 	pattern->term = expression_parse(text, &posix, why);
 	if (pattern->term &&
 	    !expression_compile(&pattern->regex, posix.buf, why)) {
-		find_literals(pattern->term, &pattern->literals);
+		pattern->literal = find_literal(pattern->term);
 		pattern->automaton = automaton_new(pattern->term);
 	} else {
 		expression_free(pattern->term);
@@ -117,7 +66,7 @@ void pattern_free(struct pattern *pattern)
 		return;
 	regfree(&pattern->regex);
 	automaton_free(pattern->automaton);
-	strvec_release(&pattern->literals);
+	free(pattern->literal);
 	expression_free(pattern->term);
 	free(pattern);
 }
@@ -132,7 +81,7 @@ void pattern_matches_init(struct pattern_matches *matches,
 			  size_t len)
 {
 	*matches = (struct pattern_matches){ pattern, line, len, NULL };
-	if (!automaton_scan(pattern->automaton, line, line + len, false))
+	if (!automaton_scan(pattern->automaton, line, line + len))
 		return;
 	if (len >= UINT32_MAX)
 		die("a line is too long to match a pattern in");
@@ -187,107 +136,46 @@ bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
 		   size_t from, struct pattern_span *spans)
 {
 	struct pattern_matches matches;
+	struct pattern_span whole;
 	bool found;
 
-	if (!spans)
-		return from <= len &&
-		       automaton_scan(pattern->automaton, line + from,
-				      line + len, from);
 	pattern_matches_init(&matches, pattern, line, len);
-	found = pattern_matches_find(&matches, from, spans);
-	if (found)
+	found = pattern_matches_find(&matches, from, spans ? spans : &whole);
+	if (found && spans)
 		pattern_matches_groups(&matches, spans);
 	pattern_matches_release(&matches);
 	return found;
 }
 
-/* Return the line that contains offset `at`, or that ends there. */
-static struct pattern_span line_around(const char *text, size_t len, size_t at)
+/* Return the line that contains `at`, or that ends there. */
+static struct pattern_span line_around(const char *text, size_t len,
+				       const char *at)
 {
-	const char *newline = memchr(text + at, '\n', len - at);
-	struct pattern_span line = { at,
-				     newline ? (size_t)(newline - text) : len };
+	const char *newline = memchr(at, '\n', (size_t)(text + len - at));
 
-	while (line.start && text[line.start - 1] != '\n')
-		line.start--;
-	return line;
-}
-
-static bool find_with_literal(const struct pattern *pattern,
-			      const struct strbuf *lines, const char *literal,
-			      struct pattern_span *line)
-{
-	const char *text = lines->buf, *hit;
-
-	for (hit = strstr(text, literal); hit;
-	     hit = strstr(text + line->end, literal)) {
-		*line = line_around(text, lines->len, (size_t)(hit - text));
-		if (automaton_scan(pattern->automaton, text + line->start,
-				   text + line->end, false))
-			return true;
-	}
-	return false;
-}
-
-/* Each match cuts `lines` short, since only an earlier one can replace it. */
-static bool find_in_window(const struct pattern *pattern, struct strbuf *lines,
-			   struct pattern_span *first)
-{
-	struct pattern_span line;
-	bool found = false;
-
-	for (size_t i = 0; i < pattern->literals.nr; i++) {
-		if (find_with_literal(pattern, lines, pattern->literals.v[i],
-				      &line)) {
-			*first = line;
-			found = true;
-			strbuf_setlen(lines, line.start);
-		}
-	}
-	return found;
-}
-
-/*
- * strstr() stops only at a NUL, so give it a copy of a few lines at a time. The
- * window starts small, so that a caller that asks for one match after another
- * does not scan all the rest each time for a literal that is absent.
- */
-static bool find_by_literals(const struct pattern *pattern, const char *text,
-			     size_t len, struct pattern_span *line)
-{
-	struct strbuf window = STRBUF_INIT;
-	size_t start = 0, size = 128;
-	bool found = false;
-
-	while (!found && start < len) {
-		size_t end = len;
-
-		if (len - start > size)
-			end = line_around(text, len, start + size).end;
-		strbuf_reset(&window);
-		strbuf_add(&window, text + start, end - start);
-		found = find_in_window(pattern, &window, line);
-		if (found) {
-			line->start += start;
-			line->end += start;
-		}
-		start = end + 1;
-		if (size < 16384)
-			size *= 2;
-	}
-	strbuf_release(&window);
-	return found;
+	while (at > text && at[-1] != '\n')
+		at--;
+	return (struct pattern_span){ (size_t)(at - text),
+				      newline ? (size_t)(newline - text) :
+						len };
 }
 
 bool pattern_find_line(const struct pattern *pattern, const char *text,
 		       size_t len, struct pattern_span *line)
 {
-	const char *hit;
+	const char *hit = text;
 
-	if (pattern->literals.nr)
-		return find_by_literals(pattern, text, len, line);
-	hit = automaton_scan(pattern->automaton, text, text + len, false);
-	if (hit)
-		*line = line_around(text, len, (size_t)(hit - text));
-	return hit;
+	if (!*pattern->literal) {
+		if ((hit = automaton_scan(pattern->automaton, text,
+					  text + len)))
+			*line = line_around(text, len, hit);
+		return hit;
+	}
+	for (; (hit = strstr(hit, pattern->literal)); hit = text + line->end) {
+		*line = line_around(text, len, hit);
+		if (automaton_scan(pattern->automaton, text + line->start,
+				   text + line->end))
+			return true;
+	}
+	return false;
 }

@@ -1,6 +1,6 @@
 /*
  * The input's first line is a pattern, and the rest is output. Our automaton
- * and our search for literals must find the lines and matches that the C
+ * and our search for a literal must find the lines and matches that the C
  * library's regexec() finds.
  */
 #include "fuzz.h"
