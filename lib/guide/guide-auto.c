@@ -6,7 +6,7 @@
 #include "judge/failure.h"
 #include "plan/plan.h"
 #include "plan/stats.h"
-#include "pool/search-options.h"
+#include "pool/start.h"
 #include "pool/single-probe.h"
 #include "report/phrases.h"
 #include "session/marks.h"

@@ -1,8 +1,7 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "git/commit.h"
-#include "pool/pool-ask.h"
-#include "pool/pool-retry.h"
+#include "pool/pool-internal.h"
 #include "pool/script-marks.h"
 
 /* More in a row means that the launcher, or the cluster, is broken. */
@@ -30,7 +29,7 @@ static const char *find_interference(const struct pool *pool,
 }
 
 /* Handle a probe that was interrupted, although we did not cancel it. */
-static enum second_try after_loss(struct slot *slot, const char **discarded)
+static bool after_loss(struct slot *slot, const char **discarded)
 {
 	struct probe_result *result = &slot->result;
 
@@ -40,25 +39,25 @@ static enum second_try after_loss(struct slot *slot, const char **discarded)
 		if (++slot->losses < MAX_LOSSES)
 			*discarded =
 				"the probe was suspended while its time counted, so its verdict is dropped";
-		return TRY_NO_MORE;
+		return false;
 	}
 	if (slot->client.record.probe_nr)
 		xstrset(&result->reason, "the worker was lost");
 	if (++slot->losses < MAX_LOSSES) {
 		*discarded =
 			"its worker was lost, or never started; trying again";
-		return TRY_SAME;
+		return true;
 	}
 	xstrset(&result->hint,
 		slot->pool->options.launcher ?
 			"check that the launcher runs the command that follows it, on a node that shares these files" :
 			"a step must not signal the process that runs it");
-	return TRY_NO_MORE;
+	return false;
 }
 
 /* A hook that fails even on the bad end says nothing of any commit. */
-static enum second_try check_hook(struct pool *pool, const struct slot *slot,
-				  const char **discarded)
+static bool check_hook(struct pool *pool, const struct slot *slot,
+		       const char **discarded)
 {
 	struct session *session = pool->session;
 
@@ -66,25 +65,41 @@ static enum second_try check_hook(struct pool *pool, const struct slot *slot,
 		if ((slot->has_worker && pool_has_clean_checkout(pool)) ||
 		    !oid_equal(&slot->request.commit,
 			       &session->journal.ends.bad))
-			return TRY_NO_MORE;
+			return false;
 		warning("%s; as that is the bad end, the search goes on without hooks",
 			slot->result.reason);
 		pool->failed |= tree_disable_hooks(&session->tree) < 0;
 	}
 	*discarded = "it is tried again without the hook";
-	return TRY_SAME;
+	return true;
 }
 
-enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
-				 const char **discarded)
+/* Why the slot's result, which is no verdict, is not an abort; or NULL. */
+static const char *why_no_abort(const struct slot *slot)
+{
+	const struct probe_result *result = &slot->result;
+	const struct search_journal *journal = &slot->pool->session->journal;
+
+	if (result->answer == ANSWER_UNDO)
+		return "the answer before it was taken back";
+	if (result->only_built)
+		return "it was only built, for a later question";
+	/* It may never be needed; if it is, it aborts again. */
+	if (journal->probe[slot->serial - 1].start.ahead &&
+	    result->verdict == VERDICT_ABORT && !result->interrupted)
+		return "it failed while it was built for a later question";
+	return NULL;
+}
+
+bool pool_retry_check(struct pool *pool, struct slot *slot,
+		      const char **discarded)
 {
 	struct probe_result *result = &slot->result;
-	enum second_try how;
 	int marked;
 
-	*discarded = pool_ask_why_discarded(slot);
+	*discarded = why_no_abort(slot);
 	if (*discarded || result->answer == ANSWER_LATER)
-		return TRY_NO_MORE;
+		return false;
 	marked = slot->has_worker ? 0 :
 				    script_marks_take(pool->session, result);
 
@@ -97,14 +112,12 @@ enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
 	if (result->interrupted && slot->cancelled)
 		*discarded = "it could no longer matter";
 	if (*discarded || (result->interrupted && event_stop_signal()))
-		return TRY_NO_MORE;
+		return false;
 	if (result->interrupted)
 		return after_loss(slot, discarded);
 	slot->losses = 0;
-	how = result->hook_failed ? check_hook(pool, slot, discarded) :
-				    TRY_NO_MORE;
-	if (how != TRY_NO_MORE)
-		return slot->cancelled ? TRY_NO_MORE : how;
+	if (result->hook_failed && check_hook(pool, slot, discarded))
+		return !slot->cancelled;
 	if ((slot->request.is_trial && result->verdict == VERDICT_ABORT &&
 	     !(slot->moved && result->fresh)) ||
 	    (pool->options.skip_broken_builds &&
@@ -112,5 +125,5 @@ enum second_try pool_retry_check(struct pool *pool, struct slot *slot,
 		result->verdict = VERDICT_SKIP;
 		xstrset(&result->hint, NULL);
 	}
-	return TRY_NO_MORE;
+	return false;
 }

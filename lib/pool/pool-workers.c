@@ -1,13 +1,13 @@
 #include "base/compat.h"
 #include "base/event.h"
 #include "base/file.h"
+#include "base/process-group.h"
 #include "base/terminal.h"
 #include "base/units.h"
-#include "pool/pool-ask.h"
-#include "pool/pool-workers.h"
+#include "pool/pool-internal.h"
+#include "store/answers.h"
 #include "store/paths.h"
 #include "worktree/linked-worktree.h"
-#include "session/session.h"
 
 /* A launcher need not pass on a worker's stdout, so records are also polled. */
 #define POLL_SECONDS 0.1
@@ -48,41 +48,33 @@ int pool_workers_recover(struct session *session)
 	return ret;
 }
 
-static int make_worktree(struct session *session, struct slot *slot,
-			 const struct oid *commit, size_t index)
-{
-	unsigned flags = pool_has_clean_checkout(slot->pool) ?
-				 WORKTREE_CLEAN :
-				 WORKTREE_REQUIRED;
-	struct repo repo;
-	int ret;
-
-	if (slot->pool->options.launcher)
-		flags |= WORKTREE_SHARED;
-	slot->top = linked_worktree_get(&session->tree, index, commit, flags);
-	if (!slot->top)
-		return -1;
-	ret = repo_require(&repo, slot->top);
-	if (!ret)
-		slot->state_dir = state_dir_path(&repo);
-	repo_release(&repo);
-	return ret;
-}
-
 int pool_workers_prepare(struct pool *pool, struct slot *slot,
 			 const struct oid *commit)
 {
 	struct session *session = pool->session;
 	size_t index = (size_t)(slot - pool->slot);
+	unsigned flags = pool_has_clean_checkout(pool) ? WORKTREE_CLEAN :
+							 WORKTREE_REQUIRED;
+	struct repo repo;
 
 	if (slot->state_dir)
 		return 0;
 	free(slot->top);
-	if (pool->options.place != POOL_AS_IS)
-		return make_worktree(session, slot, commit, index);
-	slot->top = xstrdup(session->top);
-	slot->state_dir = xstrfmt("%s/workers/%zu", session->state_dir, index);
-	return 0;
+	if (pool->options.place == POOL_AS_IS) {
+		slot->top = xstrdup(session->top);
+		slot->state_dir = xstrfmt("%s/workers/%zu", session->state_dir,
+					  index);
+		return 0;
+	}
+	if (pool->options.launcher)
+		flags |= WORKTREE_SHARED;
+	slot->top = linked_worktree_get(&session->tree, index, commit, flags);
+	if (!slot->top)
+		return -1;
+	if (!repo_require(&repo, slot->top))
+		slot->state_dir = state_dir_path(&repo);
+	repo_release(&repo);
+	return slot->state_dir ? 0 : -1;
 }
 
 static int start_worker(struct pool *pool, struct slot *slot)
@@ -134,25 +126,39 @@ int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat)
 	if (repeat)
 		return worker_client_repeat(&slot->client, slot->request.serial,
 					    &slot->request.tests);
-	worker_client_dismiss(&slot->client, false);
-	if (worker_client_await_end(&slot->client, &pool->session->tree) < 0 ||
+	if (worker_client_end(&slot->client, &pool->session->tree) < 0 ||
 	    pool_workers_prepare(pool, slot, &slot->request.commit) < 0)
 		return -1;
 	return start_worker(pool, slot);
 }
 
-static void declare_lost(struct slot *slot)
+/*
+ * Lend the terminal to the slot's worker if `run`, its run so far, has reached
+ * the question; take it back once that run is `over`.
+ */
+static int lend_terminal(struct slot *slot, const struct probe_entry *run,
+			 bool over)
 {
-	struct probe_result *result = &slot->result;
-	const struct worker_client *client = &slot->client;
+	pid_t worker = slot->client.process.pid;
 
-	result->commit = slot->request.commit;
-	result->verdict = VERDICT_ABORT;
-	result->interrupted = true;
-	result->reason = xstrfmt("the worker %s (exit %d)",
-				 client->record.probe_nr ? "was lost" :
-							   "never started",
-				 client->process.status);
+	if (slot->has_terminal && over) {
+		terminal_take_back();
+		slot->has_terminal = false;
+		/*
+		 * Ctrl-C was meant for the search, but reached only the worker.
+		 */
+		if (run && run->ended && run->result.interrupted &&
+		    !slot->cancelled && !event_stop_signal())
+			(void)raise(SIGINT);
+		return 0;
+	}
+	if (slot->has_terminal)
+		return terminal_follow_stop();
+	if (over || !run || !probe_waiting_step(&run->result) ||
+	    slot->client.cancelled || !group_wants_terminal(worker))
+		return 0;
+	slot->has_terminal = !terminal_lend(worker);
+	return slot->has_terminal ? 0 : -1;
 }
 
 /* Return 1 if the slot's run is over and it has its result, 0 if not, or -1. */
@@ -171,16 +177,21 @@ static int poll_slot(struct pool *pool, struct slot *slot)
 			slot->local.setup.observer.step(i, &run->result.step[i],
 							slot);
 	}
-	if (pool_ask_lend_terminal(
-		    slot, run, !slot->client.alive || (run && run->ended)) < 0)
+	if (lend_terminal(slot, run,
+			  !slot->client.alive || (run && run->ended)) < 0)
 		return -1;
 	if (run && run->ended) {
 		probe_result_copy(&slot->result, &run->result);
-	} else if (!slot->client.alive) {
-		declare_lost(slot);
-	} else {
-		return 0;
+		return 1;
 	}
+	if (slot->client.alive)
+		return 0;
+	slot->result.commit = slot->request.commit;
+	slot->result.verdict = VERDICT_ABORT;
+	slot->result.interrupted = true;
+	slot->result.reason = xstrfmt("the worker %s (exit %d)",
+				      run ? "was lost" : "never started",
+				      slot->client.process.status);
 	return 1;
 }
 
@@ -210,20 +221,4 @@ int pool_workers_wait(struct pool *pool, struct slot **found)
 	}
 	free(fds);
 	return ret < 0 ? -1 : 0;
-}
-
-int pool_workers_dismiss(struct pool *pool)
-{
-	int ret = 0;
-
-	terminal_take_back();
-	for (size_t i = 0; i < pool->nr; i++)
-		worker_client_dismiss(&pool->slot[i].client,
-				      pool->slot[i].busy);
-	for (size_t i = 0; i < pool->nr; i++) {
-		if (worker_client_await_end(&pool->slot[i].client,
-					    &pool->session->tree) < 0)
-			ret = -1;
-	}
-	return ret;
 }

@@ -1,16 +1,10 @@
 #include "base/compat.h"
 #include "plan/ahead.h"
-#include "base/event.h"
 #include "base/file.h"
 #include "base/terminal.h"
-#include "report/phrases.h"
-#include "pool/abort-hints.h"
 #include "session/hunted.h"
-#include "pool/pool-ask.h"
-#include "pool/pool-retry.h"
-#include "pool/pool-workers.h"
+#include "pool/pool-internal.h"
 #include "session/recipe-setup.h"
-#include "store/answers.h"
 
 /* More in a row means that the recipe itself moves HEAD, or marks. */
 #define MAX_DISCARDS 3
@@ -123,9 +117,7 @@ static int close_probe(struct slot *slot)
 	memset(&slot->held, 0, sizeof(slot->held));
 	if (!slot->has_worker)
 		return local_probe_clear(&slot->local);
-	worker_client_dismiss(&slot->client, false);
-	return worker_client_await_end(&slot->client,
-				       &slot->pool->session->tree);
+	return worker_client_end(&slot->client, &slot->pool->session->tree);
 }
 
 bool pool_has_clean_checkout(const struct pool *pool)
@@ -150,17 +142,20 @@ static int change_tree(struct slot *slot, const struct probe_start *start)
 	return 0;
 }
 
-static int start_in(struct slot *slot, struct probe_start *start,
-		    const struct probe_request *request)
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request)
 {
-	struct pool *pool = slot->pool;
+	struct slot *slot = &pool->slot[index];
 	const struct probe_request plain = { .modified =
 						     pool->options.modified };
 	struct session *session = pool->session;
-	bool clean = start->fresh || start->moved, repeat;
+	bool clean, repeat;
 
 	if (slot->busy)
 		BUG("a probe was started in a busy slot");
+	start->worker = index;
+	start->fresh &= pool->options.rebuild != REBUILD_NONE && !start->moved;
+	clean = start->fresh || start->moved;
 	start->repeat &= oid_equal(&slot->held, &start->commit) &&
 			 can_repeat(slot);
 	if (start->repeat) {
@@ -209,15 +204,6 @@ static int start_in(struct slot *slot, struct probe_start *start,
 	slot->busy = true;
 	pool->busy++;
 	return 0;
-}
-
-int pool_start(struct pool *pool, size_t index, struct probe_start *start,
-	       const struct probe_request *request)
-{
-	start->worker = index;
-	start->fresh = pool->options.rebuild != REBUILD_NONE && start->fresh &&
-		       !start->moved;
-	return start_in(&pool->slot[index], start, request);
 }
 
 /* Journal and show the slot's result, and make the slot free. */
@@ -269,28 +255,21 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	return 0;
 }
 
-static int try_again(struct pool *pool, struct slot *slot,
-		     const struct probe_entry *entry)
-{
-	const struct probe_request request = slot->request;
-	struct probe_start start = entry->start;
-
-	return pool_start(pool, (size_t)(slot - pool->slot), &start, &request);
-}
-
 int pool_wait(struct pool *pool, const struct probe_entry **entry)
 {
 	for (;;) {
 		struct slot *slot = pool->slot;
 		const char *discarded;
-		enum second_try how;
+		struct probe_request request;
+		struct probe_start start;
+		bool again;
 
 		if (!pool->busy)
 			BUG("waiting for a probe while none runs");
 		if ((slot->has_worker || !slot->busy) &&
 		    pool_workers_wait(pool, &slot) < 0)
 			return -1;
-		how = pool_retry_check(pool, slot, &discarded);
+		again = pool_retry_check(pool, slot, &discarded);
 		if (collect(pool, slot, discarded, entry) < 0)
 			return -1;
 		if (pool->discards >= MAX_DISCARDS) {
@@ -299,9 +278,12 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 			hint("a step must not check out, commit or mark; 'fixup' edits a commit for one probe");
 			return -1;
 		}
-		if (how == TRY_NO_MORE)
+		if (!again)
 			return 0;
-		if (try_again(pool, slot, *entry) < 0)
+		request = slot->request;
+		start = (*entry)->start;
+		if (pool_start(pool, (size_t)(slot - pool->slot), &start,
+			       &request) < 0)
 			return -1;
 	}
 }
@@ -347,35 +329,20 @@ int pool_drain(struct pool *pool)
 	return 0;
 }
 
-int pool_report_abort(struct session *session, const struct probe_entry *entry)
-{
-	struct strbuf where = STRBUF_INIT;
-
-	if (entry->result.interrupted ||
-	    (entry->result.answer == ANSWER_LATER &&
-	     entry == answers_open_question(&session->journal)))
-		return -1;
-	if (oid_is_set(&entry->start.commit))
-		strbuf_addf(&where, ", at %s",
-			    commit_text(session->repo, &entry->start.commit));
-	error("%s%s",
-	      entry->discarded ? entry->discarded : entry->result.reason,
-	      where.buf);
-	abort_hints_print(session, entry);
-	strbuf_release(&where);
-	return -1;
-}
-
 int pool_release(struct pool *pool)
 {
 	int ret = pool_drain(pool);
 
-	if (pool_workers_dismiss(pool) < 0)
-		ret = -1;
+	terminal_take_back();
+	for (size_t i = 0; i < pool->nr; i++)
+		worker_client_dismiss(&pool->slot[i].client,
+				      pool->slot[i].busy);
 	for (size_t i = 0; i < pool->nr; i++) {
 		struct slot *slot = &pool->slot[i];
 
 		probe_result_release(&slot->result);
+		if (worker_client_end(&slot->client, &pool->session->tree) < 0)
+			ret = -1;
 		if (local_probe_clear(&slot->local) < 0)
 			ret = -1;
 		worker_client_release(&slot->client);

@@ -117,8 +117,14 @@ int pool_drain(struct pool *pool);
 /* Whether fresh builds are made in a clean checkout, and others in place. */
 bool pool_has_clean_checkout(const struct pool *pool);
 
-/* Say why that probe aborted, and the way on. Returns -1. */
+/*
+ * abort-hints.c: say why that probe aborted, and the way on: its own hint, and
+ * what depends on the search, of which a probe knows nothing. Returns -1.
+ */
 int pool_report_abort(struct session *session, const struct probe_entry *entry);
+
+/* How to get an untracked file into worktrees. */
+const char *hint_for_worktrees(const struct recipe *recipe);
 
 /* pool-ask.c: take back the last answer. */
 int questions_undo(struct session *session);

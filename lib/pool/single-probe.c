@@ -5,7 +5,6 @@
 #include "report/phrases.h"
 #include "session/marks.h"
 #include "session/commit-range.h"
-#include "session/session.h"
 
 /* The good mark that is nearest to the bad one. */
 static struct oid newest_good(const struct commit_range *scale,

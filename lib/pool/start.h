@@ -1,12 +1,35 @@
 #ifndef POOL_START_H
 #define POOL_START_H
 
-#include "pool/search-options.h"
+#include "pool/pool.h"
 
 /*
- * Starting or resuming a search of any kind. Functions that return an int give
- * 0, or -1 after an error message.
+ * Starting or resuming a search of any kind, and the defaults of its options.
+ * Functions that return an int give 0, or -1 after an error message.
  */
+
+/* The repeats that confirm a result; 0 under --no-confirm. */
+uint64_t search_options_confirm(const struct search_options *options);
+
+double search_options_confidence(const struct search_options *options);
+
+/* Take from `old` each option that `options` does not give. */
+void search_options_inherit(struct search_options *options,
+			    const struct search_options *old);
+
+/* Where the user wants commits to be probed. All zero means in their tree. */
+struct placement {
+	bool worktree, autostash, no_hooks;
+	uint64_t jobs; /* 0 is 1 */
+	const char *launcher;
+};
+
+/* The pool that it asks for. `worktrees` forces linked worktrees. */
+struct pool_options placement_pool(const struct placement *placement,
+				   bool worktrees);
+
+/* Append it as options of a command, each followed by a space. */
+void placement_add_words(struct strbuf *out, const struct placement *placement);
 
 /* The ends of a range, as the user typed them. */
 struct range_words {

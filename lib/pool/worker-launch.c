@@ -37,19 +37,14 @@ static int find_program(void)
 			       program_name);
 }
 
-static void forget_record(struct worker_client *client)
-{
-	search_journal_release(&client->record);
-	xstrset(&client->record_path, NULL);
-}
-
 /*
  * The record is made here, empty: NFS remembers for up to a minute that a file
  * was missing, but looks again at one that exists whenever it is opened.
  */
 static int open_record(struct worker_client *client, uint64_t serial)
 {
-	forget_record(client);
+	search_journal_release(&client->record);
+	free(client->record_path);
 	client->record_path = worker_request_record_path(client->dir, serial);
 	if (path_remove(client->record_path) < 0 ||
 	    dir_create(client->dir) < 0 ||
@@ -142,15 +137,6 @@ static void drain(int *fd, bool pass_on)
 	strbuf_release(&text);
 }
 
-/* A worker ends its own steps and lets its git finish, so only it is told. */
-static void ask_to_end(const struct worker_client *client)
-{
-	if (client->launched)
-		group_ask_to_end(client->process.pid);
-	else
-		kill(client->process.pid, SIGTERM);
-}
-
 static void enforce_deadlines(struct worker_client *client)
 {
 	double now = clock_now();
@@ -161,23 +147,16 @@ static void enforce_deadlines(struct worker_client *client)
 		client->kill_at = now + HURRIED_SECONDS;
 	}
 	if (now >= client->term_at) {
-		ask_to_end(client);
+		/* A worker ends its own steps and lets its git finish. */
+		if (client->launched)
+			group_ask_to_end(client->process.pid);
+		else
+			kill(client->process.pid, SIGTERM);
 		client->term_at = NO_DEADLINE;
 	}
 	if (now >= client->kill_at)
 		group_await_end(client->process.pid, &client->process, 0, NULL,
 				NULL);
-}
-
-static int reap(struct worker_client *client, struct tree *tree)
-{
-	struct process *process = &client->process;
-
-	/* A launcher's shell can end before the launcher has. */
-	group_end(process->pid, process);
-	process_release(process);
-	client->alive = false;
-	return tree_forget_group(tree, process->pid);
 }
 
 static int refuse_terminal(struct worker_client *client)
@@ -202,13 +181,18 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 
 		drain(&process->out_pipe, false);
 		drain(&process->err_pipe, !client->cancelled);
-		if (ended)
-			ret = reap(client, tree);
-		else if (!client->cancelled &&
-			 group_wants_terminal(process->pid))
+		if (ended) {
+			/* A launcher's shell can end before the launcher. */
+			group_end(process->pid, process);
+			process_release(process);
+			client->alive = false;
+			ret = tree_forget_group(tree, process->pid);
+		} else if (!client->cancelled &&
+			   group_wants_terminal(process->pid)) {
 			stopped = true;
-		else
+		} else {
 			enforce_deadlines(client);
+		}
 	}
 	if (!ret && client->record_path)
 		ret = search_journal_follow(&client->record);
@@ -226,12 +210,10 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
  */
 static bool may_have_begun(const struct worker_client *client)
 {
-	struct strbuf text = STRBUF_INIT;
-	bool begun = client->has_begun ||
-		     (!file_read(client->record_path, &text) && text.len);
+	struct strbuf *text = strbuf_temp();
 
-	strbuf_release(&text);
-	return begun;
+	return client->has_begun ||
+	       (!file_read(client->record_path, text) && text->len);
 }
 
 void worker_client_dismiss(struct worker_client *client, bool now)
@@ -251,11 +233,13 @@ void worker_client_dismiss(struct worker_client *client, bool now)
 	enforce_deadlines(client);
 }
 
-int worker_client_await_end(struct worker_client *client, struct tree *tree)
+int worker_client_end(struct worker_client *client, struct tree *tree)
 {
 	const struct probe_entry *run;
-	int ret = worker_client_poll(client, tree, &run);
+	int ret;
 
+	worker_client_dismiss(client, false);
+	ret = worker_client_poll(client, tree, &run);
 	while (client->alive) {
 		struct pollfd fds[2];
 
@@ -273,7 +257,8 @@ void worker_client_release(struct worker_client *client)
 		BUG("a worker was forgotten while it ran");
 	if (client->request_path)
 		(void)path_remove(client->request_path);
-	forget_record(client);
+	search_journal_release(&client->record);
+	free(client->record_path);
 	free(client->dir);
 	free(client->request_path);
 	memset(client, 0, sizeof(*client));

@@ -52,8 +52,8 @@ int worker_client_poll(struct worker_client *client, struct tree *tree,
 /* Tell it to end: at once if `now`, else once it is idle. Never waits. */
 void worker_client_dismiss(struct worker_client *client, bool now);
 
-/* Wait until it has ended. */
-int worker_client_await_end(struct worker_client *client, struct tree *tree);
+/* Tell it to end once it is idle, and wait until it has. */
+int worker_client_end(struct worker_client *client, struct tree *tree);
 
 /* Only once it has ended. */
 void worker_client_release(struct worker_client *client);

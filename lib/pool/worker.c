@@ -4,11 +4,9 @@
 #include "base/units.h"
 #include "git/commit.h"
 #include "pool/local-probe.h"
-#include "pool/ccache.h"
 #include "session/recipe-setup.h"
 #include "pool/script-marks.h"
 #include "pool/worker.h"
-#include "store/worker-request.h"
 #include "store/lock.h"
 
 /* For a worker before us, which was cancelled, to let go of the tree. */
@@ -106,6 +104,30 @@ static int load_recipe(struct worker *worker)
 	return 0;
 }
 
+/*
+ * ccache shares results between the trees below its "base_dir". If the user has
+ * set one that lacks our worktree at `top`, set the environment so that it is
+ * shared there too. We never set one where the user has not: it rewrites the
+ * paths in dependency files, which can leave a build stale.
+ */
+static void share_ccache(const char *top)
+{
+	struct process ccache = PROCESS_INIT;
+	struct strbuf base_dir = STRBUF_INIT;
+	char *parent = path_dirname(top);
+
+	strvec_pushl(&ccache.args, "ccache", "--get-config", "base_dir", NULL);
+	if (process_capture(&ccache, NULL, &base_dir, NULL))
+		strbuf_reset(&base_dir);
+	strbuf_trim(&base_dir);
+	if (base_dir.len && !path_inside(parent, base_dir.buf) &&
+	    setenv("CCACHE_BASEDIR", parent, 1) < 0)
+		die("out of memory");
+	process_release(&ccache);
+	strbuf_release(&base_dir);
+	free(parent);
+}
+
 static int get_ready(struct worker *worker)
 {
 	const struct worker_request *request = &worker->request;
@@ -135,7 +157,7 @@ static int get_ready(struct worker *worker)
 		return -1;
 	if (!request->checks_out)
 		return 0;
-	ccache_share_with_worktree(request->top);
+	share_ccache(request->top);
 	if (request->no_hooks && tree_disable_hooks(&worker->tree) < 0)
 		return -1;
 	return tree_claim(&worker->tree, false);
@@ -240,15 +262,14 @@ static bool another_is_queued(const struct worker *worker)
 
 	(void)dir_list(dir, &names);
 	for (size_t i = 0; !queued && i < names.nr; i++) {
-		struct strbuf text = STRBUF_INIT;
+		struct strbuf *text = strbuf_temp();
 		uint64_t serial;
 		char *record;
 
 		if (parse_count(names.v[i], &serial) < 0)
 			continue;
 		record = worker_request_record_path(dir, serial);
-		queued = !file_read(record, &text) && !text.len;
-		strbuf_release(&text);
+		queued = !file_read(record, text) && !text->len;
 		free(record);
 	}
 	strvec_release(&names);

@@ -3,7 +3,7 @@
 #include "base/event.h"
 #include "plan/plan.h"
 #include "reduce/reduce-loop-internal.h"
-#include "pool/search-options.h"
+#include "pool/start.h"
 #include "pool/time-limit.h"
 
 static void begin(struct reduce_loop *loop)

@@ -3,7 +3,7 @@
 #include "base/compat.h"
 #include "result/result-internal.h"
 #include "git/commit.h"
-#include "pool/abort-hints.h"
+#include "pool/pool.h"
 
 static const char *fail_pattern_words(const struct description *desc)
 {

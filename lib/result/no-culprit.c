@@ -5,7 +5,7 @@
 #include "git/bisection.h"
 #include "git/commit.h"
 #include "judge/file-kind.h"
-#include "pool/abort-hints.h"
+#include "pool/pool.h"
 #include "report/phrases.h"
 #include "result/result-internal.h"
 #include "session/marks.h"

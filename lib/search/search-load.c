@@ -5,7 +5,7 @@
 #include "session/hunted.h"
 #include "search/weigh.h"
 #include "session/marks.h"
-#include "pool/search-options.h"
+#include "pool/start.h"
 #include "session/skips.h"
 #include "git/commit.h"
 #include "probe/prebuilt.h"

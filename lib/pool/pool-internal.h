@@ -1,12 +1,22 @@
-#ifndef POOL_POOL_WORKERS_H
-#define POOL_POOL_WORKERS_H
+#ifndef POOL_POOL_INTERNAL_H
+#define POOL_POOL_INTERNAL_H
 
 #include "pool/pool.h"
 
+/* Functions that return an int give 0, or -1 after an error message. */
+
+/* pool-ask.c: word the question for a probe that is about to start. */
+int pool_ask_prepare(struct pool *pool, const struct probe_start *start);
+
 /*
- * The part of the pool that has probes run by workers. Private to the pool.
- * Functions return 0, or -1 after an error message.
+ * pool-retry.c: check the result of a slot whose probe has ended, and return
+ * whether to try it again. An abort may become a skip. `discarded` gets the
+ * reason why the result does not count, or NULL.
  */
+bool pool_retry_check(struct pool *pool, struct slot *slot,
+		      const char **discarded);
+
+/* pool-workers.c: the part of the pool that has probes run by workers. */
 
 /* Record the verdicts that workers reached after the search was killed. */
 int pool_workers_recover(struct session *session);
@@ -24,7 +34,4 @@ int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat);
  */
 int pool_workers_wait(struct pool *pool, struct slot **found);
 
-/* Tell every worker to end, and wait until it has. */
-int pool_workers_dismiss(struct pool *pool);
-
-#endif /* POOL_POOL_WORKERS_H */
+#endif /* POOL_POOL_INTERNAL_H */
