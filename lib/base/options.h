@@ -81,9 +81,9 @@ struct arguments {
 	bool (*takes_the_rest)(const struct strvec *words);
 };
 
-/* Parse from argv[1] on. `usage` has a line for each form, and ends in NULL. */
+/* Parse from argv[1] on. The usage has `lines`, one a form, and then NULL. */
 void options_parse(int argc, const char **argv, const struct option *options,
-		   const char *const *usage, struct arguments *arguments);
+		   const char *const *lines, struct arguments *arguments);
 
 /*
  * Append the words that would give the options their present values. Those
@@ -96,7 +96,7 @@ void options_spell(const struct option *options, const char *const *except,
 void options_release(const struct option *options, struct arguments *arguments);
 
 /* Set the usage, as options_parse() does; and append its "usage:" lines. */
-void usage_set(const char *const *usage);
+void usage_set(const char *const *lines);
 void usage_add(struct strbuf *out);
 
 PRINTF_LIKE(1, 2)
