@@ -65,7 +65,7 @@ static void files_are_known_by_their_paths(void **state UNUSED)
 		{ "lib/lock.c", FILE_SOURCE },
 		{ "src/changes.py", FILE_SOURCE },
 		{ "src/latest.c", FILE_SOURCE },
-		{ "CMakeLists.txt", FILE_SOURCE },
+		{ "CMakeLists.txt", FILE_BUILD },
 		{ "n", FILE_SOURCE },
 		{ "include/uv.h", FILE_HEADER },
 		{ "t/t0001-init.sh", FILE_TEST },
