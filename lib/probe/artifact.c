@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "git/change.h"
 #include "probe/probe-internal.h"
 #include "recipe/word.h"
 #include "store/cache.h"
@@ -28,16 +27,24 @@ static void add_named_variables(struct sha256 *sha, const char *command)
 	strvec_release(&names);
 }
 
-/* Read the file only if it is a script; others may be the step's output. */
-static void read_script(const char *path, struct strbuf *text)
+/* Hash the file only if it is a script; others may be the step's output. */
+static void add_script(struct sha256 *sha, const char *path,
+		       const struct artifacts *artifacts)
 {
 	const size_t largest = 1 << 20;
+	char *absolute = path_absolute(path);
+	struct strbuf text = STRBUF_INIT;
 	struct stat st;
+	bool made = false;
 
-	if (stat(path, &st) < 0 || !S_ISREG(st.st_mode) ||
-	    file_read_at_most(path, largest, text) < 0 ||
-	    (!after_prefix(text->buf, "#!") && !has_suffix(path, ".sh")))
-		strbuf_reset(text);
+	for (size_t i = 0; absolute && !made && i < artifacts->paths.nr; i++)
+		made = path_inside(absolute, artifacts->paths.v[i]);
+	if (!made && !stat(path, &st) && S_ISREG(st.st_mode) &&
+	    !file_read_at_most(path, largest, &text) &&
+	    (after_prefix(text.buf, "#!") || has_suffix(path, ".sh")))
+		sha256_add(sha, text.buf, text.len);
+	strbuf_release(&text);
+	free(absolute);
 }
 
 /*
@@ -51,29 +58,19 @@ static void add_named_scripts(struct probe *probe,
 	static const char separators[] = " \t\n;&|()<>`";
 
 	while (*(command += strspn(command, separators))) {
-		struct strbuf word = STRBUF_INIT, text = STRBUF_INIT;
-		const char *in_recipe_dir;
-		char *path, *absolute;
-		bool made = false;
+		struct strbuf *word = strbuf_temp();
+		const char *beside;
 
 		for (; *command && !strchr(separators, *command); command++) {
 			if (!strchr("'\"{}", *command))
-				strbuf_addch(&word, *command);
+				strbuf_addch(word, *command);
 		}
-		in_recipe_dir = after_prefix(word.buf, "$BISECTX_RECIPE_DIR/");
-		path = path_join(in_recipe_dir ? probe->setup.recipe->dir : dir,
-				 in_recipe_dir ? in_recipe_dir : word.buf);
-		absolute = path_absolute(path);
-		for (size_t i = 0; absolute && i < artifacts->paths.nr; i++)
-			made |= path_inside(absolute, artifacts->paths.v[i]) !=
-				NULL;
-		if (!made)
-			read_script(path, &text);
-		sha256_add(&probe->inputs, text.buf, text.len);
-		strbuf_release(&word);
-		strbuf_release(&text);
-		free(path);
-		free(absolute);
+		beside = after_prefix(word->buf, "$BISECTX_RECIPE_DIR/");
+		add_script(&probe->inputs,
+			   beside ?
+				   path_temp(probe->setup.recipe->dir, beside) :
+				   path_temp(dir, word->buf),
+			   artifacts);
 	}
 }
 
@@ -102,57 +99,24 @@ static void add_to_inputs(struct probe *probe, const struct step *step,
 	free(dir);
 }
 
-static void make_key(struct artifacts *artifacts, struct probe *probe,
-		     const struct step *step)
-{
-	struct sha256 sha;
-
-	add_to_inputs(probe, step, artifacts);
-	sha = probe->inputs;
-	sha256_addstr(&sha, probe->commit.hex);
-	if (probe->setup.tree->no_submodules)
-		sha256_addstr(&sha, "set submodules false");
-	for (size_t i = 0; i < artifacts->names.nr; i++)
-		sha256_addstr(&sha, artifacts->names.v[i]);
-	sha256_finish(&sha, &artifacts->key);
-}
-
-int artifacts_check_tree(struct probe *probe)
-{
-	const struct work_tree dir = { .repo = probe->setup.tree->repo };
-	struct work_status status = { .branch = NULL };
-	int ret = 0;
-
-	if (!dir.repo || !probe->setup.recipe->has_artifacts)
-		return 0;
-	if (work_status_read(&dir, &status) < 0)
-		ret = probe_abort_last_error(probe);
-	if (status.changes.nr) {
-		probe->altered = true;
-		probe->use_cache = false;
-	}
-	work_status_release(&status);
-	return ret;
-}
-
 /*
- * `path` without "." and doubled slashes; NULL if it is empty or leads outside
- * its directory.
+ * `path` without "." and doubled slashes, as a temporary string; NULL if it is
+ * empty or leads outside its directory.
  */
-static char *normalize_path(const char *path)
+static const char *normalize_path(const char *path)
 {
 	struct strvec parts = STRVEC_INIT;
-	struct strbuf out = STRBUF_INIT;
+	struct strbuf *out = strbuf_temp();
 
 	if (path_stays_inside(path))
 		strvec_split(&parts, path, strlen(path), '/');
 	for (size_t i = 0; i < parts.nr; i++) {
 		if (strcmp(parts.v[i], "."))
-			strbuf_addf(&out, "%s%s", out.len ? "/" : "",
+			strbuf_addf(out, "%s%s", out->len ? "/" : "",
 				    parts.v[i]);
 	}
 	strvec_release(&parts);
-	return out.len ? strbuf_detach(&out) : NULL;
+	return out->len ? out->buf : NULL;
 }
 
 static bool holds_our_files(const struct probe *probe, const char *path)
@@ -172,37 +136,40 @@ static int add_artifact(struct artifacts *artifacts, struct probe *probe,
 	const char *in_tmp = path_inside(given, probe->tmp);
 	const char *base = in_tmp ? probe->tmp : probe->setup.tree->top;
 	const char *below = path_inside(given, base);
-	char *name = normalize_path(below ? below : given);
-	char *path = name ? path_join(base, name) : NULL;
-	int ret = 0;
+	const char *name = normalize_path(below ? below : given);
 
-	if (path && !holds_our_files(probe, path)) {
-		strvec_push(&artifacts->paths, path);
+	if (name && !holds_our_files(probe, path_temp(base, name))) {
+		strvec_take(&artifacts->paths, path_join(base, name));
 		strvec_pushf(&artifacts->names, "%s%s",
 			     in_tmp ? "$BISECTX_TMP/" : "", name);
-	} else {
-		verdict_set(probe, VERDICT_ABORT, "'%s' cannot be an artifact",
-			    given);
-		verdict_set_hint(
-			probe,
-			"an artifact is replaced as a whole: name a path below the top of the work\n"
-			"tree, or in $BISECTX_TMP, that holds only what the build makes");
-		ret = -1;
+		return 0;
 	}
-	free(name);
-	free(path);
-	return ret;
+	verdict_set(probe, VERDICT_ABORT, "'%s' cannot be an artifact", given);
+	verdict_set_hint(
+		probe,
+		"an artifact is replaced as a whole: name a path below the top of the work\n"
+		"tree, or in $BISECTX_TMP, that holds only what the build makes");
+	return -1;
 }
 
 int artifacts_init(struct artifacts *artifacts, struct probe *probe,
 		   const struct step *step)
 {
+	struct sha256 sha;
+
 	memset(artifacts, 0, sizeof(*artifacts));
 	for (size_t i = 0; i < step->artifacts.nr; i++) {
 		if (add_artifact(artifacts, probe, step->artifacts.v[i]) < 0)
 			return -1;
 	}
-	make_key(artifacts, probe, step);
+	add_to_inputs(probe, step, artifacts);
+	sha = probe->inputs;
+	sha256_addstr(&sha, probe->commit.hex);
+	if (probe->setup.tree->no_submodules)
+		sha256_addstr(&sha, "set submodules false");
+	for (size_t i = 0; i < artifacts->names.nr; i++)
+		sha256_addstr(&sha, artifacts->names.v[i]);
+	sha256_finish(&sha, &artifacts->key);
 	return 0;
 }
 
@@ -246,24 +213,13 @@ const char *artifacts_command(const struct recipe_line *line)
 	return line->text && *line->text ? line->text : line->whole;
 }
 
-static void describe(const struct artifacts *artifacts,
-		     const struct probe *probe, struct cache_entry *entry)
-{
-	entry->key = xstrdup(artifacts->key.hex);
-	entry->commit = probe->commit;
-	entry->command = xstrdup(
-		artifacts_command(&probe->setup.recipe->line[probe->line]));
-	secrets_mask(&probe->secrets, &entry->command);
-	strvec_append(&entry->artifacts, &artifacts->names);
-	for (size_t i = 0; i < entry->artifacts.nr; i++)
-		secrets_mask(&probe->secrets, &entry->artifacts.v[i]);
-}
-
 void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 		     bool fresh)
 {
 	const struct repo *repo = probe->setup.tree->repo;
-	struct cache_entry entry = { .fresh = fresh };
+	const struct recipe_line *line =
+		&probe->setup.recipe->line[probe->line];
+	struct cache_entry entry = { .commit = probe->commit, .fresh = fresh };
 	enum archive_outcome outcome;
 	uint64_t limit;
 
@@ -280,7 +236,11 @@ void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 		probe_abort_last_error(probe);
 		return;
 	}
-	describe(artifacts, probe, &entry);
+	entry.key = xstrdup(artifacts->key.hex);
+	entry.command = xstrdup(probe_mask(probe, artifacts_command(line)));
+	for (size_t i = 0; i < artifacts->names.nr; i++)
+		strvec_push(&entry.artifacts,
+			    probe_mask(probe, artifacts->names.v[i]));
 	outcome = cache_store(repo, &entry, &artifacts->paths, limit,
 			      &probe->secrets);
 	if (outcome == ARCHIVE_TOO_BIG)
@@ -318,7 +278,7 @@ int artifacts_restore(const struct artifacts *artifacts, struct probe *probe)
 		return -1;
 	restored = cache_restore(probe->setup.tree->repo, artifacts->key.hex,
 				 probe->fresh, &artifacts->paths);
-	return artifacts_end_replace(artifacts, probe, !restored) < 0 ?
-		       -1 :
-		       restored;
+	if (artifacts_end_replace(artifacts, probe, !restored) < 0)
+		return -1;
+	return restored;
 }

@@ -1,56 +1,20 @@
+/* "{}" in the command form: the input of "reduce", or a version. */
+
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "probe/braces.h"
+#include "probe/probe-internal.h"
 
 #define VARIABLE "${BISECTX_VERSION}"
-
-static char *replace_braces(const char *word, const char *value)
-{
-	struct strbuf out = STRBUF_INIT;
-	const char *slot;
-
-	for (; value && (slot = strstr(word, "{}")); word = slot + 2) {
-		strbuf_add(&out, word, (size_t)(slot - word));
-		strbuf_addstr(&out, value);
-	}
-	strbuf_addstr(&out, word);
-	return strbuf_detach(&out);
-}
-
-void braces_push_words(struct strvec *args, const struct strvec *words,
-		       const char *value)
-{
-	for (size_t i = 0; i < words->nr; i++)
-		strvec_take(args, replace_braces(words->v[i], value));
-}
 
 /* Whether these two words are like "sh -c" or "/bin/bash -ec". */
 static bool takes_shell_code(const char *program, const char *option)
 {
-	static const char *const shells[] = { "sh",   "ash", "bash",
-					      "dash", "ksh", "zsh" };
+	const char *name = path_basename(program);
 
-	for (size_t i = 0; i < ARRAY_SIZE(shells); i++) {
-		if (!strcmp(path_basename(program), shells[i]))
-			return option[0] == '-' && option[1] != '-' &&
-			       strchr(option, 'c');
-	}
-	return false;
-}
-
-void braces_push_version(struct strvec *args, const struct strvec *words,
-			 const char *version)
-{
-	for (size_t i = 0; i < words->nr; i++) {
-		/* A shell that is not the command may not get our variables. */
-		bool is_code = i >= 2 &&
-			       takes_shell_code(words->v[0], words->v[i - 1]);
-
-		strvec_take(args, is_code ?
-					  braces_in_shell_code(words->v[i]) :
-					  replace_braces(words->v[i], version));
-	}
+	return text_list_has(" sh ash bash dash ksh zsh ", name,
+			     strlen(name)) &&
+	       option[0] == '-' && option[1] != '-' && strchr(option, 'c');
 }
 
 /*
@@ -83,25 +47,45 @@ static size_t follow_quoting(struct strbuf *open, const char *code)
 	return 1;
 }
 
-char *braces_in_shell_code(const char *code)
+/* Make each "{}" in shell code expand $BISECTX_VERSION, without splitting it.
+ */
+static void fill_shell_code(char **text)
 {
 	struct strbuf out = STRBUF_INIT, open = STRBUF_INIT;
+	size_t len;
 
-	while (*code) {
+	for (const char *code = *text; *code; code += len) {
 		char inside = open.len ? open.buf[open.len - 1] : '(';
-		size_t len = 2;
+		const char *quoted = inside == '\'' ? "'\"" VARIABLE "\"'" :
+				     inside == '('  ? "\"" VARIABLE "\"" :
+						      VARIABLE;
 
 		if (after_prefix(code, "{}")) {
-			strbuf_addstr(&out, inside == '\'' ? "'\"" VARIABLE
-							     "\"'" :
-					    inside == '(' ? "\"" VARIABLE "\"" :
-							    VARIABLE);
+			strbuf_addstr(&out, quoted);
+			len = 2;
 		} else {
 			len = follow_quoting(&open, code);
 			strbuf_add(&out, code, len);
 		}
-		code += len;
 	}
 	strbuf_release(&open);
-	return strbuf_detach(&out);
+	free(*text);
+	*text = strbuf_detach(&out);
+}
+
+void braces_fill(const struct probe *probe, struct step *step)
+{
+	const char *version = probe->commit.version;
+	char **word = step->argv.v;
+
+	if (version && probe->setup.recipe->is_command && step->command)
+		fill_shell_code(&step->command);
+	for (size_t i = step->argv.nr; (version || probe->input) && i--;) {
+		/* A shell that is not the command may not get our variables. */
+		if (version && i >= 2 && takes_shell_code(word[0], word[i - 1]))
+			fill_shell_code(&word[i]);
+		else
+			text_replace(&word[i], "{}",
+				     version ? version : probe->input);
+	}
 }

@@ -61,16 +61,14 @@ void job_return_terminal(const struct job *job)
 /* The question that it asks is in the output that has been kept from view. */
 static void show_output(struct probe *probe, struct job *job)
 {
-	char *recent;
+	const char *recent;
 
 	if (job->sink.verbose)
 		return;
 	/* Its last line is unfinished, and the answer goes there. */
-	recent = xstrfmt("%s%s", job->sink.scan.recent.buf,
-			 job->output[0].text.line.buf);
-	secrets_mask(&probe->secrets, &recent);
+	recent = probe_mask(probe, tempfmt("%s%s", job->sink.scan.recent.buf,
+					   job->output[0].text.line.buf));
 	message_write(recent, strlen(recent));
-	free(recent);
 	job->sink.verbose = true;
 }
 
@@ -95,19 +93,6 @@ static int lend_on_demand(struct probe *probe, struct job *job, int sig)
 	return 0;
 }
 
-static int refuse(struct probe *probe, struct job *job)
-{
-	verdict_set(probe, VERDICT_ABORT,
-		    "%s wants the terminal, which no step can have",
-		    verb_name(probe->setup.recipe->line[job->line].verb));
-	verdict_set_hint(
-		probe,
-		"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
-		"if it needs a terminal, run it under script(1)");
-	verdict_quote_output(probe, job, false);
-	return -1;
-}
-
 /* Whether the file was read since the last call, by its time of access. */
 static bool take_access(const char *path)
 {
@@ -121,14 +106,12 @@ static bool take_access(const char *path)
 /* An empty file whose reading shows, to be freed; or NULL. */
 static char *make_empty_stdin(const struct probe *probe)
 {
-	char *path = path_join(probe->tmp, ".bisectx-stdin");
-	struct strbuf none = STRBUF_INIT;
+	const char *path = path_temp(probe->tmp, ".bisectx-stdin");
 
 	if (file_write(path, "", 0, 0600) < 0 || !take_access(path) ||
-	    file_read(path, &none) < 0 || !take_access(path))
-		xstrset(&path, NULL);
-	strbuf_release(&none);
-	return path;
+	    file_read(path, strbuf_temp()) < 0 || !take_access(path))
+		return NULL;
+	return xstrdup(path);
 }
 
 /*
@@ -239,7 +222,16 @@ int jobs_check_terminal(struct probe *probe, bool all, struct job **refused)
 		if (may && (borrows || !terminal_borrower()))
 			return lend_on_demand(probe, job, sig);
 		*refused = job;
-		return refuse(probe, job);
+		verdict_set(
+			probe, VERDICT_ABORT,
+			"%s wants the terminal, which no step can have",
+			verb_name(probe->setup.recipe->line[job->line].verb));
+		verdict_set_hint(
+			probe,
+			"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
+			"if it needs a terminal, run it under script(1)");
+		verdict_quote_output(probe, job, false);
+		return -1;
 	}
 	return terminal_follow_stop() < 0 ? probe_abort_last_error(probe) : 0;
 }

@@ -1,5 +1,6 @@
 #include "base/compat.h"
 #include "base/event.h"
+#include "base/file.h"
 #include "base/process-group.h"
 #include "base/terminal.h"
 #include "base/units.h"
@@ -9,6 +10,201 @@
 
 /* How often a followed file is read, and a missing port is opened again. */
 #define REREAD_SECONDS 0.01
+
+struct job *job_new(struct probe *probe)
+{
+	struct job *job = xcalloc(1, sizeof(*job));
+
+	job->sink.secrets = &probe->secrets;
+	job->sink.log = log_share(probe->log);
+	job->sink.verbose = probe->setup.verbose;
+	scan_init(&job->sink.scan);
+	process_init(&job->process);
+	strvec_append(&job->process.env, &probe->env);
+	job->line = probe->line;
+	job->next = probe->jobs;
+	probe->jobs = job;
+	return job;
+}
+
+struct output *job_add_output(struct job *job, enum output_kind kind, int fd)
+{
+	if (job->output_nr == ARRAY_SIZE(job->output))
+		BUG("a command has too many streams");
+	job->output[job->output_nr] =
+		(struct output){ .kind = kind,
+				 .fd = fd,
+				 .text.line = STRBUF_INIT,
+				 .unlogged = STRBUF_INIT };
+	return &job->output[job->output_nr++];
+}
+
+/*
+ * Send the output to an unlinked file, not a pipe, so that a job that outlives
+ * us gets no SIGPIPE.
+ */
+static int connect_file(struct probe *probe, struct job *job)
+{
+	const char *path = tempfmt("%s.raw", job->sink.log->path);
+	int in = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+
+	job->process.out = open(path,
+				O_WRONLY | O_APPEND | O_TRUNC | O_CLOEXEC);
+	job_add_output(job, OUTPUT_FILE, in);
+	if (in < 0 || job->process.out < 0 || unlink(path) < 0)
+		return probe_abort_errno(probe, "cannot write '%s'", path);
+	return 0;
+}
+
+static int connect_streams(struct probe *probe, struct job *job)
+{
+	struct process *process = &job->process;
+	bool all = job->terminal == TERMINAL_AT_START;
+
+	if ((job->terminal != TERMINAL_NEVER && !job->input &&
+	     (process->in = fcntl(terminal_fd(), F_DUPFD_CLOEXEC, 0)) < 0) ||
+	    (all &&
+	     (process->out = fcntl(terminal_fd(), F_DUPFD_CLOEXEC, 0)) < 0))
+		return probe_abort_errno(probe, "cannot use the terminal");
+	process->err = job->kept ? STREAM_PIPE : STREAM_STDOUT;
+	if (all)
+		return 0;
+	process->out = STREAM_PIPE;
+	if (job->input &&
+	    (process->in = open(job->input, O_RDONLY | O_CLOEXEC)) < 0)
+		return probe_abort_errno(probe, "cannot read '%s'", job->input);
+	return job->outlives ? connect_file(probe, job) : 0;
+}
+
+static int adopt_pipe(struct job *job, int *fd, struct strbuf *kept)
+{
+	struct output *output;
+
+	if (*fd < 0)
+		return 0;
+	output = job_add_output(job, OUTPUT_PIPE, *fd);
+	output->kept = kept;
+	output->kept_limit = job->kept_limit;
+	*fd = -1;
+	if (!fd_set_nonblocking(output->fd))
+		return 0;
+	fd_close(&output->fd);
+	return -1;
+}
+
+static int abort_for_failed_start(struct probe *probe,
+				  const struct process *process)
+{
+	int cause = errno;
+
+	if (!path_is_dir(process->dir)) {
+		verdict_set(probe, VERDICT_ABORT,
+			    "cannot run in '%s': there is no such directory",
+			    process->dir);
+		verdict_set_hint(
+			probe,
+			"check --cwd and 'set cwd', which start from the top of the work tree;\n"
+			"if only some commits have the directory, guard the step with --in-range");
+		return -1;
+	}
+	/* The process could not be journalled; the error is already printed. */
+	if (cause == ECANCELED)
+		return probe_abort_last_error(probe);
+	errno = cause;
+	probe_abort_errno(probe, "cannot start '%s' in '%s'", SHELL_PATH,
+			  process->dir);
+	if (cause == EMFILE || cause == EAGAIN)
+		verdict_set_hint(
+			probe,
+			"run fewer --jobs, or raise the limit with 'ulimit'");
+	return -1;
+}
+
+/* Returns 0; 1, with errno set, if the program cannot be started; or -1. */
+static int launch(struct probe *probe, struct job *job)
+{
+	struct process *process = &job->process;
+	int cause;
+
+	if (tree_watch_group(probe->setup.tree, process) < 0)
+		return probe_abort_last_error(probe);
+	if (job->terminal == TERMINAL_AT_START)
+		job_lend_terminal_at_start(job);
+	job->started = clock_now();
+	if (process_start(process) < 0) {
+		cause = errno;
+		job_return_terminal(job);
+		if (process->pid > 0)
+			tree_forget_group(probe->setup.tree, process->pid);
+		process->pid = 0;
+		errno = cause;
+		return 1;
+	}
+	job->group = process->pid;
+	if (adopt_pipe(job, &process->out_pipe, job->kept) < 0 ||
+	    adopt_pipe(job, &process->err_pipe, NULL) < 0)
+		return probe_abort_errno(probe, "cannot set up a pipe");
+	return 0;
+}
+
+/*
+ * True if `command` is a program's path, so not a built-in, followed by words
+ * that the shell would not expand.
+ */
+static bool needs_no_shell(const char *command)
+{
+	for (const char *p = command; *p; p++) {
+		if (!isalnum((unsigned char)*p) && !strchr(" +,-./:=@_", *p))
+			return false;
+	}
+	return command[strcspn(command, "/= ")] == '/';
+}
+
+static int launch_command(struct probe *probe, struct job *job,
+			  const struct step *step, const char *command)
+{
+	struct process *process = &job->process;
+	int ret;
+
+	if (!command)
+		command = step->command;
+	if (!command || (job->skip_shell && needs_no_shell(command))) {
+		if (command)
+			strvec_split(&process->args, command, strlen(command),
+				     ' ');
+		else
+			strvec_append(&process->args, &step->argv);
+		strvec_pushf(&process->env, "PWD=%s", process->dir);
+		ret = launch(probe, job);
+		if (ret <= 0)
+			return ret;
+		/* Let the shell give its usual status and message. */
+		strvec_release(&process->args);
+	}
+	strvec_pushl(&process->args, SHELL_PATH, "-c",
+		     command ? command : "\"$@\"", "sh", NULL);
+	if (!command)
+		strvec_append(&process->args, &step->argv);
+	ret = launch(probe, job);
+	return ret > 0 ? abort_for_failed_start(probe, process) : ret;
+}
+
+int job_start(struct probe *probe, struct job *job, const struct step *step,
+	      const char *command)
+{
+	struct process *process = &job->process;
+	char *dir = step_directory(probe, step);
+	int ret = -1;
+
+	process->dir = dir;
+	if (!probe_check_interrupt(probe) && !connect_streams(probe, job))
+		ret = launch_command(probe, job, step, command);
+	fd_close(&process->in);
+	fd_close(&process->out);
+	process->dir = NULL;
+	free(dir);
+	return ret;
+}
 
 static void forget_group(struct probe *probe, struct job *job)
 {
@@ -24,25 +220,21 @@ bool job_is_alive(struct probe *probe, struct job *job)
 	return job->group != 0;
 }
 
-static bool has_open_pipe(const struct job *job)
+/* Whether it has no open pipe and no process left. */
+static bool is_finished(struct probe *probe, struct job *job)
 {
-	for (size_t i = 0; i < job->output_nr; i++) {
-		if (job->output[i].kind == OUTPUT_PIPE &&
-		    job->output[i].fd >= 0)
-			return true;
-	}
-	return false;
-}
+	bool finished = !job_is_alive(probe, job);
 
-static void read_outputs(struct job *job)
-{
 	for (size_t i = 0; i < job->output_nr; i++)
-		output_read(&job->output[i], &job->sink);
+		finished &= job->output[i].kind != OUTPUT_PIPE ||
+			    job->output[i].fd < 0;
+	return finished;
 }
 
 void job_catch_up(struct job *job)
 {
-	read_outputs(job);
+	for (size_t i = 0; i < job->output_nr; i++)
+		output_read(&job->output[i], &job->sink);
 	for (size_t i = 0; i < job->output_nr; i++)
 		scan_finish(&job->sink.scan, &job->output[i].text);
 	log_flush(job->sink.log);
@@ -123,12 +315,14 @@ static size_t fill_poll_list(struct probe *probe, double *deadline)
 	for (struct job *job = probe->jobs; job; job = job->next) {
 		*deadline = fmin(*deadline, job_deadline(job));
 		for (size_t i = 0; i < job->output_nr; i++) {
+			const struct output *output = &job->output[i];
 			struct pollfd *entry = ARRAY_PUSH(probe->poll, nr,
 							  probe->poll_alloc);
 
-			entry->fd = output_poll_fd(&job->output[i]);
+			entry->fd = output->kind == OUTPUT_FILE ? -1 :
+								  output->fd;
 			entry->events = POLLIN;
-			if (output_needs_timer(&job->output[i]))
+			if (output_needs_timer(output))
 				*deadline = fmin(*deadline,
 						 clock_now() + REREAD_SECONDS);
 		}
@@ -186,34 +380,25 @@ static int check_interrupt_and_logs(struct probe *probe)
 	return 0;
 }
 
-/* Free the released jobs that have no open pipe and no process left. */
-static void free_finished_jobs(struct probe *probe)
-{
-	struct job *next;
-
-	for (struct job *job = probe->jobs; job; job = next) {
-		next = job->next;
-		if (job->released && !has_open_pipe(job) &&
-		    !job_is_alive(probe, job))
-			job_free(probe, job);
-	}
-}
-
 int jobs_serve(struct probe *probe, double deadline)
 {
 	double last_tick = probe->last_tick;
-	struct job *refused = NULL;
+	struct job *refused = NULL, *next;
+	bool ticked;
 	int ret;
 
 	if (check_interrupt_and_logs(probe) < 0 ||
 	    serve_once(probe, deadline) < 0)
 		return -1;
-	if (probe->last_tick > last_tick)
-		free_finished_jobs(probe);
+	ticked = probe->last_tick > last_tick;
+	for (struct job *job = probe->jobs; ticked && job; job = next) {
+		next = job->next;
+		if (job->released && is_finished(probe, job))
+			job_free(probe, job);
+	}
 	if (check_interrupt_and_logs(probe) < 0)
 		return -1;
-	ret = jobs_check_terminal(probe, probe->last_tick > last_tick,
-				  &refused);
+	ret = jobs_check_terminal(probe, ticked, &refused);
 	if (refused)
 		job_ask_to_end(probe, refused);
 	return ret;
@@ -231,6 +416,34 @@ int job_run(struct probe *probe, struct job *job, const struct step *step,
 	if (job->state != JOB_ENDED)
 		job_stop(probe, job);
 	return ret;
+}
+
+const char *job_describe_end(const struct job *job)
+{
+	if (job->state != JOB_ENDED)
+		return "timed out";
+	return tempfmt("gave %s", status_describe(job->process.status));
+}
+
+int job_ask(struct probe *probe, struct job *job, const struct step *step,
+	    const char *option, const char *command)
+{
+	int answer;
+
+	job->timeout = step->timeout;
+	answer = job_run(probe, job, step, command);
+	if (!answer && job->state == JOB_ENDED && job->process.status <= 1) {
+		answer = !job->process.status;
+	} else if (!answer) {
+		verdict_set(probe, VERDICT_ABORT, "the %s command '%s' %s",
+			    option, command, job_describe_end(job));
+		verdict_set_hint(
+			probe, "it must exit with 0 for yes, or with 1 for no");
+		verdict_quote_output(probe, job, true);
+		answer = -1;
+	}
+	job_release(probe, job);
+	return answer;
 }
 
 static void serve_meanwhile(void *probe)
@@ -267,7 +480,7 @@ void job_release(struct probe *probe, struct job *job)
 		job_stop(probe, job);
 	if (job->outlives && !job->process.status)
 		forget_group(probe, job);
-	if (!job_is_alive(probe, job) && !has_open_pipe(job)) {
+	if (is_finished(probe, job)) {
 		job_free(probe, job);
 		return;
 	}
@@ -293,7 +506,7 @@ void jobs_end(struct probe *probe, size_t line)
 		if (job->line < line)
 			continue;
 		job_stop(probe, job);
-		read_outputs(job);
+		job_catch_up(job);
 		job_free(probe, job);
 	}
 }

@@ -79,7 +79,7 @@ struct job {
 /* Make a job for the running step, with its log. The probe owns the job. */
 struct job *job_new(struct probe *probe);
 
-/* Add a stream to those that are read for the job. */
+/* Add a stream to those that are read for the job, which then owns `fd`. */
 struct output *job_add_output(struct job *job, enum output_kind kind, int fd);
 
 /* Start `command`, or if NULL the step's own, in the step's directory. */
@@ -92,6 +92,13 @@ int jobs_serve(struct probe *probe, double deadline);
 /* Start the job and wait for its end. If it times out, it is stopped. */
 int job_run(struct probe *probe, struct job *job, const struct step *step,
 	    const char *command);
+
+/* "gave exit 3" or "timed out", as a temporary string. */
+const char *job_describe_end(const struct job *job);
+
+/* Run and release `job`. Returns 1 if `command` exits 0, 0 if 1, else -1. */
+int job_ask(struct probe *probe, struct job *job, const struct step *step,
+	    const char *option, const char *command);
 
 /* Read and scan the job's output so far, including unfinished lines. */
 void job_catch_up(struct job *job);
@@ -116,12 +123,10 @@ void jobs_end(struct probe *probe, size_t line);
 
 /* job-terminal.c */
 
-/* Before a command or script judges: choose its stdin, to see whether it asks.
- */
+/* Before a command or script judges: choose a stdin that shows if it asks. */
 void job_watch_stdin(struct probe *probe, struct job *job);
 
-/* After its run: whether that must be made again, with the terminal as stdin.
- */
+/* After its run: whether to run it again, with the terminal as stdin. */
 bool job_lacked_terminal(struct probe *probe, struct job *job);
 
 /* Have process_start() lend the terminal before the program runs. */

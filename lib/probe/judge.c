@@ -1,25 +1,23 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "git/commit.h"
 #include "judge/last-words.h"
-#include "probe/out-of-memory.h"
 #include "probe/probe-internal.h"
 
-static struct reader *new_reader(const struct probe *probe,
-				 const struct step *step)
-{
-	struct reader_setup setup = { probe->setup.tree->top, &probe->secrets,
-				      step->name_pattern,
-				      &probe->tests.hunted };
+/* By srun's manual. The srun of many versions prints a message and exits 1. */
+#define SLURM_OUT_OF_MEMORY 253
 
-	return reader_new(&setup, probe->record->command);
-}
+#define KILLED (128 + SIGKILL)
 
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot)
 {
+	struct reader_setup setup = { probe->setup.tree->top, &probe->secrets,
+				      step->name_pattern,
+				      &probe->tests.hunted };
 	struct job *job = job_new(probe);
-	char *path;
+	const char *path;
 
 	job->timeout = step->timeout;
 	job->input = probe->input;
@@ -27,18 +25,16 @@ struct job *judge_new_job(struct probe *probe, const struct step *step,
 	job->sink.scan.pass.pattern = step->pass_pattern;
 	job->sink.scan.value_pattern = step->value;
 	if (step->verb == VERB_TEST || step->verb == VERB_HAMMER)
-		job->sink.scan.tests = new_reader(probe, step);
+		job->sink.scan.tests = reader_new(&setup,
+						  probe->record->command);
 	if (!step->passed)
 		return job;
-	path = xstrfmt("%s/.bisectx-output-%zu", probe->tmp, slot);
-	job->sink.copy = log_open(path);
-	if (!job->sink.copy) {
-		probe_abort_errno(probe, "cannot write '%s'", path);
-		job_release(probe, job);
-		job = NULL;
-	}
-	free(path);
-	return job;
+	path = tempfmt("%s/.bisectx-output-%zu", probe->tmp, slot);
+	if ((job->sink.copy = log_open(path)))
+		return job;
+	probe_abort_errno(probe, "cannot write '%s'", path);
+	job_release(probe, job);
+	return NULL;
 }
 
 static int ask_passed(struct probe *probe, const struct step *step,
@@ -52,7 +48,42 @@ static int ask_passed(struct probe *probe, const struct step *step,
 	strvec_pushf(env, "BISECTX_STATUS=%d", run->process.status);
 	strvec_pushf(env, "BISECTX_SECONDS=%.3f", run->seconds);
 	strvec_pushf(env, "BISECTX_OUTPUT=%s", run->sink.copy->path);
-	return guard_ask(probe, job, step, "--passed", step->passed);
+	return job_ask(probe, job, step, "--passed", step->passed);
+}
+
+static bool slurm_says_so(const char *output)
+{
+	return (strstr(output, "srun: error: ") &&
+		strstr(output, ": Out Of Memory")) ||
+	       strstr(output, " oom-kill event(s) in StepId=") ||
+	       strstr(output, " oom_kill event in StepId=") ||
+	       strstr(output, " oom_kill events in StepId=");
+}
+
+/*
+ * Behind a launcher, the kernel kills the largest process of the job, and the
+ * launcher says why only once the worker has ended, long after the verdict.
+ */
+static bool was_killed(int status, const char *output)
+{
+	return status == KILLED || strstr(output, "] Killed\n") ||
+	       strstr(output, "] Error 137\n") ||
+	       strstr(output, "Subprocess killed");
+}
+
+/*
+ * Whether a cluster's scheduler ended a command that failed with `status`, for
+ * using more memory than its job has. `output` is the end of what it printed,
+ * and `launched` says that we ourselves run behind a launcher.
+ */
+static bool scheduler_ended_for_memory(const char *command, int status,
+				       const char *output, bool launched)
+{
+	if (status == SLURM_OUT_OF_MEMORY &&
+	    (launched || strstr(command, "srun")))
+		return true;
+	return status && (slurm_says_so(output) ||
+			  (launched && was_killed(status, output)));
 }
 
 static void set_finding(struct judgement *judgement, enum finding finding,
@@ -62,44 +93,29 @@ static void set_finding(struct judgement *judgement, enum finding finding,
 	judgement->verdict = verdict;
 }
 
-static void judge_by_patterns(const struct scan *scan,
-			      struct judgement *judgement)
-{
-	if (scan->fail.line)
-		set_finding(judgement, FOUND_FAIL_MATCH, VERDICT_BAD);
-	else if (scan->pass.line)
-		set_finding(judgement, FOUND_PASS_MATCH, VERDICT_GOOD);
-	else if (!scan->fail.pattern)
-		set_finding(judgement, FOUND_NO_MATCH, VERDICT_BAD);
-	else if (!scan->pass.pattern && !judgement->status)
-		set_finding(judgement, FOUND_NO_MATCH, VERDICT_GOOD);
-	else
-		set_finding(judgement, FOUND_OTHER_FAILURE, VERDICT_SKIP);
-}
-
-/* A cache misses a change in anything that the runner does not track. */
-static int abort_for_cache(struct probe *probe)
-{
-	verdict_set(probe, VERDICT_ABORT,
-		    "%s gave cached results instead of running the tests",
-		    probe->step_tests.runner);
-	verdict_set_hint(
-		probe,
-		"turn its cache off, as with 'go test -count=1', 'gradle cleanTest test --no-build-cache' or 'bazel test --nocache_test_results'");
-	return -1;
-}
-
 int judge_run(struct probe *probe, const struct step *step,
 	      const struct job *job, int status, struct judgement *judgement)
 {
-	if (job->sink.scan.tests) {
+	const struct scan *scan = &job->sink.scan;
+
+	if (scan->tests) {
 		test_results_release(&probe->step_tests);
-		reader_finish(job->sink.scan.tests,
+		reader_finish(scan->tests,
 			      status || job->state == JOB_TIMED_OUT,
 			      &probe->step_tests);
 	}
-	if (probe->step_tests.cached && step_is_judged_by_status(step))
-		return abort_for_cache(probe);
+	/* A cache misses a change in anything that the runner does not track.
+	 */
+	if (probe->step_tests.cached && step_is_judged_by_status(step)) {
+		verdict_set(
+			probe, VERDICT_ABORT,
+			"%s gave cached results instead of running the tests",
+			probe->step_tests.runner);
+		verdict_set_hint(
+			probe,
+			"turn its cache off, as with 'go test -count=1', 'gradle cleanTest test --no-build-cache' or 'bazel test --nocache_test_results'");
+		return -1;
+	}
 	judgement->status = status;
 	if (job->state == JOB_TIMED_OUT) {
 		set_finding(judgement, FOUND_TIMEOUT,
@@ -115,17 +131,24 @@ int judge_run(struct probe *probe, const struct step *step,
 			return -1;
 		set_finding(judgement, FOUND_PASSED_ANSWER,
 			    answer ? VERDICT_GOOD : VERDICT_BAD);
-	} else if (step->fail_pattern || step->pass_pattern) {
-		judge_by_patterns(&job->sink.scan, judgement);
-	} else {
+	} else if (!step->fail_pattern && !step->pass_pattern) {
 		set_finding(judgement, FOUND_STATUS,
 			    status ? VERDICT_BAD : VERDICT_GOOD);
+	} else if (scan->fail.line) {
+		set_finding(judgement, FOUND_FAIL_MATCH, VERDICT_BAD);
+	} else if (scan->pass.line) {
+		set_finding(judgement, FOUND_PASS_MATCH, VERDICT_GOOD);
+	} else if (!step->fail_pattern) {
+		set_finding(judgement, FOUND_NO_MATCH, VERDICT_BAD);
+	} else if (!step->pass_pattern && !status) {
+		set_finding(judgement, FOUND_NO_MATCH, VERDICT_GOOD);
+	} else {
+		set_finding(judgement, FOUND_OTHER_FAILURE, VERDICT_SKIP);
 	}
 	if ((judgement->finding == FOUND_STATUS ||
 	     judgement->finding == FOUND_NO_MATCH) &&
 	    scheduler_ended_for_memory(probe->record->command, status,
-				       job->sink.scan.recent.buf,
-				       probe->setup.launched))
+				       scan->recent.buf, probe->setup.launched))
 		set_finding(judgement, FOUND_OUT_OF_MEMORY, VERDICT_SKIP);
 	if (judgement->verdict == VERDICT_GOOD && step->max_time > 0 &&
 	    job->seconds > step->max_time)
@@ -137,99 +160,63 @@ int judge_run(struct probe *probe, const struct step *step,
 	return 0;
 }
 
-static void describe(struct strbuf *out, const struct step *step,
-		     const struct job *job, const struct judgement *judgement)
+static const char *finding_text(const struct step *step, const struct job *job,
+				const struct judgement *judgement)
 {
 	const char *status = status_describe(judgement->status);
 
 	switch (judgement->finding) {
 	case FOUND_OTHER_FAILURE:
 		if (step->pass_pattern)
-			strbuf_addstr(out, "matched neither pattern");
-		else
-			strbuf_addf(
-				out,
-				"failed in a different way: %s, and no match for --fail-pattern",
-				status);
-		break;
+			return "matched neither pattern";
+		return tempfmt(
+			"failed in a different way: %s, and no match for --fail-pattern",
+			status);
 	case FOUND_PASSED_ANSWER:
-		strbuf_addstr(out, "failed: the --passed command said no");
-		break;
+		return "failed: the --passed command said no";
 	case FOUND_FAIL_MATCH:
-		strbuf_addstr(out, "failed: its output matches --fail-pattern");
-		break;
+		return "failed: its output matches --fail-pattern";
 	case FOUND_NO_MATCH:
-		strbuf_addstr(out, "failed: nothing matches --pass-pattern");
-		break;
+		return "failed: nothing matches --pass-pattern";
 	case FOUND_SLOW:
-		strbuf_addf(out, "took %s, more than --max-time=%s",
-			    duration_text(job->seconds),
-			    duration_text(step->max_time));
-		break;
+		return tempfmt("took %s, more than --max-time=%s",
+			       duration_text(job->seconds),
+			       duration_text(step->max_time));
 	case FOUND_SKIP_CODE:
-		strbuf_addf(out, "gave %s, which means skip", status);
-		break;
+		return tempfmt("gave %s, which means skip", status);
 	case FOUND_OUT_OF_MEMORY:
-		strbuf_addf(out, "gave %s, as when a job is out of memory",
-			    status);
-		break;
+		return tempfmt("gave %s, as when a job is out of memory",
+			       status);
 	case FOUND_ABORT_CODE:
-		strbuf_addf(out, "gave %s, which is no verdict", status);
-		break;
+		return tempfmt("gave %s, which is no verdict", status);
 	default:
-		strbuf_addf(out, "failed with %s", status);
+		return tempfmt("failed with %s", status);
 	}
 }
 
-static void advise(struct probe *probe, const struct step *step,
-		   const struct judgement *judgement)
+static const char *finding_hint(const struct probe *probe,
+				const struct step *step,
+				const struct judgement *judgement)
 {
-	bool cannot_run = status_means_not_run(judgement->status);
 	bool is_command = probe->setup.recipe->is_command;
 
 	if (judgement->finding == FOUND_OTHER_FAILURE)
-		verdict_set_hint(
-			probe,
-			"if this is the failure that you are looking for, widen --fail-pattern");
-	else if (judgement->finding == FOUND_OUT_OF_MEMORY)
-		verdict_set_hint(
-			probe,
-			"give the job more, as with srun's --mem; if this is the failure that you are looking for, make the command exit with 1, or give a --fail-pattern");
-	else if (judgement->finding == FOUND_ABORT_CODE && cannot_run)
-		verdict_set_hint(
-			probe,
+		return "if this is the failure that you are looking for, widen --fail-pattern";
+	if (judgement->finding == FOUND_OUT_OF_MEMORY)
+		return "give the job more, as with srun's --mem; if this is the failure that you are looking for, make the command exit with 1, or give a --fail-pattern";
+	if (judgement->finding != FOUND_ABORT_CODE)
+		return NULL;
+	if (status_means_not_run(judgement->status))
+		return tempfmt(
 			HINT_CANNOT_RUN ";\nif old commits lack the test, %s",
 			is_command ?
 				"bring it along with --keep=<path>" :
 				"copy it from a newer one with 'fixup --from=<rev> <path>'");
-	else if (judgement->finding == FOUND_ABORT_CODE && is_command)
-		verdict_set_hint(
-			probe,
-			"if that status means bad, make the command exit with 1 instead");
-	else if (judgement->finding == FOUND_ABORT_CODE)
-		verdict_set_hint(
-			probe,
-			"if that status means bad, leave it out of '%s --abort-on=<codes>'",
-			verb_name(step->verb));
-}
-
-/* A clean checkout has another path, which must not make another failure. */
-static char *tidy_line(const struct probe *probe, const char *line)
-{
-	const char *top = probe->setup.tree->top, *at;
-	struct strbuf text = STRBUF_INIT;
-	char *masked, *trimmed;
-
-	for (; top[1] && (at = strstr(line, top)); line = at + strlen(top)) {
-		strbuf_add(&text, line, (size_t)(at - line));
-		strbuf_addch(&text, '.');
-	}
-	strbuf_addstr(&text, line);
-	masked = strbuf_detach(&text);
-	secrets_mask(&probe->secrets, &masked);
-	trimmed = failure_trim_line(masked, strlen(masked));
-	free(masked);
-	return trimmed;
+	if (is_command)
+		return "if that status means bad, make the command exit with 1 instead";
+	return tempfmt(
+		"if that status means bad, leave it out of '%s --abort-on=<codes>'",
+		verb_name(step->verb));
 }
 
 void judge_keep_lines(struct probe *probe, const struct step *step,
@@ -255,9 +242,15 @@ void judge_keep_lines(struct probe *probe, const struct step *step,
 		(void)commit_read(repo, &probe->commit, &info);
 	failure_lines_finish(&scan->failure_lines, scan->recent.buf, &info,
 			     &lines);
-	for (size_t i = 0; i < lines.nr; i++)
+	for (size_t i = 0; i < lines.nr; i++) {
+		/* A clean checkout's other path must not make another failure.
+		 */
+		if (probe->setup.tree->top[1])
+			text_replace(&lines.v[i], probe->setup.tree->top, ".");
+		secrets_mask(&probe->secrets, &lines.v[i]);
 		strvec_take(&result->failure_lines,
-			    tidy_line(probe, lines.v[i]));
+			    failure_trim_line(lines.v[i], strlen(lines.v[i])));
+	}
 	strvec_release(&lines);
 	commit_info_release(&info);
 }
@@ -267,27 +260,23 @@ void judge_conclude(struct probe *probe, const struct step *step,
 		    const char *tally)
 {
 	bool passed = step->bad_when_pass && judgement->verdict == VERDICT_BAD;
-	struct strbuf what = STRBUF_INIT;
+	const char *what = passed ? "passed, which --bad-when=pass makes bad" :
+				    finding_text(step, job, judgement);
+	const char *advice = finding_hint(probe, step, judgement);
 
 	probe->record->status = (uint64_t)judgement->status;
 	if (judgement->finding == FOUND_TIMEOUT) {
 		verdict_set_timeout(probe, step, job);
 		return;
 	}
-	if (passed)
-		strbuf_addstr(&what, "passed, which --bad-when=pass makes bad");
-	else
-		describe(&what, step, job, judgement);
-	if (tally)
-		strbuf_addf(&what, " (%s)", tally);
-	verdict_set(probe, judgement->verdict, "%s %s", verb_name(step->verb),
-		    what.buf);
-	advise(probe, step, judgement);
+	verdict_set(probe, judgement->verdict, "%s %s%s", verb_name(step->verb),
+		    what, tally ? tempfmt(" (%s)", tally) : "");
+	if (advice)
+		verdict_set_hint(probe, "%s", advice);
 	judge_keep_lines(probe, step, job, judgement);
 	/* Failures that the recipe's options define all get one signature. */
 	verdict_quote_output(probe, job,
 			     !passed && judgement->finding <= FOUND_STATUS);
-	strbuf_release(&what);
 }
 
 int judge_warm_up(struct probe *probe, const struct step *step)

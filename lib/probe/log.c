@@ -24,11 +24,10 @@ struct log *log_open(const char *path)
 
 	if (fd < 0)
 		return NULL;
-	log = xcalloc(1, sizeof(*log));
-	log->path = xstrdup(path);
-	log->fd = fd;
-	log->users = 1;
-	strbuf_init(&log->tail);
+	log = xmalloc(sizeof(*log));
+	*log = (struct log){
+		.path = xstrdup(path), .fd = fd, .users = 1, .tail = STRBUF_INIT
+	};
 	return log;
 }
 
@@ -79,20 +78,18 @@ void log_write(struct log *log, const char *data, size_t len)
 
 void log_flush(struct log *log)
 {
-	struct strbuf marker = STRBUF_INIT;
-	uint64_t dropped;
+	uint64_t dropped = log->total - HEAD_SIZE - log->tail.len;
+	const char *marker = "";
 
 	if (!log->tail_changed)
 		return;
-	dropped = log->total - HEAD_SIZE - log->tail.len;
 	if (dropped)
-		strbuf_addf(&marker, "\n[... %" PRIu64 " bytes left out ...]\n",
-			    dropped);
+		marker = tempfmt("\n[... %" PRIu64 " bytes left out ...]\n",
+				 dropped);
 	cut(log, HEAD_SIZE);
-	append(log, marker.buf, marker.len);
+	append(log, marker, strlen(marker));
 	append(log, log->tail.buf, log->tail.len);
 	log->tail_changed = false;
-	strbuf_release(&marker);
 }
 
 int log_move(struct log *log, const char *path)

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "probe/output-scan.h"
 
 #define ESC '\033'
@@ -120,8 +121,7 @@ static void look_for_in_partial_line(struct first_match *match,
 /* A copy of the "ms", "ns/op" or "%" that starts `text`; or NULL. */
 static char *read_unit(const char *text)
 {
-	static const char *const other_words[] = { "and", "at", "for", "in",
-						   "of",  "on", "to",  "with" };
+	static const char other_words[] = " and at for in of on to with ";
 	const size_t longest = 12;
 	size_t len = 0;
 
@@ -130,13 +130,9 @@ static char *read_unit(const char *text)
 	       text[len] == '%' || text[len] == '/')
 		len++;
 	if (!len || len > longest || *text == '/' ||
-	    !strchr(" \t\r\n.,;)]\"", text[len]))
+	    !strchr(" \t\r\n.,;)]\"", text[len]) ||
+	    text_list_has(other_words, text, len))
 		return NULL;
-	for (size_t i = 0; i < ARRAY_SIZE(other_words); i++) {
-		if (strlen(other_words[i]) == len &&
-		    !strncmp(text, other_words[i], len))
-			return NULL;
-	}
 	return xstrndup(text, len);
 }
 
@@ -239,18 +235,6 @@ static void take_lines(struct scan *scan, struct strbuf *lines, size_t len)
 	strbuf_remove(lines, 0, len + 1);
 }
 
-static void take_piece(struct scan *scan, struct scan_stream *stream)
-{
-	struct strbuf *piece = &stream->line;
-	size_t done = piece->len - PIECE_OVERLAP;
-
-	scan_peek(scan, stream);
-	look_for_value(scan, piece->buf, piece->len);
-	remember(scan, piece->buf, done);
-	strbuf_remove(piece, 0, done - 1);
-	piece->buf[0] = CUT_MARK;
-}
-
 void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
 	       size_t len)
 {
@@ -265,8 +249,15 @@ void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
 			;
 		take_lines(scan, line, end);
 	}
-	if (line->len > PIECE_SIZE)
-		take_piece(scan, stream);
+	if (line->len > PIECE_SIZE) {
+		size_t done = line->len - PIECE_OVERLAP;
+
+		scan_peek(scan, stream);
+		look_for_value(scan, line->buf, line->len);
+		remember(scan, line->buf, done);
+		strbuf_remove(line, 0, done - 1);
+		line->buf[0] = CUT_MARK;
+	}
 }
 
 void scan_peek(struct scan *scan, struct scan_stream *stream)

@@ -8,20 +8,6 @@
 /* The most that a pipe can hold, so that one output_read() empties it. */
 #define PIPE_CAPACITY ((off_t)1 << 20)
 
-void output_init(struct output *output, enum output_kind kind, int fd)
-{
-	memset(output, 0, sizeof(*output));
-	output->kind = kind;
-	output->fd = fd;
-	scan_stream_init(&output->text);
-	strbuf_init(&output->unlogged);
-}
-
-int output_poll_fd(const struct output *output)
-{
-	return output->kind == OUTPUT_FILE ? -1 : output->fd;
-}
-
 bool output_needs_timer(const struct output *output)
 {
 	return output->kind == OUTPUT_FILE ||
@@ -100,22 +86,17 @@ static bool follow_file(struct output *output, struct sink *sink)
 	       named.st_ino == ours.st_ino;
 }
 
-static void read_file(struct output *output, struct sink *sink)
-{
-	if (output->fd >= 0 && follow_file(output, sink))
-		return;
-	fd_close(&output->fd);
-	if (output->path)
-		output->fd = open(output->path,
-				  O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	if (output->fd >= 0)
-		follow_file(output, sink);
-}
-
 void output_read(struct output *output, struct sink *sink)
 {
 	if (output->kind == OUTPUT_FILE) {
-		read_file(output, sink);
+		if (output->fd >= 0 && follow_file(output, sink))
+			return;
+		fd_close(&output->fd);
+		if (output->path)
+			output->fd = open(output->path,
+					  O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+		if (output->fd >= 0)
+			follow_file(output, sink);
 		return;
 	}
 	if (output->kind == OUTPUT_PORT && output->fd < 0)

@@ -36,11 +36,7 @@ struct output {
 	bool quiet; /* nothing came since output_tick() */
 };
 
-/* The output takes ownership of `fd`. */
-void output_init(struct output *output, enum output_kind kind, int fd);
-
-/* The descriptor to poll, or -1; and whether a timer must drive the reads. */
-int output_poll_fd(const struct output *output);
+/* Whether a timer must drive the reads, since it cannot be polled. */
 bool output_needs_timer(const struct output *output);
 
 /* Read what has come so far, but return even if more keeps coming. */

@@ -2,7 +2,6 @@
 #include "base/event.h"
 #include "base/strset.h"
 #include "probe/probe-internal.h"
-#include "probe/prebuilt.h"
 #include "store/cache.h"
 
 /* Room for the ids of some 400,000 commits. */
@@ -31,69 +30,43 @@ int prebuilt_list_cached(const struct probe_setup *setup,
 		ret = cache_list(setup->tree->repo, &list);
 	for (size_t i = 0; i < list.nr; i++) {
 		const struct oid *commit = &list.v[i].commit;
+		size_t known = seen.items.nr;
 
-		if (!is_made_by(&list.v[i], setup->recipe) ||
-		    strset_contains(&seen, commit->hex))
-			continue;
-		strset_add(&seen, commit->hex);
-		oid_list_push(commits, commit);
+		if (is_made_by(&list.v[i], setup->recipe) &&
+		    strset_add(&seen, commit->hex) == known)
+			oid_list_push(commits, commit);
 	}
 	strset_release(&seen);
 	cache_list_release(&list);
 	return ret;
 }
 
-static void add_first_words(struct strvec *words, const char *text)
+static void run_prebuilt_command(struct probe *probe, const struct step *step,
+				 struct strvec *revisions)
 {
-	while (*(text += strspn(text, " \t\r\n"))) {
-		strvec_take(words, xstrndup(text, strcspn(text, " \t\r\n")));
-		text += strcspn(text, "\n");
-	}
-}
-
-static void list_prebuilt(struct probe *probe, const struct step *step,
-			  struct strvec *revisions)
-{
-	struct job *job = job_new(probe);
+	const char *path = tempfmt("%s/prebuilt-%zu.log", probe->setup.log_dir,
+				   step->line);
 	struct strbuf output = STRBUF_INIT;
+	struct job *job = job_new(probe);
 
 	job->timeout = step->timeout;
 	job->kept = &output;
 	job->kept_limit = LONGEST_LIST;
-	if (!job_run(probe, job, step, step->prebuilt)) {
-		const char *status = status_describe(job->process.status);
-
-		if (job->state == JOB_ENDED && !job->process.status)
-			add_first_words(revisions, output.buf);
-		else
-			verdict_set(probe, VERDICT_ABORT, "it %s%s; see '%s'",
-				    job->state == JOB_ENDED ? "gave " :
-							      "timed out",
-				    job->state == JOB_ENDED ? status : "",
-				    probe->log->path);
-	}
+	if (!(job->sink.log = log_open(path)))
+		probe_abort_errno(probe, "cannot write the log '%s'", path);
+	else if (!job_run(probe, job, step, step->prebuilt) &&
+		 (job->state != JOB_ENDED || job->process.status))
+		verdict_set(probe, VERDICT_ABORT, "it %s; see '%s'",
+			    job_describe_end(job), job->sink.log->path);
+	for (const char *at = output.buf;
+	     !probe->pending.decided && *(at += strspn(at, " \t\r\n"));
+	     at += strcspn(at, "\n"))
+		strvec_take(revisions, xstrndup(at, strcspn(at, " \t\r\n")));
 	job_release(probe, job);
 	strbuf_release(&output);
-}
-
-static void run_prebuilt_command(struct probe *probe, const struct step *step,
-				 struct strvec *revisions)
-{
-	char *path = xstrfmt("%s/prebuilt-%zu.log", probe->setup.log_dir,
-			     step->line);
-
-	probe->log = log_open(path);
-	if (probe->log)
-		list_prebuilt(probe, step, revisions);
-	else
-		probe_abort_errno(probe, "cannot write the log '%s'", path);
-	log_drop(probe->log);
-	probe->log = NULL;
-	secrets_mask(&probe->secrets, &probe->pending.reason);
 	if (probe->pending.decided && !probe->pending.interrupted)
 		warning("going on without the --prebuilt of line %zu: %s",
-			step->line, probe->pending.reason);
-	free(path);
+			step->line, probe_mask(probe, probe->pending.reason));
 }
 
 static bool has_guards(const struct step *step)

@@ -89,6 +89,9 @@ struct probe *probe_new(const struct probe_setup *setup,
 
 /* verdict.c */
 
+/* `text`, which may be NULL, with its secrets masked; a temporary string. */
+const char *probe_mask(const struct probe *probe, const char *text);
+
 /*
  * Set the verdict, which ends the steps. Only the first verdict and the first
  * hint are kept.
@@ -129,6 +132,9 @@ enum verdict reaction_verdict(enum reaction reaction);
 /* places.c: add to the result the lines of source that its failure names. */
 void places_read(struct probe *probe);
 
+/* braces.c: replace each "{}". A version must not become code for a shell. */
+void braces_fill(const struct probe *probe, struct step *step);
+
 /* step-state.c */
 
 /* The value that a step sees for the variable `name`, or NULL. */
@@ -157,13 +163,6 @@ int checkpoint_return(struct probe *probe, const struct checkpoint *point);
 
 /* Undo all but the first `keep` edits, and unset the checkpoints after them. */
 int checkpoint_undo_edits(struct probe *probe, size_t keep);
-
-/*
- * tmpdir.c: make $BISECTX_TMP: empty, private, outside the tree, and with a
- * path short enough for a socket. A tree always gets the same path, so the next
- * probe removes what a killed one left. Returns it, or NULL after a message.
- */
-char *tmpdir_create(const struct tree *tree);
 
 /* variable.c: make $BISECTX_TMP, and set the variables that every step sees. */
 int variables_init(struct probe *probe);
@@ -195,20 +194,11 @@ int selection_apply(struct probe *probe, struct step *step);
 
 bool step_is_judged_by_status(const struct step *step);
 
-/* guard.c: these return 1 if the guards hold, 0 if they do not, or -1. */
-
-int guards_on_commit(struct probe *probe, const struct step *step);
-int guards_by_command(struct probe *probe, const struct step *step);
-
-/* Run and release `job`. Returns 1 if `command` exits 0, 0 if 1, else -1. */
-int guard_ask(struct probe *probe, struct job *job, const struct step *step,
-	      const char *option, const char *command);
-
 /* The verb-*.c files. A handler sets a verdict, or lets the steps go on. */
 
 typedef void verb_fn(struct probe *probe, const struct step *step);
-verb_fn do_build, do_run, do_always, do_check, do_service;
-verb_fn do_test, do_hammer, do_measure, do_capture, do_ask, do_verdict;
+verb_fn do_build, do_run, do_check, do_service;
+verb_fn do_test, do_hammer, do_measure, do_capture, do_ask;
 verb_fn do_edit, do_revert, do_file, do_env;
 
 /* Run a "build" or "run" command, with its retries. Returns 0 or -1. */
@@ -289,12 +279,6 @@ struct artifacts {
 	struct strvec names; /* the same in every work tree */
 	struct digest key;
 };
-
-/*
- * Turn the cache off if tracked files are modified. Call it before any edit.
- * Returns 0 or -1.
- */
-int artifacts_check_tree(struct probe *probe);
 
 /*
  * Resolve the step's paths and compute their key. The step also becomes part of

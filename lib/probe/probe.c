@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/units.h"
+#include "git/change.h"
 #include "probe/probe-internal.h"
 #include "worktree/edit.h"
 
@@ -41,11 +42,9 @@ static void clean_up_line(struct probe *probe, size_t line)
 		service_stop(probe, line);
 	else if (recipe_line->verb == VERB_ALWAYS)
 		step_run(probe, line);
-	if (probe->pending.decided) {
-		secrets_mask(&probe->secrets, &probe->pending.reason);
+	if (probe->pending.decided)
 		warning("clean-up on line %zu: %s", recipe_line->line,
-			probe->pending.reason);
-	}
+			probe_mask(probe, probe->pending.reason));
 	if (probe->pending.message)
 		hint("it said: %s", probe->pending.message);
 	pending_verdict_release(&probe->pending);
@@ -86,15 +85,6 @@ static bool retry_with_edits(struct probe *probe, size_t *line)
 	return !checkpoint_return(probe, &point);
 }
 
-/* The steps from the repeat line on have not begun, and need no clean-up. */
-static void stop_after_build(struct probe *probe)
-{
-	verdict_set(probe, VERDICT_ABORT, "it was only built");
-	probe->result->only_built = true;
-	if (probe->built.set)
-		probe->unfinished = probe->repeat_line;
-}
-
 static void run_steps(struct probe *probe, size_t line, double started)
 {
 	const struct recipe *recipe = probe->setup.recipe;
@@ -108,7 +98,12 @@ static void run_steps(struct probe *probe, size_t line, double started)
 		}
 		if (probe->only_build &&
 		    (probe->built.set || verb == VERB_ASK)) {
-			stop_after_build(probe);
+			/* The steps from the repeat line on have not begun, and
+			 * need no clean-up. */
+			verdict_set(probe, VERDICT_ABORT, "it was only built");
+			probe->result->only_built = true;
+			if (probe->built.set)
+				probe->unfinished = probe->repeat_line;
 			break;
 		}
 		if (verb != VERB_ALWAYS && verb != VERB_SET)
@@ -146,8 +141,7 @@ static void finish_run(struct probe *probe, double started)
 	}
 	verdict_set(probe, VERDICT_GOOD, "every step passed");
 	clean_up(probe, probe_can_repeat(probe) ? probe->repeat_line : 0);
-	/* After a script's "git reset --hard", a repeat would lack the edits.
-	 */
+	/* After a script's "git reset --hard", a repeat would lack edits. */
 	if (probe_can_repeat(probe) && !probe->only_build &&
 	    edit_was_undone(probe->setup.tree, probe->built.edit_nr)) {
 		probe->built.set = false;
@@ -159,6 +153,24 @@ static void finish_run(struct probe *probe, double started)
 	probe->result = NULL;
 }
 
+/* Turn the cache off if tracked files are modified. Call it before any edit. */
+static int check_tree(struct probe *probe)
+{
+	const struct work_tree dir = { .repo = probe->setup.tree->repo };
+	struct work_status status = { .branch = NULL };
+	int ret = 0;
+
+	if (dir.repo && probe->setup.recipe->has_artifacts &&
+	    work_status_read(&dir, &status) < 0)
+		ret = probe_abort_last_error(probe);
+	if (status.changes.nr) {
+		probe->altered = true;
+		probe->use_cache = false;
+	}
+	work_status_release(&status);
+	return ret;
+}
+
 static int prepare(struct probe *probe, const struct probe_request *request)
 {
 	struct tree *tree = probe->setup.tree;
@@ -167,7 +179,7 @@ static int prepare(struct probe *probe, const struct probe_request *request)
 		return probe_abort_last_error(probe);
 	probe->begun = true;
 	if (variables_init(probe) < 0 ||
-	    (request->modified && artifacts_check_tree(probe) < 0))
+	    (request->modified && check_tree(probe) < 0))
 		return -1;
 	probe->unfinished = probe->setup.recipe->nr;
 	if (edits_apply_request(probe, request) < 0 ||

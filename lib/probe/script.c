@@ -72,16 +72,15 @@ int script_require_directory(struct probe *probe)
 {
 	const struct recipe *recipe = probe->setup.recipe;
 	const char *cwd = recipe->settings.cwd;
-	char *full;
+	const char *full;
 	int has;
 
 	if (!recipe->is_command || !cwd)
 		return 0;
 	has = recipe->cwd_tracked ? has_directory(probe, cwd) : 1;
-	full = path_join(probe->setup.tree->top, cwd);
-	if (has < 0) {
-		probe_abort_last_error(probe);
-	} else if (!has) {
+	if (has < 0)
+		return probe_abort_last_error(probe);
+	if (!has) {
 		verdict_set(
 			probe, VERDICT_SKIP,
 			"this commit has no directory '%s', where the command was typed",
@@ -89,12 +88,13 @@ int script_require_directory(struct probe *probe)
 		verdict_set_hint(
 			probe,
 			"to test such commits too, type at the top a command that finds its own way");
-	} else if (dir_create(full) < 0) {
-		/* A worktree lacks an untracked one, such as a build's. */
-		probe_abort_errno(probe, "cannot make '%s'", full);
+		return -1;
 	}
-	free(full);
-	return probe->pending.decided ? -1 : 0;
+	/* A worktree lacks an untracked one, such as a build's. */
+	full = path_temp(probe->setup.tree->top, cwd);
+	if (dir_create(full) < 0)
+		return probe_abort_errno(probe, "cannot make '%s'", full);
+	return 0;
 }
 
 void script_check_laid_files(struct probe *probe, const struct step *step)

@@ -3,7 +3,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "probe/braces.h"
 #include "probe/probe-internal.h"
 #include "worktree/edit.h"
 
@@ -35,13 +34,7 @@ int step_prepare(struct probe *probe, size_t line, bool guards_only,
 			probe,
 			"check the step's variables; single quotes keep a '$' as it is");
 	}
-	if (probe->commit.version && probe->setup.recipe->is_command &&
-	    step->command) {
-		char *code = step->command;
-
-		step->command = braces_in_shell_code(code);
-		free(code);
-	}
+	braces_fill(probe, step);
 	strbuf_release(&why);
 	return ret;
 }
@@ -57,17 +50,15 @@ char *step_directory(const struct probe *probe, const struct step *step)
 
 void step_note(struct probe *probe, const char *fmt, ...)
 {
-	struct strbuf note = STRBUF_INIT;
+	struct strbuf *note = strbuf_temp();
 	va_list ap;
 
 	if (probe->record->note)
-		strbuf_addf(&note, "%s; ", probe->record->note);
+		strbuf_addf(note, "%s; ", probe->record->note);
 	va_start(ap, fmt);
-	strbuf_vaddf(&note, fmt, ap);
+	strbuf_vaddf(note, fmt, ap);
 	va_end(ap);
-	free(probe->record->note);
-	probe->record->note = strbuf_detach(&note);
-	secrets_mask(&probe->secrets, &probe->record->note);
+	xstrset(&probe->record->note, probe_mask(probe, note->buf));
 }
 
 void checkpoint_set(struct probe *probe, struct checkpoint *point, size_t line)

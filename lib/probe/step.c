@@ -1,10 +1,29 @@
 /* Run one step: check its guards, call its handler, record its result. */
 
 #include "base/compat.h"
-#include "base/file.h"
 #include "base/event.h"
+#include "base/file.h"
 #include "base/units.h"
+#include "git/commit.h"
 #include "probe/probe-internal.h"
+
+static void do_verdict(struct probe *probe, const struct step *step)
+{
+	static const enum verdict verdicts[VERB_COUNT] = {
+		[VERB_GOOD] = VERDICT_GOOD,
+		[VERB_BAD] = VERDICT_BAD,
+		[VERB_SKIP] = VERDICT_SKIP,
+		[VERB_ABORT] = VERDICT_ABORT,
+	};
+
+	if (step->words.nr)
+		verdict_set(probe, verdicts[step->verb], "%s",
+			    step->words.v[0]);
+	else
+		verdict_set(probe, verdicts[step->verb],
+			    "the recipe says '%s' on line %zu",
+			    verb_name(step->verb), step->line);
+}
 
 static const struct handler {
 	verb_fn *fn;
@@ -28,75 +47,119 @@ static const struct handler {
 	[VERB_FILE] = { do_file, false },
 	[VERB_REVERT] = { do_revert, false },
 	[VERB_ENV] = { do_env, false },
-	[VERB_ALWAYS] = { do_always, true },
+	[VERB_ALWAYS] = { do_run, true },
 };
 
-void do_verdict(struct probe *probe, const struct step *step)
-{
-	static const enum verdict verdicts[VERB_COUNT] = {
-		[VERB_GOOD] = VERDICT_GOOD,
-		[VERB_BAD] = VERDICT_BAD,
-		[VERB_SKIP] = VERDICT_SKIP,
-		[VERB_ABORT] = VERDICT_ABORT,
-	};
-
-	if (step->words.nr)
-		verdict_set(probe, verdicts[step->verb], "%s",
-			    step->words.v[0]);
-	else
-		verdict_set(probe, verdicts[step->verb],
-			    "the recipe says '%s' on line %zu",
-			    verb_name(step->verb), step->line);
-}
-
-static char *log_path(const struct probe *probe)
+/* As a temporary string. */
+static const char *log_path(const struct probe *probe)
 {
 	const struct tree *tree = probe->setup.tree;
 	const char *commit = oid_is_set(&probe->commit) ? probe->commit.hex :
 							  "files";
-	char *dir = tree->steps_remove_logs ?
-			    path_join(tree->state_dir, "logs") :
-			    xstrdup(probe->setup.log_dir);
-	char *path = xstrfmt("%s/%.*s/%" PRIu64 "-%zu-%s.log", dir, OID_SHORT,
-			     commit, probe->serial, probe->log_nr,
-			     probe->record->verb);
+	const char *dir = tree->steps_remove_logs ?
+				  path_temp(tree->state_dir, "logs") :
+				  probe->setup.log_dir;
 
-	free(dir);
-	return path;
+	return tempfmt("%s/%.*s/%" PRIu64 "-%zu-%s.log", dir, OID_SHORT, commit,
+		       probe->serial, probe->log_nr, probe->record->verb);
 }
 
 /* After "git clean -x" or "git stash -a", logs go where those do not reach. */
 static void rescue_log(struct probe *probe)
 {
-	char *path;
-
 	if (!probe->log || !probe->record->log || path_exists(probe->log->path))
 		return;
 	probe->setup.tree->steps_remove_logs = true;
-	path = log_path(probe);
-	if (!log_move(probe->log, path))
-		xstrset(&probe->record->log, path);
-	free(path);
+	if (!log_move(probe->log, log_path(probe)))
+		xstrset(&probe->record->log, probe->log->path);
 }
 
 static int open_log(struct probe *probe)
 {
-	char *path = log_path(probe);
+	const char *path = log_path(probe);
 
 	probe->log = log_open(path);
-	if (probe->log) {
-		probe->record->log = path;
-		return 0;
-	}
 	/* A full disk must not keep the clean-up from running. */
-	if (probe->cleaning)
+	if (probe->log)
+		probe->record->log = xstrdup(path);
+	else if (probe->cleaning)
 		probe->log = log_open("/dev/null");
-	if (!probe->log) {
-		probe_abort_errno(probe, "cannot write the log '%s'", path);
-		verdict_set_hint(probe, "move the logs with 'set logs <dir>'");
+	if (probe->log)
+		return 0;
+	probe_abort_errno(probe, "cannot write the log '%s'", path);
+	verdict_set_hint(probe, "move the logs with 'set logs <dir>'");
+	return -1;
+}
+
+static int is_in_range(struct repo *repo, const struct oid *commit,
+		       const struct step *step)
+{
+	int past;
+
+	if (oid_is_set(&step->range_from)) {
+		int contains = commit_is_ancestor(repo, &step->range_from,
+						  commit);
+
+		if (contains <= 0)
+			return contains;
 	}
-	free(path);
-	return probe->log ? 0 : -1;
+	if (!oid_is_set(&step->range_to) || oid_equal(&step->range_to, commit))
+		return 1;
+	past = commit_is_ancestor(repo, &step->range_to, commit);
+	return past < 0 ? -1 : !past;
+}
+
+static bool version_is_in_range(const struct oid *version,
+				const struct step *step)
+{
+	size_t place = oid_version_place(version);
+
+	return place >= oid_version_place(&step->range_from) &&
+	       (!oid_is_set(&step->range_to) ||
+		place <= oid_version_place(&step->range_to));
+}
+
+/* These return 1 if the guards hold, 0 if they do not, or -1. */
+static int guards_on_commit(struct probe *probe, const struct step *step)
+{
+	struct repo *repo = probe->setup.tree->repo;
+	bool version = probe->commit.version;
+	int holds = 1;
+
+	if (!step->has_range && !step->touches.nr)
+		return 1;
+	if (version && !step->touches.nr)
+		return version_is_in_range(&probe->commit, step);
+	if (!repo || !oid_is_set(&probe->commit)) {
+		verdict_set(probe, VERDICT_ABORT,
+			    version ? "--touches needs a commit" :
+				      "--in-range and --touches need a commit");
+		verdict_set_hint(
+			probe, version ?
+				       "use --in-range or --if" :
+				       "run this in a repository, or use --if");
+		return -1;
+	}
+	if (step->has_range)
+		holds = is_in_range(repo, &probe->commit, step);
+	for (size_t i = 0; holds > 0 && i < step->touches.nr; i++)
+		holds = commit_touches(repo, &probe->commit,
+				       step->touches.v[i]);
+	return holds < 0 ? probe_abort_last_error(probe) : holds;
+}
+
+static int all_answer(struct probe *probe, const struct step *step,
+		      const char *option, const struct strvec *commands,
+		      int wanted)
+{
+	for (size_t i = 0; i < commands->nr; i++) {
+		int answer = job_ask(probe, job_new(probe), step, option,
+				     commands->v[i]);
+
+		if (answer != wanted)
+			return answer < 0 ? -1 : 0;
+	}
+	return 1;
 }
 
 /* Tell the observer of the step. Returns 1 if its guards hold, 0, or -1. */
@@ -116,7 +179,11 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
 		if (step.verb == VERB_BAD || step.verb == VERB_GOOD)
 			holds = services_require(probe) < 0 ? -1 : holds;
 		if (holds > 0)
-			holds = guards_by_command(probe, &step);
+			holds = all_answer(probe, &step, "--if",
+					   &step.if_commands, 1);
+		if (holds > 0)
+			holds = all_answer(probe, &step, "--unless",
+					   &step.unless_commands, 0);
 		probe->judged |= !holds && step.verb == VERB_BAD;
 	}
 	step_release(&step);

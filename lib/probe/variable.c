@@ -1,11 +1,73 @@
-/* The steps' variables, and the "env" and "check" verbs that set them. */
+/* The steps' variables, $BISECTX_TMP, and the "env" and "check" verbs that set
+ * them. */
 
 #include "base/compat.h"
+#include "base/file.h"
+#include "base/hash.h"
 #include "git/commit.h"
 #include "probe/probe-internal.h"
+#include "worktree/replace-path.h"
+
+/* This leaves 30 of a socket path's 104 bytes free inside $BISECTX_TMP. */
+#define LONGEST_PARENT 44
 
 /* exec() fails if one variable is much longer than this. */
 #define LONGEST_VALUE ((size_t)64 << 10)
+
+/* As a temporary string. */
+static const char *usual_path(const struct tree *tree)
+{
+	const char *wanted = getenv("TMPDIR");
+	char *parent = wanted ? realpath(wanted, NULL) : NULL;
+	const char *owner = tempfmt("%ju %s", (uintmax_t)geteuid(),
+				    tree->state_dir);
+	bool suits = parent && strlen(parent) <= LONGEST_PARENT &&
+		     !path_inside(parent, tree->top);
+	const char *path = tempfmt("%s/bisectx-%012" PRIx64,
+				   suits ? parent : "/tmp",
+				   hash_quick(owner, strlen(owner)) >> 16);
+
+	free(parent);
+	return path;
+}
+
+static int remove_if_ours(const char *path)
+{
+	struct stat st;
+
+	if (lstat(path, &st) < 0 || !S_ISDIR(st.st_mode) ||
+	    st.st_uid != geteuid())
+		return -1;
+	return path_remove(path);
+}
+
+/*
+ * Make $BISECTX_TMP: empty, private, outside the tree, and with a
+ * path short enough for a socket. A tree always gets the same path, so the next
+ * probe removes what a killed one left. Returns it, or NULL after a message.
+ */
+static char *tmpdir_create(const struct tree *tree)
+{
+	char *path = xstrdup(usual_path(tree)), *other;
+
+	if (!mkdir(path, 0700) || (!remove_if_ours(path) && !mkdir(path, 0700)))
+		return path;
+	/* Another user's file has that name. */
+	other = xstrfmt("%s-XXXXXX", path);
+	if (!mkdtemp(other)) {
+		error_errno("cannot make the directory '%s'", path);
+		hint("set TMPDIR to a short path where you can write");
+		xstrset(&other, NULL);
+	}
+	free(path);
+	return other;
+}
+
+void probe_sweep(const struct tree *tree)
+{
+	(void)remove_if_ours(usual_path(tree));
+	(void)replace_paths_recover(tree);
+}
 
 /* With `in_cache_key`, the value becomes part of later builds' cache keys. */
 static void variable_set(struct probe *probe, const char *name,
@@ -18,25 +80,13 @@ static void variable_set(struct probe *probe, const char *name,
 		sha256_addstr(&probe->inputs, probe->env.v[probe->env.nr - 1]);
 }
 
-static int set_subject(struct probe *probe)
-{
-	struct repo *repo = probe->setup.tree->repo;
-	struct commit_info info = COMMIT_INFO_INIT;
-	int ret = 0;
-
-	if (repo && oid_is_set(&probe->commit) &&
-	    commit_read(repo, &probe->commit, &info) < 0)
-		ret = probe_abort_last_error(probe);
-	strvec_pushf(&probe->env, "BISECTX_SUBJECT=%.*s", (int)LONGEST_VALUE,
-		     info.subject ? info.subject : "");
-	commit_info_release(&info);
-	return ret;
-}
-
 int variables_init(struct probe *probe)
 {
 	const struct probe_setup *setup = &probe->setup;
+	struct repo *repo = setup->tree->repo;
+	struct commit_info info = COMMIT_INFO_INIT;
 	struct strvec *env = &probe->env;
+	int ret = 0;
 
 	for (size_t i = 0; i < setup->recipe->required.nr; i++) {
 		const char *value = getenv(setup->recipe->required.v[i]);
@@ -58,36 +108,31 @@ int variables_init(struct probe *probe)
 	strvec_pushf(env, "BISECTX_WORKER=%" PRIu64, setup->worker);
 	if (probe->input)
 		strvec_pushf(env, "BISECTX_INPUT=%s", probe->input);
-	return set_subject(probe);
+	if (repo && oid_is_set(&probe->commit) &&
+	    commit_read(repo, &probe->commit, &info) < 0)
+		ret = probe_abort_last_error(probe);
+	strvec_pushf(env, "BISECTX_SUBJECT=%.*s", (int)LONGEST_VALUE,
+		     info.subject ? info.subject : "");
+	commit_info_release(&info);
+	return ret;
 }
 
 void do_env(struct probe *probe, const struct step *step)
 {
 	for (size_t i = 0; i < step->words.nr; i++) {
 		const char *word = step->words.v[i];
-		char *name = xstrndup(word, strcspn(word, "="));
+		int len = (int)strcspn(word, "=");
+		const char *name = tempfmt("%.*s", len, word);
 		const char *value = variable_get(name, probe);
 
-		if (word[strlen(name)]) {
-			variable_set(probe, name, word + strlen(name) + 1,
-				     true);
+		if (word[len]) {
+			variable_set(probe, name, word + len + 1, true);
 		} else if (!value || !*value) {
 			verdict_set(probe, VERDICT_ABORT,
 				    "the variable '%s' is not set", name);
 			verdict_set_hint(probe, "export it, and try again");
 		}
-		free(name);
 	}
-}
-
-static void set_with_suffix(struct probe *probe, const struct step *step,
-			    const char *suffix, char *value, bool in_cache_key)
-{
-	char *name = xstrfmt("%s%s", step->as, suffix);
-
-	variable_set(probe, name, value, in_cache_key);
-	free(name);
-	free(value);
 }
 
 void do_check(struct probe *probe, const struct step *step)
@@ -110,10 +155,10 @@ void do_check(struct probe *probe, const struct step *step)
 			  step->as);
 	strbuf_trim(&output);
 	variable_set(probe, step->as, output.buf, true);
-	set_with_suffix(probe, step, "_status",
-			xstrfmt("%d", job->process.status), true);
-	set_with_suffix(probe, step, "_seconds", xstrfmt("%.3f", job->seconds),
-			false);
+	variable_set(probe, tempfmt("%s_status", step->as),
+		     tempfmt("%d", job->process.status), true);
+	variable_set(probe, tempfmt("%s_seconds", step->as),
+		     tempfmt("%.3f", job->seconds), false);
 out:
 	job_release(probe, job);
 	strbuf_release(&output);

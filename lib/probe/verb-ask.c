@@ -8,7 +8,6 @@
 #include "base/units.h"
 #include "probe/probe-internal.h"
 
-#include <strings.h>
 #include <termios.h>
 
 /* How often the services' output is read while the prompt is up. */
@@ -28,7 +27,6 @@ enum reply {
 struct prompt {
 	struct probe *probe;
 	const struct step *step;
-	const struct question *question;
 	const char *word[REPLY_NONE]; /* NULL if it is not on offer */
 };
 
@@ -39,20 +37,18 @@ static bool has_command(const struct step *step)
 
 /* Write to the terminal, wherever stderr goes. */
 PRINTF_LIKE(1, 2)
-static void say(const char *fmt, ...)
+static void print_tty(const char *fmt, ...)
 {
-	struct strbuf text = STRBUF_INIT, visible = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp(), *visible = strbuf_temp();
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&text, fmt, ap);
+	strbuf_vaddf(text, fmt, ap);
 	va_end(ap);
-	text_add_visible_lines(&visible, text.buf, text.len);
+	text_add_visible_lines(visible, text->buf, text->len);
 	message_transient("");
 	/* If it has gone, reading the reply fails too. */
-	(void)fd_write_all(terminal_fd(), visible.buf, visible.len);
-	strbuf_release(&text);
-	strbuf_release(&visible);
+	(void)fd_write_all(terminal_fd(), visible->buf, visible->len);
 }
 
 /* Run the step's command, or else the user's shell. Returns 0 or -1. */
@@ -81,10 +77,10 @@ static void show_again(const struct prompt *prompt)
 	if (show(prompt->probe, prompt->step, false) < 0 || !record->status)
 		return;
 	if (record->status == EXIT_SIGNAL(SIGINT))
-		say("\n");
+		print_tty("\n");
 	else
-		say("the command ended with %s\n",
-		    status_describe((int)record->status));
+		print_tty("the command ended with %s\n",
+			  status_describe((int)record->status));
 }
 
 static void explain_replies(const struct prompt *prompt)
@@ -101,24 +97,10 @@ static void explain_replies(const struct prompt *prompt)
 
 	for (enum reply reply = REPLY_GOOD; reply < REPLY_NONE; reply++) {
 		if (prompt->word[reply])
-			say("  %-7s %s\n", prompt->word[reply], meaning[reply]);
+			print_tty("  %-7s %s\n", prompt->word[reply],
+				  meaning[reply]);
 	}
-	say("the start of a word is enough\n");
-}
-
-static void print_prompt(const struct prompt *prompt)
-{
-	struct strbuf others = STRBUF_INIT;
-
-	for (enum reply reply = REPLY_SKIP; reply < REPLY_NONE; reply++) {
-		if (prompt->word[reply])
-			strbuf_addf(&others, "%s, ", prompt->word[reply]);
-	}
-	/* A key that was pressed during the build is not an answer. */
-	(void)tcflush(terminal_fd(), TCIFLUSH);
-	say("is %s %s or %s? [%s?] ", prompt->question->name,
-	    prompt->word[REPLY_GOOD], prompt->word[REPLY_BAD], others.buf);
-	strbuf_release(&others);
+	print_tty("the start of a word is enough\n");
 }
 
 /* The reply that `text` spells, or is the start of; or REPLY_NONE. */
@@ -136,8 +118,8 @@ static enum reply parse_reply(const struct prompt *prompt, const char *text)
 		*(found == REPLY_NONE ? &found : &also) = reply;
 	}
 	if (also != REPLY_NONE)
-		say("'%s' could be %s or %s\n", text, prompt->word[found],
-		    prompt->word[also]);
+		print_tty("'%s' could be %s or %s\n", text, prompt->word[found],
+			  prompt->word[also]);
 	else if (found == REPLY_NONE)
 		explain_replies(prompt);
 	return also == REPLY_NONE ? found : REPLY_NONE;
@@ -149,8 +131,17 @@ static enum reply parse_reply(const struct prompt *prompt, const char *text)
 static int read_line(const struct prompt *prompt, struct strbuf *line)
 {
 	unsigned suspensions = event_count_suspensions();
+	struct strbuf *others = strbuf_temp();
 
-	print_prompt(prompt);
+	for (enum reply reply = REPLY_SKIP; reply < REPLY_NONE; reply++) {
+		if (prompt->word[reply])
+			strbuf_addf(others, "%s, ", prompt->word[reply]);
+	}
+	/* A key that was pressed during the build is not an answer. */
+	(void)tcflush(terminal_fd(), TCIFLUSH);
+	print_tty("is %s %s or %s? [%s?] ", prompt->probe->setup.question->name,
+		  prompt->word[REPLY_GOOD], prompt->word[REPLY_BAD],
+		  others->buf);
 	while (!strpbrk(line->buf, "\r\n")) {
 		struct pollfd input = { terminal_fd(), POLLIN, 0 };
 
@@ -180,7 +171,7 @@ static enum reply read_reply(const struct prompt *prompt)
 	}
 	ret = read_line(prompt, &line);
 	if (ret <= 0)
-		say("\n");
+		print_tty("\n");
 	if (!ret)
 		reply = REPLY_QUIT;
 	else if (ret > 0 && line.len)
@@ -197,52 +188,27 @@ static void open_question(struct probe *probe, const struct step *step)
 	step_notify_observer(probe);
 }
 
-static void leave_open(struct probe *probe, const char *reason)
-{
-	verdict_set(probe, VERDICT_ABORT, "%s", reason);
-	probe->result->answer = ANSWER_LATER;
-}
-
-static void give_verdict(const struct prompt *prompt, enum reply reply,
-			 enum verdict verdict)
-{
-	struct probe *probe = prompt->probe;
-
-	verdict_set(probe, verdict, "the answer was '%s'", prompt->word[reply]);
-	probe->result->answer = ANSWER_GIVEN;
-}
-
 static void act_on(const struct prompt *prompt, enum reply reply)
 {
+	static const enum verdict verdicts[] = { VERDICT_GOOD, VERDICT_BAD,
+						 VERDICT_SKIP };
 	struct probe *probe = prompt->probe;
 
-	switch (reply) {
-	case REPLY_GOOD:
-		give_verdict(prompt, reply, VERDICT_GOOD);
-		probe->record->state = STEP_PASSED;
-		break;
-	case REPLY_BAD:
-		give_verdict(prompt, reply, VERDICT_BAD);
-		break;
-	case REPLY_SKIP:
-		give_verdict(prompt, reply, VERDICT_SKIP);
-		break;
-	case REPLY_RETRY:
+	if (reply <= REPLY_SKIP) {
+		verdict_set(probe, verdicts[reply], "the answer was '%s'",
+			    prompt->word[reply]);
+		probe->result->answer = ANSWER_GIVEN;
+		if (reply == REPLY_GOOD)
+			probe->record->state = STEP_PASSED;
+	} else if (reply == REPLY_RETRY) {
 		show_again(prompt);
-		break;
-	case REPLY_UNDO:
-		verdict_set(probe, VERDICT_ABORT, "no answer was given");
-		probe->result->answer = ANSWER_UNDO;
-		break;
-	case REPLY_SHELL:
-		say("leave the shell to come back to the question\n");
+	} else if (reply == REPLY_SHELL) {
+		print_tty("leave the shell to come back to the question\n");
 		show(probe, prompt->step, true);
-		break;
-	case REPLY_QUIT:
-		leave_open(probe, "no answer was given");
-		break;
-	case REPLY_NONE:
-		break;
+	} else if (reply != REPLY_NONE) {
+		verdict_set(probe, VERDICT_ABORT, "no answer was given");
+		probe->result->answer = reply == REPLY_UNDO ? ANSWER_UNDO :
+							      ANSWER_LATER;
 	}
 }
 
@@ -252,7 +218,6 @@ static void ask_at_terminal(struct probe *probe, const struct step *step)
 	const struct prompt prompt = {
 		probe,
 		step,
-		question,
 		{ question->term_good, question->term_bad, "skip",
 		  has_command(step) ? "retry" : NULL,
 		  question->may_undo ? "undo" : NULL, "shell", "quit" },
@@ -263,7 +228,7 @@ static void ask_at_terminal(struct probe *probe, const struct step *step)
 	if (terminal_await_foreground() < 0) {
 		probe_abort_last_error(probe);
 	} else {
-		say("\n%s\n", question->heading);
+		print_tty("\n%s\n", question->heading);
 		if (has_command(step))
 			show_again(&prompt);
 	}
@@ -283,8 +248,9 @@ void do_ask(struct probe *probe, const struct step *step)
 		return;
 	} else {
 		open_question(probe, step);
-		leave_open(probe,
-			   "'ask' needs a person, and there is no terminal");
+		verdict_set(probe, VERDICT_ABORT,
+			    "'ask' needs a person, and there is no terminal");
+		probe->result->answer = ANSWER_LATER;
 	}
 	if (probe->pending.verdict == VERDICT_ABORT &&
 	    probe->result->answer != ANSWER_UNDO)

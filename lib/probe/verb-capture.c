@@ -23,7 +23,7 @@ struct capture {
 
 static int follow_log_file(struct capture *capture)
 {
-	char *path = xstrfmt("%s/.bisectx-log", capture->probe->tmp);
+	char *path = path_join(capture->probe->tmp, ".bisectx-log");
 
 	capture->file = job_add_output(capture->watched, OUTPUT_FILE, -1);
 	capture->file->path = path;
@@ -35,20 +35,15 @@ static int follow_log_file(struct capture *capture)
 
 static int refuse_port(struct probe *probe, const char *name)
 {
-	int cause = errno;
+	const char *advice = "check the cable, and the name of the port";
 
+	if (errno == EACCES)
+		advice = "join the group that owns the port, often 'dialout'";
+	else if (errno == ENOTTY)
+		advice =
+			"to follow a plain file, write \"capture tail -f <file>\"";
 	probe_abort_errno(probe, "cannot open the serial port '%s'", name);
-	if (cause == EACCES)
-		verdict_set_hint(
-			probe,
-			"join the group that owns the port, often 'dialout'");
-	else if (cause == ENOTTY)
-		verdict_set_hint(
-			probe,
-			"to follow a plain file, write \"capture tail -f <file>\"");
-	else
-		verdict_set_hint(probe,
-				 "check the cable, and the name of the port");
+	verdict_set_hint(probe, "%s", advice);
 	return -1;
 }
 
@@ -88,18 +83,6 @@ static int start_command(struct capture *capture)
 	return job_start(capture->probe, capture->command, step, NULL);
 }
 
-static bool has_deciding_match(const struct scan *scan)
-{
-	return scan->fail.line || (scan->pass.line && !scan->fail.pattern);
-}
-
-/* With a port, the command resets or flashes the board, and must finish. */
-static bool is_flashing(const struct capture *capture)
-{
-	return capture->port && capture->command &&
-	       capture->command->state == JOB_RUNNING;
-}
-
 static bool output_is_gone(const struct capture *capture)
 {
 	const struct job *command = capture->command;
@@ -110,36 +93,33 @@ static bool output_is_gone(const struct capture *capture)
 	       command->process.status;
 }
 
-/*
- * Matches that were heard during a flash, when the old firmware may still run.
- */
+/* Matches that were heard during a flash, when the old firmware may run. */
 struct early_matches {
 	char *fail, *pass;
 	double time;
 };
 
-static void hold_back(struct scan *scan, struct early_matches *early)
-{
-	if (!scan->fail.line && !scan->pass.line)
-		return;
-	free(early->fail);
-	free(early->pass);
-	*early = (struct early_matches){ scan->fail.line, scan->pass.line,
-					 clock_now() };
-	scan->fail.line = scan->pass.line = NULL;
-}
-
-/* Only --timeout cuts it short. `early` is for one that outlasts --for. */
+/*
+ * With a port, the command resets or flashes the board, and must finish. Only
+ * --timeout cuts it short. `early` is for one that outlasts --for.
+ */
 static int wait_for_flash(struct capture *capture, struct early_matches *early)
 {
+	struct scan *scan = &capture->watched->sink.scan;
 	double slow_from = clock_now() + capture->step->duration;
 
-	while (is_flashing(capture)) {
-		if (jobs_serve(capture->probe, clock_now() + BOOT_SECONDS / 4) <
-		    0)
+	while (capture->port && capture->command &&
+	       capture->command->state == JOB_RUNNING) {
+		if (jobs_serve(capture->probe, clock_now() + BOOT_SECONDS / 4))
 			return -1;
-		if (clock_now() > slow_from)
-			hold_back(&capture->watched->sink.scan, early);
+		if (clock_now() <= slow_from ||
+		    (!scan->fail.line && !scan->pass.line))
+			continue;
+		free(early->fail);
+		free(early->pass);
+		*early = (struct early_matches){ scan->fail.line,
+						 scan->pass.line, clock_now() };
+		scan->fail.line = scan->pass.line = NULL;
 	}
 	return 0;
 }
@@ -152,8 +132,8 @@ static int wait_for_match(struct capture *capture)
 	double start = clock_now(), deadline = start + capture->step->duration;
 
 	while (!ret && clock_now() < deadline && !output_is_gone(capture) &&
-	       !has_deciding_match(scan))
-		ret = jobs_serve(capture->probe, deadline) < 0 ? -1 : 0;
+	       !scan->fail.line && (!scan->pass.line || scan->fail.pattern))
+		ret = jobs_serve(capture->probe, deadline);
 	if (!scan->fail.line && !scan->pass.line &&
 	    early.time > start - BOOT_SECONDS) {
 		xstrset(&scan->fail.line, early.fail);
@@ -194,46 +174,12 @@ static bool saw_any_text(const struct capture *capture)
 	return false;
 }
 
-static void report_early_exit(struct capture *capture)
-{
-	struct probe *probe = capture->probe;
-	const struct job *command = capture->command;
-	const char *status = status_describe(command->process.status);
-
-	probe->record->status = (uint64_t)command->process.status;
-	verdict_set(probe, VERDICT_ABORT,
-		    "the command of capture ended with %s before a verdict",
-		    status);
-	if (!capture->port && !command->process.status)
-		verdict_set_hint(
-			probe,
-			"for a command that ends by itself, 'test' takes the same patterns");
-	else
-		verdict_set_hint(
-			probe,
-			"check the command, and the connection to the board");
-	verdict_quote_output(probe, command, true);
-}
-
-static void report_silence(struct capture *capture)
-{
-	const struct step *step = capture->step;
-
-	verdict_set(capture->probe, reaction_verdict(step->on_silence),
-		    "capture heard nothing in %s",
-		    duration_text(step->duration));
-	if (step->on_silence != REACT_BAD)
-		verdict_set_hint(
-			capture->probe,
-			"check the board, its cable and --baud, or raise --for;\n"
-			"if silence is the bug, add --on-silence=bad");
-}
-
 static void judge_capture(struct capture *capture)
 {
 	struct probe *probe = capture->probe;
 	const struct step *step = capture->step;
 	const struct scan *scan = &capture->watched->sink.scan;
+	const struct job *command = capture->command;
 	bool gone = output_is_gone(capture), matched;
 	bool unplugged = capture->port && capture->port->fd < 0;
 	struct judgement judgement;
@@ -241,10 +187,22 @@ static void judge_capture(struct capture *capture)
 	stop_capture(capture);
 	matched = scan->fail.line || scan->pass.line;
 	probe->record->runs = 1;
-	if (gone && capture->command->state == JOB_TIMED_OUT) {
-		verdict_set_timeout(probe, step, capture->command);
+	if (gone && command->state == JOB_TIMED_OUT) {
+		verdict_set_timeout(probe, step, command);
 	} else if (gone && (capture->port || !matched)) {
-		report_early_exit(capture);
+		int status = command->process.status;
+
+		probe->record->status = (uint64_t)status;
+		verdict_set(
+			probe, VERDICT_ABORT,
+			"the command of capture ended with %s before a verdict",
+			status_describe(status));
+		verdict_set_hint(
+			probe,
+			capture->port || status ?
+				"check the command, and the connection to the board" :
+				"for a command that ends by itself, 'test' takes the same patterns");
+		verdict_quote_output(probe, command, true);
 	} else if (unplugged && !matched) {
 		verdict_set(
 			probe, VERDICT_ABORT,
@@ -252,7 +210,14 @@ static void judge_capture(struct capture *capture)
 			step->serial);
 		verdict_set_hint(probe, "check the cable, or raise --for");
 	} else if (!matched && !saw_any_text(capture)) {
-		report_silence(capture);
+		verdict_set(probe, reaction_verdict(step->on_silence),
+			    "capture heard nothing in %s",
+			    duration_text(step->duration));
+		if (step->on_silence != REACT_BAD)
+			verdict_set_hint(
+				probe,
+				"check the board, its cable and --baud, or raise --for;\n"
+				"if silence is the bug, add --on-silence=bad");
 	} else if (!judge_run(probe, step, capture->watched, 0, &judgement) &&
 		   judgement.verdict != VERDICT_GOOD) {
 		probe->record->failures = judgement.verdict == VERDICT_BAD;

@@ -25,34 +25,42 @@ static enum edit_outcome apply_fixup(struct tree *tree, const struct step *step,
 	BUG("a fixup without a source");
 }
 
-/* Resolve `name`, following links. Returns NULL if it is outside the tree. */
+/* Resolve `name`, following links; NULL if it is outside the tree. To be freed.
+ */
 static char *locate(const struct tree *tree, const char *name)
 {
-	char *joined = path_join(tree->top, name);
-	char *top = realpath(tree->top, NULL), *path = path_resolve(joined);
+	char *top = realpath(tree->top, NULL);
+	char *path = path_resolve(path_temp(tree->top, name));
 	const char *inside = top && path ? path_inside(path, top) : NULL;
+	bool allowed = inside && !path_inside(inside, ".git");
 
-	free(joined);
-	joined = inside && !path_inside(inside, ".git") ?
-			 path_join(tree->top, inside) :
-			 NULL;
+	xstrset(&path, allowed ? path_temp(tree->top, inside) : NULL);
 	free(top);
-	free(path);
-	return joined;
+	return path;
 }
 
 /* A missing file, or missing text, counts as a conflict. */
-static enum edit_outcome replace_in(struct probe *probe,
-				    const struct step *step, const char *path,
-				    struct strbuf *why)
+static enum edit_outcome apply_replace(struct probe *probe,
+				       const struct step *step,
+				       struct strbuf *why)
 {
 	const char *name = step->words.v[0];
 	const struct substitution how = { step->words.v[1], step->regex,
 					  step->words.v[2], step->count };
 	struct strbuf text = STRBUF_INIT, edited = STRBUF_INIT;
 	enum edit_outcome outcome = EDIT_CONFLICT;
+	char *path = locate(probe->setup.tree, name);
 
-	if (file_read(path, &text) < 0) {
+	if (!path) {
+		verdict_set(
+			probe, VERDICT_ABORT,
+			"cannot edit '%s', which leads out of the work tree",
+			name);
+		verdict_set_hint(
+			probe,
+			"change other files with 'run', and put them back with 'always'");
+		outcome = EDIT_FAILED;
+	} else if (file_read(path, &text) < 0) {
 		if (errno == ENOENT || errno == ENOTDIR)
 			strbuf_addf(why, "there is no file '%s'", name);
 		else
@@ -67,27 +75,6 @@ static enum edit_outcome replace_in(struct probe *probe,
 	}
 	strbuf_release(&text);
 	strbuf_release(&edited);
-	return outcome;
-}
-
-static enum edit_outcome apply_replace(struct probe *probe,
-				       const struct step *step,
-				       struct strbuf *why)
-{
-	char *path = locate(probe->setup.tree, step->words.v[0]);
-	enum edit_outcome outcome = EDIT_FAILED;
-
-	if (path) {
-		outcome = replace_in(probe, step, path, why);
-	} else {
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"cannot edit '%s', which leads out of the work tree",
-			step->words.v[0]);
-		verdict_set_hint(
-			probe,
-			"change other files with 'run', and put them back with 'always'");
-	}
 	free(path);
 	return outcome;
 }
@@ -95,15 +82,14 @@ static enum edit_outcome apply_replace(struct probe *probe,
 static enum edit_outcome apply(struct probe *probe, const struct step *step,
 			       struct strbuf *why)
 {
-	enum edit_outcome outcome = step->verb == VERB_FIXUP ?
-					    apply_fixup(probe->setup.tree, step,
+	bool fixup = step->verb == VERB_FIXUP;
+	enum edit_outcome outcome = fixup ? apply_fixup(probe->setup.tree, step,
 							why) :
 					    apply_replace(probe, step, why);
 
 	if (outcome == EDIT_FAILED)
 		probe_abort_last_error(probe);
-	if (outcome == EDIT_MADE && step->verb == VERB_FIXUP &&
-	    step->source == FIXUP_FROM)
+	if (outcome == EDIT_MADE && fixup && step->source == FIXUP_FROM)
 		strvec_append(&probe->laid, &step->words);
 	return outcome;
 }
@@ -141,22 +127,17 @@ static void react_to_conflict(struct probe *probe, const struct step *step,
 	}
 }
 
-static void defer_edit(struct probe *probe)
-{
-	probe->need[probe->line] = NEED_DEFERRED;
-	if (!probe->retry.set)
-		checkpoint_set(probe, &probe->retry, probe->line);
-	probe->record->state = STEP_LEFT_OUT;
-	step_note(probe, "not needed so far");
-}
-
 void do_edit(struct probe *probe, const struct step *step)
 {
 	struct strbuf why = STRBUF_INIT;
 	enum edit_outcome outcome;
 
 	if (step->if_needed && probe->need[probe->line] != NEED_PROVEN) {
-		defer_edit(probe);
+		probe->need[probe->line] = NEED_DEFERRED;
+		if (!probe->retry.set)
+			checkpoint_set(probe, &probe->retry, probe->line);
+		probe->record->state = STEP_LEFT_OUT;
+		step_note(probe, "not needed so far");
 		return;
 	}
 	outcome = apply(probe, step, &why);
@@ -206,12 +187,12 @@ static int take_paths(struct probe *probe, const struct oid *commit,
 		      const struct strvec *paths, bool may_lack)
 {
 	struct strbuf why = STRBUF_INIT;
-	enum edit_outcome outcome = paths->nr ?
-					    edit_take_paths(probe->setup.tree,
-							    commit, paths,
-							    may_lack, &why) :
-					    EDIT_NEEDLESS;
+	enum edit_outcome outcome;
 
+	if (!paths->nr)
+		return 0;
+	outcome = edit_take_paths(probe->setup.tree, commit, paths, may_lack,
+				  &why);
 	if (outcome == EDIT_FAILED)
 		probe_abort_last_error(probe);
 	else if (outcome == EDIT_CONFLICT)
@@ -265,9 +246,10 @@ int edits_apply_request(struct probe *probe,
 	strbuf_release(&why);
 	if (!ret && request->carry)
 		ret = lay_files(probe, request->carry);
-	return ret < 0 ? -1 :
-			 take_paths(probe, &recipe->keep_from, &recipe->keep,
-				    false);
+	if (!ret)
+		ret = take_paths(probe, &recipe->keep_from, &recipe->keep,
+				 false);
+	return ret;
 }
 
 void do_revert(struct probe *probe, const struct step *step)
@@ -284,15 +266,14 @@ void do_revert(struct probe *probe, const struct step *step)
 void do_file(struct probe *probe, const struct step *step)
 {
 	const char *name = step->words.v[0];
-	char *path = path_join(probe->tmp, name);
+	const char *path = path_temp(probe->tmp, name);
 	bool script = step->body_len > 2 && after_prefix(step->body, "#!");
+	mode_t mode = script ? 0777 : 0666;
 
 	if (dir_create_leading(path) < 0 ||
-	    file_write(path, step->body, step->body_len, script ? 0777 : 0666) <
-		    0)
+	    file_write(path, step->body, step->body_len, mode) < 0)
 		probe_abort_errno(probe, "cannot write '%s'", path);
 	/* A build may read the file, so it is part of the cache key. */
 	sha256_addstr(&probe->inputs, name);
 	sha256_add(&probe->inputs, step->body, step->body_len);
-	free(path);
 }

@@ -64,19 +64,13 @@ static int start_run(struct hammer *hammer, size_t index)
 {
 	struct probe *probe = hammer->probe;
 	struct slot *slot = &hammer->slot[index];
+	const char *path = tempfmt("%s.%" PRIu64, probe->log->path,
+				   hammer->started);
 
-	if (!slot->log) {
-		char *path = xstrfmt("%s.%" PRIu64, probe->log->path,
-				     hammer->started);
-
-		slot->log = log_open(path);
-		if (!slot->log)
-			probe_abort_errno(probe, "cannot write the log '%s'",
-					  path);
-		free(path);
-	}
-	if (!slot->log ||
-	    !(slot->job = judge_new_job(probe, hammer->step, index)))
+	if (!slot->log && !(slot->log = log_open(path)))
+		return probe_abort_errno(probe, "cannot write the log '%s'",
+					 path);
+	if (!(slot->job = judge_new_job(probe, hammer->step, index)))
 		return -1;
 	log_clear(slot->log);
 	log_drop(slot->job->sink.log);
@@ -147,18 +141,6 @@ static bool refill_slots(struct hammer *hammer)
 	return busy && !hammer->probe->pending.decided;
 }
 
-/* A run may have ended while another one was being judged. */
-static bool has_finished_run(const struct hammer *hammer)
-{
-	for (size_t i = 0; i < hammer->slots; i++) {
-		const struct job *job = hammer->slot[i].job;
-
-		if (job && job->state != JOB_RUNNING)
-			return true;
-	}
-	return false;
-}
-
 /* Keep waiting for a slow run: any verdict on it would be a guess. */
 static void warn_if_stuck(struct hammer *hammer)
 {
@@ -201,22 +183,21 @@ static void conclude(struct hammer *hammer)
 {
 	struct probe *probe = hammer->probe;
 	uint64_t runs = probe->record->runs;
-	struct strbuf tally = STRBUF_INIT;
+	struct strbuf *tally = strbuf_temp();
 
-	strbuf_addf(&tally, "%" PRIu64 " run%s, %zu job%s, %s", runs,
-		    plural(runs), hammer->slots, plural(hammer->slots),
+	strbuf_addf(tally, "%s, %s, %s", count_text(runs, "run"),
+		    count_text(hammer->slots, "job"),
 		    duration_text(clock_now() - hammer->began));
 	if (hammer->other_failures)
-		strbuf_addf(&tally, ", %" PRIu64 " failed differently",
+		strbuf_addf(tally, ", %" PRIu64 " failed differently",
 			    hammer->other_failures);
-	step_note(probe, "%s", tally.buf);
+	step_note(probe, "%s", tally->buf);
 	probe->record->failures = hammer->decided &&
 				  hammer->judgement.verdict == VERDICT_BAD;
 	if (!probe->pending.decided &&
 	    (hammer->decided || hammer->other_failures > runs / 2))
 		judge_conclude(probe, hammer->step, hammer->shown,
-			       &hammer->judgement, tally.buf);
-	strbuf_release(&tally);
+			       &hammer->judgement, tally->buf);
 }
 
 void do_hammer(struct probe *probe, const struct step *step)
@@ -227,9 +208,17 @@ void do_hammer(struct probe *probe, const struct step *step)
 	hammer.slot = xcalloc(hammer.slots, sizeof(*hammer.slot));
 	hammer.began = clock_now();
 	while (refill_slots(&hammer)) {
+		double deadline = NO_DEADLINE;
+
 		warn_if_stuck(&hammer);
-		if (jobs_serve(probe,
-			       has_finished_run(&hammer) ? 0 : NO_DEADLINE) < 0)
+		/* A run may have ended while another one was being judged. */
+		for (size_t i = 0; i < hammer.slots; i++) {
+			const struct job *job = hammer.slot[i].job;
+
+			if (job && job->state != JOB_RUNNING)
+				deadline = 0;
+		}
+		if (jobs_serve(probe, deadline) < 0)
 			break;
 	}
 	empty_slots(&hammer);

@@ -20,23 +20,21 @@ static bool has_thousands(const char *text)
 /* Parse a number as tools print it: "1,234,567", "1.5e-3", "0,125". */
 static int read_number(const char *text, double *number)
 {
-	struct strbuf plain = STRBUF_INIT;
+	struct strbuf *plain = strbuf_temp();
 	bool thousands = has_thousands(text);
 	char *end;
-	int ret = 0;
 
 	for (; *text; text++) {
 		if (*text != ',')
-			strbuf_addch(&plain, *text);
+			strbuf_addch(plain, *text);
 		else if (!thousands || strspn(text + 1, DIGITS) != 3)
-			strbuf_addch(&plain, '.');
+			strbuf_addch(plain, '.');
 	}
-	strbuf_trim(&plain);
-	*number = strtod(plain.buf, &end);
-	if (!plain.len || *end || !isfinite(*number))
-		ret = parse_number(plain.buf, number);
-	strbuf_release(&plain);
-	return ret;
+	strbuf_trim(plain);
+	*number = strtod(plain->buf, &end);
+	if (!plain->len || *end || !isfinite(*number))
+		return parse_number(plain->buf, number);
+	return 0;
 }
 
 /*
@@ -55,31 +53,26 @@ static void ask_for_plain_numbers(struct probe *probe, struct strvec *env)
 	strvec_push(env, "LC_NUMERIC=C");
 }
 
-static void refuse_status(struct probe *probe, const struct job *job)
-{
-	int code = job->process.status;
-	bool cannot_run = status_means_not_run(code);
-
-	verdict_set(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
-		    "measure failed with %s", status_describe(code));
-	if (cannot_run)
-		verdict_set_hint(probe, HINT_CANNOT_RUN);
-}
-
 static void take_sample(struct probe *probe, const struct step *step,
 			const struct job *job, struct numbers *samples)
 {
 	const char *text = job->sink.scan.value;
 	double value = step->cpu ? job->process.cpu_seconds : job->seconds;
+	int status = job->process.status;
 
 	probe->record->runs++;
-	probe->record->status = (uint64_t)job->process.status;
+	probe->record->status = (uint64_t)status;
 	if (job->state == JOB_TIMED_OUT) {
 		verdict_set_timeout(probe, step, job);
 		return;
 	}
-	if (job->process.status) {
-		refuse_status(probe, job);
+	if (status_means_not_run(status)) {
+		verdict_set(probe, VERDICT_ABORT, "measure failed with %s",
+			    status_describe(status));
+		verdict_set_hint(probe, HINT_CANNOT_RUN);
+	} else if (status) {
+		verdict_set(probe, VERDICT_SKIP, "measure failed with %s",
+			    status_describe(status));
 	} else if (step->value && !text) {
 		verdict_set(probe, VERDICT_SKIP,
 			    "measure gave no number: nothing matches --value");
@@ -97,38 +90,32 @@ static void take_sample(struct probe *probe, const struct step *step,
 	verdict_quote_output(probe, job, true);
 }
 
-static void add_value(struct strbuf *out, const struct step *step, double value)
+static const char *value_text(const struct step *step, double value)
 {
-	if (step->value)
-		strbuf_addf(out, "%.15g", value);
-	else
-		strbuf_addstr(out, duration_text(value));
+	return step->value ? tempfmt("%.15g", value) : duration_text(value);
 }
 
 static void judge_value(struct probe *probe, const struct step *step,
 			struct numbers *samples)
 {
-	struct strbuf text = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp();
 	double value = numbers_median(samples);
 	bool above = step->has_max && value > step->max;
 
 	probe->result->has_value = probe->record->has_value = true;
 	probe->result->value = probe->record->value = value;
 	probe->result->value_is_time = !step->value;
-	add_value(&text, step, value);
-	if (step->cpu)
-		strbuf_addstr(&text, " of CPU time");
+	strbuf_addf(text, "%s%s", value_text(step, value),
+		    step->cpu ? " of CPU time" : "");
 	if (samples->nr > 1)
-		strbuf_addf(&text, ", the median of %zu", samples->nr);
-	step_note(probe, "%s", text.buf);
+		strbuf_addf(text, ", the median of %zu", samples->nr);
+	step_note(probe, "%s", text->buf);
 	if (above || (step->has_min && value < step->min)) {
-		strbuf_addstr(&text,
-			      above ? ", above --max=" : ", below --min=");
-		add_value(&text, step, above ? step->max : step->min);
 		probe->record->failures = 1;
-		verdict_set(probe, VERDICT_BAD, "measured %s", text.buf);
+		verdict_set(probe, VERDICT_BAD, "measured %s, %s=%s", text->buf,
+			    above ? "above --max" : "below --min",
+			    value_text(step, above ? step->max : step->min));
 	}
-	strbuf_release(&text);
 }
 
 void do_measure(struct probe *probe, const struct step *step)

@@ -6,63 +6,58 @@
 void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 		...)
 {
-	struct strbuf what = STRBUF_INIT;
+	struct strbuf *what = strbuf_temp();
 	va_list ap;
 
 	if (probe->pending.decided)
 		return;
 	va_start(ap, fmt);
-	strbuf_vaddf(&what, fmt, ap);
+	strbuf_vaddf(what, fmt, ap);
 	va_end(ap);
 	verdict_set(probe, step->skip_on_error ? VERDICT_SKIP : VERDICT_ABORT,
-		    "%s %s", verb_name(step->verb), what.buf);
+		    "%s %s", verb_name(step->verb), what->buf);
 	probe->pending.setup_failed = true;
 	probe->pending.build_failed = step->verb == VERB_BUILD;
-	strbuf_release(&what);
 }
 
 static void advise(struct probe *probe, const struct step *step, int status)
 {
 	bool is_command = probe->setup.recipe->is_command;
-	char *skip;
+	const char *skip = is_command ? "add --skip-on-build-error" :
+					tempfmt("write '%s --skip-on-error'",
+						verb_name(step->verb));
+	const char *repair =
+		";\nto repair them, put a 'fixup' or a 'replace' before it";
+	const char *retry = ";\nif it fails by chance, add --retries=<n>";
 
-	if (step->skip_on_error)
-		return;
-	skip = is_command ? xstrdup("add --skip-on-build-error") :
-			    xstrfmt("write '%s --skip-on-error'",
-				    verb_name(step->verb));
 	if (status_means_not_run(status))
 		verdict_set_hint(probe,
-				 HINT_CANNOT_RUN
-				 ";\nto skip the commits that lack it, %s",
-				 skip);
+				 "%s;\nto skip the commits that lack it, %s",
+				 HINT_CANNOT_RUN, skip);
 	else
 		verdict_set_hint(
 			probe, "to skip the commits where this fails, %s%s%s",
-			skip,
-			is_command ?
-				"" :
-				";\nto repair them, put a 'fixup' or a 'replace' before it",
-			step->verb == VERB_RUN && !step->retries ?
-				";\nif it fails by chance, add --retries=<n>" :
-				"");
-	free(skip);
+			skip, is_command ? "" : repair,
+			step->verb == VERB_RUN && !step->retries ? retry : "");
 }
 
 static void report_failure(struct probe *probe, const struct step *step,
 			   const struct job *job)
 {
+	struct pending_verdict *pending = &probe->pending;
+	int status = job->process.status;
+
 	if (job->state == JOB_TIMED_OUT) {
 		verdict_set_timeout(probe, step, job);
-		probe->pending.setup_failed = step->on_timeout != REACT_BAD;
-		probe->pending.build_failed = probe->pending.setup_failed &&
-					      step->verb == VERB_BUILD;
-	} else {
-		setup_fail(probe, step, "failed with %s",
-			   status_describe(job->process.status));
-		advise(probe, step, job->process.status);
-		verdict_quote_output(probe, job, true);
+		pending->setup_failed = step->on_timeout != REACT_BAD;
+		pending->build_failed = pending->setup_failed &&
+					step->verb == VERB_BUILD;
+		return;
 	}
+	setup_fail(probe, step, "failed with %s", status_describe(status));
+	if (!step->skip_on_error)
+		advise(probe, step, status);
+	verdict_quote_output(probe, job, true);
 }
 
 /* Returns 1 if it succeeded, 0 if it is to be tried again, or -1. */
@@ -117,9 +112,4 @@ void do_run(struct probe *probe, const struct step *step)
 		   tree_once_end(tree, key, !setup_run(probe, step)) < 0) {
 		probe_abort_last_error(probe);
 	}
-}
-
-void do_always(struct probe *probe, const struct step *step)
-{
-	setup_run(probe, step);
 }

@@ -41,23 +41,6 @@ static int ask_ready(struct probe *probe, const struct step *step,
 	return ret;
 }
 
-static int refuse_other_server(struct probe *probe, const struct step *step)
-{
-	/* Without a server, a client may wait for ever. */
-	int ready = ask_ready(probe, step,
-			      clock_now() + fmin(step->timeout / 2, 2));
-
-	if (ready <= 0)
-		return ready;
-	verdict_set(probe, VERDICT_ABORT,
-		    "--ready succeeds before the service has started");
-	verdict_set_hint(
-		probe,
-		"some other server would answer for this commit: stop it, or use another\n"
-		"port, or a socket in $BISECTX_TMP");
-	return -1;
-}
-
 static void report_early_end(struct probe *probe, const struct step *step,
 			     const struct job *job)
 {
@@ -112,7 +95,18 @@ void do_service(struct probe *probe, const struct step *step)
 {
 	struct job *job;
 
-	if (step->ready && refuse_other_server(probe, step) < 0)
+	/* Without a server, a client may wait for ever. */
+	if (step->ready &&
+	    ask_ready(probe, step, clock_now() + fmin(step->timeout / 2, 2)) >
+		    0) {
+		verdict_set(probe, VERDICT_ABORT,
+			    "--ready succeeds before the service has started");
+		verdict_set_hint(
+			probe,
+			"some other server would answer for this commit: stop it, or use another\n"
+			"port, or a socket in $BISECTX_TMP");
+	}
+	if (probe->pending.decided)
 		return;
 	job = job_new(probe);
 	job->sink.scan.pass.pattern = step->ready_pattern;
@@ -157,9 +151,10 @@ static struct job *find_dead(struct probe *probe)
 	return NULL;
 }
 
-static char *describe_death(const struct probe *probe, const struct job *job)
+static const char *describe_death(const struct probe *probe,
+				  const struct job *job)
 {
-	return xstrfmt("the service on line %zu died with %s; its log is '%s'",
+	return tempfmt("the service on line %zu died with %s; its log is '%s'",
 		       probe->setup.recipe->line[job->line].line,
 		       status_describe(job->process.status),
 		       job->sink.log->path);
@@ -167,17 +162,14 @@ static char *describe_death(const struct probe *probe, const struct job *job)
 
 static int abort_for_death(struct probe *probe, const struct job *job)
 {
-	char *text = describe_death(probe, job);
-
 	pending_verdict_release(&probe->pending);
-	verdict_set(probe, VERDICT_ABORT, "%s", text);
+	verdict_set(probe, VERDICT_ABORT, "%s", describe_death(probe, job));
 	verdict_set_hint(
 		probe,
 		"the commit cannot be tested without its server;\n"
 		"keep the server in the foreground, and give it a --ready");
 	verdict_quote_output(probe, job, true);
 	probe->pending.setup_failed = true;
-	free(text);
 	return -1;
 }
 
@@ -204,28 +196,21 @@ static bool was_killed(const struct job *job)
 
 static void warn_of_death(struct probe *probe, struct job *job)
 {
-	char *text = describe_death(probe, job);
-	char *output = xstrdup(job->sink.scan.recent.buf), *tail;
+	char *tail = failure_tail(probe_mask(probe, job->sink.scan.recent.buf));
+	const char *text = describe_death(probe, job);
 	struct pending_verdict *pending = &probe->pending;
 
 	job->reported_dead = true;
 	/* A repeat would not start it again. */
 	if (job->line < probe->repeat_line)
 		probe->built.set = false;
-	secrets_mask(&probe->secrets, &output);
-	tail = failure_tail(output);
 	warning("%s%s%s", text, tail ? ", and ends with:\n" : "",
 		tail ? tail : "");
 	step_note(probe, "a service died");
-	if (pending->decided) {
-		char *reason = xstrfmt("%s; %s", pending->reason, text);
-
-		free(pending->reason);
-		pending->reason = reason;
-	}
+	if (pending->decided)
+		xstrset(&pending->reason,
+			tempfmt("%s; %s", pending->reason, text));
 	free(tail);
-	free(output);
-	free(text);
 }
 
 void services_report_deaths(struct probe *probe)

@@ -6,6 +6,16 @@
 #include "probe/probe-internal.h"
 #include "judge/last-words.h"
 
+const char *probe_mask(const struct probe *probe, const char *text)
+{
+	char *copy = xstrdup_or_null(text);
+
+	secrets_mask(&probe->secrets, &copy);
+	text = copy ? tempfmt("%s", copy) : NULL;
+	free(copy);
+	return text;
+}
+
 void pending_verdict_release(struct pending_verdict *pending)
 {
 	free(pending->reason);
@@ -20,29 +30,25 @@ static uint64_t step_signature(const struct probe *probe, int status,
 			       const char *message)
 {
 	const struct step_result *record = probe->record;
-	char *step = xstrfmt("%s %s", record ? record->verb : "",
-			     record ? record->command : "");
-	uint64_t signature = failure_signature(step, status, message);
+	const char *step =
+		record ? tempfmt("%s %s", record->verb, record->command) : " ";
 
-	free(step);
-	return signature;
+	return failure_signature(step, status, message);
 }
 
 void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
 		 ...)
 {
 	struct pending_verdict *pending = &probe->pending;
-	struct strbuf reason = STRBUF_INIT;
 	va_list ap;
 
 	if (pending->decided)
 		return;
 	va_start(ap, fmt);
-	strbuf_vaddf(&reason, fmt, ap);
+	pending->reason = xstrvfmt(fmt, ap);
 	va_end(ap);
 	pending->decided = true;
 	pending->verdict = verdict;
-	pending->reason = strbuf_detach(&reason);
 	if (verdict == VERDICT_GOOD)
 		return;
 	pending->signature = step_signature(probe, 0, NULL);
@@ -55,15 +61,13 @@ void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
 
 void verdict_set_hint(struct probe *probe, const char *fmt, ...)
 {
-	struct strbuf text = STRBUF_INIT;
 	va_list ap;
 
 	if (probe->pending.hint || probe->pending.interrupted)
 		return;
 	va_start(ap, fmt);
-	strbuf_vaddf(&text, fmt, ap);
+	probe->pending.hint = xstrvfmt(fmt, ap);
 	va_end(ap);
-	probe->pending.hint = strbuf_detach(&text);
 }
 
 static int abort_with(struct probe *probe, const char *reason)
@@ -76,17 +80,14 @@ static int abort_with(struct probe *probe, const char *reason)
 
 int probe_abort_errno(struct probe *probe, const char *fmt, ...)
 {
-	struct strbuf reason = STRBUF_INIT;
 	int cause = errno;
+	struct strbuf *what = strbuf_temp();
 	va_list ap;
 
 	va_start(ap, fmt);
-	strbuf_vaddf(&reason, fmt, ap);
+	strbuf_vaddf(what, fmt, ap);
 	va_end(ap);
-	strbuf_addf(&reason, ": %s", strerror(cause));
-	abort_with(probe, reason.buf);
-	strbuf_release(&reason);
-	return -1;
+	return abort_with(probe, tempfmt("%s: %s", what->buf, strerror(cause)));
 }
 
 int probe_abort_last_error(struct probe *probe)
@@ -115,46 +116,34 @@ void verdict_quote_output(struct probe *probe, const struct job *job,
 {
 	const struct scan *scan = &job->sink.scan;
 	struct pending_verdict *pending = &probe->pending;
-	char *line = xstrdup_or_null(scan->fail.line ? scan->fail.line :
-						       scan->first_error);
-	char *recent = xstrdup(scan->recent.buf);
+	const char *line = scan->fail.line ? scan->fail.line :
+					     scan->first_error;
+	const char *recent;
 
+	if (pending->tail || pending->interrupted)
+		return;
 	/* Mask first: a secret that is cut in two would not be recognised. */
-	secrets_mask(&probe->secrets, &line);
-	secrets_mask(&probe->secrets, &recent);
-	if (!pending->tail && !pending->interrupted) {
-		pending->tail = failure_tail(recent);
-		free(pending->message);
-		pending->message = line ? failure_trim_line(line,
-							    strlen(line)) :
-					  failure_last_line(recent);
-		/* A compiler's notes can push its error out of the tail. */
-		if (scan->first_error && pending->tail &&
-		    !strstr(pending->tail, pending->message)) {
-			char *tail = pending->tail;
-
-			pending->tail = xstrfmt("%s\n...\n%s", pending->message,
-						tail);
-			free(tail);
-		}
-		if (in_signature)
-			pending->signature = step_signature(
-				probe, job->process.status, pending->message);
-	}
-	free(line);
-	free(recent);
+	line = probe_mask(probe, line);
+	recent = probe_mask(probe, scan->recent.buf);
+	pending->tail = failure_tail(recent);
+	free(pending->message);
+	pending->message = line ? failure_trim_line(line, strlen(line)) :
+				  failure_last_line(recent);
+	/* A compiler's notes can push its error out of the tail. */
+	if (scan->first_error && pending->tail &&
+	    !strstr(pending->tail, pending->message))
+		xstrset(&pending->tail, tempfmt("%s\n...\n%s", pending->message,
+						pending->tail));
+	if (in_signature)
+		pending->signature = step_signature(probe, job->process.status,
+						    pending->message);
 }
 
 enum verdict reaction_verdict(enum reaction reaction)
 {
-	switch (reaction) {
-	case REACT_SKIP:
+	if (reaction == REACT_SKIP)
 		return VERDICT_SKIP;
-	case REACT_BAD:
-		return VERDICT_BAD;
-	default:
-		return VERDICT_ABORT;
-	}
+	return reaction == REACT_BAD ? VERDICT_BAD : VERDICT_ABORT;
 }
 
 void verdict_set_timeout(struct probe *probe, const struct step *step,
@@ -172,27 +161,18 @@ void verdict_set_timeout(struct probe *probe, const struct step *step,
 	verdict_quote_output(probe, job, false);
 }
 
-static char *take_masked(const struct probe *probe, char **text)
-{
-	char *taken = *text;
-
-	*text = NULL;
-	secrets_mask(&probe->secrets, &taken);
-	return taken;
-}
-
 void verdict_move_to_result(struct probe *probe)
 {
 	struct probe_result *result = probe->result;
 	struct pending_verdict *pending = &probe->pending;
 
 	result->verdict = pending->verdict;
-	result->reason = take_masked(probe, &pending->reason);
+	result->reason = xstrdup_or_null(probe_mask(probe, pending->reason));
 	for (char *p = result->reason; p && (p = strchr(p, '\n'));)
 		*p = ' ';
-	result->hint = take_masked(probe, &pending->hint);
-	result->tail = take_masked(probe, &pending->tail);
-	result->message = take_masked(probe, &pending->message);
+	result->hint = xstrdup_or_null(probe_mask(probe, pending->hint));
+	result->tail = xstrdup_or_null(probe_mask(probe, pending->tail));
+	result->message = xstrdup_or_null(probe_mask(probe, pending->message));
 	if (pending->verdict == VERDICT_GOOD ?
 		    result->judged_by != JUDGED_BY_STATUS :
 		    !pending->by_status) {

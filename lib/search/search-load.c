@@ -8,7 +8,7 @@
 #include "pool/start.h"
 #include "session/skips.h"
 #include "git/commit.h"
-#include "probe/prebuilt.h"
+#include "probe/probe.h"
 #include "session/recipe-setup.h"
 #include "store/answers.h"
 

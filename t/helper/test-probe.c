@@ -15,7 +15,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "probe/prebuilt.h"
+#include "probe/probe.h"
 #include "probe/select.h"
 
 static void must(int ret)
