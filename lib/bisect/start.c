@@ -3,7 +3,6 @@
 #include "bisect/bisect.h"
 #include "git/pathspec.h"
 #include "session/marks.h"
-#include "session/skips.h"
 #include "search/weigh.h"
 #include "session/recipe-setup.h"
 

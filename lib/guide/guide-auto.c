@@ -11,7 +11,6 @@
 #include "report/phrases.h"
 #include "session/marks.h"
 #include "session/recipe-setup.h"
-#include "session/skips.h"
 #include "store/search-journal.h"
 
 /* What the runs so far say of a commit, for "guide --auto". */

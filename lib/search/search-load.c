@@ -6,7 +6,6 @@
 #include "search/weigh.h"
 #include "session/marks.h"
 #include "pool/start.h"
-#include "session/skips.h"
 #include "git/commit.h"
 #include "probe/probe.h"
 #include "session/recipe-setup.h"

@@ -33,28 +33,6 @@ int keep_covers_changes(struct session *session)
 	return ret < 0 ? -1 : covers;
 }
 
-/* Make the paths, which are absolute, relative to the top. */
-static int locate_paths(struct session *session)
-{
-	struct strvec *keep = &session->source.keep;
-
-	for (size_t i = 0; i < keep->nr; i++) {
-		const char *inside = path_inside(keep->v[i], session->top);
-		char *relative;
-
-		if (!inside || !*inside || !path_stays_inside(inside)) {
-			error("cannot keep '%s', which is not a part of the work tree",
-			      keep->v[i]);
-			hint("--keep takes a test's file or directory; no checkout changes what is outside");
-			return -1;
-		}
-		relative = xstrdup(inside);
-		free(keep->v[i]);
-		keep->v[i] = relative;
-	}
-	return 0;
-}
-
 /* A search that is resumed goes on with its copies, unless they are mended. */
 static int find_base(struct session *session, struct oid *base)
 {
@@ -78,7 +56,7 @@ static int add_new_files(const struct work_tree *dir, const struct oid *base,
 			 const char *path, struct strvec *files)
 {
 	int in_base = changes_tree_has(dir, base, path);
-	char *full = path_join(dir->repo->top, path);
+	const char *full = path_temp(dir->repo->top, path);
 	size_t before = files->nr;
 	int ret = in_base < 0 ? -1 : 0;
 
@@ -86,7 +64,6 @@ static int add_new_files(const struct work_tree *dir, const struct oid *base,
 		strvec_push(files, path);
 	else if (!ret)
 		ret = work_list_files(dir, path, !in_base, files);
-	free(full);
 	if (ret < 0 || in_base || files->nr > before)
 		return ret;
 	error("cannot keep '%s': it is neither in %.*s nor in the work tree",
@@ -147,8 +124,20 @@ int keep_choose_commit(struct session *session)
 		return 0;
 	if (!session->repo)
 		return error("--keep needs a git repository");
-	if (!chosen && (locate_paths(session) < 0 ||
-			find_base(session, &source->keep_from) < 0))
+	/* Make the paths, which are absolute, relative to the top. */
+	for (size_t i = 0; !chosen && i < source->keep.nr; i++) {
+		const char *inside = path_inside(source->keep.v[i],
+						 session->top);
+
+		if (!inside || !*inside || !path_stays_inside(inside)) {
+			error("cannot keep '%s', which is not a part of the work tree",
+			      source->keep.v[i]);
+			hint("--keep takes a test's file or directory; no checkout changes what is outside");
+			return -1;
+		}
+		xstrset(&source->keep.v[i], inside);
+	}
+	if (!chosen && find_base(session, &source->keep_from) < 0)
 		return -1;
 	ret = list_own_copies(session, &source->keep_from, &files);
 	if (!ret && files.nr)

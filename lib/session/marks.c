@@ -1,6 +1,7 @@
 #include "base/compat.h"
 #include "git/bisection.h"
 #include "git/commit.h"
+#include "git/rev-list.h"
 #include "session/marks.h"
 
 static bool is_ours(const struct session *session, const struct oid *commit,
@@ -32,8 +33,7 @@ void marks_list_users(const struct session *session, enum verdict verdict,
 		const struct oid *commit = &marks.v[i].commit;
 
 		if (marks.v[i].verdict == verdict &&
-		    !mark_list_contains(&session->journal.marks, commit,
-					verdict))
+		    !is_ours(session, commit, verdict))
 			oid_list_add(commits, commit);
 	}
 	mark_list_release(&marks);
@@ -184,39 +184,124 @@ static void add_good(const struct session *session, struct mark_list *add,
  * Git closes only when it has nothing left to test, and otherwise checks it
  * out: a parent that did not count for us, or a merge base.
  */
-static int list_closing_marks(struct session *session,
-			      const struct oid *culprit, struct mark_list *add)
+int marks_conclude(struct session *session, const struct oid *culprit)
 {
-	bool first_parent = session->bisection.first_parent;
+	struct bisection *bisection = &session->bisection;
+	struct mark_list drop = { 0 }, add = { 0 };
 	struct oid_list bases = OID_LIST_INIT;
 	struct commit_info info;
 	int ret = commit_read(session->repo, culprit, &info);
 
-	for (size_t i = 0; i < info.parents.nr && (!i || !first_parent); i++)
-		add_good(session, add, &info.parents.v[i]);
-	if (!ret && first_parent && info.parents.nr > 1)
+	for (size_t i = 0;
+	     i < info.parents.nr && (!i || !bisection->first_parent); i++)
+		add_good(session, &add, &info.parents.v[i]);
+	if (!ret && bisection->first_parent && info.parents.nr > 1)
 		ret = commit_merge_bases(session->repo, culprit,
-					 &session->bisection.good, &bases);
+					 &bisection->good, &bases);
 	for (size_t i = 0; i < bases.nr; i++)
-		add_good(session, add, &bases.v[i]);
-	oid_list_release(&bases);
-	commit_info_release(&info);
-	return ret;
-}
-
-int marks_conclude(struct session *session, const struct oid *culprit)
-{
-	struct mark_list drop = { 0 }, add = { 0 };
-	int ret = list_closing_marks(session, culprit, &add);
-
-	if (oid_list_contains(&session->bisection.skip, culprit))
+		add_good(session, &add, &bases.v[i]);
+	if (oid_list_contains(&bisection->skip, culprit))
 		mark_list_push(&drop, culprit, VERDICT_SKIP);
 	if (!ret)
 		ret = change(session, &drop, &add, NULL);
 	if (!ret)
-		ret = bisection_conclude(session->repo, &session->bisection,
-					 culprit);
+		ret = bisection_conclude(session->repo, bisection, culprit);
+	oid_list_release(&bases);
+	commit_info_release(&info);
 	mark_list_release(&drop);
 	mark_list_release(&add);
+	return ret;
+}
+
+static int resolve_side(struct session *session, const char *name, size_t len,
+			struct oid *oid)
+{
+	char *side = len ? xstrndup(name, len) : xstrdup("HEAD");
+	int ret = session_resolve(session, side, oid);
+
+	free(side);
+	return ret;
+}
+
+int skips_resolve(struct session *session, const struct strvec *words,
+		  struct strvec *skips)
+{
+	for (size_t i = 0; i < words->nr; i++) {
+		const char *word = words->v[i], *dots = strstr(word, ".."),
+			   *skip;
+		struct oid first, last;
+
+		if (!*word || (dots && dots[2] == '.'))
+			return error(
+				"'--skip' takes <rev> or <rev>..<rev>, not '%s'",
+				word);
+		if (resolve_side(session, word,
+				 dots ? (size_t)(dots - word) : strlen(word),
+				 &first) < 0 ||
+		    (dots && resolve_side(session, dots + 2, strlen(dots + 2),
+					  &last) < 0))
+			return -1;
+		skip = dots ? tempfmt("%s..%s", first.hex, last.hex) :
+			      first.hex;
+		if (!strvec_contains(skips, skip))
+			strvec_push(skips, skip);
+	}
+	return 0;
+}
+
+static bool add_commit(const struct rev_list_entry *entry, void *commits)
+{
+	oid_list_push(commits, &entry->oid);
+	return true;
+}
+
+/* Append the commits that the journal's skips name. */
+static int list_skipped(const struct session *session, struct oid_list *commits)
+{
+	const struct strvec *skips = &session->journal.start.skips;
+
+	for (size_t i = 0; i < skips->nr; i++) {
+		struct oid first;
+		struct oid_list hidden = { &first, 1, 1 };
+		struct rev_list_query query = { .hidden = &hidden };
+		const char *rest = oid_parse(&first, skips->v[i]);
+
+		if (rest && !*rest)
+			oid_list_push(commits, &first);
+		else if (!rest ||
+			 !oid_parse(&query.tip, rest + strspn(rest, ".")))
+			return error("the journal has a damaged skip, '%s'",
+				     skips->v[i]);
+		else if (rev_list(session->repo, &query, add_commit, commits) <
+			 0)
+			return -1;
+	}
+	return 0;
+}
+
+int skips_contain(const struct session *session, const struct oid *commit)
+{
+	struct oid_list commits = OID_LIST_INIT;
+	int ret = list_skipped(session, &commits);
+
+	if (!ret)
+		ret = oid_list_contains(&commits, commit);
+	oid_list_release(&commits);
+	return ret;
+}
+
+int skips_flag(const struct session *session, struct commit_range *range)
+{
+	struct oid_list commits = OID_LIST_INIT;
+	int ret = list_skipped(session, &commits);
+
+	for (size_t i = 0; i < commits.nr; i++) {
+		size_t commit = commit_range_find(range, &commits.v[i]);
+
+		/* As in git, the ends cannot be skipped. */
+		if (commit != BAD_END && commit < range->inside)
+			range->graph.flags[commit] |= COMMIT_USER_SKIP;
+	}
+	oid_list_release(&commits);
 	return ret;
 }

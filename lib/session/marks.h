@@ -48,4 +48,19 @@ int marks_set_head(struct session *session, const struct oid *commit);
 /* Have git's bisection name the culprit. */
 int marks_conclude(struct session *session, const struct oid *culprit);
 
+/*
+ * --skip. The journal keeps each as "<id>" or "<id>..<id>", since git's
+ * bisection would need a ref for every commit of a range.
+ */
+
+/* Append the skips that `words` name to `skips`, unless they are there. */
+int skips_resolve(struct session *session, const struct strvec *words,
+		  struct strvec *skips);
+
+/* Whether the journal's skips name the commit: 1 or 0, or -1. */
+int skips_contain(const struct session *session, const struct oid *commit);
+
+/* Set COMMIT_USER_SKIP on the commits that the journal's skips name. */
+int skips_flag(const struct session *session, struct commit_range *range);
+
 #endif /* SESSION_MARKS_H */

@@ -2,11 +2,124 @@
 #include "base/color.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "git/change.h"
 #include "git/commit.h"
 #include "report/phrases.h"
-#include "session/command-dir.h"
 #include "session/keep.h"
 #include "session/recipe-setup.h"
+
+static bool is_command_form(const struct session *session)
+{
+	const struct recipe_source *source = &session->source;
+
+	return session->repo && !source->path && !source->lines.nr &&
+	       (source->argv.nr || source->build);
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	return !strcmp(a ? a : "", b ? b : "");
+}
+
+/* Whether the open search has had a verdict from this very command. */
+static bool goes_on(const struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+	const struct search_recipe *known = &journal->recipe;
+
+	if (known->path || !same_text(known->build, session->source.build) ||
+	    !strvec_equal(&known->argv, &session->source.argv))
+		return false;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (search_journal_is_evidence(journal, &journal->probe[i]))
+			return true;
+	}
+	return false;
+}
+
+/* A path of the command that exists only from the top, if none needs `dir`. */
+static const char *find_path_from_top(const struct session *session)
+{
+	const struct recipe_source *source = &session->source;
+	const char *found = NULL;
+
+	for (size_t i = 0; i < source->argv.nr; i++) {
+		const char *word = source->argv.v[i];
+		bool here = path_exists(path_temp(source->dir, word));
+
+		if (!strpbrk(word, "/.") ||
+		    here == path_exists(path_temp(session->top, word)))
+			continue;
+		if (here)
+			return NULL;
+		found = word;
+	}
+	return found;
+}
+
+/* In a search that is open, HEAD may already be at a commit without it. */
+static int is_tracked(struct session *session, const char *subdir)
+{
+	const struct work_tree dir = { .repo = session->repo };
+	const char *const names[] = { "HEAD", session->bisection.start,
+				      session->bad_word };
+	struct oid commit;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(names); i++) {
+		if (names[i] &&
+		    (ret = commit_lookup(session->repo, names[i], &commit)) > 0)
+			ret = changes_tree_has(&dir, &commit, subdir);
+	}
+	return ret;
+}
+
+/*
+ * The command form runs in the directory where it was typed. Set
+ * `source.subdir` to that, unless the source comes from a journal. Returns 0,
+ * or -1 after an error message.
+ */
+static int command_dir_choose(struct session *session)
+{
+	const struct search_recipe *known = &session->journal.recipe;
+	struct recipe_source *source = &session->source;
+	const char *subdir, *path;
+	int tracked;
+
+	if (!source->typed || !is_command_form(session))
+		return 0;
+	source->typed = false;
+	subdir = path_inside(source->dir, session->top);
+	if (goes_on(session)) {
+		if (!same_text(subdir, known->subdir))
+			note("the command goes on in '%s/%s', where this search has run it",
+			     session->top, known->subdir ? known->subdir : "");
+		source->subdir = xstrdup_or_null(known->subdir);
+		source->subdir_tracked = known->subdir_tracked;
+		return 0;
+	}
+	if (session->repo->bare || !subdir || !path_stays_inside(subdir))
+		return 0;
+	if ((path = find_path_from_top(session))) {
+		note("the command runs at the top of the work tree, since '%s' exists only from there",
+		     path);
+		return 0;
+	}
+	tracked = is_tracked(session, subdir);
+	source->subdir = xstrdup(subdir);
+	source->subdir_tracked = tracked > 0;
+	return tracked < 0 ? -1 : 0;
+}
+
+/* False if the recipe is a command that runs in another directory than ours. */
+static bool command_dir_is_here(const struct session *session)
+{
+	const struct recipe_source *source = &session->source;
+
+	return !is_command_form(session) || !source->dir ||
+	       same_text(path_inside(source->dir, session->top),
+			 source->subdir);
+}
 
 static enum recipe_file_state file_state(const char *path, void *data)
 {
@@ -58,53 +171,42 @@ static int resolve(const char *name, struct oid *oid, char **nearest,
 
 static char *from_top(const struct session *session, const char *path)
 {
-	char *joined = path_join(session->top, path);
-	char *tidy = path_absolute(joined);
+	char *tidy = path_absolute(path_temp(session->top, path));
 
-	if (!tidy)
-		return joined;
-	free(joined);
-	return tidy;
+	return tidy ? tidy : path_join(session->top, path);
 }
 
 static int place_reports(struct session *session)
 {
 	const struct recipe_settings *settings = &session->recipe.settings;
+	const char *usual = session->of_versions ? ".bisect/versions" :
+						   ".bisect";
+	struct strvec *keep = &session->tree.keep;
+	char *page_dir;
 	bool explains = session->journal.start.kind == SEARCH_EXPLAIN;
 
-	session->log_dir = from_top(session,
-				    settings->logs	 ? settings->logs :
-				    session->of_versions ? ".bisect/versions" :
-							   ".bisect");
-	session->report_dir = xstrdup(session->log_dir);
-	/* An explanation leaves the page and the logs of its search as they
-	 * are. */
-	if (explains) {
-		free(session->log_dir);
-		session->log_dir = path_join(session->report_dir, "explain");
-	}
+	session->report_dir = from_top(session,
+				       settings->logs ? settings->logs : usual);
+	/* An explanation leaves its search's page and logs as they are. */
+	session->log_dir = explains ?
+				   path_join(session->report_dir, "explain") :
+				   xstrdup(session->report_dir);
 	if (settings->status_md && !explains)
 		session->status_path = from_top(session, settings->status_md);
 	else
 		session->status_path = path_join(session->log_dir, "status.md");
+	page_dir = path_dirname(session->status_path);
+	strvec_pushl(keep, path_temp(session->top, ".bisect"),
+		     session->report_dir, session->status_path,
+		     path_temp(page_dir, SVG_NAME),
+		     path_temp(page_dir, ".gitignore"), NULL);
+	free(page_dir);
 	if (!path_inside(session->top, session->report_dir))
 		return 0;
 	error("'set logs' names '%s', which holds the work tree",
 	      session->report_dir);
 	hint("give the logs a directory of their own");
 	return -1;
-}
-
-static void keep_reports(struct session *session)
-{
-	struct strvec *keep = &session->tree.keep;
-	char *dir = path_dirname(session->status_path);
-
-	strvec_take(keep, path_join(session->top, ".bisect"));
-	strvec_pushl(keep, session->report_dir, session->status_path, NULL);
-	strvec_take(keep, path_join(dir, SVG_NAME));
-	strvec_take(keep, path_join(dir, ".gitignore"));
-	free(dir);
 }
 
 void setup_tree(struct tree *tree, const struct recipe *recipe)
@@ -119,7 +221,7 @@ void setup_tree(struct tree *tree, const struct recipe *recipe)
 
 struct recipe_source setup_source_of(const struct search_recipe *recipe)
 {
-	const struct recipe_source source = {
+	return (struct recipe_source){
 		.path = recipe->path,
 		.lines = recipe->lines,
 		.build = recipe->build,
@@ -133,8 +235,6 @@ struct recipe_source setup_source_of(const struct search_recipe *recipe)
 		.subdir = recipe->subdir,
 		.subdir_tracked = recipe->subdir_tracked,
 	};
-
-	return source;
 }
 
 void setup_copy_source(struct recipe_source *source,
@@ -151,23 +251,11 @@ void setup_copy_source(struct recipe_source *source,
 	strvec_release(&copy.option_words);
 }
 
-/* A script in the user's tree runs at the same place in every tree. */
-static void place_script(struct session *session)
-{
-	struct recipe_script *script = &session->recipe.script;
-	const char *inside;
-
-	if (!script->text || !session->repo || session->repo->bare)
-		return;
-	inside = path_inside(session->source.path, session->top);
-	if (inside && path_stays_inside(inside))
-		script->path = xstrdup(inside);
-}
-
 int setup_recipe(struct session *session)
 {
 	const struct recipe_settings *settings = &session->recipe.settings;
 	struct recipe_host *host = &session->host;
+	const char *inside;
 
 	host->data = session;
 	host->copy_dir = session->read_only ? NULL : session->copy_dir;
@@ -185,11 +273,15 @@ int setup_recipe(struct session *session)
 	    recipe_check_required(&session->recipe) < 0 ||
 	    place_reports(session) < 0)
 		return -1;
-	place_script(session);
+	/* A script in the user's tree runs at the same place in every tree. */
+	if (session->recipe.script.text && session->repo &&
+	    !session->repo->bare &&
+	    (inside = path_inside(session->source.path, session->top)) &&
+	    path_stays_inside(inside))
+		session->recipe.script.path = xstrdup(inside);
 	if (settings->color)
 		color_set_default_mode(settings->color);
 	setup_tree(&session->tree, &session->recipe);
-	keep_reports(session);
 	return 0;
 }
 
@@ -213,18 +305,17 @@ int setup_check_edits(const struct session *session, bool no_checkout)
 
 int setup_log_dir(struct session *session)
 {
-	char *fallback;
+	const char *fallback;
 
 	if (!tree_create_ignored_dir(session->report_dir) &&
 	    (!strcmp(session->log_dir, session->report_dir) ||
 	     !tree_create_ignored_dir(session->log_dir)) &&
 	    !access(session->log_dir, W_OK))
 		return 0;
-	fallback = path_join(session->state_dir, "logs");
+	fallback = path_temp(session->state_dir, "logs");
 	warning_errno("the logs go to '%s', since '%s' cannot be written",
 		      fallback, session->log_dir);
-	free(session->log_dir);
-	session->log_dir = fallback;
+	xstrset(&session->log_dir, fallback);
 	xstrset(&session->report_dir, fallback);
 	if (dir_create(fallback) < 0)
 		return error_errno("cannot create '%s'", fallback);
@@ -233,13 +324,9 @@ int setup_log_dir(struct session *session)
 
 int setup_log_subdir(struct session *session, const char *name)
 {
-	char *dir;
-
 	if (setup_log_dir(session) < 0)
 		return -1;
-	dir = path_join(session->log_dir, name);
-	free(session->log_dir);
-	session->log_dir = dir;
+	xstrset(&session->log_dir, path_temp(session->log_dir, name));
 	return 0;
 }
 
@@ -257,8 +344,8 @@ void setup_probes(struct probe_setup *setup, struct session *session)
 void setup_add_program(struct strbuf *out, const struct session *session)
 {
 	const char *subdir = session->source.subdir;
-	char *dir = subdir ? path_join(session->top, subdir) :
-			     xstrdup(session->top);
+	const char *dir = subdir ? path_temp(session->top, subdir) :
+				   session->top;
 
 	strbuf_addstr(out, "git ");
 	if (!command_dir_is_here(session)) {
@@ -267,7 +354,6 @@ void setup_add_program(struct strbuf *out, const struct session *session)
 		strbuf_addch(out, ' ');
 	}
 	strbuf_addstr(out, "bisectx");
-	free(dir);
 }
 
 void setup_add_recipe_words(struct strbuf *out, const struct session *session)
@@ -276,13 +362,12 @@ void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 	struct strvec words = STRVEC_INIT;
 
 	for (size_t i = 0; i < source->keep.nr; i++) {
-		char *path = path_join(session->top, source->keep.v[i]);
+		const char *path = path_temp(session->top, source->keep.v[i]);
 
 		strvec_pushf(&words, "--keep=%s",
 			     command_dir_is_here(session) ?
 				     relative_path(path) :
 				     path);
-		free(path);
 	}
 	for (size_t i = 0; i < source->test_options.nr; i++)
 		strvec_pushf(&words, "--%s", source->test_options.v[i]);

@@ -1,8 +1,16 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "session/needed-files.h"
+#include "git/change.h"
 #include "session/repeat-command.h"
+#include "store/line-gist.h"
+
+#define MOST_FILE_BYTES 12000
+#define MOST_FILES 20
+
+/* What a path in a command ends at. */
+#define QUOTES "\"'"
+#define SEPARATORS QUOTES " \t\n=,;:|&<>()`"
 
 #define COMMAND_WIDTH 76
 
@@ -13,6 +21,311 @@
 /* It stands for the home directory in a file, until that is written. */
 #define HOME_MARK "@HOME@"
 
+/* A file that a search has used, and that a new clone does not have. */
+struct needed_file {
+	char *path; /* absolute */
+	char *place; /* where it goes, from the top of the clone */
+	char *text; /* NULL if a report only names it */
+	bool executable;
+	bool is_patch; /* `text` is one, against the bad end */
+};
+
+struct needed_files {
+	const struct session *session;
+	struct needed_file *v;
+	size_t nr, alloc;
+
+	/* Paths as the user wrote them, and what a clone needs instead. */
+	struct strvec old_words, new_words;
+};
+
+static const struct needed_file *needed_files_get(
+	const struct needed_files *files, const char *path)
+{
+	for (size_t i = 0; i < files->nr; i++) {
+		if (!strcmp(files->v[i].path, path))
+			return &files->v[i];
+	}
+	return NULL;
+}
+
+/* A file from outside the work tree goes beside the clone. */
+static char *choose_place(const struct session *session, const char *path)
+{
+	const char *inside = path_inside(path, session->top);
+	char *parent, *place;
+
+	if (inside)
+		return xstrdup(inside);
+	parent = path_dirname(session->top);
+	if (session->source.path && !path_inside(session->recipe.dir, parent))
+		inside = path_inside(path, session->recipe.dir);
+	if (!inside)
+		inside = path_inside(path, parent);
+	place = xstrfmt("../%s", inside ? inside : path_basename(path));
+	free(parent);
+	return place;
+}
+
+/* Whether it is short, and a Markdown block keeps each byte of it. */
+static bool fits_report(const struct strbuf *text)
+{
+	struct strbuf *visible = strbuf_temp();
+
+	if (text->len > MOST_FILE_BYTES)
+		return false;
+	text_add_visible_lines(visible, text->buf, text->len);
+	return strbuf_equal(text, visible);
+}
+
+static bool is_source(const char *path)
+{
+	const char *ending = strrchr(path, '.');
+
+	return ending &&
+	       text_list_has(
+		       " .sh .bash .py .js .mjs .cjs .ts .rb .pl .php .lua .c .cc .cpp .go .rs .java ",
+		       ending, strlen(ending));
+}
+
+/* Returns the file's entry, or NULL if a clone has the file. */
+static const struct needed_file *need_file(struct needed_files *files,
+					   const char *path, bool with_text)
+{
+	const struct needed_file *known = needed_files_get(files, path);
+	struct strbuf text = STRBUF_INIT;
+	struct needed_file *file;
+	struct stat st;
+	bool regular = !stat(path, &st) && S_ISREG(st.st_mode);
+	int state;
+
+	if (known || files->nr == MOST_FILES)
+		return known;
+	state = repo_path_state(files->session->repo, path);
+	if (state == PATH_UNMODIFIED)
+		return NULL;
+	file = ARRAY_PUSH(files->v, files->nr, files->alloc);
+	file->path = xstrdup(path);
+	file->place = choose_place(files->session, path);
+	file->executable = regular && st.st_mode & S_IXUSR;
+	if (regular && state == PATH_UNTRACKED && with_text &&
+	    !file_read_at_most(path, MOST_FILE_BYTES, &text) &&
+	    fits_report(&text))
+		file->text = strbuf_detach(&text);
+	strbuf_release(&text);
+	return file;
+}
+
+static void add_kept_file(struct needed_files *files,
+			  const struct change *change)
+{
+	const struct session *session = files->session;
+	const struct work_tree dir = { .repo = session->repo };
+	const char *name = change->path;
+	struct needed_file *file = ARRAY_PUSH(files->v, files->nr,
+					      files->alloc);
+	struct strbuf patch = STRBUF_INIT;
+
+	file->path = path_join(session->top, name);
+	file->place = xstrdup(name);
+	file->is_patch = true;
+	if ((strvec_contains(&session->source.keep, name) ||
+	     (change->from.mode && path_looks_like_test(name))) &&
+	    !changes_patch(&dir, &session->journal.original.bad,
+			   &session->source.keep_from, name, &patch) &&
+	    fits_report(&patch))
+		file->text = strbuf_detach(&patch);
+	strbuf_release(&patch);
+}
+
+/* Add the files that --keep took from the user, and not from the bad end. */
+static void add_kept_files(struct needed_files *files)
+{
+	const struct session *session = files->session;
+	const struct work_tree dir = { .repo = session->repo };
+	const struct recipe_source *source = &session->source;
+	struct changes changes = { 0 };
+
+	if (oid_is_set(&source->keep_from))
+		(void)changes_between(&dir, &session->journal.original.bad,
+				      &source->keep_from, &source->keep,
+				      &changes);
+	for (size_t i = 0; i < changes.nr && files->nr < MOST_FILES; i++)
+		add_kept_file(files, &changes.v[i]);
+	changes_release(&changes);
+}
+
+static bool is_installed(const char *word)
+{
+	return *word == '/' &&
+	       (after_prefix(word, "/usr/") || after_prefix(word, "/etc/") ||
+		after_prefix(word, "/proc/") || after_prefix(word, "/sys/") ||
+		strstr(word, "/bin/") || strstr(word, "/sbin/"));
+}
+
+/* `place`, which is from the top, as seen from `subdir`; a temporary string. */
+static const char *from_subdir(const char *subdir, const char *place)
+{
+	struct strbuf *out = strbuf_temp();
+
+	for (const char *at = subdir; at && *at; at += strspn(at, "/")) {
+		strbuf_addstr(out, "../");
+		at += strcspn(at, "/");
+	}
+	strbuf_addstr(out, place);
+	return out->buf;
+}
+
+/* `place` is from the top, and the new word from where the steps run. */
+static void add_new_word(struct needed_files *files, const char *old,
+			 const char *place)
+{
+	if (strvec_contains(&files->old_words, old))
+		return;
+	strvec_push(&files->old_words, old);
+	strvec_push(&files->new_words,
+		    from_subdir(files->session->source.subdir, place));
+}
+
+/* The input that `word` names, to be freed; or NULL. */
+static char *find_input(const struct session *session, const char *word)
+{
+	const char *subdir = session->source.subdir;
+	const char *beside = after_prefix(word, "$BISECTX_RECIPE_DIR/");
+	const char *dir = path_temp(session->top, subdir ? subdir : ".");
+	struct stat st;
+	char *path;
+
+	if (!beside)
+		beside = after_prefix(word, "${BISECTX_RECIPE_DIR}/");
+	path = path_absolute(beside ? path_temp(session->recipe.dir, beside) :
+				      path_temp(dir, word));
+	/* A file that is newer than the search was written by a step. */
+	if (path && ((is_installed(word) && !path_inside(path, session->top)) ||
+		     lstat(path, &st) < 0 || !S_ISREG(st.st_mode) ||
+		     st.st_mtime > (time_t)session->journal.start.time))
+		xstrset(&path, NULL);
+	return path;
+}
+
+static void consider_word(struct needed_files *files, const char *word,
+			  bool with_text)
+{
+	char *path = find_input(files->session, word);
+	const struct needed_file *file =
+		path ? need_file(files, path, with_text) : NULL;
+
+	if (file && *word != '$' && !path_inside(path, files->session->top))
+		add_new_word(files, word, file->place);
+	free(path);
+}
+
+/* A path may be the whole text, what is between quotes, or a word. */
+static void consider_text(struct needed_files *files, const char *text)
+{
+	static const char *const ends[] = { "", QUOTES, SEPARATORS };
+	struct strset words = STRSET_INIT;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+		for (const char *at = text; *(at += strspn(at, ends[i]));) {
+			int len = (int)strcspn(at, ends[i]);
+
+			strset_add(&words, tempfmt("%.*s", len, at));
+			at += len;
+		}
+	}
+	for (size_t i = 0; i < words.items.nr; i++)
+		consider_word(files, words.items.v[i], false);
+	strset_release(&words);
+}
+
+/* The script of "-- ./t.sh" or "-- sh t.sh", and that of "--build=./b.sh". */
+static void add_commands_scripts(struct needed_files *files)
+{
+	const struct recipe_source *source = &files->session->source;
+	char **argv = source->argv.v;
+
+	if (source->build)
+		consider_word(files, source->build, true);
+	if (source->path || !source->argv.nr)
+		return;
+	if (strchr(argv[0], '/') && !is_installed(argv[0]))
+		consider_word(files, argv[0], true);
+	else if (argv[1] && is_source(argv[1]))
+		consider_word(files, argv[1], true);
+}
+
+/*
+ * Find the recipe's own files, and those that it or `words` name. A report is
+ * public, so only these get their text: the recipe or script that the command
+ * line names, files that --keep names singly, and tracked tests that it keeps.
+ */
+static void needed_files_find(struct needed_files *files,
+			      const struct strvec *words)
+{
+	const struct session *session = files->session;
+	const struct recipe *recipe = &session->recipe;
+	const char *named = session->source.path;
+
+	add_kept_files(files);
+	for (size_t i = 0; i < recipe->files.nr; i++) {
+		const char *path = recipe->files.v[i];
+		const struct needed_file *file =
+			need_file(files, path, named && !strcmp(path, named));
+
+		if (file && !path_inside(path, session->top))
+			add_new_word(files, path, file->place);
+	}
+	add_commands_scripts(files);
+	for (size_t i = 0; !recipe->is_command && i < recipe->nr; i++)
+		consider_text(files, recipe->line[i].whole);
+	for (size_t i = 0; i < words->nr; i++)
+		consider_text(files, words->v[i]);
+	for (size_t i = 0; i < files->nr; i++) {
+		if (files->v[i].text && !files->v[i].is_patch)
+			consider_text(files, files->v[i].text);
+	}
+	add_new_word(files, session->top, ".");
+}
+
+/* Return `text`, to be freed, with the paths that the files have in a clone. */
+static char *needed_files_rename(const struct needed_files *files,
+				 const char *text)
+{
+	struct strbuf out = STRBUF_INIT;
+
+	for (const char *at = text; *at;) {
+		bool starts = at == text || strchr(SEPARATORS, at[-1]);
+		const char *rest = NULL;
+
+		/* An old word may be the start of a longer path. */
+		for (size_t i = 0; starts && !rest && i < files->old_words.nr;
+		     i++) {
+			rest = after_prefix(at, files->old_words.v[i]);
+			if (rest && strchr(SEPARATORS "/", *rest))
+				strbuf_addstr(&out, files->new_words.v[i]);
+			else
+				rest = NULL;
+		}
+		if (!rest)
+			strbuf_addch(&out, *at);
+		at = rest ? rest : at + 1;
+	}
+	return strbuf_detach(&out);
+}
+
+static void needed_files_release(struct needed_files *files)
+{
+	for (size_t i = 0; i < files->nr; i++) {
+		free(files->v[i].path);
+		free(files->v[i].place);
+		free(files->v[i].text);
+	}
+	free(files->v);
+	strvec_release(&files->old_words);
+	strvec_release(&files->new_words);
+}
+
 struct writer {
 	const struct session *session;
 	const struct secrets *secrets;
@@ -21,69 +334,47 @@ struct writer {
 	struct repeat *repeat;
 };
 
-/* Returns whether the allocated `text` had `old`. */
-static bool replace_all(char **text, const char *old, const char *new)
+/* `word` as a shell needs it; a temporary string. */
+static const char *quoted(const char *word)
 {
-	struct strbuf out = STRBUF_INIT;
-	const char *rest = *text, *at;
-	bool found = strstr(rest, old);
+	struct strbuf *out = strbuf_temp();
 
-	for (; (at = strstr(rest, old)); rest = at + strlen(old))
-		strbuf_addf(&out, "%.*s%s", (int)(at - rest), rest, new);
-	strbuf_addstr(&out, rest);
-	free(*text);
-	*text = strbuf_detach(&out);
-	return found;
+	text_add_shell_word(out, word);
+	return out->buf;
 }
 
 /* Append a command that prints `text`, with `redirection` after it. */
 static void add_here_document(struct strbuf *out, const char *text,
 			      const char *redirection)
 {
-	struct strbuf end = STRBUF_INIT;
+	struct strbuf *end = strbuf_temp();
 	char *masked = xstrdup(text);
 	bool has_home = secrets_mask_home(&masked, HOME_MARK);
 
-	strbuf_addstr(&end, "END");
-	while (strstr(text, end.buf))
-		strbuf_addch(&end, '_');
+	strbuf_addstr(end, "END");
+	while (strstr(text, end->buf))
+		strbuf_addch(end, '_');
 	strbuf_addf(out, "%s <<'%s' %s\n%s%s%s\n",
 		    has_home ? "sed \"s|" HOME_MARK "|$HOME|g\"" : "cat",
-		    end.buf, redirection, masked,
-		    !*text || has_suffix(text, "\n") ? "" : "\n", end.buf);
-	strbuf_release(&end);
+		    end->buf, redirection, masked,
+		    !*text || has_suffix(text, "\n") ? "" : "\n", end->buf);
 	free(masked);
-}
-
-/* Patches come before all other files, and need the bad end checked out. */
-static void add_patch(struct strbuf *out, const struct session *session,
-		      const char *text)
-{
-	if (!out->len)
-		strbuf_addf(out, "git checkout --detach %s\n",
-			    session->journal.original.bad.hex);
-	add_here_document(out, text, "| git apply");
 }
 
 /* The clone may lie beside the original, so no file is overwritten. */
 static void add_file(struct strbuf *out, const struct needed_file *file,
 		     const char *text)
 {
-	struct strbuf place = STRBUF_INIT;
 	char *dir = path_dirname(file->place);
+	const char *place = tempfmt("%s%s", *file->place == '-' ? "./" : "",
+				    quoted(file->place));
 
-	if (strcmp(dir, ".") && strcmp(dir, "..")) {
-		strbuf_addstr(out, "mkdir -p ");
-		text_add_shell_word(out, dir);
-		strbuf_addch(out, '\n');
-	}
-	strbuf_addstr(&place, *file->place == '-' ? ">./" : ">");
-	text_add_shell_word(&place, file->place);
-	strbuf_addf(out, "test -e %s || ", place.buf + 1);
-	add_here_document(out, text, place.buf);
+	if (strcmp(dir, ".") && strcmp(dir, ".."))
+		strbuf_addf(out, "mkdir -p %s\n", quoted(dir));
+	strbuf_addf(out, "test -e %s || ", place);
+	add_here_document(out, text, tempfmt(">%s", place));
 	if (file->executable)
-		strbuf_addf(out, "chmod +x %s\n", place.buf + 1);
-	strbuf_release(&place);
+		strbuf_addf(out, "chmod +x %s\n", place);
 	free(dir);
 }
 
@@ -131,8 +422,14 @@ static void add_files(struct writer *writer)
 		const struct needed_file *file = &writer->files.v[i];
 		char *text = text_of(writer, file);
 
+		/* Patches come first, and need the bad end checked out. */
+		if (text && file->is_patch && !repeat->commands.len)
+			strbuf_addf(&repeat->commands,
+				    "git checkout --detach %s\n",
+				    session->journal.original.bad.hex);
 		if (text && file->is_patch)
-			add_patch(&repeat->commands, session, text);
+			add_here_document(&repeat->commands, text,
+					  "| git apply");
 		else if (text)
 			add_file(&repeat->commands, file, text);
 		else
@@ -147,13 +444,10 @@ static void add_files(struct writer *writer)
 
 static void add_quoted(struct strbuf *out, const char *word)
 {
-	struct strbuf quoted = STRBUF_INIT;
-	char *text;
+	char *text = xstrdup(quoted(word));
 
-	text_add_shell_word(&quoted, word);
-	text = strbuf_detach(&quoted);
-	replace_all(&text, NAME_START, "'\"$");
-	replace_all(&text, NAME_END, "\"'");
+	text_replace(&text, NAME_START, "'\"$");
+	text_replace(&text, NAME_END, "\"'");
 	if (has_suffix(word, NAME_END))
 		text[strlen(text) - 2] = '\0';
 	strbuf_addstr(out, text + (after_prefix(word, NAME_START) ? 2 : 0));
@@ -167,17 +461,16 @@ static void add_word(struct strbuf *out, const char *word)
 	size_t name = after_prefix(word, "--") ?
 			      strspn(word, "-abcdefghijklmnopqrstuvwxyz") :
 			      0;
-	struct strbuf quoted = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp();
 
 	name = name && word[name] == '=' ? name + 1 : 0;
-	strbuf_add(&quoted, word, name);
-	add_quoted(&quoted, word + name);
+	strbuf_add(text, word, name);
+	add_quoted(text, word + name);
 	if (!strcmp(word, "-e") || !strcmp(word, "--") ||
-	    (strlen(line ? line + 1 : out->buf) + quoted.len >= COMMAND_WIDTH &&
+	    (strlen(line ? line + 1 : out->buf) + text->len >= COMMAND_WIDTH &&
 	     !has_suffix(out->buf, " -e") && !has_suffix(out->buf, " --")))
 		strbuf_addstr(out, " \\\n ");
-	strbuf_addf(out, " %s", quoted.buf);
-	strbuf_release(&quoted);
+	strbuf_addf(out, " %s", text->buf);
 }
 
 static void name_variables(const struct writer *writer, char **word)
@@ -187,12 +480,11 @@ static void name_variables(const struct writer *writer, char **word)
 	for (size_t i = 0; i < writer->variables->nr; i++) {
 		const char *name = writer->variables->v[i];
 		const char *value = getenv(name);
-		char *marked = xstrfmt(NAME_START "%s" NAME_END, name);
+		const char *marked = tempfmt(NAME_START "%s" NAME_END, name);
 
-		if (value && *value && replace_all(word, value, marked) &&
+		if (value && text_replace(word, value, marked) &&
 		    !strvec_contains(needed, name))
 			strvec_push(needed, name);
-		free(marked);
 	}
 	secrets_mask(writer->secrets, word);
 	secrets_mask_home(word, NAME_START "HOME" NAME_END);
@@ -219,23 +511,11 @@ static void add_recipe_path(const struct writer *writer, struct strbuf *out,
 	const struct needed_file *file = needed_files_get(&writer->files, path);
 	const char *place = file ? file->place :
 				   path_inside(path, session->top);
-	struct strbuf word = STRBUF_INIT;
+	const char *word = from_subdir(subdir, place ? place : path);
 
-	needed_files_add_way_up(&word, subdir);
-	if (place && !word.len && !after_prefix(place, "../"))
-		strbuf_addstr(&word, "./");
-	strbuf_addstr(&word, place ? place : path);
-	add_word(out, word.buf);
-	strbuf_release(&word);
-}
-
-static void add_end(struct strbuf *out, const char *option,
-		    const struct oid *commit)
-{
-	char *word = xstrfmt("%s=%s", option, commit->hex);
-
-	add_word(out, word);
-	free(word);
+	add_word(out, place && !after_prefix(word, "../") ?
+			      tempfmt("./%s", word) :
+			      word);
 }
 
 static void add_run(const struct writer *writer, const struct strvec *options)
@@ -248,23 +528,17 @@ static void add_run(const struct writer *writer, const struct strvec *options)
 				     source->subdir;
 	struct strbuf *out = &writer->repeat->commands;
 
-	if (source->subdir && !source->subdir_tracked) {
-		strbuf_addstr(out, "mkdir -p ./");
-		text_add_shell_word(out, subdir);
-		strbuf_addch(out, '\n');
-	}
-	if (subdir && *subdir) {
-		strbuf_addstr(out, "cd ./");
-		text_add_shell_word(out, subdir);
-		strbuf_addch(out, '\n');
-	}
+	if (source->subdir && !source->subdir_tracked)
+		strbuf_addf(out, "mkdir -p ./%s\n", quoted(subdir));
+	if (subdir && *subdir)
+		strbuf_addf(out, "cd ./%s\n", quoted(subdir));
 	strbuf_addstr(out, "git bisectx run");
 	for (size_t i = 0; i < ends->good.nr; i++)
-		add_end(out, "--good", &ends->good.v[i]);
-	add_end(out, "--bad", &ends->bad);
+		add_word(out, tempfmt("--good=%s", ends->good.v[i].hex));
+	add_word(out, tempfmt("--bad=%s", ends->bad.hex));
 	add_words(writer, out, options);
 	if (source->path)
-		add_recipe_path(writer, out, subdir ? subdir : "");
+		add_recipe_path(writer, out, subdir);
 	else if (source->argv.nr)
 		add_word(out, "--");
 	add_words(writer, out, &source->argv);
@@ -300,6 +574,7 @@ void repeat_make(struct repeat *repeat, const struct session *session,
 	struct writer writer = { .session = session,
 				 .secrets = secrets,
 				 .variables = variables,
+				 .files.session = session,
 				 .repeat = repeat };
 	struct strvec options = STRVEC_INIT, words = STRVEC_INIT;
 
@@ -309,7 +584,7 @@ void repeat_make(struct repeat *repeat, const struct session *session,
 	list_options(&session->journal, &options);
 	strvec_append(&words, &options);
 	strvec_append(&words, &session->source.argv);
-	needed_files_find(&writer.files, session, &words);
+	needed_files_find(&writer.files, &words);
 	add_files(&writer);
 	add_run(&writer, &options);
 	needed_files_release(&writer.files);

@@ -37,7 +37,7 @@ static bool is_ours_or_absent(const char *path)
 
 static void put_in_place(struct session *session, const struct strbuf *text)
 {
-	char *path = path_join(session->report_dir, REPORT_NAME);
+	const char *path = path_temp(session->report_dir, REPORT_NAME);
 
 	if (!is_ours_or_absent(path))
 		warning("'%s' is not ours, and is left alone; 'git bisectx status --report' prints the report",
@@ -47,7 +47,6 @@ static void put_in_place(struct session *session, const struct strbuf *text)
 		warning_errno("cannot write '%s'", path);
 	else
 		xstrset(&session->report_path, path);
-	free(path);
 }
 
 /* A search that has probed is the latest in the history once it has closed. */
@@ -59,29 +58,6 @@ static void keep_copy(const struct session *session, const struct strbuf *text)
 	    !list_past_journals(session->state_dir, false, &past) && past.nr)
 		report_copy_write(past.v[past.nr - 1], REPORT_OF_SEARCH, text);
 	strvec_release(&past);
-}
-
-static void remove_old_report(const struct session *session)
-{
-	char *path = path_join(session->report_dir, REPORT_NAME);
-
-	if (is_ours_or_absent(path))
-		(void)path_remove(path);
-	free(path);
-}
-
-/* The commits were read while an older .mailmap, or none, was checked out. */
-static void apply_mailmap(struct session *session)
-{
-	char *mailmap = path_join(session->top, ".mailmap");
-
-	if (path_exists(mailmap)) {
-		struct commit_summaries *summaries = session_summaries(session);
-
-		commit_summaries_release(summaries);
-		summaries->repo = session->repo;
-	}
-	free(mailmap);
 }
 
 /* Returns whether the text assigns a secret that was not yet known. */
@@ -114,10 +90,15 @@ void report_file_write(struct session *session)
 	if ((journal->result.outcome != OUTCOME_FOUND &&
 	     journal->result.outcome != OUTCOME_NARROWED) ||
 	    !journal->original.good.nr) {
-		remove_old_report(session);
+		const char *path = path_temp(session->report_dir, REPORT_NAME);
+
+		if (is_ours_or_absent(path))
+			(void)path_remove(path);
 		return;
 	}
-	apply_mailmap(session);
+	/* The commits were read under an older .mailmap, or none. */
+	if (path_exists(path_temp(session->top, ".mailmap")))
+		commit_summaries_release(session_summaries(session));
 	find_secrets(&secrets, &names, &session->recipe);
 	if (write_text(&text, session, &secrets, &names))
 		write_text(&text, session, &secrets, &names);

@@ -1,11 +1,17 @@
 #include "base/compat.h"
-#include "judge/verdict.h"
+#include "base/event.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/commit.h"
+#include "judge/verdict.h"
+#include "probe/probe.h"
+#include "report/question.h"
 #include "session/session.h"
+#include "store/answers.h"
 #include "store/paths.h"
+#include "store/worker-request.h"
+#include "worktree/mended-files.h"
 
 static int open_journal(struct session *session, const char *path)
 {
@@ -21,7 +27,8 @@ static int open_journal(struct session *session, const char *path)
 	return ret;
 }
 
-int session_read_journal(struct session *session)
+/* Read the open search's journal, in place of the one that the session has. */
+static int read_journal(struct session *session)
 {
 	static const char usual[] = "/.bisect/status.md";
 	char *path = journal_path(session->state_dir);
@@ -33,15 +40,14 @@ int session_read_journal(struct session *session)
 		xstrset(&session->top, session->journal.start.dir);
 	/* The work tree may have been moved or copied since. */
 	if (*page && has_suffix(*page, usual) &&
-	    !path_inside(*page, session->top)) {
-		free(*page);
-		*page = path_join(session->top, usual + 1);
-	}
+	    !path_inside(*page, session->top))
+		xstrset(page, path_temp(session->top, usual + 1));
 	free(path);
 	return ret;
 }
 
-bool session_has_its_bisection(const struct session *session)
+/* Whether git's open bisection is the one that the journal started with. */
+static bool has_its_bisection(const struct session *session)
 {
 	return bisection_is(&session->bisection,
 			    session->journal.start.identity);
@@ -141,18 +147,18 @@ int session_start(struct session *session, struct search_start *start)
 	return search_journal_put_start(&session->journal, start);
 }
 
-/* The journal of the last search if that was in the open bisection, or NULL. */
-static char *find_past(const struct session *session)
+/* The last search's journal if that was in the open bisection; temporary. */
+static const char *find_past(const struct session *session)
 {
 	struct strvec paths = STRVEC_INIT;
 	struct search_journal past = { .started = false };
-	char *path = NULL;
+	const char *path = NULL;
 
 	if (session->bisection.open &&
 	    !list_past_journals(session->state_dir, false, &paths) &&
 	    paths.nr && !search_journal_open(&past, paths.v[paths.nr - 1]) &&
 	    bisection_is(&session->bisection, past.start.identity))
-		path = xstrdup(past.file.path);
+		path = tempfmt("%s", past.file.path);
 	search_journal_release(&past);
 	strvec_release(&paths);
 	return path;
@@ -160,35 +166,29 @@ static char *find_past(const struct session *session)
 
 bool session_has_past(const struct session *session)
 {
-	char *path = find_past(session);
-	bool found = path;
-
-	free(path);
-	return found;
+	return find_past(session);
 }
 
 int session_reopen(struct session *session, const char *path)
 {
 	if (path_move(path, session->journal.file.path) < 0)
 		return error_errno("cannot reopen '%s'", path);
-	return session_read_journal(session);
+	return read_journal(session);
 }
 
 int session_reopen_past(struct session *session)
 {
-	char *path = session->journal.started ? NULL : find_past(session);
+	const char *path = session->journal.started ? NULL : find_past(session);
 	struct search_start start;
-	int ret;
 
 	if (!path)
 		return 0;
-	ret = session_reopen(session, path);
-	free(path);
+	if (session_reopen(session, path) < 0)
+		return -1;
 	/* It was left open at the end, and so is the user's now. */
 	start = session->journal.start;
 	start.owned = false;
-	return ret < 0 ? -1 :
-			 search_journal_put_start(&session->journal, &start);
+	return search_journal_put_start(&session->journal, &start);
 }
 
 int session_adopt(struct session *session)
@@ -285,4 +285,258 @@ void session_tick(struct session *session)
 double session_elapsed(const struct session *session)
 {
 	return clock_now() - session->clock_origin;
+}
+
+int session_put_result(struct session *session, struct search_result *result)
+{
+	progress_flush(&session->progress);
+	result->time = (uint64_t)time(NULL);
+	result->elapsed = session_elapsed(session);
+	if (search_journal_put_result(&session->journal, result) < 0)
+		return -1;
+	session_refresh(session);
+	return 0;
+}
+
+/*
+ * Remove the files that only an open search needs. A search of versions also
+ * has its list, and the state of the workers, who shared our directory.
+ */
+static int remove_scratch(const struct session *session)
+{
+	struct strvec paths = STRVEC_INIT;
+	int ret = 0;
+
+	strvec_push(&paths, session->copy_dir);
+	strvec_take(&paths, worker_request_dir(session->state_dir));
+	if (session->of_versions) {
+		strvec_take(&paths, kept_list_path(session->state_dir));
+		strvec_take(&paths, path_join(session->state_dir, "workers"));
+	}
+	for (size_t i = 0; !ret && i < paths.nr; i++) {
+		if (path_remove(paths.v[i]) < 0)
+			ret = error_errno("cannot clean up '%s'", paths.v[i]);
+	}
+	strvec_release(&paths);
+	return ret;
+}
+
+int session_close_search(struct session *session, enum tree_return where)
+{
+	struct search_journal *journal = &session->journal;
+	/* If we were killed while starting it, only some of its files exist. */
+	bool ours = journal->start.owned &&
+		    (has_its_bisection(session) ||
+		     bisection_is_half_done(&session->bisection, true) ||
+		     !repo_has_file(session->repo, "BISECT_START"));
+
+	if (!session->resumed && where == TREE_GO_HOME &&
+	    mended_take(&session->tree, &journal->recipe.keep) < 0)
+		return -1;
+	/* Stashed changes fit only where the bisection will return to. */
+	if (where == TREE_STAY && session->bisection.open &&
+			    tree_has_stash(&session->tree) ?
+		    tree_pause(&session->tree) :
+		    tree_finish(&session->tree, where))
+		return -1;
+	if (mended_put_back(&session->tree) < 0)
+		return -1;
+	probe_sweep(&session->tree);
+	/* The result names authors by the .mailmap that is checked out now. */
+	commit_summaries_release(&session->page.summaries);
+	if (ours && where == TREE_GO_HOME &&
+	    bisection_end(session->repo, &session->bisection) < 0)
+		return -1;
+	if (journal->in_memory)
+		return 0;
+	remove_history_drafts(session->state_dir);
+	if (remove_scratch(session) < 0)
+		return -1;
+	if (!journal->probe_nr)
+		return journal_remove(&journal->file);
+	if (session->of_versions)
+		return move_versions_to_history(session->state_dir,
+						&journal->file);
+	return move_journal_to_history(session->state_dir, &journal->file);
+}
+
+int session_abandon(struct session *session, enum tree_return where)
+{
+	struct search_result result = { .outcome = OUTCOME_ABANDONED };
+	const struct search_journal *journal = &session->journal;
+
+	if (journal->probe_nr && !search_journal_is_over(journal) &&
+	    session_put_result(session, &result) < 0)
+		return -1;
+	return session_close_search(session, where);
+}
+
+int session_reset(struct session *session)
+{
+	const struct bisection *bisection = &session->bisection;
+	bool knows_home = session->journal.start.owned || !bisection->open ||
+			  bisection->no_checkout;
+
+	if (!knows_home && tree_return_to(&session->tree, bisection->start) < 0)
+		return -1;
+	if (session_abandon(session, TREE_GO_HOME) < 0 ||
+	    saved_runs_remove(session->state_dir) < 0)
+		return -1;
+	/* A reset that was killed may have left only the log. */
+	if (bisection->open ||
+	    (session->repo && repo_has_file(session->repo, "BISECT_LOG")))
+		return bisection_end(session->repo, &session->bisection);
+	return 0;
+}
+
+/* Whether this command's last probe stopped at a question, with no error. */
+static bool is_waiting(const struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+	const struct probe_entry *question = answers_open_question(journal);
+
+	return session->resumed && question &&
+	       question->start.serial > journal->first_live &&
+	       question->result.answer == ANSWER_LATER;
+}
+
+int session_fail(struct session *session, struct search_result *result)
+{
+	const struct search_journal *journal = &session->journal;
+	int sig = event_stop_signal();
+
+	search_result_release(result);
+	if (!sig && is_waiting(session)) {
+		result->outcome = OUTCOME_WAITING;
+		question_add_hint(&result->hints, journal);
+		if (!session_put_result(session, result) &&
+		    !tree_pause(&session->tree))
+			return EXIT_WAITING;
+		search_result_release(result);
+	}
+	if (session->resumed)
+		question_add_hint(&result->hints, journal);
+	result->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
+	result->reason = sig ? xstrfmt("stopped by signal %d", sig) :
+			       xstrdup_or_null(message_last_error());
+	progress_flush(&session->progress);
+	if (sig)
+		note("%s", result->reason);
+	/* A command that was refused before it started changes no search. */
+	if (session->resumed) {
+		if (!search_journal_is_over(journal))
+			(void)session_put_result(session, result);
+		(void)tree_pause(&session->tree);
+		if (!journal->in_memory && !result->hints.nr &&
+		    (journal->start.kind != SEARCH_BISECT ||
+		     repo_has_file(session->repo, "BISECT_START")))
+			hint("the search is kept: the same command goes on, and 'git bisectx reset' ends it");
+		if (tree_has_stash(&session->tree))
+			hint("your changes stay stashed until it ends");
+	}
+	return sig ? EXIT_SIGNAL(sig) : EXIT_ABORT;
+}
+
+static int find_place(struct session *session, unsigned flags)
+{
+	bool anywhere = flags & (SESSION_ANYWHERE | SESSION_VERSIONS) ||
+			(flags & SESSION_OPEN_VERSIONS &&
+			 path_exists(STATE_OUTSIDE_REPO));
+	struct repo *repo = xcalloc(1, sizeof(*repo));
+	int ret = anywhere ? repo_open(repo, NULL) : repo_require(repo, NULL);
+	char *here = path_absolute(".");
+	int cause = errno;
+	char *shared = ret ? path_join(here ? here : ".", STATE_OUTSIDE_REPO) :
+			     state_dir_path(repo);
+
+	session->of_versions = flags & SESSION_VERSIONS ||
+			       (flags & SESSION_OPEN_VERSIONS &&
+				versions_are_open(shared));
+	session->state_dir = session->of_versions ? versions_state_dir(shared) :
+						    xstrdup(shared);
+	session->top = here;
+	free(shared);
+	if (!ret && !session->of_versions) {
+		session->repo = repo;
+		xstrset(&session->top, repo->top);
+		return 0;
+	}
+	repo_release(repo);
+	free(repo);
+	errno = cause;
+	if (ret >= 0 && !here)
+		return error_errno("cannot name the current directory");
+	return ret < 0 ? -1 : 0;
+}
+
+static int take_lock(struct session *session)
+{
+	int ret = lock_take(&session->lock, session->state_dir);
+	pid_t holder;
+
+	if (ret != LOCK_BUSY)
+		return ret;
+	(void)lock_is_held(session->state_dir, &holder);
+	error("another git bisectx is running in this work tree (process %ld)",
+	      (long)holder);
+	hint("watch it with 'git bisectx status', or stop it with Ctrl-C");
+	return -1;
+}
+
+/* Close what is left of a search that cannot go on. */
+static int drop_stale_search(struct session *session)
+{
+	const struct search_journal *journal = &session->journal;
+	bool owned = journal->start.owned;
+
+	if (!journal->started)
+		return session_abandon(session, session->bisection.open ?
+							TREE_STAY :
+							TREE_GO_HOME);
+	if (journal->result.outcome == OUTCOME_ABANDONED)
+		return session_close_search(session, TREE_GO_HOME);
+	if (journal->start.kind != SEARCH_BISECT)
+		return 0;
+	if (owned && !oid_is_set(&journal->ends.bad))
+		return session_abandon(session, TREE_GO_HOME);
+	if (has_its_bisection(session))
+		return 0;
+	/* It was killed while closing; "run" has yet to print its result. */
+	if (owned && search_journal_is_over(journal) &&
+	    !session->bisection.open)
+		return 0;
+	return session_abandon(session, TREE_STAY);
+}
+
+int session_open(struct session *session, unsigned flags)
+{
+	struct search_journal *journal = &session->journal;
+	bool had_search;
+
+	session->read_only = flags & SESSION_READ_ONLY;
+	if (find_place(session, flags) < 0 ||
+	    (!session->read_only && take_lock(session) < 0))
+		return -1;
+	session->copy_dir = recipe_copy_dir(session->state_dir);
+	if (read_journal(session) < 0 ||
+	    tree_open(&session->tree, session->repo, session->top,
+		      session->state_dir) < 0 ||
+	    (!session->read_only &&
+	     mended_recover(&session->tree, &journal->recipe.keep) < 0) ||
+	    (session->repo &&
+	     bisection_read(session->repo, &session->bisection) < 0))
+		return -1;
+	had_search = journal->started;
+	if (session->read_only) {
+		if (had_search && journal->start.kind == SEARCH_BISECT &&
+		    !has_its_bisection(session))
+			session_ignore_search(session);
+		return 0;
+	}
+	if (bisection_is_half_done(&session->bisection, journal->start.owned) &&
+	    bisection_end(session->repo, &session->bisection) < 0)
+		return -1;
+	if (drop_stale_search(session) < 0)
+		return -1;
+	return had_search && !journal->file.size ? read_journal(session) : 0;
 }

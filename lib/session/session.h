@@ -91,9 +91,6 @@ enum session_flag {
 int session_open(struct session *session, unsigned flags);
 void session_release(struct session *session);
 
-/* Read the open search's journal, in place of the one that the session has. */
-int session_read_journal(struct session *session);
-
 /* Whether a search is open here, be it ours or the user's own bisection. */
 bool session_in_search(const struct session *session);
 
@@ -117,9 +114,6 @@ int session_start(struct session *session, struct search_start *start);
 
 /* Make the finished search with this journal the open one. */
 int session_reopen(struct session *session, const char *path);
-
-/* Whether git's open bisection is the one that the journal started with. */
-bool session_has_its_bisection(const struct session *session);
 
 /*
  * Whether a finished search has left git's bisection open; and reopen that

@@ -29,21 +29,6 @@ static int read_input(int fd, const char *name, struct strbuf *text)
 	return got < 0 ? error_errno("cannot read %s", name) : 0;
 }
 
-static int check_text(const struct strbuf *text, const char *name)
-{
-	if (typography_is_wide(text)) {
-		error("%s is in UTF-16", name);
-		hint("save it as UTF-8");
-		return -1;
-	}
-	if (strlen(text->buf) < text->len) {
-		error("%s is binary: it has a NUL byte", name);
-		hint("give one version a line");
-		return -1;
-	}
-	return 0;
-}
-
 /* Add the item between `start` and `end`, unless that is blank. */
 static int add_item(struct version_list *list, char *start, char *end,
 		    const char *name, size_t line)
@@ -76,8 +61,21 @@ static int add_item(struct version_list *list, char *start, char *end,
 static int add_items(struct version_list *list, struct strbuf *text,
 		     const char *name)
 {
-	char *at = text->buf, *stop = text->buf + text->len;
+	char *at, *stop;
 
+	if (typography_is_wide(text)) {
+		error("%s is in UTF-16", name);
+		hint("save it as UTF-8");
+		return -1;
+	}
+	if (strlen(text->buf) < text->len) {
+		error("%s is binary: it has a NUL byte", name);
+		hint("give one version a line");
+		return -1;
+	}
+	typography_drop_bom(text);
+	at = text->buf;
+	stop = at + text->len;
 	for (size_t line = 1; at < stop; line++) {
 		char *end = at + strcspn(at, "\r\n");
 		char *next = end + (end[0] == '\r' && end[1] == '\n' ?
@@ -88,11 +86,6 @@ static int add_items(struct version_list *list, struct strbuf *text,
 			return -1;
 		at = next;
 	}
-	return 0;
-}
-
-static int check_length(const struct version_list *list, const char *name)
-{
 	if (version_list_nr(list) > 1)
 		return 0;
 	if (version_list_nr(list))
@@ -115,13 +108,7 @@ int version_list_read(struct version_list *list, const char *path)
 			   read_input(fd, name, &text);
 
 	if (!ret)
-		ret = check_text(&text, name);
-	if (!ret) {
-		typography_drop_bom(&text);
 		ret = add_items(list, &text, name);
-	}
-	if (!ret)
-		ret = check_length(list, name);
 	if (!is_stdin)
 		fd_close(&fd);
 	strbuf_release(&text);
