@@ -61,7 +61,7 @@ static void look_for_pattern(struct reader *reader, const char *text,
 void reader_feed(struct reader *reader, const char *lines, size_t len)
 {
 	const char *end = lines + len, *newline;
-	uint32_t always = table_runners_of_text(lines);
+	uint32_t always = table_runners_of_text(lines, end);
 
 	if (reader->setup.name_pattern)
 		look_for_pattern(reader, lines, len);

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/needles.h"
 #include "runner/table.h"
 #include "store/test-results.h"
 
@@ -52,7 +53,7 @@ static struct rule_list {
 static uint32_t runners_by_key[2][256];
 
 /* For the templates that have no key: texts to search all output for. */
-static struct strvec literals;
+static struct needles literals;
 static uint32_t runners_by_literal;
 
 static void add_rule(struct rule_list *list, struct rule rule)
@@ -77,8 +78,8 @@ static void add_rule(struct rule_list *list, struct rule rule)
 	}
 }
 
-/* Add the longest text of a template, unless a piece of it is there. */
-static void add_literal(const char *template)
+/* The longest text that each matching line holds. */
+static const char *longest_literal(const char *template)
 {
 	const char *longest = "";
 
@@ -87,13 +88,7 @@ static void add_literal(const char *template)
 		if (len > strlen(longest))
 			longest = tempfmt("%.*s", (int)len, template);
 	}
-	for (size_t i = 0; i < literals.nr; i++) {
-		if (strstr(literals.v[i], longest))
-			xstrset(&literals.v[i], longest);
-		if (strstr(longest, literals.v[i]))
-			return;
-	}
-	strvec_push(&literals, longest);
+	return longest;
 }
 
 static bool precedes_key(char byte)
@@ -108,7 +103,7 @@ static void index_template(const char *template, uint32_t runner_bit)
 	while (precedes_key(*t) || (*t == '%' && strchr("_dck", t[1])))
 		t += *t == '%' ? 2 : 1;
 	if (*t == '%' && t[1] != '%') {
-		add_literal(template);
+		needles_add(&literals, longest_literal(template));
 		runners_by_literal |= runner_bit;
 		return;
 	}
@@ -146,13 +141,9 @@ uint32_t table_runners_of_line(const char *line, const char *end)
 	       runners_by_key[1][end - line > 1 ? (unsigned char)line[1] : 0];
 }
 
-uint32_t table_runners_of_text(const char *lines)
+uint32_t table_runners_of_text(const char *lines, const char *end)
 {
-	for (size_t i = 0; i < literals.nr; i++) {
-		if (strstr(lines, literals.v[i]))
-			return runners_by_literal;
-	}
-	return 0;
+	return needles_find(&literals, lines, end) ? runners_by_literal : 0;
 }
 
 const struct rule *table_find_rule(size_t runner, unsigned section,

@@ -78,7 +78,7 @@ struct rule {
 
 	/*
 	 * "{a|b}" in it makes a rule for each, in that order. In IDLE, one that
-	 * starts with text costs a pass over all output.
+	 * starts with text is slower, and needs three plain bytes in a row.
 	 */
 	const char *template;
 
@@ -114,7 +114,7 @@ void table_prepare(void);
 
 /* A bit for each IDLE runner that may take this line, or one of these lines. */
 uint32_t table_runners_of_line(const char *line, const char *end);
-uint32_t table_runners_of_text(const char *lines);
+uint32_t table_runners_of_text(const char *lines, const char *end);
 
 /* The first rule that fits, or NULL. Runner `runner_nr` is `left_out_rules`. */
 const struct rule *table_find_rule(size_t runner, unsigned section,

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/needles.h"
 #include "base/text.h"
 #include "store/line-gist.h"
 
@@ -341,11 +342,6 @@ void line_gist_release(struct line_gist *gist)
 	strbuf_release(&gist->place);
 }
 
-static bool starts_with(const char *text, const char *word)
-{
-	return !strncasecmp(text, word, strlen(word));
-}
-
 static const char *const error_stems[] = {
 	"abort",	"broke",	"crash",     "denied",
 	"missing",	"timed out",	"unable",    "assert",
@@ -356,65 +352,29 @@ static const char *const error_stems[] = {
 	"\xe2\x9c\x97", "\xe2\x9c\x98",
 };
 
-/* A hash of three bytes, whatever their case. A fourth must be readable. */
-static uint16_t key_of(const char *text)
+/* The first stem that starts a word, or has a capital within one; or NULL. */
+static const char *find_error_word(const char *line, const char *end)
 {
-	uint32_t bytes, mask;
+	static struct needles stems = { .ignores_case = true };
+	const char *at = line;
 
-	memcpy(&bytes, text, sizeof(bytes));
-	memcpy(&mask, "\xdf\xdf\xdf", sizeof(mask));
-	return (uint16_t)((bytes & mask) * UINT32_C(0x9e3779b1) >> 16);
+	while (stems.texts.nr < ARRAY_SIZE(error_stems))
+		needles_add(&stems, error_stems[stems.texts.nr]);
+	while ((at = needles_find(&stems, at, end)) && at > line &&
+	       islower((unsigned char)*at) && isalpha((unsigned char)at[-1]))
+		at++;
+	return at;
 }
 
-/* Within a word, only a capital can start one. */
-static bool starts_error_word(const char *line, const char *at)
-{
-	if (at > line && islower((unsigned char)*at) &&
-	    isalpha((unsigned char)at[-1]))
-		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(error_stems); i++) {
-		if (starts_with(at, error_stems[i]))
-			return true;
-	}
-	return false;
-}
-
-/*
- * All output gets here, so only every other byte is looked at: a table tells
- * whether a stem may start there, or just before.
- */
 bool text_speaks_of_error(const char *line, const char *end)
 {
-	static bool is_near_stem[UINT16_MAX + 1], filled;
 	const char *number = line, *after;
-	size_t len = (size_t)(end - line);
 
-	for (size_t i = 0; !filled && i < ARRAY_SIZE(error_stems); i++) {
-		const char *stem = error_stems[i];
-
-		is_near_stem[key_of(stem)] = true;
-		/* Anything may follow a stem of three bytes. */
-		for (int byte = 0; byte <= UCHAR_MAX; byte++) {
-			const char next[4] = { stem[1], stem[2],
-					       stem[3] ? stem[3] : (char)byte };
-
-			is_near_stem[key_of(next)] = true;
-		}
-	}
-	filled = true;
 	while (*number == ' ')
 		number++;
 	for (after = number; *after >= '0' && *after <= '9';)
 		after++;
-	if (after > number && *after == ')')
-		return true;
-	for (size_t i = 0; i + 3 <= len; i += 2) {
-		if (is_near_stem[key_of(line + i)] &&
-		    (starts_error_word(line, line + i) ||
-		     (i && starts_error_word(line, line + i - 1))))
-			return true;
-	}
-	return len >= 3 && end[-2] & 0x80 && starts_error_word(line, end - 3);
+	return (after > number && *after == ')') || find_error_word(line, end);
 }
 
 bool line_speaks_of_error(const char *line)
@@ -433,12 +393,13 @@ bool line_reports_a_pass(const char *line)
 					    " PASSED" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
-		if (starts_with(line, starts[i]))
+		if (!strncasecmp(line, starts[i], strlen(starts[i])))
 			return true;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
 		if (has_suffix(line, ends[i]))
-			return !starts_error_word(line, line) &&
+			return find_error_word(line, line + strlen(line)) !=
+				       line &&
 			       !strstr(line, " NOT ");
 	}
 	return false;

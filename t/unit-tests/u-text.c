@@ -1,4 +1,5 @@
 #include "unit.h"
+#include "base/needles.h"
 #include "base/text.h"
 #include "scene.h"
 
@@ -156,9 +157,32 @@ static void a_temporary_string_outlasts_the_next_ones(void **state UNUSED)
 	assert_string_equal(first, "first");
 }
 
+static void needles_are_found_at_any_offset(void **state UNUSED)
+{
+	static const char *const texts[] = { ":F:", "FAIL", "mocha" };
+	static struct needles needles;
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		needles_add(&needles, texts[i]);
+	for (int i = 0; i < 3 * 4 * 4; i++) {
+		int before = i / 4 % 4, after = i % 4;
+		const char *text = tempfmt("fail%*s%s%*s", before, "",
+					   texts[i / 16], after, "");
+		const char *end = text + strlen(text);
+
+		needles.ignores_case = false;
+		assert_ptr_equal(needles_find(&needles, text, end),
+				 text + 4 + before);
+		assert_null(needles_find(&needles, text + 5 + before, end));
+		needles.ignores_case = true;
+		assert_ptr_equal(needles_find(&needles, text, end), text);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(needles_are_found_at_any_offset),
 		cmocka_unit_test(lists_and_counts_are_worded),
 		cmocka_unit_test(a_temporary_string_outlasts_the_next_ones),
 		cmocka_unit_test(prefixes_and_suffixes),
