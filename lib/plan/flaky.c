@@ -413,10 +413,8 @@ static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 	}
 	if (own_evidence(plan, suspect) < log(ODDS_TO_AGREE))
 		run_again(plan, suspect);
-	/* Here an outage may be why the test looks flaky, or the suspect. */
-	if (plan->options.flaky != FLAKY_ALWAYS ||
-	    plan_tally(plan, suspect)->today.good)
-		plan_rule_out_outage(plan, suspect, parent);
+	/* An outage may be why the test looks flaky, or the suspect bad. */
+	plan_rule_out_outage(plan, suspect, parent);
 	if (plan->need_nr)
 		return RULE_STOP;
 	if (failure_is_in_doubt(plan, suspect))

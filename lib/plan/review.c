@@ -131,8 +131,14 @@ static enum rule_action rule_broken_rig(struct plan *plan)
 
 	if (!pass || !plan->options.watches_rig)
 		return RULE_NEXT;
-	all_fail |= plan->outcome == PLAN_NO_CHANGE &&
-		    evidence->log + evidence->nr - pass > TOO_MANY_FOR_CHANCE;
+	if (plan->outcome == PLAN_NO_CHANGE &&
+	    evidence->log + evidence->nr - pass > TOO_MANY_FOR_CHANCE) {
+		if (find_last(evidence, pass->commit) == pass) {
+			plan_reopen(plan, pass->commit, PURPOSE_SEARCH);
+			return RULE_STOP;
+		}
+		all_fail = true;
+	}
 	if (!all_fail ||
 	    find_last(evidence, pass->commit)->verdict != VERDICT_BAD)
 		return RULE_NEXT;
