@@ -54,7 +54,7 @@ test_expect_success meson,ninja 'meson' '
 	finds_culprit
 '
 
-test_expect_success autoreconf,automake,ccache 'autotools, configured once' '
+test_expect_success autoreconf,automake,ccache 'autotools, configured again only after the build that fails' '
 	cat >configure.ac <<-\END &&
 	AC_INIT([app], [1])
 	AM_INIT_AUTOMAKE([foreign])
@@ -67,7 +67,8 @@ test_expect_success autoreconf,automake,ccache 'autotools, configured once' '
 	project autotools app.c --file=configure.ac:1-:configure.ac \
 		--file=Makefile.am:1-:Makefile.am &&
 	finds_culprit &&
-	test_line_count = 1 ../configured
+	test_grep "tried once more from nothing" err &&
+	test_line_count = 2 ../configured
 '
 
 # The cargo of rustup finds no toolchain from our private $HOME.
