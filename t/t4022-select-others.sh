@@ -12,7 +12,13 @@ export PYTHONDONTWRITEBYTECODE=1
 
 test_lazy_prereq CARGO 'cargo --version'
 test_lazy_prereq GTEST 'pkg-config --exists gtest_main'
+
+# CI may lack these. Debian has none that fits, or only for its own Node.js.
 test_lazy_prereq CATCH2 'pkg-config --exists catch2-with-main'
+test_lazy_prereq JEST 'command -v jest'
+test_lazy_prereq MOCHA 'command -v mocha'
+test_lazy_prereq NEXTEST 'command -v cargo-nextest'
+test_lazy_prereq VITEST 'command -v vitest'
 
 # The tests with Java take minutes.
 test_lazy_prereq SUREFIRE '
@@ -58,17 +64,17 @@ test_expect_success node 'node --test' '
 	each_runs_alone 5 "test node --test --test-reporter=spec"
 '
 
-test_expect_success jest,npm 'Jest, through npm' '
+test_expect_success JEST,npm 'Jest, through npm' '
 	js_project jest jest &&
 	each_runs_alone 5 "test npm test"
 '
 
-test_expect_success vitest 'Vitest' '
+test_expect_success VITEST 'Vitest' '
 	js_project vitest "" &&
 	each_runs_alone 5 "test vitest run --globals"
 '
 
-test_expect_success mocha,npm 'Mocha, through npm and through a shell' '
+test_expect_success MOCHA,npm 'Mocha, through npm and through a shell' '
 	js_project mocha "mocha -R dot" &&
 	echo "it(\"left out\", () => { throw 1 })" >>test/a.test.js &&
 	echo "{ \"grep\": \"left\", \"invert\": true }" >.mocharc.json &&
@@ -118,7 +124,7 @@ test_expect_success CARGO 'Cargo' '
 	each_runs_alone 3 "test cargo test -q --lib -- --test-threads=1"
 '
 
-test_expect_success CARGO,cargo-nextest 'nextest' '
+test_expect_success CARGO,NEXTEST 'nextest' '
 	cd cargo &&
 	each_runs_alone 3 "test cargo nextest run --no-fail-fast"
 '
