@@ -47,13 +47,6 @@ static void add_first_level_pattern(struct strbuf *out, const char *name)
 	add_escaped(out, name, first_level_length(name), REGEX_BYTES);
 }
 
-static const char *after_first_level(const char *name)
-{
-	const char *rest = name + first_level_length(name);
-
-	return *rest ? rest + strlen(TEST_NAME_SEPARATOR) : name;
-}
-
 static void add_last_level(struct strbuf *out, const char *name)
 {
 	strbuf_addstr(out, test_name_last_part(name));
@@ -91,7 +84,9 @@ static void add_titles(struct strbuf *out, const char *name)
 
 static void add_titles_in_file(struct strbuf *out, const char *name)
 {
-	add_titles(out, after_first_level(name));
+	const char *rest = strstr(name, TEST_NAME_SEPARATOR);
+
+	add_titles(out, rest ? rest + strlen(TEST_NAME_SEPARATOR) : name);
 }
 
 /* The name of a project may come first, and a piece of a path is enough. */
@@ -135,17 +130,6 @@ static void add_tap_title(struct strbuf *out, const char *name)
 static void add_catch2_test(struct strbuf *out, const char *name)
 {
 	add_escaped(out, name, first_level_length(name), "\\,[]*~\"-:");
-}
-
-/* Its project and suites may come first. */
-static void add_meson_test(struct strbuf *out, const char *name)
-{
-	size_t end = first_level_length(name), start = end;
-
-	while (start && name[start - 1] != ':' &&
-	       !(start >= 3 && after_prefix(name + start - 3, " / ")))
-		start--;
-	strbuf_add(out, name + start, end - start);
 }
 
 /* "p.C.m(int)[1]" gives "p.C#m+m[*]": a method, with all its parameters. */
@@ -347,7 +331,7 @@ const struct selector ctest_selector = {
 
 const struct selector meson_selector = {
 	.alone = "-- %n", .by_inner_name = "--verbose",
-	.add_test = add_meson_test, .unfit = "*?[",
+	.add_test = add_first_level, .unfit = "*?[",
 	.programs = " meson ", .subcommand = "test", .encloses = true,
 };
 

@@ -167,13 +167,9 @@ static void list_values(const struct selector *way, char field,
 	size_t size = 0;
 
 	for (size_t i = 0; i < tests->nr; i++) {
-		/* Tests that share a name can only be run together. */
-		char *name = xstrndup(tests->v[i],
-				      test_name_own_length(tests->v[i]));
-
 		strbuf_reset(&text);
-		(field == 'n' ? way->add_test : way->add_part)(&text, name);
-		free(name);
+		(field == 'n' ? way->add_test : way->add_part)(&text,
+							       tests->v[i]);
 		size += text.len;
 		if (!text.len || size > LONGEST_SELECTION ||
 		    (field == 'p' && *text.buf == '-') ||
@@ -332,6 +328,7 @@ void test_command_select(struct test_command *command, const char *list,
 {
 	struct strvec names = STRVEC_INIT;
 
+	/* Tests that share a name can only be run together. */
 	for (size_t i = 0; i < tests->nr; i++)
 		strvec_take(&names,
 			    xstrndup(tests->v[i],

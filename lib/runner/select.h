@@ -57,8 +57,7 @@ struct selector {
 	void (*add_part)(struct strbuf *out, const char *name);
 	const char *joiner;
 
-	/* `alone` is left out for these bytes in a test, or options of the
-	 * user. */
+	/* These bytes in a test, or options of the user, rule out `alone`. */
 	const char *unfit, *own_options;
 
 	/*
