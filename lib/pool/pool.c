@@ -120,12 +120,6 @@ static int close_probe(struct slot *slot)
 	return worker_client_end(&slot->client, &slot->pool->session->tree);
 }
 
-bool pool_has_clean_checkout(const struct pool *pool)
-{
-	return pool->options.place == POOL_IN_PLACE &&
-	       pool->options.rebuild == REBUILD_CLEAN;
-}
-
 /* The only slot goes to the clean checkout, or back to the user's tree. */
 static int change_tree(struct slot *slot, const struct probe_start *start)
 {

@@ -115,7 +115,11 @@ void pool_cancel(struct pool *pool, size_t index);
 int pool_drain(struct pool *pool);
 
 /* Whether fresh builds are made in a clean checkout, and others in place. */
-bool pool_has_clean_checkout(const struct pool *pool);
+static inline bool pool_has_clean_checkout(const struct pool *pool)
+{
+	return pool->options.place == POOL_IN_PLACE &&
+	       pool->options.rebuild == REBUILD_CLEAN;
+}
 
 /*
  * abort-hints.c: say why that probe aborted, and the way on: its own hint, and

@@ -140,25 +140,6 @@ static void replace_dots(struct strbuf *name, const char *joiner)
 	strbuf_addstr(name, at);
 }
 
-/* Failures are told of again in the order in which they were first named. */
-static void recall_failure(struct reading *reading)
-{
-	const struct name_list *failed = &reading->tests[FAILED];
-
-	for (size_t i = 0; i < failed->nr; i++) {
-		const char *name = failed->name[i].text;
-		const char *title = test_name_last_part(name);
-
-		if (test_name_own_length(title) != reading->test.len ||
-		    !after_prefix(title, reading->test.buf) ||
-		    words_list_has(&reading->words, name))
-			continue;
-		strbuf_reset(&reading->test);
-		strbuf_addstr(&reading->test, name);
-		return;
-	}
-}
-
 void reading_set_test(const struct reader *reader, struct reading *reading,
 		      const struct fields *fields, size_t indent)
 {
@@ -183,8 +164,6 @@ void reading_set_test(const struct reader *reader, struct reading *reading,
 	if (test->len && fields->name.len)
 		strbuf_addstr(test, TEST_NAME_SEPARATOR);
 	reader_add_name(reader, test, &fields->name);
-	if (fields->name_kind == 'r')
-		recall_failure(reading);
 	if (fields->name_kind == 'o')
 		replace_dots(test, reading->runner->joiner);
 	if (reading->runner->kind == GUESSES)

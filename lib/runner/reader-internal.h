@@ -135,6 +135,9 @@ unsigned reading_weigh_guess(const struct reader *reader,
 void reading_take_words(struct reader *reader, struct reading *reading,
 			unsigned meaning, const struct field *text);
 
+/* Make the current test, a last part, the failure that has said nothing. */
+void reading_recall_failure(struct reading *reading);
+
 /* Add to `results` what the failed test `name` said. */
 void reader_give_words(const struct reader *reader, const char *name,
 		       struct test_results *results);
@@ -146,7 +149,6 @@ void words_list_rename(struct words_list *list, const char *name);
 void words_list_end_name(const struct words_list *list, struct field *name,
 			 const char *end);
 
-bool words_list_has(const struct words_list *list, const char *test);
 void words_list_remove(struct words_list *list, const char *test);
 void words_list_release(struct words_list *list);
 

@@ -240,6 +240,8 @@ static void take_fields(struct reader *reader, struct reading *reading,
 				 strspn(line->text, " \t"));
 	else if (part->text && !reading->test_is_running)
 		reading_forget_test(reading);
+	if (fields->name_kind == 'r')
+		reading_recall_failure(reading);
 	if (meaning & IS_NEW && !fields->name.text)
 		reading->part_origin = hash_quick(line->text, line->len);
 	if (reading->runner->numbers_namesakes && fields->name.text &&

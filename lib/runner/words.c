@@ -71,9 +71,23 @@ static struct words *find(const struct words_list *list, const char *test)
 	return NULL;
 }
 
-bool words_list_has(const struct words_list *list, const char *test)
+/* Failures are told of again in the order in which they were first named. */
+void reading_recall_failure(struct reading *reading)
 {
-	return find(list, test);
+	const struct name_list *failed = &reading->tests[FAILED];
+
+	for (size_t i = 0; i < failed->nr; i++) {
+		const char *name = failed->name[i].text;
+		const char *title = test_name_last_part(name);
+
+		if (test_name_own_length(title) != reading->test.len ||
+		    !after_prefix(title, reading->test.buf) ||
+		    find(&reading->words, name))
+			continue;
+		strbuf_reset(&reading->test);
+		strbuf_addstr(&reading->test, name);
+		return;
+	}
 }
 
 /* Returns NULL if there is no room for one more test that is not wanted. */
