@@ -160,45 +160,39 @@ static bool needs_no_shell(const char *command)
 	return command[strcspn(command, "/= ")] == '/';
 }
 
-static int launch_command(struct probe *probe, struct job *job,
-			  const struct step *step, const char *command)
-{
-	struct process *process = &job->process;
-	int ret;
-
-	if (!command)
-		command = step->command;
-	if (!command || (job->skip_shell && needs_no_shell(command))) {
-		if (command)
-			strvec_split(&process->args, command, strlen(command),
-				     ' ');
-		else
-			strvec_append(&process->args, &step->argv);
-		strvec_pushf(&process->env, "PWD=%s", process->dir);
-		ret = launch(probe, job);
-		if (ret <= 0)
-			return ret;
-		/* Let the shell give its usual status and message. */
-		strvec_release(&process->args);
-	}
-	strvec_pushl(&process->args, SHELL_PATH, "-c",
-		     command ? command : "\"$@\"", "sh", NULL);
-	if (!command)
-		strvec_append(&process->args, &step->argv);
-	ret = launch(probe, job);
-	return ret > 0 ? abort_for_failed_start(probe, process) : ret;
-}
-
 int job_start(struct probe *probe, struct job *job, const struct step *step,
 	      const char *command)
 {
 	struct process *process = &job->process;
 	char *dir = step_directory(probe, step);
-	int ret = -1;
+	int ret = 1;
 
 	process->dir = dir;
-	if (!probe_check_interrupt(probe) && !connect_streams(probe, job))
-		ret = launch_command(probe, job, step, command);
+	if (!command)
+		command = step->command;
+	if (probe_check_interrupt(probe) < 0 ||
+	    connect_streams(probe, job) < 0) {
+		ret = -1;
+	} else if (!command || (job->skip_shell && needs_no_shell(command))) {
+		if (command)
+			strvec_split(&process->args, command, strlen(command),
+				     ' ');
+		else
+			strvec_append(&process->args, &step->argv);
+		strvec_pushf(&process->env, "PWD=%s", dir);
+		ret = launch(probe, job);
+	}
+	/* If it could not start, the shell gives its usual status and words. */
+	if (ret > 0) {
+		strvec_release(&process->args);
+		strvec_pushl(&process->args, SHELL_PATH, "-c",
+			     command ? command : "\"$@\"", "sh", NULL);
+		if (!command)
+			strvec_append(&process->args, &step->argv);
+		ret = launch(probe, job);
+	}
+	if (ret > 0)
+		ret = abort_for_failed_start(probe, process);
 	fd_close(&process->in);
 	fd_close(&process->out);
 	process->dir = NULL;

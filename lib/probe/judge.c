@@ -8,8 +8,6 @@
 /* By srun's manual. The srun of many versions prints a message and exits 1. */
 #define SLURM_OUT_OF_MEMORY 253
 
-#define KILLED (128 + SIGKILL)
-
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot)
 {
@@ -51,26 +49,6 @@ static int ask_passed(struct probe *probe, const struct step *step,
 	return job_ask(probe, job, step, "--passed", step->passed);
 }
 
-static bool slurm_says_so(const char *output)
-{
-	return (strstr(output, "srun: error: ") &&
-		strstr(output, ": Out Of Memory")) ||
-	       strstr(output, " oom-kill event(s) in StepId=") ||
-	       strstr(output, " oom_kill event in StepId=") ||
-	       strstr(output, " oom_kill events in StepId=");
-}
-
-/*
- * Behind a launcher, the kernel kills the largest process of the job, and the
- * launcher says why only once the worker has ended, long after the verdict.
- */
-static bool was_killed(int status, const char *output)
-{
-	return status == KILLED || strstr(output, "] Killed\n") ||
-	       strstr(output, "] Error 137\n") ||
-	       strstr(output, "Subprocess killed");
-}
-
 /*
  * Whether a cluster's scheduler ended a command that failed with `status`, for
  * using more memory than its job has. `output` is the end of what it printed,
@@ -79,11 +57,25 @@ static bool was_killed(int status, const char *output)
 static bool scheduler_ended_for_memory(const char *command, int status,
 				       const char *output, bool launched)
 {
-	if (status == SLURM_OUT_OF_MEMORY &&
-	    (launched || strstr(command, "srun")))
+	if (!status)
+		return false;
+	if ((status == SLURM_OUT_OF_MEMORY &&
+	     (launched || strstr(command, "srun"))) ||
+	    (strstr(output, "srun: error: ") &&
+	     strstr(output, ": Out Of Memory")) ||
+	    strstr(output, " oom-kill event(s) in StepId=") ||
+	    strstr(output, " oom_kill event in StepId=") ||
+	    strstr(output, " oom_kill events in StepId="))
 		return true;
-	return status && (slurm_says_so(output) ||
-			  (launched && was_killed(status, output)));
+	/*
+	 * Behind a launcher, the kernel kills the largest process of the job,
+	 * and the launcher says why only once the worker has ended, long after
+	 * the verdict.
+	 */
+	return launched && (status == EXIT_SIGNAL(SIGKILL) ||
+			    strstr(output, "] Killed\n") ||
+			    strstr(output, "] Error 137\n") ||
+			    strstr(output, "Subprocess killed"));
 }
 
 static void set_finding(struct judgement *judgement, enum finding finding,

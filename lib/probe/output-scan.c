@@ -32,17 +32,6 @@ void scan_release(struct scan *scan)
 	scan_init(scan);
 }
 
-void scan_stream_init(struct scan_stream *stream)
-{
-	memset(stream, 0, sizeof(*stream));
-	strbuf_init(&stream->line);
-}
-
-void scan_stream_release(struct scan_stream *stream)
-{
-	strbuf_release(&stream->line);
-}
-
 /*
  * Whether `byte` belongs to an escape sequence. A byte that cannot be part of
  * one ends it, so that noise on a serial line swallows no text.

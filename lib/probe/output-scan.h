@@ -31,7 +31,7 @@ struct scan {
 	struct strbuf recent; /* the end of the output */
 };
 
-/* Each stream of a command has its own unfinished line. */
+/* Each stream of a command has its own unfinished `line`; zero the rest. */
 struct scan_stream {
 	struct strbuf line;
 	enum {
@@ -45,8 +45,6 @@ struct scan_stream {
 
 void scan_init(struct scan *scan);
 void scan_release(struct scan *scan);
-void scan_stream_init(struct scan_stream *stream);
-void scan_stream_release(struct scan_stream *stream);
 
 void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
 	       size_t len);

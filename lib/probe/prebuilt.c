@@ -69,42 +69,34 @@ static void run_prebuilt_command(struct probe *probe, const struct step *step,
 			step->line, probe_mask(probe, probe->pending.reason));
 }
 
-static bool has_guards(const struct step *step)
-{
-	return step->has_range || step->touches.nr || step->if_commands.nr ||
-	       step->unless_commands.nr;
-}
-
-/* There is no commit here, so a step with unset variables is not an error. */
-static void scan_step(struct probe *probe, size_t line,
-		      struct strvec *revisions)
-{
-	struct step step;
-	bool complete = !step_prepare(probe, line, false, &step);
-
-	pending_verdict_release(&probe->pending);
-	if (step.prebuilt)
-		run_prebuilt_command(probe, &step, revisions);
-	else if (complete && step.verb == VERB_ENV && !has_guards(&step))
-		do_env(probe, &step);
-	pending_verdict_release(&probe->pending);
-	step_release(&step);
-}
-
 int prebuilt_list_fetchable(const struct probe_setup *setup,
 			    struct strvec *revisions)
 {
 	const struct probe_request no_commit = { .serial = 0 };
 	const struct recipe *recipe = setup->recipe;
 	struct probe *probe = probe_new(setup, &no_commit);
+	bool ready;
 
 	probe->setup.observer.tick = NULL;
-	if (!variables_init(probe)) {
-		for (size_t i = 0; i < recipe->nr; i++) {
-			if (recipe->line[i].verb == VERB_BUILD ||
-			    recipe->line[i].verb == VERB_ENV)
-				scan_step(probe, i, revisions);
-		}
+	ready = !variables_init(probe);
+	for (size_t i = 0; ready && i < recipe->nr; i++) {
+		struct step step;
+		bool complete;
+
+		if (recipe->line[i].verb != VERB_BUILD &&
+		    recipe->line[i].verb != VERB_ENV)
+			continue;
+		/* There is no commit here, so unset variables are no error. */
+		complete = !step_prepare(probe, i, false, &step);
+		pending_verdict_release(&probe->pending);
+		if (step.prebuilt)
+			run_prebuilt_command(probe, &step, revisions);
+		else if (complete && step.verb == VERB_ENV && !step.has_range &&
+			 !step.touches.nr && !step.if_commands.nr &&
+			 !step.unless_commands.nr)
+			do_env(probe, &step);
+		pending_verdict_release(&probe->pending);
+		step_release(&step);
 	}
 	probe_close(probe);
 	return event_stop_signal() ? -1 : 0;

@@ -132,9 +132,6 @@ enum verdict reaction_verdict(enum reaction reaction);
 /* places.c: add to the result the lines of source that its failure names. */
 void places_read(struct probe *probe);
 
-/* braces.c: replace each "{}". A version must not become code for a shell. */
-void braces_fill(const struct probe *probe, struct step *step);
-
 /* step-state.c */
 
 /* The value that a step sees for the variable `name`, or NULL. */

@@ -109,17 +109,7 @@ static int is_in_range(struct repo *repo, const struct oid *commit,
 	return past < 0 ? -1 : !past;
 }
 
-static bool version_is_in_range(const struct oid *version,
-				const struct step *step)
-{
-	size_t place = oid_version_place(version);
-
-	return place >= oid_version_place(&step->range_from) &&
-	       (!oid_is_set(&step->range_to) ||
-		place <= oid_version_place(&step->range_to));
-}
-
-/* These return 1 if the guards hold, 0 if they do not, or -1. */
+/* Returns 1 if --in-range and --touches hold, 0 if they do not, or -1. */
 static int guards_on_commit(struct probe *probe, const struct step *step)
 {
 	struct repo *repo = probe->setup.tree->repo;
@@ -128,8 +118,13 @@ static int guards_on_commit(struct probe *probe, const struct step *step)
 
 	if (!step->has_range && !step->touches.nr)
 		return 1;
-	if (version && !step->touches.nr)
-		return version_is_in_range(&probe->commit, step);
+	if (version && !step->touches.nr) {
+		size_t place = oid_version_place(&probe->commit);
+
+		return place >= oid_version_place(&step->range_from) &&
+		       (!oid_is_set(&step->range_to) ||
+			place <= oid_version_place(&step->range_to));
+	}
 	if (!repo || !oid_is_set(&probe->commit)) {
 		verdict_set(probe, VERDICT_ABORT,
 			    version ? "--touches needs a commit" :

@@ -125,56 +125,39 @@ static enum reply parse_reply(const struct prompt *prompt, const char *text)
 	return also == REPLY_NONE ? found : REPLY_NONE;
 }
 
-/*
- * Prompt for a line. Returns 1; 0 at the end of input, as after Ctrl-D; or -1.
- */
-static int read_line(const struct prompt *prompt, struct strbuf *line)
+/* The end of input, as after Ctrl-D, means "quit". */
+static enum reply read_reply(const struct prompt *prompt)
 {
 	unsigned suspensions = event_count_suspensions();
-	struct strbuf *others = strbuf_temp();
+	struct strbuf *others = strbuf_temp(), line = STRBUF_INIT;
+	struct probe *probe = prompt->probe;
+	enum reply reply = REPLY_NONE;
 
-	for (enum reply reply = REPLY_SKIP; reply < REPLY_NONE; reply++) {
-		if (prompt->word[reply])
-			strbuf_addf(others, "%s, ", prompt->word[reply]);
+	for (enum reply other = REPLY_SKIP; other < REPLY_NONE; other++) {
+		if (prompt->word[other])
+			strbuf_addf(others, "%s, ", prompt->word[other]);
 	}
 	/* A key that was pressed during the build is not an answer. */
 	(void)tcflush(terminal_fd(), TCIFLUSH);
-	print_tty("is %s %s or %s? [%s?] ", prompt->probe->setup.question->name,
+	print_tty("is %s %s or %s? [%s?] ", probe->setup.question->name,
 		  prompt->word[REPLY_GOOD], prompt->word[REPLY_BAD],
 		  others->buf);
-	while (!strpbrk(line->buf, "\r\n")) {
+	while (!strpbrk(line.buf, "\r\n") && !probe->pending.decided &&
+	       reply == REPLY_NONE) {
 		struct pollfd input = { terminal_fd(), POLLIN, 0 };
 
 		if (event_wait(&input, 1, clock_now() + SERVE_SECONDS) < 0)
-			return probe_abort_last_error(prompt->probe);
-		if (jobs_serve(prompt->probe, 0) < 0)
-			return -1;
-		/* After Ctrl-Z, ask again. */
-		if (suspensions != event_count_suspensions())
-			return 1;
-		if (input.revents && fd_read_some(input.fd, line) <= 0)
-			return 0;
+			probe_abort_last_error(probe);
+		else if (jobs_serve(probe, 0) < 0 ||
+			 suspensions != event_count_suspensions())
+			break; /* After Ctrl-Z, ask again. */
+		else if (input.revents && fd_read_some(input.fd, &line) <= 0)
+			reply = REPLY_QUIT;
 	}
-	strbuf_trim(line);
-	return 1;
-}
-
-static enum reply read_reply(const struct prompt *prompt)
-{
-	struct strbuf line = STRBUF_INIT;
-	enum reply reply = REPLY_NONE;
-	int ret;
-
-	if (terminal_await_foreground() < 0) {
-		probe_abort_last_error(prompt->probe);
-		return REPLY_NONE;
-	}
-	ret = read_line(prompt, &line);
-	if (ret <= 0)
+	strbuf_trim(&line);
+	if (probe->pending.decided || reply == REPLY_QUIT)
 		print_tty("\n");
-	if (!ret)
-		reply = REPLY_QUIT;
-	else if (ret > 0 && line.len)
+	else if (line.len)
 		reply = parse_reply(prompt, line.buf);
 	strbuf_release(&line);
 	return reply;
@@ -232,8 +215,12 @@ static void ask_at_terminal(struct probe *probe, const struct step *step)
 		if (has_command(step))
 			show_again(&prompt);
 	}
-	while (!probe->pending.decided)
-		act_on(&prompt, read_reply(&prompt));
+	while (!probe->pending.decided) {
+		if (terminal_await_foreground() < 0)
+			probe_abort_last_error(probe);
+		else
+			act_on(&prompt, read_reply(&prompt));
+	}
 	probe->prompting = false;
 }
 

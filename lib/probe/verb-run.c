@@ -3,6 +3,9 @@
 #include "base/compat.h"
 #include "probe/probe-internal.h"
 
+#define HINT_REPAIR ";\nto repair them, put a 'fixup' or a 'replace' before it"
+#define HINT_RETRY ";\nif it fails by chance, add --retries=<n>"
+
 void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 		...)
 {
@@ -20,31 +23,14 @@ void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 	probe->pending.build_failed = step->verb == VERB_BUILD;
 }
 
-static void advise(struct probe *probe, const struct step *step, int status)
-{
-	bool is_command = probe->setup.recipe->is_command;
-	const char *skip = is_command ? "add --skip-on-build-error" :
-					tempfmt("write '%s --skip-on-error'",
-						verb_name(step->verb));
-	const char *repair =
-		";\nto repair them, put a 'fixup' or a 'replace' before it";
-	const char *retry = ";\nif it fails by chance, add --retries=<n>";
-
-	if (status_means_not_run(status))
-		verdict_set_hint(probe,
-				 "%s;\nto skip the commits that lack it, %s",
-				 HINT_CANNOT_RUN, skip);
-	else
-		verdict_set_hint(
-			probe, "to skip the commits where this fails, %s%s%s",
-			skip, is_command ? "" : repair,
-			step->verb == VERB_RUN && !step->retries ? retry : "");
-}
-
 static void report_failure(struct probe *probe, const struct step *step,
 			   const struct job *job)
 {
 	struct pending_verdict *pending = &probe->pending;
+	bool is_command = probe->setup.recipe->is_command;
+	const char *skip = is_command ? "add --skip-on-build-error" :
+					tempfmt("write '%s --skip-on-error'",
+						verb_name(step->verb));
 	int status = job->process.status;
 
 	if (job->state == JOB_TIMED_OUT) {
@@ -55,8 +41,16 @@ static void report_failure(struct probe *probe, const struct step *step,
 		return;
 	}
 	setup_fail(probe, step, "failed with %s", status_describe(status));
-	if (!step->skip_on_error)
-		advise(probe, step, status);
+	if (!step->skip_on_error && status_means_not_run(status))
+		verdict_set_hint(probe,
+				 "%s;\nto skip the commits that lack it, %s",
+				 HINT_CANNOT_RUN, skip);
+	else if (!step->skip_on_error)
+		verdict_set_hint(
+			probe, "to skip the commits where this fails, %s%s%s",
+			skip, is_command ? "" : HINT_REPAIR,
+			step->verb == VERB_RUN && !step->retries ? HINT_RETRY :
+								   "");
 	verdict_quote_output(probe, job, true);
 }
 

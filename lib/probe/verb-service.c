@@ -41,22 +41,6 @@ static int ask_ready(struct probe *probe, const struct step *step,
 	return ret;
 }
 
-static void report_early_end(struct probe *probe, const struct step *step,
-			     const struct job *job)
-{
-	const char *status = status_describe(job->process.status);
-
-	probe->record->status = (uint64_t)job->process.status;
-	setup_fail(probe, step, "ended with %s before it was ready", status);
-	if (!job->process.status)
-		verdict_set_hint(probe, "keep the server in the foreground");
-	else if (!step->skip_on_error)
-		verdict_set_hint(
-			probe,
-			"to skip the commits where it does not start, write 'service --skip-on-error'");
-	verdict_quote_output(probe, job, true);
-}
-
 static int wait_until_ready(struct probe *probe, const struct step *step,
 			    struct job *job)
 {
@@ -74,20 +58,30 @@ static int wait_until_ready(struct probe *probe, const struct step *step,
 		}
 		if (ready < 0)
 			return -1;
-		if (has_died(probe, job)) {
-			report_early_end(probe, step, job);
-			return -1;
-		}
+		if (has_died(probe, job))
+			break;
 		if (ready)
 			return 0;
-		if (clock_now() >= deadline)
-			break;
+		if (clock_now() >= deadline) {
+			job_catch_up(job);
+			verdict_set_timeout(probe, step, job);
+			probe->pending.setup_failed = step->on_timeout !=
+						      REACT_BAD;
+			return -1;
+		}
 		if (jobs_serve(probe, seen ? fmin(next, deadline) : deadline))
 			return -1;
 	}
-	job_catch_up(job);
-	verdict_set_timeout(probe, step, job);
-	probe->pending.setup_failed = step->on_timeout != REACT_BAD;
+	probe->record->status = (uint64_t)job->process.status;
+	setup_fail(probe, step, "ended with %s before it was ready",
+		   status_describe(job->process.status));
+	if (!job->process.status)
+		verdict_set_hint(probe, "keep the server in the foreground");
+	else if (!step->skip_on_error)
+		verdict_set_hint(
+			probe,
+			"to skip the commits where it does not start, write 'service --skip-on-error'");
+	verdict_quote_output(probe, job, true);
 	return -1;
 }
 

@@ -27,36 +27,32 @@ static bool read_start(const char *path, struct strbuf *text, bool *executable)
 }
 
 /* Read our copy of a missing file, or the file where the bisection began. */
-static bool read_removed(struct repo *repo, const char *path,
-			 struct strbuf *text, bool *executable)
-{
-	char *state_dir = state_dir_path(repo);
-	char *copy_dir = recipe_copy_dir(state_dir);
-	char *copy = recipe_copy_path(copy_dir, path);
-	char *start = repo_read_file(repo, "BISECT_START");
-	const char *inside = path_inside(path, repo->top);
-	bool found = read_start(copy, text, executable);
-
-	if (!found && inside && start && *start) {
-		start[strcspn(start, "\n")] = '\0';
-		found = commit_read_file(repo, start, inside, text) > 0;
-		*executable = true;
-	}
-	free(start);
-	free(copy);
-	free(copy_dir);
-	free(state_dir);
-	return found;
-}
-
 static bool read_missing(const char *word, struct strbuf *text,
 			 bool *executable)
 {
 	char *path = path_absolute(word);
+	bool found = false;
 	struct repo repo;
-	bool found = !repo_open(&repo, NULL) && path &&
-		     read_removed(&repo, path, text, executable);
 
+	if (!repo_open(&repo, NULL) && path) {
+		char *state_dir = state_dir_path(&repo);
+		char *copy_dir = recipe_copy_dir(state_dir);
+		char *copy = recipe_copy_path(copy_dir, path);
+		char *start = repo_read_file(&repo, "BISECT_START");
+		const char *inside = path_inside(path, repo.top);
+
+		found = read_start(copy, text, executable);
+		if (!found && inside && start && *start) {
+			start[strcspn(start, "\n")] = '\0';
+			found = commit_read_file(&repo, start, inside, text) >
+				0;
+			*executable = true;
+		}
+		free(start);
+		free(copy);
+		free(copy_dir);
+		free(state_dir);
+	}
 	repo_release(&repo);
 	free(path);
 	return found;

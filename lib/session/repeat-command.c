@@ -30,21 +30,26 @@ struct needed_file {
 	bool is_patch; /* `text` is one, against the bad end */
 };
 
-struct needed_files {
+/* What the commands are made from. */
+struct writer {
 	const struct session *session;
-	struct needed_file *v;
+	const struct secrets *secrets;
+	const struct strvec *variables;
+	struct repeat *repeat;
+
+	struct needed_file *file;
 	size_t nr, alloc;
 
 	/* Paths as the user wrote them, and what a clone needs instead. */
 	struct strvec old_words, new_words;
 };
 
-static const struct needed_file *needed_files_get(
-	const struct needed_files *files, const char *path)
+static const struct needed_file *find_file(const struct writer *writer,
+					   const char *path)
 {
-	for (size_t i = 0; i < files->nr; i++) {
-		if (!strcmp(files->v[i].path, path))
-			return &files->v[i];
+	for (size_t i = 0; i < writer->nr; i++) {
+		if (!strcmp(writer->file[i].path, path))
+			return &writer->file[i];
 	}
 	return NULL;
 }
@@ -89,24 +94,24 @@ static bool is_source(const char *path)
 }
 
 /* Returns the file's entry, or NULL if a clone has the file. */
-static const struct needed_file *need_file(struct needed_files *files,
+static const struct needed_file *need_file(struct writer *writer,
 					   const char *path, bool with_text)
 {
-	const struct needed_file *known = needed_files_get(files, path);
+	const struct needed_file *known = find_file(writer, path);
 	struct strbuf text = STRBUF_INIT;
 	struct needed_file *file;
 	struct stat st;
 	bool regular = !stat(path, &st) && S_ISREG(st.st_mode);
 	int state;
 
-	if (known || files->nr == MOST_FILES)
+	if (known || writer->nr == MOST_FILES)
 		return known;
-	state = repo_path_state(files->session->repo, path);
+	state = repo_path_state(writer->session->repo, path);
 	if (state == PATH_UNMODIFIED)
 		return NULL;
-	file = ARRAY_PUSH(files->v, files->nr, files->alloc);
+	file = ARRAY_PUSH(writer->file, writer->nr, writer->alloc);
 	file->path = xstrdup(path);
-	file->place = choose_place(files->session, path);
+	file->place = choose_place(writer->session, path);
 	file->executable = regular && st.st_mode & S_IXUSR;
 	if (regular && state == PATH_UNTRACKED && with_text &&
 	    !file_read_at_most(path, MOST_FILE_BYTES, &text) &&
@@ -116,14 +121,13 @@ static const struct needed_file *need_file(struct needed_files *files,
 	return file;
 }
 
-static void add_kept_file(struct needed_files *files,
-			  const struct change *change)
+static void add_kept_file(struct writer *writer, const struct change *change)
 {
-	const struct session *session = files->session;
+	const struct session *session = writer->session;
 	const struct work_tree dir = { .repo = session->repo };
 	const char *name = change->path;
-	struct needed_file *file = ARRAY_PUSH(files->v, files->nr,
-					      files->alloc);
+	struct needed_file *file = ARRAY_PUSH(writer->file, writer->nr,
+					      writer->alloc);
 	struct strbuf patch = STRBUF_INIT;
 
 	file->path = path_join(session->top, name);
@@ -139,9 +143,9 @@ static void add_kept_file(struct needed_files *files,
 }
 
 /* Add the files that --keep took from the user, and not from the bad end. */
-static void add_kept_files(struct needed_files *files)
+static void add_kept_files(struct writer *writer)
 {
-	const struct session *session = files->session;
+	const struct session *session = writer->session;
 	const struct work_tree dir = { .repo = session->repo };
 	const struct recipe_source *source = &session->source;
 	struct changes changes = { 0 };
@@ -150,8 +154,8 @@ static void add_kept_files(struct needed_files *files)
 		(void)changes_between(&dir, &session->journal.original.bad,
 				      &source->keep_from, &source->keep,
 				      &changes);
-	for (size_t i = 0; i < changes.nr && files->nr < MOST_FILES; i++)
-		add_kept_file(files, &changes.v[i]);
+	for (size_t i = 0; i < changes.nr && writer->nr < MOST_FILES; i++)
+		add_kept_file(writer, &changes.v[i]);
 	changes_release(&changes);
 }
 
@@ -177,14 +181,14 @@ static const char *from_subdir(const char *subdir, const char *place)
 }
 
 /* `place` is from the top, and the new word from where the steps run. */
-static void add_new_word(struct needed_files *files, const char *old,
+static void add_new_word(struct writer *writer, const char *old,
 			 const char *place)
 {
-	if (strvec_contains(&files->old_words, old))
+	if (strvec_contains(&writer->old_words, old))
 		return;
-	strvec_push(&files->old_words, old);
-	strvec_push(&files->new_words,
-		    from_subdir(files->session->source.subdir, place));
+	strvec_push(&writer->old_words, old);
+	strvec_push(&writer->new_words,
+		    from_subdir(writer->session->source.subdir, place));
 }
 
 /* The input that `word` names, to be freed; or NULL. */
@@ -208,20 +212,20 @@ static char *find_input(const struct session *session, const char *word)
 	return path;
 }
 
-static void consider_word(struct needed_files *files, const char *word,
+static void consider_word(struct writer *writer, const char *word,
 			  bool with_text)
 {
-	char *path = find_input(files->session, word);
+	char *path = find_input(writer->session, word);
 	const struct needed_file *file =
-		path ? need_file(files, path, with_text) : NULL;
+		path ? need_file(writer, path, with_text) : NULL;
 
-	if (file && *word != '$' && !path_inside(path, files->session->top))
-		add_new_word(files, word, file->place);
+	if (file && *word != '$' && !path_inside(path, writer->session->top))
+		add_new_word(writer, word, file->place);
 	free(path);
 }
 
 /* A path may be the whole text, what is between quotes, or a word. */
-static void consider_text(struct needed_files *files, const char *text)
+static void consider_text(struct writer *writer, const char *text)
 {
 	static const char *const ends[] = { "", QUOTES, SEPARATORS };
 	struct strset words = STRSET_INIT;
@@ -235,62 +239,63 @@ static void consider_text(struct needed_files *files, const char *text)
 		}
 	}
 	for (size_t i = 0; i < words.items.nr; i++)
-		consider_word(files, words.items.v[i], false);
+		consider_word(writer, words.items.v[i], false);
 	strset_release(&words);
 }
 
 /* The script of "-- ./t.sh" or "-- sh t.sh", and that of "--build=./b.sh". */
-static void add_commands_scripts(struct needed_files *files)
+static void add_commands_scripts(struct writer *writer)
 {
-	const struct recipe_source *source = &files->session->source;
+	const struct recipe_source *source = &writer->session->source;
 	char **argv = source->argv.v;
 
 	if (source->build)
-		consider_word(files, source->build, true);
+		consider_word(writer, source->build, true);
 	if (source->path || !source->argv.nr)
 		return;
 	if (strchr(argv[0], '/') && !is_installed(argv[0]))
-		consider_word(files, argv[0], true);
+		consider_word(writer, argv[0], true);
 	else if (argv[1] && is_source(argv[1]))
-		consider_word(files, argv[1], true);
+		consider_word(writer, argv[1], true);
 }
 
 /*
- * Find the recipe's own files, and those that it or `words` name. A report is
+ * Find the recipe's own files, and those that it or `options` name. A report is
  * public, so only these get their text: the recipe or script that the command
  * line names, files that --keep names singly, and tracked tests that it keeps.
  */
-static void needed_files_find(struct needed_files *files,
-			      const struct strvec *words)
+static void find_needed_files(struct writer *writer,
+			      const struct strvec *options)
 {
-	const struct session *session = files->session;
+	const struct session *session = writer->session;
 	const struct recipe *recipe = &session->recipe;
 	const char *named = session->source.path;
 
-	add_kept_files(files);
+	add_kept_files(writer);
 	for (size_t i = 0; i < recipe->files.nr; i++) {
 		const char *path = recipe->files.v[i];
 		const struct needed_file *file =
-			need_file(files, path, named && !strcmp(path, named));
+			need_file(writer, path, named && !strcmp(path, named));
 
 		if (file && !path_inside(path, session->top))
-			add_new_word(files, path, file->place);
+			add_new_word(writer, path, file->place);
 	}
-	add_commands_scripts(files);
+	add_commands_scripts(writer);
 	for (size_t i = 0; !recipe->is_command && i < recipe->nr; i++)
-		consider_text(files, recipe->line[i].whole);
-	for (size_t i = 0; i < words->nr; i++)
-		consider_text(files, words->v[i]);
-	for (size_t i = 0; i < files->nr; i++) {
-		if (files->v[i].text && !files->v[i].is_patch)
-			consider_text(files, files->v[i].text);
+		consider_text(writer, recipe->line[i].whole);
+	for (size_t i = 0; i < options->nr; i++)
+		consider_text(writer, options->v[i]);
+	for (size_t i = 0; i < session->source.argv.nr; i++)
+		consider_text(writer, session->source.argv.v[i]);
+	for (size_t i = 0; i < writer->nr; i++) {
+		if (writer->file[i].text && !writer->file[i].is_patch)
+			consider_text(writer, writer->file[i].text);
 	}
-	add_new_word(files, session->top, ".");
+	add_new_word(writer, session->top, ".");
 }
 
 /* Return `text`, to be freed, with the paths that the files have in a clone. */
-static char *needed_files_rename(const struct needed_files *files,
-				 const char *text)
+static char *rename_paths(const struct writer *writer, const char *text)
 {
 	struct strbuf out = STRBUF_INIT;
 
@@ -299,11 +304,11 @@ static char *needed_files_rename(const struct needed_files *files,
 		const char *rest = NULL;
 
 		/* An old word may be the start of a longer path. */
-		for (size_t i = 0; starts && !rest && i < files->old_words.nr;
+		for (size_t i = 0; starts && !rest && i < writer->old_words.nr;
 		     i++) {
-			rest = after_prefix(at, files->old_words.v[i]);
+			rest = after_prefix(at, writer->old_words.v[i]);
 			if (rest && strchr(SEPARATORS "/", *rest))
-				strbuf_addstr(&out, files->new_words.v[i]);
+				strbuf_addstr(&out, writer->new_words.v[i]);
 			else
 				rest = NULL;
 		}
@@ -313,26 +318,6 @@ static char *needed_files_rename(const struct needed_files *files,
 	}
 	return strbuf_detach(&out);
 }
-
-static void needed_files_release(struct needed_files *files)
-{
-	for (size_t i = 0; i < files->nr; i++) {
-		free(files->v[i].path);
-		free(files->v[i].place);
-		free(files->v[i].text);
-	}
-	free(files->v);
-	strvec_release(&files->old_words);
-	strvec_release(&files->new_words);
-}
-
-struct writer {
-	const struct session *session;
-	const struct secrets *secrets;
-	const struct strvec *variables;
-	struct needed_files files;
-	struct repeat *repeat;
-};
 
 /* `word` as a shell needs it; a temporary string. */
 static const char *quoted(const char *word)
@@ -402,11 +387,11 @@ static char *text_of(const struct writer *writer,
 	    strcmp(file->path, session->source.path))
 		text = xstrdup_or_null(file->text);
 	else if (file->text)
-		text = needed_files_rename(&writer->files, file->text);
+		text = rename_paths(writer, file->text);
 	/* It may have come from a pipe, or have been saved with CRLF. */
 	else if (repo_path_state(session->repo, file->path) == PATH_UNTRACKED &&
 		 add_steps(&steps, &session->recipe))
-		text = needed_files_rename(&writer->files, steps.buf);
+		text = rename_paths(writer, steps.buf);
 	secrets_mask(writer->secrets, &text);
 	strbuf_release(&steps);
 	return text;
@@ -418,8 +403,8 @@ static void add_files(struct writer *writer)
 	struct repeat *repeat = writer->repeat;
 	bool has_steps = session->recipe.is_command || !session->source.path;
 
-	for (size_t i = 0; i < writer->files.nr; i++) {
-		const struct needed_file *file = &writer->files.v[i];
+	for (size_t i = 0; i < writer->nr; i++) {
+		const struct needed_file *file = &writer->file[i];
 		char *text = text_of(writer, file);
 
 		/* Patches come first, and need the bad end checked out. */
@@ -442,18 +427,6 @@ static void add_files(struct writer *writer)
 		(void)add_steps(&repeat->steps, &session->recipe);
 }
 
-static void add_quoted(struct strbuf *out, const char *word)
-{
-	char *text = xstrdup(quoted(word));
-
-	text_replace(&text, NAME_START, "'\"$");
-	text_replace(&text, NAME_END, "\"'");
-	if (has_suffix(word, NAME_END))
-		text[strlen(text) - 2] = '\0';
-	strbuf_addstr(out, text + (after_prefix(word, NAME_START) ? 2 : 0));
-	free(text);
-}
-
 /* Append a word, on a new line if it starts a step or does not fit. */
 static void add_word(struct strbuf *out, const char *word)
 {
@@ -461,16 +434,24 @@ static void add_word(struct strbuf *out, const char *word)
 	size_t name = after_prefix(word, "--") ?
 			      strspn(word, "-abcdefghijklmnopqrstuvwxyz") :
 			      0;
-	struct strbuf *text = strbuf_temp();
+	char *value;
+	const char *text;
 
 	name = name && word[name] == '=' ? name + 1 : 0;
-	strbuf_add(text, word, name);
-	add_quoted(text, word + name);
+	value = xstrdup(quoted(word + name));
+	text_replace(&value, NAME_START, "'\"$");
+	text_replace(&value, NAME_END, "\"'");
+	if (has_suffix(word, NAME_END))
+		value[strlen(value) - 2] = '\0';
+	text = tempfmt("%.*s%s", (int)name, word,
+		       value + (after_prefix(word + name, NAME_START) ? 2 : 0));
 	if (!strcmp(word, "-e") || !strcmp(word, "--") ||
-	    (strlen(line ? line + 1 : out->buf) + text->len >= COMMAND_WIDTH &&
+	    (strlen(line ? line + 1 : out->buf) + strlen(text) >=
+		     COMMAND_WIDTH &&
 	     !has_suffix(out->buf, " -e") && !has_suffix(out->buf, " --")))
 		strbuf_addstr(out, " \\\n ");
-	strbuf_addf(out, " %s", text->buf);
+	strbuf_addf(out, " %s", text);
+	free(value);
 }
 
 static void name_variables(const struct writer *writer, char **word)
@@ -494,7 +475,7 @@ static void add_words(const struct writer *writer, struct strbuf *out,
 		      const struct strvec *words)
 {
 	for (size_t i = 0; i < words->nr; i++) {
-		char *word = needed_files_rename(&writer->files, words->v[i]);
+		char *word = rename_paths(writer, words->v[i]);
 
 		name_variables(writer, &word);
 		add_word(out, word);
@@ -508,7 +489,7 @@ static void add_recipe_path(const struct writer *writer, struct strbuf *out,
 {
 	const struct session *session = writer->session;
 	const char *path = session->source.path;
-	const struct needed_file *file = needed_files_get(&writer->files, path);
+	const struct needed_file *file = find_file(writer, path);
 	const char *place = file ? file->place :
 				   path_inside(path, session->top);
 	const char *word = from_subdir(subdir, place ? place : path);
@@ -574,22 +555,25 @@ void repeat_make(struct repeat *repeat, const struct session *session,
 	struct writer writer = { .session = session,
 				 .secrets = secrets,
 				 .variables = variables,
-				 .files.session = session,
 				 .repeat = repeat };
-	struct strvec options = STRVEC_INIT, words = STRVEC_INIT;
+	struct strvec options = STRVEC_INIT;
 
 	*repeat = (struct repeat){ .commands = STRBUF_INIT,
 				   .steps = STRBUF_INIT };
 	strvec_append(&repeat->variables, &session->recipe.required);
 	list_options(&session->journal, &options);
-	strvec_append(&words, &options);
-	strvec_append(&words, &session->source.argv);
-	needed_files_find(&writer.files, &words);
+	find_needed_files(&writer, &options);
 	add_files(&writer);
 	add_run(&writer, &options);
-	needed_files_release(&writer.files);
+	for (size_t i = 0; i < writer.nr; i++) {
+		free(writer.file[i].path);
+		free(writer.file[i].place);
+		free(writer.file[i].text);
+	}
+	free(writer.file);
+	strvec_release(&writer.old_words);
+	strvec_release(&writer.new_words);
 	strvec_release(&options);
-	strvec_release(&words);
 }
 
 void repeat_release(struct repeat *repeat)

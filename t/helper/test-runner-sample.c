@@ -63,7 +63,7 @@ static void read_run(const char *how, const struct strbuf *output,
 	struct scan scan;
 
 	scan_init(&scan);
-	scan_stream_init(&stream);
+	stream = (struct scan_stream){ .line = STRBUF_INIT };
 	scan.tests = reader_new(&setup, how + strspn(how, "0123456789: "));
 	for (size_t at = 0; at < output->len; at += PIECE)
 		scan_feed(&scan, &stream, output->buf + at,
@@ -73,7 +73,7 @@ static void read_run(const char *how, const struct strbuf *output,
 	print_results(&results);
 	print_outcomes(&results, asked);
 	test_results_release(&results);
-	scan_stream_release(&stream);
+	strbuf_release(&stream.line);
 	scan_release(&scan);
 }
 

@@ -65,7 +65,7 @@ static void scanning_does_not_depend_on_the_reads(void **state UNUSED)
 		struct scan scan;
 
 		scan_init(&scan);
-		scan_stream_init(&stream);
+		stream = (struct scan_stream){ .line = STRBUF_INIT };
 		scan.fail.pattern = fail;
 		scan.value_pattern = value;
 		scan.seek_error = true;
@@ -76,7 +76,7 @@ static void scanning_does_not_depend_on_the_reads(void **state UNUSED)
 		assert_string_equal(scan.fail.line, "\377FAIL");
 		assert_string_equal(scan.value, "45");
 		assert_string_equal(scan.first_error, "x.c: error: n=2");
-		scan_stream_release(&stream);
+		strbuf_release(&stream.line);
 		scan_release(&scan);
 	}
 	pattern_free(fail);
@@ -91,12 +91,12 @@ static bool peek_finds(const char *expression, const char *start)
 	bool found;
 
 	scan_init(&scan);
-	scan_stream_init(&stream);
+	stream = (struct scan_stream){ .line = STRBUF_INIT };
 	scan.pass.pattern = pattern;
 	scan_feed(&scan, &stream, start, strlen(start));
 	scan_peek(&scan, &stream);
 	found = scan.pass.line != NULL;
-	scan_stream_release(&stream);
+	strbuf_release(&stream.line);
 	scan_release(&scan);
 	pattern_free(pattern);
 	return found;
