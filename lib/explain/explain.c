@@ -104,27 +104,27 @@ static bool has_recipe(const struct recipe_source *source)
 static int reuse_recipe(struct session *session,
 			const struct search_journal *from)
 {
-	const struct recipe_source known = setup_source_of(&from->recipe);
+	const struct recipe_source *known = &from->recipe.source;
 	struct recipe_source *source = &session->source;
 
-	if (!has_recipe(&known)) {
+	if (!has_recipe(known)) {
 		error("there is no earlier search to take the recipe from");
 		hint("give a file, -e steps, or a command after '--'");
 		return -1;
 	}
-	source->path = xstrdup_or_null(known.path);
-	source->build = xstrdup_or_null(known.build);
-	source->ask = known.ask;
-	source->dir = xstrdup_or_null(known.dir);
-	source->subdir = xstrdup_or_null(known.subdir);
-	source->subdir_tracked = known.subdir_tracked;
-	strvec_append(&source->lines, &known.lines);
-	strvec_append(&source->argv, &known.argv);
-	strvec_append(&source->test_options, &known.test_options);
-	source->skip_on_build_error = known.skip_on_build_error;
+	source->path = xstrdup_or_null(known->path);
+	source->build = xstrdup_or_null(known->build);
+	source->ask = known->ask;
+	source->dir = xstrdup_or_null(known->dir);
+	source->subdir = xstrdup_or_null(known->subdir);
+	source->subdir_tracked = known->subdir_tracked;
+	strvec_append(&source->lines, &known->lines);
+	strvec_append(&source->argv, &known->argv);
+	strvec_append(&source->test_options, &known->test_options);
+	source->skip_on_build_error = known->skip_on_build_error;
 	if (!source->keep.nr) {
-		strvec_append(&source->keep, &known.keep);
-		source->keep_from = known.keep_from;
+		strvec_append(&source->keep, &known->keep);
+		source->keep_from = known->keep_from;
 	}
 	return 0;
 }

@@ -89,13 +89,13 @@ static int take_lock(struct worker *worker)
 static int load_recipe(struct worker *worker)
 {
 	const struct worker_request *request = &worker->request;
-	const struct recipe_source source = setup_source_of(&request->recipe);
 
 	worker->host.copy_dir = request->copy_dir;
 	worker->host.copies_only = true;
 	worker->host.resolve = resolve;
 	worker->host.data = worker;
-	if (recipe_load(&worker->recipe, &source, &worker->host) < 0 ||
+	if (recipe_load(&worker->recipe, &request->recipe.source,
+			&worker->host) < 0 ||
 	    recipe_check_required(&worker->recipe) < 0)
 		return -1;
 	worker->recipe.script.path = xstrdup_or_null(request->script_path);

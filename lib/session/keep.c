@@ -36,7 +36,7 @@ int keep_covers_changes(struct session *session)
 /* A search that is resumed goes on with its copies, unless they are mended. */
 static int find_base(struct session *session, struct oid *base)
 {
-	const struct search_recipe *known = &session->journal.recipe;
+	const struct recipe_source *known = &session->journal.recipe.source;
 
 	if (strvec_equal(&known->keep, &session->source.keep))
 		*base = known->keep_from;

@@ -25,7 +25,7 @@ static bool same_text(const char *a, const char *b)
 static bool goes_on(const struct session *session)
 {
 	const struct search_journal *journal = &session->journal;
-	const struct search_recipe *known = &journal->recipe;
+	const struct recipe_source *known = &journal->recipe.source;
 
 	if (known->path || !same_text(known->build, session->source.build) ||
 	    !strvec_equal(&known->argv, &session->source.argv))
@@ -81,7 +81,7 @@ static int is_tracked(struct session *session, const char *subdir)
  */
 static int command_dir_choose(struct session *session)
 {
-	const struct search_recipe *known = &session->journal.recipe;
+	const struct recipe_source *known = &session->journal.recipe.source;
 	struct recipe_source *source = &session->source;
 	const char *subdir, *path;
 	int tracked;
@@ -219,32 +219,14 @@ void setup_tree(struct tree *tree, const struct recipe *recipe)
 		strvec_push(&tree->steps, recipe->line[i].whole);
 }
 
-struct recipe_source setup_source_of(const struct search_recipe *recipe)
-{
-	return (struct recipe_source){
-		.path = recipe->path,
-		.lines = recipe->lines,
-		.build = recipe->build,
-		.argv = recipe->argv,
-		.test_options = recipe->test_options,
-		.skip_on_build_error = recipe->skip_on_build_error,
-		.keep = recipe->keep,
-		.keep_from = recipe->keep_from,
-		.ask = recipe->ask,
-		.dir = recipe->dir,
-		.subdir = recipe->subdir,
-		.subdir_tracked = recipe->subdir_tracked,
-	};
-}
-
 void setup_copy_source(struct recipe_source *source,
 		       const struct search_recipe *recipe)
 {
-	struct search_recipe copy = { .path = NULL };
+	struct search_recipe copy = { .name = NULL };
 
 	members_copy(search_recipe_members, &copy, recipe);
 	recipe_source_release(source);
-	*source = setup_source_of(&copy);
+	*source = copy.source;
 	free(copy.fingerprint);
 	free(copy.name);
 	free(copy.status_path);

@@ -13,10 +13,7 @@ int setup_recipe(struct session *session);
 /* Tell a tree what the recipe sets for it, and which files are the recipe's. */
 void setup_tree(struct tree *tree, const struct recipe *recipe);
 
-/* The source that a journal has recorded; it borrows the strings. */
-struct recipe_source setup_source_of(const struct search_recipe *recipe);
-
-/* Replace `source` with a copy of that. */
+/* Replace `source` with a copy of the one that a journal has recorded. */
 void setup_copy_source(struct recipe_source *source,
 		       const struct search_recipe *recipe);
 

@@ -225,27 +225,15 @@ int session_leave_tree(struct session *session)
 
 int session_resume(struct session *session)
 {
-	const struct recipe_source *source = &session->source;
 	const struct search_recipe recipe = {
 		.fingerprint = session->recipe.fingerprint.hex,
 		.name = session->recipe.name,
 		.status_path = session->status_path,
 		.compares = session->recipe.has_open_measure,
-		.path = source->path,
-		.build = source->build,
-		.dir = source->dir,
-		.subdir = source->subdir,
-		.subdir_tracked = source->subdir_tracked,
-		.lines = source->lines,
-		.argv = source->argv,
+		.source = session->source,
 		.option_words = session->option_words ?
 					*session->option_words :
 					session->journal.recipe.option_words,
-		.ask = source->ask,
-		.test_options = source->test_options,
-		.skip_on_build_error = source->skip_on_build_error,
-		.keep = source->keep,
-		.keep_from = source->keep_from,
 	};
 
 	for (size_t i = 0; i < session->rev_names.nr; i++) {
@@ -331,7 +319,7 @@ int session_close_search(struct session *session, enum tree_return where)
 		     !repo_has_file(session->repo, "BISECT_START"));
 
 	if (!session->resumed && where == TREE_GO_HOME &&
-	    mended_take(&session->tree, &journal->recipe.keep) < 0)
+	    mended_take(&session->tree, &journal->recipe.source.keep) < 0)
 		return -1;
 	/* Stashed changes fit only where the bisection will return to. */
 	if (where == TREE_STAY && session->bisection.open &&
@@ -522,7 +510,8 @@ int session_open(struct session *session, unsigned flags)
 	    tree_open(&session->tree, session->repo, session->top,
 		      session->state_dir) < 0 ||
 	    (!session->read_only &&
-	     mended_recover(&session->tree, &journal->recipe.keep) < 0) ||
+	     mended_recover(&session->tree, &journal->recipe.source.keep) <
+		     0) ||
 	    (session->repo &&
 	     bisection_read(session->repo, &session->bisection) < 0))
 		return -1;

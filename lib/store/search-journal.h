@@ -5,6 +5,7 @@
 #include "git/bisection.h"
 #include "store/journal.h"
 #include "store/probe-result.h"
+#include "store/recipe-source.h"
 
 /*
  * A search's journal, and the state that it describes. Callers only read the
@@ -64,13 +65,7 @@ struct search_recipe {
 	/* The options of "run" that another person needs to repeat it. */
 	struct strvec option_words;
 
-	/* As in struct recipe_source. */
-	char *path, *build, *dir, *subdir;
-	bool subdir_tracked;
-	struct strvec lines, argv, test_options, keep;
-	bool skip_on_build_error;
-	struct oid keep_from;
-	bool ask;
+	struct recipe_source source;
 };
 
 extern const struct member search_recipe_members[];
