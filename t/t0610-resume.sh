@@ -235,18 +235,6 @@ test_expect_success 'so it does in a flaky search' '
 	git bisectx reset
 '
 
-test_expect_success 'and the commit after the last pass is not blamed for it' '
-	write_script rig <<-\EOS &&
-	test ! -f ../dead || { echo no device; exit 1; }
-	test "$(cat n)" != 39 || { : >../dead; echo no device; exit 1; }
-	test ! -f bug
-	EOS
-	cd repo &&
-	test_expect_code 128 git bisectx run --flaky --good=c1 ../rig 2>err &&
-	test_grep "now fails there and on the good end: no device" err &&
-	git bisectx reset
-'
-
 test_expect_success 'with --no-reset, stashed changes wait for reset' '
 	cd repo &&
 	echo mine >>n &&

@@ -140,6 +140,10 @@ void plan_rule_out_outage(struct plan *plan, size_t suspect, size_t parent)
 	if (!plan->options.confirm || plan->need_nr || parent == NO_COMMIT)
 		return;
 	turns = count_turns(plan, suspect);
+	/* Under --flaky, spare the last build if the suspect never passed. */
+	if (turns == SUSPECT_AGAIN && plan->options.flaky == FLAKY_ALWAYS &&
+	    !plan_tally(plan, suspect)->today.good)
+		return;
 	if (turns != TURNS_TAKEN)
 		plan_need(plan, turns == PARENT_NEXT ? parent : suspect,
 			  PURPOSE_CONFIRM, true);

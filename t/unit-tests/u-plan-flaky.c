@@ -187,6 +187,35 @@ static void finds_it_on_merge_graphs_and_in_parallel(void **state UNUSED)
 	}
 }
 
+static void fail_after_some_runs(struct world *world, struct observation *seen)
+{
+	const size_t *last = world->data;
+
+	/* With nothing to build, every run is as good as a fresh one. */
+	seen->fresh |= world->build_seconds == 0;
+	if (world->runs > *last) {
+		seen->verdict = VERDICT_BAD;
+		seen->signature = SIGNATURE_BUG;
+	}
+}
+
+static void a_rig_that_dies_gets_nobody_blamed(void **state)
+{
+	struct world *world = *state;
+	size_t last;
+
+	make_flaky(world, 0, 1);
+	world->twist = fail_after_some_runs;
+	world->data = &last;
+	for (size_t i = 0; i < 120; i++) {
+		last = i / 4;
+		world->build_seconds = i % 2 ? 20 : 0;
+		world_plant(world, i % 4 < 2 ? NTH(40) : NTH(55));
+		world_search(world);
+		assert_false(world_blames_innocent(world));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -200,6 +229,7 @@ int main(void)
 		TEST(another_failure_is_not_blamed),
 		TEST(stale_builds_are_not_believed),
 		TEST(an_older_bug_is_not_blamed),
+		TEST(a_rig_that_dies_gets_nobody_blamed),
 		cmocka_unit_test(finds_it_on_merge_graphs_and_in_parallel),
 	};
 
