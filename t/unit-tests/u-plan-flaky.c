@@ -201,8 +201,8 @@ static void fail_after_some_runs(struct world *world, struct observation *seen)
 
 static void a_rig_that_dies_gets_nobody_blamed(void **state)
 {
+	static size_t last;
 	struct world *world = *state;
-	size_t last;
 
 	make_flaky(world, 0, 1);
 	world->twist = fail_after_some_runs;
