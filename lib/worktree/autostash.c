@@ -1,26 +1,21 @@
 #include "base/compat.h"
 #include "git/commit.h"
 #include "git/scratch-commit.h"
-#include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 
 /* "git stash create" would refuse files that are only intended to be added. */
-static int make_commit(struct subrepo *subrepo, const struct oid *head,
-		       struct oid *stash)
+static int make_commit(struct subrepo *subrepo, struct oid *stash)
 {
+	const struct work_tree *dir = &subrepo->scratch;
+	const struct oid *head = &subrepo->status.head;
 	struct oid staged, files, index_commit;
-	struct work_tree dir;
-	char *index = subrepo_scratch_index(subrepo, true, &dir);
-	int ret = 0;
 
-	if (!index || index_write_tree(&dir, &staged) < 0 ||
-	    index_add_tracked(&dir) < 0 || index_write_tree(&dir, &files) < 0 ||
-	    stash_commit_tree(&dir, &staged, head, NULL, &index_commit) < 0 ||
-	    stash_commit_tree(&dir, &files, head, &index_commit, stash) < 0)
-		ret = -1;
-	files_remove_scratch(subrepo->tree);
-	free(index);
-	return ret;
+	if (subrepo_use_scratch(subrepo, true) < 0 ||
+	    index_write_tree(dir, &staged) < 0 || index_add_tracked(dir) < 0 ||
+	    index_write_tree(dir, &files) < 0 ||
+	    stash_commit_tree(dir, &staged, head, NULL, &index_commit) < 0)
+		return -1;
+	return stash_commit_tree(dir, &files, head, &index_commit, stash);
 }
 
 static int note_deleted(struct tree *tree, const char *path, uint64_t stash)
@@ -47,7 +42,7 @@ static int move_files(struct subrepo *subrepo, const struct changes *changes,
 
 	for (size_t i = 0; !ret && i < changes->nr; i++) {
 		const struct change *change = &changes->v[i];
-		char *path = subrepo_path(subrepo, change->path);
+		const char *path = subrepo_path(subrepo, change->path);
 		mode_t mode = files_stat(subrepo->tree, path).st_mode;
 
 		if (change->from.mode == MODE_GITLINK ||
@@ -59,7 +54,6 @@ static int move_files(struct subrepo *subrepo, const struct changes *changes,
 			ret = note_deleted(subrepo->tree, path, stash);
 		if (S_ISDIR(mode))
 			strset_add(&dirs, path);
-		free(path);
 	}
 	if (!ret)
 		ret = aside_move(subrepo->tree, UNDO_STASHED, stash, &present);
@@ -68,17 +62,17 @@ static int move_files(struct subrepo *subrepo, const struct changes *changes,
 	return ret;
 }
 
-int autostash_push(struct subrepo *subrepo, const struct work_status *status)
+int autostash_push(struct subrepo *subrepo)
 {
-	const struct changes *changes = &status->changes;
+	const struct changes *changes = &subrepo->status.changes;
 	struct undo *undo;
 	struct oid stash;
 
-	if (make_commit(subrepo, &status->head, &stash) < 0)
+	if (make_commit(subrepo, &stash) < 0)
 		return -1;
 	undo = undo_new(UNDO_STASH, subrepo->prefix);
 	undo->commit = stash;
-	undo->other = status->head;
+	undo->other = subrepo->status.head;
 	for (size_t i = 0; i < changes->nr; i++) {
 		if (changes->v[i].intent_to_add)
 			strvec_push(&undo->paths, changes->v[i].path);
@@ -100,9 +94,8 @@ int autostash_push(struct subrepo *subrepo, const struct work_status *status)
 
 /* A stash that is being restored. Paths are from the top of the work tree. */
 struct unstash {
-	struct subrepo subrepo;
+	struct subrepo *subrepo;
 	struct undo *stash;
-	struct work_status status;
 	struct strset modified; /* on disk, against the index */
 	struct strset tracked;
 	struct timespec now;
@@ -110,26 +103,29 @@ struct unstash {
 
 static int read_current_state(struct unstash *un)
 {
+	const struct changes *changes = &un->subrepo->status.changes;
 	struct index_list list = { 0 };
-	int ret = work_status_read(&un->subrepo.dir, &un->status);
+	int ret = subrepo_read_status(un->subrepo);
 
 	if (!ret)
-		ret = index_list_read(&un->subrepo.dir, &list, NULL);
-	for (size_t i = 0; i < un->status.changes.nr; i++) {
-		if (un->status.changes.v[i].unstaged)
-			subrepo_add_path(&un->subrepo, &un->modified,
-					 un->status.changes.v[i].path);
+		ret = index_list_read(&un->subrepo->dir, &list, NULL);
+	for (size_t i = 0; i < changes->nr; i++) {
+		if (changes->v[i].unstaged)
+			strset_add(
+				&un->modified,
+				subrepo_path(un->subrepo, changes->v[i].path));
 	}
 	for (size_t i = 0; i < list.nr; i++)
-		subrepo_add_path(&un->subrepo, &un->tracked, list.v[i].path);
+		strset_add(&un->tracked,
+			   subrepo_path(un->subrepo, list.v[i].path));
 	index_list_release(&list);
-	return ret < 0 ? -1 : files_next_time(un->subrepo.tree, &un->now);
+	return ret < 0 ? -1 : files_next_time(un->subrepo->tree, &un->now);
 }
 
 /* Clear a path for the user's version. Remove only what git can restore. */
 static int clear_path(const struct unstash *un, const char *path)
 {
-	const struct tree *tree = un->subrepo.tree;
+	const struct tree *tree = un->subrepo->tree;
 	mode_t mode = files_stat(tree, path).st_mode;
 
 	if (S_ISDIR(mode))
@@ -160,34 +156,31 @@ static int delete_again(struct tree *tree, struct undo *undo, void *data)
 static int return_file(struct tree *tree, struct undo *undo, void *data)
 {
 	const struct unstash *un = data;
-	char *saved = undo_saved_path(tree, undo, 0);
-	int ret = 0;
 
+	if (undo->number != un->stash->id)
+		return 0;
 	/* Build products of other commits must not look newer than it. */
-	if (undo->number == un->stash->id && aside_is_away(tree, undo) &&
-	    (files_touch(tree, saved, &un->now) < 0 ||
+	if (aside_is_away(tree, undo) &&
+	    (files_touch(tree, undo_saved_path(tree, undo, 0), &un->now) < 0 ||
 	     clear_path(un, undo->path) < 0))
-		ret = -1;
-	free(saved);
-	if (ret < 0 || undo->number != un->stash->id)
-		return ret;
+		return -1;
 	return aside_put_back(tree, undo, NULL);
 }
 
 static int restore_index(struct unstash *un)
 {
-	const struct work_tree *dir = &un->subrepo.dir;
-	char *name = xstrfmt("%s^2", un->stash->commit.hex);
+	const struct work_tree *dir = &un->subrepo->dir;
 	struct changes staged = { 0 };
 	struct strvec intended = STRVEC_INIT;
 	struct oid index;
 	int found, ret = 0;
 
 	for (size_t i = 0; i < un->stash->paths.nr; i++) {
-		if (subrepo_stat(&un->subrepo, un->stash->paths.v[i]).st_mode)
+		if (subrepo_stat(un->subrepo, un->stash->paths.v[i]).st_mode)
 			strvec_push(&intended, un->stash->paths.v[i]);
 	}
-	found = commit_lookup(dir->repo, name, &index);
+	found = commit_lookup(dir->repo, tempfmt("%s^2", un->stash->commit.hex),
+			      &index);
 	if (!found)
 		warning("the stash commit is gone, so your changes come back unstaged");
 	if (found < 0 ||
@@ -198,13 +191,12 @@ static int restore_index(struct unstash *un)
 		ret = -1;
 	strvec_release(&intended);
 	changes_release(&staged);
-	free(name);
 	return ret;
 }
 
 static int bring_back(struct unstash *un)
 {
-	struct tree *tree = un->subrepo.tree;
+	struct tree *tree = un->subrepo->tree;
 
 	/* After a crash from here on, modified files may be the stash's own. */
 	un->stash->complete = false;
@@ -222,15 +214,14 @@ static int bring_back(struct unstash *un)
 static int rescue_stashed_file(struct tree *tree, struct undo *undo, void *data)
 {
 	const struct undo *stash = data;
-	char *saved = undo_saved_path(tree, undo, 0);
-	int ret = 0;
 
-	if (undo->number == stash->id && aside_is_away(tree, undo))
-		ret = files_rescue(tree, saved, undo->path,
-				   "had changes of yours");
-	free(saved);
-	return ret < 0 || undo->number != stash->id ? ret :
-						      undo_drop(tree, undo);
+	if (undo->number != stash->id)
+		return 0;
+	if (aside_is_away(tree, undo) &&
+	    files_rescue(tree, undo_saved_path(tree, undo, 0), undo->path,
+			 "had changes of yours") < 0)
+		return -1;
+	return undo_drop(tree, undo);
 }
 
 static int rescue_stashed_files(struct tree *tree, struct undo *stash)
@@ -242,47 +233,42 @@ static int rescue_stashed_files(struct tree *tree, struct undo *stash)
 
 static int move_to_stash_list(struct unstash *un)
 {
-	if (stash_store(&un->subrepo.dir, &un->stash->commit) < 0)
+	if (stash_store(&un->subrepo->dir, &un->stash->commit) < 0)
 		return -1;
 	warning("your stashed changes cannot go back, since %s in '%s'",
-		un->status.changes.nr ? "there are new ones" : "HEAD has moved",
-		un->subrepo.dir.repo->top);
+		un->subrepo->status.changes.nr ? "there are new ones" :
+						 "HEAD has moved",
+		un->subrepo->dir.repo->top);
 	hint("they are safe in the stash list: once you are back on %.*s,\n"
 	     "run 'git stash pop --index'",
 	     OID_SHORT, un->stash->other.hex);
-	return rescue_stashed_files(un->subrepo.tree, un->stash);
+	return rescue_stashed_files(un->subrepo->tree, un->stash);
 }
 
-static bool can_go_back(const struct unstash *un)
+static int unstash(struct subrepo *subrepo, void *stash)
 {
-	return oid_equal(&un->status.head, &un->stash->other) &&
-	       (!un->stash->complete || !un->status.changes.nr);
+	struct unstash un = { subrepo, stash };
+	int ret = read_current_state(&un);
+
+	if (!ret && oid_equal(&subrepo->status.head, &un.stash->other) &&
+	    (!un.stash->complete || !subrepo->status.changes.nr))
+		ret = bring_back(&un);
+	else if (!ret)
+		ret = move_to_stash_list(&un);
+	strset_release(&un.tracked);
+	strset_release(&un.modified);
+	return ret ? -1 : stash_delete_ref(&subrepo->dir, &un.stash->commit);
 }
 
 static int pop(struct tree *tree, struct undo *stash, void *only_incomplete)
 {
-	struct unstash un = { .stash = stash };
-	int ret;
-
 	if (only_incomplete && stash->complete)
 		return 0;
-	if (!subrepo_exists(tree, stash->path))
-		return rescue_stashed_files(tree, stash) ?
-			       -1 :
-			       undo_drop(tree, stash);
-	ret = subrepo_open(&un.subrepo, tree, stash->path);
-	if (!ret)
-		ret = read_current_state(&un);
-	if (!ret)
-		ret = can_go_back(&un) ? bring_back(&un) :
-					 move_to_stash_list(&un);
-	if (!ret)
-		ret = stash_delete_ref(&un.subrepo.dir, &stash->commit);
-	strset_release(&un.tracked);
-	strset_release(&un.modified);
-	work_status_release(&un.status);
-	subrepo_close(&un.subrepo);
-	return ret < 0 ? -1 : undo_drop(tree, stash);
+	if (subrepo_exists(tree, stash->path) ?
+		    subrepo_call(tree, stash->path, unstash, stash) :
+		    rescue_stashed_files(tree, stash))
+		return -1;
+	return undo_drop(tree, stash);
 }
 
 int autostash_pop_all(struct tree *tree)

@@ -1,15 +1,12 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 /* Find by experiment the products that a build will not overwrite. */
 
 struct finder {
 	struct tree *tree;
-	struct file_list files;
 	struct strset untracked, ignored;
 	struct owners owners;
 	bool takes_dirs;
@@ -37,8 +34,7 @@ static void consider(struct finder *finder, const char *path)
 static void consider_name(struct finder *finder, const char *name, bool quoted)
 {
 	const char *inside = path_inside(name, finder->tree->top);
-	const struct strvec *untracked = &finder->files.untracked;
-	char *ending;
+	const struct strvec *untracked = &finder->owners.files.untracked;
 
 	if (inside || after_prefix(name, "./"))
 		name = inside ? inside : name + 2;
@@ -47,16 +43,12 @@ static void consider_name(struct finder *finder, const char *name, bool quoted)
 	consider(finder, name);
 	if (inside || (!quoted && !strpbrk(name, "./")))
 		return;
-	ending = xstrfmt("/%s", name);
 	for (size_t i = 0; i < untracked->nr; i++) {
-		char *below = path_join(untracked->v[i], name);
-
-		consider(finder, has_suffix(untracked->v[i], ending) ?
-					 untracked->v[i] :
-					 below);
-		free(below);
+		if (has_suffix(untracked->v[i], tempfmt("/%s", name)))
+			consider(finder, untracked->v[i]);
+		else
+			consider(finder, path_temp(untracked->v[i], name));
 	}
-	free(ending);
 }
 
 /* In "config.h:12: error" no word is a path: the build only read that file. */
@@ -87,11 +79,10 @@ int tree_move_blockers(struct tree *tree, const struct strvec *lines,
 
 	if (!lines->nr)
 		return 0;
-	if (file_list_read(tree, &finder.files) < 0 ||
+	if (owners_read_files(&finder.owners, tree) < 0 ||
 	    file_list_ignored(tree, &finder.ignored) < 0)
 		ret = -1;
-	paths_add_all(&finder.untracked, &finder.files.untracked);
-	owners_read(&finder.owners, tree);
+	paths_add_all(&finder.untracked, &finder.owners.files.untracked);
 	owners_keep_needed(&finder.owners);
 	for (size_t i = 0; !ret && i < lines->nr; i++)
 		consider_line(&finder, lines->v[i]);
@@ -103,7 +94,6 @@ int tree_move_blockers(struct tree *tree, const struct strvec *lines,
 	owners_release(&finder.owners);
 	strset_release(&finder.ignored);
 	strset_release(&finder.untracked);
-	file_list_release(&finder.files);
 	return ret;
 }
 

@@ -1,77 +1,120 @@
+/* Checkouts, and the post-checkout hook that follows them. */
+
 #include "base/compat.h"
 #include "base/file.h"
 #include "git/clone.h"
 #include "git/commit.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/files.h"
 
-/* Add the path that must be free for the new commit to have `change`. */
-static void add_needed_path(struct strset *needed,
-			    const struct subrepo *subrepo,
-			    const struct change *change)
+bool tree_runs_hooks(const struct tree *tree)
 {
-	char *path = subrepo_path(subrepo, change->path);
-	size_t blocked = files_blocked_at(subrepo->tree, path);
-
-	if (blocked)
-		path[blocked] = '\0';
-	if (change->to.mode != MODE_GITLINK ||
-	    !S_ISDIR(files_stat(subrepo->tree, path).st_mode))
-		strset_add(needed, path);
-	free(path);
+	return !undo_find(tree, UNDO_NO_HOOKS, NULL);
 }
 
-/* List the files that git would refuse to replace, though none is modified. */
-static int list_phantoms(const struct subrepo *subrepo,
-			 const struct changes *plan,
-			 struct strvec *falsely_modified)
+int tree_disable_hooks(struct tree *tree)
 {
-	struct work_status status = { 0 };
-	struct strset all = STRSET_INIT;
-	int ret = work_status_read(&subrepo->dir, &status);
+	if (!tree_runs_hooks(tree))
+		return 0;
+	return undo_save(tree, undo_new(UNDO_NO_HOOKS, NULL));
+}
 
-	paths_add_all(&all, &status.falsely_modified);
-	for (size_t i = 0; i < plan->nr; i++) {
-		if (strset_contains(&all, plan->v[i].path))
-			strvec_take(falsely_modified,
-				    subrepo_path(subrepo, plan->v[i].path));
-	}
-	strset_release(&all);
-	work_status_release(&status);
-	return ret;
+int hook_expect(struct tree *tree, const struct oid *from)
+{
+	struct undo *due = undo_find(tree, UNDO_HOOK_DUE, NULL);
+	const struct oid none = { "" };
+	int exists = tree_runs_hooks(tree) ? hook_exists(tree->repo) : 0;
+
+	tree->state->hook_is_due = true;
+	tree->state->hook_from = from ? *from : none;
+	if (exists <= 0 || (due && from))
+		return exists < 0 ? -1 : 0;
+	if (!due)
+		due = undo_new(UNDO_HOOK_DUE, NULL);
+	due->commit = tree->state->hook_from;
+	return undo_save(tree, due);
+}
+
+static int run_hook(struct tree *tree, const struct oid *from,
+		    struct strbuf *why)
+{
+	struct strbuf output = STRBUF_INIT;
+	const char *last_line;
+	struct work_tree dir;
+	struct oid head;
+	int status;
+
+	if (commit_resolve(tree->repo, "HEAD", &head) < 0)
+		return -1;
+	orphans_watch_git(tree, tree->repo, &dir);
+	dir.runs_hook = true;
+	status = hook_run(&dir, from, &head, &output);
+	strbuf_trim(&output);
+	last_line = strrchr(output.buf, '\n');
+	if (status > 0)
+		strbuf_addf(why, "the post-checkout hook failed with %s%s%s",
+			    status_describe(status), output.len ? ": " : "",
+			    last_line ? last_line + 1 : output.buf);
+	strbuf_release(&output);
+	return status > 0 ? HOOK_FAILED : status;
+}
+
+int tree_run_hook(struct tree *tree, struct strbuf *why)
+{
+	struct undo *due = undo_find(tree, UNDO_HOOK_DUE, NULL);
+	int ret = 0;
+
+	if (tree_runs_hooks(tree) && (due || tree->state->hook_is_due))
+		ret = hook_exists(tree->repo);
+	if (ret > 0)
+		ret = run_hook(tree,
+			       due ? &due->commit : &tree->state->hook_from,
+			       why);
+	if (ret)
+		return ret;
+	tree->state->hook_is_due = false;
+	return undo_drop(tree, due);
 }
 
 /*
- * Move untracked files out of the checkout's way, and list its phantoms.
- * Returns 1 if there were any of either, 0 if not, or -1 after a message.
+ * Move untracked files out of the checkout's way, and list the files that git
+ * would refuse to replace, though none is modified. Returns 1 if there were any
+ * of either, 0 if not, or -1 after a message.
  */
 static int clear_obstacles(struct subrepo *subrepo, const struct oid *from,
 			   const struct oid *to,
 			   struct strvec *falsely_modified)
 {
-	struct strset needed = STRSET_INIT;
+	struct tree *tree = subrepo->tree;
+	struct strset needed = STRSET_INIT, refused = STRSET_INIT;
 	struct strvec obstacles = STRVEC_INIT;
 	struct changes changes = { 0 };
 	struct file_list files = { 0 };
-	int ret = changes_between(&subrepo->dir, from, to, NULL, &changes);
+	int ret = 0;
 
-	if (!ret)
-		ret = list_phantoms(subrepo, &changes, falsely_modified);
-	if (!ret)
-		ret = file_list_read(subrepo->tree, &files);
+	if (changes_between(&subrepo->dir, from, to, NULL, &changes) < 0 ||
+	    subrepo_read_status(subrepo) < 0 ||
+	    file_list_read(tree, &files) < 0)
+		ret = -1;
+	paths_add_all(&refused, &subrepo->status.falsely_modified);
 	for (size_t i = 0; i < changes.nr; i++) {
-		if (changes.v[i].to.mode)
-			add_needed_path(&needed, subrepo, &changes.v[i]);
+		const char *path = subrepo_path(subrepo, changes.v[i].path);
+		unsigned mode = changes.v[i].to.mode;
+
+		if (strset_contains(&refused, changes.v[i].path))
+			strvec_push(falsely_modified, path);
+		path = files_obstacle(tree, path);
+		if (mode && (mode != MODE_GITLINK ||
+			     !S_ISDIR(files_stat(tree, path).st_mode)))
+			strset_add(&needed, path);
 	}
-	file_list_untracked_at(subrepo->tree, &files, &needed, &obstacles);
+	file_list_untracked_at(tree, &files, &needed, &obstacles);
 	if (!ret && obstacles.nr)
-		ret = set_aside(subrepo->tree, &obstacles, ASIDE_IN_THE_WAY) ?
-			      -1 :
-			      1;
+		ret = set_aside(tree, &obstacles, ASIDE_IN_THE_WAY) ? -1 : 1;
 	file_list_release(&files);
 	changes_release(&changes);
 	strvec_release(&obstacles);
+	strset_release(&refused);
 	strset_release(&needed);
 	return ret ? ret : falsely_modified->nr > 0;
 }
@@ -113,27 +156,21 @@ static enum switch_result attempt(struct subrepo *subrepo, const char *branch,
 							SWITCH_DONE;
 }
 
-static int read_head(const struct subrepo *subrepo, struct oid *head)
-{
-	return commit_resolve(subrepo->dir.repo, "HEAD", head);
-}
-
 static int after_switch(struct subrepo *subrepo, const struct oid *from,
 			const struct oid *to)
 {
 	struct strvec paths = STRVEC_INIT;
 	bool new_attributes = false;
-	int ret = oid_equal(from, to) ? 0 :
-					changes_list_paths(subrepo->dir.repo,
-							   from, to, &paths);
+	int ret = 0;
 
+	if (!oid_equal(from, to))
+		ret = changes_list_paths(subrepo->dir.repo, from, to, &paths);
 	for (size_t i = 0; i < paths.nr; i++) {
-		char *path = subrepo_path(subrepo, paths.v[i]);
+		const char *path = subrepo_path(subrepo, paths.v[i]);
 
 		new_attributes |= !strcmp(path_basename(path),
 					  ".gitattributes");
 		files_forget_bytecode(subrepo->tree, path);
-		free(path);
 	}
 	if (!ret)
 		ret = later_products_note_checkout(subrepo, &paths);
@@ -180,11 +217,11 @@ int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 
 	if (*subrepo->prefix && clone_fetch_missing(&subrepo->dir, commit) < 0)
 		return -1;
-	if (read_head(subrepo, &head) < 0 ||
+	if (commit_resolve(subrepo->dir.repo, "HEAD", &head) < 0 ||
 	    (!*subrepo->prefix && hook_expect(subrepo->tree, &head) < 0) ||
 	    submodules_move_aside(subrepo, &head, commit) < 0 ||
 	    switch_subrepo(subrepo, branch, &head, commit) < 0 ||
-	    read_head(subrepo, &head) < 0)
+	    commit_resolve(subrepo->dir.repo, "HEAD", &head) < 0)
 		return -1;
 	if (!oid_equal(&head, commit))
 		return error("HEAD is at %.*s after a checkout of %.*s",
@@ -199,7 +236,8 @@ static int follow(struct subrepo *subrepo, void *commit)
 
 	if (*subrepo->prefix)
 		return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
-	if (oid_equal(&state->detached, commit) && !read_head(subrepo, &head) &&
+	if (oid_equal(&state->detached, commit) &&
+	    !commit_resolve(subrepo->dir.repo, "HEAD", &head) &&
 	    oid_equal(&head, commit))
 		return submodules_populate(subrepo);
 	return checkout_subrepo(subrepo, NULL, commit);

@@ -4,32 +4,28 @@
 #include "base/text.h"
 #include "git/commit.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 
-/* Return the fingerprint, to be freed; or NULL after a message. */
-static char *fingerprint_of(const struct tree *tree, const char *path)
+/* The fingerprint, as a temporary string; or NULL after a message. */
+static const char *fingerprint_of(const struct tree *tree, const char *path)
 {
 	struct stat st = files_stat(tree, path);
 	struct strbuf bytes = STRBUF_INIT;
 	struct digest digest;
-	char *full, *print = NULL;
+	const char *full = path_temp(tree->top, path), *print = NULL;
 
 	if (!st.st_mode)
-		return xstrdup(FINGERPRINT_NONE);
+		return FINGERPRINT_NONE;
 	if (S_ISDIR(st.st_mode))
-		return xstrfmt(FINGERPRINT_DIR "%o",
+		return tempfmt(FINGERPRINT_DIR "%o",
 			       (unsigned)st.st_mode & 07777);
-	full = path_join(tree->top, path);
 	if ((S_ISLNK(st.st_mode) && link_read(full, &bytes) < 0) ||
 	    (S_ISREG(st.st_mode) && file_read(full, &bytes) < 0)) {
 		error_errno("cannot read '%s'", full);
 	} else {
 		sha256_of(bytes.buf, bytes.len, &digest);
-		print = xstrfmt("%o %s", (unsigned)st.st_mode, digest.hex);
+		print = tempfmt("%o %s", (unsigned)st.st_mode, digest.hex);
 	}
 	strbuf_release(&bytes);
-	free(full);
 	return print;
 }
 
@@ -43,13 +39,13 @@ static int fingerprint_all(const struct tree *tree, const struct strvec *paths,
 			   struct strvec *prints)
 {
 	for (size_t i = 0; i < paths->nr; i++) {
-		char *print = fingerprint_of(tree, paths->v[i]);
+		const char *print = fingerprint_of(tree, paths->v[i]);
 
 		if (!print) {
 			strvec_release(prints);
 			return -1;
 		}
-		strvec_take(prints, print);
+		strvec_push(prints, print);
 	}
 	return 0;
 }
@@ -58,26 +54,24 @@ static int fingerprint_all(const struct tree *tree, const struct strvec *paths,
  * Keep the original file and edit a copy, so that the file comes back with its
  * owner and its hard links. If it cannot be linked, keep the copy instead.
  */
-static int save_file(struct tree *tree, const struct undo *edit, size_t nr,
-		     const char *scratch)
+static int save_file(struct tree *tree, const struct undo *edit, size_t nr)
 {
-	char *path = path_join(tree->top, edit->paths.v[nr]);
-	char *saved = undo_saved_path(tree, edit, nr);
-	char *copy = path_join(scratch, "copy");
-	int ret = dir_create_leading(saved) || path_copy(path, copy) ? -1 : 0;
+	const char *path = path_temp(tree->top, edit->paths.v[nr]);
+	const char *saved = undo_saved_path(tree, edit, nr);
+	const char *copy = path_temp(tree->state->scratch, "copy");
+	int ret;
 
-	if (!ret && !linkat(AT_FDCWD, path, AT_FDCWD, saved, 0))
+	if (dir_create_leading(saved) < 0 || dir_create_leading(copy) < 0 ||
+	    path_remove(copy) < 0 || path_copy(path, copy) < 0)
+		ret = -1;
+	else if (!linkat(AT_FDCWD, path, AT_FDCWD, saved, 0))
 		ret = rename(copy, path);
-	else if (!ret && S_ISREG(files_stat(tree, copy).st_mode))
+	else if (S_ISREG(files_stat(tree, copy).st_mode))
 		ret = files_sync(copy) < 0 ? -1 : rename(copy, saved);
-	else if (!ret)
+	else
 		ret = rename(copy, saved);
-	if (ret < 0)
-		error_errno("cannot save '%s' before editing it", path);
-	free(copy);
-	free(saved);
-	free(path);
-	return ret;
+	return ret ? error_errno("cannot save '%s' before editing it", path) :
+		     0;
 }
 
 /* In a claimed tree, git can restore any file but the user's untracked ones. */
@@ -96,16 +90,12 @@ static bool is_irreplaceable(const struct tree *tree, const struct undo *edit)
 
 static int save_files(struct tree *tree, const struct undo *edit)
 {
-	char *scratch = xstrfmt("%s/scratch/edit", tree->state_dir);
 	int ret = edit->irreplaceable ? undo_sync(tree) : 0;
 
-	if (!ret && (path_remove(scratch) < 0 || dir_create(scratch) < 0))
-		ret = error_errno("cannot make '%s'", scratch);
 	for (size_t i = 0; !ret && i < edit->paths.nr; i++) {
 		if (fingerprint_is_file(edit->before.v[i]))
-			ret = save_file(tree, edit, i, scratch);
+			ret = save_file(tree, edit, i);
 	}
-	free(scratch);
 	return ret;
 }
 
@@ -170,65 +160,53 @@ static bool is_our_version(const struct undo *edit, size_t nr,
 /* Remove what the edit created at a path that had no file. */
 static int remove_made(const struct restore *restore, size_t nr)
 {
-	const char *path = restore->edit->paths.v[nr];
-	char *print = fingerprint_of(restore->tree, path);
-	int ret = print ? 0 : -1;
+	const struct undo *edit = restore->edit;
+	const char *path = edit->paths.v[nr];
+	const char *print = fingerprint_of(restore->tree, path);
 
-	if (print && fingerprint_is_file(print) &&
-	    !is_our_version(restore->edit, nr, print))
-		ret = restore->head_moved ?
-			      0 :
-			      files_rescue(restore->tree, path, path,
-					   CHANGED_SINCE_EDIT);
-	else if (print &&
-		 (fingerprint_is_file(print) ||
-		  !strcmp(restore->edit->before.v[nr], FINGERPRINT_NONE)))
-		ret = files_remove(restore->tree, path);
-	free(print);
-	return ret;
+	if (!print)
+		return -1;
+	if (fingerprint_is_file(print) ?
+		    is_our_version(edit, nr, print) :
+		    !strcmp(edit->before.v[nr], FINGERPRINT_NONE))
+		return files_remove(restore->tree, path);
+	if (!fingerprint_is_file(print) || restore->head_moved)
+		return 0;
+	return files_rescue(restore->tree, path, path, CHANGED_SINCE_EDIT);
 }
 
 static int remake_dir(const struct restore *restore, const char *path,
 		      const char *mode)
 {
-	char *full = path_join(restore->tree->top, path);
-	int ret = 0;
+	const char *full = path_temp(restore->tree->top, path);
 
 	if (!restore->head_moved && !path_exists(full) &&
 	    (dir_create(full) || chmod(full, (mode_t)strtoul(mode, NULL, 8))))
-		ret = error_errno("cannot make '%s'", full);
-	free(full);
-	return ret;
+		return error_errno("cannot make '%s'", full);
+	return 0;
 }
 
 /* Rescue what stands where a saved file belongs, unless we put it there. */
 static int make_way(const struct restore *restore, size_t nr, const char *print)
 {
 	const struct tree *tree = restore->tree;
-	const char *path = restore->edit->paths.v[nr];
-	size_t blocked = files_blocked_at(tree, path);
-	char *obstacle = xstrndup(path, blocked ? blocked : strlen(path));
-	int ret = 0;
+	const char *obstacle = files_obstacle(tree, restore->edit->paths.v[nr]);
 
 	files_remove_empty(tree, obstacle);
-	if (files_stat(tree, obstacle).st_mode &&
-	    (!fingerprint_is_file(print) ||
-	     (!is_our_version(restore->edit, nr, print) &&
-	      strcmp(print, restore->edit->before.v[nr]))))
-		ret = files_rescue(tree, obstacle, obstacle,
-				   CHANGED_SINCE_EDIT);
-	free(obstacle);
-	return ret;
+	if (!files_stat(tree, obstacle).st_mode ||
+	    (fingerprint_is_file(print) &&
+	     (is_our_version(restore->edit, nr, print) ||
+	      !strcmp(print, restore->edit->before.v[nr]))))
+		return 0;
+	return files_rescue(tree, obstacle, obstacle, CHANGED_SINCE_EDIT);
 }
 
-static int restore_file(const struct restore *restore, size_t nr,
-			const char *saved)
+static int restore_file(const struct restore *restore, size_t nr)
 {
 	const struct tree *tree = restore->tree;
-	const char *path = restore->edit->paths.v[nr];
+	const char *path = restore->edit->paths.v[nr], *print;
+	const char *saved = undo_saved_path(tree, restore->edit, nr);
 	struct stat old = files_stat(tree, saved), now = files_stat(tree, path);
-	char *print;
-	int ret;
 
 	/* It was never saved, or is back already, or was never replaced. */
 	if (!old.st_mode ||
@@ -237,19 +215,16 @@ static int restore_file(const struct restore *restore, size_t nr,
 	print = fingerprint_of(tree, path);
 	if (!print)
 		return -1;
-	if (restore->head_moved && !is_our_version(restore->edit, nr, print))
-		ret = restore->edit->irreplaceable ?
-			      files_rescue(
-				      tree, saved, path,
-				      "cannot be put back, as HEAD has moved") :
-			      files_remove(tree, saved);
-	else if (make_way(restore, nr, print) < 0 ||
-		 files_touch(tree, saved, &restore->now) < 0)
-		ret = -1;
-	else
-		ret = files_move(tree, saved, path);
-	free(print);
-	return ret;
+	if (restore->head_moved && !is_our_version(restore->edit, nr, print)) {
+		if (!restore->edit->irreplaceable)
+			return files_remove(tree, saved);
+		return files_rescue(tree, saved, path,
+				    "cannot be put back, as HEAD has moved");
+	}
+	if (make_way(restore, nr, print) < 0 ||
+	    files_touch(tree, saved, &restore->now) < 0)
+		return -1;
+	return files_move(tree, saved, path);
 }
 
 static int undo_edit(struct restore *restore, struct undo *edit)
@@ -269,12 +244,10 @@ static int undo_edit(struct restore *restore, struct undo *edit)
 	for (size_t i = 0; !ret && i < edit->paths.nr; i++) {
 		const char *mode = after_prefix(edit->before.v[i],
 						FINGERPRINT_DIR);
-		char *saved = undo_saved_path(tree, edit, i);
 
 		ret = mode ? remake_dir(restore, edit->paths.v[i], mode) :
-			     restore_file(restore, i, saved);
+			     restore_file(restore, i);
 		files_forget_bytecode(tree, edit->paths.v[i]);
-		free(saved);
 	}
 	return ret < 0 ? -1 : undo_drop(tree, edit);
 }
@@ -301,33 +274,31 @@ int edit_undo(struct tree *tree, size_t keep)
 	return 0;
 }
 
-static bool has_old_file(const struct tree *tree, const struct undo *edit)
-{
-	bool old = false;
-
-	for (size_t i = 0; !old && i < edit->after.nr; i++) {
-		char *print;
-
-		if (!strcmp(edit->before.v[i], edit->after.v[i]))
-			continue;
-		print = fingerprint_of(tree, edit->paths.v[i]);
-		old = !print || !strcmp(print, edit->before.v[i]);
-		free(print);
-	}
-	return old;
-}
-
 bool edit_was_undone(const struct tree *tree, size_t count)
 {
 	for (size_t i = 0; count && i < tree->state->nr; i++) {
-		if (tree->state->undo[i]->kind != UNDO_EDIT)
+		const struct undo *edit = tree->state->undo[i];
+		const char *print;
+
+		if (edit->kind != UNDO_EDIT)
 			continue;
-		if (has_old_file(tree, tree->state->undo[i]))
-			return true;
+		for (size_t j = 0; j < edit->after.nr; j++) {
+			if (!strcmp(edit->before.v[j], edit->after.v[j]))
+				continue;
+			print = fingerprint_of(tree, edit->paths.v[j]);
+			if (!print || !strcmp(print, edit->before.v[j]))
+				return true;
+		}
 		count--;
 	}
 	return false;
 }
+
+struct overwritten {
+	const struct strvec *paths;
+	struct strset seen;
+	struct strvec found;
+};
 
 static bool is_under(const char *path, const struct strvec *paths)
 {
@@ -338,56 +309,49 @@ static bool is_under(const char *path, const struct strvec *paths)
 	return false;
 }
 
-/* 1 if the file lacks the contents of that fingerprint, else 0; or -1. */
-static int has_other_contents(const struct tree *tree, const char *path,
-			      const char *ours)
+static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
 {
-	char *print = fingerprint_of(tree, path);
-	int other = !print ? -1 :
-			     !fingerprint_is_file(print) ||
-				     strcmp(strchr(print, ' '),
-					    strchr(ours, ' '));
+	struct overwritten *search = data;
 
-	free(print);
-	return other;
+	for (size_t i = 0; i < edit->after.nr; i++) {
+		const char *path = edit->paths.v[i], *ours = edit->after.v[i];
+		const char *print;
+
+		if (strset_contains(&search->seen, path))
+			continue;
+		strset_add(&search->seen, path);
+		if (!is_under(path, search->paths) ||
+		    !fingerprint_is_file(ours))
+			continue;
+		if (!(print = fingerprint_of(tree, path)))
+			return -1;
+		if (!fingerprint_is_file(print) ||
+		    strcmp(strchr(print, ' '), strchr(ours, ' ')))
+			strvec_push(&search->found, path);
+	}
+	return 0;
 }
 
 int edit_list_overwritten(struct tree *tree, const struct strvec *paths,
 			  struct strvec *changed)
 {
-	struct strset seen = STRSET_INIT, ignored = STRSET_INIT;
-	struct strvec found = STRVEC_INIT;
-	int ret = 0;
+	struct overwritten search = { paths };
+	struct strset ignored = STRSET_INIT;
+	int ret = undo_each(tree, UNDO_EDIT, find_overwritten, &search);
 
-	for (size_t i = tree->state->nr; i--;) {
-		const struct undo *edit = tree->state->undo[i];
-
-		for (size_t j = 0;
-		     ret >= 0 && edit->kind == UNDO_EDIT && j < edit->after.nr;
-		     j++) {
-			const char *path = edit->paths.v[j];
-
-			if (strset_contains(&seen, path))
-				continue;
-			strset_add(&seen, path);
-			if (is_under(path, paths) &&
-			    fingerprint_is_file(edit->after.v[j]) &&
-			    (ret = has_other_contents(tree, path,
-						      edit->after.v[j])) > 0)
-				strvec_push(&found, path);
-		}
-	}
-	if (ret >= 0 && found.nr)
+	if (!ret && search.found.nr)
 		ret = file_list_ignored(tree, &ignored);
-	for (size_t i = 0; i < found.nr; i++) {
-		if (strvec_contains(paths, found.v[i]) ||
-		    !paths_cover(&ignored, found.v[i]))
-			strvec_push(changed, found.v[i]);
+	for (size_t i = 0; i < search.found.nr; i++) {
+		const char *path = search.found.v[i];
+
+		if (strvec_contains(paths, path) ||
+		    !paths_cover(&ignored, path))
+			strvec_push(changed, path);
 	}
-	strvec_release(&found);
+	strvec_release(&search.found);
+	strset_release(&search.seen);
 	strset_release(&ignored);
-	strset_release(&seen);
-	return ret < 0 ? -1 : 0;
+	return ret;
 }
 
 void edit_digest(const struct tree *tree, struct sha256 *sha)

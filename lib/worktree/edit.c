@@ -4,7 +4,6 @@
 #include "git/commit.h"
 #include "git/scratch-commit.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/files.h"
 
 /* Make edits: from a patch, from another commit, or from given contents. */
 
@@ -36,37 +35,27 @@ static enum edit_outcome apply(struct subrepo *subrepo, const char *patch,
 		apply_patch(&subrepo->dir, patch) ? EDIT_FAILED : EDIT_MADE);
 }
 
-static bool lacks_repo(const struct tree *tree)
+static int open_repo(struct subrepo *subrepo, struct tree *tree)
 {
 	if (!tree->repo)
-		error("a fixup needs a git repository");
-	return !tree->repo;
+		return error("a fixup needs a git repository");
+	return subrepo_open(subrepo, tree, "");
 }
 
 enum edit_outcome edit_apply_patch(struct tree *tree, const char *patch_path,
 				   struct strbuf *why)
 {
 	struct strset paths = STRSET_INIT;
-	enum edit_outcome outcome = EDIT_FAILED;
+	enum edit_outcome outcome;
 	struct subrepo subrepo;
 
-	if (lacks_repo(tree))
+	if (open_repo(&subrepo, tree) < 0)
 		return EDIT_FAILED;
-	if (!subrepo_open(&subrepo, tree, ""))
-		outcome = apply(&subrepo, patch_path, &paths, why);
+	outcome = apply(&subrepo, patch_path, &paths, why);
 	subrepo_close(&subrepo);
 	strset_release(&paths);
 	return outcome;
 }
-
-/* The current files, as a tree object and a temporary index. */
-struct snapshot {
-	struct subrepo subrepo;
-	struct work_tree dir;
-	char *index;
-	struct oid present;
-	struct changes changes;
-};
 
 static int add_edited(struct tree *tree, struct undo *edit, void *paths)
 {
@@ -86,176 +75,156 @@ static int add_edited(struct tree *tree, struct undo *edit, void *paths)
  * staged again. Files that a sparse checkout omits count as present, unless
  * `all` is set.
  */
-static int restage_unwatched(const struct snapshot *snapshot, bool all)
+static int restage_unwatched(const struct subrepo *subrepo, bool all)
 {
 	struct index_list list = { 0 };
 	struct changes trusted = { 0 };
-	int ret = index_list_read(&snapshot->dir, &list, NULL);
+	int ret = index_list_read(&subrepo->scratch, &list, NULL);
 
 	for (size_t i = 0; i < list.nr; i++) {
 		const struct change change = { .path = list.v[i].path,
 					       .to = list.v[i].version };
 
 		if (list.v[i].unwatched && change.to.mode != MODE_GITLINK &&
-		    (all ||
-		     subrepo_stat(&snapshot->subrepo, change.path).st_mode))
+		    (all || subrepo_stat(subrepo, change.path).st_mode))
 			changes_push(&trusted, &change);
 	}
 	if (!ret)
-		ret = index_stage(&snapshot->dir, &trusted);
+		ret = index_stage(&subrepo->scratch, &trusted);
 	changes_release(&trusted);
 	index_list_release(&list);
 	return ret;
 }
 
-static int snapshot_open(struct snapshot *snapshot, struct tree *tree,
-			 bool only_on_disk)
+/* Make a tree object, and the temporary index, of the current files. */
+static int snapshot(struct subrepo *subrepo, bool only_on_disk,
+		    struct oid *present)
 {
 	struct strvec created = STRVEC_INIT;
 	int ret = 0;
 
-	(void)undo_each(tree, UNDO_EDIT, add_edited, &created);
-	if (subrepo_open(&snapshot->subrepo, tree, "") < 0 ||
-	    !(snapshot->index = subrepo_scratch_index(&snapshot->subrepo, true,
-						      &snapshot->dir)) ||
-	    restage_unwatched(snapshot, only_on_disk) < 0 ||
-	    index_add_tracked(&snapshot->dir) < 0 ||
-	    index_add_paths(&snapshot->dir, &created) < 0 ||
-	    index_write_tree(&snapshot->dir, &snapshot->present) < 0)
+	(void)undo_each(subrepo->tree, UNDO_EDIT, add_edited, &created);
+	if (subrepo_use_scratch(subrepo, true) < 0 ||
+	    restage_unwatched(subrepo, only_on_disk) < 0 ||
+	    index_add_tracked(&subrepo->scratch) < 0 ||
+	    index_add_paths(&subrepo->scratch, &created) < 0 ||
+	    index_write_tree(&subrepo->scratch, present) < 0)
 		ret = -1;
 	strvec_release(&created);
 	return ret;
 }
 
-static void snapshot_close(struct snapshot *snapshot)
-{
-	files_remove_scratch(snapshot->subrepo.tree);
-	changes_release(&snapshot->changes);
-	subrepo_close(&snapshot->subrepo);
-	free(snapshot->index);
-}
-
-/* Files at the path or in its way have been saved, but a directory has not. */
-static enum edit_outcome make_room(const struct tree *tree, const char *path,
-				   struct strbuf *why)
-{
-	files_remove_empty(tree, path);
-	if (!S_ISDIR(files_stat(tree, path).st_mode))
-		return EDIT_MADE;
-	strbuf_addf(why, "the directory '%s' is in the way", path);
-	return EDIT_CONFLICT;
-}
-
-static enum edit_outcome write_files(struct snapshot *snapshot,
+static enum edit_outcome write_files(const struct subrepo *subrepo,
+				     const struct changes *changes,
 				     struct strbuf *why)
 {
-	const struct changes *changes = &snapshot->changes;
-	const struct tree *tree = snapshot->subrepo.tree;
 	enum edit_outcome outcome = EDIT_MADE;
 	struct strvec paths = STRVEC_INIT;
 
 	for (size_t i = 0; i < changes->nr; i++) {
 		if (changes->v[i].to.mode)
 			strvec_push(&paths, changes->v[i].path);
-		else if (files_remove(tree, changes->v[i].path) < 0)
+		else if (files_remove(subrepo->tree, changes->v[i].path) < 0)
 			outcome = EDIT_FAILED;
 	}
-	for (size_t i = 0; outcome == EDIT_MADE && i < paths.nr; i++)
-		outcome = make_room(tree, paths.v[i], why);
+	/* Files at a path or in its way have been saved; a directory has not.
+	 */
+	for (size_t i = 0; outcome == EDIT_MADE && i < paths.nr; i++) {
+		files_remove_empty(subrepo->tree, paths.v[i]);
+		if (S_ISDIR(files_stat(subrepo->tree, paths.v[i]).st_mode)) {
+			strbuf_addf(why, "the directory '%s' is in the way",
+				    paths.v[i]);
+			outcome = EDIT_CONFLICT;
+		}
+	}
 	if (outcome == EDIT_MADE &&
-	    index_write_files(&snapshot->dir, &paths) < 0)
+	    index_write_files(&subrepo->scratch, &paths) < 0)
 		outcome = EDIT_FAILED;
 	strvec_release(&paths);
 	return outcome;
 }
 
 /* Give `paths`, or all files if that is NULL, their versions in `source`. */
-static enum edit_outcome install(struct snapshot *snapshot,
+static enum edit_outcome install(struct subrepo *subrepo,
+				 const struct oid *present,
 				 const struct oid *source,
 				 const struct strvec *paths, struct strbuf *why)
 {
+	enum edit_outcome outcome = EDIT_FAILED;
 	struct strvec changed = STRVEC_INIT;
+	struct changes changes = { 0 };
 	struct undo *edit;
 
-	if (changes_between(&snapshot->dir, &snapshot->present, source, paths,
-			    &snapshot->changes) < 0)
-		return EDIT_FAILED;
-	if (!snapshot->changes.nr)
-		return EDIT_NEEDLESS;
-	for (size_t i = 0; i < snapshot->changes.nr; i++) {
-		const struct change *change = &snapshot->changes.v[i];
+	if (changes_between(&subrepo->scratch, present, source, paths,
+			    &changes) < 0)
+		goto out;
+	for (size_t i = 0; i < changes.nr; i++) {
+		const struct change *change = &changes.v[i];
 
 		if (change->from.mode == MODE_GITLINK ||
 		    change->to.mode == MODE_GITLINK) {
 			strbuf_addf(why,
 				    "a fixup cannot move the submodule '%s'",
 				    change->path);
-			strvec_release(&changed);
-			return EDIT_CONFLICT;
+			outcome = EDIT_CONFLICT;
+			goto out;
 		}
 		strvec_push(&changed, change->path);
 	}
-	edit = index_read_tree(&snapshot->dir, source) ?
-		       NULL :
-		       edit_journal_begin(snapshot->subrepo.tree, &changed);
+	if (!changes.nr)
+		outcome = EDIT_NEEDLESS;
+	else if (!index_read_tree(&subrepo->scratch, source) &&
+		 (edit = edit_journal_begin(subrepo->tree, &changed)))
+		outcome = edit_journal_end(subrepo->tree, edit,
+					   write_files(subrepo, &changes, why));
+out:
 	strvec_release(&changed);
-	if (!edit)
-		return EDIT_FAILED;
-	return edit_journal_end(snapshot->subrepo.tree, edit,
-				write_files(snapshot, why));
+	changes_release(&changes);
+	return outcome;
 }
 
 /* A root commit is a change to the empty tree. */
-static int first_parent(struct snapshot *snapshot, const struct oid *commit,
+static int first_parent(const struct work_tree *dir, const struct oid *commit,
 			struct oid *parent)
 {
-	int found = commit_first_parent(snapshot->dir.repo, commit, parent);
-	struct work_tree blank = snapshot->dir;
+	int found = commit_first_parent(dir->repo, commit, parent);
+	struct work_tree blank = *dir;
 	struct oid empty;
-	char *index;
 
 	if (found)
 		return found < 0 ? -1 : 0;
-	blank.index = index = xstrfmt("%s-empty", snapshot->index);
-	found = index_write_tree(&blank, &empty);
-	free(index);
-	return found ? -1 :
-		       stash_commit_tree(&snapshot->dir, &empty, NULL, NULL,
-					 parent);
-}
-
-static enum edit_outcome merge(struct snapshot *snapshot,
-			       const struct oid *commit, bool reverse,
-			       struct strbuf *why)
-{
-	char *scratch = xstrfmt("%s-files", snapshot->index);
-	struct three_way sides = { .base = *commit, .theirs = *commit };
-	int clean = -1;
-
-	if (dir_create(scratch) < 0)
-		error_errno("cannot make '%s'", scratch);
-	else if (!first_parent(snapshot, commit,
-			       reverse ? &sides.theirs : &sides.base) &&
-		 !stash_commit_tree(&snapshot->dir, &snapshot->present, NULL,
-				    NULL, &sides.ours))
-		clean = apply_three_way(&snapshot->dir, scratch, &sides, why);
-	free(scratch);
-	if (clean <= 0)
-		return clean ? EDIT_FAILED : EDIT_CONFLICT;
-	return install(snapshot, &sides.result, NULL, why);
+	blank.index = tempfmt("%s-empty", dir->index);
+	if (index_write_tree(&blank, &empty) < 0)
+		return -1;
+	return stash_commit_tree(dir, &empty, NULL, NULL, parent);
 }
 
 static enum edit_outcome pick(struct tree *tree, const struct oid *commit,
 			      bool reverse, struct strbuf *why)
 {
-	struct snapshot snapshot = { .index = NULL };
+	struct three_way sides = { .base = *commit, .theirs = *commit };
 	enum edit_outcome outcome = EDIT_FAILED;
+	struct subrepo subrepo;
+	const struct work_tree *dir = &subrepo.scratch;
+	struct oid present;
+	char *files;
+	int clean;
 
-	if (lacks_repo(tree))
+	if (open_repo(&subrepo, tree) < 0)
 		return EDIT_FAILED;
-	if (!snapshot_open(&snapshot, tree, false))
-		outcome = merge(&snapshot, commit, reverse, why);
-	snapshot_close(&snapshot);
+	files = path_join(tree->state->scratch, "files");
+	if (snapshot(&subrepo, false, &present) < 0 ||
+	    first_parent(dir, commit, reverse ? &sides.theirs : &sides.base) ||
+	    stash_commit_tree(dir, &present, NULL, NULL, &sides.ours) < 0)
+		outcome = EDIT_FAILED;
+	else if (dir_create(files) < 0)
+		error_errno("cannot make '%s'", files);
+	else if ((clean = apply_three_way(dir, files, &sides, why)) > 0)
+		outcome = install(&subrepo, &present, &sides.result, NULL, why);
+	else if (!clean)
+		outcome = EDIT_CONFLICT;
+	subrepo_close(&subrepo);
+	free(files);
 	return outcome;
 }
 
@@ -272,66 +241,38 @@ enum edit_outcome edit_revert_commit(struct tree *tree,
 	return pick(tree, commit, true, why);
 }
 
-static enum edit_outcome take(struct snapshot *snapshot,
-			      const struct oid *commit,
-			      const struct strvec *paths, bool may_lack,
-			      struct strbuf *why)
-{
-	for (size_t i = 0; !may_lack && i < paths->nr; i++) {
-		int found = changes_tree_has(&snapshot->dir, commit,
-					     paths->v[i]);
-
-		if (found < 0)
-			return EDIT_FAILED;
-		if (!found) {
-			strbuf_addf(why, "commit %.*s has no '%s'", OID_SHORT,
-				    commit->hex, paths->v[i]);
-			return EDIT_CONFLICT;
-		}
-	}
-	return install(snapshot, commit, paths, why);
-}
-
 enum edit_outcome edit_take_paths(struct tree *tree, const struct oid *commit,
 				  const struct strvec *paths, bool may_lack,
 				  struct strbuf *why)
 {
-	struct snapshot snapshot = { .index = NULL };
 	enum edit_outcome outcome = EDIT_FAILED;
+	struct subrepo subrepo;
+	struct oid present;
+	int found = 1;
 
-	if (lacks_repo(tree))
+	if (open_repo(&subrepo, tree) < 0)
 		return EDIT_FAILED;
-	if (!snapshot_open(&snapshot, tree, true))
-		outcome = take(&snapshot, commit, paths, may_lack, why);
-	snapshot_close(&snapshot);
-	return outcome;
-}
-
-/* The file that `path` leads to: relative if it is in the tree. To be freed. */
-static char *resolve(const struct tree *tree, const char *path)
-{
-	char *full = path_join(tree->top, path);
-	char *real = path_resolve(full), *result = NULL;
-	const char *inside;
-
-	if (real) {
-		inside = path_inside(real, tree->top);
-		result = xstrdup(inside && *inside ? inside : real);
+	for (size_t i = 0; !may_lack && found > 0 && i < paths->nr; i++) {
+		found = changes_tree_has(&subrepo.dir, commit, paths->v[i]);
+		if (!found)
+			strbuf_addf(why, "commit %.*s has no '%s'", OID_SHORT,
+				    commit->hex, paths->v[i]);
 	}
-	free(real);
-	free(full);
-	return result;
+	if (!found)
+		outcome = EDIT_CONFLICT;
+	else if (found > 0 && !snapshot(&subrepo, true, &present))
+		outcome = install(&subrepo, &present, commit, paths, why);
+	subrepo_close(&subrepo);
+	return outcome;
 }
 
 /* Git, too, replaces a file that is read-only. */
 static int replace_contents(const char *path, mode_t mode, const void *data,
 			    size_t len)
 {
-	if (!mode)
-		return dir_create_leading(path) ?
-			       -1 :
-			       file_write(path, data, len, 0666);
-	if (mode & S_IWUSR)
+	if (!mode && dir_create_leading(path) < 0)
+		return -1;
+	if (!mode || (mode & S_IWUSR))
 		return file_write(path, data, len, 0666);
 	if (chmod(path, (mode & 07777) | S_IWUSR) < 0 ||
 	    file_write(path, data, len, 0666) < 0)
@@ -339,28 +280,60 @@ static int replace_contents(const char *path, mode_t mode, const void *data,
 	return chmod(path, mode & 07777);
 }
 
+/* `full` is absolute. A program is a new file, whatever was there. */
+static enum edit_outcome write_one(struct tree *tree, const char *full,
+				   bool is_program, const void *data,
+				   size_t len)
+{
+	const char *inside = path_inside(full, tree->top);
+	mode_t mode = files_stat(tree, full).st_mode;
+	struct strvec paths = STRVEC_INIT;
+	struct undo *edit;
+	bool failed;
+
+	strvec_push(&paths, inside ? inside : full);
+	edit = edit_journal_begin(tree, &paths);
+	strvec_release(&paths);
+	if (!edit)
+		return EDIT_FAILED;
+	if (is_program)
+		failed = dir_create_leading(full) || path_remove(full) ||
+			 file_write(full, data, len, 0777);
+	else
+		failed = replace_contents(full, mode, data, len);
+	if (failed)
+		error_errno("cannot write '%s'", full);
+	return edit_journal_end(tree, edit, failed ? EDIT_FAILED : EDIT_MADE);
+}
+
 enum edit_outcome edit_write_file(struct tree *tree, const char *path,
 				  const void *data, size_t len)
 {
-	struct strvec paths = STRVEC_INIT;
+	char *full = path_join(tree->top, path), *real = path_resolve(full);
+	const char *file = real ? real : full;
+	mode_t mode = files_stat(tree, file).st_mode;
 	enum edit_outcome outcome = EDIT_FAILED;
-	char *name = resolve(tree, path);
-	char *full = path_join(tree->top, name ? name : path);
-	mode_t mode = files_stat(tree, full).st_mode;
-	struct undo *edit;
 
-	strvec_push(&paths, name ? name : full);
-	if (mode && !S_ISREG(mode)) {
-		error("cannot edit '%s', which is not a regular file", full);
-	} else if ((edit = edit_journal_begin(tree, &paths))) {
-		if (replace_contents(full, mode, data, len) < 0)
-			error_errno("cannot write '%s'", full);
-		else
-			outcome = EDIT_MADE;
-		outcome = edit_journal_end(tree, edit, outcome);
-	}
-	strvec_release(&paths);
+	if (mode && !S_ISREG(mode))
+		error("cannot edit '%s', which is not a regular file", file);
+	else
+		outcome = write_one(tree, file, false, data, len);
+	free(real);
 	free(full);
-	free(name);
+	return outcome;
+}
+
+enum edit_outcome edit_write_program(struct tree *tree, const char *path,
+				     const void *data, size_t len)
+{
+	char *real = path_resolve(path_temp(tree->top, path));
+	enum edit_outcome outcome = EDIT_FAILED;
+
+	if (!real || !path_inside(real, tree->top) || path_is_dir(real))
+		error("cannot write '%s', which is a directory or leads out of the work tree",
+		      path_temp(tree->top, path));
+	else
+		outcome = write_one(tree, real, true, data, len);
+	free(real);
 	return outcome;
 }

@@ -45,6 +45,18 @@ struct stat files_stat(const struct tree *tree, const char *path)
 	return st;
 }
 
+const char *files_obstacle(const struct tree *tree, const char *path)
+{
+	size_t blocked = files_blocked_at(tree, path);
+
+	return tempfmt("%.*s", (int)(blocked ? blocked : strlen(path)), path);
+}
+
+bool files_is_free(const struct tree *tree, const char *path)
+{
+	return !files_stat(tree, path).st_mode && !files_blocked_at(tree, path);
+}
+
 int files_remove(const struct tree *tree, const char *path)
 {
 	mode_t mode = files_stat(tree, path).st_mode;
@@ -108,65 +120,45 @@ void files_remove_empty(const struct tree *tree, const char *path)
 
 int files_move(const struct tree *tree, const char *from, const char *to)
 {
-	char *source = path_join(tree->top, from);
-	char *target = path_join(tree->top, to);
-	int ret = path_move(source, target);
-
-	if (ret < 0)
-		error_errno("cannot move '%s' to '%s'", source, target);
-	free(source);
-	free(target);
-	return ret;
+	from = path_temp(tree->top, from);
+	to = path_temp(tree->top, to);
+	if (path_move(from, to) < 0)
+		return error_errno("cannot move '%s' to '%s'", from, to);
+	return 0;
 }
 
-static bool is_taken(const struct tree *tree, const char *dir, const char *name)
+const char *files_rescue_dir(const struct tree *tree)
 {
-	struct tree within = *tree;
-	bool taken;
-
-	within.top = path_join(tree->top, dir);
-	taken = files_stat(&within, name).st_mode ||
-		files_blocked_at(&within, name);
-	free(within.top);
-	return taken;
+	/* A linked worktree's own git directory goes when it does. */
+	return path_temp(tree->repo ? tree->repo->common_dir : tree->top,
+			 "bisectx-rescued");
 }
 
-char *files_unused_name(const struct tree *tree, const char *dir,
-			const char *path)
+const char *files_rescue_name(const struct tree *tree, const char *path)
 {
-	char *name, *result;
+	const struct tree within = { .top = xstrdup(files_rescue_dir(tree)) };
+	struct strbuf *name = strbuf_temp();
 
 	if (*path == '/')
 		path = path_basename(path);
-	name = xstrdup(path);
-	for (unsigned nr = 2; is_taken(tree, dir, name); nr++) {
-		free(name);
-		name = xstrfmt("~%u/%s", nr, path);
+	strbuf_addstr(name, path);
+	for (unsigned nr = 2; !files_is_free(&within, name->buf); nr++) {
+		strbuf_reset(name);
+		strbuf_addf(name, "~%u/%s", nr, path);
 	}
-	result = path_join(dir, name);
-	free(name);
-	return result;
-}
-
-char *files_rescue_dir(const struct tree *tree)
-{
-	/* A linked worktree's own git directory goes when it does. */
-	return path_join(tree->repo ? tree->repo->common_dir : tree->top,
-			 "bisectx-rescued");
+	free(within.top);
+	return path_temp(files_rescue_dir(tree), name->buf);
 }
 
 int files_rescue(const struct tree *tree, const char *from, const char *path,
 		 const char *what)
 {
-	char *dir = files_rescue_dir(tree);
-	char *to = files_unused_name(tree, dir, path);
-	int ret = files_move(tree, from, to);
+	const char *to = files_rescue_name(tree, path);
 
-	if (!ret)
-		warning("'%s' %s; it is saved as '%s'", path, what, to);
-	free(to);
-	free(dir);
-	return ret;
+	if (files_move(tree, from, to) < 0)
+		return -1;
+	warning("'%s' %s; it is saved as '%s'", path, what, to);
+	return 0;
 }
 
 bool files_first_mention(const struct tree *tree, const char *path)
@@ -222,18 +214,22 @@ int files_touch(const struct tree *tree, const char *path,
 		const struct timespec *when)
 {
 	const struct timespec times[2] = { *when, *when };
-	char *full = path_join(tree->top, path);
+	const char *full = path_temp(tree->top, path);
 	int ret = utimensat(AT_FDCWD, full, times, AT_SYMLINK_NOFOLLOW);
 
 	/* Only its owner can choose a file's time. */
 	if (ret < 0 && errno == EPERM)
 		ret = utimensat(AT_FDCWD, full, NULL, AT_SYMLINK_NOFOLLOW);
-	if (ret < 0)
-		ret = errno == ENOENT || errno == ENOTDIR || errno == EACCES ?
-			      0 :
-			      error_errno("cannot touch '%s'", full);
-	free(full);
-	return ret;
+	if (!ret || errno == ENOENT || errno == ENOTDIR || errno == EACCES)
+		return 0;
+	return error_errno("cannot touch '%s'", full);
+}
+
+int files_renew(const struct tree *tree, const char *path)
+{
+	struct timespec now;
+
+	return files_next_time(tree, &now) ? -1 : files_touch(tree, path, &now);
 }
 
 uint64_t files_nanoseconds(const struct timespec *time)
@@ -255,49 +251,37 @@ static bool is_compiled_at(const char *path, time_t second)
 
 void files_forget_bytecode(const struct tree *tree, const char *path)
 {
+	const char *name = path_basename(path), *cache;
 	struct strvec cached = STRVEC_INIT;
-	char *source, *dir, *cache, *start;
 	time_t second;
 
 	if (!has_suffix(path, ".py"))
 		return;
-	source = path_join(tree->top, path);
-	dir = path_dirname(source);
-	cache = path_join(dir, "__pycache__");
-	start = path_join(cache, path_basename(path));
-	start[strlen(start) - strlen("py")] = '\0';
-	second = files_stat(tree, source).st_mtime;
+	cache = path_temp(tree->top,
+			  tempfmt("%.*s__pycache__", (int)(name - path), path));
+	second = stat_following_leading_links(tree, path).st_mtime;
 	if (second && files_stat(tree, cache).st_mtime >= second)
 		(void)dir_list_paths(cache, &cached);
 	for (size_t i = 0; i < cached.nr; i++) {
-		if (after_prefix(cached.v[i], start) &&
+		if (!strncmp(path_basename(cached.v[i]), name,
+			     strlen(name) - strlen("py")) &&
 		    is_compiled_at(cached.v[i], second))
 			(void)unlink(cached.v[i]);
 	}
 	strvec_release(&cached);
-	free(start);
-	free(cache);
-	free(dir);
-	free(source);
 }
 
-char *files_scratch_dir(const struct tree *tree)
+int files_clear_scratch(const struct tree *tree)
 {
-	char *dir = path_join(tree->state_dir, "scratch");
-
-	if (!path_remove(dir) && !dir_create(dir))
-		return dir;
-	error_errno("cannot make '%s'", dir);
-	free(dir);
-	return NULL;
+	if (path_remove(tree->state->scratch) < 0 ||
+	    dir_create(tree->state->scratch) < 0)
+		return error_errno("cannot make '%s'", tree->state->scratch);
+	return 0;
 }
 
 void files_remove_scratch(const struct tree *tree)
 {
-	char *dir = path_join(tree->state_dir, "scratch");
-
-	(void)path_remove(dir);
-	free(dir);
+	(void)path_remove(tree->state->scratch);
 }
 
 void paths_add_leading(struct strset *set, const char *path)
@@ -339,28 +323,21 @@ void paths_add_all(struct strset *set, const struct strvec *paths)
 
 void files_remove_state_dirs(const struct tree *tree)
 {
-	static const char *const names[] = { "running/next", "running",
-					     "saved" };
-
 	files_remove_scratch(tree);
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		char *path = path_join(tree->state_dir, names[i]);
-
-		(void)remove(path);
-		free(path);
-	}
+	(void)remove(path_temp(tree->state_dir, "running/next"));
+	(void)remove(path_temp(tree->state_dir, "running"));
+	(void)remove(path_temp(tree->state_dir, "saved"));
 }
 
 int tree_create_ignored_dir(const char *path)
 {
 	static const char rule[] = "*\n";
-	char *ignore = path_join(path, ".gitignore");
+	const char *ignore = path_temp(path, ".gitignore");
 	struct stat st;
 	int ret = dir_create(path);
 
 	/* A crash or a full disk can have left it empty. */
 	if (!ret && (lstat(ignore, &st) < 0 || !st.st_size))
 		ret = file_write(ignore, rule, strlen(rule), 0666);
-	free(ignore);
 	return ret;
 }

@@ -6,6 +6,7 @@
 
 /*
  * Files of the work tree, by paths that are relative to its top, or absolute.
+ * These functions do little enough to be given a temporary string.
  * Private to lib/worktree/.
  */
 
@@ -14,6 +15,12 @@ struct stat files_stat(const struct tree *tree, const char *path);
 
 /* The length of the first leading path that is a file or a link, or 0. */
 size_t files_blocked_at(const struct tree *tree, const char *path);
+
+/* That leading path, or else `path`, as a temporary string. */
+const char *files_obstacle(const struct tree *tree, const char *path);
+
+/* Whether nothing is at `path`, or in its way. */
+bool files_is_free(const struct tree *tree, const char *path);
 
 /* Remove a file, a link or an empty directory. A full one is left. */
 int files_remove(const struct tree *tree, const char *path);
@@ -27,7 +34,10 @@ void files_remove_or_warn(const char *path);
 /* Whether it is a directory, and neither a link nor a repository. */
 bool files_is_plain_dir(const struct tree *tree, const char *path);
 
-/* If it is, append "<path>/<name>" for all that it holds. */
+/*
+ * If it is, append "<path>/<name>" for all that it holds. A loop over a list
+ * that appends each item's children to it thus visits all below them too.
+ */
 void files_list_children(const struct tree *tree, const char *path,
 			 struct strvec *children);
 
@@ -37,15 +47,12 @@ void files_remove_empty(const struct tree *tree, const char *path);
 /* path_move(), with a message. */
 int files_move(const struct tree *tree, const char *from, const char *to);
 
-/* "<dir>/<path>", or "<dir>/~<n>/<path>" if that is taken; to be freed. */
-char *files_unused_name(const struct tree *tree, const char *dir,
-			const char *path);
-
 /*
- * The directory for files that cannot be put back, which we never empty. The
- * caller frees it.
+ * The directory for files that cannot be put back, which we never empty; and an
+ * unused name in it, "<path>" or "~<n>/<path>". Both are temporary strings.
  */
-char *files_rescue_dir(const struct tree *tree);
+const char *files_rescue_dir(const struct tree *tree);
+const char *files_rescue_name(const struct tree *tree, const char *path);
 
 /* Move `from` there under the name `path`, and warn: "'<path>' <what>; ...". */
 int files_rescue(const struct tree *tree, const char *from, const char *path,
@@ -62,6 +69,9 @@ int files_now(const struct tree *tree, struct timespec *now);
 int files_next_time(const struct tree *tree, struct timespec *when);
 int files_touch(const struct tree *tree, const char *path,
 		const struct timespec *when);
+
+/* Give one file a time later than any other's. */
+int files_renew(const struct tree *tree, const char *path);
 uint64_t files_nanoseconds(const struct timespec *time);
 
 /*
@@ -70,8 +80,8 @@ uint64_t files_nanoseconds(const struct timespec *time);
  */
 void files_forget_bytecode(const struct tree *tree, const char *path);
 
-/* Make the directory for temporary files empty, and return it; or NULL. */
-char *files_scratch_dir(const struct tree *tree);
+/* Make the scratch directory empty; remove it. */
+int files_clear_scratch(const struct tree *tree);
 void files_remove_scratch(const struct tree *tree);
 
 /* Remove the scratch directory, and our other ones if they are empty. */

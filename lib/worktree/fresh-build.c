@@ -1,66 +1,59 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
+#include "base/hash.h"
+#include "base/units.h"
 #include "worktree/worktree-internal.h"
 
 /* Clear a tree for a build that owes nothing to earlier ones. */
 
-/* Note the files at or under `path`, in `dir`, that no build wrote. */
-static void note_other_files(struct tree *tree, const char *dir,
-			     const char *path)
+/* Note the files in `dir` that no build wrote. */
+static void note_other_files(struct tree *tree, const char *dir)
 {
-	struct strvec children = STRVEC_INIT;
+	struct strvec all = STRVEC_INIT;
 
-	files_list_children(tree, path, &children);
-	for (size_t i = 0; i < children.nr; i++)
-		note_other_files(tree, dir, children.v[i]);
-	if (!children.nr && !products_is_built(tree, path))
-		strvec_pushl(&tree->state->due_back, dir, path, NULL);
-	strvec_release(&children);
+	strvec_push(&all, dir);
+	for (size_t i = 0; i < all.nr; i++) {
+		size_t before = all.nr;
+
+		files_list_children(tree, all.v[i], &all);
+		if (all.nr == before && !products_is_built(tree, all.v[i]))
+			strvec_pushl(&tree->state->due_back, dir, all.v[i],
+				     NULL);
+	}
+	strvec_release(&all);
 }
 
 /*
  * A directory that a build made goes as a whole, or a build such as "test -d b
  * || cmake -B b" would find it half empty. What else is in it returns later.
  */
-static void list_built(struct tree *tree, const struct owners *owners,
-		       const struct strvec *candidates, struct strvec *paths)
+static int clear_untracked(struct tree *tree, struct owners *owners)
 {
-	for (size_t i = 0; i < candidates->nr; i++) {
-		const char *path = candidates->v[i];
+	const struct strvec *wanted = &owners->wanted.items;
+	struct strvec candidates = STRVEC_INIT, paths = STRVEC_INIT;
+	int ret;
+
+	owners_keep_needed(owners);
+	if (tree->clean_all && !tree_is_ours(tree) &&
+	    file_list_ignored(tree, &owners->wanted) < 0)
+		return -1;
+	for (size_t i = 0; i < wanted->nr; i++) {
+		if (!owners_is_product(owners, wanted->v[i]))
+			paths_add_leading(&owners->mixed, wanted->v[i]);
+	}
+	parent_files_list(tree, &owners->files.untracked);
+	owners_list(owners, &owners->files.untracked, &candidates);
+	for (size_t i = 0; i < candidates.nr; i++) {
+		const char *path = candidates.v[i];
 
 		if (tree_is_ours(tree) || paths_cover(&owners->wanted, path)) {
-			strvec_push(paths, path);
+			strvec_push(&paths, path);
 		} else if (products_is_built(tree, path)) {
-			strvec_push(paths, path);
-			note_other_files(tree, path, path);
+			strvec_push(&paths, path);
+			note_other_files(tree, path);
 		}
 	}
-}
-
-static int clear_untracked(struct tree *tree, struct file_list *files)
-{
-	struct strvec candidates = STRVEC_INIT, paths = STRVEC_INIT;
-	struct owners owners;
-	int ret = 0;
-
-	owners_read(&owners, tree);
-	owners_keep_needed(&owners);
-	if (tree->clean_all && !tree_is_ours(tree))
-		ret = file_list_ignored(tree, &owners.wanted);
-	for (size_t i = 0; i < owners.wanted.items.nr; i++) {
-		if (!owners_is_product(&owners, owners.wanted.items.v[i]))
-			paths_add_leading(&owners.mixed,
-					  owners.wanted.items.v[i]);
-	}
-	parent_files_list(tree, &files->untracked);
-	for (size_t i = 0; i < files->untracked.nr; i++)
-		owners_list(&owners, files->untracked.v[i], &candidates);
-	list_built(tree, &owners, &candidates, &paths);
-	if (!ret)
-		ret = set_aside(tree, &paths, ASIDE_HIDDEN);
-	owners_release(&owners);
+	ret = set_aside(tree, &paths, ASIDE_HIDDEN);
 	strvec_release(&candidates);
 	strvec_release(&paths);
 	return ret;
@@ -69,7 +62,7 @@ static int clear_untracked(struct tree *tree, struct file_list *files)
 int tree_make_fresh(struct tree *tree)
 {
 	bool like_new = tree_is_ours(tree) || tree->clean_all;
-	struct file_list files = { 0 };
+	struct owners owners = { 0 };
 	int ret = 0;
 
 	if (!tree->state->active ||
@@ -77,12 +70,12 @@ int tree_make_fresh(struct tree *tree)
 		return 0;
 	/* New times outdate the products that stay, such as those elsewhere. */
 	if (hand_over_outputs(tree, NULL) < 0 ||
-	    file_list_read(tree, &files) < 0 ||
-	    clear_untracked(tree, &files) < 0 || parent_files_fill(tree) < 0 ||
+	    owners_read_files(&owners, tree) < 0 ||
+	    clear_untracked(tree, &owners) < 0 || parent_files_fill(tree) < 0 ||
 	    hook_expect(tree, like_new ? NULL : &tree->state->detached) < 0 ||
-	    times_renew(tree, &files.tracked) < 0)
+	    times_renew(tree, &owners.files.tracked) < 0)
 		ret = -1;
-	file_list_release(&files);
+	owners_release(&owners);
 	return ret;
 }
 
@@ -94,15 +87,12 @@ static int return_other_files(struct tree *tree)
 
 	for (size_t i = 0; !ret && i < due.nr; i += 2) {
 		const char *dir = due.v[i], *path = due.v[i + 1];
-		char *aside = set_aside_product_path(tree, path);
+		const char *aside = set_aside_product_path(tree, path);
 
 		if (!files_stat(tree, dir).st_mode)
 			strvec_pushl(&waiting, dir, path, NULL);
-		else if (path_exists(aside) &&
-			 !files_stat(tree, path).st_mode &&
-			 !files_blocked_at(tree, path))
+		else if (path_exists(aside) && files_is_free(tree, path))
 			ret = files_move(tree, aside, path);
-		free(aside);
 	}
 	tree->state->due_back = waiting;
 	strvec_release(&due);
@@ -129,4 +119,77 @@ int tree_end_build(struct tree *tree)
 	build->number = files_nanoseconds(&tree->state->build_start);
 	build->until = files_nanoseconds(&end);
 	return undo_save(tree, build) < 0 ? -1 : return_other_files(tree);
+}
+
+/* Remember the "run --once" steps that have run, and the files they made. */
+
+/* Store a digest of the step, as its text may hold a secret. */
+static struct digest name_of(const char *key)
+{
+	struct digest digest;
+
+	sha256_of(key, strlen(key), &digest);
+	return digest;
+}
+
+bool tree_once_is_done(const struct tree *tree, const char *key)
+{
+	struct digest name = name_of(key);
+
+	for (size_t i = 0; i < tree->state->nr; i++) {
+		const struct undo *undo = tree->state->undo[i];
+
+		if (undo->kind == UNDO_ONCE && !strcmp(undo->name, name.hex))
+			return true;
+	}
+	return false;
+}
+
+int tree_once_begin(struct tree *tree)
+{
+	if (!tree_is_claimed(tree))
+		return 0;
+	return files_next_time(tree, &tree->state->once_start);
+}
+
+/*
+ * Look only where a fresh build would take files away. Rewritten files count
+ * too: an earlier, failed attempt may have made them.
+ */
+static int list_made(struct tree *tree, struct strvec *made)
+{
+	struct strvec paths = STRVEC_INIT;
+	struct owners owners;
+	int ret = owners_read_files(&owners, tree);
+
+	if (tree->clean_all)
+		paths_add_all(&owners.wanted, &owners.files.untracked);
+	parent_files_list(tree, &owners.files.untracked);
+	owners_list(&owners, &owners.files.untracked, &paths);
+	for (size_t i = 0; !ret && i < paths.nr; i++) {
+		struct stat st = files_stat(tree, paths.v[i]);
+
+		if (!time_is_before(&st.st_ctim, &tree->state->once_start))
+			strvec_push(made, paths.v[i]);
+		files_list_children(tree, paths.v[i], &paths);
+	}
+	owners_release(&owners);
+	strvec_release(&paths);
+	return ret;
+}
+
+int tree_once_end(struct tree *tree, const char *key, bool succeeded)
+{
+	struct strvec made = STRVEC_INIT;
+	struct digest name = name_of(key);
+	struct undo *once;
+
+	if (!succeeded)
+		return 0;
+	if (tree_is_claimed(tree) && list_made(tree, &made) < 0)
+		return -1;
+	once = undo_new(UNDO_ONCE, NULL);
+	once->name = xstrdup(name.hex);
+	once->paths = made;
+	return undo_save(tree, once);
 }

@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 
 struct hand_over {
@@ -21,13 +20,15 @@ struct hand_over {
 
 static bool holds_build(const struct tree *tree, const char *path)
 {
-	struct strvec children = STRVEC_INIT;
-	bool built = parent_files_is_built(path);
+	struct strvec all = STRVEC_INIT;
+	bool built = false;
 
-	files_list_children(tree, path, &children);
-	for (size_t i = 0; !built && i < children.nr; i++)
-		built = holds_build(tree, children.v[i]);
-	strvec_release(&children);
+	strvec_push(&all, path);
+	for (size_t i = 0; !built && i < all.nr; i++) {
+		built = parent_files_is_built(all.v[i]);
+		files_list_children(tree, all.v[i], &all);
+	}
+	strvec_release(&all);
 	return built;
 }
 
@@ -65,11 +66,11 @@ static bool merge(const char *ours, const char *base, const char *users)
 }
 
 /* A file, or a whole directory that has no place among the user's files. */
-static int give(const struct hand_over *over, const char *path,
-		const char *base)
+static int give(const struct hand_over *over, const char *path)
 {
-	char *ours = path_join(over->tree->top, path);
-	char *users = path_join(over->user_top, path);
+	const char *base = parent_files_base(over->tree, path);
+	const char *ours = path_temp(over->tree->top, path);
+	const char *users = path_temp(over->user_top, path);
 	const char *name = path;
 	int ret = 0;
 
@@ -81,17 +82,15 @@ static int give(const struct hand_over *over, const char *path,
 				   "was written in a worktree");
 	if (!ret)
 		ret = copy_over(ours, base);
-	free(users);
-	free(ours);
 	return ret;
 }
 
 static int hand_over(const struct hand_over *over, const char *path)
 {
-	char *base = parent_files_base(over->tree, path);
-	char *full = path_join(over->tree->top, path);
+	const char *full = path_temp(over->tree->top, path);
 	struct stat st = files_stat(over->tree, full);
-	struct stat old = files_stat(over->tree, base);
+	struct stat old = files_stat(over->tree,
+				     parent_files_base(over->tree, path));
 	struct strvec names = STRVEC_INIT;
 	int ret = 0;
 
@@ -102,9 +101,9 @@ static int hand_over(const struct hand_over *over, const char *path)
 	else if (S_ISREG(st.st_mode) && st.st_size && !(st.st_mode & S_IXUSR) &&
 		 (st.st_size != old.st_size ||
 		  time_is_before(&old.st_mtim, &st.st_mtim)))
-		ret = give(over, path, base);
+		ret = give(over, path);
 	if (names.nr && !old.st_mode && !paths_cover(&over->wanted, path)) {
-		ret = give(over, path, base);
+		ret = give(over, path);
 		strvec_release(&names);
 	}
 	for (size_t i = 0; !ret && i < names.nr; i++) {
@@ -114,8 +113,6 @@ static int hand_over(const struct hand_over *over, const char *path)
 		free(child);
 	}
 	strvec_release(&names);
-	free(full);
-	free(base);
 	return ret;
 }
 

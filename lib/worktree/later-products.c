@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 /*
@@ -34,7 +32,8 @@ int later_products_note_checkout(struct subrepo *subrepo,
 				 const struct strvec *changed)
 {
 	struct strset known = STRSET_INIT;
-	struct undo *undo = NULL;
+	struct strvec names = STRVEC_INIT;
+	int ret;
 
 	if (!subrepo->tree->state->active || tree_is_ours(subrepo->tree))
 		return 0;
@@ -42,15 +41,15 @@ int later_products_note_checkout(struct subrepo *subrepo,
 	for (size_t i = 0; i < changed->nr; i++) {
 		const char *name = path_basename(changed->v[i]);
 
-		if (strset_contains(&known, name) ||
-		    subrepo_stat(subrepo, changed->v[i]).st_mode)
-			continue;
-		if (!undo)
-			undo = undo_new(UNDO_REMOVED, NULL);
-		strvec_push(&undo->paths, name);
+		if (!strset_contains(&known, name) &&
+		    !subrepo_stat(subrepo, changed->v[i]).st_mode)
+			strvec_push(&names, name);
 	}
+	ret = names.nr ? undo_save_paths(subrepo->tree, UNDO_REMOVED, &names) :
+			 0;
+	strvec_release(&names);
 	strset_release(&known);
-	return undo ? undo_save(subrepo->tree, undo) : 0;
+	return ret;
 }
 
 /* Whether `product` is named after one of `sources` that has this suffix. */
@@ -58,13 +57,12 @@ static bool is_named_after(const char *product, const struct strset *sources,
 			   const char *suffix)
 {
 	const char *name = path_basename(product);
-	char *source = xstrfmt("%.*s%s", (int)strcspn(name, "."), name, suffix);
+	const char *source = tempfmt("%.*s%s", (int)strcspn(name, "."), name,
+				     suffix);
 	const char *short_name = after_prefix(source, "lib");
-	bool named = strset_contains(sources, source) ||
-		     (short_name && strset_contains(sources, short_name));
 
-	free(source);
-	return named;
+	return strset_contains(sources, source) ||
+	       (short_name && strset_contains(sources, short_name));
 }
 
 static const char *suffix_of(const char *path)
@@ -164,20 +162,18 @@ static void look_at_untracked(struct finder *finder, const struct strvec *paths)
 
 static int find(struct finder *finder)
 {
-	struct file_list files = { 0 };
-	int ret = file_list_read(finder->tree, &files);
+	const struct file_list *files = &finder->owners.files;
+	int ret = owners_read_files(&finder->owners, finder->tree);
 
-	for (size_t i = 0; i < files.tracked.nr; i++)
+	for (size_t i = 0; i < files->tracked.nr; i++)
 		strset_add(&finder->present,
-			   path_basename(files.tracked.v[i].path));
+			   path_basename(files->tracked.v[i].path));
 	undo_collect_paths(finder->tree, UNDO_REMOVED, &finder->lacking);
 	for (size_t i = 0; i < finder->lacking.items.nr; i++)
 		strset_add(&finder->suffixes,
 			   suffix_of(finder->lacking.items.v[i]));
-	owners_read(&finder->owners, finder->tree);
 	owners_keep_needed(&finder->owners);
-	look_at_untracked(finder, &files.untracked);
-	file_list_release(&files);
+	look_at_untracked(finder, &files->untracked);
 	return ret;
 }
 
@@ -199,10 +195,10 @@ int tree_set_aside_later_products(struct tree *tree)
 	struct timespec now;
 	int ret = undo_find(tree, UNDO_REMOVED, NULL) ? find(&finder) : 0;
 
+	if (!ret)
+		ret = note_if_loadable(tree, &finder.found);
 	if (!ret && finder.found.nr)
-		ret = note_if_loadable(tree, &finder.found) ||
-				      set_aside(tree, &finder.found,
-						ASIDE_HIDDEN) ?
+		ret = set_aside(tree, &finder.found, ASIDE_HIDDEN) ?
 			      -1 :
 			      files_next_time(tree, &now);
 	/* What was linked from all files of a kind must be linked again. */

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "git/index.h"
 #include "git/switch.h"
-#include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 
 static bool has_attributes(const struct subrepo *subrepo,
@@ -21,21 +20,17 @@ static bool has_attributes(const struct subrepo *subrepo,
 
 static int copy_files(const struct subrepo *subrepo, struct undo *undo)
 {
-	int ret = undo_save(subrepo->tree, undo);
-
-	for (size_t i = 0; !ret && i < undo->paths.nr; i++) {
-		char *path = path_join(subrepo->dir.repo->top,
-				       undo->paths.v[i]);
-		char *saved = undo_saved_path(subrepo->tree, undo, i);
+	if (undo_save(subrepo->tree, undo) < 0)
+		return -1;
+	for (size_t i = 0; i < undo->paths.nr; i++) {
+		const char *path = path_temp(subrepo->dir.repo->top,
+					     undo->paths.v[i]);
+		const char *saved = undo_saved_path(subrepo->tree, undo, i);
 
 		if (dir_create_leading(saved) < 0 || path_copy(path, saved) < 0)
-			ret = error_errno("cannot copy '%s' to '%s'", path,
-					  saved);
-		free(saved);
-		free(path);
+			return error_errno("cannot copy '%s' to '%s'", path,
+					   saved);
 	}
-	if (ret < 0)
-		return -1;
 	undo->complete = true;
 	return undo_save(subrepo->tree, undo);
 }
@@ -72,19 +67,19 @@ int line_endings_remember(struct tree *tree, const struct file_list *files)
 }
 
 /* List the files that are, to git, what they were when we copied them. */
-static int list_unchanged(const struct subrepo *subrepo,
-			  const struct undo *undo, const struct strset *copied,
-			  struct changes *same)
+static int list_unchanged(struct subrepo *subrepo, const struct undo *undo,
+			  struct strset *copied, struct changes *same)
 {
 	struct strset modified = STRSET_INIT;
-	struct work_status status = { 0 };
+	const struct changes *changes = &subrepo->status.changes;
 	struct index_list list = { 0 };
-	int ret = work_status_read(&subrepo->dir, &status);
+	int ret = subrepo_read_status(subrepo);
 
 	if (!ret)
 		ret = index_list_read(&subrepo->dir, &list, NULL);
-	for (size_t i = 0; i < status.changes.nr; i++)
-		strset_add(&modified, status.changes.v[i].path);
+	paths_add_all(copied, &undo->paths);
+	for (size_t i = 0; i < changes->nr; i++)
+		strset_add(&modified, changes->v[i].path);
 	for (size_t i = 0; i < list.nr; i++) {
 		const struct change change = { .path = list.v[i].path,
 					       .to = list.v[i].version };
@@ -96,7 +91,6 @@ static int list_unchanged(const struct subrepo *subrepo,
 			changes_push(same, &change);
 	}
 	index_list_release(&list);
-	work_status_release(&status);
 	strset_release(&modified);
 	return ret;
 }
@@ -116,7 +110,7 @@ static bool can_overwrite(const struct subrepo *subrepo,
 			  const struct change *file, const char *saved)
 {
 	struct strbuf now = STRBUF_INIT, other = STRBUF_INIT;
-	char *path = path_join(subrepo->dir.repo->top, file->path);
+	const char *path = path_temp(subrepo->dir.repo->top, file->path);
 	bool expendable = !file_read(path, &now) && !file_read(saved, &other);
 
 	if (expendable && !differ_only_in_crs(&now, &other)) {
@@ -127,40 +121,36 @@ static bool can_overwrite(const struct subrepo *subrepo,
 	}
 	strbuf_release(&now);
 	strbuf_release(&other);
-	free(path);
 	return expendable;
 }
 
-static int put_back(const struct subrepo *subrepo, const struct undo *undo)
+static int put_back(struct subrepo *subrepo, void *undo)
 {
+	struct tree *tree = subrepo->tree;
 	struct strset copied = STRSET_INIT;
 	struct changes same = { 0 };
 	struct timespec now;
 	int ret = 0;
 
-	paths_add_all(&copied, &undo->paths);
 	/* Stage them again, so that git forgets their cached sizes. */
 	if (list_unchanged(subrepo, undo, &copied, &same) < 0 ||
 	    index_stage(&subrepo->dir, &same) < 0 ||
-	    files_next_time(subrepo->tree, &now) < 0)
+	    files_next_time(tree, &now) < 0)
 		ret = -1;
 	for (size_t i = 0; !ret && i < same.nr; i++) {
-		char *path = subrepo_path(subrepo, same.v[i].path);
-		char *saved =
-			undo_saved_path(subrepo->tree, undo,
-					strset_find(&copied, same.v[i].path));
+		const char *path = subrepo_path(subrepo, same.v[i].path);
+		const char *saved = undo_saved_path(
+			tree, undo, strset_find(&copied, same.v[i].path));
 
-		if (path_exists(saved) &&
-		    !can_overwrite(subrepo, &same.v[i], saved))
+		if (!path_exists(saved))
+			continue;
+		if (!can_overwrite(subrepo, &same.v[i], saved))
 			ret = files_rescue(
-				subrepo->tree, saved, path,
+				tree, saved, path,
 				"cannot be put back, as it has changed since");
-		else if (path_exists(saved) &&
-			 (files_touch(subrepo->tree, saved, &now) ||
-			  files_move(subrepo->tree, saved, path)))
+		else if (files_touch(tree, saved, &now) < 0 ||
+			 files_move(tree, saved, path) < 0)
 			ret = -1;
-		free(saved);
-		free(path);
 	}
 	changes_release(&same);
 	strset_release(&copied);
@@ -169,21 +159,12 @@ static int put_back(const struct subrepo *subrepo, const struct undo *undo)
 
 static int restore(struct tree *tree, struct undo *undo, void *unused UNUSED)
 {
-	struct subrepo subrepo;
 	int ret = 0;
 
-	if (undo->complete && subrepo_exists(tree, undo->path)) {
-		ret = subrepo_open(&subrepo, tree, undo->path);
-		if (!ret)
-			ret = put_back(&subrepo, undo);
-		subrepo_close(&subrepo);
-	}
-	for (size_t i = 0; !ret && i < undo->paths.nr; i++) {
-		char *saved = undo_saved_path(tree, undo, i);
-
-		ret = files_remove(tree, saved);
-		free(saved);
-	}
+	if (undo->complete && subrepo_exists(tree, undo->path))
+		ret = subrepo_call(tree, undo->path, put_back, undo);
+	for (size_t i = 0; !ret && i < undo->paths.nr; i++)
+		ret = files_remove(tree, undo_saved_path(tree, undo, i));
 	return ret < 0 ? -1 : undo_drop(tree, undo);
 }
 
@@ -192,25 +173,20 @@ int line_endings_restore(struct tree *tree)
 	return undo_each(tree, UNDO_LINE_ENDINGS, restore, NULL);
 }
 
-static int read_attributes(const struct subrepo *subrepo,
-			   const struct oid *commit, const struct strvec *paths,
-			   struct strvec *words)
+static int read_attributes(struct subrepo *subrepo, const struct oid *commit,
+			   const struct strvec *paths, struct strvec *words)
 {
-	struct work_tree dir;
-	char *index = subrepo_scratch_index(subrepo, false, &dir);
-	int ret = !index || index_read_tree(&dir, commit) ?
-			  -1 :
-			  eol_list_attributes(&dir, paths, words);
-
-	if (!ret && words->nr != paths->nr * EOL_WORDS_PER_PATH)
-		ret = error("cannot make sense of 'git check-attr'");
-	files_remove_scratch(subrepo->tree);
-	free(index);
-	return ret;
+	if (subrepo_use_scratch(subrepo, false) < 0 ||
+	    index_read_tree(&subrepo->scratch, commit) < 0 ||
+	    eol_list_attributes(&subrepo->scratch, paths, words) < 0)
+		return -1;
+	if (words->nr != paths->nr * EOL_WORDS_PER_PATH)
+		return error("cannot make sense of 'git check-attr'");
+	return 0;
 }
 
-int line_endings_convert_anew(const struct subrepo *subrepo,
-			      const struct oid *from, const struct oid *to)
+int line_endings_convert_anew(struct subrepo *subrepo, const struct oid *from,
+			      const struct oid *to)
 {
 	struct strvec paths = STRVEC_INIT, old = STRVEC_INIT, new = STRVEC_INIT;
 	struct index_list list = { 0 };

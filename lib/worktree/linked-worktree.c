@@ -1,12 +1,158 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "git/clone.h"
 #include "git/switch.h"
 #include "store/paths.h"
-#include "worktree/files.h"
 #include "worktree/linked-worktree.h"
 #include "worktree/worktree-internal.h"
+
+/* The directory beside the user's tree, for worktrees that must be shared. */
+#define WORKTREES_BESIDE ".git-bisectx"
+
+static const char *cache_dir(void)
+{
+	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+
+	if (cache && *cache == '/')
+		return path_temp(cache, "git-bisectx");
+	return home && *home == '/' ? path_temp(home, ".cache/git-bisectx") :
+				      NULL;
+}
+
+/* On the file system of the user's tree, or NULL if it is a mount point. */
+static const char *dir_beside_tree(const struct tree *tree)
+{
+	char *parent = path_dirname(tree->top);
+	const char *dir = NULL;
+	struct stat inner, outer;
+
+	if (!stat(tree->top, &inner) && !stat(parent, &outer) &&
+	    inner.st_dev == outer.st_dev && strcmp(parent, tree->top))
+		dir = path_temp(parent, WORKTREES_BESIDE);
+	free(parent);
+	return dir;
+}
+
+/* Make `dir`, and return its real path, to be freed; or NULL with errno. */
+static char *make_usable(const char *dir)
+{
+	errno = ENOENT;
+	if (!dir || dir_create(dir) < 0 || access(dir, W_OK | X_OK) < 0)
+		return NULL;
+	return path_resolve(dir);
+}
+
+static bool is_in_tree(const struct tree *tree, const char *dir)
+{
+	char *real = path_resolve(dir);
+	bool inside = real && path_inside(real, tree->top);
+
+	free(real);
+	return inside;
+}
+
+static char *default_base(const struct tree *tree, unsigned flags)
+{
+	const char *cache = cache_dir();
+	bool beside = (flags & WORKTREE_SHARED) ||
+		      (cache && is_in_tree(tree, cache));
+	char *base = make_usable(beside ? dir_beside_tree(tree) : cache);
+
+	if (!base && (flags & WORKTREE_REQUIRED))
+		base = make_usable(path_temp(tree->state_dir, "worktrees"));
+	if (!base && !beside && !cache)
+		error("cannot make a worktree: neither HOME nor XDG_CACHE_HOME is set");
+	else if (!base)
+		error_errno("cannot make a worktree %s '%s'",
+			    beside ? "beside" : "in",
+			    beside ? tree->top : cache);
+	return base;
+}
+
+static char *find_base(const struct tree *tree, unsigned flags)
+{
+	char *setting = NULL, *base;
+
+	if (clone_worktree_dir(tree->repo, &setting) < 0)
+		return NULL;
+	base = setting ? make_usable(path_temp(tree->top, setting)) :
+			 default_base(tree, flags);
+	if (!base && setting)
+		error_errno("cannot make a worktree in '%s'", setting);
+	if (!base)
+		hint("name a directory for it with 'git config bisectx.worktreeDir <dir>'");
+	free(setting);
+	return base;
+}
+
+/* An unused name for a private directory, or NULL after a message. */
+static char *worktree_new_dir(const struct tree *tree, unsigned flags)
+{
+	char *base = find_base(tree, flags), *dir = NULL;
+
+	for (unsigned nr = 0; base && (!dir || path_exists(dir)); nr++) {
+		const char *seed = tempfmt("%s %ld %f %u", tree->state_dir,
+					   (long)getpid(), clock_now(), nr);
+		struct digest digest;
+
+		sha256_of(seed, strlen(seed), &digest);
+		free(dir);
+		dir = xstrfmt("%s/%.8s", base, digest.hex);
+	}
+	free(base);
+	return dir;
+}
+
+/* The worktree in `dir`, under the last `levels` names of the user's path. */
+static const char *worktree_path_in(const struct tree *tree, const char *dir,
+				    size_t levels)
+{
+	const char *tail = tree->top + strlen(tree->top);
+
+	while (tail > tree->top && levels)
+		levels -= *--tail == '/';
+	return path_temp(dir, tail[1] ? tail + 1 : "tree");
+}
+
+static int rescue_subrepo(struct subrepo *subrepo, void *data)
+{
+	const struct timespec *last_used = data;
+	struct strvec paths = STRVEC_INIT;
+	int ret;
+
+	if (subrepo_read_status(subrepo) < 0 ||
+	    save_changes_and_restore(subrepo) < 0 ||
+	    warn_of_new_commits(subrepo) < 0)
+		return -1;
+	ret = index_list_not_ignored(&subrepo->dir, &paths);
+	for (size_t i = 0; !ret && i < paths.nr; i++) {
+		const char *path = subrepo_path(subrepo, paths.v[i]);
+		struct stat st = files_stat(subrepo->tree, path);
+
+		if (time_is_before(last_used, &st.st_ctim))
+			ret = files_rescue(subrepo->tree, path, path,
+					   "is new in the search's worktree");
+	}
+	strvec_release(&paths);
+	return ret;
+}
+
+/*
+ * Save the changes and the new files that the user has made in
+ * a worktree of ours since a worker last used it. Ignored files do not count.
+ */
+static int rescue_work(struct tree *tree, void *unused UNUSED)
+{
+	struct timespec last_used =
+		files_stat(tree, tree->state->journal.path).st_mtim;
+
+	if (tree_recover(tree) < 0)
+		return -1;
+	return subrepo_each(tree, rescue_subrepo, &last_used);
+}
 
 /* "git worktree remove" cannot deal with one that is half made. */
 static void list_git_dirs(const struct tree *tree, const struct undo *worktree,
@@ -17,7 +163,7 @@ static void list_git_dirs(const struct tree *tree, const struct undo *worktree,
 
 	(void)dir_list(registry, &names);
 	for (size_t i = 0; i < names.nr; i++) {
-		char *git_dir = path_join(registry, names.v[i]);
+		const char *git_dir = path_temp(registry, names.v[i]);
 		char *path = clone_worktree_path(git_dir);
 
 		if (path ? !strcmp(path, worktree->path) :
@@ -26,7 +172,6 @@ static void list_git_dirs(const struct tree *tree, const struct undo *worktree,
 						     names.v[i]))
 			strvec_push(git_dirs, git_dir);
 		free(path);
-		free(git_dir);
 	}
 	strvec_release(&names);
 	free(registry);
@@ -35,17 +180,16 @@ static void list_git_dirs(const struct tree *tree, const struct undo *worktree,
 /* The git directory that its ".git" names, if that exists; or NULL. */
 static char *git_dir_of(const struct undo *worktree)
 {
-	char *dot_git = path_join(worktree->path, ".git"), *git_dir = NULL;
+	char *git_dir = NULL;
 	struct strbuf text = STRBUF_INIT;
 	const char *path;
 
-	if (!file_read(dot_git, &text))
+	if (!file_read(path_temp(worktree->path, ".git"), &text))
 		strbuf_rtrim(&text);
 	path = after_prefix(text.buf, "gitdir: ");
 	if (path && path_is_dir(path))
 		git_dir = path_resolve(path);
 	strbuf_release(&text);
-	free(dot_git);
 	return git_dir;
 }
 
@@ -196,24 +340,19 @@ static int fill(struct tree *inner, void *data)
 	return furnish(inner, data);
 }
 
-static int make_private_dir(const char *dir)
-{
-	return mkdir(dir, 0700) ? error_errno("cannot make '%s'", dir) : 0;
-}
-
 static int add(struct request *request, const struct oid *commit,
 	       unsigned flags)
 {
 	struct tree *tree = request->tree;
-	char *dir = worktree_new_dir(tree, flags), *path, *registry;
+	char *dir = worktree_new_dir(tree, flags), *registry;
 	struct undo *worktree;
 	struct work_tree user;
 
 	if (!dir)
 		return -1;
-	path = worktree_path_in(tree, dir, request->parent.levels);
-	worktree = undo_new(UNDO_WORKTREE, path);
-	free(path);
+	worktree =
+		undo_new(UNDO_WORKTREE,
+			 worktree_path_in(tree, dir, request->parent.levels));
 	worktree->name = dir;
 	worktree->number = request->nr;
 	registry = clone_registry(tree->repo);
@@ -223,9 +362,10 @@ static int add(struct request *request, const struct oid *commit,
 		return -1;
 	request->worktree = worktree;
 	orphans_watch_git(tree, tree->repo, &user);
-	if (!make_private_dir(dir) &&
-	    !clone_worktree(&user, worktree->path, commit) &&
-	    !visit(worktree, fill, request)) {
+	if (mkdir(dir, 0700) < 0) {
+		error_errno("cannot make '%s'", dir);
+	} else if (!clone_worktree(&user, worktree->path, commit) &&
+		   !visit(worktree, fill, request)) {
 		worktree->complete = true;
 		if (!undo_save(tree, worktree))
 			return 0;
@@ -235,16 +375,6 @@ static int add(struct request *request, const struct oid *commit,
 	return -1;
 }
 
-static bool fits(const struct request *request, const struct undo *worktree)
-{
-	char *path = worktree_path_in(request->tree, worktree->name,
-				      request->parent.levels);
-	bool same = !strcmp(path, worktree->path);
-
-	free(path);
-	return same && condition_of(request->tree, worktree) == WHOLE;
-}
-
 /* Find the one that is asked for, or remove it if it cannot be used. */
 static int find_usable(struct tree *tree, struct undo *worktree, void *data)
 {
@@ -252,15 +382,18 @@ static int find_usable(struct tree *tree, struct undo *worktree, void *data)
 
 	if (worktree->name && worktree->number != request->nr)
 		return 0;
-	if (!worktree->name || !fits(request, worktree))
+	if (!worktree->name ||
+	    strcmp(worktree->path, worktree_path_in(tree, worktree->name,
+						    request->parent.levels)) ||
+	    condition_of(tree, worktree) != WHOLE)
 		return remove_worktree(tree, worktree, NULL);
 	request->worktree = worktree;
 	if (!was_left(tree, worktree))
 		return 0;
-	return visit(worktree, rescue_work, NULL) < 0 ||
-			       visit(worktree, hand_over_outputs, NULL) < 0 ?
-		       -1 :
-		       visit(worktree, furnish, request);
+	if (visit(worktree, rescue_work, NULL) < 0 ||
+	    visit(worktree, hand_over_outputs, NULL) < 0)
+		return -1;
+	return visit(worktree, furnish, request);
 }
 
 char *linked_worktree_get(struct tree *tree, uint64_t nr,

@@ -1,23 +1,18 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/files.h"
 #include "worktree/mended-files.h"
 #include "worktree/worktree-internal.h"
 
 #define MENDED_DIR "mended"
 
-static char *waiting_path(const struct tree *tree, const char *path)
+static const char *waiting_path(const struct tree *tree, const char *path)
 {
-	return xstrfmt("%s/" MENDED_DIR "/%s", tree->state_dir, path);
+	return tempfmt("%s/" MENDED_DIR "/%s", tree->state_dir, path);
 }
 
 static int take(const struct tree *tree, const char *path)
 {
-	char *to = waiting_path(tree, path);
-	int ret = files_move(tree, path, to);
-
-	free(to);
-	return ret;
+	return files_move(tree, path, waiting_path(tree, path));
 }
 
 static bool is_file(const struct tree *tree, const char *path)
@@ -27,33 +22,29 @@ static bool is_file(const struct tree *tree, const char *path)
 
 int mended_recover(struct tree *tree, const struct strvec *kept)
 {
-	struct strvec changed = STRVEC_INIT;
-	int ret = tree_is_claimed(tree) ?
-			  edit_list_overwritten(tree, kept, &changed) :
-			  0;
-	bool *taken = xcalloc(changed.nr + 1, sizeof(*taken));
+	struct strvec changed = STRVEC_INIT, taken = STRVEC_INIT;
+	int ret = 0;
 
+	if (tree_is_claimed(tree))
+		ret = edit_list_overwritten(tree, kept, &changed);
 	for (size_t i = 0; !ret && i < changed.nr; i++) {
-		if ((taken[i] = is_file(tree, changed.v[i])))
-			ret = take(tree, changed.v[i]);
+		if (is_file(tree, changed.v[i]) &&
+		    !(ret = take(tree, changed.v[i])))
+			strvec_push(&taken, changed.v[i]);
 	}
 	if (!ret)
 		ret = tree_recover(tree);
-	for (size_t i = 0; !ret && i < changed.nr; i++) {
-		char *from = waiting_path(tree, changed.v[i]);
-
-		if (taken[i])
-			ret = files_move(tree, from, changed.v[i]);
-		free(from);
-	}
-	free(taken);
+	for (size_t i = 0; !ret && i < taken.nr; i++)
+		ret = files_move(tree, waiting_path(tree, taken.v[i]),
+				 taken.v[i]);
+	strvec_release(&taken);
 	strvec_release(&changed);
 	return ret;
 }
 
-static int take_modified(struct subrepo *subrepo, const struct changes *changes,
-			 const struct strvec *kept)
+static int take_modified(struct subrepo *subrepo, const struct strvec *kept)
 {
+	const struct changes *changes = &subrepo->status.changes;
 	struct changes mended = { 0 };
 	struct strset paths = STRSET_INIT;
 	int ret = 0;
@@ -74,8 +65,7 @@ static int take_modified(struct subrepo *subrepo, const struct changes *changes,
 	return ret;
 }
 
-/* Those that this commit lacks, and that the end of the search would replace.
- */
+/* Those that this commit lacks, and that the search's end would replace. */
 static int take_untracked(struct subrepo *subrepo, const char *kept)
 {
 	struct tree *tree = subrepo->tree;
@@ -96,7 +86,6 @@ static int take_untracked(struct subrepo *subrepo, const char *kept)
 
 int mended_take(struct tree *tree, const struct strvec *kept)
 {
-	struct work_status status = { .branch = NULL };
 	struct subrepo subrepo;
 	int ret;
 
@@ -104,34 +93,28 @@ int mended_take(struct tree *tree, const struct strvec *kept)
 		return 0;
 	ret = subrepo_open(&subrepo, tree, "");
 	if (!ret)
-		ret = work_status_read(&subrepo.dir, &status);
+		ret = subrepo_read_status(&subrepo);
 	/* On a branch the user has left the search, and the changes are its. */
-	if (!ret && !status.branch)
-		ret = take_modified(&subrepo, &status.changes, kept);
-	for (size_t i = 0; !ret && !status.branch && i < kept->nr; i++)
+	if (!ret && !subrepo.status.branch)
+		ret = take_modified(&subrepo, kept);
+	for (size_t i = 0; !ret && !subrepo.status.branch && i < kept->nr; i++)
 		ret = take_untracked(&subrepo, kept->v[i]);
-	work_status_release(&status);
 	subrepo_close(&subrepo);
 	return ret;
 }
 
 static int put_back(struct tree *tree, const char *from, const char *path)
 {
-	char *full = path_join(tree->top, path);
-	struct timespec now;
-	int ret = 0;
+	const char *full = path_temp(tree->top, path);
 
 	if (path_exists(full) &&
-	    repo_path_state(tree->repo, full) != PATH_UNMODIFIED)
-		ret = files_rescue(
-			tree, path, path,
-			"from before the search gives way to the one that you mended");
-	if (!ret && (files_next_time(tree, &now) < 0 ||
-		     files_touch(tree, from, &now) < 0 ||
-		     files_move(tree, from, path) < 0))
-		ret = -1;
-	free(full);
-	return ret;
+	    repo_path_state(tree->repo, full) != PATH_UNMODIFIED &&
+	    files_rescue(
+		    tree, path, path,
+		    "from before the search gives way to the one that you mended") <
+		    0)
+		return -1;
+	return files_renew(tree, from) < 0 ? -1 : files_move(tree, from, path);
 }
 
 static int put_back_all(struct tree *tree, const char *from, const char *base)

@@ -5,20 +5,20 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "git/lock-files.h"
-#include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 
 /* Shell scripts use descriptors 0 to 9 for their own redirections. */
 #define LOWEST_FIFO_FD 10
 
-static char *running_path(const char *state_dir, const char *name)
+static const char *running_path(const char *state_dir, const char *name)
 {
-	return xstrfmt("%s/running/%s", state_dir, name);
+	return tempfmt("%s/running/%s", state_dir, name);
 }
 
-static char *fifo_path(const struct tree *tree, const char *kind, pid_t id)
+static const char *fifo_path(const struct tree *tree, const char *kind,
+			     pid_t id)
 {
-	return xstrfmt("%s/running/%s-%ld-%ld", tree->state_dir, kind, (long)id,
+	return tempfmt("%s/running/%s-%ld-%ld", tree->state_dir, kind, (long)id,
 		       (long)getsid(0));
 }
 
@@ -57,18 +57,12 @@ static int open_fifo(const char *path)
 static int name_fifo(const struct process *process, void *data)
 {
 	struct tree *tree = data;
-	char *draft = running_path(tree->state_dir, "next");
-	char *path = fifo_path(tree, process->own_group ? "group" : "git",
-			       process->pid);
-	int ret = rename(draft, path);
-
-	if (ret < 0)
-		error_errno("cannot write '%s'", path);
+	const char *path = fifo_path(tree, process->own_group ? "group" : "git",
+				     process->pid);
+	int ret = rename(running_path(tree->state_dir, "next"), path);
 
 	fd_close(&tree->state->fifo);
-	free(path);
-	free(draft);
-	return ret;
+	return ret < 0 ? error_errno("cannot write '%s'", path) : 0;
 }
 
 static bool lacks_fifos(int cause)
@@ -82,8 +76,7 @@ static bool lacks_fifos(int cause)
 
 static int attach_fifo(struct tree *tree, struct process *process)
 {
-	char *draft = running_path(tree->state_dir, "next");
-	int ret = 0;
+	const char *draft = running_path(tree->state_dir, "next");
 
 	fd_close(&tree->state->fifo);
 	process->inherit = tree->state->fifo = open_fifo(draft);
@@ -91,21 +84,17 @@ static int attach_fifo(struct tree *tree, struct process *process)
 	process->announce_data = tree;
 	/* On a file system without FIFOs, we must do without. */
 	if (process->inherit < 0 && !lacks_fifos(errno))
-		ret = error_errno("cannot make '%s'", draft);
-	free(draft);
-	return ret;
+		return error_errno("cannot make '%s'", draft);
+	return 0;
 }
 
 /* Keep it as the next one: a rename costs less than a new file. */
 static int remove_fifo(const struct tree *tree, const char *kind, pid_t id)
 {
-	char *path = fifo_path(tree, kind, id);
-	char *next = running_path(tree->state_dir, "next");
-	int ret = rename(path, next) ? files_remove_all(path) : 0;
+	const char *path = fifo_path(tree, kind, id);
+	const char *next = running_path(tree->state_dir, "next");
 
-	free(next);
-	free(path);
-	return ret;
+	return rename(path, next) ? files_remove_all(path) : 0;
 }
 
 int tree_watch_group(struct tree *tree, struct process *process)
@@ -119,29 +108,25 @@ int tree_forget_group(struct tree *tree, pid_t group)
 	return remove_fifo(tree, "group", group);
 }
 
-/* Git removes its locks at exit and on most signals, and traces both. */
-static bool was_killed(const struct strvec *trace)
+/*
+ * Git removes its locks at exit and on most signals, and traces both. If it did
+ * neither, return its subcommand or "", to be freed; else NULL.
+ */
+static char *killed_command(const struct strvec *trace)
 {
+	const char *name = NULL;
 	size_t started = 0, ended = 0;
 
 	for (size_t i = 0; i < trace->nr; i++) {
 		started += !!after_prefix(trace->v[i], "start ");
 		ended += after_prefix(trace->v[i], "atexit ") ||
 			 after_prefix(trace->v[i], "signal ");
+		if (!name)
+			name = after_prefix(trace->v[i], "cmd_name ");
 	}
-	return started > ended;
-}
-
-/* The subcommand that the trace began with, or ""; to be freed. */
-static char *command_of(const struct strvec *trace)
-{
-	for (size_t i = 0; i < trace->nr; i++) {
-		const char *name = after_prefix(trace->v[i], "cmd_name ");
-
-		if (name)
-			return xstrndup(name, strcspn(name, " "));
-	}
-	return xstrdup("");
+	if (started <= ended)
+		return NULL;
+	return name ? xstrndup(name, strcspn(name, " ")) : xstrdup("");
 }
 
 /*
@@ -151,31 +136,30 @@ static char *command_of(const struct strvec *trace)
  */
 static void clear_after_git(const char *state_dir, bool may_be_killed)
 {
-	char *where = running_path(state_dir, "git-dir");
-	char *trace = running_path(state_dir, "git-trace");
+	const char *where = running_path(state_dir, "git-dir");
+	const char *trace = running_path(state_dir, "git-trace");
 	struct strbuf git_dir = STRBUF_INIT, text = STRBUF_INIT;
 	struct strvec lines = STRVEC_INIT;
 	struct stat start, end;
+	char *command;
 
 	if (may_be_killed && !file_read(trace, &text))
 		strvec_split(&lines, text.buf, text.len, '\n');
-	if (was_killed(&lines) && !file_read(where, &git_dir) &&
-	    !stat(where, &start) && !stat(trace, &end)) {
+	command = killed_command(&lines);
+	if (command && !file_read(where, &git_dir) && !stat(where, &start) &&
+	    !stat(trace, &end)) {
 		size_t len = strlen(git_dir.buf);
-		char *command = command_of(&lines);
 
 		locks_remove(git_dir.buf,
 			     git_dir.buf + (len < git_dir.len ? len + 1 : 0),
 			     command, &start.st_mtim, end.st_mtime);
-		free(command);
 	}
-	(void)unlink(trace);
-	(void)unlink(where);
+	(void)unlink(running_path(state_dir, "git-trace"));
+	(void)unlink(running_path(state_dir, "git-dir"));
+	free(command);
 	strvec_release(&lines);
 	strbuf_release(&text);
 	strbuf_release(&git_dir);
-	free(trace);
-	free(where);
 }
 
 static int before_git(const struct work_tree *dir, struct process *git)
@@ -183,7 +167,7 @@ static int before_git(const struct work_tree *dir, struct process *git)
 	struct tree *tree = dir->data;
 	const struct repo *repo = dir->repo;
 	struct strbuf dirs = STRBUF_INIT;
-	char *where = running_path(tree->state_dir, "git-dir");
+	const char *where = running_path(tree->state_dir, "git-dir");
 	int ret = attach_fifo(tree, git);
 
 	if (!ret && !dir->index && !dir->runs_hook) {
@@ -196,7 +180,6 @@ static int before_git(const struct work_tree *dir, struct process *git)
 		strvec_push(&git->env, "GIT_TRACE2_BRIEF=1");
 	}
 	strbuf_release(&dirs);
-	free(where);
 	return ret;
 }
 
@@ -211,10 +194,7 @@ static void after_git(const struct work_tree *dir, const struct process *git)
 void orphans_watch_git(struct tree *tree, struct repo *repo,
 		       struct work_tree *dir)
 {
-	const struct work_tree watched = { repo, NULL, before_git, after_git,
-					   tree };
-
-	*dir = watched;
+	*dir = (struct work_tree){ repo, NULL, before_git, after_git, tree };
 }
 
 /* The id in "<prefix><id>-<session>" if that process may still run, else 0. */

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "worktree/files.h"
 #include "worktree/worktree-internal.h"
 
 /*
@@ -83,8 +82,7 @@ static void survey_path(const struct tree *tree, const char *path,
 struct scan {
 	const struct tree *tree;
 	struct parent_files *found;
-	struct strset
-		named; /* "../<name>", "../../<name>", a script's neighbour */
+	struct strset named; /* "../<name>" or higher; a script's neighbour */
 	struct strset guessed; /* the neighbours that nothing names */
 	struct strset in_builds; /* those that a "build" names as a whole */
 	size_t most_levels; /* that the user's tree has above it */
@@ -114,13 +112,13 @@ static void scan_text(struct scan *scan, const char *text, bool is_build)
 		if (levels > scan->found->levels)
 			scan->found->levels = levels;
 		for (; len && levels; levels--) {
-			char *path = xstrndup(name - 3 * levels,
-					      3 * levels + len);
+			const char *path = tempfmt("%.*s",
+						   (int)(3 * levels + len),
+						   name - 3 * levels);
 
 			strset_add(&scan->named, path);
 			if (is_build && whole)
 				strset_add(&scan->in_builds, path);
-			free(path);
 		}
 		text = name + len;
 	}
@@ -141,14 +139,13 @@ static bool knows_own_path(const char *text)
 
 static void add_data_file(struct scan *scan, const char *dir, const char *rest)
 {
-	char *path = xstrfmt("%s%.*s", dir, (int)strcspn(rest, WORD_ENDS),
-			     rest);
+	const char *path = tempfmt("%s%.*s", dir, (int)strcspn(rest, WORD_ENDS),
+				   rest);
 	mode_t mode = files_stat(scan->tree, path).st_mode;
 
 	if (path_stays_inside(path) && S_ISREG(mode) && !(mode & S_IXUSR) &&
 	    !parent_files_is_built(path))
 		strset_add(&scan->named, path);
-	free(path);
 }
 
 /*
@@ -173,15 +170,14 @@ static void scan_neighbours(struct scan *scan, const char *text,
 			continue;
 		for (size_t dir = 3 * count_levels(script);;
 		     dir += strcspn(script + dir, "/") + 1) {
-			char *path = xstrfmt("%.*s%.*s", (int)dir, script, len,
-					     name);
+			const char *path = tempfmt("%.*s%.*s", (int)dir, script,
+						   len, name);
 
 			/* A build's directory stays, so take just the file. */
 			if (is_build_dir_name(path_basename(path)) &&
 			    name[len] == '/' && !count_levels(script))
 				add_data_file(scan, path, name + len);
 			strset_add(&scan->named, path);
-			free(path);
 			if (!strchr(script + dir, '/'))
 				break;
 		}
@@ -210,14 +206,14 @@ static bool scan_script(struct scan *scan, const char *path, const char *name)
 static void scan_named_scripts(struct scan *scan, const char *text)
 {
 	while (*(text += strspn(text, WORD_ENDS))) {
-		char *word = xstrndup(text, strcspn(text, WORD_ENDS));
-		char *path = path_join(scan->tree->top, word);
+		int len = (int)strcspn(text, WORD_ENDS);
 
-		if (*word != '/')
-			scan_script(scan, path, NULL);
-		text += strlen(word);
-		free(path);
-		free(word);
+		if (*text != '/')
+			scan_script(
+				scan,
+				tempfmt("%s/%.*s", scan->tree->top, len, text),
+				NULL);
+		text += len;
 	}
 }
 
@@ -249,14 +245,6 @@ static void consider(struct scan *scan, const char *name, const char *path)
 		strvec_push(&scan->found->linked, name);
 }
 
-static char *resolve_from(const char *top, const char *name)
-{
-	char *path = path_join(top, name), *real = path_resolve(path);
-
-	free(path);
-	return real;
-}
-
 /*
  * Nothing tells what a script imports, so it gets all its untracked neighbours.
  * Those that may be configuration or products come only if it names them.
@@ -265,14 +253,14 @@ static void add_neighbours(struct scan *scan, const struct strset *untracked,
 			   const struct strset *ignored, bool clean)
 {
 	char *dir = path_dirname(scan->tree->script);
-	char *full = path_join(scan->tree->top, dir);
 	bool is_its_own = paths_cover(untracked, dir);
 	struct strvec names = STRVEC_INIT;
 
-	(void)dir_list(full, &names);
+	(void)dir_list(path_temp(scan->tree->top, dir), &names);
 	for (size_t i = 0; i < names.nr; i++) {
-		char *path = strcmp(dir, ".") ? path_join(dir, names.v[i]) :
-						xstrdup(names.v[i]);
+		const char *path = strcmp(dir, ".") ?
+					   path_temp(dir, names.v[i]) :
+					   names.v[i];
 
 		if (paths_cover(untracked, path) &&
 		    !parent_files_is_built(path) &&
@@ -281,17 +269,14 @@ static void add_neighbours(struct scan *scan, const struct strset *untracked,
 			strset_add(&scan->named, path);
 			strset_add(&scan->guessed, path);
 		}
-		free(path);
 	}
 	strvec_release(&names);
-	free(full);
 	free(dir);
 }
 
 static int scan_own_script(struct scan *scan, struct tree *tree, bool clean,
 			   struct strset *untracked)
 {
-	char *path = path_join(tree->top, tree->script);
 	struct strset ignored = STRSET_INIT;
 	struct file_list files = { 0 };
 	int ret = file_list_read(tree, &files);
@@ -299,11 +284,10 @@ static int scan_own_script(struct scan *scan, struct tree *tree, bool clean,
 	if (!ret)
 		ret = file_list_ignored(tree, &ignored);
 	paths_add_all(untracked, &files.untracked);
-	scan_script(scan, path, tree->script);
+	scan_script(scan, path_temp(tree->top, tree->script), tree->script);
 	add_neighbours(scan, untracked, &ignored, clean);
 	file_list_release(&files);
 	strset_release(&ignored);
-	free(path);
 	return ret;
 }
 
@@ -327,15 +311,14 @@ int parent_files_find(struct tree *tree, bool clean, struct parent_files *found)
 	if (tree->script)
 		ret = scan_own_script(&scan, tree, clean, &untracked);
 	for (size_t i = 0; !ret && i < scan.named.items.nr; i++) {
-		char *name = xstrdup(scan.named.items.v[i]);
-		char *path = resolve_from(tree->top, name);
+		const char *name = scan.named.items.v[i];
+		char *path = path_resolve(path_temp(tree->top, name));
 
 		if (path && (count_levels(name) || !path_exists(path) ||
 			     (paths_cover(&untracked, name) &&
 			      !path_inside(found->outputs.v[0], name))))
 			consider(&scan, name, path);
 		free(path);
-		free(name);
 	}
 	strset_release(&untracked);
 	strset_release(&scan.named);
@@ -344,37 +327,32 @@ int parent_files_find(struct tree *tree, bool clean, struct parent_files *found)
 	return ret;
 }
 
-char *parent_files_base(const struct tree *tree, const char *path)
+const char *parent_files_base(const struct tree *tree, const char *path)
 {
 	size_t levels = count_levels(path);
 
-	return xstrfmt("%s/" BASE_DIR "/%zu/%s", tree->state_dir, levels,
+	return tempfmt("%s/" BASE_DIR "/%zu/%s", tree->state_dir, levels,
 		       path + 3 * levels);
 }
 
 /* With their own times, copies are older than the files of a checkout. */
 static void copy_times(const char *from, const char *to)
 {
-	struct strvec names = STRVEC_INIT;
-	struct timespec times[2];
+	struct strvec all = STRVEC_INIT;
 	struct stat st;
 
-	if (lstat(from, &st) < 0)
-		return;
-	if (S_ISDIR(st.st_mode))
-		(void)dir_list(from, &names);
-	for (size_t i = 0; i < names.nr; i++) {
-		char *source = path_join(from, names.v[i]);
-		char *copy = path_join(to, names.v[i]);
-
-		copy_times(source, copy);
-		free(source);
-		free(copy);
+	strvec_push(&all, from);
+	for (size_t i = 0; i < all.nr; i++) {
+		if (lstat(all.v[i], &st) < 0)
+			continue;
+		if (S_ISDIR(st.st_mode))
+			(void)dir_list_paths(all.v[i], &all);
+		(void)utimensat(AT_FDCWD,
+				tempfmt("%s%s", to, all.v[i] + strlen(from)),
+				(struct timespec[]){ st.st_atim, st.st_mtim },
+				AT_SYMLINK_NOFOLLOW);
 	}
-	times[0] = st.st_atim;
-	times[1] = st.st_mtim;
-	(void)utimensat(AT_FDCWD, to, times, AT_SYMLINK_NOFOLLOW);
-	strvec_release(&names);
+	strvec_release(&all);
 }
 
 /* The recipe may well do without a file that it cannot read either. */
@@ -397,9 +375,9 @@ static bool is_checked_out(const struct tree *tree, const char *name,
 static int bring(const struct tree *tree, const struct undo *own,
 		 const char *name, bool as_link)
 {
-	char *from = resolve_from(own->name, name);
+	char *from = path_resolve(path_temp(own->name, name));
 	char *to = path_join(tree->top, name);
-	char *base = parent_files_base(tree, name);
+	char *base = xstrdup(parent_files_base(tree, name));
 	int ret = 0;
 
 	/* The worktree itself may be in a directory beside the user's tree. */
@@ -425,14 +403,15 @@ out:
 int parent_files_fill(const struct tree *tree)
 {
 	const struct undo *own = undo_find(tree, UNDO_OWN_WORKTREE, NULL);
-	char *bases = path_join(tree->state_dir, BASE_DIR);
-	int ret = own ? files_remove_all(bases) : 0;
+	int ret;
 
-	for (size_t i = 0; own && !ret && i < own->paths.nr; i++)
+	if (!own)
+		return 0;
+	ret = files_remove_all(path_temp(tree->state_dir, BASE_DIR));
+	for (size_t i = 0; !ret && i < own->paths.nr; i++)
 		ret = bring(tree, own, own->paths.v[i], false);
-	for (size_t i = 0; own && !ret && i < own->after.nr; i++)
+	for (size_t i = 0; !ret && i < own->after.nr; i++)
 		ret = bring(tree, own, own->after.v[i], true);
-	free(bases);
 	return ret;
 }
 

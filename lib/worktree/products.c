@@ -41,6 +41,12 @@ void owners_read(struct owners *owners, const struct tree *tree)
 	}
 }
 
+int owners_read_files(struct owners *owners, struct tree *tree)
+{
+	owners_read(owners, tree);
+	return file_list_read(tree, &owners->files);
+}
+
 static void keep_if_inside(struct owners *owners, const char *absolute)
 {
 	const char *path = path_inside(absolute, owners->tree->top);
@@ -78,6 +84,7 @@ void owners_keep_needed(struct owners *owners)
 
 void owners_release(struct owners *owners)
 {
+	file_list_release(&owners->files);
 	strset_release(&owners->users);
 	strset_release(&owners->products);
 	strset_release(&owners->wanted);
@@ -92,21 +99,23 @@ bool owners_is_product(const struct owners *owners, const char *path)
 		!paths_cover(&owners->users, path));
 }
 
-void owners_list(const struct owners *owners, const char *path,
+void owners_list(const struct owners *owners, const struct strvec *paths,
 		 struct strvec *products)
 {
-	struct strvec children = STRVEC_INIT;
+	for (size_t i = 0; i < paths->nr; i++) {
+		const char *path = paths->v[i];
+		struct strvec children = STRVEC_INIT;
 
-	if (paths_cover(&owners->kept, path))
-		return;
-	if (strset_contains(&owners->mixed, path))
-		files_list_children(owners->tree, path, &children);
-	else if (owners_is_product(owners, path) ||
-		 paths_cover(&owners->wanted, path))
-		strvec_push(products, path);
-	for (size_t i = 0; i < children.nr; i++)
-		owners_list(owners, children.v[i], products);
-	strvec_release(&children);
+		if (paths_cover(&owners->kept, path))
+			continue;
+		if (strset_contains(&owners->mixed, path))
+			files_list_children(owners->tree, path, &children);
+		else if (owners_is_product(owners, path) ||
+			 paths_cover(&owners->wanted, path))
+			strvec_push(products, path);
+		owners_list(owners, &children, products);
+		strvec_release(&children);
+	}
 }
 
 bool products_is_log(const char *path)
@@ -164,25 +173,16 @@ void tree_list_changed(const struct tree *tree, time_t since,
 	strvec_release(&files);
 }
 
-static int save_list(struct tree *tree, enum undo_kind kind,
-		     const struct strvec *paths)
-{
-	struct undo *undo = undo_new(kind, NULL);
-
-	strvec_append(&undo->paths, paths);
-	return undo_save(tree, undo);
-}
-
 int products_add(struct tree *tree, const struct strvec *paths)
 {
-	return paths->nr ? save_list(tree, UNDO_PRODUCTS, paths) : 0;
+	return paths->nr ? undo_save_paths(tree, UNDO_PRODUCTS, paths) : 0;
 }
 
 int products_exempt(struct tree *tree, const struct strvec *paths)
 {
 	if (!paths->nr || !undo_find(tree, UNDO_USER_FILES, NULL))
 		return 0;
-	return save_list(tree, UNDO_USER_FILES, paths);
+	return undo_save_paths(tree, UNDO_USER_FILES, paths);
 }
 
 int products_watch(struct tree *tree, const struct file_list *files)
@@ -201,7 +201,7 @@ int products_watch(struct tree *tree, const struct file_list *files)
 		if (files->tracked.v[i].version.mode == MODE_GITLINK)
 			strvec_push(&paths, files->tracked.v[i].path);
 	}
-	ret = save_list(tree, UNDO_USER_FILES, &paths);
+	ret = undo_save_paths(tree, UNDO_USER_FILES, &paths);
 	strvec_release(&paths);
 	return ret;
 }
@@ -215,22 +215,18 @@ int products_unwatch(struct tree *tree)
 {
 	uint64_t last_id = tree->state->last_id;
 	struct strvec products = STRVEC_INIT;
-	struct file_list files = { 0 };
 	struct owners owners;
 	int ret;
 
 	if (!undo_find(tree, UNDO_USER_FILES, NULL))
 		return 0;
-	ret = file_list_read(tree, &files);
-	owners_read(&owners, tree);
-	for (size_t i = 0; i < files.untracked.nr; i++)
-		owners_list(&owners, files.untracked.v[i], &products);
+	ret = owners_read_files(&owners, tree);
+	owners_list(&owners, &owners.files.untracked, &products);
 	if (ret < 0 || products_add(tree, &products) < 0 ||
 	    undo_each(tree, UNDO_PRODUCTS, drop_if_earlier, &last_id) < 0 ||
 	    undo_drop_all(tree, UNDO_USER_FILES) < 0)
 		ret = -1;
 	owners_release(&owners);
 	strvec_release(&products);
-	file_list_release(&files);
 	return ret;
 }

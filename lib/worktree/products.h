@@ -2,7 +2,7 @@
 #define WORKTREE_PRODUCTS_H
 
 #include "base/strset.h"
-#include "worktree/list-files.h"
+#include "worktree/subrepo.h"
 
 /*
  * Telling the user's untracked files from products, which appeared while a
@@ -32,6 +32,7 @@ struct owners {
 	const struct tree *tree;
 	struct strset users, products;
 	bool rest_are_products;
+	struct file_list files; /* empty, unless from owners_read_files() */
 
 	/* The caller may add to these three. */
 	struct strset wanted; /* listed although they are the user's */
@@ -40,6 +41,7 @@ struct owners {
 };
 
 void owners_read(struct owners *owners, const struct tree *tree);
+int owners_read_files(struct owners *owners, struct tree *tree);
 void owners_release(struct owners *owners);
 
 /* Leave out what the recipe and the user need where it is. */
@@ -47,8 +49,8 @@ void owners_keep_needed(struct owners *owners);
 
 bool owners_is_product(const struct owners *owners, const char *path);
 
-/* Append the outermost products at or under the untracked `path`. */
-void owners_list(const struct owners *owners, const char *path,
+/* Append the outermost products at or under the untracked `paths`. */
+void owners_list(const struct owners *owners, const struct strvec *paths,
 		 struct strvec *products);
 
 #endif /* WORKTREE_PRODUCTS_H */

@@ -1,10 +1,7 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "base/units.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 
 /* Roll back a checkout that failed or was killed half way. */
 
@@ -17,9 +14,9 @@ struct rollback {
 	bool just_now; /* so the user has had no time to change anything */
 	struct changes plan; /* what the checkout was to change */
 	struct strset planned; /* its paths, by the same numbers */
-	struct work_status status;
+	const struct changes *found; /* the subrepo's status */
 	struct owners owners;
-	struct timespec start;
+	uint64_t start; /* in nanoseconds */
 };
 
 static const struct change *plan_for(const struct rollback *rollback,
@@ -30,17 +27,11 @@ static const struct change *plan_for(const struct rollback *rollback,
 	return at == STRSET_ABSENT ? NULL : &rollback->plan.v[at];
 }
 
-static int read_status(struct rollback *rollback)
-{
-	work_status_release(&rollback->status);
-	return work_status_read(&rollback->subrepo->dir, &rollback->status);
-}
-
 /* Whether the file holds a prefix of its new contents. */
 static bool is_begun(const struct subrepo *subrepo, const struct change *plan)
 {
 	struct strbuf have = STRBUF_INIT, want = STRBUF_INIT;
-	char *path = path_join(subrepo->dir.repo->top, plan->path);
+	const char *path = path_temp(subrepo->dir.repo->top, plan->path);
 	bool begun = S_ISREG(plan->to.mode) &&
 		     S_ISREG(subrepo_stat(subrepo, plan->path).st_mode) &&
 		     !file_read(path, &have);
@@ -52,36 +43,31 @@ static bool is_begun(const struct subrepo *subrepo, const struct change *plan)
 			!memcmp(have.buf, want.buf, have.len);
 	strbuf_release(&have);
 	strbuf_release(&want);
-	free(path);
 	return begun;
-}
-
-static bool has_remains(const struct subrepo *subrepo,
-			const struct changes *plan)
-{
-	for (size_t i = 0; i < plan->nr; i++) {
-		if (!plan->v[i].to.mode &&
-		    S_ISREG(subrepo_stat(subrepo, plan->v[i].path).st_mode))
-			return true;
-	}
-	return false;
 }
 
 /* Git goes on to move HEAD even if it could not write or remove some files. */
 static bool is_incomplete(const struct rollback *rollback)
 {
-	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
-		const struct change *change = &rollback->status.changes.v[i];
-		size_t at = strset_find(&rollback->planned, change->path);
+	for (size_t i = 0; i < rollback->found->nr; i++) {
+		const struct change *change = &rollback->found->v[i];
+		const struct change *plan = plan_for(rollback, change->path);
 
-		if (at != STRSET_ABSENT && !change->staged &&
+		if (plan && !change->staged &&
 		    (rollback->just_now ||
 		     !subrepo_stat(rollback->subrepo, change->path).st_mode ||
-		     is_begun(rollback->subrepo, &rollback->plan.v[at])))
+		     is_begun(rollback->subrepo, plan)))
 			return true;
 	}
-	return rollback->just_now &&
-	       has_remains(rollback->subrepo, &rollback->plan);
+	for (size_t i = 0; rollback->just_now && i < rollback->plan.nr; i++) {
+		const struct change *plan = &rollback->plan.v[i];
+
+		if (!plan->to.mode &&
+		    S_ISREG(subrepo_stat(rollback->subrepo, plan->path)
+				    .st_mode))
+			return true;
+	}
+	return false;
 }
 
 static int take_back_index(struct rollback *rollback)
@@ -89,8 +75,8 @@ static int take_back_index(struct rollback *rollback)
 	struct changes written = { 0 };
 	int ret;
 
-	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
-		const struct change *change = &rollback->status.changes.v[i];
+	for (size_t i = 0; i < rollback->found->nr; i++) {
+		const struct change *change = &rollback->found->v[i];
 		const struct change *plan = plan_for(rollback, change->path);
 
 		if (plan && plan->to.mode == change->to.mode &&
@@ -99,7 +85,7 @@ static int take_back_index(struct rollback *rollback)
 	}
 	ret = index_unstage(&rollback->subrepo->dir, &written);
 	changes_release(&written);
-	return ret < 0 ? -1 : read_status(rollback);
+	return ret < 0 ? -1 : subrepo_read_status(rollback->subrepo);
 }
 
 /* Whether an untracked path appeared with the checkout, or later. */
@@ -107,7 +93,7 @@ static bool is_new(const struct rollback *rollback, const char *path)
 {
 	struct stat st = files_stat(rollback->subrepo->tree, path);
 
-	return !time_is_before(&st.st_ctim, &rollback->start) &&
+	return files_nanoseconds(&st.st_ctim) >= rollback->start &&
 	       !strset_contains(&rollback->owners.users, path);
 }
 
@@ -116,49 +102,48 @@ static void list_suspects(const struct rollback *rollback, struct strvec *paths)
 {
 	struct strset modified = STRSET_INIT;
 
-	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
-		if (!rollback->status.changes.v[i].staged)
-			strset_add(&modified,
-				   rollback->status.changes.v[i].path);
+	for (size_t i = 0; i < rollback->found->nr; i++) {
+		if (!rollback->found->v[i].staged)
+			strset_add(&modified, rollback->found->v[i].path);
 	}
 	for (size_t i = 0; i < rollback->plan.nr; i++) {
 		const char *path = rollback->plan.v[i].path;
 		mode_t mode = subrepo_stat(rollback->subrepo, path).st_mode;
-		char *full = subrepo_path(rollback->subrepo, path);
+		const char *full = subrepo_path(rollback->subrepo, path);
 
 		if ((S_ISREG(mode) || S_ISLNK(mode)) &&
 		    (strset_contains(&modified, path) ||
 		     (!rollback->plan.v[i].from.mode &&
 		      is_new(rollback, full))))
 			strvec_push(paths, path);
-		free(full);
 	}
 	strset_release(&modified);
 }
 
-static int remove_written(const struct rollback *rollback,
-			  const struct strvec *paths)
+static int remove_written(const struct rollback *rollback)
 {
-	const struct subrepo *subrepo = rollback->subrepo;
+	struct subrepo *subrepo = rollback->subrepo;
+	struct strvec suspects = STRVEC_INIT;
 	struct index_list found = { 0 };
-	struct work_tree scratch;
-	char *index = subrepo_scratch_index(subrepo, false, &scratch);
-	int ret = index ? index_add_paths(&scratch, paths) : -1;
+	int ret = 0;
 
-	if (!ret)
-		ret = index_list_read(&scratch, &found, NULL);
+	list_suspects(rollback, &suspects);
+	if (suspects.nr &&
+	    (subrepo_use_scratch(subrepo, false) < 0 ||
+	     index_add_paths(&subrepo->scratch, &suspects) < 0 ||
+	     index_list_read(&subrepo->scratch, &found, NULL) < 0))
+		ret = -1;
 	for (size_t i = 0; !ret && i < found.nr; i++) {
 		const struct change *plan = plan_for(rollback, found.v[i].path);
-		char *path = subrepo_path(subrepo, found.v[i].path);
 
 		if (plan &&
 		    (oid_equal(&found.v[i].version.oid, &plan->to.oid) ||
 		     is_begun(subrepo, plan)))
-			ret = files_remove(subrepo->tree, path);
-		free(path);
+			ret = files_remove(subrepo->tree,
+					   subrepo_path(subrepo, plan->path));
 	}
 	index_list_release(&found);
-	free(index);
+	strvec_release(&suspects);
 	return ret;
 }
 
@@ -166,13 +151,10 @@ static void remove_new_dirs(const struct rollback *rollback)
 {
 	struct strset dirs = STRSET_INIT;
 
-	for (size_t i = 0; i < rollback->plan.nr; i++) {
-		char *path = subrepo_path(rollback->subrepo,
-					  rollback->plan.v[i].path);
-
-		paths_add_leading(&dirs, path);
-		free(path);
-	}
+	for (size_t i = 0; i < rollback->plan.nr; i++)
+		paths_add_leading(&dirs,
+				  subrepo_path(rollback->subrepo,
+					       rollback->plan.v[i].path));
 	for (size_t i = 0; i < dirs.items.nr; i++) {
 		if (is_new(rollback, dirs.items.v[i]))
 			files_remove_empty(rollback->subrepo->tree,
@@ -181,35 +163,21 @@ static void remove_new_dirs(const struct rollback *rollback)
 	strset_release(&dirs);
 }
 
-static int remove_new_files(const struct rollback *rollback)
-{
-	struct strvec suspects = STRVEC_INIT;
-	int ret;
-
-	list_suspects(rollback, &suspects);
-	ret = suspects.nr ? remove_written(rollback, &suspects) : 0;
-	remove_new_dirs(rollback);
-	strvec_release(&suspects);
-	return ret;
-}
-
 static int restore_missing(const struct rollback *rollback)
 {
 	const struct subrepo *subrepo = rollback->subrepo;
 	struct strvec missing = STRVEC_INIT;
 	int ret;
 
-	for (size_t i = 0; i < rollback->status.changes.nr; i++) {
-		const struct change *change = &rollback->status.changes.v[i];
-		char *path = subrepo_path(subrepo, change->path);
+	for (size_t i = 0; i < rollback->found->nr; i++) {
+		const struct change *change = &rollback->found->v[i];
+		const char *path = subrepo_path(subrepo, change->path);
 
 		if (plan_for(rollback, change->path) && !change->staged) {
 			files_remove_empty(subrepo->tree, path);
-			if (!files_stat(subrepo->tree, path).st_mode &&
-			    !files_blocked_at(subrepo->tree, path))
+			if (files_is_free(subrepo->tree, path))
 				strvec_push(&missing, change->path);
 		}
-		free(path);
 	}
 	ret = index_write_files(&subrepo->dir, &missing);
 	strvec_release(&missing);
@@ -223,20 +191,22 @@ static int take_back(struct rollback *rollback, const struct undo *checkout)
 
 	if (oid_equal(from, to))
 		return 0;
-	if (read_status(rollback) < 0 ||
+	if (subrepo_read_status(rollback->subrepo) < 0 ||
 	    changes_between(dir, from, to, NULL, &rollback->plan) < 0)
 		return -1;
 	for (size_t i = 0; i < rollback->plan.nr; i++)
 		strset_add(&rollback->planned, rollback->plan.v[i].path);
-	if (oid_equal(&rollback->status.head, to) && is_incomplete(rollback) &&
-	    (switch_head_only(dir, from) < 0 || read_status(rollback) < 0))
+	if (oid_equal(&rollback->subrepo->status.head, to) &&
+	    is_incomplete(rollback) &&
+	    (switch_head_only(dir, from) < 0 ||
+	     subrepo_read_status(rollback->subrepo) < 0))
 		return -1;
-	if (!oid_equal(&rollback->status.head, from))
+	if (!oid_equal(&rollback->subrepo->status.head, from))
 		return 0;
-	if (take_back_index(rollback) < 0 || remove_new_files(rollback) < 0 ||
-	    restore_missing(rollback) < 0)
+	if (take_back_index(rollback) < 0 || remove_written(rollback) < 0)
 		return -1;
-	return 1;
+	remove_new_dirs(rollback);
+	return restore_missing(rollback) < 0 ? -1 : 1;
 }
 
 static int recover_repo(struct subrepo *subrepo, struct undo *checkout,
@@ -245,15 +215,13 @@ static int recover_repo(struct subrepo *subrepo, struct undo *checkout,
 	struct rollback rollback = { .subrepo = subrepo, .just_now = just_now };
 	int ret;
 
-	rollback.start.tv_sec = (time_t)(checkout->number / NANOSECONDS);
-	rollback.start.tv_nsec = (long)(checkout->number % NANOSECONDS);
+	rollback.found = &subrepo->status.changes;
+	rollback.start = checkout->number;
 	owners_read(&rollback.owners, subrepo->tree);
 	ret = take_back(&rollback, checkout);
 	owners_release(&rollback.owners);
-	work_status_release(&rollback.status);
 	strset_release(&rollback.planned);
 	changes_release(&rollback.plan);
-	files_remove_scratch(subrepo->tree);
 	return ret < 0 || undo_drop(subrepo->tree, checkout) < 0 ? -1 : ret;
 }
 
@@ -262,19 +230,17 @@ int recover_checkout(struct subrepo *subrepo, struct undo *checkout)
 	return recover_repo(subrepo, checkout, true);
 }
 
+static int recover_later(struct subrepo *subrepo, void *checkout)
+{
+	return recover_repo(subrepo, checkout, false);
+}
+
 static int recover_entry(struct tree *tree, struct undo *checkout,
 			 void *unused UNUSED)
 {
-	struct subrepo subrepo;
-	int ret;
-
 	if (!subrepo_exists(tree, checkout->path))
 		return undo_drop(tree, checkout);
-	ret = subrepo_open(&subrepo, tree, checkout->path);
-	if (!ret)
-		ret = recover_repo(&subrepo, checkout, false);
-	subrepo_close(&subrepo);
-	return ret;
+	return subrepo_call(tree, checkout->path, recover_later, checkout);
 }
 
 int recover_checkouts(struct tree *tree)

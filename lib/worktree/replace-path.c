@@ -7,22 +7,20 @@
 
 #define REPLACED_DIR "artifacts"
 
-static char *old_path(const struct tree *tree, size_t index)
+static const char *old_path(const struct tree *tree, size_t index)
 {
-	return xstrfmt("%s/" REPLACED_DIR "/%zu", tree->state_dir, index);
+	return tempfmt("%s/" REPLACED_DIR "/%zu", tree->state_dir, index);
 }
 
 int replace_paths_recover(const struct tree *tree)
 {
-	char *dir = path_join(tree->state_dir, REPLACED_DIR);
-	int ret = 0;
+	const char *dir = path_temp(tree->state_dir, REPLACED_DIR);
 
-	if (rmdir(dir) < 0 && path_exists(dir))
-		ret = files_rescue(
-			tree, dir, REPLACED_DIR,
-			"was in an artifact's way when the last command died");
-	free(dir);
-	return ret;
+	if (!rmdir(dir) || !path_exists(dir))
+		return 0;
+	return files_rescue(
+		tree, dir, REPLACED_DIR,
+		"was in an artifact's way when the last command died");
 }
 
 int replace_paths_begin(const struct tree *tree, const struct strvec *paths)
@@ -30,12 +28,10 @@ int replace_paths_begin(const struct tree *tree, const struct strvec *paths)
 	int ret = replace_paths_recover(tree);
 
 	for (size_t i = 0; !ret && i < paths->nr; i++) {
-		char *old = old_path(tree, i);
-
-		if (path_exists(paths->v[i]) && path_move(paths->v[i], old) < 0)
+		if (path_exists(paths->v[i]) &&
+		    path_move(paths->v[i], old_path(tree, i)) < 0)
 			ret = error_errno("cannot move '%s' aside",
 					  paths->v[i]);
-		free(old);
 	}
 	return ret;
 }
@@ -52,11 +48,8 @@ int replace_paths_cancel(const struct tree *tree, const struct strvec *paths)
 	int ret = 0;
 
 	for (size_t i = paths->nr; i--;) {
-		char *old = old_path(tree, i);
-
-		if (put_back(old, paths->v[i]) < 0)
+		if (put_back(old_path(tree, i), paths->v[i]) < 0)
 			ret = error_errno("cannot replace '%s'", paths->v[i]);
-		free(old);
 	}
 	return ret;
 }
@@ -75,9 +68,6 @@ struct sorting {
 static int keep_user_file(struct sorting *sorting, const char *old,
 			  const char *name)
 {
-	char *saved, *to;
-	int ret;
-
 	if (!sorting->aside) {
 		struct undo *undo = undo_new(UNDO_ASIDE, sorting->dir);
 
@@ -86,12 +76,9 @@ static int keep_user_file(struct sorting *sorting, const char *old,
 			return -1;
 		sorting->aside = undo;
 	}
-	saved = undo_saved_path(sorting->tree, sorting->aside, 0);
-	to = path_join(saved, path_inside(name, sorting->dir));
-	ret = path_move(old, to);
-	free(to);
-	free(saved);
-	return ret;
+	return path_move(old, path_temp(undo_saved_path(sorting->tree,
+							sorting->aside, 0),
+					path_inside(name, sorting->dir)));
 }
 
 /* Move back or delete the files in `old`; leave those of unknown origin. */
@@ -135,28 +122,25 @@ static int sort_old_files(struct sorting *sorting, const char *old,
 }
 
 /* Append the artifact's files that would otherwise count as the user's. */
-static void list_new_files(const struct sorting *sorting, const char *name,
+static void list_new_files(const struct sorting *sorting, const char *path,
 			   struct strvec *files)
 {
-	struct strvec names = STRVEC_INIT;
-	char *path = path_join(sorting->tree->top, name);
+	struct strvec all = STRVEC_INIT;
 
-	if (owners_is_product(&sorting->owners, name) ||
-	    strset_contains(&sorting->needed, name) ||
-	    !strcmp(path_basename(name), ".git"))
-		; /* Nothing changes for these. */
-	else if (!path_is_real_dir(path))
-		strvec_push(files, name);
-	else
-		(void)dir_list(path, &names);
-	for (size_t i = 0; i < names.nr; i++) {
-		char *child = path_join(name, names.v[i]);
+	strvec_push(&all, path);
+	for (size_t i = 0; i < all.nr; i++) {
+		const char *name = path_inside(all.v[i], sorting->tree->top);
 
-		list_new_files(sorting, child, files);
-		free(child);
+		if (owners_is_product(&sorting->owners, name) ||
+		    strset_contains(&sorting->needed, name) ||
+		    !strcmp(path_basename(name), ".git"))
+			continue;
+		if (path_is_real_dir(all.v[i]))
+			(void)dir_list_paths(all.v[i], &all);
+		else
+			strvec_push(files, name);
 	}
-	strvec_release(&names);
-	free(path);
+	strvec_release(&all);
 }
 
 static int sort_directory(struct tree *tree, const char *old, const char *path)
@@ -171,7 +155,7 @@ static int sort_directory(struct tree *tree, const char *old, const char *path)
 	owners_read(&sorting.owners, tree);
 	sorting.in_search = tree->state->active;
 	if (sorting.in_search)
-		list_new_files(&sorting, sorting.dir, &new_files);
+		list_new_files(&sorting, path, &new_files);
 	undo_collect_paths(tree, UNDO_EDIT, &sorting.needed);
 	undo_collect_paths(tree, UNDO_ONCE, &sorting.needed);
 	if (!ret && sort_old_files(&sorting, old, path, false) < 0)
@@ -204,7 +188,7 @@ int replace_paths_finish(struct tree *tree, const struct strvec *paths)
 	int ret = 0;
 
 	for (size_t i = paths->nr; i--;) {
-		char *old = old_path(tree, i);
+		char *old = xstrdup(old_path(tree, i));
 
 		ret |= finish_one(tree, old, paths->v[i]);
 		free(old);

@@ -3,20 +3,19 @@
 #include "git/commit.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 #include "worktree/linked-worktree.h"
 
 /* End a search: restore HEAD, then the files that were moved aside. */
 
 static int go_to(struct subrepo *subrepo, const struct undo *original)
 {
-	char *ref = original->name ? xstrfmt("refs/heads/%s", original->name) :
-				     NULL;
 	struct oid tip;
-	int found = ref ? commit_lookup(subrepo->dir.repo, ref, &tip) : 0;
+	int found = 0;
 
-	free(ref);
+	if (original->name)
+		found = commit_lookup(subrepo->dir.repo,
+				      tempfmt("refs/heads/%s", original->name),
+				      &tip);
 	if (found < 0)
 		return -1;
 	if (found)
@@ -39,18 +38,14 @@ static int go_to(struct subrepo *subrepo, const struct undo *original)
  */
 static int save_or_keep_changes(struct subrepo *subrepo, void *user_subrepos)
 {
-	struct work_status status = { 0 };
-	int ret = work_status_read(&subrepo->dir, &status);
-
-	if (status.branch ||
-	    (status.changes.nr && strvec_contains(user_subrepos, "")))
+	if (subrepo_read_status(subrepo) < 0)
+		return -1;
+	if (subrepo->status.branch ||
+	    (subrepo->status.changes.nr && strvec_contains(user_subrepos, "")))
 		strvec_push(user_subrepos, subrepo->prefix);
-	else if (!ret)
-		ret = save_changes_and_restore(subrepo, &status);
-	if (!ret && !*subrepo->prefix)
-		ret = warn_of_new_commits(subrepo, &status);
-	work_status_release(&status);
-	return ret;
+	else if (save_changes_and_restore(subrepo) < 0)
+		return -1;
+	return warn_of_new_commits(subrepo);
 }
 
 static int check_out_original(struct subrepo *subrepo, void *user_subrepos)
@@ -113,18 +108,6 @@ static int restore_head(struct tree *tree, enum tree_return where)
 	return ret < 0 ? -1 : undo_drop(tree, undo_find(tree, UNDO_HEAD, ""));
 }
 
-/* The warning may have scrolled away, and the changes may be the user's. */
-static void recall_saved_changes(struct tree *tree)
-{
-	char *dir = tree->state->saved_changes ? files_rescue_dir(tree) : NULL;
-
-	if (dir)
-		hint("tracked files changed during the search; the patches are in '%s'",
-		     dir);
-	tree->state->saved_changes = false;
-	free(dir);
-}
-
 int tree_finish(struct tree *tree, enum tree_return where)
 {
 	if (tree_recover(tree) < 0 || edit_undo(tree, 0) < 0 ||
@@ -142,7 +125,12 @@ int tree_finish(struct tree *tree, enum tree_return where)
 	    (!tree->state->nr && journal_remove(&tree->state->journal) < 0))
 		return -1;
 	files_remove_state_dirs(tree);
-	recall_saved_changes(tree);
+	/* The warning may have scrolled away, and the changes may be the
+	 * user's. */
+	if (tree->state->saved_changes)
+		hint("tracked files changed during the search; the patches are in '%s'",
+		     files_rescue_dir(tree));
+	tree->state->saved_changes = false;
 	return 0;
 }
 
@@ -172,16 +160,15 @@ static int move_subrepo(struct subrepo *subrepo, void *data)
 	const char *branch = *subrepo->prefix ? NULL : to->branch;
 	const struct oid *commit = *subrepo->prefix ? &subrepo->wanted :
 						      &to->commit;
-	struct work_status status = { 0 };
-	int ret = work_status_read(&subrepo->dir, &status);
 
+	if (subrepo_read_status(subrepo) < 0)
+		return -1;
 	/* Neither a bisection nor we leave HEAD on a branch; the user did. */
-	if (!ret && !status.branch)
-		ret = status.changes.nr ?
-			      carry_changes(subrepo, branch, commit) :
-			      checkout_subrepo(subrepo, branch, commit);
-	work_status_release(&status);
-	return ret;
+	if (subrepo->status.branch)
+		return 0;
+	if (subrepo->status.changes.nr)
+		return carry_changes(subrepo, branch, commit);
+	return checkout_subrepo(subrepo, branch, commit);
 }
 
 static int move_all(struct tree *tree, struct destination *to)
@@ -195,11 +182,10 @@ static int move_all(struct tree *tree, struct destination *to)
 int tree_return_to(struct tree *tree, const char *name)
 {
 	struct undo *original = undo_find(tree, UNDO_HEAD, "");
-	char *ref = xstrfmt("refs/heads/%s", name);
 	struct destination to = { .branch = name };
-	int ret = commit_lookup(tree->repo, ref, &to.commit);
+	int ret = commit_lookup(tree->repo, tempfmt("refs/heads/%s", name),
+				&to.commit);
 
-	free(ref);
 	if (!ret) {
 		to.branch = NULL;
 		ret = commit_lookup(tree->repo, name, &to.commit);

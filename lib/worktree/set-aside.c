@@ -1,7 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 /*
@@ -71,23 +69,21 @@ static bool is_expendable(struct merge *merge, const char *older,
 static int retire(struct merge *merge, const char *older, const char *newer,
 		  const char *path)
 {
-	char *dir, *to;
-	int ret;
+	const char *dir, *to;
 
 	if (merge->products && is_expendable(merge, older, newer, path))
 		return path_remove(older);
 	dir = files_rescue_dir(merge->tree);
-	to = files_unused_name(merge->tree, dir, path);
-	ret = path_move(older, to);
-	if (!ret && !merge->products)
+	to = files_rescue_name(merge->tree, path);
+	if (path_move(older, to) < 0)
+		return -1;
+	if (!merge->products)
 		warning("'%s' cannot be put back, as its place is taken; it is saved as '%s'",
 			path, to);
-	else if (!ret && files_first_mention(merge->tree, dir))
+	else if (files_first_mention(merge->tree, dir))
 		note("'%s' was made again; other versions of such files are kept in '%s'",
 		     path, dir);
-	free(to);
-	free(dir);
-	return ret;
+	return 0;
 }
 
 static int merge_path(struct merge *merge, const char *from, const char *to,
@@ -137,9 +133,9 @@ static int merge_path(struct merge *merge, const char *from, const char *to,
 	return failed ? report_failure(tree, from, merge->products) : 0;
 }
 
-char *set_aside_product_path(const struct tree *tree, const char *path)
+const char *set_aside_product_path(const struct tree *tree, const char *path)
 {
-	return xstrfmt("%s/" SET_ASIDE_DIR "/%s", tree->state_dir, path);
+	return tempfmt("%s/" SET_ASIDE_DIR "/%s", tree->state_dir, path);
 }
 
 /* `saved`, unless NULL, is where the only path is instead of the work tree. */
@@ -150,7 +146,8 @@ static int merge_products(struct tree *tree, const struct strvec *paths,
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < paths->nr; i++) {
-		char *aside = set_aside_product_path(tree, paths->v[i]);
+		char *aside =
+			xstrdup(set_aside_product_path(tree, paths->v[i]));
 		char *place = path_join(tree->top, saved ? saved : paths->v[i]);
 
 		if (returning)
@@ -173,7 +170,7 @@ int set_aside_products(struct tree *tree, const struct strvec *paths)
 
 int set_aside_as_product(struct tree *tree, struct undo *undo)
 {
-	char *saved = undo_saved_path(tree, undo, 0);
+	char *saved = xstrdup(undo_saved_path(tree, undo, 0));
 	const struct strvec paths = { &undo->path, 1, 1 };
 	int ret = merge_products(tree, &paths, saved, false);
 
@@ -183,31 +180,25 @@ int set_aside_as_product(struct tree *tree, struct undo *undo)
 
 int set_aside_return_all(struct tree *tree)
 {
-	char *dir = set_aside_product_path(tree, "");
 	struct strvec names = STRVEC_INIT;
-	int ret = dir_list(dir, &names) ?
-			  0 :
-			  merge_products(tree, &names, NULL, true);
+	int ret = 0;
 
-	(void)rmdir(dir);
+	if (!dir_list(set_aside_product_path(tree, ""), &names))
+		ret = merge_products(tree, &names, NULL, true);
+	(void)rmdir(set_aside_product_path(tree, ""));
 	strvec_release(&names);
-	free(dir);
 	return ret;
 }
 
 int aside_take_away(const struct tree *tree, const struct undo *undo)
 {
-	char *path = path_join(tree->top, undo->path);
-	char *saved = undo_saved_path(tree, undo, 0);
-	int ret = 0;
+	const char *path = path_temp(tree->top, undo->path);
+	bool may_stay = undo->kind == UNDO_ASIDE &&
+			undo->number != ASIDE_IN_THE_WAY;
 
-	if (path_move(path, saved) < 0)
-		ret = report_failure(tree, path,
-				     undo->kind == UNDO_ASIDE &&
-					     undo->number != ASIDE_IN_THE_WAY);
-	free(saved);
-	free(path);
-	return ret;
+	if (path_move(path, undo_saved_path(tree, undo, 0)) < 0)
+		return report_failure(tree, path, may_stay);
+	return 0;
 }
 
 int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
@@ -234,17 +225,14 @@ int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused UNUSED)
 {
 	struct merge merge = { tree, .returning = true };
-	char *saved = undo_saved_path(tree, undo, 0);
+	char *saved = xstrdup(undo_saved_path(tree, undo, 0));
 	char *place = path_join(tree->top, undo->path);
-	struct timespec now;
 	int ret = 0;
 
 	/* What was built from the tracked file must not look newer. */
 	if (undo->kind == UNDO_ASIDE && undo->number == ASIDE_IN_THE_WAY &&
-	    S_ISREG(files_stat(tree, saved).st_mode) &&
-	    (files_next_time(tree, &now) < 0 ||
-	     files_touch(tree, saved, &now) < 0))
-		ret = -1;
+	    S_ISREG(files_stat(tree, saved).st_mode))
+		ret = files_renew(tree, saved);
 	if (!ret && path_exists(saved))
 		ret = merge_path(&merge, saved, place, undo->path);
 	files_forget_bytecode(tree, undo->path);
@@ -282,7 +270,6 @@ int set_aside_make_room(struct tree *tree)
 {
 	struct strvec taken = STRVEC_INIT, products = STRVEC_INIT;
 	struct strset places = STRSET_INIT;
-	struct file_list files = { 0 };
 	struct owners owners;
 	int ret;
 
@@ -290,15 +277,14 @@ int set_aside_make_room(struct tree *tree)
 		if (tree->state->undo[i]->kind == UNDO_ASIDE)
 			strset_add(&places, tree->state->undo[i]->path);
 	}
-	ret = places.items.nr ? file_list_read(tree, &files) : 0;
-	owners_read(&owners, tree);
-	file_list_untracked_at(tree, &files, &places, &taken);
-	for (size_t i = 0; i < taken.nr; i++)
-		owners_list(&owners, taken.v[i], &products);
+	if (!places.items.nr)
+		return 0;
+	ret = owners_read_files(&owners, tree);
+	file_list_untracked_at(tree, &owners.files, &places, &taken);
+	owners_list(&owners, &taken, &products);
 	if (!ret)
 		ret = set_aside_products(tree, &products);
 	owners_release(&owners);
-	file_list_release(&files);
 	strset_release(&places);
 	strvec_release(&products);
 	strvec_release(&taken);

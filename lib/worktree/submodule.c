@@ -3,22 +3,18 @@
 #include "git/clone.h"
 #include "git/commit.h"
 #include "git/switch.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 static int move_submodule_aside(struct tree *tree, const char *path)
 {
-	struct file_list files = { 0 };
 	struct undo *undo = undo_new(UNDO_SUBMODULE, path);
 	struct owners owners;
-	int ret = file_list_read(tree, &files);
+	int ret = owners_read_files(&owners, tree);
 
-	owners_read(&owners, tree);
-	for (size_t i = 0; i < files.untracked.nr; i++) {
-		const char *inner = files.untracked.v[i];
+	for (size_t i = 0; i < owners.files.untracked.nr; i++) {
+		const char *inner = owners.files.untracked.v[i];
 
-		if (path_inside(inner, path) &&
+		if (path_inside(inner, undo->path) &&
 		    !owners_is_product(&owners, inner))
 			strvec_push(&undo->paths, inner);
 	}
@@ -26,22 +22,17 @@ static int move_submodule_aside(struct tree *tree, const char *path)
 	    aside_take_away(tree, undo) < 0)
 		ret = -1;
 	owners_release(&owners);
-	file_list_release(&files);
 	return ret;
 }
 
-/* In a worktree of ours it is cloned again, without what builds left in it. */
-static int take_submodule_away(struct tree *tree, const char *path)
+/* Remove a directory all at once, so that no crash leaves half of it. */
+static int discard(const struct tree *tree, const char *path)
 {
-	char *scratch;
-	int ret;
+	int ret = files_clear_scratch(tree);
 
-	if (!tree_is_ours(tree))
-		return move_submodule_aside(tree, path);
-	scratch = files_scratch_dir(tree);
-	ret = scratch ? files_move(tree, path, scratch) : -1;
+	if (!ret)
+		ret = files_move(tree, path, tree->state->scratch);
 	files_remove_scratch(tree);
-	free(scratch);
 	return ret;
 }
 
@@ -55,29 +46,27 @@ int submodules_move_aside(struct subrepo *subrepo, const struct oid *from,
 		return 0;
 	ret = changes_between(&subrepo->dir, from, to, NULL, &changes);
 	for (size_t i = 0; !ret && i < changes.nr; i++) {
-		char *path = subrepo_path(subrepo, changes.v[i].path);
+		const char *path = subrepo_path(subrepo, changes.v[i].path);
 
-		if (changes.v[i].from.mode == MODE_GITLINK &&
-		    changes.v[i].to.mode != MODE_GITLINK &&
-		    subrepo_exists(subrepo->tree, path))
-			ret = take_submodule_away(subrepo->tree, path);
-		free(path);
+		if (changes.v[i].from.mode != MODE_GITLINK ||
+		    changes.v[i].to.mode == MODE_GITLINK ||
+		    !subrepo_exists(subrepo->tree, path))
+			continue;
+		/* In a worktree of ours it is cloned again, without products.
+		 */
+		ret = tree_is_ours(subrepo->tree) ?
+			      discard(subrepo->tree, path) :
+			      move_submodule_aside(subrepo->tree, path);
 	}
 	changes_release(&changes);
 	return ret;
 }
 
-/*
- * Set `*source` to `dir`, if it is unset and that is a repository. Frees `dir`.
- */
-static void try_source(char **source, char *dir)
+/* Set `*source` to `dir`, if it is unset and that is a repository. */
+static void try_source(char **source, const char *dir)
 {
-	char *objects = path_join(dir, "objects");
-
-	if (!*source && path_is_dir(objects))
+	if (!*source && path_is_dir(path_temp(dir, "objects")))
 		*source = xstrdup(dir);
-	free(objects);
-	free(dir);
 }
 
 /* Each work tree of a repository has its own clones of the submodules. */
@@ -85,17 +74,16 @@ static char *find_source(const struct subrepo *subrepo, const char *name,
 			 const char *path)
 {
 	const char *common = subrepo->dir.repo->common_dir;
-	char *worktrees = path_join(common, "worktrees"), *source = NULL;
+	char *source = NULL;
 	struct strvec others = STRVEC_INIT;
 
-	try_source(&source, xstrfmt("%s/modules/%s", common, name));
-	try_source(&source, xstrfmt("%s/../%s/.git", common, path));
-	(void)dir_list_paths(worktrees, &others);
+	try_source(&source, tempfmt("%s/modules/%s", common, name));
+	try_source(&source, tempfmt("%s/../%s/.git", common, path));
+	(void)dir_list_paths(path_temp(common, "worktrees"), &others);
 	for (size_t i = 0; i < others.nr; i++)
 		try_source(&source,
-			   xstrfmt("%s/modules/%s", others.v[i], name));
+			   tempfmt("%s/modules/%s", others.v[i], name));
 	strvec_release(&others);
-	free(worktrees);
 	return source;
 }
 
@@ -118,35 +106,29 @@ static int check_out_copy(struct tree *tree, const char *top,
 	return ret;
 }
 
-/*
- * Clone into the scratch directory, so that the submodule appears atomically.
- */
+/* Clone into the scratch directory, so that the submodule appears at once. */
 static int copy_in(struct subrepo *subrepo, const char *source,
 		   const char *path, const struct oid *commit)
 {
 	struct tree *tree = subrepo->tree;
-	char *draft = files_scratch_dir(tree);
+	const char *draft = tree->state->scratch;
 	struct undo *undo = undo_new(UNDO_CLONE, path);
-	int ret = 0;
 
 	undo->name = xstrdup(source);
-	if (undo_save(tree, undo) < 0 || !draft ||
+	if (undo_save(tree, undo) < 0 || files_clear_scratch(tree) < 0 ||
 	    clone_shared(&subrepo->dir, source, draft) < 0 ||
-	    check_out_copy(tree, draft, commit) < 0 ||
-	    files_move(tree, draft, path) < 0)
-		ret = -1;
-	free(draft);
-	return ret;
+	    check_out_copy(tree, draft, commit) < 0)
+		return -1;
+	return files_move(tree, draft, path);
 }
 
 /* The repository that `subrepo` is a copy of, or NULL. */
 static const char *original_of(const struct subrepo *subrepo)
 {
-	size_t len = strlen(subrepo->prefix);
-	char *path = xstrndup(subrepo->prefix, len ? len - 1 : 0);
+	int len = (int)strlen(subrepo->prefix);
+	const char *path = tempfmt("%.*s", len ? len - 1 : 0, subrepo->prefix);
 	const struct undo *clone = undo_find(subrepo->tree, UNDO_CLONE, path);
 
-	free(path);
 	return clone ? clone->name : NULL;
 }
 
@@ -181,18 +163,17 @@ static void warn_if_unknown(const struct subrepo *subrepo, const char *name,
 	struct tree *tree = subrepo->tree;
 	const struct undo *original = undo_find(tree, UNDO_HEAD, "");
 	struct strbuf text = STRBUF_INIT;
-	char *quoted = xstrfmt("\"%s\"", name);
 
 	if (original && !*subrepo->prefix && !tree_is_ours(tree) &&
 	    commit_read_file(tree->repo, original->commit.hex, ".gitmodules",
 			     &text) >= 0 &&
-	    !strstr(text.buf, quoted) && files_first_mention(tree, path)) {
+	    !strstr(text.buf, tempfmt("\"%s\"", name)) &&
+	    files_first_mention(tree, path)) {
 		warning("the submodule '%s' is in other commits only, and stays empty",
 			path);
 		hint("if the build needs it, begin with 'git submodule update --init'");
 	}
 	strbuf_release(&text);
-	free(quoted);
 }
 
 static int copy_if_initialised(struct subrepo *subrepo, const char *path,
@@ -211,7 +192,7 @@ static int copy_if_initialised(struct subrepo *subrepo, const char *path,
 				      &names->present);
 	names->known = true;
 	if (original)
-		try_source(&source, xstrfmt("%s/modules/%s", original, name));
+		try_source(&source, tempfmt("%s/modules/%s", original, name));
 	else if (strvec_contains(&names->initialised, name))
 		source = find_source(subrepo, name, entry->path);
 	else if (!(source = find_renamed(subrepo, entry, names)))
@@ -226,11 +207,9 @@ static int copy_if_initialised(struct subrepo *subrepo, const char *path,
 static bool is_empty_dir(const struct tree *tree, const char *path)
 {
 	struct strvec names = STRVEC_INIT;
-	char *full = path_join(tree->top, path);
-	bool empty = !dir_list(full, &names) && !names.nr;
+	bool empty = !dir_list(path_temp(tree->top, path), &names) && !names.nr;
 
 	strvec_release(&names);
-	free(full);
 	return empty;
 }
 
@@ -238,7 +217,7 @@ static int populate(struct subrepo *subrepo, const struct index_entry *entry,
 		    struct names *names)
 {
 	struct tree *tree = subrepo->tree;
-	char *path = subrepo_path(subrepo, entry->path);
+	char *path = xstrdup(subrepo_path(subrepo, entry->path));
 	struct undo *moved;
 	int ret = 0;
 
@@ -276,26 +255,19 @@ int submodules_populate(struct subrepo *subrepo)
 static int discard_clone(struct tree *tree, const char *dir, const char *path)
 {
 	struct strvec untracked = STRVEC_INIT;
-	char *scratch = NULL;
 	struct repo repo;
 	struct work_tree clone = { .repo = &repo };
 	int ret;
 
-	if (!path_exists(dir))
-		return 0;
 	if (repo_require(&repo, dir) < 0 ||
 	    index_list_not_ignored(&clone, &untracked) < 0 || untracked.nr)
 		ret = files_rescue(
 			tree, dir, path,
 			"was cloned for the search, and has new files");
-	else if ((scratch = files_scratch_dir(tree)))
-		ret = files_move(tree, dir, scratch);
 	else
-		ret = -1;
-	files_remove_scratch(tree);
+		ret = discard(tree, dir);
 	repo_release(&repo);
 	strvec_release(&untracked);
-	free(scratch);
 	return ret;
 }
 
@@ -303,21 +275,17 @@ static int discard_copy(struct tree *tree, struct undo *clone,
 			void *unused UNUSED)
 {
 	struct undo *moved = undo_find(tree, UNDO_SUBMODULE, clone->path);
-	char *full = path_join(tree->top, clone->path);
+	char *dir = path_join(tree->top,
+			      moved ? undo_saved_path(tree, moved, 0) :
+				      clone->path);
 	int ret = 0;
 
-	if (moved) {
-		char *saved = undo_saved_path(tree, moved, 0);
-
-		ret = discard_clone(tree, saved, clone->path);
-		free(saved);
-	} else if (subrepo_exists(tree, clone->path)) {
-		ret = discard_clone(tree, full, clone->path);
-	}
+	if (moved ? path_exists(dir) : subrepo_exists(tree, clone->path))
+		ret = discard_clone(tree, dir, clone->path);
 	/* To git, an empty directory is a submodule that is not filled. */
-	if (!ret && !moved && !path_exists(full))
-		(void)mkdir(full, 0777);
-	free(full);
+	if (!ret && !moved && !path_exists(dir))
+		(void)mkdir(dir, 0777);
+	free(dir);
 	return ret < 0 ? -1 : undo_drop(tree, clone);
 }
 

@@ -1,8 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/files.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/subrepo.h"
 
 int subrepo_open(struct subrepo *subrepo, struct tree *tree, const char *prefix)
 {
@@ -32,39 +30,43 @@ void subrepo_close(struct subrepo *subrepo)
 {
 	if (*subrepo->prefix)
 		repo_release(&subrepo->submodule);
+	if (subrepo->scratch_index)
+		files_remove_scratch(subrepo->tree);
+	work_status_release(&subrepo->status);
+	free(subrepo->scratch_index);
 	free(subrepo->prefix);
+}
+
+int subrepo_call(struct tree *tree, const char *prefix, subrepo_fn *fn,
+		 void *data)
+{
+	struct subrepo subrepo;
+	int ret = subrepo_open(&subrepo, tree, prefix) ? -1 :
+							 fn(&subrepo, data);
+
+	subrepo_close(&subrepo);
+	return ret;
+}
+
+int subrepo_read_status(struct subrepo *subrepo)
+{
+	work_status_release(&subrepo->status);
+	return work_status_read(&subrepo->dir, &subrepo->status);
 }
 
 bool subrepo_exists(const struct tree *tree, const char *path)
 {
-	char *dot_git = path_join(*path ? path : ".", ".git");
-	bool exists = !*path || files_stat(tree, dot_git).st_mode;
-
-	free(dot_git);
-	return exists;
+	return !*path || files_stat(tree, path_temp(path, ".git")).st_mode;
 }
 
-char *subrepo_path(const struct subrepo *subrepo, const char *path)
+const char *subrepo_path(const struct subrepo *subrepo, const char *path)
 {
-	return xstrfmt("%s%s", subrepo->prefix, path);
-}
-
-void subrepo_add_path(const struct subrepo *subrepo, struct strset *set,
-		      const char *path)
-{
-	char *full = subrepo_path(subrepo, path);
-
-	strset_add(set, full);
-	free(full);
+	return tempfmt("%s%s", subrepo->prefix, path);
 }
 
 struct stat subrepo_stat(const struct subrepo *subrepo, const char *path)
 {
-	char *full = subrepo_path(subrepo, path);
-	struct stat st = files_stat(subrepo->tree, full);
-
-	free(full);
-	return st;
+	return files_stat(subrepo->tree, subrepo_path(subrepo, path));
 }
 
 bool subrepo_has_submodules(const struct subrepo *subrepo)
@@ -125,16 +127,84 @@ static int copy_index(const struct subrepo *subrepo, const char *copy)
 	return ret;
 }
 
-char *subrepo_scratch_index(const struct subrepo *subrepo, bool copy,
-			    struct work_tree *dir)
+int subrepo_use_scratch(struct subrepo *subrepo, bool copy)
 {
-	char *scratch = files_scratch_dir(subrepo->tree);
-	char *index = scratch ? path_join(scratch, "index") : NULL;
+	xstrset(&subrepo->scratch_index,
+		path_temp(subrepo->tree->state->scratch, "index"));
+	subrepo->scratch = subrepo->dir;
+	subrepo->scratch.index = subrepo->scratch_index;
+	if (files_clear_scratch(subrepo->tree) < 0)
+		return -1;
+	return copy ? copy_index(subrepo, subrepo->scratch_index) : 0;
+}
 
-	if (index && copy && copy_index(subrepo, index) < 0)
-		xstrset(&index, NULL);
-	*dir = subrepo->dir;
-	dir->index = index;
-	free(scratch);
-	return index;
+static int list_repo_files(struct subrepo *subrepo, void *data)
+{
+	struct file_list *files = data;
+	struct index_list *tracked = &files->tracked;
+	struct strvec others = STRVEC_INIT;
+	size_t first = tracked->nr;
+	int ret = index_list_read(&subrepo->dir, tracked, &others);
+
+	for (size_t i = first; *subrepo->prefix && i < tracked->nr; i++)
+		xstrset(&tracked->v[i].path,
+			subrepo_path(subrepo, tracked->v[i].path));
+	for (size_t i = 0; i < others.nr; i++) {
+		const char *path = subrepo_path(subrepo, others.v[i]);
+
+		if (!path_inside(path, TREE_OUTPUT_DIR))
+			strvec_push(&files->untracked, path);
+	}
+	strvec_release(&others);
+	return ret;
+}
+
+int file_list_read(struct tree *tree, struct file_list *files)
+{
+	return subrepo_each(tree, list_repo_files, files);
+}
+
+void file_list_release(struct file_list *files)
+{
+	index_list_release(&files->tracked);
+	strvec_release(&files->untracked);
+}
+
+void file_list_untracked_at(const struct tree *tree,
+			    const struct file_list *files,
+			    const struct strset *paths, struct strvec *found)
+{
+	struct strset untracked = STRSET_INIT;
+
+	paths_add_all(&untracked, &files->untracked);
+	for (size_t i = 0; i < files->untracked.nr; i++) {
+		if (paths_cover(paths, files->untracked.v[i]))
+			strvec_push(found, files->untracked.v[i]);
+	}
+	for (size_t i = 0; i < paths->items.nr; i++) {
+		const char *path = paths->items.v[i];
+		char *dir = path_dirname(path);
+
+		if (paths_cover(&untracked, dir) && !paths_cover(paths, dir) &&
+		    files_stat(tree, path).st_mode)
+			strvec_push(found, path);
+		free(dir);
+	}
+	strset_release(&untracked);
+}
+
+static int add_ignored(struct subrepo *subrepo, void *set)
+{
+	struct strvec ignored = STRVEC_INIT;
+	int ret = index_list_ignored(&subrepo->dir, &ignored);
+
+	for (size_t i = 0; i < ignored.nr; i++)
+		strset_add(set, subrepo_path(subrepo, ignored.v[i]));
+	strvec_release(&ignored);
+	return ret;
+}
+
+int file_list_ignored(struct tree *tree, struct strset *ignored)
+{
+	return subrepo_each(tree, add_ignored, ignored);
 }

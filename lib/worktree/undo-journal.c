@@ -146,10 +146,7 @@ static int replay(const struct record *record, void *data)
 
 int undo_load(struct tree *tree)
 {
-	char *path = path_join(tree->state_dir, "undo");
-
-	journal_init(&tree->state->journal, path);
-	free(path);
+	journal_init(&tree->state->journal, path_temp(tree->state_dir, "undo"));
 	return journal_read(&tree->state->journal, replay, tree->state);
 }
 
@@ -177,6 +174,15 @@ int undo_save(struct tree *tree, struct undo *undo)
 	else if (is_new)
 		insert(state, undo);
 	return ret;
+}
+
+int undo_save_paths(struct tree *tree, enum undo_kind kind,
+		    const struct strvec *paths)
+{
+	struct undo *undo = undo_new(kind, NULL);
+
+	strvec_append(&undo->paths, paths);
+	return undo_save(tree, undo);
 }
 
 int undo_drop(struct tree *tree, struct undo *undo)
@@ -261,20 +267,16 @@ void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
 	}
 }
 
-char *undo_saved_path(const struct tree *tree, const struct undo *undo,
-		      size_t nr)
+const char *undo_saved_path(const struct tree *tree, const struct undo *undo,
+			    size_t nr)
 {
-	return xstrfmt("%s/saved/%" PRIu64 ".%zu", tree->state_dir, undo->id,
+	return tempfmt("%s/saved/%" PRIu64 ".%zu", tree->state_dir, undo->id,
 		       nr);
 }
 
 bool aside_is_away(const struct tree *tree, const struct undo *undo)
 {
-	char *saved = undo_saved_path(tree, undo, 0);
-	bool away = path_exists(saved);
-
-	free(saved);
-	return away;
+	return path_exists(undo_saved_path(tree, undo, 0));
 }
 
 bool tree_is_claimed(const struct tree *tree)

@@ -84,8 +84,7 @@ enum undo_kind {
 	 */
 	UNDO_TIMES,
 
-	/* Those times are not to return. A build lacked `path`, if that is set.
-	 */
+	/* Those times are not to return. A build lacked `path`, if set. */
 	UNDO_STALE_BUILDS,
 	UNDO_LATER_PRODUCTS, /* some that a program may load went aside */
 
@@ -136,6 +135,7 @@ struct tree_state {
 	struct undo **undo; /* in the order of their ids */
 	size_t nr, alloc;
 	uint64_t last_id;
+	char *scratch; /* the directory for temporary files */
 
 	bool recovered;
 	bool active; /* this command has claimed the tree */
@@ -149,10 +149,8 @@ struct tree_state {
 	bool hook_is_due; /* as UNDO_HOOK_DUE, for one that a checkout brings */
 	struct oid hook_from;
 	struct timespec once_start, build_start;
-	struct timespec
-		renewed; /* when the tracked files last got a new time */
-	struct strvec
-		due_back; /* pairs of a build's directory and another's file */
+	struct timespec renewed; /* the latest time given to tracked files */
+	struct strvec due_back; /* pairs: a build's directory, another's file */
 	struct timespec first_probe; /* of this command, or zero */
 	struct strvec worktrees; /* those that this command has used */
 
@@ -172,6 +170,10 @@ struct undo *undo_new(enum undo_kind kind, const char *path);
 
 /* Write an entry, new or changed. A new one is freed if that fails. */
 int undo_save(struct tree *tree, struct undo *undo);
+
+/* Write a new entry that has only `paths`. */
+int undo_save_paths(struct tree *tree, enum undo_kind kind,
+		    const struct strvec *paths);
 
 /* Remove an entry from the journal, and free it. It may be NULL. */
 int undo_drop(struct tree *tree, struct undo *undo);
@@ -196,9 +198,9 @@ bool undo_covers_time(const struct tree *tree, enum undo_kind kind,
 void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
 			struct strset *set);
 
-/* Where the entry's file number `nr` is kept. The caller frees it. */
-char *undo_saved_path(const struct tree *tree, const struct undo *undo,
-		      size_t nr);
+/* Where the entry's file number `nr` is kept, as a temporary string. */
+const char *undo_saved_path(const struct tree *tree, const struct undo *undo,
+			    size_t nr);
 
 /* Whether the entry's file is still away. */
 bool aside_is_away(const struct tree *tree, const struct undo *undo);

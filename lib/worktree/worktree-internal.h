@@ -3,8 +3,9 @@
 
 #include "worktree/subrepo.h"
 #include "worktree/undo-journal.h"
-#include "worktree/list-files.h"
 #include "worktree/edit.h"
+#include "worktree/files.h"
+#include "worktree/products.h"
 
 /* What the files of lib/worktree/ share. */
 
@@ -27,7 +28,7 @@ int recover_checkouts(struct tree *tree);
 int recover_checkout(struct subrepo *subrepo, struct undo *checkout);
 
 /*
- * hooks.c: note that HEAD is about to leave `from`; or, given NULL, that the
+ * Note that HEAD is about to leave `from`; or, given NULL, that the
  * hook is to take the tree for a new one.
  */
 int hook_expect(struct tree *tree, const struct oid *from);
@@ -57,29 +58,21 @@ int restore_tracked_paths(struct subrepo *subrepo,
 			  const struct changes *changes);
 
 /*
- * Save the changes as a patch, say where, and discard them. HEAD must be
- * detached: we never work on a branch, so changes there are the user's.
+ * Save the changes in the subrepo's `status` as a patch, say where, and discard
+ * them. HEAD must be detached: on a branch, changes are the user's.
  */
-int save_changes_and_restore(struct subrepo *subrepo,
-			     const struct work_status *status);
-
-/* Save a patch, with a warning that starts with `what` and ends with `then`. */
-int save_changes_patch(const struct subrepo *subrepo,
-		       const struct strbuf *patch, const char *what,
-		       const char *then);
+int save_changes_and_restore(struct subrepo *subrepo);
 
 /* Report that modified files block the search, and return -1. */
-int refuse_changes(const struct subrepo *subrepo,
-		   const struct work_status *status);
+int refuse_changes(const struct subrepo *subrepo);
 
 /* If HEAD moved during the last probe, refuse the changes that came with it. */
 int refuse_changes_if_head_moved(struct tree *tree);
 
-/* Warn if HEAD is detached at a commit of the user's that is on no branch. */
-int warn_of_new_commits(const struct subrepo *subrepo,
-			const struct work_status *status);
+/* Warn if the top's HEAD is at a commit of the user's that is on no branch. */
+int warn_of_new_commits(const struct subrepo *subrepo);
 
-/* copy-changes.c: act on any copy that tree_copy_changes() has made. */
+/* Act on any copy that tree_copy_changes() has made. */
 int changes_copy_finish(struct tree *tree);
 
 /*
@@ -88,7 +81,7 @@ int changes_copy_finish(struct tree *tree);
  * user can find.
  */
 
-int autostash_push(struct subrepo *subrepo, const struct work_status *status);
+int autostash_push(struct subrepo *subrepo);
 
 /*
  * Restore all stashed changes. If HEAD has moved or other changes are in the
@@ -134,8 +127,8 @@ int set_aside(struct tree *tree, const struct strvec *paths,
  */
 int set_aside_products(struct tree *tree, const struct strvec *paths);
 
-/* Where such a product waits. The caller frees it. */
-char *set_aside_product_path(const struct tree *tree, const char *path);
+/* Where such a product waits, as a temporary string. */
+const char *set_aside_product_path(const struct tree *tree, const char *path);
 
 /* Make the file of an entry of aside_move() such a product, and drop that. */
 int set_aside_as_product(struct tree *tree, struct undo *undo);
@@ -151,7 +144,7 @@ int set_aside_make_room(struct tree *tree);
 int set_aside_return_all(struct tree *tree);
 
 /*
- * file-times.c: give the tracked files one time, later than any other file's;
+ * file-stat.c: give the tracked files one time, later than any other file's;
  * and give the old time back to each that nothing has written since.
  */
 int times_renew(struct tree *tree, const struct index_list *tracked);
@@ -160,17 +153,6 @@ int times_restore(struct tree *tree);
 /* later-products.c: note which of these paths a checkout has just removed. */
 int later_products_note_checkout(struct subrepo *subrepo,
 				 const struct strvec *changed);
-
-/* worktree-place.c: where linked worktrees go. The caller frees the paths. */
-
-/* The directory beside the user's tree, for those that must be shared. */
-#define WORKTREES_BESIDE ".git-bisectx"
-
-/* An unused name for a private directory, or NULL after a message. */
-char *worktree_new_dir(const struct tree *tree, unsigned flags);
-
-/* The worktree in it, under the last `levels` names of the user's path. */
-char *worktree_path_in(const struct tree *tree, const char *dir, size_t levels);
 
 /*
  * parent-files.c: what the recipe reaches through "../", and what an untracked
@@ -192,8 +174,8 @@ int parent_files_find(struct tree *tree, bool clean,
 /* Whether a file of this name is one that only a build makes. */
 bool parent_files_is_built(const char *path);
 
-/* Where `path` is kept as it was when it was last copied; to be freed. */
-char *parent_files_base(const struct tree *tree, const char *path);
+/* Where `path` is kept as it was when it was last copied; temporary. */
+const char *parent_files_base(const struct tree *tree, const char *path);
 
 /* If `tree` is ours, bring those files there; list all that is around it. */
 int parent_files_fill(const struct tree *tree);
@@ -206,12 +188,6 @@ void parent_files_list(const struct tree *tree, struct strvec *paths);
 int hand_over_outputs(struct tree *tree, void *unused);
 
 /*
- * rescue-work.c: save the changes and the new files that the user has made in
- * a worktree of ours since a worker last used it. Ignored files do not count.
- */
-int rescue_work(struct tree *tree, void *unused);
-
-/*
  * Save and restore the files that git sees as unchanged, but would check out
  * with other line endings or through a filter.
  */
@@ -222,8 +198,8 @@ int line_endings_restore(struct tree *tree);
  * After a checkout, rewrite the files whose conversion attributes differ
  * between `from` and `to`. Git rewrites them only if their contents differ too.
  */
-int line_endings_convert_anew(const struct subrepo *subrepo,
-			      const struct oid *from, const struct oid *to);
+int line_endings_convert_anew(struct subrepo *subrepo, const struct oid *from,
+			      const struct oid *to);
 
 /*
  * Save and restore the permissions of tracked files and their directories,

@@ -1,9 +1,8 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "git/commit.h"
+#include "git/lock-files.h"
 #include "git/scratch-commit.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
 #include "worktree/worktree-internal.h"
 
 int tree_open(struct tree *tree, struct repo *repo, const char *top,
@@ -17,6 +16,7 @@ int tree_open(struct tree *tree, struct repo *repo, const char *top,
 	tree->state->fifo = -1;
 	if (!tree->state_dir)
 		return error_errno("cannot find '%s'", state_dir);
+	tree->state->scratch = path_join(tree->state_dir, "scratch");
 	return undo_load(tree);
 }
 
@@ -25,6 +25,7 @@ void tree_release(struct tree *tree)
 	if (tree->state) {
 		undo_release(tree);
 		fd_close(&tree->state->fifo);
+		free(tree->state->scratch);
 		strvec_release(&tree->state->due_back);
 		strvec_release(&tree->state->reported);
 		strvec_release(&tree->state->worktrees);
@@ -37,10 +38,55 @@ void tree_release(struct tree *tree)
 	memset(tree, 0, sizeof(*tree));
 }
 
+int restore_moved_files(struct tree *tree)
+{
+	static const enum undo_kind obsolete[] = {
+		UNDO_USER_FILES,   UNDO_PRODUCTS,	UNDO_UNKNOWN_FILES,
+		UNDO_HEAD,	   UNDO_CLONE,		UNDO_BUILD,
+		UNDO_BLOCKER,	   UNDO_REMOVED,	UNDO_TIMES,
+		UNDO_STALE_BUILDS, UNDO_LATER_PRODUCTS,
+	};
+
+	if (undo_each(tree, UNDO_SUBMODULE, aside_put_back, NULL) < 0 ||
+	    times_restore(tree) < 0 || line_endings_restore(tree) < 0 ||
+	    modes_restore(tree) < 0 || autostash_pop_all(tree) < 0 ||
+	    undo_each(tree, UNDO_ASIDE, aside_put_back, NULL) < 0 ||
+	    set_aside_return_all(tree) < 0)
+		return -1;
+	for (size_t i = 0; i < ARRAY_SIZE(obsolete); i++) {
+		if (undo_drop_all(tree, obsolete[i]) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int recover_claim(struct tree *tree)
+{
+	if (!tree_is_claimed(tree))
+		return restore_moved_files(tree);
+	if (tree_settle_blockers(tree, 0, false) < 0 ||
+	    recover_checkouts(tree) < 0)
+		return -1;
+	return autostash_recover(tree);
+}
+
+int tree_recover(struct tree *tree)
+{
+	if (tree->state->recovered)
+		return 0;
+	if (tree->repo)
+		locks_recover(tree->repo);
+	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0 ||
+	    recover_claim(tree) < 0 || changes_copy_finish(tree) < 0)
+		return -1;
+	tree->state->recovered = true;
+	return 0;
+}
+
 struct claim {
 	bool autostash;
 	bool resuming;
-	struct work_status top; /* of the superproject */
+	struct work_status top; /* the superproject's HEAD and branch */
 };
 
 /* If the user checks out a branch between two commands, we return to that. */
@@ -61,10 +107,10 @@ static int save_original_head(struct tree *tree, const char *prefix,
 	return undo_save(tree, original);
 }
 
-static int clear_changes(struct subrepo *subrepo,
-			 const struct work_status *status,
-			 const struct claim *claim)
+static int clear_changes(struct subrepo *subrepo, const struct claim *claim)
 {
+	const struct work_status *status = &subrepo->status;
+
 	if (!oid_is_set(&status->head)) {
 		error("the branch in '%s' has no commits yet",
 		      subrepo->dir.repo->top);
@@ -74,33 +120,34 @@ static int clear_changes(struct subrepo *subrepo,
 	if (!status->changes.nr)
 		return 0;
 	if (claim->resuming && !status->branch && !claim->top.branch)
-		return save_changes_and_restore(subrepo, status);
-	return claim->autostash ? autostash_push(subrepo, status) :
-				  refuse_changes(subrepo, status);
+		return save_changes_and_restore(subrepo);
+	return claim->autostash ? autostash_push(subrepo) :
+				  refuse_changes(subrepo);
 }
 
 static int claim_subrepo(struct subrepo *subrepo, void *data)
 {
 	struct claim *claim = data;
-	struct work_status inner = { 0 };
-	struct work_status *status = *subrepo->prefix ? &inner : &claim->top;
-	int ret = work_status_read(&subrepo->dir, status);
+	const struct work_status *status = &subrepo->status;
+	bool is_users = !claim->resuming || claim->top.branch;
 
-	if (!ret)
-		ret = clear_changes(subrepo, status, claim);
-	if (!ret && !*subrepo->prefix)
-		ret = warn_of_new_commits(subrepo, status);
+	if (subrepo_read_status(subrepo) < 0)
+		return -1;
+	if (!*subrepo->prefix) {
+		claim->top.head = status->head;
+		xstrset(&claim->top.branch, status->branch);
+	}
+	if (clear_changes(subrepo, claim) < 0 ||
+	    warn_of_new_commits(subrepo) < 0)
+		return -1;
 	/*
 	 * After a crash, a submodule can still be on its branch while the
 	 * superproject is at a commit of the search.
 	 */
-	if (!ret && *subrepo->prefix && (!claim->resuming || status->branch))
-		ret = save_original_head(subrepo->tree, subrepo->prefix, status,
-					 !claim->resuming || claim->top.branch ?
-						 &subrepo->wanted :
-						 NULL);
-	work_status_release(&inner);
-	return ret;
+	if (!*subrepo->prefix || (claim->resuming && !status->branch))
+		return 0;
+	return save_original_head(subrepo->tree, subrepo->prefix, status,
+				  is_users ? &subrepo->wanted : NULL);
 }
 
 /* Note what the user has, which a worktree of ours has none of. */
@@ -167,19 +214,16 @@ int tree_begin_probe(struct tree *tree)
 static int restore_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 {
 	struct tree_state *state = subrepo->tree->state;
-	struct work_status status = { 0 };
-	int ret = work_status_read(&subrepo->dir, &status);
 
-	if (!ret &&
-	    (status.branch || (!*subrepo->prefix &&
-			       !oid_equal(&status.head, &state->probe_head)))) {
+	if (subrepo_read_status(subrepo) < 0)
+		return -1;
+	if (subrepo->status.branch ||
+	    (!*subrepo->prefix &&
+	     !oid_equal(&subrepo->status.head, &state->probe_head))) {
 		state->head_moved = true;
 		memset(&state->detached, 0, sizeof(state->detached));
 	}
-	if (!ret && !state->head_moved)
-		ret = save_changes_and_restore(subrepo, &status);
-	work_status_release(&status);
-	return ret;
+	return state->head_moved ? 0 : save_changes_and_restore(subrepo);
 }
 
 int tree_end_probe(struct tree *tree)
@@ -189,6 +233,13 @@ int tree_end_probe(struct tree *tree)
 	return tree->state->active ?
 		       subrepo_each(tree, restore_after_probe, NULL) :
 		       0;
+}
+
+/* The time of the undo journal is when a worker was last known to be here. */
+void tree_note_activity(const struct tree *tree)
+{
+	if (tree_is_ours(tree))
+		(void)utimensat(AT_FDCWD, tree->state->journal.path, NULL, 0);
 }
 
 int tree_pause(struct tree *tree)

@@ -1,16 +1,103 @@
+/* Give the user's tracked files their modes and times back. */
+
 #include "base/compat.h"
-#include "worktree/files.h"
+#include "base/file.h"
 #include "worktree/worktree-internal.h"
+
+#define PERMISSIONS 07777
+
+/* One unsaved entry for each unusual mode. */
+struct unusual_modes {
+	mode_t mask;
+	struct undo **v;
+	size_t nr, alloc;
+};
+
+static mode_t current_umask(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return mask;
+}
+
+static mode_t usual_mode(bool executable, mode_t mask)
+{
+	return (executable ? 0777 : 0666) & ~mask;
+}
+
+static void note_if_unusual(struct unusual_modes *unusual,
+			    const struct tree *tree, const char *path,
+			    bool executable)
+{
+	struct stat st;
+	size_t at = 0;
+
+	if (lstat(path_temp(tree->top, path), &st) < 0 || S_ISLNK(st.st_mode) ||
+	    (st.st_mode & PERMISSIONS) == usual_mode(executable, unusual->mask))
+		return;
+	while (at < unusual->nr && (unusual->v[at]->number != st.st_mode ||
+				    unusual->v[at]->executable != executable))
+		at++;
+	if (at == unusual->nr) {
+		ARRAY_GROW(unusual->v, unusual->nr + 1, unusual->alloc);
+		unusual->v[unusual->nr++] = undo_new(UNDO_MODE, NULL);
+		unusual->v[at]->number = st.st_mode;
+		unusual->v[at]->executable = executable;
+	}
+	strvec_push(&unusual->v[at]->paths, path);
+}
+
+int modes_remember(struct tree *tree, const struct file_list *files)
+{
+	struct unusual_modes unusual = { .mask = current_umask() };
+	struct strset dirs = STRSET_INIT;
+	int ret = 0;
+
+	for (size_t i = 0; i < files->tracked.nr; i++) {
+		const struct index_entry *entry = &files->tracked.v[i];
+
+		paths_add_leading(&dirs, entry->path);
+		note_if_unusual(&unusual, tree, entry->path,
+				entry->version.mode != MODE_FILE);
+	}
+	for (size_t i = 0; i < dirs.items.nr; i++)
+		note_if_unusual(&unusual, tree, dirs.items.v[i], true);
+	for (size_t i = 0; i < unusual.nr; i++)
+		ret |= undo_save(tree, unusual.v[i]);
+	strset_release(&dirs);
+	free(unusual.v);
+	return ret;
+}
+
+static int restore_modes(struct tree *tree, struct undo *undo,
+			 void *unused UNUSED)
+{
+	mode_t wanted = (mode_t)undo->number;
+	mode_t usual = usual_mode(undo->executable, current_umask());
+
+	for (size_t i = 0; i < undo->paths.nr; i++) {
+		mode_t mode = files_stat(tree, undo->paths.v[i]).st_mode;
+		const char *full = path_temp(tree->top, undo->paths.v[i]);
+
+		/* Any other mode is not git's doing, but the user's. */
+		if (mode != wanted && (mode & S_IFMT) == (wanted & S_IFMT) &&
+		    (mode & 0777) == usual &&
+		    chmod(full, wanted & PERMISSIONS) < 0)
+			warning_errno("cannot restore the mode of '%s'", full);
+	}
+	return undo_drop(tree, undo);
+}
+
+int modes_restore(struct tree *tree)
+{
+	return undo_each(tree, UNDO_MODE, restore_modes, NULL);
+}
 
 /*
  * A rebuild gives the tracked files a new time. Whatever writes one of them
  * changes that time, so a file that still has it can get its old one back.
  */
-
-static char *format_time(const struct timespec *time)
-{
-	return xstrfmt("%lld.%09ld", (long long)time->tv_sec, time->tv_nsec);
-}
 
 static struct timespec parse_time(const char *text)
 {
@@ -23,9 +110,8 @@ static struct timespec parse_time(const char *text)
 
 static bool is_our_time(const struct tree *tree, const struct stat *st)
 {
-	uint64_t time = files_nanoseconds(&st->st_mtim);
-
-	return undo_covers_time(tree, UNDO_TIMES, time);
+	return undo_covers_time(tree, UNDO_TIMES,
+				files_nanoseconds(&st->st_mtim));
 }
 
 static int refresh(struct subrepo *subrepo, void *unused UNUSED)
@@ -46,8 +132,8 @@ static int refresh_indexes(struct tree *tree)
 	return subrepo_each(tree, refresh, NULL);
 }
 
-static int remember(struct tree *tree, const struct strvec *paths,
-		    const struct timespec *new_time)
+static int remember_times(struct tree *tree, const struct strvec *paths,
+			  const struct timespec *new_time)
 {
 	struct undo *undo = undo_new(UNDO_TIMES, NULL);
 
@@ -59,7 +145,8 @@ static int remember(struct tree *tree, const struct strvec *paths,
 		if (!st.st_mode || is_our_time(tree, &st))
 			continue;
 		strvec_push(&undo->paths, paths->v[i]);
-		strvec_take(&undo->before, format_time(&st.st_mtim));
+		strvec_pushf(&undo->before, "%lld.%09ld",
+			     (long long)st.st_mtim.tv_sec, st.st_mtim.tv_nsec);
 	}
 	return undo_save(tree, undo);
 }
@@ -76,7 +163,7 @@ int times_renew(struct tree *tree, const struct index_list *tracked)
 			strvec_push(&paths, tracked->v[i].path);
 	}
 	if (!ret && !tree_is_ours(tree))
-		ret = remember(tree, &paths, when);
+		ret = remember_times(tree, &paths, when);
 	for (size_t i = 0; !ret && i < paths.nr; i++)
 		ret = files_touch(tree, paths.v[i], when);
 	strvec_release(&paths);
@@ -106,7 +193,7 @@ int tree_outdate_build(struct tree *tree, const char *lacked)
 			 undo_save(tree, undo_new(UNDO_STALE_BUILDS, lacked));
 }
 
-static int restore(struct tree *tree, struct undo *undo, void *now)
+static int restore_times(struct tree *tree, struct undo *undo, void *now)
 {
 	for (size_t i = 0; i < undo->paths.nr; i++) {
 		struct stat st = files_stat(tree, undo->paths.v[i]);
@@ -127,7 +214,7 @@ int times_restore(struct tree *tree)
 	if (!undo_find(tree, UNDO_TIMES, NULL))
 		return 0;
 	if ((stale && files_next_time(tree, &now) < 0) ||
-	    undo_each(tree, UNDO_TIMES, restore, stale ? &now : NULL) < 0)
+	    undo_each(tree, UNDO_TIMES, restore_times, stale ? &now : NULL) < 0)
 		return -1;
 	return refresh_indexes(tree);
 }
