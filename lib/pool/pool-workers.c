@@ -7,7 +7,7 @@
 #include "pool/pool-internal.h"
 #include "store/answers.h"
 #include "store/paths.h"
-#include "worktree/linked-worktree.h"
+#include "worktree/worktree.h"
 
 /* A launcher need not pass on a worker's stdout, so records are also polled. */
 #define POLL_SECONDS 0.1

@@ -6,7 +6,7 @@
 #include "git/date.h"
 #include "report/phrases.h"
 #include "pool/start.h"
-#include "worktree/mended-files.h"
+#include "worktree/worktree.h"
 
 uint64_t search_options_confirm(const struct search_options *options)
 {

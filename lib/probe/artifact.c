@@ -5,7 +5,7 @@
 #include "recipe/word.h"
 #include "store/cache.h"
 #include "worktree/edit.h"
-#include "worktree/replace-path.h"
+#include "worktree/worktree.h"
 
 /* A cache key covers everything that may affect what the build makes. */
 

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "git/commit.h"
 #include "probe/probe-internal.h"
-#include "worktree/replace-path.h"
+#include "worktree/worktree.h"
 
 /* This leaves 30 of a socket path's 104 bytes free inside $BISECTX_TMP. */
 #define LONGEST_PARENT 44

@@ -11,7 +11,7 @@
 #include "store/answers.h"
 #include "store/paths.h"
 #include "store/worker-request.h"
-#include "worktree/mended-files.h"
+#include "worktree/worktree.h"
 
 static int open_journal(struct session *session, const char *path)
 {

@@ -260,9 +260,9 @@ static int unstash(struct subrepo *subrepo, void *stash)
 	return ret ? -1 : stash_delete_ref(&subrepo->dir, &un.stash->commit);
 }
 
-static int pop(struct tree *tree, struct undo *stash, void *only_incomplete)
+static int pop(struct tree *tree, struct undo *stash, void *only_interrupted)
 {
-	if (only_incomplete && stash->complete)
+	if (*(bool *)only_interrupted && stash->complete)
 		return 0;
 	if (subrepo_exists(tree, stash->path) ?
 		    subrepo_call(tree, stash->path, unstash, stash) :
@@ -271,14 +271,7 @@ static int pop(struct tree *tree, struct undo *stash, void *only_incomplete)
 	return undo_drop(tree, stash);
 }
 
-int autostash_pop_all(struct tree *tree)
+int autostash_pop(struct tree *tree, bool only_interrupted)
 {
-	return undo_each(tree, UNDO_STASH, pop, NULL);
-}
-
-int autostash_recover(struct tree *tree)
-{
-	bool only_incomplete = true;
-
-	return undo_each(tree, UNDO_STASH, pop, &only_incomplete);
+	return undo_each(tree, UNDO_STASH, pop, &only_interrupted);
 }

@@ -6,13 +6,6 @@
 
 #define PERMISSIONS 07777
 
-/* One unsaved entry for each unusual mode. */
-struct unusual_modes {
-	mode_t mask;
-	struct undo **v;
-	size_t nr, alloc;
-};
-
 static mode_t current_umask(void)
 {
 	mode_t mask = umask(0);
@@ -21,52 +14,51 @@ static mode_t current_umask(void)
 	return mask;
 }
 
-static mode_t usual_mode(bool executable, mode_t mask)
+/* Save an entry for each unusual mode that one of `paths` has. */
+static int remember_modes(struct tree *tree, const struct strvec *paths,
+			  bool executable)
 {
-	return (executable ? 0777 : 0666) & ~mask;
-}
-
-static void note_if_unusual(struct unusual_modes *unusual,
-			    const struct tree *tree, const char *path,
-			    bool executable)
-{
+	mode_t usual = (executable ? 0777 : 0666) & ~current_umask();
+	struct undo **entries = xcalloc(paths->nr + 1, sizeof(*entries)), **at;
 	struct stat st;
-	size_t at = 0;
+	int ret = 0;
 
-	if (lstat(path_temp(tree->top, path), &st) < 0 || S_ISLNK(st.st_mode) ||
-	    (st.st_mode & PERMISSIONS) == usual_mode(executable, unusual->mask))
-		return;
-	while (at < unusual->nr && (unusual->v[at]->number != st.st_mode ||
-				    unusual->v[at]->executable != executable))
-		at++;
-	if (at == unusual->nr) {
-		ARRAY_GROW(unusual->v, unusual->nr + 1, unusual->alloc);
-		unusual->v[unusual->nr++] = undo_new(UNDO_MODE, NULL);
-		unusual->v[at]->number = st.st_mode;
-		unusual->v[at]->executable = executable;
+	for (size_t i = 0; i < paths->nr; i++) {
+		if (lstat(path_temp(tree->top, paths->v[i]), &st) < 0 ||
+		    S_ISLNK(st.st_mode) || (st.st_mode & PERMISSIONS) == usual)
+			continue;
+		for (at = entries; *at && (*at)->number != st.st_mode;)
+			at++;
+		if (!*at)
+			*at = undo_new(UNDO_MODE, NULL);
+		(*at)->number = st.st_mode;
+		(*at)->executable = executable;
+		strvec_push(&(*at)->paths, paths->v[i]);
 	}
-	strvec_push(&unusual->v[at]->paths, path);
+	for (at = entries; *at; at++)
+		ret |= undo_save(tree, *at);
+	free(entries);
+	return ret;
 }
 
 int modes_remember(struct tree *tree, const struct file_list *files)
 {
-	struct unusual_modes unusual = { .mask = current_umask() };
-	struct strset dirs = STRSET_INIT;
-	int ret = 0;
+	struct strset plain = STRSET_INIT, executable = STRSET_INIT;
+	int ret;
 
 	for (size_t i = 0; i < files->tracked.nr; i++) {
 		const struct index_entry *entry = &files->tracked.v[i];
 
-		paths_add_leading(&dirs, entry->path);
-		note_if_unusual(&unusual, tree, entry->path,
-				entry->version.mode != MODE_FILE);
+		paths_add_leading(&executable, entry->path);
+		strset_add(entry->version.mode == MODE_FILE ? &plain :
+							      &executable,
+			   entry->path);
 	}
-	for (size_t i = 0; i < dirs.items.nr; i++)
-		note_if_unusual(&unusual, tree, dirs.items.v[i], true);
-	for (size_t i = 0; i < unusual.nr; i++)
-		ret |= undo_save(tree, unusual.v[i]);
-	strset_release(&dirs);
-	free(unusual.v);
+	ret = remember_modes(tree, &plain.items, false);
+	if (!ret)
+		ret = remember_modes(tree, &executable.items, true);
+	strset_release(&plain);
+	strset_release(&executable);
 	return ret;
 }
 
@@ -74,7 +66,7 @@ static int restore_modes(struct tree *tree, struct undo *undo,
 			 void *unused UNUSED)
 {
 	mode_t wanted = (mode_t)undo->number;
-	mode_t usual = usual_mode(undo->executable, current_umask());
+	mode_t usual = (undo->executable ? 0777 : 0666) & ~current_umask();
 
 	for (size_t i = 0; i < undo->paths.nr; i++) {
 		mode_t mode = files_stat(tree, undo->paths.v[i]).st_mode;
@@ -98,15 +90,6 @@ int modes_restore(struct tree *tree)
  * A rebuild gives the tracked files a new time. Whatever writes one of them
  * changes that time, so a file that still has it can get its old one back.
  */
-
-static struct timespec parse_time(const char *text)
-{
-	char *end;
-	struct timespec time = { .tv_sec = (time_t)strtoll(text, &end, 10) };
-
-	time.tv_nsec = *end ? strtol(end + 1, NULL, 10) : 0;
-	return time;
-}
 
 static bool is_our_time(const struct tree *tree, const struct stat *st)
 {
@@ -132,19 +115,19 @@ static int refresh_indexes(struct tree *tree)
 	return subrepo_each(tree, refresh, NULL);
 }
 
-static int remember_times(struct tree *tree, const struct strvec *paths,
-			  const struct timespec *new_time)
+static int remember_times(struct tree *tree, const struct index_list *tracked)
 {
 	struct undo *undo = undo_new(UNDO_TIMES, NULL);
 
-	undo->number = files_nanoseconds(new_time);
+	undo->number = files_nanoseconds(&tree->state->renewed);
 	undo->until = undo->number + 1;
-	for (size_t i = 0; i < paths->nr; i++) {
-		struct stat st = files_stat(tree, paths->v[i]);
+	for (size_t i = 0; i < tracked->nr; i++) {
+		struct stat st = files_stat(tree, tracked->v[i].path);
 
-		if (!st.st_mode || is_our_time(tree, &st))
+		if (tracked->v[i].unwatched || !st.st_mode ||
+		    is_our_time(tree, &st))
 			continue;
-		strvec_push(&undo->paths, paths->v[i]);
+		strvec_push(&undo->paths, tracked->v[i].path);
 		strvec_pushf(&undo->before, "%lld.%09ld",
 			     (long long)st.st_mtim.tv_sec, st.st_mtim.tv_nsec);
 	}
@@ -154,20 +137,17 @@ static int remember_times(struct tree *tree, const struct strvec *paths,
 int times_renew(struct tree *tree, const struct index_list *tracked)
 {
 	struct timespec *when = &tree->state->renewed;
-	struct strvec paths = STRVEC_INIT;
-	int ret = files_next_time(tree, when);
 
+	if (files_next_time(tree, when) < 0 ||
+	    (!tree_is_ours(tree) && remember_times(tree, tracked) < 0))
+		return -1;
 	/* Git would take a touched file that it does not watch for modified. */
 	for (size_t i = 0; i < tracked->nr; i++) {
-		if (!tracked->v[i].unwatched)
-			strvec_push(&paths, tracked->v[i].path);
+		if (!tracked->v[i].unwatched &&
+		    files_touch(tree, tracked->v[i].path, when) < 0)
+			return -1;
 	}
-	if (!ret && !tree_is_ours(tree))
-		ret = remember_times(tree, &paths, when);
-	for (size_t i = 0; !ret && i < paths.nr; i++)
-		ret = files_touch(tree, paths.v[i], when);
-	strvec_release(&paths);
-	return ret < 0 ? -1 : refresh_indexes(tree);
+	return refresh_indexes(tree);
 }
 
 int tree_distrust_builds(struct tree *tree, bool distrust)
@@ -197,8 +177,11 @@ static int restore_times(struct tree *tree, struct undo *undo, void *now)
 {
 	for (size_t i = 0; i < undo->paths.nr; i++) {
 		struct stat st = files_stat(tree, undo->paths.v[i]);
-		struct timespec old = parse_time(undo->before.v[i]);
+		char *end;
+		struct timespec old = { .tv_sec = (time_t)strtoll(
+						undo->before.v[i], &end, 10) };
 
+		old.tv_nsec = *end ? strtol(end + 1, NULL, 10) : 0;
 		if (is_our_time(tree, &st) &&
 		    files_touch(tree, undo->paths.v[i], now ? now : &old) < 0)
 			return -1;

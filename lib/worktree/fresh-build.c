@@ -123,19 +123,12 @@ int tree_end_build(struct tree *tree)
 
 /* Remember the "run --once" steps that have run, and the files they made. */
 
-/* Store a digest of the step, as its text may hold a secret. */
-static struct digest name_of(const char *key)
-{
-	struct digest digest;
-
-	sha256_of(key, strlen(key), &digest);
-	return digest;
-}
-
+/* We store a digest of the step, as its text may hold a secret. */
 bool tree_once_is_done(const struct tree *tree, const char *key)
 {
-	struct digest name = name_of(key);
+	struct digest name;
 
+	sha256_of(key, strlen(key), &name);
 	for (size_t i = 0; i < tree->state->nr; i++) {
 		const struct undo *undo = tree->state->undo[i];
 
@@ -181,13 +174,14 @@ static int list_made(struct tree *tree, struct strvec *made)
 int tree_once_end(struct tree *tree, const char *key, bool succeeded)
 {
 	struct strvec made = STRVEC_INIT;
-	struct digest name = name_of(key);
+	struct digest name;
 	struct undo *once;
 
 	if (!succeeded)
 		return 0;
 	if (tree_is_claimed(tree) && list_made(tree, &made) < 0)
 		return -1;
+	sha256_of(key, strlen(key), &name);
 	once = undo_new(UNDO_ONCE, NULL);
 	once->name = xstrdup(name.hex);
 	once->paths = made;

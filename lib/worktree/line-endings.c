@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "git/index.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
 

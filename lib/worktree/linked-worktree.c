@@ -6,7 +6,6 @@
 #include "git/clone.h"
 #include "git/switch.h"
 #include "store/paths.h"
-#include "worktree/linked-worktree.h"
 #include "worktree/worktree-internal.h"
 
 /* The directory beside the user's tree, for worktrees that must be shared. */
@@ -72,9 +71,10 @@ static char *default_base(const struct tree *tree, unsigned flags)
 	return base;
 }
 
-static char *find_base(const struct tree *tree, unsigned flags)
+/* An unused name for a private directory, or NULL after a message. */
+static char *worktree_new_dir(const struct tree *tree, unsigned flags)
 {
-	char *setting = NULL, *base;
+	char *setting = NULL, *base, *dir = NULL;
 
 	if (clone_worktree_dir(tree->repo, &setting) < 0)
 		return NULL;
@@ -84,15 +84,6 @@ static char *find_base(const struct tree *tree, unsigned flags)
 		error_errno("cannot make a worktree in '%s'", setting);
 	if (!base)
 		hint("name a directory for it with 'git config bisectx.worktreeDir <dir>'");
-	free(setting);
-	return base;
-}
-
-/* An unused name for a private directory, or NULL after a message. */
-static char *worktree_new_dir(const struct tree *tree, unsigned flags)
-{
-	char *base = find_base(tree, flags), *dir = NULL;
-
 	for (unsigned nr = 0; base && (!dir || path_exists(dir)); nr++) {
 		const char *seed = tempfmt("%s %ld %f %u", tree->state_dir,
 					   (long)getpid(), clock_now(), nr);
@@ -102,6 +93,7 @@ static char *worktree_new_dir(const struct tree *tree, unsigned flags)
 		free(dir);
 		dir = xstrfmt("%s/%.8s", base, digest.hex);
 	}
+	free(setting);
 	free(base);
 	return dir;
 }
@@ -243,16 +235,6 @@ static bool was_left(const struct tree *tree, const struct undo *worktree)
 	return !strvec_contains(&tree->state->worktrees, worktree->path);
 }
 
-static int end_processes(char *git_dir)
-{
-	const struct repo repo = { .git_dir = git_dir };
-	char *state_dir = state_dir_path(&repo);
-	int ret = orphans_end(state_dir);
-
-	free(state_dir);
-	return ret;
-}
-
 static void remove_files(const struct undo *worktree)
 {
 	/* A release without private directories made it, if it has no name. */
@@ -281,8 +263,13 @@ static int remove_worktree(struct tree *tree, struct undo *worktree,
 		ret = -1;
 	}
 	list_git_dirs(tree, worktree, &git_dirs);
-	for (size_t i = 0; !ret && i < git_dirs.nr; i++)
-		ret = end_processes(git_dirs.v[i]);
+	for (size_t i = 0; !ret && i < git_dirs.nr; i++) {
+		char *state_dir = state_dir_path(
+			&(struct repo){ .git_dir = git_dirs.v[i] });
+
+		ret = orphans_end(state_dir);
+		free(state_dir);
+	}
 	if (!ret && condition == WHOLE)
 		ret = visit(worktree, hand_over_outputs, NULL);
 	if (!ret && worktree->complete) {

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/mended-files.h"
 #include "worktree/worktree-internal.h"
 
 #define MENDED_DIR "mended"

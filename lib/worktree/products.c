@@ -2,9 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/clone.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
-#include "worktree/undo-journal.h"
+#include "worktree/worktree-internal.h"
 
 /* Add the places that the user's files have left since the command began. */
 static void add_vacated(const struct tree *tree, struct strset *products)
@@ -44,7 +42,7 @@ void owners_read(struct owners *owners, const struct tree *tree)
 int owners_read_files(struct owners *owners, struct tree *tree)
 {
 	owners_read(owners, tree);
-	return file_list_read(tree, &owners->files);
+	return tree->repo ? file_list_read(tree, &owners->files) : 0;
 }
 
 static void keep_if_inside(struct owners *owners, const char *absolute)

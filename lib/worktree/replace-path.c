@@ -1,9 +1,6 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "worktree/files.h"
-#include "worktree/products.h"
-#include "worktree/replace-path.h"
-#include "worktree/undo-journal.h"
+#include "worktree/worktree-internal.h"
 
 #define REPLACED_DIR "artifacts"
 
@@ -147,12 +144,11 @@ static int sort_directory(struct tree *tree, const char *old, const char *path)
 {
 	struct sorting sorting = { tree, path_inside(path, tree->top) };
 	struct strvec new_files = STRVEC_INIT;
-	struct file_list files = { 0 };
-	int ret = tree->repo ? file_list_read(tree, &files) : 0;
+	const struct index_list *tracked = &sorting.owners.files.tracked;
+	int ret = owners_read_files(&sorting.owners, tree);
 
-	for (size_t i = 0; i < files.tracked.nr; i++)
-		strset_add(&sorting.needed, files.tracked.v[i].path);
-	owners_read(&sorting.owners, tree);
+	for (size_t i = 0; i < tracked->nr; i++)
+		strset_add(&sorting.needed, tracked->v[i].path);
 	sorting.in_search = tree->state->active;
 	if (sorting.in_search)
 		list_new_files(&sorting, path, &new_files);
@@ -164,7 +160,6 @@ static int sort_directory(struct tree *tree, const char *old, const char *path)
 		ret = products_add(tree, &new_files);
 	owners_release(&sorting.owners);
 	strset_release(&sorting.needed);
-	file_list_release(&files);
 	strvec_release(&new_files);
 	return ret;
 }

@@ -1,9 +1,7 @@
 #include "base/compat.h"
-#include "git/change.h"
 #include "git/commit.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
-#include "worktree/linked-worktree.h"
 
 /* End a search: restore HEAD, then the files that were moved aside. */
 
@@ -94,10 +92,9 @@ static int restore_head(struct tree *tree, enum tree_return where)
 	tree->state->active = false;
 	if (!ret)
 		ret = recover_checkouts(tree);
-	if (!ret && leaving)
-		ret = subrepo_each(tree, save_or_keep_changes, &user_subrepos);
 	if (!ret && leaving &&
-	    (subrepo_each(tree, check_out_original, &user_subrepos) < 0 ||
+	    (subrepo_each(tree, save_or_keep_changes, &user_subrepos) < 0 ||
+	     subrepo_each(tree, check_out_original, &user_subrepos) < 0 ||
 	     submodules_discard_copies(tree) < 0))
 		ret = -1;
 	if (!ret && leaving && !strvec_contains(&user_subrepos, ""))

@@ -273,17 +273,18 @@ static int put_back_or_save(struct subrepo *subrepo, const char *copy,
 	return ret;
 }
 
-static int check_copy(struct subrepo *subrepo, void *patch)
+static int check_copy(struct subrepo *subrepo, void *copy)
 {
 	const char *path = path_temp(subrepo->tree->state_dir, COPY_LIST),
 		   *undone;
 	struct strbuf list = STRBUF_INIT;
-	int ret = file_read(path, &list) < 0 ?
-			  error_errno("cannot read '%s'", path) :
-			  subrepo_read_status(subrepo);
+	int ret;
 
-	if (!ret && (undone = find_undone(&list, &subrepo->status)))
-		ret = put_back_or_save(subrepo, patch, undone);
+	if (file_read(path, &list) < 0)
+		ret = error_errno("cannot read '%s'", path);
+	else if (!(ret = subrepo_read_status(subrepo)) &&
+		 (undone = find_undone(&list, &subrepo->status)))
+		ret = put_back_or_save(subrepo, copy, undone);
 	strbuf_release(&list);
 	return ret;
 }

@@ -1,13 +1,133 @@
 #ifndef WORKTREE_WORKTREE_INTERNAL_H
 #define WORKTREE_WORKTREE_INTERNAL_H
 
-#include "worktree/subrepo.h"
+#include "git/index.h"
 #include "worktree/undo-journal.h"
 #include "worktree/edit.h"
 #include "worktree/files.h"
-#include "worktree/products.h"
 
 /* What the files of lib/worktree/ share. */
+
+/*
+ * A subrepo is the work tree's own repository or a submodule at any depth, so
+ * that the same code serves both.
+ */
+struct subrepo {
+	struct tree *tree;
+	struct work_tree dir;
+	char *prefix; /* "", or the submodule's path with a "/" */
+	struct oid wanted; /* the superproject's gitlink, if known */
+	struct repo submodule;
+
+	/* The functions below fill these, and subrepo_close() releases them. */
+	struct work_status status;
+	struct work_tree scratch; /* `dir`, with a temporary index */
+	char *scratch_index;
+};
+
+/* Call subrepo_close() whatever it returns. A subrepo cannot be copied. */
+int subrepo_open(struct subrepo *subrepo, struct tree *tree,
+		 const char *prefix);
+void subrepo_close(struct subrepo *subrepo);
+
+/* Whether a repository is checked out at `path`. */
+bool subrepo_exists(const struct tree *tree, const char *path);
+
+/* Whether it has submodules, and we are to update them. */
+bool subrepo_has_submodules(const struct subrepo *subrepo);
+
+/* Call `fn` on one; or on the top, then on each submodule that it then has. */
+typedef int subrepo_fn(struct subrepo *subrepo, void *data);
+int subrepo_call(struct tree *tree, const char *prefix, subrepo_fn *fn,
+		 void *data);
+int subrepo_each(struct tree *tree, subrepo_fn *fn, void *data);
+
+/* A subrepo's path, from the top of the outermost work tree; temporary. */
+const char *subrepo_path(const struct subrepo *subrepo, const char *path);
+
+/* files_stat() of a subrepo's path. */
+struct stat subrepo_stat(const struct subrepo *subrepo, const char *path);
+
+/* Fill `status` anew. */
+int subrepo_read_status(struct subrepo *subrepo);
+
+/* Set up `scratch`. Its index is a copy of the real one if `copy`, or empty. */
+int subrepo_use_scratch(struct subrepo *subrepo, bool copy);
+
+/* Where people find logs and reports, at the top of the work tree. */
+#define TREE_OUTPUT_DIR ".bisect"
+
+/* All that is in a work tree and its submodules. */
+struct file_list {
+	struct index_list tracked;
+
+	/*
+	 * Files, ignored or not, and directories without tracked files, which
+	 * are not read.
+	 */
+	struct strvec untracked;
+};
+
+/* Fill a zeroed list; release it whatever this returns. */
+int file_list_read(struct tree *tree, struct file_list *files);
+void file_list_release(struct file_list *files);
+
+/* Append the outermost untracked paths that are at or under `paths`. */
+void file_list_untracked_at(const struct tree *tree,
+			    const struct file_list *files,
+			    const struct strset *paths, struct strvec *found);
+
+/* Add the outermost paths that git ignores. */
+int file_list_ignored(struct tree *tree, struct strset *ignored);
+
+/*
+ * Telling the user's untracked files from products, which appeared while a
+ * command of the search ran. A directory that the user had is theirs as a
+ * whole, and is not read. A file that they write meanwhile looks like a
+ * product, so products are only ever set aside. In a linked worktree of ours,
+ * every untracked file is a product.
+ */
+
+/* Call these when a command starts and stops using the tree. */
+int products_watch(struct tree *tree, const struct file_list *files);
+int products_unwatch(struct tree *tree);
+
+/* From here on, whatever is at these paths is a product; or the user's. */
+int products_add(struct tree *tree, const struct strvec *paths);
+int products_exempt(struct tree *tree, const struct strvec *paths);
+
+/*
+ * Whether a "build" step was the last to write this file, or wrote files in
+ * this directory. A log never counts, since earlier runs may have added to it.
+ */
+bool products_is_built(const struct tree *tree, const char *path);
+bool products_is_log(const char *path);
+
+/* What the undo journal says of who owns what. */
+struct owners {
+	const struct tree *tree;
+	struct strset users, products;
+	bool rest_are_products;
+	struct file_list files; /* empty, unless from owners_read_files() */
+
+	/* The caller may add to these three. */
+	struct strset wanted; /* listed although they are the user's */
+	struct strset kept; /* never listed, nor what they hold */
+	struct strset mixed; /* not listed, but what they hold may be */
+};
+
+void owners_read(struct owners *owners, const struct tree *tree);
+int owners_read_files(struct owners *owners, struct tree *tree);
+void owners_release(struct owners *owners);
+
+/* Leave out what the recipe and the user need where it is. */
+void owners_keep_needed(struct owners *owners);
+
+bool owners_is_product(const struct owners *owners, const char *path);
+
+/* Append the outermost products at or under the untracked `paths`. */
+void owners_list(const struct owners *owners, const struct strvec *paths,
+		 struct strvec *products);
 
 /* checkout.c: checkouts that overwrite no user's file, and can be undone. */
 
@@ -20,12 +140,6 @@ int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 
 /* Roll back each checkout that a crash interrupted. */
 int recover_checkouts(struct tree *tree);
-
-/*
- * Roll back a checkout that has just ended, if it is incomplete, and drop its
- * entry. Returns 1 if it was rolled back, 0 if not, or -1 after a message.
- */
-int recover_checkout(struct subrepo *subrepo, struct undo *checkout);
 
 /*
  * Note that HEAD is about to leave `from`; or, given NULL, that the
@@ -85,12 +199,10 @@ int autostash_push(struct subrepo *subrepo);
 
 /*
  * Restore all stashed changes. If HEAD has moved or other changes are in the
- * way, put them on the user's stash list instead, with a warning.
+ * way, put them on the user's stash list instead, with a warning. The flag
+ * limits this to those whose push or pop a crash interrupted.
  */
-int autostash_pop_all(struct tree *tree);
-
-/* Restore only the stashes whose push or pop a crash interrupted. */
-int autostash_recover(struct tree *tree);
+int autostash_pop(struct tree *tree, bool only_interrupted);
 
 /*
  * set-aside.c: moving files out of the work tree for a while, to where neither
@@ -150,7 +262,7 @@ int set_aside_return_all(struct tree *tree);
 int times_renew(struct tree *tree, const struct index_list *tracked);
 int times_restore(struct tree *tree);
 
-/* later-products.c: note which of these paths a checkout has just removed. */
+/* stale-products.c: note which of these paths a checkout has just removed. */
 int later_products_note_checkout(struct subrepo *subrepo,
 				 const struct strvec *changed);
 
@@ -171,18 +283,12 @@ struct parent_files {
 int parent_files_find(struct tree *tree, bool clean,
 		      struct parent_files *found);
 
-/* Whether a file of this name is one that only a build makes. */
-bool parent_files_is_built(const char *path);
-
-/* Where `path` is kept as it was when it was last copied; temporary. */
-const char *parent_files_base(const struct tree *tree, const char *path);
-
 /* If `tree` is ours, bring those files there; list all that is around it. */
 int parent_files_fill(const struct tree *tree);
 void parent_files_list(const struct tree *tree, struct strvec *paths);
 
 /*
- * hand-over.c: if `tree` is ours, give the user what commands wrote in those
+ * If `tree` is ours, give the user what commands wrote in those
  * places, before it is cleared or removed.
  */
 int hand_over_outputs(struct tree *tree, void *unused);

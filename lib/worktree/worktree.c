@@ -49,7 +49,7 @@ int restore_moved_files(struct tree *tree)
 
 	if (undo_each(tree, UNDO_SUBMODULE, aside_put_back, NULL) < 0 ||
 	    times_restore(tree) < 0 || line_endings_restore(tree) < 0 ||
-	    modes_restore(tree) < 0 || autostash_pop_all(tree) < 0 ||
+	    modes_restore(tree) < 0 || autostash_pop(tree, false) < 0 ||
 	    undo_each(tree, UNDO_ASIDE, aside_put_back, NULL) < 0 ||
 	    set_aside_return_all(tree) < 0)
 		return -1;
@@ -60,24 +60,20 @@ int restore_moved_files(struct tree *tree)
 	return 0;
 }
 
-static int recover_claim(struct tree *tree)
-{
-	if (!tree_is_claimed(tree))
-		return restore_moved_files(tree);
-	if (tree_settle_blockers(tree, 0, false) < 0 ||
-	    recover_checkouts(tree) < 0)
-		return -1;
-	return autostash_recover(tree);
-}
-
 int tree_recover(struct tree *tree)
 {
 	if (tree->state->recovered)
 		return 0;
 	if (tree->repo)
 		locks_recover(tree->repo);
-	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0 ||
-	    recover_claim(tree) < 0 || changes_copy_finish(tree) < 0)
+	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0)
+		return -1;
+	if (tree_is_claimed(tree) ? tree_settle_blockers(tree, 0, false) < 0 ||
+					    recover_checkouts(tree) < 0 ||
+					    autostash_pop(tree, true) < 0 :
+				    restore_moved_files(tree) < 0)
+		return -1;
+	if (changes_copy_finish(tree) < 0)
 		return -1;
 	tree->state->recovered = true;
 	return 0;
@@ -166,16 +162,6 @@ static int note_users_files(struct tree *tree, bool resuming)
 	return ret;
 }
 
-/* Save the superproject's HEAD last: that entry marks the tree as claimed. */
-static int claim_all(struct tree *tree, struct claim *claim)
-{
-	if (subrepo_each(tree, claim_subrepo, claim) < 0 ||
-	    (!tree_is_ours(tree) &&
-	     note_users_files(tree, claim->resuming) < 0))
-		return -1;
-	return save_original_head(tree, "", &claim->top, NULL);
-}
-
 int tree_claim(struct tree *tree, bool autostash)
 {
 	struct claim claim = { .autostash = autostash };
@@ -184,9 +170,14 @@ int tree_claim(struct tree *tree, bool autostash)
 	claim.resuming = tree_is_claimed(tree);
 	if (ret < 0)
 		return -1;
-	ret = claim_all(tree, &claim);
+	ret = subrepo_each(tree, claim_subrepo, &claim);
+	if (!ret && !tree_is_ours(tree))
+		ret = note_users_files(tree, claim.resuming);
+	/* The superproject's HEAD comes last: it marks the tree as claimed. */
+	if (!ret)
+		ret = save_original_head(tree, "", &claim.top, NULL);
 	if (ret < 0 && claim.resuming)
-		(void)autostash_recover(tree);
+		(void)autostash_pop(tree, true);
 	else if (ret < 0)
 		(void)restore_moved_files(tree);
 	tree->state->active = !ret;

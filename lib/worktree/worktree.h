@@ -187,4 +187,72 @@ void tree_list_changed(const struct tree *tree, time_t since,
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
 
+/*
+ * Linked worktrees, for searching beside the user's tree. They are in the undo
+ * journal of `tree`, claimed or not, and tree_finish() removes them.
+ * Each has the base name of the user's tree, in a private directory of its own.
+ *
+ * A worker calls repo_open() on the path, tree_open() with state_dir_path(),
+ * and tree_claim(). Its tree_checkout() then fills the submodules that the user
+ * has initialised, from the user's own clones.
+ */
+
+enum worktree_flag {
+	WORKTREE_SHARED = 1, /* other machines must see it, as they see ours */
+	WORKTREE_REQUIRED = 2, /* at worst, it goes in the git directory */
+	WORKTREE_CLEAN = 4, /* it must lack the user's configuration */
+};
+
+/*
+ * The path of worktree number `nr`, to be freed. It is added, detached at
+ * `commit`, unless we have it already and it is whole. Returns NULL after an
+ * error message, and then leaves nothing behind. Where none is WORKTREE_SHARED,
+ * it goes in the user's cache directory; bisectx.worktreeDir overrides both.
+ */
+char *linked_worktree_get(struct tree *tree, uint64_t nr,
+			  const struct oid *commit, unsigned flags);
+
+/*
+ * End the processes in each of them, save what the user has done there since an
+ * earlier command stopped, then remove and unregister it.
+ */
+int linked_worktree_remove_all(struct tree *tree);
+
+/*
+ * A kept file that the user changes while a search is stopped is theirs from
+ * then on. It waits in the state directory until the search ends. `kept` is
+ * relative to the top.
+ */
+
+/* tree_recover(), but a kept file that was changed since we laid it stays. */
+int mended_recover(struct tree *tree, const struct strvec *kept);
+
+/* Before a stopped search goes on or ends: take such files out of the tree. */
+int mended_take(struct tree *tree, const struct strvec *kept);
+
+/* After tree_finish(): put them in place. What they replace is not lost. */
+int mended_put_back(struct tree *tree);
+
+/*
+ * Replacing files and directories as a whole, as artifacts are. A directory may
+ * also hold files of the commit, of the recipe and of the user. Paths are
+ * absolute.
+ */
+
+/* Move what is at `paths` out of the way, so that new ones can be made. */
+int replace_paths_begin(const struct tree *tree, const struct strvec *paths);
+
+/*
+ * Keep the new paths. Old files that they lack are moved back in, unless a
+ * probe left them; those of unknown origin are rescued, with a warning. In a
+ * search, the user's files that they replace come back at its end.
+ */
+int replace_paths_finish(struct tree *tree, const struct strvec *paths);
+
+/* Put the old ones back, in place of whatever has been made. */
+int replace_paths_cancel(const struct tree *tree, const struct strvec *paths);
+
+/* Rescue what a command had moved out of the way when it died. */
+int replace_paths_recover(const struct tree *tree);
+
 #endif /* WORKTREE_WORKTREE_H */

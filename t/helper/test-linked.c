@@ -9,7 +9,7 @@
 #include "base/event.h"
 #include "git/commit.h"
 #include "store/paths.h"
-#include "worktree/linked-worktree.h"
+#include "worktree/worktree.h"
 
 static int start_step(struct tree *tree, const char *command)
 {

@@ -1,3 +1,5 @@
+/* Products of other commits that mislead a build, or block it. */
+
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -160,10 +162,9 @@ static void look_at_untracked(struct finder *finder, const struct strvec *paths)
 	free(in_dir);
 }
 
-static int find(struct finder *finder)
+static void find_later_products(struct finder *finder)
 {
 	const struct file_list *files = &finder->owners.files;
-	int ret = owners_read_files(&finder->owners, finder->tree);
 
 	for (size_t i = 0; i < files->tracked.nr; i++)
 		strset_add(&finder->present,
@@ -174,43 +175,205 @@ static int find(struct finder *finder)
 			   suffix_of(finder->lacking.items.v[i]));
 	owners_keep_needed(&finder->owners);
 	look_at_untracked(finder, &files->untracked);
-	return ret;
-}
-
-/* An object that nothing links does not explain another verdict. */
-static int note_if_loadable(struct tree *tree, const struct strvec *found)
-{
-	for (size_t i = 0; i < found->nr; i++) {
-		if (!has_suffix(found->v[i], ".o") &&
-		    !has_suffix(found->v[i], ".d"))
-			return undo_save(tree,
-					 undo_new(UNDO_LATER_PRODUCTS, NULL));
-	}
-	return 0;
+	strset_release(&finder->present);
+	strset_release(&finder->lacking);
+	strset_release(&finder->suffixes);
 }
 
 int tree_set_aside_later_products(struct tree *tree)
 {
 	struct finder finder = { .tree = tree };
+	const struct strvec *found = &finder.found;
+	bool loadable = false;
 	struct timespec now;
-	int ret = undo_find(tree, UNDO_REMOVED, NULL) ? find(&finder) : 0;
+	int ret;
 
+	if (!undo_find(tree, UNDO_REMOVED, NULL))
+		return 0;
+	ret = owners_read_files(&finder.owners, tree);
 	if (!ret)
-		ret = note_if_loadable(tree, &finder.found);
-	if (!ret && finder.found.nr)
-		ret = set_aside(tree, &finder.found, ASIDE_HIDDEN) ?
-			      -1 :
-			      files_next_time(tree, &now);
+		find_later_products(&finder);
+	/* An object that nothing links does not explain another verdict. */
+	for (size_t i = 0; i < found->nr; i++)
+		loadable |= !has_suffix(found->v[i], ".o") &&
+			    !has_suffix(found->v[i], ".d");
+	if (loadable)
+		ret = undo_save(tree, undo_new(UNDO_LATER_PRODUCTS, NULL));
+	if (!ret && found->nr && !(ret = set_aside(tree, found, ASIDE_HIDDEN)))
+		ret = files_next_time(tree, &now);
 	/* What was linked from all files of a kind must be linked again. */
 	for (size_t i = 0; !ret && i < finder.siblings.nr; i++)
 		ret = files_touch(tree, finder.siblings.v[i], &now);
 	if (!ret)
-		ret = finder.found.nr > 0;
+		ret = found->nr > 0;
 	owners_release(&finder.owners);
-	strset_release(&finder.present);
-	strset_release(&finder.lacking);
-	strset_release(&finder.suffixes);
 	strvec_release(&finder.found);
 	strvec_release(&finder.siblings);
 	return ret;
+}
+
+/* Find by experiment the products that a build will not overwrite. */
+
+struct blocker_search {
+	struct tree *tree;
+	struct strset untracked, ignored;
+	struct owners owners;
+	bool takes_dirs;
+	struct strset found;
+};
+
+static void consider(struct blocker_search *search, const char *path)
+{
+	mode_t mode = files_stat(search->tree, path).st_mode;
+
+	if (mode && (search->takes_dirs || !S_ISDIR(mode)) &&
+	    path_stays_inside(path) && paths_cover(&search->untracked, path) &&
+	    !paths_cover(&search->owners.kept, path) &&
+	    !strset_contains(&search->owners.mixed, path) &&
+	    !paths_cover(&search->found, path) &&
+	    (paths_cover(&search->ignored, path) ||
+	     (owners_is_product(&search->owners, path) &&
+	      products_is_built(search->tree, path)))) {
+		strset_add(&search->found, path);
+		paths_add_leading(&search->owners.mixed, path);
+	}
+}
+
+/* A build may have named the file from a directory below the top. */
+static void consider_name(struct blocker_search *search, const char *name,
+			  bool quoted)
+{
+	const char *inside = path_inside(name, search->tree->top);
+	const struct strvec *untracked = &search->owners.files.untracked;
+
+	if (inside || after_prefix(name, "./"))
+		name = inside ? inside : name + 2;
+	if (!*name || *name == '/' || strstr(name, "./"))
+		return;
+	consider(search, name);
+	if (inside || (!quoted && !strpbrk(name, "./")))
+		return;
+	for (size_t i = 0; i < untracked->nr; i++) {
+		if (has_suffix(untracked->v[i], tempfmt("/%s", name)))
+			consider(search, untracked->v[i]);
+		else
+			consider(search, path_temp(untracked->v[i], name));
+	}
+}
+
+/* In "config.h:12: error" no word is a path: the build only read that file. */
+static void consider_line(struct blocker_search *search, const char *line)
+{
+	/* The second are the bytes of the curved quotes in UTF-8. */
+	static const char *const separators[] = { "'\"`", "\xe2\x80\x98\x99",
+						  " \t,()[]" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(separators); i++) {
+		for (const char *at = line;
+		     *(at += strspn(at, separators[i]));) {
+			size_t len = strcspn(at, separators[i]);
+			char *name = xstrndup(at, len - (at[len - 1] == ':'));
+
+			consider_name(search, name, *separators[i] != ' ');
+			free(name);
+			at += len;
+		}
+	}
+}
+
+int tree_move_blockers(struct tree *tree, const struct strvec *lines,
+		       bool takes_dirs, struct strvec *moved)
+{
+	struct blocker_search search = { .tree = tree,
+					 .takes_dirs = takes_dirs };
+	int ret = 0;
+
+	if (!lines->nr)
+		return 0;
+	if (owners_read_files(&search.owners, tree) < 0 ||
+	    file_list_ignored(tree, &search.ignored) < 0)
+		ret = -1;
+	paths_add_all(&search.untracked, &search.owners.files.untracked);
+	owners_keep_needed(&search.owners);
+	for (size_t i = 0; !ret && i < lines->nr; i++)
+		consider_line(&search, lines->v[i]);
+	if (!ret)
+		ret = aside_move(tree, UNDO_ASIDE, ASIDE_ON_TRIAL,
+				 &search.found.items);
+	strvec_append(moved, &search.found.items);
+	strset_release(&search.found);
+	owners_release(&search.owners);
+	strset_release(&search.ignored);
+	strset_release(&search.untracked);
+	return ret;
+}
+
+struct trial {
+	size_t step;
+	bool helped;
+	int blockers;
+};
+
+static int record_blocker(struct tree *tree, struct undo *aside, size_t step)
+{
+	struct undo *blocker = undo_new(UNDO_BLOCKER, NULL);
+	struct owners owners;
+	bool is_product;
+
+	owners_read(&owners, tree);
+	is_product = owners_is_product(&owners, aside->path);
+	owners_release(&owners);
+	blocker->number = step;
+	strvec_push(&blocker->paths, aside->path);
+	if (undo_save(tree, blocker) < 0)
+		return -1;
+	if (is_product)
+		return set_aside_as_product(tree, aside);
+	aside->number = ASIDE_HIDDEN;
+	aside->complete = true;
+	if (!undo_save(tree, aside))
+		return 0;
+	/* The next command will put it back, and it is no product then. */
+	aside->complete = false;
+	return -1;
+}
+
+static int settle(struct tree *tree, struct undo *aside, void *data)
+{
+	const struct strvec path = { &aside->path, 1, 1 };
+	struct trial *trial = data;
+	bool remade;
+
+	if (aside->number != ASIDE_ON_TRIAL)
+		return 0;
+	remade = aside_is_away(tree, aside) &&
+		 files_stat(tree, aside->path).st_mode;
+	if (remade && trial->helped) {
+		trial->blockers++;
+		return record_blocker(tree, aside, trial->step);
+	}
+	if (remade && set_aside_products(tree, &path) < 0)
+		return -1;
+	return aside_put_back(tree, aside, NULL);
+}
+
+int tree_settle_blockers(struct tree *tree, size_t step, bool helped)
+{
+	struct trial trial = { step, helped };
+
+	return undo_each(tree, UNDO_ASIDE, settle, &trial) ? -1 :
+							     trial.blockers;
+}
+
+static int clear_blocker(struct tree *tree, struct undo *blocker, void *step)
+{
+	if (blocker->number != *(size_t *)step ||
+	    !files_stat(tree, blocker->paths.v[0]).st_mode)
+		return 0;
+	return set_aside(tree, &blocker->paths, ASIDE_HIDDEN);
+}
+
+int tree_clear_blockers(struct tree *tree, size_t step)
+{
+	return undo_each(tree, UNDO_BLOCKER, clear_blocker, &step);
 }
