@@ -86,11 +86,12 @@ test_expect_success 'a search that is resumed keeps the same copy, and its probe
 	test_state_is_unchanged
 '
 
-test_expect_success 'other modified files are still refused' '
+test_expect_success 'other modified files go along as changes' '
 	cd kept &&
 	echo mine >>n &&
-	test_expect_code 128 git bisectx run --good=c1 --keep=t -- sh t/check 2>err &&
-	test_grep -e --autostash err
+	test_expect_code 2 git bisectx run --good=c1 --keep=t -- sh t/check 2>err &&
+	test_grep "your changes to .n. do not fit this commit; --autostash" err &&
+	test_grep mine n
 '
 
 test_done

@@ -37,12 +37,11 @@ stop_midway () {
 	tree_recipe
 }
 
-test_expect_success 'modified files are refused, with the ways on' '
+test_expect_success 'every kind of change goes along, and comes back' '
 	busy_history busy &&
-	tree_recipe &&
-	test_expect_code 128 tree_search &&
-	test_grep -e --autostash ../err &&
-	test_grep -e --worktree ../err &&
+	tree_recipe "run grep unstaged both && test -x mode && test ! -e dir/removed" \
+		"run test -f other-name && test ! -e renamed && test -f intended" &&
+	tree_finds_culprit &&
 	test_state_is_unchanged
 '
 

@@ -71,11 +71,18 @@ test_expect_success 'repositories that cannot be searched' '
 	rm .git/index.lock
 '
 
-test_expect_success 'several faults are all told' '
+test_expect_success 'a modified file is no fault' '
 	cd repo &&
 	echo more >>n &&
 	test_when_finished "git -C repo checkout n" &&
-	fails tree "modified.* -- .*--autostash" &&
+	git bisectx doctor >../out &&
+	test_grep "1 tracked file modified, such as .n." ../out
+'
+
+test_expect_success 'several faults are all told' '
+	cd repo &&
+	: >.git/index.lock &&
+	test_when_finished "rm repo/.git/index.lock" &&
 	test_expect_code 3 git bisectx doctor --json -e "tset true" >../out &&
 	test_json ../out ok=false checks.2.name=tree checks.2.ok=false \
 		checks.3.ok=true checks.3.hint=null checks.4.name=recipe \

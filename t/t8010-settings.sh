@@ -41,8 +41,8 @@ test_expect_success 'a search gets past them, and can start on one' '
 test_expect_success 'but a change to nothing but line endings is a change' '
 	cd phantom &&
 	printf "5\r\n" >n &&
-	test_expect_code 128 git bisectx run --good=c1 -- test ! -f bug 2>err &&
-	test_grep "the tracked file .n. is modified" err
+	test_expect_code 2 git bisectx run --good=c1 -- test ! -f bug 2>err &&
+	test_grep "your changes to .n. do not fit" err
 '
 
 for place in .gitattributes sub/.gitattributes

@@ -8,6 +8,9 @@
 
 #define CANDIDATES_SHOWN 5
 
+/* Without --all, the search gives up after so many without a culprit. */
+#define MOST_ROUNDS 3
+
 /* One search, for the tests that the earlier ones left unexplained. */
 struct round {
 	struct search_result result;
@@ -22,6 +25,7 @@ struct rounds {
 	struct round *v;
 	size_t nr, alloc;
 	struct strvec left; /* hunted, and explained by none */
+	struct strvec unselected; /* hunted, but too many to run */
 };
 
 static bool is_found(const struct round *round)
@@ -84,6 +88,13 @@ static int run_round(struct search *search, struct rounds *rounds)
 	strvec_release(&rounds->left);
 	names_filter(&hunted->names, &round->tests, false, &rounds->left);
 	names_narrow(&rounds->left, &hunted->flaky, false);
+	strvec_release(&rounds->unselected);
+	/* Of the tests that did not run there, nothing is known. */
+	if (failure && failure->start.selected.nr && is_found(round)) {
+		names_filter(&rounds->left, &failure->start.selected, false,
+			     &rounds->unselected);
+		names_narrow(&rounds->left, &failure->start.selected, true);
+	}
 	if (is_found(round))
 		round->revert = result_describe_revert(search, &round->result);
 	return 0;
@@ -99,6 +110,9 @@ static int start_round(struct search *search, const struct rounds *rounds)
 		note("%s breaks %s; going on with the other tests",
 		     commit_text(search->repo, &last->result.culprit),
 		     names_text(&last->tests));
+	else
+		note("no culprit for %s; going on with the other tests\n%s",
+		     names_text(&last->tests), last->result.reason);
 	names_add(&session->hunt.done, &last->tests);
 	search->later_round = true;
 	strvec_release(&hunted.hiding);
@@ -171,6 +185,10 @@ static void describe_tests(const struct search *search,
 		strvec_push(
 			&result->hints,
 			"with --all, the search goes on until each hunted test has its culprit");
+	add_detail(result, "failing too, but not run: ", &rounds->unselected,
+		   " (--all runs them)");
+	add_detail(result, "not hunted: ", &hunted->not_yours,
+		   " (failing without your changes too)");
 	add_detail(result, "not hunted: ", &hunted->at_good_end,
 		   tempfmt(" (failing at the %s end too)",
 			   verdict_term(journal, VERDICT_GOOD)));
@@ -199,12 +217,19 @@ static int return_to_first(struct search *search,
 	return ret;
 }
 
+static bool goes_on(const struct search *search, const struct rounds *rounds)
+{
+	return search->session->journal.options.all ||
+	       (!is_found(&rounds->v[rounds->nr - 1]) &&
+		rounds->nr < MOST_ROUNDS);
+}
+
 int culprits_find(struct search *search, struct search_result *result)
 {
 	struct rounds rounds = { .nr = 0 };
 	int ret = run_round(search, &rounds);
 
-	while (!ret && rounds.left.nr && search->session->journal.options.all) {
+	while (!ret && rounds.left.nr && goes_on(search, &rounds)) {
 		ret = start_round(search, &rounds);
 		if (!ret)
 			ret = run_round(search, &rounds);
@@ -233,6 +258,7 @@ int culprits_find(struct search *search, struct search_result *result)
 		free(rounds.v[i].revert);
 	}
 	strvec_release(&rounds.left);
+	strvec_release(&rounds.unselected);
 	free(rounds.v);
 	return ret;
 }

@@ -30,6 +30,10 @@ static void choose_search_options(struct common *common)
 						 rebuild_names + REBUILD_CLEAN);
 	options->flaky = common->flaky == CHOICE_YES;
 	options->no_flaky = common->flaky == CHOICE_NO;
+	options->select = common->select == CHOICE_YES;
+	options->no_select = common->select == CHOICE_NO;
+	options_refuse_both(options->tests.nr, "--test", options->any_failure,
+			    "--any-failure");
 	options_refuse_both(options->confirm, "--confirm", options->no_confirm,
 			    "--no-confirm");
 	if (isnan(options->confidence))

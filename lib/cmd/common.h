@@ -24,7 +24,7 @@ struct common {
 
 	/* Of a search; complete after common_parse(). */
 	struct search_options search_options;
-	enum choice flaky;
+	enum choice flaky, select;
 	const char *rebuild;
 	const char *time_limit;
 
@@ -97,7 +97,12 @@ struct common {
 			  "give up after so many runs (default: 5000)"),       \
 		OPT_BOOL(0, "any-failure",                                     \
 			 &(common)->search_options.any_failure,                \
-			 "take all failures as one")
+			 "take all failures as one"),                          \
+		OPT_STRINGS(0, "test", &(common)->search_options.tests,        \
+			    "<text>",                                          \
+			    "hunt the failed tests with this in their names"), \
+		OPT_CHOICE("select", &(common)->select,                        \
+			   "run only the hunted tests (default), or all")
 
 #define OPT_TIME_LIMIT(common)                                           \
 	OPT_STRING(0, "time-limit", &(common)->time_limit, "<duration>", \

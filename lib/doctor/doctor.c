@@ -60,7 +60,6 @@ static void check_tree(struct session *session, struct doctor_report *report)
 {
 	const struct work_tree dir = { .repo = session->repo };
 	struct work_status status = { .branch = NULL };
-	size_t changed = 0;
 	int ret;
 
 	if (session->repo->bare) {
@@ -70,8 +69,6 @@ static void check_tree(struct session *session, struct doctor_report *report)
 		return;
 	}
 	ret = work_status_read(&dir, &status);
-	if (!session->bisection.no_checkout)
-		changed = status.changes.nr;
 	if (ret < 0)
 		fail_with_last_error(report, "tree",
 				     "fix the error that 'git status' reports");
@@ -86,19 +83,15 @@ static void check_tree(struct session *session, struct doctor_report *report)
 			"wait for the other git command; if none is running, remove the file",
 			"'%s/index.lock' is in the way of a checkout",
 			session->repo->git_dir);
-	else if (changed)
+	else if (status.changes.nr)
 		doctor_report_add(
-			report, "tree",
-			"commit or stash your changes, or search with --autostash",
-			"%zu tracked file%s modified, such as '%s'", changed,
-			changed == 1 ? " is" : "s are",
+			report, "tree", NULL,
+			"%s modified, such as '%s'; a search takes the changes along",
+			count_text(status.changes.nr, "tracked file"),
 			status.changes.v[0].path);
 	else
-		doctor_report_add(
-			report, "tree", NULL, "%s",
-			status.changes.nr ?
-				"modified, which --no-checkout allows" :
-				"no tracked file is modified");
+		doctor_report_add(report, "tree", NULL,
+				  "no tracked file is modified");
 	work_status_release(&status);
 }
 

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "git/apply.h"
 #include "git/index.h"
@@ -161,4 +162,31 @@ int apply_three_way(const struct work_tree *dir, const char *scratch,
 		take_paths(&call.out, merge->conflicts);
 	git_call_release(&call);
 	return ret;
+}
+
+/* "git merge-file" exits with the number of conflicts, up to this. */
+#define MOST_CONFLICTS 127
+
+int merge_texts(const char *scratch, const struct strbuf *sides,
+		int marker_size, struct strbuf *merged)
+{
+	struct git_call call;
+	int ret = 0;
+
+	git_call_init(&call, NULL, "merge-file", "--stdout", "--diff3", NULL);
+	strvec_pushf(&call.process.args, "--marker-size=%d", marker_size);
+	for (int i = 0; !ret && i < 3; i++) {
+		const char *path = tempfmt("%s/.bisectx-side-%d", scratch, i);
+
+		strvec_push(&call.process.args, path);
+		if (file_write(path, sides[i].buf, sides[i].len, 0600) < 0)
+			ret = error_errno("cannot write '%s'", path);
+	}
+	if (!ret)
+		ret = git_call_try(&call);
+	if (ret > MOST_CONFLICTS)
+		ret = git_call_failed(&call);
+	strbuf_add(merged, call.out.buf, call.out.len);
+	git_call_release(&call);
+	return ret < 0 ? -1 : !ret;
 }

@@ -33,4 +33,12 @@ struct three_way {
 int apply_three_way(const struct work_tree *dir, const char *scratch,
 		    struct three_way *merge, struct strbuf *why);
 
+/*
+ * Merge three texts: ours, the base and theirs. They are written to `scratch`,
+ * a directory. A conflict shows all three between markers of that size. Returns
+ * 1 if there is none, else 0; or -1 after a message.
+ */
+int merge_texts(const char *scratch, const struct strbuf *sides,
+		int marker_size, struct strbuf *merged);
+
 #endif /* GIT_APPLY_H */

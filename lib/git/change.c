@@ -76,6 +76,17 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 	return ret;
 }
 
+int changes_of_commit(const struct work_tree *dir, const struct oid *commit,
+		      struct changes *changes)
+{
+	struct oid parent;
+	int found = commit_first_parent(dir->repo, commit, &parent);
+
+	return found > 0 ?
+		       changes_between(dir, &parent, commit, NULL, changes) :
+		       found;
+}
+
 /* Git echoes a line that names no commit, which marks the end of its answer. */
 #define END_MARK "/\n"
 

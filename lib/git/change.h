@@ -39,6 +39,10 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
 		    struct changes *changes);
 
+/* The same for a commit, against its first parent. */
+int changes_of_commit(const struct work_tree *dir, const struct oid *commit,
+		      struct changes *changes);
+
 /* Append only the paths that differ between two commits. This is faster. */
 int changes_list_paths(struct repo *repo, const struct oid *from,
 		       const struct oid *to, struct strvec *paths);

@@ -4,6 +4,7 @@
  */
 
 #include "base/compat.h"
+#include "base/file.h"
 #include "store/line-gist.h"
 #include "base/text.h"
 #include "judge/file-kind.h"
@@ -93,6 +94,15 @@ enum file_kind file_kind_of(const char *path)
 	    has_other_name(name, extension))
 		return FILE_OTHER;
 	return strcmp(extension, "h") ? FILE_SOURCE : FILE_HEADER;
+}
+
+bool file_is_prose(const char *path)
+{
+	const char *name = path_basename(path), *dot = strrchr(name, '.');
+
+	return dot ? text_list_has_icase(" md rst adoc texi ", dot + 1,
+					 strlen(dot + 1)) :
+		     has_other_name(name, "");
 }
 
 static double lines_of(const struct changed_file *file)

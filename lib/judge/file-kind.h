@@ -14,6 +14,9 @@ enum file_kind {
 
 enum file_kind file_kind_of(const char *path);
 
+/* Whether it is only for people to read, as "NEWS" and "README.md" are. */
+bool file_is_prose(const char *path);
+
 /* The size of a change, in proportion to its chance of being a culprit. */
 double commit_size(const struct changed_file *files, size_t nr);
 

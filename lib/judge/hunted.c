@@ -4,6 +4,7 @@
 #include "judge/hunted.h"
 
 #define NAMES_SHOWN 5
+#define MOST_SELECTED 8
 
 const char *names_text(const struct strvec *names)
 {
@@ -161,12 +162,49 @@ static void drop_good_ends(const struct search_journal *journal,
 	strvec_release(&failed);
 }
 
+/* Keep the names that have one of `texts`; if none has, perhaps all. */
+static void keep_with_text(struct strvec *names, const struct strvec *texts,
+			   bool or_all)
+{
+	struct strvec found = STRVEC_INIT;
+
+	for (size_t i = 0; i < names->nr * texts->nr; i++) {
+		if (strstr(names->v[i / texts->nr], texts->v[i % texts->nr]))
+			strvec_push(&found, names->v[i / texts->nr]);
+	}
+	if (found.nr || !or_all)
+		names_narrow(names, &found, true);
+	strvec_release(&found);
+}
+
+/* Prefer the tests that fail only with the user's changes, or in new files. */
+static void keep_users(const struct search_journal *journal,
+		       const struct hunt *hunt, struct hunted_tests *hunted)
+{
+	struct strvec failed = STRVEC_INIT, all = STRVEC_INIT;
+
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (entry->start.user_files == USER_FILES_NONE &&
+		    hunted_names_tests(journal, entry))
+			names_add(&failed, &entry->result.tests.failed);
+	}
+	strvec_append(&all, &hunted->names);
+	if (!failed.nr || !names_drop(&hunted->names, &failed))
+		keep_with_text(&hunted->names, &hunt->new_files, true);
+	names_filter(&all, &hunted->names, false, &hunted->not_yours);
+	strvec_release(&failed);
+	strvec_release(&all);
+}
+
 bool hunted_are_equal(const struct hunted_tests *a,
 		      const struct hunted_tests *b)
 {
 	return a->witness == b->witness && strvec_equal(&a->names, &b->names) &&
 	       strvec_equal(&a->at_good_end, &b->at_good_end) &&
 	       strvec_equal(&a->flaky, &b->flaky) &&
+	       strvec_equal(&a->not_yours, &b->not_yours) &&
 	       strvec_equal(&a->renames, &b->renames) &&
 	       strvec_equal(&a->hiding, &b->hiding);
 }
@@ -177,11 +215,16 @@ void hunted_choose(struct hunted_tests *hunted,
 {
 	strvec_release(&hunted->names);
 	strvec_release(&hunted->at_good_end);
+	strvec_release(&hunted->not_yours);
 	hunted->witness = 0;
 	if (!hunt->by_status)
 		take_bad_end(journal, hunt, hunted);
 	if (!hunted->names.nr)
 		return;
+	if (journal->options.tests.nr)
+		keep_with_text(&hunted->names, &journal->options.tests, false);
+	else
+		keep_users(journal, hunt, hunted);
 	names_add_renamed(&hunted->names, hunted);
 	names_drop(&hunted->names, &hunt->done);
 	drop_good_ends(journal, hunt, hunted);
@@ -204,6 +247,7 @@ static const struct probe_entry *find_twin(const struct search_journal *journal,
 		    oid_equal(&twin->start.tests_of, &entry->start.tests_of) &&
 		    twin->start.with_build_files ==
 			    entry->start.with_build_files &&
+		    twin->start.user_files == entry->start.user_files &&
 		    twin->result.fresh == entry->result.fresh &&
 		    twin->start.clean == entry->start.clean &&
 		    twin->result.judged_by == JUDGED_BY_STATUS &&
@@ -245,6 +289,22 @@ bool hunted_learn(struct hunted_tests *hunted,
 		add_flaky(&hunted->flaky, &twin->result, &entry->result);
 	}
 	return hunted->flaky.nr > before ||
+	       entry->start.user_files == USER_FILES_NONE ||
 	       is_bad_end(journal, hunt, &entry->start) ||
 	       is_good_end(journal, hunt, &entry->start);
+}
+
+void hunted_select(const struct search_journal *journal,
+		   struct strvec *selected)
+{
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	size_t nr = hunted->names.nr;
+	size_t most = nr < MOST_SELECTED || journal->options.all ?
+			      nr :
+			      MOST_SELECTED;
+
+	/* Neighbours are likely to have come with one commit. */
+	for (size_t i = 0; i < most; i++)
+		strvec_push(selected, hunted->names.v[i * nr / most]);
+	names_add_renamed(selected, hunted);
 }

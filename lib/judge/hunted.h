@@ -12,10 +12,14 @@
 struct hunt {
 	bool by_status; /* no test is hunted */
 	const struct search_ends *ends; /* of the change that a walk refines */
+	struct strvec new_files; /* the user's untracked tests */
 	struct strvec done; /* tests that an earlier round has dealt with */
 };
 
-/* Choose the `names`, `witness` and `at_good_end`, given the other lists. */
+/*
+ * Choose the `names`, and list those that are left out. If --test picks none,
+ * there is only a `witness`.
+ */
 void hunted_choose(struct hunted_tests *hunted,
 		   const struct search_journal *journal,
 		   const struct hunt *hunt);
@@ -27,6 +31,10 @@ void hunted_choose(struct hunted_tests *hunted,
 bool hunted_learn(struct hunted_tests *hunted,
 		  const struct search_journal *journal, const struct hunt *hunt,
 		  const struct probe_entry *entry);
+
+/* Fill the empty `selected` with the hunted tests, or with a few of many. */
+void hunted_select(const struct search_journal *journal,
+		   struct strvec *selected);
 
 bool hunted_are_equal(const struct hunted_tests *a,
 		      const struct hunted_tests *b);

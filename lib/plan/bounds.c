@@ -260,6 +260,20 @@ static bool is_lower_bound(const struct plan *plan, size_t commit)
 	return false;
 }
 
+/* One suspect is confirmed later, but the newest commit of a list is not. */
+static size_t runs_to_trust(const struct bounds *bounds)
+{
+	const struct plan *plan = bounds->plan;
+
+	if (plan_tally(plan, bounds->bad)->skips || bounds->bad == BAD_END ||
+	    !bounds->failure->names_tests)
+		return 0;
+	if (bounds->failure->fails_only_some &&
+	    !bounds->failure->variant.selected)
+		return 4;
+	return plan_has_one_suspect(plan) ? 0 : 2;
+}
+
 enum rule_action rule_check_bounds(struct plan *plan)
 {
 	struct bounds bounds = { .plan = plan, .bad = plan->range.bad };
@@ -271,6 +285,13 @@ enum rule_action rule_check_bounds(struct plan *plan)
 	if (!plan->options.failure || !bounds.failure ||
 	    plan_commit_status(plan, bounds.bad) != COMMIT_IS_BAD)
 		return RULE_NEXT;
+	/* A test that fails here by chance would send each check astray. */
+	if (plan->options.confirm && !plan->flaky &&
+	    score_runs(&plan_tally(plan, bounds.bad)->today) <
+		    runs_to_trust(&bounds)) {
+		plan_reopen(plan, bounds.bad, PURPOSE_COMPARE);
+		return RULE_STOP;
+	}
 	for (size_t i = 0; action == RULE_NEXT && i < plan->evidence.tally_nr;
 	     i++) {
 		bounds.good = plan->evidence.tally[i].commit;

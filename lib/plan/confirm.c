@@ -59,26 +59,6 @@ static void confirm(struct plan *plan, size_t commit, enum plan_purpose first)
 		  plan->options.confirm);
 }
 
-size_t plan_find_untestable(const struct plan *plan, size_t suspect)
-{
-	const uint32_t *p;
-
-	if (plan_commit_status(plan, suspect) == COMMIT_IS_SKIP)
-		return suspect;
-	for_each_parent (p, plan->graph, suspect) {
-		if (range_has(&plan->range, *p, RANGE_ON_PATH) &&
-		    plan_commit_status(plan, *p) == COMMIT_IS_SKIP)
-			return *p;
-	}
-	return NO_COMMIT;
-}
-
-bool plan_has_one_suspect(const struct plan *plan)
-{
-	return plan->range.left == 1 &&
-	       plan_find_untestable(plan, plan->range.bad) == NO_COMMIT;
-}
-
 enum rule_action plan_end_undecided(struct plan *plan)
 {
 	const struct range *range = &plan->range;

@@ -6,21 +6,6 @@
 /* After this many verdicts that are all the same, probe the opposite end. */
 #define ONE_SIDED 4
 
-/* A commit outside the range is a good end, unless it has an older bug. */
-static bool is_good_end(const struct plan *plan, size_t commit)
-{
-	return plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
-	       !range_has(&plan->range, commit, RANGE_OLDER_BUG);
-}
-
-bool ends_disagree(const struct plan *plan, size_t commit,
-		   enum commit_status status)
-{
-	if (commit == BAD_END)
-		return status == COMMIT_IS_GOOD;
-	return status == COMMIT_IS_BAD && is_good_end(plan, commit);
-}
-
 enum rule_action ends_give_up(struct plan *plan, size_t end)
 {
 	if (end == BAD_END)

@@ -96,16 +96,21 @@ struct variant evidence_variant_of(const struct evidence *evidence,
 bool variants_have_same_files(const struct variant *a, const struct variant *b)
 {
 	return a->laid == b->laid && a->reverted == b->reverted &&
+	       (a->user_files == USER_FILES_NONE) ==
+		       (b->user_files == USER_FILES_NONE) &&
 	       (!a->laid || (a->tests_of == b->tests_of &&
 			     a->with_build_files == b->with_build_files));
 }
 
-/* Whether a repair, or selecting, has come since, and may give it a verdict. */
+/* Whether its commit is now probed in a way that may give it a verdict. */
 static bool is_superseded(const struct evidence *evidence,
 			  const struct observation *seen)
 {
 	if (seen->verdict == VERDICT_SKIP &&
 	    evidence->repairs[seen->commit] >> seen->repairs)
+		return true;
+	if (seen->cannot_start && evidence->only_changes &&
+	    seen->variant.user_files == USER_FILES_ALL)
 		return true;
 	return seen->fails_others && !seen->variant.selected &&
 	       seen < evidence->log + evidence->selecting_from;

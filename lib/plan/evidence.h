@@ -53,6 +53,7 @@ struct evidence {
 	size_t layer_nr;
 	unsigned char *has_layer;
 
+	bool only_changes; /* of the kept files, from now on */
 	bool selecting;
 	size_t selecting_from; /* an index into `log` */
 

@@ -226,6 +226,8 @@ static rule_fn *const rules[] = {
 	rule_clean_checkout,
 	rule_repeats_fail,
 	rule_mixed_verdicts,
+	rule_users_files,
+	rule_try_selection,
 	rule_consult_ends,
 	rule_second_look_at_ends,
 	rule_ends_agree,

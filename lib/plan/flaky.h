@@ -19,6 +19,9 @@ bool flaky_is_skipped(const struct plan *plan, size_t commit);
 /* Whether runs on `commit` update the posterior. */
 bool flaky_is_modelled(const struct plan *plan, size_t commit);
 
+/* Set up the posterior, with no runs in it yet. */
+void flaky_init_posterior(struct plan *plan);
+
 /* Set `plan->range` as if the culprit were in that row of the posterior. */
 void flaky_assume(struct plan *plan, size_t row);
 

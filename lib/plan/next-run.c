@@ -51,7 +51,7 @@ static bool holds(const struct plan *plan, const struct plan_slot *slot,
 {
 	struct variant wanted = plan_variant_for(plan, need);
 
-	if (!need->is_mix && !wanted.reverted)
+	if (!need->is_mix && need->purpose < PURPOSE_REVERT)
 		return plan_slot_holds(plan, slot, need->commit);
 	return slot->commit == need->commit &&
 	       variants_have_same_files(&slot->variant, &wanted);
@@ -136,7 +136,7 @@ static void make_move(const struct plan *plan, const struct slot_usage *slots,
 	move->slot = slot_holding(plan, slots, need);
 	move->repeat = move->slot != NO_SLOT;
 	move->fresh = needs_fresh(plan, need);
-	move->is_trial = move->variant.reverted ||
+	move->is_trial = need->purpose >= PURPOSE_REVERT ||
 			 (move->fresh && clean_checkout_is_unproven(plan));
 	if (move->repeat)
 		return;

@@ -91,6 +91,7 @@ struct plan {
 	size_t broke[MAX_REPAIRS]; /* where the stretch of each repair starts */
 	size_t repair_nr;
 	enum selection selection;
+	size_t trials_left; /* of selection, if the test is flaky */
 	size_t root; /* of a merged history, and bad; or NO_COMMIT */
 	size_t reworded; /* as in struct plan_result */
 
@@ -199,6 +200,16 @@ enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
 enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
 				  enum plan_purpose otherwise);
 
+/* Return a skipped commit among `suspect` and its parents, or NO_COMMIT. */
+size_t plan_find_untestable(const struct plan *plan, size_t suspect);
+
+/* Whether one candidate is left, and it and its parents can be tested. */
+bool plan_has_one_suspect(const struct plan *plan);
+
+/* Whether `commit` is an end, and `status` contradicts what the user said. */
+bool ends_disagree(const struct plan *plan, size_t commit,
+		   enum commit_status status);
+
 /* Whether a fresh build may be moved to another commit. */
 bool plan_may_move(const struct plan *plan);
 
@@ -235,12 +246,6 @@ bool verdict_is_confirmed(const struct plan *plan, size_t commit);
 /* Likewise for an unexpected verdict, with every repeat on a fresh build. */
 bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit);
 
-/* Return a skipped commit among `suspect` and its parents, or NO_COMMIT. */
-size_t plan_find_untestable(const struct plan *plan, size_t suspect);
-
-/* Whether one candidate is left, and it and its parents can be tested. */
-bool plan_has_one_suspect(const struct plan *plan);
-
 /* End without a culprit, because no probe can tell the candidates apart. */
 enum rule_action plan_end_undecided(struct plan *plan);
 
@@ -255,10 +260,6 @@ rule_fn rule_ends_agree, rule_probe_ends, rule_consult_ends,
 
 /* Whether the next fresh build must be one of the bad end. */
 bool clean_checkout_is_unproven(const struct plan *plan);
-
-/* Whether `commit` is an end, and `status` contradicts what the user said. */
-bool ends_disagree(const struct plan *plan, size_t commit,
-		   enum commit_status status);
 
 /* End the search, because `end` is not what the user said. */
 enum rule_action ends_give_up(struct plan *plan, size_t end);
@@ -293,6 +294,8 @@ size_t plan_list_layers(const struct plan *plan, size_t commit,
 
 struct variant plan_variant_for(const struct plan *plan,
 				const struct need *need);
+
+rule_fn rule_users_files, rule_try_selection;
 
 /* Learn from the first selected run whether selecting works. */
 void selection_observe(struct plan *plan, struct observation *seen);

@@ -179,6 +179,17 @@ static void find_failures(const struct plan *plan, struct plan_result *result)
 	}
 }
 
+/* The user's word on the good end is not about a test that cannot run there. */
+static bool starts_at_skipped_end(const struct plan *plan)
+{
+	size_t end = plan->range.good;
+
+	return end != NO_COMMIT && plan->options.failure &&
+	       plan->options.failure->by_name &&
+	       plan_flagged(plan, end, COMMIT_OUTSIDE) &&
+	       tally_is_skipped(plan_tally(plan, end));
+}
+
 void plan_result(struct plan *plan, struct plan_result *result)
 {
 	if (!plan->done)
@@ -191,9 +202,10 @@ void plan_result(struct plan *plan, struct plan_result *result)
 		.first_same = NO_COMMIT,
 		.broke = NO_COMMIT,
 		.repaired = NO_COMMIT,
-		.may_be_older = plan->new_test != NO_COMMIT,
+		.may_be_older = plan->new_test != NO_COMMIT ||
+				starts_at_skipped_end(plan),
 		.rewrites_test = plan->rewrites_test,
-.reworded = plan->reworded,
+		.reworded = plan->reworded,
 		.guilty_repairs = plan->guilty_repairs,
 		.last_pass = plan->last_pass,
 		.selected = plan->evidence.selecting,

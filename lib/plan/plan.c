@@ -4,9 +4,11 @@
 /* Tell the user when this many commits are skipped in the same way. */
 #define SAME_SKIPS 3
 
+#define SELECTION_TRIALS 20
+
 const char *const plan_purpose_names[] = {
-	"search",  "bad-end", "good-end", "merge-base", "parent", "confirm",
-	"compare", "select",  "new-test", "revert",	NULL,
+	"search",  "bad-end", "good-end", "merge-base", "parent",    "confirm",
+	"compare", "select",  "new-test", "revert",	"committed", NULL,
 };
 
 bool plan_take_notice(struct plan *plan, struct plan_notice *notice)
@@ -74,6 +76,7 @@ struct plan *plan_new(const struct graph *graph,
 	check_graph(graph);
 	plan->graph = graph;
 	plan->options = *options;
+	plan->trials_left = SELECTION_TRIALS;
 	plan->first_other = plan->root = plan->skipped_revert = NO_COMMIT;
 	plan->reworded = plan->new_test = NO_COMMIT;
 	ancestor_counts_init(&plan->ancestors, graph);

@@ -59,6 +59,9 @@ struct plan_options {
 
 	bool auto_fixup, check_revert;
 	bool may_select; /* the hunted tests can be run alone */
+	bool selects_some; /* but they are too many, so only a few are */
+	bool prefers_users_tests; /* they have changes, and pick no test */
+	bool keeps_changes; /* they have changes, and kept files */
 	bool may_lay; /* one commit's tests can be laid over another */
 	bool has_history; /* FACT_HISTORY can be looked up */
 	bool may_be_skewed; /* the range is as git lists it, by dates */
@@ -82,6 +85,7 @@ enum plan_purpose {
 	PURPOSE_SELECT, /* does it fail alike with only the hunted tests? */
 	PURPOSE_MIX, /* one commit with the tests of another */
 	PURPOSE_REVERT, /* the bad end without the culprit */
+	PURPOSE_COMMITTED, /* the bad end without the user's files */
 };
 
 /* By purpose, and ending with NULL: "search", "bad-end" and so on. */
@@ -104,6 +108,7 @@ struct variant {
 
 	bool reverted; /* it is not that commit, but the bad end without it */
 	bool selected; /* only the hunted tests run */
+	enum user_files user_files;
 };
 
 /* What the repository says; see struct search_fact. */
@@ -124,7 +129,9 @@ struct observation {
 	size_t repairs; /* how many were known when it started */
 	enum verdict verdict;
 	uint64_t signature; /* of a bad or a skip: equal for the same failure */
-	bool names_tests; /* that failed */
+	bool names_tests, names_several; /* that failed */
+	bool tries_selection;
+	bool cannot_start; /* it is a skip, and no test has failed */
 	bool fails_only_some; /* of the hunted tests */
 	bool fails_others; /* it is good or a skip, although the command failed
 			    */
@@ -208,6 +215,7 @@ enum notice_kind {
 	NOTICE_WAS_REVERTED, /* `commit`; its revert is probed */
 	NOTICE_MIXING, /* `commit` changes tests, which are tried apart */
 	NOTICE_CARRYING, /* the tests of `commit` go to the older ones */
+	NOTICE_ONLY_CHANGES, /* the kept files do not load on `commit` */
 	NOTICE_SELECTING, /* only the hunted tests run; no `commit` */
 	NOTICE_CANNOT_SELECT, /* run alone, they do not fail so on `commit` */
 };
@@ -270,7 +278,8 @@ struct plan_result {
 	size_t broke, repaired; /* or NO_COMMIT */
 
 	bool may_be_older; /* the good commits before a list lack the test */
-	bool rewrites_test; /* the culprit does, and the good end fails that too */
+	bool rewrites_test; /* the culprit does, and the good end fails that too
+			     */
 	size_t reworded; /* where the failure got today's words, or NO_COMMIT */
 	unsigned guilty_repairs; /* a bit for each */
 	uint64_t last_pass; /* a serial */

@@ -36,6 +36,9 @@ size_t replay_commit_of(const struct replay *replay,
 
 	if (is_of_revert(start))
 		return find_reverted(replay, start);
+	if (start->user_files == USER_FILES_NONE)
+		return replay->is_side ? NO_COMMIT :
+					 find(replay, &start->commit);
 	if (start->manual || strcmp(start->tag ? start->tag : "",
 				    replay->tag ? replay->tag : "") != 0)
 		return NO_COMMIT;
@@ -55,6 +58,7 @@ struct variant replay_variant_of(const struct replay *replay,
 		.with_build_files = start->with_build_files,
 		.reverted = is_of_revert(start),
 		.selected = start->selected.nr,
+		.user_files = start->user_files,
 	};
 }
 
@@ -106,6 +110,18 @@ static bool only_steers(const struct replay *replay,
 		entry->result.judged_by == JUDGED_UNRECORDED);
 }
 
+/* As in an earlier round, or before those proved to fail at a good end. */
+static bool selects_others(const struct search_journal *journal,
+			   const struct probe_start *start)
+{
+	for (size_t i = 0; i < start->selected.nr; i++) {
+		if (strvec_contains(&search_journal_hunted(journal)->names,
+				    start->selected.v[i]))
+			return false;
+	}
+	return start->selected.nr;
+}
+
 static bool is_evidence(const struct replay *replay,
 			const struct probe_entry *entry)
 {
@@ -115,7 +131,8 @@ static bool is_evidence(const struct replay *replay,
 	       !(only_steers(replay, entry) &&
 		 (entry->result.verdict == VERDICT_SKIP ||
 		  oid_is_set(&entry->start.tests_of))) &&
-	       !is_overruled(replay, entry);
+	       !is_overruled(replay, entry) &&
+	       !selects_others(replay->journal, &entry->start);
 }
 
 /* Learn of the failure. Returns whether earlier runs may now count otherwise.
@@ -127,7 +144,8 @@ static bool learn(struct replay *replay, const struct probe_entry *entry)
 	struct known_failure *failure = &replay->failure;
 	bool learnt;
 
-	if (!is_evidence(replay, entry) || is_of_revert(start))
+	if (!is_evidence(replay, entry) || is_of_revert(start) ||
+	    start->user_files == USER_FILES_NONE)
 		return false;
 	if (run->verdict == VERDICT_GOOD)
 		return known_failure_add_pass(failure, run);
@@ -144,8 +162,9 @@ static bool learn(struct replay *replay, const struct probe_entry *entry)
 }
 
 static bool fails_only_some(const struct search_journal *journal,
-			    const struct probe_result *run)
+			    const struct probe_entry *entry)
 {
+	const struct probe_result *run = &entry->result;
 	const struct hunted_tests *hunted = search_journal_hunted(journal);
 	struct strvec failed = STRVEC_INIT, others = STRVEC_INIT;
 	bool some;
@@ -153,6 +172,8 @@ static bool fails_only_some(const struct search_journal *journal,
 	strvec_append(&failed, &run->tests.failed);
 	names_add_renamed(&failed, hunted);
 	names_filter(&hunted->names, &failed, false, &others);
+	if (entry->start.selected.nr)
+		names_narrow(&others, &entry->start.selected, true);
 	some = run->verdict == VERDICT_BAD && others.nr;
 	strvec_release(&failed);
 	strvec_release(&others);
@@ -175,6 +196,8 @@ static struct observation observation_of(const struct replay *replay,
 	const struct search_journal *journal = replay->journal;
 	const struct probe_result *result = &entry->result;
 	const struct probe_start *start = &entry->start;
+	bool ran_tests = result->tests.failed.nr &&
+			 result->tests.state != TESTS_NOT_LOADED;
 	struct observation seen = {
 		.serial = start->serial,
 		.commit = replay_commit_of(replay, entry),
@@ -183,8 +206,13 @@ static struct observation observation_of(const struct replay *replay,
 		.verdict = result->verdict,
 		.signature = result->signature,
 		.names_tests = hunted_names_tests(journal, entry),
-		.fails_only_some = fails_only_some(journal, result),
-		.fails_others = result->verdict != entry->own_verdict,
+		.fails_only_some = fails_only_some(journal, entry),
+		.names_several = result->tests.failed.nr > 1,
+		.tries_selection = !strcmp(start->purpose,
+					   plan_purpose_names[PURPOSE_SELECT]),
+		.cannot_start = result->verdict == VERDICT_SKIP && !ran_tests,
+		.fails_others = result->verdict != entry->own_verdict &&
+				ran_tests,
 		.proves_nothing = judge_selects_nothing(journal, entry),
 		.fresh = (result->fresh || start->moved) &&
 			 start->clean == replay->options.clean_checkout,
@@ -242,7 +270,7 @@ static void add_fact(const struct replay *replay,
 		.has_build_files = fact->build_files.nr,
 		.failing_line_is_old = fact->failing_line_is_old,
 		.rewrites_failing_line = fact->rewrites_failing_line,
-.can_revert = oid_is_set(&fact->reverted),
+		.can_revert = oid_is_set(&fact->reverted),
 	};
 
 	plan_add_fact(replay->plan, &known);
@@ -260,6 +288,7 @@ static void start_plan(struct replay *replay)
 				  NULL :
 				  &replay->failure;
 	options.may_lay &= !!options.failure;
+	options.may_select &= !replay->inverted;
 	replay->plan = plan_new(replay->graph, &options);
 	replay->builds = replay->runs = 0;
 	replay->build_seconds = replay->run_seconds = 0;
@@ -336,6 +365,17 @@ struct plan *replay_suppose(const struct replay *replay, size_t commit,
 	start_plan(&copy);
 	plan_observe(copy.plan, &guess);
 	return copy.plan;
+}
+
+double replay_seconds_left(const struct replay *replay, double builds,
+			   double runs)
+{
+	if (!replay->builds)
+		return 0;
+	return (fmax(0, builds) * replay->build_seconds /
+			(double)replay->builds +
+		fmax(0, runs) * replay->run_seconds / (double)replay->runs) /
+	       (double)replay->options.jobs;
 }
 
 void replay_release(struct replay *replay)

@@ -57,6 +57,10 @@ enum verdict replay_taken_as(const struct replay *replay,
 struct plan *replay_suppose(const struct replay *replay, size_t commit,
 			    enum verdict verdict);
 
+/* The time that so many more builds and runs will take, or 0 if not known. */
+double replay_seconds_left(const struct replay *replay, double builds,
+			   double runs);
+
 void replay_release(struct replay *replay);
 
 #endif /* PLAN_REPLAY_H */

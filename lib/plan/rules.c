@@ -196,6 +196,8 @@ bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 	const struct variant usual = evidence_variant_of(evidence, commit);
 
 	return slot->commit == commit &&
+	       (!evidence->only_changes ||
+		slot->variant.user_files == USER_FILES_CHANGES) &&
 	       variants_have_same_files(&slot->variant, &usual) &&
 	       !(slot->moved && commit == evidence->misled) &&
 	       (!one_build || commit == evidence->last_built);
@@ -206,4 +208,39 @@ void plan_drop_stale_runs(struct plan *plan, size_t commit)
 	plan_notify(plan, NOTICE_STALE_BUILDS, commit);
 	evidence_drop_stale(&plan->evidence);
 	plan->first_other = NO_COMMIT;
+}
+
+size_t plan_find_untestable(const struct plan *plan, size_t suspect)
+{
+	const uint32_t *p;
+
+	if (plan_commit_status(plan, suspect) == COMMIT_IS_SKIP)
+		return suspect;
+	for_each_parent (p, plan->graph, suspect) {
+		if (range_has(&plan->range, *p, RANGE_ON_PATH) &&
+		    plan_commit_status(plan, *p) == COMMIT_IS_SKIP)
+			return *p;
+	}
+	return NO_COMMIT;
+}
+
+bool plan_has_one_suspect(const struct plan *plan)
+{
+	return plan->range.left == 1 &&
+	       plan_find_untestable(plan, plan->range.bad) == NO_COMMIT;
+}
+
+/* A commit outside the range is a good end, unless it has an older bug. */
+static bool is_good_end(const struct plan *plan, size_t commit)
+{
+	return plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
+	       !range_has(&plan->range, commit, RANGE_OLDER_BUG);
+}
+
+bool ends_disagree(const struct plan *plan, size_t commit,
+		   enum commit_status status)
+{
+	if (commit == BAD_END)
+		return status == COMMIT_IS_GOOD;
+	return status == COMMIT_IS_BAD && is_good_end(plan, commit);
 }

@@ -23,7 +23,7 @@ void selection_observe(struct plan *plan, struct observation *seen)
 {
 	const struct observation *whole;
 
-	if (!seen->variant.selected || seen->old_recipe ||
+	if (!seen->tries_selection || seen->old_recipe ||
 	    plan->selection == SELECTION_WORKS)
 		return;
 	whole = find_whole_failure(plan, seen->commit);
@@ -37,8 +37,50 @@ void selection_observe(struct plan *plan, struct observation *seen)
 		return;
 	}
 	plan->selection = SELECTION_FAILS;
-	plan_notify(plan, NOTICE_CANNOT_SELECT, seen->commit);
+	plan->trials_left = seen->verdict == VERDICT_GOOD && plan->trials_left ?
+				    plan->trials_left - 1 :
+				    0;
+	if (!plan->flaky || !plan->trials_left)
+		plan_notify(plan, NOTICE_CANNOT_SELECT, seen->commit);
 	seen->proves_nothing = true;
+}
+
+/* A flaky test may have passed its trial by chance. */
+enum rule_action rule_try_selection(struct plan *plan)
+{
+	if (!plan->options.may_select || plan->selection == SELECTION_WORKS ||
+	    (plan->selection == SELECTION_FAILS &&
+	     !(plan->flaky && plan->trials_left)) ||
+	    !find_whole_failure(plan, BAD_END))
+		return RULE_NEXT;
+	return selection_try(plan, BAD_END);
+}
+
+/* The bad end without the user's files shows which failures are theirs. */
+enum rule_action rule_users_files(struct plan *plan)
+{
+	struct evidence *evidence = &plan->evidence;
+	bool is_due = false, was_tried = false;
+
+	for (size_t i = 0; i < evidence->nr; i++) {
+		const struct observation *seen = &evidence->log[i];
+
+		if (seen->old_recipe)
+			continue;
+		was_tried |= seen->variant.user_files == USER_FILES_NONE;
+		is_due |= seen->commit == BAD_END && seen->names_several;
+		if (seen->cannot_start && seen->commit != BAD_END &&
+		    plan->options.keeps_changes && !evidence->only_changes) {
+			evidence->only_changes = true;
+			evidence_count_again(evidence);
+			plan_notify(plan, NOTICE_ONLY_CHANGES, seen->commit);
+			return plan_start_over(plan);
+		}
+	}
+	if (!is_due || was_tried || !plan->options.prefers_users_tests)
+		return RULE_NEXT;
+	plan_reopen(plan, BAD_END, PURPOSE_COMMITTED);
+	return RULE_STOP;
 }
 
 bool selection_is_open(const struct plan *plan)
@@ -59,6 +101,10 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 
 	if (need->purpose == PURPOSE_SELECT)
 		return true;
+	/* These two are to show all the tests that are not worth hunting. */
+	if (need->purpose == PURPOSE_COMMITTED ||
+	    (need->purpose == PURPOSE_GOOD_END && plan->options.selects_some))
+		return false;
 	/* Where it has selected nothing, the user's own command runs. */
 	for (size_t i = 0; evidence->selecting && i < evidence->nr; i++) {
 		const struct observation *seen = &evidence->log[i];
@@ -142,6 +188,10 @@ struct variant plan_variant_for(const struct plan *plan,
 							     need->commit);
 
 	variant.reverted = need->purpose == PURPOSE_REVERT;
+	if (need->purpose == PURPOSE_COMMITTED)
+		variant.user_files = USER_FILES_NONE;
+	else if (plan->evidence.only_changes)
+		variant.user_files = USER_FILES_CHANGES;
 	variant.selected = selection_applies(plan, need, &variant);
 	return variant;
 }

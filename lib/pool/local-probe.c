@@ -48,11 +48,13 @@ bool builds_were_stale(const struct search_journal *journal)
 
 	for (size_t i = 0; i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
-		const char *commit = entry->start.commit.hex;
+		const char *commit = tempfmt(
+			"%s %s %d", entry->start.commit.hex,
+			entry->start.tests_of.hex, !entry->start.selected.nr);
 		bool fresh = entry->result.fresh || entry->start.moved;
 		bool bad = entry->result.verdict == VERDICT_BAD;
 
-		if (!probe_entry_counts(entry) ||
+		if (!probe_entry_counts(entry) || entry->start.tag ||
 		    entry->result.verdict == VERDICT_SKIP)
 			continue;
 		strset_add(&seen[fresh][bad], commit);

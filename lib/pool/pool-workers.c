@@ -104,6 +104,7 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.modified = request->modified,
 		.judges_picks = request->judges_picks,
 		.only_build = request->only_build,
+		.user_files = request->user_files,
 		.builds = *request->builds,
 		.tests = request->tests,
 		.input = xstrdup_or_null(request->input),

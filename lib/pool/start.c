@@ -38,6 +38,10 @@ void search_options_inherit(struct search_options *options,
 		options->weigh = old->weigh;
 		options->no_weigh = old->no_weigh;
 	}
+	if (!options->select && !options->no_select)
+		options->no_select = old->no_select;
+	if (!options->tests.nr)
+		options->tests = old->tests;
 	if (!options->max_runs)
 		options->max_runs = old->max_runs;
 	if (options->confidence <= 0)
@@ -147,7 +151,6 @@ int range_words_resolve(const struct range_words *words,
 int start_claim_tree(struct session *session, const struct pool_options *where,
 		     bool autostash)
 {
-	int covered;
 
 	if (pool_check(session, where) < 0)
 		return -1;
@@ -160,9 +163,7 @@ int start_claim_tree(struct session *session, const struct pool_options *where,
 	}
 	if (mended_take(&session->tree, &session->source.keep) < 0)
 		return -1;
-	covered = keep_covers_changes(session);
-	return covered < 0 ? -1 :
-			     tree_claim(&session->tree, autostash || covered);
+	return keep_claim_tree(session, autostash);
 }
 
 /* Once a script has waited at the terminal, a person is the judge. */

@@ -13,7 +13,7 @@ uint64_t search_options_confirm(const struct search_options *options);
 
 double search_options_confidence(const struct search_options *options);
 
-/* Take from `old` each option that `options` does not give. */
+/* Borrow from `old` each option that `options` does not give. */
 void search_options_inherit(struct search_options *options,
 			    const struct search_options *old);
 

@@ -219,6 +219,7 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 		.pick = request->picks.v,
 		.pick_nr = request->picks.nr,
 		.carry = &request->carry,
+		.user_files = request->user_files,
 		.builds = &request->builds,
 		.input = request->input,
 		.tests = request->tests,

@@ -210,6 +210,13 @@ void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
 int edits_apply_request(struct probe *probe,
 			const struct probe_request *request);
 
+/* Lay `paths` as `commit` has them. What does not fit is a skip. */
+int edits_take_paths(struct probe *probe, const struct oid *commit,
+		     const struct strvec *paths, bool may_lack);
+
+/* user-files.c: lay the kept files, and the user's uncommitted changes. */
+int user_files_lay(struct probe *probe, enum user_files which);
+
 /* Mark the deferred --if-needed edits as needed. True if any would apply. */
 bool edits_prove_need(struct probe *probe);
 

@@ -65,6 +65,7 @@ struct probe_request {
 
 	/* Other commits' tests, to be laid over this one; or NULL. */
 	const struct search_carry *carry;
+	enum user_files user_files;
 
 	/* Stop after the last "build"; a repeat then does the rest. */
 	bool only_build;

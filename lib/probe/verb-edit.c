@@ -183,8 +183,8 @@ bool edits_prove_need(struct probe *probe)
 	return any;
 }
 
-static int take_paths(struct probe *probe, const struct oid *commit,
-		      const struct strvec *paths, bool may_lack)
+int edits_take_paths(struct probe *probe, const struct oid *commit,
+		     const struct strvec *paths, bool may_lack)
 {
 	struct strbuf why = STRBUF_INIT;
 	enum edit_outcome outcome;
@@ -215,7 +215,7 @@ static int lay_files(struct probe *probe, const struct search_carry *carry)
 		strvec_push(&paths, carry->paths.v[i]);
 		if (i + 1 < carry->paths.nr && oid_equal(from, from + 1))
 			continue;
-		ret = take_paths(probe, from, &paths, true);
+		ret = edits_take_paths(probe, from, &paths, true);
 		strvec_release(&paths);
 	}
 	return ret;
@@ -224,7 +224,6 @@ static int lay_files(struct probe *probe, const struct search_carry *carry)
 int edits_apply_request(struct probe *probe,
 			const struct probe_request *request)
 {
-	const struct recipe *recipe = probe->setup.recipe;
 	struct strbuf why = STRBUF_INIT;
 	int ret = 0;
 
@@ -246,9 +245,6 @@ int edits_apply_request(struct probe *probe,
 	strbuf_release(&why);
 	if (!ret && request->carry)
 		ret = lay_files(probe, request->carry);
-	if (!ret)
-		ret = take_paths(probe, &recipe->keep_from, &recipe->keep,
-				 false);
 	return ret;
 }
 

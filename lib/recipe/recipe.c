@@ -505,6 +505,17 @@ static void load_kept_paths(struct loader *loader,
 		sha256_addstr(&loader->fingerprint, source->keep.v[i]);
 }
 
+void recipe_set_changes(struct recipe *recipe, const struct oid *changes)
+{
+	const char *both = tempfmt("%s %s", recipe->own_fingerprint.hex,
+				   changes->hex);
+
+	recipe->changes = *changes;
+	recipe->fingerprint = recipe->own_fingerprint;
+	if (oid_is_set(changes))
+		sha256_of(both, strlen(both), &recipe->fingerprint);
+}
+
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host)
 {
@@ -525,7 +536,8 @@ int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		load_command(&loader, source, NULL, &source->argv);
 
 	load_kept_paths(&loader, source);
-	sha256_finish(&loader.fingerprint, &recipe->fingerprint);
+	sha256_finish(&loader.fingerprint, &recipe->own_fingerprint);
+	recipe_set_changes(recipe, &source->changes);
 	strvec_release(&loader.per_worker);
 	return loader.problems.nr ? -1 : 0;
 }

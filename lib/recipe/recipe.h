@@ -93,6 +93,8 @@ struct recipe {
 	/* These paths are taken from that commit before the first step. */
 	struct strvec keep;
 	struct oid keep_from;
+	struct oid changes; /* as in struct recipe_source */
+	struct digest own_fingerprint; /* without those */
 
 	bool asks; /* a person is the judge */
 	bool edits; /* it has a "fixup" or a "replace", or keeps paths */
@@ -108,6 +110,9 @@ struct recipe {
  */
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host);
+
+/* Give it other `changes` than its source had; they may be unset. */
+void recipe_set_changes(struct recipe *recipe, const struct oid *changes);
 
 bool recipe_has_verb(const struct recipe *recipe, enum verb verb);
 

@@ -196,6 +196,8 @@ void result_add_probe_json(struct json *json, const struct probe_entry *entry)
 	json_string(json, "message", probe->message);
 	json_strings(json, "failed_tests", &probe->tests.failed);
 	json_string(json, "purpose", entry->start.purpose);
+	json_bool(json, "selected", entry->start.selected.nr);
+	json_oid(json, "tests_of", &entry->start.tests_of);
 	json_count(json, "worker", entry->start.worker);
 	json_bool(json, "repeat", entry->start.repeat);
 	json_bool(json, "fresh", entry->start.fresh || entry->result.fresh);
@@ -330,6 +332,7 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 	json_number(json, "ratio_high",
 		    result->has_ratio ? result->ratio_high : NAN);
 	add_confirmation(json, result);
+	json_bool(json, "selected", result->selected);
 	json_oid(json, "bad", &journal->original.bad);
 	json_oids(json, "good", &journal->original.good);
 	json_count(json, "builds", journal->builds);

@@ -87,6 +87,19 @@ static void note_carried(const struct description *desc)
 			oid_short(carried->from.v));
 }
 
+static void note_changes(const struct description *desc)
+{
+	const struct session *session = desc->search->session;
+
+	if (!oid_is_set(&session->recipe.changes) || desc->search->side)
+		return;
+	add_detail(desc, "each commit was judged with your changes");
+	if (desc->answer->outcome == PLAN_FAILS_EVERYWHERE)
+		add_hint(
+			desc,
+			"your uncommitted changes may be the cause, or test what never worked; --autostash leaves them out");
+}
+
 int result_describe(const struct search *search, struct search_result *result)
 {
 	static void (*const describe[])(const struct description *) = {
@@ -123,6 +136,7 @@ int result_describe(const struct search *search, struct search_result *result)
 				  &result->candidates);
 	result->broke = commit_range_oid(&search->range, answer.broke);
 	result->repaired = commit_range_oid(&search->range, answer.repaired);
+	result->selected = answer.selected;
 	result->has_ratio = answer.has_ratio;
 	result->ratio = answer.ratio;
 	result->ratio_low = answer.ratio_low;
@@ -135,6 +149,7 @@ int result_describe(const struct search *search, struct search_result *result)
 	else
 		describe[answer.outcome](&desc);
 	note_carried(&desc);
+	note_changes(&desc);
 	if (!search->repo)
 		versions_describe(search, &answer, result);
 	return ret;

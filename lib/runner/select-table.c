@@ -190,7 +190,7 @@ const struct selector pytest_selector = {
 };
 
 const struct selector unittest_selector = {
-	.alone = "-k *%n", .by_name = "-v",
+	.alone = "-k*%n", .by_name = "-v",
 	.add_test = add_last_level, .unfit = "*?[",
 	.programs = " unittest ",
 };

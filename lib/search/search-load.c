@@ -68,7 +68,10 @@ static void set_options(const struct search *search,
 	const struct pool *pool = search->pool;
 	bool is_main = !search->side && search->repo;
 	bool checks_out = pool && pool->options.place != POOL_AS_IS;
+	bool has_changes = oid_is_set(&session->recipe.changes);
+	struct strvec few = STRVEC_INIT;
 
+	hunted_select(journal, &few);
 	*options = (struct plan_options){
 		.confirm = search_options_confirm(given),
 		.flaky = given->flaky ? FLAKY_ALWAYS : FLAKY_AUTO,
@@ -84,7 +87,11 @@ static void set_options(const struct search *search,
 		.no_moves = session->recipe.has_artifacts && !session->no_cache,
 		.auto_fixup = given->auto_fixup,
 		.check_revert = given->check_revert && is_main,
-		.may_select = hunted->names.nr &&
+		.selects_some = few.nr < hunted->names.nr,
+		.prefers_users_tests = is_main && !given->tests.nr &&
+				       !given->any_failure && has_changes,
+		.keeps_changes = has_changes && session->source.keep.nr,
+		.may_select = hunted->names.nr && !given->no_select &&
 			      selection_is_possible(
 				      &session->recipe,
 				      &journal->probe[hunted->witness - 1]
@@ -95,6 +102,7 @@ static void set_options(const struct search *search,
 		.may_be_reversed = !search->repo,
 		.watches_rig = !search->side,
 	};
+	strvec_release(&few);
 	/* A test that only happened to fail at the bad end is worth no search.
 	 */
 	if (!given->flaky && (given->no_flaky || search->later_round))
@@ -131,19 +139,6 @@ void search_replay(struct search *search, const struct probe_entry *ended)
 	replay->inverted = search->side && search->side->inverted;
 	set_options(search, &replay->options);
 	replay_update(replay, ended);
-}
-
-double search_seconds_left(const struct search *search, double builds,
-			   double runs)
-{
-	const struct replay *replay = &search->replay;
-
-	if (!replay->builds)
-		return 0;
-	return (fmax(0, builds) * replay->build_seconds /
-			(double)replay->builds +
-		fmax(0, runs) * replay->run_seconds / (double)replay->runs) /
-	       (double)replay->options.jobs;
 }
 
 /* --tags: have the plan probe releases first. */

@@ -40,9 +40,9 @@ static void record_plan_status(struct search *search, struct probe_start *start)
 	start->bad = commit_range_oid(&search->range, status.bad);
 	start->left = status.left;
 	commit_range_set_places(scale, start);
-	start->seconds_left =
-		search_seconds_left(search, status.builds_left - !start->repeat,
-				    status.runs_left - 1);
+	start->seconds_left = replay_seconds_left(
+		&search->replay, status.builds_left - !start->repeat,
+		status.runs_left - 1);
 	for (size_t i = 0; i < status.suspect_nr; i++) {
 		commit_range_push(&search->range, status.suspect[i].commit,
 				  &start->suspects);
@@ -98,8 +98,10 @@ static int make_request(struct search *search, const struct plan_move *move,
 		start->with_build_files = move->variant.with_build_files;
 	}
 	if (move->variant.selected)
-		strvec_append(&start->selected,
-			      &search_journal_hunted(journal)->names);
+		hunted_select(journal, &start->selected);
+	start->user_files = request->user_files = move->variant.user_files;
+	if (start->user_files == USER_FILES_NONE)
+		start->tag = xstrdup(start->purpose);
 	if (move->variant.reverted)
 		request_revert(search, files, start, request);
 	if (!side || !side->prepare)

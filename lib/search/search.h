@@ -84,10 +84,6 @@ const struct search_ends *search_get_ends(const struct search *search);
 /* Where the search makes fresh builds. */
 enum rebuild search_rebuild(const struct search *search);
 
-/* The time that so many more builds and runs will take, or 0 if not known. */
-double search_seconds_left(const struct search *search, double builds,
-			   double runs);
-
 /* search.c: make moves until the plan is done. It leaves the pool idle. */
 int search_run(struct search *search);
 

@@ -65,7 +65,7 @@ static double time_to_read(const struct search *search)
 	if (search->session->journal.options.weigh)
 		return HUGE_VAL;
 	plan_status(search->replay.plan, &status);
-	expected += search_seconds_left(search, status.builds_left,
+	expected += replay_seconds_left(&search->replay, status.builds_left,
 					status.runs_left);
 	return expected < QUICK_SECONDS ? 0 : READING_SHARE * expected;
 }

@@ -1,24 +1,66 @@
 #include "base/compat.h"
+#include "judge/file-kind.h"
+#include "git/index.h"
 #include "base/text.h"
 #include "report/phrases.h"
 #include "judge/verdict.h"
 #include "session/hunted.h"
 
+#define MOST_NEW_FILES 100
+
+/* Once there is a choice among tests. Returns 1 if it has listed them now. */
+static int list_new_tests(struct session *session,
+			  const struct hunted_tests *hunted)
+{
+	const struct work_tree dir = { .repo = session->repo };
+	struct strvec paths = STRVEC_INIT;
+	int ret;
+
+	if (hunted->names.nr < 2 || session->knows_new_files ||
+	    !tree_is_claimed(&session->tree))
+		return 0;
+	session->knows_new_files = true;
+	ret = index_list_not_ignored(&dir, &paths);
+	for (size_t i = 0;
+	     i < paths.nr && session->hunt.new_files.nr < MOST_NEW_FILES; i++) {
+		if (file_kind_of(paths.v[i]) == FILE_TEST)
+			strvec_push(&session->hunt.new_files, paths.v[i]);
+	}
+	strvec_release(&paths);
+	return ret < 0 ? -1 : 1;
+}
+
+static int refuse_picks(const struct search_journal *journal,
+			const struct hunted_tests *hunted)
+{
+	error("no test that fails has %s in its name",
+	      text_list(&journal->options.tests, "'", 3));
+	hint("these fail: %s",
+	     names_text(
+		     &journal->probe[hunted->witness - 1].result.tests.failed));
+	return -1;
+}
+
 int hunted_record(struct session *session, struct hunted_tests *hunted)
 {
 	struct search_journal *journal = &session->journal;
-	int ret = 0;
+	int ret;
 
 	session->hunt.by_status = journal->options.any_failure ||
 				  session->recipe.asks ||
 				  session->recipe.has_open_measure;
 	hunted_choose(hunted, journal, &session->hunt);
-	if (!hunted_are_equal(hunted, search_journal_hunted(journal))) {
+	if ((ret = list_new_tests(session, hunted)) > 0)
+		hunted_choose(hunted, journal, &session->hunt);
+	if (hunted->witness && !hunted->names.nr)
+		ret = refuse_picks(journal, hunted);
+	if (ret >= 0 &&
+	    !hunted_are_equal(hunted, search_journal_hunted(journal))) {
 		ret = search_journal_put_hunted(journal, hunted);
 		judge_journal(journal);
 	}
 	members_release(hunted_tests_members, hunted);
-	return ret;
+	return ret < 0 ? -1 : 0;
 }
 
 struct hunted_tests hunted_copy(const struct session *session)
@@ -78,6 +120,8 @@ void hunted_announce(struct session *session)
 				 "without the change too" :
 				 "at the older end too");
 	names_narrow(&dropped, &hunted->at_good_end, false);
+	announce_dropped(&dropped, &hunted->not_yours,
+			 "without your changes too");
 	announce_dropped(&dropped, &hunted->flaky, "only by chance");
 	if (hunted->names.nr > 1)
 		note("hunting %zu tests: %s", hunted->names.nr,

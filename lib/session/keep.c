@@ -16,7 +16,8 @@ static bool is_kept(const struct session *session, const char *path)
 	return false;
 }
 
-int keep_covers_changes(struct session *session)
+/* Whether tracked files are modified, and all are kept: 1 or 0, or -1. */
+static int keep_covers_changes(struct session *session)
 {
 	const struct work_tree dir = { .repo = session->repo };
 	struct work_status status = { .branch = NULL };
@@ -149,4 +150,27 @@ int keep_choose_commit(struct session *session)
 		ret = commit_copies(session, &files, &source->keep_from);
 	strvec_release(&files);
 	return ret;
+}
+
+int keep_claim_tree(struct session *session, bool autostash)
+{
+	const struct search_recipe *known = &session->journal.recipe;
+	bool resuming = tree_is_claimed(&session->tree);
+	int covered = keep_covers_changes(session);
+	struct oid changes = { .version = NULL };
+
+	session->tree.lays_changes = true;
+	if (covered < 0 || tree_claim(&session->tree, autostash || covered) < 0)
+		return -1;
+	/* A command that died may have stashed them, and recorded
+	 * nothing. */
+	if (!autostash)
+		changes = resuming && known->fingerprint ?
+				  known->source.changes :
+				  tree_stash_commit(&session->tree);
+	session->source.changes = changes;
+	recipe_set_changes(&session->recipe, &changes);
+	if (oid_is_set(&changes) && !covered && !resuming)
+		note("they are laid over each commit; --autostash leaves them out");
+	return 0;
 }

@@ -11,9 +11,10 @@
 int keep_choose_commit(struct session *session);
 
 /*
- * Whether tracked files are modified, and all of them are kept: they can then
- * be stashed without asking. Returns 1 or 0, or -1 after an error message.
+ * Claim the user's tree. Their uncommitted changes are stashed, and unless
+ * `autostash`, the recipe lays them over each commit. Returns 0, or -1 after an
+ * error message.
  */
-int keep_covers_changes(struct session *session);
+int keep_claim_tree(struct session *session, bool autostash);
 
 #endif /* SESSION_KEEP_H */

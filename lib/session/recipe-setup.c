@@ -249,6 +249,9 @@ int setup_recipe(struct session *session)
 		host->is_ancestor = is_ancestor;
 		host->resolve = resolve;
 	}
+	if (tree_is_claimed(&session->tree))
+		session->source.changes =
+			session->journal.recipe.source.changes;
 	if (command_dir_choose(session) < 0 ||
 	    keep_choose_commit(session) < 0 ||
 	    recipe_load(&session->recipe, &session->source, host) < 0 ||

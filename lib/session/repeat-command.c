@@ -539,6 +539,7 @@ static void list_options(const struct search_journal *journal,
 		{ journal->start.no_checkout, "--no-checkout" },
 		{ journal->options.flaky, "--flaky" },
 		{ journal->options.any_failure, "--any-failure" },
+		{ journal->options.no_select, "--no-select" },
 		{ journal->options.auto_fixup, "--auto-fixup" },
 	};
 

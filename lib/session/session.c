@@ -58,6 +58,7 @@ void session_release(struct session *session)
 	status_page_release(&session->page);
 	progress_release(&session->progress);
 	strvec_release(&session->hunt.done);
+	strvec_release(&session->hunt.new_files);
 	strvec_release(&session->announced);
 	recipe_release(&session->recipe);
 	recipe_source_release(&session->source);

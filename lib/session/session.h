@@ -59,6 +59,7 @@ struct session {
 	struct oid_list rev_oids;
 
 	struct hunt hunt;
+	bool knows_new_files; /* of `hunt` */
 	struct strvec announced; /* the hunted tests, as the user was told */
 
 	struct progress progress;

@@ -25,6 +25,9 @@ struct recipe_source {
 	struct strvec keep;
 	struct oid keep_from;
 
+	/* It has the user's uncommitted changes, against its first parent. */
+	struct oid changes;
+
 	bool ask; /* --ask, beside any form or none */
 
 	char *dir; /* the user's directory, for the forms without a file */

@@ -60,6 +60,7 @@ const struct member search_recipe_members[] = {
 	       source.skip_on_build_error, MEMBER_BOOL),
 	MEMBER("keep", struct search_recipe, source.keep, MEMBER_STRINGS),
 	MEMBER("keep_from", struct search_recipe, source.keep_from, MEMBER_OID),
+	MEMBER("changes", struct search_recipe, source.changes, MEMBER_OID),
 	MEMBER("ask", struct search_recipe, source.ask, MEMBER_BOOL),
 	MEMBER_END,
 };
@@ -74,6 +75,9 @@ const struct member search_options_members[] = {
 	MEMBER("no_flaky", struct search_options, no_flaky, MEMBER_BOOL),
 	MEMBER("weigh", struct search_options, weigh, MEMBER_BOOL),
 	MEMBER("no_weigh", struct search_options, no_weigh, MEMBER_BOOL),
+	MEMBER("tests", struct search_options, tests, MEMBER_STRINGS),
+	MEMBER("select", struct search_options, select, MEMBER_BOOL),
+	MEMBER("no_select", struct search_options, no_select, MEMBER_BOOL),
 	MEMBER("any_failure", struct search_options, any_failure, MEMBER_BOOL),
 	MEMBER("check_revert", struct search_options, check_revert,
 	       MEMBER_BOOL),
@@ -81,6 +85,8 @@ const struct member search_options_members[] = {
 	MEMBER("auto_fixup", struct search_options, auto_fixup, MEMBER_BOOL),
 	MEMBER_END,
 };
+
+const char *const user_files_names[] = { "all", "changes", "none", NULL };
 
 const struct member probe_start_members[] = {
 	MEMBER("serial", struct probe_start, serial, MEMBER_COUNT),
@@ -99,6 +105,8 @@ const struct member probe_start_members[] = {
 	MEMBER("tests_of", struct probe_start, tests_of, MEMBER_OID),
 	MEMBER("with_build_files", struct probe_start, with_build_files,
 	       MEMBER_BOOL),
+	MEMBER_NAMED("user_files", struct probe_start, user_files,
+		     user_files_names),
 	MEMBER("tag", struct probe_start, tag, MEMBER_STRING),
 	MEMBER("stands_for", struct probe_start, stands_for, MEMBER_OID),
 	MEMBER("good", struct probe_start, good, MEMBER_OID),
@@ -136,6 +144,7 @@ const struct member search_result_members[] = {
 	MEMBER("confirm_runs", struct search_result, confirm_runs,
 	       MEMBER_COUNT),
 	MEMBER_NAMED("rebuild", struct search_result, rebuild, rebuild_names),
+	MEMBER("selected", struct search_result, selected, MEMBER_BOOL),
 	MEMBER("good_rate", struct search_result, good_rate, MEMBER_NUMBER),
 	MEMBER("bad_rate", struct search_result, bad_rate, MEMBER_NUMBER),
 	MEMBER("revert", struct search_result, revert, MEMBER_STRING),
@@ -197,6 +206,7 @@ const struct member search_carry_members[] = {
 const struct member hunted_tests_members[] = {
 	MEMBER("test", struct hunted_tests, names, MEMBER_STRINGS),
 	MEMBER("witness", struct hunted_tests, witness, MEMBER_COUNT),
+	MEMBER("not_yours", struct hunted_tests, not_yours, MEMBER_STRINGS),
 	MEMBER("at_good_end", struct hunted_tests, at_good_end, MEMBER_STRINGS),
 	MEMBER("flaky", struct hunted_tests, flaky, MEMBER_STRINGS),
 	MEMBER("rename", struct hunted_tests, renames, MEMBER_STRINGS),

@@ -86,7 +86,8 @@ struct search_options {
 	uint64_t confirm, max_runs;
 	enum rebuild rebuild;
 	double confidence;
-	bool weigh, no_weigh, check_revert;
+	struct strvec tests; /* --test: parts of the names of those to hunt */
+	bool weigh, no_weigh, select, no_select, check_revert;
 	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup, all;
 };
 
@@ -139,6 +140,7 @@ struct hunted_tests {
 
 	/* Failures that are not hunted, by cause. */
 	struct strvec at_good_end, flaky;
+	struct strvec not_yours; /* they fail without the user's changes too */
 
 	/* Pairs of a name and what a commit made of it. */
 	struct strvec renames;
@@ -180,6 +182,16 @@ struct search_fact {
 
 extern const struct member search_fact_members[];
 
+/* What is laid over a commit of the user's changes, and of their kept files. */
+enum user_files {
+	USER_FILES_ALL,
+	USER_FILES_CHANGES, /* of a kept file that has changes, only those */
+	USER_FILES_NONE
+};
+
+/* By value, and ending with NULL. */
+extern const char *const user_files_names[];
+
 /* Why a probe was started, and the state of the search at that time. */
 struct probe_start {
 	uint64_t serial; /* from 1, in the order of starting */
@@ -198,6 +210,7 @@ struct probe_start {
 	 */
 	struct oid tests_of;
 	bool with_build_files;
+	enum user_files user_files;
 
 	/* In a search on altered commits: its name, and the real commit. */
 	char *tag;
@@ -272,6 +285,7 @@ struct search_result {
 	struct search_carry carried; /* the tests that it was judged with */
 	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
 	enum rebuild rebuild; /* for those runs */
+	bool selected; /* only the hunted tests were run */
 
 	char *revert; /* "passes", "fails", "conflicts", "untested"; or NULL */
 	struct strvec revert_conflicts;

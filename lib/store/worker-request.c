@@ -48,6 +48,8 @@ static const struct member worker_request_members[] = {
 	MEMBER("input", struct worker_request, input, MEMBER_STRING),
 	MEMBER("carry_from", struct worker_request, carry.from, MEMBER_OIDS),
 	MEMBER("carry", struct worker_request, carry.paths, MEMBER_STRINGS),
+	MEMBER_NAMED("user_files", struct worker_request, user_files,
+		     user_files_names),
 	MEMBER("retries", struct worker_request, builds.retries, MEMBER_BOOL),
 	MEMBER("by_file", struct worker_request, builds.by_file, MEMBER_BOOL),
 	MEMBER("cured", struct worker_request, builds.cured, MEMBER_BOOL),

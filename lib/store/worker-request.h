@@ -44,6 +44,7 @@ struct worker_request {
 	char *input;
 	struct oid_list picks;
 	struct search_carry carry;
+	enum user_files user_files;
 	struct build_history builds;
 	struct test_request tests;
 };

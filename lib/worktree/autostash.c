@@ -3,19 +3,28 @@
 #include "git/scratch-commit.h"
 #include "worktree/worktree-internal.h"
 
-/* "git stash create" would refuse files that are only intended to be added. */
 static int make_commit(struct subrepo *subrepo, struct oid *stash)
 {
+	const struct changes *changes = &subrepo->status.changes;
 	const struct work_tree *dir = &subrepo->scratch;
 	const struct oid *head = &subrepo->status.head;
+	struct strvec modified = STRVEC_INIT;
 	struct oid staged, files, index_commit;
+	int ret = 0;
 
+	/* Not all: git calls some files modified that the user has left alone. */
+	for (size_t i = 0; i < changes->nr; i++) {
+		if (changes->v[i].unstaged || changes->v[i].intent_to_add)
+			strvec_push(&modified, changes->v[i].path);
+	}
 	if (subrepo_use_scratch(subrepo, true) < 0 ||
-	    index_write_tree(dir, &staged) < 0 || index_add_tracked(dir) < 0 ||
+	    index_write_tree(dir, &staged) < 0 || index_add_paths(dir, &modified) < 0 ||
 	    index_write_tree(dir, &files) < 0 ||
-	    stash_commit_tree(dir, &staged, head, NULL, &index_commit) < 0)
-		return -1;
-	return stash_commit_tree(dir, &files, head, &index_commit, stash);
+	    stash_commit_tree(dir, &staged, head, NULL, &index_commit) < 0 ||
+	    stash_commit_tree(dir, &files, head, &index_commit, stash) < 0)
+		ret = -1;
+	strvec_release(&modified);
+	return ret;
 }
 
 static int note_deleted(struct tree *tree, const char *path, uint64_t stash)
@@ -258,6 +267,13 @@ static int unstash(struct subrepo *subrepo, void *stash)
 	strset_release(&un.tracked);
 	strset_release(&un.modified);
 	return ret ? -1 : stash_delete_ref(&subrepo->dir, &un.stash->commit);
+}
+
+struct oid tree_stash_commit(const struct tree *tree)
+{
+	const struct undo *stash = undo_find(tree, UNDO_STASH, "");
+
+	return stash ? stash->commit : (struct oid){ .version = NULL };
 }
 
 static int pop(struct tree *tree, struct undo *stash, void *only_interrupted)

@@ -117,8 +117,10 @@ static int clear_changes(struct subrepo *subrepo, const struct claim *claim)
 		return 0;
 	if (claim->resuming && !status->branch && !claim->top.branch)
 		return save_changes_and_restore(subrepo);
-	return claim->autostash ? autostash_push(subrepo) :
-				  refuse_changes(subrepo);
+	if (claim->autostash || (subrepo->tree->lays_changes &&
+				 !claim->resuming && !*subrepo->prefix))
+		return autostash_push(subrepo);
+	return refuse_changes(subrepo);
 }
 
 static int claim_subrepo(struct subrepo *subrepo, void *data)

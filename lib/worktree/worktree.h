@@ -23,6 +23,7 @@ struct tree {
 	/* The caller sets these after tree_open(). */
 	bool clean_all; /* "set clean clean" */
 	bool no_submodules;
+	bool lays_changes; /* so those outside submodules are stashed unasked */
 	struct strvec keep; /* absolute paths that are never set aside */
 	struct strvec steps; /* the recipe's, for the "../" paths in them */
 	const char *script; /* the recipe, if an untracked script in the tree */
@@ -186,6 +187,9 @@ void tree_list_changed(const struct tree *tree, time_t since,
 
 /* Whether --autostash has stashed changes that are not yet restored. */
 bool tree_has_stash(const struct tree *tree);
+
+/* The commit that holds those outside submodules; it may be unset. */
+struct oid tree_stash_commit(const struct tree *tree);
 
 /*
  * Linked worktrees, for searching beside the user's tree. They are in the undo

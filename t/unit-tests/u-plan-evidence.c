@@ -157,7 +157,7 @@ static void add_test(struct output *out, const char *name, const char *result,
 }
 
 static void print_tests(const struct story *story, int code, int tests,
-		      struct output *out)
+			struct output *out)
 {
 	const char *name = tests < story->renamed ? "TestOld" : "TestSum";
 	const char *message = NULL;
@@ -247,7 +247,7 @@ static const struct probe_entry *probe(struct story *story,
 		tests = number_of(move->layer[move->layer_nr - 1].from);
 	}
 	if (move->variant.selected)
-		strvec_append(&start.selected, &hunted.names);
+		hunted_select(journal, &start.selected);
 	make_result(story, code, tests, &start.selected, &result);
 	assert_int_equal(search_journal_put_probe(journal, &start), 0);
 	assert_int_equal(search_journal_put_verdict(journal, start.serial,

@@ -90,7 +90,7 @@ static void arguments_go_only_to_the_runner(void **state UNUSED)
 	check("Cargo", "cargo xtask", LIST("a"), "cargo xtask");
 	check("unittest", "env A=1 venv/bin/python3 -B -m unittest",
 	      LIST("m.C.t"),
-	      "env A=1 venv/bin/python3 -B -m unittest -v -k '*m.C.t'");
+	      "env A=1 venv/bin/python3 -B -m unittest -v '-k*m.C.t'");
 	check("unittest", "python3 run.py unittest", LIST("m.C.t"),
 	      "python3 run.py unittest");
 	check("Mocha", "npm run unit", LIST("a"),
