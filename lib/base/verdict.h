@@ -15,4 +15,12 @@ extern const char *const verdict_names[];
 /* The exit code that means this verdict to "git bisect run". */
 enum exit_code verdict_exit_code(enum verdict verdict);
 
+/* Bad for good, and good for bad. Any other stays. */
+static inline enum verdict verdict_opposite(enum verdict verdict)
+{
+	return verdict == VERDICT_GOOD ? VERDICT_BAD :
+	       verdict == VERDICT_BAD  ? VERDICT_GOOD :
+					 verdict;
+}
+
 #endif /* BASE_VERDICT_H */

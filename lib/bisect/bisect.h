@@ -14,6 +14,8 @@ enum reset_target {
 /* A bisection from its start, or from where it stands, to its close. */
 struct bisect_options {
 	struct range_words ends;
+	bool finds_fix; /* so those were swapped */
+	char *newer_word; /* for the caller to free */
 	bool first_parent, ancestry_path, no_checkout;
 	struct strvec paths, skips; /* as typed */
 	const char *tags; /* a glob, or NULL */
@@ -25,6 +27,13 @@ struct bisect_options {
 	bool until_good; /* stop once a good end is known, and stay open */
 	struct search_options search_options;
 };
+
+/*
+ * If the bad end is the older one, swap the ends for a search for the fix.
+ * Returns 0, or -1 after a message.
+ */
+int bisect_choose_direction(struct session *session,
+			    struct bisect_options *options);
 
 /* Whether the options, or the state of the repository, give a range. */
 bool bisect_has_range(const struct session *session,

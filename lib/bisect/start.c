@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "git/commit.h"
 #include "git/bisection.h"
 #include "bisect/bisect.h"
 #include "git/pathspec.h"
@@ -30,6 +31,43 @@ bool bisect_fits_range(const struct search_start *start,
 {
 	return !names_range(options) ||
 	       (start->owned && range_words_match(&options->ends, start));
+}
+
+/* Words that name no commit are refused later. */
+static bool ends_are_swapped(struct session *session,
+			     const struct range_words *ends)
+{
+	const struct search_start *start = &session->journal.start;
+	struct oid good, bad;
+
+	if (start->owned)
+		return start->finds_fix;
+	return session->repo &&
+	       session_lookup(session, ends->good.v[0], &good) > 0 &&
+	       session_lookup(session, ends->bad ? ends->bad : "HEAD", &bad) >
+		       0 &&
+	       !oid_equal(&good, &bad) &&
+	       commit_is_ancestor(session->repo, &bad, &good) > 0;
+}
+
+int bisect_choose_direction(struct session *session,
+			    struct bisect_options *options)
+{
+	struct range_words *ends = &options->ends;
+	char *older;
+
+	if (ends->good.nr != 1 || !ends_are_swapped(session, ends))
+		return 0;
+	if (options->search_options.all || options->search_options.check_revert)
+		return error(
+			"--bad is older than --good, and a search for a fix has no --all or --check-revert");
+	older = xstrdup(ends->bad ? ends->bad : "HEAD");
+	session->bad_word = ends->bad = options->newer_word = ends->good.v[0];
+	ends->good.v[0] = older;
+	options->finds_fix = true;
+	if (!session->journal.started)
+		note("--bad is older than --good, so this is a search for the fix");
+	return 0;
 }
 
 static void list_paths(const struct session *session,
@@ -159,6 +197,7 @@ static int start_bisection(struct session *session,
 		.no_checkout = known->no_checkout || known->worktree,
 		.paths = paths,
 		.worktree = known->worktree,
+		.finds_fix = known->finds_fix,
 	};
 	struct mark_list marks = { 0 };
 	int ret;
@@ -187,8 +226,15 @@ static int start_journal(struct session *session,
 		.no_checkout = checks_nothing_out(session, options),
 		.worktree = choose_place(session, options).place ==
 			    POOL_WORKTREES,
+		.finds_fix = options->finds_fix,
 	};
-	int ret = session_start(session, &start);
+	int ret;
+
+	if (start.finds_fix) {
+		xstrset(&session->bisection.term_bad, TERM_FIXED);
+		xstrset(&session->bisection.term_good, TERM_BROKEN);
+	}
+	ret = session_start(session, &start);
 
 	free(start.identity);
 	free(start.bad_word);

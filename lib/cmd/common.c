@@ -30,6 +30,8 @@ static void choose_search_options(struct common *common)
 						 rebuild_names + REBUILD_CLEAN);
 	options->flaky = common->flaky == CHOICE_YES;
 	options->no_flaky = common->flaky == CHOICE_NO;
+	options->no_skip_on_build_error = common->skip_on_build_error ==
+					  CHOICE_NO;
 	options->select = common->select == CHOICE_YES;
 	options->no_select = common->select == CHOICE_NO;
 	options_refuse_both(options->tests.nr, "--test", options->any_failure,
@@ -96,6 +98,7 @@ static void take_step_options(const struct common *common, bool has_command,
 		{ "pass-pattern", common->pass_pattern },
 		{ "name-pattern", common->name_pattern },
 		{ "bad-when", common->bad_when },
+		{ "compare-output", common->compare_output ? "" : NULL },
 		{ "timeout", common->timeout },
 		{ "on-timeout", common->on_timeout },
 	};
@@ -114,6 +117,7 @@ static void take_step_options(const struct common *common, bool has_command,
 		strvec_pushf(&source->test_options, "%s=%s", given[i].name,
 			     given[i].value);
 	}
+	source->skip_on_build_error = common->skip_on_build_error == CHOICE_YES;
 	if (source->skip_on_build_error && !common->build)
 		usage_error(
 			"'--skip-on-build-error' goes with '--build'; in a recipe, write 'build --skip-on-error'");

@@ -18,6 +18,8 @@ struct common {
 
 	/* The recipe. */
 	const char *build;
+	enum choice skip_on_build_error;
+	bool compare_output;
 	const char *fail_pattern, *pass_pattern, *name_pattern;
 	const char *bad_when, *timeout, *on_timeout;
 	struct strvec keep;
@@ -54,9 +56,9 @@ struct common {
 			    "a line of the recipe; may be repeated"),         \
 		OPT_STRING(0, "build", &(common)->build, "<cmd>",             \
 			   "build with this before the command or script"),   \
-		OPT_BOOL(0, "skip-on-build-error",                            \
-			 &(common)->session.source.skip_on_build_error,       \
-			 "skip the commits where --build fails"),             \
+		OPT_CHOICE("skip-on-build-error",                             \
+			   &(common)->skip_on_build_error,                    \
+			   "skip where --build fails (default), or stop"),    \
 		OPT_STRING(0, "fail-pattern", &(common)->fail_pattern,        \
 			   "<pattern>",                                       \
 			   "a commit is bad only if a line matches"),         \
@@ -68,6 +70,8 @@ struct common {
 			   "its first group names a test that failed"),       \
 		OPT_STRING(0, "bad-when", &(common)->bad_when, "(fail|pass)", \
 			   "with pass, find the commit that fixed it"),       \
+		OPT_BOOL(0, "compare-output", &(common)->compare_output,      \
+			 "good while it prints what the good end does"),      \
 		OPT_STRING(0, "timeout", &(common)->timeout, "<duration>",    \
 			   "stop the command after this long"),               \
 		OPT_STRING(0, "on-timeout", &(common)->on_timeout, "<what>",  \

@@ -41,7 +41,8 @@ static void add_search_json(struct json *json, struct session *session,
 			    const struct search_result *result)
 {
 	result_add_json(json, journal, result);
-	culprit_add_json(json, session_summaries(session), &result->culprit);
+	culprit_add_json(json, session_summaries(session), &result->culprit,
+			 result->is_fix);
 	json_string(json, "report", session->report_path);
 }
 

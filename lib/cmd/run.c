@@ -70,7 +70,7 @@ static int go_on_explaining(struct session *session, int ret,
 	return ret;
 }
 
-static int run(struct session *session, const struct bisect_options *options,
+static int run(struct session *session, struct bisect_options *options,
 	       bool dry_run, bool explain)
 {
 	const struct search_journal *journal = &session->journal;
@@ -79,6 +79,11 @@ static int run(struct session *session, const struct bisect_options *options,
 	if (!ret && explain && !dry_run &&
 	    journal->start.kind == SEARCH_EXPLAIN)
 		return go_on_explaining(session, 0, options);
+	if (!ret)
+		ret = bisect_choose_direction(session, options);
+	if (!ret && explain && options->finds_fix)
+		ret = error(
+			"--bad is older than --good, and a search for a fix has no --explain");
 	if (!ret)
 		ret = setup_recipe(session);
 	if (!ret && dry_run && !(ret = bisect_dry_run(session, options)))
@@ -226,5 +231,6 @@ int cmd_run(int argc, const char **argv)
 	ret = run(session, &bisect, dry_run, explain);
 
 	strvec_release(&option_words);
+	free(bisect.newer_word);
 	return common_end(&common, ret);
 }

@@ -299,6 +299,9 @@ static int run_start(struct repo *repo, const struct bisection_start *start,
 		strvec_push(args, "--first-parent");
 	if (start->no_checkout)
 		strvec_push(args, "--no-checkout");
+	if (start->finds_fix)
+		strvec_pushl(args, "--term-new=" TERM_FIXED,
+			     "--term-old=" TERM_BROKEN, NULL);
 	strvec_pushf(args, "%s" START_SUFFIX, bad->hex);
 	strvec_push(args, "--");
 	if (start->paths)
@@ -325,6 +328,9 @@ static char *first_log(const struct bisection_start *start)
 	strbuf_addf(&log, "git bisect start%s%s",
 		    start->first_parent ? " '--first-parent'" : "",
 		    start->no_checkout ? " '--no-checkout'" : "");
+	if (start->finds_fix)
+		strbuf_addstr(&log, " '--term-new=" TERM_FIXED
+				    "' '--term-old=" TERM_BROKEN "'");
 	for (size_t i = 0; start->paths && i < start->paths->nr; i++)
 		strbuf_addf(&log, "%s %s", i ? "" : " '--'",
 			    bisection_log_word(start->paths->v[i]));

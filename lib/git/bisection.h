@@ -50,11 +50,15 @@ void mark_list_release(struct mark_list *list);
 int bisection_read(struct repo *repo, struct bisection *bisection);
 void bisection_release(struct bisection *bisection);
 
+#define TERM_FIXED "fixed"
+#define TERM_BROKEN "broken"
+
 struct bisection_start {
 	const char *identity; /* written to the log */
 	bool first_parent, no_checkout;
 	const struct strvec *paths; /* pathspecs from the top, or NULL */
 	bool worktree; /* implies `no_checkout` */
+	bool finds_fix; /* in the terms above */
 };
 
 /* Start one where none is open. `ends` begins with the bad commit. */

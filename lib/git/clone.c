@@ -136,18 +136,20 @@ static int fetch(const struct work_tree *dir, const struct oid *commit)
 	return work_tree_finish(dir, &call);
 }
 
-int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit)
+bool clone_can_have(const struct work_tree *dir, const struct oid *commit)
 {
 	struct oid found;
-	int ret = commit_lookup(dir->repo, commit->hex, &found);
 
-	if (!ret && !fetch(dir, NULL)) {
-		ret = commit_lookup(dir->repo, commit->hex, &found);
-		if (!ret && !fetch(dir, commit))
-			ret = 1;
-	}
-	if (ret)
-		return ret < 0 ? -1 : 0;
+	return commit_lookup(dir->repo, commit->hex, &found) > 0 ||
+	       (!fetch(dir, NULL) &&
+		(commit_lookup(dir->repo, commit->hex, &found) > 0 ||
+		 !fetch(dir, commit)));
+}
+
+int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit)
+{
+	if (clone_can_have(dir, commit))
+		return 0;
 	error("the submodule '%s' lacks commit %s", dir->repo->top,
 	      commit->hex);
 	hint("fetch it there, or add 'set submodules false' to the recipe");

@@ -24,6 +24,9 @@ int clone_shared(const struct work_tree *dir, const char *source,
 bool clone_source_has(const char *source, const struct oid *commit);
 
 /* Fetch `commit` from the remote, unless it is here already. */
+bool clone_can_have(const struct work_tree *dir, const struct oid *commit);
+
+/* The same; returns 0, or -1 after a message. */
 int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit);
 
 /* Set `*dir` to bisectx.worktreeDir, to be freed, if that is not empty. */

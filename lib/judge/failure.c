@@ -123,11 +123,11 @@ static bool read_test(struct said *said, const struct known_failure *failure,
  * good run fails; and where a name is a guess, and may be a suite's, the lines.
  */
 static void read_company(struct said *said, const struct known_failure *failure,
-			 const struct probe_result *run)
+			 const struct probe_result *run, bool by_lines)
 {
 	const struct strvec *failed = &run->tests.failed;
 
-	if (test_results_are_guessed(&run->tests))
+	if (test_results_are_guessed(&run->tests) || by_lines)
 		read_run(said, failure, run);
 	for (size_t i = 0; i < failed->nr; i++) {
 		if (!strvec_contains(&failure->hunted->names, failed->v[i]) &&
@@ -214,8 +214,12 @@ static bool test_matches(const struct known_failure *failure,
 		read_test(&own, failure, run, test);
 		same = tests_say_the_same(&own, &theirs);
 	} else if (known_name) {
-		read_company(&theirs, failure, known);
-		read_company(&own, failure, run);
+		/* If it alone fails, the lines about errors are its own. */
+		bool alone = known->tests.failed.nr == 1 &&
+			     run->tests.failed.nr == 1;
+
+		read_company(&theirs, failure, known, alone);
+		read_company(&own, failure, run, alone);
 		same = is_subset(&own.lines, &theirs.lines);
 	}
 	said_release(&own);
@@ -329,7 +333,7 @@ static void read_failure(struct said *said, const struct known_failure *failure,
 	for (size_t i = 0; i < tests.nr; i++)
 		speaks |= read_test(said, failure, run, tests.v[i]);
 	if (!speaks)
-		read_company(said, failure, run);
+		read_company(said, failure, run, run->tests.failed.nr == 1);
 	strvec_release(&tests);
 }
 

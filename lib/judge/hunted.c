@@ -98,6 +98,8 @@ static bool is_bad_end(const struct search_journal *journal,
 		return false;
 	if (journal->start.kind == SEARCH_WALK)
 		return ends && oid_equal(&start->commit, &ends->bad);
+	if (journal->start.finds_fix)
+		return !strcmp(start->purpose, "good-end");
 	/* "guide" moves the bad end back from where it started. */
 	return oid_equal(&start->commit, &journal->ends.bad) ||
 	       !strcmp(start->purpose, "bad-end");
@@ -115,6 +117,9 @@ static bool is_good_end(const struct search_journal *journal,
 		return false;
 	if (journal->start.kind == SEARCH_WALK)
 		return ends && oid_list_contains(&ends->good, &start->commit);
+	if (journal->start.finds_fix)
+		return oid_equal(&start->commit, &journal->ends.bad) &&
+		       !oid_is_set(&start->tests_of);
 	return oid_list_contains(&journal->ends.good, &start->commit) ||
 	       oid_list_contains(&journal->original.good, &start->commit) ||
 	       !strcmp(start->purpose, "merge-base");

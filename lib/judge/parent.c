@@ -56,6 +56,8 @@ unsigned parent_signs(const struct known_failure *failure,
 		if (!judge_any_is(TEST_DID_NOT_FAIL, parent, &tests, child) &&
 		    judge_any_is(TEST_NOT_RUN, parent, &tests, child))
 			signs |= SIGN_ABSENT;
+		if (child->tests.runner && !parent->tests.runner)
+			signs |= SIGN_SILENT;
 		if (parent->deciding_step && parent->tests.failed.nr &&
 		    !known_failure_is_part(failure, parent, child))
 			signs |= SIGN_VANISHED;

@@ -18,7 +18,10 @@ enum sign {
 	SIGN_VANISHED = 1 << 2,
 
 	/* And it has the words of a hunted test. */
-	SIGN_SAME_WORDS = 1 << 3
+	SIGN_SAME_WORDS = 1 << 3,
+
+	/* No runner speaks, as behind a wrapper that shows only failures. */
+	SIGN_SILENT = 1 << 4
 };
 
 unsigned parent_signs(const struct known_failure *failure,

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/output.h"
 #include "judge/hunted.h"
 #include "judge/verdict.h"
 
@@ -110,14 +111,36 @@ static enum verdict judge_run(const struct hunted_tests *hunted,
 	return verdict;
 }
 
+bool judge_passes_by_name(const struct search_journal *journal,
+			  const struct probe_entry *entry)
+{
+	const struct probe_result *witness = witness_for(journal, entry);
+
+	return witness &&
+	       judge_any_is(TEST_PASSED, &entry->result,
+			    &search_journal_hunted(journal)->names, witness);
+}
+
+enum verdict judge_mirror(const struct search_journal *journal,
+			  const struct probe_entry *entry, enum verdict verdict)
+{
+	/* A person answers in the search's terms, and a measurement has none.
+	 */
+	if (!journal->start.finds_fix || entry->result.answer ||
+	    journal->recipe.compares)
+		return verdict;
+	return verdict_opposite(verdict);
+}
+
 void judge_probe(const struct search_journal *journal,
 		 struct probe_entry *entry)
 {
 	const struct probe_result *witness = witness_for(journal, entry);
 	struct probe_result *result = &entry->result;
+	struct strvec difference = STRVEC_INIT;
 	const char *why = entry->own_reason;
 
-	if (result->judged_by != JUDGED_BY_STATUS)
+	if (!entry->ended || result->answer)
 		return;
 	result->verdict = entry->own_verdict;
 	if (witness)
@@ -131,8 +154,14 @@ void judge_probe(const struct search_journal *journal,
 			      why_skipped(&result->tests) :
 			      tempfmt("only other tests failed: %s",
 				      names_text(&result->tests.failed));
+	} else if (result->output && result->verdict == VERDICT_GOOD &&
+		   output_differs(journal, result, &difference)) {
+		result->verdict = VERDICT_BAD;
+		why = "its output is not that of the good end";
 	}
+	result->verdict = judge_mirror(journal, entry, result->verdict);
 	xstrset(&result->reason, why);
+	strvec_release(&difference);
 }
 
 void judge_journal(struct search_journal *journal)

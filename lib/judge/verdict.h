@@ -36,4 +36,13 @@ bool runs_end_in_one_step(const struct probe_result *a,
 bool failures_end_alike(const struct probe_result *a,
 			const struct probe_result *b);
 
+/* Whether a hunted test is seen to pass in it. */
+bool judge_passes_by_name(const struct search_journal *journal,
+			  const struct probe_entry *entry);
+
+/* In a search for a fix, swap good and bad; in either direction. */
+enum verdict judge_mirror(const struct search_journal *journal,
+			  const struct probe_entry *entry,
+			  enum verdict verdict);
+
 #endif /* JUDGE_VERDICT_H */

@@ -178,7 +178,7 @@ static bool is_the_old_test(const struct bounds *bounds,
 }
 
 static enum rule_action check_tests(const struct bounds *bounds,
-				    const struct runs *own)
+				    struct runs *own)
 {
 	struct plan *plan = bounds->plan;
 	const struct plan_layer old_tests = { .from = bounds->good,
@@ -190,6 +190,9 @@ static enum rule_action check_tests(const struct bounds *bounds,
 
 	if (!files)
 		return RULE_STOP;
+	/* The change may be what starts the runner at all. */
+	if ((own->signs & SIGN_SILENT) && files->has_build_files)
+		own->signs |= SIGN_ABSENT;
 	if (!is_in_doubt(own) &&
 	    (!files->has_tests || has_tests_of_bad(bounds)))
 		return RULE_NEXT;
@@ -212,7 +215,7 @@ static enum rule_action check_tests(const struct bounds *bounds,
 static enum rule_action check_bounds(const struct bounds *bounds)
 {
 	struct plan *plan = bounds->plan;
-	const struct runs own =
+	struct runs own =
 		count_runs(bounds, bounds->good,
 			   evidence_variant_of(&plan->evidence, bounds->good));
 

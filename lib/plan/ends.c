@@ -73,6 +73,42 @@ static void probe_a_good_end(struct plan *plan)
 	}
 }
 
+/* The older end's runs that are due, if the others are judged by them. */
+static size_t runs_of_reference(const struct plan *plan)
+{
+	size_t runs = plan->options.finds_fix || plan->options.compares_output;
+
+	/* A line may show the time, so the second run is not made at once. */
+	for (size_t i = 0;
+	     plan->options.compares_output && i < plan->evidence.tally_nr;
+	     i++) {
+		const struct score *score = &plan->evidence.tally[i].today;
+
+		if (runs_are_flaky(score->good, score->bad))
+			return DEFAULT_CONFIRM;
+		if (score->bad)
+			runs = 2;
+	}
+	return runs;
+}
+
+enum rule_action rule_reference(struct plan *plan)
+{
+	size_t end = plan_good_end(plan), runs = 0;
+
+	for (size_t i = 0; i < plan->evidence.nr; i++)
+		runs += plan->evidence.log[i].commit == end &&
+			!plan->evidence.log[i].old_recipe;
+	if (plan_is_skipped(plan, end))
+		return plan->options.compares_output ?
+			       plan_end(plan, PLAN_NO_REFERENCE, end) :
+			       RULE_NEXT;
+	if (runs >= runs_of_reference(plan))
+		return RULE_NEXT;
+	plan_need(plan, end, PURPOSE_GOOD_END, false);
+	return RULE_STOP;
+}
+
 /* The ends tell which tests to hunt: those that fail only at the bad one. */
 enum rule_action rule_consult_ends(struct plan *plan)
 {
@@ -105,7 +141,9 @@ enum rule_action rule_probe_ends(struct plan *plan)
 	struct score seen = count_statuses(plan);
 	bool searching = plan->range.open;
 
-	if (plan->options.confirm)
+	if (plan->options.confirm ||
+	    (plan->options.skips_failed_builds && plan->evidence.nr &&
+	     plan->evidence.log->build_failed))
 		probe_end(plan, BAD_END, false);
 	else if (searching && seen.good >= ONE_SIDED && !seen.bad)
 		probe_end(plan, BAD_END, true);

@@ -394,11 +394,12 @@ static enum rule_action rule_sample(struct plan *plan)
 }
 
 static rule_fn *const rules[] = {
-	rule_clean_checkout,	  rule_weigh_runs,
-	rule_stale_builds,	  rule_users_files,
-	rule_try_selection,	  rule_consult_ends,
-	rule_carried_files_break, rule_no_change,
-	rule_likeliest_suspect,	  rule_sample,
+	rule_clean_checkout, rule_weigh_runs,
+	rule_stale_builds,   rule_reference,
+	rule_users_files,    rule_try_selection,
+	rule_consult_ends,   rule_carried_files_break,
+	rule_no_change,	     rule_likeliest_suspect,
+	rule_sample,
 };
 
 const struct method flaky_method = {

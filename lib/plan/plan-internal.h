@@ -255,7 +255,7 @@ rule_fn rule_second_look_at_ends, rule_second_look;
 bool second_looks_were_taken(const struct plan *plan);
 
 /* ends.c: the bad end, the good ends and the merge bases. */
-rule_fn rule_ends_agree, rule_probe_ends, rule_consult_ends,
+rule_fn rule_reference, rule_ends_agree, rule_probe_ends, rule_consult_ends,
 	rule_clean_checkout;
 
 /* Whether the next fresh build must be one of the bad end. */
@@ -282,9 +282,13 @@ rule_fn rule_check_bounds, rule_carried_files_break;
 /* Try a parent that is skipped, or fails otherwise, with its child's tests. */
 enum rule_action bounds_try_parent(struct plan *plan, size_t parent);
 
+/* fix.c */
+rule_fn rule_check_fix;
+
 /* variant.c */
 
-/* Lay these tests over every commit that does not descend from their own. */
+/* Lay these tests over every commit that does not descend from their own; or in
+ * a search for a fix, over every one that descends from `against`. */
 enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer);
 
 /* Fill `layers` with those of `commit`, and `mix` if any; the oldest first. */

@@ -63,6 +63,12 @@ struct plan_options {
 	bool prefers_users_tests; /* they have changes, and pick no test */
 	bool keeps_changes; /* they have changes, and kept files */
 	bool may_lay; /* one commit's tests can be laid over another */
+	bool skips_failed_builds; /* unasked, so the set-up must be shown to
+				     work */
+	bool finds_fix; /* the bad commits are those that pass */
+	bool checks_fix,
+		hunts_tests; /* if so: as may_lay; and by their names */
+	bool compares_output; /* with that of the good end */
 	bool has_history; /* FACT_HISTORY can be looked up */
 	bool may_be_skewed; /* the range is as git lists it, by dates */
 	bool may_be_reversed; /* it is a list, which may be newest first */
@@ -130,7 +136,8 @@ struct observation {
 	enum verdict verdict;
 	uint64_t signature; /* of a bad or a skip: equal for the same failure */
 	bool names_tests, names_several; /* that failed */
-	bool tries_selection;
+	bool tries_selection, passes_by_name;
+	bool build_failed;
 	bool cannot_start; /* it is a skip, and no test has failed */
 	bool fails_only_some; /* of the hunted tests */
 	bool fails_others; /* it is good or a skip, although the command failed
@@ -246,6 +253,7 @@ enum plan_outcome {
 	PLAN_BAD_MERGE_BASE, /* `stopped_at` is that merge base */
 	PLAN_CONTRADICTION, /* verdicts on `stopped_at` disagree */
 	PLAN_NO_CHANGE, /* the failure rates, or the values, do not differ */
+	PLAN_NO_REFERENCE, /* `stopped_at` gives no output to compare with */
 	PLAN_MAX_RUNS,
 	PLAN_REPEATS_FAIL, /* `stopped_at` passes only the first time */
 	PLAN_NEEDS_USERS_TREE, /* the bad end is otherwise in a clean checkout

@@ -4,6 +4,10 @@
 /* After this many misses, assume that the whole stretch is untestable. */
 #define MAX_MISSES 7
 
+/* After so many skips, a history with a root of its own is taken for another
+ * project's. */
+#define FOREIGN_SKIPS 2
+
 void range_init(struct range *range, const struct graph *graph,
 		bool ancestry_path)
 {
@@ -15,6 +19,8 @@ void range_init(struct range *range, const struct graph *graph,
 	range->changed = true;
 	range->later = COMMIT_OFF_PATHS;
 	for (size_t c = 0; c < graph->nr; c++) {
+		range->has_root |= !graph_parent_nr(graph, c) &&
+				   !(graph->flags[c] & COMMIT_OUTSIDE);
 		if (graph->flags[c] & COMMIT_UNTAGGED)
 			range->later = COMMIT_UNTAGGED;
 		if (graph->flags[c] & COMMIT_USER_SKIP)
@@ -45,8 +51,38 @@ void range_set(struct range *range, size_t commit, enum commit_status status)
 	else if (range_is_between_skips(range, commit))
 		range->misses = status == COMMIT_IS_SKIP ? range->misses + 1 :
 							   0;
+	range->streak = status == COMMIT_IS_SKIP ? range->streak + 1 : 0;
 	range->status[commit] = (unsigned char)status;
 	range->changed = true;
+}
+
+/* If nothing can be tested there, the merge that brings it in stands for it. */
+static void leave_foreign_history(struct range *range)
+{
+	const struct graph *graph = range->graph;
+	size_t nr = 0, skips = 0, verdicts = 0;
+
+	for (size_t c = 0; c < graph->nr; c++) {
+		if (graph->flags[c] & COMMIT_OUTSIDE)
+			range->bits[c] |= RANGE_SCRATCH;
+	}
+	graph_spread_up(graph, range->bits, RANGE_SCRATCH);
+	for (size_t c = 0; c < graph->nr; c++) {
+		if (range_has(range, c, RANGE_SCRATCH))
+			continue;
+		nr++;
+		skips += range->status[c] == COMMIT_IS_SKIP;
+		verdicts += range->status[c] &&
+			    range->status[c] != COMMIT_IS_SKIP;
+	}
+	for (size_t c = 1;
+	     !verdicts && (skips >= FOREIGN_SKIPS || skips == nr) &&
+	     c < graph->nr;
+	     c++) {
+		if (!range_has(range, c, RANGE_SCRATCH))
+			range->bits[c] &= (unsigned char)~RANGE_ON_PATH;
+	}
+	graph_clear_bits(graph, range->bits, RANGE_SCRATCH);
 }
 
 /* Start with all commits, or with those that descend from the good ends. */
@@ -69,6 +105,8 @@ static void mark_path(struct range *range)
 		graph_spread_up(graph, range->bits, RANGE_ON_PATH);
 	if (!range_has(range, BAD_END, RANGE_ON_PATH))
 		memset(range->bits, RANGE_ON_PATH, graph->nr);
+	if (range->has_root)
+		leave_foreign_history(range);
 }
 
 static bool stands_on_path(const struct range *range, size_t commit,
@@ -183,10 +221,28 @@ static void mark_skips(struct range *range)
 	}
 }
 
+/*
+ * Branches that fail side by side are not between skips. Once there have been
+ * more skips in a row than any line takes, only first parents are probed.
+ */
+static void mark_main_line(struct range *range)
+{
+	const struct graph *graph = range->graph;
+
+	range->only_main_line = (double)range->streak >
+				MAX_MISSES + 2 * log2((double)range->left);
+	for (size_t c = range->bad;
+	     range->only_main_line && graph_parent_nr(graph, c);
+	     c = graph->parent[graph->start[c]])
+		range->bits[c] |= RANGE_MAIN_LINE;
+}
+
 bool range_is_open(const struct range *range, size_t commit)
 {
 	return range_has(range, commit, RANGE_CANDIDATE) &&
 	       commit != range->bad && !range->status[commit] &&
+	       (!range->only_main_line ||
+		range_has(range, commit, RANGE_MAIN_LINE)) &&
 	       (range->misses < MAX_MISSES ||
 		!range_is_between_skips(range, commit));
 }
@@ -229,5 +285,6 @@ void range_update(struct range *range)
 	mark_candidates(range);
 	if (range->skipped)
 		mark_skips(range);
+	mark_main_line(range);
 	count_open(range);
 }

@@ -22,7 +22,8 @@ enum range_bit {
 	RANGE_UNDER_SKIP = 1 << 4,
 	RANGE_OVER_SKIP = 1 << 5,
 
-	RANGE_SCRATCH = 1 << 6,
+	RANGE_MAIN_LINE = 1 << 6, /* only with `only_main_line` */
+	RANGE_SCRATCH = 1 << 7,
 };
 
 /* The candidates, as they follow from the status of each commit. */
@@ -35,9 +36,12 @@ struct range {
 
 	/* How many successive probes between two skips were skipped too. */
 	size_t misses;
+	size_t streak; /* of skips, wherever they lie */
+	bool has_root; /* among the commits inside */
 
 	/* The rest is set by range_update(). */
 	unsigned char *bits;
+	bool only_main_line; /* only first parents are worth a probe */
 	size_t bad; /* the newest candidate, and the only one that is bad */
 	size_t end; /* one past the oldest */
 	size_t good; /* the newest parent that is no candidate, or NO_COMMIT */

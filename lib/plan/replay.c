@@ -206,12 +206,17 @@ static struct observation observation_of(const struct replay *replay,
 		.verdict = result->verdict,
 		.signature = result->signature,
 		.names_tests = hunted_names_tests(journal, entry),
-		.fails_only_some = fails_only_some(journal, entry),
-		.names_several = result->tests.failed.nr > 1,
+		.fails_only_some = !replay->options.finds_fix &&
+				   fails_only_some(journal, entry),
+		.names_several = result->tests.failed.nr > 1 &&
+				 !replay->options.finds_fix,
 		.tries_selection = !strcmp(start->purpose,
 					   plan_purpose_names[PURPOSE_SELECT]),
+		.passes_by_name = judge_passes_by_name(journal, entry),
+		.build_failed = result->build_failed,
 		.cannot_start = result->verdict == VERDICT_SKIP && !ran_tests,
-		.fails_others = result->verdict != entry->own_verdict &&
+		.fails_others = judge_mirror(journal, entry, result->verdict) !=
+					entry->own_verdict &&
 				ran_tests,
 		.proves_nothing = judge_selects_nothing(journal, entry),
 		.fresh = (result->fresh || start->moved) &&
@@ -230,10 +235,12 @@ static struct observation observation_of(const struct replay *replay,
 	};
 
 	if (replay->inverted && seen.verdict != VERDICT_SKIP) {
-		seen.verdict = seen.verdict == VERDICT_GOOD ? VERDICT_BAD :
-							      VERDICT_GOOD;
+		seen.verdict = verdict_opposite(seen.verdict);
 		/* All passes are of one kind. */
 		seen.signature = seen.verdict == VERDICT_BAD;
+	} else if (seen.verdict == VERDICT_BAD &&
+		   (replay->options.finds_fix || result->output)) {
+		seen.signature = SIGNATURE_KNOWN;
 	} else if (seen.verdict == VERDICT_BAD) {
 		seen.signature = known_failure_signature(&replay->failure,
 							 result);
@@ -284,9 +291,13 @@ static void start_plan(struct replay *replay)
 
 	options.journal = journal;
 	options.failure = replay->failure.any || replay->inverted ||
+					  options.finds_fix ||
+					  options.compares_output ||
 					  options.measure ?
 				  NULL :
 				  &replay->failure;
+	options.checks_fix = options.finds_fix && options.may_lay &&
+			     !options.any_failure && !options.measure;
 	options.may_lay &= !!options.failure;
 	options.may_select &= !replay->inverted;
 	replay->plan = plan_new(replay->graph, &options);

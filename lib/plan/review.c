@@ -33,10 +33,14 @@ static enum rule_action rule_evidence(struct plan *plan)
 {
 	enum rule_action action = RULE_NEXT;
 
+	if (plan->options.finds_fix && plan->outcome == PLAN_NEW_TEST)
+		return RULE_NEXT;
+
 	if (plan->outcome == PLAN_OTHER_FAILURE || plan->outcome == PLAN_SKIPS)
 		action = rule_failing_parents(plan);
 	if (action == RULE_NEXT && plan_has_candidates(plan))
-		action = rule_check_bounds(plan);
+		action = plan->options.finds_fix ? rule_check_fix(plan) :
+						   rule_check_bounds(plan);
 	return action;
 }
 
@@ -45,8 +49,8 @@ static enum rule_action rule_never_passed(struct plan *plan)
 {
 	const struct evidence *evidence = &plan->evidence;
 
-	if (!evidence->layer_nr || plan->outcome == PLAN_FOUND ||
-	    plan->outcome == PLAN_NEW_TEST)
+	if (!evidence->layer_nr || plan->options.finds_fix ||
+	    plan->outcome == PLAN_FOUND || plan->outcome == PLAN_NEW_TEST)
 		return RULE_NEXT;
 	for (size_t i = 0; i < evidence->nr; i++) {
 		const struct observation *seen = &evidence->log[i];
@@ -146,6 +150,20 @@ static enum rule_action rule_broken_rig(struct plan *plan)
 	return plan_end(plan, PLAN_BROKEN_RIG, pass->commit);
 }
 
+/* If the last builds have all failed, nothing may build any more. */
+static enum rule_action rule_still_builds(struct plan *plan)
+{
+	const struct evidence *evidence = &plan->evidence;
+
+	if (!plan->options.skips_failed_builds || plan->outcome != PLAN_SKIPS ||
+	    !evidence->nr || !evidence->log[evidence->nr - 1].build_failed ||
+	    evidence->log[evidence->nr - 1].commit == plan->range.bad ||
+	    plan_is_skipped(plan, plan->range.bad))
+		return RULE_NEXT;
+	plan_reopen(plan, plan->range.bad, PURPOSE_COMPARE);
+	return RULE_STOP;
+}
+
 /* If one end of a list is wrong, the other shows whether it is reversed. */
 static enum rule_action rule_other_end(struct plan *plan)
 {
@@ -223,8 +241,17 @@ static enum rule_action rule_guilty_repair(struct plan *plan)
 }
 
 rule_fn *const review_rules[] = {
-	rule_skewed_dates,  rule_evidence,     rule_surely_other,
-	rule_never_passed,  rule_merged_root,  rule_broken_rig,
-	rule_other_end,	    rule_later_marks,  rule_try_repair,
-	rule_guilty_repair, rule_check_revert, NULL,
+	rule_skewed_dates,
+	rule_evidence,
+	rule_surely_other,
+	rule_never_passed,
+	rule_merged_root,
+	rule_broken_rig,
+	rule_other_end,
+	rule_later_marks,
+	rule_try_repair,
+	rule_still_builds,
+	rule_guilty_repair,
+	rule_check_revert,
+	NULL,
 };

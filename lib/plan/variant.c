@@ -4,6 +4,12 @@
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
+/* The verdict of a run in which the hunted tests fail. */
+static enum verdict failing(const struct plan *plan)
+{
+	return plan->options.finds_fix ? VERDICT_GOOD : VERDICT_BAD;
+}
+
 /* The latest run of the user's own command that shows the failure there. */
 static const struct observation *find_whole_failure(const struct plan *plan,
 						    size_t commit)
@@ -12,7 +18,7 @@ static const struct observation *find_whole_failure(const struct plan *plan,
 		const struct observation *seen = &plan->evidence.log[i];
 
 		if (seen->commit == commit && !seen->old_recipe &&
-		    !seen->variant.selected && seen->verdict == VERDICT_BAD &&
+		    !seen->variant.selected && seen->verdict == failing(plan) &&
 		    evidence_counts(&plan->evidence, seen))
 			return seen;
 	}
@@ -27,8 +33,8 @@ void selection_observe(struct plan *plan, struct observation *seen)
 	    plan->selection == SELECTION_WORKS)
 		return;
 	whole = find_whole_failure(plan, seen->commit);
-	if (whole && seen->verdict == VERDICT_BAD &&
-	    seen->signature == whole->signature) {
+	if (whole && seen->verdict == failing(plan) &&
+	    (plan->options.finds_fix || seen->signature == whole->signature)) {
 		plan->selection = SELECTION_WORKS;
 		plan_notify(plan, NOTICE_SELECTING, NO_COMMIT);
 		evidence_begin_selecting(&plan->evidence);
@@ -48,12 +54,14 @@ void selection_observe(struct plan *plan, struct observation *seen)
 /* A flaky test may have passed its trial by chance. */
 enum rule_action rule_try_selection(struct plan *plan)
 {
+	size_t end = plan->options.finds_fix ? plan_good_end(plan) : BAD_END;
+
 	if (!plan->options.may_select || plan->selection == SELECTION_WORKS ||
 	    (plan->selection == SELECTION_FAILS &&
 	     !(plan->flaky && plan->trials_left)) ||
-	    !find_whole_failure(plan, BAD_END))
+	    !find_whole_failure(plan, end))
 		return RULE_NEXT;
-	return selection_try(plan, BAD_END);
+	return selection_try(plan, end);
 }
 
 /* The bad end without the user's files shows which failures are theirs. */
@@ -103,7 +111,9 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 		return true;
 	/* These two are to show all the tests that are not worth hunting. */
 	if (need->purpose == PURPOSE_COMMITTED ||
-	    (need->purpose == PURPOSE_GOOD_END && plan->options.selects_some))
+	    (need->purpose == (plan->options.finds_fix ? PURPOSE_BAD_END :
+							 PURPOSE_GOOD_END) &&
+	     plan->options.selects_some))
 		return false;
 	/* Where it has selected nothing, the user's own command runs. */
 	for (size_t i = 0; evidence->selecting && i < evidence->nr; i++) {
@@ -148,9 +158,13 @@ void plan_add_repair(struct plan *plan, size_t broke, size_t repaired)
 enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer)
 {
 	struct evidence *evidence = &plan->evidence;
+	unsigned bit = 1U << evidence->layer_nr;
+	bool forward = plan->options.finds_fix;
 
-	mark_descendants(plan->graph, evidence->has_layer, layer->from,
-			 1U << evidence->layer_nr);
+	mark_descendants(plan->graph, evidence->has_layer,
+			 forward ? layer->against : layer->from, bit);
+	for (size_t c = 0; forward && c < plan->graph->nr; c++)
+		evidence->has_layer[c] ^= (unsigned char)bit;
 	evidence->layer[evidence->layer_nr++] = *layer;
 	evidence_count_again(evidence);
 	plan->first_other = NO_COMMIT;
@@ -171,7 +185,8 @@ size_t plan_list_layers(const struct plan *plan, size_t commit,
 
 		if (evidence->has_layer[commit] & 1U << i)
 			continue;
-		for (nr++; at && layers[at - 1].from < evidence->layer[i].from;
+		for (nr++; at && !plan->options.finds_fix &&
+			   layers[at - 1].from < evidence->layer[i].from;
 		     at--)
 			layers[at] = layers[at - 1];
 		layers[at] = evidence->layer[i];

@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "report/phrases.h"
-#include "pool/pool.h"
+#include "pool/pool-internal.h"
 #include "store/answers.h"
 
 const char *hint_for_worktrees(const struct recipe *recipe)
@@ -40,6 +40,7 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry)
 	bool breaks_search = session->repo && journal->started &&
 			     journal->start.kind == SEARCH_BISECT &&
 			     !entry->start.manual &&
+			     !pool_find_built(journal, &entry->start) &&
 			     probe_result_does_not_build(result) &&
 			     probe_result_status(result);
 

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/last-words.h"
 #include "base/event.h"
 #include "base/process.h"
 #include "base/units.h"
@@ -86,16 +87,18 @@ static void abort_for(struct probe_result *result, const char *reason)
 	result->interrupted = event_stop_signal();
 }
 
-/* Return what could not be done, or NULL. */
+/* Return what could not be done, or NULL. If that is the commit's fault, `why`
+ * says more. */
 static const char *prepare(struct local_probe *local,
-			   const struct probe_request *request)
+			   const struct probe_request *request,
+			   struct strbuf *why)
 {
 	struct tree *tree = local->setup.tree;
 
 	if (local_probe_clear(local) < 0)
 		return "the tree could not be restored";
 	if (local->checks_out && !event_stop_signal() &&
-	    tree_checkout(tree, &request->commit) < 0)
+	    tree_checkout_for_probe(tree, &request->commit, why))
 		return "the checkout failed";
 	if (local->checks_out && request->fresh && !event_stop_signal() &&
 	    tree_make_fresh(tree) < 0)
@@ -125,12 +128,32 @@ static void check_signal_death(const struct local_probe *local,
 	}
 }
 
+/* Whatever the steps said, they said it of other code than the commit's. */
+static void check_submodules(struct local_probe *local,
+			     struct probe_result *result)
+{
+	struct strbuf why = STRBUF_INIT;
+	int ret = result->interrupted || !local->checks_out ?
+			  0 :
+			  tree_check_submodules(local->setup.tree, &why);
+
+	if (ret) {
+		result->verdict = ret < 0 ? VERDICT_ABORT : VERDICT_SKIP;
+		result->judged_by = JUDGED_BY_RECIPE;
+		xstrset(&result->reason,
+			ret < 0 ? "a submodule cannot be read" : why.buf);
+		xstrset(&result->hint,
+			"fetch it there, or add 'set submodules false' to the recipe");
+	}
+	strbuf_release(&why);
+}
+
 static void try_once(struct local_probe *local,
 		     const struct probe_request *request,
 		     struct probe_result *result)
 {
-	const char *failure = prepare(local, request);
 	struct strbuf why = STRBUF_INIT;
+	const char *failure = prepare(local, request, &why);
 	int hook = 0;
 
 	if (!failure && local->checks_out)
@@ -138,7 +161,13 @@ static void try_once(struct local_probe *local,
 	if (hook < 0 || (hook && event_stop_signal()))
 		failure = "the post-checkout hook could not finish";
 	result->commit = request->commit;
-	if (failure) {
+	if (failure && why.len && !hook && !event_stop_signal()) {
+		result->verdict = VERDICT_SKIP;
+		result->reason = xstrdup("it cannot be checked out");
+		result->tail = failure_tail(why.buf);
+		result->message = failure_last_line(why.buf);
+		result->signature = failure_signature("checkout", 0, NULL);
+	} else if (failure) {
 		abort_for(result, failure);
 	} else if (hook == HOOK_FAILED) {
 		result->verdict = VERDICT_SKIP;
@@ -253,6 +282,8 @@ void local_probe_run(struct local_probe *local,
 		local->fresh = own.fresh;
 	}
 	result->fresh = local->fresh;
+	if (local->probe)
+		check_submodules(local, result);
 	if (lays_files(request))
 		blame_laid_files(result);
 }

@@ -34,4 +34,8 @@ int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat);
  */
 int pool_workers_wait(struct pool *pool, struct slot **found);
 
+/* The serial of the last probe that built; of `like`'s files unless NULL. */
+uint64_t pool_find_built(const struct search_journal *journal,
+			 const struct probe_start *like);
+
 #endif /* POOL_POOL_INTERNAL_H */

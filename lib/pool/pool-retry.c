@@ -91,6 +91,50 @@ static const char *why_no_abort(const struct slot *slot)
 	return NULL;
 }
 
+uint64_t pool_find_built(const struct search_journal *journal,
+			 const struct probe_start *like)
+{
+	for (size_t i = journal->probe_nr; i--;) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (search_journal_is_evidence(journal, entry) &&
+		    entry->result.step_nr && !entry->result.build_failed &&
+		    (!like ||
+		     (oid_equal(&entry->start.commit, &like->commit) &&
+		      !entry->start.tag &&
+		      oid_equal(&entry->start.tests_of, &like->tests_of))))
+			return entry->start.serial;
+	}
+	return 0;
+}
+
+/*
+ * A failed --build is the commit's fault, unless that is the bad end, or has
+ * built before. The builds that failed meanwhile then say nothing either.
+ */
+static bool skips_failed_build(struct pool *pool, struct slot *slot)
+{
+	struct search_journal *journal = &pool->session->journal;
+	const struct probe_start *start =
+		&journal->probe[slot->serial - 1].start;
+	uint64_t last_built = pool_find_built(journal, NULL);
+
+	if (!pool->session->recipe.is_command || !slot->result.build_failed ||
+	    slot->result.verdict != VERDICT_ABORT || start->manual ||
+	    journal->options.no_skip_on_build_error)
+		return false;
+	if (pool_find_built(journal, start)) {
+		xstrset(&slot->result.hint,
+			"this commit has built before, so something outside the commits has changed");
+		pool->failed |= search_journal_put_void(journal, last_built) <
+				0;
+		return false;
+	}
+	return !oid_equal(&start->commit, &journal->ends.bad) &&
+	       (last_built ||
+		(journal->started && search_kind_bisects(journal->start.kind)));
+}
+
 bool pool_retry_check(struct pool *pool, struct slot *slot,
 		      const char **discarded)
 {
@@ -121,7 +165,8 @@ bool pool_retry_check(struct pool *pool, struct slot *slot,
 	if ((slot->request.is_trial && result->verdict == VERDICT_ABORT &&
 	     !(slot->moved && result->fresh)) ||
 	    (pool->options.skip_broken_builds &&
-	     probe_result_does_not_build(result))) {
+	     probe_result_does_not_build(result)) ||
+	    skips_failed_build(pool, slot)) {
 		result->verdict = VERDICT_SKIP;
 		xstrset(&result->hint, NULL);
 	}

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/commit.h"
@@ -7,6 +8,8 @@
 
 /* By srun's manual. The srun of many versions prints a message and exits 1. */
 #define SLURM_OUT_OF_MEMORY 253
+
+#define MOST_COMPARED (1 << 20)
 
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot)
@@ -25,7 +28,7 @@ struct job *judge_new_job(struct probe *probe, const struct step *step,
 	if (step->verb == VERB_TEST || step->verb == VERB_HAMMER)
 		job->sink.scan.tests = reader_new(&setup,
 						  probe->record->command);
-	if (!step->passed)
+	if (!step->passed && !step->compare_output)
 		return job;
 	path = tempfmt("%s/.bisectx-output-%zu", probe->tmp, slot);
 	if ((job->sink.copy = log_open(path)))
@@ -78,6 +81,40 @@ static bool scheduler_ended_for_memory(const char *command, int status,
 			    strstr(output, "Subprocess killed"));
 }
 
+/* The journal keeps it, and judge/output.h compares it. */
+static int keep_output(struct probe *probe, const struct job *job, int status)
+{
+	const struct log *copy = job->sink.copy;
+	struct strbuf printed = STRBUF_INIT, text = STRBUF_INIT;
+	char **output = &probe->result->output;
+
+	if (copy->total > MOST_COMPARED) {
+		verdict_set(
+			probe, VERDICT_ABORT,
+			"the output is over %d KiB, which is too much to compare",
+			MOST_COMPARED >> 10);
+		verdict_set_hint(probe,
+				 "filter it, or pipe it through 'cksum'");
+		return -1;
+	}
+	errno = copy->error;
+	if (copy->error || file_read(copy->path, &printed) < 0)
+		return probe_abort_errno(
+			probe, "cannot keep the output in '%s'", copy->path);
+	strbuf_addstr(&text, *output ? *output : "");
+	text_add_visible_lines(&text, printed.buf, printed.len);
+	strbuf_addf(&text, "%s(%s)\n",
+		    text.len && !has_suffix(text.buf, "\n") ? "\n" : "",
+		    status_describe(status));
+	free(*output);
+	*output = strbuf_detach(&text);
+	if (probe->setup.tree->top[1])
+		text_replace(output, probe->setup.tree->top, ".");
+	secrets_mask(&probe->secrets, output);
+	strbuf_release(&printed);
+	return 0;
+}
+
 static void set_finding(struct judgement *judgement, enum finding finding,
 			enum verdict verdict)
 {
@@ -116,6 +153,10 @@ int judge_run(struct probe *probe, const struct step *step,
 		set_finding(judgement, FOUND_ABORT_CODE, VERDICT_ABORT);
 	} else if (step->skip_on[status]) {
 		set_finding(judgement, FOUND_SKIP_CODE, VERDICT_SKIP);
+	} else if (step->compare_output) {
+		if (keep_output(probe, job, status) < 0)
+			return -1;
+		set_finding(judgement, FOUND_PASSED_ANSWER, VERDICT_GOOD);
 	} else if (step->passed) {
 		int answer = ask_passed(probe, step, job);
 
@@ -145,10 +186,8 @@ int judge_run(struct probe *probe, const struct step *step,
 	if (judgement->verdict == VERDICT_GOOD && step->max_time > 0 &&
 	    job->seconds > step->max_time)
 		set_finding(judgement, FOUND_SLOW, VERDICT_BAD);
-	if (step->bad_when_pass && judgement->verdict == VERDICT_GOOD)
-		judgement->verdict = VERDICT_BAD;
-	else if (step->bad_when_pass && judgement->verdict == VERDICT_BAD)
-		judgement->verdict = VERDICT_GOOD;
+	if (step->bad_when_pass)
+		judgement->verdict = verdict_opposite(judgement->verdict);
 	return 0;
 }
 

@@ -12,7 +12,7 @@ bool step_is_judged_by_status(const struct step *step)
 {
 	return (step->verb == VERB_TEST || step->verb == VERB_HAMMER) &&
 	       !step->passed && !step->fail_pattern && !step->pass_pattern &&
-	       !step->bad_when_pass;
+	       !step->bad_when_pass && !step->compare_output;
 }
 
 /* Fewer tests would take less time, and so change a verdict on that. */

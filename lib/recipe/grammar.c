@@ -78,6 +78,7 @@ const struct step_option step_options[] = {
 	{ "passed", TESTS, VALUE_COMMAND, AT(passed) },
 	{ "fail-pattern", LISTENERS, VALUE_PATTERN, AT(fail_pattern) },
 	{ "pass-pattern", LISTENERS, VALUE_PATTERN, AT(pass_pattern) },
+	{ "compare-output", ON(TEST), VALUE_NONE, AT(compare_output) },
 	{ "name-pattern", TESTS, VALUE_PATTERN, AT(name_pattern) },
 	{ "bad-when", LISTENERS, VALUE_SWITCH, AT(bad_when_pass),
 	  fail_or_pass },

@@ -136,6 +136,8 @@ static void note_traits(struct loader *loader,
 	if (step_builder_has(builder, "max-time") ||
 	    (measures && !step_builder_has(builder, "value")))
 		recipe->judges_time = true;
+	recipe->compares_output |= step->compare_output;
+	recipe->bad_when_pass |= step->bad_when_pass;
 	if (measures && !step->has_max && !step->has_min)
 		recipe->has_open_measure = true;
 	if (serial && !is_per_worker(loader, serial))
@@ -316,7 +318,9 @@ static void add_test_options(struct loader *loader, struct recipe_line *line,
 		struct strbuf raw = STRBUF_INIT;
 
 		if (option && options->v[i][len]) {
-			text_add_shell_word(&raw, options->v[i] + len + 1);
+			if (option->kind != VALUE_NONE)
+				text_add_shell_word(&raw,
+						    options->v[i] + len + 1);
 			syntax_add_option(line->syntax, option, raw.buf);
 		} else {
 			problem_unknown(&loader->problems, "unknown option",

@@ -98,6 +98,7 @@ struct recipe {
 
 	bool asks; /* a person is the judge */
 	bool edits; /* it has a "fixup" or a "replace", or keeps paths */
+	bool compares_output, bad_when_pass; /* some step does */
 	bool has_artifacts; /* a "build" has --artifact or --fetch */
 	bool judges_time; /* "measure" of wall time, or --max-time */
 	bool has_open_measure; /* "measure" without a limit */

@@ -12,6 +12,7 @@ static const struct option_pair {
 	{ "revert", "from" },	      { "require", "in-range" },
 	{ "require", "touches" },     { "require", "if" },
 	{ "require", "unless" }, { "cpu", "value" },
+{ "compare-output", "passed" }, { "compare-output", "fail-pattern" }, { "compare-output", "pass-pattern" }, { "compare-output", "bad-when" }, { "compare-output", "attempts" },
 }, dependent[] = {
 	{ "min-passes", "attempts" },
 	{ "prebuilt", "fetch" },

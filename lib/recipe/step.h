@@ -93,7 +93,7 @@ struct step {
 	double max_time;
 	char *passed;
 	struct pattern *fail_pattern, *pass_pattern, *name_pattern;
-	bool bad_when_pass;
+	bool bad_when_pass, compare_output;
 
 	uint64_t jobs; /* 0 for all cores */
 	uint64_t runs;

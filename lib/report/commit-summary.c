@@ -147,23 +147,24 @@ static const char *fixes_line(struct commit_summaries *summaries,
 
 void culprit_add_references(struct strbuf *out,
 			    struct commit_summaries *summaries,
-			    const struct oid *culprit)
+			    const struct oid *culprit, bool is_fix)
 {
 	const char *release, *fixes;
 
 	if (commit_summaries_first_release(summaries, culprit, &release))
 		strbuf_addf(out, "first release: %s\n",
 			    text_visible(release ? release : "none yet"));
-	if ((fixes = fixes_line(summaries, culprit)))
+	if (!is_fix && (fixes = fixes_line(summaries, culprit)))
 		text_add_line(out, fixes);
 }
 
 void culprit_add_json(struct json *json, struct commit_summaries *summaries,
-		      const struct oid *culprit)
+		      const struct oid *culprit, bool is_fix)
 {
 	const char *release;
 
 	(void)commit_summaries_first_release(summaries, culprit, &release);
 	json_string(json, "first_release", release);
-	json_string(json, "fixes", fixes_line(summaries, culprit));
+	json_string(json, "fixes",
+		    is_fix ? NULL : fixes_line(summaries, culprit));
 }

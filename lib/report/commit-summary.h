@@ -61,13 +61,13 @@ void culprit_add_commit(struct strbuf *out, int fd,
 			struct commit_summaries *summaries,
 			const struct oid *culprit);
 
-/* Append the lines "first release: ..." and "Fixes: ...". */
+/* Append the lines "first release: ..." and, unless `is_fix`, "Fixes: ...". */
 void culprit_add_references(struct strbuf *out,
 			    struct commit_summaries *summaries,
-			    const struct oid *culprit);
+			    const struct oid *culprit, bool is_fix);
 
 /* Add "first_release" and "fixes" to an open JSON object. */
 void culprit_add_json(struct json *json, struct commit_summaries *summaries,
-		      const struct oid *culprit);
+		      const struct oid *culprit, bool is_fix);
 
 #endif /* REPORT_COMMIT_SUMMARY_H */

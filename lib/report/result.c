@@ -24,7 +24,9 @@ static void add_culprit(struct strbuf *out, int fd,
 		return;
 	}
 	strbuf_addf(out, "%s is the first %s commit\n", culprit->hex,
-		    text_visible(verdict_term(journal, VERDICT_BAD)));
+		    journal->start.finds_fix ?
+			    "good" :
+			    text_visible(verdict_term(journal, VERDICT_BAD)));
 	culprit_add_commit(out, fd, summaries, culprit);
 }
 
@@ -59,8 +61,9 @@ static void add_broken_tests(struct strbuf *out,
 
 	search_result_tests(result, index, &names);
 	if (names.nr)
-		strbuf_addf(out, "%s breaks %s\n",
+		strbuf_addf(out, "%s %s %s\n",
 			    oid_short(&result->culprits.v[index]),
+			    result->is_fix ? "fixes" : "breaks",
 			    text_visible(names_text(&names)));
 	strvec_release(&names);
 }
@@ -101,7 +104,8 @@ void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
 			add_broken_tests(out, result, i);
 		}
 		culprit_add_references(out, summaries,
-				       search_result_culprit(result, i));
+				       search_result_culprit(result, i),
+				       result->is_fix);
 	}
 }
 
@@ -248,17 +252,32 @@ static void add_probes(struct json *json, const char *key,
 	json_open_array(json, key);
 	for (size_t i = 0; i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
+		struct probe_entry shown = *entry;
 
 		if (!entry->ended || entry->result.interrupted ||
 		    !entry->discarded == discarded)
 			continue;
+		if (journal->start.finds_fix)
+			shown.result.verdict =
+				verdict_opposite(entry->result.verdict);
 		json_open_object(json, NULL);
-		result_add_probe_json(json, entry);
+		result_add_probe_json(json, &shown);
 		if (discarded)
 			json_string(json, "why", entry->discarded);
 		json_close_object(json);
 	}
 	json_close_array(json);
+}
+
+/* As the user gave them. */
+static void add_ends(struct json *json, const struct search_journal *journal)
+{
+	struct search_ends ends = journal->original;
+	const struct oid_list newer = { &ends.bad, 1, 1 };
+	bool swapped = journal->start.finds_fix && ends.good.nr;
+
+	json_oid(json, "bad", swapped ? ends.good.v : &ends.bad);
+	json_oids(json, "good", swapped ? &newer : &ends.good);
 }
 
 static void add_confirmation(struct json *json,
@@ -333,8 +352,10 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 		    result->has_ratio ? result->ratio_high : NAN);
 	add_confirmation(json, result);
 	json_bool(json, "selected", result->selected);
-	json_oid(json, "bad", &journal->original.bad);
-	json_oids(json, "good", &journal->original.good);
+	json_string(json, "direction",
+		    result->is_fix || journal->start.finds_fix ? "fix" :
+								 "regression");
+	add_ends(json, journal);
 	json_count(json, "builds", journal->builds);
 	json_count(json, "runs", journal->runs);
 	json_number(json, "seconds", journal->elapsed);

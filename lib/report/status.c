@@ -270,7 +270,8 @@ static int print_json(struct status *status)
 	}
 	json_close_array(&json);
 	result_add_json(&json, status->journal, &search->result);
-	culprit_add_json(&json, &status->summaries, &search->result.culprit);
+	culprit_add_json(&json, &status->summaries, &search->result.culprit,
+			 search->result.is_fix);
 	return json_print(&json);
 }
 

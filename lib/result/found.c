@@ -1,6 +1,8 @@
 /* Describe a result that names the culprit. */
 
 #include "base/compat.h"
+#include "git/change.h"
+#include "judge/output.h"
 #include "store/line-gist.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -162,6 +164,54 @@ static void describe_twins(const struct description *desc)
 			   commit_text(search->repo, &history->twins.v[i]));
 }
 
+static void describe_output(const struct description *desc)
+{
+	const struct probe_entry *entry =
+		search_last_failure(desc->search, desc->answer->culprit);
+	struct strvec lines = STRVEC_INIT;
+
+	if (entry && entry->result.output &&
+	    output_differs(&desc->search->session->journal, &entry->result,
+			   &lines))
+		add_detail(desc, "its output, against that of the %s end:",
+			   desc->good);
+	for (size_t i = 0; i < lines.nr; i++)
+		add_detail(desc, "  %.200s", lines.v[i]);
+	strvec_release(&lines);
+}
+
+/* The cause of a merge, or of a submodule's move, lies in other commits. */
+static void offer_explain(const struct description *desc)
+{
+	const struct search *search = desc->search;
+	const struct work_tree dir = { .repo = search->repo };
+	struct changes changes = { 0 };
+
+	if (search->side || !search->repo || search->repo->bare ||
+	    desc->result->is_fix || search->session->recipe.compares_output)
+		return;
+	if (graph_parent_nr(&search->range.graph, desc->answer->culprit) > 1) {
+		add_hint(
+			desc,
+			"each of its parents is %s; 'git bisectx explain' finds the commits that fail together",
+			desc->good);
+		return;
+	}
+	if (path_exists(path_temp(search->session->top, ".gitmodules")))
+		(void)changes_of_commit(&dir, &desc->result->culprit, &changes);
+	for (size_t i = 0; i < changes.nr; i++) {
+		if (changes.v[i].from.mode == MODE_GITLINK &&
+		    changes.v[i].to.mode == MODE_GITLINK) {
+			add_hint(
+				desc,
+				"it moves the submodule '%s'; 'git bisectx explain' goes on in there",
+				changes.v[i].path);
+			break;
+		}
+	}
+	changes_release(&changes);
+}
+
 static void describe_confirmation(const struct description *desc)
 {
 	static const char *const how[] = {
@@ -224,7 +274,9 @@ void describe_found(const struct description *desc)
 			"it rewrites the line of the test that fails, and the %s end fails that line too: the fault is in the test, or else older than the range",
 			desc->good);
 	compare_values(desc);
+	describe_output(desc);
 	describe_twins(desc);
+	offer_explain(desc);
 	check_untracked(desc);
 	describe_confirmation(desc);
 }

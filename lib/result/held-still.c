@@ -56,6 +56,40 @@ static const char *install_command(const char *path)
 	return lock_files[i].install;
 }
 
+/* What these describe lies outside the tree, and may only ever go forward. */
+static bool describes_outside(const char *path)
+{
+	const char *name = path_basename(path),
+		   *from_root = tempfmt("/%s", path);
+
+	return text_list_has(" west.yml DEPS environment.yml ", name,
+			     strlen(name)) ||
+	       strstr(from_root, "/migrate/") ||
+	       strstr(from_root, "/migrations/");
+}
+
+static void note_later_changes(struct session *session,
+			       struct search_result *result)
+{
+	struct strvec paths = STRVEC_INIT, found = STRVEC_INIT;
+
+	if (oid_is_set(&result->culprit))
+		(void)changes_list_paths(session->repo, &result->culprit,
+					 &session->journal.original.bad,
+					 &paths);
+	for (size_t i = 0; i < paths.nr; i++) {
+		if (describes_outside(paths.v[i]))
+			strvec_push(&found, paths.v[i]);
+	}
+	if (found.nr)
+		strvec_pushf(
+			&result->details,
+			"%s change%s after it; a checkout undoes no migration or download, so older commits may have run with newer ones",
+			text_list(&found, "", 2), found.nr > 1 ? "" : "s");
+	strvec_release(&found);
+	strvec_release(&paths);
+}
+
 void result_note_lock_file(struct session *session,
 			   struct search_result *result)
 {
@@ -64,6 +98,7 @@ void result_note_lock_file(struct session *session,
 	struct strvec paths = STRVEC_INIT;
 	struct changes changes = { 0 };
 
+	note_later_changes(session, result);
 	list_lock_files(session->top, session->top, &paths);
 	list_lock_files(session->top, session->source.dir, &paths);
 	list_lock_files(session->top, session->recipe.settings.cwd, &paths);

@@ -9,6 +9,8 @@ static void add_run(struct strbuf *out, const struct search *search,
 		    const struct oid *good, size_t good_nr,
 		    const struct oid *bad)
 {
+	const struct search_start *start = &search->session->journal.start;
+
 	strbuf_addf(out, "\n  %s",
 		    search->session->journal.start.owned ?
 			    "" :
@@ -16,8 +18,11 @@ static void add_run(struct strbuf *out, const struct search *search,
 	setup_add_program(out, search->session);
 	strbuf_addstr(out, " run");
 	for (size_t i = 0; i < good_nr; i++)
-		strbuf_addf(out, " --good=%.*s", OID_SHORT, good[i].hex);
-	strbuf_addf(out, " --bad=%.*s %s", OID_SHORT, bad->hex,
+		strbuf_addf(out, " --%s=%.*s",
+			    users_verdict(start, VERDICT_GOOD), OID_SHORT,
+			    good[i].hex);
+	strbuf_addf(out, " --%s=%.*s %s", users_verdict(start, VERDICT_BAD),
+		    OID_SHORT, bad->hex,
 		    search->option_words ? search->option_words : "");
 }
 
@@ -49,22 +54,30 @@ char *next_command_for_candidates(const struct search *search,
 	return strbuf_detach(&text);
 }
 
+char *next_command_further_back(const struct search *search,
+				const struct oid *base)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	strbuf_addstr(
+		&text,
+		"to find the commit that brought the bug, search further back:");
+	add_run(&text, search, NULL, 0, base);
+	setup_add_recipe_words(&text, search->session);
+	return strbuf_detach(&text);
+}
+
 char *next_command_for_fix(const struct search *search, const struct oid *base)
 {
 	const struct oid_list *good = &search_get_ends(search)->good;
-	bool is_command = search->session->recipe.is_command;
 	struct strbuf text = STRBUF_INIT;
 	size_t fixed = 0;
 
 	while (fixed + 1 < good->nr &&
 	       !commit_is_ancestor(search->repo, base, &good->v[fixed]))
 		fixed++;
-	strbuf_addf(&text, "to find the fix, %srun:",
-		    is_command ?
-			    "" :
-			    "add --bad-when=pass to the recipe's test, and ");
-	add_run(&text, search, base, 1, &good->v[fixed]);
-	strbuf_addstr(&text, is_command ? "--bad-when=pass " : "");
+	strbuf_addstr(&text, "to find the fix, run:");
+	add_run(&text, search, &good->v[fixed], 1, base);
 	setup_add_recipe_words(&text, search->session);
 	return strbuf_detach(&text);
 }

@@ -264,6 +264,8 @@ void describe_bad_merge_base(const struct description *desc)
 		desc, OUTCOME_NO_TRANSITION,
 		"the merge base %s is %s already, so the bug was fixed on the %s branch",
 		name_of(desc, desc->answer->stopped_at), desc->bad, desc->good);
+	strvec_take(&result->hints,
+		    next_command_further_back(desc->search, &base));
 	strvec_take(&result->hints, next_command_for_fix(desc->search, &base));
 }
 
@@ -345,4 +347,44 @@ void describe_needs_users_tree(const struct description *desc)
 	add_hint(
 		desc,
 		"the recipe may need your untracked files; without --rebuild=clean, it runs only in your tree");
+}
+
+void describe_no_reference(const struct description *desc)
+{
+	no_culprit(
+		desc, OUTCOME_UNCONFIRMED,
+		"the %s end is skipped, so there is no output to compare with: %s",
+		desc->good, failure_of(desc, desc->answer->stopped_at));
+	add_hint(desc, "give a good end on which the command runs");
+}
+
+bool describe_no_fix(const struct description *desc)
+{
+	const struct plan_result *answer = desc->answer;
+	const char *end = name_of(desc, answer->stopped_at);
+
+	if (!desc->search->replay.options.finds_fix)
+		return false;
+	if (answer->outcome == PLAN_NEW_TEST) {
+		desc->result->outcome = OUTCOME_NARROWED;
+		desc->result->reason = xstrdup(
+			"the test stops failing with this commit, which changes the tests and cannot run the older ones; the fix may be this one or a newer one");
+	} else if (answer->outcome == PLAN_FAILS_NOWHERE) {
+		no_culprit(
+			desc, OUTCOME_NO_TRANSITION,
+			answer->layer_nr ?
+				"only the tests have changed; the older ones still fail on %s" :
+				"nothing is fixed, as the recipe still fails on %s",
+			end);
+	} else if (answer->outcome == PLAN_FAILS_EVERYWHERE) {
+		no_culprit(desc, OUTCOME_NO_TRANSITION,
+			   "nothing is broken, as the recipe passes on %s too",
+			   end);
+		add_hint(
+			desc,
+			"if the bug is in the newer commit, swap --good and --bad;\nif the older one lacks the test, bring that along with --keep=<path>");
+	} else {
+		return false;
+	}
+	return true;
 }

@@ -52,9 +52,13 @@ void describe_fails_nowhere(const struct description *desc);
 void describe_bad_merge_base(const struct description *desc);
 void describe_contradiction(const struct description *desc);
 void describe_no_change(const struct description *desc);
+void describe_no_reference(const struct description *desc);
 void describe_max_runs(const struct description *desc);
 void describe_repeats_fail(const struct description *desc);
 void describe_needs_users_tree(const struct description *desc);
+
+/* Returns false unless a search for a fix has ended in a way of its own. */
+bool describe_no_fix(const struct description *desc);
 
 /*
  * next-command.c: hints that end in the command for a further search, which can
@@ -65,7 +69,9 @@ void describe_needs_users_tree(const struct description *desc);
 char *next_command_for_candidates(const struct search *search,
 				  const struct plan_result *answer);
 
-/* Find where a bug that the merge base has was fixed. */
+/* Find where a bug that the merge base has came in; and where it was fixed. */
+char *next_command_further_back(const struct search *search,
+				const struct oid *base);
 char *next_command_for_fix(const struct search *search, const struct oid *base);
 
 /* Search from `commit`, which is in truth `verdict`, to the nearest other. */

@@ -82,7 +82,9 @@ static void note_carried(const struct description *desc)
 	if (carried->paths.nr && answer->outcome != PLAN_NEW_TEST)
 		add_detail(
 			desc,
-			"older commits were judged with %s from %s, where the tests first show the failure",
+			desc->result->is_fix ?
+				"newer commits were judged with %s from %s, where the tests last show the failure" :
+				"older commits were judged with %s from %s, where the tests first show the failure",
 			names_text(&carried->paths),
 			oid_short(carried->from.v));
 }
@@ -114,6 +116,7 @@ int result_describe(const struct search *search, struct search_result *result)
 		[PLAN_BAD_MERGE_BASE] = describe_bad_merge_base,
 		[PLAN_CONTRADICTION] = describe_contradiction,
 		[PLAN_NO_CHANGE] = describe_no_change,
+		[PLAN_NO_REFERENCE] = describe_no_reference,
 		[PLAN_MAX_RUNS] = describe_max_runs,
 		[PLAN_REPEATS_FAIL] = describe_repeats_fail,
 		[PLAN_NEEDS_USERS_TREE] = describe_needs_users_tree,
@@ -137,6 +140,9 @@ int result_describe(const struct search *search, struct search_result *result)
 	result->broke = commit_range_oid(&search->range, answer.broke);
 	result->repaired = commit_range_oid(&search->range, answer.repaired);
 	result->selected = answer.selected;
+	result->is_fix = !search->side &&
+			 journal->start.finds_fix !=
+				 search->session->recipe.bad_when_pass;
 	result->has_ratio = answer.has_ratio;
 	result->ratio = answer.ratio;
 	result->ratio_low = answer.ratio_low;
@@ -146,7 +152,7 @@ int result_describe(const struct search *search, struct search_result *result)
 	result->bad_rate = answer.bad_rate;
 	if (answer.outcome == PLAN_BROKEN_RIG)
 		ret = report_broken_rig(&desc);
-	else
+	else if (!describe_no_fix(&desc))
 		describe[answer.outcome](&desc);
 	note_carried(&desc);
 	note_changes(&desc);

@@ -197,7 +197,10 @@ static void print_notice(const struct search *search,
 			    search_get_ends(search)->bad);
 	}
 	strbuf_addstr(&text, search_name_commit(search, notice->commit));
-	strbuf_addstr(&text, texts[notice->kind].after);
+	strbuf_addstr(&text, notice->kind == NOTICE_CARRYING &&
+					     search->replay.options.finds_fix ?
+				     " laid over the newer commits" :
+				     texts[notice->kind].after);
 	if (notice->kind == NOTICE_LIKELY_CULPRIT) {
 		fit_subject(&text);
 		add_confirmation_plan(&text, search);

@@ -97,6 +97,13 @@ static void set_options(const struct search *search,
 				      &journal->probe[hunted->witness - 1]
 					       .result.tests),
 		.may_lay = is_main && checks_out,
+		.skips_failed_builds = session->source.build &&
+				       !session->source.skip_on_build_error &&
+				       !given->no_skip_on_build_error &&
+				       !search->side,
+		.finds_fix = journal->start.finds_fix && !search->side,
+		.hunts_tests = hunted->names.nr,
+		.compares_output = session->recipe.compares_output,
 		.has_history = is_main && checks_out,
 		.may_be_skewed = search->repo && !search->exact,
 		.may_be_reversed = !search->repo,

@@ -105,7 +105,7 @@ static int refuse_empty(const struct search_ends *ends)
 	error("the ends are swapped: the bad commit %.*s is an ancestor of the good one",
 	      OID_SHORT, ends->bad.hex);
 	hint("give the older one as good, and the newer one as bad;\n"
-	     "to find a fix, also give the test --bad-when=pass");
+	     "'git bisectx run' finds a fix between one older --bad and one newer --good");
 	return -1;
 }
 

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/output.h"
 #include "judge/file-kind.h"
 #include "git/index.h"
 #include "base/text.h"
@@ -84,6 +85,10 @@ int hunted_take_probe(struct session *session, struct probe_entry *entry)
 	struct hunted_tests hunted = hunted_copy(session);
 
 	judge_probe(&session->journal, entry);
+	if (output_is_reference(&session->journal, entry)) {
+		judge_journal(&session->journal);
+		session->journal.revisions++;
+	}
 	if (hunted_learn(&hunted, &session->journal, &session->hunt, entry))
 		return hunted_record(session, &hunted);
 	members_release(hunted_tests_members, &hunted);
@@ -113,12 +118,13 @@ void hunted_announce(struct session *session)
 		return;
 	progress_flush(&session->progress);
 	names_filter(announced, &hunted->names, false, &dropped);
-	announce_dropped(&dropped, &hunted->at_good_end,
-			 session->journal.start.kind == SEARCH_EXPLAIN ||
-					 session->journal.start.kind ==
-						 SEARCH_REDUCE ?
-				 "without the change too" :
-				 "at the older end too");
+	announce_dropped(
+		&dropped, &hunted->at_good_end,
+		session->journal.start.kind == SEARCH_EXPLAIN ||
+				session->journal.start.kind == SEARCH_REDUCE ?
+			"without the change too" :
+		session->journal.start.finds_fix ? "at the newer end too" :
+						   "at the older end too");
 	names_narrow(&dropped, &hunted->at_good_end, false);
 	announce_dropped(&dropped, &hunted->not_yours,
 			 "without your changes too");

@@ -272,6 +272,11 @@ int setup_recipe(struct session *session)
 
 int setup_check_judges(const struct session *session)
 {
+	if (session->recipe.compares_output) {
+		error("--compare-output needs a good end to compare with");
+		hint("use it with 'git bisectx run --good=<rev>', or with 'versions'");
+		return -1;
+	}
 	if (!session->recipe.has_open_measure)
 		return 0;
 	error("'measure' has no limit, so one commit alone cannot be judged");
@@ -354,8 +359,14 @@ void setup_add_recipe_words(struct strbuf *out, const struct session *session)
 				     relative_path(path) :
 				     path);
 	}
-	for (size_t i = 0; i < source->test_options.nr; i++)
-		strvec_pushf(&words, "--%s", source->test_options.v[i]);
+	for (size_t i = 0; i < source->test_options.nr; i++) {
+		const char *option = source->test_options.v[i];
+
+		/* One without a value ends with its "=". */
+		strvec_pushf(&words, "--%.*s",
+			     (int)strlen(option) - !strchr(option, '=')[1],
+			     option);
+	}
 	if (source->skip_on_build_error)
 		strvec_push(&words, "--skip-on-build-error");
 	if (source->ask)

@@ -515,8 +515,14 @@ static void add_run(const struct writer *writer, const struct strvec *options)
 		strbuf_addf(out, "cd ./%s\n", quoted(subdir));
 	strbuf_addstr(out, "git bisectx run");
 	for (size_t i = 0; i < ends->good.nr; i++)
-		add_word(out, tempfmt("--good=%s", ends->good.v[i].hex));
-	add_word(out, tempfmt("--bad=%s", ends->bad.hex));
+		add_word(out, tempfmt("--%s=%s",
+				      users_verdict(&session->journal.start,
+						    VERDICT_GOOD),
+				      ends->good.v[i].hex));
+	add_word(out,
+		 tempfmt("--%s=%s",
+			 users_verdict(&session->journal.start, VERDICT_BAD),
+			 ends->bad.hex));
 	add_words(writer, out, options);
 	if (source->path)
 		add_recipe_path(writer, out, subdir);

@@ -51,6 +51,7 @@ const struct member probe_result_members[] = {
 	       MEMBER_COUNT),
 	MEMBER("tail", struct probe_result, tail, MEMBER_STRING),
 	MEMBER("message", struct probe_result, message, MEMBER_STRING),
+	MEMBER("output", struct probe_result, output, MEMBER_STRING),
 	MEMBER_NAMED("judged_by", struct probe_result, judged_by,
 		     judged_by_names),
 	MEMBER("failure_line", struct probe_result, failure_lines,

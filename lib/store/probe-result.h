@@ -90,6 +90,10 @@ struct probe_result {
 	 */
 	uint64_t signature;
 
+	/* Under --compare-output: all that was printed, and the status; or
+	 * NULL. */
+	char *output;
+
 	/* What test runners said in the last run of each verdict step. */
 	struct test_results tests;
 

@@ -301,7 +301,8 @@ static int take_void(struct search_journal *journal,
 		struct probe_entry *entry = &journal->probe[i];
 
 		if (probe_entry_counts(entry) &&
-		    entry->result.verdict == VERDICT_BAD)
+		    (entry->result.verdict == VERDICT_BAD ||
+		     entry->result.build_failed))
 			entry->discarded = xstrdup(
 				"the recipe had begun to fail everywhere");
 	}

@@ -48,7 +48,19 @@ struct search_start {
 	char *tags; /* the glob of --tags, or NULL */
 
 	bool first_parent, ancestry_path, no_checkout, worktree;
+
+	/* The user's ends are swapped: a commit that passes is bad, or "fixed".
+	 */
+	bool finds_fix;
 };
+
+/* "good" or "bad", as the user means it: in an option, and in JSON. */
+static inline const char *users_verdict(const struct search_start *start,
+					enum verdict verdict)
+{
+	return verdict_names[start->finds_fix ? verdict_opposite(verdict) :
+						verdict];
+}
 
 /* The ends that the user, or "guide", has given. */
 struct search_ends {
@@ -88,6 +100,7 @@ struct search_options {
 	double confidence;
 	struct strvec tests; /* --test: parts of the names of those to hunt */
 	bool weigh, no_weigh, select, no_select, check_revert;
+	bool no_skip_on_build_error;
 	bool no_confirm, flaky, no_flaky, any_failure, auto_fixup, all;
 };
 
@@ -286,6 +299,7 @@ struct search_result {
 	uint64_t confirm_runs; /* of the culprit; 0 if it is not confirmed */
 	enum rebuild rebuild; /* for those runs */
 	bool selected; /* only the hunted tests were run */
+	bool is_fix; /* the culprit makes the test pass */
 
 	char *revert; /* "passes", "fails", "conflicts", "untested"; or NULL */
 	struct strvec revert_conflicts;

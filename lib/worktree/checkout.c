@@ -449,7 +449,11 @@ static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 	if (cleared > 0)
 		result = attempt(subrepo, branch, from, to, &falsely_modified,
 				 &words);
-	if (result == SWITCH_FAILED && cleared >= 0) {
+	/* Git's own words, when a filter such as that of LFS lacks a file. */
+	if (result == SWITCH_FAILED && cleared >= 0 &&
+	    subrepo->tree->state->unfit && strstr(words.buf, "smudge filter")) {
+		strbuf_addstr(subrepo->tree->state->unfit, words.buf);
+	} else if (result == SWITCH_FAILED && cleared >= 0) {
 		error("cannot check out %.*s in '%s': %s", OID_SHORT, to->hex,
 		      subrepo->dir.repo->top, words.buf);
 		hint("put that right, and type the same command again");
@@ -480,9 +484,14 @@ int checkout_subrepo(struct subrepo *subrepo, const char *branch,
 
 static int follow(struct subrepo *subrepo, void *commit)
 {
-	const struct tree_state *state = subrepo->tree->state;
+	struct tree_state *state = subrepo->tree->state;
 	struct oid head;
 
+	if (*subrepo->prefix && state->unfit &&
+	    !clone_can_have(&subrepo->dir, &subrepo->wanted)) {
+		state->lacks_submodule = true;
+		return 0;
+	}
 	if (*subrepo->prefix)
 		return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
 	if (oid_equal(&state->detached, commit) &&
@@ -506,4 +515,38 @@ int tree_checkout(struct tree *tree, const struct oid *commit)
 		memset(&target, 0, sizeof(target));
 	tree->state->detached = target;
 	return ret;
+}
+
+int tree_checkout_for_probe(struct tree *tree, const struct oid *commit,
+			    struct strbuf *why)
+{
+	int ret;
+
+	tree->state->unfit = why;
+	tree->state->lacks_submodule = false;
+	ret = tree_checkout(tree, commit);
+	tree->state->unfit = NULL;
+	return why->len ? TREE_UNFIT : ret;
+}
+
+static int check_submodule(struct subrepo *subrepo, void *why)
+{
+	struct oid head;
+
+	if (!*subrepo->prefix || ((struct strbuf *)why)->len)
+		return 0;
+	if (commit_resolve(subrepo->dir.repo, "HEAD", &head) < 0)
+		return -1;
+	if (!oid_equal(&head, &subrepo->wanted))
+		strbuf_addf(why, "the submodule '%s' lacks commit %s",
+			    subrepo->prefix, subrepo->wanted.hex);
+	return 0;
+}
+
+int tree_check_submodules(struct tree *tree, struct strbuf *why)
+{
+	if (tree->state->lacks_submodule &&
+	    subrepo_each(tree, check_submodule, why) < 0)
+		return -1;
+	return why->len ? TREE_UNFIT : 0;
 }

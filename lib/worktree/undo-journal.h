@@ -144,6 +144,8 @@ struct tree_state {
 
 	/* Where we detached HEAD and left the files clean, or unset. */
 	struct oid detached;
+	struct strbuf *unfit; /* during tree_checkout_for_probe() */
+	bool lacks_submodule; /* after it */
 	bool head_moved; /* during a probe */
 	struct oid probe_head;
 	bool hook_is_due; /* as UNDO_HOOK_DUE, for one that a checkout brings */

@@ -67,6 +67,16 @@ int tree_copy_changes(struct tree *tree, bool put_back);
 int tree_checkout(struct tree *tree, const struct oid *commit);
 
 /*
+ * The same, but a commit whose files a filter cannot give is TREE_UNFIT, with
+ * git's words in the empty `why`. A submodule that lacks its commit stays as it
+ * is, since a step may fetch that; the second tells afterwards.
+ */
+#define TREE_UNFIT 1
+int tree_checkout_for_probe(struct tree *tree, const struct oid *commit,
+			    struct strbuf *why);
+int tree_check_submodules(struct tree *tree, struct strbuf *why);
+
+/*
  * Prepare for a fresh build. In a linked worktree of ours, delete all untracked
  * files, in it and around it. In the user's tree, set aside until the end what
  * the search's builds have created, and under `clean_all` all ignored files.
