@@ -59,7 +59,8 @@ enum level {
 };
 
 PRINTF_LIKE(3, 0)
-static void say(enum level level, int cause, const char *fmt, va_list ap)
+static void print_message(enum level level, int cause, const char *fmt,
+			  va_list ap)
 {
 	static const char *const prefix[] = {
 		"", "hint: ", "warning: ", "error: ", "fatal: ",
@@ -89,12 +90,12 @@ static void say(enum level level, int cause, const char *fmt, va_list ap)
 	errno = saved;
 }
 
-#define SAY(level, cause, fmt)              \
-	do {                                \
-		va_list ap;                 \
-		va_start(ap, fmt);          \
-		say(level, cause, fmt, ap); \
-		va_end(ap);                 \
+#define SAY(level, cause, fmt)                        \
+	do {                                          \
+		va_list ap;                           \
+		va_start(ap, fmt);                    \
+		print_message(level, cause, fmt, ap); \
+		va_end(ap);                           \
 	} while (0)
 
 void message_error(bool add_errno, const char *fmt, ...)

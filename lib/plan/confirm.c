@@ -20,7 +20,7 @@ static size_t runs_missing(const struct plan *plan, size_t commit)
 	uint64_t wanted = 1 + plan->options.confirm;
 
 	/* The run that did not count may have been a flaky one. */
-	if (commit == plan->evidence.misled)
+	if (commit == plan->evidence.unexpected)
 		wanted += plan->options.confirm;
 	return wanted > runs ? (size_t)(wanted - runs) : 0;
 }

@@ -9,7 +9,7 @@ void evidence_init(struct evidence *evidence, const struct graph *graph)
 {
 	memset(evidence, 0, sizeof(*evidence));
 	evidence->graph = graph;
-	evidence->misled = evidence->last_built = NO_COMMIT;
+	evidence->unexpected = evidence->last_built = NO_COMMIT;
 	evidence->repairs = xcalloc(graph->nr, 1);
 	evidence->has_layer = xcalloc(graph->nr, 1);
 	evidence->place = xcalloc(graph->nr, sizeof(*evidence->place));
@@ -121,9 +121,9 @@ bool evidence_is_valid(const struct evidence *evidence,
 {
 	return !(evidence->without_old && seen->old_recipe) &&
 	       !(evidence->only_fresh && !seen->fresh) &&
-	       !(evidence->without_crowded && seen->crowded &&
+	       !(evidence->without_parallel && seen->parallel &&
 		 seen->verdict == VERDICT_BAD) &&
-	       !seen->misled && !seen->proves_nothing &&
+	       !seen->unexpected && !seen->proves_nothing &&
 	       !is_superseded(evidence, seen);
 }
 
@@ -207,12 +207,12 @@ void evidence_add(struct evidence *evidence, const struct observation *given)
 
 	*seen = *given;
 	evidence_apply_recounts(evidence, seen);
-	seen->misled = misleads(evidence, seen);
-	if (seen->misled)
-		evidence->misled = seen->commit;
+	seen->unexpected = misleads(evidence, seen);
+	if (seen->unexpected)
+		evidence->unexpected = seen->commit;
 	if (!seen->repeat)
 		evidence->last_built = seen->commit;
-	evidence->builds_fresh |= seen->cured && !seen->old_recipe;
+	evidence->builds_fresh |= seen->needed_rebuild && !seen->old_recipe;
 	evidence->runs_today += !seen->old_recipe && !seen->variant.reverted;
 	count(evidence, seen);
 	add_times(evidence, seen);
@@ -242,9 +242,9 @@ void evidence_drop_stale(struct evidence *evidence)
 	evidence_count_again(evidence);
 }
 
-void evidence_drop_crowded(struct evidence *evidence)
+void evidence_drop_parallel(struct evidence *evidence)
 {
-	evidence->without_crowded = true;
+	evidence->without_parallel = true;
 	evidence_count_again(evidence);
 }
 

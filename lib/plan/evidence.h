@@ -39,10 +39,11 @@ struct evidence {
 	uint32_t *place; /* for each commit: its tally's number plus one */
 
 	/* Set by the evidence_drop functions. */
-	bool without_old, only_fresh, without_crowded;
+	bool without_old, only_fresh, without_parallel;
 
 	bool builds_fresh; /* incremental builds have failed, or misled */
-	size_t misled; /* the commit of a run that is `misled`, or NO_COMMIT */
+	size_t unexpected; /* the commit of a run that is `unexpected`, or
+			      NO_COMMIT */
 	size_t last_built; /* a commit, or NO_COMMIT */
 
 	/* For each commit, a bit for each repair that is picked onto it. */
@@ -78,11 +79,11 @@ void evidence_add(struct evidence *evidence, const struct observation *given);
 
 /*
  * Stop counting the runs of earlier recipes; those on reused builds; or
- * `crowded` failures.
+ * `parallel` failures.
  */
 void evidence_drop_old(struct evidence *evidence);
 void evidence_drop_stale(struct evidence *evidence);
-void evidence_drop_crowded(struct evidence *evidence);
+void evidence_drop_parallel(struct evidence *evidence);
 
 /* Stop counting the runs so far in which other tests may have been in the way.
  */

@@ -103,7 +103,7 @@ static enum rule_action go_flaky(struct plan *plan, size_t commit)
 static void use_one_job(struct plan *plan, size_t commit)
 {
 	plan_notify(plan, NOTICE_ONE_JOB, commit);
-	evidence_drop_crowded(&plan->evidence);
+	evidence_drop_parallel(&plan->evidence);
 	plan->first_other = NO_COMMIT;
 }
 
@@ -122,7 +122,7 @@ static enum rule_action rule_mixed_verdicts(struct plan *plan)
 			return RULE_STOP;
 		}
 		if (plan->options.jobs > 1 && tally->fresh.good &&
-		    !plan->evidence.without_crowded)
+		    !plan->evidence.without_parallel)
 			use_one_job(plan, tally->commit);
 		else
 			plan_drop_stale_runs(plan, tally->commit);

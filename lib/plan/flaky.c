@@ -266,7 +266,7 @@ static struct score own_score(const struct plan *plan, size_t commit)
 		const struct observation *seen = &plan->evidence.log[i];
 
 		if (seen->commit != commit || !flaky_counts(plan, seen) ||
-		    (plan->options.confirm && (!seen->fresh || seen->crowded)))
+		    (plan->options.confirm && (!seen->fresh || seen->parallel)))
 			continue;
 		score_add(&score, seen->verdict);
 	}

@@ -211,7 +211,7 @@ void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	struct slot_usage usage = { .slot = slots, .nr = nr };
 	size_t jobs = nr < plan->options.jobs ? nr : plan->options.jobs;
 
-	if (plan->evidence.without_crowded)
+	if (plan->evidence.without_parallel)
 		jobs = 1;
 	*move = (struct plan_move){ .kind = MOVE_DONE, .commit = NO_COMMIT };
 	if (plan->requesting)

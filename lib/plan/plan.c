@@ -143,7 +143,7 @@ void plan_observe(struct plan *plan, const struct observation *observation)
 	    observation->verdict == VERDICT_ABORT)
 		BUG("an observation needs a commit and a verdict");
 	seen.fresh |= plan->options.no_rebuild;
-	seen.crowded &= !plan->evidence.without_crowded;
+	seen.parallel &= !plan->evidence.without_parallel;
 	selection_observe(plan, &seen);
 	evidence_add(&plan->evidence, &seen);
 	if (seen.verdict == VERDICT_SKIP &&

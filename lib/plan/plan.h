@@ -150,15 +150,15 @@ struct observation {
 	/* Fresh: built incrementally on another commit's fresh build. */
 	bool moved;
 
-	bool cured; /* fresh, after an incremental build had failed */
-	bool crowded; /* other probes may have run at the same time */
+	bool needed_rebuild; /* fresh, after an incremental build had failed */
+	bool parallel; /* other probes may have run at the same time */
 	bool old_recipe; /* the recipe was edited since; never a skip */
 	double build_seconds, run_seconds;
 	bool has_value;
 	double value;
 
 	/* The plan sets this. */
-	bool misled; /* moved, and not as expected; it does not count */
+	bool unexpected; /* moved, and not as expected; it does not count */
 };
 
 /* A work tree. A run on the commit that it holds needs no build. */

@@ -222,10 +222,10 @@ static struct observation observation_of(const struct replay *replay,
 		.fresh = (result->fresh || start->moved) &&
 			 start->clean == replay->options.clean_checkout,
 		.moved = start->moved && !result->fresh,
-		.cured = result->cured,
-		.crowded = replay->options.jobs > 1 &&
-			   strcmp(start->purpose,
-				  plan_purpose_names[PURPOSE_CONFIRM]) != 0,
+		.needed_rebuild = result->needed_rebuild,
+		.parallel = replay->options.jobs > 1 &&
+			    strcmp(start->purpose,
+				   plan_purpose_names[PURPOSE_CONFIRM]) != 0,
 		.repeat = start->repeat,
 		.old_recipe = only_steers(replay, entry),
 		.build_seconds = result->build_seconds,

@@ -183,7 +183,7 @@ bool plan_is_skipped(const struct plan *plan, size_t commit)
 bool plan_may_move(const struct plan *plan)
 {
 	return !plan->options.no_moves && !plan->evidence.builds_fresh &&
-	       plan->evidence.misled == NO_COMMIT;
+	       plan->evidence.unexpected == NO_COMMIT;
 }
 
 bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
@@ -199,7 +199,7 @@ bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 	       (!evidence->only_changes ||
 		slot->variant.user_files == USER_FILES_CHANGES) &&
 	       variants_have_same_files(&slot->variant, &usual) &&
-	       !(slot->moved && commit == evidence->misled) &&
+	       !(slot->moved && commit == evidence->unexpected) &&
 	       (!one_build || commit == evidence->last_built);
 }
 

@@ -33,7 +33,7 @@ void build_history_learn(struct build_history *history,
 
 	if (!entry->ended || search_journal_is_outdated(journal, entry))
 		return;
-	history->cured |= result->cured;
+	history->needed_rebuild |= result->needed_rebuild;
 	if (!result->build_failed || !result->fresh || result->interrupted)
 		return;
 	name_failure(result, &history->failures);
@@ -220,9 +220,9 @@ static void try_fresh(struct local_probe *local, struct probe_request *request,
 	drop_verdict(result);
 	try_once(local, request, result);
 	result->first_failure = names;
-	result->cured = !result->build_failed && !result->hook_failed &&
-			(result->verdict != VERDICT_ABORT ||
-			 result->only_built);
+	result->needed_rebuild =
+		!result->build_failed && !result->hook_failed &&
+		(result->verdict != VERDICT_ABORT || result->only_built);
 	result->builds++;
 }
 
@@ -267,7 +267,7 @@ void local_probe_run(struct local_probe *local,
 		probe_repeat(local->probe, request, result);
 		check_signal_death(local, result);
 	} else {
-		own.fresh |= retries && request->builds->cured;
+		own.fresh |= retries && request->builds->needed_rebuild;
 		try_once(local, &own, result);
 		if (own.fresh && local->checks_out && result->runs &&
 		    result->verdict != VERDICT_ABORT &&

@@ -238,7 +238,7 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
 		progress_probe(&session->progress, *entry);
 	hunted_announce(session);
-	if ((*entry)->result.cured && !pool->builds.cured)
+	if ((*entry)->result.needed_rebuild && !pool->builds.needed_rebuild)
 		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
 	else if ((*entry)->result.first_failure.nr && !pool->options.silent)
 		note("the build failed, and was tried once more from nothing");

@@ -20,8 +20,8 @@ static void add_mark_command(struct strbuf *out, const struct session *session,
 }
 
 /* `undo` has the commands that take the mark back, each followed by "&&". */
-static int describe(const struct search *search, const struct mark *wrong,
-		    struct strbuf *undo, struct search_result *result)
+static int blame_mark(const struct search *search, const struct mark *wrong,
+		      struct strbuf *undo, struct search_result *result)
 {
 	const struct session *session = search->session;
 
@@ -67,7 +67,7 @@ static int find_wrong_bad(const struct search *search,
 				 &bad.v[bad.nr]);
 		add_mark_command(&undo, search->session, VERDICT_GOOD,
 				 &wrong.commit);
-		describe(search, &wrong, &undo, result);
+		blame_mark(search, &wrong, &undo, result);
 	}
 	oid_list_release(&bad);
 	return found;
@@ -94,7 +94,7 @@ static int describe_wrong_good(const struct search *search,
 	free(ref);
 	if (is_older)
 		add_mark_command(&undo, session, VERDICT_BAD, commit);
-	return describe(search, &wrong, &undo, result);
+	return blame_mark(search, &wrong, &undo, result);
 }
 
 /*

@@ -40,7 +40,7 @@ const struct member probe_result_members[] = {
 	MEMBER("only_built", struct probe_result, only_built, MEMBER_BOOL),
 	MEMBER_NAMED("answer", struct probe_result, answer, answer_names),
 	MEMBER("fresh", struct probe_result, fresh, MEMBER_BOOL),
-	MEMBER("cured", struct probe_result, cured, MEMBER_BOOL),
+	MEMBER("cured", struct probe_result, needed_rebuild, MEMBER_BOOL),
 	MEMBER("first_failure", struct probe_result, first_failure,
 	       MEMBER_STRINGS),
 	MEMBER("repeat", struct probe_result, repeat, MEMBER_BOOL),

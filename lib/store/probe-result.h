@@ -60,7 +60,8 @@ struct probe_result {
 	enum answer answer;
 
 	bool fresh; /* it ran on a fresh build */
-	bool cured; /* that worked, where the incremental build had failed */
+	bool needed_rebuild; /* that worked, where the incremental build had
+				failed */
 	bool repeat; /* it kept the build of the run before */
 	bool hook_failed; /* so no step ran */
 	bool build_failed; /* a "build" step decided it */
@@ -115,7 +116,7 @@ struct probe_result {
 struct build_history {
 	bool retries; /* a build that fails may be tried again */
 	bool by_file; /* all errors at lines of one file count as one failure */
-	bool cured; /* a result was, so every build is fresh */
+	bool needed_rebuild; /* a result was, so every build is fresh */
 	struct strvec failures; /* that a fresh build did not cure */
 };
 

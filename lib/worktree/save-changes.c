@@ -85,8 +85,8 @@ static int rescue_if_unlisted(const struct subrepo *subrepo,
 }
 
 /* "<the changed files> <one or several>", as a temporary string. */
-static const char *describe(const struct subrepo *subrepo, const char *one,
-			    const char *several)
+static const char *changes_text(const struct subrepo *subrepo, const char *one,
+				const char *several)
 {
 	const struct changes *changes = &subrepo->status.changes;
 	const char *path = subrepo_path(subrepo, changes->v[0].path);
@@ -103,8 +103,8 @@ static int save_patch(const struct subrepo *subrepo, bool staged)
 	struct strbuf patch = STRBUF_INIT;
 	int ret = work_patch(&subrepo->dir, staged, &patch);
 	const char *what = staged ? "the index had other changes" :
-				    describe(subrepo, "was changed",
-					     "were changed");
+				    changes_text(subrepo, "was changed",
+						 "were changed");
 
 	if (!ret && patch.len)
 		ret = save_changes_patch(subrepo, &patch, what, ", and undone");
@@ -133,7 +133,7 @@ int save_changes_and_restore(struct subrepo *subrepo)
 
 int refuse_changes(const struct subrepo *subrepo)
 {
-	error("%s", describe(subrepo, "is modified", "are modified"));
+	error("%s", changes_text(subrepo, "is modified", "are modified"));
 	hint("commit or stash your changes; or use --autostash to have them put\n"
 	     "away during the search, or --worktree to search in another tree");
 	return -1;

@@ -163,8 +163,8 @@ static inline void world_start(struct world *world, struct world_crew *crew,
 		.commit = move->commit,
 		.fresh = slot->fresh,
 		.moved = slot->moved,
-		.crowded = world->options.jobs > 1 &&
-			   move->purpose != PURPOSE_CONFIRM,
+		.parallel = world->options.jobs > 1 &&
+			    move->purpose != PURPOSE_CONFIRM,
 		.repeat = move->repeat,
 		.build_seconds = job->builds ? world->build_seconds : 0,
 		.run_seconds = world->run_seconds,

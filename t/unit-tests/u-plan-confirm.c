@@ -169,7 +169,7 @@ static void no_outage_gets_a_commit_blamed(void **state)
 
 static void fail_beside_others(struct world *world, struct observation *seen)
 {
-	if (seen->crowded && !world_heard(world, NOTICE_ONE_JOB) &&
+	if (seen->parallel && !world_heard(world, NOTICE_ONE_JOB) &&
 	    dice_below(&world->dice, 3))
 		set_verdict(seen, true, SIGNATURE_BUG);
 }
