@@ -70,7 +70,9 @@ test_expect_success bash,GIT_COMPLETION 'bash: the options of each subcommand' '
 		options=$(git bisectx $subcommand --git-completion-helper) &&
 		bash_offers "git bisectx $subcommand --" $options || return 1
 	done &&
-	bash_offers "git bisectx run --good=tip --no-f" --no-flaky
+	bash_offers "git bisectx run --good=tip --no-f" --no-flaky &&
+	bash_offers "git bisectx run --no-sk" --no-skip-on-build-error &&
+	bash_offers "git bisectx run --comp" --compare-output
 '
 
 test_expect_success bash,GIT_COMPLETION 'bash: revisions and choices' '
@@ -100,6 +102,8 @@ test_expect_success zsh 'zsh: Tab, under the completion of git that zsh has' '
 	git bisectx cache cl|git bisectx cache clear |
 	git bisectx run --first|git bisectx run --first-parent |
 	git bisectx run --no-fl|git bisectx run --no-flaky |
+	git bisectx run --no-sk|git bisectx run --no-skip-on-build-error |
+	git bisectx run --comp|git bisectx run --compare-output |
 	git bisectx run --good=tip --go|git bisectx run --good=tip --good=|
 	git bisectx run --good=rele|git bisectx run --good=release |
 	git bisectx run --bad ti|git bisectx run --bad tip |

@@ -32,7 +32,7 @@ test_expect_success 'setup' '
 	test_grep "^run$" commands &&
 	for command in $(cat commands)
 	do
-		git bisectx $command -h >$command.help &&
+		git bisectx $command --help-all >$command.help &&
 		grep "^    -" $command.help | sed "s/  *[a-z].*//" | options_in >$command.options ||
 		return 1
 	done &&
@@ -47,7 +47,16 @@ test_expect_success 'a bare "git bisectx" lists the subcommands' '
 	test_cmp expect actual
 '
 
-test_expect_success '-h fits a terminal, and groups the options, the everyday ones first' '
+test_expect_success '"run -h" has the everyday options, on one screen' '
+	git bisectx run -h >out &&
+	test_line_count -le 23 out &&
+	test_grep -e --good= out &&
+	test_grep -e --build= out &&
+	test_grep -e --help-all out &&
+	test_grep ! -e --launcher out
+'
+
+test_expect_success '--help-all is as wide as a terminal, and groups the options' '
 	test_grep ! "^    .\{77\}" ./*.help &&
 	grep -o -e "^    --[a-z]*" -e "^    -[a-z]" -e "^[A-Z].*" run.help | head -n 5 >actual &&
 	test_write_lines "    --good" "    --bad" "How to build and judge a commit" \
@@ -65,7 +74,7 @@ test_expect_success 'the subcommands are those of the manual' '
 	all_in commands words
 '
 
-test_expect_success 'every option in -h is described, on the page of its subcommand' '
+test_expect_success 'every option is described, on the page of its subcommand' '
 	for command in $(cat commands)
 	do
 		case $command in
@@ -103,7 +112,7 @@ test_expect_success 'the guides use no option that does not exist' '
 	sed -e "s/git status.*//" -e "s/ctest .*//" "$SOURCE_DIRECTORY/README.md" \
 		"$SOURCE_DIRECTORY/contrib/SKILL.md" "$pages/gitbisectx-tutorial.adoc" |
 	options_in >used &&
-	echo --help | cat - options step-options >known &&
+	echo --help-all | cat - options step-options >known &&
 	all_in used known
 '
 

@@ -59,7 +59,7 @@ _git_bisectx ()
 		return
 	fi
 
-	help=$(__git bisectx "$subcommand" -h)
+	help=$(__git bisectx "$subcommand" --help-all)
 	if [[ $prev =~ ^-[a-z-]+$ ]]; then
 		__git_bisectx_value "$help" "$prev" "$cur" && return
 	fi

@@ -96,7 +96,16 @@ static NORETURN void print_and_exit(struct strbuf *text)
 	exit(message_output_release(text) < 0 ? EXIT_ABORT : EXIT_OK);
 }
 
-static NORETURN void show_help(const struct parser *parser)
+static bool is_among(const struct option *option, const char *const *names)
+{
+	while (*names && (!option->name || strcmp(*names, option->name)))
+		names++;
+	return *names;
+}
+
+/* With `only`, the other options and the headings are left out. */
+static NORETURN void show_help(const struct parser *parser,
+			       const char *const *only)
 {
 	struct strbuf out = STRBUF_INIT;
 
@@ -104,11 +113,15 @@ static NORETURN void show_help(const struct parser *parser)
 	if (parser->options->type != OPTION_GROUP)
 		strbuf_addch(&out, '\n');
 	for (const struct option *o = parser->options; o->type; o++) {
+		if (only && !is_among(o, only))
+			continue;
 		if (o->type == OPTION_GROUP)
 			strbuf_addf(&out, "\n%s\n", o->help);
 		else
 			add_help_line(&out, o);
 	}
+	if (only)
+		strbuf_addstr(&out, "\n'--help-all' lists every option.\n");
 	print_and_exit(&out);
 }
 
@@ -265,7 +278,9 @@ void options_parse(int argc, const char **argv, const struct option *options,
 		if (!strcmp(arg, "--")) {
 			take_rest(&parser, &arguments->command);
 		} else if (!strcmp(arg, "-h") || !strcmp(arg, "--help")) {
-			show_help(&parser);
+			show_help(&parser, arguments->everyday);
+		} else if (!strcmp(arg, "--help-all")) {
+			show_help(&parser, NULL);
 		} else if (!strcmp(arg, "--git-completion-helper")) {
 			show_completions(&parser);
 		} else if (after_prefix(arg, "--")) {
@@ -325,11 +340,7 @@ void options_spell(const struct option *options, const char *const *except,
 		   struct strvec *words)
 {
 	for (const struct option *o = options; o->type; o++) {
-		const char *const *name = except;
-
-		while (*name && (!o->name || strcmp(*name, o->name)))
-			name++;
-		if (!*name)
+		if (!is_among(o, except))
 			spell(o, words);
 	}
 }

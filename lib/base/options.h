@@ -77,6 +77,9 @@ struct arguments {
 	struct strvec words; /* that are not options */
 	struct strvec command; /* after "--" */
 
+	/* Optional: the names for "-h", and NULL. "--help-all" has the rest. */
+	const char *const *everyday;
+
 	/* Optional: true if option parsing stops after the last of `words`. */
 	bool (*takes_the_rest)(const struct strvec *words);
 };

@@ -15,6 +15,13 @@ static const char *const run_usage[] = {
 	NULL,
 };
 
+/* With the usage, these fit on 24 lines. */
+static const char *const everyday[] = {
+	"good",	   "bad",  "build",	   "fail-pattern", "compare-output",
+	"timeout", "keep", "first-parent", "worktree",	   "autostash",
+	"flaky",   "test", "verbose",	   NULL,
+};
+
 /* The options that the command in a report leaves out, or spells itself. */
 static const char *const not_repeated[] = {
 	"good",	     "bad",	 "explain",    "no-reset", "reset-when-found",
@@ -206,6 +213,7 @@ int cmd_run(int argc, const char **argv)
 	};
 	int ret;
 
+	common.arguments.everyday = everyday;
 	common.arguments.takes_the_rest = recipe_takes_the_rest;
 	common_parse(&common, argc, argv, options, run_usage);
 	common_take_recipe(&common,

@@ -17,7 +17,7 @@ let s:options = '
       \ warmup skip-on abort-on max-time passed fail-pattern pass-pattern
       \ bad-when jobs for runs value cpu max min serial baud on-silence as
       \ cherry-pick revert from on-conflict regex count if-missing if-needed
-      \ last require name-pattern
+      \ last require name-pattern compare-output
       \ '
 let s:settings = '
       \ clean cwd logs status-md color submodules
