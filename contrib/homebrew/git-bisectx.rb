@@ -5,7 +5,7 @@
 class GitBisectx < Formula
   desc "Find the commit that changed a behaviour, or say why not"
   homepage "https://git-bisectx.invalid/"
-  url "https://git-bisectx.invalid/git-bisectx-0.1.0.tar.gz"
+  url "https://git-bisectx.invalid/git-bisectx-0.2.0.tar.gz"
   sha256 "0000000000000000000000000000000000000000000000000000000000000000"
   license "MIT"
 

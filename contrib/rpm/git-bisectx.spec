@@ -1,7 +1,7 @@
 # "rpmbuild -tb git-bisectx-<version>.tar.gz" finds this file in the tarball.
 
 Name:           git-bisectx
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Find the commit that changed a behaviour, or say why not
 License:        MIT
@@ -54,5 +54,8 @@ not build, and confirms the culprit from fresh builds.
 %{_datadir}/zsh/site-functions/_git?bisectx
 
 %changelog
+* Sat Jan 02 2027 The git-bisectx authors <authors@git-bisectx.invalid> - 0.2.0-1
+- New release; see Documentation/RelNotes/0.2.0.adoc in the sources.
+
 * Fri Dec 25 2026 The git-bisectx authors <authors@git-bisectx.invalid> - 0.1.0-1
 - First release.
