@@ -28,7 +28,7 @@ test_expect_success 'one that hides the start of ours ends with 2, and both mess
 	cd repo &&
 	test_expect_code 2 git bisectx run --good=c1 ../other 20 45 >out 2>err &&
 	git rev-list --reverse c19..c46 >expect &&
-	sed -n "s/^\([0-9a-f]\{40,\}\) .*/\1/p" out >actual &&
+	sed -n "s/^\([0-9a-f]\{40,\}\) .*/\1/p" .bisect/report.md >actual &&
 	test_cmp expect actual &&
 	test_grep "commit 20): cannot open db" out &&
 	test_grep "commit 46): wrong answer" out &&
@@ -135,11 +135,14 @@ test_expect_success 'a culprit inside the stretch ends with 2, and its edges' '
 		"broke_build=$(git rev-parse c30)" "repaired_build=$(git rev-parse c51)" &&
 	test_grep "skipped for the same cause.*error: oops" err &&
 	sed -n "s/^hint: *\(git bisectx run.*\)/\1/p" err >../command &&
-	test_expect_code 2 sh ../command >out 2>err &&
-	test_grep "searching 22 commits" err &&
+	test_grep -e "--good=$(git rev-parse --short=10 c29) .*--auto-fixup" ../command &&
+	test_expect_code 2 git bisectx run --good=c1 ../recipe >out 2>err &&
+	test_grep "^\.\.\. 12 more" out &&
+	test_equal 10 "$(grep -c "^[0-9a-f]\{40,\} commit" out)" &&
+	test_equal 22 "$(grep -c "^[0-9a-f]\{40,\} commit" .bisect/report.md)" &&
 	test_grep "commit 30) broke the build: x.c:1: error: oops" out &&
 	test_grep "commit 51) repaired it" out &&
-	test_grep "(untested)$" out
+	test_grep "(untested)$" .bisect/report.md
 '
 
 # make_stretch <dir> <bug> [<from>]: commits 5 to 11 do not build, and 12 repairs
@@ -270,7 +273,7 @@ test_expect_success 'a noisy value gives the change with its interval' '
 	EOS
 	git bisectx run --good=c1 -e "measure --value=([0-9]+) \"$TRASH_DIRECTORY/bench\"" >out 2>err &&
 	test_culprit c40 out &&
-	test_grep "^\[1\] .* compare  [0-9.]* " err &&
+	test_grep "^\[1\] .* measure  [0-9.]* " err &&
 	test_grep "^against its parent: 1[6-9]% higher, 1[0-9] to [12][0-9]; [0-9.]* .*against [0-9]" out
 '
 

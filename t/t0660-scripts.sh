@@ -385,7 +385,7 @@ test_expect_success 'a script that skips all in worktrees is told of --keep' '
 	cd repo &&
 	test_expect_code 2 git bisectx run --worktree c12..c16 sh -c "exit 125" >out 2>err &&
 	test_grep "hint: .*--keep" err &&
-	test_grep ! "only what is left" err
+	test_grep ! "what is left" err
 '
 
 test_done

@@ -59,7 +59,7 @@ test_expect_success 'another test that fails for a while is no verdict' '
 	test_culprit c20 out &&
 	test_grep "hunting the test add" err &&
 	test_grep "breaks add\$" out &&
-	test_grep "commit 17 .* good " err &&
+	test_grep "commit 17 .* good, others fail " err &&
 	git bisect log >log &&
 	test_grep "good $(git rev-parse c17)" log &&
 	test_grep ! -x 1 ../ran &&
@@ -273,7 +273,7 @@ test_expect_success 'timings and the wording of a summary make no second bug' '
 		test \$n -lt 27 || more=\", 1 xfailed\"
 		echo \"1 failed, \$n passed\$more in 0.\$\$s\"; test ! -f bug" &&
 	test_culprit c20 out &&
-	test_grep ! -e "two bugs" -e compare err
+	test_grep ! -e "two bugs" -e "same bug?" err
 '
 
 test_expect_success 'without names, the same summary does not make one failure of two' '

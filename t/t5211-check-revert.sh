@@ -70,7 +70,7 @@ test_expect_success 'with a second cause it still fails' '
 test_expect_success 'a conflict in code is named, and nothing is probed' '
 	cd repo &&
 	reverted "conflicts in .*a.c" --no-confirm ../recipe &&
-	test_grep ! " revert  " err &&
+	test_grep ! "culprit reverted  " err &&
 	git bisectx status --json >out &&
 	test_json out revert.outcome=conflicts revert.conflicts.1=a.c
 '
@@ -132,6 +132,23 @@ test_expect_success 'a person can be the judge of the revert' '
 test_expect_success 'it needs a checkout' '
 	cd repo &&
 	test_expect_code 129 git bisectx run --check-revert --no-checkout --good=base ../recipe
+'
+
+test_expect_success 'after a conflict, explain reverts only the hunks that matter' '
+	git init hunks &&
+	cd hunks &&
+	change base a.c 100 b.c 1 &&
+	change culprit a.c 200 b.c 2 &&
+	change later b.c 3 &&
+	reverted "conflicts in b.c" --no-confirm -- grep 100 a.c &&
+	test_grep "^hint: .git bisectx explain" err &&
+	git bisectx explain --no-confirm >out 2>err &&
+	test_grep "^only this patch reverted on the bad end: passes" err &&
+	test_state_is_unchanged &&
+	change rewritten a.c 300 &&
+	git bisectx run --check-revert --explain --no-confirm --any-failure \
+		--good=base -- grep 100 a.c >out 2>err &&
+	test_grep "^only this patch reverted on the bad end: conflicts" err
 '
 
 test_done

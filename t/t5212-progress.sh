@@ -132,4 +132,93 @@ test_expect_success 'nobody is told --auto-fixup when the bad end does not build
 	test_grep ! -e "--auto-fixup" err
 '
 
+# last_number_is_count <file>
+last_number_is_count () {
+	sed -n "s/^\[\([0-9]*\)\].*/\1/p" "$1" >"$TMPDIR/numbers" &&
+	test_seq 1 "$(sed -n "s/ probes, .*//p" "$1")" >"$TMPDIR/expect" &&
+	test_cmp "$TMPDIR/expect" "$TMPDIR/numbers"
+}
+
+# paste_hint <file>: run the command that its hint ends with.
+paste_hint () {
+	sed -n "s/^hint:   git/git/p" "$1" >"$TMPDIR/pasted" &&
+	test_line_count = 1 "$TMPDIR/pasted" &&
+	sh "$TMPDIR/pasted"
+}
+
+test_expect_success 'a failed test is quoted, and rows are numbered and plain' '
+	write_script go.sh <<-\END &&
+	for n in 1 2 3 4 5 6
+	do
+		test "$(cat n)" != 9 -a $n != 1 && continue
+		echo "--- FAIL: TestThatHasAVeryLongNameOfItsOwn$n (0.00s)"
+		echo "    a_test.go:7: always wrong"
+	done
+	test ! -f bug || printf "%s\n" "--- FAIL: TestAdd (0.00s)" "    a_test.go:5: got 6"
+	printf "FAIL\nFAIL\tex.com/a\t0.01s\n?   \tex.com/b\t[no test files]\nFAIL\n"
+	exit 1
+	END
+	cd small &&
+	git bisectx run --no-select --good=c1 -- ../go.sh >out 2>err &&
+	test_culprit c6 out &&
+	test_grep "| .*FAIL: TestAdd" err &&
+	test_grep "| .*got 6" err &&
+	test_grep ! "no test files" err &&
+	test_grep "^hunting 7 tests: .\{1,60\}$" err &&
+	test_grep "good, others fail" err &&
+	last_number_is_count err &&
+	test_expect_code 1 git bisectx probe -- \
+		sh -c "echo wrong sum; seq -f \"case %g\" 3; echo ====; false" 2>err &&
+	test_grep "| wrong sum" err &&
+	test_grep ! "| ====" err
+'
+
+test_expect_success 'each kind of failed build is quoted once' '
+	write_script build.sh <<-\END &&
+	n=$(cat n)
+	test -f broken || exit 0
+	test $n -lt 6 && echo "a.c:$n: error: no type" || echo "b.c:$n: error: no member"
+	seq -f "note %g" 20
+	exit 1
+	END
+	cd small &&
+	test_expect_code 2 git bisectx run --good=c1 --build=../build.sh \
+		--skip-on-build-error -- ../check.sh >out 2>err &&
+	test_equal 4 "$(grep -c " skip " err)" &&
+	test_equal 1 "$(grep -c "| a.c:.: error: no type" err)" &&
+	test_equal 1 "$(grep -c "| b.c:.: error: no member" err)" &&
+	last_number_is_count err
+'
+
+test_expect_success 'a hint to search what is left gets further, or is not given' '
+	git init mended &&
+	cd mended &&
+	test_commit start &&
+	test_commit breaks state broken &&
+	test_commit culprit bug &&
+	test_commit mends state fine &&
+	test_commit end &&
+	test_expect_code 2 git bisectx run --good=start --build="! grep -s broken state" \
+		--skip-on-build-error -- test ! -f bug >out 2>err &&
+	paste_hint err >out &&
+	test_culprit culprit out &&
+	test_expect_code 2 git bisectx run --good=start -- sh -c \
+		"grep -s broken state && echo cannot open db && exit 1; test ! -f bug || { echo wrong sum; exit 2; }" >out 2>err &&
+	test_grep "same bug?" err &&
+	paste_hint err >out &&
+	test_culprit breaks out &&
+	cd ../small &&
+	test_expect_code 2 git bisectx run --good=c1 --auto-fixup \
+		--build="test ! -f broken" -- ../check.sh >out 2>err &&
+	test_grep ! -e "what is left" -e "may open" err
+'
+
+test_expect_success 'a run that takes far longer than the others is mentioned once' '
+	cd small &&
+	git bisectx run --no-confirm --good=c1 -- sh -c \
+		"test \$(cat n) != 6 || for s in \$(seq 30); do grep -q hangs err || sleep 1; done; test ! -f bug" >out 2>err &&
+	test_equal 1 "$(grep -c "^test has run for .*; log: .bisect/.*test.log" err)" &&
+	test_grep -e --timeout err
+'
+
 test_done

@@ -53,4 +53,21 @@ test_expect_success 'behind a launcher, a step that is killed is skipped' '
 	test_grep "out of memory" err
 '
 
+test_expect_success 'so it is with a command, and with a worker of pytest-xdist' '
+	cd repo &&
+	for death in "kill -9 \$\$" "exit 253" \
+		"echo \"worker '\''gw0'\'' crashed while running '\''a.py::b'\''\"; exit 1"
+	do
+		git bisectx run --launcher=srun --no-confirm --good=c1 -- \
+			sh -c "test ! -f broken || { $death; }; test ! -f bug" >out 2>err &&
+		test_culprit c7 out &&
+		test_grep "out of memory" err || return 1
+	done
+'
+
+test_expect_success 'slurmstepd says that the limit was exceeded' '
+	cd repo &&
+	probe 125 "test echo \"slurmstepd: error: Job 7 exceeded memory limit (9 > 8), being killed\"; false"
+'
+
 test_done

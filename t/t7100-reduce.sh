@@ -225,6 +225,20 @@ test_expect_success 'a flaky test is told, or found by confirmation' '
 	test_must_be_empty out
 '
 
+test_expect_success 'a flaky failure keeps half of its rate, and both rates are said' '
+	test_seq 1 4 >few &&
+	write_script fades <<-\END &&
+	grep -qx 2 "$BISECTX_INPUT" || exit 0
+	runs=runs-$(tr -d "\n" <"$BISECTX_INPUT")
+	echo >>$runs
+	grep -qx 4 "$BISECTX_INPUT" && in8=7 || in8=3
+	test $((($(wc -l <$runs) - 1) % 8)) -ge $in8
+	END
+	reduce --flaky few fades &&
+	result_is 2 4 &&
+	test_grep "failed in 16 of 18 runs, and the result in 32 of 36 runs" err
+'
+
 test_expect_success 'the empty input is said to fail only if it did' '
 	test_seq 1 4 >few &&
 	write_script first-run-only <<-\END &&

@@ -113,6 +113,7 @@ test_expect_success 'the search goes on inside a submodule' '
 		test_json out essential=1 total=2 dependencies.0.name=lib \
 			"dependencies.0.commits.#=14" \
 			"dependencies.0.culprit=$(git -C lib rev-parse c11)" &&
+		test_grep ! "leaving commit" err &&
 		test_state_is_unchanged || return 1
 	done
 '

@@ -25,6 +25,8 @@ struct explain {
 
 	struct commit_info culprit;
 	struct oid parent;
+	struct oid
+		revert_on; /* where --check-revert met a conflict, or unset */
 	struct pool pool;
 
 	char *scratch; /* the directory of the temporary index of `dir` */
@@ -49,6 +51,7 @@ int explain_apply_overlay(struct explain *explain,
 /* Each of these adds its findings, if any, to the result. */
 int explain_submodules(struct explain *explain);
 int explain_pins(struct explain *explain);
+int explain_revert(struct explain *explain);
 int explain_other_commits(struct explain *explain);
 
 /* Refuse an --upstream that names no clone. */

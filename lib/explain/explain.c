@@ -286,7 +286,7 @@ static int find_causes(struct explain *explain)
 	explain->pool.options.silent = false;
 	explain->pool.options.many_broken_builds = false;
 	if (!explain_pins(explain) && !explain_submodules(explain) &&
-	    !explain_other_commits(explain))
+	    !explain_revert(explain) && !explain_other_commits(explain))
 		return 0;
 	if (!explain->session->time_limit.reached)
 		return -1;
@@ -317,6 +317,9 @@ int explain_run(struct session *session, const struct explain_options *options,
 	/* A command that was refused leaves no search open. */
 	if (ret < 0 && !session->resumed && !session->journal.probe_nr)
 		(void)session_abandon(session, TREE_GO_HOME);
+	if (last->result.revert && !strcmp(last->result.revert, "conflicts") &&
+	    oid_equal(&last->result.culprit, &explain.culprit.oid))
+		explain.revert_on = last->original.bad;
 	if (!ret)
 		ret = find_causes(&explain);
 	if (pool_release(&explain.pool) < 0)

@@ -32,7 +32,10 @@ static void split_words(struct strvec *words, const char *text)
 	}
 }
 
-/* The last word is the version, or the directory that replaces the module. */
+/*
+ * The last word is the version, or the directory that replaces the module.
+ * After "=> <module>", it is a version of that module.
+ */
 void pins_read_go(struct pins *pins, const char *text)
 {
 	struct strvec lines = STRVEC_INIT, words = STRVEC_INIT;
@@ -44,6 +47,8 @@ void pins_read_go(struct pins *pins, const char *text)
 		size_t name = !in_block;
 
 		split_words(&words, line);
+		if (words.nr > 3 && !strcmp(words.v[words.nr - 3], "=>"))
+			name = words.nr - 2;
 		if (!in_block)
 			wanted = after_prefix(line, "require") ||
 				 after_prefix(line, "replace");

@@ -188,6 +188,44 @@ static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
 				     &start->commit, start, request);
 }
 
+static int prepare_revert(size_t slot UNUSED, struct probe_start *start,
+			  struct probe_request *request, void *pick)
+{
+	xstrset(&start->purpose, "patch-reverted");
+	request->pick = pick;
+	request->pick_nr = 1;
+	request->judges_picks = true;
+	return 0;
+}
+
+int explain_revert(struct explain *explain)
+{
+	struct oid tree, pick;
+	const struct side_search side = { .prepare = prepare_revert,
+					  .tag = "without the patch",
+					  .data = &pick };
+	const struct probe_result *result;
+	const char *outcome = "passes";
+
+	/* One run says too little of a flaky test. */
+	if (!oid_is_set(&explain->revert_on) || explain->essential.links.nr ||
+	    explain->result.confidence > 0)
+		return 0;
+	if (index_read_tree(&explain->dir, &explain->parent) < 0 ||
+	    index_write_tree(&explain->dir, &tree) < 0 ||
+	    scratch_commit(&explain->dir, &tree, &explain->essential.pick, NULL,
+			   "the patch reverted", &pick) < 0 ||
+	    !(result = judge(explain, &side, &explain->revert_on)))
+		return -1;
+	if (result->verdict == VERDICT_BAD)
+		outcome = "still fails";
+	else if (result->verdict == VERDICT_SKIP)
+		outcome = result->step_nr ? "cannot be tested" : "conflicts";
+	strvec_pushf(&explain->result.details,
+		     "only this patch reverted on the bad end: %s", outcome);
+	return 0;
+}
+
 /* A commit that fails without the hunks has an older bug, and is no partner. */
 static int name_partner(struct explain *explain, const struct oid *found)
 {

@@ -47,7 +47,7 @@ static int commit_tree(const struct work_tree *dir, const struct oid *tree,
 		strvec_pushl(args, "-p", second_parent->hex, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
 		strvec_pushf(env, "GIT_%s_NAME=git bisectx", roles[i]);
-		strvec_pushf(env, "GIT_%s_EMAIL=git@bisectx", roles[i]);
+		strvec_pushf(env, "GIT_%s_EMAIL=" SCRATCH_EMAIL, roles[i]);
 		if (date)
 			strvec_pushf(env, "GIT_%s_DATE=%s", roles[i], date);
 	}

@@ -8,6 +8,9 @@
  * contents always get the same id. `dir` has a temporary index.
  */
 
+/* That of their author and committer. */
+#define SCRATCH_EMAIL "git@bisectx"
+
 /* Append the patch between two commits, whatever the user has configured. */
 int scratch_diff(const struct work_tree *dir, const struct oid *from,
 		 const struct oid *to, struct strbuf *patch);

@@ -4,11 +4,16 @@
 #include "judge/hunted.h"
 
 #define NAMES_SHOWN 5
+#define NAMES_WIDTH 50
 #define MOST_SELECTED 8
 
 const char *names_text(const struct strvec *names)
 {
-	return text_list(names, "", NAMES_SHOWN - (names->nr > NAMES_SHOWN));
+	size_t nr = NAMES_SHOWN - (names->nr > NAMES_SHOWN);
+
+	while (nr > 1 && text_columns(text_list(names, "", nr)) > NAMES_WIDTH)
+		nr--;
+	return text_list(names, "", nr);
 }
 
 void names_filter(const struct strvec *names, const struct strvec *filter,

@@ -66,6 +66,9 @@ static bool scheduler_ended_for_memory(const char *command, int status,
 	     (launched || strstr(command, "srun"))) ||
 	    (strstr(output, "srun: error: ") &&
 	     strstr(output, ": Out Of Memory")) ||
+	    ((launched || strstr(output, "slurmstepd")) &&
+	     (strstr(output, " exceeded memory limit") ||
+	      strstr(output, "Exceeded job memory limit"))) ||
 	    strstr(output, " oom-kill event(s) in StepId=") ||
 	    strstr(output, " oom_kill event in StepId=") ||
 	    strstr(output, " oom_kill events in StepId="))
@@ -73,12 +76,15 @@ static bool scheduler_ended_for_memory(const char *command, int status,
 	/*
 	 * Behind a launcher, the kernel kills the largest process of the job,
 	 * and the launcher says why only once the worker has ended, long after
-	 * the verdict.
+	 * the verdict. A worker of pytest-xdist that dies of a fault of its own
+	 * prints its stack first.
 	 */
 	return launched && (status == EXIT_SIGNAL(SIGKILL) ||
 			    strstr(output, "] Killed\n") ||
 			    strstr(output, "] Error 137\n") ||
-			    strstr(output, "Subprocess killed"));
+			    strstr(output, "Subprocess killed") ||
+			    (strstr(output, "' crashed while running '") &&
+			     !strstr(output, "Fatal Python error")));
 }
 
 /* The journal keeps it, and judge/output.h compares it. */
@@ -126,6 +132,9 @@ int judge_run(struct probe *probe, const struct step *step,
 	      const struct job *job, int status, struct judgement *judgement)
 {
 	const struct scan *scan = &job->sink.scan;
+	bool lacked_memory = scheduler_ended_for_memory(
+		probe->record->command, status, scan->recent.buf,
+		probe->setup.launched);
 
 	if (scan->tests) {
 		test_results_release(&probe->step_tests);
@@ -149,7 +158,8 @@ int judge_run(struct probe *probe, const struct step *step,
 	if (job->state == JOB_TIMED_OUT) {
 		set_finding(judgement, FOUND_TIMEOUT,
 			    reaction_verdict(step->on_timeout));
-	} else if (step->abort_on[status]) {
+	} else if (step->abort_on[status] &&
+		   !(lacked_memory && probe->setup.recipe->is_command)) {
 		set_finding(judgement, FOUND_ABORT_CODE, VERDICT_ABORT);
 	} else if (step->skip_on[status]) {
 		set_finding(judgement, FOUND_SKIP_CODE, VERDICT_SKIP);
@@ -180,8 +190,7 @@ int judge_run(struct probe *probe, const struct step *step,
 	}
 	if ((judgement->finding == FOUND_STATUS ||
 	     judgement->finding == FOUND_NO_MATCH) &&
-	    scheduler_ended_for_memory(probe->record->command, status,
-				       scan->recent.buf, probe->setup.launched))
+	    lacked_memory)
 		set_finding(judgement, FOUND_OUT_OF_MEMORY, VERDICT_SKIP);
 	if (judgement->verdict == VERDICT_GOOD && step->max_time > 0 &&
 	    job->seconds > step->max_time)

@@ -175,8 +175,13 @@ void loop_describe_result(const struct reduce_loop *loop,
 			"the same command goes on from here; --max-runs allows more runs");
 	} else {
 		result->outcome = OUTCOME_FOUND;
-		if (reduction->flaky)
+		if (reduction->flaky) {
 			result->confidence = reduction->options.confidence;
+			note("%s failed%s, and the result%s",
+			     loop->options->whole_name,
+			     how_often(reduction, reduction->whole),
+			     how_often(reduction, reduction->best));
+		}
 		result->bad_rate = reduction->bad_rate;
 		result->good_rate = reduction->good_rate;
 	}

@@ -58,6 +58,31 @@ static bool is_end(const struct reduction *reduction, size_t id)
 	return id == reduction->whole || id == reduction->empty;
 }
 
+/* Whether a set has failed less than half as often as the full set. */
+static bool is_rarer(const struct reduction *reduction,
+		     const struct reduction_tally *tally)
+{
+	const struct reduction_tally *whole =
+		&reduction->tally[reduction->whole];
+
+	return 2 * tally->hits * whole->runs < whole->hits * tally->runs;
+}
+
+/* It takes more runs to give a set up for its rate than to keep it. */
+static bool rate_is_known(const struct reduction *reduction,
+			  const struct reduction_tally *tally)
+{
+	return tally->runs >= reduction->tally[reduction->whole].runs *
+				      (is_rarer(reduction, tally) ? 4 : 2);
+}
+
+static bool is_too_rare(const struct reduction *reduction,
+			const struct reduction_tally *tally)
+{
+	return reduction->flaky && is_rarer(reduction, tally) &&
+	       rate_is_known(reduction, tally);
+}
+
 /* Return whether an earlier decision was overturned. */
 static bool decide(struct reduction *reduction, size_t id)
 {
@@ -70,11 +95,23 @@ static bool decide(struct reduction *reduction, size_t id)
 	} else if (is_end(reduction, id)) {
 		tally->decided = true;
 		tally->fails = id == reduction->whole;
-	} else if (fabs(evidence(reduction, tally)) >= 1) {
+	} else if (is_too_rare(reduction, tally)) {
 		tally->decided = true;
+		tally->fails = false;
+	} else if (fabs(evidence(reduction, tally)) >= 1) {
 		tally->fails = evidence(reduction, tally) > 0;
+		tally->decided |= !tally->fails || !reduction->watches_rate ||
+				  rate_is_known(reduction, tally);
 	}
 	return was_decided && failed != tally->fails;
+}
+
+static void decide_all_again(struct reduction *reduction)
+{
+	for (size_t id = 0; id < reduction->contents.items.nr; id++) {
+		reduction->tally[id].decided = false;
+		decide(reduction, id);
+	}
 }
 
 static bool is_confirmed(const struct reduction *reduction, size_t id)
@@ -85,7 +122,9 @@ static bool is_confirmed(const struct reduction *reduction, size_t id)
 		return true;
 	return tally->runs > reduction->options.confirm &&
 	       (!reduction->flaky || is_end(reduction, id) ||
-		fabs(evidence(reduction, tally)) >= 2);
+		is_too_rare(reduction, tally) ||
+		(fabs(evidence(reduction, tally)) >= 2 &&
+		 (!tally->fails || rate_is_known(reduction, tally))));
 }
 
 /* Restart the minimizer. Known answers are reused without a run. */
@@ -94,6 +133,7 @@ static void replay(struct reduction *reduction)
 	minimizer_release(&reduction->minimizer);
 	minimizer_init(&reduction->minimizer, reduction->options.units,
 		       reduction->options.graph);
+	reduction->best = reduction->whole;
 	reduction->answers = reduction->confirmed = 0;
 	reduction->checkpoint = FIRST_CHECKPOINT;
 }
@@ -136,10 +176,7 @@ static enum reduction_state judge_ends(struct reduction *reduction)
 		((double)(empty->untestable ? whole->runs : empty->runs) + 1);
 	if (reduction->bad_rate < 1.5 * reduction->good_rate)
 		return empty->hits ? REDUCTION_EMPTY_FAILS : REDUCTION_TOO_RARE;
-	for (size_t id = 0; id < reduction->contents.items.nr; id++) {
-		reduction->tally[id].decided = false;
-		decide(reduction, id);
-	}
+	decide_all_again(reduction);
 	return REDUCTION_SEARCH;
 }
 
@@ -188,6 +225,8 @@ static enum reduction_state advance(struct reduction *reduction,
 		tally = look_up(reduction, task);
 		if (!tally->decided)
 			return REDUCTION_SEARCH;
+		if (tally->fails)
+			reduction->best = task->id;
 		minimizer_answer(&reduction->minimizer, tally->fails,
 				 tally->untestable);
 		reduction->answers++;
@@ -353,6 +392,10 @@ void reduction_record(struct reduction *reduction, size_t id,
 		replay(reduction);
 	} else if ((!reduction->flaky || reduction->state != REDUCTION_ENDS) &&
 		   decide(reduction, id)) {
+		if (is_too_rare(reduction, tally)) {
+			reduction->watches_rate = true;
+			decide_all_again(reduction);
+		}
 		replay(reduction);
 	}
 	if (reduction->state == REDUCTION_ENDS &&

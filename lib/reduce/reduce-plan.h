@@ -67,7 +67,7 @@ struct reduction {
 	enum reduction_state state;
 	struct minimizer minimizer;
 	struct reduction_tally *tally;
-	size_t whole, empty; /* their ids */
+	size_t whole, empty, best; /* their ids */
 
 	/* How often the two ends fail; 0 until a flaky one has measured it. */
 	bool flaky;
@@ -76,6 +76,7 @@ struct reduction {
 	struct strset contents; /* each set's digest, by its id */
 
 	/* Private. */
+	bool watches_rate; /* of every set, since the best one was too rare */
 	struct strset sets;
 	size_t *id_of_set;
 	size_t id_alloc, tally_alloc;

@@ -39,13 +39,36 @@ enum color verdict_color(enum verdict verdict)
 	return verdict == VERDICT_SKIP ? COLOR_YELLOW : COLOR_RED;
 }
 
+bool takes_turns(const struct probe_start *start)
+{
+	return !strcmp(start->purpose, "confirm") ||
+	       !strcmp(start->purpose, "compare");
+}
+
+bool starts_probe(const struct search_journal *journal, size_t index)
+{
+	const struct probe_start *start = &journal->probe[index].start;
+
+	if (start->repeat)
+		return !strcmp(start->purpose, "select");
+	while (takes_turns(start) && index--) {
+		const struct probe_start *other = &journal->probe[index].start;
+
+		if (!strcmp(other->purpose, "search"))
+			break;
+		if (!other->repeat && !strcmp(other->purpose, start->purpose) &&
+		    oid_equal(&other->commit, &start->commit))
+			return false;
+	}
+	return true;
+}
+
 size_t count_probes(const struct search_journal *journal)
 {
 	size_t probes = 0;
 
 	for (size_t i = 0; i < journal->probe_nr; i++)
-		probes += journal->probe[i].ended &&
-			  !journal->probe[i].start.repeat &&
+		probes += journal->probe[i].ended && starts_probe(journal, i) &&
 			  !journal->probe[i].result.only_built &&
 			  !(journal->probe[i].start.ahead &&
 			    journal->probe[i].discarded);
@@ -54,12 +77,25 @@ size_t count_probes(const struct search_journal *journal)
 
 void phrase_add_purpose(struct strbuf *out,
 			const struct search_journal *journal,
-			const char *purpose)
+			const struct probe_start *start)
 {
+	const char *purpose = start->purpose;
+
 	if (!strcmp(purpose, "bad-end")) {
 		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_BAD));
 	} else if (!strcmp(purpose, "good-end")) {
 		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_GOOD));
+	} else if (!strcmp(purpose, "compare")) {
+		strbuf_addstr(out, journal->recipe.compares ? "measure" :
+							      "same bug?");
+	} else if (!strcmp(purpose, "select")) {
+		strbuf_addstr(out, "hunted tests only");
+	} else if (!strcmp(purpose, "new-test")) {
+		strbuf_addf(out, "tests of %.7s", start->tests_of.hex);
+	} else if (!strcmp(purpose, "committed")) {
+		strbuf_addstr(out, "without changes");
+	} else if (!strcmp(purpose, "revert")) {
+		strbuf_addstr(out, "culprit reverted");
 	} else {
 		for (; *purpose; purpose++)
 			strbuf_addch(out, *purpose == '-' ? ' ' : *purpose);

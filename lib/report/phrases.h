@@ -43,7 +43,13 @@ const char *state_text(const struct search_journal *journal,
 /* A probe's purpose in words: "bad end", "merge base". */
 void phrase_add_purpose(struct strbuf *out,
 			const struct search_journal *journal,
-			const char *purpose);
+			const struct probe_start *start);
+
+/* Whether its runs take turns with those of another commit. */
+bool takes_turns(const struct probe_start *start);
+
+/* Whether an entry gets a number: it is no repeat, and no further turn. */
+bool starts_probe(const struct search_journal *journal, size_t index);
 
 /* "ok", "exit 1", "timed out", "cached" and so on, with its note. */
 void phrase_add_step_status(struct strbuf *out, const struct step_result *step);

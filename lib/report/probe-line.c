@@ -35,7 +35,7 @@ static void add_purpose(struct strbuf *out,
 	else if (searches && start->left)
 		strbuf_addf(out, "%" PRIu64 " left", start->left);
 	else
-		phrase_add_purpose(out, journal, start->purpose);
+		phrase_add_purpose(out, journal, start);
 }
 
 /* "bad", "2 good, 3 bad", "bad 151 ms" or "118 ms x3". */
@@ -51,6 +51,10 @@ static void add_verdict(struct strbuf *out,
 		return;
 	}
 	row_add_states(out, journal, row);
+	if (row->count[RUN_GOOD] == row->entries &&
+	    journal->probe[row->last].own_verdict == VERDICT_BAD &&
+	    journal->probe[row->last].result.verdict == VERDICT_GOOD)
+		strbuf_addstr(out, ", others fail");
 	strbuf_addstr(out, row->values ? " " : "");
 	row_add_value(out, row);
 }

@@ -13,7 +13,16 @@ void probe_output_print_steps(const struct probe_result *result);
  * Quote the end of a failure's output, and print its reason and its log. An
  * abort's reason is left to the error that follows.
  */
-void probe_output_print(const struct probe_result *result);
+void probe_output_print(const struct search_journal *journal,
+			const struct probe_result *result);
+
+/* Print only the line that says what failed. */
+void probe_output_print_line(const struct search_journal *journal,
+			     const struct probe_result *result);
+
+/* The test that stands for a failure, a hunted one if it can; or NULL. */
+const char *probe_output_failed_test(const struct search_journal *journal,
+				     const struct probe_result *result);
 
 /*
  * Append to the empty `out` the earlier lines that say what failed, the first

@@ -201,7 +201,7 @@ void row_add_remarks(struct strbuf *out, const struct search_journal *journal,
 
 	if (strcmp(entry->start.purpose, "search") &&
 	    strcmp(entry->start.purpose, "probe"))
-		phrase_add_purpose(out, journal, entry->start.purpose);
+		phrase_add_purpose(out, journal, &entry->start);
 	if (entry->start.retry || entry->result.first_failure.nr)
 		add_remark(out, start, "fresh retry");
 	/* In a bisection that is not ours, every probe is manual. */

@@ -14,6 +14,10 @@
 /* A search that has less left than this gets no estimate in the log. */
 #define ESTIMATE_SECONDS 60
 
+/* A step is said to be slow after this long, and this many times the usual. */
+#define SLOW_SECONDS 10
+#define SLOW_FACTOR 5
+
 void progress_init(struct progress *progress, struct repo *repo,
 		   const struct search_journal *journal, bool verbose)
 {
@@ -74,13 +78,6 @@ void progress_flush(struct progress *progress)
 	progress->held_nr = 0;
 }
 
-/* Whether its runs take turns with those of another commit. */
-static bool takes_turns(const struct probe_start *start)
-{
-	return !strcmp(start->purpose, "confirm") ||
-	       !strcmp(start->purpose, "compare");
-}
-
 static bool is_busy(const struct search_journal *journal, uint64_t worker)
 {
 	for (size_t i = journal->probe_nr; i--;) {
@@ -129,24 +126,26 @@ static void hold(struct progress *progress, const struct probe_entry *entry)
 {
 	const struct search_journal *journal = progress->journal;
 	const struct probe_start *start = &entry->start;
+	size_t index = (size_t)(entry - journal->probe);
+	bool is_new = starts_probe(journal, index);
 	struct held_line *held = NULL;
 
-	progress->number += !start->repeat;
 	for (size_t i = 0; probe_entry_counts(entry) && i < progress->held_nr;
 	     i++) {
 		const struct probe_start *first =
 			&journal->probe[progress->held[i].row.first].start;
 
 		if (oid_equal(&first->commit, &start->commit) &&
-		    (start->repeat || takes_turns(start)))
+		    (!is_new ||
+		     (takes_turns(start) && !progress->held[i].number)))
 			held = &progress->held[i];
 	}
 	if (!held)
 		held = ARRAY_PUSH(progress->held, progress->held_nr,
 				  progress->held_alloc);
-	if (!held->number && !start->repeat)
-		held->number = progress->number;
-	row_add_entry(&held->row, journal, (size_t)(entry - journal->probe));
+	if (is_new)
+		held->number = ++progress->number;
+	row_add_entry(&held->row, journal, index);
 }
 
 static bool expects_repeats(const struct progress *progress,
@@ -164,11 +163,9 @@ static void print_failure(struct progress *progress,
 			  const struct probe_result *result)
 {
 	if (is_unsaid(progress, "output %d", (int)result->verdict))
-		probe_output_print(result);
-	else if (result->message && *result->message)
-		note(INDENT "| %s", result->message);
+		probe_output_print(progress->journal, result);
 	else
-		note(INDENT "%s", result->reason);
+		probe_output_print_line(progress->journal, result);
 	if (result->hint && is_unsaid(progress, "hint %s", result->hint))
 		hint("%s", result->hint);
 }
@@ -187,10 +184,12 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
 	bool counts = probe_entry_counts(entry);
-	bool new_failure = counts && result->verdict != VERDICT_GOOD &&
-			   !result->answer &&
-			   is_unsaid(progress, "failure %d %" PRIx64,
-				     (int)result->verdict, result->signature);
+	const char *test = probe_output_failed_test(progress->journal, result);
+	bool new_failure =
+		counts && result->verdict != VERDICT_GOOD && !result->answer &&
+		is_unsaid(progress, "failure %d %" PRIx64 " %s",
+			  (int)result->verdict, test ? 0 : result->signature,
+			  test ? test : "");
 
 	if (result->interrupted) {
 		progress_flush(progress);
@@ -206,7 +205,7 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 	if (entry->discarded)
 		note(INDENT "%s", entry->discarded);
 	else if (result->verdict == VERDICT_ABORT)
-		probe_output_print(result);
+		probe_output_print(progress->journal, result);
 	else if (new_failure && !message_is_quiet())
 		print_failure(progress, result);
 	if (counts)
@@ -232,6 +231,39 @@ static void add_running(struct strbuf *out, const struct progress *progress,
 		    text_visible(step ? step->command : ""));
 }
 
+/* Say once that the running step takes far longer than it ever has. */
+static void note_if_slow(struct progress *progress,
+			 const struct probe_entry *entry)
+{
+	const struct search_journal *journal = progress->journal;
+	double seconds = clock_now() - progress->step_started, longest = 0;
+	const struct step_result *step;
+
+	if (seconds < SLOW_SECONDS || !entry->result.step_nr)
+		return;
+	step = &entry->result.step[entry->result.step_nr - 1];
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_result *earlier = &journal->probe[i].result;
+
+		for (size_t k = 0; k < earlier->step_nr; k++) {
+			if (!strcmp(earlier->step[k].command, step->command))
+				longest = fmax(longest,
+					       earlier->step[k].seconds);
+		}
+	}
+	if (step->state != STEP_RUNNING || !step->log || longest == 0 ||
+	    seconds < SLOW_FACTOR * longest || !is_unsaid(progress, "slow"))
+		return;
+	progress_flush(progress);
+	note("%s has run for %s on %s, and took at most %s before; log: %s",
+	     step->verb, duration_text(seconds),
+	     oid_short(&entry->start.commit), duration_text(longest),
+	     relative_path(step->log));
+	/* The option is the test's, and not that of --build. */
+	if (!journal->recipe.source.build || strcmp(step->verb, "build"))
+		note("if it hangs, --timeout=<duration> ends such a run");
+}
+
 void progress_tick(struct progress *progress)
 {
 	const struct search_journal *journal = progress->journal;
@@ -239,8 +271,7 @@ void progress_tick(struct progress *progress)
 	struct strbuf line = STRBUF_INIT;
 	size_t running = 0;
 
-	if (!progress->ticks ||
-	    clock_now() - progress->last_tick < TICK_SECONDS)
+	if (clock_now() - progress->last_tick < TICK_SECONDS)
 		return;
 	progress->last_tick = clock_now();
 	for (size_t i = journal->first_live; i < journal->probe_nr; i++) {
@@ -249,6 +280,10 @@ void progress_tick(struct progress *progress)
 			running++;
 		}
 	}
+	if (newest)
+		note_if_slow(progress, newest);
+	if (!progress->ticks)
+		return;
 	if (newest)
 		add_running(&line, progress, newest, running - 1);
 	text_shorten(&line, LINE_WIDTH);

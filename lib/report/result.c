@@ -7,6 +7,10 @@
 #include "report/phrases.h"
 #include "store/culprits.h"
 
+/* Of a longer list of commits, only the ends are printed. */
+#define MOST_CANDIDATES 20
+#define CANDIDATES_AT_END 5
+
 static void add_version(struct strbuf *out, const struct oid *version,
 			const char *which)
 {
@@ -32,25 +36,33 @@ static void add_culprit(struct strbuf *out, int fd,
 
 static void add_candidates(struct strbuf *out,
 			   struct commit_summaries *summaries,
-			   const struct search_result *result)
+			   const struct search_result *result, bool all)
 {
-	size_t untested = 0;
+	size_t nr = result->candidates.nr, untested = 0;
 
-	for (size_t i = 0; i < result->candidates.nr; i++) {
+	for (size_t i = 0; i < nr; i++) {
 		const struct oid *commit = &result->candidates.v[i];
-		const struct commit_info *info =
-			commit_summaries_find(summaries, commit);
-
-		strbuf_addf(out, "%s%s%s", text_visible(oid_full(commit)),
-			    commit->version ? "" : " ",
-			    text_visible(info ? info->subject : ""));
+		const struct commit_info *info;
 		/* Both lists are in the same order. */
-		if (untested < result->untested.nr &&
-		    oid_equal(commit, &result->untested.v[untested])) {
-			strbuf_addstr(out, " (untested)");
-			untested++;
+		bool is_untested = untested < result->untested.nr &&
+				   oid_equal(commit,
+					     &result->untested.v[untested]);
+
+		untested += is_untested;
+		if (!all && !commit->version && nr > MOST_CANDIDATES &&
+		    i >= CANDIDATES_AT_END && i < nr - CANDIDATES_AT_END) {
+			if (i == CANDIDATES_AT_END)
+				strbuf_addf(
+					out,
+					"... %zu more, which the report and --json list\n",
+					nr - 2 * i);
+			continue;
 		}
-		strbuf_addch(out, '\n');
+		info = commit_summaries_find(summaries, commit);
+		strbuf_addf(out, "%s%s%s%s\n", text_visible(oid_full(commit)),
+			    commit->version ? "" : " ",
+			    text_visible(info ? info->subject : ""),
+			    is_untested ? " (untested)" : "");
 	}
 }
 
@@ -82,7 +94,7 @@ void result_add_commits(struct strbuf *out, int fd,
 		}
 	} else {
 		text_add_line(out, result->reason ? result->reason : "");
-		add_candidates(out, summaries, result);
+		add_candidates(out, summaries, result, fd < 0);
 	}
 	if (result->last_good.version)
 		add_version(out, &result->last_good, "last good");

@@ -102,6 +102,8 @@ static void describe_stretch(const struct description *desc)
 				 search->session->recipe.keep.nr);
 	bool builds = is_laid || (entry && !entry->result.build_failed),
 	     may_open;
+	bool was_tried = search->session->journal.repair_nr ||
+			 search->session->journal.options.auto_fixup;
 
 	add_detail(desc, "%s %s%s: %s", name_of(desc, answer->broke),
 		   builds ? "is the first that is skipped" : "broke the build",
@@ -119,7 +121,7 @@ static void describe_stretch(const struct description *desc)
 		   probe_result_status(&entry->result) &&
 		   (entry->result.builds || entry->result.runs);
 	if (may_open && search->session->recipe.is_command) {
-		if (!search->session->journal.repair_nr)
+		if (!was_tried)
 			add_hint(
 				desc,
 				"--auto-fixup may open the stretch, by cherry-picking %s",
@@ -129,12 +131,12 @@ static void describe_stretch(const struct description *desc)
 			desc,
 			"this line at the top of the recipe may open the stretch%s:\n"
 			"  fixup --in-range=%.*s..%.*s --on-conflict=skip --cherry-pick=%.*s",
-			search->session->journal.repair_nr ?
-				"" :
-				", and --auto-fixup tries it",
+			was_tried ? "" : ", and --auto-fixup tries it",
 			OID_SHORT, result->broke.hex, OID_SHORT,
 			result->repaired.hex, OID_SHORT, result->repaired.hex);
 	}
+	if (may_open && !was_tried)
+		hint_search_of_candidates(desc, "--auto-fixup");
 }
 
 /* Whether any commit was good or bad. */
@@ -170,9 +172,6 @@ void describe_skips(const struct description *desc)
 			"the newest is a merge; --first-parent judges it without the branch that it merged");
 	if (session->journal.start.worktree && !has_verdict(&session->journal))
 		add_hint(desc, "%s", hint_for_worktrees(&session->recipe));
-	if (desc->search->repo && has_verdict(&session->journal))
-		strvec_take(&desc->result->hints,
-			    next_command_for_candidates(desc->search, answer));
 }
 
 void describe_other_failure(const struct description *desc)
@@ -190,7 +189,5 @@ void describe_other_failure(const struct description *desc)
 		desc,
 		"if they are one bug, --any-failure takes them as one;\nif not, %s tells them apart",
 		fail_pattern_words(desc));
-	if (desc->search->repo)
-		strvec_take(&desc->result->hints,
-			    next_command_for_candidates(desc->search, answer));
+	hint_search_of_candidates(desc, "--any-failure");
 }

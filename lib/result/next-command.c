@@ -26,14 +26,29 @@ static void add_run(struct strbuf *out, const struct search *search,
 		    search->option_words ? search->option_words : "");
 }
 
-char *next_command_for_candidates(const struct search *search,
-				  const struct plan_result *answer)
+/* Whether the commit is an ancestor of another in the list. */
+static bool is_implied(const struct search *search, const struct oid_list *list,
+		       size_t index)
 {
+	for (size_t i = 0; i < list->nr; i++) {
+		if (i != index &&
+		    commit_is_ancestor(search->repo, &list->v[index],
+				       &list->v[i]) > 0)
+			return true;
+	}
+	return false;
+}
+
+void hint_search_of_candidates(const struct description *desc,
+			       const char *option)
+{
+	const struct search *search = desc->search;
+	const struct plan_result *answer = desc->answer;
 	const struct graph *graph = &search->range.graph;
 	const struct oid bad = commit_range_oid(
 		&search->range, answer->candidate[answer->candidate_nr - 1]);
-	bool *listed = xcalloc(graph->nr, sizeof(*listed));
-	struct oid_list good = OID_LIST_INIT;
+	bool *listed = xcalloc(graph->nr, sizeof(*listed)), fails = false;
+	struct oid_list parents = OID_LIST_INIT, good = OID_LIST_INIT;
 	const uint32_t *p;
 	struct strbuf text = STRBUF_INIT;
 
@@ -42,16 +57,29 @@ char *next_command_for_candidates(const struct search *search,
 	for (size_t i = 0; i < answer->candidate_nr; i++) {
 		for_each_parent (p, graph, answer->candidate[i]) {
 			if (!listed[*p])
-				commit_range_push(&search->range, *p, &good);
+				commit_range_push(&search->range, *p, &parents);
 			listed[*p] = true;
 		}
 	}
-	strbuf_addstr(&text, "to search only what is left:");
-	add_run(&text, search, good.v, good.nr, &bad);
-	setup_add_recipe_words(&text, search->session);
+	for (size_t i = 0; search->repo && i < parents.nr; i++) {
+		const struct probe_entry *seen = search_journal_last_probe(
+			&search->session->journal, &parents.v[i]);
+
+		if (is_implied(search, &parents, i))
+			continue;
+		oid_list_push(&good, &parents.v[i]);
+		fails |= seen && seen->result.verdict == VERDICT_BAD;
+	}
+	if (good.nr && !fails) {
+		strbuf_addf(&text, "to search what is left with %s:", option);
+		add_run(&text, search, good.v, good.nr, &bad);
+		strbuf_addf(&text, "%s ", option);
+		setup_add_recipe_words(&text, search->session);
+		strvec_take(&desc->result->hints, strbuf_detach(&text));
+	}
+	oid_list_release(&parents);
 	oid_list_release(&good);
 	free(listed);
-	return strbuf_detach(&text);
 }
 
 char *next_command_further_back(const struct search *search,

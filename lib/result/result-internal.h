@@ -65,9 +65,12 @@ bool describe_no_fix(const struct description *desc);
  * be pasted. The caller frees them.
  */
 
-/* Search the candidates of `result`, and nothing else. */
-char *next_command_for_candidates(const struct search *search,
-				  const struct plan_result *answer);
+/*
+ * Add the hint to search only the candidates, with an option that this search
+ * lacked. There is none if the good end of that search was seen to fail.
+ */
+void hint_search_of_candidates(const struct description *desc,
+			       const char *option);
 
 /* Find where a bug that the merge base has came in; and where it was fixed. */
 char *next_command_further_back(const struct search *search,

@@ -67,6 +67,10 @@ char *result_describe_revert(const struct search *search,
 		result->revert = xstrdup("conflicts");
 		strbuf_addf(&line, "conflicts in %s",
 			    names_text(&fact->conflicts));
+		if (result->confidence == 0 && !result->has_ratio)
+			strvec_push(
+				&result->hints,
+				"'git bisectx explain' tries to revert only the hunks that matter");
 	} else {
 		result->revert =
 			xstrdup(add_outcome(&line, search, &answer.revert));

@@ -205,9 +205,13 @@ static void print_notice(const struct search *search,
 		fit_subject(&text);
 		add_confirmation_plan(&text, search);
 	}
-	if (texts[notice->kind].shows_failure)
+	if (texts[notice->kind].shows_failure) {
+		size_t width = text_columns(text.buf) + LINE_WIDTH;
+
 		strbuf_addstr(&text,
 			      search_failure_message(search, notice->commit));
+		text_shorten(&text, width);
+	}
 	if (texts[notice->kind].warns)
 		warning("%s", text.buf);
 	else

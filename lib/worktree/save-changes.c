@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "git/apply.h"
 #include "git/switch.h"
+#include "git/commit.h"
+#include "git/scratch-commit.h"
 #include "worktree/worktree-internal.h"
 
 static bool needs_writing(const struct change *change)
@@ -159,12 +161,16 @@ int warn_of_new_commits(const struct subrepo *subrepo)
 {
 	const struct undo *original = undo_find(subrepo->tree, UNDO_HEAD, "");
 	const struct work_status *status = &subrepo->status;
+	struct commit_info head = COMMIT_INFO_INIT;
 	int stray;
 
 	if (!original || *subrepo->prefix || status->branch ||
 	    oid_equal(&status->head, &subrepo->tree->state->detached))
 		return 0;
 	stray = switch_would_lose_commits(&subrepo->dir, &original->commit);
+	if (stray > 0 && !commit_read(subrepo->dir.repo, &status->head, &head))
+		stray = strcmp(head.email, SCRATCH_EMAIL) != 0;
+	commit_info_release(&head);
 	if (stray > 0) {
 		warning("leaving commit %.*s behind, which is on no branch",
 			OID_SHORT, status->head.hex);

@@ -24,7 +24,7 @@ static const struct sample {
 	{ "go.mod",
 	  "module m\ngo 1.21\nrequire (\n\tx/a v1 // indirect\n)\n"
 	  "exclude (\n\tx/b v2\n)\nreplace x/c v1 => x/d v3\n",
-	  "x/a v1;x/c v3;" },
+	  "x/a v1;x/d v3;" },
 	{ "requirements-dev.txt",
 	  "# no==1\n-r more.txt\na[x] == 1.0 ; os_name == 'nt'\nb>=2, <3 # c\n"
 	  "c==3 \\\n  --hash=sha256:0\nd @ git+file:///d@abc#egg=d\ne\n",
