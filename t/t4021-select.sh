@@ -143,6 +143,21 @@ test_expect_success go 'Go: any subtest' '
 	each_runs_alone 4 "test go test -vet=off ./..."
 '
 
+test_expect_success go 'Go: a whole search' '
+	project go-search &&
+	echo "module ex" >go.mod &&
+	cat >a_test.go <<-\EOF &&
+	package ex
+	import ("os"; "testing")
+	func TestSlow(t *testing.T) {
+		f, _ := os.OpenFile(os.Getenv("SLOW"), os.O_APPEND|os.O_WRONLY, 0)
+		f.WriteString("ran\n")
+	}
+	func TestBug(t *testing.T) { if _, err := os.Stat("bug"); err == nil { t.Fail() } }
+	EOF
+	finds 2 --good=c1 -- go test -vet=off ./...
+'
+
 test_expect_success go 'Go: other packages are not built, and nothing is cached' '
 	cd go &&
 	echo broken >other/other_test.go &&

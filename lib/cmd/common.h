@@ -102,10 +102,12 @@ struct common {
 		OPT_BOOL(0, "any-failure",                                     \
 			 &(common)->search_options.any_failure,                \
 			 "take all failures as one"),                          \
-		OPT_STRINGS(0, "test", &(common)->search_options.tests,        \
-			    "<text>",                                          \
-			    "hunt the failed tests with this in their names"), \
-		OPT_CHOICE("select", &(common)->select,                        \
+		OPT_HUNT(common)
+
+#define OPT_HUNT(common)                                                     \
+	OPT_STRINGS(0, "test", &(common)->search_options.tests, "<text>",    \
+		    "hunt tests with this in their names; may be repeated"), \
+		OPT_CHOICE("select", &(common)->select,                      \
 			   "run only the hunted tests (default), or all")
 
 #define OPT_TIME_LIMIT(common)                                           \

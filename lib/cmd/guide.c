@@ -25,8 +25,9 @@ int cmd_guide(int argc, const char **argv)
 			 "with --auto, put modified files aside"),
 		OPT_BOOL(0, "no-hooks", &bisect.placement.no_hooks,
 			 "with --auto, do not run the post-checkout hook"),
-		OPT_BOOL(0, "any-failure", &bisect.search_options.any_failure,
+		OPT_BOOL(0, "any-failure", &common.search_options.any_failure,
 			 "with --auto, take all failures as one"),
+		OPT_HUNT(&common),
 		OPT_RECIPE(&common),
 		OPT_OUTPUT(&common),
 		OPT_END(),
@@ -34,6 +35,7 @@ int cmd_guide(int argc, const char **argv)
 	int ret;
 
 	common_parse(&common, argc, argv, options, guide_usage);
+	bisect.search_options = common.search_options;
 	has_recipe = common_take_recipe(&common, 0, automatic);
 
 	ret = has_recipe ? common_open(&common, 0) :

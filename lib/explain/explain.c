@@ -254,6 +254,9 @@ static int open_explanation(struct explain *explain,
 	/* Keep what is known of the test; a limit is for one command only. */
 	options.flaky |= journal->options.flaky && !options.no_flaky;
 	options.any_failure |= journal->options.any_failure;
+	options.no_select |= journal->options.no_select && !options.select;
+	if (!options.tests.nr)
+		options.tests = journal->options.tests;
 	if (!options.rebuild)
 		options.rebuild = last->options.rebuild;
 	return start_probing(session, &options, &where, &explain->pool);

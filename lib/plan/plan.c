@@ -81,6 +81,10 @@ struct plan *plan_new(const struct graph *graph,
 	plan->reworded = plan->new_test = NO_COMMIT;
 	ancestor_counts_init(&plan->ancestors, graph);
 	evidence_init(&plan->evidence, graph);
+	if (options->selection_works) {
+		plan->selection = SELECTION_WORKS;
+		evidence_begin_selecting(&plan->evidence);
+	}
 	range_init(&plan->range, graph, options->ancestry_path);
 	for (size_t c = 0; c < graph->nr; c++) {
 		if (graph->flags[c] & COMMIT_OUTSIDE)

@@ -59,6 +59,7 @@ struct plan_options {
 
 	bool auto_fixup, check_revert;
 	bool may_select; /* the hunted tests can be run alone */
+	bool selection_works; /* that was tried before the search */
 	bool selects_some; /* but they are too many, so only a few are */
 	bool prefers_users_tests; /* they have changes, and pick no test */
 	bool keeps_changes; /* they have changes, and kept files */

@@ -16,6 +16,21 @@ int pool_ask_prepare(struct pool *pool, const struct probe_start *start);
 bool pool_retry_check(struct pool *pool, struct slot *slot,
 		      const char **discarded);
 
+/* pool-select.c: lend `start` the tests to run alone, if the pool selects. */
+void pool_select_tests(const struct pool *pool, struct probe_start *start);
+
+/* Why the selected run that has ended in the slot was in vain; or NULL. */
+const char *pool_select_check(const struct pool *pool, const struct slot *slot);
+
+/*
+ * Whether another run follows `*entry` on the same build: the trial, or the
+ * user's own command. `next` is then that run, and borrows from the journal.
+ * After the trial, `*entry` becomes the run that it has repeated.
+ */
+bool pool_select_next(struct pool *pool, struct slot *slot, bool in_vain,
+		      const struct probe_entry **entry,
+		      struct probe_start *next);
+
 /* pool-workers.c: the part of the pool that has probes run by workers. */
 
 /* Record the verdicts that workers reached after the search was killed. */

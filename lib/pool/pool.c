@@ -136,8 +136,8 @@ static int change_tree(struct slot *slot, const struct probe_start *start)
 	return 0;
 }
 
-int pool_start(struct pool *pool, size_t index, struct probe_start *start,
-	       const struct probe_request *request)
+static int start_run(struct pool *pool, size_t index, struct probe_start *start,
+		     const struct probe_request *request)
 {
 	struct slot *slot = &pool->slot[index];
 	const struct probe_request plain = { .modified =
@@ -178,7 +178,9 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	slot->request.fresh = start->fresh;
 	slot->request.builds = &pool->builds;
 	pool->builds.by_file = pool->options.many_broken_builds;
-	slot->request.tests = test_request_of(&session->journal, start);
+	slot->request.tests = test_request_of(
+		&session->journal,
+		&session->journal.probe[start->serial - 1].start);
 	/* A single probe's logs take a number that no search uses. */
 	slot->request.serial = start->serial - (session->journal.in_memory &&
 						!slot->has_worker);
@@ -200,9 +202,21 @@ int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	return 0;
 }
 
+int pool_start(struct pool *pool, size_t index, struct probe_start *start,
+	       const struct probe_request *request)
+{
+	const struct strvec own = start->selected;
+	int ret;
+
+	pool_select_tests(pool, start);
+	ret = start_run(pool, index, start, request);
+	start->selected = own;
+	return ret;
+}
+
 /* Journal and show the slot's result, and make the slot free. */
 static int collect(struct pool *pool, struct slot *slot, const char *discarded,
-		   const struct probe_entry **entry)
+		   bool keeps_build, const struct probe_entry **entry)
 {
 	struct session *session = pool->session;
 	int ret = pool->failed ?
@@ -227,7 +241,8 @@ static int collect(struct pool *pool, struct slot *slot, const char *discarded,
 	if (pool->replay)
 		session->journal.probe[slot->serial - 1].taken_as =
 			replay_taken_as(pool->replay, *entry);
-	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built) ||
+	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built &&
+	     !keeps_build) ||
 	    (*entry)->result.build_failed || !can_repeat(slot))
 		memset(&slot->held, 0, sizeof(slot->held));
 	if (discarded &&
@@ -253,7 +268,7 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 {
 	for (;;) {
 		struct slot *slot = pool->slot;
-		const char *discarded;
+		const char *discarded, *in_vain;
 		struct probe_request request;
 		struct probe_start start;
 		bool again;
@@ -264,7 +279,9 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 		    pool_workers_wait(pool, &slot) < 0)
 			return -1;
 		again = pool_retry_check(pool, slot, &discarded);
-		if (collect(pool, slot, discarded, entry) < 0)
+		in_vain = discarded ? NULL : pool_select_check(pool, slot);
+		if (collect(pool, slot, in_vain ? in_vain : discarded, in_vain,
+			    entry) < 0)
 			return -1;
 		if (pool->discards >= MAX_DISCARDS) {
 			error("HEAD or the marks moved during %d probes in a row",
@@ -272,12 +289,13 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 			hint("a step must not check out, commit or mark; 'fixup' edits a commit for one probe");
 			return -1;
 		}
-		if (!again)
+		start = (*entry)->start;
+		if (!again &&
+		    !pool_select_next(pool, slot, in_vain, entry, &start))
 			return 0;
 		request = slot->request;
-		start = (*entry)->start;
-		if (pool_start(pool, (size_t)(slot - pool->slot), &start,
-			       &request) < 0)
+		if (start_run(pool, (size_t)(slot - pool->slot), &start,
+			      &request) < 0)
 			return -1;
 	}
 }

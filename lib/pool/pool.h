@@ -51,6 +51,7 @@ struct slot {
 	struct probe_result result;
 	bool has_worker, cancelled;
 	bool has_terminal; /* its worker has, for a question */
+	uint64_t before_trial; /* the run that the trial of selection repeats */
 	unsigned losses; /* of its workers, in a row */
 	struct local_probe local; /* if probes run in this process */
 	struct worker_client client; /* if a worker runs them, in `top` */
@@ -126,6 +127,12 @@ static inline bool pool_has_clean_checkout(const struct pool *pool)
  * what depends on the search, of which a probe knows nothing. Returns -1.
  */
 int pool_report_abort(struct session *session, const struct probe_entry *entry);
+
+/*
+ * pool-select.c: whether the pool has tried the hunted tests alone, and saw
+ * them fail as they do under the user's command.
+ */
+bool pool_selection_works(const struct search_journal *journal);
 
 /* How to get an untracked file into worktrees. */
 const char *hint_for_worktrees(const struct recipe *recipe);

@@ -96,6 +96,7 @@ static void set_options(const struct search *search,
 				      &session->recipe,
 				      &journal->probe[hunted->witness - 1]
 					       .result.tests),
+		.selection_works = pool_selection_works(journal),
 		.may_lay = is_main && checks_out,
 		.skips_failed_builds = session->source.build &&
 				       !session->source.skip_on_build_error &&

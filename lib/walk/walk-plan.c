@@ -115,6 +115,12 @@ void walk_observe(struct walk *walk, size_t commit, enum verdict verdict,
 		take_value(walk, point, value);
 }
 
+void walk_correct(struct walk *walk, size_t commit, enum verdict verdict)
+{
+	if (walk_find(walk, commit))
+		walk->point[walk->point_of[commit] - 1].verdict = verdict;
+}
+
 bool walk_wants(const struct walk *walk, size_t commit)
 {
 	const struct walk_point *point = walk_find(walk, commit);

@@ -64,6 +64,9 @@ const struct walk_point *walk_find(const struct walk *walk, size_t commit);
 void walk_observe(struct walk *walk, size_t commit, enum verdict verdict,
 		  double value);
 
+/* Replace the verdict of a point, whose run is now judged otherwise. */
+void walk_correct(struct walk *walk, size_t commit, enum verdict verdict);
+
 /* Whether `commit` is a point that needs another run. */
 bool walk_wants(const struct walk *walk, size_t commit);
 

@@ -28,6 +28,7 @@ struct walker {
 	struct session *session;
 	const struct walk_options *options;
 	struct pool pool;
+	struct search_ends ends;
 	struct commit_range range;
 	struct walk walk;
 
@@ -37,6 +38,7 @@ struct walker {
 	uint64_t first_serial;
 
 	bool stated_cost;
+	uint64_t revisions; /* of the journal, as the verdicts reflect them */
 
 	struct finding *finding;
 	size_t finding_nr, finding_alloc;
@@ -159,6 +161,41 @@ static void state_cost(struct walker *walker, const struct probe_entry *entry)
 	time_limit_suggest(walker->session, seconds);
 }
 
+/*
+ * A walk hunts the tests that fail at its newer end if it can run them alone,
+ * or if --test picks them. Else every failure counts.
+ */
+static int follow_hunt(struct walker *walker)
+{
+	struct session *session = walker->session;
+	const struct search_journal *journal = &session->journal;
+
+	if (!session->hunt.ends || walker->finding_nr)
+		return 0;
+	if (!journal->options.tests.nr && !pool_selection_works(journal) &&
+	    (journal->options.no_select ||
+	     walk_find(&walker->walk, BAD_END)->runs)) {
+		if (session->announced.nr)
+			note("the walk runs all tests, and counts every failure");
+		session->hunt.ends = NULL;
+		if (hunted_update(session) < 0)
+			return -1;
+	}
+	for (size_t i = 0;
+	     walker->revisions != journal->revisions && i < journal->probe_nr;
+	     i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (search_journal_is_evidence(journal, entry) &&
+		    entry->result.tests.failed.nr && !entry->result.has_value &&
+		    !strcmp(entry->start.purpose, PURPOSE_WALK))
+			walk_correct(&walker->walk, commit_of(walker, entry),
+				     entry->result.verdict);
+	}
+	walker->revisions = journal->revisions;
+	return 0;
+}
+
 static int await_probe(struct walker *walker)
 {
 	const struct probe_entry *entry;
@@ -174,7 +211,7 @@ static int await_probe(struct walker *walker)
 	    !walk_wants(&walker->walk, commit_of(walker, entry)))
 		state_cost(walker, &walker->session->journal
 					    .probe[walker->first_serial - 1]);
-	return 0;
+	return follow_hunt(walker);
 }
 
 static bool wants_more(struct walker *walker)
@@ -341,9 +378,7 @@ static int by_rank(const void *a, const void *b)
  */
 #define WORTH_A_SEARCH 0.02
 
-/*
- * Hunt the tests that fail on the bad side of the change, for this search only.
- */
+/* Hunt the walk's tests; or else those that fail on the change's bad side. */
 static int run_hunting(struct walker *walker, const struct side_search *side,
 		       struct search_result *result)
 {
@@ -353,6 +388,8 @@ static int run_hunting(struct walker *walker, const struct side_search *side,
 					     .good = { &fixed, 1, 1 } };
 	int ret;
 
+	if (session->hunt.ends)
+		return side_search_run(&walker->pool, side, result);
 	session->hunt.ends = side->inverted ? &inverse : &side->ends;
 	ret = side_search_run(&walker->pool, side, result);
 	session->hunt.ends = NULL;
@@ -674,17 +711,14 @@ static int open_walk(struct walker *walker)
 {
 	struct session *session = walker->session;
 	const struct pool_options where = choose_place(walker);
-	struct search_ends ends = { .commits = 0 };
-	int ret = -1;
 
 	if (!refuse_other_search(session, walker->options) &&
-	    !repo_require_idle(session->repo) && !load_range(walker, &ends) &&
-	    !choose_points(walker) &&
+	    !repo_require_idle(session->repo) &&
+	    !load_range(walker, &walker->ends) && !choose_points(walker) &&
 	    !start_claim_tree(session, &where,
 			      walker->options->placement.autostash))
-		ret = open_journal(walker, &ends, &where);
-	oid_list_release(&ends.good);
-	return ret;
+		return open_journal(walker, &walker->ends, &where);
+	return -1;
 }
 
 static int find_changes(struct walker *walker)
@@ -692,6 +726,9 @@ static int find_changes(struct walker *walker)
 	const struct search_journal *journal = &walker->session->journal;
 
 	note("walking %zu commits, ends included", walker->walk.nr);
+	walker->session->hunt.ends = &walker->ends;
+	if (hunted_update(walker->session) < 0)
+		return -1;
 	/*
 	 * Give the plan the journal's runs of the points that the user asked
 	 * for. Leave out the runs of --refine, so a resumed walk finds the same
@@ -701,7 +738,7 @@ static int find_changes(struct walker *walker)
 		if (!strcmp(journal->probe[i].start.purpose, PURPOSE_WALK))
 			observe(walker, &journal->probe[i]);
 	}
-	if (walker_probe_points(walker) < 0)
+	if (follow_hunt(walker) < 0 || walker_probe_points(walker) < 0)
 		return -1;
 	walker_add_changes(walker, 0);
 	ARRAY_SORT(walker->finding, walker->finding_nr, by_rank);
@@ -819,6 +856,8 @@ int walk_run(struct session *session, const struct walk_options *options,
 		walk_change_release(&walker.finding[i].change);
 		search_result_release(&walker.finding[i].refined);
 	}
+	session->hunt.ends = NULL;
+	oid_list_release(&walker.ends.good);
 	free(walker.finding);
 	free(walker.name);
 	walk_release(&walker.walk);

@@ -23,3 +23,30 @@ each_runs_alone () {
 		return
 	done <names
 }
+
+# Each project has a slow test, which notes its runs in this file.
+export SLOW="$TRASH_DIRECTORY/slow"
+
+# project <directory>: enter the commits c1 to c8. The file "bug" comes with c5.
+project () {
+	test_history --bug=5 "$1" 8 &&
+	cd "$1" || return 1
+}
+
+# selects <runs of the slow test, at most> <argument of "git bisectx">...
+selects () {
+	most=$1 &&
+	shift &&
+	: >"$SLOW" &&
+	git bisectx "$@" >../out 2>../err &&
+	test_grep "only the hunted tests are run" ../err &&
+	test_line_count -le "$most" "$SLOW"
+}
+
+# finds <runs of the slow test, at most> <argument of "run">...
+finds () {
+	most=$1 &&
+	shift &&
+	selects "$most" run --confirm=1 "$@" &&
+	test_culprit c5 ../out
+}
