@@ -140,6 +140,18 @@ test_expect_success 'a recipe travels with it, and its patch and scripts are nam
 	repeats repo c6 "cp -R ../../far .. && rm ../far/*/recipe"
 '
 
+test_expect_success 'changes to a test travel with it, and other changes are named' '
+	test_history --bug=3 --file=test_a.sh:1- --file=notes:1- changed 5 &&
+	cd changed &&
+	echo "test ! -f bug || { echo not ok 1 - mine; echo 1..1; exit 1; }" >>test_a.sh &&
+	echo private >>notes &&
+	git bisectx run --no-confirm --good=c1 --test=min -- sh -c "eval \"\$(grep bug test_*)\"" >out 2>err &&
+	test_grep -e --test=min .bisect/report.md &&
+	test_grep "also needs .*notes" .bisect/report.md &&
+	test_grep ! private .bisect/report.md &&
+	repeats changed c3
+'
+
 test_expect_success 'so do absolute paths, and a recipe with CRLF' '
 	cd repo &&
 	git bisectx run --no-confirm --good=c1 "$TRASH_DIRECTORY/check.sh" >out 2>err &&

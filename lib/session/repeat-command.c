@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/change.h"
+#include "git/commit.h"
 #include "session/repeat-command.h"
 #include "store/line-gist.h"
 
@@ -121,42 +122,57 @@ static const struct needed_file *need_file(struct writer *writer,
 	return file;
 }
 
-static void add_kept_file(struct writer *writer, const struct change *change)
+/* `commit` has the change. Only one against the bad end can be a patch. */
+static void add_change(struct writer *writer, const struct change *change,
+		       const struct oid *base, const struct oid *commit)
 {
 	const struct session *session = writer->session;
 	const struct work_tree dir = { .repo = session->repo };
 	const char *name = change->path;
-	struct needed_file *file = ARRAY_PUSH(writer->file, writer->nr,
-					      writer->alloc);
 	struct strbuf patch = STRBUF_INIT;
+	struct needed_file *file;
 
+	if (find_file(writer, path_temp(session->top, name)))
+		return;
+	file = ARRAY_PUSH(writer->file, writer->nr, writer->alloc);
 	file->path = path_join(session->top, name);
 	file->place = xstrdup(name);
 	file->is_patch = true;
 	if ((strvec_contains(&session->source.keep, name) ||
 	     (change->from.mode && path_looks_like_test(name))) &&
-	    !changes_patch(&dir, &session->journal.original.bad,
-			   &session->source.keep_from, name, &patch) &&
+	    oid_equal(base, &session->journal.original.bad) &&
+	    !changes_patch(&dir, base, commit, name, &patch) &&
 	    fits_report(&patch))
 		file->text = strbuf_detach(&patch);
 	strbuf_release(&patch);
 }
 
-/* Add the files that --keep took from the user, and not from the bad end. */
-static void add_kept_files(struct writer *writer)
+static void add_changes(struct writer *writer, const struct oid *base,
+			const struct oid *commit, const struct strvec *paths)
 {
-	const struct session *session = writer->session;
-	const struct work_tree dir = { .repo = session->repo };
-	const struct recipe_source *source = &session->source;
+	const struct work_tree dir = { .repo = writer->session->repo };
 	struct changes changes = { 0 };
 
-	if (oid_is_set(&source->keep_from))
-		(void)changes_between(&dir, &session->journal.original.bad,
-				      &source->keep_from, &source->keep,
-				      &changes);
+	(void)changes_between(&dir, base, commit, paths, &changes);
 	for (size_t i = 0; i < changes.nr && writer->nr < MOST_FILES; i++)
-		add_kept_file(writer, &changes.v[i]);
+		add_change(writer, &changes.v[i], base, commit);
 	changes_release(&changes);
+}
+
+/* Add the user's own copies of kept files, and their uncommitted changes. */
+static void add_users_files(struct writer *writer)
+{
+	const struct session *session = writer->session;
+	const struct recipe_source *source = &session->source;
+	const struct oid *changes = &session->journal.recipe.source.changes;
+	struct oid base;
+
+	if (oid_is_set(&source->keep_from))
+		add_changes(writer, &session->journal.original.bad,
+			    &source->keep_from, &source->keep);
+	if (oid_is_set(changes) &&
+	    commit_first_parent(session->repo, changes, &base) > 0)
+		add_changes(writer, &base, changes, NULL);
 }
 
 static bool is_installed(const char *word)
@@ -262,16 +278,18 @@ static void add_commands_scripts(struct writer *writer)
 /*
  * Find the recipe's own files, and those that it or `options` name. A report is
  * public, so only these get their text: the recipe or script that the command
- * line names, files that --keep names singly, and tracked tests that it keeps.
+ * line names, files that --keep names singly, and changes to tracked tests.
  */
 static void find_needed_files(struct writer *writer,
 			      const struct strvec *options)
 {
 	const struct session *session = writer->session;
 	const struct recipe *recipe = &session->recipe;
+	const struct strvec *hunted =
+		&search_journal_hunted(&session->journal)->names;
 	const char *named = session->source.path;
 
-	add_kept_files(writer);
+	add_users_files(writer);
 	for (size_t i = 0; i < recipe->files.nr; i++) {
 		const char *path = recipe->files.v[i];
 		const struct needed_file *file =
@@ -281,6 +299,9 @@ static void find_needed_files(struct writer *writer,
 			add_new_word(writer, path, file->place);
 	}
 	add_commands_scripts(writer);
+	/* A test's name may start with its file, which may be untracked. */
+	if (hunted->nr)
+		consider_text(writer, hunted->v[0]);
 	for (size_t i = 0; !recipe->is_command && i < recipe->nr; i++)
 		consider_text(writer, recipe->line[i].whole);
 	for (size_t i = 0; i < options->nr; i++)
@@ -553,6 +574,13 @@ static void list_options(const struct search_journal *journal,
 	for (size_t i = 0; i < ARRAY_SIZE(kept); i++) {
 		if (kept[i].set && !strvec_contains(words, kept[i].word))
 			strvec_push(words, kept[i].word);
+	}
+	for (size_t i = 0; i < journal->options.tests.nr; i++) {
+		const char *word = tempfmt("--test=%s",
+					   journal->options.tests.v[i]);
+
+		if (!strvec_contains(words, word))
+			strvec_push(words, word);
 	}
 }
 
