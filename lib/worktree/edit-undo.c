@@ -295,19 +295,9 @@ bool edit_was_undone(const struct tree *tree, size_t count)
 }
 
 struct overwritten {
-	const struct strvec *paths;
-	struct strset seen;
+	struct strset paths, seen;
 	struct strvec found;
 };
-
-static bool is_under(const char *path, const struct strvec *paths)
-{
-	for (size_t i = 0; i < paths->nr; i++) {
-		if (path_inside(path, paths->v[i]))
-			return true;
-	}
-	return false;
-}
 
 static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
 {
@@ -320,7 +310,7 @@ static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
 		if (strset_contains(&search->seen, path))
 			continue;
 		strset_add(&search->seen, path);
-		if (!is_under(path, search->paths) ||
+		if (!paths_cover(&search->paths, path) ||
 		    !fingerprint_is_file(ours))
 			continue;
 		if (!(print = fingerprint_of(tree, path)))
@@ -335,20 +325,28 @@ static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
 int edit_list_overwritten(struct tree *tree, const struct strvec *paths,
 			  struct strvec *changed)
 {
-	struct overwritten search = { paths };
+	struct overwritten search = { .paths = STRSET_INIT };
 	struct strset ignored = STRSET_INIT;
-	int ret = undo_each(tree, UNDO_EDIT, find_overwritten, &search);
+	int ret;
 
+	for (size_t i = 0; i < paths->nr; i++) {
+		const char *path = paths->v[i];
+		int len = (int)strlen(path) - has_suffix(path, "/");
+
+		strset_add(&search.paths, tempfmt("%.*s", len, path));
+	}
+	ret = undo_each(tree, UNDO_EDIT, find_overwritten, &search);
 	if (!ret && search.found.nr)
 		ret = file_list_ignored(tree, &ignored);
 	for (size_t i = 0; i < search.found.nr; i++) {
 		const char *path = search.found.v[i];
 
-		if (strvec_contains(paths, path) ||
+		if (strset_contains(&search.paths, path) ||
 		    !paths_cover(&ignored, path))
 			strvec_push(changed, path);
 	}
 	strvec_release(&search.found);
+	strset_release(&search.paths);
 	strset_release(&search.seen);
 	strset_release(&ignored);
 	return ret;

@@ -144,6 +144,38 @@ static enum edit_outcome write_files(const struct subrepo *subrepo,
 	return outcome;
 }
 
+/*
+ * Whether all that `paths` lack are untracked files that are there already: 1
+ * or 0, or -1. To save and write thousands of them for each probe is slow.
+ */
+static int has_as_untracked(struct subrepo *subrepo, const struct oid *source,
+			    const struct strvec *paths,
+			    const struct changes *changes)
+{
+	struct strvec files = STRVEC_INIT;
+	struct changes left = { 0 };
+	struct oid with_files;
+	int ret = 1;
+
+	for (size_t i = 0; ret && i < changes->nr; i++) {
+		const struct change *change = &changes->v[i];
+		mode_t mode = files_stat(subrepo->tree, change->path).st_mode;
+
+		ret = !change->from.mode && (S_ISREG(mode) || S_ISLNK(mode));
+		strvec_push(&files, change->path);
+	}
+	if (ret && (index_add_paths(&subrepo->scratch, &files) < 0 ||
+		    index_write_tree(&subrepo->scratch, &with_files) < 0 ||
+		    changes_between(&subrepo->scratch, &with_files, source,
+				    paths, &left) < 0))
+		ret = -1;
+	if (ret > 0)
+		ret = !left.nr;
+	changes_release(&left);
+	strvec_release(&files);
+	return ret;
+}
+
 /* Give `paths`, or all files if that is NULL, their versions in `source`. */
 static enum edit_outcome install(struct subrepo *subrepo,
 				 const struct oid *present,
@@ -154,6 +186,7 @@ static enum edit_outcome install(struct subrepo *subrepo,
 	struct strvec changed = STRVEC_INIT;
 	struct changes changes = { 0 };
 	struct undo *edit;
+	int has = 0;
 
 	if (changes_between(&subrepo->scratch, present, source, paths,
 			    &changes) < 0)
@@ -171,9 +204,11 @@ static enum edit_outcome install(struct subrepo *subrepo,
 		}
 		strvec_push(&changed, change->path);
 	}
-	if (!changes.nr)
+	if (changes.nr && paths)
+		has = has_as_untracked(subrepo, source, paths, &changes);
+	if (!changes.nr || has > 0)
 		outcome = EDIT_NEEDLESS;
-	else if (!index_read_tree(&subrepo->scratch, source) &&
+	else if (!has && !index_read_tree(&subrepo->scratch, source) &&
 		 (edit = edit_journal_begin(subrepo->tree, &changed)))
 		outcome = edit_journal_end(subrepo->tree, edit,
 					   write_files(subrepo, &changes, why));
