@@ -99,28 +99,18 @@ test_expect_success 'files that the failure names are suspects' '
 	test_cmp ../by-count ../tested
 '
 
-test_expect_success 'so are commits whose subjects have a rare word of the failure' '
-	git init -q words &&
-	cd words &&
+test_expect_success 'the commit that wrote the failing line comes first' '
+	git init -q lines &&
+	cd lines &&
 	for n in $(test_seq 1 32)
 	do
-		subject="parser: step $n" &&
-		case $n in 11) subject="Rework timers" && touch bug ;; esac &&
+		case $n in 11) touch bug ;; esac &&
 		echo $n >n &&
 		echo $n >>code.c &&
 		git add . &&
-		git commit -qm "$subject" &&
+		git commit -qm "step $n" &&
 		git tag c$n || return 1
 	done &&
-	FAILURE="FAIL: /home/rework/parserTimerTest" &&
-	search &&
-	test_culprit c11 out &&
-	test_grep "in their subjects: .timer.\$" err &&
-	test "$(count_probes)" -le 4
-'
-
-test_expect_success 'the commit that wrote the failing line comes first' '
-	cd words &&
 	FAILURE="code.c:11: oops" &&
 	search &&
 	test_culprit c11 out &&

@@ -124,31 +124,6 @@ int commits_read_changes(const struct repo *repo,
 	return ret;
 }
 
-int commits_read_subjects(const struct repo *repo, const struct oid *tip,
-			  const struct oid_list *hidden, subject_fn *fn,
-			  void *data)
-{
-	struct strvec lines = STRVEC_INIT;
-	struct git_call call;
-	int ret;
-
-	git_call_init(&call, repo, "rev-list", "--encoding=UTF-8",
-		      "--format=%H %s", tip->hex, NULL);
-	for (size_t i = 0; i < hidden->nr; i++)
-		strvec_pushf(&call.process.args, "^%s", hidden->v[i].hex);
-	strvec_push(&call.process.args, "--");
-	ret = git_call_finish_list(&call, '\n', &lines);
-	for (size_t i = 0; i < lines.nr; i++) {
-		struct oid commit;
-		const char *subject = oid_parse(&commit, lines.v[i]);
-
-		if (subject)
-			fn(&commit, subject, data);
-	}
-	strvec_release(&lines);
-	return ret;
-}
-
 int commits_blame(const struct repo *repo, const struct oid *tip,
 		  const struct oid_list *hidden, bool first_parent,
 		  const char *path, const struct numbers *lines,

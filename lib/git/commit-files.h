@@ -28,13 +28,6 @@ int commits_read_changes(const struct repo *repo,
 			 const struct oid_list *parents, changed_files_fn *fn,
 			 void *data);
 
-/* Call `fn` on each commit that `tip` has and `hidden` have not. */
-typedef void subject_fn(const struct oid *commit, const char *subject,
-			void *data);
-int commits_read_subjects(const struct repo *repo, const struct oid *tip,
-			  const struct oid_list *hidden, subject_fn *fn,
-			  void *data);
-
 /*
  * Append the commit that last changed each of those lines of `path` in `tip`,
  * or where the search for it met the history of `hidden`.

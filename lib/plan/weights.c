@@ -7,9 +7,10 @@
 
 /* The share that goes to the commits that fit each clue, and to all those. */
 static const double clue_share[CLUES] = {
-	[CLUE_GIVEN_PATH] = 0.4, [CLUE_NAMED_SOURCE] = 0.4,
-	[CLUE_NAMED_TEST] = 0.2, [CLUE_NAMED_LINE] = 0.6,
-	[CLUE_WORD] = 0.25,
+	[CLUE_GIVEN_PATH] = 0.4,
+	[CLUE_NAMED_SOURCE] = 0.4,
+	[CLUE_NAMED_TEST] = 0.2,
+	[CLUE_NAMED_LINE] = 0.6,
 };
 #define MOST_TO_CLUES 0.7
 

@@ -36,7 +36,8 @@ static void add_plain(struct strbuf *out, const char *line, size_t len)
 	}
 }
 
-bool line_is_from_build(const char *line)
+/* A script that builds and tests prints the names of many innocent things. */
+static bool line_is_from_build(const char *line)
 {
 	static const char *const anywhere[] = {
 		": warning: ",

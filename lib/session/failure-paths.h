@@ -16,9 +16,6 @@ struct mentions {
 	size_t nr, alloc;
 };
 
-/* A script that builds and tests prints the names of many innocent things. */
-bool line_is_from_build(const char *line);
-
 /* Append all that look like names of files, but not in a build's output. */
 void mentions_find(struct mentions *mentions, const char *output, size_t len);
 

@@ -170,7 +170,6 @@ const struct member search_repair_members[] = {
 
 const struct member search_suspects_members[] = {
 	MEMBER("paths", struct search_suspects, paths, MEMBER_STRINGS),
-	MEMBER("words", struct search_suspects, words, MEMBER_STRINGS),
 	MEMBER("blamed", struct search_suspects, blamed, MEMBER_OIDS),
 	MEMBER("serial", struct search_suspects, serial, MEMBER_COUNT),
 	MEMBER_END,

@@ -107,7 +107,6 @@ struct search_options {
 /* Paths, from the top of the work tree, where the cause may be. */
 struct search_suspects {
 	struct strvec paths;
-	struct strvec words; /* of the failure */
 	struct oid_list blamed; /* last changed the lines that it names */
 	uint64_t serial; /* the probe that named them; 0 for --suspect */
 };
