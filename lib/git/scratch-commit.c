@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "git/scratch-commit.h"
 
 int scratch_diff(const struct work_tree *dir, const struct oid *from,
@@ -69,8 +70,8 @@ int scratch_would_apply(const struct work_tree *dir, const struct strbuf *patch,
 	return status < 0 ? -1 : !status;
 }
 
-int commits_have_one_patch(const struct repo *repo, const struct oid *a,
-			   const struct oid *b)
+int commits_list_twins(const struct repo *repo, const struct oid *commit,
+		       const struct oid_list *others, struct oid_list *twins)
 {
 	struct strbuf patches = STRBUF_INIT;
 	struct strvec ids = STRVEC_INIT;
@@ -78,7 +79,9 @@ int commits_have_one_patch(const struct repo *repo, const struct oid *a,
 	int ret;
 
 	git_call_init(&call, repo, "diff-tree", "--patch", "--stdin", NULL);
-	strbuf_addf(&patches, "%s\n%s\n", a->hex, b->hex);
+	strbuf_addf(&patches, "%s\n", commit->hex);
+	for (size_t i = 0; i < others->nr; i++)
+		strbuf_addf(&patches, "%s\n", others->v[i].hex);
 	call.input = &patches;
 	ret = git_call_run(&call);
 	strbuf_release(&patches);
@@ -89,9 +92,16 @@ int commits_have_one_patch(const struct repo *repo, const struct oid *a,
 		call.input = &patches;
 		ret = git_call_finish_list(&call, '\n', &ids);
 	}
-	if (!ret)
-		ret = ids.nr == 2 &&
-		      !strncmp(ids.v[0], ids.v[1], strcspn(ids.v[0], " "));
+	/* Each commit that has a patch gives "<the patch's id> <its own>". */
+	for (size_t i = 1; i < ids.nr && has_suffix(ids.v[0], commit->hex);
+	     i++) {
+		size_t len = strcspn(ids.v[0], " ") + 1;
+		struct oid twin;
+
+		if (!strncmp(ids.v[0], ids.v[i], len) &&
+		    oid_parse(&twin, ids.v[i] + len))
+			oid_list_push(twins, &twin);
+	}
 	strvec_release(&ids);
 	strbuf_release(&patches);
 	return ret;

@@ -22,9 +22,9 @@ int scratch_apply(const struct work_tree *dir, const struct strbuf *patch);
 int scratch_would_apply(const struct work_tree *dir, const struct strbuf *patch,
 			bool reverse);
 
-/* Whether two commits make the same change: 1 or 0, or -1 after a message. */
-int commits_have_one_patch(const struct repo *repo, const struct oid *a,
-			   const struct oid *b);
+/* Append those of `others` that make the same change as `commit`. */
+int commits_list_twins(const struct repo *repo, const struct oid *commit,
+		       const struct oid_list *others, struct oid_list *twins);
 
 /* Either parent may be NULL. */
 int scratch_commit(const struct work_tree *dir, const struct oid *tree,

@@ -194,7 +194,7 @@ static int read_messages(struct history *history,
 	struct repo *repo = history->search->repo;
 	struct search_fact *fact = history->fact;
 	struct strvec texts = STRVEC_INIT;
-	size_t compared = 0;
+	struct oid_list alike = OID_LIST_INIT;
 	int ret;
 
 	strvec_pushf(&texts, "reverts commit %.7s", fact->commit.hex);
@@ -213,14 +213,16 @@ static int read_messages(struct history *history,
 			    is_descendant(history, oid))
 				fact->reverted_by = *oid;
 		} else if (!ret && !strcmp(subject, texts.v[texts.nr - 1]) &&
-			   compared++ < MOST_LOOK_ALIKES &&
-			   (ret = commits_have_one_patch(repo, &fact->commit,
-							 oid)) > 0) {
-			oid_list_push(&fact->twins, oid);
+			   alike.nr < MOST_LOOK_ALIKES) {
+			oid_list_push(&alike, oid);
 		}
 		commit_info_release(&info);
 		free(subject);
 	}
+	if (ret >= 0 && alike.nr)
+		ret = commits_list_twins(repo, &fact->commit, &alike,
+					 &fact->twins);
+	oid_list_release(&alike);
 	strvec_release(&texts);
 	return ret < 0 ? -1 : 0;
 }
