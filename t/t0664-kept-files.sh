@@ -93,4 +93,18 @@ test_expect_success 'so does one that is mended after a kill' '
 	is_mended
 '
 
+test_expect_success 'untracked files that are kept are not written again' '
+	test_history --bug=3 untouched 5 &&
+	cd untouched &&
+	mkdir data &&
+	echo mine >data/file &&
+	touch -t 200101010000 data/file &&
+	touch -t 200201010000 ../later &&
+	git bisectx run --good=c1 --confirm=1 --keep=data -- \
+		sh -c "grep mine data/file && test ! -f bug" >out &&
+	test_culprit c3 out &&
+	find data/file -newer ../later >actual &&
+	test_must_be_empty actual
+'
+
 test_done
