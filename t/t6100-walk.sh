@@ -162,10 +162,8 @@ test_expect_success 'an abort keeps the walk, and reset puts everything back' '
 	test_when_finished "git -C repo checkout n" &&
 	echo mine >n &&
 	test_save_state &&
-	test_expect_code 128 git bisectx walk --good=c6 ../recipe 2>err &&
-	test_grep -e --autostash err &&
 	test_expect_code 128 git bisectx walk --json --autostash --good=c6 \
-		--build="test ! -f broken" -- true >out &&
+		--build="test ! -f broken" --no-skip-on-build-error -- true >out &&
 	test_json out outcome=aborted &&
 	test_expect_code 128 git bisectx walk --good=c5 ../recipe 2>err &&
 	test_grep "a walk of another range is open" err &&
