@@ -157,9 +157,11 @@ test_expect_success 'mistakes on the command line exit 129' '
 test_expect_success 'ends that make no range are named' '
 	cd repo &&
 	test_save_state &&
-	test_expect_code 128 git bisectx run --good=c50 --bad=c10 ../recipe 2>err &&
+	test_expect_code 3 git bisectx run --good=c50 --bad=c10 ../recipe 2>err &&
+	test_grep -e "swap --good and --bad" err &&
+	test_expect_code 128 git bisectx run --good=c50 --good=c51 --bad=c10 \
+		../recipe 2>err &&
 	test_grep swapped err &&
-	test_grep -e --bad-when=pass err &&
 	test_expect_code 128 git bisectx run --good=main ../recipe 2>err &&
 	test_grep "are the same" err &&
 	test_expect_code 128 git bisectx run --good=mian~3 ../recipe 2>err &&

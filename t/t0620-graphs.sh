@@ -41,7 +41,7 @@ test_expect_success 'the good end is on another branch' '
 	test_grep "$(git rev-parse --short=10 base) .* merge base" err
 '
 
-test_expect_success 'a bad merge base gives the command that finds the fix' '
+test_expect_success 'a bad merge base gives the commands for the bug and its fix' '
 	git init fixed &&
 	cd fixed &&
 	commits root && add_bug base &&
@@ -53,7 +53,8 @@ test_expect_success 'a bad merge base gives the command that finds the fix' '
 	test_grep "was fixed on the good branch" err &&
 	sed -n "s/^hint: *\(git bisectx run.*\)/\1/p" err >../command &&
 	sh ../command >out &&
-	test_culprit s2 out
+	test_culprit base out &&
+	test_grep "^$(git rev-parse s2) is the first good commit" out
 '
 
 test_expect_success 'setup: a bug that was fixed and came back, and an old branch' '
@@ -140,12 +141,12 @@ test_expect_success 'the culprit is found beside the subtree' '
 	test_culprit m3 out
 '
 
-test_expect_success 'if it is that merge, --first-parent is named, and works' '
+test_expect_success 'if it is that merge, that is named for what it merges' '
 	cd subtree &&
 	set -- --good=root -e "$(cat ../build)" -e "test test ! -f v1.t" &&
-	test_expect_code 2 git bisectx run "$@" >out 2>err &&
-	test_grep "^$(git rev-parse merged) " out &&
-	test_grep -e --first-parent err &&
+	git bisectx run "$@" >out &&
+	test_culprit merged out &&
+	test_grep "the cause may lie in what it merges" out &&
 	git bisectx run --first-parent "$@" >out &&
 	test_culprit merged out
 '

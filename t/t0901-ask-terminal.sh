@@ -160,7 +160,7 @@ test_expect_success TTY 'with -j, both next commits are built while the question
 test_expect_success TTY 'a build that fails ahead stops the search only if it is needed' '
 	test_when_finished "git -C repo bisectx reset" &&
 	cd repo &&
-	dialogue 128 run -j2 --good=c1 --ask \
+	dialogue 128 run -j2 --good=c1 --ask --no-skip-on-build-error \
 		--build="case \$(cat n) in 5) test-fifo send failed; false ;; 11) false ;; esac" <<-EOS
 	expect quit, ?]
 	run test-fifo receive failed

@@ -169,8 +169,9 @@ test_expect_success 'one that cannot be brought to its commit is no verdict' '
 	git checkout -b older c4 &&
 	git submodule update --init --depth=1 &&
 	git -C lib remote set-url origin "$TRASH_DIRECTORY/nowhere" &&
-	test_expect_code 128 git bisectx run --good=c1 -e "test ! cmp n lib/n || test \$(cat n) != 4" 2>../err &&
-	test_grep "submodule .* lacks commit" ../err
+	test_expect_code 2 git bisectx run --good=c1 \
+		-e "test ! cmp n lib/n || test \$(cat n) != 4" >../out &&
+	test_grep "is skipped: the submodule .* lacks commit" ../out
 '
 
 test_done

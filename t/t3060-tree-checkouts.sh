@@ -94,8 +94,11 @@ test_expect_success 'a filter that fails is no verdict, even if it is not requir
 	git config filter.picky.smudge "grep -vx 9" &&
 	test_save_state &&
 	tree_recipe &&
-	test_expect_code 128 tree_search &&
-	test_grep picky ../err &&
+	test_expect_code 2 tree_search &&
+	test_grep "is skipped: .*picky" ../out &&
+	test_expect_code 128 tree_search --bad=c9 &&
+	test_grep "cannot be checked out" ../err &&
+	git bisectx reset &&
 	git config filter.picky.smudge cat &&
 	tree_finds_culprit &&
 	git config filter.picky.smudge "grep -vx 9" &&

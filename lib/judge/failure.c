@@ -15,6 +15,8 @@
 /* A line with this many different values is a measurement, not as many bugs. */
 #define MANY_VALUES 4
 
+#define TELLING_LENGTH 30
+
 /* What a run, or one test in it, said; without what is no evidence. */
 struct said {
 	struct strset lines; /* that tell one failure from another */
@@ -137,6 +139,13 @@ static void read_company(struct said *said, const struct known_failure *failure,
 	}
 }
 
+/* If so, the lines about errors are that test's own. */
+static bool each_fails_one(const struct probe_result *a,
+			   const struct probe_result *b)
+{
+	return a->tests.failed.nr == 1 && b->tests.failed.nr == 1;
+}
+
 static bool is_subset(const struct strset *part, const struct strset *whole)
 {
 	for (size_t i = 0; i < part->items.nr; i++) {
@@ -214,9 +223,7 @@ static bool test_matches(const struct known_failure *failure,
 		read_test(&own, failure, run, test);
 		same = tests_say_the_same(&own, &theirs);
 	} else if (known_name) {
-		/* If it alone fails, the lines about errors are its own. */
-		bool alone = known->tests.failed.nr == 1 &&
-			     run->tests.failed.nr == 1;
+		bool alone = each_fails_one(known, run);
 
 		read_company(&theirs, failure, known, alone);
 		read_company(&own, failure, run, alone);
@@ -320,7 +327,7 @@ bool known_failure_matches(const struct known_failure *failure,
 
 /* Fill the zeroed `said` with all that the hunted tests said. */
 static void read_failure(struct said *said, const struct known_failure *failure,
-			 const struct probe_result *run)
+			 const struct probe_result *run, bool by_lines)
 {
 	struct strvec tests = STRVEC_INIT;
 	bool speaks = false;
@@ -333,7 +340,7 @@ static void read_failure(struct said *said, const struct known_failure *failure,
 	for (size_t i = 0; i < tests.nr; i++)
 		speaks |= read_test(said, failure, run, tests.v[i]);
 	if (!speaks)
-		read_company(said, failure, run, run->tests.failed.nr == 1);
+		read_company(said, failure, run, by_lines);
 	strvec_release(&tests);
 }
 
@@ -357,7 +364,7 @@ uint64_t known_failure_signature(const struct known_failure *failure,
 		return SIGNATURE_KNOWN;
 	if (run->judged_by != JUDGED_BY_STATUS)
 		return run->signature;
-	read_failure(&said, failure, run);
+	read_failure(&said, failure, run, each_fails_one(run, run));
 	list_hunted(failure, run, &tests);
 	hash = hash_set(&said.lines.items) + hash_set(&said.places.items) +
 	       hash_set(&tests);
@@ -394,12 +401,13 @@ bool known_failure_is_part(const struct known_failure *failure,
 
 /* Whether `parent` has those lines of `child` that the known failure has. */
 static bool has_known_lines(const struct known_failure *failure,
-			    const struct said *parent, const struct said *child)
+			    const struct said *parent, const struct said *child,
+			    bool by_lines)
 {
 	struct said known = { .last = NULL };
 	size_t shared = 0, lacked = 0;
 
-	read_failure(&known, failure, failure->run);
+	read_failure(&known, failure, failure->run, by_lines);
 	for (size_t i = 0; i < child->lines.items.nr; i++) {
 		const char *line = child->lines.items.v[i];
 
@@ -427,18 +435,26 @@ static bool tells_something(const struct said *said)
 	       (said->lines.items.nr && !strstr(said->last, ": *** "));
 }
 
+/* As in "TypeError: <message>", where the message says enough by itself. */
+static bool differ_only_in_class(const char *a, const char *b)
+{
+	a = a ? strstr(a, "Error: ") : NULL;
+	b = b ? strstr(b, "Error: ") : NULL;
+	return a && b && strlen(a) >= TELLING_LENGTH && !strcmp(a, b);
+}
+
 static enum relation relate_words(const struct known_failure *failure,
 				  const struct probe_result *parent,
 				  const struct probe_result *child)
 {
 	struct said own = { .last = NULL }, theirs = { .last = NULL };
 	enum relation relation = RELATION_NONE;
-	bool has_places, has_lines;
+	bool has_places, has_lines, alone = each_fails_one(parent, child);
 
-	read_failure(&own, failure, parent);
-	read_failure(&theirs, failure, child);
+	read_failure(&own, failure, parent, alone);
+	read_failure(&theirs, failure, child, alone);
 	has_places = is_subset(&theirs.places, &own.places);
-	has_lines = has_known_lines(failure, &own, &theirs) &&
+	has_lines = has_known_lines(failure, &own, &theirs, alone) &&
 		    (goes_by_name(failure, child) || tells_something(&theirs));
 	if (has_lines && (has_places || share_any(&own.places, &theirs.places)))
 		relation = RELATION_HAS_IT;
@@ -447,8 +463,9 @@ static enum relation relate_words(const struct known_failure *failure,
 		 is_subset(&own.places, &theirs.places) &&
 		 (goes_by_name(failure, parent) || tells_something(&own)))
 		relation = RELATION_LACKS_IT;
-	else if (has_places && theirs.places.items.nr &&
-		 is_subset(&own.places, &theirs.places))
+	else if ((has_places && theirs.places.items.nr &&
+		  is_subset(&own.places, &theirs.places)) ||
+		 differ_only_in_class(own.last, theirs.last))
 		relation = RELATION_HAS_IT;
 	else if (has_lines && theirs.lines.items.nr)
 		relation = RELATION_OTHER_PLACE;

@@ -142,6 +142,8 @@ static void check_submodules(struct local_probe *local,
 		result->judged_by = JUDGED_BY_RECIPE;
 		xstrset(&result->reason,
 			ret < 0 ? "a submodule cannot be read" : why.buf);
+		xstrset(&result->message, NULL);
+		strvec_release(&result->failure_lines);
 		xstrset(&result->hint,
 			"fetch it there, or add 'set submodules false' to the recipe");
 	}
@@ -163,6 +165,7 @@ static void try_once(struct local_probe *local,
 	result->commit = request->commit;
 	if (failure && why.len && !hook && !event_stop_signal()) {
 		result->verdict = VERDICT_SKIP;
+		result->checkout_failed = true;
 		result->reason = xstrdup("it cannot be checked out");
 		result->tail = failure_tail(why.buf);
 		result->message = failure_last_line(why.buf);

@@ -160,6 +160,10 @@ bool pool_retry_check(struct pool *pool, struct slot *slot,
 	if (result->interrupted)
 		return after_loss(slot, discarded);
 	slot->losses = 0;
+	/* Nothing can be learnt without the bad end's files. */
+	if (result->verdict == VERDICT_SKIP && result->checkout_failed &&
+	    oid_equal(&slot->request.commit, &pool->session->journal.ends.bad))
+		result->verdict = VERDICT_ABORT;
 	if (result->hook_failed && check_hook(pool, slot, discarded))
 		return !slot->cancelled;
 	if ((slot->request.is_trial && result->verdict == VERDICT_ABORT &&

@@ -180,6 +180,26 @@ static void describe_output(const struct description *desc)
 	strvec_release(&lines);
 }
 
+static void describe_merge(const struct description *desc)
+{
+	const struct plan *plan = desc->search->replay.plan;
+	const uint32_t *p;
+
+	for_each_parent (p, &desc->search->range.graph, desc->answer->culprit) {
+		if (plan_has_probed(plan, *p) && !plan_last_unpassed(plan, *p))
+			continue;
+		add_detail(
+			desc,
+			"the cause may lie in what it merges, as its parent %s was not seen to be %s",
+			name_of(desc, *p), desc->good);
+		return;
+	}
+	add_hint(
+		desc,
+		"each of its parents is %s; 'git bisectx explain' finds the commits that fail together",
+		desc->good);
+}
+
 /* The cause of a merge, or of a submodule's move, lies in other commits. */
 static void offer_explain(const struct description *desc)
 {
@@ -191,10 +211,7 @@ static void offer_explain(const struct description *desc)
 	    desc->result->is_fix || search->session->recipe.compares_output)
 		return;
 	if (graph_parent_nr(&search->range.graph, desc->answer->culprit) > 1) {
-		add_hint(
-			desc,
-			"each of its parents is %s; 'git bisectx explain' finds the commits that fail together",
-			desc->good);
+		describe_merge(desc);
 		return;
 	}
 	if (path_exists(path_temp(search->session->top, ".gitmodules")))

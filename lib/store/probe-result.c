@@ -44,6 +44,8 @@ const struct member probe_result_members[] = {
 	MEMBER("first_failure", struct probe_result, first_failure,
 	       MEMBER_STRINGS),
 	MEMBER("repeat", struct probe_result, repeat, MEMBER_BOOL),
+	MEMBER("checkout_failed", struct probe_result, checkout_failed,
+	       MEMBER_BOOL),
 	MEMBER("hook_failed", struct probe_result, hook_failed, MEMBER_BOOL),
 	MEMBER("build_failed", struct probe_result, build_failed, MEMBER_BOOL),
 	MEMBER("setup_failed", struct probe_result, setup_failed, MEMBER_BOOL),

@@ -63,7 +63,7 @@ struct probe_result {
 	bool needed_rebuild; /* that worked, where the incremental build had
 				failed */
 	bool repeat; /* it kept the build of the run before */
-	bool hook_failed; /* so no step ran */
+	bool checkout_failed, hook_failed; /* so no step ran */
 	bool build_failed; /* a "build" step decided it */
 	bool setup_failed; /* a "build", "run" or "service" step did */
 
