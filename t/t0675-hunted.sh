@@ -165,7 +165,8 @@ test_expect_success 'files that are carried back stay when older ones join them'
 test_expect_success 'a commit that adds a test and breaks it is the culprit' '
 	suite both "add:20-:test ! -f bug" "mul:1-:true" &&
 	search ../tap &&
-	test_culprit c20 out
+	test_culprit c20 out &&
+	test_grep " tests of [0-9a-f]\{7\}  " err
 '
 
 test_expect_success 'a commit that enables a test, or only adds to it, is not' '

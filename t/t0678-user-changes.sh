@@ -108,6 +108,7 @@ test_expect_success 'the test that fails only with the changes is hunted' '
 	cd two &&
 	test_write_lines "case TestMine" "is 1 add -1 2" >>calc_test.sh &&
 	finds c7 ../check &&
+	test_grep "^\[2\] .* without changes  " err &&
 	test_grep "not hunted: TestMul (failing without your changes too)" out
 '
 

@@ -97,7 +97,7 @@ test_expect_success '--verbose has the steps' '
 test_expect_success 'who gave options is told options, and they work' '
 	cd small &&
 	set -- --good=c1 --build="test ! -f broken" &&
-	test_expect_code 128 git bisectx run "$@" -- ../check.sh 2>err &&
+	test_expect_code 128 git bisectx run "$@" --no-skip-on-build-error -- ../check.sh 2>err &&
 	test_grep -e "add --skip-on-build-error" err &&
 	test_grep "^hint: --auto-fixup" err &&
 	test_grep ! -e "skip-on-error" -e "'\''fixup" -e recipe err &&
@@ -142,7 +142,7 @@ last_number_is_count () {
 # paste_hint <file>: run the command that its hint ends with.
 paste_hint () {
 	sed -n "s/^hint:   git/git/p" "$1" >"$TMPDIR/pasted" &&
-	test_line_count = 1 "$TMPDIR/pasted" &&
+	test_grep bisectx "$TMPDIR/pasted" &&
 	sh "$TMPDIR/pasted"
 }
 
@@ -173,6 +173,16 @@ test_expect_success 'a failed test is quoted, and rows are numbered and plain' '
 	test_grep ! "| ====" err
 '
 
+test_expect_success 'the run of only the hunted tests has a number' '
+	mkdir bin &&
+	cp go.sh bin/go &&
+	cd small &&
+	PATH=$TRASH_DIRECTORY/bin:$PATH git bisectx run --select --test=TestAdd \
+		--good=c1 -- go test ./... >out 2>err &&
+	test_grep "^\[2\] .* hunted tests only  bad" err &&
+	last_number_is_count err
+'
+
 test_expect_success 'each kind of failed build is quoted once' '
 	write_script build.sh <<-\END &&
 	n=$(cat n)
@@ -183,7 +193,7 @@ test_expect_success 'each kind of failed build is quoted once' '
 	END
 	cd small &&
 	test_expect_code 2 git bisectx run --good=c1 --build=../build.sh \
-		--skip-on-build-error -- ../check.sh >out 2>err &&
+		-- ../check.sh >out 2>err &&
 	test_equal 4 "$(grep -c " skip " err)" &&
 	test_equal 1 "$(grep -c "| a.c:.: error: no type" err)" &&
 	test_equal 1 "$(grep -c "| b.c:.: error: no member" err)" &&
