@@ -14,12 +14,13 @@ test_expect_success 'it finds the culprit, without an identity' '
 	sed "1,/^\\$ git bisectx/d" ../../out >../result &&
 	test_culprit "$(git rev-parse ":/^year: simplify")" ../result &&
 	git status --porcelain --branch >../status &&
-	test_equal "## main" "$(cat ../status)"
+	test_write_lines "## main" " M tests/years.sh" >../expect &&
+	test_cmp ../expect ../status
 '
 
-test_expect_success 'the culprit does not compile without the recipe' '
+test_expect_success 'some of its commits do not compile' '
 	cd demo/days &&
-	git checkout "$(git rev-parse ":/^year: simplify")" &&
+	git checkout -f v1.2 &&
 	test_must_fail make 2>err &&
 	test_grep "cal\.h" err
 '

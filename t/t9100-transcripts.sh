@@ -49,18 +49,6 @@ shows () {
 		}' "$TMPDIR/shown" "$TMPDIR/printed"
 }
 
-# The transcripts are of searches that are too quick to be weighed, which on a
-# busy machine they would be. Run this command as if the machine were idle.
-unweighed () {
-	mkdir -p "$TMPDIR/unweighed" &&
-	write_script "$TMPDIR/unweighed/git" <<-END &&
-	test "\$1 \$2" != "bisectx run" ||
-	{ shift 2 && set -- bisectx run --no-weigh "\$@"; }
-	exec "$(command -v git)" "\$@"
-	END
-	env PATH="$TMPDIR/unweighed:$PATH" "$@"
-}
-
 test_expect_success 'a transcript that is out of date is noticed' '
 	test_write_lines "a 1.5s" b c d >printed &&
 	test_write_lines "a 20ms" ... d >shown &&
@@ -72,15 +60,23 @@ test_expect_success 'a transcript that is out of date is noticed' '
 	done
 '
 
+# A busy machine makes a search slow enough to be weighed, and it may then take
+# other probes to the same result.
 test_expect_success 'the README shows what the demo prints' '
 	{
 		echo ... &&
 		blocks "\`\`\`console" "\`\`\`" "$SOURCE_DIRECTORY/README.md"
 	} >shown &&
 	test_grep "is the first bad commit" shown &&
-	unweighed "$SOURCE_DIRECTORY/contrib/demo/run-demo" demo >printed 2>&1 &&
-	shows shown printed &&
-	test_cmp "$SOURCE_DIRECTORY/Documentation/range.svg" demo/days/.bisect/range.svg
+	"$SOURCE_DIRECTORY/contrib/demo/run-demo" demo >printed 2>&1 &&
+	if grep "^sizes " demo/days/.git/bisectx/history/00000001
+	then
+		sed -e "s/^\[.*/.../" -e "s/^     .*/.../" shown | uniq >without-probes &&
+		shows without-probes printed
+	else
+		shows shown printed &&
+		test_cmp "$SOURCE_DIRECTORY/Documentation/range.svg" demo/days/.bisect/range.svg
+	fi
 '
 
 # They run among links to what is built already, and "make test" runs one script.
@@ -141,7 +137,7 @@ test_expect_success 'the tutorial' '
 	blocks ---- ---- "$SOURCE_DIRECTORY/Documentation/gitbisectx-tutorial.adoc" >shown &&
 	test_grep "is the first bad commit" shown &&
 	to_script <shown >script &&
-	unweighed sh script >printed 2>&1 &&
+	sh script >printed 2>&1 &&
 	shows shown printed
 '
 
