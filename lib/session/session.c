@@ -443,7 +443,10 @@ static int find_place(struct session *session, unsigned flags)
 				versions_are_open(shared));
 	session->state_dir = session->of_versions ? versions_state_dir(shared) :
 						    xstrdup(shared);
-	session->top = here;
+	if (ret >= 0)
+		session->top = here;
+	else
+		free(here);
 	free(shared);
 	if (!ret && !session->of_versions) {
 		session->repo = repo;
@@ -453,7 +456,7 @@ static int find_place(struct session *session, unsigned flags)
 	repo_release(repo);
 	free(repo);
 	errno = cause;
-	if (ret >= 0 && !here)
+	if (ret >= 0 && !session->top)
 		return error_errno("cannot name the current directory");
 	return ret < 0 ? -1 : 0;
 }

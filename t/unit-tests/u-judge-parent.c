@@ -75,7 +75,7 @@ static void only_a_runner_shows_that_a_test_is_absent(void **state UNUSED)
 	assert_int_equal(
 		signs(SKIP("add") PASS("mul") END(2), ADD_FAILS END(1)),
 		SIGN_ABSENT);
-	assert_int_equal(signs("all is well\n", ADD_FAILS END(1)), 0);
+	assert_int_equal(signs("all is well\n", ADD_FAILS END(1)), SIGN_SILENT);
 }
 
 static void a_failure_vanishes_if_the_child_lacks_it(void **state UNUSED)
