@@ -98,7 +98,7 @@ test_expect_success 'who gave options is told options, and they work' '
 	cd small &&
 	set -- --good=c1 --build="test ! -f broken" &&
 	test_expect_code 128 git bisectx run "$@" --no-skip-on-build-error -- ../check.sh 2>err &&
-	test_grep -e "add --skip-on-build-error" err &&
+	test_grep -e "give --skip-on-build-error" err &&
 	test_grep "^hint: --auto-fixup" err &&
 	test_grep ! -e "skip-on-error" -e "'\''fixup" -e recipe err &&
 	test_expect_code 2 git bisectx run "$@" --skip-on-build-error -- ../check.sh 2>err &&

@@ -28,7 +28,7 @@ static void report_failure(struct probe *probe, const struct step *step,
 {
 	struct pending_verdict *pending = &probe->pending;
 	bool is_command = probe->setup.recipe->is_command;
-	const char *skip = is_command ? "add --skip-on-build-error" :
+	const char *skip = is_command ? "give --skip-on-build-error" :
 					tempfmt("write '%s --skip-on-error'",
 						verb_name(step->verb));
 	int status = job->process.status;

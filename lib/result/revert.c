@@ -58,8 +58,14 @@ char *result_describe_revert(const struct search *search,
 		return NULL;
 	plan_result(search->replay.plan, &answer);
 	strvec_append(&result->revert_conflicts, &fact->conflicts);
-	strbuf_addf(&line, "reverted on the %s end: ",
-		    verdict_term(journal, VERDICT_BAD));
+	/* The search for a good commit moves the bad end back. */
+	if (!strcmp(journal->probe->start.purpose, "bad-end") &&
+	    !oid_equal(&journal->probe->start.commit, &journal->original.bad))
+		strbuf_addf(&line, "reverted on %s: ",
+			    oid_short(&journal->original.bad));
+	else
+		strbuf_addf(&line, "reverted on the %s end: ",
+			    verdict_term(journal, VERDICT_BAD));
 	if (fact->error) {
 		result->revert = xstrdup("untested");
 		strbuf_addf(&line, "cannot be tested: %s", fact->error);

@@ -12,13 +12,15 @@ static int make_commit(struct subrepo *subrepo, struct oid *stash)
 	struct oid staged, files, index_commit;
 	int ret = 0;
 
-	/* Not all: git calls some files modified that the user has left alone. */
+	/* Not all: git calls some files modified that the user has left alone.
+	 */
 	for (size_t i = 0; i < changes->nr; i++) {
 		if (changes->v[i].unstaged || changes->v[i].intent_to_add)
 			strvec_push(&modified, changes->v[i].path);
 	}
 	if (subrepo_use_scratch(subrepo, true) < 0 ||
-	    index_write_tree(dir, &staged) < 0 || index_add_paths(dir, &modified) < 0 ||
+	    index_write_tree(dir, &staged) < 0 ||
+	    index_add_paths(dir, &modified) < 0 ||
 	    index_write_tree(dir, &files) < 0 ||
 	    stash_commit_tree(dir, &staged, head, NULL, &index_commit) < 0 ||
 	    stash_commit_tree(dir, &files, head, &index_commit, stash) < 0)

@@ -429,6 +429,13 @@ static int after_switch(struct subrepo *subrepo, const struct oid *from,
 	return ret;
 }
 
+/* Git's words when a filter such as that of LFS lacks a file, or git does. */
+static bool says_file_is_lost(const char *words)
+{
+	return strstr(words, "smudge filter") ||
+	       strstr(words, "unable to read sha1 file");
+}
+
 /* Obstacles are rare, so we look for them only once git has refused. */
 static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 			  const struct oid *from, const struct oid *to)
@@ -449,9 +456,8 @@ static int switch_subrepo(struct subrepo *subrepo, const char *branch,
 	if (cleared > 0)
 		result = attempt(subrepo, branch, from, to, &falsely_modified,
 				 &words);
-	/* Git's own words, when a filter such as that of LFS lacks a file. */
 	if (result == SWITCH_FAILED && cleared >= 0 &&
-	    subrepo->tree->state->unfit && strstr(words.buf, "smudge filter")) {
+	    subrepo->tree->state->unfit && says_file_is_lost(words.buf)) {
 		strbuf_addstr(subrepo->tree->state->unfit, words.buf);
 	} else if (result == SWITCH_FAILED && cleared >= 0) {
 		error("cannot check out %.*s in '%s': %s", OID_SHORT, to->hex,

@@ -67,7 +67,7 @@ int tree_copy_changes(struct tree *tree, bool put_back);
 int tree_checkout(struct tree *tree, const struct oid *commit);
 
 /*
- * The same, but a commit whose files a filter cannot give is TREE_UNFIT, with
+ * The same, but a commit that has lost a file is TREE_UNFIT, with
  * git's words in the empty `why`. A submodule that lacks its commit stays as it
  * is, since a step may fetch that; the second tells afterwards.
  */
