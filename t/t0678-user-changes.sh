@@ -112,6 +112,14 @@ test_expect_success 'the test that fails only with the changes is hunted' '
 	test_grep "not hunted: TestMul (failing without your changes too)" out
 '
 
+test_expect_success 'the run without them is no pass of the bad end' '
+	cd two &&
+	edit calc_test.sh "s/is 1 add/is 7 add/" &&
+	test_when_finished "edit two/calc_test.sh \"s/is 7 add/is 1 add/\"" &&
+	test_expect_code 3 search --bad=c6 ../check &&
+	test_grep "fails everywhere" err
+'
+
 test_expect_success '--test picks another' '
 	cd two &&
 	finds c3 --test=Mul ../check

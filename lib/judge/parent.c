@@ -85,16 +85,16 @@ enum verdict parent_verdict(const struct known_failure *failure,
 	return verdict;
 }
 
-bool parent_has_unexplained(const struct known_failure *failure,
-			    const struct probe_result *parent,
-			    const struct probe_result *child)
+bool parent_has_vanished(enum vanished how, const struct known_failure *failure,
+			 const struct probe_result *parent,
+			 const struct probe_result *child)
 {
-	struct strvec pairs = STRVEC_INIT;
+	struct hunted_tests copy = { .witness = 0 };
 	bool any;
 
-	list_renames(failure, false, parent, child, &pairs);
-	any = pairs.nr;
-	strvec_release(&pairs);
+	members_copy(hunted_tests_members, &copy, failure->hunted);
+	any = parent_take_vanished(&copy, how, failure, parent, child);
+	members_release(hunted_tests_members, &copy);
 	return any;
 }
 

@@ -33,11 +33,6 @@ enum verdict parent_verdict(const struct known_failure *failure,
 			    const struct probe_result *parent,
 			    const struct probe_result *child);
 
-/* Whether a test fails only in `parent`, and is not yet taken for anything. */
-bool parent_has_unexplained(const struct known_failure *failure,
-			    const struct probe_result *parent,
-			    const struct probe_result *child);
-
 /* What a search can take a failure for that vanishes. */
 enum vanished {
 	VANISHED_SAME_WORDS, /* an old name, if it has a hunted test's words */
@@ -53,5 +48,10 @@ const char *parent_take_vanished(struct hunted_tests *hunted, enum vanished how,
 				 const struct known_failure *failure,
 				 const struct probe_result *parent,
 				 const struct probe_result *child);
+
+/* Whether that would add anything. */
+bool parent_has_vanished(enum vanished how, const struct known_failure *failure,
+			 const struct probe_result *parent,
+			 const struct probe_result *child);
 
 #endif /* JUDGE_PARENT_H */

@@ -98,13 +98,35 @@ static enum rule_action take_vanished(const struct bounds *bounds,
 				      const struct observation *pass,
 				      enum vanished how)
 {
+	struct plan *plan = bounds->plan;
+
+	if (!parent_has_vanished(how, plan->options.failure,
+				 plan_run(plan, pass),
+				 plan_run(plan, bounds->failure))) {
+		plan->new_test = bounds->bad;
+		return RULE_NEXT;
+	}
 	return plan_request(
-		bounds->plan,
-		(struct plan_move){ .kind = MOVE_HUNT,
-				    .commit = bounds->bad,
-				    .vanished = how,
-				    .pass = pass->serial,
-				    .failure = bounds->failure->serial });
+		plan, (struct plan_move){ .kind = MOVE_HUNT,
+					  .commit = bounds->bad,
+					  .vanished = how,
+					  .pass = pass->serial,
+					  .failure = bounds->failure->serial });
+}
+
+/* The latest run of all the tests on the bad commit, or NULL. */
+static const struct observation *find_whole_run(const struct bounds *bounds)
+{
+	const struct evidence *evidence = &bounds->plan->evidence;
+
+	for (size_t i = evidence->nr; i--;) {
+		const struct observation *seen = &evidence->log[i];
+
+		if (seen->commit == bounds->bad && !seen->variant.selected &&
+		    !seen->old_recipe && evidence_counts(evidence, seen))
+			return seen;
+	}
+	return NULL;
 }
 
 static bool has_tests_of_bad(const struct bounds *bounds)
@@ -230,6 +252,13 @@ static enum rule_action check_bounds(const struct bounds *bounds)
 		plan_reopen(plan, bounds->good, PURPOSE_PARENT);
 		return RULE_STOP;
 	}
+	/* A failure has not vanished from a run that left its test out. */
+	if ((own.signs & (SIGN_VANISHED | SIGN_SAME_WORDS)) &&
+	    bounds->failure->variant.selected && !find_whole_run(bounds)) {
+		plan_reopen(plan, bounds->bad, PURPOSE_COMPARE)->is_whole =
+			true;
+		return RULE_STOP;
+	}
 	if (own.signs & SIGN_SAME_WORDS)
 		return take_vanished(bounds, own.last_pass,
 				     VANISHED_SAME_WORDS);
@@ -271,8 +300,7 @@ static size_t runs_to_trust(const struct bounds *bounds)
 	if (plan_tally(plan, bounds->bad)->skips || bounds->bad == BAD_END ||
 	    !bounds->failure->names_tests)
 		return 0;
-	if (bounds->failure->fails_only_some &&
-	    !bounds->failure->variant.selected)
+	if (bounds->failure->fails_only_some && !plan->evidence.selecting)
 		return 4;
 	return plan_has_one_suspect(plan) ? 0 : 2;
 }
@@ -281,6 +309,7 @@ enum rule_action rule_check_bounds(struct plan *plan)
 {
 	struct bounds bounds = { .plan = plan, .bad = plan->range.bad };
 	enum rule_action action = RULE_NEXT;
+	const struct observation *whole;
 
 	plan->new_test = NO_COMMIT;
 	plan->rewrites_test = false;
@@ -288,6 +317,10 @@ enum rule_action rule_check_bounds(struct plan *plan)
 	if (!plan->options.failure || !bounds.failure ||
 	    plan_commit_status(plan, bounds.bad) != COMMIT_IS_BAD)
 		return RULE_NEXT;
+	whole = find_whole_run(&bounds);
+	if (whole && whole->verdict == VERDICT_BAD &&
+	    whole->signature == bounds.failure->signature)
+		bounds.failure = whole;
 	/* A test that fails here by chance would send each check astray. */
 	if (plan->options.confirm && !plan->flaky &&
 	    score_runs(&plan_tally(plan, bounds.bad)->today) <
@@ -342,8 +375,8 @@ enum rule_action rule_carried_files_break(struct plan *plan)
 
 		if (seen->verdict == VERDICT_SKIP && seen->variant.laid &&
 		    evidence_counts(evidence, seen) &&
-		    parent_has_unexplained(
-			    plan->options.failure,
+		    parent_has_vanished(
+			    VANISHED_RENAMED, plan->options.failure,
 			    &plan->options.journal->probe[layer->pass - 1]
 				     .result,
 			    &plan->options.journal->probe[layer->failure - 1]

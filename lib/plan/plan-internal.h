@@ -41,6 +41,7 @@ struct need {
 	bool fresh; /* only a fresh build will do */
 	bool may_move; /* or one that is moved from another fresh build */
 	bool can_wait; /* the search's prebuilt commits go first */
+	bool is_whole; /* with all the tests, even if others are selected */
 	bool is_mix; /* it has the layer `mix` under its usual ones */
 	struct plan_layer mix;
 };

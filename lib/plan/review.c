@@ -117,6 +117,8 @@ static const struct observation *find_last(const struct evidence *evidence,
 		const struct observation *seen = &evidence->log[i];
 
 		if (!seen->old_recipe && !seen->variant.laid &&
+		    !seen->proves_nothing &&
+		    seen->variant.user_files != USER_FILES_NONE &&
 		    (commit == NO_COMMIT ? seen->verdict == VERDICT_GOOD :
 					   seen->commit == commit))
 			return seen;

@@ -109,6 +109,8 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 
 	if (need->purpose == PURPOSE_SELECT)
 		return true;
+	if (need->is_whole)
+		return false;
 	/* These two are to show all the tests that are not worth hunting. */
 	if (need->purpose == PURPOSE_COMMITTED ||
 	    (need->purpose == (plan->options.finds_fix ? PURPOSE_BAD_END :

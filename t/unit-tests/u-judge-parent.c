@@ -117,8 +117,8 @@ static const char *take(struct pair *pair, enum vanished how)
 
 static bool has_unexplained(const struct pair *pair)
 {
-	return parent_has_unexplained(&pair->failure, &pair->parent,
-				      &pair->child);
+	return parent_has_vanished(VANISHED_RENAMED, &pair->failure,
+				   &pair->parent, &pair->child);
 }
 
 static enum verdict verdict_of(const struct pair *pair)
