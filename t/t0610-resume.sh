@@ -246,7 +246,7 @@ test_expect_success 'with --no-reset, stashed changes wait for reset' '
 	git bisectx reset &&
 	test_state_is_unchanged &&
 	test_expect_code 2 git bisectx run --autostash --good=c1 \
-		-e "skip --in-range=c38..c42" -e "test test ! -f bug" 2>err &&
+		--build="test \$(cat n) != 39" -- test ! -f bug 2>err &&
 	test_grep "git bisectx run .* --autostash " err
 '
 

@@ -96,8 +96,11 @@ test_expect_success '--skip leaves out commits and ranges' '
 	test_grep ! -v -e "^4[457]$" -e "^64$" ../tested &&
 	finds c45 --skip=c20..c43 --bad=HEAD &&
 	test_grep ! -e "^3.$" -e "^4[0-3]$" ../tested &&
-	test_expect_code 2 git bisectx run --no-confirm --skip=c44 c1.. ../t.sh >out 2>err &&
-	test_grep -e "--skip=$(git rev-parse c44)" err &&
+	test_expect_code 2 git bisectx run --no-confirm --skip=c44 c1.. ../t.sh >out &&
+	test_grep "^$(git rev-parse c44) " out &&
+	test_expect_code 2 git bisectx run --no-confirm --skip=c20 c1.. \
+		--build="test \$(cat n) != 44" ../t.sh 2>err &&
+	test_grep -e "--skip=$(git rev-parse c20)" err &&
 	test_save_state &&
 	test_expect_code 128 git bisectx run --skip=typo c1.. ../t.sh 2>err &&
 	test_state_is_unchanged
