@@ -115,7 +115,7 @@ test_expect_success 'probes that looked for a good commit have no place' '
 test_expect_success 'candidates, and the way on' '
 	cd small &&
 	test_expect_code 2 git bisectx run --good=c1 \
-		-e "skip --if=\"grep -qx 2 n\"" -e "test test ! -f bug" &&
+		--build="! grep -qx 2 n" -- test ! -f bug &&
 	test_grep "^# git bisectx: narrowed to 2 commits" $page &&
 	test_grep "^- .$(short c2). .*commit 2" $page &&
 	test_grep "^  git bisectx run --good=$(short c1) " $page
