@@ -456,14 +456,14 @@ static enum relation relate_words(const struct known_failure *failure,
 	has_places = is_subset(&theirs.places, &own.places);
 	has_lines = has_known_lines(failure, &own, &theirs, alone) &&
 		    (goes_by_name(failure, child) || tells_something(&theirs));
-	if (has_lines && (has_places || share_any(&own.places, &theirs.places)))
-		relation = RELATION_HAS_IT;
-	else if (own.lines.items.nr && !has_lines &&
-		 is_subset(&own.lines, &theirs.lines) &&
-		 is_subset(&own.places, &theirs.places) &&
-		 (goes_by_name(failure, parent) || tells_something(&own)))
+	if (own.lines.items.nr && !has_lines &&
+	    is_subset(&own.lines, &theirs.lines) &&
+	    is_subset(&own.places, &theirs.places) &&
+	    (goes_by_name(failure, parent) || tells_something(&own)))
 		relation = RELATION_LACKS_IT;
-	else if ((has_places && theirs.places.items.nr &&
+	else if ((has_lines &&
+		  (has_places || share_any(&own.places, &theirs.places))) ||
+		 (has_places && theirs.places.items.nr &&
 		  is_subset(&own.places, &theirs.places)) ||
 		 differ_only_in_class(own.last, theirs.last))
 		relation = RELATION_HAS_IT;

@@ -126,18 +126,33 @@ static bool can_merge(const struct change *change, const struct stat *st,
 	return S_ISREG(st->st_mode) && S_ISREG(change->to.mode);
 }
 
+static enum edit_outcome write_merged(struct probe *probe, const char *path,
+				      const struct strbuf *side, bool *is_clean)
+{
+	struct strbuf merged = STRBUF_INIT;
+	int clean = merge_texts(probe->tmp, side, MARKER_SIZE, &merged);
+	enum edit_outcome outcome = EDIT_FAILED;
+
+	*is_clean = clean;
+	if (!clean)
+		keep_both_sides(&merged);
+	if (clean >= 0)
+		outcome = edit_write_file(probe->setup.tree, path, merged.buf,
+					  merged.len);
+	strbuf_release(&merged);
+	return outcome;
+}
+
 /* Merge one file; or append it to `whole`, if the user's version is to do. */
 static enum edit_outcome lay_file(struct probe *probe,
 				  const struct change *change,
 				  struct strvec *whole)
 {
 	struct strbuf side[SIDES] = { STRBUF_INIT, STRBUF_INIT, STRBUF_INIT };
-	struct strbuf merged = STRBUF_INIT;
 	struct tree *tree = probe->setup.tree;
 	enum edit_outcome outcome = EDIT_MADE;
 	bool fits = !change->from.mode || !change->to.mode;
 	struct stat st;
-	int clean;
 
 	if (lstat(tempfmt("%s/%s", tree->top, change->path), &st) < 0 ||
 	    S_ISDIR(st.st_mode)) {
@@ -149,19 +164,11 @@ static enum edit_outcome lay_file(struct probe *probe,
 		    strbuf_equal(&side[SIDE_COMMIT], &side[SIDE_BASE]))) {
 		fits = strbuf_equal(&side[SIDE_COMMIT], &side[SIDE_BASE]);
 		strvec_push(whole, change->path);
-	} else if ((clean = merge_texts(probe->tmp, side, MARKER_SIZE,
-					&merged)) < 0) {
-		outcome = EDIT_FAILED;
 	} else {
-		fits = clean;
-		if (!clean)
-			keep_both_sides(&merged);
-		outcome = edit_write_file(tree, change->path, merged.buf,
-					  merged.len);
+		outcome = write_merged(probe, change->path, side, &fits);
 	}
 	for (int i = 0; i < SIDES; i++)
 		strbuf_release(&side[i]);
-	strbuf_release(&merged);
 	return outcome == EDIT_FAILED || fits || may_keep_both(change->path) ?
 		       outcome :
 		       EDIT_CONFLICT;

@@ -268,7 +268,8 @@ static void apply(const struct selector *way, struct test_command *command,
 	if (!way->variable && is_launched_by(&command->words, " npm "))
 		strvec_push(&words, "--");
 	expand(way, way->by_name, command->dir, tests, &words);
-	if (way->by_inner_name && strstr(tests->v[0], TEST_NAME_SEPARATOR))
+	if (way->by_inner_name && tests->nr &&
+	    strstr(tests->v[0], TEST_NAME_SEPARATOR))
 		expand(way, way->by_inner_name, command->dir, tests, &words);
 	if (!has_own_option(way, command))
 		expand(way, way->alone, command->dir, tests, &words);
