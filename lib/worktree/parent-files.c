@@ -341,6 +341,7 @@ static const char *parent_files_base(const struct tree *tree, const char *path)
 static void copy_times(const char *from, const char *to)
 {
 	struct strvec all = STRVEC_INIT;
+	struct timespec times[2];
 	struct stat st;
 
 	strvec_push(&all, from);
@@ -349,10 +350,11 @@ static void copy_times(const char *from, const char *to)
 			continue;
 		if (S_ISDIR(st.st_mode))
 			(void)dir_list_paths(all.v[i], &all);
+		times[0] = st.st_atim;
+		times[1] = st.st_mtim;
 		(void)utimensat(AT_FDCWD,
 				tempfmt("%s%s", to, all.v[i] + strlen(from)),
-				(struct timespec[]){ st.st_atim, st.st_mtim },
-				AT_SYMLINK_NOFOLLOW);
+				times, AT_SYMLINK_NOFOLLOW);
 	}
 	strvec_release(&all);
 }
