@@ -26,7 +26,8 @@ static const double line_worth[] = {
 
 /* Each list starts and ends with a space. */
 static const char test_directories[] =
-	" testing selftests fixtures __snapshots__ __mocks__ fuzz bench benchmarks ";
+	" testing selftests testutil testutils testhelpers testlib fixtures"
+	" __snapshots__ __mocks__ fuzz bench benchmarks ";
 static const char test_settings[] =
 	" conftest.py pytest.ini pyproject.toml setup.cfg tox.ini noxfile.py"
 	" .rspec ";

@@ -70,6 +70,7 @@ static void files_are_known_by_their_paths(void **state UNUSED)
 		{ "include/uv.h", FILE_HEADER },
 		{ "t/t0001-init.sh", FILE_TEST },
 		{ "parser/table_test.go", FILE_TEST },
+		{ "testutil/compare.go", FILE_TEST },
 		{ "src/app.spec.ts", FILE_TEST },
 		{ "Documentation/conf.py", FILE_OTHER },
 		{ "NEWS", FILE_OTHER },
