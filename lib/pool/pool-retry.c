@@ -117,12 +117,13 @@ static bool skips_failed_build(struct pool *pool, struct slot *slot)
 	struct search_journal *journal = &pool->session->journal;
 	const struct probe_start *start =
 		&journal->probe[slot->serial - 1].start;
-	uint64_t last_built = pool_find_built(journal, NULL);
+	uint64_t last_built;
 
 	if (!pool->session->recipe.is_command || !slot->result.build_failed ||
 	    slot->result.verdict != VERDICT_ABORT || start->manual ||
 	    journal->options.no_skip_on_build_error)
 		return false;
+	last_built = pool_find_built(journal, NULL);
 	if (pool_find_built(journal, start)) {
 		xstrset(&slot->result.hint,
 			"this commit has built before, so something outside the commits has changed");
