@@ -101,7 +101,7 @@ static int read_sides(const struct tree *tree, const struct change *change,
 		      struct strbuf *side)
 {
 	const struct work_tree dir = { .repo = tree->repo };
-	const char *path = tempfmt("%s/%s", tree->top, change->path);
+	const char *path = path_temp(tree->top, change->path);
 
 	if (link_read(path, &side[SIDE_COMMIT]) < 0 &&
 	    file_read(path, &side[SIDE_COMMIT]) < 0)
@@ -154,7 +154,7 @@ static enum edit_outcome lay_file(struct probe *probe,
 	bool fits = !change->from.mode || !change->to.mode;
 	struct stat st;
 
-	if (lstat(tempfmt("%s/%s", tree->top, change->path), &st) < 0 ||
+	if (lstat(path_temp(tree->top, change->path), &st) < 0 ||
 	    S_ISDIR(st.st_mode)) {
 		strvec_push(whole, change->path);
 	} else if (read_sides(tree, change, side) < 0) {
@@ -209,7 +209,7 @@ static bool is_recipes(const struct probe *probe, const char *path)
 
 	return (recipe->script.path && !strcmp(recipe->script.path, path)) ||
 	       strvec_contains(&recipe->files,
-			       tempfmt("%s/%s", probe->setup.tree->top, path));
+			       path_temp(probe->setup.tree->top, path));
 }
 
 /* Divide the user's files into those that are laid whole, and the changes. */
