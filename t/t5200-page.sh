@@ -41,13 +41,13 @@ test_expect_success 'mid-search, the page says what runs and links its live log'
 		>../out 2>../err &&
 	test_await_pause here &&
 	test_grep "^# git bisectx: [0-9]* of 63 commits left" $page &&
-	test_grep "^- good: .$(short c1). .* commit 1\$" $page &&
+	test_grep "^- good: $(short c1) (commit 1)\$" $page &&
 	test_grep "^- range: 2.6 days, 63 commits" $page &&
-	sed -n "/^## Running now/,/^!/p" $page >../now &&
-	test_grep "^- .$(short HEAD). " ../now &&
-	test_grep "^  - test .*log" ../now &&
+	test_grep "^- now: $(short HEAD) " $page &&
+	test_grep "^- log: .bisect/$(short HEAD)/" $page &&
+	test_grep "^| | .* test .*log.* | running |" $page &&
 	test_grep "\*\*skip\*\* (fresh retry)" $page &&
-	test_grep ">running<" .bisect/range.svg &&
+	test_grep ">running[ <]" .bisect/range.svg &&
 	links_work $page &&
 	git_sees_nothing &&
 	cp $page ../mid.md &&
@@ -69,11 +69,11 @@ test_expect_success 'at the end it has the culprit, and a row for each probe' '
 	test_grep "^commit $(git rev-parse c40)" $page &&
 	test_grep "^    commit 40" $page &&
 	test_grep "^ bug | 1 +" $page &&
-	test_grep ! -i "running" $page &&
+	test_grep ! -i -e running -e "^- now" $page &&
 	test_grep "^| 1 | .$(short c64). [0-9-]\{10\} commit 64 | 2.6 days, 63 commits | \*\*bad\*\* (bad end) | [0-9.]*m*s |\$" $page &&
 	test_grep "^| | .* test .* | | exit 1 | [0-9.]*m*s |\$" $page &&
 	test_grep "commit 40 | .* \*\*[4-6] bad\*\*" $page &&
-	test_grep "class=\"skipped\"" .bisect/range.svg &&
+	test_grep ">skip (fresh retry)<" .bisect/range.svg &&
 	links_work $page &&
 	git_sees_nothing
 '
@@ -117,7 +117,7 @@ test_expect_success 'candidates, and the way on' '
 	test_expect_code 2 git bisectx run --good=c1 \
 		--build="! grep -qx 2 n" -- test ! -f bug &&
 	test_grep "^# git bisectx: narrowed to 2 commits" $page &&
-	test_grep "^- .$(short c2). .*commit 2" $page &&
+	test_grep "^$(git rev-parse c2) commit 2" $page &&
 	test_grep "^  git bisectx run --good=$(short c1) " $page
 '
 
@@ -186,16 +186,15 @@ test_expect_success 'thousands of runs fold into a short page, with suspects' '
 	test_equal 50 "$(grep -c "^| [0-9]" flaky/status.md)" &&
 	test_grep "^These are the latest 50; .* all 200" flaky/status.md &&
 	test_grep "\*\*7 good, 3 bad\*\*" flaky/status.md &&
-	test_grep "^- \*\*50%\*\* .0000000640." flaky/status.md &&
-	test_grep ">bad in 3 of 10<" flaky/range.svg &&
-	test_grep ">25% likely<" flaky/range.svg &&
+	test_grep "^- suspect: 50% 0000000640" flaky/status.md &&
+	test_grep ">7 good, 3 bad<" flaky/range.svg &&
 	test "$(wc -c <flaky/range.svg)" -lt 32768
 '
 
 test_expect_success 'the repeats of several workers find their rows' '
 	test-page workers 12 "$PWD/workers/status.md" &&
 	test_equal 3 "$(grep -c "^| [0-9]" workers/status.md)" &&
-	test_equal 3 "$(grep -c "^  - test" workers/status.md)" &&
+	test_equal 3 "$(grep -c "^- test: " workers/status.md)" &&
 	test_grep "^| 3 .*0000000750.*\*\*3 bad, 1 running\*\*" workers/status.md
 '
 

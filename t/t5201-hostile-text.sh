@@ -107,7 +107,7 @@ test_expect_success cmark-gfm 'Markdown makes no element of it, and keeps its ce
 	do
 		cmark-gfm --unsafe -e table -e autolink -e strikethrough $name.md >html &&
 		test_grep ! -E "<(script|b|i|u|em|del)>|<h2>body|href=\"(i|http)" html &&
-		test_grep -F "*g* [h](i) ~~j~~ http://k.example www.l.example $visible</li>" html &&
+		test_grep -F "*g* [h](i) ~~j~~ http://k.example www.l.example $visible)</li>" html &&
 		test_grep -F "*g* [h](i) ~~j~~ http://k.example www...</td>" html &&
 		test_grep -F "<code>: &quot;&lt;b&gt;&quot; '\''\`\|'\'' | cat;" html &&
 		test_grep -F "<strong>n&lt;&amp;|\`w</strong>" html &&

@@ -53,7 +53,7 @@ test_expect_success 'while a search runs' '
 	git bisectx status >../out &&
 	test_grep "^running (process [0-9]*): 7 of 7 commits left" ../out &&
 	test_grep "^  now  *$(short HEAD) " ../out &&
-	test_grep "log: .bisect/$(short HEAD)/" ../out &&
+	test_grep "^  log  *.bisect/$(short HEAD)/" ../out &&
 	test_grep "^\[1\]  $(short c8) .* commit 8 .* bad " ../out &&
 	git bisectx status --json >../out &&
 	test_json ../out state=running outcome=open left=7 commits=7 "probes.#=1" \
@@ -148,7 +148,7 @@ test_expect_success 'a search whose commits are gone is still shown' '
 	mkdir -p empty/.git/bisectx/history &&
 	cp repo/.git/bisectx/history/00000002 empty/.git/bisectx/history &&
 	git -C empty bisectx status >out 2>err &&
-	test_grep "culprit  *$(cd repo && short c5)\$" out &&
+	test_grep "^$(git -C repo rev-parse c5) is the first bad commit\$" out &&
 	test_must_be_empty err
 '
 

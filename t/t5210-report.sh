@@ -94,7 +94,7 @@ test_expect_success 'the first release may be on a branch, and many may lack the
 	git bisectx status --json >out &&
 	test_json out first_release=null &&
 	git bisectx status >out &&
-	test_grep "release   none yet" out &&
+	test_grep "^first release: none yet" out &&
 	git checkout -q -b release nightly &&
 	test_commit cut &&
 	git tag -a -m release v2.0-rc1 &&
@@ -286,7 +286,7 @@ test_expect_success 'after --all, each culprit has its tests, release and revert
 	test_grep "^not ok 1" actual &&
 	test_grep "^commit $two" .bisect/status.md &&
 	git bisectx status >out &&
-	test_grep "culprit  *$two" out &&
+	test_grep "^commit $two" out &&
 	replays several first &&
 	repeats several first
 '

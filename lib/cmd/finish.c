@@ -2,12 +2,11 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "cmd/finish.h"
-#include "report/commit-summary.h"
+#include "guide/guide.h"
+#include "pool/single-probe.h"
 #include "report/phrases.h"
 #include "report/result.h"
-#include "guide/guide.h"
 #include "session/report-file.h"
-#include "pool/single-probe.h"
 
 static int exit_code_of(enum outcome outcome)
 {
@@ -27,7 +26,7 @@ int finish_command(struct session *session, int ret, finish_print_fn *print,
 	bool lost;
 
 	if (!ret && !session->journal.in_memory)
-		progress_cost(&session->journal);
+		note("%s", cost_text(&session->journal));
 	lost = print(session, result, data) < 0;
 	if (code == EXIT_NO_CULPRIT)
 		error("%s", result->reason);
@@ -41,8 +40,7 @@ static void add_search_json(struct json *json, struct session *session,
 			    const struct search_result *result)
 {
 	result_add_json(json, journal, result);
-	culprit_add_json(json, session_summaries(session), &result->culprit,
-			 result->is_fix);
+	result_add_culprit_json(json, session->repo, result);
 	json_string(json, "report", session->report_path);
 }
 
@@ -52,8 +50,7 @@ static int print_search(struct session *session,
 	struct json json;
 
 	if (!session->json)
-		return result_print(session_summaries(session),
-				    &session->journal, result,
+		return result_print(session->repo, &session->journal, result,
 				    session->report_path);
 	json_begin(&json);
 	add_search_json(&json, session, &session->journal, result);
@@ -133,10 +130,10 @@ static int print_culprit(struct session *session,
 	struct strbuf gap = STRBUF_INIT;
 	int ret = 0;
 
-	progress_cost(search);
+	note("%s", cost_text(search));
 	strbuf_addch(&gap, '\n');
 	if (!session->json &&
-	    (result_print(session_summaries(session), search, &search->result,
+	    (result_print(session->repo, search, &search->result,
 			  session->report_path) < 0 ||
 	     message_output(&gap) < 0))
 		ret = -1;
@@ -188,16 +185,14 @@ static int print_judgement_json(struct session *session,
 {
 	const struct judgement *judgement = data;
 	struct json json;
-	int ret = 0;
 
 	if (!session->json)
 		return 0;
 	json_begin(&json);
 	result_add_single_probe_json(&json, judgement->entry, failure);
 	if (judgement->advice.state)
-		ret = guide_report_add_json(&json, session->repo,
-					    &judgement->advice);
-	return json_print(&json) < 0 ? -1 : ret;
+		guide_report_add_json(&json, session->repo, &judgement->advice);
+	return json_print(&json);
 }
 
 /* Returns EXIT_OK unless something has failed. */

@@ -4,7 +4,6 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "report/status.h"
-#include "store/paths.h"
 
 static const char *const status_usage[] = {
 	"git bisectx status [<options>] [<n>]",
@@ -17,13 +16,13 @@ static const char *const history_usage[] = {
 };
 
 /* Say which of the user's files are not in their places. */
-static int tell_of_absent_files(struct repo *repo, bool as_notes)
+static int tell_of_absent_files(const struct search_reader *reader,
+				bool as_notes)
 {
-	char *state_dir = state_dir_path(repo);
 	struct strvec lines = STRVEC_INIT;
 	struct strbuf out = STRBUF_INIT;
 	struct tree tree;
-	int ret = tree_open(&tree, repo, NULL, state_dir);
+	int ret = tree_open(&tree, reader->repo, NULL, reader->state_dir);
 
 	if (!ret)
 		tree_describe_absent(&tree, &lines);
@@ -37,7 +36,6 @@ static int tell_of_absent_files(struct repo *repo, bool as_notes)
 		ret = -1;
 	strvec_release(&lines);
 	tree_release(&tree);
-	free(state_dir);
 	return ret;
 }
 
@@ -53,7 +51,7 @@ int cmd_status(int argc, const char **argv)
 		OPT_END(),
 	};
 	uint64_t number = 0;
-	struct search_place place;
+	struct search_reader reader;
 	int ret;
 
 	common_parse(&common, argc, argv, options, status_usage);
@@ -64,15 +62,15 @@ int cmd_status(int argc, const char **argv)
 			words->v[0]);
 	options_refuse_both(report, "--report", common.session.json, "--json");
 
-	search_place_open(&place);
-	ret = report ?
-		      status_print_report(&place, (size_t)number) :
-		      status_print(&place, (size_t)number, common.session.json);
-	if (place.repo && !report &&
-	    tell_of_absent_files(place.repo, common.session.json) < 0)
+	search_reader_open(&reader);
+	ret = report ? status_print_report(&reader, (size_t)number) :
+		       status_print(&reader, (size_t)number,
+				    common.session.json);
+	if (reader.repo && !report &&
+	    tell_of_absent_files(&reader, common.session.json) < 0)
 		ret = -1;
 
-	search_place_release(&place);
+	search_reader_release(&reader);
 	return common_end(&common, ret < 0 ? EXIT_ABORT : EXIT_OK);
 }
 
@@ -83,15 +81,15 @@ int cmd_history(int argc, const char **argv)
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
-	struct search_place place;
+	struct search_reader reader;
 	int ret;
 
 	common_parse(&common, argc, argv, options, history_usage);
 	common_limit_words(&common, 0);
 
-	search_place_open(&place);
-	ret = history_print(&place, common.session.json);
+	search_reader_open(&reader);
+	ret = history_print(&reader, common.session.json);
 
-	search_place_release(&place);
+	search_reader_release(&reader);
 	return common_end(&common, ret < 0 ? EXIT_ABORT : EXIT_OK);
 }

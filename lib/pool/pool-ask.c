@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/terminal.h"
 #include "report/phrases.h"
-#include "report/question.h"
 #include "pool/pool-internal.h"
 #include "store/answers.h"
 

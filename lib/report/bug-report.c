@@ -1,13 +1,12 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "git/bisection.h"
 #include "report/bug-report.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/probe-output.h"
-#include "report/replay-log.h"
 #include "report/result.h"
-#include "store/culprits.h"
 
 #include <sys/utsname.h>
 
@@ -17,64 +16,77 @@
 #define SUBJECT_WIDTH 100
 #define MOST_TESTS 30
 
-/* Append `text` as a block, with the secrets masked. */
+/* Git needs no skip, and a search may have made thousands. */
+#define MOST_SKIPS 50
+#define LOG_SUBJECT_WIDTH 72
+
+/* `text` as it may be published, in a temporary buffer. */
+static struct strbuf *masked(const struct secrets *secrets, const char *text)
+{
+	struct strbuf *out = strbuf_temp();
+	char *copy = xstrdup(text);
+
+	secrets_mask_for_public(secrets, &copy);
+	strbuf_addstr(out, copy);
+	free(copy);
+	return out;
+}
+
+/* Likewise as a code span. */
+static const char *code(const struct bug_report *report, const char *text)
+{
+	return markup_code(masked(report->secrets, text)->buf, WHOLE_WIDTH,
+			   false);
+}
+
+/* Append `text` as a block, with the secrets masked, unless it is empty. */
 static void add_block(struct strbuf *out, const struct secrets *secrets,
 		      const char *language, const char *text)
 {
-	char *masked = xstrdup(text);
+	struct strbuf *block = masked(secrets, text);
 	size_t cut = MOST_BLOCK_BYTES;
-	bool is_long;
+	bool is_long = block->len > cut;
 
-	secrets_mask_for_public(secrets, &masked);
-	is_long = strlen(masked) > cut;
-	while (is_long && cut > MOST_BLOCK_BYTES / 2 && masked[cut - 1] != '\n')
+	while (is_long && cut > MOST_BLOCK_BYTES / 2 &&
+	       block->buf[cut - 1] != '\n')
 		cut--;
 	if (is_long)
-		masked[cut] = '\0';
-	markup_add_block(out, language, masked);
+		strbuf_setlen(block, cut);
+	if (block->len)
+		markup_add_block(out, language, block->buf);
 	strbuf_addstr(out, is_long ? "The rest is left out.\n\n" : "");
-	free(masked);
 }
 
-static void add_code(struct strbuf *out, const struct secrets *secrets,
-		     const char *text, size_t width)
+/* Append "`a`, `b`" between two texts, unless there are no `items`. */
+static void add_list(struct strbuf *out, const struct bug_report *report,
+		     const char *before, const struct strvec *items,
+		     const char *after)
 {
-	char *masked = xstrdup(text);
-
-	secrets_mask_for_public(secrets, &masked);
-	strbuf_addstr(out, markup_code(masked, width, false));
-	free(masked);
-}
-
-/* Append "`a`, `b`". */
-static void add_list(struct strbuf *out, const struct secrets *secrets,
-		     const struct strvec *items)
-{
-	for (size_t i = 0; i < items->nr; i++) {
-		strbuf_addstr(out, i ? ", " : "");
-		add_code(out, secrets, items->v[i], WHOLE_WIDTH);
-	}
+	for (size_t i = 0; i < items->nr; i++)
+		strbuf_addf(out, "%s%s", i ? ", " : before,
+			    code(report, items->v[i]));
+	strbuf_addstr(out, items->nr ? after : "");
 }
 
 /* The id stands bare, since trackers make a link of it. */
 static void add_commit(struct strbuf *out, const struct bug_report *report,
 		       const struct oid *commit)
 {
-	const struct commit_info *info =
-		commit_summaries_find(report->summaries, commit);
+	const struct commit_info *info = commit_find(report->repo, commit);
 
-	strbuf_addf(out, "%.*s", OID_SHORT, commit->hex);
-	if (info) {
-		strbuf_addch(out, ' ');
-		add_code(out, report->secrets, info->subject, SUBJECT_WIDTH);
-	}
+	strbuf_addstr(out, oid_short(commit));
+	if (info)
+		strbuf_addf(
+			out, " %s",
+			markup_code(masked(report->secrets, info->subject)->buf,
+				    SUBJECT_WIDTH, false));
 }
 
 static void add_result(struct strbuf *out, const struct bug_report *report)
 {
 	const struct search_journal *journal = report->journal;
 	const struct search_result *result = &journal->result;
-	size_t nr = search_result_culprit_nr(result);
+	size_t nr = result_culprit_nr(result);
 	struct strbuf text = STRBUF_INIT;
 
 	strbuf_addf(
@@ -83,7 +95,7 @@ static void add_result(struct strbuf *out, const struct bug_report *report)
 		nr > 1 ? "s" : "");
 	for (size_t i = 0; nr > 1 && i < nr; i++)
 		strbuf_addf(out, "%s%s", i ? ", " : "",
-			    oid_short(search_result_culprit(result, i)));
+			    oid_short(result_culprit(result, i)));
 	if (nr == 1)
 		add_commit(out, report, &result->culprit);
 	else if (!nr && result->candidates.nr > 1)
@@ -91,12 +103,11 @@ static void add_result(struct strbuf *out, const struct bug_report *report)
 	else if (!nr)
 		strbuf_addstr(out, "not certain");
 	strbuf_addstr(out, "\n\n");
-	result_add_commits(&text, -1, report->summaries, journal, result);
+	result_add_commits(&text, -1, report->repo, journal, result);
 	add_block(out, report->secrets, "", text.buf);
 	strbuf_reset(&text);
-	result_add_findings(&text, report->summaries, result);
-	if (text.len)
-		add_block(out, report->secrets, "", text.buf);
+	result_add_findings(&text, report->repo, result);
+	add_block(out, report->secrets, "", text.buf);
 	strbuf_release(&text);
 }
 
@@ -115,31 +126,14 @@ static const struct probe_result *find_failure(
 	return NULL;
 }
 
-static void add_tests(struct strbuf *out, const struct bug_report *report,
-		      size_t index)
-{
-	struct strvec tests = STRVEC_INIT;
-
-	search_result_tests(&report->journal->result, index, &tests);
-	for (size_t i = 0; i < tests.nr && i < MOST_TESTS; i++) {
-		strbuf_addstr(out, "- ");
-		add_code(out, report->secrets, tests.v[i], WHOLE_WIDTH);
-		strbuf_addch(out, '\n');
-	}
-	if (tests.nr > MOST_TESTS)
-		strbuf_addf(out, "- and %zu more\n", tests.nr - MOST_TESTS);
-	strbuf_addstr(out, tests.nr ? "\n" : "");
-	strvec_release(&tests);
-}
-
 /* That of a culprit, or else that of the bad end. */
 static void add_failure(struct strbuf *out, const struct bug_report *report,
 			size_t index)
 {
 	const struct search_journal *journal = report->journal;
-	const struct oid *commit = search_result_culprit(&journal->result,
-							 index);
+	const struct oid *commit = result_culprit(&journal->result, index);
 	const struct probe_result *failure = find_failure(journal, commit);
+	struct strvec tests = STRVEC_INIT;
 	struct strbuf text = STRBUF_INIT;
 
 	if (!failure) {
@@ -149,13 +143,17 @@ static void add_failure(struct strbuf *out, const struct bug_report *report,
 	if (!failure)
 		return;
 	strbuf_addf(out, "### The failure at %s\n\n", oid_short(commit));
-	add_tests(out, report, index);
-	add_code(out, report->secrets, failure->reason, WHOLE_WIDTH);
-	strbuf_addstr(out, "\n\n");
-	if (failure->tail && *failure->tail) {
+	result_tests(&journal->result, index, &tests);
+	for (size_t i = 0; i < tests.nr && i < MOST_TESTS; i++)
+		strbuf_addf(out, "- %s\n", code(report, tests.v[i]));
+	if (tests.nr > MOST_TESTS)
+		strbuf_addf(out, "- and %zu more\n", tests.nr - MOST_TESTS);
+	strbuf_addf(out, "%s%s\n\n", tests.nr ? "\n" : "",
+		    code(report, failure->reason));
+	if (failure->tail && *failure->tail)
 		probe_output_add_failure(&text, journal, failure);
-		add_block(out, report->secrets, "", text.buf);
-	}
+	add_block(out, report->secrets, "", text.buf);
+	strvec_release(&tests);
 	strbuf_release(&text);
 }
 
@@ -168,11 +166,8 @@ static void add_end(struct strbuf *out, const struct bug_report *report,
 				WHOLE_WIDTH));
 	add_commit(out, report, commit);
 	/* A release's name helps the reader; "HEAD~9" or an id does not. */
-	if (word && strchr(word, '.') && !strpbrk(word, "~^@ ")) {
-		strbuf_addstr(out, " (");
-		add_code(out, report->secrets, word, WHOLE_WIDTH);
-		strbuf_addch(out, ')');
-	}
+	if (word && strchr(word, '.') && !strpbrk(word, "~^@ "))
+		strbuf_addf(out, " (%s)", code(report, word));
 	strbuf_addch(out, '\n');
 }
 
@@ -189,39 +184,123 @@ static void add_repeat(struct strbuf *out, const struct bug_report *report)
 				start->good_words.v[i] :
 				NULL);
 	add_end(out, report, VERDICT_BAD, &ends->bad, start->bad_word);
-	strbuf_addf(out, "- %" PRIu64 " commit%s between them; ", ends->commits,
-		    plural(ends->commits));
-	strbuf_addstr(out, cost_text(report->journal));
-	strbuf_addstr(out, "\n\nTo repeat it, at the top of a clone");
-	if (repeat->variables.nr) {
-		strbuf_addstr(out, " and with ");
-		add_list(out, report->secrets, &repeat->variables);
-		strbuf_addstr(out, " set");
-	}
+	strbuf_addf(out, "- %s between them; %s\n\n",
+		    count_text(ends->commits, "commit"),
+		    cost_text(report->journal));
+	strbuf_addstr(out, "To repeat it, at the top of a clone");
+	add_list(out, report, " and with ", &repeat->variables, " set");
 	strbuf_addstr(out, ":\n\n");
 	markup_add_block(out, "sh", repeat->commands.buf);
-	if (repeat->missing.nr) {
-		strbuf_addstr(out, "It also needs ");
-		add_list(out, report->secrets, &repeat->missing);
-		strbuf_addstr(out, ", which a clone does not have.\n\n");
-	}
+	add_list(out, report, "It also needs ", &repeat->missing,
+		 ", which a clone does not have.\n\n");
 	if (repeat->steps.len) {
 		strbuf_addstr(out, "The steps of that recipe:\n\n");
 		add_block(out, report->secrets, "", repeat->steps.buf);
 	}
 }
 
+/*
+ * A log with which "git bisect replay" comes to the search's result in any
+ * clone. Git's own log will not do: it has the ends as they were typed, such as
+ * HEAD.
+ */
+struct replay_log {
+	const struct bug_report *report;
+	struct strbuf text;
+	struct oid_list good;
+	struct oid bad; /* the latest */
+	size_t skips;
+};
+
+static void log_comment(struct replay_log *log, const char *label,
+			const struct oid *commit)
+{
+	const struct commit_info *info = commit_find(log->report->repo, commit);
+	struct strbuf *subject = strbuf_temp();
+
+	if (info)
+		text_add_visible(
+			subject,
+			masked(log->report->secrets, info->subject)->buf);
+	text_shorten(subject, LOG_SUBJECT_WIDTH);
+	strbuf_addf(&log->text, "# %s: [%s] %s\n", label, commit->hex,
+		    subject->buf);
+}
+
+static void log_mark(struct replay_log *log, enum verdict verdict,
+		     const struct oid *commit)
+{
+	const struct oid *culprit = &log->report->journal->result.culprit;
+	const char *term = verdict_term(log->report->journal, verdict);
+
+	if (verdict == VERDICT_BAD) {
+		if (oid_equal(&log->bad, commit))
+			return;
+		log->bad = *commit;
+	} else if (verdict == VERDICT_GOOD) {
+		if (oid_list_contains(&log->good, commit))
+			return;
+		oid_list_push(&log->good, commit);
+	} else if (oid_is_set(culprit) &&
+		   (oid_equal(commit, culprit) || ++log->skips > MOST_SKIPS)) {
+		return;
+	}
+	log_comment(log, term, commit);
+	strbuf_addf(&log->text, "git bisect %s %s\n", term, commit->hex);
+}
+
+static void log_ends(struct replay_log *log, const struct search_ends *ends)
+{
+	log_mark(log, VERDICT_BAD, &ends->bad);
+	for (size_t i = 0; i < ends->good.nr; i++)
+		log_mark(log, VERDICT_GOOD, &ends->good.v[i]);
+}
+
+static void log_conclusion(struct replay_log *log, const struct oid *culprit)
+{
+	const struct search_start *start = &log->report->journal->start;
+	const struct commit_info *info = commit_find(log->report->repo,
+						     culprit);
+	const struct oid_list none = OID_LIST_INIT,
+			      parents = info ? info->parents : none;
+
+	log_mark(log, VERDICT_BAD, culprit);
+	for (size_t i = 0; i < parents.nr && (!i || !start->first_parent); i++)
+		log_mark(log, VERDICT_GOOD, &parents.v[i]);
+	log_comment(log, tempfmt("first %s commit", start->term_bad), culprit);
+}
+
 static void add_log(struct strbuf *out, const struct bug_report *report)
 {
-	struct strbuf log = STRBUF_INIT;
+	const struct search_journal *journal = report->journal;
+	const struct search_start *start = &journal->start;
+	const struct oid_list *left = &journal->result.candidates;
+	struct replay_log log = { .report = report, .text = STRBUF_INIT };
 
-	replay_log_add(&log, report->journal, report->summaries,
-		       report->secrets);
+	strbuf_addf(&log.text, "git bisect start%s",
+		    start->first_parent ? " '--first-parent'" : "");
+	if (strcmp(start->term_good, "good") || strcmp(start->term_bad, "bad"))
+		strbuf_addf(&log.text, " %s %s",
+			    bisection_log_word(
+				    tempfmt("--term-old=%s", start->term_good)),
+			    bisection_log_word(
+				    tempfmt("--term-new=%s", start->term_bad)));
+	strbuf_addch(&log.text, '\n');
+	log_ends(&log, &journal->original);
+	log_ends(&log, &journal->ends);
+	for (size_t i = 0; i < journal->marks.nr; i++)
+		log_mark(&log, journal->marks.v[i].verdict,
+			 &journal->marks.v[i].commit);
+	if (oid_is_set(&journal->result.culprit))
+		log_conclusion(&log, &journal->result.culprit);
+	else if (left->nr)
+		log_mark(&log, VERDICT_BAD, &left->v[left->nr - 1]);
+
 	strbuf_addf(out, "The log%s, for `git bisect replay`:\n\n",
-		    report->journal->result.culprits.nr > 1 ? " of the oldest" :
-							      "");
-	markup_add_block(out, "", log.buf);
-	strbuf_release(&log);
+		    journal->result.culprits.nr > 1 ? " of the oldest" : "");
+	markup_add_block(out, "", log.text.buf);
+	oid_list_release(&log.good);
+	strbuf_release(&log.text);
 }
 
 /* The machine's name is nobody's business, so it is left out. */
@@ -244,8 +323,7 @@ void bug_report_add(struct strbuf *out, const struct bug_report *report)
 {
 	add_result(out, report);
 	add_failure(out, report, 0);
-	for (size_t i = 1;
-	     i < search_result_culprit_nr(&report->journal->result); i++)
+	for (size_t i = 1; i < result_culprit_nr(&report->journal->result); i++)
 		add_failure(out, report, i);
 	add_repeat(out, report);
 	add_log(out, report);
@@ -261,10 +339,8 @@ void bug_report_add_cause(struct strbuf *out,
 
 	strbuf_addstr(out, "\n### The cause\n\n");
 	strvec_join(&result->details, '\n', &text);
-	if (text.len)
-		add_block(out, secrets, "", text.buf);
-	if (explanation->patch.len)
-		add_block(out, secrets, "diff", explanation->patch.buf);
+	add_block(out, secrets, "", text.buf);
+	add_block(out, secrets, "diff", explanation->patch.buf);
 	strbuf_rtrim(out);
 	strbuf_addch(out, '\n');
 	strbuf_release(&text);

@@ -2,7 +2,7 @@
 #define REPORT_BUG_REPORT_H
 
 #include "base/secret.h"
-#include "report/commit-summary.h"
+#include "git/repo.h"
 #include "report/explain.h"
 
 /*
@@ -25,7 +25,7 @@ struct repeat {
 
 struct bug_report {
 	const struct search_journal *journal; /* with its result */
-	struct commit_summaries *summaries;
+	struct repo *repo;
 	const struct secrets *secrets;
 	const struct repeat *repeat;
 };

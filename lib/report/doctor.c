@@ -115,7 +115,8 @@ static int print_text(const struct doctor_report *report)
 static void add_spread_json(struct json *json, const char *key,
 			    const struct spread *spread)
 {
-	json_open_object(json, key);
+	if (!json_open_if(json, key, spread))
+		return;
 	json_number(json, "min", spread->least);
 	json_number(json, "median", spread->median);
 	json_number(json, "max", spread->most);
@@ -126,7 +127,8 @@ static void add_trial_json(struct json *json, const struct trial *trial)
 {
 	bool rated = has_rate(trial);
 
-	json_open_object(json, "trial");
+	if (!json_open_if(json, "trial", trial->runs))
+		return;
 	json_count(json, "runs", trial->runs);
 	for (enum verdict v = VERDICT_GOOD; v <= VERDICT_SKIP; v++)
 		json_count(json, verdict_names[v], trial->verdicts[v]);
@@ -135,16 +137,15 @@ static void add_trial_json(struct json *json, const struct trial *trial)
 	json_number(json, "failure_rate_high", rated ? trial->rate.high : NAN);
 	json_number(json, "build_seconds", trial->build_seconds);
 	add_spread_json(json, "seconds", &trial->seconds);
-	if (trial->has_values)
-		add_spread_json(json, "value", &trial->values);
-	else
-		json_null(json, "value");
+	add_spread_json(json, "value",
+			trial->has_values ? &trial->values : NULL);
 	json_close_object(json);
 }
 
 static void add_cost_json(struct json *json, const struct doctor_report *report)
 {
-	json_open_object(json, "cost");
+	if (!json_open_if(json, "cost", report->commits))
+		return;
 	json_count(json, "commits", report->commits);
 	json_bool(json, "flaky", report->trial.flaky);
 	json_number(json, "builds", report->cost.builds);
@@ -169,14 +170,8 @@ static int print_json(const struct doctor_report *report)
 		json_close_object(&json);
 	}
 	json_close_array(&json);
-	if (report->trial.runs)
-		add_trial_json(&json, &report->trial);
-	else
-		json_null(&json, "trial");
-	if (report->commits)
-		add_cost_json(&json, report);
-	else
-		json_null(&json, "cost");
+	add_trial_json(&json, &report->trial);
+	add_cost_json(&json, report);
 	return json_print(&json);
 }
 

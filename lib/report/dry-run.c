@@ -1,7 +1,7 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "report/json.h"
 #include "report/dry-run.h"
+#include "report/json.h"
 #include "report/phrases.h"
 
 static int print_json(const struct search_journal *journal,
@@ -35,49 +35,44 @@ static int print_json(const struct search_journal *journal,
 static void add_commit_line(struct strbuf *out, struct repo *repo,
 			    const char *label, const struct oid *commit)
 {
-	strbuf_addf(out, "  %-6s %s\n", label, commit_text(repo, commit));
-}
-
-static void add_range(struct strbuf *out, struct repo *repo,
-		      const struct search_journal *journal,
-		      const struct dry_run_report *report)
-{
-	strbuf_addf(out,
-		    "would search %s, in about %.0f probes and %.0f runs:\n",
-		    count_text(report->left, "commit"), report->builds,
-		    report->runs);
-	for (size_t i = 0; i < journal->ends.good.nr; i++)
-		add_commit_line(out, repo, verdict_term(journal, VERDICT_GOOD),
-				&journal->ends.good.v[i]);
-	add_commit_line(out, repo, verdict_term(journal, VERDICT_BAD),
-			&journal->ends.bad);
+	if (oid_is_set(commit))
+		text_add_line(out, tempfmt("  %-6s %s", label,
+					   commit_text(repo, commit)));
 }
 
 int dry_run_print(struct repo *repo, const struct search_journal *journal,
 		  const struct dry_run_report *report, bool as_json)
 {
 	const struct recipe *recipe = report->recipe;
-	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
+	const struct search_ends *ends = &journal->ends;
+	struct strbuf out = STRBUF_INIT;
 
 	if (as_json)
 		return print_json(journal, report);
-	if (report->left)
-		add_range(&text, repo, journal, report);
-	else if (report->seeks_good)
-		strbuf_addstr(
-			&text,
-			"would look for a good commit, and then search:\n");
-	else
-		strbuf_addstr(
-			&text,
-			"would probe the current checkout, since there is no range\n");
-	if (oid_is_set(&report->next))
-		add_commit_line(&text, repo, "next", &report->next);
-	strbuf_addf(&text, "with these steps, from %s:\n", recipe->name);
+	if (report->left) {
+		strbuf_addf(
+			&out,
+			"would search %s, in about %.0f probes and %.0f runs:\n",
+			count_text(report->left, "commit"), report->builds,
+			report->runs);
+		for (size_t i = 0; i < ends->good.nr; i++)
+			add_commit_line(&out, repo,
+					verdict_term(journal, VERDICT_GOOD),
+					&ends->good.v[i]);
+		add_commit_line(&out, repo, verdict_term(journal, VERDICT_BAD),
+				&ends->bad);
+	} else {
+		text_add_line(
+			&out,
+			report->seeks_good ?
+				"would look for a good commit, and then search:" :
+				"would probe the current checkout, since there is no range");
+	}
+	add_commit_line(&out, repo, "next", &report->next);
+	text_add_line(&out,
+		      tempfmt("with these steps, from %s:", recipe->name));
 	for (size_t i = 0; i < recipe->nr; i++)
-		strbuf_addf(&text, "  %3zu  %s\n", recipe->line[i].line,
+		strbuf_addf(&out, "  %3zu  %s\n", recipe->line[i].line,
 			    text_visible(recipe->line[i].whole));
-	text_add_visible_lines(&out, text.buf, text.len);
-	strbuf_release(&text);
 	return message_output_release(&out);
 }

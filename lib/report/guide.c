@@ -29,66 +29,42 @@ static const char *age_text(double seconds)
 	return tempfmt("%" PRIu64 " %s%s", nr, units[unit].name, plural(nr));
 }
 
-static int add_row(struct strbuf *out, struct repo *repo,
-		   const struct tag *item, int64_t base_time)
+static void add_row(struct strbuf *out, struct repo *repo,
+		    const struct tag *item, int64_t base_time)
 {
-	struct strbuf subject = STRBUF_INIT;
-	struct commit_info info;
-	int ret = commit_read(repo, &item->commit, &info);
+	const struct commit_info *info = commit_find(repo, &item->commit);
+	struct strbuf *subject = strbuf_temp();
 
-	if (!ret) {
-		if (item->name)
-			strbuf_addf(&subject, "%s: ", text_visible(item->name));
-		text_add_visible(&subject, info.subject);
-		text_shorten(&subject, SUBJECT_WIDTH);
-		strbuf_addstr(out, "  ");
-		color_add(out, STDOUT_FILENO, COLOR_YELLOW,
-			  oid_short(&info.oid));
-		strbuf_addf(out, "  %s  %-10s %s (%s)\n",
-			    date_text(info.time, false),
-			    age_text((double)base_time - (double)info.time),
-			    subject.buf, text_visible(info.author));
-	}
-	commit_info_release(&info);
-	strbuf_release(&subject);
-	return ret;
+	if (!info)
+		return;
+	if (item->name)
+		strbuf_addf(subject, "%s: ", text_visible(item->name));
+	text_add_visible(subject, info->subject);
+	text_shorten(subject, SUBJECT_WIDTH);
+	strbuf_addstr(out, "  ");
+	color_add(out, STDOUT_FILENO, COLOR_YELLOW, oid_short(&info->oid));
+	strbuf_addf(out, "  %s  %-10s %s (%s)\n", date_text(info->time, false),
+		    age_text((double)base_time - (double)info->time),
+		    subject->buf, text_visible(info->author));
 }
 
-static int add_lists(struct strbuf *out, struct repo *repo,
-		     const struct guide_report *report)
+/* With `names_base`, the list is shown even if it is empty. */
+static void add_list(struct strbuf *out, struct repo *repo,
+		     const struct guide_report *report,
+		     const struct tag_list *list, const char *title,
+		     bool names_base)
 {
-	const struct {
-		const struct tag_list *list;
-		const char *title;
-		bool even_if_empty;
-	} parts[] = {
-		{ &report->older,
-		  report->both_ways ? "OLDER commits" : "older commits", true },
-		{ &report->further, "further back" },
-		{ &report->releases,
-		  "releases, which are the likeliest to build" },
-		{ &report->newer, "NEWER commits", report->both_ways },
-	};
-	struct commit_info base;
-	int ret;
+	const struct commit_info *base = commit_find(repo, &report->base);
+	int64_t base_time = base ? base->time : 0;
 
-	if (!report->older.nr && !report->both_ways)
-		return 0;
-	ret = commit_read(repo, &report->base, &base);
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
-		const struct tag_list *list = parts[i].list;
-
-		if (parts[i].even_if_empty)
-			strbuf_addf(out, "\n%s, with their ages before %s:\n%s",
-				    parts[i].title, oid_short(&base.oid),
-				    list->nr ? "" : "  (none)\n");
-		else if (list->nr)
-			strbuf_addf(out, "\n%s:\n", parts[i].title);
-		for (size_t j = 0; !ret && j < list->nr; j++)
-			ret = add_row(out, repo, &list->v[j], base.time);
-	}
-	commit_info_release(&base);
-	return ret;
+	if (names_base)
+		strbuf_addf(out, "\n%s, with their ages before %s:\n%s", title,
+			    oid_short(&report->base),
+			    list->nr ? "" : "  (none)\n");
+	else if (list->nr)
+		strbuf_addf(out, "\n%s:\n", title);
+	for (size_t i = 0; i < list->nr; i++)
+		add_row(out, repo, &list->v[i], base_time);
 }
 
 static void add_paragraph(struct strbuf *out, const char *text)
@@ -101,10 +77,19 @@ static void add_paragraph(struct strbuf *out, const char *text)
 int guide_report_print(struct repo *repo, const struct guide_report *report)
 {
 	struct strbuf out = STRBUF_INIT;
-	int ret;
 
 	add_paragraph(&out, report->finding);
-	ret = add_lists(&out, repo, report);
+	if (report->older.nr || report->both_ways) {
+		add_list(&out, repo, report, &report->older,
+			 report->both_ways ? "OLDER commits" : "older commits",
+			 true);
+		add_list(&out, repo, report, &report->further, "further back",
+			 false);
+		add_list(&out, repo, report, &report->releases,
+			 "releases, which are the likeliest to build", false);
+		add_list(&out, repo, report, &report->newer, "NEWER commits",
+			 report->both_ways);
+	}
 	add_paragraph(&out, report->lead);
 	for (size_t i = 0; i < report->commands.nr; i++) {
 		strbuf_addstr(&out, "    ");
@@ -113,47 +98,41 @@ int guide_report_print(struct repo *repo, const struct guide_report *report)
 		strbuf_addch(&out, '\n');
 	}
 	add_paragraph(&out, report->closing);
-	if (!ret)
-		ret = message_output(&out);
-	strbuf_release(&out);
-	return ret;
+	return message_output_release(&out);
 }
 
-static int add_list_json(struct json *json, const char *key, struct repo *repo,
-			 const struct tag_list *list)
+static void add_list_json(struct json *json, const char *key, struct repo *repo,
+			  const struct tag_list *list)
 {
-	int ret = 0;
-
 	json_open_array(json, key);
-	for (size_t i = 0; !ret && i < list->nr; i++) {
-		struct commit_info info;
+	for (size_t i = 0; i < list->nr; i++) {
+		const struct commit_info *info =
+			commit_find(repo, &list->v[i].commit);
 
-		ret = commit_read(repo, &list->v[i].commit, &info);
+		if (!info)
+			continue;
 		json_open_object(json, NULL);
-		json_oid(json, "commit", &list->v[i].commit);
-		json_number(json, "time", (double)info.time);
-		json_string(json, "subject", info.subject);
-		json_string(json, "author", info.author);
+		json_oid(json, "commit", &info->oid);
+		json_number(json, "time", (double)info->time);
+		json_string(json, "subject", info->subject);
+		json_string(json, "author", info->author);
 		if (list->v[i].name)
 			json_string(json, "tag", list->v[i].name);
 		json_close_object(json);
-		commit_info_release(&info);
 	}
 	json_close_array(json);
-	return ret;
 }
 
-int guide_report_add_json(struct json *json, struct repo *repo,
-			  const struct guide_report *report)
+void guide_report_add_json(struct json *json, struct repo *repo,
+			   const struct guide_report *report)
 {
 	json_string(json, "state", report->state);
 	json_string(json, "finding", report->finding);
 	json_strings(json, "commands", &report->commands);
-	if (add_list_json(json, "older", repo, &report->older) < 0 ||
-	    add_list_json(json, "further", repo, &report->further) < 0 ||
-	    add_list_json(json, "releases", repo, &report->releases) < 0)
-		return -1;
-	return add_list_json(json, "newer", repo, &report->newer);
+	add_list_json(json, "older", repo, &report->older);
+	add_list_json(json, "further", repo, &report->further);
+	add_list_json(json, "releases", repo, &report->releases);
+	add_list_json(json, "newer", repo, &report->newer);
 }
 
 void guide_report_release(struct guide_report *report)

@@ -20,10 +20,12 @@ struct guide_report {
 	char *closing; /* a sentence after them, or NULL */
 };
 
-/* These return 0, or -1 after an error message. */
+/* Returns 0, or -1 after an error message. */
 int guide_report_print(struct repo *repo, const struct guide_report *report);
-int guide_report_add_json(struct json *json, struct repo *repo,
-			  const struct guide_report *report);
+
+/* Add its members to an open JSON object. */
+void guide_report_add_json(struct json *json, struct repo *repo,
+			   const struct guide_report *report);
 
 void guide_report_release(struct guide_report *report);
 

@@ -35,21 +35,19 @@ static void add_quoted(struct strbuf *out, const char *text)
 /* Start a member, and return the buffer for its value. */
 static struct strbuf *start(struct json *json, const char *key)
 {
-	if (json->needs_comma)
-		strbuf_addstr(&json->text, ", ");
-	json->needs_comma = true;
-	if (key) {
-		add_quoted(&json->text, key);
-		strbuf_addstr(&json->text, ": ");
-	}
-	return &json->text;
+	struct strbuf *out = &json->text;
+
+	if (!strchr("{[", out->buf[out->len - 1]))
+		strbuf_addstr(out, ", ");
+	if (key)
+		strbuf_addf(out, "\"%s\": ", key);
+	return out;
 }
 
 void json_begin(struct json *json)
 {
 	strbuf_init(&json->text);
-	json->needs_comma = false;
-	json_open_object(json, NULL);
+	strbuf_addch(&json->text, '{');
 	json_count(json, "version", JSON_VERSION);
 }
 
@@ -59,28 +57,36 @@ int json_print(struct json *json)
 	return message_output_release(&json->text);
 }
 
+int json_print_status(struct json *json, int ret)
+{
+	json_string(json, "reason", ret < 0 ? message_last_error() : NULL);
+	return json_print(json) < 0 ? -1 : ret;
+}
+
 void json_open_object(struct json *json, const char *key)
 {
 	strbuf_addch(start(json, key), '{');
-	json->needs_comma = false;
+}
+
+bool json_open_if(struct json *json, const char *key, bool exists)
+{
+	strbuf_addstr(start(json, key), exists ? "{" : "null");
+	return exists;
 }
 
 void json_close_object(struct json *json)
 {
 	strbuf_addch(&json->text, '}');
-	json->needs_comma = true;
 }
 
 void json_open_array(struct json *json, const char *key)
 {
 	strbuf_addch(start(json, key), '[');
-	json->needs_comma = false;
 }
 
 void json_close_array(struct json *json)
 {
 	strbuf_addch(&json->text, ']');
-	json->needs_comma = true;
 }
 
 void json_string(struct json *json, const char *key, const char *value)

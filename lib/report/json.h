@@ -10,7 +10,6 @@
  */
 struct json {
 	struct strbuf text;
-	bool needs_comma;
 };
 
 /* Open the outer object, with the "version" of our JSON. */
@@ -19,10 +18,17 @@ void json_begin(struct json *json);
 /* Close it, print it on stdout and free it. Returns 0, or -1 after an error. */
 int json_print(struct json *json);
 
+/* The same, after a "reason": the latest error if `ret` is -1, which it
+ * returns. */
+int json_print_status(struct json *json, int ret);
+
 void json_open_object(struct json *json, const char *key);
 void json_close_object(struct json *json);
 void json_open_array(struct json *json, const char *key);
 void json_close_array(struct json *json);
+
+/* Open an object if it `exists`, which is returned; else the member is null. */
+bool json_open_if(struct json *json, const char *key, bool exists);
 
 /* A NULL string, an unset id and a number that is not finite are null. */
 void json_string(struct json *json, const char *key, const char *value);

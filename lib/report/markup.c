@@ -39,7 +39,8 @@ static bool has_meaning(const char *line, size_t at)
 	/* These would start a list, or underline a heading. */
 	if (!at)
 		return strchr("-+=", ch);
-	return strchr(".)", ch) && strspn(line, "0123456789") == at;
+	return strchr(".)", ch) && strspn(line, "0123456789") == at &&
+	       strchr(" ", line[at + 1]);
 }
 
 const char *markup_text(const char *text, size_t width)

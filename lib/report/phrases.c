@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "git/commit.h"
 #include "report/phrases.h"
 #include "store/answers.h"
 
@@ -19,24 +18,9 @@ const char *verdict_term(const struct search_journal *journal,
 	return verdict_names[verdict];
 }
 
-const char *probe_term(const struct search_journal *journal,
-		       enum verdict verdict)
-{
-	if (journal->recipe.compares && verdict == VERDICT_GOOD)
-		return "measured";
-	return verdict_term(journal, verdict);
-}
-
 const char *search_noun(const struct search_journal *journal)
 {
 	return journal->start.kind == SEARCH_VERSIONS ? "version" : "commit";
-}
-
-enum color verdict_color(enum verdict verdict)
-{
-	if (verdict == VERDICT_GOOD)
-		return COLOR_GREEN;
-	return verdict == VERDICT_SKIP ? COLOR_YELLOW : COLOR_RED;
 }
 
 bool takes_turns(const struct probe_start *start)
@@ -75,34 +59,7 @@ size_t count_probes(const struct search_journal *journal)
 	return probes;
 }
 
-void phrase_add_purpose(struct strbuf *out,
-			const struct search_journal *journal,
-			const struct probe_start *start)
-{
-	const char *purpose = start->purpose;
-
-	if (!strcmp(purpose, "bad-end")) {
-		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_BAD));
-	} else if (!strcmp(purpose, "good-end")) {
-		strbuf_addf(out, "%s end", verdict_term(journal, VERDICT_GOOD));
-	} else if (!strcmp(purpose, "compare")) {
-		strbuf_addstr(out, journal->recipe.compares ? "measure" :
-							      "same bug?");
-	} else if (!strcmp(purpose, "select")) {
-		strbuf_addstr(out, "hunted tests only");
-	} else if (!strcmp(purpose, "new-test")) {
-		strbuf_addf(out, "tests of %.7s", start->tests_of.hex);
-	} else if (!strcmp(purpose, "committed")) {
-		strbuf_addstr(out, "without changes");
-	} else if (!strcmp(purpose, "revert")) {
-		strbuf_addstr(out, "culprit reverted");
-	} else {
-		for (; *purpose; purpose++)
-			strbuf_addch(out, *purpose == '-' ? ' ' : *purpose);
-	}
-}
-
-void phrase_add_step_status(struct strbuf *out, const struct step_result *step)
+const char *step_status_text(const struct step_result *step)
 {
 	static const char *const words[] = {
 		[STEP_RUNNING] = "running",   [STEP_PASSED] = "ok",
@@ -110,13 +67,34 @@ void phrase_add_step_status(struct strbuf *out, const struct step_result *step)
 		[STEP_LEFT_OUT] = "left out", [STEP_CACHED] = "cached",
 		[STEP_WAITING] = "waiting",
 	};
+	const char *text = words[step->state];
 
 	if (step->state == STEP_FAILED && step->status)
-		strbuf_addf(out, "exit %" PRIu64, step->status);
-	else
-		strbuf_addstr(out, words[step->state]);
-	if (step->note)
-		strbuf_addf(out, " (%s)", step->note);
+		text = tempfmt("exit %" PRIu64, step->status);
+	return step->note ? tempfmt("%s (%s)", text, step->note) : text;
+}
+
+const struct commit_info *commit_find(struct repo *repo,
+				      const struct oid *commit)
+{
+	static struct strset ids;
+	static struct commit_info *known; /* by the number in `ids` */
+	static size_t alloc;
+	size_t number = strset_find(&ids, commit->hex);
+	struct commit_info info = COMMIT_INFO_INIT;
+
+	if (number != STRSET_ABSENT)
+		return &known[number];
+	if (!repo || !oid_is_set(commit) || commit->version ||
+	    commit_lookup(repo, commit->hex, &info.oid) <= 0 ||
+	    commit_read(repo, commit, &info) < 0) {
+		commit_info_release(&info);
+		return NULL;
+	}
+	number = strset_add(&ids, commit->hex);
+	ARRAY_GROW(known, number + 1, alloc);
+	known[number] = info;
+	return &known[number];
 }
 
 const char *subject_text(const struct oid *commit, const char *subject)
@@ -132,12 +110,51 @@ const char *subject_text(const struct oid *commit, const char *subject)
 
 const char *commit_text(struct repo *repo, const struct oid *commit)
 {
-	struct commit_info info = COMMIT_INFO_INIT;
-	int ret = commit_read(repo, commit, &info);
-	const char *text = subject_text(commit, ret < 0 ? NULL : info.subject);
+	const struct commit_info *info = commit_find(repo, commit);
 
-	commit_info_release(&info);
-	return text;
+	return subject_text(commit, info ? info->subject : NULL);
+}
+
+void question_add_subject(struct strbuf *out, struct repo *repo,
+			  const struct probe_start *start)
+{
+	strbuf_addstr(out, commit_text(repo, &start->commit));
+	if (!strcmp(start->purpose, "revert"))
+		strbuf_addstr(out, ", with the culprit reverted");
+	else if (start->tag)
+		strbuf_addstr(out, ", altered");
+}
+
+static double day_of(struct repo *repo, const struct oid *commit)
+{
+	const struct commit_info *info = commit_find(repo, commit);
+
+	return info ? (double)info->time / (24 * 60 * 60) : NAN;
+}
+
+const char *span_text(struct repo *repo, const struct oid *good,
+		      const struct oid *bad, uint64_t commits)
+{
+	double days = fabs(day_of(repo, bad) - day_of(repo, good));
+	const char *count = commits ? count_text(commits, bad->version ?
+								  "version" :
+								  "commit") :
+				      "";
+
+	if (isnan(days))
+		return count;
+	return tempfmt("%.*f days%s%s", days < 9.95, days, commits ? ", " : "",
+		       count);
+}
+
+const char *padded_text(const char *text, size_t width, bool to_right)
+{
+	const char *visible = text_visible(text);
+	size_t used = text_columns(visible);
+	int padding = used < width ? (int)(width - used) : 0;
+
+	return to_right ? tempfmt("%*s%s", padding, "", visible) :
+			  tempfmt("%s%*s", visible, padding, "");
 }
 
 const char *date_text(int64_t time, bool with_time)
@@ -202,17 +219,10 @@ const char *relative_path(const char *path)
 	return inside && *inside && *inside != '-' ? inside : path;
 }
 
-const struct probe_start *latest_probe_start(
-	const struct search_journal *journal)
-{
-	return journal->probe_nr ?
-		       &journal->probe[journal->probe_nr - 1].start :
-		       NULL;
-}
-
 static const char *progress_text(const struct search_journal *journal)
 {
-	const struct probe_start *latest = latest_probe_start(journal);
+	size_t nr = journal->probe_nr;
+	uint64_t left = nr ? journal->probe[nr - 1].start.left : 0;
 	uint64_t all = journal->original.commits;
 
 	if (!search_kind_bisects(journal->start.kind))
@@ -221,8 +231,8 @@ static const char *progress_text(const struct search_journal *journal)
 	if (!journal->ends.good.nr)
 		return tempfmt("no %s commit yet",
 			       verdict_term(journal, VERDICT_GOOD));
-	if (latest && latest->left && latest->left <= all)
-		return tempfmt("%" PRIu64 " of %s left", latest->left,
+	if (left && left <= all)
+		return tempfmt("%" PRIu64 " of %s left", left,
 			       count_text(all, search_noun(journal)));
 	return "search under way";
 }

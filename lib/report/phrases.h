@@ -2,6 +2,7 @@
 #define REPORT_PHRASES_H
 
 #include "base/color.h"
+#include "git/commit.h"
 #include "store/search-journal.h"
 
 /*
@@ -14,24 +15,14 @@
 const char *verdict_term(const struct search_journal *journal,
 			 enum verdict verdict);
 
-/* Likewise, but "measured" for good if the recipe measures without a limit. */
-const char *probe_term(const struct search_journal *journal,
-		       enum verdict verdict);
-
 /* What the search looks through: "commit" or "version". */
 const char *search_noun(const struct search_journal *journal);
-
-enum color verdict_color(enum verdict verdict);
 
 /* The number of finished probes, not counting repeats. */
 size_t count_probes(const struct search_journal *journal);
 
 /* How many digits of a recipe's fingerprint people see: "%.*s". */
 #define FINGERPRINT_SHORT 8
-
-/* The start of the latest probe, which tells how far the search is; or NULL. */
-const struct probe_start *latest_probe_start(
-	const struct search_journal *journal);
 
 /*
  * The state of a search with that result: "12 of 63 commits left",
@@ -40,11 +31,6 @@ const struct probe_start *latest_probe_start(
 const char *state_text(const struct search_journal *journal,
 		       const struct search_result *result);
 
-/* A probe's purpose in words: "bad end", "merge base". */
-void phrase_add_purpose(struct strbuf *out,
-			const struct search_journal *journal,
-			const struct probe_start *start);
-
 /* Whether its runs take turns with those of another commit. */
 bool takes_turns(const struct probe_start *start);
 
@@ -52,11 +38,31 @@ bool takes_turns(const struct probe_start *start);
 bool starts_probe(const struct search_journal *journal, size_t index);
 
 /* "ok", "exit 1", "timed out", "cached" and so on, with its note. */
-void phrase_add_step_status(struct strbuf *out, const struct step_result *step);
+const char *step_status_text(const struct step_result *step);
+
+/*
+ * A commit's metadata, which is read only once, and may move in the next call.
+ * NULL, without a message, for a version, an unset id, a commit that has been
+ * pruned, and without a `repo`.
+ */
+const struct commit_info *commit_find(struct repo *repo,
+				      const struct oid *commit);
 
 /* "1f0e3c2b7a (its subject)", with the given subject (or NULL), or git's. */
 const char *subject_text(const struct oid *commit, const char *subject);
 const char *commit_text(struct repo *repo, const struct oid *commit);
+
+/* Append what a probe shows to the person: its commit, and how it is altered.
+ */
+void question_add_subject(struct strbuf *out, struct repo *repo,
+			  const struct probe_start *start);
+
+/* "12 days, 64 commits", or as much as is known. */
+const char *span_text(struct repo *repo, const struct oid *good,
+		      const struct oid *bad, uint64_t commits);
+
+/* A cell of a table: escaped for a terminal, and padded to `width` columns. */
+const char *padded_text(const char *text, size_t width, bool to_right);
 
 /* "2024-03-01", and with `with_time` " 14:05" after it, in local time. */
 const char *date_text(int64_t time, bool with_time);

@@ -27,8 +27,8 @@ void probe_output_print_steps(const struct probe_result *result)
 		if (step->state == STEP_LEFT_OUT ||
 		    (!step->log && !edit && step->state == STEP_PASSED))
 			continue;
-		strbuf_addf(&text, "%s%s ", text.len ? ", " : "", step->verb);
-		phrase_add_step_status(&text, step);
+		strbuf_addf(&text, "%s%s %s", text.len ? ", " : "", step->verb,
+			    step_status_text(step));
 		if (step->log)
 			strbuf_addf(&text, " %s", duration_text(step->seconds));
 	}

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/phrases.h"
-#include "report/probe-line.h"
 #include "report/probe-output.h"
 #include "report/progress.h"
 
@@ -23,7 +22,7 @@ void progress_init(struct progress *progress, struct repo *repo,
 {
 	memset(progress, 0, sizeof(*progress));
 	progress->journal = journal;
-	progress->summaries.repo = repo;
+	progress->repo = repo;
 	progress->verbose = verbose;
 	progress->ticks = !verbose && !message_is_quiet() &&
 			  terminal_is_capable(STDERR_FILENO);
@@ -33,20 +32,11 @@ void progress_init(struct progress *progress, struct repo *repo,
 }
 
 /* True the first time that it is asked about this text. */
-PRINTF_LIKE(2, 3)
-static bool is_unsaid(struct progress *progress, const char *fmt, ...)
+static bool is_unsaid(struct progress *progress, const char *text)
 {
-	struct strbuf key = STRBUF_INIT;
 	size_t known = progress->said.items.nr;
-	bool unsaid;
-	va_list ap;
 
-	va_start(ap, fmt);
-	strbuf_vaddf(&key, fmt, ap);
-	va_end(ap);
-	unsaid = strset_add(&progress->said, key.buf) == known;
-	strbuf_release(&key);
-	return unsaid;
+	return strset_add(&progress->said, text) == known;
 }
 
 static void print_line(struct progress *progress, const struct held_line *held)
@@ -56,8 +46,8 @@ static void print_line(struct progress *progress, const struct held_line *held)
 	progress->last_line = clock_now();
 	if (message_is_quiet())
 		return;
-	probe_line_add(&line, STDERR_FILENO, progress->journal,
-		       &progress->summaries, &held->row, held->number);
+	row_add_line(&line, STDERR_FILENO, progress->repo, progress->journal,
+		     &held->row, held->number);
 	message_write(line.buf, line.len);
 	strbuf_release(&line);
 }
@@ -162,11 +152,11 @@ static bool expects_repeats(const struct progress *progress,
 static void print_failure(struct progress *progress,
 			  const struct probe_result *result)
 {
-	if (is_unsaid(progress, "output %d", (int)result->verdict))
+	if (is_unsaid(progress, verdict_names[result->verdict]))
 		probe_output_print(progress->journal, result);
 	else
 		probe_output_print_line(progress->journal, result);
-	if (result->hint && is_unsaid(progress, "hint %s", result->hint))
+	if (result->hint && is_unsaid(progress, result->hint))
 		hint("%s", result->hint);
 }
 
@@ -187,9 +177,10 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 	const char *test = probe_output_failed_test(progress->journal, result);
 	bool new_failure =
 		counts && result->verdict != VERDICT_GOOD && !result->answer &&
-		is_unsaid(progress, "failure %d %" PRIx64 " %s",
-			  (int)result->verdict, test ? 0 : result->signature,
-			  test ? test : "");
+		is_unsaid(progress,
+			  tempfmt("%d %" PRIx64 " %s", (int)result->verdict,
+				  test ? 0 : result->signature,
+				  test ? test : ""));
 
 	if (result->interrupted) {
 		progress_flush(progress);
@@ -302,15 +293,9 @@ void progress_step(struct progress *progress)
 	progress_tick(progress);
 }
 
-void progress_cost(const struct search_journal *journal)
-{
-	note("%s", cost_text(journal));
-}
-
 void progress_release(struct progress *progress)
 {
 	progress_flush(progress);
-	commit_summaries_release(&progress->summaries);
 	strset_release(&progress->said);
 	free(progress->held);
 }

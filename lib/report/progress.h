@@ -1,7 +1,6 @@
 #ifndef REPORT_PROGRESS_H
 #define REPORT_PROGRESS_H
 
-#include "report/commit-summary.h"
 #include "report/probe-rows.h"
 
 /* A line that is not printed yet, since repeats may be added to it. */
@@ -16,7 +15,7 @@ struct held_line {
  */
 struct progress {
 	const struct search_journal *journal;
-	struct commit_summaries summaries;
+	struct repo *repo;
 	bool verbose, ticks;
 	double last_tick, step_started, last_line;
 	size_t number; /* of the latest probe that has a line */
@@ -41,9 +40,6 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry);
 
 /* Print the held lines. Call it before printing anything else. */
 void progress_flush(struct progress *progress);
-
-/* Say what the search has cost. */
-void progress_cost(const struct search_journal *journal);
 
 void progress_release(struct progress *progress);
 

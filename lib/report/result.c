@@ -1,41 +1,98 @@
 #include "base/compat.h"
-#include "judge/hunted.h"
+#include "base/file.h"
+#include "base/process.h"
 #include "base/text.h"
-#include "report/commit-summary.h"
-#include "report/question.h"
-#include "report/result.h"
+#include "git/tag-list.h"
+#include "judge/hunted.h"
 #include "report/phrases.h"
-#include "store/culprits.h"
+#include "report/result.h"
+#include "store/answers.h"
 
 /* Of a longer list of commits, only the ends are printed. */
 #define MOST_CANDIDATES 20
 #define CANDIDATES_AT_END 5
 
-static void add_version(struct strbuf *out, const struct oid *version,
-			const char *which)
+/* What Linux and most other projects ask for in a "Fixes:" line. */
+#define FIXES_DIGITS 12
+
+/* No tag can have this name. */
+#define NO_RELEASE_YET "none yet"
+
+size_t result_culprit_nr(const struct search_result *result)
 {
-	strbuf_addf(out, "%s is the %s version\n",
-		    text_visible(version->version), which);
+	return result->culprits.nr ? result->culprits.nr :
+				     oid_is_set(&result->culprit);
 }
 
-static void add_culprit(struct strbuf *out, int fd,
-			struct commit_summaries *summaries,
+const struct oid *result_culprit(const struct search_result *result,
+				 size_t index)
+{
+	return index ? &result->culprits.v[index] : &result->culprit;
+}
+
+void result_tests(const struct search_result *result, size_t index,
+		  struct strvec *names)
+{
+	if (index < result->culprit_tests.nr)
+		strvec_split(names, result->culprit_tests.v[index],
+			     strlen(result->culprit_tests.v[index]), '\n');
+}
+
+/*
+ * The first release that has the commit, or NO_RELEASE_YET; "" if the project
+ * has none. Finding it is slow, so the answers are kept.
+ */
+static const char *first_release(struct repo *repo, const struct oid *commit)
+{
+	static struct strset ids;
+	static struct strvec names; /* by the number in `ids` */
+	const struct commit_info *info = commit_find(repo, commit);
+	char *name = NULL;
+
+	if (!info)
+		return "";
+	if (strset_add(&ids, commit->hex) == names.nr) {
+		bool any = release_find_first(repo, info, &name) > 0;
+
+		strvec_take(&names,
+			    name ? name : xstrdup(any ? NO_RELEASE_YET : ""));
+	}
+	return names.v[strset_find(&ids, commit->hex)];
+}
+
+/* A temporary string; NULL if the commit cannot be read. */
+static const char *fixes_line(struct repo *repo, const struct oid *culprit)
+{
+	const struct commit_info *info = commit_find(repo, culprit);
+
+	return info ? tempfmt("Fixes: %.*s (\"%s\")", FIXES_DIGITS,
+			      culprit->hex, info->subject) :
+		      NULL;
+}
+
+static void add_culprit(struct strbuf *out, int fd, struct repo *repo,
 			const struct search_journal *journal,
 			const struct oid *culprit)
 {
-	if (culprit->version) {
-		add_version(out, culprit, "first bad");
+	const char *term = verdict_term(journal, VERDICT_BAD), *rest;
+	struct strbuf shown = STRBUF_INIT;
+
+	text_add_line(out, tempfmt("%s is the first %s %s", oid_full(culprit),
+				   journal->start.finds_fix ? "good" : term,
+				   search_noun(journal)));
+	if (!commit_find(repo, culprit))
 		return;
-	}
-	strbuf_addf(out, "%s is the first %s commit\n", culprit->hex,
-		    journal->start.finds_fix ?
-			    "good" :
-			    text_visible(verdict_term(journal, VERDICT_BAD)));
-	culprit_add_commit(out, fd, summaries, culprit);
+	(void)commit_show(repo, culprit, &shown);
+	strbuf_rtrim(&shown);
+	color_add(out, fd, fd < 0 ? COLOR_NONE : COLOR_YELLOW,
+		  tempfmt("commit %s", culprit->hex));
+	rest = shown.buf + strcspn(shown.buf, "\n");
+	text_add_visible_lines(out, rest, strlen(rest));
+	strbuf_addch(out, '\n');
+	strbuf_release(&shown);
 }
 
-static void add_candidates(struct strbuf *out,
-			   struct commit_summaries *summaries,
+static void add_candidates(struct strbuf *out, struct repo *repo,
 			   const struct search_result *result, bool all)
 {
 	size_t nr = result->candidates.nr, untested = 0;
@@ -58,7 +115,7 @@ static void add_candidates(struct strbuf *out,
 					nr - 2 * i);
 			continue;
 		}
-		info = commit_summaries_find(summaries, commit);
+		info = commit_find(repo, commit);
 		strbuf_addf(out, "%s%s%s%s\n", text_visible(oid_full(commit)),
 			    commit->version ? "" : " ",
 			    text_visible(info ? info->subject : ""),
@@ -71,7 +128,7 @@ static void add_broken_tests(struct strbuf *out,
 {
 	struct strvec names = STRVEC_INIT;
 
-	search_result_tests(result, index, &names);
+	result_tests(result, index, &names);
 	if (names.nr)
 		strbuf_addf(out, "%s %s %s\n",
 			    oid_short(&result->culprits.v[index]),
@@ -80,27 +137,25 @@ static void add_broken_tests(struct strbuf *out,
 	strvec_release(&names);
 }
 
-void result_add_commits(struct strbuf *out, int fd,
-			struct commit_summaries *summaries,
+void result_add_commits(struct strbuf *out, int fd, struct repo *repo,
 			const struct search_journal *journal,
 			const struct search_result *result)
 {
-	if (oid_is_set(&result->culprit)) {
-		add_culprit(out, fd, summaries, journal, &result->culprit);
-		for (size_t i = 1; i < result->culprits.nr; i++) {
-			strbuf_addch(out, '\n');
-			add_culprit(out, fd, summaries, journal,
-				    &result->culprits.v[i]);
-		}
-	} else {
-		text_add_line(out, result->reason ? result->reason : "");
-		add_candidates(out, summaries, result, fd < 0);
+	if (!oid_is_set(&result->culprit)) {
+		if (result->reason)
+			text_add_line(out, result->reason);
+		add_candidates(out, repo, result, fd < 0);
+	}
+	for (size_t i = 0; i < result_culprit_nr(result); i++) {
+		strbuf_addstr(out, i ? "\n" : "");
+		add_culprit(out, fd, repo, journal, result_culprit(result, i));
 	}
 	if (result->last_good.version)
-		add_version(out, &result->last_good, "last good");
+		strbuf_addf(out, "%s is the last good version\n",
+			    text_visible(result->last_good.version));
 }
 
-void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
+void result_add_findings(struct strbuf *out, struct repo *repo,
 			 const struct search_result *result)
 {
 	bool several = result->culprits.nr > 1;
@@ -109,52 +164,79 @@ void result_add_findings(struct strbuf *out, struct commit_summaries *summaries,
 		add_broken_tests(out, result, 0);
 	for (size_t i = 0; i < result->details.nr; i++)
 		text_add_line(out, result->details.v[i]);
-	for (size_t i = 0; i < search_result_culprit_nr(result); i++) {
+	for (size_t i = 0; i < result_culprit_nr(result); i++) {
+		const struct oid *culprit = result_culprit(result, i);
+		const char *release = first_release(repo, culprit), *fixes;
+
 		if (several) {
 			strbuf_rtrim(out);
 			strbuf_addstr(out, out->len ? "\n\n" : "");
 			add_broken_tests(out, result, i);
 		}
-		culprit_add_references(out, summaries,
-				       search_result_culprit(result, i),
-				       result->is_fix);
+		if (*release)
+			text_add_line(out,
+				      tempfmt("first release: %s", release));
+		if (!result->is_fix && (fixes = fixes_line(repo, culprit)))
+			text_add_line(out, fixes);
 	}
 }
 
-static void add_result(struct strbuf *out, struct commit_summaries *summaries,
-		       const struct search_journal *journal,
-		       const struct search_result *result,
-		       const char *report_path)
+void result_add_text(struct strbuf *out, int fd, struct repo *repo,
+		     const struct search_journal *journal,
+		     const struct search_result *result)
 {
-	result_add_commits(out, STDOUT_FILENO, summaries, journal, result);
-	strbuf_addch(out, '\n');
-	result_add_findings(out, summaries, result);
-	if (report_path)
-		strbuf_addf(out, "report: %s",
-			    text_visible(relative_path(report_path)));
+	result_add_commits(out, fd, repo, journal, result);
+	strbuf_addstr(out, out->len ? "\n" : "");
+	result_add_findings(out, repo, result);
 	strbuf_rtrim(out);
-	strbuf_addch(out, '\n');
+	strbuf_addstr(out, out->len ? "\n" : "");
 }
 
-int result_print(struct commit_summaries *summaries,
-		 const struct search_journal *journal,
+/* Append the commit that a question is about, its directory and its log. */
+static void add_question(struct strbuf *out, struct repo *repo,
+			 const struct probe_entry *entry)
+{
+	const struct step_result *step = probe_waiting_step(&entry->result);
+	struct strbuf text = STRBUF_INIT;
+	char *here = path_absolute(".");
+	struct stat st;
+
+	strbuf_addstr(&text, "waiting for an answer on ");
+	question_add_subject(&text, repo, &entry->start);
+	if (!strcmp(entry->start.purpose, "confirm"))
+		strbuf_addstr(&text, ", to confirm the result");
+	if (step->dir && (!here || strcmp(here, step->dir)))
+		strbuf_addf(&text, "\ndirectory: %s", relative_path(step->dir));
+	if (step->status)
+		strbuf_addf(&text, "\nthe command ended with %s",
+			    status_describe((int)step->status));
+	if (step->log && !stat(step->log, &st) && st.st_size)
+		strbuf_addf(&text, "\nlog: %s", relative_path(step->log));
+	text_add_visible_lines(out, text.buf, text.len);
+	strbuf_addch(out, '\n');
+	strbuf_release(&text);
+	free(here);
+}
+
+int result_print(struct repo *repo, const struct search_journal *journal,
 		 const struct search_result *result, const char *report_path)
 {
+	const struct probe_entry *question = answers_open_question(journal);
 	struct strbuf out = STRBUF_INIT;
-	int ret;
 
-	if (result->outcome == OUTCOME_WAITING) {
-		question_add_text(&out, summaries->repo, journal);
+	if (result->outcome == OUTCOME_WAITING && question) {
+		add_question(&out, repo, question);
 	} else if (result->outcome == OUTCOME_FOUND ||
 		   result->outcome == OUTCOME_NARROWED) {
-		add_result(&out, summaries, journal, result, report_path);
+		result_add_text(&out, STDOUT_FILENO, repo, journal, result);
+		if (report_path)
+			strbuf_addf(&out, "report: %s\n",
+				    text_visible(relative_path(report_path)));
 	} else {
 		for (size_t i = 0; i < result->details.nr; i++)
 			note("%s", result->details.v[i]);
 	}
-	ret = out.len ? message_output(&out) : 0;
-	strbuf_release(&out);
-	return ret;
+	return out.len ? message_output_release(&out) : 0;
 }
 
 int result_print_verdict(struct repo *repo,
@@ -162,18 +244,15 @@ int result_print_verdict(struct repo *repo,
 			 const struct probe_entry *entry)
 {
 	const struct probe_result *probe = &entry->result;
-	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
-	int ret;
+	const char *text = commit_text(repo, &entry->start.commit);
+	struct strbuf out = STRBUF_INIT;
 
-	strbuf_addf(&text, "%s: %s", verdict_term(journal, probe->verdict),
-		    commit_text(repo, &entry->start.commit));
 	if (probe->verdict != VERDICT_GOOD)
-		strbuf_addf(&text, ": %s", probe->reason);
-	text_add_line(&out, text.buf);
-	ret = message_output(&out);
-	strbuf_release(&text);
-	strbuf_release(&out);
-	return ret;
+		text = tempfmt("%s: %s", text, probe->reason);
+	text_add_line(
+		&out,
+		tempfmt("%s: %s", verdict_term(journal, probe->verdict), text));
+	return message_output_release(&out);
 }
 
 void result_print_hints(const struct search_result *result)
@@ -292,41 +371,16 @@ static void add_ends(struct json *json, const struct search_journal *journal)
 	json_oids(json, "good", swapped ? &newer : &ends.good);
 }
 
-static void add_confirmation(struct json *json,
-			     const struct search_result *result)
-{
-	if (!result->confirm_runs) {
-		json_null(json, "confirmation");
-		return;
-	}
-	json_open_object(json, "confirmation");
-	json_string(json, "rebuild", rebuild_names[result->rebuild]);
-	json_count(json, "runs", result->confirm_runs);
-	json_close_object(json);
-}
-
-static void add_revert(struct json *json, const struct search_result *result)
-{
-	if (!result->revert) {
-		json_null(json, "revert");
-		return;
-	}
-	json_open_object(json, "revert");
-	json_string(json, "outcome", result->revert);
-	json_strings(json, "conflicts", &result->revert_conflicts);
-	json_close_object(json);
-}
-
 static void add_culprits_json(struct json *json,
 			      const struct search_result *result)
 {
 	json_open_array(json, "culprits");
-	for (size_t i = 0; i < search_result_culprit_nr(result); i++) {
+	for (size_t i = 0; i < result_culprit_nr(result); i++) {
 		struct strvec names = STRVEC_INIT;
 
-		search_result_tests(result, i, &names);
+		result_tests(result, i, &names);
 		json_open_object(json, NULL);
-		json_oid(json, "commit", search_result_culprit(result, i));
+		json_oid(json, "commit", result_culprit(result, i));
 		json_strings(json, "tests", &names);
 		json_close_object(json);
 		strvec_release(&names);
@@ -334,22 +388,47 @@ static void add_culprits_json(struct json *json,
 	json_close_array(json);
 }
 
+static void add_question_json(struct json *json,
+			      const struct probe_entry *entry)
+{
+	const struct step_result *step = probe_waiting_step(&entry->result);
+
+	json_oid(json, "commit", &entry->start.commit);
+	json_string(json, "log", step->log);
+	json_string(json, "directory", step->dir);
+	json_number(json, "exit_status",
+		    step->runs ? (double)step->status : NAN);
+	json_bool(json, "second_look",
+		  !strcmp(entry->start.purpose, "confirm"));
+}
+
+void result_add_summary_json(struct json *json,
+			     const struct search_journal *journal,
+			     const struct search_result *result)
+{
+	json_string(json, "outcome", outcome_names[result->outcome]);
+	json_oid(json, "culprit", &result->culprit);
+	json_oids(json, "candidates", &result->candidates);
+	json_string(json, "reason", result->reason);
+	json_count(json, "builds", journal->builds);
+	json_count(json, "runs", journal->runs);
+	json_number(json, "seconds", journal->elapsed);
+}
+
 void result_add_json(struct json *json, const struct search_journal *journal,
 		     const struct search_result *result)
 {
+	const struct probe_entry *question = answers_open_question(journal);
 	bool flaky = result->confidence > 0;
 
-	json_string(json, "outcome", outcome_names[result->outcome]);
-	if (result->outcome < OUTCOME_FOUND)
-		question_add_json(json, journal);
-	json_oid(json, "culprit", &result->culprit);
+	result_add_summary_json(json, journal, result);
+	if (question && result->outcome < OUTCOME_FOUND)
+		add_question_json(json, question);
 	if (journal->start.kind == SEARCH_VERSIONS)
 		json_oid(json, "last_good", &result->last_good);
 	add_culprits_json(json, result);
 	json_strings(json, "hunted", &search_journal_hunted(journal)->names);
-	json_oids(json, "candidates", &result->candidates);
 	json_oids(json, "untested", &result->untested);
-	json_string(json, "reason", result->reason);
 	json_strings(json, "details", &result->details);
 	json_strings(json, "hints", &result->hints);
 	json_oid(json, "broke_build", &result->broke);
@@ -362,16 +441,33 @@ void result_add_json(struct json *json, const struct search_journal *journal,
 		    result->has_ratio ? result->ratio_low : NAN);
 	json_number(json, "ratio_high",
 		    result->has_ratio ? result->ratio_high : NAN);
-	add_confirmation(json, result);
+	if (json_open_if(json, "confirmation", result->confirm_runs)) {
+		json_string(json, "rebuild", rebuild_names[result->rebuild]);
+		json_count(json, "runs", result->confirm_runs);
+		json_close_object(json);
+	}
 	json_bool(json, "selected", result->selected);
 	json_string(json, "direction",
 		    result->is_fix || journal->start.finds_fix ? "fix" :
 								 "regression");
 	add_ends(json, journal);
-	json_count(json, "builds", journal->builds);
-	json_count(json, "runs", journal->runs);
-	json_number(json, "seconds", journal->elapsed);
-	add_revert(json, result);
+	if (json_open_if(json, "revert", result->revert)) {
+		json_string(json, "outcome", result->revert);
+		json_strings(json, "conflicts", &result->revert_conflicts);
+		json_close_object(json);
+	}
 	add_probes(json, "probes", journal, false);
 	add_probes(json, "discarded", journal, true);
+}
+
+void result_add_culprit_json(struct json *json, struct repo *repo,
+			     const struct search_result *result)
+{
+	const char *release = first_release(repo, &result->culprit);
+
+	json_string(json, "first_release",
+		    *release && strcmp(release, NO_RELEASE_YET) ? release :
+								  NULL);
+	json_string(json, "fixes",
+		    result->is_fix ? NULL : fixes_line(repo, &result->culprit));
 }

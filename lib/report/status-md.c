@@ -2,184 +2,272 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "report/markup.h"
+#include "report/phrases.h"
+#include "report/result.h"
 #include "report/status-md.h"
+#include "report/status.h"
+#include "store/paths.h"
 #include "worktree/worktree.h"
+
+/* The file is rewritten for every step, so it stays short until the end. */
+#define MOST_ROWS_LIVE 50
+#define MOST_ROWS_FINAL 1000
+
+/* A row should read well as text too, without being rendered. */
+#define CELL_WIDTH 80
+#define COMMAND_WIDTH 40
+#define MESSAGE_WIDTH 60
+#define SUBJECT_WIDTH 40
+
+/* A step's line starts under its probe, after an arrow that turns right. */
+#define UNDER_PROBE "| | \xe2\x86\xb3 "
 
 /* Probes that are faster than this share a picture. */
 #define SVG_SECONDS 0.25
 
-static void warn_once(struct status_page *page, const char *path,
+/* One writing of the page. */
+struct writer {
+	struct status_page *page;
+	struct repo *repo;
+	const struct search_journal *journal;
+	char *dir; /* where the file goes, which links start from */
+	struct strbuf out;
+};
+
+static void add_step(struct writer *writer, const struct probe_entry *entry,
+		     const struct step_result *step, bool running)
+{
+	bool has_run = step->state != STEP_RUNNING &&
+		       step->state != STEP_LEFT_OUT;
+	const char *status = step_status_text(step);
+	struct strbuf *out = &writer->out;
+
+	strbuf_addf(out, UNDER_PROBE "%s%s %s",
+		    entry->start.repeat ? "again: " : "",
+		    markup_text(step->verb, CELL_WIDTH),
+		    markup_code(step->command, COMMAND_WIDTH, true));
+	if (step->log) {
+		strbuf_addstr(out, " ([log](");
+		markup_add_url(out, writer->dir, step->log);
+		strbuf_addstr(out, "))");
+	}
+	if (step->state == STEP_RUNNING && !running)
+		status = "never ended";
+	else if (step->has_value && !step->note)
+		status = tempfmt(
+			"%s, %s", status,
+			value_text(step->value, entry->result.value_is_time));
+	strbuf_addf(out, " | | %s | %s |\n", markup_text(status, CELL_WIDTH),
+		    has_run ? duration_text(step->seconds) : "");
+}
+
+/* Append its steps, and why it was not good, unless their status says so. */
+static void add_steps(struct writer *writer, const struct row *row,
+		      size_t index)
+{
+	const struct probe_entry *entry = &writer->journal->probe[index];
+	const struct probe_result *result = &entry->result;
+	const char *reason = entry->discarded;
+	bool says_more = result->message && *result->message;
+
+	for (size_t i = 0; i < result->step_nr; i++)
+		add_step(writer, entry, &result->step[i],
+			 row->count[RUN_RUNNING] && index == row->last);
+	if (!reason && entry->ended && result->verdict != VERDICT_GOOD &&
+	    (result->verdict != VERDICT_BAD || says_more))
+		reason = result->reason;
+	if (reason)
+		strbuf_addf(&writer->out, UNDER_PROBE "%s%s%s | | | |\n",
+			    markup_text(reason, CELL_WIDTH),
+			    says_more ? ": " : "",
+			    markup_code(says_more ? result->message : "",
+					MESSAGE_WIDTH, true));
+}
+
+static const char *commit_cell(struct repo *repo, const struct oid *commit)
+{
+	const struct commit_info *info = commit_find(repo, commit);
+
+	if (!info)
+		return markup_code(oid_short(commit), SUBJECT_WIDTH, true);
+	return tempfmt("`%s` %s %s", oid_short(commit),
+		       date_text(info->time, false),
+		       markup_text(info->subject, SUBJECT_WIDTH));
+}
+
+static void add_row(struct writer *writer, const struct row *row, size_t nr)
+{
+	const struct search_journal *journal = writer->journal;
+	const struct probe_start *start = &journal->probe[row->first].start;
+	const char *remarks = row_remarks_text(journal, row);
+
+	strbuf_addf(
+		&writer->out, "| %zu | %s | %s | **%s**%s%s | %s |\n", nr,
+		commit_cell(writer->repo, &start->commit),
+		span_text(writer->repo, &start->good, &start->bad, start->left),
+		markup_text(row_states_text(journal, row), CELL_WIDTH),
+		*remarks ? " " : "", markup_text(remarks, CELL_WIDTH),
+		row->seconds > 0 ? duration_text(row->seconds) : "");
+	add_steps(writer, row, row->first);
+	if (row->notable != row->first)
+		add_steps(writer, row, row->notable);
+	if (row->count[RUN_RUNNING] && row->last != row->first)
+		add_steps(writer, row, row->last);
+}
+
+static void add_table(struct writer *writer, size_t most)
+{
+	const struct rows *rows = &writer->page->rows;
+
+	strbuf_addstr(&writer->out, "## Probes\n\n");
+	if (rows->nr > most)
+		strbuf_addf(
+			&writer->out,
+			"These are the latest %zu; `git bisectx status --json` has all %zu.\n\n",
+			most, rows->nr);
+	strbuf_addstr(&writer->out, "| # | probe | range | verdict | time |\n"
+				    "|--:|---|---|---|--:|\n");
+	for (size_t i = rows->nr > most ? rows->nr - most : 0; i < rows->nr;
+	     i++)
+		add_row(writer, &rows->v[i], i + 1);
+}
+
+/* Append what "status" prints above its probes, and the hints. */
+static void add_overview(struct writer *writer)
+{
+	const struct search_journal *journal = writer->journal;
+	const struct search_result *result = &journal->result;
+	struct strbuf *out = &writer->out, text = STRBUF_INIT;
+	struct strvec facts = STRVEC_INIT;
+
+	strbuf_addf(out, "# git bisectx: %s\n\n",
+		    markup_text(state_text(journal, result), WHOLE_WIDTH));
+	status_list_facts(&facts, writer->repo, journal, &writer->page->rows);
+	for (size_t i = 0; i < facts.nr; i += 2)
+		strbuf_addf(out, "- %s: %s\n",
+			    markup_text(facts.v[i], WHOLE_WIDTH),
+			    markup_text(facts.v[i + 1], WHOLE_WIDTH));
+	strbuf_addf(out, "- written: %s\n\n", date_text(time(NULL), true));
+
+	result_add_text(&text, -1, writer->repo, journal, result);
+	for (size_t i = 0; i < result->hints.nr; i++)
+		strbuf_addf(&text, "\nhint: %s\n", result->hints.v[i]);
+	if (text.len) {
+		strbuf_addstr(out, "## Result\n\n");
+		markup_add_block(out, "", text.buf);
+	}
+	strvec_release(&facts);
+	strbuf_release(&text);
+}
+
+/* Returns false. */
+static bool warn_once(struct status_page *page, const char *path,
 		      const char *cause)
 {
 	if (!page->warned)
 		warning("cannot write '%s': %s", path, cause);
 	page->warned = true;
+	return false;
 }
 
-/* The rename would replace a device or a link just as it does a file. */
-static bool is_file_or_absent(const char *path)
+/* Move the text that has been made to a file. Returns whether that worked. */
+static bool write_file(struct writer *writer, const char *path)
 {
-	struct stat st;
+	int ret = file_write_atomic(path, writer->out.buf, writer->out.len,
+				    0666);
 
-	return lstat(path, &st) < 0 || S_ISREG(st.st_mode);
+	strbuf_reset(&writer->out);
+	return !ret || warn_once(writer->page, path, strerror(errno));
 }
 
-/* The user chose the path of status.md only, so overwrite no other SVG file. */
-static bool may_write_svg(const char *path)
+/* Returns whether a picture of ours is there. */
+static bool write_svg(struct writer *writer, const char *path, bool is_final)
 {
-	struct strbuf text = STRBUF_INIT;
-	bool ours;
+	struct status_page *page = writer->page;
 
-	if (!is_file_or_absent(path))
-		return false;
-	if (file_read(path, &text) < 0)
-		ours = !path_exists(path);
-	else
-		ours = !text.len || after_prefix(text.buf, SVG_START);
-	strbuf_release(&text);
-	return ours;
-}
-
-static void forget_search(struct status_page *page)
-{
-	rows_release(&page->rows);
-	xstrset(&page->key, NULL);
-	xstrset(&page->dir, NULL);
-	xstrset(&page->svg_path, NULL);
-	xstrset(&page->svg, NULL);
-}
-
-/* One command may close a search and start another, or change the recipe. */
-static void reset_if_search_changed(struct status_page *page,
-				    const struct search_journal *journal)
-{
-	const struct search_start *start = &journal->start;
-	char *key = xstrfmt("%" PRIu64 " %s %zu %s %s", start->time,
-			    start->identity ? start->identity : "",
-			    journal->current_recipe,
-			    start->term_bad ? start->term_bad : "",
-			    journal->recipe.status_path);
-
-	if (page->key && !strcmp(page->key, key) &&
-	    page->rows.taken <= journal->probe_nr) {
-		free(key);
-		return;
-	}
-	forget_search(page);
-	page->key = key;
-	page->dir = path_dirname(journal->recipe.status_path);
-	page->svg_path = path_join(page->dir, SVG_NAME);
-	if (!may_write_svg(page->svg_path)) {
-		warn_once(page, page->svg_path,
-			  "something else is there, and is left alone");
-		xstrset(&page->svg_path, NULL);
-	}
-}
-
-/*
- * Create the directory, which a step may have removed. Git is told to ignore it
- * only if it is new or is ".bisect", so that no file of the user's is hidden.
- */
-static int ensure_dir(const char *dir)
-{
-	if (path_exists(dir) && strcmp(path_basename(dir), ".bisect"))
-		return 0;
-	return tree_create_ignored_dir(dir);
-}
-
-static int write_file(struct status_page *page, const char *path,
-		      const struct strbuf *text)
-{
-	int ret = file_write_atomic(path, text->buf, text->len, 0666);
-
-	if (ret < 0)
-		warn_once(page, path, strerror(errno));
-	return ret;
-}
-
-static void write_svg(struct status_page *page,
-		      const struct search_journal *journal)
-{
-	struct strbuf text = STRBUF_INIT;
-
-	if (!path_exists(page->svg_path))
-		xstrset(&page->svg, NULL);
-	if (page->svg && page->drawn_changes == page->rows.changes &&
-	    page->rows.running_nr)
-		return;
-	page->svg_is_due = page->svg && page->rows.running_nr &&
+	/* The user chose the path of status.md only. */
+	if (!report_may_replace(path, SVG_START))
+		return warn_once(page, path,
+				 "something else is there, and is left alone");
+	page->svg_is_due = !is_final && path_exists(path) &&
 			   clock_now() < page->drawn_time + SVG_SECONDS;
 	if (page->svg_is_due)
-		return;
+		return true;
 	page->drawn_time = clock_now();
-	page->drawn_changes = page->rows.changes;
-	range_svg_add(&text, journal, &page->rows);
-	if (!page->svg || strcmp(page->svg, text.buf))
-		xstrset(&page->svg,
-			write_file(page, page->svg_path, &text) < 0 ? NULL :
-								      text.buf);
-	strbuf_release(&text);
+	range_svg_add(&writer->out, writer->journal, &page->rows);
+	return write_file(writer, path);
 }
 
-static void write_text(struct status_page *page,
-		       const struct search_journal *journal)
+static bool may_write(const struct writer *writer, const char *path)
 {
-	const struct page_text parts = {
-		.journal = journal,
-		.rows = &page->rows,
-		.summaries = &page->summaries,
-		.dir = page->dir,
-		.svg = page->svg ? SVG_NAME : NULL,
-	};
-	struct strbuf text = STRBUF_INIT;
-
-	page_text_add(&text, &parts);
-	(void)write_file(page, journal->recipe.status_path, &text);
-	strbuf_release(&text);
-}
-
-/*
- * A step may have stashed the page, which a new one would keep from returning.
- */
-static bool is_taken_by_step(const struct status_page *page,
-			     const struct search_journal *journal)
-{
+	const struct search_journal *journal = writer->journal;
 	size_t nr = journal->probe_nr;
+	struct stat st;
+	bool exists = !lstat(path, &st);
 
-	return nr && page->written_during == nr &&
-	       !journal->probe[nr - 1].ended &&
-	       !path_exists(journal->recipe.status_path);
+	/* The rename would replace a device or a link just as it does a file.
+	 */
+	if (exists && !S_ISREG(st.st_mode))
+		return warn_once(writer->page, path,
+				 "it is not a regular file");
+	/* A step may have stashed it, and a new one would keep it from
+	 * returning. */
+	if (!exists && nr && writer->page->written_during == nr &&
+	    !journal->probe[nr - 1].ended)
+		return false;
+	/*
+	 * A step may have removed the directory. Git is told to ignore it only
+	 * if it is new or is ".bisect", so that no file of the user's is
+	 * hidden.
+	 */
+	if (path_exists(writer->dir) &&
+	    strcmp(path_basename(writer->dir), ".bisect"))
+		return true;
+	return !tree_create_ignored_dir(writer->dir) ||
+	       warn_once(writer->page, path, strerror(errno));
+}
+
+static void write_page(struct writer *writer, const char *path)
+{
+	const struct search_journal *journal = writer->journal;
+	struct rows *rows = &writer->page->rows;
+	bool is_open = journal->result.outcome == OUTCOME_OPEN, has_svg;
+	char *svg_path = path_join(writer->dir, SVG_NAME);
+
+	/* Earlier probes may have been judged anew since they were counted. */
+	if (!is_open)
+		rows_release(rows);
+	writer->page->written_during = journal->probe_nr;
+	has_svg = write_svg(writer, svg_path,
+			    !rows_update(rows, journal, true));
+	add_overview(writer);
+	if (has_svg)
+		strbuf_addstr(&writer->out,
+			      "![The range, probe by probe](" SVG_NAME ")\n\n");
+	if (rows->nr)
+		add_table(writer, is_open ? MOST_ROWS_LIVE : MOST_ROWS_FINAL);
+	(void)write_file(writer, path);
+	free(svg_path);
 }
 
 void status_page_write(struct status_page *page, struct repo *repo,
 		       const struct search_journal *journal)
 {
 	const char *path = journal->recipe.status_path;
+	struct writer writer = { page, repo, journal, NULL, STRBUF_INIT };
 
 	if (!path)
 		return;
-	if (!is_file_or_absent(path)) {
-		warn_once(page, path, "it is not a regular file");
-		return;
-	}
-	if (is_taken_by_step(page, journal))
-		return;
-	page->written_during = journal->probe_nr;
-	page->summaries.repo = repo;
-	reset_if_search_changed(page, journal);
-	if (ensure_dir(page->dir) < 0) {
-		warn_once(page, path, strerror(errno));
-		return;
-	}
-	rows_update(&page->rows, journal, true);
-	if (page->svg_path)
-		write_svg(page, journal);
-	write_text(page, journal);
+	writer.dir = path_dirname(path);
+	if (may_write(&writer, path))
+		write_page(&writer, path);
+	free(writer.dir);
+	strbuf_release(&writer.out);
 }
 
 void status_page_release(struct status_page *page)
 {
-	forget_search(page);
-	commit_summaries_release(&page->summaries);
+	rows_release(&page->rows);
 	memset(page, 0, sizeof(*page));
 }

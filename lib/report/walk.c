@@ -2,8 +2,8 @@
 #include "base/color.h"
 #include "base/text.h"
 #include "git/commit.h"
-#include "report/walk.h"
 #include "report/phrases.h"
+#include "report/walk.h"
 
 #define ROW_WIDTH 80
 #define LEAST_SUBJECT_WIDTH 20
@@ -87,71 +87,42 @@ static void widen(size_t *width, const char *cell, const char *heading)
 		*width = text_columns(cell);
 }
 
-static void add_name(struct strbuf *out, const char *name, size_t width)
+/* The cells are the commit, name, verdict, value, runs and subject. */
+static void add_row(struct strbuf *out, const struct widths *widths,
+		    enum color color, const char *const cell[6])
 {
-	name = text_visible(name ? name : "");
-	if (width)
-		strbuf_addf(out, "%s%*s", name,
-			    (int)(width - text_columns(name)) + 2, "");
-}
+	size_t used = OID_SHORT + strlen("  verdict  ");
+	struct strbuf *subject = strbuf_temp();
 
-static int add_row(struct strbuf *out, struct repo *repo,
-		   const struct walk_report *report,
-		   const struct walk_report_row *row,
-		   const struct widths *widths)
-{
-	struct commit_info info = COMMIT_INFO_INIT;
-	struct strbuf subject = STRBUF_INIT;
-	int ret = commit_read(repo, &row->commit, &info);
-	size_t used = OID_SHORT + strlen("  verdict  ") +
-		      (widths->name ? widths->name + 2 : 0) +
-		      (widths->value ? widths->value + strlen("    runs") : 0);
-	const char *verdict = verdict_names[row->verdict];
-
-	strbuf_addf(out, "%s  ", oid_short(&row->commit));
-	add_name(out, row->name, widths->name);
-	color_add(out, STDOUT_FILENO, verdict_color(row->verdict), verdict);
-	strbuf_addf(out, "%*s", (int)(strlen("verdict") - strlen(verdict)), "");
-	if (widths->value)
-		strbuf_addf(out, "  %*s  %4" PRIu64, (int)widths->value,
-			    row_value(report, row), row->runs);
-	text_add_visible(&subject, ret ? "" : info.subject);
+	strbuf_addf(out, "%-*s  ", OID_SHORT, cell[0]);
+	if (widths->name) {
+		strbuf_addf(out, "%s  ",
+			    padded_text(cell[1], widths->name, false));
+		used += widths->name + 2;
+	}
+	color_add(out, STDOUT_FILENO, color, tempfmt("%-7s", cell[2]));
+	if (widths->value) {
+		strbuf_addf(out, "  %*s  %4s", (int)widths->value, cell[3],
+			    cell[4]);
+		used += widths->value + strlen("    runs");
+	}
+	text_add_visible(subject, cell[5]);
 	/* On a terminal, a row is kept to one line. */
 	if (isatty(STDOUT_FILENO) && used + LEAST_SUBJECT_WIDTH <= ROW_WIDTH)
-		text_shorten(&subject, ROW_WIDTH - used);
-	strbuf_addf(out, "  %s\n", subject.buf);
-	strbuf_release(&subject);
-	commit_info_release(&info);
-	return ret;
+		text_shorten(subject, ROW_WIDTH - used);
+	strbuf_addf(out, "  %s\n", subject->buf);
 }
 
-static void add_changes(struct strbuf *out, struct repo *repo,
-			const struct walk_report *report)
+static void add_table(struct strbuf *out, struct repo *repo,
+		      const struct walk_report *report)
 {
-	struct strbuf line = STRBUF_INIT;
-
-	for (size_t i = 0; i < report->change_nr; i++) {
-		const struct search_result *refined =
-			&report->change[i].refined;
-
-		strbuf_reset(&line);
-		walk_report_add_change(&line, repo, &report->change[i],
-				       report->is_time);
-		strbuf_addf(out, "%s%zu. %s", i ? "" : "\n", i + 1,
-			    text_visible(line.buf));
-		for (size_t d = 0; d < refined->details.nr; d++)
-			strbuf_addf(out, "\n   %s",
-				    text_visible(refined->details.v[d]));
-		strbuf_addch(out, '\n');
-	}
-	strbuf_release(&line);
-}
-
-int walk_report_print(struct repo *repo, const struct walk_report *report)
-{
-	struct strbuf out = STRBUF_INIT;
+	static const char *const heading[] = { "commit", "name", "verdict",
+					       "value",	 "runs", "subject" };
+	static const enum color colors[] = { [VERDICT_ABORT] = COLOR_RED,
+					     [VERDICT_GOOD] = COLOR_GREEN,
+					     [VERDICT_BAD] = COLOR_RED,
+					     [VERDICT_SKIP] = COLOR_YELLOW };
 	struct widths widths = { 0, 0 };
-	int ret = 0;
 
 	for (size_t i = 0; i < report->row_nr; i++) {
 		const struct walk_report_row *row = &report->row[i];
@@ -160,20 +131,41 @@ int walk_report_print(struct repo *repo, const struct walk_report *report)
 		      "name");
 		widen(&widths.value, row_value(report, row), "value");
 	}
+	add_row(out, &widths, COLOR_NONE, heading);
+	for (size_t i = 0; i < report->row_nr; i++) {
+		const struct walk_report_row *row = &report->row[i];
+		const struct commit_info *info = commit_find(repo,
+							     &row->commit);
+		const char *const cell[] = { oid_short(&row->commit),
+					     row->name ? row->name : "",
+					     verdict_names[row->verdict],
+					     row_value(report, row),
+					     tempfmt("%" PRIu64, row->runs),
+					     info ? info->subject : "" };
 
-	strbuf_addf(&out, "%-*s  ", OID_SHORT, "commit");
-	add_name(&out, "name", widths.name);
-	strbuf_addstr(&out, "verdict");
-	if (widths.value)
-		strbuf_addf(&out, "  %*s  runs", (int)widths.value, "value");
-	strbuf_addstr(&out, "  subject\n");
-	for (size_t i = 0; !ret && i < report->row_nr; i++)
-		ret = add_row(&out, repo, report, &report->row[i], &widths);
-	add_changes(&out, repo, report);
-	if (!ret)
-		ret = message_output(&out);
-	strbuf_release(&out);
-	return ret;
+		add_row(out, &widths, colors[row->verdict], cell);
+	}
+}
+
+int walk_report_print(struct repo *repo, const struct walk_report *report)
+{
+	struct strbuf out = STRBUF_INIT;
+
+	add_table(&out, repo, report);
+	for (size_t i = 0; i < report->change_nr; i++) {
+		const struct strvec *details =
+			&report->change[i].refined.details;
+		struct strbuf *line = strbuf_temp();
+
+		strbuf_addstr(&out, i ? "" : "\n");
+		strbuf_addf(line, "%zu. ", i + 1);
+		walk_report_add_change(line, repo, &report->change[i],
+				       report->is_time);
+		text_add_line(&out, line->buf);
+		for (size_t d = 0; d < details->nr; d++)
+			text_add_line(&out, tempfmt("   %s", details->v[d]));
+	}
+	return message_output_release(&out);
 }
 
 static void add_row_json(struct json *json, const char *key,

@@ -3,7 +3,7 @@
 #include "base/units.h"
 #include "base/text.h"
 #include "report/phrases.h"
-#include "report/probe-line.h"
+#include "report/probe-rows.h"
 
 /* A hunted test if any has failed, and the first thing that it said. */
 static const char *describe_test(const struct search *search,

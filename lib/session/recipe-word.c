@@ -36,8 +36,8 @@ static bool read_missing(const char *word, struct strbuf *text,
 
 	if (!repo_open(&repo, NULL) && path) {
 		char *state_dir = state_dir_path(&repo);
-		char *copy_dir = recipe_copy_dir(state_dir);
-		char *copy = recipe_copy_path(copy_dir, path);
+		char *copy = recipe_copy_path(
+			path_temp(state_dir, RECIPE_COPIES_NAME), path);
 		char *start = repo_read_file(&repo, "BISECT_START");
 		const char *inside = path_inside(path, repo.top);
 
@@ -50,7 +50,6 @@ static bool read_missing(const char *word, struct strbuf *text,
 		}
 		free(start);
 		free(copy);
-		free(copy_dir);
 		free(state_dir);
 	}
 	repo_release(&repo);

@@ -22,24 +22,11 @@ static void find_secrets(struct secrets *secrets, struct strvec *names,
 		secrets_add_assigned(secrets, recipe->line[i].whole);
 }
 
-/* "set logs" may name a directory in which the user has a file of that name. */
-static bool is_ours_or_absent(const char *path)
-{
-	struct strbuf text = STRBUF_INIT;
-	struct stat st;
-	bool ours = lstat(path, &st) < 0 ||
-		    (S_ISREG(st.st_mode) && !file_read(path, &text) &&
-		     (!text.len || strstr(text.buf, REPORT_SIGNATURE)));
-
-	strbuf_release(&text);
-	return ours;
-}
-
 static void put_in_place(struct session *session, const struct strbuf *text)
 {
 	const char *path = path_temp(session->report_dir, REPORT_NAME);
 
-	if (!is_ours_or_absent(path))
+	if (!report_may_replace(path, REPORT_SIGNATURE))
 		warning("'%s' is not ours, and is left alone; 'git bisectx status --report' prints the report",
 			path);
 	else if (tree_create_ignored_dir(session->report_dir) < 0 ||
@@ -66,9 +53,8 @@ static bool write_text(struct strbuf *text, struct session *session,
 {
 	size_t known = secrets->values.nr;
 	struct repeat repeat;
-	const struct bug_report report = { &session->journal,
-					   session_summaries(session), secrets,
-					   &repeat };
+	const struct bug_report report = { &session->journal, session->repo,
+					   secrets, &repeat };
 
 	strbuf_reset(text);
 	repeat_make(&repeat, session, secrets, names);
@@ -92,13 +78,10 @@ void report_file_write(struct session *session)
 	    !journal->original.good.nr) {
 		const char *path = path_temp(session->report_dir, REPORT_NAME);
 
-		if (is_ours_or_absent(path))
+		if (report_may_replace(path, REPORT_SIGNATURE))
 			(void)path_remove(path);
 		return;
 	}
-	/* The commits were read under an older .mailmap, or none. */
-	if (path_exists(path_temp(session->top, ".mailmap")))
-		commit_summaries_release(session_summaries(session));
 	find_secrets(&secrets, &names, &session->recipe);
 	if (write_text(&text, session, &secrets, &names))
 		write_text(&text, session, &secrets, &names);

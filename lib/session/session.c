@@ -6,7 +6,7 @@
 #include "git/commit.h"
 #include "judge/verdict.h"
 #include "probe/probe.h"
-#include "report/question.h"
+#include "report/phrases.h"
 #include "session/session.h"
 #include "store/answers.h"
 #include "store/paths.h"
@@ -17,6 +17,7 @@ static int open_journal(struct session *session, const char *path)
 {
 	int ret;
 
+	status_page_release(&session->page);
 	progress_release(&session->progress);
 	search_journal_release(&session->journal);
 	ret = search_journal_open(&session->journal, path);
@@ -31,7 +32,7 @@ static int open_journal(struct session *session, const char *path)
 static int read_journal(struct session *session)
 {
 	static const char usual[] = "/.bisect/status.md";
-	char *path = journal_path(session->state_dir);
+	char *path = path_join(session->state_dir, JOURNAL_NAME);
 	char **page = &session->journal.recipe.status_path;
 	int ret = open_journal(session, path);
 
@@ -69,10 +70,8 @@ void session_release(struct session *session)
 	bisection_release(&session->bisection);
 	if (session->tree.state_dir)
 		tree_release(&session->tree);
-	if (session->repo)
-		repo_release(session->repo);
+	repo_free(&session->repo);
 	lock_release(&session->lock);
-	free(session->repo);
 	free(session->top);
 	free(session->state_dir);
 	free(session->copy_dir);
@@ -258,12 +257,6 @@ void session_refresh(struct session *session)
 				  &session->journal);
 }
 
-struct commit_summaries *session_summaries(struct session *session)
-{
-	session->page.summaries.repo = session->repo;
-	return &session->page.summaries;
-}
-
 void session_tick(struct session *session)
 {
 	progress_tick(&session->progress);
@@ -331,8 +324,6 @@ int session_close_search(struct session *session, enum tree_return where)
 	if (mended_put_back(&session->tree) < 0)
 		return -1;
 	probe_sweep(&session->tree);
-	/* The result names authors by the .mailmap that is checked out now. */
-	commit_summaries_release(&session->page.summaries);
 	if (ours && where == TREE_GO_HOME &&
 	    bisection_end(session->repo, &session->bisection) < 0)
 		return -1;
@@ -343,10 +334,8 @@ int session_close_search(struct session *session, enum tree_return where)
 		return -1;
 	if (!journal->probe_nr)
 		return journal_remove(&journal->file);
-	if (session->of_versions)
-		return move_versions_to_history(session->state_dir,
-						&journal->file);
-	return move_journal_to_history(session->state_dir, &journal->file);
+	return move_journal_to_history(session->state_dir, &journal->file,
+				       session->of_versions);
 }
 
 int session_abandon(struct session *session, enum tree_return where)
@@ -389,6 +378,20 @@ static bool is_waiting(const struct session *session)
 	       question->result.answer == ANSWER_LATER;
 }
 
+/* Say how to answer the question that the search waits on, if any. */
+static void add_answer_hint(struct strvec *hints,
+			    const struct search_journal *journal)
+{
+	if (answers_open_question(journal))
+		strvec_pushf(
+			hints,
+			"answer with 'git bisectx answer (%s | %s | skip%s)';\n"
+			"'git bisectx answer' alone asks again, and 'git bisectx reset' gives up",
+			verdict_term(journal, VERDICT_GOOD),
+			verdict_term(journal, VERDICT_BAD),
+			answers_last(journal) ? " | undo" : "");
+}
+
 int session_fail(struct session *session, struct search_result *result)
 {
 	const struct search_journal *journal = &session->journal;
@@ -397,14 +400,14 @@ int session_fail(struct session *session, struct search_result *result)
 	search_result_release(result);
 	if (!sig && is_waiting(session)) {
 		result->outcome = OUTCOME_WAITING;
-		question_add_hint(&result->hints, journal);
+		add_answer_hint(&result->hints, journal);
 		if (!session_put_result(session, result) &&
 		    !tree_pause(&session->tree))
 			return EXIT_WAITING;
 		search_result_release(result);
 	}
 	if (session->resumed)
-		question_add_hint(&result->hints, journal);
+		add_answer_hint(&result->hints, journal);
 	result->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
 	result->reason = sig ? xstrfmt("stopped by signal %d", sig) :
 			       xstrdup_or_null(message_last_error());
@@ -428,37 +431,25 @@ int session_fail(struct session *session, struct search_result *result)
 
 static int find_place(struct session *session, unsigned flags)
 {
+	bool joins = flags & SESSION_OPEN_VERSIONS;
 	bool anywhere = flags & (SESSION_ANYWHERE | SESSION_VERSIONS) ||
-			(flags & SESSION_OPEN_VERSIONS &&
-			 path_exists(STATE_OUTSIDE_REPO));
-	struct repo *repo = xcalloc(1, sizeof(*repo));
-	int ret = anywhere ? repo_open(repo, NULL) : repo_require(repo, NULL);
-	char *here = path_absolute(".");
-	int cause = errno;
-	char *shared = ret ? path_join(here ? here : ".", STATE_OUTSIDE_REPO) :
-			     state_dir_path(repo);
+			(joins && path_exists(STATE_OUTSIDE_REPO));
+	const char *versions;
 
+	if (!(session->state_dir = state_dir_find(&session->repo, anywhere)))
+		return -1;
+	versions = path_temp(session->state_dir, VERSIONS_NAME);
 	session->of_versions = flags & SESSION_VERSIONS ||
-			       (flags & SESSION_OPEN_VERSIONS &&
-				versions_are_open(shared));
-	session->state_dir = session->of_versions ? versions_state_dir(shared) :
-						    xstrdup(shared);
-	if (ret >= 0)
-		session->top = here;
-	else
-		free(here);
-	free(shared);
-	if (!ret && !session->of_versions) {
-		session->repo = repo;
-		xstrset(&session->top, repo->top);
-		return 0;
+			       (joins &&
+				path_exists(path_temp(versions, JOURNAL_NAME)));
+	if (session->of_versions) {
+		xstrset(&session->state_dir, versions);
+		repo_free(&session->repo);
 	}
-	repo_release(repo);
-	free(repo);
-	errno = cause;
-	if (ret >= 0 && !session->top)
-		return error_errno("cannot name the current directory");
-	return ret < 0 ? -1 : 0;
+	session->top = session->repo ? xstrdup(session->repo->top) :
+				       path_absolute(".");
+	return session->top ? 0 :
+			      error_errno("cannot name the current directory");
 }
 
 static int take_lock(struct session *session)
@@ -509,7 +500,7 @@ int session_open(struct session *session, unsigned flags)
 	if (find_place(session, flags) < 0 ||
 	    (!session->read_only && take_lock(session) < 0))
 		return -1;
-	session->copy_dir = recipe_copy_dir(session->state_dir);
+	session->copy_dir = path_join(session->state_dir, RECIPE_COPIES_NAME);
 	if (read_journal(session) < 0 ||
 	    tree_open(&session->tree, session->repo, session->top,
 		      session->state_dir) < 0 ||

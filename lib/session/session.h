@@ -3,11 +3,11 @@
 
 #include "judge/hunted.h"
 #include "recipe/recipe.h"
-#include "report/status-md.h"
 #include "report/progress.h"
+#include "report/status-md.h"
 #include "session/version-list.h"
-#include "store/search-journal.h"
 #include "store/lock.h"
+#include "store/search-journal.h"
 #include "worktree/worktree.h"
 
 /* See pool/time-limit.h. Zeroes are no limit. */
@@ -142,9 +142,6 @@ void session_refresh(struct session *session);
 
 /* Call this now and then while a probe runs, to keep what is shown current. */
 void session_tick(struct session *session);
-
-/* What the session's reports know of commits. */
-struct commit_summaries *session_summaries(struct session *session);
 
 /* The search's wall time so far. */
 double session_elapsed(const struct session *session);

@@ -11,34 +11,33 @@ char *state_dir_path(const struct repo *repo)
 	return repo_git_path(repo, "bisectx");
 }
 
-char *journal_path(const char *state_dir)
+void repo_free(struct repo **repo)
 {
-	return path_join(state_dir, "journal");
+	if (*repo)
+		repo_release(*repo);
+	free(*repo);
+	*repo = NULL;
 }
 
-char *versions_state_dir(const char *state_dir)
+char *state_dir_find(struct repo **repo, bool anywhere)
 {
-	return path_join(state_dir, "versions");
-}
+	int ret;
+	char *dir;
 
-bool versions_are_open(const char *state_dir)
-{
-	char *dir = versions_state_dir(state_dir), *path = journal_path(dir);
-	bool open = path_exists(path);
-
-	free(path);
-	free(dir);
-	return open;
+	*repo = xcalloc(1, sizeof(**repo));
+	ret = anywhere ? repo_open(*repo, NULL) : repo_require(*repo, NULL);
+	if (!ret)
+		return state_dir_path(*repo);
+	repo_free(repo);
+	dir = ret < 0 ? NULL : path_absolute(STATE_OUTSIDE_REPO);
+	if (ret > 0 && !dir)
+		error_errno("cannot name the current directory");
+	return dir;
 }
 
 char *kept_list_path(const char *versions_dir)
 {
 	return path_join(versions_dir, "list");
-}
-
-char *recipe_copy_dir(const char *state_dir)
-{
-	return path_join(state_dir, "recipe");
 }
 
 const char *saved_runs_path(const char *state_dir)
@@ -80,32 +79,25 @@ int list_past_journals(const char *state_dir, bool with_versions,
 	return ret;
 }
 
-static int move_to_history(const char *state_dir, struct journal *journal,
-			   const char *suffix)
+size_t next_journal_number(const struct strvec *past)
 {
-	struct strvec paths = STRVEC_INIT;
-	int ret = list_past_journals(state_dir, true, &paths);
-	size_t last = paths.nr ? past_journal_number(paths.v[paths.nr - 1]) : 0;
+	return past->nr ? past_journal_number(past->v[past->nr - 1]) + 1 : 1;
+}
+
+int move_journal_to_history(const char *state_dir, struct journal *journal,
+			    bool of_versions)
+{
+	char *dir = of_versions ? path_dirname(state_dir) : xstrdup(state_dir);
+	struct strvec past = STRVEC_INIT;
+	int ret = list_past_journals(dir, true, &past);
 
 	if (!ret)
 		ret = journal_move(journal,
-				   tempfmt("%s/history/%08zu%s", state_dir,
-					   last + 1, suffix));
-	strvec_release(&paths);
-	return ret;
-}
-
-int move_journal_to_history(const char *state_dir, struct journal *journal)
-{
-	return move_to_history(state_dir, journal, "");
-}
-
-int move_versions_to_history(const char *versions_dir, struct journal *journal)
-{
-	char *state_dir = path_dirname(versions_dir);
-	int ret = move_to_history(state_dir, journal, VERSIONS_SUFFIX);
-
-	free(state_dir);
+				   tempfmt("%s/history/%08zu%s", dir,
+					   next_journal_number(&past),
+					   of_versions ? VERSIONS_SUFFIX : ""));
+	strvec_release(&past);
+	free(dir);
 	return ret;
 }
 
@@ -147,4 +139,16 @@ bool report_copy_read(const char *journal, struct strbuf *text)
 		return false;
 	(void)file_read(part_path(journal, REPORT_OF_CAUSE), text);
 	return true;
+}
+
+bool report_may_replace(const char *path, const char *signature)
+{
+	struct strbuf text = STRBUF_INIT;
+	struct stat st;
+	bool ours = lstat(path, &st) < 0 ||
+		    (S_ISREG(st.st_mode) && !file_read(path, &text) &&
+		     (!text.len || strstr(text.buf, signature)));
+
+	strbuf_release(&text);
+	return ours;
 }

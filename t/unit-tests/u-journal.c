@@ -161,7 +161,8 @@ static void archives_keep_their_order_past_nine(void **state UNUSED)
 	journal_init(&journal, "state/journal");
 	for (int i = 1; i <= 11; i++) {
 		assert_int_equal(append(&journal, i < 11 ? "a" : "z"), 0);
-		assert_int_equal(move_journal_to_history("state", &journal), 0);
+		assert_int_equal(
+			move_journal_to_history("state", &journal, false), 0);
 	}
 	assert_false(path_exists(journal.path));
 	put_file("state/history/notes.txt", "");
