@@ -107,8 +107,9 @@ static void look_for_in_partial_line(struct first_match *match,
 		look_for(match, piece->buf, piece->len);
 }
 
-/* A copy of the "ms", "ns/op" or "%" that starts `text`; or NULL. */
-static char *read_unit(const char *text)
+/* The "ms", "ns/op" or "%" that starts `text`, as a temporary string; or NULL.
+ */
+static const char *read_unit(const char *text)
 {
 	static const char other_words[] = " and at for in of on to with ";
 	const size_t longest = 12;
@@ -122,32 +123,27 @@ static char *read_unit(const char *text)
 	    !strchr(" \t\r\n.,;)]\"", text[len]) ||
 	    text_list_has(other_words, text, len))
 		return NULL;
-	return xstrndup(text, len);
+	return tempfmt("%.*s", (int)len, text);
 }
 
 /* Take the line's last match that is not empty, if it has one. */
 static bool take_value(struct scan *scan, const char *line, size_t len)
 {
-	size_t group = pattern_groups(scan->value_pattern) ? 1 : 0, from = 0;
-	struct pattern_span span[PATTERN_SPANS] = { { 0, 0 } }, match;
-	struct pattern_matches matches;
+	struct pattern_span span[PATTERN_SPANS], *match;
+	size_t nr = pattern_find_all(scan->value_pattern, line, len, &match);
 
-	pattern_matches_init(&matches, scan->value_pattern, line, len);
-	while (pattern_matches_find(&matches, from, &match)) {
-		from = match.end + (match.end == match.start);
-		if (match.end > match.start)
-			span[0] = match;
-	}
-	if (span[0].end) {
-		pattern_matches_groups(&matches, span);
+	while (nr && match[nr - 1].start == match[nr - 1].end)
+		nr--;
+	if (nr) {
+		span[0] = match[nr - 1];
+		pattern_find_groups(scan->value_pattern, line, len, span);
 		free(scan->value);
-		scan->value = xstrndup(line + span[group].start,
-				       span[group].end - span[group].start);
-		free(scan->unit);
-		scan->unit = read_unit(line + span[group].end);
+		scan->value = xstrndup(line + span[1].start,
+				       span[1].end - span[1].start);
+		xstrset(&scan->unit, read_unit(line + span[1].end));
 	}
-	pattern_matches_release(&matches);
-	return span[0].end;
+	free(match);
+	return nr;
 }
 
 /* Only the last match counts, so go back from the last line. */

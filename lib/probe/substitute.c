@@ -46,34 +46,24 @@ static void add_new_text(const char *text, const char *line,
 static void substitute_line(const struct substitution *how, const char *line,
 			    size_t len, struct strbuf *out, uint64_t *made)
 {
-	struct pattern_span span[PATTERN_SPANS];
-	struct pattern_matches matches;
-	struct strbuf copy = STRBUF_INIT;
-	size_t done = 0, from = 0;
-	bool matched = false;
+	struct pattern_span span[PATTERN_SPANS], *match;
+	char *copy = xstrndup(line, len);
+	size_t done = 0, nr;
 
 	/* The matcher would stop at a NUL, so show it \001 instead. */
-	for (size_t i = 0; i < len; i++)
-		strbuf_addch(&copy, line[i] ? line[i] : '\001');
-	pattern_matches_init(&matches, how->regex, copy.buf, len);
-	while (wants_more(how, *made) &&
-	       pattern_matches_find(&matches, from, span)) {
-		bool empty = span[0].start == span[0].end;
-
-		from = span[0].end + empty;
-		/* As in sed, ignore an empty match right after a match. */
-		if (empty && matched && span[0].start == done)
-			continue;
+	for (char *at = copy; (at += strlen(at)) < copy + len;)
+		*at = '\001';
+	nr = pattern_find_all(how->regex, copy, len, &match);
+	for (size_t i = 0; i < nr && wants_more(how, *made); i++, ++*made) {
+		span[0] = match[i];
+		pattern_find_groups(how->regex, copy, len, span);
 		strbuf_add(out, line + done, span[0].start - done);
-		pattern_matches_groups(&matches, span);
 		add_new_text(how->new_text, line, span, out);
 		done = span[0].end;
-		matched = true;
-		++*made;
 	}
 	strbuf_add(out, line + done, len - done);
-	pattern_matches_release(&matches);
-	strbuf_release(&copy);
+	free(match);
+	free(copy);
 }
 
 uint64_t substitute(const struct substitution *how, const struct strbuf *text,

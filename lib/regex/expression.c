@@ -2,92 +2,96 @@
 #include "base/text.h"
 #include "regex/expression.h"
 
+/* Bytes and sets in a pattern once its repeats are written out. */
+#define LIMIT_SIZE 2000
+#define LIMIT_DEPTH 20
+#define LIMIT_REPEAT 255
+/* glibc copies what follows an anchor, once for each way to get there. */
+#define LIMIT_ANCHORS 6
+
+/* Not SIZE_MAX, which strtoul() gives for a count that overflows. */
+#define UNBOUNDED (SIZE_MAX - 1)
 #define DIGITS "0123456789"
 
 struct reader {
 	const char *at;
-	struct strbuf *posix, *why;
+	struct expression *out;
+	struct strbuf *why;
 	unsigned depth;
 	bool failed;
 };
 
-PRINTF_LIKE(2, 3)
-static void fail(struct reader *reader, const char *fmt, ...)
-{
-	va_list ap;
+/* What a part costs regcomp(), which writes every repeat out. */
+struct cost {
+	size_t size;
+	size_t anchors; /* on the path through it that has most */
+	bool optional; /* it can match nothing */
+};
 
-	va_start(ap, fmt);
-	if (!reader->failed)
-		strbuf_vaddf(reader->why, fmt, ap);
-	va_end(ap);
-	reader->failed = true;
+/* If it `is_so`, give up. Only the first cause is told. */
+static void refuse(struct reader *reader, bool is_so, const char *cause)
+{
+	if (is_so && !reader->failed)
+		strbuf_addstr(reader->why, cause);
+	reader->failed |= is_so;
 }
 
-static struct term *term_new(enum term_kind kind)
+static void limit(struct reader *reader, size_t value, size_t most,
+		  const char *what)
 {
-	struct term *term = xcalloc(1, sizeof(*term));
-
-	term->kind = kind;
-	term->min = term->max = 1;
-	return term;
+	if (value > most)
+		refuse(reader, true,
+		       tempfmt("%s the limit of %zu", what, most));
 }
 
-void expression_free(struct term *term)
+static bool compile(struct reader *reader, regex_t *regex, const char *posix)
 {
-	while (term) {
-		struct term *next = term->next;
-
-		expression_free(term->child);
-		free(term);
-		term = next;
-	}
-}
-
-static struct term *byte_term(struct reader *reader, char byte)
-{
-	struct term *term = term_new(TERM_BYTE);
-
-	if (strchr("\\^.[$()|*+?{", byte))
-		strbuf_addch(reader->posix, '\\');
-	strbuf_addch(reader->posix, byte);
-	term->byte = byte;
-	term->takes[(unsigned char)byte] = true;
-	return term;
-}
-
-int expression_compile(regex_t *regex, const char *posix, struct strbuf *why)
-{
-	int code = regcomp(regex, posix, REG_EXTENDED);
+	int code = reader->failed ? 0 : regcomp(regex, posix, REG_EXTENDED);
 	char cause[200];
 
-	if (!code)
-		return 0;
-	regerror(code, regex, cause, sizeof(cause));
-	*cause = (char)tolower((unsigned char)*cause);
-	strbuf_addstr(why, cause);
-	return -1;
+	if (code) {
+		regerror(code, regex, cause, sizeof(cause));
+		*cause = (char)tolower((unsigned char)*cause);
+		refuse(reader, true, cause);
+	}
+	return !reader->failed;
 }
 
-/* Frees `set`. The C library says which bytes are in it. */
-static struct term *set_term(struct reader *reader, char *set)
+static struct node *add_node(struct expression *out, enum node_kind kind,
+			     ptrdiff_t next, ptrdiff_t other)
 {
-	struct term *term = term_new(TERM_SET);
+	struct node *node = ARRAY_PUSH(out->node, out->nr, out->alloc);
+
+	*node = (struct node){ kind, next, other };
+	return node;
+}
+
+static void add_byte(struct expression *out, char byte)
+{
+	struct node *node = add_node(out, NODE_BYTES, 1, 1);
+
+	if (strchr("\\^.[$()|*+?{", byte))
+		strbuf_addch(&out->posix, '\\');
+	strbuf_addch(&out->posix, byte);
+	node->byte = byte;
+	node->takes[(unsigned char)byte] = true;
+}
+
+/* The C library says which bytes are in it. */
+static void add_set(struct reader *reader, const char *set)
+{
+	struct node *node = add_node(reader->out, NODE_BYTES, 1, 1);
 	regex_t regex;
 
-	if (reader->failed ||
-	    expression_compile(&regex, set, reader->why) < 0) {
-		reader->failed = true;
-	} else {
-		for (int byte = 1; byte < 256; byte++) {
-			const char text[] = { (char)byte, '\0' };
+	strbuf_addstr(&reader->out->posix, set);
+	if (!compile(reader, &regex, set))
+		return;
+	for (int byte = 1; byte < 256; byte++) {
+		const char text[] = { (char)byte, '\0' };
 
-			term->takes[byte] = !regexec(&regex, text, 0, NULL, 0);
-		}
-		regfree(&regex);
+		node->takes[byte] = !regexec(&regex, text, 0, NULL, 0);
 	}
-	strbuf_addstr(reader->posix, set);
-	free(set);
-	return term;
+	regfree(&regex);
 }
 
 /* What \d, \s and \w stand for between brackets; NULL for other letters. */
@@ -100,29 +104,27 @@ static const char *class_of(int letter)
 	return letter == 'w' ? "_[:alnum:]" : NULL;
 }
 
-static struct term *read_escape(struct reader *reader)
+static void read_escape(struct reader *reader)
 {
 	int ch = (unsigned char)*reader->at;
 	const char *class = class_of(tolower(ch));
 
-	if (!ch) {
-		fail(reader, "it ends with a backslash");
-		return NULL;
-	}
-	reader->at++;
-	if (class)
-		return set_term(reader, xstrfmt("[%s%s]",
-						isupper(ch) ? "^" : "", class));
-	if (ch == 't')
-		return byte_term(reader, '\t');
-	if (strchr("bB<>", ch))
-		fail(reader, "POSIX has no \\%c; use (^|\\W) or (\\W|$)", ch);
+	reader->at += !!ch;
+	if (!ch)
+		refuse(reader, true, "it ends with a backslash");
+	else if (class)
+		add_set(reader, tempfmt(isupper(ch) ? "[^%s]" : "[%s]", class));
+	else if (strchr("bB<>", ch))
+		refuse(reader, true,
+		       tempfmt("POSIX has no \\%c; use (^|\\W) or (\\W|$)",
+			       ch));
 	else if (strchr("nr", ch))
-		fail(reader,
-		     "\\%c never matches: lines come without their ends", ch);
-	else if (isalnum(ch))
-		fail(reader, "POSIX has no \\%c", ch);
-	return byte_term(reader, (char)ch);
+		refuse(reader, true,
+		       "\\n or \\r never matches: lines come without their ends");
+	else if (isalnum(ch) && ch != 't')
+		refuse(reader, true, tempfmt("POSIX has no \\%c", ch));
+	else
+		add_byte(reader->out, (char)(ch == 't' ? '\t' : ch));
 }
 
 /* Whether a '-' that is neither first nor last adjoins the next member. */
@@ -134,286 +136,245 @@ static bool is_in_range(const struct strbuf *set, const char *after)
 	       (after[0] == '-' && after[1] != ']');
 }
 
-/* Copy one member of a bracket expression, and return what follows it. */
-static const char *read_member(struct reader *reader, const char *at,
-			       struct strbuf *set)
+/* Copy one member of a bracket expression, and return its length. */
+static size_t read_member(struct reader *reader, const char *at,
+			  struct strbuf *set)
 {
-	size_t len = 1;
+	int escaped = at[0] == '\\' ? at[1] : 0;
+	size_t len = escaped == '\\' ? 2 : 1;
 	uint32_t code;
 
-	if (at[0] == '\\' && (class_of(at[1]) || at[1] == 't')) {
-		if (at[1] != 't' && is_in_range(set, at + 2))
-			fail(reader,
-			     "\\%c cannot be an end of a range; put the '-' last",
-			     at[1]);
-		strbuf_addstr(set, at[1] == 't' ? "\t" : class_of(at[1]));
-		return at + 2;
+	refuse(reader, class_of(escaped) && is_in_range(set, at + 2),
+	       "\\d, \\s or \\w cannot be an end of a range; put the '-' last");
+	refuse(reader, escaped && strchr("DSWnr", escaped),
+	       "\\D, \\S, \\W, \\n and \\r do not work between brackets");
+	refuse(reader, utf8_decode(at, strnlen(at, 4), &code) > 1,
+	       "brackets hold single bytes; write (a|b) for other characters");
+	if (class_of(escaped) || escaped == 't') {
+		strbuf_addstr(set, escaped == 't' ? "\t" : class_of(escaped));
+		return 2;
 	}
-	if (at[0] == '\\' && at[1] == '\\') {
-		len = 2;
-	} else if (at[0] == '\\' && at[1] && strchr("DSWnr", at[1])) {
-		fail(reader, "\\%c does not work between brackets", at[1]);
-	} else if (at[0] == '[' && at[1] && strchr(":.=", at[1])) {
+	if (at[0] == '[' && at[1] && strchr(":.=", at[1])) {
 		const char closer[] = { at[1], ']', '\0' };
 		const char *end = strstr(at + 2, closer);
 
 		len = end ? (size_t)(end + 2 - at) : strlen(at);
-	} else if (utf8_decode(at, strnlen(at, 4), &code) > 1) {
-		fail(reader,
-		     "brackets hold single bytes; write (a|b) for other characters");
 	}
 	strbuf_add(set, at, len);
-	return at + len;
+	return len;
 }
 
-static struct term *read_brackets(struct reader *reader)
+static void read_brackets(struct reader *reader)
 {
-	struct strbuf set = STRBUF_INIT;
+	struct strbuf *set = strbuf_temp();
 	const char *at = reader->at;
 
-	strbuf_addch(&set, '[');
-	if (*at == '^')
-		strbuf_addch(&set, *at++);
-	if (*at == ']')
-		strbuf_addch(&set, *at++);
+	at += *at == '^';
+	at += *at == ']';
+	strbuf_addf(set, "[%.*s", (int)(at - reader->at), reader->at);
 	while (*at && *at != ']')
-		at = read_member(reader, at, &set);
-	if (!*at)
-		fail(reader, "a '[' is not closed; write \\[ to match one");
-	else if (set.len > 3 && set.buf[1] == ':' && at[-1] == ':')
-		fail(reader, "a class needs two pairs of brackets: [%s]]",
-		     set.buf);
-	strbuf_addch(&set, ']');
+		at += read_member(reader, at, set);
+	refuse(reader, !*at, "a '[' is not closed; write \\[ to match one");
+	refuse(reader, set->len > 3 && set->buf[1] == ':' && at[-1] == ':',
+	       tempfmt("a class needs two pairs of brackets: [%s]]", set->buf));
+	strbuf_addch(set, ']');
 	reader->at = at + (*at == ']');
-	return set_term(reader, strbuf_detach(&set));
+	add_set(reader, set->buf);
 }
 
 /* The length of the repeat at `at`, or 0. Any other "{" stands for itself. */
-static size_t repeat_length(const char *at)
+static size_t parse_repeat(const char *at, size_t *min, size_t *max)
 {
-	size_t len, digits;
+	size_t len;
 
+	*min = *at == '+';
+	*max = *at == '?' ? 1 : UNBOUNDED;
 	if (*at != '{')
 		return *at && strchr("*+?", *at);
-	digits = strspn(at + 1, DIGITS);
-	len = 1 + digits;
+	len = 1 + strspn(at + 1, DIGITS);
+	*min = *max = strtoul(at + 1, NULL, 10);
 	if (at[len] == ',') {
-		digits += strspn(at + len + 1, DIGITS);
-		len = 2 + digits;
+		len++;
+		*max = at[len] == '}' ? UNBOUNDED : strtoul(at + len, NULL, 10);
+		len += strspn(at + len, DIGITS);
 	}
-	return digits && at[len] == '}' ? len + 1 : 0;
+	return at[len] == '}' && strspn(at, "{,") < len ? len + 1 : 0;
 }
 
-static unsigned read_bound(struct reader *reader, const char *digits)
+/* Write out the repeats of the nodes from `first` on. */
+static void repeat_nodes(struct expression *out, size_t first, size_t min,
+			 size_t copies, bool loops)
 {
-	unsigned long bound = strtoul(digits, NULL, 10);
+	size_t len = out->nr - first;
+	struct node *body = xcalloc(len, sizeof(*body));
 
-	if (bound <= LIMIT_PATTERN_REPEAT)
-		return (unsigned)bound;
-	fail(reader, "a count is above the limit of %d", LIMIT_PATTERN_REPEAT);
-	return 1;
+	memcpy(body, out->node + first, len * sizeof(*body));
+	out->nr = first;
+	for (size_t i = 0; i < copies; i++) {
+		if (i >= min)
+			add_node(out, NODE_FORK, 1,
+				 (ptrdiff_t)((copies - i) * (len + 1) + loops));
+		for (size_t j = 0; j < len; j++)
+			*add_node(out, NODE_FORK, 1, 1) = body[j];
+	}
+	if (loops)
+		add_node(out, NODE_FORK, 1, -(ptrdiff_t)len);
+	free(body);
 }
 
-static void read_interval(struct reader *reader, struct term *term)
+static void check_cost(struct reader *reader, const struct cost *cost)
 {
-	const char *comma = reader->at + strcspn(reader->at, ",}");
+	limit(reader, cost->size, LIMIT_SIZE,
+	      "with its repeats written out, it is longer than");
+	refuse(reader, cost->anchors > LIMIT_ANCHORS,
+	       "it has too many '^' and '$' in a row");
+}
 
-	term->min = term->max = read_bound(reader, reader->at + 1);
-	if (*comma == ',' && comma[1] == '}') {
-		term->max = TERM_UNBOUNDED;
-		strbuf_addf(reader->posix, "{%u,}", term->min);
+/* Read the repeat, if any, of the atom whose nodes start at `first`. */
+static void read_repeat(struct reader *reader, size_t first, struct cost *cost)
+{
+	size_t min, max, len = parse_repeat(reader->at, &min, &max), unused;
+	size_t copies = max == UNBOUNDED ? min + 1 : max;
+	bool is_alone = cost->size == 1; /* not a group */
+
+	if (!len || reader->failed)
 		return;
-	}
-	if (*comma == ',')
-		term->max = read_bound(reader, comma + 1);
-	if (!term->max || term->max < term->min)
-		fail(reader, "a count allows no repeat at all");
-	strbuf_addf(reader->posix, "{%u,%u}", term->min, term->max);
-}
-
-static void read_repeat(struct reader *reader, struct term *term)
-{
-	size_t len = repeat_length(reader->at);
-	char sign = *reader->at;
-
-	if (!len)
-		return;
-	if (term->kind == TERM_START || term->kind == TERM_END)
-		fail(reader, "'^' and '$' cannot be repeated");
-	if (term->byte & 0x80)
-		fail(reader,
-		     "a repeat would take one byte of the character before it; put that in parentheses");
-	if (sign == '{') {
-		read_interval(reader, term);
-	} else {
-		term->min = sign == '+';
-		term->max = sign == '?' ? 1 : TERM_UNBOUNDED;
-		strbuf_addch(reader->posix, sign);
-	}
-	reader->at += len;
-	if (repeat_length(reader->at))
-		fail(reader, "two repeats in a row; POSIX has no lazy ones");
-}
-
-static struct term *read_choice(struct reader *reader);
-
-static struct term *read_group(struct reader *reader)
-{
-	struct term *group;
-
-	if (*reader->at == '?')
-		fail(reader,
-		     "POSIX has no '(?'; use plain parentheses, and [Aa] for either case");
-	if (++reader->depth > LIMIT_PATTERN_DEPTH)
-		fail(reader, "its groups nest deeper than the limit of %d",
-		     LIMIT_PATTERN_DEPTH);
+	refuse(reader, is_alone && cost->anchors,
+	       "'^' and '$' cannot be repeated");
+	refuse(reader, is_alone && reader->out->node[first].byte & 0x80,
+	       "a repeat would take one byte of the character before it; put that in parentheses");
+	limit(reader, max == UNBOUNDED ? min : max, LIMIT_REPEAT,
+	      "a count is above");
+	refuse(reader, !max || max < min, "a count allows no repeat at all");
+	refuse(reader, parse_repeat(reader->at += len, &unused, &unused),
+	       "two repeats in a row; POSIX has no lazy ones");
+	refuse(reader, cost->optional && max > 1,
+	       "it repeats a group that can match nothing");
+	*cost = (struct cost){ cost->size * copies, cost->anchors * copies,
+			       cost->optional || !min };
+	check_cost(reader, cost);
 	if (reader->failed)
-		return NULL;
-	strbuf_addch(reader->posix, '(');
-	group = read_choice(reader);
-	if (*reader->at == ')')
-		reader->at++;
-	else
-		fail(reader, "a '(' is not closed; write \\( to match one");
-	strbuf_addch(reader->posix, ')');
-	reader->depth--;
-	return group;
+		return;
+	strbuf_addf(&reader->out->posix, "{%zu,%s}", min,
+		    max == UNBOUNDED ? "" : tempfmt("%zu", max));
+	repeat_nodes(reader->out, first, min, copies, max == UNBOUNDED);
 }
 
-static struct term *read_atom(struct reader *reader)
+static struct cost read_choice(struct reader *reader);
+
+static struct cost read_group(struct reader *reader)
+{
+	struct cost cost;
+
+	refuse(reader, *reader->at == '?',
+	       "POSIX has no '(?'; use plain parentheses, and [Aa] for either case");
+	limit(reader, ++reader->depth, LIMIT_DEPTH,
+	      "its groups nest deeper than");
+	strbuf_addch(&reader->out->posix, '(');
+	cost = read_choice(reader);
+	refuse(reader, *reader->at != ')',
+	       "a '(' is not closed; write \\( to match one");
+	reader->at += *reader->at == ')';
+	strbuf_addch(&reader->out->posix, ')');
+	reader->depth--;
+	cost.size++;
+	return cost;
+}
+
+static struct cost read_atom(struct reader *reader)
 {
 	char ch = *reader->at;
+	bool is_anchor = ch == '^' || ch == '$';
+	size_t unused;
 
-	if (repeat_length(reader->at++))
-		fail(reader,
-		     "'%c' has nothing to repeat; write \\%c to match one", ch,
-		     ch);
-	switch (ch) {
-	case '(':
+	if (parse_repeat(reader->at++, &unused, &unused))
+		refuse(reader, true,
+		       tempfmt("'%c' has nothing to repeat; write \\%c to match one",
+			       ch, ch));
+	if (ch == '(')
 		return read_group(reader);
-	case '[':
-		return read_brackets(reader);
-	case '\\':
-		return read_escape(reader);
-	case '.':
-		return set_term(reader, xstrdup("."));
-	case '^':
-	case '$':
-		strbuf_addch(reader->posix, ch);
-		return term_new(ch == '^' ? TERM_START : TERM_END);
-	default:
-		return byte_term(reader, ch);
+	if (ch == '[') {
+		read_brackets(reader);
+	} else if (ch == '\\') {
+		read_escape(reader);
+	} else if (ch == '.') {
+		add_set(reader, ".");
+	} else if (is_anchor) {
+		strbuf_addch(&reader->out->posix, ch);
+		add_node(reader->out, ch == '^' ? NODE_START : NODE_END, 1, 1);
+	} else {
+		add_byte(reader->out, ch);
 	}
+	return (struct cost){ 1, is_anchor, is_anchor };
 }
 
-static struct term *read_sequence(struct reader *reader)
+static struct cost read_sequence(struct reader *reader)
 {
-	struct term *sequence = term_new(TERM_SEQUENCE);
-	struct term **tail = &sequence->child;
+	struct cost cost = { 1, 0, true };
 
 	while (!reader->failed && *reader->at && *reader->at != '|' &&
 	       (*reader->at != ')' || !reader->depth)) {
-		*tail = read_atom(reader);
-		if (!*tail)
-			break;
-		read_repeat(reader, *tail);
-		tail = &(*tail)->next;
+		size_t first = reader->out->nr;
+		struct cost atom = read_atom(reader);
+
+		read_repeat(reader, first, &atom);
+		cost.size += atom.size;
+		cost.anchors += atom.anchors;
+		cost.optional &= atom.optional;
+		check_cost(reader, &cost);
 	}
-	if (!sequence->child && (*reader->at || !reader->depth))
-		fail(reader,
-		     "an empty group or alternative matches everything; write \\( or \\| to match the sign");
-	return sequence;
+	refuse(reader, cost.size == 1 && (*reader->at || !reader->depth),
+	       "an empty group or alternative matches everything; write \\( or \\| to match the sign");
+	return cost;
 }
 
-static struct term *read_choice(struct reader *reader)
+/* A fork leads into the first alternative or past it; another past the rest. */
+static struct cost read_choice(struct reader *reader)
 {
-	struct term *choice = term_new(TERM_CHOICE);
-	struct term *last = read_sequence(reader);
+	struct expression *out = reader->out;
+	size_t first = out->nr, last;
+	struct cost cost = read_sequence(reader), rest;
 
-	choice->child = last;
-	while (!reader->failed && *reader->at == '|') {
-		strbuf_addch(reader->posix, *reader->at++);
-		last->next = read_sequence(reader);
-		last = last->next;
-	}
-	return choice;
+	if (reader->failed || *reader->at != '|')
+		return cost;
+	strbuf_addch(&out->posix, *reader->at++);
+	repeat_nodes(out, first, 0, 1, false);
+	out->node[first].other++;
+	last = out->nr;
+	add_node(out, NODE_FORK, 1, 1);
+	rest = read_choice(reader);
+	out->node[last].next = out->node[last].other =
+		(ptrdiff_t)(out->nr - last);
+	cost.size += rest.size;
+	cost.anchors = rest.anchors > cost.anchors ? rest.anchors :
+						     cost.anchors;
+	cost.optional |= rest.optional;
+	check_cost(reader, &cost);
+	return cost;
 }
 
-/* What a term costs regcomp(), which writes every repeat out. */
-struct cost {
-	size_t size;
-	size_t anchors; /* on the path through it that has most */
-	bool optional; /* it can match nothing */
-};
-
-/* glibc copies what follows an anchor, once for each way to get there. */
-#define MOST_ANCHORS 6
-
-static int add_repeats(const struct term *term, struct cost *cost,
-		       struct strbuf *why)
+int expression_parse(struct expression *expression, const char *text,
+		     struct strbuf *why)
 {
-	size_t copies = term->max == TERM_UNBOUNDED ? term->min + 1 : term->max;
+	struct reader reader = { text, expression, why };
 
-	cost->size *= copies;
-	cost->anchors *= copies;
-	if (cost->optional && term->max > 1)
-		strbuf_addstr(why, "it repeats a group that can match nothing");
-	else if (cost->size > LIMIT_PATTERN_SIZE)
-		strbuf_addf(
-			why,
-			"with its repeats written out, it is longer than the limit of %d",
-			LIMIT_PATTERN_SIZE);
-	else if (cost->anchors > MOST_ANCHORS)
-		strbuf_addstr(why, "it has too many '^' and '$' in a row");
-	else
+	*expression = (struct expression){ .posix = STRBUF_INIT };
+	refuse(&reader, !*text, "it is empty");
+	limit(&reader, strlen(text), LIMIT_SIZE, "it is longer than");
+	refuse(&reader, strchr(text, '\n'),
+	       "it holds a newline, but is matched on one line");
+	read_choice(&reader);
+	add_node(expression, NODE_GOAL, 0, 0);
+	if (compile(&reader, &expression->regex, expression->posix.buf))
 		return 0;
+	free(expression->node);
+	strbuf_release(&expression->posix);
 	return -1;
 }
 
-/* Return -1, and append the cause, if regcomp() might be slow on `term`. */
-static int cost_of(const struct term *term, struct cost *cost,
-		   struct strbuf *why)
+void expression_release(struct expression *expression)
 {
-	cost->size = 1;
-	cost->anchors = term->kind == TERM_START || term->kind == TERM_END;
-	cost->optional = cost->anchors || term->kind == TERM_SEQUENCE;
-
-	for (const struct term *t = term->child; t; t = t->next) {
-		struct cost part;
-
-		if (cost_of(t, &part, why) < 0)
-			return -1;
-		part.optional = part.optional || !t->min;
-		cost->size += part.size;
-		if (term->kind == TERM_SEQUENCE) {
-			cost->anchors += part.anchors;
-			cost->optional = cost->optional && part.optional;
-		} else {
-			if (part.anchors > cost->anchors)
-				cost->anchors = part.anchors;
-			cost->optional = cost->optional || part.optional;
-		}
-	}
-	return add_repeats(term, cost, why);
-}
-
-struct term *expression_parse(const char *text, struct strbuf *posix,
-			      struct strbuf *why)
-{
-	struct reader reader = { text, posix, why };
-	struct cost cost;
-	struct term *term;
-
-	if (!*text)
-		fail(&reader, "it is empty");
-	if (strlen(text) > LIMIT_PATTERN_SIZE)
-		fail(&reader, "it is longer than the limit of %d",
-		     LIMIT_PATTERN_SIZE);
-	if (strchr(text, '\n'))
-		fail(&reader, "it holds a newline, but is matched on one line");
-	term = read_choice(&reader);
-	if (!reader.failed && !cost_of(term, &cost, why))
-		return term;
-	expression_free(term);
-	return NULL;
+	regfree(&expression->regex);
+	free(expression->node);
+	strbuf_release(&expression->posix);
 }

@@ -1,6 +1,8 @@
 #ifndef REGEX_EXPRESSION_H
 #define REGEX_EXPRESSION_H
 
+#include "base/strbuf.h"
+
 #include <regex.h>
 
 /*
@@ -8,40 +10,34 @@
  * POSIX is silent, and take minutes to compile some expressions.
  */
 
-/* Bytes and sets in a pattern once its repeats are written out. */
-#define LIMIT_PATTERN_SIZE 2000
-#define LIMIT_PATTERN_DEPTH 20
-#define LIMIT_PATTERN_REPEAT 255
-
-enum term_kind {
-	TERM_BYTE,
-	TERM_SET, /* "." or a bracket expression */
-	TERM_START,
-	TERM_END,
-	TERM_SEQUENCE,
-	TERM_CHOICE /* of sequences: the whole expression, or a group */
+enum node_kind {
+	NODE_BYTES, /* a byte, "." or a bracket expression */
+	NODE_START,
+	NODE_END,
+	NODE_FORK, /* it takes no byte, and leads to `other` too */
+	NODE_GOAL /* the last node, where a match ends */
 };
 
-#define TERM_UNBOUNDED UINT_MAX
+struct node {
+	enum node_kind kind;
+	ptrdiff_t next, other; /* counted from this node */
+	char byte; /* if it takes only that one */
+	bool takes[256];
+};
 
-struct term {
-	enum term_kind kind;
-	unsigned min, max; /* how often it occurs */
-	char byte;
-	bool takes[256]; /* of a byte or a set */
-	struct term *child, *next;
+struct expression {
+	struct node *node; /* a graph, which a match enters at the first */
+	size_t nr, alloc;
+	struct strbuf posix; /* in a form that POSIX defines, with its groups */
+	regex_t regex; /* of that */
 };
 
 /*
- * Parse `text`, and append it to `posix` in a form that POSIX defines, with the
- * same groups. Returns NULL, and appends the cause to `why`, if there is no
- * such form or the pattern is past a limit.
+ * Returns 0; or -1, with nothing to release and the cause appended to `why`, if
+ * `text` has no such form or is past a limit.
  */
-struct term *expression_parse(const char *text, struct strbuf *posix,
-			      struct strbuf *why);
-void expression_free(struct term *term);
-
-/* regcomp() an extended expression; or return -1, and append the cause. */
-int expression_compile(regex_t *regex, const char *posix, struct strbuf *why);
+int expression_parse(struct expression *expression, const char *text,
+		     struct strbuf *why);
+void expression_release(struct expression *expression);
 
 #endif /* REGEX_EXPRESSION_H */

@@ -19,34 +19,20 @@ struct pattern_span {
 };
 
 /*
- * Find the first match in `line` at or after offset `from`. The line has no
- * newline and no NUL. Unless `spans` is NULL, its
- * PATTERN_SPANS entries get the whole match, and then the groups.
+ * List the matches in `line`, which has no newline and no NUL, as sed would
+ * replace them, and return their number. The caller frees the list. The time is
+ * linear in the line's length.
  */
-bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
-		   size_t from, struct pattern_span *spans);
-
-/* For many matches in one line, in a time that is linear in its length. */
-struct pattern_matches {
-	const struct pattern *pattern;
-	const char *line;
-	size_t len;
-	uint32_t *ends; /* NULL if nothing matches */
-};
-
-/* The line has no newline and no NUL, and must outlive `matches`. */
-void pattern_matches_init(struct pattern_matches *matches,
-			  const struct pattern *pattern, const char *line,
-			  size_t len);
-void pattern_matches_release(struct pattern_matches *matches);
-
-/* Find the first match at or after offset `from`. */
-bool pattern_matches_find(const struct pattern_matches *matches, size_t from,
-			  struct pattern_span *match);
+size_t pattern_find_all(const struct pattern *pattern, const char *line,
+			size_t len, struct pattern_span **matches);
 
 /* Given a match in `spans[0]`, put its groups in the rest of PATTERN_SPANS. */
-void pattern_matches_groups(const struct pattern_matches *matches,
-			    struct pattern_span *spans);
+void pattern_find_groups(const struct pattern *pattern, const char *line,
+			 size_t len, struct pattern_span *spans);
+
+/* Both of those, for the first match. Returns whether there is one. */
+bool pattern_match(const struct pattern *pattern, const char *line, size_t len,
+		   struct pattern_span *spans);
 
 /*
  * Find the first line that matches among the lines of `text`, whose only NUL is

@@ -45,8 +45,7 @@ static void look_for_pattern(struct reader *reader, const char *text,
 		text += line.start;
 		strbuf_reset(&reader->name);
 		if (pattern_match(pattern, text,
-				  size < LINE_START ? size : LINE_START, 0,
-				  span))
+				  size < LINE_START ? size : LINE_START, span))
 			reader_add_name(
 				reader, &reader->name,
 				&(struct field){ text + span[1].start,

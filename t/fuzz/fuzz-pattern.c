@@ -8,22 +8,34 @@
 #include "regex/pattern.h"
 
 static bool check_line(const struct pattern *pattern, const regex_t *regex,
-		       const char *line, size_t from)
+		       const char *line)
 {
-	struct pattern_span spans[PATTERN_SPANS];
-	size_t len = strlen(line);
+	struct pattern_span spans[PATTERN_SPANS], *all;
+	size_t len = strlen(line), found = 0;
+	size_t nr = pattern_find_all(pattern, line, len, &all);
 	regmatch_t whole;
-	bool expected = !regexec(regex, line + from, 1, &whole,
-				 from ? REG_NOTBOL : 0);
 
-	CHECK(pattern_match(pattern, line, len, from, NULL) == expected);
-	CHECK(pattern_match(pattern, line, len, from, spans) == expected);
-	CHECK(!expected || (spans[0].start == from + (size_t)whole.rm_so &&
-			    spans[0].end == from + (size_t)whole.rm_eo));
-	for (size_t i = 0; expected && i < PATTERN_SPANS; i++)
-		CHECK(from <= spans[i].start &&
-		      spans[i].start <= spans[i].end && spans[i].end <= len);
-	return expected;
+	for (size_t from = 0;
+	     from <= len &&
+	     !regexec(regex, line + from, 1, &whole, from ? REG_NOTBOL : 0);) {
+		size_t start = from + (size_t)whole.rm_so;
+		size_t end = from + (size_t)whole.rm_eo;
+
+		from = end + (start == end);
+		if (found && end == all[found - 1].end)
+			continue;
+		CHECK(found < nr);
+		spans[0] = all[found++];
+		CHECK(spans[0].start == start && spans[0].end == end);
+		pattern_find_groups(pattern, line, len, spans);
+		for (size_t i = 0; i < PATTERN_SPANS; i++)
+			CHECK(start <= spans[i].start &&
+			      spans[i].start <= spans[i].end &&
+			      spans[i].end <= end);
+	}
+	CHECK(found == nr);
+	free(all);
+	return nr;
 }
 
 static void check_lines(const struct pattern *pattern, const regex_t *regex,
@@ -36,9 +48,7 @@ static void check_lines(const struct pattern *pattern, const regex_t *regex,
 		char *line = xstrndup(text + at,
 				      len = strcspn(text + at, "\n"));
 
-		if (len)
-			check_line(pattern, regex, line, (len + 1) / 2);
-		if (check_line(pattern, regex, line, 0)) {
+		if (check_line(pattern, regex, line)) {
 			CHECK(pattern_find_line(pattern, text + from,
 						total - from, &found));
 			CHECK(from + found.start == at &&
@@ -53,19 +63,17 @@ static void check_lines(const struct pattern *pattern, const regex_t *regex,
 
 static void check_pattern(const char *source, const char *text)
 {
-	struct strbuf posix = STRBUF_INIT, why = STRBUF_INIT;
+	struct strbuf why = STRBUF_INIT;
 	struct pattern *pattern = pattern_compile(source, &why);
-	regex_t regex;
+	struct expression expression;
 
 	CHECK(!pattern == !!why.len);
 	if (pattern) {
-		expression_free(expression_parse(source, &posix, &why));
-		CHECK(!regcomp(&regex, posix.buf, REG_EXTENDED));
-		check_lines(pattern, &regex, text);
-		regfree(&regex);
+		CHECK(!expression_parse(&expression, source, &why));
+		check_lines(pattern, &expression.regex, text);
+		expression_release(&expression);
 	}
 	pattern_free(pattern);
-	strbuf_release(&posix);
 	strbuf_release(&why);
 }
 

@@ -47,8 +47,8 @@ static void translations_match_what_people_expect(void **state UNUSED)
 		for (size_t j = 1; j <= 2; j++) {
 			const char *line = cases[i][j];
 
-			if (pattern_match(pattern, line, strlen(line), 0,
-					  spans) != (j == 1))
+			if (pattern_match(pattern, line, strlen(line), spans) !=
+			    (j == 1))
 				fail_msg("'%s' on '%s'", cases[i][0], line);
 		}
 		pattern_free(pattern);
@@ -118,20 +118,24 @@ static void what_would_explode_is_refused(void **state UNUSED)
 static void spans_count_from_the_start_of_the_line(void **state UNUSED)
 {
 	struct pattern *pattern = compile("^x|(a)?(\\d+)");
-	struct pattern_span spans[PATTERN_SPANS];
+	struct pattern_span spans[PATTERN_SPANS], *all;
 
 	assert_int_equal(pattern_groups(pattern), 2);
-	assert_true(pattern_match(pattern, "1 x 23", 6, 2, spans));
+	assert_int_equal(pattern_find_all(pattern, "1 x 23", 6, &all), 2);
+	spans[0] = all[1];
+	pattern_find_groups(pattern, "1 x 23", 6, spans);
 	assert_int_equal(spans[0].start, 4);
 	assert_int_equal(spans[1].start, spans[1].end);
 	assert_int_equal(spans[2].start, 4);
 	assert_int_equal(spans[2].end, 6);
-	assert_false(pattern_match(pattern, "1 x", 3, 2, NULL));
+	free(all);
 	pattern_free(pattern);
 
 	pattern = compile("^|,");
-	assert_false(pattern_match(pattern, "a,b", 3, 2, NULL));
-	assert_true(pattern_match(pattern, "a,b", 3, 1, NULL));
+	assert_int_equal(pattern_find_all(pattern, "a,b", 3, &all), 2);
+	assert_int_equal(all[0].end, 0);
+	assert_int_equal(all[1].start, 1);
+	free(all);
 	pattern_free(pattern);
 }
 
@@ -158,7 +162,7 @@ static void a_long_line_is_read_once(void **state UNUSED)
 
 	memset(text, 'a', len);
 	assert_false(pattern_find_line(pattern, text, len, spans));
-	assert_false(pattern_match(pattern, text, len, 0, spans));
+	assert_false(pattern_match(pattern, text, len, spans));
 	text[len - 1] = 'c';
 	assert_true(pattern_find_line(pattern, text, len, spans));
 	assert_int_equal(spans[0].end, len);
@@ -212,13 +216,17 @@ static size_t compare_with_regexec(const char *source,
 	size_t from = 0, matches = 0;
 	regex_t regex;
 
-	assert_int_equal(regcomp(&regex, source, REG_EXTENDED | REG_NOSUB), 0);
+	assert_int_equal(regcomp(&regex, source, REG_EXTENDED), 0);
 	for (size_t at = 0, len; at <= text->len; at += len + 1) {
 		char *line = xstrndup(text->buf + at,
 				      len = strcspn(text->buf + at, "\n"));
-		bool expected = !regexec(&regex, line, 0, NULL, 0);
+		struct pattern_span first[PATTERN_SPANS];
+		regmatch_t whole;
+		bool expected = !regexec(&regex, line, 1, &whole, 0);
 
-		if (pattern_match(pattern, line, len, 0, NULL) != expected)
+		if (pattern_match(pattern, line, len, first) != expected ||
+		    (expected && (first->start != (size_t)whole.rm_so ||
+				  first->end != (size_t)whole.rm_eo)))
 			fail_msg("'%s' on '%s'", source, line);
 		if (expected &&
 		    (!pattern_find_line(pattern, text->buf + from,
