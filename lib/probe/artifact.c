@@ -12,11 +12,8 @@
 /* With CC=clang in the environment, "$CC main.c" is another build. */
 static void add_named_variables(struct sha256 *sha, const char *command)
 {
-	struct strvec names = STRVEC_INIT;
-
-	word_list_variables(command, &names);
-	for (size_t i = 0; i < names.nr; i++) {
-		const char *name = names.v[i], *value = getenv(name);
+	for (const char *name; (name = word_next_variable(&command));) {
+		const char *value = getenv(name);
 
 		if (value && strcmp(name, "PWD") &&
 		    !after_prefix(name, "BISECTX_")) {
@@ -24,7 +21,6 @@ static void add_named_variables(struct sha256 *sha, const char *command)
 			sha256_addstr(sha, value);
 		}
 	}
-	strvec_release(&names);
 }
 
 /* Hash the file only if it is a script; others may be the step's output. */

@@ -15,14 +15,14 @@ static void do_verdict(struct probe *probe, const struct step *step)
 		[VERB_SKIP] = VERDICT_SKIP,
 		[VERB_ABORT] = VERDICT_ABORT,
 	};
+	struct strbuf *reason = strbuf_temp();
 
-	if (step->words.nr)
-		verdict_set(probe, verdicts[step->verb], "%s",
-			    step->words.v[0]);
-	else
-		verdict_set(probe, verdicts[step->verb],
-			    "the recipe says '%s' on line %zu",
+	strvec_join(&step->words, ' ', reason);
+	strbuf_rtrim(reason);
+	if (!reason->len)
+		strbuf_addf(reason, "the recipe says '%s' on line %zu",
 			    verb_name(step->verb), step->line);
+	verdict_set(probe, verdicts[step->verb], "%s", reason->buf);
 }
 
 static const struct handler {

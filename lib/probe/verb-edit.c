@@ -263,13 +263,13 @@ void do_file(struct probe *probe, const struct step *step)
 {
 	const char *name = step->words.v[0];
 	const char *path = path_temp(probe->tmp, name);
-	bool script = step->body_len > 2 && after_prefix(step->body, "#!");
+	bool script = after_prefix(step->body, "#!");
 	mode_t mode = script ? 0777 : 0666;
 
 	if (dir_create_leading(path) < 0 ||
-	    file_write(path, step->body, step->body_len, mode) < 0)
+	    file_write(path, step->body, strlen(step->body), mode) < 0)
 		probe_abort_errno(probe, "cannot write '%s'", path);
 	/* A build may read the file, so it is part of the cache key. */
 	sha256_addstr(&probe->inputs, name);
-	sha256_add(&probe->inputs, step->body, step->body_len);
+	sha256_add(&probe->inputs, step->body, strlen(step->body));
 }

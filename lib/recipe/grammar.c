@@ -1,30 +1,32 @@
 #include "base/compat.h"
+#include "base/strbuf.h"
 #include "recipe/grammar.h"
 
 const struct verb_spec verb_specs[VERB_COUNT] = {
-	[VERB_BUILD] = { "build", OPERAND_COMMAND, "<command>" },
-	[VERB_RUN] = { "run", OPERAND_COMMAND, "<command>" },
-	[VERB_SERVICE] = { "service", OPERAND_COMMAND, "<command>" },
-	[VERB_TEST] = { "test", OPERAND_COMMAND, "<command>" },
-	[VERB_HAMMER] = { "hammer", OPERAND_COMMAND, "<command>" },
-	[VERB_MEASURE] = { "measure", OPERAND_COMMAND, "<command>" },
-	[VERB_CAPTURE] = { "capture", OPERAND_COMMAND,
+	[VERB_BUILD] = { "build", "<command>" },
+	[VERB_RUN] = { "run", "<command>" },
+	[VERB_SERVICE] = { "service", "<command>" },
+	[VERB_TEST] = { "test", "<command>" },
+	[VERB_HAMMER] = { "hammer", "<command>" },
+	[VERB_MEASURE] = { "measure", "<command>" },
+	[VERB_CAPTURE] = { "capture",
 			   "<command> | --serial=<device> [<command>]" },
-	[VERB_ASK] = { "ask", OPERAND_COMMAND, "[<command>]" },
-	[VERB_CHECK] = { "check", OPERAND_COMMAND, "--as=<name> <command>" },
-	[VERB_GOOD] = { "good", OPERAND_WORDS, "[<reason>]" },
-	[VERB_BAD] = { "bad", OPERAND_WORDS, "[<reason>]" },
-	[VERB_SKIP] = { "skip", OPERAND_WORDS, "[<reason>]" },
-	[VERB_ABORT] = { "abort", OPERAND_WORDS, "[<reason>]" },
-	[VERB_FIXUP] = { "fixup", OPERAND_WORDS,
-			 "<patch> | --cherry-pick=<rev> | --revert=<rev> | --from=<rev> <path>..." },
-	[VERB_REPLACE] = { "replace", OPERAND_WORDS, "<path> <old> <new>" },
-	[VERB_FILE] = { "file", OPERAND_WORDS, "<name> <<END" },
-	[VERB_REVERT] = { "revert", OPERAND_WORDS, "[--last]" },
-	[VERB_ENV] = { "env", OPERAND_WORDS,
-		       "<name>=<value>... | --require <name>..." },
-	[VERB_ALWAYS] = { "always", OPERAND_COMMAND, "<command>" },
-	[VERB_SET] = { "set", OPERAND_WORDS, "<key> <value>" },
+	[VERB_ASK] = { "ask", "[<command>]" },
+	[VERB_CHECK] = { "check", "--as=<name> <command>" },
+	[VERB_GOOD] = { "good", "[<reason>]", 0, SIZE_MAX },
+	[VERB_BAD] = { "bad", "[<reason>]", 0, SIZE_MAX },
+	[VERB_SKIP] = { "skip", "[<reason>]", 0, SIZE_MAX },
+	[VERB_ABORT] = { "abort", "[<reason>]", 0, SIZE_MAX },
+	[VERB_FIXUP] = { "fixup",
+			 "<patch> | --cherry-pick=<rev> | --revert=<rev> | --from=<rev> <path>...",
+			 1, 1 },
+	[VERB_REPLACE] = { "replace", "<path> <old> <new>", 3, 3 },
+	[VERB_FILE] = { "file", "<name> <<END", 1, 1 },
+	[VERB_REVERT] = { "revert", "[--last]" },
+	[VERB_ENV] = { "env", "<name>=<value>... | --require <name>...", 1,
+		       SIZE_MAX },
+	[VERB_ALWAYS] = { "always", "<command>" },
+	[VERB_SET] = { "set", "<key> <value>", 2, 2 },
 };
 
 const char *const setting_names[] = {
@@ -42,11 +44,11 @@ const char *const setting_names[] = {
 
 #define AT(member) offsetof(struct step, member)
 
+/* The first two are in the order of enum reaction, and so is "bad". */
 static const char *const or_bad[] = { "abort", "skip", "bad", NULL };
 static const char *const or_ignore[] = { "abort", "skip", "ignore", NULL };
 static const char *const fail_or_pass[] = { "fail", "pass", NULL };
 
-/* Values are read in this order, so --value stands before its limits. */
 const struct step_option step_options[] = {
 	{ "in-range", ANY_STEP, VALUE_RANGE, AT(has_range) },
 	{ "touches", ANY_STEP, VALUE_TEXTS, AT(touches) },
@@ -55,59 +57,62 @@ const struct step_option step_options[] = {
 
 	{ "cwd", ANY_COMMAND | ON(ASK), VALUE_TEXT, AT(cwd) },
 	{ "timeout", ANY_COMMAND | ON(ASK), VALUE_DURATION, AT(timeout) },
-	{ "on-timeout", ANY_COMMAND, VALUE_REACTION, AT(on_timeout), or_bad },
+	{ "on-timeout", ANY_COMMAND, VALUE_REACTION, AT(on_timeout), or_bad,
+	  .needs = "timeout" },
 
 	{ "skip-on-error", SETUP | ON(SERVICE), VALUE_NONE, AT(skip_on_error) },
-	{ "retries", SETUP, VALUE_COUNT, AT(retries), NULL, 0, LIMIT_RUNS },
+	{ "retries", SETUP, VALUE_EXTRA, AT(retries) },
 	{ "once", ON(RUN), VALUE_NONE, AT(once) },
 	{ "artifact", ON(BUILD), VALUE_TEXTS, AT(artifacts) },
 	{ "fetch", ON(BUILD), VALUE_COMMAND, AT(fetch) },
-	{ "prebuilt", ON(BUILD), VALUE_COMMAND, AT(prebuilt) },
+	{ "prebuilt", ON(BUILD), VALUE_COMMAND, AT(prebuilt),
+	  .needs = "fetch" },
 	{ "ready", ON(SERVICE), VALUE_COMMAND, AT(ready) },
 	{ "ready-pattern", ON(SERVICE), VALUE_PATTERN, AT(ready_pattern) },
 
-	{ "attempts", ON(TEST), VALUE_COUNT, AT(attempts), NULL, 1,
-	  LIMIT_RUNS },
-	{ "min-passes", ON(TEST), VALUE_COUNT, AT(min_passes), NULL, 1,
-	  LIMIT_RUNS },
-	{ "warmup", ON(TEST) | ON(MEASURE), VALUE_COUNT, AT(warmup), NULL, 0,
-	  LIMIT_RUNS },
+	{ "attempts", ON(TEST), VALUE_COUNT, AT(attempts) },
+	{ "min-passes", ON(TEST), VALUE_COUNT, AT(min_passes),
+	  .needs = "attempts" },
+	{ "warmup", ON(TEST) | ON(MEASURE), VALUE_EXTRA, AT(warmup) },
 	{ "skip-on", TESTS, VALUE_CODES, AT(skip_on) },
 	{ "abort-on", TESTS, VALUE_CODES, AT(abort_on) },
 	{ "max-time", TESTS, VALUE_DURATION, AT(max_time) },
-	{ "passed", TESTS, VALUE_COMMAND, AT(passed) },
+	{ "passed", TESTS, VALUE_COMMAND, AT(passed),
+	  .excludes = " fail-pattern pass-pattern " },
 	{ "fail-pattern", LISTENERS, VALUE_PATTERN, AT(fail_pattern) },
 	{ "pass-pattern", LISTENERS, VALUE_PATTERN, AT(pass_pattern) },
-	{ "compare-output", ON(TEST), VALUE_NONE, AT(compare_output) },
-	{ "name-pattern", TESTS, VALUE_PATTERN, AT(name_pattern) },
+	{ "compare-output", ON(TEST), VALUE_NONE, AT(compare_output),
+	  .excludes = " passed fail-pattern pass-pattern bad-when attempts " },
+	{ "name-pattern", TESTS, VALUE_GROUP, AT(name_pattern) },
 	{ "bad-when", LISTENERS, VALUE_SWITCH, AT(bad_when_pass),
 	  fail_or_pass },
 
-	{ "jobs", ON(HAMMER), VALUE_COUNT, AT(jobs), NULL, 1, LIMIT_JOBS },
+	{ "jobs", ON(HAMMER), VALUE_COUNT, AT(jobs), .most = LIMIT_JOBS },
 	{ "for", ON(HAMMER) | ON(CAPTURE), VALUE_DURATION, AT(duration) },
-	{ "runs", ON(HAMMER) | ON(MEASURE), VALUE_COUNT, AT(runs), NULL, 1,
-	  LIMIT_RUNS },
-	{ "value", ON(MEASURE), VALUE_PATTERN, AT(value) },
-	{ "cpu", ON(MEASURE), VALUE_NONE, AT(cpu) },
+	{ "runs", ON(HAMMER) | ON(MEASURE), VALUE_COUNT, AT(runs) },
+	{ "value", ON(MEASURE), VALUE_GROUP, AT(value) },
+	{ "cpu", ON(MEASURE), VALUE_NONE, AT(cpu), .excludes = " value " },
 	{ "max", ON(MEASURE), VALUE_LIMIT, AT(max) },
 	{ "min", ON(MEASURE), VALUE_LIMIT, AT(min) },
 	{ "serial", ON(CAPTURE), VALUE_TEXT, AT(serial) },
-	{ "baud", ON(CAPTURE), VALUE_COUNT, AT(baud), NULL, 50, 4000000 },
+	{ "baud", ON(CAPTURE), VALUE_COUNT, AT(baud), .needs = "serial" },
 	{ "on-silence", ON(CAPTURE), VALUE_REACTION, AT(on_silence), or_bad },
-	{ "as", ON(CHECK), VALUE_TEXT, AT(as) },
+	{ "as", ON(CHECK), VALUE_NAME, AT(as) },
 
-	{ "cherry-pick", ON(FIXUP), VALUE_REVISION, AT(rev) },
-	{ "revert", ON(FIXUP), VALUE_REVISION, AT(rev) },
+	{ "cherry-pick", ON(FIXUP), VALUE_REVISION, AT(rev),
+	  .excludes = " revert from " },
+	{ "revert", ON(FIXUP), VALUE_REVISION, AT(rev), .excludes = " from " },
 	{ "from", ON(FIXUP), VALUE_REVISION, AT(rev) },
 	{ "on-conflict", ON(FIXUP), VALUE_REACTION, AT(on_conflict),
 	  or_ignore },
 	{ "regex", ON(REPLACE), VALUE_NONE, AT(is_regex) },
-	{ "count", ON(REPLACE), VALUE_COUNT, AT(count), NULL, 1, LIMIT_RUNS },
+	{ "count", ON(REPLACE), VALUE_COUNT, AT(count) },
 	{ "if-missing", ON(REPLACE), VALUE_REACTION, AT(if_missing),
 	  or_ignore },
 	{ "if-needed", ON(FIXUP) | ON(REPLACE), VALUE_NONE, AT(if_needed) },
 	{ "last", ON(REVERT), VALUE_NONE, AT(last) },
-	{ "require", ON(ENV), VALUE_NONE, AT(require) },
+	{ "require", ON(ENV), VALUE_NONE, AT(require),
+	  .excludes = " in-range touches if unless " },
 	{ NULL },
 };
 
@@ -119,6 +124,11 @@ const char *verb_name(enum verb verb)
 bool verb_judges(enum verb verb)
 {
 	return JUDGES >> verb & 1;
+}
+
+bool verb_takes_command(enum verb verb)
+{
+	return (ANY_COMMAND | ON(ASK)) >> verb & 1;
 }
 
 bool step_option_suits(const struct step_option *option, enum verb verb)
@@ -151,8 +161,10 @@ enum verb verb_find(const char *name)
 	return verb;
 }
 
-const struct step_option *step_option_find(const char *name)
+const struct step_option *step_option_find(const char *use)
 {
+	const char *name = grammar_fold(use, strcspn(use, "="));
+
 	for (const struct step_option *o = step_options; o->name; o++) {
 		if (!strcmp(name, o->name))
 			return o;

@@ -17,16 +17,10 @@
 #define LIMIT_JOBS 1024
 #define LIMIT_RUNS 1000000000
 
-/* What follows a verb's options. */
-enum verb_operand {
-	OPERAND_COMMAND,
-	OPERAND_WORDS
-};
-
 struct verb_spec {
 	const char *name;
-	enum verb_operand operand;
-	const char *usage; /* of the operand */
+	const char *usage; /* of what follows its options */
+	size_t least_words, most_words; /* unless it takes a command */
 };
 
 extern const struct verb_spec verb_specs[VERB_COUNT];
@@ -34,15 +28,18 @@ extern const struct verb_spec verb_specs[VERB_COUNT];
 /* How a value is read, and the type of the member of `struct step` it sets. */
 enum value_kind {
 	VALUE_NONE, /* bool */
-	VALUE_TEXT, /* char * */
+	VALUE_TEXT, /* const char * */
+	VALUE_NAME, /* the same: that of a variable */
 	VALUE_TEXTS, /* struct strvec; the option may be repeated */
-	VALUE_COMMAND, /* char *, with its variables left to the shell */
+	VALUE_COMMAND, /* const char *, with its variables left to the shell */
 	VALUE_COMMANDS, /* struct strvec, likewise; may be repeated */
 	VALUE_DURATION, /* double */
 	VALUE_LIMIT, /* double: a number under --value, else a duration */
-	VALUE_COUNT, /* uint64_t */
+	VALUE_COUNT, /* uint64_t, from 1 */
+	VALUE_EXTRA, /* the same, from 0 */
 	VALUE_CODES, /* bool[256] */
 	VALUE_PATTERN, /* struct pattern * */
+	VALUE_GROUP, /* the same, with a group */
 	VALUE_REACTION, /* enum reaction */
 	VALUE_SWITCH, /* bool: whether it is the second choice */
 	VALUE_REVISION, /* struct oid */
@@ -55,7 +52,9 @@ struct step_option {
 	enum value_kind kind;
 	size_t member; /* an offset in `struct step` */
 	const char *const *choices; /* ending with NULL; or NULL */
-	uint64_t least, most; /* of a count */
+	uint64_t most; /* of a count, if it is not LIMIT_RUNS */
+	const char *needs; /* another option, or NULL */
+	const char *excludes; /* others, as for text_list_has(); or NULL */
 };
 
 /* Ends with a row whose name is NULL. The guards come first. */
@@ -76,12 +75,13 @@ enum setting {
 
 extern const char *const setting_names[];
 
-/* A temporary string of `len` bytes of a name, in lower case and with "-" for
- * "_". */
+/* A name in lower case and with "-" for "_", as a temporary string. */
 const char *grammar_fold(const char *name, size_t len);
 
-/* Look up a folded name. They return VERB_COUNT and NULL if it is unknown. */
+/* Look up a folded name; VERB_COUNT if it is unknown. */
 enum verb verb_find(const char *name);
-const struct step_option *step_option_find(const char *name);
+
+/* Look up "<name>" or "<name>=<value>", however it is spelt; or NULL. */
+const struct step_option *step_option_find(const char *use);
 
 #endif /* RECIPE_GRAMMAR_H */

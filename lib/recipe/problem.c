@@ -1,65 +1,45 @@
+/* Report the errors in a recipe. */
+
 #include "base/compat.h"
 #include "base/text.h"
-#include "recipe/grammar.h"
-#include "recipe/problem.h"
+#include "recipe/recipe-internal.h"
 
-#define MOST_SHOWN 20
-
-bool problems_too_many(const struct problems *problems)
+int parser_error(struct parser *parser, const char *fmt, ...)
 {
-	return problems->nr > MOST_SHOWN;
-}
-
-int problem_report(struct problems *problems, const char *fmt, ...)
-{
-	char *text;
+	struct strbuf *text = strbuf_temp();
 	va_list ap;
 
 	va_start(ap, fmt);
-	text = xstrvfmt(fmt, ap);
+	strbuf_vaddf(text, fmt, ap);
 	va_end(ap);
+	parser->partial = true;
+	if (!parser->errors++ && parser->why)
+		text_add_visible(parser->why, text->buf);
+	if (parser->why || parser->errors > MOST_ERRORS_SHOWN)
+		return -1;
+	return error("%s%s: %s", parser->recipe->name,
+		     parser->number ? tempfmt(":%zu", parser->number) : "",
+		     text->buf);
+}
 
-	problems->nr++;
-	if (problems->why) {
-		if (problems->nr == 1)
-			text_add_visible(problems->why, text);
-	} else if (problems_too_many(problems)) {
-		if (problems->nr == MOST_SHOWN + 1)
-			hint("there are more errors after these");
-	} else if (problems->line) {
-		error("%s:%zu: %s", problems->name, problems->line, text);
-	} else {
-		error("%s: %s", problems->name, text);
-	}
-	free(text);
+int parser_hint(const struct parser *parser, const char *text)
+{
+	if (!parser->why && parser->errors <= MOST_ERRORS_SHOWN)
+		hint("%s", text);
 	return -1;
 }
 
-void problem_hint(const struct problems *problems, const char *fmt, ...)
+int parser_unknown(struct parser *parser, const char *what, const char *word,
+		   const char *nearest)
 {
-	char *text;
-	va_list ap;
+	const char *guess = nearest ? tempfmt("; did you mean '%s'?", nearest) :
+				      "";
 
-	if (problems->why || problems_too_many(problems))
-		return;
-	va_start(ap, fmt);
-	text = xstrvfmt(fmt, ap);
-	va_end(ap);
-	hint("%s", text);
-	free(text);
+	return parser_error(parser, "%s '%.200s'%s", what, word, guess);
 }
 
-int problem_unknown(struct problems *problems, const char *what,
-		    const char *word, const char *nearest)
-{
-	if (!nearest)
-		return problem_report(problems, "%s '%.200s'", what, word);
-	return problem_report(problems, "%s '%.200s'; did you mean '%s'?", what,
-			      word, nearest);
-}
-
-int problem_choose(struct problems *problems, const char *what,
-		   const char *word, const char *const *choices)
+int parser_choose(struct parser *parser, const char *what, const char *word,
+		  const char *const *choices)
 {
 	const char *folded = grammar_fold(word, strlen(word));
 	struct strvec valid = STRVEC_INIT;
@@ -68,10 +48,11 @@ int problem_choose(struct problems *problems, const char *what,
 	for (i = 0; choices[i] && strcmp(choices[i], folded); i++)
 		strvec_push(&valid, choices[i]);
 	if (!choices[i]) {
-		i = problem_unknown(problems, tempfmt("unknown %s", what), word,
-				    text_nearest(word, &valid));
-		problem_hint(problems, "use one of: %s",
-			     text_list(&valid, "", SIZE_MAX));
+		parser_unknown(parser, tempfmt("unknown %s", what), word,
+			       text_nearest(word, &valid));
+		i = parser_hint(parser,
+				tempfmt("use one of: %s",
+					text_list(&valid, "", SIZE_MAX)));
 	}
 	strvec_release(&valid);
 	return i;

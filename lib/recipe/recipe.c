@@ -1,15 +1,18 @@
+/* Load a recipe from a file, from lines, or from a script or a command. */
+
 #include "base/compat.h"
 #include "base/file.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "recipe/recipe-internal.h"
 #include "recipe/typography.h"
 
 struct loader {
+	struct parser parser;
 	struct recipe *recipe;
-	struct problems problems;
+	const struct recipe_source *source;
 	struct sha256 fingerprint;
 	bool judges;
-	bool adds_ask; /* after the last line */
 
 	/* The line of an "ask" without guards, which ends every probe. */
 	size_t last_ask;
@@ -21,63 +24,82 @@ struct loader {
 	struct strvec per_worker;
 };
 
-/* Look up the only variable that no step can change. */
-static const char *constant(const char *name, void *data)
-{
-	const struct recipe *recipe = data;
-
-	return strcmp(name, "BISECTX_RECIPE_DIR") ? NULL : recipe->dir;
-}
-
-static const char *inherited(const char *name, void *data)
-{
-	const char *value = constant(name, data);
-
-	return value ? value : getenv(name);
-}
-
-static void add_contents(struct loader *loader, const struct strbuf *contents)
+static void add_contents(struct loader *loader, const char *data, size_t len)
 {
 	struct digest digest;
 
-	sha256_of(contents->buf, contents->len, &digest);
+	sha256_of(data, len, &digest);
 	sha256_addstr(&loader->fingerprint, digest.hex);
 }
 
-static void load_patch(struct loader *loader, struct recipe_syntax *syntax,
+static void load_patch(struct loader *loader, struct recipe_line *line,
 		       const char *name)
 {
-	char *path = path_absolute(name);
+	char *absolute = path_absolute(name);
+	const char *path = absolute ? absolute : name;
 	struct input patch;
 
-	if (!input_read_patch(&patch, path ? path : name, loader->recipe->host,
-			      &loader->problems)) {
-		syntax->patch = xstrdup(patch.copy ? patch.copy : patch.path);
-		strvec_push(&loader->recipe->files, patch.path);
-		add_contents(loader, &patch.text);
+	if (!input_read(&loader->parser, path, true, &patch)) {
+		line->patch = xstrdup(patch.copy ? patch.copy : path);
+		strvec_push(&loader->recipe->files, path);
+		add_contents(loader, patch.text.buf, patch.text.len);
 	}
 	input_release(&patch);
-	free(path);
+	free(absolute);
+}
+
+static void apply_setting(struct parser *parser,
+			  struct recipe_settings *settings, const char *name,
+			  const char *value)
+{
+	static const char *const cleans[] = { "reset", "clean", NULL };
+	static const char *const colors[] = { "auto", "always", "never", NULL };
+	static const char *const truths[] = {
+		"true", "false", "yes", "no", "on", "off", NULL,
+	};
+	int key = parser_choose(parser, "setting", name, setting_names), choice;
+
+	if (key >= 0 && !*value)
+		parser_error(parser, "the value of '%s' is empty", name);
+	else if (key == SETTING_CWD)
+		xstrset(&settings->cwd, value);
+	else if (key == SETTING_LOGS)
+		xstrset(&settings->logs, value);
+	else if (key == SETTING_STATUS_MD)
+		xstrset(&settings->status_md, value);
+	else if (key == SETTING_CLEAN)
+		settings->clean = parser_choose(parser, "value", value,
+						cleans) ?
+					  CLEAN_CLEAN :
+					  CLEAN_RESET;
+	else if (key == SETTING_SUBMODULES)
+		settings->no_submodules =
+			parser_choose(parser, "value", value, truths) % 2;
+	else if (key == SETTING_COLOR &&
+		 (choice = parser_choose(parser, "value", value, colors)) >= 0)
+		settings->color = colors[choice];
 }
 
 static bool is_per_worker(const struct loader *loader, const char *raw)
 {
-	struct strvec names = STRVEC_INIT;
-	bool found = false;
+	const char *name;
 
-	word_list_variables(raw, &names);
-	for (size_t i = 0; i < names.nr; i++)
-		found |= strvec_contains(&loader->per_worker, names.v[i]);
-	strvec_release(&names);
-	return found;
+	while ((name = word_next_variable(&raw))) {
+		if (strvec_contains(&loader->per_worker, name))
+			return true;
+	}
+	return false;
 }
 
 static void note_variables(struct loader *loader,
 			   const struct recipe_line *line,
 			   const struct step *step)
 {
+	const char *serial = recipe_line_option(line, "serial");
 	struct strvec *required = &loader->recipe->required;
 
+	if (serial && !is_per_worker(loader, serial))
+		loader->recipe->has_shared_serial = true;
 	if (step->as && is_per_worker(loader, line->text))
 		strvec_push(&loader->per_worker, step->as);
 	for (size_t i = 0; step->verb == VERB_ENV && i < step->words.nr; i++) {
@@ -85,212 +107,125 @@ static void note_variables(struct loader *loader,
 
 		if (step->require && !strvec_contains(required, word))
 			strvec_push(required, word);
-		else if (is_per_worker(loader, line->syntax->words.v[i]))
+		else if (is_per_worker(loader, line->words.v[i]))
 			strvec_take(&loader->per_worker,
 				    xstrndup(word, word_name_length(word)));
 	}
 }
 
-static bool has_guards(const struct recipe_syntax *syntax)
+static void check_order(struct loader *loader, const struct recipe_line *line)
 {
-	for (size_t i = 0; i < syntax->nr; i++) {
-		if (step_option_is_guard(syntax->use[i].option))
-			return true;
-	}
-	return false;
-}
+	bool ends = line->verb == VERB_ASK;
 
-static void note_ask(struct loader *loader, const struct recipe_line *line)
-{
 	if (loader->last_ask && line->verb != VERB_ALWAYS &&
 	    line->verb != VERB_SET) {
-		problem_report(
-			&loader->problems,
+		parser_error(
+			&loader->parser,
 			"this step never runs, since the 'ask' on line %zu ends the probe",
 			loader->last_ask);
-		problem_hint(
-			&loader->problems,
-			"move it up, or make it an 'always' if it cleans up");
+		parser_hint(&loader->parser,
+			    "move it up, or make it an 'always'");
 	}
-	if (line->verb != VERB_ASK)
-		return;
-	loader->recipe->asks = true;
-	if (!has_guards(line->syntax))
+	for (size_t i = 0; i < line->options.nr; i++)
+		ends &= !step_option_is_guard(
+			step_option_find(line->options.v[i]));
+	if (ends)
 		loader->last_ask = line->line;
+	if (line->verb == VERB_BUILD || line->verb == VERB_RUN)
+		loader->unneeded = 0;
+	else if (recipe_line_option(line, "if-needed"))
+		loader->unneeded = line->line;
+	loader->judges |= verb_judges(line->verb);
 }
 
 /* Record what the rest of the program must know before any step runs. */
-static void note_traits(struct loader *loader,
-			const struct step_builder *builder)
+static void note_traits(struct recipe *recipe, const struct recipe_line *line,
+			const struct step *step)
 {
-	const char *serial = syntax_option(builder->line->syntax, "serial");
-	const struct step *step = builder->step;
-	struct recipe *recipe = loader->recipe;
 	bool measures = step->verb == VERB_MEASURE;
 
-	if (step->verb == VERB_FIXUP || step->verb == VERB_REPLACE)
-		recipe->edits = true;
-	if (step_builder_has(builder, "artifact") ||
-	    step_builder_has(builder, "fetch"))
-		recipe->has_artifacts = true;
-	if (step_builder_has(builder, "max-time") ||
-	    (measures && !step_builder_has(builder, "value")))
-		recipe->judges_time = true;
+	recipe->asks |= step->verb == VERB_ASK;
+	recipe->edits |= step->verb == VERB_FIXUP || step->verb == VERB_REPLACE;
+	recipe->has_artifacts |= step->fetch ||
+				 recipe_line_option(line, "artifact");
+	recipe->judges_time |= recipe_line_option(line, "max-time") ||
+			       (measures && !recipe_line_option(line, "value"));
 	recipe->compares_output |= step->compare_output;
 	recipe->bad_when_pass |= step->bad_when_pass;
-	if (measures && !step->has_max && !step->has_min)
-		recipe->has_open_measure = true;
-	if (serial && !is_per_worker(loader, serial))
-		recipe->has_shared_serial = true;
-	if (verb_judges(step->verb))
-		loader->judges = true;
-	if (step->verb == VERB_BUILD || step->verb == VERB_RUN)
-		loader->unneeded = 0;
-	else if (step->if_needed)
-		loader->unneeded = step->line;
-}
-
-static void set_choice(struct recipe_settings *settings, enum setting key,
-		       const char *value, struct problems *problems)
-{
-	static const char *const cleans[] = { "reset", "clean", NULL };
-	static const char *const colors[] = { "auto", "always", "never", NULL };
-	static const char *const truths[] = {
-		"true", "false", "yes", "no", "on", "off", NULL,
-	};
-	int choice = problem_choose(problems, "value", value,
-				    key == SETTING_CLEAN ? cleans :
-				    key == SETTING_COLOR ? colors :
-							   truths);
-
-	if (choice < 0)
-		return;
-	if (key == SETTING_CLEAN)
-		settings->clean = choice ? CLEAN_CLEAN : CLEAN_RESET;
-	else if (key == SETTING_COLOR)
-		xstrset(&settings->color, colors[choice]);
-	else
-		settings->no_submodules = choice % 2;
-}
-
-static void set(struct recipe_settings *settings, enum setting key,
-		const char *value, struct problems *problems)
-{
-	if (!*value)
-		problem_report(problems, "the value of '%s' is empty",
-			       setting_names[key]);
-	else if (key == SETTING_CWD)
-		xstrset(&settings->cwd, value);
-	else if (key == SETTING_LOGS)
-		xstrset(&settings->logs, value);
-	else if (key == SETTING_STATUS_MD)
-		xstrset(&settings->status_md, value);
-	else
-		set_choice(settings, key, value, problems);
-}
-
-/* Apply a "set" step, given its raw key and value, or report why not. */
-static void settings_apply(struct recipe_settings *settings,
-			   const char *raw_key, const char *raw_value,
-			   const struct variables *variables,
-			   struct problems *problems)
-{
-	struct strbuf name = STRBUF_INIT, value = STRBUF_INIT;
-	int key;
-
-	word_unquote(&name, raw_key);
-	key = problem_choose(problems, "setting", name.buf, setting_names);
-	if (key >= 0 &&
-	    word_expand(&value, raw_value, variables, problems) == WORD_KNOWN)
-		set(settings, (enum setting)key, value.buf, problems);
-	strbuf_release(&name);
-	strbuf_release(&value);
+	recipe->has_open_measure |= measures && !step->has_max &&
+				    !step->has_min;
 }
 
 /* Check a line, and give it to the recipe. */
-static void add_line(struct loader *loader, const struct recipe_line *line)
+static void add_line(struct loader *loader, struct recipe_line *line)
 {
 	struct recipe *recipe = loader->recipe;
-	const struct strvec *words = &line->syntax->words;
-	struct variables environment = { inherited, recipe };
 	struct step step;
-	struct step_builder builder = {
-		.recipe = recipe,
-		.line = line,
-		.variables = { constant, recipe, true },
-		.problems = &loader->problems,
-		.step = &step,
-	};
 
-	step_builder_run(&builder);
+	/* The fingerprint of a command is made of its arguments instead. */
+	if (!recipe->is_command)
+		sha256_addstr(&loader->fingerprint, line->whole);
+	if (line->body)
+		add_contents(loader, line->body, strlen(line->body));
+	step_make(&loader->parser, line, false, &step);
 	if (step.patch)
-		load_patch(loader, line->syntax, step.patch);
-	if (step.verb == VERB_SET && words->nr == 2)
-		settings_apply(&recipe->settings, words->v[0], words->v[1],
-			       &environment, &loader->problems);
+		load_patch(loader, line, step.patch);
+	if (step.verb == VERB_SET && !loader->parser.partial)
+		apply_setting(&loader->parser, &recipe->settings,
+			      step.words.v[0], step.words.v[1]);
 	note_variables(loader, line, &step);
-	note_traits(loader, &builder);
-	note_ask(loader, line);
+	note_traits(recipe, line, &step);
+	check_order(loader, line);
 	step_release(&step);
 	*ARRAY_PUSH(recipe->line, recipe->nr, recipe->alloc) = *line;
 }
 
 static void check_whole(struct loader *loader)
 {
-	struct problems *problems = &loader->problems;
+	const struct recipe *recipe = loader->recipe;
+	struct parser *parser = &loader->parser;
 
-	problems->line = loader->unneeded;
+	parser->number = loader->unneeded;
 	if (loader->unneeded)
-		problem_report(
-			problems,
+		parser_error(
+			parser,
 			"'--if-needed' waits for a later 'build' or 'run' to fail, and none follows");
-	problems->line = 0;
-	if (loader->adds_ask && !loader->last_ask) {
-		const struct recipe *recipe = loader->recipe;
-		struct recipe_line line;
+	parser->number = 0;
+	if (loader->source->ask && !loader->last_ask) {
+		struct recipe_line line = { VERB_ASK, 1 };
 
-		recipe_line_init(
-			&line, VERB_ASK,
-			recipe->nr ? recipe->line[recipe->nr - 1].line + 1 : 1);
+		line.line += recipe->nr ? recipe->line[recipe->nr - 1].line : 0;
 		recipe_line_describe(&line, "");
-		sha256_addstr(&loader->fingerprint, line.whole);
 		add_line(loader, &line);
 	}
-	if (loader->recipe->asks && loader->recipe->has_open_measure)
-		problem_report(
-			problems,
+	if (recipe->asks && recipe->has_open_measure)
+		parser_error(
+			parser,
 			"a 'measure' needs --max or --min if 'ask' judges too");
 	if (loader->judges)
 		return;
-	problem_report(problems, "no step gives a verdict");
-	problem_hint(
-		problems,
+	parser_error(parser, "no step gives a verdict");
+	parser_hint(
+		parser,
 		"add a 'test', 'hammer', 'measure', 'capture', 'ask', 'good' or 'bad' step");
 }
 
 static void load_text(struct loader *loader, const char *text)
 {
-	struct parser parser = { .next = text, .problems = &loader->problems };
-	enum parse_outcome outcome;
+	struct parser *parser = &loader->parser;
 	struct recipe_line line;
 	bool complete = true;
 
-	while ((outcome = parser_next(&parser, &line)) != PARSE_END) {
-		if (outcome == PARSE_FAULT) {
-			complete = false;
-		} else {
-			sha256_addstr(&loader->fingerprint, line.whole);
-			if (line.verb == VERB_FILE)
-				add_contents(loader, &line.syntax->body);
+	parser->next = text;
+	for (int got; (got = parser_next(parser, &line));) {
+		if (got > 0)
 			add_line(loader, &line);
-		}
-		if (loader->recipe->nr > LIMIT_STEPS) {
-			problem_report(&loader->problems,
-				       "more steps than the limit of %d",
-				       LIMIT_STEPS);
-			return;
-		}
-		if (problems_too_many(&loader->problems))
+		complete &= got > 0;
+		if (loader->recipe->nr > LIMIT_STEPS)
+			parser_error(parser, "more steps than the limit of %d",
+				     LIMIT_STEPS);
+		if (loader->recipe->nr > LIMIT_STEPS ||
+		    parser->errors > MOST_ERRORS_SHOWN)
 			return;
 	}
 	/* A step that seems missing may be on a line that had an error. */
@@ -298,215 +233,183 @@ static void load_text(struct loader *loader, const char *text)
 		check_whole(loader);
 }
 
-static void load_lines(struct loader *loader, const struct strvec *lines)
+static void load_build(struct loader *loader, const char *command)
 {
-	struct strbuf text = STRBUF_INIT;
+	struct recipe_line line = { VERB_BUILD, 1 };
 
-	strvec_join(lines, '\n', &text);
-	load_text(loader, text.buf);
-	strbuf_release(&text);
+	if (*word_skip_blanks(command))
+		line.command = xstrdup(command);
+	if (loader->source->skip_on_build_error)
+		strvec_push(&line.options, "skip-on-error");
+	recipe_line_describe(&line, command);
+	add_line(loader, &line);
 }
 
-/* The values are quoted, since the user's shell has expanded them already. */
-static void add_test_options(struct loader *loader, struct recipe_line *line,
-			     const struct strvec *options)
+/* The value is quoted, since the user's shell has expanded it already. */
+static void add_test_option(struct loader *loader, struct recipe_line *line,
+			    const char *given)
 {
-	for (size_t i = 0; i < options->nr; i++) {
-		size_t len = strcspn(options->v[i], "=");
-		const char *name = tempfmt("%.*s", (int)len, options->v[i]);
-		const struct step_option *option = step_option_find(name);
-		struct strbuf raw = STRBUF_INIT;
+	const struct step_option *option = step_option_find(given);
+	struct strbuf *use = strbuf_temp();
 
-		if (option && options->v[i][len]) {
-			if (option->kind != VALUE_NONE)
-				text_add_shell_word(&raw,
-						    options->v[i] + len + 1);
-			syntax_add_option(line->syntax, option, raw.buf);
-		} else {
-			problem_unknown(&loader->problems, "unknown option",
-					name, NULL);
-		}
-		sha256_addstr(&loader->fingerprint, options->v[i]);
-		strbuf_release(&raw);
+	sha256_addstr(&loader->fingerprint, given);
+	if (!option || !strchr(given, '=')) {
+		parser_unknown(&loader->parser, "unknown option", given, NULL);
+		return;
 	}
+	if (option->kind != VALUE_NONE) {
+		strbuf_addch(use, '=');
+		text_add_shell_word(use, strchr(given, '=') + 1);
+	}
+	strvec_pushf(&line->options, "%s%s", option->name, use->buf);
 }
 
 /*
- * Load a recipe that is given as a command or a script. `argv` is what runs.
- * `source` has the arguments as the user typed them, after the name of the
- * `script` if there is one.
+ * Load a recipe that is given as a command. `line` may have the words that run
+ * a `script`; the arguments that the user typed follow those.
  */
-static void load_command(struct loader *loader,
-			 const struct recipe_source *source, const char *script,
-			 const struct strvec *argv)
+static void load_command(struct loader *loader, struct recipe_line *line,
+			 const char *script)
 {
+	const struct recipe_source *source = loader->source;
+	struct recipe *recipe = loader->recipe;
 	struct strbuf shown = STRBUF_INIT;
-	struct recipe_line line;
 
-	if (source->build) {
-		recipe_line_init(&line, VERB_BUILD, 1);
-		if (*word_skip_blanks(source->build))
-			line.syntax->command = xstrdup(source->build);
-		if (source->skip_on_build_error)
-			syntax_add_option(line.syntax,
-					  step_option_find("skip-on-error"),
-					  "");
-		recipe_line_describe(&line, source->build);
-		sha256_addstr(&loader->fingerprint, line.whole);
-		add_line(loader, &line);
-	}
-	loader->recipe->is_command = true;
+	if (source->build)
+		load_build(loader, source->build);
+	recipe->is_command = true;
 	if (source->subdir) {
-		loader->recipe->settings.cwd = xstrdup(source->subdir);
-		loader->recipe->cwd_tracked = source->subdir_tracked;
+		recipe->settings.cwd = xstrdup(source->subdir);
+		recipe->cwd_tracked = source->subdir_tracked;
 		sha256_addstr(&loader->fingerprint, source->subdir);
 	}
 	if (script)
 		text_add_shell_word(&shown, path_basename(script));
+	strbuf_addstr(&shown, script && source->argv.nr ? " " : "");
+	text_add_shell_words(&shown, &source->argv);
 	for (size_t i = 0; i < source->argv.nr; i++) {
 		sha256_addstr(&loader->fingerprint, "argument");
 		sha256_addstr(&loader->fingerprint, source->argv.v[i]);
-		if (shown.len)
-			strbuf_addch(&shown, ' ');
-		text_add_shell_word(&shown, source->argv.v[i]);
 	}
 	if (source->ask)
 		sha256_addstr(&loader->fingerprint, verb_name(VERB_ASK));
-	recipe_line_init(&line, source->ask ? VERB_ASK : VERB_TEST,
-			 loader->recipe->nr + 1);
-	strvec_append(&line.syntax->argv, argv);
-	add_test_options(loader, &line, &source->test_options);
-	recipe_line_describe(&line, shown.buf);
-	add_line(loader, &line);
+	line->verb = source->ask ? VERB_ASK : VERB_TEST;
+	line->line = recipe->nr + 1;
+	strvec_append(&line->words, &source->argv);
+	for (size_t i = 0; i < source->test_options.nr; i++)
+		add_test_option(loader, line, source->test_options.v[i]);
+	recipe_line_describe(line, shown.buf);
+	add_line(loader, line);
 	strbuf_release(&shown);
 }
 
-static void load_script(struct loader *loader,
-			const struct recipe_source *source,
-			const struct input *script)
+/* With the interpreter named, the script need not be executable. */
+static int load_script(struct loader *loader, const struct input *input)
 {
-	struct strvec argv = STRVEC_INIT;
+	const char *path = loader->source->path, *text = input->text.buf;
+	const char *first = after_prefix(text, "#!");
+	struct recipe_script *script = &loader->recipe->script;
+	struct strbuf *argument = strbuf_temp();
+	struct recipe_line line = { VERB_TEST };
+	size_t len;
 
-	if (!script_command(script, &argv, &loader->problems)) {
-		struct recipe *recipe = loader->recipe;
-		struct strbuf text = STRBUF_INIT;
+	if (after_prefix(text, BYTE_ORDER_MARK))
+		return parser_error(
+			&loader->parser,
+			"the script starts with a byte order mark; save it without");
+	if (text[strcspn(text, "\r\n")] == '\r')
+		return parser_error(
+			&loader->parser,
+			"the script has CRLF line ends; save it with LF");
+	first = first ? first + strspn(first, " \t") : SHELL_PATH;
+	if (!(len = strcspn(first, " \t\n")))
+		return parser_error(&loader->parser,
+				    "no program follows the '#!'");
 
-		strbuf_add(&text, script->text.buf, script->text.len);
-		recipe->script.len = text.len;
-		recipe->script.text = strbuf_detach(&text);
-		recipe->script.word = argv.nr - 1;
-		recipe->script.tracked = script->from_copy ||
-					 script->state != RECIPE_FILE_OWN;
-		strvec_append(&argv, &source->argv);
-		add_contents(loader, &script->text);
-		load_command(loader, source, script->path, &argv);
-	}
-	strvec_release(&argv);
-}
-
-static int check_plain_text(struct strbuf *text, struct problems *problems)
-{
-	if (typography_is_wide(text)) {
-		problem_report(problems, "the file is in UTF-16");
-		problem_hint(problems, "save it as UTF-8");
-		return -1;
-	}
-	if (strlen(text->buf) < text->len) {
-		problem_report(problems,
-			       "the file is binary: it has a NUL byte");
-		problem_hint(
-			problems,
-			"to run a program as the test, put '--' before it");
-		return -1;
-	}
-	/* Accept a file whose lines end with CR alone. */
-	if (!strchr(text->buf, '\n')) {
-		for (char *cr = text->buf; (cr = strchr(cr, '\r')); cr++)
-			*cr = '\n';
-	}
+	/* Split as the kernel does: the program, then the rest as one argument.
+	 */
+	strvec_take(&line.words, xstrndup(first, len));
+	strbuf_add(argument, first + len, strcspn(first + len, "\n"));
+	strbuf_trim(argument);
+	if (argument->len)
+		strvec_push(&line.words, argument->buf);
+	script->word = line.words.nr;
+	strvec_push(&line.words,
+		    input->copy && access(path, R_OK) < 0 ? input->copy : path);
+	script->text = xstrndup(text, script->len = input->text.len);
+	script->tracked = input->from_copy || input->state != RECIPE_FILE_OWN;
+	add_contents(loader, text, script->len);
+	load_command(loader, &line, path);
 	return 0;
 }
 
-static void load_recipe_file(struct loader *loader,
-			     const struct recipe_source *source,
-			     struct strbuf *text)
+static void load_recipe_file(struct loader *loader, struct strbuf *text)
 {
-	struct problems *problems = &loader->problems;
+	const struct recipe_source *source = loader->source;
+	const struct strvec *options = &source->test_options;
+	struct parser *parser = &loader->parser;
 
-	if (check_plain_text(text, problems) < 0)
-		return;
-	if (source->argv.nr) {
-		problem_report(problems,
-			       "a recipe takes no arguments, such as '%s'",
-			       source->argv.v[0]);
-		problem_hint(
-			problems,
+	typography_drop_bom(text);
+	if (typography_is_wide(text)) {
+		parser_error(parser, "the file is in UTF-16; save it as UTF-8");
+	} else if (strlen(text->buf) < text->len) {
+		parser_error(parser, "the file is binary: it has a NUL byte");
+		parser_hint(parser, "to run a program, put '--' before it");
+	} else if (source->argv.nr) {
+		parser_error(parser,
+			     "a recipe takes no arguments, such as '%s'",
+			     source->argv.v[0]);
+		parser_hint(
+			parser,
 			"a script needs '#!' on its first line, or to be executable");
-	} else if (source->build) {
-		problem_report(problems, "'--build' does not go with a recipe");
-		problem_hint(problems, "add a 'build' step to it instead");
-	} else if (source->test_options.nr) {
-		const char *option = source->test_options.v[0];
+	} else if (source->build || options->nr) {
+		const char *option = source->build ? "build" : options->v[0];
 
-		problem_report(problems, "'--%.*s' does not go with a recipe",
-			       (int)strcspn(option, "="), option);
-		problem_hint(problems,
-			     "give it to the recipe's 'test' step instead");
+		parser_error(parser, "'--%.*s' does not go with a recipe",
+			     (int)strcspn(option, "="), option);
+		parser_hint(parser, "say it in the recipe's steps instead");
 	} else {
+		/* Accept a file whose lines end with CR alone. */
+		if (!strchr(text->buf, '\n'))
+			for (char *cr = text->buf; (cr = strchr(cr, '\r'));)
+				*cr = '\n';
 		load_text(loader, text->buf);
 	}
 }
 
-static void load_file(struct loader *loader, const struct recipe_source *source)
+static void load_file(struct loader *loader, const char *path, const char *dir)
 {
-	struct problems *problems = &loader->problems;
+	const char *relative = dir ? path_inside(path, dir) : NULL;
 	struct input input;
 
-	strvec_push(&loader->recipe->files, source->path);
-	if (!input_read_recipe(&input, source->path, loader->recipe->host,
-			       problems) &&
-	    !input_keep(&input, problems)) {
+	loader->recipe->name = xstrdup(relative && *relative ? relative : path);
+	loader->recipe->dir = path_dirname(path);
+	strvec_push(&loader->recipe->files, path);
+	if (!input_read(&loader->parser, path, false, &input)) {
 		if (script_classify(&input.text, input.executable) ==
-		    FORM_SCRIPT) {
-			load_script(loader, source, &input);
-		} else {
-			typography_drop_bom(&input.text);
-			load_recipe_file(loader, source, &input.text);
-		}
+		    FORM_SCRIPT)
+			load_script(loader, &input);
+		else
+			load_recipe_file(loader, &input.text);
 	}
 	input_release(&input);
 }
 
-static void name_recipe(struct recipe *recipe,
-			const struct recipe_source *source)
+static void load_arguments(struct loader *loader,
+			   const struct recipe_source *source)
 {
-	const char *relative = NULL;
+	struct recipe_line line = { VERB_TEST };
+	struct strbuf text = STRBUF_INIT;
 
-	if (!source->path) {
-		recipe->name = xstrdup(source->lines.nr ? "-e" :
+	loader->recipe->name = xstrdup(source->lines.nr ? "-e" :
 							  "command line");
-		recipe->dir = xstrdup(source->dir ? source->dir : ".");
-		return;
-	}
-	if (source->dir)
-		relative = path_inside(source->path, source->dir);
-	recipe->name = xstrdup(relative && *relative ? relative : source->path);
-	recipe->dir = path_dirname(source->path);
-}
-
-static void load_kept_paths(struct loader *loader,
-			    const struct recipe_source *source)
-{
-	struct recipe *recipe = loader->recipe;
-
-	if (!source->keep.nr)
-		return;
-	recipe->edits = true;
-	recipe->keep_from = source->keep_from;
-	strvec_append(&recipe->keep, &source->keep);
-	sha256_addstr(&loader->fingerprint, source->keep_from.hex);
-	for (size_t i = 0; i < source->keep.nr; i++)
-		sha256_addstr(&loader->fingerprint, source->keep.v[i]);
+	loader->recipe->dir = xstrdup(source->dir ? source->dir : ".");
+	strvec_join(&source->lines, '\n', &text);
+	if (source->lines.nr)
+		load_text(loader, text.buf);
+	else
+		load_command(loader, &line, NULL);
+	strbuf_release(&text);
 }
 
 void recipe_set_changes(struct recipe *recipe, const struct oid *changes)
@@ -523,27 +426,28 @@ void recipe_set_changes(struct recipe *recipe, const struct oid *changes)
 int recipe_load(struct recipe *recipe, const struct recipe_source *source,
 		const struct recipe_host *host)
 {
-	struct loader loader = { .recipe = recipe, .adds_ask = source->ask };
+	struct loader loader = { { recipe }, recipe, source };
 
-	memset(recipe, 0, sizeof(*recipe));
-	recipe->host = host;
-	name_recipe(recipe, source);
-	loader.problems.name = recipe->name;
+	*recipe = (struct recipe){ .host = host, .edits = source->keep.nr };
 	sha256_init(&loader.fingerprint);
 	strvec_push(&loader.per_worker, "BISECTX_WORKER");
-
 	if (source->path)
-		load_file(&loader, source);
-	else if (source->lines.nr)
-		load_lines(&loader, &source->lines);
+		load_file(&loader, source->path, source->dir);
 	else
-		load_command(&loader, source, NULL, &source->argv);
-
-	load_kept_paths(&loader, source);
+		load_arguments(&loader, source);
+	if (loader.parser.errors > MOST_ERRORS_SHOWN)
+		hint("there are more errors after these");
+	if (source->keep.nr) {
+		recipe->keep_from = source->keep_from;
+		strvec_append(&recipe->keep, &source->keep);
+		sha256_addstr(&loader.fingerprint, source->keep_from.hex);
+	}
+	for (size_t i = 0; i < source->keep.nr; i++)
+		sha256_addstr(&loader.fingerprint, source->keep.v[i]);
 	sha256_finish(&loader.fingerprint, &recipe->own_fingerprint);
 	recipe_set_changes(recipe, &source->changes);
 	strvec_release(&loader.per_worker);
-	return loader.problems.nr ? -1 : 0;
+	return loader.parser.errors ? -1 : 0;
 }
 
 int recipe_check_required(const struct recipe *recipe)
@@ -577,7 +481,6 @@ void recipe_release(struct recipe *recipe)
 	free(recipe->settings.cwd);
 	free(recipe->settings.logs);
 	free(recipe->settings.status_md);
-	free(recipe->settings.color);
 	strvec_release(&recipe->required);
 	strvec_release(&recipe->files);
 	strvec_release(&recipe->keep);

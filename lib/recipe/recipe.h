@@ -2,7 +2,6 @@
 #define RECIPE_RECIPE_H
 
 #include "base/hash.h"
-#include "recipe/script.h"
 #include "recipe/step.h"
 #include "store/recipe-source.h"
 
@@ -58,7 +57,7 @@ enum recipe_clean {
 struct recipe_settings {
 	enum recipe_clean clean;
 	char *cwd, *logs, *status_md;
-	char *color; /* "auto", "always" or "never" */
+	const char *color; /* "auto", "always" or "never" */
 	bool no_submodules;
 };
 
@@ -68,7 +67,24 @@ struct recipe_line {
 	size_t line;
 	char *text; /* what follows the options */
 	char *whole; /* verb, options and text: it changes if the step does */
-	struct recipe_syntax *syntax; /* private to lib/recipe/ */
+
+	/* Private to lib/recipe/. */
+	struct strvec options; /* "<name>" or "<name>=<raw value>" */
+	char *command;
+	struct strvec words; /* raw; or for a verb that takes a command, argv */
+	char *body; /* of "file" */
+	char *patch; /* what "fixup" applies, once that is known */
+};
+
+/* A recipe that is a script. Zeroes are none. */
+struct recipe_script {
+	char *text; /* as it was at the start */
+	size_t len;
+	size_t word; /* its place in the command, after the interpreter */
+
+	/* Whoever knows the user's work tree sets these after loading. */
+	char *path; /* from the top; NULL if it lies outside the tree */
+	bool tracked;
 };
 
 /* Zeroes are an empty recipe. */
@@ -136,5 +152,20 @@ int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
 		struct strbuf *why);
 
 void recipe_release(struct recipe *recipe);
+
+enum file_form {
+	FORM_RECIPE,
+	FORM_SCRIPT,
+	FORM_PROGRAM, /* a binary */
+};
+
+/*
+ * What a file is, given at least its start. Without "#!", only an executable
+ * file can be a script, and only if it cannot be a recipe, even with a typo.
+ */
+enum file_form script_classify(const struct strbuf *text, bool executable);
+
+/* Whether the shell runs `word` as a built-in, or finds it on PATH. */
+bool script_is_command(const char *word);
 
 #endif /* RECIPE_RECIPE_H */

@@ -1,3 +1,5 @@
+/* Tell a script, as "git bisect run" takes it, from a recipe. */
+
 #include "base/compat.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -5,7 +7,6 @@
 #include "recipe/typography.h"
 
 #define BLANKS " \t\r"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool script_is_command(const char *word)
 {
@@ -18,21 +19,33 @@ bool script_is_command(const char *word)
 	return found;
 }
 
-static bool is_mistyped_verb(const char *word, const char *name)
+const char *script_nearest_verb(const char *word)
 {
-	struct strvec verbs = STRVEC_INIT;
-	bool mistyped;
+	static const char shell_words[] =
+		" ! case export for if local read trap unset until wait while ";
+	static struct strvec verbs;
 
 	if (strpbrk(word, "/=$([{;") || script_is_command(word) ||
-	    text_list_has(
-		    " ! case export for if local read trap unset until wait while ",
-		    word, strlen(word)))
-		return false;
-	for (enum verb verb = VERB_BUILD; verb < VERB_COUNT; verb++)
-		strvec_push(&verbs, verb_name(verb));
-	mistyped = text_nearest(name, &verbs);
-	strvec_release(&verbs);
-	return mistyped;
+	    text_list_has(shell_words, word, strlen(word)))
+		return NULL;
+	while (verbs.nr < VERB_COUNT)
+		strvec_push(&verbs, verb_name((enum verb)verbs.nr));
+	return text_nearest(grammar_fold(word, strlen(word)), &verbs);
+}
+
+bool script_is_expression(const char *command)
+{
+	const char *second;
+
+	if (after_prefix(command, "! "))
+		command = word_skip_blanks(command + 1);
+	second = word_end(command);
+	if (!second || command[*command == '"'] != '$')
+		return *command == '-';
+	second = word_skip_blanks(second);
+	return strchr(second, ' ') &&
+	       text_list_has(" = == != -eq -ne -lt -le -gt -ge ", second,
+			     strcspn(second, " "));
 }
 
 enum line_form {
@@ -42,61 +55,48 @@ enum line_form {
 };
 
 /* Some verbs are commands too, and then what follows must tell. */
-static enum line_form classify_step(enum verb verb, const char *rest)
-{
-	if (*rest == '(' && rest[1 + strspn(rest + 1, BLANKS)] == ')')
-		return LINE_OF_SCRIPT;
-	if (verb == VERB_SET)
-		return *rest == '-' || *rest == '+' ? LINE_OF_SCRIPT :
-						      LINE_OF_EITHER;
-	if (after_prefix(rest, "--") || strstr(rest, "<<"))
-		return LINE_OF_RECIPE;
-	if (verb == VERB_TEST)
-		return mistake_is_expression(rest) ? LINE_OF_SCRIPT :
-						     LINE_OF_EITHER;
-	return verb == VERB_ENV || verb == VERB_SERVICE || verb == VERB_FILE ?
-		       LINE_OF_EITHER :
-		       LINE_OF_RECIPE;
-}
-
 static enum line_form classify_line(const char *line)
 {
 	size_t len = strcspn(line, BLANKS "\\");
-	char *word = xstrndup(line, len);
-	const char *name = grammar_fold(line, len);
-	enum verb verb = verb_find(name);
-	enum line_form form;
+	const char *rest = line + len + strspn(line + len, BLANKS);
+	enum verb verb = verb_find(grammar_fold(line, len));
 
-	if (verb != VERB_COUNT)
-		form = classify_step(verb,
-				     line + len + strspn(line + len, BLANKS));
-	else
-		form = is_mistyped_verb(word, name) ? LINE_OF_RECIPE :
-						      LINE_OF_SCRIPT;
-	free(word);
-	return form;
+	if (verb == VERB_COUNT)
+		return script_nearest_verb(tempfmt("%.*s", (int)len, line)) ?
+			       LINE_OF_RECIPE :
+			       LINE_OF_SCRIPT;
+	if ((*rest == '(' && rest[1 + strspn(rest + 1, BLANKS)] == ')') ||
+	    (verb == VERB_SET && (*rest == '-' || *rest == '+')))
+		return LINE_OF_SCRIPT;
+	if (verb != VERB_SET &&
+	    (after_prefix(rest, "--") || strstr(rest, "<<")))
+		return LINE_OF_RECIPE;
+	if (verb == VERB_TEST && script_is_expression(rest))
+		return LINE_OF_SCRIPT;
+	return text_list_has(" env file service set test ", verb_name(verb),
+			     len) ?
+		       LINE_OF_EITHER :
+		       LINE_OF_RECIPE;
 }
 
 /* The first line that only one of the two could have decides. */
 static bool is_shell_script(const char *text)
 {
 	enum line_form form = LINE_OF_EITHER;
-	struct strbuf line = STRBUF_INIT;
 	bool continued = false;
 
 	while (form == LINE_OF_EITHER && *(text += strspn(text, BLANKS))) {
+		struct strbuf *line = strbuf_temp();
 		size_t len = strcspn(text, "\n");
 		bool comment = !continued && *text == '#';
 
-		strbuf_reset(&line);
-		strbuf_add(&line, text, len);
-		strbuf_rtrim(&line);
-		if (line.len && !comment && !continued)
-			form = classify_line(line.buf);
-		continued = !comment && has_suffix(line.buf, "\\");
+		strbuf_add(line, text, len);
+		strbuf_rtrim(line);
+		if (line->len && !comment && !continued)
+			form = classify_line(line->buf);
+		continued = !comment && has_suffix(line->buf, "\\");
 		text += len + (text[len] == '\n');
 	}
-	strbuf_release(&line);
 	return form == LINE_OF_SCRIPT;
 }
 

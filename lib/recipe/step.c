@@ -1,52 +1,49 @@
-/* Make a step of a line: read its options and its operand, and fill in
- * defaults. */
+/* Make a step of a line: its options, its operand, and its verb's defaults. */
 
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "base/serial.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "recipe/recipe-internal.h"
 
-/* Read an option's value into the member of the step that it sets. */
-
-/* One option's value, expanded, and the member of the step that it sets. */
-struct value {
-	struct step_builder *builder;
-	const struct step_option *option;
-	const char *text;
-	void *member;
-};
-
-static int refuse(const struct value *value, const char *expected)
+static bool has_option(const struct parser *parser, const char *name)
 {
-	return problem_report(value->builder->problems,
-			      "'--%s' needs %s, not '%.100s'",
-			      value->option->name, expected, value->text);
+	return recipe_line_option(parser->line, name);
 }
 
-static int read_duration(const struct value *value)
+/* Have the step free `text`, which may be NULL. */
+static const char *own(struct parser *parser, char *text)
 {
-	double *seconds = value->member;
-
-	if (parse_duration(value->text, seconds) < 0 || *seconds <= 0)
-		return refuse(
-			value,
-			"a duration above zero, such as 90, 1.5s, 200ms, 5m or 2h");
-	return 0;
+	if (text)
+		strvec_take(&parser->step->strings, text);
+	return text;
 }
 
-static int read_count(const struct value *value)
+static void misuse(struct parser *parser, const char *what)
 {
-	const struct step_option *option = value->option;
-	uint64_t *count = value->member;
+	const struct verb_spec *verb = &verb_specs[parser->line->verb];
 
-	if (!parse_count(value->text, count) && *count >= option->least &&
-	    *count <= option->most)
-		return 0;
-	return refuse(value,
-		      tempfmt("a whole number from %" PRIu64 " to %" PRIu64,
-			      option->least, option->most));
+	parser_error(parser, "'%s' %s", verb->name, what);
+	parser_hint(parser, tempfmt("usage: %s %s", verb->name, verb->usage));
+}
+
+/*
+ * Refuse a command that the shell cannot parse: its status would otherwise pass
+ * for a failing test. We expand nothing in one, so check it only at load time.
+ */
+static void check_shell_syntax(struct parser *parser, const char *command)
+{
+	struct process sh = PROCESS_INIT;
+	struct strbuf *err = strbuf_temp();
+
+	strvec_pushl(&sh.args, SHELL_PATH, "-n", "-c", "--", command, NULL);
+	if (!parser->why && process_capture(&sh, NULL, NULL, err) > 0 &&
+	    !sh.signal)
+		parser_error(parser, "the shell cannot read the command: %.*s",
+			     (int)strcspn(err->buf, "\n"), err->buf);
+	process_release(&sh);
 }
 
 /* Read an exit status and move past it; -1 if there is none. */
@@ -60,11 +57,8 @@ static long take_code(const char **text)
 	return isdigit((unsigned char)*start) && code <= 255 ? code : -1;
 }
 
-static int read_codes(const struct value *value)
+static bool read_codes(const char *text, bool *codes)
 {
-	const char *text = value->text;
-	bool *codes = value->member;
-
 	while (*text) {
 		long first = take_code(&text), last = first;
 
@@ -73,475 +67,175 @@ static int read_codes(const struct value *value)
 			last = take_code(&text);
 		}
 		if (first < 0 || last < first || (*text && *text++ != ','))
-			return refuse(value,
-				      "exit codes up to 255, such as 2,64-78");
+			return false;
 		while (first <= last)
 			codes[first++] = true;
 	}
-	return 0;
+	return true;
 }
 
-/* Compile a pattern for `what`; NULL after reporting. */
-static struct pattern *compile_pattern(struct step_builder *builder,
-				       const char *what, const char *text)
+/* Compile a pattern for the option `name`; NULL after reporting. */
+static struct pattern *compile_pattern(struct parser *parser, const char *name,
+				       const char *text)
 {
 	struct strbuf why = STRBUF_INIT;
 	struct pattern *pattern = pattern_compile(text, &why);
 
 	if (!pattern)
-		problem_report(builder->problems,
-			       "bad pattern '%.100s' for '--%s': %s", text,
-			       what, why.buf);
+		parser_error(parser, "bad pattern '%.100s' for '--%s': %s",
+			     text, name, why.buf);
 	strbuf_release(&why);
 	return pattern;
 }
 
-static int read_pattern(const struct value *value)
+static bool resolve(struct parser *parser, const char *name, struct oid *oid)
 {
-	struct pattern **pattern = value->member;
-
-	*pattern = compile_pattern(value->builder, value->option->name,
-				   value->text);
-	return *pattern ? 0 : -1;
-}
-
-static enum reaction reaction_named(const char *name)
-{
-	if (!strcmp(name, "abort"))
-		return REACT_ABORT;
-	if (!strcmp(name, "skip"))
-		return REACT_SKIP;
-	return strcmp(name, "bad") ? REACT_IGNORE : REACT_BAD;
-}
-
-static int read_choice(const struct value *value)
-{
-	const struct step_option *option = value->option;
-	int choice = problem_choose(value->builder->problems,
-				    tempfmt("'--%s' value", option->name),
-				    value->text, option->choices);
-
-	if (choice < 0)
-		return -1;
-	if (option->kind == VALUE_SWITCH)
-		*(bool *)value->member = choice;
-	else
-		*(enum reaction *)value->member =
-			reaction_named(option->choices[choice]);
-	return 0;
-}
-
-static int resolve(struct step_builder *builder, const char *name,
-		   struct oid *oid)
-{
-	const struct recipe_host *host = builder->recipe->host;
+	const struct recipe_host *host = parser->recipe->host;
 	char *nearest = NULL;
-	int found;
+	int found = host->resolve ?
+			    host->resolve(name, oid, &nearest, host->data) :
+			    0;
 
 	if (!host->resolve)
-		return problem_report(builder->problems,
-				      "revision '%.100s' needs a repository",
-				      name);
-	found = host->resolve(name, oid, &nearest, host->data);
-	if (found <= 0)
-		problem_unknown(builder->problems,
-				found ? "cannot look up revision" :
-					"unknown revision",
-				name, nearest);
+		parser_error(parser, "revision '%.100s' needs a repository",
+			     name);
+	else if (found < 0)
+		parser_error(parser, "cannot look up revision '%.100s'", name);
+	else if (!found)
+		parser_unknown(parser, "unknown revision", name, nearest);
 	free(nearest);
-	return found > 0 ? 0 : -1;
+	return found > 0;
 }
 
-/* Whether the range is backwards. This runs git, so ask only at load time. */
-static bool is_swapped(const struct step_builder *builder)
+static bool read_range(struct parser *parser, const char *text)
 {
-	const struct recipe_host *host = builder->recipe->host;
-	const struct oid *from = &builder->step->range_from;
-	const struct oid *to = &builder->step->range_to;
+	const struct recipe_host *host = parser->recipe->host;
+	const char *dots = strstr(text, ".."), *from;
+	struct step *step = parser->step;
+	bool closed;
 
-	return !builder->problems->why && host->is_ancestor &&
-	       oid_is_set(from) && oid_is_set(to) && !oid_equal(from, to) &&
-	       host->is_ancestor(to, from, host->data) > 0;
-}
-
-static int read_range(const struct value *value)
-{
-	const char *dots = strstr(value->text, "..");
-	struct step *step = value->builder->step;
-	char *from;
-	int ret = 0;
-
-	if (!dots || dots[2] == '.' || !strcmp(value->text, ".."))
-		return refuse(value, "<a>..<b>, <a>.. or ..<b>");
+	if (!dots || dots[2] == '.' || !strcmp(text, ".."))
+		return false;
 	step->has_range = true;
-	from = xstrndup(value->text, (size_t)(dots - value->text));
-	if (*from && resolve(value->builder, from, &step->range_from) < 0)
-		ret = -1;
-	if (dots[2] && resolve(value->builder, dots + 2, &step->range_to) < 0)
-		ret = -1;
-	if (!ret && is_swapped(value->builder))
-		ret = problem_report(
-			value->builder->problems,
+	from = own(parser, xstrndup(text, (size_t)(dots - text)));
+	closed = *from && resolve(parser, from, &step->range_from);
+	closed &= dots[2] && resolve(parser, dots + 2, &step->range_to);
+	/* Is it backwards? This runs git, so ask only at load time. */
+	if (closed && !parser->why && host->is_ancestor &&
+	    !oid_equal(&step->range_from, &step->range_to) &&
+	    host->is_ancestor(&step->range_to, &step->range_from, host->data) >
+		    0)
+		parser_error(
+			parser,
 			"the range '%s' holds no commit; did you mean '%s..%s'?",
-			value->text, dots + 2, from);
-	free(from);
-	return ret;
+			text, dots + 2, from);
+	return true;
 }
 
-static bool is_command(const struct step_option *option)
+static void read_choice(struct parser *parser, const struct step_option *option,
+			const char *text, void *member)
 {
-	return option->kind == VALUE_COMMAND || option->kind == VALUE_COMMANDS;
-}
+	int choice = parser_choose(parser,
+				   tempfmt("'--%s' value", option->name), text,
+				   option->choices);
 
-static int read_text(const struct value *value)
-{
-	enum value_kind kind = value->option->kind;
-	struct step_builder *builder = value->builder;
-
-	if (!*word_skip_blanks(value->text))
-		return problem_report(builder->problems, "'--%s' is empty",
-				      value->option->name);
-	if (kind == VALUE_TEXT || kind == VALUE_COMMAND)
-		xstrset(value->member, value->text);
+	if (option->kind == VALUE_SWITCH)
+		*(bool *)member = choice > 0;
+	else if (choice >= 0 && strcmp(option->choices[choice], "ignore"))
+		*(enum reaction *)member = (enum reaction)choice;
 	else
-		strvec_push(value->member, value->text);
-
-	/* We expand nothing in a command, so check it only at load time. */
-	if (is_command(value->option) && builder->variables.incomplete)
-		return mistake_in_shell_syntax(builder->problems, value->text);
-	return 0;
+		*(enum reaction *)member = REACT_IGNORE;
 }
 
-static int read_value(const struct value *value)
+/* Set the option's `member`. Returns what `text` should have been, or NULL. */
+static const char *read_value(struct parser *parser,
+			      const struct step_option *option,
+			      const char *text, void *member)
 {
-	switch (value->option->kind) {
-	case VALUE_NONE:
-		*(bool *)value->member = true;
-		return 0;
-	case VALUE_DURATION:
-		return read_duration(value);
-	case VALUE_LIMIT: {
-		if (!step_builder_has(value->builder, "value"))
-			return read_duration(value);
-		if (parse_number(value->text, value->member) < 0)
-			return refuse(value, "a number such as 12.5 or 64k");
-		return 0;
+	enum value_kind kind = option->kind;
+	uint64_t most = option->most ? option->most : LIMIT_RUNS;
+	uint64_t least = kind == VALUE_COUNT, *count = member;
+	struct pattern **pattern = member;
+
+	if (kind == VALUE_NONE) {
+		*(bool *)member = true;
+	} else if (kind == VALUE_LIMIT && has_option(parser, "value")) {
+		if (parse_number(text, member) < 0)
+			return "a number such as 12.5 or 64k";
+	} else if (kind == VALUE_LIMIT || kind == VALUE_DURATION) {
+		if (parse_duration(text, member) < 0 || *(double *)member <= 0)
+			return "a duration above zero, such as 90, 1.5s, 200ms, 5m or 2h";
+	} else if (kind == VALUE_COUNT || kind == VALUE_EXTRA) {
+		if (parse_count(text, count) < 0 || *count < least ||
+		    *count > most)
+			return tempfmt("a whole number from %" PRIu64
+				       " to %" PRIu64,
+				       least, most);
+	} else if (kind == VALUE_CODES) {
+		if (!read_codes(text, member))
+			return "exit codes up to 255, such as 2,64-78";
+	} else if (kind == VALUE_PATTERN || kind == VALUE_GROUP) {
+		*pattern = compile_pattern(parser, option->name, text);
+		if (kind == VALUE_GROUP && *pattern &&
+		    !pattern_groups(*pattern))
+			return "a group in parentheses around the part to read";
+	} else if (option->choices) {
+		read_choice(parser, option, text, member);
+	} else if (kind == VALUE_REVISION) {
+		resolve(parser, text, member);
+	} else if (kind == VALUE_RANGE) {
+		if (!read_range(parser, text))
+			return "<a>..<b>, <a>.. or ..<b>";
+	} else if (kind == VALUE_NAME &&
+		   (!*text || text[word_name_length(text)])) {
+		return "a name of letters, digits and '_'";
+	} else if (!*word_skip_blanks(text)) {
+		parser_error(parser, "'--%s' is empty", option->name);
+	} else if (kind == VALUE_TEXTS || kind == VALUE_COMMANDS) {
+		strvec_push(member, text);
+	} else {
+		*(const char **)member = text;
 	}
-	case VALUE_COUNT:
-		return read_count(value);
-	case VALUE_CODES:
-		return read_codes(value);
-	case VALUE_PATTERN:
-		return read_pattern(value);
-	case VALUE_REACTION:
-	case VALUE_SWITCH:
-		return read_choice(value);
-	case VALUE_REVISION:
-		return resolve(value->builder, value->text, value->member);
-	case VALUE_RANGE:
-		return read_range(value);
-	default:
-		return read_text(value);
+	return NULL;
+}
+
+static void read_option(struct parser *parser, const struct step_option *option,
+			const char *use)
+{
+	bool command = option->kind == VALUE_COMMAND ||
+		       option->kind == VALUE_COMMANDS;
+	const char *raw = strchr(use, '='), *needed;
+	const char *text = own(parser, word_expand(command ? NULL : parser,
+						   raw ? raw + 1 : ""));
+	void *member = (char *)parser->step + option->member;
+
+	if (text && (needed = read_value(parser, option, text, member)))
+		parser_error(parser, "'--%s' needs %s, not '%.100s'",
+			     option->name, needed, text);
+	else if (text && command)
+		check_shell_syntax(parser, text);
+}
+
+/* Check which other options one needs, and which conflict with it. */
+static void check_others(struct parser *parser,
+			 const struct step_option *option)
+{
+	const struct strvec *uses = &parser->line->options;
+
+	/* A service has a timeout by default. */
+	if (option->needs && !has_option(parser, option->needs) &&
+	    parser->line->verb != VERB_SERVICE)
+		parser_error(parser, "'--%s' needs '--%s'", option->name,
+			     option->needs);
+	for (size_t i = 0; option->excludes && i < uses->nr; i++) {
+		const char *other = step_option_find(uses->v[i])->name;
+
+		if (text_list_has(option->excludes, other, strlen(other)))
+			parser_error(
+				parser,
+				"'--%s' and '--%s' cannot be used together",
+				option->name, other);
 	}
-}
-
-static void read_option(struct step_builder *builder,
-			const struct option_use *use)
-{
-	struct value value = { builder, use->option, NULL,
-			       (char *)builder->step + use->option->member };
-	struct strbuf text = STRBUF_INIT;
-	enum word_state state = WORD_KNOWN;
-
-	if (is_command(use->option))
-		word_unquote(&text, use->raw);
-	else
-		state = word_expand(&text, use->raw, &builder->variables,
-				    builder->problems);
-	value.text = text.buf;
-	if (state != WORD_KNOWN || read_value(&value) < 0)
-		builder->partial = true;
-	strbuf_release(&text);
-}
-
-/* Read what follows a step's options: its command, or its words. */
-
-static void read_command(struct step_builder *builder)
-{
-	const struct recipe_syntax *syntax = builder->line->syntax;
-
-	builder->step->command = xstrdup_or_null(syntax->command);
-	strvec_append(&builder->step->argv, &syntax->argv);
-	if (syntax->command && builder->variables.incomplete)
-		mistake_in_shell_syntax(builder->problems, syntax->command);
-	if (!syntax->command && !syntax->argv.nr &&
-	    builder->step->verb != VERB_ASK &&
-	    !step_builder_has(builder, "fetch") &&
-	    !step_builder_has(builder, "serial"))
-		step_builder_misuse(builder, "needs a command");
-}
-
-/* Add the next word to the step. Returns NULL if its value is not known yet. */
-static const char *next_word(struct step_builder *builder)
-{
-	struct strvec *words = &builder->step->words;
-	struct strbuf word = STRBUF_INIT;
-	enum word_state state =
-		word_expand(&word, builder->line->syntax->words.v[words->nr],
-			    &builder->variables, builder->problems);
-
-	strvec_take(words, strbuf_detach(&word));
-	return state == WORD_KNOWN ? words->v[words->nr - 1] : NULL;
-}
-
-static int expect_words(struct step_builder *builder, size_t least, size_t most)
-{
-	size_t nr = builder->line->syntax->words.nr;
-
-	if (nr < least)
-		return step_builder_misuse(builder, "needs more words");
-	if (nr <= most)
-		return 0;
-	step_builder_misuse(builder, "has too many words");
-	if (most)
-		problem_hint(builder->problems, "quote a word that has spaces");
-	return -1;
-}
-
-/* Read the next word as a path below the directory that `variable` names. */
-static void next_path(struct step_builder *builder, const char *variable,
-		      const char *place)
-{
-	const struct variables *variables = &builder->variables;
-	const char *dir = variables->get(variable, variables->data);
-	const char *path = next_word(builder), *rest;
-	struct strvec *words = &builder->step->words;
-
-	if (!path)
-		return;
-	rest = dir ? path_inside(path, dir) : NULL;
-	if (!path_stays_inside(rest ? rest : path)) {
-		problem_report(builder->problems,
-			       "'%.200s' is not a path inside %s", path, place);
-		problem_hint(
-			builder->problems,
-			"give it relative to that, without '..' or '.git'");
-	} else if (rest) {
-		memmove(words->v[words->nr - 1], rest, strlen(rest) + 1);
-	}
-}
-
-static void read_reason(struct step_builder *builder)
-{
-	const struct strvec *raw = &builder->line->syntax->words;
-	struct strbuf reason = STRBUF_INIT;
-
-	for (size_t i = 0; i < raw->nr; i++) {
-		if (i)
-			strbuf_addch(&reason, ' ');
-		word_expand(&reason, raw->v[i], &builder->variables,
-			    builder->problems);
-	}
-	if (reason.len)
-		strvec_push(&builder->step->words, reason.buf);
-	strbuf_release(&reason);
-}
-
-/*
- * At load time, the caller reads the patch that `step->patch` names. If the
- * name depends on a variable, an earlier step may create the patch, so it is
- * used in place.
- */
-static void read_patch_name(struct step_builder *builder)
-{
-	const char *copy = builder->line->syntax->patch, *name;
-	struct step *step = builder->step;
-
-	if (copy) {
-		step->patch = xstrdup(copy);
-		return;
-	}
-	name = next_word(builder);
-	if (name)
-		step->patch = path_join(builder->recipe->dir, name);
-	strvec_release(&step->words);
-	if (step->patch && !builder->variables.incomplete)
-		input_check_patch(step->patch, builder->problems);
-}
-
-static void read_fixup(struct step_builder *builder)
-{
-	struct step *step = builder->step;
-
-	if (step_builder_has(builder, "from")) {
-		step->source = FIXUP_FROM;
-		expect_words(builder, 1, SIZE_MAX);
-		while (step->words.nr < builder->line->syntax->words.nr)
-			next_path(builder, "BISECTX_TOP", "the work tree");
-	} else if (step_builder_has(builder, "cherry-pick")) {
-		step->source = FIXUP_CHERRY_PICK;
-		expect_words(builder, 0, 0);
-	} else if (step_builder_has(builder, "revert")) {
-		step->source = FIXUP_REVERT;
-		expect_words(builder, 0, 0);
-	} else if (!expect_words(builder, 1, 1)) {
-		read_patch_name(builder);
-	}
-}
-
-static void check_groups(struct step_builder *builder, const char *new)
-{
-	size_t groups = pattern_groups(builder->step->regex);
-
-	for (; (new = strchr(new, '\\')) && new[1]; new += 2) {
-		if (isdigit((unsigned char)new[1]) &&
-		    (size_t)(new[1] - '0') > groups)
-			problem_report(
-				builder->problems,
-				"the replacement uses \\%c, but the pattern has %zu group%s",
-				new[1], groups, plural(groups));
-	}
-}
-
-static void read_replace(struct step_builder *builder)
-{
-	struct step *step = builder->step;
-	const char *old, *new;
-
-	if (expect_words(builder, 3, 3) < 0)
-		return;
-	next_path(builder, "BISECTX_TOP", "the work tree");
-	old = next_word(builder);
-	new = next_word(builder);
-	if (old && !*old)
-		problem_report(builder->problems,
-			       "the text to replace is empty");
-	else if (old && step->is_regex)
-		step->regex = compile_pattern(builder, "regex", old);
-	if (new && step->regex)
-		check_groups(builder, new);
-}
-
-static void read_file(struct step_builder *builder)
-{
-	builder->step->body = builder->line->syntax->body.buf;
-	builder->step->body_len = builder->line->syntax->body.len;
-	if (!expect_words(builder, 1, 1))
-		next_path(builder, "BISECTX_TMP", "$BISECTX_TMP");
-}
-
-static void read_env_word(struct step_builder *builder, const char *raw)
-{
-	const char *word = next_word(builder);
-	const char *name = word ? word : raw + (*raw == '"');
-	size_t len = word_name_length(name);
-
-	if (builder->step->require) {
-		if (!word || !word_is_name(word))
-			problem_report(builder->problems,
-				       "'%.100s' is not the name of a variable",
-				       raw);
-	} else if (!len || name[len] != '=') {
-		problem_report(builder->problems,
-			       "'%.100s' is not <name>=<value>", raw);
-		problem_hint(builder->problems,
-			     "quote a value that has spaces");
-	} else if ((strstr(raw, "$(") || strchr(raw, '`')) &&
-		   !strpbrk(raw, "'\\")) {
-		problem_report(builder->problems, "'env' runs no commands");
-		problem_hint(
-			builder->problems,
-			"use 'check --as=%.*s <command>', or single quotes",
-			(int)len, name);
-	}
-}
-
-static void read_operand(struct step_builder *builder)
-{
-	switch (builder->step->verb) {
-	case VERB_GOOD:
-	case VERB_BAD:
-	case VERB_SKIP:
-	case VERB_ABORT:
-		read_reason(builder);
-		break;
-	case VERB_FIXUP:
-		read_fixup(builder);
-		break;
-	case VERB_REPLACE:
-		read_replace(builder);
-		break;
-	case VERB_FILE:
-		read_file(builder);
-		break;
-	case VERB_REVERT:
-		expect_words(builder, 0, 0);
-		break;
-	case VERB_ENV: {
-		const struct strvec *raw = &builder->line->syntax->words;
-
-		expect_words(builder, 1, SIZE_MAX);
-		for (size_t i = 0; i < raw->nr; i++)
-			read_env_word(builder, raw->v[i]);
-	} break;
-	case VERB_SET:
-		expect_words(builder, 2, 2);
-		break;
-	default:
-		read_command(builder);
-	}
-}
-
-static void start_step(struct step_builder *builder)
-{
-	memset(builder->step, 0, sizeof(*builder->step));
-	builder->step->verb = builder->line->verb;
-	builder->step->line = builder->line->line;
-	builder->step->text = builder->line->text;
-}
-
-static bool guards_need(const struct step_builder *builder,
-			const struct step_option *option)
-{
-	if (!strcmp(option->name, "cwd"))
-		return step_builder_has(builder, "if") ||
-		       step_builder_has(builder, "unless");
-	return step_option_is_guard(option);
-}
-
-static void read_options(struct step_builder *builder, bool guards_only)
-{
-	const struct recipe_syntax *syntax = builder->line->syntax;
-
-	for (const struct step_option *o = step_options; o->name; o++) {
-		for (size_t i = 0; i < syntax->nr; i++) {
-			if (syntax->use[i].option == o &&
-			    (!guards_only || guards_need(builder, o)))
-				read_option(builder, &syntax->use[i]);
-		}
-	}
-}
-
-static bool is_crash(int sig)
-{
-	return sig == SIGSEGV || sig == SIGABRT || sig == SIGBUS ||
-	       sig == SIGFPE || sig == SIGILL || sig == SIGTRAP;
-}
-
-/* A code that is given to --skip-on or --abort-on gets no default. */
-static void default_codes(struct step_builder *builder)
-{
-	struct step *step = builder->step;
-	int last_abort = builder->line->syntax->argv.nr ? 255 :
-							  STATUS_NOT_FOUND;
-
-	if (!step_builder_has(builder, "skip-on"))
-		step->skip_on[EXIT_SKIP] = !step->abort_on[EXIT_SKIP];
-	if (step_builder_has(builder, "abort-on"))
-		return;
-	for (int code = STATUS_NOT_EXECUTABLE; code <= last_abort; code++)
-		step->abort_on[code] = !step->skip_on[code] &&
-				       !is_crash(code - EXIT_SIGNAL(0));
 }
 
 /* No option accepts zero for these, so zero means that it was not given. */
@@ -556,55 +250,253 @@ static void default_amounts(struct step *step)
 	if (step->verb == VERB_HAMMER && !step->runs && !(step->duration > 0))
 		step->duration = 60;
 	if (step->verb == VERB_MEASURE && !step->runs)
-		step->runs = step->value || !(step->has_max || step->has_min) ?
-				     1 :
-				     5;
+		step->runs = !step->value && (step->has_max || step->has_min) ?
+				     5 :
+				     1;
 	if (step->verb == VERB_CAPTURE && !(step->duration > 0))
 		step->duration = 10;
 	if (step->serial && !step->baud)
 		step->baud = 115200;
 }
 
-void step_builder_run(struct step_builder *builder)
+static bool is_crash(int sig)
 {
-	struct step *step = builder->step;
+	return sig == SIGSEGV || sig == SIGABRT || sig == SIGBUS ||
+	       sig == SIGFPE || sig == SIGILL || sig == SIGTRAP;
+}
 
-	start_step(builder);
+/* A code that is given to --skip-on or --abort-on gets no default. */
+static void default_codes(const struct parser *parser, struct step *step)
+{
+	int last = parser->recipe->is_command ? 255 : STATUS_NOT_FOUND;
+
+	if (!has_option(parser, "skip-on"))
+		step->skip_on[EXIT_SKIP] = !step->abort_on[EXIT_SKIP];
+	if (has_option(parser, "abort-on"))
+		return;
+	for (int code = STATUS_NOT_EXECUTABLE; code <= last; code++)
+		step->abort_on[code] = !step->skip_on[code] &&
+				       !is_crash(code - EXIT_SIGNAL(0));
+}
+
+/* These checks compare values, so they run only once all are known. */
+static void check_values(struct parser *parser, const struct step *step)
+{
+	struct strvec rates = STRVEC_INIT;
+	size_t code = 0;
+
+	if (step->min_passes > step->attempts)
+		parser_error(parser,
+			     "impossible quorum: %" PRIu64 " passes in %s",
+			     step->min_passes,
+			     count_text(step->attempts, "attempt"));
+	if (step->has_min && step->has_max && step->min > step->max)
+		parser_error(parser,
+			     "'--min' is above '--max', so nothing can pass");
+	while (code <= 255 && !(step->skip_on[code] && step->abort_on[code]))
+		code++;
+	if (code <= 255)
+		parser_error(
+			parser,
+			"exit code %zu is in both '--skip-on' and '--abort-on'",
+			code);
+	if (!step->baud)
+		return;
+	serial_list_bauds(&rates);
+	parser_choose(parser, "baud rate", tempfmt("%" PRIu64, step->baud),
+		      (const char *const *)rates.v);
+	strvec_release(&rates);
+}
+
+static void read_command(struct parser *parser, struct step *step)
+{
+	step->command = xstrdup_or_null(parser->line->command);
+	strvec_append(&step->argv, &parser->line->words);
+	if (step->command)
+		check_shell_syntax(parser, step->command);
+	else if (!step->argv.nr && step->verb != VERB_ASK &&
+		 !has_option(parser, "fetch") && !has_option(parser, "serial"))
+		misuse(parser, "needs a command");
+	if (step->verb == VERB_CHECK && !has_option(parser, "as"))
+		misuse(parser, "needs '--as'");
+	if (step->verb == VERB_CAPTURE && !has_option(parser, "fail-pattern") &&
+	    !has_option(parser, "pass-pattern"))
+		misuse(parser, "needs '--fail-pattern' or '--pass-pattern'");
+}
+
+/* The part of `path` below the directory that `variable` names. */
+static const char *read_path(struct parser *parser, const char *path,
+			     const char *variable, const char *place)
+{
+	const char *dir = parser_variable(parser, variable);
+	const char *rest = dir ? path_inside(path, dir) : NULL;
+
+	if (!path_stays_inside(rest ? rest : path)) {
+		parser_error(parser, "'%.200s' is not a path inside %s", path,
+			     place);
+		parser_hint(parser,
+			    "give it relative to that, without '..' or '.git'");
+	}
+	return rest ? rest : path;
+}
+
+/*
+ * At load time, the caller reads the patch that `step->patch` names. If the
+ * name depends on a variable, an earlier step may create the patch, so it is
+ * used in place.
+ */
+static void read_patch_name(struct parser *parser, const char *name)
+{
+	const char *path = own(parser, path_join(parser->recipe->dir, name));
+	struct input patch;
+
+	parser->step->patch = path;
+	if (parser->why) {
+		input_read(parser, path, true, &patch);
+		input_release(&patch);
+	}
+}
+
+static void check_groups(struct parser *parser, const char *new)
+{
+	size_t groups = pattern_groups(parser->step->regex);
+
+	for (; (new = strchr(new, '\\')) && new[1]; new += 2) {
+		if (isdigit((unsigned char)new[1]) &&
+		    (size_t)(new[1] - '0') > groups)
+			parser_error(
+				parser,
+				"the replacement uses \\%c, but the pattern has %s",
+				new[1], count_text(groups, "group"));
+	}
+}
+
+/* The names of "env" hold no variables, so they are known at load time. */
+static const char *read_env_word(struct parser *parser, const char *raw)
+{
+	const char *word = own(parser, word_expand(NULL, raw));
+	int len = (int)word_name_length(word);
+
+	if (parser->step->require) {
+		if (!len || word[len])
+			parser_error(parser,
+				     "'%.100s' is not the name of a variable",
+				     raw);
+	} else if (!len || word[len] != '=') {
+		parser_error(parser, "'%.100s' is not <name>=<value>", raw);
+		parser_hint(parser, "quote a value that has spaces");
+	} else if ((strstr(raw, "$(") || strchr(raw, '`')) &&
+		   !strpbrk(raw, "'\\")) {
+		parser_error(parser, "'env' runs no commands");
+		parser_hint(
+			parser,
+			tempfmt("use 'check --as=%.*s <command>', or single quotes",
+				len, word));
+	}
+	return word;
+}
+
+/* Check word `i`, and add it to the step; as "" if it is not known yet. */
+static void read_word(struct parser *parser, struct step *step, size_t i)
+{
+	const char *raw = parser->line->words.v[i];
+	const char *word = own(parser, word_expand(parser, raw));
+
+	if (step->verb == VERB_ENV) {
+		const char *unexpanded = read_env_word(parser, raw);
+
+		word = word ? word : unexpanded;
+	} else if (!word) {
+		word = "";
+	} else if (step->verb == VERB_FILE) {
+		word = read_path(parser, word, "BISECTX_TMP", "$BISECTX_TMP");
+	} else if (step->source == FIXUP_FROM ||
+		   (step->verb == VERB_REPLACE && !i)) {
+		word = read_path(parser, word, "BISECTX_TOP", "the work tree");
+	} else if (step->verb == VERB_FIXUP) {
+		read_patch_name(parser, word);
+	} else if (step->verb == VERB_REPLACE && i == 1 && !*word) {
+		parser_error(parser, "the text to replace is empty");
+	} else if (step->is_regex && i == 1) {
+		step->regex = compile_pattern(parser, "regex", word);
+	} else if (step->regex) {
+		check_groups(parser, word);
+	}
+	strvec_push(&step->words, word);
+}
+
+static void read_words(struct parser *parser, struct step *step)
+{
+	size_t least = verb_specs[step->verb].least_words;
+	size_t most = verb_specs[step->verb].most_words;
+	size_t nr = parser->line->words.nr;
+
+	step->body = parser->line->body;
+	if ((step->patch = parser->line->patch))
+		return;
+	if (has_option(parser, "from")) {
+		step->source = FIXUP_FROM;
+		most = SIZE_MAX;
+	} else if (has_option(parser, "revert") ||
+		   has_option(parser, "cherry-pick")) {
+		step->source = has_option(parser, "revert") ? FIXUP_REVERT :
+							      FIXUP_CHERRY_PICK;
+		least = most = 0;
+	}
+	if (nr < least)
+		misuse(parser, "needs more words");
+	else if (nr > most)
+		misuse(parser, "has too many words; quote one that has spaces");
+	for (size_t i = 0; nr >= least && nr <= most && i < nr; i++)
+		read_word(parser, step, i);
+}
+
+void step_make(struct parser *parser, const struct recipe_line *line,
+	       bool guards_only, struct step *step)
+{
+	*step = (struct step){ line->verb, line->line, line->text };
+	parser->line = line;
+	parser->step = step;
+	parser->partial = false;
 	if (verb_judges(step->verb))
 		step->on_timeout = REACT_SKIP;
 	if (step->verb == VERB_REPLACE)
 		step->if_missing = REACT_SKIP;
-	read_options(builder, false);
-	step->has_max = step_builder_has(builder, "max");
-	step->has_min = step_builder_has(builder, "min");
+	for (size_t i = 0; i < line->options.nr; i++) {
+		const struct step_option *o =
+			step_option_find(line->options.v[i]);
+
+		if (!guards_only || step_option_is_guard(o) ||
+		    (!strcmp(o->name, "cwd") && (has_option(parser, "if") ||
+						 has_option(parser, "unless"))))
+			read_option(parser, o, line->options.v[i]);
+		check_others(parser, o);
+	}
+	if (guards_only)
+		return;
+	step->has_max = has_option(parser, "max");
+	step->has_min = has_option(parser, "min");
 	default_amounts(step);
 	if (verb_judges(step->verb))
-		default_codes(builder);
-	read_operand(builder);
-	step_builder_check_options(builder);
+		default_codes(parser, step);
+	if (!parser->partial)
+		check_values(parser, step);
+	if (verb_takes_command(step->verb))
+		read_command(parser, step);
+	else
+		read_words(parser, step);
 }
 
 int recipe_step(const struct recipe *recipe, size_t index, bool guards_only,
 		recipe_variable_fn *variable, void *data, struct step *step,
 		struct strbuf *why)
 {
-	struct problems problems = { .why = why };
-	struct step_builder builder = {
-		.recipe = recipe,
-		.line = &recipe->line[index],
-		.variables = { variable, data },
-		.problems = &problems,
-		.step = step,
-	};
+	struct parser parser = { recipe, .variable = variable, data, why };
+	const struct recipe_line *line = &recipe->line[index];
 
 	/* A "set" step was applied at load time, so do not expand it again. */
-	if (guards_only || builder.line->verb == VERB_SET) {
-		start_step(&builder);
-		read_options(&builder, true);
-	} else {
-		step_builder_run(&builder);
-	}
-	return problems.nr ? -1 : 0;
+	step_make(&parser, line, guards_only || line->verb == VERB_SET, step);
+	return parser.errors ? -1 : 0;
 }
 
 void step_release(struct step *step)
@@ -615,20 +507,13 @@ void step_release(struct step *step)
 	strvec_release(&step->touches);
 	strvec_release(&step->if_commands);
 	strvec_release(&step->unless_commands);
-	free(step->cwd);
 	strvec_release(&step->artifacts);
-	free(step->fetch);
-	free(step->prebuilt);
-	free(step->ready);
+	strvec_release(&step->strings);
 	pattern_free(step->ready_pattern);
-	free(step->passed);
 	pattern_free(step->name_pattern);
 	pattern_free(step->fail_pattern);
 	pattern_free(step->pass_pattern);
 	pattern_free(step->value);
-	free(step->serial);
-	free(step->as);
-	free(step->patch);
 	pattern_free(step->regex);
 	memset(step, 0, sizeof(*step));
 }

@@ -35,6 +35,9 @@ const char *verb_name(enum verb verb);
 /* Whether a step with this verb gives a verdict. */
 bool verb_judges(enum verb verb);
 
+/* Whether a command follows its options, and not words. */
+bool verb_takes_command(enum verb verb);
+
 /* What a step does when something goes wrong. */
 enum reaction {
 	REACT_ABORT,
@@ -64,34 +67,33 @@ struct step {
 	struct strvec argv; /* instead of it: the "-- <cmd> <arg>..." form */
 
 	/*
-	 * The operands of a verb that takes no command: a verdict's reason, as
-	 * one word; the paths of "fixup --from"; path, old and new of
-	 * "replace"; the name of a "file"; "name=value" or names for "env".
+	 * The operands of a verb that takes no command: a verdict's reason; the
+	 * paths of "fixup --from"; path, old and new of "replace"; the name of
+	 * a "file"; "name=value" or names for "env".
 	 */
 	struct strvec words;
 	const char *body; /* of "file" */
-	size_t body_len;
 
 	bool has_range;
 	struct oid range_from, range_to; /* either may be unset */
 	struct strvec touches, if_commands, unless_commands; /* all must hold */
 
-	char *cwd;
+	const char *cwd;
 	double timeout;
 	enum reaction on_timeout;
 	bool skip_on_error, once;
 	uint64_t retries;
 
 	struct strvec artifacts;
-	char *fetch, *prebuilt;
+	const char *fetch, *prebuilt;
 
-	char *ready;
+	const char *ready;
 	struct pattern *ready_pattern;
 
 	uint64_t attempts, min_passes, warmup;
 	bool skip_on[256], abort_on[256]; /* by exit status */
 	double max_time;
-	char *passed;
+	const char *passed;
 	struct pattern *fail_pattern, *pass_pattern, *name_pattern;
 	bool bad_when_pass, compare_output;
 
@@ -104,14 +106,14 @@ struct step {
 	bool has_max, has_min;
 	double max, min;
 
-	char *serial;
+	const char *serial;
 	uint64_t baud;
 	enum reaction on_silence;
 
-	char *as;
+	const char *as;
 
 	enum fixup_source source;
-	char *patch; /* the absolute path of our copy */
+	const char *patch; /* the absolute path of our copy */
 	struct oid rev;
 	enum reaction on_conflict;
 
@@ -121,6 +123,8 @@ struct step {
 	enum reaction if_missing;
 
 	bool if_needed, last, require;
+
+	struct strvec strings; /* that its other members point to */
 };
 
 void step_release(struct step *step);

@@ -1,72 +1,65 @@
+/* Parse a recipe's text into lines, with their values still quoted ("raw"). */
+
 #include "base/compat.h"
 #include "base/text.h"
 #include "recipe/recipe-internal.h"
 #include "recipe/typography.h"
 
-const char *syntax_option(const struct recipe_syntax *syntax, const char *name)
+const char *recipe_line_option(const struct recipe_line *line, const char *name)
 {
-	for (size_t i = 0; i < syntax->nr; i++) {
-		if (!strcmp(syntax->use[i].option->name, name))
-			return syntax->use[i].raw;
+	for (size_t i = 0; i < line->options.nr; i++) {
+		const char *rest = after_prefix(line->options.v[i], name);
+
+		if (rest && (!*rest || *rest == '='))
+			return *rest ? rest + 1 : rest;
 	}
 	return NULL;
 }
 
-void syntax_add_option(struct recipe_syntax *syntax,
-		       const struct step_option *option, const char *raw)
+/* Append raw text as one line, for people to read. */
+static void add_joined(struct strbuf *out, const char *raw)
 {
-	struct option_use *use = ARRAY_PUSH(syntax->use, syntax->nr,
-					    syntax->alloc);
+	const char *cut;
 
-	use->option = option;
-	use->raw = xstrdup(raw);
-}
+	while ((cut = strstr(raw, "\\\n"))) {
+		const char *next = word_skip_blanks(cut);
+		size_t joined;
 
-void recipe_line_init(struct recipe_line *line, enum verb verb, size_t number)
-{
-	memset(line, 0, sizeof(*line));
-	line->verb = verb;
-	line->line = number;
-	line->syntax = xcalloc(1, sizeof(*line->syntax));
-	strbuf_init(&line->syntax->body);
+		strbuf_add(out, raw, (size_t)(cut - raw));
+		joined = out->len;
+		strbuf_rtrim(out);
+		if (*next && (out->len < joined || next > cut + 2))
+			strbuf_addch(out, ' ');
+		raw = next;
+	}
+	strbuf_addstr(out, raw);
 }
 
 void recipe_line_describe(struct recipe_line *line, const char *operand)
 {
-	struct strbuf text = STRBUF_INIT, whole = STRBUF_INIT;
+	struct strbuf text = STRBUF_INIT, options = STRBUF_INIT;
 
-	word_add_joined(&text, operand);
-	strbuf_addstr(&whole, verb_name(line->verb));
-	for (size_t i = 0; i < line->syntax->nr; i++) {
-		const struct option_use *use = &line->syntax->use[i];
-
-		strbuf_addf(&whole, " --%s%s", use->option->name,
-			    use->option->kind == VALUE_NONE ? "" : "=");
-		word_add_joined(&whole, use->raw);
+	add_joined(&text, operand);
+	for (size_t i = 0; i < line->options.nr; i++) {
+		strbuf_addstr(&options, " --");
+		add_joined(&options, line->options.v[i]);
 	}
-	if (after_prefix(text.buf, "--"))
-		strbuf_addstr(&whole, " --");
-	if (text.len)
-		strbuf_addf(&whole, " %s", text.buf);
+	line->whole = xstrfmt("%s%s%s%s%s", verb_name(line->verb), options.buf,
+			      after_prefix(text.buf, "--") ? " --" : "",
+			      text.len ? " " : "", text.buf);
 	line->text = strbuf_detach(&text);
-	line->whole = strbuf_detach(&whole);
+	strbuf_release(&options);
 }
 
 void recipe_line_release(struct recipe_line *line)
 {
-	struct recipe_syntax *syntax = line->syntax;
-
-	for (size_t i = 0; i < syntax->nr; i++)
-		free(syntax->use[i].raw);
-	free(syntax->use);
-	free(syntax->command);
-	strvec_release(&syntax->argv);
-	strvec_release(&syntax->words);
-	strbuf_release(&syntax->body);
-	free(syntax->patch);
-	free(syntax);
 	free(line->text);
 	free(line->whole);
+	strvec_release(&line->options);
+	free(line->command);
+	strvec_release(&line->words);
+	free(line->body);
+	free(line->patch);
 }
 
 /* Append the next line of the file, without its newline. */
@@ -83,14 +76,15 @@ static bool read_line(struct parser *parser, struct strbuf *out)
 	return true;
 }
 
-static bool is_continued(const struct strbuf *text)
+/* Drop the white space at its end, and say if a backslash continues it. */
+static bool trim_is_continued(struct strbuf *text)
 {
-	size_t slashes = 0;
+	size_t end;
 
-	while (slashes < text->len &&
-	       text->buf[text->len - slashes - 1] == '\\')
-		slashes++;
-	return slashes % 2;
+	strbuf_rtrim(text);
+	for (end = text->len; end && text->buf[end - 1] == '\\';)
+		end--;
+	return (text->len - end) % 2;
 }
 
 /*
@@ -107,9 +101,8 @@ static bool read_step(struct parser *parser, struct strbuf *text)
 			return false;
 		start = word_skip_blanks(text->buf);
 	} while (!*start || *start == '#');
-	parser->problems->line = parser->lines;
-
-	for (strbuf_rtrim(text); is_continued(text); strbuf_rtrim(text)) {
+	parser->number = parser->lines;
+	while (trim_is_continued(text)) {
 		size_t slash = text->len - 1;
 
 		strbuf_addch(text, '\n');
@@ -123,226 +116,228 @@ static bool read_step(struct parser *parser, struct strbuf *text)
 	return true;
 }
 
-/* An indented "END" in the body, as in Fortran or SQL, does not end it. */
-static bool is_terminator(const char *line, const char *tag, size_t indent)
+/* The lines up to `tag`, to be freed; or NULL after reporting. */
+static char *read_body(struct parser *parser, const char *tag, size_t indent)
 {
-	size_t blanks = strspn(line, " \t");
-	const char *rest = after_prefix(line + blanks, tag);
-
-	return blanks <= indent && rest && !rest[strspn(rest, " \t\r")];
-}
-
-static int read_body(struct parser *parser, const char *tag, size_t indent,
-		     struct strbuf *body)
-{
+	struct strbuf body = STRBUF_INIT;
 	/* If the recipe has LF line ends, a CR in the body is intended. */
 	bool drop_cr = parser->crlf;
 
-	for (size_t start = 0; read_line(parser, body); start = body->len) {
-		if (is_terminator(body->buf + start, tag, indent)) {
-			strbuf_setlen(body, start);
-			return 0;
+	for (size_t start = 0; read_line(parser, &body); start = body.len) {
+		size_t blanks = strspn(body.buf + start, " \t");
+		const char *rest = after_prefix(body.buf + start + blanks, tag);
+
+		/* An indented "END", as in Fortran or SQL, does not end it. */
+		if (blanks <= indent && rest && !rest[strspn(rest, " \t\r")]) {
+			strbuf_setlen(&body, start);
+			return strbuf_detach(&body);
 		}
-		if (drop_cr && parser->crlf)
-			strbuf_setlen(body, body->len - 1);
-		strbuf_addch(body, '\n');
+		strbuf_setlen(&body, body.len - (drop_cr && parser->crlf));
+		strbuf_addch(&body, '\n');
 	}
-	return problem_report(parser->problems,
-			      "no line '%.100s' ends this 'file'", tag);
+	parser_error(parser, "no line '%.100s' ends this 'file'", tag);
+	strbuf_release(&body);
+	return NULL;
 }
 
 /* Read the body that "<<END" announces, and cut that off the text. */
 static int parse_body(struct parser *parser, struct strbuf *text,
-		      struct strbuf *body)
+		      struct recipe_line *line)
 {
 	const char *arrows = NULL, *raw, *end;
-	struct strbuf tag = STRBUF_INIT;
-	int ret;
+	char *tag;
 
 	for (const char *p = text->buf; (p = strstr(p, "<<")); p++)
 		arrows = p;
 	raw = arrows ? word_skip_blanks(arrows + 2) : "";
-	end = word_end(raw);
-	if (!*raw || !end || *end)
-		return problem_report(
-			parser->problems,
-			"'file' needs <<END at the end of its line");
-	word_unquote(&tag, raw);
-	ret = read_body(parser, tag.buf, strspn(text->buf, " \t"), body);
+	if (!*raw || !(end = word_end(raw)) || *end)
+		return parser_error(
+			parser, "'file' needs <<END at the end of its line");
+	tag = word_expand(NULL, raw);
+	line->body = read_body(parser, tag, strspn(text->buf, " \t"));
 	strbuf_setlen(text, (size_t)(arrows - text->buf));
 	strbuf_rtrim(text);
-	strbuf_release(&tag);
-	return ret;
+	free(tag);
+	return line->body ? 0 : -1;
 }
 
-/* Take the raw word at `*text`, to be freed; NULL after reporting. */
-static char *take_word(const char **text, struct problems *problems)
+/* Take the raw word at `*text`, as a temporary string; NULL after reporting. */
+static const char *take_word(struct parser *parser, const char **text)
 {
 	const char *start = *text, *end = word_end(start);
 
 	if (!end) {
-		problem_report(problems, "a quote is not closed in: %.100s",
-			       start);
+		parser_error(parser, "a quote is not closed in: %.100s", start);
 		return NULL;
 	}
 	*text = word_skip_blanks(end);
 	while (end - start >= 2 && !strncmp(end - 2, "\\\n", 2))
 		end -= 2;
-	return xstrndup(start, (size_t)(end - start));
+	return tempfmt("%.*s", (int)(end - start), start);
 }
 
-static const char *option_name(const char *word)
+static void refuse_option(struct parser *parser, enum verb verb,
+			  const char *word)
 {
-	return grammar_fold(word + 2, strcspn(word + 2, "="));
+	const char *name = grammar_fold(word, strcspn(word, "="));
+	struct strvec valid = STRVEC_INIT;
+
+	for (const struct step_option *o = step_options; o->name; o++) {
+		if (step_option_suits(o, verb))
+			strvec_pushf(&valid, "--%s", o->name);
+	}
+	parser_unknown(
+		parser, tempfmt("'%s' has no option", verb_name(verb)), name,
+		step_option_find(name + 2) ? NULL : text_nearest(name, &valid));
+	if (valid.nr)
+		parser_hint(parser, tempfmt("it has %s;\n'--' ends the options",
+					    text_list(&valid, "", SIZE_MAX)));
+	strvec_release(&valid);
 }
 
-static int add_option(struct recipe_line *line, const char *name,
-		      const char *value, struct problems *problems)
+static void add_option(struct parser *parser, struct recipe_line *line,
+		       const char *word)
 {
-	const struct step_option *option = step_option_find(name);
+	const struct step_option *option = step_option_find(word + 2);
+	const char *value = word + strcspn(word, "=");
 
 	if (!option || !step_option_suits(option, line->verb))
-		return mistake_option(problems, line->verb, name);
-	if (option->kind == VALUE_NONE && value)
-		return problem_report(problems, "'--%s' takes no value", name);
-	if (option->kind != VALUE_NONE && !value)
-		return problem_report(problems,
-				      "'--%s' needs a value: --%s=<value>",
-				      name, name);
-	if (option->kind != VALUE_TEXTS && option->kind != VALUE_COMMANDS &&
-	    syntax_option(line->syntax, name))
-		return problem_report(problems, "'--%s' is given twice", name);
-	syntax_add_option(line->syntax, option, value ? value + 1 : "");
-	return 0;
+		refuse_option(parser, line->verb, word);
+	else if (option->kind == VALUE_NONE && *value)
+		parser_error(parser, "'--%s' takes no value", option->name);
+	else if (option->kind != VALUE_NONE && !*value)
+		parser_error(parser, "'--%s' needs a value: --%s=<value>",
+			     option->name, option->name);
+	else if (option->kind != VALUE_TEXTS &&
+		 option->kind != VALUE_COMMANDS &&
+		 recipe_line_option(line, option->name))
+		parser_error(parser, "'--%s' is given twice", option->name);
+	else
+		strvec_pushf(&line->options, "%s%s", option->name, value);
 }
 
-/* Returns 1 if "--" ended the options, 0 if the operand did, or -1. */
-static int parse_step_options(struct recipe_line *line, const char **text,
-			      struct problems *problems)
-{
-	int ret = 0;
-
-	while (!ret && after_prefix(*text, "--")) {
-		char *word = take_word(text, problems);
-
-		if (!word)
-			return -1;
-		if (word[2])
-			add_option(line, option_name(word), strchr(word, '='),
-				   problems);
-		else
-			ret = 1;
-		free(word);
-	}
-	return ret;
-}
-
-/* Refuse "skip <reason> --if=...": the guard would be read as a plain word. */
-static void check_not_option(enum verb verb, const char *word,
-			     struct problems *problems)
-{
-	const char *name = after_prefix(word, "--") ? option_name(word) : NULL;
-	const struct step_option *option = name ? step_option_find(name) : NULL;
-
-	if (option && step_option_suits(option, verb)) {
-		problem_report(problems, "'--%s' must come right after '%s'",
-			       name, verb_name(verb));
-		problem_hint(problems, "if it is no option, quote it");
-	}
-}
-
-static bool is_comment(const char *text)
-{
-	return text[0] == '#' && (!text[1] || isspace((unsigned char)text[1]));
-}
-
-static void parse_words(struct recipe_line *line, const char *text,
-			bool separated, struct problems *problems)
+static void parse_words(struct parser *parser, struct recipe_line *line,
+			const char *text, bool separated)
 {
 	struct strbuf shown = STRBUF_INIT;
-	char *word;
+	const char *word;
 
-	while (*text && !is_comment(text) &&
-	       (word = take_word(&text, problems))) {
-		if (!separated)
-			check_not_option(line->verb, word, problems);
+	while (*text && !(*text == '#' && word_end(text) == text + 1) &&
+	       (word = take_word(parser, &text))) {
+		const char *name = separated ? NULL : after_prefix(word, "--");
+		const struct step_option *option =
+			step_option_find(name ? name : "");
+
+		/* In "skip <reason> --if=...", the guard would be a plain word.
+		 */
+		if (option && step_option_suits(option, line->verb)) {
+			parser_error(parser,
+				     "'--%s' must come right after '%s'",
+				     option->name, verb_name(line->verb));
+			parser_hint(parser, "if it is no option, quote it");
+		}
 		strbuf_addf(&shown, "%s%s", shown.len ? " " : "", word);
-		strvec_take(&line->syntax->words, word);
+		strvec_push(&line->words, word);
 	}
 	recipe_line_describe(line, shown.buf);
 	strbuf_release(&shown);
 }
 
-static void parse_command(struct recipe_line *line, const char *text,
-			  struct problems *problems)
+/* `fault` is what typography.h found, or NULL. */
+static int check_typography(struct parser *parser, const char *fault)
+{
+	if (!fault)
+		return 0;
+	parser_error(parser, "%s", fault);
+	return parser_hint(
+		parser,
+		"an editor may have put it there: type the plain one, or quote it if it is meant");
+}
+
+static void parse_command(struct parser *parser, struct recipe_line *line,
+			  const char *text)
 {
 	/* A comment alone would be a test that always passes. */
 	if (*text == '#')
 		text = "";
-	if (*text && !typography_check_start(text, problems) &&
-	    !mistake_in_command(problems, line->verb, text))
-		line->syntax->command = xstrdup(text);
+	if (*text && !check_typography(parser, typography_check_start(text)))
+		line->command = xstrdup(text);
+	if (script_is_expression(text)) {
+		parser_error(parser, "'%.100s' is not a command", text);
+		parser_hint(
+			parser,
+			tempfmt("options take two dashes, and the first word is the verb;\n"
+				"to run test(1), write: %s test %s",
+				verb_name(line->verb), text));
+	}
 	recipe_line_describe(line, text);
 }
 
-/* `skip` bytes of `text` are its indentation and its verb. */
-static void parse_step(struct parser *parser, struct strbuf *text, size_t skip,
+static void refuse_verb(struct parser *parser, const char *text, size_t len)
+{
+	const char *nearest =
+		script_nearest_verb(tempfmt("%.*s", (int)len, text));
+
+	parser_unknown(parser, "unknown verb", grammar_fold(text, len),
+		       nearest);
+	if (*text == '\033')
+		parser_hint(parser,
+			    "it has colour codes; save it as plain text");
+	else if (!nearest)
+		parser_hint(
+			parser,
+			tempfmt("a command needs a verb such as 'build', 'run' or 'test' before it: run %.*s\n"
+				"for 'cd' write 'set cwd <dir>', and for 'export' 'env <name>=<value>';\n"
+				"to continue the line above, end it with a backslash",
+				(int)strcspn(tempfmt("%.100s", text), "\n"),
+				text));
+}
+
+static void parse_line(struct parser *parser, struct strbuf *text,
 		       struct recipe_line *line)
 {
-	struct problems *problems = parser->problems;
-	const char *rest;
-	int separated;
+	const char *start = word_skip_blanks(text->buf), *rest, *word;
+	size_t len = strcspn(start, " \t\\");
+	bool separated = false;
 
-	if (line->verb == VERB_FILE &&
-	    parse_body(parser, text, &line->syntax->body) < 0)
+	line->verb = verb_find(grammar_fold(start, len));
+	if ((line->verb == VERB_FILE && parse_body(parser, text, line) < 0) ||
+	    check_typography(parser, typography_check(text->buf)) < 0)
 		return;
-	if (typography_check(text->buf, problems) < 0)
+	if (line->verb == VERB_COUNT) {
+		refuse_verb(parser, start, len);
 		return;
-	rest = word_skip_blanks(text->buf + skip);
-	separated = parse_step_options(line, &rest, problems);
-	if (separated < 0)
-		return;
-	if (verb_specs[line->verb].operand == OPERAND_COMMAND)
-		parse_command(line, rest, problems);
+	}
+	rest = word_skip_blanks(start + len);
+	while (!separated && after_prefix(rest, "--")) {
+		if (!(word = take_word(parser, &rest)))
+			return;
+		separated = !word[2];
+		if (!separated)
+			add_option(parser, line, word);
+	}
+	if (verb_takes_command(line->verb))
+		parse_command(parser, line, rest);
 	else
-		parse_words(line, rest, separated, problems);
+		parse_words(parser, line, rest, separated);
 }
 
-static int parse_line(struct parser *parser, struct strbuf *text,
-		      struct recipe_line *line)
-{
-	struct problems *problems = parser->problems;
-	const char *start = word_skip_blanks(text->buf);
-	size_t len = strcspn(start, " \t\\"), before = problems->nr;
-	const char *name = grammar_fold(start, len);
-	enum verb verb = verb_find(name);
-
-	if (verb == VERB_COUNT)
-		return typography_check(start, problems) < 0 ?
-			       -1 :
-			       mistake_verb(problems, name, start);
-
-	recipe_line_init(line, verb, problems->line);
-	parse_step(parser, text, (size_t)(start - text->buf) + len, line);
-	if (problems->nr == before)
-		return 0;
-	recipe_line_release(line);
-	return -1;
-}
-
-enum parse_outcome parser_next(struct parser *parser, struct recipe_line *line)
+int parser_next(struct parser *parser, struct recipe_line *line)
 {
 	struct strbuf text = STRBUF_INIT;
-	enum parse_outcome outcome = PARSE_FAULT;
+	size_t errors = parser->errors;
+	bool found = read_step(parser, &text);
 
-	if (!read_step(parser, &text))
-		outcome = PARSE_END;
-	else if (text.len > LIMIT_LINE_BYTES)
-		problem_report(parser->problems,
-			       "the line is longer than the limit of %d KiB",
-			       LIMIT_LINE_BYTES / 1024);
-	else if (!parse_line(parser, &text, line))
-		outcome = PARSE_STEP;
+	*line = (struct recipe_line){ .line = parser->number };
+	if (found && text.len > LIMIT_LINE_BYTES)
+		parser_error(parser,
+			     "the line is longer than the limit of %d KiB",
+			     LIMIT_LINE_BYTES / 1024);
+	else if (found)
+		parse_line(parser, &text, line);
 	strbuf_release(&text);
-	return outcome;
+	if (parser->errors == errors)
+		return found;
+	recipe_line_release(line);
+	return -1;
 }

@@ -16,7 +16,7 @@ bool typography_is_wide(const struct strbuf *text)
 
 bool typography_drop_bom(struct strbuf *text)
 {
-	if (!after_prefix(text->buf, "\xef\xbb\xbf"))
+	if (!after_prefix(text->buf, BYTE_ORDER_MARK))
 		return false;
 	strbuf_remove(text, 0, 3);
 	return true;
@@ -63,38 +63,33 @@ static bool has_closing_quote(const char *text)
 	return false;
 }
 
-static int report(struct problems *problems, const char *what, const char *at,
-		  const char *plain)
-{
-	problem_report(problems, "%s at '%.*s'", what,
-		       (int)strcspn(at, " \t\n"), at);
-	problem_hint(
-		problems,
-		"an editor may have put it there: type %s instead, or quote it if it is meant",
-		plain);
-	return -1;
-}
-
 /* `before` is the byte that precedes `at`, which is outside any quotes. */
-static int check_unquoted(const char *at, char before,
-			  struct problems *problems)
+static bool is_misplaced(const char *at, char before)
 {
 	const char *next;
 	enum glyph glyph = glyph_at(at, &next);
 	bool starts_word = isspace((unsigned char)before);
 
-	if (glyph == GLYPH_QUOTE && (starts_word || before == '=') &&
-	    has_closing_quote(next))
-		return report(problems, "curly quote", at, "' or \"");
-	if (glyph == GLYPH_DASH && (starts_word || before == '-') &&
-	    (isalnum((unsigned char)*next) || *next == '-'))
-		return report(problems, "long dash", at, "- or --");
-	if (glyph == GLYPH_SPACE && !(before & 0x80))
-		return report(problems, "no-break space", at, "a plain space");
-	return 0;
+	if (glyph == GLYPH_QUOTE)
+		return (starts_word || before == '=') &&
+		       has_closing_quote(next);
+	if (glyph == GLYPH_DASH)
+		return (starts_word || before == '-') &&
+		       (isalnum((unsigned char)*next) || *next == '-');
+	return glyph == GLYPH_SPACE && !(before & 0x80);
 }
 
-int typography_check(const char *line, struct problems *problems)
+static const char *describe_glyph(const char *at)
+{
+	static const char *const names[] = { "", "curly quote", "long dash",
+					     "no-break space" };
+	const char *next;
+
+	return tempfmt("%s at '%.*s'", names[glyph_at(at, &next)],
+		       (int)strcspn(at, " \t\n"), at);
+}
+
+const char *typography_check(const char *line)
 {
 	const char *next, *closer = NULL;
 	char quote = 0, before = ' ';
@@ -107,26 +102,24 @@ int typography_check(const char *line, struct problems *problems)
 			closer = NULL;
 		} else if (*at == '\\' && quote != '\'' && *next) {
 			glyph_at(next, &next);
-		} else if (quote) {
-			continue;
-		} else if (*at == '\'' || *at == '"') {
+		} else if (!quote && (*at == '\'' || *at == '"')) {
 			quote = *at;
-		} else if (*at == '#' && isspace((unsigned char)before)) {
+		} else if (!quote && *at == '#' &&
+			   isspace((unsigned char)before)) {
 			break;
-		} else if (check_unquoted(at, before, problems) < 0) {
-			return -1;
+		} else if (!quote && is_misplaced(at, before)) {
+			return describe_glyph(at);
 		}
 	}
-	return closer ? report(problems, "curly quote", closer, "' or \"") : 0;
+	return closer ? describe_glyph(closer) : NULL;
 }
 
-int typography_check_start(const char *text, struct problems *problems)
+const char *typography_check_start(const char *text)
 {
 	const char *next;
 
-	if (*text && glyph_at(text, &next) == GLYPH_DASH)
-		return report(problems, "long dash", text, "- or --");
-	return 0;
+	return glyph_at(text, &next) == GLYPH_DASH ? describe_glyph(text) :
+						     NULL;
 }
 
 static const char *next_line(const struct strbuf *patch, const char *line)

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "recipe/word.h"
+#include "recipe/recipe-internal.h"
 
 const char *word_skip_blanks(const char *text)
 {
@@ -30,129 +30,99 @@ size_t word_name_length(const char *text)
 	return isdigit((unsigned char)*text) ? 0 : text_identifier_length(text);
 }
 
-bool word_is_name(const char *text)
+const char *word_next_variable(const char **text)
 {
-	return *text && !text[word_name_length(text)];
+	for (const char *at = *text; (at = strchr(at, '$'));) {
+		at += at[1] == '{' ? 2 : 1;
+		*text = at + word_name_length(at);
+		if (*text > at)
+			return tempfmt("%.*s", (int)(*text - at), at);
+	}
+	return NULL;
 }
 
-void word_list_variables(const char *text, struct strvec *names)
+const char *parser_variable(const struct parser *parser, const char *name)
 {
-	while ((text = strchr(text, '$'))) {
-		text += text[1] == '{' ? 2 : 1;
-		if (word_name_length(text))
-			strvec_take(names,
-				    xstrndup(text, word_name_length(text)));
-	}
+	if (parser->variable)
+		return parser->variable(name, parser->data);
+	/* This is the only one that no step can change. */
+	if (!strcmp(name, "BISECTX_RECIPE_DIR"))
+		return parser->recipe->dir;
+	return parser->line->verb == VERB_SET ? getenv(name) : NULL;
 }
 
-struct expansion {
-	struct strbuf *out;
-	const struct variables *variables; /* NULL expands nothing */
-	struct problems *problems;
-	enum word_state state;
-};
-
-static void add_variable(struct expansion *x, const char *text, size_t len)
+/* At load time one that is unset may be set later, unless for a setting. */
+static bool add_variable(struct parser *parser, struct strbuf *out,
+			 const char *name)
 {
-	const char *name = tempfmt("%.*s", (int)len, text);
-	const char *value = x->variables->get(name, x->variables->data);
+	const char *value = parser_variable(parser, name);
 
-	if (value) {
-		strbuf_addstr(x->out, value);
-	} else if (x->variables->incomplete) {
-		x->state = WORD_OPEN;
-	} else {
-		problem_report(x->problems, "variable '%s' is not set", name);
-		x->state = WORD_BAD;
-	}
+	if (value)
+		strbuf_addstr(out, value);
+	else if (parser->variable || parser->line->verb == VERB_SET)
+		parser_error(parser, "variable '%s' is not set", name);
+	return value;
 }
 
-/* These two take the text after the "$" or backslash, and return the rest. */
-static const char *add_dollar(struct expansion *x, const char *text)
+/* Expand the name at `*text`, which follows a "$", and move past it. */
+static bool add_dollar(struct parser *parser, struct strbuf *out,
+		       const char **text)
 {
-	bool braced = *text == '{';
-	size_t len = word_name_length(text + braced);
+	bool braced = **text == '{';
+	const char *name = *text + braced;
+	size_t len = word_name_length(name);
 
-	if (!len) {
-		strbuf_addch(x->out, '$');
-		return text;
-	}
-	if (braced && text[len + 1] != '}') {
-		problem_report(
-			x->problems,
-			"only $NAME and ${NAME} expand here, not '$%.40s'",
-			text);
-		problem_hint(
-			x->problems,
+	if (braced && name[len] != '}') {
+		parser_error(parser,
+			     "only $NAME and ${NAME} expand here, not '$%.40s'",
+			     *text);
+		parser_hint(
+			parser,
 			"single quotes keep it as it is; 'check --as=<name>' lets a shell work it out");
-		x->state = WORD_BAD;
-		return text;
+		return false;
 	}
-	add_variable(x, text + braced, len);
-	return text + len + (braced ? 2 : 0);
+	*text = name + len + braced;
+	return add_variable(parser, out, tempfmt("%.*s", (int)len, name));
 }
 
-static const char *add_escape(struct expansion *x, const char *text, char quote)
+/* The shell would turn an unquoted \d into d, which nobody means. */
+static bool is_escaped(char ch, char quote)
 {
-	/* The shell would turn an unquoted \d into d, which nobody means. */
-	if (!*text || isalnum((unsigned char)*text) ||
-	    (quote && !strchr("$`\"\\\n", *text))) {
-		strbuf_addch(x->out, '\\');
-		return text;
-	}
-	if (*text != '\n')
-		strbuf_addch(x->out, *text);
-	return text + 1;
+	return ch && !isalnum((unsigned char)ch) && quote != '\'' &&
+	       (!quote || strchr("$`\"\\\n", ch));
 }
 
-void word_unquote(struct strbuf *out, const char *raw)
+char *word_expand(struct parser *parser, const char *raw)
 {
-	word_expand(out, raw, NULL, NULL);
-}
-
-enum word_state word_expand(struct strbuf *out, const char *raw,
-			    const struct variables *variables,
-			    struct problems *problems)
-{
-	struct expansion x = { out, variables, problems, WORD_KNOWN };
 	size_t name = word_name_length(raw);
 	const char *tilde = name && raw[name] == '=' ? raw + name + 1 : raw;
+	struct strbuf out = STRBUF_INIT;
+	bool known = true;
 	char quote = 0;
 
-	while (*raw && x.state != WORD_BAD) {
+	while (*raw) {
 		bool home = raw == tilde && after_prefix(raw, "~/");
 		char ch = *raw++;
 
-		if (ch == quote)
+		if (ch == quote) {
 			quote = 0;
-		else if (!quote && (ch == '\'' || ch == '"'))
+		} else if (!quote && (ch == '\'' || ch == '"')) {
 			quote = ch;
-		else if (quote != '\'' && ch == '\\')
-			raw = add_escape(&x, raw, quote);
-		else if (quote != '\'' && ch == '$' && variables)
-			raw = add_dollar(&x, raw);
-		else if (home && variables)
-			add_variable(&x, "HOME", strlen("HOME"));
-		else
-			strbuf_addch(out, ch);
+		} else if (ch == '\\' && is_escaped(*raw, quote)) {
+			if ((ch = *raw++) != '\n')
+				strbuf_addch(&out, ch);
+		} else if (parser && ch == '$' && quote != '\'' &&
+			   word_name_length(raw + (*raw == '{'))) {
+			known &= add_dollar(parser, &out, &raw);
+		} else if (parser && home) {
+			known &= add_variable(parser, &out, "HOME");
+		} else {
+			strbuf_addch(&out, ch);
+		}
 	}
-	return x.state;
-}
-
-void word_add_joined(struct strbuf *out, const char *raw)
-{
-	const char *cut;
-
-	while ((cut = strstr(raw, "\\\n"))) {
-		const char *next = word_skip_blanks(cut);
-		size_t joined;
-
-		strbuf_add(out, raw, (size_t)(cut - raw));
-		joined = out->len;
-		strbuf_rtrim(out);
-		if (*next && (out->len < joined || next > cut + 2))
-			strbuf_addch(out, ' ');
-		raw = next;
-	}
-	strbuf_addstr(out, raw);
+	if (known)
+		return strbuf_detach(&out);
+	parser->partial = true;
+	strbuf_release(&out);
+	return NULL;
 }

@@ -1,7 +1,7 @@
 #ifndef SESSION_RECIPE_WORD_H
 #define SESSION_RECIPE_WORD_H
 
-#include "recipe/script.h"
+#include "recipe/recipe.h"
 
 /*
  * What the first word of a recipe on the command line names. These work before

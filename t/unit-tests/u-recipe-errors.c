@@ -44,7 +44,7 @@ static void habits_of_the_shell_get_a_hint(void **state UNUSED)
 		{ "test -f x", "test test -f x" },
 		{ "test ! -f x", "test test ! -f x" },
 		{ "test \"$n\" -lt 4", "test test \"$n\" -lt 4" },
-		{ "test -attempts=2 x", "two dashes: --attempts" },
+		{ "test -attempts=2 x", "two dashes" },
 		{ "./configure --x", "run ./configure --x" },
 		{ "git clean", "run git clean" },
 		{ "cd build", "set cwd" },
@@ -85,8 +85,8 @@ static void typography_is_named(void **state UNUSED)
 static void options_must_make_sense(void **state UNUSED)
 {
 	static const char *const cases[][2] = {
-		{ "test --once x", "an option of 'run'" },
-		{ "set --if=x cwd y", "the whole recipe" },
+		{ "test --once x", "'test' has no option '--once'" },
+		{ "set --if=x cwd y", "'set' has no option '--if'" },
 		{ "run --once=1 x", "takes no value" },
 		{ "run --timeout 5 x", "--timeout=<value>" },
 		{ "run --cwd=a --cwd=b x", "twice" },
@@ -153,7 +153,7 @@ static void every_error_is_reported(void **state UNUSED)
 				  "test --timeout=x --attempts=y z\n"),
 			 -1);
 	assert_said("r:1: unknown verb");
-	assert_said("r:3: unknown option");
+	assert_said("r:3: 'run' has no option '--nope'");
 	assert_said("r:5: '--timeout'");
 	assert_said("r:5: '--attempts'");
 }

@@ -160,7 +160,6 @@ static void a_body_is_untouched(void **state UNUSED)
 	load_step("file a/b.f <<'END'\n# $x \\\n\n   END\nEND.\ncr\r\nEND ");
 	assert_string_equal(step.words.v[0], "a/b.f");
 	assert_string_equal(step.body, "# $x \\\n\n   END\nEND.\ncr\r\n");
-	assert_int_equal(step.body_len, strlen(step.body));
 	load_step("  file a<< EOF\r\n x\r\n  EOF\r");
 	assert_string_equal(step.body, " x\n");
 }
