@@ -4,7 +4,7 @@
 #include "base/units.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-static volatile sig_atomic_t stop_signal, stop_time, stop_again, continued;
+static volatile sig_atomic_t stop_signal, stop_time, stop_again;
 static volatile sig_atomic_t suspensions;
 static int wake[2] = { -1, -1 };
 
@@ -13,7 +13,6 @@ static void on_signal(int sig)
 	int saved = errno;
 
 	if (sig == SIGCONT) {
-		continued = 1;
 		suspensions = (suspensions + 1) % 100;
 	} else if (sig != SIGCHLD) {
 		sig_atomic_t now = (sig_atomic_t)(time(NULL) & 0xffffff);
@@ -88,14 +87,6 @@ int event_stop_signal(void)
 bool event_stop_is_urgent(void)
 {
 	return stop_again;
-}
-
-bool event_take_suspension(void)
-{
-	if (!continued)
-		return false;
-	continued = 0;
-	return true;
 }
 
 unsigned event_count_suspensions(void)

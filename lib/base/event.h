@@ -19,10 +19,7 @@ int event_stop_signal(void);
  */
 bool event_stop_is_urgent(void);
 
-/* Whether we were suspended, as by Ctrl-Z, since the last call. */
-bool event_take_suspension(void);
-
-/* A number that changes with each suspension. */
+/* A number that changes with each suspension, as by Ctrl-Z. */
 unsigned event_count_suspensions(void);
 
 #define NO_DEADLINE HUGE_VAL

@@ -153,110 +153,92 @@ static NORETURN void show_completions(const struct parser *parser)
 }
 
 static NORETURN void refuse_unknown(const struct parser *parser,
-				    const char *arg)
+				    const char *name)
 {
-	char *name = xstrndup(arg, strcspn(arg, "="));
 	struct strvec names = STRVEC_INIT;
 	const char *nearest;
 
 	list_names(parser, &names, "");
 	nearest = text_nearest(name, &names);
-	if (nearest)
-		usage_error("unknown option '%s'; did you mean '%s'?", name,
-			    nearest);
-	usage_error("unknown option '%s'", name);
+	usage_error("unknown option '%s'%s", name,
+		    nearest ? tempfmt("; did you mean '%s'?", nearest) : "");
 }
 
-static void store_value(const struct option *option, const char *arg,
-			const char *value)
+static const char *next_argument(struct parser *parser)
 {
-	const char letter[] = { '-', option->letter, '\0' };
-	const char *name = arg[1] == '-' ? arg : letter;
-	int len = (int)strcspn(name, "=");
+	return parser->next < parser->end ? *parser->next++ : NULL;
+}
+
+/* `value` is what was attached to the option `name`, or NULL. */
+static void apply(struct parser *parser, const struct option *option,
+		  const char *name, const char *value, bool negated)
+{
 	uint64_t *count = option->value;
 
-	if (option->type == OPTION_STRINGS) {
-		strvec_push(option->value, value);
-	} else if (option->type == OPTION_COUNT) {
-		if (parse_count(value, count) < 0 || !*count)
-			usage_error(
-				"'%.*s' takes a whole number from 1 up, not '%s'",
-				len, name, value);
-	} else if (option->type == OPTION_NUMBER) {
-		if (parse_number(value, option->value) < 0)
-			usage_error("'%.*s' takes a number, not '%s'", len,
-				    name, value);
-	} else {
-		*(const char **)option->value = value;
-	}
-}
-
-/* `value` is what was attached to the option, or NULL. */
-static void apply(struct parser *parser, const struct option *option,
-		  const char *arg, const char *value, bool negated)
-{
 	if (value && (negated || is_switch(option)))
-		usage_error("'%.*s' takes no value", (int)strcspn(arg, "="),
-			    arg);
-	if (option->type == OPTION_BOOL) {
+		usage_error("'%s' takes no value", name);
+	if (!value && option->type == OPTION_OPTIONAL)
+		value = negated ? "never" : "";
+	if (!value && !is_switch(option) && !(value = next_argument(parser)))
+		usage_error("'%s' needs a value", name);
+	if (option->type == OPTION_BOOL)
 		*(bool *)option->value = !negated;
-	} else if (option->type == OPTION_CHOICE) {
+	else if (option->type == OPTION_CHOICE)
 		*(enum choice *)option->value = negated ? CHOICE_NO :
 							  CHOICE_YES;
-	} else if (option->type == OPTION_OPTIONAL && !value) {
-		store_value(option, arg, negated ? "never" : "");
-	} else {
-		if (!value && parser->next == parser->end)
-			usage_error("'%s' needs a value", arg);
-		store_value(option, arg, value ? value : *parser->next++);
-	}
+	else if (option->type == OPTION_STRINGS)
+		strvec_push(option->value, value);
+	else if (option->type == OPTION_STRING ||
+		 option->type == OPTION_OPTIONAL)
+		*(const char **)option->value = value;
+	else if (option->type == OPTION_NUMBER &&
+		 parse_number(value, option->value) < 0)
+		usage_error("'%s' takes a number, not '%s'", name, value);
+	else if (option->type == OPTION_COUNT &&
+		 (parse_count(value, count) < 0 || !*count))
+		usage_error("'%s' takes a whole number from 1 up, not '%s'",
+			    name, value);
 }
 
-static bool is_opposite(const char *name, const char *other)
+static const struct option *find_long(const struct option *option,
+				      const char *name)
 {
-	const char *rest = after_prefix(name, "no-");
-
-	return rest && !strcmp(rest, other);
+	while (option->type && (!option->name || strcmp(name, option->name)))
+		option++;
+	return option->type ? option : NULL;
 }
 
 static void parse_long(struct parser *parser, const char *arg)
 {
-	const char *equals = strchr(arg, '='),
-		   *value = equals ? equals + 1 : NULL;
-	const char *name = tempfmt("%.*s", (int)strcspn(arg + 2, "="), arg + 2);
-	const struct option *opposite = NULL;
+	size_t len = strcspn(arg, "=");
+	const char *name = tempfmt("%.*s", (int)len, arg);
+	const char *positive = after_prefix(name, "--no-");
+	const struct option *option = find_long(parser->options, name + 2);
+	bool negated = !option;
 
-	for (const struct option *o = parser->options; o->type; o++) {
-		if (!o->name)
-			continue;
-		if (!strcmp(name, o->name)) {
-			apply(parser, o, arg, value, false);
-			return;
-		}
-		if ((is_switch(o) || o->type == OPTION_OPTIONAL) &&
-		    (is_opposite(name, o->name) || is_opposite(o->name, name)))
-			opposite = o;
-	}
-	if (!opposite)
-		refuse_unknown(parser, arg);
-	apply(parser, opposite, arg, value, true);
+	if (negated)
+		option = find_long(parser->options,
+				   positive ? positive :
+					      tempfmt("no-%s", name + 2));
+	if (!option ||
+	    (negated && !is_switch(option) && option->type != OPTION_OPTIONAL))
+		refuse_unknown(parser, name);
+	apply(parser, option, name, arg[len] ? arg + len + 1 : NULL, negated);
 }
 
 static void parse_short(struct parser *parser, const char *arg)
 {
-	for (const char *letter = arg + 1; *letter; letter++) {
+	for (const char *rest = arg + 1; rest && *rest;) {
 		const struct option *option = parser->options;
+		const char *value = rest[1] ? rest + 1 : NULL;
 
-		while (option->type && option->letter != *letter)
+		while (option->type && option->letter != *rest)
 			option++;
 		if (!option->type)
 			refuse_unknown(parser, arg);
-		if (!is_switch(option)) {
-			apply(parser, option, arg,
-			      letter[1] ? letter + 1 : NULL, false);
-			return;
-		}
-		apply(parser, option, arg, NULL, false);
+		apply(parser, option, tempfmt("-%c", *rest),
+		      is_switch(option) ? NULL : value, false);
+		rest = is_switch(option) ? value : NULL;
 	}
 }
 
@@ -272,9 +254,7 @@ void options_parse(int argc, const char **argv, const struct option *options,
 	struct parser parser = { options, argv + 1, argv + argc };
 
 	usage_set(lines);
-	while (parser.next < parser.end) {
-		const char *arg = *parser.next++;
-
+	for (const char *arg; (arg = next_argument(&parser));) {
 		if (!strcmp(arg, "--")) {
 			take_rest(&parser, &arguments->command);
 		} else if (!strcmp(arg, "-h") || !strcmp(arg, "--help")) {

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/terminal.h"
 #include "base/event.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -11,7 +12,8 @@ extern char **environ;
 
 /* The descriptors that exist only while a child is being started. */
 struct launch {
-	int child_end[3];
+	int stream[3]; /* the child's */
+	int opened[3]; /* those of them that are not the caller's */
 	int gate[2]; /* a byte lets the child go on */
 	int report[2]; /* errno if it cannot, end of file once it runs */
 };
@@ -21,21 +23,29 @@ void process_init(struct process *process)
 	*process = (struct process)PROCESS_INIT;
 }
 
-static int open_pipes(struct process *process, struct launch *launch)
+static int open_streams(struct process *process, struct launch *launch)
 {
-	const int stream[3] = { process->in, process->out, process->err };
+	const int wanted[3] = { process->in, process->out, process->err };
 	int *const ours[3] = { &process->in_pipe, &process->out_pipe,
 			       &process->err_pipe };
 
 	for (int i = 0; i < 3; i++) {
 		int fd[2];
 
-		if (stream[i] != STREAM_PIPE)
-			continue;
-		if (fd_pipe(fd) < 0)
+		if (wanted[i] == STREAM_NULL)
+			launch->opened[i] = open("/dev/null",
+						 (i ? O_WRONLY : O_RDONLY) |
+							 O_CLOEXEC);
+		if (wanted[i] == STREAM_PIPE && !fd_pipe(fd)) {
+			launch->opened[i] = fd[i != STDIN_FILENO];
+			*ours[i] = fd[i == STDIN_FILENO];
+		}
+		launch->stream[i] = wanted[i] < 0 ? launch->opened[i] :
+						    wanted[i];
+		if (wanted[i] == STREAM_STDOUT)
+			launch->stream[i] = launch->stream[STDOUT_FILENO];
+		if (launch->stream[i] < 0)
 			return -1;
-		launch->child_end[i] = fd[i != STDIN_FILENO];
-		*ours[i] = fd[i == STDIN_FILENO];
 	}
 	return 0;
 }
@@ -77,19 +87,6 @@ static char **make_environment(const struct strvec *changes)
 	return env;
 }
 
-static int child_connect(int target, int stream, int pipe_end)
-{
-	int fd = stream;
-
-	if (stream == STREAM_NULL)
-		fd = open("/dev/null", O_RDWR | O_CLOEXEC);
-	else if (stream == STREAM_PIPE)
-		fd = pipe_end;
-	else if (stream == STREAM_STDOUT)
-		fd = STDOUT_FILENO;
-	return fd < 0 || dup2(fd, target) < 0 ? -1 : 0;
-}
-
 /* Returns only if the program cannot be run, with the reason in errno. */
 static void child_exec(const struct process *process, struct launch *launch)
 {
@@ -100,27 +97,40 @@ static void child_exec(const struct process *process, struct launch *launch)
 	event_reset_in_child(process->shielded);
 	fd_close(&launch->gate[1]);
 	errno = ECANCELED;
-	if (process->announce && read(launch->gate[0], &go, 1) != 1)
+	if (read(launch->gate[0], &go, 1) != 1)
 		return;
-	if (child_connect(STDIN_FILENO, process->in, launch->child_end[0]) ||
-	    child_connect(STDOUT_FILENO, process->out, launch->child_end[1]) ||
-	    child_connect(STDERR_FILENO, process->err, launch->child_end[2]))
-		return;
-	if (process->inherit >= 0 && fcntl(process->inherit, F_SETFD, 0) < 0)
-		return;
-	if (process->dir && chdir(process->dir) < 0)
+	for (int i = 0; i < 3; i++) {
+		if (dup2(launch->stream[i], i) < 0)
+			return;
+	}
+	if ((process->inherit >= 0 &&
+	     fcntl(process->inherit, F_SETFD, 0) < 0) ||
+	    (process->dir && chdir(process->dir) < 0))
 		return;
 	environ = make_environment(&process->env);
 	execvp(process->args.v[0], process->args.v);
 }
 
+static int announce(const struct process *process)
+{
+	if (process->announce &&
+	    process->announce(process, process->announce_data) < 0)
+		return -1;
+	if (!process->foreground)
+		return 0;
+	/* The child may not have made its group yet. */
+	(void)setpgid(process->pid, process->pid);
+	return terminal_lend(process->pid);
+}
+
+/* Fork, announce the child, and let it call exec. Returns 0 or an errno value.
+ */
 static int fork_child(struct process *process, struct launch *launch)
 {
 	int cause;
 
-	if ((process->announce && fd_pipe(launch->gate) < 0) ||
-	    fd_pipe(launch->report) < 0)
-		return -1;
+	if (fd_pipe(launch->gate) < 0 || fd_pipe(launch->report) < 0)
+		return errno;
 	event_hold_signals(true);
 	process->pid = fork();
 	if (!process->pid) {
@@ -129,153 +139,80 @@ static int fork_child(struct process *process, struct launch *launch)
 		(void)fd_write_all(launch->report[1], &cause, sizeof(cause));
 		_exit(STATUS_NOT_FOUND);
 	}
-	cause = errno;
+	cause = process->pid < 0 ? errno : 0;
 	event_hold_signals(false);
-	errno = cause;
-	return process->pid < 0 ? -1 : 0;
-}
-
-/* Let the forked child call exec. Returns 0, or an errno value. */
-static int release_child(struct process *process, struct launch *launch)
-{
-	int cause = 0;
-
 	fd_close(&launch->report[1]);
-	if (process->announce &&
-	    !process->announce(process, process->announce_data) &&
+	if (!cause && !announce(process) &&
 	    fd_write_all(launch->gate[1], "", 1) < 0)
 		cause = errno;
 	fd_close(&launch->gate[1]);
-	if (read(launch->report[0], &cause, sizeof(cause)) < 0)
-		cause = errno;
-	return cause;
-}
-
-static int add_stream(posix_spawn_file_actions_t *actions, int target,
-		      int stream, int pipe_end)
-{
-	if (stream == STREAM_NULL)
-		return posix_spawn_file_actions_addopen(actions, target,
-							"/dev/null", O_RDWR, 0);
-	if (stream < 0)
-		stream = stream == STREAM_PIPE ? pipe_end : STDOUT_FILENO;
-	return posix_spawn_file_actions_adddup2(actions, stream, target);
+	return read(launch->report[0], &cause, sizeof(cause)) < 0 ? errno :
+								    cause;
 }
 
 /* Restore the signals that we ignore. The exec itself resets handlers. */
-static int set_attributes(posix_spawnattr_t *attributes,
-			  const struct process *process)
+static bool spawn_here(struct process *process, const struct launch *launch)
 {
-	short flags = POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
+	short flags = POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+		      (process->own_group ? POSIX_SPAWN_SETPGROUP : 0);
+	char **env = make_environment(&process->env);
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
 	sigset_t ignored, held;
+	bool failed = process->inherit >= 0 &&
+		      fcntl(process->inherit, F_SETFD, 0) < 0;
 
-	if (process->own_group)
-		flags |= POSIX_SPAWN_SETPGROUP;
+	if (posix_spawn_file_actions_init(&actions) ||
+	    posix_spawnattr_init(&attributes))
+		die("out of memory");
 	event_child_mask(process->shielded, &held);
 	sigemptyset(&ignored);
 	sigaddset(&ignored, SIGPIPE);
 	sigaddset(&ignored, SIGXFSZ);
-	return posix_spawnattr_setsigdefault(attributes, &ignored) ||
-	       posix_spawnattr_setsigmask(attributes, &held) ||
-	       posix_spawnattr_setflags(attributes, flags);
-}
-
-static int spawn_here(struct process *process, const char *program,
-		      const int child_end[3])
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	bool failed = true;
-
-	if (posix_spawn_file_actions_init(&actions))
-		return -1;
-	if (!posix_spawnattr_init(&attributes)) {
-		char **env = make_environment(&process->env);
-
-		failed = add_stream(&actions, STDIN_FILENO, process->in,
-				    child_end[0]) ||
-			 add_stream(&actions, STDOUT_FILENO, process->out,
-				    child_end[1]) ||
-			 add_stream(&actions, STDERR_FILENO, process->err,
-				    child_end[2]) ||
-			 set_attributes(&attributes, process) ||
-			 (process->inherit >= 0 &&
-			  fcntl(process->inherit, F_SETFD, 0) < 0) ||
-			 posix_spawn(&process->pid, program, &actions,
-				     &attributes, process->args.v, env);
-		posix_spawnattr_destroy(&attributes);
-		free(env);
-	}
+	for (int i = 0; !failed && i < 3; i++)
+		failed = posix_spawn_file_actions_adddup2(&actions,
+							  launch->stream[i], i);
+	failed = failed ||
+		 posix_spawnattr_setsigdefault(&attributes, &ignored) ||
+		 posix_spawnattr_setsigmask(&attributes, &held) ||
+		 posix_spawnattr_setflags(&attributes, flags) ||
+		 posix_spawnp(&process->pid, process->args.v[0], &actions,
+			      &attributes, process->args.v, env);
+	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
-	return failed ? -1 : 0;
+	free(env);
+	return !failed;
 }
 
 /*
- * Start a process as the file `program`, without fork(). `child_end` has the
- * child's ends of its pipes. Returns 0 with `pid` set, or -1 if nothing was
- * started; the caller then tries fork(), which reports the cause.
- *
- * posix_spawn() cannot set the child's directory, so change ours briefly.
+ * Avoid fork() where we can. It takes longer the more memory we hold, so each
+ * probe of a long walk would cost more than the one before. If this starts
+ * nothing, fork() is tried, and reports the cause.
  */
-static int spawn_child(struct process *process, const char *program,
-		       const int child_end[3])
+static bool spawn_child(struct process *process, const struct launch *launch)
 {
-	int here = open(".", O_RDONLY | O_CLOEXEC), ret = -1;
+	bool spawned = false;
+	int here;
 
+	if ((!process->use_spawn &&
+	     (process->announce || process->own_group)) ||
+	    (!strchr(process->args.v[0], '/') &&
+	     is_changed("PATH", &process->env, 0)))
+		return false;
+	/* posix_spawn() cannot set the child's directory, so change ours
+	 * briefly. */
+	here = open(".", O_RDONLY | O_CLOEXEC);
 	if (here >= 0 && !fchdir(here) &&
-	    (!process->dir || !chdir(process->dir))) {
-		ret = spawn_here(process, program, child_end);
+	    !chdir(process->dir ? process->dir : ".")) {
+		spawned = spawn_here(process, launch);
 		if (fchdir(here) < 0)
 			die("cannot return to the current directory: %s",
 			    strerror(errno));
 	}
 	fd_close(&here);
-	return ret;
-}
-
-/*
- * The path of the program to start with posix_spawn(), to be freed; or NULL to
- * use fork(). That takes longer the more memory we hold, so each probe of a
- * long walk would cost more than the one before.
- */
-static char *program_to_spawn(const struct process *process)
-{
-	const char *name = process->args.v[0];
-	char *path;
-
-	if (!process->use_spawn &&
-	    (process->announce || process->inherit >= 0 || process->own_group))
-		return NULL;
-	if (strchr(name, '/'))
-		return xstrdup(name);
-	if (is_changed("PATH", &process->env, 0))
-		return NULL;
-	path = process_find_program(name);
-	if (path && *path == '/')
-		return path;
-	free(path);
-	return NULL;
-}
-
-/* Start the child. Returns 0, or an errno value. */
-static int start_child(struct process *process, struct launch *launch)
-{
-	char *program = program_to_spawn(process);
-	bool spawned = program &&
-		       !spawn_child(process, program, launch->child_end);
-
-	free(program);
-	if (!spawned) {
+	if (!spawned)
 		process->pid = 0;
-		return fork_child(process, launch) < 0 ?
-			       errno :
-			       release_child(process, launch);
-	}
-	if (!process->announce ||
-	    !process->announce(process, process->announce_data))
-		return 0;
-	kill(process->own_group ? -process->pid : process->pid, SIGKILL);
-	return ECANCELED;
+	return spawned;
 }
 
 static void close_pipes(struct process *process)
@@ -287,18 +224,24 @@ static void close_pipes(struct process *process)
 
 int process_start(struct process *process)
 {
-	struct launch launch = { { -1, -1, -1 }, { -1, -1 }, { -1, -1 } };
-	int cause;
+	struct launch launch = { .opened = { -1, -1, -1 },
+				 { -1, -1 },
+				 { -1, -1 } };
+	int cause = 0;
 
-	if (!process->args.nr)
-		BUG("a process without a program");
 	process->ended = false;
 	process->pid = 0;
-	cause = open_pipes(process, &launch) < 0 ?
-			errno :
-			start_child(process, &launch);
+	if (open_streams(process, &launch) < 0) {
+		cause = errno;
+	} else if (!spawn_child(process, &launch)) {
+		cause = fork_child(process, &launch);
+	} else if (announce(process) < 0) {
+		kill(process->own_group ? -process->pid : process->pid,
+		     SIGKILL);
+		cause = ECANCELED;
+	}
 	for (size_t i = 0; i < 3; i++)
-		fd_close(&launch.child_end[i]);
+		fd_close(&launch.opened[i]);
 	for (size_t i = 0; i < 2; i++) {
 		fd_close(&launch.gate[i]);
 		fd_close(&launch.report[i]);

@@ -44,6 +44,9 @@ struct process {
 	/* Lead a new process group, whose id is then `pid`. */
 	bool own_group;
 
+	/* That group is lent the terminal before the program runs. */
+	bool foreground;
+
 	/*
 	 * The child ignores Ctrl-C; we send it TERM if event_stop_is_urgent().
 	 */

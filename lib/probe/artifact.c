@@ -141,11 +141,10 @@ static int add_artifact(struct artifacts *artifacts, struct probe *probe,
 		return 0;
 	}
 	verdict_set(probe, VERDICT_ABORT, "'%s' cannot be an artifact", given);
-	verdict_set_hint(
+	return verdict_set_hint(
 		probe,
 		"an artifact is replaced as a whole: name a path below the top of the work\n"
 		"tree, or in $BISECTX_TMP, that holds only what the build makes");
-	return -1;
 }
 
 int artifacts_init(struct artifacts *artifacts, struct probe *probe,
@@ -206,7 +205,7 @@ static bool links_elsewhere(const struct strvec *paths, size_t index)
 
 const char *artifacts_command(const struct recipe_line *line)
 {
-	return line->text && *line->text ? line->text : line->whole;
+	return *line->text ? line->text : line->whole;
 }
 
 void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
@@ -244,37 +243,4 @@ void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 	else if (outcome == ARCHIVE_HOLDS_SECRET)
 		step_note(probe, "not cached: it holds a required variable");
 	cache_entry_release(&entry);
-}
-
-int artifacts_begin_replace(const struct artifacts *artifacts,
-			    struct probe *probe)
-{
-	if (replace_paths_begin(probe->setup.tree, &artifacts->paths) < 0)
-		return probe_abort_last_error(probe);
-	return 0;
-}
-
-int artifacts_end_replace(const struct artifacts *artifacts,
-			  struct probe *probe, bool restore_old)
-{
-	struct tree *tree = probe->setup.tree;
-	int ret = restore_old ? replace_paths_cancel(tree, &artifacts->paths) :
-				replace_paths_finish(tree, &artifacts->paths);
-
-	return ret < 0 ? probe_abort_last_error(probe) : 0;
-}
-
-int artifacts_restore(const struct artifacts *artifacts, struct probe *probe)
-{
-	bool restored;
-
-	if (!probe->use_cache || !artifacts->paths.nr)
-		return 0;
-	if (artifacts_begin_replace(artifacts, probe) < 0)
-		return -1;
-	restored = cache_restore(probe->setup.tree->repo, artifacts->key.hex,
-				 probe->fresh, &artifacts->paths);
-	if (artifacts_end_replace(artifacts, probe, !restored) < 0)
-		return -1;
-	return restored;
 }

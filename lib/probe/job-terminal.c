@@ -25,28 +25,6 @@
 /* An earlier run of this process has read its empty stdin. */
 static bool stdin_was_read;
 
-static int lend_before_exec(const struct process *process, void *data)
-{
-	const struct job *job = data;
-
-	if (job->announce && job->announce(process, job->announce_data) < 0)
-		return -1;
-	/* The child may not have made its group yet. */
-	(void)setpgid(process->pid, process->pid);
-	return terminal_lend(process->pid);
-}
-
-void job_lend_terminal_at_start(struct job *job)
-{
-	struct process *process = &job->process;
-
-	job->announce = process->announce;
-	job->announce_data = process->announce_data;
-	process->use_spawn = false;
-	process->announce = lend_before_exec;
-	process->announce_data = job;
-}
-
 void job_return_terminal(const struct job *job)
 {
 	if (!job->process.pid || terminal_borrower() != job->process.pid)
@@ -137,8 +115,7 @@ static int abort_unanswered(struct probe *probe, const char *what)
 	verdict_set(probe, VERDICT_ABORT,
 		    "the test %s, and has no terminal to read the answer from",
 		    what);
-	verdict_set_hint(probe, HINT_ASK);
-	return -1;
+	return verdict_set_hint(probe, HINT_ASK);
 }
 
 bool job_lacked_terminal(struct probe *probe, struct job *job)
@@ -230,8 +207,7 @@ int jobs_check_terminal(struct probe *probe, bool all, struct job **refused)
 			probe,
 			"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
 			"if it needs a terminal, run it under script(1)");
-		verdict_quote_output(probe, job, false);
-		return -1;
+		return verdict_quote_output(probe, job, false);
 	}
 	return terminal_follow_stop() < 0 ? probe_abort_last_error(probe) : 0;
 }

@@ -92,27 +92,23 @@ static int adopt_pipe(struct job *job, int *fd, struct strbuf *kept)
 	return -1;
 }
 
-static int abort_for_failed_start(struct probe *probe,
-				  const struct process *process)
+static int abort_for_failed_start(struct probe *probe, const char *dir)
 {
 	int cause = errno;
 
-	if (!path_is_dir(process->dir)) {
+	if (!path_is_dir(dir)) {
 		verdict_set(probe, VERDICT_ABORT,
 			    "cannot run in '%s': there is no such directory",
-			    process->dir);
-		verdict_set_hint(
+			    dir);
+		return verdict_set_hint(
 			probe,
 			"check --cwd and 'set cwd', which start from the top of the work tree;\n"
 			"if only some commits have the directory, guard the step with --in-range");
-		return -1;
 	}
 	/* The process could not be journalled; the error is already printed. */
-	if (cause == ECANCELED)
+	if ((errno = cause) == ECANCELED)
 		return probe_abort_last_error(probe);
-	errno = cause;
-	probe_abort_errno(probe, "cannot start '%s' in '%s'", SHELL_PATH,
-			  process->dir);
+	probe_abort_errno(probe, "cannot start '%s' in '%s'", SHELL_PATH, dir);
 	if (cause == EMFILE || cause == EAGAIN)
 		verdict_set_hint(
 			probe,
@@ -128,8 +124,7 @@ static int launch(struct probe *probe, struct job *job)
 
 	if (tree_watch_group(probe->setup.tree, process) < 0)
 		return probe_abort_last_error(probe);
-	if (job->terminal == TERMINAL_AT_START)
-		job_lend_terminal_at_start(job);
+	process->foreground = job->terminal == TERMINAL_AT_START;
 	job->started = clock_now();
 	if (process_start(process) < 0) {
 		cause = errno;
@@ -168,6 +163,8 @@ int job_start(struct probe *probe, struct job *job, const struct step *step,
 	int ret = 1;
 
 	process->dir = dir;
+	if (!(job->timeout > 0))
+		job->timeout = step->timeout > 0 ? step->timeout : NO_DEADLINE;
 	if (!command)
 		command = step->command;
 	if (probe_check_interrupt(probe) < 0 ||
@@ -192,7 +189,7 @@ int job_start(struct probe *probe, struct job *job, const struct step *step,
 		ret = launch(probe, job);
 	}
 	if (ret > 0)
-		ret = abort_for_failed_start(probe, process);
+		ret = abort_for_failed_start(probe, dir);
 	fd_close(&process->in);
 	fd_close(&process->out);
 	process->dir = NULL;
@@ -255,7 +252,7 @@ static void job_free(struct probe *probe, struct job *job)
 
 static double job_deadline(const struct job *job)
 {
-	if (job->state != JOB_RUNNING || !job->group || job->timeout <= 0)
+	if (job->state != JOB_RUNNING || !job->group)
 		return NO_DEADLINE;
 	return job->started + job->timeout;
 }
@@ -348,28 +345,19 @@ static int serve_once(struct probe *probe, double deadline)
 	return 0;
 }
 
-static int check_log(struct probe *probe, const struct log *log)
-{
-	if (!log || !log->error)
-		return 0;
-	errno = log->error;
-	probe_abort_errno(probe, "cannot write the log '%s'", log->path);
-	verdict_set_hint(probe, "make room there%s",
-			 probe->setup.recipe->is_command ?
-				 "" :
-				 ", or move the logs with 'set logs <dir>'");
-	return -1;
-}
-
 static int check_interrupt_and_logs(struct probe *probe)
 {
 	if (probe_check_interrupt(probe) < 0)
 		return -1;
-	for (const struct job *job = probe->jobs; job; job = job->next) {
-		/* A log that cannot be written must not stop the clean-up. */
-		if (!probe->cleaning && (check_log(probe, job->sink.log) < 0 ||
-					 check_log(probe, job->sink.copy) < 0))
-			return -1;
+	/* A log that cannot be written must not stop the clean-up. */
+	for (const struct job *job = probe->jobs; job && !probe->cleaning;
+	     job = job->next) {
+		const struct log *log = job->sink.log, *copy = job->sink.copy;
+
+		if (copy && copy->error)
+			log = copy;
+		if (log && (errno = log->error))
+			return probe_abort_for_log(probe, log->path);
 	}
 	return 0;
 }
@@ -422,10 +410,8 @@ const char *job_describe_end(const struct job *job)
 int job_ask(struct probe *probe, struct job *job, const struct step *step,
 	    const char *option, const char *command)
 {
-	int answer;
+	int answer = job_run(probe, job, step, command);
 
-	job->timeout = step->timeout;
-	answer = job_run(probe, job, step, command);
 	if (!answer && job->state == JOB_ENDED && job->process.status <= 1) {
 		answer = !job->process.status;
 	} else if (!answer) {
@@ -433,11 +419,29 @@ int job_ask(struct probe *probe, struct job *job, const struct step *step,
 			    option, command, job_describe_end(job));
 		verdict_set_hint(
 			probe, "it must exit with 0 for yes, or with 1 for no");
-		verdict_quote_output(probe, job, true);
-		answer = -1;
+		answer = verdict_quote_output(probe, job, true);
 	}
 	job_release(probe, job);
 	return answer;
+}
+
+bool job_succeeded(const struct job *job)
+{
+	return job->state == JOB_ENDED && !job->process.status;
+}
+
+int job_conclude(struct probe *probe, const struct step *step,
+		 const struct job *job, const char *what, enum verdict verdict)
+{
+	int status = job->process.status;
+
+	probe->record->status = (uint64_t)status;
+	if (job->state == JOB_TIMED_OUT)
+		return verdict_set_timeout(probe, step, job);
+	verdict_set(probe, verdict, "%s %s", what, status_describe(status));
+	if (verdict == VERDICT_ABORT && status_means_not_run(status))
+		verdict_set_hint(probe, HINT_CANNOT_RUN);
+	return verdict_quote_output(probe, job, true);
 }
 
 static void serve_meanwhile(void *probe)

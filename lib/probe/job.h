@@ -2,6 +2,7 @@
 #define PROBE_JOB_H
 
 #include "base/process.h"
+#include "base/verdict.h"
 #include "probe/output.h"
 
 /*
@@ -40,7 +41,7 @@ struct job {
 	/* The caller may change these between job_new() and job_start(). */
 	struct sink sink;
 	struct process process; /* more variables can go in its `env` */
-	double timeout; /* 0 for none */
+	double timeout; /* 0 for the step's; NO_DEADLINE for none */
 	const char *input; /* a file for stdin, or NULL */
 	struct strbuf *kept; /* gets the start of stdout alone, or NULL */
 	size_t kept_limit;
@@ -69,10 +70,6 @@ struct job {
 	double kill_time; /* 0 until it is asked to end */
 	bool released;
 
-	/* Those of `process`, while TERMINAL_AT_START has replaced them. */
-	int (*announce)(const struct process *process, void *data);
-	void *announce_data;
-
 	struct job *next; /* the next older job */
 };
 
@@ -99,6 +96,16 @@ const char *job_describe_end(const struct job *job);
 /* Run and release `job`. Returns 1 if `command` exits 0, 0 if 1, else -1. */
 int job_ask(struct probe *probe, struct job *job, const struct step *step,
 	    const char *option, const char *command);
+
+/* Whether it has ended in time, with status 0. */
+bool job_succeeded(const struct job *job);
+
+/*
+ * Set the verdict for a step whose command has timed out, or else `verdict`,
+ * with `what` and its status as the reason. Returns -1.
+ */
+int job_conclude(struct probe *probe, const struct step *step,
+		 const struct job *job, const char *what, enum verdict verdict);
 
 /* Read and scan the job's output so far, including unfinished lines. */
 void job_catch_up(struct job *job);
@@ -128,9 +135,6 @@ void job_watch_stdin(struct probe *probe, struct job *job);
 
 /* After its run: whether to run it again, with the terminal as stdin. */
 bool job_lacked_terminal(struct probe *probe, struct job *job);
-
-/* Have process_start() lend the terminal before the program runs. */
-void job_lend_terminal_at_start(struct job *job);
 
 /* Take the terminal back if this job has it. */
 void job_return_terminal(const struct job *job);

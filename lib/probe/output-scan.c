@@ -25,7 +25,7 @@ void scan_release(struct scan *scan)
 	free(scan->pass.line);
 	free(scan->value);
 	free(scan->unit);
-	free(scan->first_error);
+	free(scan->error.line);
 	reader_free(scan->tests);
 	failure_lines_release(&scan->failure_lines);
 	strbuf_release(&scan->recent);
@@ -163,34 +163,16 @@ static void look_for_value(struct scan *scan, const char *text, size_t len)
 	}
 }
 
-static void look_for_error(struct scan *scan, const char *text)
+void scan_seek_error(struct scan *scan)
 {
-	static const char *const signs[] = {
-		"error:",
-		"Error:",
-		"ERROR:",
-		"error[",
-		": error ",
-		"CMake Error",
-		"undefined reference",
-		"multiple definition",
-		"No rule to make target",
-	};
-	const char *first = NULL;
+	static const struct pattern *signs;
 
-	if (!scan->seek_error || scan->first_error)
-		return;
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
-		const char *at = strstr(text, signs[i]);
-
-		if (at && (!first || at < first))
-			first = at;
-	}
-	if (!first)
-		return;
-	while (first > text && first[-1] != '\n')
-		first--;
-	scan->first_error = xstrndup(first, strcspn(first, "\n"));
+	if (!signs)
+		signs = pattern_compile(
+			"error:|Error:|ERROR:|error\\[|: error |CMake Error|"
+			"undefined reference|multiple definition|No rule to make target",
+			strbuf_temp());
+	scan->error.pattern = signs;
 }
 
 static void remember(struct scan *scan, const char *text, size_t len)
@@ -212,7 +194,7 @@ static void take_lines(struct scan *scan, struct strbuf *lines, size_t len)
 	look_for(&scan->fail, lines->buf, len);
 	look_for(&scan->pass, lines->buf, len);
 	look_for_value(scan, lines->buf, len);
-	look_for_error(scan, lines->buf);
+	look_for(&scan->error, lines->buf, len);
 	if (scan->tests) {
 		failure_lines_feed(&scan->failure_lines, lines->buf, len);
 		reader_feed(scan->tests, lines->buf, len);

@@ -19,14 +19,12 @@ struct first_match {
 
 struct scan {
 	/* The caller sets what to search for, after scan_init(). */
-	struct first_match fail, pass;
+	struct first_match fail, pass, error;
 	const struct pattern *value_pattern;
-	bool seek_error;
 	struct reader *tests; /* owned by the scan, or NULL */
 
 	char *value; /* the first group of the last match */
 	char *unit; /* the word after that, if it may be a unit */
-	char *first_error; /* the first line like a compiler's error */
 	struct failure_lines failure_lines; /* only with `tests` */
 	struct strbuf recent; /* the end of the output */
 };
@@ -45,6 +43,9 @@ struct scan_stream {
 
 void scan_init(struct scan *scan);
 void scan_release(struct scan *scan);
+
+/* Have `error` find the first line that is like a compiler's error. */
+void scan_seek_error(struct scan *scan);
 
 void scan_feed(struct scan *scan, struct scan_stream *stream, const char *data,
 	       size_t len);

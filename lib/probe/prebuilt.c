@@ -49,13 +49,12 @@ static void run_prebuilt_command(struct probe *probe, const struct step *step,
 	struct strbuf output = STRBUF_INIT;
 	struct job *job = job_new(probe);
 
-	job->timeout = step->timeout;
 	job->kept = &output;
 	job->kept_limit = LONGEST_LIST;
 	if (!(job->sink.log = log_open(path)))
-		probe_abort_errno(probe, "cannot write the log '%s'", path);
+		probe_abort_for_log(probe, path);
 	else if (!job_run(probe, job, step, step->prebuilt) &&
-		 (job->state != JOB_ENDED || job->process.status))
+		 !job_succeeded(job))
 		verdict_set(probe, VERDICT_ABORT, "it %s; see '%s'",
 			    job_describe_end(job), job->sink.log->path);
 	for (const char *at = output.buf;

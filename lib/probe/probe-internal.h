@@ -94,13 +94,13 @@ const char *probe_mask(const struct probe *probe, const char *text);
 
 /*
  * Set the verdict, which ends the steps. Only the first verdict and the first
- * hint are kept.
+ * hint are kept. These return -1, as do the others that end the steps.
  */
 PRINTF_LIKE(3, 4)
-void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
-		 ...);
+int verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
+		...);
 PRINTF_LIKE(2, 3)
-void verdict_set_hint(struct probe *probe, const char *fmt, ...);
+int verdict_set_hint(struct probe *probe, const char *fmt, ...);
 
 /*
  * Replace any verdict with an abort, and return -1. The reason is errno's text,
@@ -109,6 +109,7 @@ void verdict_set_hint(struct probe *probe, const char *fmt, ...);
  */
 PRINTF_LIKE(2, 3)
 int probe_abort_errno(struct probe *probe, const char *fmt, ...);
+int probe_abort_for_log(struct probe *probe, const char *path);
 int probe_abort_last_error(struct probe *probe);
 int probe_check_interrupt(struct probe *probe);
 
@@ -116,12 +117,12 @@ int probe_check_interrupt(struct probe *probe);
  * Attach the end of the job's output to the verdict. With `in_signature`, its
  * status and message distinguish this failure from others of the same step.
  */
-void verdict_quote_output(struct probe *probe, const struct job *job,
-			  bool in_signature);
+int verdict_quote_output(struct probe *probe, const struct job *job,
+			 bool in_signature);
 
 /* Set the verdict that --on-timeout asks for, after `job` has timed out. */
-void verdict_set_timeout(struct probe *probe, const struct step *step,
-			 const struct job *job);
+int verdict_set_timeout(struct probe *probe, const struct step *step,
+			const struct job *job);
 
 /* Move the verdict into the result, with secrets masked. */
 void verdict_move_to_result(struct probe *probe);
@@ -198,13 +199,23 @@ verb_fn do_build, do_run, do_check, do_service;
 verb_fn do_test, do_hammer, do_measure, do_capture, do_ask;
 verb_fn do_edit, do_revert, do_file, do_env;
 
+/* Whether the runs that a "test" has left can still decide its quorum. */
+bool quorum_is_open(const struct step *step, uint64_t passes,
+		    uint64_t failures);
+
 /* Run a "build" or "run" command, with its retries. Returns 0 or -1. */
 int setup_run(struct probe *probe, const struct step *step);
 
-/* Fail a set-up step: skip with --skip-on-error, else abort. */
-PRINTF_LIKE(3, 4)
-void setup_fail(struct probe *probe, const struct step *step, const char *fmt,
-		...);
+/* Before a set-up step fails: returns a skip with --skip-on-error, else an
+ * abort. */
+enum verdict setup_note_failure(struct probe *probe, const struct step *step);
+
+/*
+ * substitute.c: append `text` with the changes of a "replace" step to `out`,
+ * and return how many there were. Its `regex` is matched on each line.
+ */
+uint64_t substitute(const struct step *step, const struct strbuf *text,
+		    struct strbuf *out);
 
 /* Cherry-pick the request's commits. Returns 0 or -1. */
 int edits_apply_request(struct probe *probe,
@@ -295,19 +306,9 @@ void artifacts_release(struct artifacts *artifacts);
 /* The name of the first artifact that does not exist, or NULL. */
 const char *artifacts_missing(const struct artifacts *artifacts);
 
-/* Restore the artifacts from the cache. Returns 1, 0 for a miss, or -1. */
-int artifacts_restore(const struct artifacts *artifacts, struct probe *probe);
+/* Put them in the cache, if they may be kept. */
 void artifacts_store(const struct artifacts *artifacts, struct probe *probe,
 		     bool fresh);
-
-/*
- * Move an earlier commit's artifacts aside. Afterwards delete them, or with
- * `restore_old` put them back in place of the new ones. Both return 0 or -1.
- */
-int artifacts_begin_replace(const struct artifacts *artifacts,
-			    struct probe *probe);
-int artifacts_end_replace(const struct artifacts *artifacts,
-			  struct probe *probe, bool restore_old);
 
 /* The text by which a cache entry names the step on `line`. */
 const char *artifacts_command(const struct recipe_line *line);

@@ -32,24 +32,6 @@ bool probe_can_repeat(const struct probe *probe)
 	return false;
 }
 
-/* A failure during clean-up is a warning, and does not change the verdict. */
-static void clean_up_line(struct probe *probe, size_t line)
-{
-	const struct recipe_line *recipe_line =
-		&probe->setup.recipe->line[line];
-
-	if (recipe_line->verb == VERB_SERVICE)
-		service_stop(probe, line);
-	else if (recipe_line->verb == VERB_ALWAYS)
-		step_run(probe, line);
-	if (probe->pending.decided)
-		warning("clean-up on line %zu: %s", recipe_line->line,
-			probe_mask(probe, probe->pending.reason));
-	if (probe->pending.message)
-		hint("it said: %s", probe->pending.message);
-	pending_verdict_release(&probe->pending);
-}
-
 /* Clean up the unfinished steps from index `first` on, in reverse order. */
 static void clean_up(struct probe *probe, size_t first)
 {
@@ -57,8 +39,23 @@ static void clean_up(struct probe *probe, size_t first)
 
 	memset(&probe->pending, 0, sizeof(probe->pending));
 	probe->cleaning = true;
-	while (probe->unfinished > first)
-		clean_up_line(probe, --probe->unfinished);
+	while (probe->unfinished > first) {
+		size_t index = --probe->unfinished;
+		const struct recipe_line *line =
+			&probe->setup.recipe->line[index];
+
+		service_stop(probe, index);
+		if (line->verb == VERB_ALWAYS)
+			step_run(probe, index);
+		/* A failure here is a warning, and does not change the verdict.
+		 */
+		if (probe->pending.decided)
+			warning("clean-up on line %zu: %s", line->line,
+				probe_mask(probe, probe->pending.reason));
+		if (probe->pending.message)
+			hint("it said: %s", probe->pending.message);
+		pending_verdict_release(&probe->pending);
+	}
 	jobs_end(probe, first);
 	probe->cleaning = false;
 	pending_verdict_release(&probe->pending);

@@ -85,10 +85,9 @@ int script_require_directory(struct probe *probe)
 			probe, VERDICT_SKIP,
 			"this commit has no directory '%s', where the command was typed",
 			cwd);
-		verdict_set_hint(
+		return verdict_set_hint(
 			probe,
 			"to test such commits too, type at the top a command that finds its own way");
-		return -1;
 	}
 	/* A worktree lacks an untracked one, such as a build's. */
 	full = path_temp(probe->setup.tree->top, cwd);

@@ -112,11 +112,9 @@ int step_prepare(struct probe *probe, size_t line, bool guards_only,
 		 struct step *step)
 {
 	struct strbuf why = STRBUF_INIT;
-	int ret;
+	int ret = recipe_step(probe->setup.recipe, line, guards_only,
+			      variable_get, probe, step, &why);
 
-	memset(step, 0, sizeof(*step));
-	ret = recipe_step(probe->setup.recipe, line, guards_only, variable_get,
-			  probe, step, &why);
 	if (ret < 0) {
 		verdict_set(probe, VERDICT_ABORT, "%s", why.buf);
 		verdict_set_hint(

@@ -25,29 +25,17 @@ static void do_verdict(struct probe *probe, const struct step *step)
 	verdict_set(probe, verdicts[step->verb], "%s", reason->buf);
 }
 
-static const struct handler {
-	verb_fn *fn;
-	bool runs_command;
-} handlers[VERB_COUNT] = {
-	[VERB_BUILD] = { do_build, true },
-	[VERB_RUN] = { do_run, true },
-	[VERB_SERVICE] = { do_service, true },
-	[VERB_TEST] = { do_test, true },
-	[VERB_HAMMER] = { do_hammer, true },
-	[VERB_MEASURE] = { do_measure, true },
-	[VERB_CAPTURE] = { do_capture, true },
-	[VERB_ASK] = { do_ask, true },
-	[VERB_CHECK] = { do_check, true },
-	[VERB_GOOD] = { do_verdict, false },
-	[VERB_BAD] = { do_verdict, false },
-	[VERB_SKIP] = { do_verdict, false },
-	[VERB_ABORT] = { do_verdict, false },
-	[VERB_FIXUP] = { do_edit, false },
-	[VERB_REPLACE] = { do_edit, false },
-	[VERB_FILE] = { do_file, false },
-	[VERB_REVERT] = { do_revert, false },
-	[VERB_ENV] = { do_env, false },
-	[VERB_ALWAYS] = { do_run, true },
+static verb_fn *const handlers[VERB_COUNT] = {
+	[VERB_BUILD] = do_build,     [VERB_RUN] = do_run,
+	[VERB_SERVICE] = do_service, [VERB_TEST] = do_test,
+	[VERB_HAMMER] = do_hammer,   [VERB_MEASURE] = do_measure,
+	[VERB_CAPTURE] = do_capture, [VERB_ASK] = do_ask,
+	[VERB_CHECK] = do_check,     [VERB_GOOD] = do_verdict,
+	[VERB_BAD] = do_verdict,     [VERB_SKIP] = do_verdict,
+	[VERB_ABORT] = do_verdict,   [VERB_FIXUP] = do_edit,
+	[VERB_REPLACE] = do_edit,    [VERB_FILE] = do_file,
+	[VERB_REVERT] = do_revert,   [VERB_ENV] = do_env,
+	[VERB_ALWAYS] = do_run,
 };
 
 /* As a temporary string. */
@@ -84,81 +72,70 @@ static int open_log(struct probe *probe)
 		probe->record->log = xstrdup(path);
 	else if (probe->cleaning)
 		probe->log = log_open("/dev/null");
-	if (probe->log)
-		return 0;
-	probe_abort_errno(probe, "cannot write the log '%s'", path);
-	verdict_set_hint(probe, "move the logs with 'set logs <dir>'");
-	return -1;
+	return probe->log ? 0 : probe_abort_for_log(probe, path);
 }
 
-static int is_in_range(struct repo *repo, const struct oid *commit,
-		       const struct step *step)
+/* Whether `a` is `b`, or comes before it: 1 or 0, or -1. */
+static int is_ancestor(struct repo *repo, const struct oid *a,
+		       const struct oid *b)
 {
-	int past;
-
-	if (oid_is_set(&step->range_from)) {
-		int contains = commit_is_ancestor(repo, &step->range_from,
-						  commit);
-
-		if (contains <= 0)
-			return contains;
-	}
-	if (!oid_is_set(&step->range_to) || oid_equal(&step->range_to, commit))
-		return 1;
-	past = commit_is_ancestor(repo, &step->range_to, commit);
-	return past < 0 ? -1 : !past;
+	if (b->version)
+		return oid_version_place(a) <= oid_version_place(b);
+	return commit_is_ancestor(repo, a, b);
 }
 
 /* Returns 1 if --in-range and --touches hold, 0 if they do not, or -1. */
 static int guards_on_commit(struct probe *probe, const struct step *step)
 {
 	struct repo *repo = probe->setup.tree->repo;
-	bool version = probe->commit.version;
+	const struct oid *commit = &probe->commit, *to = &step->range_to;
 	int holds = 1;
 
-	if (!step->has_range && !step->touches.nr)
-		return 1;
-	if (version && !step->touches.nr) {
-		size_t place = oid_version_place(&probe->commit);
-
-		return place >= oid_version_place(&step->range_from) &&
-		       (!oid_is_set(&step->range_to) ||
-			place <= oid_version_place(&step->range_to));
+	if ((step->touches.nr || (step->has_range && !commit->version)) &&
+	    (!repo || !oid_is_set(commit))) {
+		verdict_set(probe, VERDICT_ABORT, "%s needs a commit",
+			    step->touches.nr ? "--touches" : "--in-range");
+		return verdict_set_hint(probe,
+					"guard the step with --if instead");
 	}
-	if (!repo || !oid_is_set(&probe->commit)) {
-		verdict_set(probe, VERDICT_ABORT,
-			    version ? "--touches needs a commit" :
-				      "--in-range and --touches need a commit");
-		verdict_set_hint(
-			probe, version ?
-				       "use --in-range or --if" :
-				       "run this in a repository, or use --if");
-		return -1;
-	}
-	if (step->has_range)
-		holds = is_in_range(repo, &probe->commit, step);
+	if (oid_is_set(&step->range_from))
+		holds = is_ancestor(repo, &step->range_from, commit);
+	if (holds > 0 && oid_is_set(to) && !oid_equal(to, commit) &&
+	    (holds = is_ancestor(repo, to, commit)) >= 0)
+		holds = !holds;
 	for (size_t i = 0; holds > 0 && i < step->touches.nr; i++)
-		holds = commit_touches(repo, &probe->commit,
-				       step->touches.v[i]);
+		holds = commit_touches(repo, commit, step->touches.v[i]);
 	return holds < 0 ? probe_abort_last_error(probe) : holds;
 }
 
-static int all_answer(struct probe *probe, const struct step *step,
-		      const char *option, const struct strvec *commands,
-		      int wanted)
+/* Whether each --if says yes, and each --unless no: 1 or 0, or -1. */
+static int guards_answer(struct probe *probe, const struct step *step)
 {
-	for (size_t i = 0; i < commands->nr; i++) {
-		int answer = job_ask(probe, job_new(probe), step, option,
-				     commands->v[i]);
+	const struct strvec *ifs = &step->if_commands,
+			    *unless = &step->unless_commands;
 
-		if (answer != wanted)
-			return answer < 0 ? -1 : 0;
+	if ((step->verb == VERB_BAD || step->verb == VERB_GOOD) &&
+	    services_require(probe) < 0)
+		return -1;
+	for (size_t i = 0; i < ifs->nr + unless->nr; i++) {
+		bool is_if = i < ifs->nr;
+		int answer = job_ask(probe, job_new(probe), step,
+				     is_if ? "--if" : "--unless",
+				     is_if ? ifs->v[i] :
+					     unless->v[i - ifs->nr]);
+
+		if (answer < 0)
+			return -1;
+		if (answer != is_if) {
+			probe->judged |= step->verb == VERB_BAD;
+			return 0;
+		}
 	}
 	return 1;
 }
 
 /* Tell the observer of the step. Returns 1 if its guards hold, 0, or -1. */
-static int pass_guards(struct probe *probe, const struct handler *handler)
+static int pass_guards(struct probe *probe)
 {
 	struct step step;
 	bool asks;
@@ -167,20 +144,12 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
 			    guards_on_commit(probe, &step);
 
 	asks = holds > 0 && (step.if_commands.nr || step.unless_commands.nr);
-	if (holds > 0 && (asks || handler->runs_command) && open_log(probe) < 0)
+	if (holds > 0 && (asks || verb_takes_command(step.verb)) &&
+	    open_log(probe) < 0)
 		holds = -1;
 	step_notify_observer(probe);
-	if (holds > 0 && asks) {
-		if (step.verb == VERB_BAD || step.verb == VERB_GOOD)
-			holds = services_require(probe) < 0 ? -1 : holds;
-		if (holds > 0)
-			holds = all_answer(probe, &step, "--if",
-					   &step.if_commands, 1);
-		if (holds > 0)
-			holds = all_answer(probe, &step, "--unless",
-					   &step.unless_commands, 0);
-		probe->judged |= !holds && step.verb == VERB_BAD;
-	}
+	if (holds > 0 && asks)
+		holds = guards_answer(probe, &step);
 	step_release(&step);
 	return holds;
 }
@@ -189,16 +158,16 @@ static int pass_guards(struct probe *probe, const struct handler *handler)
  * Discard a timed step if we were suspended during it: the clock kept running,
  * and its output was not read.
  */
-static void abort_if_suspended(struct probe *probe, const struct step *step,
-			       bool tests)
+static void abort_if_timed(struct probe *probe, const struct step *step,
+			   bool tests)
 {
 	struct pending_verdict *pending = &probe->pending;
 	bool timed = (tests &&
 		      (step->verb != VERB_TEST || step->max_time > 0)) ||
 		     (step->timeout > 0 && pending->decided);
 
-	if (!event_take_suspension() || !timed || step->verb == VERB_ASK ||
-	    pending->interrupted || probe->cleaning)
+	if (!timed || step->verb == VERB_ASK || pending->interrupted ||
+	    probe->cleaning)
 		return;
 	pending_verdict_release(pending);
 	verdict_set(probe, VERDICT_ABORT,
@@ -206,31 +175,30 @@ static void abort_if_suspended(struct probe *probe, const struct step *step,
 	pending->interrupted = true;
 }
 
-static void perform(struct probe *probe, const struct handler *handler)
+static void perform(struct probe *probe, enum verb verb)
 {
-	struct step step = {
-		.verb = probe->setup.recipe->line[probe->line].verb
-	};
-	bool tests = verb_judges(step.verb) && handler->runs_command;
+	bool tests = verb_judges(verb) && verb_takes_command(verb);
 	size_t env_nr = probe->env.nr;
+	struct step step = { verb };
+	unsigned suspensions;
 
 	if ((tests && selection_list_hunted(probe) < 0) ||
 	    step_prepare(probe, probe->line, false, &step) < 0 ||
-	    script_put_in_place(probe, &step) < 0)
-		goto out;
-	if (tests &&
-	    (services_require(probe) < 0 || selection_apply(probe, &step) < 0))
+	    script_put_in_place(probe, &step) < 0 ||
+	    (tests && (services_require(probe) < 0 ||
+		       selection_apply(probe, &step) < 0)))
 		goto out;
 	probe->judged |= tests;
-	(void)event_take_suspension();
-	handler->fn(probe, &step);
+	suspensions = event_count_suspensions();
+	handlers[verb](probe, &step);
 	if (tests) {
 		test_results_add_step(&probe->result->tests, &probe->step_tests,
 				      probe->pending.decided);
 		services_report_deaths(probe);
 		script_check_laid_files(probe, &step);
 	}
-	abort_if_suspended(probe, &step, tests);
+	if (suspensions != event_count_suspensions())
+		abort_if_timed(probe, &step, tests);
 out:
 	if (tests)
 		variables_drop(probe, env_nr);
@@ -241,7 +209,6 @@ void step_run(struct probe *probe, size_t line)
 {
 	const struct recipe_line *recipe_line =
 		&probe->setup.recipe->line[line];
-	const struct handler *handler = &handlers[recipe_line->verb];
 	struct probe_result *result = probe->result;
 	struct step_result *record = ARRAY_PUSH(result->step, result->step_nr,
 						result->step_alloc);
@@ -249,16 +216,15 @@ void step_run(struct probe *probe, size_t line)
 	int holds;
 
 	record->verb = xstrdup(verb_name(recipe_line->verb));
-	record->command = xstrdup(recipe_line->text ? recipe_line->text : "");
-	secrets_mask(&probe->secrets, &record->command);
+	record->command = xstrdup(probe_mask(probe, recipe_line->text));
 	record->line = recipe_line->line;
 	probe->line = line;
 	probe->record = record;
 	probe->log_nr++;
 
-	holds = pass_guards(probe, handler);
+	holds = pass_guards(probe);
 	if (holds > 0)
-		perform(probe, handler);
+		perform(probe, recipe_line->verb);
 	if (record->state == STEP_RUNNING)
 		record->state = holds ? STEP_PASSED : STEP_LEFT_OUT;
 	record->seconds = clock_now() - started;

@@ -1,29 +1,31 @@
-#include "base/compat.h"
-#include "probe/substitute.h"
+/* The text substitution of a "replace" step. */
 
-static bool wants_more(const struct substitution *how, uint64_t made)
+#include "base/compat.h"
+#include "probe/probe-internal.h"
+
+static bool wants_more(const struct step *step, uint64_t made)
 {
-	return !how->most || made < how->most;
+	return !step->count || made < step->count;
 }
 
-static uint64_t substitute_literal(const struct substitution *how,
+static uint64_t substitute_literal(const struct step *step,
 				   const struct strbuf *text,
 				   struct strbuf *out)
 {
-	size_t len = strlen(how->old), done = 0, at = 0;
+	size_t len = strlen(step->words.v[1]);
 	uint64_t made = 0;
 
-	while (len && len <= text->len - at && wants_more(how, made)) {
-		if (memcmp(text->buf + at, how->old, len)) {
-			at++;
-			continue;
-		}
-		strbuf_add(out, text->buf + done, at - done);
-		strbuf_addstr(out, how->new_text);
-		done = at += len;
-		made++;
+	for (size_t at = 0; at < text->len;) {
+		bool found = wants_more(step, made) &&
+			     !strncmp(text->buf + at, step->words.v[1], len);
+
+		if (found)
+			strbuf_addstr(out, step->words.v[2]);
+		else
+			strbuf_addch(out, text->buf[at]);
+		at += found ? len : 1;
+		made += found;
 	}
-	strbuf_add(out, text->buf + done, text->len - done);
 	return made;
 }
 
@@ -43,7 +45,7 @@ static void add_new_text(const char *text, const char *line,
 	}
 }
 
-static void substitute_line(const struct substitution *how, const char *line,
+static void substitute_line(const struct step *step, const char *line,
 			    size_t len, struct strbuf *out, uint64_t *made)
 {
 	struct pattern_span span[PATTERN_SPANS], *match;
@@ -53,12 +55,12 @@ static void substitute_line(const struct substitution *how, const char *line,
 	/* The matcher would stop at a NUL, so show it \001 instead. */
 	for (char *at = copy; (at += strlen(at)) < copy + len;)
 		*at = '\001';
-	nr = pattern_find_all(how->regex, copy, len, &match);
-	for (size_t i = 0; i < nr && wants_more(how, *made); i++, ++*made) {
+	nr = pattern_find_all(step->regex, copy, len, &match);
+	for (size_t i = 0; i < nr && wants_more(step, *made); i++, ++*made) {
 		span[0] = match[i];
-		pattern_find_groups(how->regex, copy, len, span);
+		pattern_find_groups(step->regex, copy, len, span);
 		strbuf_add(out, line + done, span[0].start - done);
-		add_new_text(how->new_text, line, span, out);
+		add_new_text(step->words.v[2], line, span, out);
 		done = span[0].end;
 	}
 	strbuf_add(out, line + done, len - done);
@@ -66,21 +68,21 @@ static void substitute_line(const struct substitution *how, const char *line,
 	free(copy);
 }
 
-uint64_t substitute(const struct substitution *how, const struct strbuf *text,
+uint64_t substitute(const struct step *step, const struct strbuf *text,
 		    struct strbuf *out)
 {
 	const char *line = text->buf, *end = text->buf + text->len;
 	uint64_t made = 0;
 
-	if (!how->regex)
-		return substitute_literal(how, text, out);
+	if (!step->regex)
+		return substitute_literal(step, text, out);
 	while (line < end) {
 		const char *newline = memchr(line, '\n', (size_t)(end - line));
 		const char *next = newline ? newline + 1 : end;
 		size_t len = (size_t)((newline ? newline : end) - line);
 
 		len -= len && line[len - 1] == '\r';
-		substitute_line(how, line, len, out, &made);
+		substitute_line(step, line, len, out, &made);
 		strbuf_add(out, line + len, (size_t)(next - line) - len);
 		line = next;
 	}

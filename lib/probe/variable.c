@@ -140,26 +140,23 @@ void do_check(struct probe *probe, const struct step *step)
 	struct strbuf output = STRBUF_INIT;
 	struct job *job = job_new(probe);
 
-	job->timeout = step->timeout;
 	job->kept = &output;
 	job->kept_limit = LONGEST_VALUE;
-	if (job_run(probe, job, step, NULL) < 0)
-		goto out;
-	probe->record->status = (uint64_t)job->process.status;
-	if (job->state == JOB_TIMED_OUT) {
+	if (!job_run(probe, job, step, NULL))
+		probe->record->status = (uint64_t)job->process.status;
+	if (job->state == JOB_TIMED_OUT && !probe->pending.decided)
 		verdict_set_timeout(probe, step, job);
-		goto out;
-	}
 	if (output.len == LONGEST_VALUE)
 		step_note(probe, "$%s holds only the start of the output",
 			  step->as);
 	strbuf_trim(&output);
-	variable_set(probe, step->as, output.buf, true);
-	variable_set(probe, tempfmt("%s_status", step->as),
-		     tempfmt("%d", job->process.status), true);
-	variable_set(probe, tempfmt("%s_seconds", step->as),
-		     tempfmt("%.3f", job->seconds), false);
-out:
+	if (!probe->pending.decided) {
+		variable_set(probe, step->as, output.buf, true);
+		variable_set(probe, tempfmt("%s_status", step->as),
+			     tempfmt("%d", job->process.status), true);
+		variable_set(probe, tempfmt("%s_seconds", step->as),
+			     tempfmt("%.3f", job->seconds), false);
+	}
 	job_release(probe, job);
 	strbuf_release(&output);
 }

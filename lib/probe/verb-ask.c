@@ -59,7 +59,7 @@ static int show(struct probe *probe, const struct step *step, bool shell)
 
 	if (probe->setup.question->attended)
 		job->terminal = TERMINAL_AT_START;
-	job->timeout = shell ? 0 : step->timeout;
+	job->timeout = shell ? NO_DEADLINE : 0;
 	ret = job_run(probe, job, step,
 		      shell ? "exec \"${SHELL:-" SHELL_PATH "}\"" : NULL);
 	if (!ret && !shell) {
@@ -163,14 +163,6 @@ static enum reply read_reply(const struct prompt *prompt)
 	return reply;
 }
 
-/* From here on "git bisectx answer" works, even if the machine goes down. */
-static void open_question(struct probe *probe, const struct step *step)
-{
-	probe->record->state = STEP_WAITING;
-	probe->record->dir = step_directory(probe, step);
-	step_notify_observer(probe);
-}
-
 static void act_on(const struct prompt *prompt, enum reply reply)
 {
 	static const enum verdict verdicts[] = { VERDICT_GOOD, VERDICT_BAD,
@@ -206,20 +198,17 @@ static void ask_at_terminal(struct probe *probe, const struct step *step)
 		  question->may_undo ? "undo" : NULL, "shell", "quit" },
 	};
 
-	open_question(probe, step);
 	probe->prompting = true;
-	if (terminal_await_foreground() < 0) {
-		probe_abort_last_error(probe);
-	} else {
-		print_tty("\n%s\n", question->heading);
-		if (has_command(step))
-			show_again(&prompt);
-	}
-	while (!probe->pending.decided) {
-		if (terminal_await_foreground() < 0)
+	for (bool first = true; !probe->pending.decided; first = false) {
+		if (terminal_await_foreground() < 0) {
 			probe_abort_last_error(probe);
-		else
+		} else if (first) {
+			print_tty("\n%s\n", question->heading);
+			act_on(&prompt,
+			       has_command(step) ? REPLY_RETRY : REPLY_NONE);
+		} else {
 			act_on(&prompt, read_reply(&prompt));
+		}
 	}
 	probe->prompting = false;
 }
@@ -227,14 +216,20 @@ static void ask_at_terminal(struct probe *probe, const struct step *step)
 void do_ask(struct probe *probe, const struct step *step)
 {
 	const struct question *question = probe->setup.question;
+	bool attended = question && question->attended;
 
-	if (question && question->attended) {
-		ask_at_terminal(probe, step);
-	} else if (question && has_command(step) &&
-		   show(probe, step, false) < 0) {
+	if (question && !attended && has_command(step) &&
+	    show(probe, step, false) < 0)
 		return;
+
+	/* From here on "git bisectx answer" works, even if the machine goes
+	 * down. */
+	probe->record->state = STEP_WAITING;
+	probe->record->dir = step_directory(probe, step);
+	step_notify_observer(probe);
+	if (attended) {
+		ask_at_terminal(probe, step);
 	} else {
-		open_question(probe, step);
 		verdict_set(probe, VERDICT_ABORT,
 			    "'ask' needs a person, and there is no terminal");
 		probe->result->answer = ANSWER_LATER;

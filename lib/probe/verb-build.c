@@ -1,6 +1,7 @@
 /* The "build" verb: take the artifacts from the cache, fetch them, or build. */
 
 #include "base/compat.h"
+#include "store/cache.h"
 #include "base/text.h"
 #include "probe/probe-internal.h"
 #include "worktree/edit.h"
@@ -8,62 +9,64 @@
 /* The most times that one build runs again to get past blockers. */
 #define MAX_UNBLOCKINGS 64
 
-/* A failed fetch is a miss, unless its command could not be run at all. */
-static int judge_fetch(struct probe *probe, const struct step *step,
-		       const struct job *job, bool last)
-{
-	int code = job->process.status;
-	bool cannot_run = status_means_not_run(code);
-
-	if (job->state == JOB_ENDED && !code)
-		return 1;
-	if (!cannot_run && (step->command || !last))
-		return 0;
-	probe->record->status = (uint64_t)code;
-	if (job->state == JOB_TIMED_OUT) {
-		verdict_set_timeout(probe, step, job);
-		return -1;
-	}
-	verdict_set(probe, cannot_run ? VERDICT_ABORT : VERDICT_SKIP,
-		    "%s: --fetch gave %s",
-		    cannot_run ? "cannot fetch" : "nothing is prebuilt",
-		    status_describe(code));
-	verdict_set_hint(
-		probe,
-		cannot_run ? HINT_CANNOT_RUN :
-			     "give the step a command, to build such commits");
-	verdict_quote_output(probe, job, true);
-	return -1;
-}
-
-/* Returns 1 if every artifact was fetched, 0 after a miss, or -1. */
+/*
+ * Returns 1 if every artifact was fetched, 0 after a miss, or -1. A failure is
+ * a miss, unless the command could not be run, or nothing else is left to try.
+ */
 static int fetch_once(struct probe *probe, const struct step *step,
-		      const struct artifacts *artifacts, bool last)
+		      const struct artifacts *artifacts, bool is_last_way)
 {
-	struct job *job;
-	int got;
+	struct job *job = job_new(probe);
+	int got = job_run(probe, job, step, step->fetch);
+	const char *missing = artifacts_missing(artifacts);
 
-	/* Old artifacts or a partial download must not count as fetched. */
-	if (artifacts_begin_replace(artifacts, probe) < 0)
-		return -1;
-	job = job_new(probe);
-	job->timeout = step->timeout;
-	got = job_run(probe, job, step, step->fetch);
-	if (!got)
-		got = judge_fetch(probe, step, job, last);
-	job_release(probe, job);
-	if (got > 0 && artifacts_missing(artifacts)) {
-		if (last && !step->command)
-			verdict_set(
-				probe, VERDICT_SKIP,
-				"nothing is prebuilt: --fetch did not make '%s'",
-				artifacts_missing(artifacts));
-		got = probe->pending.decided ? -1 : 0;
+	if (!got && job_succeeded(job) && !missing) {
+		got = 1;
+	} else if (!got && status_means_not_run(job->process.status)) {
+		got = job_conclude(probe, step, job,
+				   "cannot fetch: --fetch gave", VERDICT_ABORT);
+	} else if (!got && is_last_way && job_succeeded(job)) {
+		got = verdict_set(
+			probe, VERDICT_SKIP,
+			"nothing is prebuilt: --fetch did not make '%s'",
+			missing);
+	} else if (!got && is_last_way) {
+		got = job_conclude(probe, step, job,
+				   "nothing is prebuilt: --fetch gave",
+				   VERDICT_SKIP);
+		verdict_set_hint(
+			probe,
+			"give the step a command, to build such commits");
 	}
+	job_release(probe, job);
+
 	/* Store them now, before the user's files are put back among them. */
 	if (got > 0)
 		artifacts_store(artifacts, probe, true);
-	return artifacts_end_replace(artifacts, probe, got <= 0) < 0 ? -1 : got;
+	return got;
+}
+
+/*
+ * Restore the artifacts from the cache, or with `step` fetch them; returns as
+ * above. Old artifacts or a partial download must not count, so an earlier
+ * commit's are moved aside, and are put back unless new ones came.
+ */
+static int replace(struct probe *probe, const struct artifacts *artifacts,
+		   const struct step *step, bool is_last_way)
+{
+	const struct strvec *paths = &artifacts->paths;
+	struct tree *tree = probe->setup.tree;
+	int got;
+
+	if (replace_paths_begin(tree, paths) < 0)
+		return probe_abort_last_error(probe);
+	got = step ? fetch_once(probe, step, artifacts, is_last_way) :
+		     cache_restore(tree->repo, artifacts->key.hex, probe->fresh,
+				   paths);
+	if ((got > 0 ? replace_paths_finish(tree, paths) :
+		       replace_paths_cancel(tree, paths)) < 0)
+		return probe_abort_last_error(probe);
+	return got;
 }
 
 static int fetch(struct probe *probe, const struct step *step,
@@ -78,11 +81,14 @@ static int fetch(struct probe *probe, const struct step *step,
 	if (probe->patched) {
 		verdict_set(probe, VERDICT_ABORT,
 			    "a part of a commit cannot be fetched");
-		verdict_set_hint(probe, "give the step a command that builds");
-		return -1;
+		return verdict_set_hint(probe,
+					"give the step a command that builds");
 	}
 	for (uint64_t i = 0; !got && i <= step->retries; i++)
-		got = fetch_once(probe, step, artifacts, i == step->retries);
+		got = replace(probe, artifacts, step,
+			      i == step->retries && !step->command);
+	if (got > 0)
+		step_note(probe, "fetched");
 	return got;
 }
 
@@ -204,8 +210,8 @@ static void build(struct probe *probe, const struct step *step,
 		return;
 	missing = artifacts_missing(artifacts);
 	if (missing) {
-		setup_fail(probe, step, "did not make its artifact '%s'",
-			   missing);
+		verdict_set(probe, setup_note_failure(probe, step),
+			    "build did not make its artifact '%s'", missing);
 		verdict_set_hint(
 			probe,
 			"give --artifact as a path from the top of the work tree");
@@ -219,13 +225,14 @@ static int get_prebuilt(struct probe *probe, const struct step *step,
 			const struct artifacts *artifacts)
 {
 	struct tree *tree = probe->setup.tree;
-	int got;
+	int got = 0;
 
 	if (tree_begin_build(tree) < 0)
 		return probe_abort_last_error(probe);
-	got = artifacts_restore(artifacts, probe);
-	if (!got && (got = fetch(probe, step, artifacts)) > 0)
-		step_note(probe, "fetched");
+	if (probe->use_cache && artifacts->paths.nr)
+		got = replace(probe, artifacts, NULL, false);
+	if (!got)
+		got = fetch(probe, step, artifacts);
 	if (got > 0 && tree_end_build(tree) < 0)
 		return probe_abort_last_error(probe);
 	return got;

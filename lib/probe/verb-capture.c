@@ -43,8 +43,7 @@ static int refuse_port(struct probe *probe, const char *name)
 		advice =
 			"to follow a plain file, write \"capture tail -f <file>\"";
 	probe_abort_errno(probe, "cannot open the serial port '%s'", name);
-	verdict_set_hint(probe, "%s", advice);
-	return -1;
+	return verdict_set_hint(probe, "%s", advice);
 }
 
 static int open_port(struct capture *capture)
@@ -73,11 +72,10 @@ static int start_command(struct capture *capture)
 {
 	const struct step *step = capture->step;
 
-	if (!step->command || !*step->command)
+	if (!step->command)
 		return 0;
 	capture->command = capture->port ? job_new(capture->probe) :
 					   capture->watched;
-	capture->command->timeout = step->timeout;
 	strvec_pushf(&capture->command->process.env, "BISECTX_LOG=%s",
 		     capture->file->path);
 	return job_start(capture->probe, capture->command, step, NULL);
@@ -87,10 +85,8 @@ static bool output_is_gone(const struct capture *capture)
 {
 	const struct job *command = capture->command;
 
-	if (!command || command->state == JOB_RUNNING)
-		return false;
-	return !capture->port || command->state == JOB_TIMED_OUT ||
-	       command->process.status;
+	return command && command->state != JOB_RUNNING &&
+	       !(capture->port && job_succeeded(command));
 }
 
 /* Matches that were heard during a flash, when the old firmware may run. */
@@ -190,18 +186,15 @@ static void judge_capture(struct capture *capture)
 	if (gone && command->state == JOB_TIMED_OUT) {
 		verdict_set_timeout(probe, step, command);
 	} else if (gone && (capture->port || !matched)) {
-		int status = command->process.status;
-
-		probe->record->status = (uint64_t)status;
+		probe->record->status = (uint64_t)command->process.status;
 		verdict_set(
 			probe, VERDICT_ABORT,
 			"the command of capture ended with %s before a verdict",
-			status_describe(status));
+			status_describe(command->process.status));
 		verdict_set_hint(
 			probe,
-			capture->port || status ?
-				"check the command, and the connection to the board" :
-				"for a command that ends by itself, 'test' takes the same patterns");
+			"check the command, and the connection to the board;\n"
+			"for a command that ends by itself, 'test' takes the same patterns");
 		verdict_quote_output(probe, command, true);
 	} else if (unplugged && !matched) {
 		verdict_set(

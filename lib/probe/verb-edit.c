@@ -5,25 +5,7 @@
 #include "base/text.h"
 #include "probe/probe-internal.h"
 #include "judge/last-words.h"
-#include "probe/substitute.h"
 #include "worktree/edit.h"
-
-static enum edit_outcome apply_fixup(struct tree *tree, const struct step *step,
-				     struct strbuf *why)
-{
-	switch (step->source) {
-	case FIXUP_PATCH:
-		return edit_apply_patch(tree, step->patch, why);
-	case FIXUP_CHERRY_PICK:
-		return edit_cherry_pick(tree, &step->rev, why);
-	case FIXUP_REVERT:
-		return edit_revert_commit(tree, &step->rev, why);
-	case FIXUP_FROM:
-		return edit_take_paths(tree, &step->rev, &step->words, false,
-				       why);
-	}
-	BUG("a fixup without a source");
-}
 
 /* Resolve `name`, following links; NULL if it is outside the tree. To be freed.
  */
@@ -45,8 +27,6 @@ static enum edit_outcome apply_replace(struct probe *probe,
 				       struct strbuf *why)
 {
 	const char *name = step->words.v[0];
-	const struct substitution how = { step->words.v[1], step->regex,
-					  step->words.v[2], step->count };
 	struct strbuf text = STRBUF_INIT, edited = STRBUF_INIT;
 	enum edit_outcome outcome = EDIT_CONFLICT;
 	char *path = locate(probe->setup.tree, name);
@@ -66,9 +46,9 @@ static enum edit_outcome apply_replace(struct probe *probe,
 		else
 			outcome = probe_abort_errno(probe, "cannot read '%s'",
 						    name);
-	} else if (!substitute(&how, &text, &edited)) {
+	} else if (!substitute(step, &text, &edited)) {
 		strbuf_addf(why, "'%s' has no %s'%s'", name,
-			    how.regex ? "match for " : "", how.old);
+			    step->regex ? "match for " : "", step->words.v[1]);
 	} else {
 		outcome = edit_write_file(probe->setup.tree, path, edited.buf,
 					  edited.len);
@@ -82,14 +62,23 @@ static enum edit_outcome apply_replace(struct probe *probe,
 static enum edit_outcome apply(struct probe *probe, const struct step *step,
 			       struct strbuf *why)
 {
-	bool fixup = step->verb == VERB_FIXUP;
-	enum edit_outcome outcome = fixup ? apply_fixup(probe->setup.tree, step,
-							why) :
-					    apply_replace(probe, step, why);
+	struct tree *tree = probe->setup.tree;
+	enum edit_outcome outcome;
 
+	if (step->verb == VERB_REPLACE)
+		outcome = apply_replace(probe, step, why);
+	else if (step->source == FIXUP_PATCH)
+		outcome = edit_apply_patch(tree, step->patch, why);
+	else if (step->source == FIXUP_CHERRY_PICK)
+		outcome = edit_cherry_pick(tree, &step->rev, why);
+	else if (step->source == FIXUP_REVERT)
+		outcome = edit_revert_commit(tree, &step->rev, why);
+	else
+		outcome = edit_take_paths(tree, &step->rev, &step->words, false,
+					  why);
 	if (outcome == EDIT_FAILED)
 		probe_abort_last_error(probe);
-	if (outcome == EDIT_MADE && fixup && step->source == FIXUP_FROM)
+	if (outcome == EDIT_MADE && step->source == FIXUP_FROM)
 		strvec_append(&probe->laid, &step->words);
 	return outcome;
 }
@@ -204,48 +193,38 @@ int edits_take_paths(struct probe *probe, const struct oid *commit,
 	return probe->pending.decided ? -1 : 0;
 }
 
-static int lay_files(struct probe *probe, const struct search_carry *carry)
+int edits_apply_request(struct probe *probe,
+			const struct probe_request *request)
 {
+	const struct search_carry *carry = request->carry;
 	struct strvec paths = STRVEC_INIT;
-	int ret = 0;
+	struct strbuf why = STRBUF_INIT;
 
-	for (size_t i = 0; !ret && i < carry->paths.nr; i++) {
+	for (size_t i = 0; !probe->pending.decided && i < request->pick_nr;
+	     i++) {
+		const struct step pick = { VERB_FIXUP,
+					   .source = FIXUP_CHERRY_PICK,
+					   .rev = request->pick[i] };
+
+		if (apply(probe, &pick, &why) != EDIT_CONFLICT)
+			continue;
+		verdict_set(probe, VERDICT_SKIP,
+			    "the cherry-pick of %s does not apply",
+			    oid_short(&pick.rev));
+		quote_git_output(probe, &why);
+	}
+	strbuf_release(&why);
+	for (size_t i = 0;
+	     !probe->pending.decided && carry && i < carry->paths.nr; i++) {
 		const struct oid *from = &carry->from.v[i];
 
 		strvec_push(&paths, carry->paths.v[i]);
 		if (i + 1 < carry->paths.nr && oid_equal(from, from + 1))
 			continue;
-		ret = edits_take_paths(probe, from, &paths, true);
+		edits_take_paths(probe, from, &paths, true);
 		strvec_release(&paths);
 	}
-	return ret;
-}
-
-int edits_apply_request(struct probe *probe,
-			const struct probe_request *request)
-{
-	struct strbuf why = STRBUF_INIT;
-	int ret = 0;
-
-	for (size_t i = 0; !ret && i < request->pick_nr; i++) {
-		const struct oid *pick = &request->pick[i];
-		enum edit_outcome outcome = edit_cherry_pick(probe->setup.tree,
-							     pick, &why);
-
-		if (outcome == EDIT_FAILED) {
-			ret = probe_abort_last_error(probe);
-		} else if (outcome == EDIT_CONFLICT) {
-			verdict_set(probe, VERDICT_SKIP,
-				    "the cherry-pick of %.*s does not apply",
-				    OID_SHORT, pick->hex);
-			quote_git_output(probe, &why);
-			ret = -1;
-		}
-	}
-	strbuf_release(&why);
-	if (!ret && request->carry)
-		ret = lay_files(probe, request->carry);
-	return ret;
+	return probe->pending.decided ? -1 : 0;
 }
 
 void do_revert(struct probe *probe, const struct step *step)

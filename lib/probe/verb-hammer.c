@@ -47,7 +47,7 @@ static size_t count_slots(const struct step *step)
 #endif
 	if (step->runs && step->runs < jobs)
 		jobs = step->runs;
-	return jobs > UINT16_MAX ? UINT16_MAX : jobs ? (size_t)jobs : 1;
+	return jobs ? (size_t)jobs : 1;
 }
 
 static bool wants_more(const struct hammer *hammer)
@@ -68,8 +68,7 @@ static int start_run(struct hammer *hammer, size_t index)
 				   hammer->started);
 
 	if (!slot->log && !(slot->log = log_open(path)))
-		return probe_abort_errno(probe, "cannot write the log '%s'",
-					 path);
+		return probe_abort_for_log(probe, path);
 	if (!(slot->job = judge_new_job(probe, hammer->step, index)))
 		return -1;
 	log_clear(slot->log);
@@ -87,8 +86,7 @@ static void keep_log(struct hammer *hammer, struct slot *slot)
 	const char *path = hammer->probe->log->path;
 
 	if (rename(slot->log->path, path) < 0)
-		probe_abort_errno(hammer->probe, "cannot write the log '%s'",
-				  path);
+		probe_abort_for_log(hammer->probe, path);
 	log_drop(slot->log);
 	slot->log = NULL;
 }

@@ -58,21 +58,13 @@ static void take_sample(struct probe *probe, const struct step *step,
 {
 	const char *text = job->sink.scan.value;
 	double value = step->cpu ? job->process.cpu_seconds : job->seconds;
-	int status = job->process.status;
 
 	probe->record->runs++;
-	probe->record->status = (uint64_t)status;
-	if (job->state == JOB_TIMED_OUT) {
-		verdict_set_timeout(probe, step, job);
-		return;
-	}
-	if (status_means_not_run(status)) {
-		verdict_set(probe, VERDICT_ABORT, "measure failed with %s",
-			    status_describe(status));
-		verdict_set_hint(probe, HINT_CANNOT_RUN);
-	} else if (status) {
-		verdict_set(probe, VERDICT_SKIP, "measure failed with %s",
-			    status_describe(status));
+	if (!job_succeeded(job)) {
+		job_conclude(probe, step, job, "measure failed with",
+			     status_means_not_run(job->process.status) ?
+				     VERDICT_ABORT :
+				     VERDICT_SKIP);
 	} else if (step->value && !text) {
 		verdict_set(probe, VERDICT_SKIP,
 			    "measure gave no number: nothing matches --value");

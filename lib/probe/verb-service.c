@@ -1,6 +1,7 @@
 /* The "service" verb: start a server, wait until it is ready, and watch it. */
 
 #include "base/compat.h"
+#include "base/event.h"
 #include "base/units.h"
 #include "probe/probe-internal.h"
 #include "judge/last-words.h"
@@ -34,8 +35,7 @@ static int ask_ready(struct probe *probe, const struct step *step,
 			    "the --ready command '%s' was not found",
 			    step->ready);
 		verdict_set_hint(probe, "check its spelling, and PATH");
-		verdict_quote_output(probe, job, true);
-		ret = -1;
+		ret = verdict_quote_output(probe, job, true);
 	}
 	job_release(probe, job);
 	return ret;
@@ -64,25 +64,24 @@ static int wait_until_ready(struct probe *probe, const struct step *step,
 			return 0;
 		if (clock_now() >= deadline) {
 			job_catch_up(job);
-			verdict_set_timeout(probe, step, job);
 			probe->pending.setup_failed = step->on_timeout !=
 						      REACT_BAD;
-			return -1;
+			return verdict_set_timeout(probe, step, job);
 		}
 		if (jobs_serve(probe, seen ? fmin(next, deadline) : deadline))
 			return -1;
 	}
 	probe->record->status = (uint64_t)job->process.status;
-	setup_fail(probe, step, "ended with %s before it was ready",
-		   status_describe(job->process.status));
+	verdict_set(probe, setup_note_failure(probe, step),
+		    "service ended with %s before it was ready",
+		    status_describe(job->process.status));
 	if (!job->process.status)
 		verdict_set_hint(probe, "keep the server in the foreground");
 	else if (!step->skip_on_error)
 		verdict_set_hint(
 			probe,
 			"to skip the commits where it does not start, write 'service --skip-on-error'");
-	verdict_quote_output(probe, job, true);
-	return -1;
+	return verdict_quote_output(probe, job, true);
 }
 
 void do_service(struct probe *probe, const struct step *step)
@@ -103,6 +102,7 @@ void do_service(struct probe *probe, const struct step *step)
 	if (probe->pending.decided)
 		return;
 	job = job_new(probe);
+	job->timeout = NO_DEADLINE;
 	job->sink.scan.pass.pattern = step->ready_pattern;
 	if (job_start(probe, job, step, NULL) < 0 ||
 	    wait_until_ready(probe, step, job) < 0) {
@@ -162,18 +162,15 @@ static int abort_for_death(struct probe *probe, const struct job *job)
 		probe,
 		"the commit cannot be tested without its server;\n"
 		"keep the server in the foreground, and give it a --ready");
-	verdict_quote_output(probe, job, true);
 	probe->pending.setup_failed = true;
-	return -1;
+	return verdict_quote_output(probe, job, true);
 }
 
 int services_require(struct probe *probe)
 {
 	const struct job *dead;
 
-	if (!has_services(probe))
-		return 0;
-	if (jobs_serve(probe, 0) < 0)
+	if (has_services(probe) && jobs_serve(probe, 0) < 0)
 		return -1;
 	dead = find_dead(probe);
 	return dead ? abort_for_death(probe, dead) : 0;

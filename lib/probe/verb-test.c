@@ -2,59 +2,47 @@
 
 #include "base/compat.h"
 #include "probe/probe-internal.h"
-#include "probe/quorum.h"
 
-enum quorum_state quorum_count(struct quorum *quorum, bool passed)
+bool quorum_is_open(const struct step *step, uint64_t passes, uint64_t failures)
 {
-	if (passed)
-		quorum->passes++;
-	else
-		quorum->failures++;
-	if (quorum->passes >= quorum->needed)
-		return QUORUM_MET;
-	if (quorum->attempts - quorum->failures < quorum->needed)
-		return QUORUM_MISSED;
-	return QUORUM_OPEN;
+	return passes < step->min_passes &&
+	       step->attempts - failures >= step->min_passes;
 }
 
 /* Returns whether it takes more runs to decide. */
 static bool count_run(struct probe *probe, const struct step *step,
-		      const struct job *job, const struct judgement *judgement,
-		      struct quorum *quorum)
+		      const struct job *job, const struct judgement *judgement)
 {
-	enum quorum_state state = QUORUM_MISSED;
+	struct step_result *record = probe->record;
+	bool passed = judgement->verdict == VERDICT_GOOD;
+	bool counts = passed || judgement->verdict == VERDICT_BAD;
 	const char *tally = NULL;
+	uint64_t passes;
 
-	probe->record->runs++;
-	probe->record->status = (uint64_t)judgement->status;
+	record->failures += counts && !passed;
+	record->status = (uint64_t)judgement->status;
+	passes = ++record->runs - record->failures;
 	if (job->asked)
 		probe->result->answer = ANSWER_GIVEN;
-	if (judgement->verdict == VERDICT_GOOD ||
-	    judgement->verdict == VERDICT_BAD) {
-		state = quorum_count(quorum,
-				     judgement->verdict == VERDICT_GOOD);
-		probe->record->failures = quorum->failures;
-		if (state != QUORUM_OPEN && quorum->attempts > 1) {
-			tally = tempfmt("%" PRIu64 " of %" PRIu64
-					" %s, %" PRIu64 " needed",
-					quorum->passes,
-					quorum->passes + quorum->failures,
-					step->bad_when_pass ? "failed" :
-							      "passed",
-					quorum->needed);
-			step_note(probe, "%s", tally);
-		}
+	if (counts && quorum_is_open(step, passes, record->failures))
+		return true;
+	if (counts && step->attempts > 1) {
+		tally = tempfmt("%" PRIu64 " of %" PRIu64 " %s, %" PRIu64
+				" needed",
+				passes, record->runs,
+				step->bad_when_pass ? "failed" : "passed",
+				step->min_passes);
+		step_note(probe, "%s", tally);
 	}
-	if (state == QUORUM_MISSED)
-		judge_conclude(probe, step, job, judgement, tally);
-	else if (state == QUORUM_MET)
+	if (passed)
 		judge_keep_lines(probe, step, job, judgement);
-	return state == QUORUM_OPEN;
+	else
+		judge_conclude(probe, step, job, judgement, tally);
+	return false;
 }
 
 void do_test(struct probe *probe, const struct step *step)
 {
-	struct quorum quorum = { step->attempts, step->min_passes, 0, 0 };
 	bool more = !judge_warm_up(probe, step);
 
 	while (more && !probe->pending.decided) {
@@ -68,7 +56,7 @@ void do_test(struct probe *probe, const struct step *step)
 		    !job_lacked_terminal(probe, job) &&
 		    !judge_run(probe, step, job, job->process.status,
 			       &judgement))
-			more = count_run(probe, step, job, &judgement, &quorum);
+			more = count_run(probe, step, job, &judgement);
 		job_release(probe, job);
 	}
 }

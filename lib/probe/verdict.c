@@ -36,46 +36,44 @@ static uint64_t step_signature(const struct probe *probe, int status,
 	return failure_signature(step, status, message);
 }
 
-void verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
-		 ...)
+int verdict_set(struct probe *probe, enum verdict verdict, const char *fmt, ...)
 {
 	struct pending_verdict *pending = &probe->pending;
 	va_list ap;
 
 	if (pending->decided)
-		return;
+		return -1;
 	va_start(ap, fmt);
 	pending->reason = xstrvfmt(fmt, ap);
 	va_end(ap);
 	pending->decided = true;
 	pending->verdict = verdict;
-	if (verdict == VERDICT_GOOD)
-		return;
-	pending->signature = step_signature(probe, 0, NULL);
-	if (!probe->record)
-		return;
-	pending->step = probe->result->step_nr;
-	if (probe->record->state != STEP_TIMED_OUT)
-		probe->record->state = STEP_FAILED;
+	if (verdict != VERDICT_GOOD)
+		pending->signature = step_signature(probe, 0, NULL);
+	if (verdict != VERDICT_GOOD && probe->record) {
+		pending->step = probe->result->step_nr;
+		if (probe->record->state != STEP_TIMED_OUT)
+			probe->record->state = STEP_FAILED;
+	}
+	return -1;
 }
 
-void verdict_set_hint(struct probe *probe, const char *fmt, ...)
+int verdict_set_hint(struct probe *probe, const char *fmt, ...)
 {
 	va_list ap;
 
-	if (probe->pending.hint || probe->pending.interrupted)
-		return;
 	va_start(ap, fmt);
-	probe->pending.hint = xstrvfmt(fmt, ap);
+	if (!probe->pending.hint && !probe->pending.interrupted)
+		probe->pending.hint = xstrvfmt(fmt, ap);
 	va_end(ap);
+	return -1;
 }
 
 static int abort_with(struct probe *probe, const char *reason)
 {
 	if (probe->pending.verdict != VERDICT_ABORT)
 		pending_verdict_release(&probe->pending);
-	verdict_set(probe, VERDICT_ABORT, "%s", reason);
-	return -1;
+	return verdict_set(probe, VERDICT_ABORT, "%s", reason);
 }
 
 int probe_abort_errno(struct probe *probe, const char *fmt, ...)
@@ -88,6 +86,16 @@ int probe_abort_errno(struct probe *probe, const char *fmt, ...)
 	strbuf_vaddf(what, fmt, ap);
 	va_end(ap);
 	return abort_with(probe, tempfmt("%s: %s", what->buf, strerror(cause)));
+}
+
+int probe_abort_for_log(struct probe *probe, const char *path)
+{
+	bool can_set = !probe->setup.recipe->is_command;
+
+	probe_abort_errno(probe, "cannot write the log '%s'", path);
+	return verdict_set_hint(
+		probe, "make room there%s",
+		can_set ? ", or move the logs with 'set logs <dir>'" : "");
 }
 
 int probe_abort_last_error(struct probe *probe)
@@ -111,17 +119,16 @@ int probe_check_interrupt(struct probe *probe)
 	return -1;
 }
 
-void verdict_quote_output(struct probe *probe, const struct job *job,
-			  bool in_signature)
+int verdict_quote_output(struct probe *probe, const struct job *job,
+			 bool in_signature)
 {
 	const struct scan *scan = &job->sink.scan;
 	struct pending_verdict *pending = &probe->pending;
-	const char *line = scan->fail.line ? scan->fail.line :
-					     scan->first_error;
+	const char *line = scan->fail.line ? scan->fail.line : scan->error.line;
 	const char *recent;
 
 	if (pending->tail || pending->interrupted)
-		return;
+		return -1;
 	/* Mask first: a secret that is cut in two would not be recognised. */
 	line = probe_mask(probe, line);
 	recent = probe_mask(probe, scan->recent.buf);
@@ -130,13 +137,14 @@ void verdict_quote_output(struct probe *probe, const struct job *job,
 	pending->message = line ? failure_trim_line(line, strlen(line)) :
 				  failure_last_line(recent);
 	/* A compiler's notes can push its error out of the tail. */
-	if (scan->first_error && pending->tail &&
+	if (scan->error.line && pending->tail &&
 	    !strstr(pending->tail, pending->message))
 		xstrset(&pending->tail, tempfmt("%s\n...\n%s", pending->message,
 						pending->tail));
 	if (in_signature)
 		pending->signature = step_signature(probe, job->process.status,
 						    pending->message);
+	return -1;
 }
 
 enum verdict reaction_verdict(enum reaction reaction)
@@ -146,8 +154,8 @@ enum verdict reaction_verdict(enum reaction reaction)
 	return reaction == REACT_BAD ? VERDICT_BAD : VERDICT_ABORT;
 }
 
-void verdict_set_timeout(struct probe *probe, const struct step *step,
-			 const struct job *job)
+int verdict_set_timeout(struct probe *probe, const struct step *step,
+			const struct job *job)
 {
 	probe->record->state = STEP_TIMED_OUT;
 	verdict_set(probe, reaction_verdict(step->on_timeout),
@@ -158,7 +166,7 @@ void verdict_set_timeout(struct probe *probe, const struct step *step,
 			probe,
 			"raise --timeout, or say what a hang means with --on-timeout=%s",
 			step->on_timeout == REACT_SKIP ? "bad" : "skip|bad");
-	verdict_quote_output(probe, job, false);
+	return verdict_quote_output(probe, job, false);
 }
 
 void verdict_move_to_result(struct probe *probe)

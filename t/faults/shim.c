@@ -118,12 +118,12 @@ pid_t fork(void)
 	return real();
 }
 
-int posix_spawn(pid_t *pid, const char *path,
-		const posix_spawn_file_actions_t *actions,
-		const posix_spawnattr_t *attributes, char *const argv[],
-		char *const env[])
+int posix_spawnp(pid_t *pid, const char *path,
+		 const posix_spawn_file_actions_t *actions,
+		 const posix_spawnattr_t *attributes, char *const argv[],
+		 char *const env[])
 {
-	REAL(posix_spawn);
+	REAL(posix_spawnp);
 
 	before_start();
 	return real(pid, path, actions, attributes, argv, env);

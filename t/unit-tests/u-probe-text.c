@@ -1,7 +1,7 @@
 #include "unit.h"
 #include "judge/last-words.h"
 #include "probe/output-scan.h"
-#include "probe/substitute.h"
+#include "probe/probe-internal.h"
 
 static struct pattern *compile(const char *text)
 {
@@ -68,14 +68,14 @@ static void scanning_does_not_depend_on_the_reads(void **state UNUSED)
 		stream = (struct scan_stream){ .line = STRBUF_INIT };
 		scan.fail.pattern = fail;
 		scan.value_pattern = value;
-		scan.seek_error = true;
+		scan_seek_error(&scan);
 		for (size_t at = 0; at < len; at += size)
 			scan_feed(&scan, &stream, text + at,
 				  len - at < size ? len - at : size);
 		scan_finish(&scan, &stream);
 		assert_string_equal(scan.fail.line, "\377FAIL");
 		assert_string_equal(scan.value, "45");
-		assert_string_equal(scan.first_error, "x.c: error: n=2");
+		assert_string_equal(scan.error.line, "x.c: error: n=2");
 		strbuf_release(&stream.line);
 		scan_release(&scan);
 	}
@@ -113,16 +113,16 @@ static void half_a_line_matches_only_for_certain(void **state UNUSED)
 static void check_regex(const char *expression, const char *new_text,
 			uint64_t most, const char *before, const char *after)
 {
-	struct pattern *regex = compile(expression);
-	const struct substitution how = { expression, regex, new_text, most };
+	struct step step = { .regex = compile(expression), .count = most };
 	struct strbuf text = STRBUF_INIT, out = STRBUF_INIT;
 
 	strbuf_addstr(&text, before);
-	substitute(&how, &text, &out);
+	strvec_pushl(&step.words, "file", expression, new_text, NULL);
+	substitute(&step, &text, &out);
 	assert_string_equal(out.buf, after);
 	strbuf_release(&text);
 	strbuf_release(&out);
-	pattern_free(regex);
+	step_release(&step);
 }
 
 static void substitution_goes_line_by_line(void **state UNUSED)

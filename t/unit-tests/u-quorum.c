@@ -1,5 +1,11 @@
 #include "unit.h"
-#include "probe/quorum.h"
+#include "probe/probe-internal.h"
+
+enum quorum_state {
+	QUORUM_OPEN,
+	QUORUM_MET,
+	QUORUM_MISSED
+};
 
 /* The definition: try every way in which the remaining runs can go. */
 static enum quorum_state by_trial(uint64_t passes, uint64_t left,
@@ -14,18 +20,20 @@ static enum quorum_state by_trial(uint64_t passes, uint64_t left,
 								 QUORUM_OPEN;
 }
 
-static void check_all_runs(struct quorum before)
+/* The run that closes a quorum says whether it is met. */
+static void check_all_runs(const struct step *step, uint64_t passes,
+			   uint64_t made)
 {
-	for (int passed = 0; passed <= 1; passed++) {
-		struct quorum quorum = before;
-		enum quorum_state state = quorum_count(&quorum, passed);
-		uint64_t made = before.passes + before.failures + 1;
+	for (uint64_t passed = 0; passed <= 1; passed++) {
+		uint64_t now = passes + passed;
+		enum quorum_state state = passed ? QUORUM_MET : QUORUM_MISSED;
 
-		assert_int_equal(
-			state, by_trial(before.passes + (uint64_t)passed,
-					quorum.attempts - made, quorum.needed));
+		if (quorum_is_open(step, now, made + 1 - now))
+			state = QUORUM_OPEN;
+		assert_int_equal(state, by_trial(now, step->attempts - made - 1,
+						 step->min_passes));
 		if (state == QUORUM_OPEN)
-			check_all_runs(quorum);
+			check_all_runs(step, now, made + 1);
 	}
 }
 
@@ -33,22 +41,23 @@ static void stops_at_the_first_run_that_decides(void **state UNUSED)
 {
 	for (uint64_t attempts = 1; attempts <= 12; attempts++) {
 		for (uint64_t needed = 1; needed <= attempts; needed++) {
-			struct quorum quorum = { attempts, needed, 0, 0 };
+			struct step step = { .attempts = attempts,
+					     .min_passes = needed };
 
-			check_all_runs(quorum);
+			check_all_runs(&step, 0, 0);
 		}
 	}
 }
 
 static void the_largest_ones_do_too(void **state UNUSED)
 {
-	struct quorum any = { UINT64_MAX, 1, 0, UINT64_MAX - 2 };
-	struct quorum all = { UINT64_MAX, UINT64_MAX, UINT64_MAX - 2, 0 };
+	struct step any = { .attempts = UINT64_MAX, .min_passes = 1 };
+	struct step all = { .attempts = UINT64_MAX, .min_passes = UINT64_MAX };
 
-	assert_int_equal(quorum_count(&any, false), QUORUM_OPEN);
-	assert_int_equal(quorum_count(&any, false), QUORUM_MISSED);
-	assert_int_equal(quorum_count(&all, true), QUORUM_OPEN);
-	assert_int_equal(quorum_count(&all, true), QUORUM_MET);
+	assert_true(quorum_is_open(&any, 0, UINT64_MAX - 1));
+	assert_false(quorum_is_open(&any, 0, UINT64_MAX));
+	assert_true(quorum_is_open(&all, UINT64_MAX - 1, 0));
+	assert_false(quorum_is_open(&all, UINT64_MAX, 0));
 }
 
 int main(void)
