@@ -3,25 +3,16 @@
 #include "base/strset.h"
 #include "base/text.h"
 #include "session/failure-paths.h"
+#include "store/line-gist.h"
 
 /* Of a failure's output, this much of the end is read. */
 #define FAILURE_BYTES (256 << 10)
 
-/* No more of a path than this is compared. */
-#define LONGEST_PATH 256
-
 /* A name that fits more files than this says nothing. */
 #define MOST_FITS 3
 
-/* More files than this, with a line number or without, are a mere listing. */
-#define MOST_WITH_LINE 30
-#define MOST_WITHOUT_LINE 4
-
-static bool is_name_byte(char byte)
-{
-	return (byte & 0x80) || isalnum((unsigned char)byte) ||
-	       (byte && strchr("._+-", byte));
-}
+/* More files than this are a mere listing. */
+#define MOST_FILES 30
 
 /* Copy a line without its colours. */
 static void add_plain(struct strbuf *out, const char *line, size_t len)
@@ -36,79 +27,29 @@ static void add_plain(struct strbuf *out, const char *line, size_t len)
 	}
 }
 
-/* A script that builds and tests prints the names of many innocent things. */
+/* A script that builds and tests prints the places of many innocent things. */
 static bool line_is_from_build(const char *line)
 {
-	static const char *const anywhere[] = {
-		": warning: ",
-		"Warning: ",
-		": note: ",
-		": In function",
-		" -o ",
-		"In file included ",
-		"] Building ",
-		"Compiling ",
-		": *** [",
-		"] Built target ",
-		"ing directory '",
-	};
-	static const char *const at_start[] = {
-		"cc ", "c++ ", "gcc ",	   "g++ ", "clang",
-		"CC ", "CXX ", "libtool:", "-- ",  "checking ",
-	};
-
-	line += strspn(line, " ");
-	for (size_t i = 0; i < ARRAY_SIZE(anywhere); i++) {
-		if (strstr(line, anywhere[i]))
-			return true;
-	}
-	for (size_t i = 0; i < ARRAY_SIZE(at_start); i++) {
-		if (after_prefix(line, at_start[i]))
-			return true;
-	}
-	return false;
+	return strstr(line, ": warning: ") || strstr(line, "Warning: ") ||
+	       strstr(line, ": note: ") || strstr(line, "In file included ") ||
+	       strstr(line, ": *** [");
 }
 
-static unsigned long line_number_at(const char *text)
+static void find_in_line(struct mentions *mentions, const struct strbuf *line)
 {
-	static const char *const links[] = { ":",	  "(",
-					     "\", line ", ", line ",
-					     " on line ", " line ",
-					     "] on line " };
+	struct line_gist gist;
+	const char *name, *colon;
 
-	for (size_t i = 0; i < ARRAY_SIZE(links); i++) {
-		const char *rest = after_prefix(text, links[i]);
-
-		if (rest && isdigit((unsigned char)*rest))
-			return strtoul(rest, NULL, 10);
-	}
-	return 0;
-}
-
-static void find_in_line(struct mentions *mentions, const char *line)
-{
-	for (size_t start = 0, end; line[start]; start = end + !!line[end]) {
-		size_t name_end, from;
-		unsigned long number;
-
-		for (end = start; is_name_byte(line[end]);)
-			end++;
-		for (name_end = end;
-		     name_end > start && line[name_end - 1] == '.';)
-			name_end--;
-		if (name_end == start || line[end] == '/' ||
-		    isdigit((unsigned char)line[name_end - 1]))
-			continue;
-		number = line_number_at(line + end);
-		if (!memchr(line + start, '.', name_end - start) &&
-		    !(number && start && line[start - 1] == '/'))
-			continue;
-		from = name_end > LONGEST_PATH ? name_end - LONGEST_PATH : 0;
-		*ARRAY_PUSH(mentions->v, mentions->nr,
-			    mentions->alloc) = (struct mention){
-			xstrndup(line + from, name_end - from), number
-		};
-	}
+	line_gist_init(&gist, line->buf, line->len);
+	name = gist.place.buf;
+	while (after_prefix(name, "./") || after_prefix(name, "../"))
+		name = strchr(name, '/') + 1;
+	if ((colon = strrchr(name, ':')))
+		*ARRAY_PUSH(mentions->v, mentions->nr, mentions->alloc) =
+			(struct mention){ xstrndup(name,
+						   (size_t)(colon - name)),
+					  strtoul(colon + 1, NULL, 10) };
+	line_gist_release(&gist);
 }
 
 void mentions_find(struct mentions *mentions, const char *output, size_t len)
@@ -122,12 +63,11 @@ void mentions_find(struct mentions *mentions, const char *output, size_t len)
 		end = newline ? (size_t)(newline - output) : len;
 		strbuf_reset(&line);
 		add_plain(&line, output + at, end - at);
-		/* rustc's warnings go on in lines that are indented or
-		 * numbered. */
+		/* rustc's warnings go on in indented or numbered lines. */
 		if (isalpha((unsigned char)*line.buf) || !line.len)
 			in_warning = after_prefix(line.buf, "warning: ");
 		if (!in_warning && !line_is_from_build(line.buf))
-			find_in_line(mentions, line.buf);
+			find_in_line(mentions, &line);
 	}
 	strbuf_release(&line);
 }
@@ -157,112 +97,55 @@ void mentions_release(struct mentions *mentions)
 	memset(mentions, 0, sizeof(*mentions));
 }
 
-/* Whether a path's component may start at `at`. */
-static bool starts_component(const char *text, size_t at)
-{
-	return !at || !is_name_byte(text[at - 1]);
-}
-
-/* Whether all that leads up to `at` is "./", "../" or no directory. */
-static bool has_no_directory(const char *text, size_t at)
-{
-	while (at > 1 && text[at - 1] == '/' && text[at - 2] == '.') {
-		for (at--; at && text[at - 1] == '.';)
-			at--;
-	}
-	return starts_component(text, at) && (!at || text[at - 1] != '/');
-}
-
-/* Every ending of every tracked path, with the files that end so. */
-struct endings {
-	struct strset texts;
-	struct ending {
-		size_t nr, file[MOST_FITS];
-		const char *whole; /* the path that it is all of, or NULL */
-	} * v;
-	size_t nr, alloc;
-};
-
-static void add_endings(struct endings *endings, const struct strvec *tracked,
-			size_t file)
-{
-	const char *path = tracked->v[file];
-
-	for (const char *at = path; at; at = strchr(at, '/')) {
-		size_t number = strset_add(&endings->texts, at += *at == '/');
-		struct ending *ending = number < endings->nr ?
-						&endings->v[number] :
-						ARRAY_PUSH(endings->v,
-							   endings->nr,
-							   endings->alloc);
-
-		if (at == path)
-			ending->whole = path;
-		if (ending->nr++ < MOST_FITS)
-			ending->file[ending->nr - 1] = file;
-	}
-}
-
 /*
  * The longest ending that the mention shares with tracked paths decides. One
  * that is only a file's name must be all of the mention, or all of the path:
  * "/usr/include/list.h" is not "lib/list.h".
  */
-static void resolve(const char *text, const struct endings *endings,
-		    const struct strvec *tracked, struct strset *found)
+static void resolve(const char *text, const struct strvec *tracked,
+		    struct strset *found)
 {
-	for (size_t at = 0; text[at]; at++) {
-		size_t number = starts_component(text, at) ?
-					strset_find(&endings->texts,
-						    text + at) :
-					STRSET_ABSENT;
-		const struct ending *ending;
+	const char *fit[MOST_FITS];
+	size_t nr = 0;
 
-		if (number == STRSET_ABSENT)
-			continue;
-		ending = &endings->v[number];
-		if (ending->whole)
-			strset_add(found, ending->whole);
-		else if (ending->nr <= MOST_FITS &&
-			 (strchr(text + at, '/') || has_no_directory(text, at)))
-			for (size_t i = 0; i < ending->nr; i++)
-				strset_add(found, tracked->v[ending->file[i]]);
-		return;
+	for (const char *at = text; at && !nr; at = strchr(at, '/')) {
+		const char *ending;
+
+		at += *at == '/';
+		if (strvec_contains(tracked, at)) {
+			strset_add(found, at);
+			return;
+		}
+		if (at != text && !strchr(at, '/'))
+			return;
+		ending = tempfmt("/%s", at);
+		for (size_t i = 0; i < tracked->nr; i++) {
+			if (has_suffix(tracked->v[i], ending) &&
+			    nr++ < MOST_FITS)
+				fit[nr - 1] = tracked->v[i];
+		}
 	}
-}
-
-static const char *last_word(const char *text)
-{
-	size_t at = strlen(text);
-
-	while (!starts_component(text, at))
-		at--;
-	return text + at;
+	for (size_t i = 0; nr <= MOST_FITS && i < nr; i++)
+		strset_add(found, fit[i]);
 }
 
 void mentions_resolve(const struct mentions *mentions,
 		      const struct strvec *tracked, struct strvec *paths)
 {
-	struct strset words = STRSET_INIT;
-	struct strset with_line = STRSET_INIT, without_line = STRSET_INIT;
-	struct endings endings = { .nr = 0 };
+	struct strset names = STRSET_INIT, found = STRSET_INIT;
+	struct strvec namesakes = STRVEC_INIT;
 
 	for (size_t i = 0; i < mentions->nr; i++)
-		strset_add(&words, last_word(mentions->v[i].text));
+		strset_add(&names, path_basename(mentions->v[i].text));
 	for (size_t i = 0; i < tracked->nr; i++) {
-		if (strset_contains(&words, last_word(tracked->v[i])))
-			add_endings(&endings, tracked, i);
+		if (strset_contains(&names, path_basename(tracked->v[i])))
+			strvec_push(&namesakes, tracked->v[i]);
 	}
-	for (size_t i = 0; endings.nr && i < mentions->nr; i++)
-		resolve(mentions->v[i].text, &endings, tracked,
-			mentions->v[i].line ? &with_line : &without_line);
-	if (with_line.items.nr && with_line.items.nr <= MOST_WITH_LINE)
-		strvec_append(paths, &with_line.items);
-	else if (without_line.items.nr <= MOST_WITHOUT_LINE)
-		strvec_append(paths, &without_line.items);
-	strset_release(&words);
-	strset_release(&with_line);
-	strset_release(&without_line);
-	strset_release(&endings.texts);
-	free(endings.v);
+	for (size_t i = 0; i < mentions->nr; i++)
+		resolve(mentions->v[i].text, &namesakes, &found);
+	if (found.items.nr <= MOST_FILES)
+		strvec_append(paths, &found.items);
+	strset_release(&names);
+	strset_release(&found);
+	strvec_release(&namesakes);
 }

@@ -6,8 +6,8 @@
 /* The tracked files that a failure names, as in a stack trace. */
 
 struct mention {
-	char *text; /* the file's name, and what came before it on its line */
-	unsigned long line; /* the number that follows, or 0 */
+	char *text; /* the file, as it is named there */
+	unsigned long line;
 };
 
 /* A zeroed struct is empty. */
@@ -16,7 +16,7 @@ struct mentions {
 	size_t nr, alloc;
 };
 
-/* Append all that look like names of files, but not in a build's output. */
+/* Append each line's place, but not those of a build's warnings. */
 void mentions_find(struct mentions *mentions, const char *output, size_t len);
 
 /* The same, in the log of the step that failed. */
@@ -26,8 +26,8 @@ void mentions_find_in_failure(struct mentions *mentions,
 void mentions_release(struct mentions *mentions);
 
 /*
- * Append those of the `tracked` paths that are meant, each once. Names with a
- * line number are preferred, and a failure that lists many files names none.
+ * Append those of the `tracked` paths that are meant, each once. A failure
+ * that lists many files names none.
  */
 void mentions_resolve(const struct mentions *mentions,
 		      const struct strvec *tracked, struct strvec *paths);
