@@ -3,7 +3,6 @@
 
 #include "recipe/recipe.h"
 #include "store/search-journal.h"
-#include "store/question.h"
 #include "store/worker-request.h"
 #include "worktree/worktree.h"
 

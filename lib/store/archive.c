@@ -38,11 +38,6 @@ static char *item_path(const struct archive *archive, const struct item *item)
 	return item->path ? path_join(root, item->path) : xstrdup(root);
 }
 
-static const char *part_path(const struct archive *archive, const char *name)
-{
-	return tempfmt("%s/%s", archive->dir, name);
-}
-
 /*
  * `pending` holds the end of the earlier data, where a secret may have begun.
  */
@@ -57,16 +52,6 @@ static bool shows_secret(const struct secrets *secrets, struct strbuf *pending,
 	strbuf_add(pending, data, len);
 	found = secrets_filter(secrets, pending, last, &masked) > 0;
 	strbuf_release(&masked);
-	return found;
-}
-
-static bool names_secret(const struct secrets *secrets, const char *name)
-{
-	struct strbuf pending = STRBUF_INIT;
-	bool found = name &&
-		     shows_secret(secrets, &pending, name, strlen(name), true);
-
-	strbuf_release(&pending);
 	return found;
 }
 
@@ -98,63 +83,55 @@ static enum archive_outcome pack_bytes(struct packer *packer, const char *path,
 	return outcome;
 }
 
-static enum archive_outcome pack_path(struct packer *packer, const char *below);
-
-static enum archive_outcome pack_children(struct packer *packer,
-					  const char *path, const char *below)
+/* Pack the item's data, or list its `children`; then give it its record. */
+static enum archive_outcome pack_item(struct packer *packer, const char *path,
+				      struct item *item,
+				      struct strvec *children)
 {
-	struct strvec names = STRVEC_INIT;
-	enum archive_outcome outcome = dir_list(path, &names);
+	struct strbuf target = STRBUF_INIT, pending = STRBUF_INIT;
+	enum archive_outcome outcome;
+	const char *names;
+	struct stat st;
 
-	for (size_t i = 0; outcome == ARCHIVE_DONE && i < names.nr; i++) {
-		char *child = below ? path_join(below, names.v[i]) :
-				      xstrdup(names.v[i]);
+	if (lstat(path, &st) < 0)
+		return ARCHIVE_FAILED;
+	item->mode = st.st_mode & 07777;
+	item->is_dir = S_ISDIR(st.st_mode);
+	if (S_ISREG(st.st_mode))
+		outcome = pack_bytes(packer, path, item);
+	else if (S_ISLNK(st.st_mode))
+		outcome = link_read(path, &target);
+	else if (item->is_dir)
+		outcome = dir_list(path, children);
+	else /* Sockets and pipes are not stored. */
+		return ARCHIVE_DONE;
 
-		outcome = pack_path(packer, child);
-		free(child);
-	}
-	strvec_release(&names);
+	names = tempfmt("%s\n%s", item->path ? item->path : "", target.buf);
+	if (outcome == ARCHIVE_DONE &&
+	    shows_secret(packer->secrets, &pending, names, strlen(names), true))
+		outcome = ARCHIVE_HOLDS_SECRET;
+	item->target = target.len ? strbuf_detach(&target) : NULL;
+	members_format(&packer->items, "item", item_members, item);
+	strbuf_release(&target);
+	strbuf_release(&pending);
 	return outcome;
 }
 
-static enum archive_outcome pack_item(struct packer *packer, const char *path,
-				      const struct stat *st, struct item *item)
-{
-	enum archive_outcome outcome = ARCHIVE_DONE;
-
-	item->mode = st->st_mode & 07777;
-	item->is_dir = S_ISDIR(st->st_mode);
-	if (S_ISREG(st->st_mode)) {
-		outcome = pack_bytes(packer, path, item);
-	} else if (S_ISLNK(st->st_mode)) {
-		struct strbuf target = STRBUF_INIT;
-
-		outcome = link_read(path, &target);
-		item->target = strbuf_detach(&target);
-	} else if (!item->is_dir) {
-		/* Sockets and pipes are not stored. */
-		return ARCHIVE_DONE;
-	}
-	if (outcome != ARCHIVE_DONE)
-		return outcome;
-	if (names_secret(packer->secrets, item->path) ||
-	    names_secret(packer->secrets, item->target))
-		return ARCHIVE_HOLDS_SECRET;
-	members_format(&packer->items, "item", item_members, item);
-	return item->is_dir ? pack_children(packer, path, item->path) : outcome;
-}
-
+/* `below` is the path from the root, or NULL. */
 static enum archive_outcome pack_path(struct packer *packer, const char *below)
 {
 	struct item item = { .root = packer->root,
 			     .path = xstrdup_or_null(below) };
 	char *path = item_path(packer->archive, &item);
-	enum archive_outcome outcome = ARCHIVE_FAILED;
-	struct stat st;
+	struct strvec names = STRVEC_INIT;
+	enum archive_outcome outcome = pack_item(packer, path, &item, &names);
 
-	if (!lstat(path, &st))
-		outcome = pack_item(packer, path, &st, &item);
+	for (size_t i = 0; outcome == ARCHIVE_DONE && i < names.nr; i++)
+		outcome = pack_path(packer,
+				    below ? path_temp(item.path, names.v[i]) :
+					    names.v[i]);
 	members_release(item_members, &item);
+	strvec_release(&names);
 	free(path);
 	return outcome;
 }
@@ -170,7 +147,7 @@ enum archive_outcome archive_pack(struct archive *archive, uint64_t limit,
 
 	archive->size = 0;
 	sha256_init(&packer.sha);
-	packer.data = open(part_path(archive, "data"),
+	packer.data = open(path_temp(archive->dir, "data"),
 			   O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	outcome = packer.data < 0 ? ARCHIVE_FAILED : ARCHIVE_DONE;
 	for (; outcome == ARCHIVE_DONE && packer.root < archive->roots->nr;
@@ -180,7 +157,7 @@ enum archive_outcome archive_pack(struct archive *archive, uint64_t limit,
 	    (archive->size += packer.items.len) > limit)
 		outcome = ARCHIVE_TOO_BIG;
 	if (outcome == ARCHIVE_DONE)
-		outcome = file_write(part_path(archive, "items"),
+		outcome = file_write(path_temp(archive->dir, "items"),
 				     packer.items.buf, packer.items.len, 0666);
 	sha256_add(&packer.sha, packer.items.buf, packer.items.len);
 	sha256_finish(&packer.sha, &archive->digest);
@@ -265,11 +242,11 @@ static int unpack_items(const struct archive *archive,
 
 enum archive_outcome archive_unpack(const struct archive *archive)
 {
-	int data = open(part_path(archive, "data"), O_RDONLY | O_CLOEXEC);
+	int data = open(path_temp(archive->dir, "data"), O_RDONLY | O_CLOEXEC);
 	enum archive_outcome outcome = ARCHIVE_DAMAGED;
 	struct strbuf items = STRBUF_INIT;
 
-	if (data >= 0 && !file_read(part_path(archive, "items"), &items) &&
+	if (data >= 0 && !file_read(path_temp(archive->dir, "items"), &items) &&
 	    is_whole(archive, data, &items))
 		outcome = unpack_items(archive, &items, data);
 	fd_close(&data);

@@ -13,6 +13,7 @@
 /* Another format gets another directory, so that no version reads another's. */
 #define CACHE_DIR "bisectx-cache/v1"
 #define ENTRY_TYPE "bisectx-cache-entry"
+#define MANIFEST "manifest"
 #define DRAFT_PREFIX "draft-"
 
 #define DEFAULT_LIMIT (UINT64_C(10) << 30)
@@ -56,18 +57,13 @@ static char *cache_path(const struct repo *repo, const char *name)
 	return xstrfmt("%s/" CACHE_DIR "/%s", repo->common_dir, name);
 }
 
-static const char *manifest_path(const char *dir)
-{
-	return tempfmt("%s/manifest", dir);
-}
-
 static void read_entry(const char *dir, struct cache_entry *entry)
 {
 	struct strbuf text = STRBUF_INIT;
 	struct stat st;
 
-	if (!file_read(manifest_path(dir), &text) &&
-	    !stat(manifest_path(dir), &st) && text.len &&
+	if (!file_read(path_temp(dir, MANIFEST), &text) &&
+	    !stat(path_temp(dir, MANIFEST), &st) && text.len &&
 	    !members_parse(text.buf, text.len - 1, ENTRY_TYPE, entry_members,
 			   entry) &&
 	    entry->digest && entry->key &&
@@ -192,7 +188,7 @@ static int publish(const struct repo *repo, const char *draft,
 	int ret;
 
 	members_format(&text, ENTRY_TYPE, entry_members, entry);
-	ret = file_write(manifest_path(draft), text.buf, text.len, 0666);
+	ret = file_write(path_temp(draft, MANIFEST), text.buf, text.len, 0666);
 	strbuf_release(&text);
 	if (!ret && path_exists(dir))
 		ret = drop(repo, dir);
@@ -233,42 +229,33 @@ enum archive_outcome cache_store(const struct repo *repo,
 	return outcome;
 }
 
-static enum archive_outcome unpack(const char *dir,
-				   const struct cache_entry *entry,
-				   const struct strvec *paths)
-{
-	struct archive archive = { .dir = dir, .roots = paths };
-
-	if (!entry->digest)
-		return ARCHIVE_DAMAGED;
-	(void)utimensat(AT_FDCWD, manifest_path(dir), NULL, 0);
-	snprintf(archive.digest.hex, sizeof(archive.digest.hex), "%s",
-		 entry->digest);
-	return archive_unpack(&archive);
-}
-
 bool cache_restore(const struct repo *repo, const char *key, bool fresh_only,
 		   const struct strvec *paths)
 {
 	struct cache_entry entry = { .key = NULL };
 	char *dir = cache_path(repo, key);
-	bool restored = false;
+	struct archive archive = { .dir = dir, .roots = paths };
+	enum archive_outcome outcome = ARCHIVE_DAMAGED;
+	bool suits;
 
 	read_entry(dir, &entry);
-	if (!entry.digest || entry.fresh || !fresh_only) {
-		enum archive_outcome outcome = unpack(dir, &entry, paths);
-
-		restored = outcome == ARCHIVE_DONE;
-		if (outcome == ARCHIVE_FAILED) {
-			warning_errno("cannot restore the cache entry %.*s",
-				      CACHE_ID_DIGITS, key);
-		} else if (!restored && path_exists(dir)) {
-			warning("the cache entry %.*s is damaged; dropping it",
-				CACHE_ID_DIGITS, key);
-			(void)drop(repo, dir);
-		}
+	suits = entry.digest && (entry.fresh || !fresh_only);
+	if (suits) {
+		(void)utimensat(AT_FDCWD, path_temp(dir, MANIFEST), NULL, 0);
+		snprintf(archive.digest.hex, sizeof(archive.digest.hex), "%s",
+			 entry.digest);
+		outcome = archive_unpack(&archive);
+	}
+	if (outcome == ARCHIVE_FAILED) {
+		warning_errno("cannot restore the cache entry %.*s",
+			      CACHE_ID_DIGITS, key);
+	} else if (outcome == ARCHIVE_DAMAGED && (suits || !entry.digest) &&
+		   path_exists(dir)) {
+		warning("the cache entry %.*s is damaged; dropping it",
+			CACHE_ID_DIGITS, key);
+		(void)drop(repo, dir);
 	}
 	cache_entry_release(&entry);
 	free(dir);
-	return restored;
+	return outcome == ARCHIVE_DONE;
 }

@@ -2,28 +2,22 @@
 #include "base/file.h"
 #include "store/lock.h"
 
-static int cannot_lock(const char *path)
-{
-	error_errno("cannot lock '%s'", path);
-	hint("its file system may lack locks; use a clone on one that has them");
-	return -1;
-}
-
 int lock_take(struct lock *lock, const char *dir)
 {
 	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 	const char *path = tempfmt("%s/lock", dir);
-	int ret = 0;
 
 	if (dir_create(dir) < 0 ||
 	    (lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
-		ret = error_errno("cannot create '%s'", path);
-	else if (fcntl(lock->fd, F_SETLK, &whole) < 0)
-		ret = errno == EACCES || errno == EAGAIN ? LOCK_BUSY :
-							   cannot_lock(path);
-	if (ret)
-		fd_close(&lock->fd);
-	return ret;
+		return error_errno("cannot create '%s'", path);
+	if (fcntl(lock->fd, F_SETLK, &whole) >= 0)
+		return 0;
+	fd_close(&lock->fd);
+	if (errno == EACCES || errno == EAGAIN)
+		return LOCK_BUSY;
+	error_errno("cannot lock '%s'", path);
+	hint("its file system may lack locks; use a clone on one that has them");
+	return -1;
 }
 
 void lock_release(struct lock *lock)

@@ -11,19 +11,13 @@
 
 void record_init(struct record *record, const char *type)
 {
-	memset(record, 0, sizeof(*record));
-	record->type = xstrdup(type);
+	*record = (struct record){ .type = xstrdup(type) };
 }
 
 void record_release(struct record *record)
 {
-	for (size_t i = 0; i < record->nr; i++) {
-		free(record->field[i].key);
-		free(record->field[i].value);
-	}
-	free(record->field);
-	free(record->type);
-	memset(record, 0, sizeof(*record));
+	strvec_release(&record->fields);
+	xstrset(&record->type, NULL);
 }
 
 bool record_is(const struct record *record, const char *type)
@@ -31,26 +25,23 @@ bool record_is(const struct record *record, const char *type)
 	return !strcmp(record->type, type);
 }
 
-void record_add_owned(struct record *record, const char *key, char *value)
-{
-	struct record_field *field = ARRAY_PUSH(record->field, record->nr,
-						record->alloc);
-
-	field->key = xstrdup(key);
-	field->value = value;
-}
-
 void record_add(struct record *record, const char *key, const char *value)
 {
 	if (value)
-		record_add_owned(record, key, xstrdup(value));
+		strvec_pushl(&record->fields, key, value, NULL);
+}
+
+void record_add_owned(struct record *record, const char *key, char *value)
+{
+	record_add(record, key, value);
+	free(value);
 }
 
 const char *record_get(const struct record *record, const char *key)
 {
-	for (size_t i = 0; i < record->nr; i++) {
-		if (!strcmp(record->field[i].key, key))
-			return record->field[i].value;
+	for (size_t i = 0; i < record->fields.nr; i += 2) {
+		if (!strcmp(record->fields.v[i], key))
+			return record->fields.v[i + 1];
 	}
 	return NULL;
 }
@@ -67,9 +58,9 @@ void record_format(const struct record *record, struct strbuf *out)
 	size_t start = out->len;
 
 	strbuf_addstr(out, record->type);
-	for (size_t i = 0; i < record->nr; i++) {
-		strbuf_addf(out, " %s=", record->field[i].key);
-		for (const char *p = record->field[i].value; *p; p++) {
+	for (size_t i = 0; i < record->fields.nr; i += 2) {
+		strbuf_addf(out, " %s=", record->fields.v[i]);
+		for (const char *p = record->fields.v[i + 1]; *p; p++) {
 			unsigned char byte = (unsigned char)*p;
 
 			if (byte <= ' ' || byte > '~' || byte == '%')
@@ -142,9 +133,7 @@ static void put_number(struct record *record, const char *key, double value)
 {
 	const char *text;
 
-	/*
-	 * Readers refuse infinities and NaN: clamp the first, and write 0 for
-	 * NaN.
+	/* Readers refuse infinities and NaN: clamp those, and write 0 for this.
 	 */
 	if (!isfinite(value))
 		value = isnan(value) ? 0 : copysign(DBL_MAX, value);
@@ -278,12 +267,12 @@ static int take_member(const struct member *member, const char *text,
 int record_take(const struct record *record, const struct member *members,
 		void *object)
 {
-	for (size_t i = 0; i < record->nr; i++) {
+	for (size_t i = 0; i < record->fields.nr; i += 2) {
 		const struct member *member = members;
 
-		while (member->key && strcmp(member->key, record->field[i].key))
+		while (member->key && strcmp(member->key, record->fields.v[i]))
 			member++;
-		if (member->key && take_member(member, record->field[i].value,
+		if (member->key && take_member(member, record->fields.v[i + 1],
 					       (char *)object + member->offset))
 			return -1;
 	}

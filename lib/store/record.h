@@ -13,10 +13,7 @@
  */
 struct record {
 	char *type;
-	struct record_field {
-		char *key, *value;
-	} * field;
-	size_t nr, alloc;
+	struct strvec fields; /* pairs of a key and a value */
 };
 
 void record_init(struct record *record, const char *type);

@@ -78,6 +78,17 @@ int worker_request_write(const char *path, const struct worker_request *request)
 	return ret;
 }
 
+static int read_file(const char *path, journal_fn *fn, void *data)
+{
+	struct journal file;
+	int ret;
+
+	journal_init(&file, path);
+	ret = journal_read(&file, fn, data);
+	journal_release(&file);
+	return ret;
+}
+
 static int take_record(const struct record *record, void *data)
 {
 	struct worker_request *request = data;
@@ -93,19 +104,14 @@ static int take_record(const struct record *record, void *data)
 
 int worker_request_read(const char *path, struct worker_request *request)
 {
-	struct journal journal;
-	int ret;
-
-	journal_init(&journal, path);
-	ret = journal_read(&journal, take_record, request);
-	journal_release(&journal);
-	if (!ret &&
-	    (!request->top || !request->state_dir || !request->log_dir ||
-	     request->rev_names.nr != request->rev_oids.nr)) {
-		ret = error("there is no worker request at '%s'", path);
-		hint("every node must see the repository at the same path");
-	}
-	return ret;
+	if (read_file(path, take_record, request) < 0)
+		return -1;
+	if (request->top && request->state_dir && request->log_dir &&
+	    request->rev_names.nr == request->rev_oids.nr)
+		return 0;
+	error("there is no worker request at '%s'", path);
+	hint("every node must see the repository at the same path");
+	return -1;
 }
 
 void worker_request_release(struct worker_request *request)
@@ -141,6 +147,47 @@ int worker_request_take_repeat(struct worker_request *request,
 		ret = record_take(&record, worker_request_members, request);
 	record_release(&record);
 	return ret;
+}
+
+static const struct member question_members[] = {
+	MEMBER("attended", struct question, attended, MEMBER_BOOL),
+	MEMBER("may_undo", struct question, may_undo, MEMBER_BOOL),
+	MEMBER("heading", struct question, heading, MEMBER_STRING),
+	MEMBER("name", struct question, name, MEMBER_STRING),
+	MEMBER("term_good", struct question, term_good, MEMBER_STRING),
+	MEMBER("term_bad", struct question, term_bad, MEMBER_STRING),
+	MEMBER_END,
+};
+
+int question_write(const struct question *question, const char *dir)
+{
+	struct journal file;
+	int ret;
+
+	journal_init(&file, tempfmt("%s/question", dir));
+	ret = path_remove(file.path) < 0 ?
+		      error_errno("cannot remove '%s'", file.path) :
+		      journal_put(&file, "question", question_members,
+				  question);
+	journal_release(&file);
+	return ret;
+}
+
+static int take_question(const struct record *record, void *question)
+{
+	return record_take(record, question_members, question);
+}
+
+int question_read(struct question *question, const char *dir)
+{
+	question_release(question);
+	return read_file(path_temp(dir, "question"), take_question, question);
+}
+
+void question_release(struct question *question)
+{
+	members_release(question_members, question);
+	memset(question, 0, sizeof(*question));
 }
 
 char *worker_request_dir(const char *state_dir)

@@ -63,9 +63,27 @@ void worker_request_format_repeat(struct strbuf *line, uint64_t serial,
 int worker_request_take_repeat(struct worker_request *request,
 			       const struct strbuf *line);
 
+#include "store/record.h"
+
+/* What an "ask" step needs to know of the search. Zeroes are empty. */
+struct question {
+	bool attended; /* somebody is at the terminal */
+	bool may_undo;
+	char *heading; /* which commit it is, and why it is shown */
+	char *name; /* of the commit, for the prompt */
+	char *term_good, *term_bad;
+};
+
 /*
- * The requests' directory, a request, and its journal. The caller frees them.
+ * A worker reads it from a file among the requests in `dir`, which need not
+ * exist. These return 0, or -1 after an error message.
  */
+int question_write(const struct question *question, const char *dir);
+int question_read(struct question *question, const char *dir);
+
+void question_release(struct question *question);
+
+/* The requests' directory, a request, and its journal; each to be freed. */
 char *worker_request_dir(const char *state_dir);
 char *request_path(const char *dir, uint64_t serial);
 char *worker_request_record_path(const char *dir, uint64_t serial);

@@ -19,11 +19,8 @@ static void check_record(const char *line, size_t len)
 		return;
 	record_format(&record, &text);
 	CHECK(!record_parse(&again, text.buf, text.len - 1));
-	CHECK(record_is(&again, record.type) && again.nr == record.nr);
-	for (size_t i = 0; i < record.nr; i++) {
-		CHECK(!strcmp(again.field[i].key, record.field[i].key));
-		CHECK(!strcmp(again.field[i].value, record.field[i].value));
-	}
+	CHECK(record_is(&again, record.type));
+	CHECK(strvec_equal(&again.fields, &record.fields));
 	record_release(&record);
 	record_release(&again);
 	strbuf_release(&text);
