@@ -65,17 +65,6 @@ static bool is_named(struct session *session, const struct probe_entry *entry,
 	       oid_equal(&oid, &entry->start.commit);
 }
 
-static int refuse(const struct probe_entry *question, const char *name)
-{
-	if (question)
-		error("the question is about %s, not '%s'",
-		      oid_short(&question->start.commit), name);
-	else
-		error("no question is waiting");
-	hint("'git bisectx answer' alone goes on to the next question");
-	return -1;
-}
-
 /*
  * Record `word`: a verdict in the search's terms, or "undo". `name`, unless
  * NULL, is the commit or version that the user means.
@@ -88,8 +77,6 @@ static int answer_record(struct session *session, const char *word,
 	const struct probe_entry *last = answers_last(journal);
 	enum verdict verdict;
 
-	if (require_search(session) < 0)
-		return -1;
 	if (!strcmp(word, "undo"))
 		return questions_undo(session);
 	if (parse_verdict(journal, word, &verdict) < 0)
@@ -99,7 +86,13 @@ static int answer_record(struct session *session, const char *word,
 		if (name && is_named(session, last, name) &&
 		    last->result.verdict == verdict)
 			return 0;
-		return refuse(question, name);
+		if (question)
+			error("the question is about %s, not '%s'",
+			      oid_short(&question->start.commit), name);
+		else
+			error("no question is waiting");
+		hint("'git bisectx answer' alone goes on to the next question");
+		return -1;
 	}
 	if (answers_put(journal, verdict, word) < 0)
 		return -1;
@@ -123,15 +116,12 @@ static int answer_go_on(struct session *session)
 			       .jobs = command->jobs,
 			       .launcher = launcher },
 	};
-	int ret = require_search(session);
+	int ret = session->of_versions ? versions_read_kept(session) : 0;
 
-	if (!ret && session->of_versions)
-		ret = versions_read_kept(session);
-	if (!ret) {
-		session->no_cache = command->no_cache;
-		setup_copy_source(&session->source, &session->journal.recipe);
+	session->no_cache = command->no_cache;
+	setup_copy_source(&session->source, &session->journal.recipe);
+	if (!ret)
 		ret = setup_recipe(session);
-	}
 	if (!ret)
 		ret = session->of_versions ? versions_run(session, &options) :
 					     bisect_run(session, &options);
@@ -155,6 +145,8 @@ int cmd_answer(int argc, const char **argv)
 			   words->nr && !strcmp(words->v[0], "undo") ? 1 : 2);
 
 	ret = session_open(session, SESSION_OPEN_VERSIONS);
+	if (!ret)
+		ret = require_search(session);
 	if (!ret && words->nr)
 		ret = answer_record(session, words->v[0],
 				    words->nr > 1 ? words->v[1] : NULL);

@@ -17,13 +17,6 @@ static const char *const cache_usage[] = {
 /* As for git's ids: fewer digits are more likely a slip than a choice. */
 #define FEWEST_DIGITS 4
 
-struct cache_command {
-	struct repo repo;
-	struct cache_list list;
-	const struct strvec *words;
-	struct json *json; /* NULL without --json */
-};
-
 static void add_entry_json(struct json *json, const struct cache_entry *entry)
 {
 
@@ -63,26 +56,27 @@ static const char *total_text(size_t nr, uint64_t size)
 		       size_text(size));
 }
 
-static int list_entries(struct cache_command *command)
+/* Here and below, `json` is NULL without --json. */
+static int list_entries(const struct repo *repo, const struct cache_list *list,
+			struct json *json)
 {
-	const struct cache_list *list = &command->list;
 	struct strbuf out = STRBUF_INIT;
 	uint64_t size = 0, limit;
 	int ret = 0;
 
-	if (cache_limit(&command->repo, &limit) < 0)
+	if (cache_limit(repo, &limit) < 0)
 		return -1;
 	for (size_t i = 0; i < list->nr; i++) {
 		size += list->v[i].size;
 		add_entry_line(&out, &list->v[i]);
 	}
-	if (command->json) {
-		json_count(command->json, "size", size);
-		json_count(command->json, "limit", limit);
-		json_open_array(command->json, "entries");
+	if (json) {
+		json_count(json, "size", size);
+		json_count(json, "limit", limit);
+		json_open_array(json, "entries");
 		for (size_t i = 0; i < list->nr; i++)
-			add_entry_json(command->json, &list->v[i]);
-		json_close_array(command->json);
+			add_entry_json(json, &list->v[i]);
+		json_close_array(json);
 	} else {
 		ret = message_output(&out);
 		note("%s of %s", total_text(list->nr, size), size_text(limit));
@@ -115,32 +109,33 @@ static bool is_meant(const struct strvec *words, const char *key)
 	return words->nr == 1;
 }
 
-static int remove_entries(struct cache_command *command)
+static int remove_entries(const struct repo *repo,
+			  const struct cache_list *list,
+			  const struct strvec *words, struct json *json)
 {
-	const struct cache_list *list = &command->list;
 	uint64_t size = 0;
 	size_t nr = 0;
 	int ret = 0;
 
-	for (size_t i = 1; i < command->words->nr; i++) {
-		if (check_id(list, command->words->v[i]) < 0)
+	for (size_t i = 1; i < words->nr; i++) {
+		if (check_id(list, words->v[i]) < 0)
 			return -1;
 	}
-	if (command->json)
-		json_open_array(command->json, "removed");
+	if (json)
+		json_open_array(json, "removed");
 	for (size_t i = 0; i < list->nr; i++) {
-		if (!is_meant(command->words, list->v[i].key))
+		if (!is_meant(words, list->v[i].key))
 			continue;
-		if ((ret = cache_remove(&command->repo, list->v[i].key)) < 0)
+		if ((ret = cache_remove(repo, list->v[i].key)) < 0)
 			break;
 		nr++;
 		size += list->v[i].size;
-		if (command->json)
-			add_entry_json(command->json, &list->v[i]);
+		if (json)
+			add_entry_json(json, &list->v[i]);
 	}
-	if (command->json)
-		json_close_array(command->json);
-	cache_sweep(&command->repo);
+	if (json)
+		json_close_array(json);
+	cache_sweep(repo);
 	note("removed %s", total_text(nr, size));
 	return ret;
 }
@@ -164,32 +159,30 @@ static void check_words(const struct common *common)
 int cmd_cache(int argc, const char **argv)
 {
 	struct common common = COMMON_INIT;
-	struct cache_command command = { .words = &common.arguments.words };
+	const struct strvec *words = &common.arguments.words;
+	struct cache_list list = { .nr = 0 };
 	const struct option options[] = {
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
-	struct json json;
+	struct json object, *json = NULL;
+	struct repo repo;
 	int ret;
 
 	common_parse(&common, argc, argv, options, cache_usage);
 	check_words(&common);
 	if (common.session.json)
-		json_begin(command.json = &json);
-
-	ret = repo_require(&command.repo, NULL);
+		json_begin(json = &object);
+	ret = repo_require(&repo, NULL);
 	if (!ret)
-		ret = cache_list(&command.repo, &command.list);
-	if (!ret)
-		ret = strcmp(command.words->v[0], "list") ?
-			      remove_entries(&command) :
-			      list_entries(&command);
-	if (command.json) {
-		json_string(&json, "reason", ret ? message_last_error() : NULL);
-		ret |= json_print(&json);
-	}
-
-	cache_list_release(&command.list);
-	repo_release(&command.repo);
+		ret = cache_list(&repo, &list);
+	if (!ret && !strcmp(words->v[0], "list"))
+		ret = list_entries(&repo, &list, json);
+	else if (!ret)
+		ret = remove_entries(&repo, &list, words, json);
+	if (json)
+		ret = json_print_status(json, ret);
+	cache_list_release(&list);
+	repo_release(&repo);
 	return common_end(&common, ret ? EXIT_ABORT : EXIT_OK);
 }

@@ -1,13 +1,93 @@
 #include "base/compat.h"
 #include "base/color.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "cmd/common.h"
+#include "git/commit.h"
 #include "session/recipe-setup.h"
-#include "session/recipe-word.h"
+#include "store/paths.h"
+
+/* Enough to tell by; a program can be far larger than any recipe. */
+#define START_BYTES ((size_t)64 << 10)
 
 /* The options that have been parsed so far. */
 static const struct common *parsing;
+
+/* Returns whether `path` is a regular file that can be read. */
+static bool read_start(const char *path, struct strbuf *text, bool *executable)
+{
+	struct stat st;
+	bool ok;
+	int fd;
+
+	/* Reading from a pipe would take those bytes from the recipe. */
+	if (stat(path, &st) < 0 || !S_ISREG(st.st_mode))
+		return false;
+	*executable = st.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	ok = fd >= 0 && (!fd_read_all(fd, text, START_BYTES) || errno == EFBIG);
+	fd_close(&fd);
+	return ok;
+}
+
+/* Read our copy of a missing file, or the file where the bisection began. */
+static bool read_missing(const char *word, struct strbuf *text,
+			 bool *executable)
+{
+	char *path = path_absolute(word);
+	bool found = false;
+	struct repo repo;
+
+	if (!repo_open(&repo, NULL) && path) {
+		char *state_dir = state_dir_path(&repo);
+		char *copy = recipe_copy_path(
+			path_temp(state_dir, RECIPE_COPIES_NAME), path);
+		char *start = repo_read_file(&repo, "BISECT_START");
+		const char *inside = path_inside(path, repo.top);
+
+		found = read_start(copy, text, executable);
+		if (!found && inside && start && *start) {
+			start[strcspn(start, "\n")] = '\0';
+			found = commit_read_file(&repo, start, inside, text) >
+				0;
+			*executable = true;
+		}
+		free(start);
+		free(copy);
+		free(state_dir);
+	}
+	repo_release(&repo);
+	free(path);
+	return found;
+}
+
+/*
+ * What the first word of a recipe names, before a session is open. FORM_PROGRAM
+ * is also a command on PATH, and a missing file if there is a `build` to make
+ * it. A file that a checkout has removed is judged as it was when the search
+ * started.
+ */
+static enum file_form recipe_word_form(const char *word, bool build)
+{
+	bool command = script_is_command(word), executable = false;
+	bool exists = path_exists(word);
+	struct strbuf text = STRBUF_INIT;
+	enum file_form form = FORM_RECIPE;
+
+	if (exists ? read_start(word, &text, &executable) :
+		     read_missing(word, &text, &executable)) {
+		form = script_classify(&text, executable || command);
+		/* As in a shell, a bare name means the command on PATH. */
+		if (command && form == FORM_SCRIPT &&
+		    !after_prefix(text.buf, "#!"))
+			form = FORM_PROGRAM;
+	} else if (command || (build && !exists && strchr(word, '/'))) {
+		form = FORM_PROGRAM;
+	}
+	strbuf_release(&text);
+	return form;
+}
 
 bool common_ends_with_script(const struct strvec *words)
 {
@@ -77,14 +157,23 @@ void common_limit_words(const struct common *common, size_t most)
 				    arguments->command.v[0]);
 }
 
-static bool starts_with_program(const struct common *common, size_t skip)
+/* Take the script, program or recipe that `words` start with, and its
+ * arguments. */
+static void take_file(const struct common *common, char **words,
+		      struct recipe_source *source)
 {
-	const struct strvec *words = &common->arguments.words;
+	const char *word = *words++;
 
 	/* Alone, "." is a directory by mistake, and not the shell's command. */
-	if (words->nr == skip + 1 && !strcmp(words->v[skip], "."))
-		return false;
-	return recipe_word_form(words->v[skip], common->build) == FORM_PROGRAM;
+	if ((!*words && !strcmp(word, ".")) ||
+	    recipe_word_form(word, common->build) != FORM_PROGRAM)
+		source->path = path_absolute(word);
+	else if (strchr(word, '/') || script_is_command(word))
+		strvec_push(&source->argv, word);
+	else
+		strvec_pushf(&source->argv, "./%s", word);
+	while (*words)
+		strvec_push(&source->argv, *words++);
 }
 
 /* Take the options that stand for those of a recipe's steps. */
@@ -177,12 +266,8 @@ bool common_take_recipe(struct common *common, size_t skip, bool required)
 	if (!source->dir)
 		die("cannot name the current directory, which a checkout may have removed; go to the top of the work tree");
 	source->typed = true;
-	if (words->nr > skip && starts_with_program(common, skip))
-		strvec_take(&source->argv, recipe_word_program(words->v[skip]));
-	else if (words->nr > skip)
-		source->path = path_absolute(words->v[skip]);
-	for (size_t i = skip + 1; i < words->nr; i++)
-		strvec_push(&source->argv, words->v[i]);
+	if (words->nr > skip)
+		take_file(common, words->v + skip, source);
 	strvec_append(&source->argv, command);
 	source->build = xstrdup_or_null(common->build);
 	return true;

@@ -29,6 +29,7 @@ int cmd_explain(int argc, const char **argv)
 	struct common common = COMMON_INIT;
 	struct session *session = &common.session;
 	struct explain_options explain = { .split = SPLIT_BY_HUNK };
+	struct search_journal last = { .started = false };
 	const char *by = "hunk";
 	const struct option options[] = {
 		OPT_STRING(0, "commit", &explain.commit, "<rev>",
@@ -46,13 +47,17 @@ int cmd_explain(int argc, const char **argv)
 		OPT_OUTPUT(&common),
 		OPT_END(),
 	};
+	int ret;
 
 	common_parse(&common, argc, argv, options, explain_usage);
 	check_options(&explain, by);
 	common_take_recipe(&common, 0, false);
 	explain.search_options = common.search_options;
 
-	return common_end(&common,
-			  finish_with_explain(session, session_open(session, 0),
-					      &explain));
+	ret = session_open(session, 0);
+	if (!ret)
+		ret = explain_read_last(session, &last);
+	ret = finish_with_explain(session, ret, &explain, &last, false);
+	search_journal_release(&last);
+	return common_end(&common, ret);
 }

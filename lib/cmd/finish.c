@@ -7,32 +7,88 @@
 #include "report/phrases.h"
 #include "report/result.h"
 #include "session/report-file.h"
+#include "store/answers.h"
 
-static int exit_code_of(enum outcome outcome)
+/* Whether this command's last probe stopped at a question, with no error. */
+static bool is_waiting(const struct session *session,
+		       const struct probe_entry *question)
 {
-	if (outcome == OUTCOME_FOUND)
-		return EXIT_OK;
-	return outcome == OUTCOME_NARROWED ? EXIT_NARROWED : EXIT_NO_CULPRIT;
+	return question && question->result.answer == ANSWER_LATER &&
+	       question->start.serial > session->journal.first_live;
 }
 
-int finish_command(struct session *session, int ret, finish_print_fn *print,
-		   void *data)
+/*
+ * Fill in why the command failed, from the signal or the last error, and keep
+ * any open search for later. To stop at a question that has no answer counts as
+ * failing, with the outcome "waiting".
+ */
+static void note_failure(struct session *session, struct search_result *result)
 {
-	struct search_result failure = { .outcome = OUTCOME_OPEN };
-	const struct search_result *result = ret ? &failure :
-						   &session->journal.result;
-	int code = ret ? session_fail(session, &failure) :
-			 exit_code_of(result->outcome);
-	bool lost;
+	const struct search_journal *journal = &session->journal;
+	const struct probe_entry *question =
+		session->resumed ? answers_open_question(journal) : NULL;
+	int sig = event_stop_signal();
 
-	if (!ret && !session->journal.in_memory)
+	if (question)
+		strvec_pushf(
+			&result->hints,
+			"answer with 'git bisectx answer (%s | %s | skip%s)';\n"
+			"'git bisectx answer' alone asks again, and 'git bisectx reset' gives up",
+			verdict_term(journal, VERDICT_GOOD),
+			verdict_term(journal, VERDICT_BAD),
+			answers_last(journal) ? " | undo" : "");
+	result->outcome = OUTCOME_WAITING;
+	if (!sig && is_waiting(session, question) &&
+	    !session_put_result(session, result) && !tree_pause(&session->tree))
+		return;
+
+	result->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
+	result->reason = sig ? xstrfmt("stopped by signal %d", sig) :
+			       xstrdup_or_null(message_last_error());
+	progress_flush(&session->progress);
+	if (sig)
+		note("%s", result->reason);
+
+	/* A command that was refused before it started changes no search. */
+	if (!session->resumed)
+		return;
+	if (!search_journal_is_over(journal))
+		(void)session_put_result(session, result);
+	(void)tree_pause(&session->tree);
+	if (!journal->in_memory && !question &&
+	    (journal->start.kind != SEARCH_BISECT ||
+	     repo_has_file(session->repo, "BISECT_START")))
+		hint("the search is kept: the same command goes on, and 'git bisectx reset' ends it");
+	if (tree_has_stash(&session->tree))
+		hint("your changes stay stashed until it ends");
+}
+
+const struct search_result *finish_begin(struct session *session, int ret)
+{
+	if (ret) {
+		note_failure(session, &session->failure);
+		return &session->failure;
+	}
+	if (!session->journal.in_memory)
 		note("%s", cost_text(&session->journal));
-	lost = print(session, result, data) < 0;
-	if (code == EXIT_NO_CULPRIT)
+	return &session->journal.result;
+}
+
+int finish_end(const struct search_result *result, int printed)
+{
+	if (result->outcome > OUTCOME_NARROWED)
 		error("%s", result->reason);
 	result_print_hints(result);
-	search_result_release(&failure);
-	return lost && !ret ? EXIT_ABORT : code;
+	if (result->outcome == OUTCOME_INTERRUPTED)
+		return EXIT_SIGNAL(event_stop_signal());
+	if (result->outcome == OUTCOME_WAITING)
+		return EXIT_WAITING;
+	if (result->outcome < OUTCOME_FOUND || printed < 0)
+		return EXIT_ABORT;
+	if (result->outcome == OUTCOME_FOUND)
+		return EXIT_OK;
+	return result->outcome == OUTCOME_NARROWED ? EXIT_NARROWED :
+						     EXIT_NO_CULPRIT;
 }
 
 static void add_search_json(struct json *json, struct session *session,
@@ -44,102 +100,45 @@ static void add_search_json(struct json *json, struct session *session,
 	json_string(json, "report", session->report_path);
 }
 
-static int print_search(struct session *session,
-			const struct search_result *result, void *data UNUSED)
+int finish_search(struct session *session, int ret)
 {
+	const struct search_result *result = finish_begin(session, ret);
+	const struct search_journal *journal = &session->journal;
 	struct json json;
 
 	if (!session->json)
-		return result_print(session->repo, &session->journal, result,
-				    session->report_path);
+		return finish_end(result,
+				  result_print(session->repo, journal, result,
+					       session->report_path));
 	json_begin(&json);
-	add_search_json(&json, session, &session->journal, result);
-	return json_print(&json);
+	add_search_json(&json, session, journal, result);
+	return finish_end(result, json_print(&json));
 }
 
-int finish_search(struct session *session, int ret)
-{
-	return finish_command(session, ret, print_search, NULL);
-}
-
-struct explained {
-	struct explanation explanation;
-
-	/* That the same command made, or NULL. */
-	const struct search_journal *search;
-
-	bool lost; /* the output could not be written */
-};
-
+/* `search` is one that the same command made, or NULL. */
 static int print_explanation(struct session *session,
-			     const struct search_result *result, void *data)
+			     const struct search_result *result,
+			     const struct explanation *explanation,
+			     const struct search_journal *search)
 {
-	struct explained *explained = data;
-	const struct search_journal *search = explained->search;
-	const char *patch = explained->explanation.patch_file;
 	struct json json;
 
 	if (result->outcome == OUTCOME_NARROWED)
 		warning("%s", result->reason);
-	if (session->json) {
-		json_begin(&json);
-		if (search) {
-			add_search_json(&json, session, search,
-					&search->result);
-			json_open_object(&json, "explanation");
-		}
-		result_add_json(&json, &session->journal, result);
-		if (search)
-			json_close_object(&json);
-		explanation_add_json(&json, &explained->explanation);
-		explained->lost = json_print(&json) < 0;
-	} else if (result->outcome >= OUTCOME_FOUND) {
-		explained->lost = explanation_print(&explained->explanation,
-						    result) < 0;
+	if (!session->json)
+		return result->outcome < OUTCOME_FOUND ?
+			       0 :
+			       explanation_print(explanation, result);
+	json_begin(&json);
+	if (search) {
+		add_search_json(&json, session, search, &search->result);
+		json_open_object(&json, "explanation");
 	}
-	if (!search && session->report_path)
-		note("added to the report: %s",
-		     relative_path(session->report_path));
-	if (result->outcome < OUTCOME_FOUND && patch && path_exists(patch))
-		hint("the hunks that matter are known, and are in '%s'", patch);
-	return explained->lost ? -1 : 0;
-}
-
-int finish_with_explain(struct session *session, int ret,
-			const struct explain_options *options)
-{
-	struct explained explained = { .explanation = EXPLANATION_INIT };
-	struct search_journal last = { .started = false };
-
-	if (!ret)
-		ret = explain_read_last(session, &last);
-	if (!ret)
-		ret = explain_run(session, options, &last,
-				  &explained.explanation);
-	if (!ret)
-		report_file_add_cause(session, &last, &explained.explanation);
-	ret = finish_command(session, ret, print_explanation, &explained);
-	explanation_release(&explained.explanation);
-	search_journal_release(&last);
-	return ret;
-}
-
-static int print_culprit(struct session *session,
-			 const struct search_journal *search)
-{
-	struct strbuf gap = STRBUF_INIT;
-	int ret = 0;
-
-	note("%s", cost_text(search));
-	strbuf_addch(&gap, '\n');
-	if (!session->json &&
-	    (result_print(session->repo, search, &search->result,
-			  session->report_path) < 0 ||
-	     message_output(&gap) < 0))
-		ret = -1;
-	result_print_hints(&search->result);
-	strbuf_release(&gap);
-	return ret;
+	result_add_json(&json, &session->journal, result);
+	if (search)
+		json_close_object(&json);
+	explanation_add_json(&json, explanation);
+	return json_print(&json);
 }
 
 /* A command that is about to exit with 0 must leave no search open. */
@@ -153,70 +152,67 @@ static int give_up_explaining(struct session *session)
 	return ret;
 }
 
-int finish_search_with_explain(struct session *session,
-			       const struct search_journal *search,
-			       const struct explain_options *options)
+int finish_with_explain(struct session *session, int ret,
+			const struct explain_options *options,
+			const struct search_journal *search, bool is_own)
 {
-	struct explained explained = { EXPLANATION_INIT, search, false };
-	int ret, code = EXIT_OK;
+	struct explanation explanation = EXPLANATION_INIT;
+	const struct search_result *result;
+	bool stands = is_own;
+	int printed;
 
-	if (print_culprit(session, search) < 0)
-		return EXIT_ABORT;
-	ret = explain_run(session, options, search, &explained.explanation);
-	if (ret < 0 && event_stop_signal())
-		code = EXIT_SIGNAL(event_stop_signal());
-	else if (ret < 0 && give_up_explaining(session) < 0)
-		code = EXIT_ABORT;
 	if (!ret)
-		report_file_add_cause(session, search, &explained.explanation);
-	(void)finish_command(session, ret, print_explanation, &explained);
-	explanation_release(&explained.explanation);
-	return explained.lost ? EXIT_ABORT : code;
+		ret = explain_run(session, options, search, &explanation);
+	if (!ret)
+		report_file_add_cause(session, search, &explanation);
+	else if (is_own)
+		stands = !event_stop_signal() && !give_up_explaining(session);
+
+	result = finish_begin(session, ret);
+	printed = print_explanation(session, result, &explanation,
+				    is_own ? search : NULL);
+	if (!is_own && session->report_path)
+		note("added to the report: %s",
+		     relative_path(session->report_path));
+	if (ret && explanation.patch_file &&
+	    path_exists(explanation.patch_file))
+		hint("the hunks that matter are known, and are in '%s'",
+		     explanation.patch_file);
+	ret = finish_end(result, printed);
+	explanation_release(&explanation);
+	return stands && !printed ? EXIT_OK : ret;
 }
 
-/* A look at the current checkout gives a probe, advice, or both. */
-struct judgement {
-	const struct probe_entry *entry;
-	struct guide_report advice;
-};
-
-static int print_judgement_json(struct session *session,
-				const struct search_result *failure, void *data)
+/*
+ * A look at the current checkout gives a probe, advice, or both. Returns
+ * EXIT_OK unless something has failed.
+ */
+static int finish_judgement(struct session *session, int ret,
+			    const struct probe_entry *entry,
+			    struct guide_report *advice)
 {
-	const struct judgement *judgement = data;
+	const struct search_result *failure =
+		ret < 0 ? finish_begin(session, ret) : NULL;
 	struct json json;
 
-	if (!session->json)
-		return 0;
-	json_begin(&json);
-	result_add_single_probe_json(&json, judgement->entry, failure);
-	if (judgement->advice.state)
-		guide_report_add_json(&json, session->repo, &judgement->advice);
-	return json_print(&json);
-}
-
-/* Returns EXIT_OK unless something has failed. */
-static int finish_judgement(struct session *session, int ret,
-			    struct judgement *judgement)
-{
-	if (ret < 0)
-		ret = finish_command(session, ret, print_judgement_json,
-				     judgement);
-	else if (print_judgement_json(session, NULL, judgement) < 0)
-		ret = EXIT_ABORT;
-	guide_report_release(&judgement->advice);
-	return ret;
+	if (session->json) {
+		json_begin(&json);
+		result_add_single_probe_json(&json, entry, failure);
+		if (advice->state)
+			guide_report_add_json(&json, session->repo, advice);
+		ret = json_print(&json);
+	}
+	guide_report_release(advice);
+	if (failure)
+		return finish_end(failure, 0);
+	return ret < 0 ? EXIT_ABORT : EXIT_OK;
 }
 
 /* A commit that does not build gets its advice, although the probe aborts. */
-static int judge_checkout(struct session *session, struct judgement *judgement)
+static int print_verdict(struct session *session,
+			 const struct probe_entry *entry,
+			 struct guide_report *advice)
 {
-	const struct probe_entry *entry;
-	struct guide_report *advice = &judgement->advice;
-
-	if (single_probe_run(session, &judgement->entry) < 0)
-		return -1;
-	entry = judgement->entry;
 	if ((session->bisection.open && !session->bisection.good.nr &&
 	     (probe_entry_counts(entry) || guide_cannot_judge(entry))) &&
 	    (guide_advise(session, entry, advice) < 0 ||
@@ -231,24 +227,26 @@ static int judge_checkout(struct session *session, struct judgement *judgement)
 
 int finish_with_probe(struct session *session, int ret)
 {
-	struct judgement judgement = { .entry = NULL };
+	struct guide_report advice = { .state = NULL };
+	const struct probe_entry *entry = NULL;
 
 	if (!ret)
-		ret = judge_checkout(session, &judgement);
-	ret = finish_judgement(session, ret, &judgement);
-	if (ret || !judgement.entry)
-		return ret;
-	return (int)verdict_exit_code(judgement.entry->result.verdict);
+		ret = single_probe_run(session, &entry);
+	if (!ret)
+		ret = print_verdict(session, entry, &advice);
+	ret = finish_judgement(session, ret, entry, &advice);
+	return ret || !entry ? ret :
+			       (int)verdict_exit_code(entry->result.verdict);
 }
 
 int finish_with_guide(struct session *session, int ret, bool force)
 {
-	struct judgement judgement = { .entry = NULL };
+	struct guide_report advice = { .state = NULL };
+	const struct probe_entry *entry = NULL;
 
 	if (!ret)
-		ret = guide_run(session, force, &judgement.entry,
-				&judgement.advice);
+		ret = guide_run(session, force, &entry, &advice);
 	if (!ret && !session->json)
-		ret = guide_report_print(session->repo, &judgement.advice);
-	return finish_judgement(session, ret, &judgement);
+		ret = guide_report_print(session->repo, &advice);
+	return finish_judgement(session, ret, entry, &advice);
 }

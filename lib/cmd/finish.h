@@ -8,31 +8,26 @@
  * before it gave: after -1, only the failure is reported, as JSON too.
  */
 
-/* Put a result, or a failure, on stdout. Returns 0, or -1 after a message. */
-typedef int finish_print_fn(struct session *session,
-			    const struct search_result *result, void *data);
-
 /*
- * End with the result in the session's journal, or with the failure: give the
- * cost, have `print` show it, and give the hints. The others all end here.
+ * Give the cost, and return the result in the session's journal, or the
+ * failure. The caller prints that, and passes on what printing gave, 0 or -1.
+ * The second gives the hints, and returns the exit code. The others do all
+ * three.
  */
-int finish_command(struct session *session, int ret, finish_print_fn *print,
-		   void *data);
+const struct search_result *finish_begin(struct session *session, int ret);
+int finish_end(const struct search_result *result, int printed);
 
 /* Print a bisection's result. */
 int finish_search(struct session *session, int ret);
 
-/* Explain a culprit, and print the patch. */
-int finish_with_explain(struct session *session, int ret,
-			const struct explain_options *options);
-
 /*
- * Print the result of `search`, which found a culprit, and explain that. Only a
- * signal changes the search's exit code.
+ * Explain a culprit, by default that of `search`, and print the patch. If that
+ * search `is_own`, of the same command, its exit code of 0 stands, unless a
+ * signal comes or something is lost.
  */
-int finish_search_with_explain(struct session *session,
-			       const struct search_journal *search,
-			       const struct explain_options *options);
+int finish_with_explain(struct session *session, int ret,
+			const struct explain_options *options,
+			const struct search_journal *search, bool is_own);
 
 /* Judge the current checkout, and print the verdict. */
 int finish_with_probe(struct session *session, int ret);

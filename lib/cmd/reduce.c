@@ -5,8 +5,8 @@
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "report/result.h"
 #include "reduce/reduce.h"
+#include "report/result.h"
 
 static const char *const reduce_usage[] = {
 	"git bisectx reduce [<options>] [--by=<unit>] [-o <file>] <file> <recipe>",
@@ -55,18 +55,11 @@ static int print_json(const struct session *session,
 	return json_print(&json);
 }
 
-struct destination {
-	const struct reduce_result *reduced;
-	const char *output; /* or NULL for stdout */
-};
-
 /* If the file cannot be written, the result goes to stdout instead. */
 static int write_result(struct session *session,
-			const struct search_result *result, void *data)
+			const struct search_result *result,
+			const struct reduce_result *reduced, const char *output)
 {
-	const struct destination *destination = data;
-	const struct reduce_result *reduced = destination->reduced;
-	const char *output = destination->output;
 	const struct strbuf *text = &reduced->text;
 	int ret = 0;
 
@@ -88,7 +81,7 @@ int cmd_reduce(int argc, const char **argv)
 	struct session *session = &common.session;
 	struct reduce_options reduce = { .path = NULL };
 	struct reduce_result reduced = REDUCE_RESULT_INIT;
-	struct destination destination = { .reduced = &reduced };
+	const struct search_result *result;
 	const char *by = "line";
 	uint64_t jobs = 1;
 	const struct option options[] = {
@@ -130,8 +123,9 @@ int cmd_reduce(int argc, const char **argv)
 		ret = reduce_run(session, &reduce, &reduced);
 	if (!ret)
 		ret = session_put_result(session, &reduced.shrunk.result);
-	destination.output = reduce.output;
-	ret = finish_command(session, ret, write_result, &destination);
+	result = finish_begin(session, ret);
+	ret = finish_end(
+		result, write_result(session, result, &reduced, reduce.output));
 
 	reduce_result_release(&reduced);
 	return common_end(&common, ret);

@@ -36,8 +36,7 @@ int cmd_reset(int argc, const char **argv)
 	if (session->json) {
 		json_begin(&json);
 		json_bool(&json, "reset", was_open && !ret);
-		json_string(&json, "reason", ret ? message_last_error() : NULL);
-		ret |= json_print(&json);
+		ret = json_print_status(&json, ret);
 	}
 
 	return common_end(&common, ret < 0 ? EXIT_ABORT : EXIT_OK);

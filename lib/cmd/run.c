@@ -1,9 +1,11 @@
 #include "base/compat.h"
 #include "base/file.h"
+#include "bisect/bisect.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "bisect/bisect.h"
+#include "report/phrases.h"
+#include "report/result.h"
 #include "session/recipe-setup.h"
 
 static const char *const run_usage[] = {
@@ -57,6 +59,25 @@ static bool explains(const struct search_journal *open,
 		oid_equal(&open->ends.bad, &search->result.culprit));
 }
 
+static int print_culprit(const struct session *session,
+			 const struct search_journal *search)
+{
+	struct strbuf gap = STRBUF_INIT;
+	int ret = 0;
+
+	note("%s", cost_text(search));
+	if (!session->json) {
+		strbuf_addch(&gap, '\n');
+		ret = result_print(session->repo, search, &search->result,
+				   session->report_path);
+	}
+	if (!ret)
+		ret = message_output(&gap);
+	result_print_hints(&search->result);
+	strbuf_release(&gap);
+	return ret;
+}
+
 static int go_on_explaining(struct session *session, int ret,
 			    const struct bisect_options *options)
 {
@@ -71,8 +92,12 @@ static int go_on_explaining(struct session *session, int ret,
 		ret = explain_read_last(session, &search);
 	if (!ret && !explains(&session->journal, &search, options))
 		ret = session_require_kind(session, SEARCH_BISECT);
-	ret = ret < 0 ? finish_search(session, ret) :
-			finish_search_with_explain(session, &search, &explain);
+	if (ret < 0)
+		ret = finish_search(session, ret);
+	else if (print_culprit(session, &search) < 0)
+		ret = EXIT_ABORT;
+	else
+		ret = finish_with_explain(session, 0, &explain, &search, true);
 	search_journal_release(&search);
 	return ret;
 }

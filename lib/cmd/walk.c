@@ -10,19 +10,21 @@ static const char *const walk_usage[] = {
 	NULL,
 };
 
-static int print_report(struct session *session,
-			const struct search_result *result, void *report)
+static int finish_walk(struct session *session,
+		       const struct walk_report *report)
 {
+	const struct search_result *result = finish_begin(session, 0);
 	struct json json;
 
 	if (result->outcome == OUTCOME_NARROWED)
 		warning("%s", result->reason);
 	if (!session->json)
-		return walk_report_print(session->repo, report);
+		return finish_end(result,
+				  walk_report_print(session->repo, report));
 	json_begin(&json);
 	result_add_json(&json, &session->journal, result);
 	walk_report_add_json(&json, report);
-	return json_print(&json);
+	return finish_end(result, json_print(&json));
 }
 
 static void check_options(struct walk_options *walk, const struct strvec *lists)
@@ -76,7 +78,7 @@ int cmd_walk(int argc, const char **argv)
 	    walk_run(session, &walk, &report) < 0)
 		ret = finish_search(session, -1);
 	else
-		ret = finish_command(session, 0, print_report, &report);
+		ret = finish_walk(session, &report);
 
 	walk_report_release(&report);
 	strvec_release(&walk.commits);

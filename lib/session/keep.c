@@ -5,33 +5,31 @@
 #include "git/scratch-commit.h"
 #include "session/keep.h"
 
-static bool is_kept(const struct session *session, const char *path)
-{
-	const struct strvec *keep = &session->source.keep;
-
-	for (size_t i = 0; i < keep->nr; i++) {
-		if (path_inside(path, keep->v[i]))
-			return true;
-	}
-	return false;
-}
-
-/* Whether tracked files are modified, and all are kept: 1 or 0, or -1. */
-static int keep_covers_changes(struct session *session)
+/*
+ * Append the modified tracked files that are kept. Returns whether there are
+ * some, and no others: 1 or 0, or -1.
+ */
+static int list_kept_changes(const struct session *session,
+			     struct strvec *files)
 {
 	const struct work_tree dir = { .repo = session->repo };
+	const struct strvec *keep = &session->source.keep;
 	struct work_status status = { .branch = NULL };
-	bool covers;
-	int ret;
+	int ret = keep->nr ? work_status_read(&dir, &status) : 0;
 
-	if (!session->source.keep.nr)
-		return 0;
-	ret = work_status_read(&dir, &status);
-	covers = status.changes.nr;
-	for (size_t i = 0; covers && i < status.changes.nr; i++)
-		covers = is_kept(session, status.changes.v[i].path);
+	for (size_t i = 0; i < status.changes.nr; i++) {
+		const char *path = status.changes.v[i].path;
+		size_t k = 0;
+
+		while (k < keep->nr && !path_inside(path, keep->v[k]))
+			k++;
+		if (k < keep->nr)
+			strvec_push(files, path);
+	}
+	if (!ret)
+		ret = files->nr && files->nr == status.changes.nr;
 	work_status_release(&status);
-	return ret < 0 ? -1 : covers;
+	return ret;
 }
 
 /* A search that is resumed goes on with its copies, unless they are mended. */
@@ -73,24 +71,6 @@ static int add_new_files(const struct work_tree *dir, const struct oid *base,
 	return -1;
 }
 
-static int list_own_copies(struct session *session, const struct oid *base,
-			   struct strvec *files)
-{
-	const struct work_tree dir = { .repo = session->repo };
-	const struct strvec *keep = &session->source.keep;
-	struct work_status status = { .branch = NULL };
-	int ret = work_status_read(&dir, &status);
-
-	for (size_t i = 0; i < status.changes.nr; i++) {
-		if (is_kept(session, status.changes.v[i].path))
-			strvec_push(files, status.changes.v[i].path);
-	}
-	for (size_t i = 0; !ret && i < keep->nr; i++)
-		ret = add_new_files(&dir, base, keep->v[i], files);
-	work_status_release(&status);
-	return ret;
-}
-
 static int commit_copies(struct session *session, const struct strvec *files,
 			 struct oid *commit)
 {
@@ -116,6 +96,7 @@ static int commit_copies(struct session *session, const struct strvec *files,
 
 int keep_choose_commit(struct session *session)
 {
+	const struct work_tree dir = { .repo = session->repo };
 	struct recipe_source *source = &session->source;
 	struct strvec files = STRVEC_INIT;
 	int ret;
@@ -140,7 +121,10 @@ int keep_choose_commit(struct session *session)
 	}
 	if (!chosen && find_base(session, &source->keep_from) < 0)
 		return -1;
-	ret = list_own_copies(session, &source->keep_from, &files);
+	ret = list_kept_changes(session, &files) < 0 ? -1 : 0;
+	for (size_t i = 0; !ret && i < source->keep.nr; i++)
+		ret = add_new_files(&dir, &source->keep_from, source->keep.v[i],
+				    &files);
 	if (!ret && files.nr)
 		note("keeping your own copy of '%s'%s", files.v[0],
 		     files.nr > 1 && strcmp(files.v[0], files.v[files.nr - 1]) ?
@@ -156,14 +140,15 @@ int keep_claim_tree(struct session *session, bool autostash)
 {
 	const struct search_recipe *known = &session->journal.recipe;
 	bool resuming = tree_is_claimed(&session->tree);
-	int covered = keep_covers_changes(session);
+	struct strvec files = STRVEC_INIT;
+	int covered = list_kept_changes(session, &files);
 	struct oid changes = { .version = NULL };
 
+	strvec_release(&files);
 	session->tree.lays_changes = true;
 	if (covered < 0 || tree_claim(&session->tree, autostash || covered) < 0)
 		return -1;
-	/* A command that died may have stashed them, and recorded
-	 * nothing. */
+	/* A command that died may have stashed them, and recorded nothing. */
 	if (!autostash)
 		changes = resuming && known->fingerprint ?
 				  known->source.changes :

@@ -172,14 +172,6 @@ int marks_set_head(struct session *session, const struct oid *commit)
 				session->bisection.no_checkout ? commit : NULL);
 }
 
-static void add_good(const struct session *session, struct mark_list *add,
-		     const struct oid *commit)
-{
-	if (!oid_list_contains(&session->bisection.good, commit) &&
-	    !mark_list_contains(add, commit, VERDICT_GOOD))
-		mark_list_push(add, commit, VERDICT_GOOD);
-}
-
 /*
  * Git closes only when it has nothing left to test, and otherwise checks it
  * out: a parent that did not count for us, or a merge base.
@@ -188,25 +180,28 @@ int marks_conclude(struct session *session, const struct oid *culprit)
 {
 	struct bisection *bisection = &session->bisection;
 	struct mark_list drop = { 0 }, add = { 0 };
-	struct oid_list bases = OID_LIST_INIT;
+	struct oid_list good = OID_LIST_INIT;
 	struct commit_info info;
 	int ret = commit_read(session->repo, culprit, &info);
 
 	for (size_t i = 0;
 	     i < info.parents.nr && (!i || !bisection->first_parent); i++)
-		add_good(session, &add, &info.parents.v[i]);
+		oid_list_push(&good, &info.parents.v[i]);
 	if (!ret && bisection->first_parent && info.parents.nr > 1)
 		ret = commit_merge_bases(session->repo, culprit,
-					 &bisection->good, &bases);
-	for (size_t i = 0; i < bases.nr; i++)
-		add_good(session, &add, &bases.v[i]);
+					 &bisection->good, &good);
+	for (size_t i = 0; i < good.nr; i++) {
+		if (!oid_list_contains(&bisection->good, &good.v[i]) &&
+		    !mark_list_contains(&add, &good.v[i], VERDICT_GOOD))
+			mark_list_push(&add, &good.v[i], VERDICT_GOOD);
+	}
 	if (oid_list_contains(&bisection->skip, culprit))
 		mark_list_push(&drop, culprit, VERDICT_SKIP);
 	if (!ret)
 		ret = change(session, &drop, &add, NULL);
 	if (!ret)
 		ret = bisection_conclude(session->repo, bisection, culprit);
-	oid_list_release(&bases);
+	oid_list_release(&good);
 	commit_info_release(&info);
 	mark_list_release(&drop);
 	mark_list_release(&add);
@@ -216,11 +211,8 @@ int marks_conclude(struct session *session, const struct oid *culprit)
 static int resolve_side(struct session *session, const char *name, size_t len,
 			struct oid *oid)
 {
-	char *side = len ? xstrndup(name, len) : xstrdup("HEAD");
-	int ret = session_resolve(session, side, oid);
-
-	free(side);
-	return ret;
+	return session_resolve(
+		session, len ? tempfmt("%.*s", (int)len, name) : "HEAD", oid);
 }
 
 int skips_resolve(struct session *session, const struct strvec *words,

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "git/change.h"
 #include "git/commit.h"
-#include "session/repeat-command.h"
+#include "session/report-file.h"
 #include "store/line-gist.h"
 
 #define MOST_FILE_BYTES 12000
@@ -22,15 +22,6 @@
 /* It stands for the home directory in a file, until that is written. */
 #define HOME_MARK "@HOME@"
 
-/* A file that a search has used, and that a new clone does not have. */
-struct needed_file {
-	char *path; /* absolute */
-	char *place; /* where it goes, from the top of the clone */
-	char *text; /* NULL if a report only names it */
-	bool executable;
-	bool is_patch; /* `text` is one, against the bad end */
-};
-
 /* What the commands are made from. */
 struct writer {
 	const struct session *session;
@@ -38,39 +29,32 @@ struct writer {
 	const struct strvec *variables;
 	struct repeat *repeat;
 
-	struct needed_file *file;
-	size_t nr, alloc;
+	/* The files that the search has used and a new clone lacks; absolute.
+	 */
+	struct strset needed;
+
+	/* Those of them that the commands write, and their texts. */
+	struct strvec paths, texts;
 
 	/* Paths as the user wrote them, and what a clone needs instead. */
 	struct strvec old_words, new_words;
 };
 
-static const struct needed_file *find_file(const struct writer *writer,
-					   const char *path)
-{
-	for (size_t i = 0; i < writer->nr; i++) {
-		if (!strcmp(writer->file[i].path, path))
-			return &writer->file[i];
-	}
-	return NULL;
-}
-
-/* A file from outside the work tree goes beside the clone. */
-static char *choose_place(const struct session *session, const char *path)
+/* Its path from the top of a clone; a file from outside goes beside that. */
+static const char *place_of(const struct session *session, const char *path)
 {
 	const char *inside = path_inside(path, session->top);
-	char *parent, *place;
+	char *parent;
 
 	if (inside)
-		return xstrdup(inside);
+		return inside;
 	parent = path_dirname(session->top);
 	if (session->source.path && !path_inside(session->recipe.dir, parent))
 		inside = path_inside(path, session->recipe.dir);
 	if (!inside)
 		inside = path_inside(path, parent);
-	place = xstrfmt("../%s", inside ? inside : path_basename(path));
 	free(parent);
-	return place;
+	return tempfmt("../%s", inside ? inside : path_basename(path));
 }
 
 /* Whether it is short, and a Markdown block keeps each byte of it. */
@@ -84,6 +68,105 @@ static bool fits_report(const struct strbuf *text)
 	return strbuf_equal(text, visible);
 }
 
+/* Append a command that prints `text`, masked, with `redirection` after it. */
+static void add_here_document(struct writer *writer, const char *text,
+			      const char *redirection)
+{
+	struct strbuf *end = strbuf_temp();
+	char *masked = xstrdup(text);
+	bool has_home;
+
+	secrets_mask(writer->secrets, &masked);
+	has_home = secrets_mask_home(&masked, HOME_MARK);
+	strbuf_addstr(end, "END");
+	while (strstr(masked, end->buf))
+		strbuf_addch(end, '_');
+	strbuf_addf(&writer->repeat->commands, "%s <<'%s' %s\n%s%s%s\n",
+		    has_home ? "sed \"s|" HOME_MARK "|$HOME|g\"" : "cat",
+		    end->buf, redirection, masked,
+		    !*masked || has_suffix(masked, "\n") ? "" : "\n", end->buf);
+	free(masked);
+}
+
+/* Count a file as needed. Returns false if it is already, or if too many are.
+ */
+static bool is_new(struct writer *writer, const char *path)
+{
+	size_t nr = writer->needed.items.nr;
+
+	return nr < MOST_FILES && strset_add(&writer->needed, path) == nr;
+}
+
+/* `commit` has the user's changes. Only those against the bad end are patches.
+ */
+static void add_changes(struct writer *writer, const struct oid *base,
+			const struct oid *commit, const struct strvec *paths)
+{
+	const struct session *session = writer->session;
+	const struct work_tree dir = { .repo = session->repo };
+	struct strbuf *out = &writer->repeat->commands, patch = STRBUF_INIT;
+	struct changes changes = { 0 };
+
+	(void)changes_between(&dir, base, commit, paths, &changes);
+	for (size_t i = 0; i < changes.nr; i++) {
+		const char *name = changes.v[i].path;
+		bool is_public = strvec_contains(&session->source.keep, name) ||
+				 (changes.v[i].from.mode &&
+				  path_looks_like_test(name));
+
+		if (!is_new(writer, path_temp(session->top, name)))
+			continue;
+		strbuf_reset(&patch);
+		if (!is_public ||
+		    !oid_equal(base, &session->journal.original.bad) ||
+		    changes_patch(&dir, base, commit, name, &patch) ||
+		    !fits_report(&patch)) {
+			strvec_push(&writer->repeat->missing, name);
+			continue;
+		}
+		if (!out->len)
+			strbuf_addf(out, "git checkout --detach %s\n",
+				    base->hex);
+		add_here_document(writer, patch.buf, "| git apply");
+	}
+	strbuf_release(&patch);
+	changes_release(&changes);
+}
+
+/* Append the steps as they were read. Returns false if that is not all. */
+static bool add_steps(struct strbuf *out, const struct recipe *recipe)
+{
+	bool whole = true;
+
+	for (size_t i = 0; i < recipe->nr; i++) {
+		strbuf_addf(out, "%s\n", recipe->line[i].whole);
+		whole &= recipe->line[i].verb != VERB_FILE;
+	}
+	return whole;
+}
+
+static bool is_recipe_file(const struct session *session, const char *path)
+{
+	return !session->recipe.is_command && session->source.path &&
+	       !strcmp(path, session->source.path);
+}
+
+/* Put an untracked file into the empty `text`. Returns whether that worked. */
+static bool read_text(const struct session *session, const char *path,
+		      struct strbuf *text)
+{
+	struct stat st;
+
+	if (!stat(path, &st) && S_ISREG(st.st_mode) &&
+	    !file_read_at_most(path, MOST_FILE_BYTES, text) &&
+	    fits_report(text))
+		return true;
+	/* It may have come from a pipe, or have been saved with CRLF. */
+	strbuf_reset(text);
+	return is_recipe_file(session, path) &&
+	       add_steps(text, &session->recipe);
+}
+
 static bool is_source(const char *path)
 {
 	const char *ending = strrchr(path, '.');
@@ -92,87 +175,6 @@ static bool is_source(const char *path)
 	       text_list_has(
 		       " .sh .bash .py .js .mjs .cjs .ts .rb .pl .php .lua .c .cc .cpp .go .rs .java ",
 		       ending, strlen(ending));
-}
-
-/* Returns the file's entry, or NULL if a clone has the file. */
-static const struct needed_file *need_file(struct writer *writer,
-					   const char *path, bool with_text)
-{
-	const struct needed_file *known = find_file(writer, path);
-	struct strbuf text = STRBUF_INIT;
-	struct needed_file *file;
-	struct stat st;
-	bool regular = !stat(path, &st) && S_ISREG(st.st_mode);
-	int state;
-
-	if (known || writer->nr == MOST_FILES)
-		return known;
-	state = repo_path_state(writer->session->repo, path);
-	if (state == PATH_UNMODIFIED)
-		return NULL;
-	file = ARRAY_PUSH(writer->file, writer->nr, writer->alloc);
-	file->path = xstrdup(path);
-	file->place = choose_place(writer->session, path);
-	file->executable = regular && st.st_mode & S_IXUSR;
-	if (regular && state == PATH_UNTRACKED && with_text &&
-	    !file_read_at_most(path, MOST_FILE_BYTES, &text) &&
-	    fits_report(&text))
-		file->text = strbuf_detach(&text);
-	strbuf_release(&text);
-	return file;
-}
-
-/* `commit` has the change. Only one against the bad end can be a patch. */
-static void add_change(struct writer *writer, const struct change *change,
-		       const struct oid *base, const struct oid *commit)
-{
-	const struct session *session = writer->session;
-	const struct work_tree dir = { .repo = session->repo };
-	const char *name = change->path;
-	struct strbuf patch = STRBUF_INIT;
-	struct needed_file *file;
-
-	if (find_file(writer, path_temp(session->top, name)))
-		return;
-	file = ARRAY_PUSH(writer->file, writer->nr, writer->alloc);
-	file->path = path_join(session->top, name);
-	file->place = xstrdup(name);
-	file->is_patch = true;
-	if ((strvec_contains(&session->source.keep, name) ||
-	     (change->from.mode && path_looks_like_test(name))) &&
-	    oid_equal(base, &session->journal.original.bad) &&
-	    !changes_patch(&dir, base, commit, name, &patch) &&
-	    fits_report(&patch))
-		file->text = strbuf_detach(&patch);
-	strbuf_release(&patch);
-}
-
-static void add_changes(struct writer *writer, const struct oid *base,
-			const struct oid *commit, const struct strvec *paths)
-{
-	const struct work_tree dir = { .repo = writer->session->repo };
-	struct changes changes = { 0 };
-
-	(void)changes_between(&dir, base, commit, paths, &changes);
-	for (size_t i = 0; i < changes.nr && writer->nr < MOST_FILES; i++)
-		add_change(writer, &changes.v[i], base, commit);
-	changes_release(&changes);
-}
-
-/* Add the user's own copies of kept files, and their uncommitted changes. */
-static void add_users_files(struct writer *writer)
-{
-	const struct session *session = writer->session;
-	const struct recipe_source *source = &session->source;
-	const struct oid *changes = &session->journal.recipe.source.changes;
-	struct oid base;
-
-	if (oid_is_set(&source->keep_from))
-		add_changes(writer, &session->journal.original.bad,
-			    &source->keep_from, &source->keep);
-	if (oid_is_set(changes) &&
-	    commit_first_parent(session->repo, changes, &base) > 0)
-		add_changes(writer, &base, changes, NULL);
 }
 
 static bool is_installed(const char *word)
@@ -207,9 +209,37 @@ static void add_new_word(struct writer *writer, const char *old,
 		    from_subdir(writer->session->source.subdir, place));
 }
 
-/* The input that `word` names, to be freed; or NULL. */
-static char *find_input(const struct session *session, const char *word)
+/* Unless a clone has the file that `word` means, name it or take its text. */
+static void need_file(struct writer *writer, const char *word, const char *path,
+		      bool with_text)
 {
+	const struct session *session = writer->session;
+	struct strbuf text = STRBUF_INIT;
+
+	if (!strset_contains(&writer->needed, path)) {
+		int state = repo_path_state(session->repo, path);
+
+		if (state == PATH_UNMODIFIED || !is_new(writer, path))
+			return;
+		if (with_text && state == PATH_UNTRACKED &&
+		    read_text(session, path, &text)) {
+			strvec_push(&writer->paths, path);
+			strvec_push(&writer->texts, text.buf);
+		} else {
+			strvec_push(&writer->repeat->missing,
+				    place_of(session, path));
+		}
+	}
+	if (*word != '$' && !path_inside(path, session->top))
+		add_new_word(writer, word, place_of(session, path));
+	strbuf_release(&text);
+}
+
+/* If `word` names a file that the steps read, it is needed. */
+static void consider_word(struct writer *writer, const char *word,
+			  bool with_text)
+{
+	const struct session *session = writer->session;
 	const char *subdir = session->source.subdir;
 	const char *beside = after_prefix(word, "$BISECTX_RECIPE_DIR/");
 	const char *dir = path_temp(session->top, subdir ? subdir : ".");
@@ -221,22 +251,10 @@ static char *find_input(const struct session *session, const char *word)
 	path = path_absolute(beside ? path_temp(session->recipe.dir, beside) :
 				      path_temp(dir, word));
 	/* A file that is newer than the search was written by a step. */
-	if (path && ((is_installed(word) && !path_inside(path, session->top)) ||
-		     lstat(path, &st) < 0 || !S_ISREG(st.st_mode) ||
-		     st.st_mtime > (time_t)session->journal.start.time))
-		xstrset(&path, NULL);
-	return path;
-}
-
-static void consider_word(struct writer *writer, const char *word,
-			  bool with_text)
-{
-	char *path = find_input(writer->session, word);
-	const struct needed_file *file =
-		path ? need_file(writer, path, with_text) : NULL;
-
-	if (file && *word != '$' && !path_inside(path, writer->session->top))
-		add_new_word(writer, word, file->place);
+	if (path && (!is_installed(word) || path_inside(path, session->top)) &&
+	    !lstat(path, &st) && S_ISREG(st.st_mode) &&
+	    st.st_mtime <= (time_t)session->journal.start.time)
+		need_file(writer, word, path, with_text);
 	free(path);
 }
 
@@ -259,22 +277,6 @@ static void consider_text(struct writer *writer, const char *text)
 	strset_release(&words);
 }
 
-/* The script of "-- ./t.sh" or "-- sh t.sh", and that of "--build=./b.sh". */
-static void add_commands_scripts(struct writer *writer)
-{
-	const struct recipe_source *source = &writer->session->source;
-	char **argv = source->argv.v;
-
-	if (source->build)
-		consider_word(writer, source->build, true);
-	if (source->path || !source->argv.nr)
-		return;
-	if (strchr(argv[0], '/') && !is_installed(argv[0]))
-		consider_word(writer, argv[0], true);
-	else if (argv[1] && is_source(argv[1]))
-		consider_word(writer, argv[1], true);
-}
-
 /*
  * Find the recipe's own files, and those that it or `options` name. A report is
  * public, so only these get their text: the recipe or script that the command
@@ -287,18 +289,33 @@ static void find_needed_files(struct writer *writer,
 	const struct recipe *recipe = &session->recipe;
 	const struct strvec *hunted =
 		&search_journal_hunted(&session->journal)->names;
-	const char *named = session->source.path;
+	const struct recipe_source *source = &session->source;
+	const struct oid *changes = &session->journal.recipe.source.changes;
+	char **argv = !source->path && source->argv.nr ? source->argv.v : NULL;
+	struct oid base;
 
-	add_users_files(writer);
+	if (oid_is_set(&source->keep_from))
+		add_changes(writer, &session->journal.original.bad,
+			    &source->keep_from, &source->keep);
+	if (oid_is_set(changes) &&
+	    commit_first_parent(session->repo, changes, &base) > 0)
+		add_changes(writer, &base, changes, NULL);
 	for (size_t i = 0; i < recipe->files.nr; i++) {
 		const char *path = recipe->files.v[i];
-		const struct needed_file *file =
-			need_file(writer, path, named && !strcmp(path, named));
 
-		if (file && !path_inside(path, session->top))
-			add_new_word(writer, path, file->place);
+		need_file(writer, path, path,
+			  source->path && !strcmp(path, source->path));
 	}
-	add_commands_scripts(writer);
+
+	/* The script of "--build=./b.sh", and that of "-- ./t.sh" or "-- sh
+	 * t.sh". */
+	if (source->build)
+		consider_word(writer, source->build, true);
+	if (argv && strchr(argv[0], '/') && !is_installed(argv[0]))
+		consider_word(writer, argv[0], true);
+	else if (argv && argv[1] && is_source(argv[1]))
+		consider_word(writer, argv[1], true);
+
 	/* A test's name may start with its file, which may be untracked. */
 	if (hunted->nr)
 		consider_text(writer, hunted->v[0]);
@@ -306,12 +323,10 @@ static void find_needed_files(struct writer *writer,
 		consider_text(writer, recipe->line[i].whole);
 	for (size_t i = 0; i < options->nr; i++)
 		consider_text(writer, options->v[i]);
-	for (size_t i = 0; i < session->source.argv.nr; i++)
-		consider_text(writer, session->source.argv.v[i]);
-	for (size_t i = 0; i < writer->nr; i++) {
-		if (writer->file[i].text && !writer->file[i].is_patch)
-			consider_text(writer, writer->file[i].text);
-	}
+	for (size_t i = 0; i < source->argv.nr; i++)
+		consider_text(writer, source->argv.v[i]);
+	for (size_t i = 0; i < writer->texts.nr; i++)
+		consider_text(writer, writer->texts.v[i]);
 	add_new_word(writer, session->top, ".");
 }
 
@@ -349,103 +364,27 @@ static const char *quoted(const char *word)
 	return out->buf;
 }
 
-/* Append a command that prints `text`, with `redirection` after it. */
-static void add_here_document(struct strbuf *out, const char *text,
-			      const char *redirection)
-{
-	struct strbuf *end = strbuf_temp();
-	char *masked = xstrdup(text);
-	bool has_home = secrets_mask_home(&masked, HOME_MARK);
-
-	strbuf_addstr(end, "END");
-	while (strstr(text, end->buf))
-		strbuf_addch(end, '_');
-	strbuf_addf(out, "%s <<'%s' %s\n%s%s%s\n",
-		    has_home ? "sed \"s|" HOME_MARK "|$HOME|g\"" : "cat",
-		    end->buf, redirection, masked,
-		    !*text || has_suffix(text, "\n") ? "" : "\n", end->buf);
-	free(masked);
-}
-
 /* The clone may lie beside the original, so no file is overwritten. */
-static void add_file(struct strbuf *out, const struct needed_file *file,
-		     const char *text)
+static void add_file(struct writer *writer, const char *path, const char *text)
 {
-	char *dir = path_dirname(file->place);
-	const char *place = tempfmt("%s%s", *file->place == '-' ? "./" : "",
-				    quoted(file->place));
+	struct strbuf *out = &writer->repeat->commands;
+	const char *place = place_of(writer->session, path);
+	char *dir = path_dirname(place);
+	char *renamed = rename_paths(writer, text);
+	struct stat st;
 
+	place = tempfmt("%s%s", *place == '-' ? "./" : "", quoted(place));
 	if (strcmp(dir, ".") && strcmp(dir, ".."))
 		strbuf_addf(out, "mkdir -p %s\n", quoted(dir));
 	strbuf_addf(out, "test -e %s || ", place);
-	add_here_document(out, text, tempfmt(">%s", place));
-	if (file->executable)
+	/* Only a recipe's paths are renamed. */
+	add_here_document(
+		writer, is_recipe_file(writer->session, path) ? renamed : text,
+		tempfmt(">%s", place));
+	if (!stat(path, &st) && S_ISREG(st.st_mode) && st.st_mode & S_IXUSR)
 		strbuf_addf(out, "chmod +x %s\n", place);
+	free(renamed);
 	free(dir);
-}
-
-/* Append the steps as they were read. Returns false if that is not all. */
-static bool add_steps(struct strbuf *out, const struct recipe *recipe)
-{
-	bool whole = true;
-
-	for (size_t i = 0; i < recipe->nr; i++) {
-		strbuf_addf(out, "%s\n", recipe->line[i].whole);
-		whole &= recipe->line[i].verb != VERB_FILE;
-	}
-	return whole;
-}
-
-/* The file's text, to be freed, or NULL. Only a recipe's paths are renamed. */
-static char *text_of(const struct writer *writer,
-		     const struct needed_file *file)
-{
-	const struct session *session = writer->session;
-	struct strbuf steps = STRBUF_INIT;
-	char *text = NULL;
-
-	if (session->recipe.is_command || !session->source.path ||
-	    strcmp(file->path, session->source.path))
-		text = xstrdup_or_null(file->text);
-	else if (file->text)
-		text = rename_paths(writer, file->text);
-	/* It may have come from a pipe, or have been saved with CRLF. */
-	else if (repo_path_state(session->repo, file->path) == PATH_UNTRACKED &&
-		 add_steps(&steps, &session->recipe))
-		text = rename_paths(writer, steps.buf);
-	secrets_mask(writer->secrets, &text);
-	strbuf_release(&steps);
-	return text;
-}
-
-static void add_files(struct writer *writer)
-{
-	const struct session *session = writer->session;
-	struct repeat *repeat = writer->repeat;
-	bool has_steps = session->recipe.is_command || !session->source.path;
-
-	for (size_t i = 0; i < writer->nr; i++) {
-		const struct needed_file *file = &writer->file[i];
-		char *text = text_of(writer, file);
-
-		/* Patches come first, and need the bad end checked out. */
-		if (text && file->is_patch && !repeat->commands.len)
-			strbuf_addf(&repeat->commands,
-				    "git checkout --detach %s\n",
-				    session->journal.original.bad.hex);
-		if (text && file->is_patch)
-			add_here_document(&repeat->commands, text,
-					  "| git apply");
-		else if (text)
-			add_file(&repeat->commands, file, text);
-		else
-			strvec_push(&repeat->missing, file->place);
-		has_steps = has_steps ||
-			    (text && !strcmp(file->path, session->source.path));
-		free(text);
-	}
-	if (!has_steps)
-		(void)add_steps(&repeat->steps, &session->recipe);
 }
 
 /* Append a word, on a new line if it starts a step or does not fit. */
@@ -504,22 +443,6 @@ static void add_words(const struct writer *writer, struct strbuf *out,
 	}
 }
 
-/* Steps run at the top, but the recipe is named from the user's directory. */
-static void add_recipe_path(const struct writer *writer, struct strbuf *out,
-			    const char *subdir)
-{
-	const struct session *session = writer->session;
-	const char *path = session->source.path;
-	const struct needed_file *file = find_file(writer, path);
-	const char *place = file ? file->place :
-				   path_inside(path, session->top);
-	const char *word = from_subdir(subdir, place ? place : path);
-
-	add_word(out, place && !after_prefix(word, "../") ?
-			      tempfmt("./%s", word) :
-			      word);
-}
-
 static void add_run(const struct writer *writer, const struct strvec *options)
 {
 	const struct session *session = writer->session;
@@ -545,10 +468,18 @@ static void add_run(const struct writer *writer, const struct strvec *options)
 			 users_verdict(&session->journal.start, VERDICT_BAD),
 			 ends->bad.hex));
 	add_words(writer, out, options);
-	if (source->path)
-		add_recipe_path(writer, out, subdir);
-	else if (source->argv.nr)
+	if (source->path) {
+		/* Steps run at the top, but it is named from the user's
+		 * directory. */
+		const char *word = from_subdir(subdir,
+					       place_of(session, source->path));
+
+		add_word(out, after_prefix(word, "../") ?
+				      word :
+				      tempfmt("./%s", word));
+	} else if (source->argv.nr) {
 		add_word(out, "--");
+	}
 	add_words(writer, out, &source->argv);
 	strbuf_addch(out, '\n');
 }
@@ -591,6 +522,7 @@ void repeat_make(struct repeat *repeat, const struct session *session,
 				 .secrets = secrets,
 				 .variables = variables,
 				 .repeat = repeat };
+	const char *recipe = session->source.path;
 	struct strvec options = STRVEC_INIT;
 
 	*repeat = (struct repeat){ .commands = STRBUF_INIT,
@@ -598,14 +530,16 @@ void repeat_make(struct repeat *repeat, const struct session *session,
 	strvec_append(&repeat->variables, &session->recipe.required);
 	list_options(&session->journal, &options);
 	find_needed_files(&writer, &options);
-	add_files(&writer);
+	for (size_t i = 0; i < writer.paths.nr; i++)
+		add_file(&writer, writer.paths.v[i], writer.texts.v[i]);
+	if (recipe && is_recipe_file(session, recipe) &&
+	    !strvec_contains(&writer.paths, recipe))
+		(void)add_steps(&repeat->steps, &session->recipe);
 	add_run(&writer, &options);
-	for (size_t i = 0; i < writer.nr; i++) {
-		free(writer.file[i].path);
-		free(writer.file[i].place);
-		free(writer.file[i].text);
-	}
-	free(writer.file);
+
+	strset_release(&writer.needed);
+	strvec_release(&writer.paths);
+	strvec_release(&writer.texts);
 	strvec_release(&writer.old_words);
 	strvec_release(&writer.new_words);
 	strvec_release(&options);

@@ -1,6 +1,5 @@
 #include "base/compat.h"
 #include "base/file.h"
-#include "session/repeat-command.h"
 #include "session/report-file.h"
 #include "store/paths.h"
 

@@ -1,7 +1,7 @@
 #ifndef SESSION_REPORT_FILE_H
 #define SESSION_REPORT_FILE_H
 
-#include "report/explain.h"
+#include "report/bug-report.h"
 #include "session/session.h"
 
 /*
@@ -19,5 +19,15 @@ void report_file_write(struct session *session);
 void report_file_add_cause(struct session *session,
 			   const struct search_journal *search,
 			   const struct explanation *explanation);
+
+/*
+ * repeat-command.c: make the commands that repeat the session's search in a new
+ * clone: first those that write the recipe or the script, and the kept tests,
+ * and then "git bisectx run" with its ends and options. In its words, the value
+ * of one of the `variables`, or the home directory, gives way to the variable.
+ */
+void repeat_make(struct repeat *repeat, const struct session *session,
+		 const struct secrets *secrets, const struct strvec *variables);
+void repeat_release(struct repeat *repeat);
 
 #endif /* SESSION_REPORT_FILE_H */

@@ -1,14 +1,11 @@
 #include "base/compat.h"
-#include "base/event.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "git/commit.h"
 #include "judge/verdict.h"
 #include "probe/probe.h"
-#include "report/phrases.h"
 #include "session/session.h"
-#include "store/answers.h"
 #include "store/paths.h"
 #include "store/worker-request.h"
 #include "worktree/worktree.h"
@@ -56,6 +53,7 @@ static bool has_its_bisection(const struct session *session)
 
 void session_release(struct session *session)
 {
+	search_result_release(&session->failure);
 	status_page_release(&session->page);
 	progress_release(&session->progress);
 	strvec_release(&session->hunt.done);
@@ -365,68 +363,6 @@ int session_reset(struct session *session)
 	    (session->repo && repo_has_file(session->repo, "BISECT_LOG")))
 		return bisection_end(session->repo, &session->bisection);
 	return 0;
-}
-
-/* Whether this command's last probe stopped at a question, with no error. */
-static bool is_waiting(const struct session *session)
-{
-	const struct search_journal *journal = &session->journal;
-	const struct probe_entry *question = answers_open_question(journal);
-
-	return session->resumed && question &&
-	       question->start.serial > journal->first_live &&
-	       question->result.answer == ANSWER_LATER;
-}
-
-/* Say how to answer the question that the search waits on, if any. */
-static void add_answer_hint(struct strvec *hints,
-			    const struct search_journal *journal)
-{
-	if (answers_open_question(journal))
-		strvec_pushf(
-			hints,
-			"answer with 'git bisectx answer (%s | %s | skip%s)';\n"
-			"'git bisectx answer' alone asks again, and 'git bisectx reset' gives up",
-			verdict_term(journal, VERDICT_GOOD),
-			verdict_term(journal, VERDICT_BAD),
-			answers_last(journal) ? " | undo" : "");
-}
-
-int session_fail(struct session *session, struct search_result *result)
-{
-	const struct search_journal *journal = &session->journal;
-	int sig = event_stop_signal();
-
-	search_result_release(result);
-	if (!sig && is_waiting(session)) {
-		result->outcome = OUTCOME_WAITING;
-		add_answer_hint(&result->hints, journal);
-		if (!session_put_result(session, result) &&
-		    !tree_pause(&session->tree))
-			return EXIT_WAITING;
-		search_result_release(result);
-	}
-	if (session->resumed)
-		add_answer_hint(&result->hints, journal);
-	result->outcome = sig ? OUTCOME_INTERRUPTED : OUTCOME_ABORTED;
-	result->reason = sig ? xstrfmt("stopped by signal %d", sig) :
-			       xstrdup_or_null(message_last_error());
-	progress_flush(&session->progress);
-	if (sig)
-		note("%s", result->reason);
-	/* A command that was refused before it started changes no search. */
-	if (session->resumed) {
-		if (!search_journal_is_over(journal))
-			(void)session_put_result(session, result);
-		(void)tree_pause(&session->tree);
-		if (!journal->in_memory && !result->hints.nr &&
-		    (journal->start.kind != SEARCH_BISECT ||
-		     repo_has_file(session->repo, "BISECT_START")))
-			hint("the search is kept: the same command goes on, and 'git bisectx reset' ends it");
-		if (tree_has_stash(&session->tree))
-			hint("your changes stay stashed until it ends");
-	}
-	return sig ? EXIT_SIGNAL(sig) : EXIT_ABORT;
 }
 
 static int find_place(struct session *session, unsigned flags)

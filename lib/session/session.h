@@ -64,6 +64,7 @@ struct session {
 
 	struct progress progress;
 	struct status_page page;
+	struct search_result failure; /* why the command failed, once it has */
 };
 
 #define SESSION_INIT              \
@@ -162,12 +163,5 @@ int session_abandon(struct session *session, enum tree_return where);
  * Abandon the search, end git's bisection whoever started it, and restore HEAD.
  */
 int session_reset(struct session *session);
-
-/*
- * Fill in why the command failed, from the signal or the last error, keep any
- * open search for later, and return the exit code. To stop at a question that
- * has no answer counts as failing, with the outcome "waiting".
- */
-int session_fail(struct session *session, struct search_result *result);
 
 #endif /* SESSION_SESSION_H */
