@@ -2,6 +2,8 @@
 #define STORE_RECORD_H
 
 #include "base/numbers.h"
+#include "base/strbuf.h"
+#include "base/strvec.h"
 
 /*
  * One line of a journal: a type, fields, and a checksum.
