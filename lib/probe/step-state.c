@@ -32,57 +32,38 @@ static bool takes_shell_code(const char *program, const char *option)
 }
 
 /*
- * Follow the quoting past the start of `code`, and return how much was read.
+ * Make each "{}" in shell code expand $BISECTX_VERSION, without splitting it.
  * `open` has a character for each quote, bracket or "$((" that is not closed.
- */
-static size_t follow_quoting(struct strbuf *open, const char *code)
-{
-	char inside = open->len ? open->buf[open->len - 1] : '(';
-	bool closes = open->len &&
-		      *code == (inside == '\'' || inside == '"' ? inside : ')');
-
-	if (closes) {
-		open->buf[--open->len] = '\0';
-	} else if (inside == '\'') {
-		return 1;
-	} else if (*code == '\\' && code[1]) {
-		return 2;
-	} else if (after_prefix(code, "$((")) {
-		strbuf_addstr(open, "$$");
-		return 3;
-	} else if (after_prefix(code, "$(")) {
-		strbuf_addch(open, '(');
-		return 2;
-	} else if (inside != '"' && *code == '(') {
-		strbuf_addch(open, inside);
-	} else if (inside == '(' && (*code == '"' || *code == '\'')) {
-		strbuf_addch(open, *code);
-	}
-	return 1;
-}
-
-/* Make each "{}" in shell code expand $BISECTX_VERSION, without splitting it.
  */
 static void fill_shell_code(char **text)
 {
-	struct strbuf out = STRBUF_INIT, open = STRBUF_INIT;
-	size_t len;
+	struct strbuf out = STRBUF_INIT, *open = strbuf_temp();
 
-	for (const char *code = *text; *code; code += len) {
-		char inside = open.len ? open.buf[open.len - 1] : '(';
-		const char *quoted = inside == '\'' ? "'\"" VARIABLE "\"'" :
-				     inside == '('  ? "\"" VARIABLE "\"" :
-						      VARIABLE;
+	for (const char *code = *text; *code; code++) {
+		char in = open->len ? open->buf[open->len - 1] : '(';
+		const char *start = code;
 
 		if (after_prefix(code, "{}")) {
-			strbuf_addstr(&out, quoted);
-			len = 2;
-		} else {
-			len = follow_quoting(&open, code);
-			strbuf_add(&out, code, len);
+			strbuf_addstr(&out, in == '\'' ? "'\"" VARIABLE "\"'" :
+					    in == '('  ? "\"" VARIABLE "\"" :
+							 VARIABLE);
+			code++;
+			continue;
 		}
+		if (open->len &&
+		    *code == (in == '\'' || in == '"' ? in : ')')) {
+			strbuf_setlen(open, open->len - 1);
+		} else if (in != '\'' && *code == '\\' && code[1]) {
+			code++;
+		} else if (in != '\'' && after_prefix(code, "$(")) {
+			strbuf_addstr(open, code[2] == '(' ? "$$" : "(");
+			code += code[2] == '(' ? 2 : 1;
+		} else if ((in == '(' && strchr("(\"'", *code)) ||
+			   (in == '$' && *code == '(')) {
+			strbuf_addch(open, in == '$' ? in : *code);
+		}
+		strbuf_add(&out, start, (size_t)(code + 1 - start));
 	}
-	strbuf_release(&open);
 	free(*text);
 	*text = strbuf_detach(&out);
 }
