@@ -121,6 +121,20 @@ test_expect_success 'candidates, and the way on' '
 	test_grep "^  git bisectx run --good=$(short c1) " $page
 '
 
+test_expect_success 'the last page has the verdicts of probes that were judged anew' '
+	write_script suite.sh <<-\END &&
+	echo 1..2
+	echo "not ok 1 - always"
+	test -f bug && echo "not ok 2 - new" || echo "ok 2 - new"
+	exit 1
+	END
+	cd repo &&
+	git bisectx run --good=c1 -- ../suite.sh >../out &&
+	test_culprit c40 ../out &&
+	test_grep "commit 3[0-9] | .*\*\*good" $page &&
+	test_grep ! "commit [1-3]\{0,1\}[0-9] | .*\*\*bad" $page
+'
+
 test_expect_success 'probes that died, aborted or had another recipe say so' '
 	cd small &&
 	test_start git bisectx run --good=c1 -- test-fifo pause die &&

@@ -75,16 +75,17 @@ static int answer_record(struct session *session, const char *word,
 	struct search_journal *journal = &session->journal;
 	const struct probe_entry *question = answers_open_question(journal);
 	const struct probe_entry *last = answers_last(journal);
-	enum verdict verdict;
+	struct search_answer answer = { .serial = 0 };
+	int ret;
 
 	if (!strcmp(word, "undo"))
 		return questions_undo(session);
-	if (parse_verdict(journal, word, &verdict) < 0)
+	if (parse_verdict(journal, word, &answer.verdict) < 0)
 		return -1;
 	if (!question || (name && !is_named(session, question, name))) {
 		/* A command that was killed may be given again. */
 		if (name && is_named(session, last, name) &&
-		    last->result.verdict == verdict)
+		    last->result.verdict == answer.verdict)
 			return 0;
 		if (question)
 			error("the question is about %s, not '%s'",
@@ -94,7 +95,11 @@ static int answer_record(struct session *session, const char *word,
 		hint("'git bisectx answer' alone goes on to the next question");
 		return -1;
 	}
-	if (answers_put(journal, verdict, word) < 0)
+	answer.serial = question->start.serial;
+	answer.reason = xstrfmt("the answer was '%s'", word);
+	ret = search_journal_put_answer(journal, "answer", &answer);
+	free(answer.reason);
+	if (ret < 0)
 		return -1;
 	note("%s: %s", word,
 	     commit_text(session->repo, &question->start.commit));
@@ -131,7 +136,7 @@ static int answer_go_on(struct session *session)
 
 int cmd_answer(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	const struct strvec *words = &common.arguments.words;
 	const struct option options[] = {

@@ -158,7 +158,7 @@ static void check_words(const struct common *common)
 
 int cmd_cache(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	const struct strvec *words = &common.arguments.words;
 	struct cache_list list = { .nr = 0 };
 	const struct option options[] = {

@@ -157,8 +157,16 @@ void common_limit_words(const struct common *common, size_t most)
 				    arguments->command.v[0]);
 }
 
-/* Take the script, program or recipe that `words` start with, and its
- * arguments. */
+static char *absolute(const char *path)
+{
+	char *whole = path_absolute(path);
+
+	if (!whole)
+		die("cannot name the current directory, which a checkout may have removed; go to the top of the work tree");
+	return whole;
+}
+
+/* Take a script, a program or a recipe, and its arguments. */
 static void take_file(const struct common *common, char **words,
 		      struct recipe_source *source)
 {
@@ -167,7 +175,7 @@ static void take_file(const struct common *common, char **words,
 	/* Alone, "." is a directory by mistake, and not the shell's command. */
 	if ((!*words && !strcmp(word, ".")) ||
 	    recipe_word_form(word, common->build) != FORM_PROGRAM)
-		source->path = path_absolute(word);
+		source->path = absolute(word);
 	else if (strchr(word, '/') || script_is_command(word))
 		strvec_push(&source->argv, word);
 	else
@@ -212,20 +220,6 @@ static void take_step_options(const struct common *common, bool has_command,
 			"'--skip-on-build-error' goes with '--build'; in a recipe, write 'build --skip-on-error'");
 }
 
-static void take_kept_paths(const struct common *common,
-			    struct recipe_source *source)
-{
-	for (size_t i = 0; i < common->keep.nr; i++) {
-		char *path = path_absolute(common->keep.v[i]);
-
-		if (!*common->keep.v[i])
-			usage_error("'--keep' is empty");
-		if (!path)
-			die("cannot name the current directory");
-		strvec_take(&source->keep, path);
-	}
-}
-
 static void take_time_limit(const struct common *common,
 			    struct time_limit *limit)
 {
@@ -258,13 +252,15 @@ bool common_take_recipe(struct common *common, size_t skip, bool required)
 		usage_error(
 			"missing recipe: give a file, -e steps, or a command after '--'");
 	take_step_options(common, forms && !source->lines.nr, source);
-	take_kept_paths(common, source);
+	for (size_t i = 0; i < common->keep.nr; i++) {
+		if (!*common->keep.v[i])
+			usage_error("'--keep' is empty");
+		strvec_take(&source->keep, absolute(common->keep.v[i]));
+	}
 	if (!forms)
 		return false;
 
-	source->dir = path_absolute(".");
-	if (!source->dir)
-		die("cannot name the current directory, which a checkout may have removed; go to the top of the work tree");
+	source->dir = absolute(".");
 	source->typed = true;
 	if (words->nr > skip)
 		take_file(common, words->v + skip, source);

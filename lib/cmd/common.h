@@ -34,11 +34,6 @@ struct common {
 	struct arguments arguments;
 };
 
-#define COMMON_INIT                     \
-	{                               \
-		.session = SESSION_INIT \
-	}
-
 #define OPT_OUTPUT(common)                                                    \
 	OPT_GROUP("Output"),                                                  \
 		OPT_BOOL(0, "json", &(common)->session.json,                  \

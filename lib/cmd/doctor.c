@@ -11,7 +11,7 @@ static const char *const doctor_usage[] = {
 
 int cmd_doctor(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	struct doctor_options doctor = { .runs = 0 };
 	struct doctor_report report = { .nr = 0 };

@@ -26,7 +26,7 @@ static void check_options(struct explain_options *options, const char *by)
 
 int cmd_explain(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	struct explain_options explain = { .split = SPLIT_BY_HUNK };
 	struct search_journal last = { .started = false };

@@ -1,8 +1,8 @@
 #include "base/compat.h"
+#include "bisect/bisect.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
-#include "bisect/bisect.h"
 
 static const char *const guide_usage[] = {
 	"git bisectx guide [<options>] [--force] [<recipe>]",
@@ -12,7 +12,7 @@ static const char *const guide_usage[] = {
 
 int cmd_guide(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	struct bisect_options bisect = { .until_good = true };
 	bool automatic = false, force = false, has_recipe;

@@ -10,7 +10,7 @@ static const char *const probe_usage[] = {
 
 int cmd_probe(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	const struct option options[] = {
 		OPT_RECIPE(&common),
 		OPT_OUTPUT(&common),

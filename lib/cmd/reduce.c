@@ -77,7 +77,7 @@ static int write_result(struct session *session,
 
 int cmd_reduce(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	struct reduce_options reduce = { .path = NULL };
 	struct reduce_result reduced = REDUCE_RESULT_INIT;

@@ -10,7 +10,7 @@ static const char *const reset_usage[] = {
 
 int cmd_reset(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	const struct option options[] = {
 		OPT_OUTPUT(&common),

@@ -34,13 +34,13 @@ static const char *const not_repeated[] = {
 /* Closing the search took the recipe's copies, so all is opened again. */
 static int reopen(struct session *session)
 {
-	const struct session next = { .json = session->json,
-				      .verbose = session->verbose,
-				      .no_cache = session->no_cache,
-				      .source = session->source,
-				      .report_path = xstrdup_or_null(
-					      session->report_path),
-				      .lock = LOCK_INIT };
+	const struct session next = {
+		.json = session->json,
+		.verbose = session->verbose,
+		.no_cache = session->no_cache,
+		.source = session->source,
+		.report_path = xstrdup_or_null(session->report_path),
+	};
 
 	memset(&session->source, 0, sizeof(session->source));
 	session_release(session);
@@ -184,7 +184,7 @@ static enum reset_target parse_reset_target(const char *where, bool no_reset)
 
 int cmd_run(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	struct bisect_options bisect = { .first_parent = false };
 	const char *when_found = NULL;

@@ -41,7 +41,7 @@ static int tell_of_absent_files(const struct search_reader *reader,
 
 int cmd_status(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	const struct strvec *words = &common.arguments.words;
 	bool report = false;
 	const struct option options[] = {
@@ -76,7 +76,7 @@ int cmd_status(int argc, const char **argv)
 
 int cmd_history(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	const struct option options[] = {
 		OPT_OUTPUT(&common),
 		OPT_END(),

@@ -1,9 +1,9 @@
 #include "base/compat.h"
 #include "base/terminal.h"
-#include "versions/versions.h"
 #include "cmd/cmd.h"
 #include "cmd/common.h"
 #include "cmd/finish.h"
+#include "versions/versions.h"
 
 static const char *const versions_usage[] = {
 	"git bisectx versions [<options>] <file> <recipe>",
@@ -27,7 +27,7 @@ static int search_list(struct common *common,
 
 int cmd_versions(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct bisect_options bisect = { .first_parent = false };
 	const struct option options[] = {
 		OPT_COUNT('j', "jobs", &bisect.placement.jobs,

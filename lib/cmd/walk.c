@@ -41,7 +41,7 @@ static void check_options(struct walk_options *walk, const struct strvec *lists)
 
 int cmd_walk(int argc, const char **argv)
 {
-	struct common common = COMMON_INIT;
+	struct common common = { .quiet = false };
 	struct session *session = &common.session;
 	struct walk_options walk = { .first_parent = false };
 	struct walk_report report = { .row = NULL };

@@ -317,7 +317,7 @@ static uint64_t await_repeat(struct worker *worker)
 
 int worker_serve(const char *path)
 {
-	struct worker worker = { .path = path, .lock = LOCK_INIT };
+	struct worker worker = { .path = path };
 	uint64_t serial;
 	int ret = worker_request_read(path, &worker.request);
 	bool has_request = !ret;

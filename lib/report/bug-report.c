@@ -1,11 +1,11 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "git/bisection.h"
 #include "report/bug-report.h"
 #include "report/markup.h"
 #include "report/phrases.h"
-#include "report/probe-output.h"
 #include "report/result.h"
 
 #include <sys/utsname.h>
@@ -15,6 +15,12 @@
 
 #define SUBJECT_WIDTH 100
 #define MOST_TESTS 30
+
+/* How much of the log a report shows around the first line of a failure. */
+#define LINES_BEFORE 6
+#define LINES_AFTER 12
+#define MOST_CONTEXT_BYTES 4000
+#define MOST_LOG_BYTES ((size_t)16 << 20)
 
 /* Git needs no skip, and a search may have made thousands. */
 #define MOST_SKIPS 50
@@ -126,6 +132,58 @@ static const struct probe_result *find_failure(
 	return NULL;
 }
 
+/* Append the log's lines around `line`, up to where the tail starts. */
+static void add_context(struct strbuf *out, const struct probe_result *failure,
+			const char *line)
+{
+	const struct step_result *step = probe_result_step(failure);
+	struct strbuf log = STRBUF_INIT;
+	const char *start, *end, *tail;
+
+	if (step && step->log &&
+	    !file_read_at_most(step->log, MOST_LOG_BYTES, &log) &&
+	    (end = start = strstr(log.buf, line))) {
+		tail = strstr(start, failure->tail);
+		for (int nr = LINES_BEFORE; start > log.buf; start--) {
+			if (start[-1] == '\n' && !nr--)
+				break;
+		}
+		for (int nr = LINES_AFTER; *end && end != tail && nr >= 0;)
+			nr -= *end++ == '\n';
+		if (end - start <= MOST_CONTEXT_BYTES) {
+			strbuf_add(out, start, (size_t)(end - start));
+			strbuf_addstr(out, end[-1] == '\n' ? "" : "\n");
+		}
+	}
+	strbuf_release(&log);
+}
+
+/*
+ * Append to the empty `out` the earlier lines that say what failed, the first
+ * with those around it, and then the end of the output.
+ */
+static void add_output(struct strbuf *out, const struct search_journal *journal,
+		       const struct probe_result *failure)
+{
+	const struct strvec *lines = &failure->failure_lines;
+
+	for (size_t i = 0; i < lines->nr; i++) {
+		const char *line = lines->v[i];
+
+		if (strstr(failure->tail, line) ||
+		    a_pass_has_line(journal, line))
+			continue;
+		if (!out->len)
+			add_context(out, failure, line);
+		if (!strstr(out->buf, line))
+			strbuf_addf(out, "%s\n", line);
+	}
+	if (failure->message && !strstr(failure->tail, failure->message) &&
+	    !strstr(out->buf, failure->message))
+		strbuf_addf(out, "%s\n", failure->message);
+	strbuf_addf(out, "%s%s", out->len ? "...\n" : "", failure->tail);
+}
+
 /* That of a culprit, or else that of the bad end. */
 static void add_failure(struct strbuf *out, const struct bug_report *report,
 			size_t index)
@@ -151,7 +209,7 @@ static void add_failure(struct strbuf *out, const struct bug_report *report,
 	strbuf_addf(out, "%s%s\n\n", tests.nr ? "\n" : "",
 		    code(report, failure->reason));
 	if (failure->tail && *failure->tail)
-		probe_output_add_failure(&text, journal, failure);
+		add_output(&text, journal, failure);
 	add_block(out, report->secrets, "", text.buf);
 	strvec_release(&tests);
 	strbuf_release(&text);

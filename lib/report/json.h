@@ -18,8 +18,7 @@ void json_begin(struct json *json);
 /* Close it, print it on stdout and free it. Returns 0, or -1 after an error. */
 int json_print(struct json *json);
 
-/* The same, after a "reason": the latest error if `ret` is -1, which it
- * returns. */
+/* The same, with the latest error as "reason" if `ret` is -1. Returns that. */
 int json_print_status(struct json *json, int ret);
 
 void json_open_object(struct json *json, const char *key);

@@ -269,3 +269,15 @@ const char *state_text(const struct search_journal *journal,
 		return tempfmt("no culprit (%s)", name);
 	return bisects ? name : tempfmt("%s %s", kind, name);
 }
+
+bool a_pass_has_line(const struct search_journal *journal, const char *line)
+{
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		const struct probe_result *result = &journal->probe[i].result;
+
+		if (result->verdict == VERDICT_GOOD &&
+		    strvec_contains(&result->failure_lines, line))
+			return true;
+	}
+	return false;
+}

@@ -52,8 +52,7 @@ const struct commit_info *commit_find(struct repo *repo,
 const char *subject_text(const struct oid *commit, const char *subject);
 const char *commit_text(struct repo *repo, const struct oid *commit);
 
-/* Append what a probe shows to the person: its commit, and how it is altered.
- */
+/* Append what a question is about: the commit, and how it is altered. */
 void question_add_subject(struct strbuf *out, struct repo *repo,
 			  const struct probe_start *start);
 
@@ -76,6 +75,9 @@ const char *value_text(double value, bool is_time);
 /* The same with fewer digits, and its unit, which may be NULL. */
 void phrase_add_measurement(struct strbuf *out, double value, bool is_time,
 			    const char *unit);
+
+/* Whether a good probe printed that line too. */
+bool a_pass_has_line(const struct search_journal *journal, const char *line);
 
 /* The shortest way to name an absolute path from the current directory. */
 const char *relative_path(const char *path);

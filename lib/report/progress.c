@@ -2,10 +2,16 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/phrases.h"
-#include "report/probe-output.h"
 #include "report/progress.h"
+#include "store/line-gist.h"
 
 #define TICK_SECONDS 0.1
+
+/* What follows a probe's line starts with this. */
+#define INDENT "     "
+
+/* How much of a failure's output is shown, unless it stops the search. */
+#define QUOTED_LINES 3
 
 /* No line is held longer; CI services end a job after ten silent minutes. */
 #define HOLD_SECONDS 300
@@ -148,33 +154,173 @@ static bool expects_repeats(const struct progress *progress,
 		progress->journal->options.flaky);
 }
 
+/* Print how its steps ended: "build ok 1.2s, test exit 1 35ms". */
+static void print_steps(const struct probe_result *result)
+{
+	struct strbuf text = STRBUF_INIT;
+
+	for (size_t i = 0; i < result->step_nr; i++) {
+		const struct step_result *step = &result->step[i];
+		bool edit = !strcmp(step->verb, "fixup") ||
+			    !strcmp(step->verb, "replace");
+
+		if (step->state == STEP_LEFT_OUT ||
+		    (!step->log && !edit && step->state == STEP_PASSED))
+			continue;
+		strbuf_addf(&text, "%s%s %s", text.len ? ", " : "", step->verb,
+			    step_status_text(step));
+		if (step->log)
+			strbuf_addf(&text, " %s", duration_text(step->seconds));
+	}
+	if (text.len)
+		note(INDENT "%s", text.buf);
+	strbuf_release(&text);
+}
+
+static void add_quoted(struct strbuf *out, const char *text)
+{
+	while (*text) {
+		size_t len = strcspn(text, "\n");
+
+		strbuf_addstr(out, INDENT "| ");
+		text_add_visible_lines(out, text, len);
+		strbuf_addch(out, '\n');
+		text += len + (text[len] == '\n');
+	}
+}
+
+/* A blank line, a rule, or what a runner prints whatever has failed. */
+static bool says_nothing(const char *line)
+{
+	return !line[strspn(line, " \t=-_*#~")] ||
+	       has_suffix(line, "[no test files]") ||
+	       after_prefix(line, "ok  \t") ||
+	       after_prefix(line, "Ran all test suites") ||
+	       after_prefix(line, "Errors while running CTest") ||
+	       after_prefix(line, "Output from these tests are in") ||
+	       after_prefix(line, "Use \"--rerun-failed");
+}
+
+/* The test that stands for a failure, a hunted one if it can; or NULL. */
+static const char *failed_test(const struct search_journal *journal,
+			       const struct probe_result *result)
+{
+	const struct strvec *hunted = &search_journal_hunted(journal)->names;
+	const struct strvec *failed = &result->tests.failed;
+
+	if (!failed->nr || result->judged_by != JUDGED_BY_STATUS)
+		return NULL;
+	for (size_t i = 0; i < failed->nr; i++) {
+		if (strvec_contains(hunted, failed->v[i]))
+			return failed->v[i];
+	}
+	return failed->v[0];
+}
+
+/* The line that best says what failed, or NULL. */
+static const char *main_line(const struct search_journal *journal,
+			     const struct probe_result *result)
+{
+	const char *test = failed_test(journal, result);
+	const struct strvec *lines = &result->failure_lines;
+
+	for (size_t i = lines->nr; i--;) {
+		const char *line = lines->v[i];
+		struct line_gist gist;
+
+		line_gist_init(&gist, line, strlen(line));
+		line_gist_release(&gist);
+		if (line_speaks_of_error(line) && !says_nothing(line) &&
+		    (test ? strstr(line, test_name_last_part(test)) != NULL :
+			    gist.kind == LINE_SPECIFIC) &&
+		    !a_pass_has_line(journal, line))
+			return line;
+	}
+	return test ? test : result->message;
+}
+
+/* Quote that line; then what the failed test said, or the end of the output. */
+static void add_excerpt(struct strbuf *out,
+			const struct search_journal *journal,
+			const struct probe_result *result)
+{
+	const char *test = failed_test(journal, result);
+	const char *line = main_line(journal, result);
+	struct strvec all = STRVEC_INIT, rest = STRVEC_INIT;
+	size_t from, to;
+	bool has_line = !line;
+
+	if (test)
+		test_results_said(&result->tests, test, &all);
+	else
+		strvec_split(&all, result->tail, strlen(result->tail), '\n');
+	for (size_t i = 0; i < all.nr; i++) {
+		if (!says_nothing(all.v[i]) &&
+		    !(test && strstr(line, all.v[i])))
+			strvec_push(&rest, all.v[i]);
+	}
+	to = test && rest.nr >= QUOTED_LINES ? QUOTED_LINES - 1 : rest.nr;
+	from = to > QUOTED_LINES ? to - QUOTED_LINES : 0;
+	for (size_t i = from; !has_line && i < to; i++)
+		has_line = strstr(rest.v[i], line);
+	if (!has_line) {
+		add_quoted(out, line);
+		from += to - from == QUOTED_LINES;
+	}
+	for (size_t i = from; i < to; i++)
+		add_quoted(out, rest.v[i]);
+	strvec_release(&all);
+	strvec_release(&rest);
+}
+
+/*
+ * Quote a failure's output, and print its reason and its log. An abort's reason
+ * is left to the error that follows.
+ */
+static void print_output(const struct search_journal *journal,
+			 const struct probe_result *result)
+{
+	const struct step_result *step = probe_result_step(result);
+	bool aborts = result->verdict == VERDICT_ABORT;
+	bool has_output = result->tail && *result->tail;
+	const char *last = aborts ? "" : result->reason;
+	struct strbuf text = STRBUF_INIT;
+
+	if (has_output && aborts)
+		add_quoted(&text, result->tail);
+	else if (has_output)
+		add_excerpt(&text, journal, result);
+	if (has_output && step && step->log)
+		last = tempfmt("%s%slog: %s", last, aborts ? "" : "; ",
+			       relative_path(step->log));
+	if (*last)
+		strbuf_addf(&text, INDENT "%s\n", text_visible(last));
+	message_write(text.buf, text.len);
+	strbuf_release(&text);
+}
+
 /* The first bad probe and the first skip are quoted; others get one line. */
 static void print_failure(struct progress *progress,
 			  const struct probe_result *result)
 {
+	const char *line = main_line(progress->journal, result);
+
 	if (is_unsaid(progress, verdict_names[result->verdict]))
-		probe_output_print(progress->journal, result);
+		print_output(progress->journal, result);
+	else if (line && !says_nothing(line))
+		note(INDENT "| %s", line);
 	else
-		probe_output_print_line(progress->journal, result);
+		note(INDENT "%s", result->reason);
 	if (result->hint && is_unsaid(progress, result->hint))
 		hint("%s", result->hint);
-}
-
-static void print_estimate(struct progress *progress,
-			   const struct probe_start *start)
-{
-	if (start->seconds_left < ESTIMATE_SECONDS ||
-	    !is_unsaid(progress, "estimate"))
-		return;
-	progress_flush(progress);
-	note(INDENT "about %s to go", duration_text(start->seconds_left));
 }
 
 void progress_probe(struct progress *progress, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
+	double seconds_left = entry->start.seconds_left;
 	bool counts = probe_entry_counts(entry);
-	const char *test = probe_output_failed_test(progress->journal, result);
+	const char *test = failed_test(progress->journal, result);
 	bool new_failure =
 		counts && result->verdict != VERDICT_GOOD && !result->answer &&
 		is_unsaid(progress,
@@ -192,15 +338,18 @@ void progress_probe(struct progress *progress, const struct probe_entry *entry)
 	    clock_now() - progress->last_line > HOLD_SECONDS)
 		progress_flush(progress);
 	if (progress->verbose)
-		probe_output_print_steps(result);
+		print_steps(result);
 	if (entry->discarded)
 		note(INDENT "%s", entry->discarded);
 	else if (result->verdict == VERDICT_ABORT)
-		probe_output_print(progress->journal, result);
+		print_output(progress->journal, result);
 	else if (new_failure && !message_is_quiet())
 		print_failure(progress, result);
-	if (counts)
-		print_estimate(progress, &entry->start);
+	if (counts && seconds_left >= ESTIMATE_SECONDS &&
+	    is_unsaid(progress, "estimate")) {
+		progress_flush(progress);
+		note(INDENT "about %s to go", duration_text(seconds_left));
+	}
 }
 
 static void add_running(struct strbuf *out, const struct progress *progress,

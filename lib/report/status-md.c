@@ -206,13 +206,11 @@ static bool may_write(const struct writer *writer, const char *path)
 	struct stat st;
 	bool exists = !lstat(path, &st);
 
-	/* The rename would replace a device or a link just as it does a file.
-	 */
+	/* The rename would replace a device or a link too. */
 	if (exists && !S_ISREG(st.st_mode))
 		return warn_once(writer->page, path,
 				 "it is not a regular file");
-	/* A step may have stashed it, and a new one would keep it from
-	 * returning. */
+	/* A step may have stashed it; a new one would block its return. */
 	if (!exists && nr && writer->page->written_during == nr &&
 	    !journal->probe[nr - 1].ended)
 		return false;

@@ -52,8 +52,7 @@ static void list_running(struct strvec *facts, struct repo *repo,
 	}
 }
 
-/* The probe that has the latest estimates; it has none if the search is over.
- */
+/* The probe with the latest estimates; an empty one if the search is over. */
 static const struct probe_start *find_estimates(
 	const struct search_journal *journal)
 {
@@ -237,8 +236,7 @@ static void add_status(struct json *json, const struct search_reader *search,
 	result_add_culprit_json(json, search->repo, &journal->result);
 }
 
-/* Read on to the search with that number, or with 0 the next. Returns as that.
- */
+/* Like search_reader_next(), but read on to that `number`, unless it is 0. */
 static int find_search(struct search_reader *reader, size_t number)
 {
 	int found;

@@ -45,8 +45,7 @@ int search_reader_next(struct search_reader *reader);
 /* Print the search with that number; with 0, the open one or else the last. */
 int status_print(struct search_reader *reader, size_t number, bool as_json);
 
-/* Print the report of that search; with 0, of the last one that can have one.
- */
+/* Print the report of that search; with 0, of the last "run". */
 int status_print_report(struct search_reader *reader, size_t number);
 
 /* All searches, newest first. */

@@ -227,10 +227,8 @@ void setup_copy_source(struct recipe_source *source,
 	members_copy(search_recipe_members, &copy, recipe);
 	recipe_source_release(source);
 	*source = copy.source;
-	free(copy.fingerprint);
-	free(copy.name);
-	free(copy.status_path);
-	strvec_release(&copy.option_words);
+	memset(&copy.source, 0, sizeof(copy.source));
+	members_release(search_recipe_members, &copy);
 }
 
 int setup_recipe(struct session *session)

@@ -29,8 +29,7 @@ struct writer {
 	const struct strvec *variables;
 	struct repeat *repeat;
 
-	/* The files that the search has used and a new clone lacks; absolute.
-	 */
+	/* The absolute paths of the files that a new clone lacks. */
 	struct strset needed;
 
 	/* Those of them that the commands write, and their texts. */
@@ -88,8 +87,7 @@ static void add_here_document(struct writer *writer, const char *text,
 	free(masked);
 }
 
-/* Count a file as needed. Returns false if it is already, or if too many are.
- */
+/* Count a file as needed, unless it is already, or too many are. */
 static bool is_new(struct writer *writer, const char *path)
 {
 	size_t nr = writer->needed.items.nr;
@@ -97,8 +95,7 @@ static bool is_new(struct writer *writer, const char *path)
 	return nr < MOST_FILES && strset_add(&writer->needed, path) == nr;
 }
 
-/* `commit` has the user's changes. Only those against the bad end are patches.
- */
+/* `commit` has the changes. Only those against the bad end can be patches. */
 static void add_changes(struct writer *writer, const struct oid *base,
 			const struct oid *commit, const struct strvec *paths)
 {
@@ -307,8 +304,7 @@ static void find_needed_files(struct writer *writer,
 			  source->path && !strcmp(path, source->path));
 	}
 
-	/* The script of "--build=./b.sh", and that of "-- ./t.sh" or "-- sh
-	 * t.sh". */
+	/* The scripts of "--build=./b.sh", "-- ./t.sh" and "-- sh t.sh". */
 	if (source->build)
 		consider_word(writer, source->build, true);
 	if (argv && strchr(argv[0], '/') && !is_installed(argv[0]))
@@ -469,8 +465,7 @@ static void add_run(const struct writer *writer, const struct strvec *options)
 			 ends->bad.hex));
 	add_words(writer, out, options);
 	if (source->path) {
-		/* Steps run at the top, but it is named from the user's
-		 * directory. */
+		/* Unlike a step's path, this is from the user's directory. */
 		const char *word = from_subdir(subdir,
 					       place_of(session, source->path));
 

@@ -20,7 +20,8 @@ struct time_limit {
 /*
  * What one command that probes has open: the repository under its lock, the
  * tree, git's bisection, the search's journal and the recipe. Unless said
- * otherwise, functions return 0, or -1 after an error message.
+ * otherwise, functions return 0, or -1 after an error message. It starts
+ * zeroed.
  */
 struct session {
 	/* From the command line; set before session_open(). */
@@ -66,11 +67,6 @@ struct session {
 	struct status_page page;
 	struct search_result failure; /* why the command failed, once it has */
 };
-
-#define SESSION_INIT              \
-	{                         \
-		.lock = LOCK_INIT \
-	}
 
 enum session_flag {
 	/* Take no lock, recover nothing and write nothing. */

@@ -64,20 +64,6 @@ const struct probe_entry *answers_find_opposite(
 	return NULL;
 }
 
-int answers_put(struct search_journal *journal, enum verdict verdict,
-		const char *term)
-{
-	struct search_answer answer = {
-		.serial = answers_open_question(journal)->start.serial,
-		.verdict = verdict,
-		.reason = xstrfmt("the answer was '%s'", term),
-	};
-	int ret = search_journal_put_answer(journal, "answer", &answer);
-
-	free(answer.reason);
-	return ret;
-}
-
 int answers_put_undo(struct search_journal *journal)
 {
 	const struct probe_entry *open = answers_open_question(journal);

@@ -20,11 +20,9 @@ const struct probe_entry *answers_find_opposite(
 	const struct search_journal *journal, const struct probe_entry *entry);
 
 /*
- * Answer the open question; take back the last answer. Both are on the disk
- * when they return 0; they return -1 after an error message.
+ * Take back the last answer. That is on the disk when it returns 0; it returns
+ * -1 after an error message.
  */
-int answers_put(struct search_journal *journal, enum verdict verdict,
-		const char *term);
 int answers_put_undo(struct search_journal *journal);
 
 #endif /* STORE_ANSWERS_H */

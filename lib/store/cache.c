@@ -208,7 +208,7 @@ enum archive_outcome cache_store(const struct repo *repo,
 	char *draft = make_draft(repo);
 	struct archive archive = { .dir = draft, .roots = paths };
 	enum archive_outcome outcome = ARCHIVE_FAILED;
-	struct lock lock = LOCK_INIT;
+	struct lock lock = { .held = false };
 
 	if (draft && !lock_take(&lock, draft))
 		outcome = archive_pack(&archive, limit, secrets);

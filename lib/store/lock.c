@@ -10,7 +10,8 @@ int lock_take(struct lock *lock, const char *dir)
 	if (dir_create(dir) < 0 ||
 	    (lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
 		return error_errno("cannot create '%s'", path);
-	if (fcntl(lock->fd, F_SETLK, &whole) >= 0)
+	lock->held = fcntl(lock->fd, F_SETLK, &whole) >= 0;
+	if (lock->held)
 		return 0;
 	fd_close(&lock->fd);
 	if (errno == EACCES || errno == EAGAIN)
@@ -22,7 +23,9 @@ int lock_take(struct lock *lock, const char *dir)
 
 void lock_release(struct lock *lock)
 {
-	fd_close(&lock->fd);
+	if (lock->held)
+		fd_close(&lock->fd);
+	lock->held = false;
 }
 
 bool lock_is_held(const char *dir, pid_t *holder)

@@ -1,15 +1,15 @@
 #ifndef STORE_LOCK_H
 #define STORE_LOCK_H
 
-/* A lock that the kernel drops when its process ends, however it ends. */
+/*
+ * A lock that the kernel drops when its process ends, however it ends. A zeroed
+ * one is not held.
+ */
 struct lock {
+	bool held;
 	int fd;
 };
 
-#define LOCK_INIT  \
-	{          \
-		-1 \
-	}
 #define LOCK_BUSY 1
 
 /*

@@ -133,8 +133,7 @@ static void put_number(struct record *record, const char *key, double value)
 {
 	const char *text;
 
-	/* Readers refuse infinities and NaN: clamp those, and write 0 for this.
-	 */
+	/* Readers refuse infinities and NaN: clamp the first, zero NaN. */
 	if (!isfinite(value))
 		value = isnan(value) ? 0 : copysign(DBL_MAX, value);
 	text = tempfmt("%.15g", value);

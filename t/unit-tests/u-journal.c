@@ -177,7 +177,7 @@ static void archives_keep_their_order_past_nine(void **state UNUSED)
 /* Exits without releasing the lock. */
 static int take_lock(const void *data UNUSED)
 {
-	struct lock lock = LOCK_INIT;
+	struct lock lock = { .held = false };
 	pid_t holder;
 
 	if (lock_is_held("state", &holder))
@@ -188,7 +188,7 @@ static int take_lock(const void *data UNUSED)
 static void the_lock_keeps_others_out_while_its_process_lives(
 	void **state UNUSED)
 {
-	struct lock lock = LOCK_INIT;
+	struct lock lock = { .held = false };
 	pid_t holder;
 
 	assert_false(lock_is_held("state", &holder));
