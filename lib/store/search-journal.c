@@ -456,6 +456,7 @@ void search_journal_release(struct search_journal *journal)
 	members_release(search_ends_members, &journal->original);
 	members_release(search_ends_members, &journal->ends);
 	members_release(search_recipe_members, &journal->recipe);
+	members_release(search_options_members, &journal->options);
 	members_release(search_command_members, &journal->command);
 	strset_release(&journal->fingerprints);
 	strset_release(&journal->rev_names);
