@@ -256,7 +256,7 @@ static void add_excerpt(struct strbuf *out,
 		strvec_split(&all, result->tail, strlen(result->tail), '\n');
 	for (size_t i = 0; i < all.nr; i++) {
 		if (!says_nothing(all.v[i]) &&
-		    !(test && strstr(line, all.v[i])))
+		    !(test && line && strstr(line, all.v[i])))
 			strvec_push(&rest, all.v[i]);
 	}
 	to = test && rest.nr >= QUOTED_LINES ? QUOTED_LINES - 1 : rest.nr;

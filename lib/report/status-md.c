@@ -234,8 +234,9 @@ static void write_page(struct writer *writer, const char *path)
 	char *svg_path = path_join(writer->dir, SVG_NAME);
 
 	/* Earlier probes may have been judged anew since they were counted. */
-	if (!is_open)
+	if (!is_open || writer->page->revisions != journal->revisions)
 		rows_release(rows);
+	writer->page->revisions = journal->revisions;
 	writer->page->written_during = journal->probe_nr;
 	has_svg = write_svg(writer, svg_path,
 			    !rows_update(rows, journal, true));

@@ -18,6 +18,7 @@ struct status_page {
 	/* Private. */
 	bool warned;
 	uint64_t written_during; /* the number of probes at the last write */
+	uint64_t revisions; /* of the journal, then */
 	double drawn_time;
 	struct rows rows;
 };
