@@ -25,7 +25,10 @@ test_expect_success 'setup' '
 	END
 '
 
-lock_refs='read -r _ && mkdir -p .git/refs/bisect &&
+# What git has traced by the time that it takes a lock.
+traced='echo start git >"$GIT_TRACE2"'
+
+lock_refs=$traced' && mkdir -p .git/refs/bisect &&
 	touch .git/refs/bisect/bad.lock .git/packed-refs.lock'
 
 test_expect_success 'locks of refs are removed when git dies with us' '
@@ -55,7 +58,7 @@ test_expect_success 'a lock of refs that is not ours stays' '
 	tree_history theirs &&
 	tree_recipe &&
 	touch -t 200001010000 .git/packed-refs.lock &&
-	test_expect_code 137 strike "*bisect start*" "kill -KILL \$PPID \$\$" \
+	test_expect_code 137 strike "*bisect start*" "$traced; kill -KILL \$PPID \$\$" \
 		run --good=c1 ../recipe &&
 	git bisectx probe -e "test true" &&
 	test_path_is_file .git/packed-refs.lock
@@ -106,21 +109,16 @@ test_expect_success 'a submodule that had not followed yet returns to its branch
 	test_state_is_unchanged lib
 '
 
-# The lines of a trace of "git <command>" that was killed.
-traced () {
-	printf '%s\n' "printf \"start git\\ncmd_name $1 ($1)\\n\" >\"\$GIT_TRACE2\""
-}
-
 test_expect_success 'a lock that the killed git cannot have held stays' '
 	tree_history held &&
 	tree_recipe &&
 	test_expect_code 128 strike "*worktree add*" \
-		"$(traced worktree); : >.git/index.lock; kill -KILL \$\$" \
+		"$traced; : >.git/index.lock; kill -KILL \$\$" \
 		run --worktree --good=c1 ../recipe &&
 	rm .git/index.lock &&
 	git bisectx reset &&
 	test_expect_code 128 strike "* checkout *" \
-		"$(traced checkout); sleep 1; touch .git/index .git/index.lock; kill -KILL \$\$" \
+		"$traced; sleep 1; touch .git/index .git/index.lock; kill -KILL \$\$" \
 		run --good=c1 ../recipe &&
 	test_path_is_file .git/index.lock
 '

@@ -105,6 +105,36 @@ test_expect_success 'a filter that fails is no verdict, even if it is not requir
 	test_state_is_unchanged
 '
 
+test_expect_success 'a commit is a skip if it lacks a file, whatever git says' '
+	echo "n filter=picky" >attributes &&
+	echo only-here >lost &&
+	tree_history lacking --file=.gitattributes:9-9:attributes \
+		--file=lost:11-11:lost &&
+	git config filter.picky.smudge false &&
+	git repack -ad &&
+	mv .git/objects/pack ../packs &&
+	cat ../packs/*.pack | git unpack-objects &&
+	rm -f ".git/objects/$(git rev-parse c11:lost | sed "s,..,&/,")" &&
+	tree_recipe &&
+	test_expect_code 2 tree_search &&
+	test_grep "is skipped: .*picky" ../out &&
+	test_expect_code 2 git bisectx run --good=c10 \
+		-e "test test \$(cat n) -lt 12" >../out &&
+	test_grep "is skipped: .*lost" ../out
+'
+
+test_expect_success !ROOT 'and it is none if only the name of a file says so' '
+	tree_history named-so --file=dir/x:1- &&
+	git mv dir "smudge filter" &&
+	git commit -m moved &&
+	test_commit c17 "smudge filter/x" &&
+	chmod 555 "smudge filter" &&
+	test_when_finished "chmod -R u+w named-so" &&
+	tree_recipe &&
+	test_expect_code 128 tree_search &&
+	test_grep "cannot check out" ../err
+'
+
 test_expect_success 'settings from the environment reach the steps' '
 	tree_history environment &&
 	tree_recipe "build git config my.first && git config my.second" &&

@@ -2,7 +2,7 @@
 #include "git/commit.h"
 #include "git/bisection.h"
 #include "bisect/bisect.h"
-#include "git/pathspec.h"
+#include "git/rev-list.h"
 #include "session/marks.h"
 #include "search/weigh.h"
 #include "session/recipe-setup.h"

@@ -3,27 +3,30 @@
 #include "base/text.h"
 #include "git/apply.h"
 #include "git/index.h"
+#include "git/run-git.h"
 
-static void apply_call(struct git_call *call, const struct work_tree *dir,
-		       const char *patch, const char *action, bool reverse)
+static struct git_call *new_apply(const struct work_tree *dir,
+				  const char *patch, const char *action,
+				  bool reverse)
 {
-	work_tree_call(call, dir, "apply", "-z", "--whitespace=nowarn",
-		       "--no-ignore-whitespace", action, NULL);
-	if (reverse)
-		strvec_push(&call->process.args, "--reverse");
-	strvec_pushl(&call->process.args, "--", patch, NULL);
+	return git_new_in(dir, "apply", "-z", "--whitespace=nowarn",
+			  "--no-ignore-whitespace", action,
+			  reverse ? "--reverse" : "--no-reverse", "--", patch,
+			  NULL);
 }
 
 /* Git prints "<added>\t<deleted>\t<path>", with the new path of a rename. */
-static int list_one_side(const struct work_tree *dir, const char *patch,
-			 bool reverse, struct strset *paths, bool *has_hunks)
+int apply_list_paths(const struct work_tree *dir, const char *patch,
+		     struct strset *paths, bool *has_hunks)
 {
 	struct strvec lines = STRVEC_INIT;
-	struct git_call call;
-	int ret;
+	int ret = 0;
 
-	apply_call(&call, dir, patch, "--numstat", reverse);
-	ret = git_call_finish_list(&call, '\0', &lines);
+	for (int reverse = 0; !ret && reverse < 2; reverse++)
+		ret = git_finish_list(
+			new_apply(dir, patch, "--numstat", reverse), '\0',
+			&lines);
+	*has_hunks = false;
 	for (size_t i = 0; !ret && i < lines.nr; i++) {
 		const char *tab = strchr(lines.v[i], '\t');
 
@@ -37,130 +40,67 @@ static int list_one_side(const struct work_tree *dir, const char *patch,
 	return ret;
 }
 
-int apply_list_paths(const struct work_tree *dir, const char *patch,
-		     struct strset *paths, bool *has_hunks)
-{
-	*has_hunks = false;
-	if (list_one_side(dir, patch, false, paths, has_hunks) < 0)
-		return -1;
-	return list_one_side(dir, patch, true, paths, has_hunks);
-}
-
 int apply_check(const struct work_tree *dir, const char *patch, bool reverse,
 		struct strbuf *why)
 {
-	struct git_call call;
-	int status;
+	struct git_call *git = new_apply(dir, patch, "--check", reverse);
+	int status = git_try(git);
 
-	apply_call(&call, dir, patch, "--check", reverse);
-	status = git_call_try(&call);
-	if (status > 0 && call.process.signal) {
-		status = git_call_failed(&call);
+	if (status > 0 && git->process.signal) {
+		status = git_failed(git);
 	} else if (status > 0 && why) {
-		strbuf_addstr(why, call.err.buf);
+		strbuf_addstr(why, git->err.buf);
 		strbuf_rtrim(why);
 	}
-	git_call_release(&call);
+	git_free(git);
 	return status < 0 ? -1 : !status;
 }
 
 int apply_patch(const struct work_tree *dir, const char *patch)
 {
-	struct git_call call;
-
-	apply_call(&call, dir, patch, "--apply", false);
-	return work_tree_finish(dir, &call);
+	return git_finish(new_apply(dir, patch, "--apply", false));
 }
 
 /* Collect the conflicts. Status 1 without any conflict is an error. */
-static int take_conflicts(struct git_call *call, struct strbuf *why)
+static int take_conflicts(struct git_call *git, struct strbuf *why)
 {
 	struct strvec lines = STRVEC_INIT;
 	size_t start = why->len;
 
-	strvec_split(&lines, call->out.buf, call->out.len, '\n');
+	strvec_split(&lines, git->out.buf, git->out.len, '\n');
 	for (size_t i = 0; i < lines.nr; i++) {
 		if (after_prefix(lines.v[i], "CONFLICT"))
 			strbuf_addf(why, "%s%s", why->len > start ? "\n" : "",
 				    lines.v[i]);
 	}
 	strvec_release(&lines);
-	return why->len > start ? 0 : git_call_failed(call);
+	return why->len > start ? 0 : git_failed(git);
 }
 
-/* Take the paths from lines such as "<mode> <id> <stage>\t<path>". */
-static void take_paths(const struct strbuf *text, struct strvec *paths)
-{
-	for (const char *line = text->buf; paths && *line && *line != '\n';) {
-		size_t len = strcspn(line, "\n");
-		const char *tab = memchr(line, '\t', len);
-		char *path = tab ? xstrndup(tab + 1,
-					    (size_t)(line + len - tab - 1)) :
-				   NULL;
-
-		if (path &&
-		    (!paths->nr || strcmp(paths->v[paths->nr - 1], path)))
-			strvec_push(paths, path);
-		free(path);
-		line += len + (line[len] == '\n');
-	}
-}
-
-static int list_unmerged(const struct work_tree *dir, struct strvec *paths)
-{
-	struct strbuf text = STRBUF_INIT;
-	struct git_call call;
-	int ret;
-
-	work_tree_call(&call, dir, "-c", "core.quotePath=false", "ls-files",
-		       "--unmerged", NULL);
-	ret = git_call_finish_text(&call, &text);
-	take_paths(&text, paths);
-	strbuf_release(&text);
-	return ret;
-}
-
-/* Before 2.40, git cannot merge from a given base without a work tree. */
-static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
-			    struct three_way *merge, struct strbuf *why)
-{
-	struct git_call call;
-	int ret;
-
-	work_tree_call(&call, dir, "-c", "merge.directoryRenames=true",
-		       "merge-recursive", merge->base.hex, "--",
-		       merge->ours.hex, merge->theirs.hex, NULL);
-	call.process.dir = scratch;
-	strvec_pushf(&call.process.env, "GIT_WORK_TREE=%s", scratch);
-	strvec_push(&call.process.env, "GIT_MERGE_VERBOSITY=1");
-	ret = work_tree_try(dir, &call);
-	if (!ret)
-		ret = index_write_tree(dir, &merge->result) < 0 ? -1 : 1;
-	else if (ret > 0 && !(ret = take_conflicts(&call, why)) &&
-		 merge->conflicts)
-		ret = list_unmerged(dir, merge->conflicts);
-	git_call_release(&call);
-	return ret;
-}
-
+/* "git merge-tree" needs no work tree, but takes a base only since 2.40. */
 int apply_three_way(const struct work_tree *dir, const char *scratch,
 		    struct three_way *merge, struct strbuf *why)
 {
-	struct git_call call;
+	struct git_call *git =
+		git_new_in(dir, "-c", "merge.directoryRenames=true",
+			   "merge-recursive", merge->base.hex, "--",
+			   merge->ours.hex, merge->theirs.hex, NULL);
 	int ret;
 
-	work_tree_call(&call, dir, "-c", "merge.directoryRenames=true", "-c",
-		       "core.quotePath=false", "merge-tree", "--write-tree",
-		       "--merge-base", merge->base.hex, merge->ours.hex,
-		       merge->theirs.hex, NULL);
-	ret = work_tree_try(dir, &call);
-	if (ret == EXIT_USAGE)
-		ret = merge_in_scratch(dir, scratch, merge, why);
-	else if (!ret && oid_parse(&merge->result, call.out.buf))
-		ret = 1;
-	else if (ret >= 0 && !(ret = take_conflicts(&call, why)))
-		take_paths(&call.out, merge->conflicts);
-	git_call_release(&call);
+	git->process.dir = scratch;
+	strvec_pushf(&git->process.env, "GIT_WORK_TREE=%s", scratch);
+	strvec_push(&git->process.env, "GIT_MERGE_VERBOSITY=1");
+	ret = git_try(git);
+	if (!ret)
+		ret = index_write_tree(dir, &merge->result) < 0 ? -1 : 1;
+	else if (ret > 0 && !(ret = take_conflicts(git, why)) &&
+		 merge->conflicts)
+		ret = git_finish_list(git_new_in(dir, "diff-index", "--cached",
+						 "-z", "--name-only",
+						 "--diff-filter=U",
+						 merge->ours.hex, "--", NULL),
+				      '\0', merge->conflicts);
+	git_free(git);
 	return ret;
 }
 
@@ -170,23 +110,23 @@ int apply_three_way(const struct work_tree *dir, const char *scratch,
 int merge_texts(const char *scratch, const struct strbuf *sides,
 		int marker_size, struct strbuf *merged)
 {
-	struct git_call call;
+	struct git_call *git = git_new(NULL, "merge-file", "--stdout",
+				       "--diff3", NULL);
 	int ret = 0;
 
-	git_call_init(&call, NULL, "merge-file", "--stdout", "--diff3", NULL);
-	strvec_pushf(&call.process.args, "--marker-size=%d", marker_size);
+	strvec_pushf(&git->process.args, "--marker-size=%d", marker_size);
 	for (int i = 0; !ret && i < 3; i++) {
 		const char *path = tempfmt("%s/.bisectx-side-%d", scratch, i);
 
-		strvec_push(&call.process.args, path);
+		strvec_push(&git->process.args, path);
 		if (file_write(path, sides[i].buf, sides[i].len, 0600) < 0)
 			ret = error_errno("cannot write '%s'", path);
 	}
 	if (!ret)
-		ret = git_call_try(&call);
+		ret = git_try(git);
 	if (ret > MOST_CONFLICTS)
-		ret = git_call_failed(&call);
-	strbuf_add(merged, call.out.buf, call.out.len);
-	git_call_release(&call);
+		ret = git_failed(git);
+	strbuf_add(merged, git->out.buf, git->out.len);
+	git_free(git);
 	return ret < 0 ? -1 : !ret;
 }

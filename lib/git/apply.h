@@ -2,7 +2,7 @@
 #define GIT_APPLY_H
 
 #include "base/strset.h"
-#include "git/work-tree.h"
+#include "git/repo.h"
 
 /* Patches and merges. Neither changes the work tree's own index. */
 

@@ -129,18 +129,6 @@ int bisection_end(struct repo *repo, struct bisection *bisection);
  */
 bool bisection_is_half_done(const struct bisection *bisection, bool owned);
 
-/* The rest is private to lib/git/. */
-
-/* Our own comments in BISECT_LOG. */
-#define LOG_SIGNATURE "# git-bisectx search "
-#define LOG_IN_WORKTREES "# git-bisectx checks out in other work trees\n"
-#define LOG_RESETTING "# git-bisectx is resetting this bisection\n"
-
-/*
- * After the bad commit's id, this identifies our start until the log is signed.
- */
-#define START_SUFFIX "^0"
-
 /* bisection_read() of an open bisection, without the refs. */
 int bisection_read_files(const struct repo *repo, struct bisection *bisection);
 

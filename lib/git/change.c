@@ -26,6 +26,20 @@ void changes_release(struct changes *changes)
 	memset(changes, 0, sizeof(*changes));
 }
 
+static int compare_path(const void *path, const void *change)
+{
+	return strcmp(path, ((const struct change *)change)->path);
+}
+
+const struct change *changes_find(const struct changes *changes,
+				  const char *path)
+{
+	if (!changes->nr)
+		return NULL;
+	return bsearch(path, changes->v, changes->nr, sizeof(*changes->v),
+		       compare_path);
+}
+
 /* Cut `nr` words off `line`, and return the rest; or NULL if it has fewer. */
 static char *cut_words(char *line, char **word, size_t nr)
 {
@@ -50,15 +64,14 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 		    struct changes *changes)
 {
 	struct strvec items = STRVEC_INIT;
-	struct git_call call;
+	struct git_call *git = git_new_in(
+		dir, "diff-tree", "-r", "-z", "--no-renames",
+		"--ignore-submodules=none", from->hex, to->hex, "--", NULL);
 	int ret;
 
-	work_tree_call(&call, dir, "diff-tree", "-r", "-z", "--no-renames",
-		       "--ignore-submodules=none", from->hex, to->hex, "--",
-		       NULL);
 	if (paths)
-		strvec_append(&call.process.args, paths);
-	ret = git_call_finish_list(&call, '\0', &items);
+		strvec_append(&git->process.args, paths);
+	ret = git_finish_list(git, '\0', &items);
 	for (size_t i = 0; !ret && i + 1 < items.nr; i += 2) {
 		struct change change = { .path = items.v[i + 1] };
 		char *word[4];
@@ -87,46 +100,21 @@ int changes_of_commit(const struct work_tree *dir, const struct oid *commit,
 		       found;
 }
 
-/* Git echoes a line that names no commit, which marks the end of its answer. */
-#define END_MARK "/\n"
-
-static bool has_end_mark(const struct strbuf *answer)
-{
-	const char *last = answer->buf + answer->len;
-
-	while (last > answer->buf && last[-1])
-		last--;
-	return !strcmp(last, END_MARK);
-}
-
 int changes_list_paths(struct repo *repo, const struct oid *from,
 		       const struct oid *to, struct strvec *paths)
 {
-	const char *request = tempfmt("%s %s\n" END_MARK, to->hex, from->hex);
-	const struct strbuf *answer = &repo->diff_tree.answer;
-	struct git_call call;
-	int ret;
-
-	git_call_init(&call, repo, "diff-tree", "--stdin", "-r", "-z",
-		      "--name-only", "--no-commit-id", "--no-renames",
-		      "--ignore-submodules=none", NULL);
-	ret = git_server_ask(&repo->diff_tree, &call, request, has_end_mark);
-	if (!ret)
-		return error("'git diff-tree' cannot compare %s and %s",
-			     from->hex, to->hex);
-	if (ret > 0)
-		strvec_split(paths, answer->buf, answer->len - strlen(END_MARK),
-			     '\0');
-	return ret < 0 ? -1 : 0;
+	return git_finish_list(git_new(repo, "diff-tree", "-r", "-z",
+				       "--name-only", "--no-renames",
+				       "--ignore-submodules=none", from->hex,
+				       to->hex, "--", NULL),
+			       '\0', paths);
 }
 
 int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
 		     const char *path)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "ls-tree", tree->hex, "--", path, NULL);
-	return git_call_finish_any(&call);
+	return git_finish_any(
+		git_new_in(dir, "ls-tree", tree->hex, "--", path, NULL));
 }
 
 /*
@@ -137,7 +125,7 @@ static bool equals_checkout(const struct work_tree *dir,
 			    const struct change *change)
 {
 	struct strbuf have = STRBUF_INIT, want = STRBUF_INIT;
-	char *path = path_join(dir->repo->top, change->path);
+	const char *path = path_temp(dir->repo->top, change->path);
 	struct stat st;
 	bool same = !lstat(path, &st) && S_ISREG(st.st_mode) &&
 		    st.st_size <= MAX_COMPARED_SIZE &&
@@ -154,7 +142,6 @@ static bool equals_checkout(const struct work_tree *dir,
 	}
 	strbuf_release(&have);
 	strbuf_release(&want);
-	free(path);
 	return same;
 }
 
@@ -190,34 +177,26 @@ static int parse_status_entry(const struct work_tree *dir, char *line,
 	return 0;
 }
 
-static int parse_status_line(const struct work_tree *dir, char *line,
-			     struct work_status *status)
-{
-	const char *rest;
-
-	if (*line != '#')
-		return parse_status_entry(dir, line, status);
-	if ((rest = after_prefix(line, "# branch.oid ")))
-		(void)oid_parse(&status->head, rest);
-	else if ((rest = after_prefix(line, "# branch.head ")) &&
-		 strcmp(rest, "(detached)"))
-		xstrset(&status->branch, rest);
-	return 0;
-}
-
 int work_status_read(const struct work_tree *dir, struct work_status *status)
 {
 	struct strvec lines = STRVEC_INIT;
-	struct git_call call;
-	int ret;
+	struct git_call *git = git_new_in(
+		dir, "--no-optional-locks", "status", "--porcelain=v2", "-z",
+		"--branch", "--no-ahead-behind", "--untracked-files=no",
+		"--no-renames", "--ignore-submodules=dirty", NULL);
+	int ret = git_finish_list(git, '\0', &lines);
 
-	work_tree_call(&call, dir, "--no-optional-locks", "status",
-		       "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-		       "--untracked-files=no", "--no-renames",
-		       "--ignore-submodules=dirty", NULL);
-	ret = git_call_finish_list(&call, '\0', &lines);
-	for (size_t i = 0; !ret && i < lines.nr; i++)
-		ret = parse_status_line(dir, lines.v[i], status);
+	for (size_t i = 0; !ret && i < lines.nr; i++) {
+		const char *line = lines.v[i], *rest;
+
+		if (*line != '#')
+			ret = parse_status_entry(dir, lines.v[i], status);
+		else if ((rest = after_prefix(line, "# branch.oid ")))
+			(void)oid_parse(&status->head, rest);
+		else if ((rest = after_prefix(line, "# branch.head ")) &&
+			 strcmp(rest, "(detached)"))
+			xstrset(&status->branch, rest);
+	}
 	strvec_release(&lines);
 	return ret;
 }
@@ -233,67 +212,60 @@ void work_status_release(struct work_status *status)
 int work_list_files(const struct work_tree *dir, const char *path, bool tracked,
 		    struct strvec *files)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "ls-files", "-z", "--others",
-		       "--exclude-standard", NULL);
-	if (tracked)
-		strvec_push(&call.process.args, "--cached");
-	strvec_pushl(&call.process.args, "--", path, NULL);
-	return git_call_finish_list(&call, '\0', files);
+	return git_finish_list(git_new_in(dir, "ls-files", "-z", "--others",
+					  "--exclude-standard",
+					  tracked ? "--cached" : "--no-cached",
+					  "--", path, NULL),
+			       '\0', files);
 }
 
 int changes_patch(const struct work_tree *dir, const struct oid *from,
 		  const struct oid *to, const char *path, struct strbuf *patch)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "diff-tree", "--patch", "--binary",
-		       "--no-renames", from->hex, to->hex, "--", path, NULL);
-	strvec_push(&call.process.env, "GIT_DIFF_OPTS");
-	return git_call_finish_text(&call, patch);
+	return git_finish_text(git_new_in(dir, "diff-tree", "--patch",
+					  "--binary", "--no-renames", from->hex,
+					  to->hex, "--", path, NULL),
+			       patch);
 }
 
 int work_patch(const struct work_tree *dir, bool staged, struct strbuf *patch)
 {
-	struct git_call call;
+	struct git_call *git = git_new_in(dir, "diff-index", "--patch",
+					  "--binary", "--full-index",
+					  "--ignore-submodules=all", NULL);
 
-	work_tree_call(&call, dir, "diff-index", "--patch", "--binary",
-		       "--full-index", "--ignore-submodules=all", NULL);
 	if (staged)
-		strvec_push(&call.process.args, "--cached");
-	strvec_pushl(&call.process.args, "HEAD", "--", NULL);
-	strvec_push(&call.process.env, "GIT_DIFF_OPTS");
-	return git_call_finish_text(&call, patch);
+		strvec_push(&git->process.args, "--cached");
+	strvec_pushl(&git->process.args, "HEAD", "--", NULL);
+	return git_finish_text(git, patch);
 }
 
 int diff_files(const char *from, const char *to, unsigned context,
 	       struct strbuf *hunks)
 {
-	struct git_call call;
+	struct git_call *git = git_new(NULL, "-c", "core.autocrlf=false", "-c",
+				       "core.attributesFile=/dev/null", "diff",
+				       "--no-index", "--no-ext-diff",
+				       "--no-textconv", "--no-color", "--text",
+				       "--inter-hunk-context=0", NULL);
 	const char *first;
 	int ret;
 
-	git_call_init(&call, NULL, "-c", "core.autocrlf=false", "-c",
-		      "core.attributesFile=/dev/null", "diff", "--no-index",
-		      "--no-ext-diff", "--no-textconv", "--no-color", "--text",
-		      "--inter-hunk-context=0", NULL);
-	strvec_pushf(&call.process.args, "-U%u", context);
-	strvec_pushl(&call.process.args, "--", from, to, NULL);
+	strvec_pushf(&git->process.args, "-U%u", context);
+	strvec_pushl(&git->process.args, "--", from, to, NULL);
 	/* Without a repository, no attribute converts the line ends. */
-	strvec_pushf(&call.process.env, "GIT_DIR=%s.none", from);
-	strvec_pushl(&call.process.env, "GIT_ATTR_NOSYSTEM=1", "GIT_DIFF_OPTS",
-		     NULL);
-	ret = git_call_try(&call);
-	first = strstr(call.out.buf, "\n@@ ");
+	strvec_pushf(&git->process.env, "GIT_DIR=%s.none", from);
+	strvec_push(&git->process.env, "GIT_ATTR_NOSYSTEM=1");
+	ret = git_try(git);
+	first = strstr(git->out.buf, "\n@@ ");
 	if (ret == 1 && first) {
 		first++;
 		strbuf_add(hunks, first,
-			   call.out.len - (size_t)(first - call.out.buf));
+			   git->out.len - (size_t)(first - git->out.buf));
 		ret = 0;
 	} else if (ret > 0) {
-		ret = git_call_failed(&call);
+		ret = git_failed(git);
 	}
-	git_call_release(&call);
+	git_free(git);
 	return ret;
 }

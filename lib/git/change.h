@@ -2,7 +2,7 @@
 #define GIT_CHANGE_H
 
 #include "base/oid.h"
-#include "git/work-tree.h"
+#include "git/repo.h"
 
 /* How paths differ between two trees, or between HEAD and a work tree. */
 
@@ -22,6 +22,7 @@ struct change {
 	/* In a status, `from` is HEAD's version and `to` the index's. */
 	bool staged, unstaged;
 	bool intent_to_add;
+	bool unwatched; /* in the index: assume-unchanged or skip-worktree */
 };
 
 /* A zeroed struct is empty. */
@@ -34,6 +35,10 @@ struct changes {
 void changes_push(struct changes *changes, const struct change *change);
 void changes_release(struct changes *changes);
 
+/* The change of `path` among those between two trees, or NULL. */
+const struct change *changes_find(const struct changes *changes,
+				  const char *path);
+
 /* Append the differences under `paths`, or all of them if that is NULL. */
 int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
@@ -43,7 +48,7 @@ int changes_between(const struct work_tree *dir, const struct oid *from,
 int changes_of_commit(const struct work_tree *dir, const struct oid *commit,
 		      struct changes *changes);
 
-/* Append only the paths that differ between two commits. This is faster. */
+/* Append only the paths that differ between two commits. */
 int changes_list_paths(struct repo *repo, const struct oid *from,
 		       const struct oid *to, struct strvec *paths);
 

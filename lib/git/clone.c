@@ -3,137 +3,82 @@
 #include "base/text.h"
 #include "git/clone.h"
 #include "git/commit.h"
+#include "git/run-git.h"
 
-char *clone_submodule_name(const struct work_tree *dir, const char *path)
+int clone_list_submodules(const struct work_tree *dir, bool in_gitmodules,
+			  struct strvec *pairs)
 {
-	char *suffix = xstrfmt(".path\n%s", path), *name = NULL;
-	struct strvec settings = STRVEC_INIT;
-	struct git_call call;
-
-	work_tree_call(&call, dir, "config", "-z", "--file", ".gitmodules",
-		       "--list", NULL);
-	(void)git_call_finish_quietly(&call, '\0', &settings);
-	for (size_t i = 0; !name && i < settings.nr; i++) {
-		const char *rest = after_prefix(settings.v[i], "submodule.");
-
-		/* The name is untrusted, and becomes part of a path. */
-		if (rest && has_suffix(rest, suffix) && !strstr(rest, "../"))
-			name = xstrndup(rest, strlen(rest) - strlen(suffix));
-	}
-	strvec_release(&settings);
-	free(suffix);
-	return name;
-}
-
-/* Append each <name> of a "submodule.<name>.url" in `file`, or in git's own. */
-static void list_names(const struct work_tree *dir, const char *file,
-		       struct strvec *names)
-{
-	struct strvec keys = STRVEC_INIT;
-	struct git_call call;
-
-	work_tree_call(&call, dir, "config", "-z", "--name-only", NULL);
-	if (file)
-		strvec_pushl(&call.process.args, "--file", file, NULL);
-	strvec_pushl(&call.process.args, "--get-regexp",
-		     "^submodule\\..*\\.url$", NULL);
-	(void)git_call_finish_quietly(&call, '\0', &keys);
-	for (size_t i = 0; i < keys.nr; i++) {
-		const char *name = keys.v[i] + strlen("submodule.");
-
-		strvec_take(names,
-			    xstrndup(name, strlen(name) - strlen(".url")));
-	}
-	strvec_release(&keys);
-}
-
-void clone_list_submodules(const struct work_tree *dir,
-			   struct strvec *initialised, struct strvec *present)
-{
-	list_names(dir, NULL, initialised);
-	list_names(dir, ".gitmodules", present);
-}
-
-static int configure(const struct work_tree *dir, const char *path,
-		     const char *key, const char *value)
-{
-	return work_tree_git(dir, "config",
-			     tempfmt("--file=%s/.git/config", path), "--", key,
-			     value, NULL);
-}
-
-/* Copy the settings that say where missing objects are, and how files look. */
-static int copy_settings(const struct work_tree *dir, const char *source,
-			 const char *path)
-{
-	struct strvec settings = STRVEC_INIT;
-	struct git_call call;
+	struct git_call *git = git_new_in(dir, "config", "-z",
+					  in_gitmodules ? "--file=.gitmodules" :
+							  "--includes",
+					  "--get-regexp", NULL);
 	int ret;
 
-	work_tree_call(
-		&call, dir, "config", "-z", tempfmt("--file=%s/config", source),
-		"--get-regexp",
-		"^(remote\\..*\\.(url|promisor|partialclonefilter)|filter\\..*|lfs\\.url)$",
-		NULL);
-	ret = git_call_ask(&call) < 0 ? -1 : 0;
-	strvec_split(&settings, call.out.buf, call.out.len, '\0');
-	for (size_t i = 0; !ret && i < settings.nr; i++) {
-		char *value = strchr(settings.v[i], '\n');
+	strvec_pushf(&git->process.args, "^submodule\\..*\\.%s$",
+		     in_gitmodules ? "path" : "url");
+	ret = git_finish_config(git, pairs);
+	for (size_t i = 0; i < pairs->nr; i += 2) {
+		const char *name = pairs->v[i] + strlen("submodule.");
 
-		if (value)
-			*value++ = '\0';
-		ret = configure(dir, path, settings.v[i],
-				value ? value : "true");
+		xstrset(&pairs->v[i],
+			tempfmt("%.*s", (int)(strrchr(pairs->v[i], '.') - name),
+				name));
 	}
-	strvec_release(&settings);
-	git_call_release(&call);
 	return ret;
 }
 
 int clone_shared(const struct work_tree *dir, const char *source,
 		 const char *path)
 {
-	char *lfs = path_join(source, "lfs");
-	struct git_call call;
-	int ret = 0;
+	/* These say where missing objects are, and how files look. */
+	static const char keys[] =
+		"^(remote\\..*\\.(url|promisor|partialclonefilter)|"
+		"filter\\..*|lfs\\.url)$";
+	struct git_call *git = git_new_in(
+		dir, "-c", "protocol.file.allow=always", "clone", "--quiet",
+		"--shared", "--no-checkout", "--origin=origin",
+		"--template=", "--", source, path, NULL);
+	struct strvec pairs = STRVEC_INIT;
+	int ret;
 
-	work_tree_call(&call, dir, "-c", "protocol.file.allow=always", "clone",
-		       "--quiet", "--shared", "--no-checkout",
-		       "--origin=origin", "--template=", "--", source, path,
-		       NULL);
-	/* Unset our repository's variables for a git that creates another one.
-	 */
-	strvec_pushl(&call.process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
-	if (work_tree_finish(dir, &call) < 0 ||
-	    (path_is_dir(lfs) &&
-	     configure(dir, path, "lfs.storage", lfs) < 0) ||
-	    copy_settings(dir, source, path) < 0)
-		ret = -1;
-	free(lfs);
+	/* Unset our repository's variables for a git that creates another. */
+	strvec_pushl(&git->process.env, "GIT_DIR", "GIT_WORK_TREE", NULL);
+	if (git_finish(git) < 0)
+		return -1;
+	if (path_is_dir(path_temp(source, "lfs")))
+		strvec_pushl(&pairs, "lfs.storage", path_temp(source, "lfs"),
+			     NULL);
+	ret = git_finish_config(git_new_in(dir, "config", "-z", "--file",
+					   path_temp(source, "config"),
+					   "--get-regexp", keys, NULL),
+				&pairs);
+	for (size_t i = 0; !ret && i < pairs.nr; i += 2)
+		ret = git_finish(git_new_in(
+			dir, "config", "--file", path_temp(path, ".git/config"),
+			"--", pairs.v[i], pairs.v[i + 1], NULL));
+	strvec_release(&pairs);
 	return ret;
 }
 
 bool clone_source_has(const char *source, const struct oid *commit)
 {
-	struct git_call call;
-
-	git_call_init(&call, NULL, "--git-dir", source, "--work-tree", source,
-		      "rev-list", "--missing=allow-any", "--no-walk",
-		      commit->hex, "--", NULL);
-	return !git_call_finish_quietly(&call, 0, NULL);
+	return !git_finish_quietly(git_new(NULL, "--git-dir", source,
+					   "--work-tree", source, "rev-list",
+					   "--missing=allow-any", "--no-walk",
+					   commit->hex, "--", NULL),
+				   0, NULL);
 }
 
 /* Fetch all that the remote offers, or else `commit` by its id. */
 static int fetch(const struct work_tree *dir, const struct oid *commit)
 {
-	struct git_call call;
+	struct git_call *git = git_new_in(dir, "fetch", "--quiet", "--no-prune",
+					  "--no-write-fetch-head",
+					  "--no-recurse-submodules", NULL);
 
-	work_tree_call(&call, dir, "fetch", "--quiet", "--no-prune",
-		       "--no-write-fetch-head", "--no-recurse-submodules",
-		       NULL);
 	if (commit)
-		strvec_pushl(&call.process.args, "origin", commit->hex, NULL);
-	return work_tree_finish(dir, &call);
+		strvec_pushl(&git->process.args, "origin", commit->hex, NULL);
+	return git_finish(git);
 }
 
 bool clone_can_have(const struct work_tree *dir, const struct oid *commit)
@@ -156,58 +101,27 @@ int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit)
 	return -1;
 }
 
-int clone_worktree_dir(const struct repo *repo, char **dir)
+int clone_worktree_dir(const struct repo *repo, struct strvec *dir)
 {
-	struct git_call call;
-	int found;
-
-	git_call_init(&call, repo, "config", "-z", "--type=path", "--get",
-		      "bisectx.worktreeDir", NULL);
-	found = git_call_ask(&call);
-	if (found > 0 && *call.out.buf)
-		*dir = xstrdup(call.out.buf);
-	git_call_release(&call);
-	return found < 0 ? -1 : 0;
+	return git_finish_list(git_new(repo, "config", "-z", "--type=path",
+				       "--default=", "--get",
+				       "bisectx.worktreeDir", NULL),
+			       '\0', dir);
 }
 
-char *clone_registry(const struct repo *repo)
+const char *clone_registry(const struct repo *repo)
 {
-	return path_join(repo->common_dir, "worktrees");
+	return path_temp(repo->common_dir, "worktrees");
 }
 
 char *clone_worktree_path(const char *git_dir)
 {
-	char *path = NULL;
-	struct strbuf text = STRBUF_INIT;
+	struct strbuf *text = strbuf_temp();
 
-	if (!file_read(tempfmt("%s/gitdir", git_dir), &text) && text.len) {
-		char *dot_git, *full;
-
-		strbuf_rtrim(&text);
-		dot_git = path_join(git_dir, text.buf);
-		full = path_absolute(dot_git);
-		path = full ? path_dirname(full) : NULL;
-		free(full);
-		free(dot_git);
-	}
-	strbuf_release(&text);
-	return path;
-}
-
-void clone_list_worktrees(const struct repo *repo, struct strvec *paths)
-{
-	struct strvec git_dirs = STRVEC_INIT;
-	char *registry = clone_registry(repo);
-
-	(void)dir_list_paths(registry, &git_dirs);
-	for (size_t i = 0; i < git_dirs.nr; i++) {
-		char *path = clone_worktree_path(git_dirs.v[i]);
-
-		if (path)
-			strvec_take(paths, path);
-	}
-	strvec_release(&git_dirs);
-	free(registry);
+	if (file_read(path_temp(git_dir, "gitdir"), text) < 0 || !text->len)
+		return NULL;
+	strbuf_setlen(text, (size_t)(path_basename(text->buf) - text->buf));
+	return path_resolve(path_temp(git_dir, text->buf));
 }
 
 int clone_worktree(const struct work_tree *dir, const char *path,
@@ -218,10 +132,10 @@ int clone_worktree(const struct work_tree *dir, const char *path,
 	 * Relative paths would make the repository unreadable to older versions
 	 * of git.
 	 */
-	return work_tree_git(dir, "-c", "worktree.useRelativePaths=false",
-			     "worktree", "add", "--quiet", "--force", "--force",
-			     "--no-checkout", "--detach", "--", path,
-			     commit->hex, NULL);
+	return git_finish(git_new_in(
+		dir, "-c", "worktree.useRelativePaths=false", "worktree", "add",
+		"--quiet", "--force", "--force", "--no-checkout", "--detach",
+		"--", path, commit->hex, NULL));
 }
 
 /* Returns 1 if it was copied, 0 if there was no need, or -1 after a message. */
@@ -246,14 +160,14 @@ int clone_sparse_settings(const struct repo *from, const struct work_tree *to)
 	if (copied >= 0)
 		copied = copy_git_file(from, to->repo, "config.worktree");
 	for (size_t i = 0; copied > 0 && i < ARRAY_SIZE(unwanted); i++) {
-		struct git_call call;
+		struct git_call *git;
 
 		/* No repository, as these could keep git from opening it. */
-		git_call_init(
-			&call, NULL, "config",
+		git = git_new(
+			NULL, "config",
 			tempfmt("--file=%s/config.worktree", to->repo->git_dir),
 			"--unset-all", unwanted[i], NULL);
-		if (git_call_finish_quietly(&call, 0, NULL) < 0)
+		if (git_finish_quietly(git, 0, NULL) < 0)
 			copied = -1;
 	}
 	return copied < 0 ? -1 : 0;

@@ -1,16 +1,16 @@
 #ifndef GIT_CLONE_H
 #define GIT_CLONE_H
 
-#include "git/work-tree.h"
+#include "git/repo.h"
 
 /* Creating submodule clones and linked worktrees from local objects. */
 
-/* The name that .gitmodules gives the submodule at `path`, or NULL. */
-char *clone_submodule_name(const struct work_tree *dir, const char *path);
-
-/* Append the names of those that are initialised, and those in .gitmodules. */
-void clone_list_submodules(const struct work_tree *dir,
-			   struct strvec *initialised, struct strvec *present);
+/*
+ * Fill `pairs` with the name and the path of each submodule in .gitmodules; or
+ * with the name and the URL of each that is initialised.
+ */
+int clone_list_submodules(const struct work_tree *dir, bool in_gitmodules,
+			  struct strvec *pairs);
 
 /*
  * Make a repository at the absolute `path`, with no files checked out, that
@@ -29,17 +29,14 @@ bool clone_can_have(const struct work_tree *dir, const struct oid *commit);
 /* The same; returns 0, or -1 after a message. */
 int clone_fetch_missing(const struct work_tree *dir, const struct oid *commit);
 
-/* Set `*dir` to bisectx.worktreeDir, to be freed, if that is not empty. */
-int clone_worktree_dir(const struct repo *repo, char **dir);
+/* Append bisectx.worktreeDir, if that is not empty. */
+int clone_worktree_dir(const struct repo *repo, struct strvec *dir);
 
-/* The directory that holds the git directories of the linked worktrees. */
-char *clone_registry(const struct repo *repo);
+/* Where the git directories of the linked worktrees are; temporary. */
+const char *clone_registry(const struct repo *repo);
 
 /* The worktree of one of those, or NULL if it does not say yet. */
 char *clone_worktree_path(const char *git_dir);
-
-/* Append the paths of all linked worktrees. */
-void clone_list_worktrees(const struct repo *repo, struct strvec *paths);
 
 /* Make a linked worktree at the absolute `path`, detached at `commit`, and
  * empty. */

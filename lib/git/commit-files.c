@@ -81,29 +81,26 @@ static bool take_fields(struct strbuf *text, void *data)
 static int read_rest(struct reader *reader, const struct repo *repo,
 		     bool count_lines)
 {
-	struct strbuf input = STRBUF_INIT;
-	struct git_call call;
+	struct git_call *git;
 	int status;
 
 	if (reader->stopped || reader->done == reader->commits->nr)
 		return 0;
-	for (size_t i = reader->done; i < reader->commits->nr; i++)
-		strbuf_addf(&input, "%s %s\n", reader->commits->v[i].hex,
-			    reader->parents->v[i].hex);
-	git_call_init(&call, repo, "-c", "core.bigFileThreshold=1m",
-		      "diff-tree", "--stdin", "--always", "--root", "-r", "-z",
+	git = git_new(repo, "-c", "core.bigFileThreshold=1m", "diff-tree",
+		      "--stdin", "--always", "--root", "-r", "-z",
 		      "--no-renames", "--ignore-submodules=none", "--raw",
 		      count_lines ? "--numstat" : NULL, NULL);
-	git_call_forbid_fetching(&call);
-	call.input = &input;
-	call.process.consume = take_fields;
-	call.process.consume_data = reader;
-	status = git_call_try(&call);
+	git_forbid_fetching(git);
+	for (size_t i = reader->done; i < reader->commits->nr; i++)
+		strbuf_addf(&git->in, "%s %s\n", reader->commits->v[i].hex,
+			    reader->parents->v[i].hex);
+	git->process.consume = take_fields;
+	git->process.consume_data = reader;
+	status = git_try(git);
 	if (!status && !reader->stopped && !reader->path_follows)
 		finish_commit(reader);
 	forget_commit(reader);
-	git_call_release(&call);
-	strbuf_release(&input);
+	git_free(git);
 	return status < 0 ? -1 : 0;
 }
 
@@ -129,35 +126,34 @@ int commits_blame(const struct repo *repo, const struct oid *tip,
 		  const char *path, const struct numbers *lines,
 		  struct oid_list *commits)
 {
-	struct git_call call;
+	struct git_call *git =
+		git_new(repo, "blame", "--incremental", "--no-textconv",
+			first_parent ? "--first-parent" : NULL, NULL);
 	int status;
 
-	git_call_init(&call, repo, "blame", "--incremental", "--no-textconv",
-		      first_parent ? "--first-parent" : NULL, NULL);
 	for (size_t i = 0; i < lines->nr; i++)
-		strvec_pushf(&call.process.args, "-L%.0f,+1", lines->v[i]);
+		strvec_pushf(&git->process.args, "-L%.0f,+1", lines->v[i]);
 	for (size_t i = 0; i < hidden->nr; i++)
-		strvec_pushf(&call.process.args, "^%s", hidden->v[i].hex);
-	strvec_pushl(&call.process.args, tip->hex, "--", path, NULL);
-	git_call_forbid_fetching(&call);
-	status = git_call_try(&call);
-	for (const char *at = call.out.buf; at; at = strchr(at, '\n')) {
+		strvec_pushf(&git->process.args, "^%s", hidden->v[i].hex);
+	strvec_pushl(&git->process.args, tip->hex, "--", path, NULL);
+	git_forbid_fetching(git);
+	status = git_try(git);
+	for (const char *at = git->out.buf; at; at = strchr(at, '\n')) {
 		struct oid commit;
 
 		if (oid_parse(&commit, at += *at == '\n'))
 			oid_list_add(commits, &commit);
 	}
-	git_call_release(&call);
+	git_free(git);
 	return status < 0 ? -1 : 0;
 }
 
 int commit_list_files(const struct repo *repo, const struct oid *commit,
 		      struct strvec *paths)
 {
-	struct git_call call;
+	struct git_call *git = git_new(repo, "ls-tree", "-r", "-z",
+				       "--name-only", commit->hex, NULL);
 
-	git_call_init(&call, repo, "ls-tree", "-r", "-z", "--name-only",
-		      commit->hex, NULL);
-	git_call_forbid_fetching(&call);
-	return git_call_finish_quietly(&call, '\0', paths) < 0 ? -1 : 0;
+	git_forbid_fetching(git);
+	return git_finish_quietly(git, '\0', paths) < 0 ? -1 : 0;
 }

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "git/commit.h"
 #include "git/run-git.h"
@@ -32,6 +33,30 @@ static bool is_whole_object(const struct strbuf *answer)
 	       answer->len > header + (size_t)(object_size(answer->buf) + 1);
 }
 
+/* Returns 1 with the answer in `out`; 0 if git has exited instead; or -1. */
+static int ask_cat_file(struct repo *repo, const char *name)
+{
+	struct git_call *git = repo->cat_file;
+
+	if (!git) {
+		git = repo->cat_file = git_new(repo, "cat-file", "--batch",
+					       NULL);
+		git->process.in = git->process.out = STREAM_PIPE;
+		if (process_start(&git->process) < 0)
+			return error_errno("cannot run git");
+	}
+	strbuf_reset(&git->out);
+	strbuf_reset(&git->in);
+	strbuf_addf(&git->in, "%s\n", name);
+	if (fd_write_all(git->process.in_pipe, git->in.buf, git->in.len) < 0)
+		return 0;
+	while (fd_read_some(git->process.out_pipe, &git->out) > 0) {
+		if (is_whole_object(&git->out))
+			return 1;
+	}
+	return 0;
+}
+
 /*
  * Find the object that `name` means, and append its contents to `body` unless
  * that is NULL. Returns its type, or -1 after a message.
@@ -40,22 +65,19 @@ static int object_read(struct repo *repo, const char *name, struct oid *oid,
 		       struct strbuf *body)
 {
 	const char *answer, *type;
-	struct git_call call;
-	char *request;
 	int ret;
 
 	if (!*name || strpbrk(name, "\r\n"))
 		return OBJECT_NONE;
-	request = xstrfmt("%s\n", name);
-	git_call_init(&call, repo, "cat-file", "--batch", NULL);
-	ret = git_server_ask(&repo->cat_file, &call, request, is_whole_object);
-	free(request);
+	if ((ret = ask_cat_file(repo, name)) <= 0)
+		repo_stop_cat_file(repo);
 	/* Git dies if a reflog entry or an upstream does not exist. */
 	if (!ret && !strstr(name, "@{"))
 		return error("'git cat-file' failed to read '%s'", name);
 	if (ret <= 0)
 		return ret < 0 ? -1 : OBJECT_NONE;
-	answer = repo->cat_file.answer.buf;
+
+	answer = repo->cat_file->out.buf;
 	type = oid_parse(oid, answer);
 	if (!type || object_size(answer) < 0)
 		return OBJECT_NONE;
@@ -95,13 +117,12 @@ char *commit_nearest_name(const struct repo *repo, const char *typo)
 {
 	struct strvec names = STRVEC_INIT;
 	char *base = xstrndup(typo, strcspn(typo, "~^")), *result = NULL;
-	struct git_call call;
+	struct git_call *git =
+		git_new(repo, "for-each-ref", "--format=%(refname:lstrip=2)",
+			"refs/heads", "refs/tags", "refs/remotes", NULL);
 	const char *nearest;
 
-	git_call_init(&call, repo, "for-each-ref",
-		      "--format=%(refname:lstrip=2)", "refs/heads", "refs/tags",
-		      "refs/remotes", NULL);
-	(void)git_call_finish_quietly(&call, '\n', &names);
+	(void)git_finish_quietly(git, '\n', &names);
 	strvec_push(&names, "HEAD");
 	nearest = text_nearest(base, &names);
 	if (nearest && strcmp(nearest, base))
@@ -192,18 +213,17 @@ static bool parse_commit(struct commit_info *info, const char *line)
 static int read_recoded(const struct repo *repo, struct commit_info *info)
 {
 	const char *author, *message;
-	struct git_call call;
-	int ret;
+	struct git_call *git =
+		git_new(repo, "rev-list", "-1", "--encoding=UTF-8",
+			"--format=%an <%ae>%n%B", info->oid.hex, "--", NULL);
+	int ret = git_run(git);
 
-	git_call_init(&call, repo, "rev-list", "-1", "--encoding=UTF-8",
-		      "--format=%an <%ae>%n%B", info->oid.hex, "--", NULL);
-	ret = git_call_run(&call);
-	if (!ret && (author = strchr(call.out.buf, '\n')) &&
+	if (!ret && (author = strchr(git->out.buf, '\n')) &&
 	    (message = strchr(author + 1, '\n'))) {
 		parse_author(info, author + 1);
 		parse_message(info, message);
 	}
-	git_call_release(&call);
+	git_free(git);
 	return ret;
 }
 
@@ -298,21 +318,20 @@ int commit_first_parent(struct repo *repo, const struct oid *oid,
 static int show(const struct repo *repo, const struct oid *oid, bool with_stat,
 		struct strbuf *out)
 {
-	struct git_call call;
+	struct git_call *git = git_new(
+		repo, "-c", "core.quotePath=false", "show", "--pretty=medium",
+		"--notes", "--encoding=UTF-8", "--no-color", "--no-decorate",
+		"--no-abbrev-commit", "--no-show-signature", NULL);
 
-	git_call_init(&call, repo, "-c", "core.quotePath=false", "show",
-		      "--pretty=medium", "--notes", "--encoding=UTF-8",
-		      "--no-color", "--no-decorate", "--no-abbrev-commit",
-		      "--no-show-signature", NULL);
 	if (with_stat)
-		strvec_pushl(&call.process.args, "--stat=80", "--stat-count=50",
+		strvec_pushl(&git->process.args, "--stat=80", "--stat-count=50",
 			     "-M", "--root", "--diff-merges=first-parent",
 			     "--no-ext-diff", "--no-textconv",
 			     "--ignore-submodules=none", NULL);
 	else
-		strvec_push(&call.process.args, "--no-patch");
-	strvec_pushl(&call.process.args, oid->hex, "--", NULL);
-	return git_call_finish_text(&call, out);
+		strvec_push(&git->process.args, "--no-patch");
+	strvec_pushl(&git->process.args, oid->hex, "--", NULL);
+	return git_finish_text(git, out);
 }
 
 int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out)
@@ -330,48 +349,45 @@ int commit_show(struct repo *repo, const struct oid *oid, struct strbuf *out)
 
 int commit_touches(struct repo *repo, const struct oid *oid, const char *path)
 {
-	struct git_call call;
+	struct git_call *git;
 	struct oid parent;
 	int has_parent = commit_first_parent(repo, oid, &parent);
 
 	if (has_parent < 0)
 		return -1;
-	git_call_init(&call, repo, "diff-tree", "-r", "--no-commit-id",
-		      "--name-only", "--ignore-submodules=none",
+	git = git_new(repo, "diff-tree", "-r", "--no-commit-id", "--name-only",
+		      "--ignore-submodules=none",
 		      has_parent ? parent.hex : "--root", oid->hex, "--", path,
 		      NULL);
-	git_call_allow_globs(&call);
-	return git_call_finish_any(&call);
+	git_allow_globs(git);
+	return git_finish_any(git);
 }
 
 int commit_is_ancestor(const struct repo *repo, const struct oid *ancestor,
 		       const struct oid *descendant)
 {
-	struct git_call call;
-
 	if (oid_equal(ancestor, descendant))
 		return 1;
-	git_call_init(&call, repo, "merge-base", "--is-ancestor", ancestor->hex,
-		      descendant->hex, NULL);
-	return git_call_finish_ask(&call);
+	return git_finish_ask(git_new(repo, "merge-base", "--is-ancestor",
+				      ancestor->hex, descendant->hex, NULL));
 }
 
 int commit_merge_bases(const struct repo *repo, const struct oid *oid,
 		       const struct oid_list *others, struct oid_list *bases)
 {
-	struct git_call call;
+	struct git_call *git;
 	struct oid base;
 	int ret;
 
 	if (!others->nr)
 		return 0;
-	git_call_init(&call, repo, "merge-base", "--all", oid->hex, NULL);
+	git = git_new(repo, "merge-base", "--all", oid->hex, NULL);
 	for (size_t i = 0; i < others->nr; i++)
-		strvec_push(&call.process.args, others->v[i].hex);
-	ret = git_call_ask(&call);
-	for (const char *at = call.out.buf; (at = oid_parse(&base, at)) && *at;
+		strvec_push(&git->process.args, others->v[i].hex);
+	ret = git_ask(git);
+	for (const char *at = git->out.buf; (at = oid_parse(&base, at)) && *at;
 	     at++)
 		oid_list_add(bases, &base);
-	git_call_release(&call);
+	git_free(git);
 	return ret < 0 ? -1 : 0;
 }

@@ -3,29 +3,17 @@
 
 #include "base/strset.h"
 #include "git/change.h"
-#include "git/work-tree.h"
+#include "git/repo.h"
 
 /* Reading and writing the index. An empty list of paths costs nothing. */
 
-struct index_entry {
-	char *path;
-	struct version version;
-	bool unwatched; /* assume-unchanged or skip-worktree */
-};
-
-/* A zeroed struct is empty. */
-struct index_list {
-	struct index_entry *v;
-	size_t nr, alloc;
-};
-
 /*
- * Append the entries; and to `untracked`, unless it is NULL, the other paths,
- * ignored or not. A directory without tracked files is one path, without "/".
+ * Append the entries, each as the `to` of a change; and to `untracked`, unless
+ * it is NULL, the other paths, ignored or not. A directory without tracked
+ * files is one path, without "/".
  */
-int index_list_read(const struct work_tree *dir, struct index_list *list,
+int index_list_read(const struct work_tree *dir, struct changes *list,
 		    struct strvec *untracked);
-void index_list_release(struct index_list *list);
 
 /* Append the ignored paths, in the same form. */
 int index_list_ignored(const struct work_tree *dir, struct strvec *ignored);
@@ -58,12 +46,12 @@ int index_read_tree(const struct work_tree *dir, const struct oid *tree);
 int index_write_tree(const struct work_tree *dir, struct oid *tree);
 
 /*
- * Add the tracked files that go through a filter, and those whose line endings
- * a checkout would change. The latter means reading every file, so it is done
- * only if core.autocrlf is set or `has_attributes` is true.
+ * Append the tracked files that go through a filter, and those whose line
+ * endings a checkout would change. The latter means reading every file, so it
+ * is done only if core.autocrlf is set or `has_attributes` is true.
  */
 int eol_list_unusual(const struct work_tree *dir, bool has_attributes,
-		     struct strset *paths);
+		     struct strvec *paths);
 
 /*
  * Append, for each of `paths`, the attributes in the index that decide how it

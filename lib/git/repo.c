@@ -22,14 +22,14 @@ static long version_rank(const char *version)
 
 const char *git_version(void)
 {
-	struct git_call call;
+	struct git_call *git;
 
 	if (checked_version)
 		return checked_version;
-	git_call_init(&call, NULL, "version", NULL);
-	if (!git_call_run(&call)) {
-		char *number = call.out.buf +
-			       strcspn(call.out.buf, "0123456789");
+	git = git_new(NULL, "version", NULL);
+	if (!git_run(git)) {
+		char *number = git->out.buf +
+			       strcspn(git->out.buf, "0123456789");
 
 		number[strcspn(number, " \n")] = '\0';
 		if (version_rank(number) >= version_rank(GIT_OLDEST_VERSION)) {
@@ -39,7 +39,7 @@ const char *git_version(void)
 			hint("install git " GIT_OLDEST_VERSION " or later");
 		}
 	}
-	git_call_release(&call);
+	git_free(git);
 	return checked_version;
 }
 
@@ -81,6 +81,7 @@ static int parse_layout(struct repo *repo, struct strbuf *out)
 	if (at || !repo->top)
 		return error(
 			"cannot work under a directory whose name ends in a newline");
+	xstrset(&repo->state_dir, path_temp(repo->git_dir, "bisectx"));
 	return 0;
 }
 
@@ -91,28 +92,26 @@ static int parse_layout(struct repo *repo, struct strbuf *out)
  */
 static int ask_layout(struct repo *repo, const char *dir, const char *top)
 {
-	struct git_call call;
+	struct git_call *git = git_new(
+		NULL, "rev-parse", "--local-env-vars", "--is-bare-repository",
+		"--is-shallow-repository", "--path-format=absolute",
+		"--git-dir", "--git-common-dir", top, NULL);
 	int ret;
 
-	git_call_init(&call, NULL, "rev-parse", "--local-env-vars",
-		      "--is-bare-repository", "--is-shallow-repository",
-		      "--path-format=absolute", "--git-dir", "--git-common-dir",
-		      top, NULL);
 	if (dir) {
-		call.process.dir = dir;
-		strvec_pushl(&call.process.env, "GIT_DIR", "GIT_WORK_TREE",
+		git->process.dir = dir;
+		strvec_pushl(&git->process.env, "GIT_DIR", "GIT_WORK_TREE",
 			     "GIT_COMMON_DIR", NULL);
 	}
-	ret = git_call_try(&call);
-	if (ret > 0 && strstr(call.err.buf, "not a git repository"))
+	ret = git_try(git);
+	if (ret > 0 && strstr(git->err.buf, "not a git repository"))
 		ret = REPO_ABSENT;
 	else if (ret > 0)
-		ret = strstr(call.err.buf, "work tree") ?
-			      NO_WORK_TREE :
-			      git_call_failed(&call);
+		ret = strstr(git->err.buf, "work tree") ? NO_WORK_TREE :
+							  git_failed(git);
 	else if (!ret)
-		ret = parse_layout(repo, &call.out);
-	git_call_release(&call);
+		ret = parse_layout(repo, &git->out);
+	git_free(git);
 	return ret;
 }
 
@@ -147,20 +146,27 @@ int repo_require(struct repo *repo, const char *dir)
 	return -1;
 }
 
+void repo_stop_cat_file(struct repo *repo)
+{
+	struct git_call *git = repo->cat_file;
+
+	if (!git)
+		return;
+	process_release(&git->process);
+	if (git->process.pid > 0)
+		process_wait(&git->process);
+	git_free(git);
+	repo->cat_file = NULL;
+}
+
 void repo_release(struct repo *repo)
 {
-	git_server_stop(&repo->cat_file);
-	git_server_stop(&repo->update_ref);
-	git_server_stop(&repo->diff_tree);
-	if (repo->settings) {
-		strvec_release(&repo->settings->cleaning);
-		strvec_release(&repo->settings->smudging);
-		free(repo->settings->hook_file);
-		free(repo->settings);
-		repo->settings = NULL;
-	}
+	repo_stop_cat_file(repo);
+	strvec_release(&repo->settings);
+	xstrset(&repo->hook_file, NULL);
 	xstrset(&repo->top, NULL);
 	xstrset(&repo->git_dir, NULL);
+	xstrset(&repo->state_dir, NULL);
 	xstrset(&repo->common_dir, NULL);
 }
 
@@ -222,15 +228,15 @@ int repo_path_state(const struct repo *repo, const char *path)
 {
 	const char *inside = path_inside(path, repo->top);
 	struct strvec entries = STRVEC_INIT;
-	struct git_call call;
+	struct git_call *git;
 	int ret;
 
 	if (!inside || !*inside || repo->bare)
 		return PATH_UNTRACKED;
 	/* A modified file is listed twice. */
-	git_call_init(&call, repo, "ls-files", "-z", "--cached", "--modified",
-		      "--", inside, NULL);
-	ret = git_call_finish_list(&call, '\0', &entries);
+	git = git_new(repo, "ls-files", "-z", "--cached", "--modified", "--",
+		      inside, NULL);
+	ret = git_finish_list(git, '\0', &entries);
 	if (!ret && entries.nr)
 		ret = entries.nr > 1 ? PATH_MODIFIED : PATH_UNMODIFIED;
 	strvec_release(&entries);
@@ -239,18 +245,16 @@ int repo_path_state(const struct repo *repo, const char *path)
 
 int repo_config_count(const struct repo *repo, const char *key, uint64_t *value)
 {
-	struct git_call call;
-	int ret;
+	struct git_call *git = git_new(repo, "config", "--get", key, NULL);
+	int ret = git_ask(git);
 
-	git_call_init(&call, repo, "config", "--get", key, NULL);
-	ret = git_call_ask(&call);
-	strbuf_trim(&call.out);
-	if (ret > 0 && parse_count(call.out.buf, value) < 0) {
+	strbuf_trim(&git->out);
+	if (ret > 0 && parse_count(git->out.buf, value) < 0) {
 		ret = error("the setting '%s' is '%s', which is not a number",
-			    key, call.out.buf);
+			    key, git->out.buf);
 		hint("give it a value such as 500m or 10g with 'git config'");
 	}
-	git_call_release(&call);
+	git_free(git);
 	return ret < 0 ? -1 : 0;
 }
 
@@ -278,82 +282,33 @@ void git_scrub_environment(struct strvec *env)
 	strvec_pushf(env, "PATH=%s:%s", path, exec_path);
 }
 
-#define KEYS                                               \
-	"^(core\\.(autocrlf|hookspath)|hook\\..*\\.event|" \
-	"filter\\..*\\.(clean|smudge|process))$"
-
-static void take_filter(struct repo_settings *settings, const char *key)
+int repo_read_settings(struct repo *repo)
 {
-	const char *kind = strrchr(key, '.');
-	char *name = xstrndup(key, kind ? (size_t)(kind - key) : 0);
+	static const char keys[] = "^(core\\.autocrlf|hook\\..*\\.event|"
+				   "filter\\..*\\.(clean|smudge|process))$";
+	struct strbuf *path;
 
-	if (kind && strcmp(kind, ".smudge"))
-		strvec_push(&settings->cleaning, name);
-	if (kind && strcmp(kind, ".clean"))
-		strvec_push(&settings->smudging, name);
-	free(name);
+	if (repo->hook_file)
+		return 0;
+	path = strbuf_temp();
+	if (git_finish_config(git_new_for_user(repo, "config", "-z",
+					       "--type=bool-or-str",
+					       "--get-regexp", keys, NULL),
+			      &repo->settings) < 0 ||
+	    git_finish_text(git_new_for_user(repo, "rev-parse", "--git-path",
+					     "hooks/post-checkout", NULL),
+			    path) < 0)
+		return -1;
+	strbuf_rtrim(path);
+	repo->hook_file = path_join(repo->top, path->buf);
+	return 0;
 }
 
-static void take_setting(struct repo_settings *settings, const char *key,
-			 const char *value, bool *moves_hooks)
+const char *pairs_get(const struct strvec *pairs, const char *key)
 {
-	if (!strcmp(key, "core.autocrlf")) {
-		settings->converts = strcmp(value, "false") != 0;
-		settings->writes_crlf = !strcmp(value, "true");
-	} else if (!strcmp(key, "core.hookspath")) {
-		*moves_hooks = true;
-	} else if (after_prefix(key, "hook.")) {
-		settings->has_hook_command |= !strcmp(value, "post-checkout");
-	} else if (after_prefix(key, "filter.") && *value) {
-		take_filter(settings, key + strlen("filter."));
+	for (size_t i = pairs->nr; i; i -= 2) {
+		if (!strcmp(pairs->v[i - 2], key))
+			return pairs->v[i - 1];
 	}
-}
-
-static char *find_hook_file(const struct repo *repo, bool moves_hooks)
-{
-	struct strbuf path = STRBUF_INIT;
-	struct git_call call;
-	char *file = NULL;
-
-	if (!moves_hooks)
-		return path_join(repo->common_dir, "hooks/post-checkout");
-	git_call_init_for_user(&call, repo, "rev-parse", "--git-path",
-			       "hooks/post-checkout", NULL);
-	if (!git_call_finish_text(&call, &path)) {
-		strbuf_rtrim(&path);
-		file = path_join(repo->top, path.buf);
-	}
-	strbuf_release(&path);
-	return file;
-}
-
-const struct repo_settings *settings_get(struct repo *repo)
-{
-	struct strvec lines = STRVEC_INIT;
-	bool moves_hooks = false;
-	struct git_call call;
-	int ret;
-
-	if (repo->settings)
-		return repo->settings->hook_file ? repo->settings : NULL;
-	repo->settings = xcalloc(1, sizeof(*repo->settings));
-	git_call_init_for_user(&call, repo, "config", "-z",
-			       "--type=bool-or-str", "--get-regexp", KEYS,
-			       NULL);
-	ret = git_call_ask(&call);
-	strvec_split(&lines, call.out.buf, call.out.len, '\0');
-	for (size_t i = 0; i < lines.nr; i++) {
-		char *value = strchr(lines.v[i], '\n');
-
-		if (value) {
-			*value++ = '\0';
-			take_setting(repo->settings, lines.v[i], value,
-				     &moves_hooks);
-		}
-	}
-	if (ret >= 0)
-		repo->settings->hook_file = find_hook_file(repo, moves_hooks);
-	strvec_release(&lines);
-	git_call_release(&call);
-	return settings_get(repo);
+	return NULL;
 }

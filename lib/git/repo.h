@@ -1,34 +1,33 @@
 #ifndef GIT_REPO_H
 #define GIT_REPO_H
 
+#include "base/oid.h"
 #include "base/process.h"
-
-/* A long-lived git process, and its latest answer. See git_server_ask(). */
-struct git_server {
-	struct process process;
-	struct strbuf answer;
-};
-
-/* What the configuration says of checkouts. See settings_get(). */
-struct repo_settings {
-	bool converts; /* line endings, in files without attributes too */
-	bool writes_crlf;
-	struct strvec cleaning, smudging; /* the names of filters that do so */
-	char *hook_file; /* where post-checkout would be */
-	bool has_hook_command; /* the configuration itself has such a hook */
-};
 
 /* A work tree and its repository. All paths are absolute. */
 struct repo {
 	char *top;
 	char *git_dir; /* of this work tree */
 	char *common_dir; /* shared by all its work trees */
+	char *state_dir; /* our own, in `git_dir` */
 	bool shallow;
 	bool bare; /* it has no work tree, and `top` is the git directory */
 
-	/* Private to lib/git/. Each is started when it is first needed. */
-	struct git_server cat_file, update_ref, diff_tree;
-	struct repo_settings *settings;
+	/* Private to lib/git/. Each is set when it is first needed. */
+	struct git_call *cat_file; /* a long-lived process */
+	char *hook_file; /* where post-checkout would be */
+	struct strvec settings; /* see repo_read_settings() */
+};
+
+/*
+ * A work tree for git to act on. Functions that take one return 0, or -1 after
+ * an error message, unless said otherwise. Their paths are relative to its top.
+ */
+struct work_tree {
+	struct repo *repo;
+	const char *index; /* a temporary one, never sparse; or NULL */
+	const char *state_dir; /* where each git is tracked, or NULL */
+	bool needs_filters; /* a checkout fails if a smudge filter does */
 };
 
 #define GIT_OLDEST_VERSION "2.31"
@@ -48,10 +47,16 @@ int repo_require(struct repo *repo, const char *dir);
 void repo_release(struct repo *repo);
 
 /*
- * The repository's settings, which are read once; or NULL after an error
- * message. Private to lib/git/.
+ * Read `hook_file` and `settings`, unless that is done. The latter are the keys
+ * that bear on checkouts, each followed by its value. Private to lib/git/.
  */
-const struct repo_settings *settings_get(struct repo *repo);
+int repo_read_settings(struct repo *repo);
+
+/* The last value of `key` in such a list, or NULL. */
+const char *pairs_get(const struct strvec *pairs, const char *key);
+
+/* End `cat_file`, if it runs. Private to lib/git/. */
+void repo_stop_cat_file(struct repo *repo);
 
 /* The path of `name` in the work tree's git directory; the caller frees it. */
 char *repo_git_path(const struct repo *repo, const char *name);

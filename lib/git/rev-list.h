@@ -34,4 +34,14 @@ int rev_list(const struct repo *repo, const struct rev_list_query *query,
 /* Append the commits at which a shallow clone's history is cut. */
 int rev_list_shallow_ends(const struct repo *repo, struct oid_list *ends);
 
+/*
+ * Rewrite a pathspec that the user typed in the current directory, so that it
+ * means the same at the top of the work tree, where we run git. The caller
+ * frees it.
+ */
+char *pathspec_from_top(const struct repo *repo, const char *pathspec);
+
+/* Return 0 if git accepts the pathspecs, or -1 after its message. */
+int pathspecs_check(const struct repo *repo, const struct strvec *pathspecs);
+
 #endif /* GIT_REV_LIST_H */

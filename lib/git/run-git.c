@@ -1,4 +1,7 @@
 #include "base/compat.h"
+#include "base/units.h"
+#include "git/orphans.h"
+#include "base/event.h"
 #include "base/file.h"
 #include "git/run-git.h"
 
@@ -17,18 +20,20 @@ static char *as_user_spells(const char *path)
 	return rest && *rest ? path_join(shown, rest) : xstrdup(path);
 }
 
-static void start_call(struct git_call *call, const struct repo *repo)
+/* How long git, or we, wait for somebody else's lock file. */
+#define LOCK_WAIT_SECONDS 4
+
+static struct git_call *start_call(const struct repo *repo)
 {
-	struct process *process = &call->process;
+	struct git_call *git = xcalloc(1, sizeof(*git));
+	struct process *process = &git->process;
 
 	process_init(process);
-	strbuf_init(&call->out);
-	strbuf_init(&call->err);
-	call->input = NULL;
-
+	strbuf_init(&git->in);
+	strbuf_init(&git->out);
+	strbuf_init(&git->err);
 	process->shielded = true;
 	strvec_push(&process->args, "git");
-	call->first_arg = process->args.nr;
 	strvec_pushl(&process->env, "GIT_INDEX_FILE", "GIT_PREFIX", NULL);
 	if (repo) {
 		char *git_dir = as_user_spells(repo->git_dir);
@@ -39,19 +44,27 @@ static void start_call(struct git_call *call, const struct repo *repo)
 		strvec_pushf(&process->env, "GIT_WORK_TREE=%s", repo->top);
 		free(git_dir);
 	}
+	return git;
 }
 
-void git_call_init_for_user(struct git_call *call, const struct repo *repo, ...)
+static void add_arguments(struct git_call *git, va_list ap)
 {
+	git->first_arg = git->process.args.nr;
+	strvec_vpushl(&git->process.args, ap);
+}
+
+struct git_call *git_new_for_user(const struct repo *repo, ...)
+{
+	struct git_call *git = start_call(repo);
 	va_list ap;
 
-	start_call(call, repo);
 	va_start(ap, repo);
-	strvec_vpushl(&call->process.args, ap);
+	add_arguments(git, ap);
 	va_end(ap);
+	return git;
 }
 
-void git_call_init(struct git_call *call, const struct repo *repo, ...)
+struct git_call *git_new(const struct repo *repo, ...)
 {
 	static const char *const settings[] = {
 		"core.hooksPath=/dev/null",
@@ -65,13 +78,13 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 	static const char *const timeouts[] = { "core.filesRefLockTimeout",
 						"core.packedRefsTimeout",
 						"reftable.lockTimeout" };
-	struct process *process = &call->process;
+	struct git_call *git = start_call(repo);
+	struct process *process = &git->process;
 	va_list ap;
 
-	start_call(call, repo);
 	strvec_pushl(&process->env, "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1",
 		     "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
-		     "GIT_ICASE_PATHSPECS", "GIT_FLUSH", NULL);
+		     "GIT_ICASE_PATHSPECS", "GIT_FLUSH", "GIT_DIFF_OPTS", NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		strvec_pushl(&process->args, "-c", settings[i], NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(timeouts); i++) {
@@ -79,27 +92,58 @@ void git_call_init(struct git_call *call, const struct repo *repo, ...)
 		strvec_pushf(&process->args, "%s=%d", timeouts[i],
 			     LOCK_WAIT_SECONDS * 1000);
 	}
-	call->first_arg = process->args.nr;
 	va_start(ap, repo);
-	strvec_vpushl(&process->args, ap);
+	add_arguments(git, ap);
 	va_end(ap);
+	return git;
 }
 
-void git_call_allow_globs(struct git_call *call)
+struct git_call *git_new_in(const struct work_tree *dir, ...)
 {
-	strvec_push(&call->process.env, "GIT_LITERAL_PATHSPECS");
+	struct git_call *git = git_new(
+		dir->repo, "-c", "submodule.recurse=false", "-c",
+		"core.safecrlf=false", "-c", "core.ignoreStat=false", NULL);
+	va_list ap;
+
+	git->dir = *dir;
+	if (dir->index) {
+		strvec_pushf(&git->process.env, "GIT_INDEX_FILE=%s",
+			     dir->index);
+		strvec_pushl(
+			&git->process.args, "-c", "core.sparseCheckout=false",
+			"-c", "index.sparse=false", "-c",
+			"core.splitIndex=false", "-c", "core.fsmonitor=", NULL);
+	}
+	va_start(ap, dir);
+	add_arguments(git, ap);
+	va_end(ap);
+	return git;
 }
 
-void git_call_forbid_fetching(struct git_call *call)
+void git_free(struct git_call *git)
+{
+	process_release(&git->process);
+	strbuf_release(&git->in);
+	strbuf_release(&git->out);
+	strbuf_release(&git->err);
+	free(git);
+}
+
+void git_allow_globs(struct git_call *git)
+{
+	strvec_push(&git->process.env, "GIT_LITERAL_PATHSPECS");
+}
+
+void git_forbid_fetching(struct git_call *git)
 {
 	/* A git that is too old for the first gets no protocol to fetch by. */
-	strvec_pushl(&call->process.env, "GIT_NO_LAZY_FETCH=1",
+	strvec_pushl(&git->process.env, "GIT_NO_LAZY_FETCH=1",
 		     "GIT_ALLOW_PROTOCOL=", NULL);
 }
 
-static int cannot_run(const struct git_call *call)
+static int cannot_run(const struct git_call *git)
 {
-	const char *dir = call->process.dir;
+	const char *dir = git->process.dir;
 
 	if (errno != ENOENT)
 		return error_errno("cannot run git");
@@ -110,137 +154,156 @@ static int cannot_run(const struct git_call *call)
 	return -1;
 }
 
-int git_call_try(struct git_call *call)
+static const char *subcommand(const struct git_call *git)
 {
-	int status = process_capture(&call->process, call->input, &call->out,
-				     &call->err);
-
-	return status < 0 ? cannot_run(call) : status;
-}
-
-static const char *subcommand(const struct git_call *call)
-{
-	char *const *arg = call->process.args.v + call->first_arg;
+	char *const *arg = git->process.args.v + git->first_arg;
 
 	while (arg[0] && arg[1] && **arg == '-')
 		arg += strcmp(*arg, "-c") ? 1 : 2;
 	return *arg ? *arg : "";
 }
 
-int git_call_failed(struct git_call *call)
+/* If git found the index locked, wait for that to end; true if it does. */
+static bool await_index(const struct git_call *git, double deadline)
 {
-	strbuf_trim(&call->err);
-	return error("'git %s' failed: %s", subcommand(call),
-		     call->err.len ? call->err.buf :
-				     tempfmt("exit %d", call->process.status));
+	if (!git->dir.repo || !git_takes_locks(subcommand(git)) ||
+	    !strstr(git->err.buf, "index.lock': File exists"))
+		return false;
+	while (clock_now() < deadline && !event_stop_is_urgent() &&
+	       !event_wait(NULL, 0, clock_now() + 0.02)) {
+		if (!repo_has_file(git->dir.repo, "index.lock"))
+			return true;
+	}
+	return false;
 }
 
-int git_call_run(struct git_call *call)
+int git_try(struct git_call *git)
 {
-	int status = git_call_try(call);
+	double deadline = clock_now() + LOCK_WAIT_SECONDS;
+	const struct work_tree *dir = &git->dir;
+	int status;
 
-	return status > 0 ? git_call_failed(call) : status;
+	do {
+		strbuf_reset(&git->out);
+		strbuf_reset(&git->err);
+		if (dir->state_dir &&
+		    orphans_watch_git(dir, subcommand(git), &git->process) < 0)
+			return -1;
+		status = process_capture(&git->process,
+					 git->in.len ? &git->in : NULL,
+					 &git->out, &git->err);
+		if (status < 0)
+			cannot_run(git);
+		if (dir->state_dir)
+			orphans_forget_git(dir->state_dir, &git->process);
+	} while (status > 0 && await_index(git, deadline));
+	return status;
 }
 
-int git_call_ask(struct git_call *call)
+int git_failed(struct git_call *git)
 {
-	int status = git_call_try(call);
+	strbuf_trim(&git->err);
+	return error("'git %s' failed: %s", subcommand(git),
+		     git->err.len ? git->err.buf :
+				    tempfmt("exit %d", git->process.status));
+}
+
+int git_run(struct git_call *git)
+{
+	int status = git_try(git);
+
+	return status > 0 ? git_failed(git) : status;
+}
+
+int git_ask(struct git_call *git)
+{
+	int status = git_try(git);
 
 	if (status < 0)
 		return -1;
-	return status > 1 ? git_call_failed(call) : !status;
+	return status > 1 ? git_failed(git) : !status;
 }
 
-static int server_start(struct git_server *server, struct git_call *call)
+int git_finish(struct git_call *git)
 {
-	call->process.in = call->process.out = STREAM_PIPE;
-	if (process_start(&call->process) < 0)
-		return cannot_run(call);
-	server->process = call->process;
-	process_init(&call->process);
-	strbuf_init(&server->answer);
+	return git_finish_any(git) < 0 ? -1 : 0;
+}
+
+int git_finish_with(struct git_call *git, const struct strvec *items)
+{
+	strvec_join(items, '\0', &git->in);
+	if (git->in.len)
+		return git_finish(git);
+	git_free(git);
 	return 0;
 }
 
-int git_server_ask(struct git_server *server, struct git_call *call,
-		   const char *request, git_answer_fn *is_complete)
+int git_finish_oid(struct git_call *git, struct oid *oid)
 {
-	const struct process *git = &server->process;
-	int ret = git->pid > 0 ? 0 : server_start(server, call);
+	int ret = git_run(git);
 
-	git_call_release(call);
-	if (ret < 0)
-		return -1;
-	strbuf_reset(&server->answer);
-	if (!fd_write_all(git->in_pipe, request, strlen(request))) {
-		while (fd_read_some(git->out_pipe, &server->answer) > 0) {
-			if (is_complete(&server->answer))
-				return 1;
-		}
-	}
-	git_server_stop(server);
-	return 0;
-}
-
-void git_server_stop(struct git_server *server)
-{
-	if (server->process.pid <= 0)
-		return;
-	process_release(&server->process);
-	process_wait(&server->process);
-	server->process.pid = 0;
-	strbuf_release(&server->answer);
-}
-
-void git_call_release(struct git_call *call)
-{
-	process_release(&call->process);
-	strbuf_release(&call->out);
-	strbuf_release(&call->err);
-}
-
-int git_call_finish_text(struct git_call *call, struct strbuf *out)
-{
-	int ret = git_call_run(call);
-
-	strbuf_add(out, call->out.buf, call->out.len);
-	git_call_release(call);
+	if (!ret && !oid_parse(oid, git->out.buf))
+		ret = error("git printed '%s' for an id", git->out.buf);
+	git_free(git);
 	return ret;
 }
 
-int git_call_finish_list(struct git_call *call, char separator,
-			 struct strvec *items)
+int git_finish_text(struct git_call *git, struct strbuf *out)
 {
-	int ret = git_call_run(call);
+	int ret = git_run(git);
 
-	strvec_split(items, call->out.buf, call->out.len, separator);
-	git_call_release(call);
+	strbuf_add(out, git->out.buf, git->out.len);
+	git_free(git);
 	return ret;
 }
 
-int git_call_finish_any(struct git_call *call)
+int git_finish_list(struct git_call *git, char separator, struct strvec *items)
 {
-	int ret = git_call_run(call) < 0 ? -1 : call->out.len > 0;
+	int ret = git_run(git);
 
-	git_call_release(call);
+	strvec_split(items, git->out.buf, git->out.len, separator);
+	git_free(git);
 	return ret;
 }
 
-int git_call_finish_ask(struct git_call *call)
+int git_finish_any(struct git_call *git)
 {
-	int ret = git_call_ask(call);
+	int ret = git_run(git) < 0 ? -1 : git->out.len > 0;
 
-	git_call_release(call);
+	git_free(git);
 	return ret;
 }
 
-int git_call_finish_quietly(struct git_call *call, char separator,
-			    struct strvec *items)
+int git_finish_ask(struct git_call *git)
 {
-	int status = git_call_try(call);
+	int ret = git_ask(git);
+
+	git_free(git);
+	return ret;
+}
+
+int git_finish_quietly(struct git_call *git, char separator,
+		       struct strvec *items)
+{
+	int status = git_try(git);
 
 	if (items)
-		strvec_split(items, call->out.buf, call->out.len, separator);
-	git_call_release(call);
+		strvec_split(items, git->out.buf, git->out.len, separator);
+	git_free(git);
 	return status;
+}
+
+int git_finish_config(struct git_call *git, struct strvec *pairs)
+{
+	int found = git_ask(git);
+
+	for (const char *at = git->out.buf; found > 0 && *at;
+	     at += strlen(at) + 1) {
+		size_t len = strcspn(at, "\n");
+
+		strvec_take(pairs, xstrndup(at, len));
+		strvec_push(pairs, at[len] ? at + len + 1 : "true");
+	}
+	git_free(git);
+	return found < 0 ? -1 : 0;
 }

@@ -1,32 +1,31 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "git/scratch-commit.h"
+#include "git/run-git.h"
 
 int scratch_diff(const struct work_tree *dir, const struct oid *from,
 		 const struct oid *to, struct strbuf *patch)
 {
-	struct git_call call;
+	struct git_call *git = git_new_in(
+		dir, "-c", "core.quotePath=true", "-c",
+		"diff.suppressBlankEmpty=false", "diff-tree", "-r", "-p", "-U3",
+		"--binary", "--full-index", "-M", "-l1000",
+		"--indent-heuristic", "--diff-algorithm=myers", "--no-ext-diff",
+		"--no-textconv", "--no-color", "--ignore-submodules=none",
+		"--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
+		from->hex, to->hex, "--", NULL);
 
-	work_tree_call(&call, dir, "-c", "core.quotePath=true", "-c",
-		       "diff.suppressBlankEmpty=false", "diff-tree", "-r", "-p",
-		       "-U3", "--binary", "--full-index", "-M", "-l1000",
-		       "--indent-heuristic", "--diff-algorithm=myers",
-		       "--no-ext-diff", "--no-textconv", "--no-color",
-		       "--ignore-submodules=none", "--submodule=short",
-		       "--src-prefix=a/", "--dst-prefix=b/", from->hex, to->hex,
-		       "--", NULL);
-	strvec_push(&call.process.env, "GIT_DIFF_OPTS");
-	return git_call_finish_text(&call, patch);
+	return git_finish_text(git, patch);
 }
 
 int scratch_apply(const struct work_tree *dir, const struct strbuf *patch)
 {
-	struct git_call call;
+	struct git_call *git = git_new_in(dir, "apply", "--cached",
+					  "--whitespace=nowarn",
+					  "--no-ignore-whitespace", NULL);
 
-	work_tree_call(&call, dir, "apply", "--cached", "--whitespace=nowarn",
-		       "--no-ignore-whitespace", NULL);
-	call.input = patch;
-	return work_tree_finish(dir, &call);
+	strbuf_add(&git->in, patch->buf, patch->len);
+	return git_finish(git);
 }
 
 /* A commit under our own name. The parents and the date may be NULL. */
@@ -36,12 +35,11 @@ static int commit_tree(const struct work_tree *dir, const struct oid *tree,
 		       const char *date, struct oid *commit)
 {
 	static const char *const roles[] = { "AUTHOR", "COMMITTER" };
-	struct git_call call;
-	struct strvec *args = &call.process.args, *env = &call.process.env;
+	struct git_call *git = git_new_in(
+		dir, "-c", "i18n.commitEncoding=UTF-8", "commit-tree",
+		"--no-gpg-sign", "-m", subject, tree->hex, NULL);
+	struct strvec *args = &git->process.args, *env = &git->process.env;
 
-	work_tree_call(&call, dir, "-c", "i18n.commitEncoding=UTF-8",
-		       "commit-tree", "--no-gpg-sign", "-m", subject, tree->hex,
-		       NULL);
 	if (parent)
 		strvec_pushl(args, "-p", parent->hex, NULL);
 	if (second_parent)
@@ -52,46 +50,36 @@ static int commit_tree(const struct work_tree *dir, const struct oid *tree,
 		if (date)
 			strvec_pushf(env, "GIT_%s_DATE=%s", roles[i], date);
 	}
-	return work_tree_finish_oid(dir, &call, commit);
+	return git_finish_oid(git, commit);
 }
 
 int scratch_would_apply(const struct work_tree *dir, const struct strbuf *patch,
 			bool reverse)
 {
-	struct git_call call;
+	struct git_call *git = git_new_in(dir, "apply", "--cached", "--check",
+					  "--whitespace=nowarn",
+					  reverse ? "--reverse" : NULL, NULL);
 	int status;
 
-	work_tree_call(&call, dir, "apply", "--cached", "--check",
-		       "--whitespace=nowarn", reverse ? "--reverse" : NULL,
-		       NULL);
-	call.input = patch;
-	status = git_call_try(&call);
-	git_call_release(&call);
+	strbuf_add(&git->in, patch->buf, patch->len);
+	status = git_finish_quietly(git, 0, NULL);
 	return status < 0 ? -1 : !status;
 }
 
 int commits_list_twins(const struct repo *repo, const struct oid *commit,
 		       const struct oid_list *others, struct oid_list *twins)
 {
-	struct strbuf patches = STRBUF_INIT;
+	struct git_call *diff = git_new(repo, "diff-tree", "--patch", "--stdin",
+					NULL);
+	struct git_call *git = git_new(repo, "patch-id", "--stable", NULL);
 	struct strvec ids = STRVEC_INIT;
-	struct git_call call;
 	int ret;
 
-	git_call_init(&call, repo, "diff-tree", "--patch", "--stdin", NULL);
-	strbuf_addf(&patches, "%s\n", commit->hex);
+	strbuf_addf(&diff->in, "%s\n", commit->hex);
 	for (size_t i = 0; i < others->nr; i++)
-		strbuf_addf(&patches, "%s\n", others->v[i].hex);
-	call.input = &patches;
-	ret = git_call_run(&call);
-	strbuf_release(&patches);
-	strbuf_add(&patches, call.out.buf, call.out.len);
-	git_call_release(&call);
-	if (!ret) {
-		git_call_init(&call, repo, "patch-id", "--stable", NULL);
-		call.input = &patches;
-		ret = git_call_finish_list(&call, '\n', &ids);
-	}
+		strbuf_addf(&diff->in, "%s\n", others->v[i].hex);
+	ret = git_finish_text(diff, &git->in);
+	ret |= git_finish_list(git, '\n', &ids);
 	/* Each commit that has a patch gives "<the patch's id> <its own>". */
 	for (size_t i = 1; i < ids.nr && has_suffix(ids.v[0], commit->hex);
 	     i++) {
@@ -103,7 +91,6 @@ int commits_list_twins(const struct repo *repo, const struct oid *commit,
 			oid_list_push(twins, &twin);
 	}
 	strvec_release(&ids);
-	strbuf_release(&patches);
 	return ret;
 }
 
@@ -127,20 +114,21 @@ int stash_commit_tree(const struct work_tree *dir, const struct oid *tree,
 
 int stash_create_ref(const struct work_tree *dir, const struct oid *stash)
 {
-	return work_tree_git(dir, "update-ref",
-			     tempfmt(STASH_REF_PREFIX "%s", stash->hex),
-			     stash->hex, NULL);
+	return git_finish(git_new_in(dir, "update-ref",
+				     tempfmt(STASH_REF_PREFIX "%s", stash->hex),
+				     stash->hex, NULL));
 }
 
 int stash_delete_ref(const struct work_tree *dir, const struct oid *stash)
 {
-	return work_tree_git(dir, "update-ref", "-d",
-			     tempfmt(STASH_REF_PREFIX "%s", stash->hex), NULL);
+	return git_finish(git_new_in(dir, "update-ref", "-d",
+				     tempfmt(STASH_REF_PREFIX "%s", stash->hex),
+				     NULL));
 }
 
 int stash_store(const struct work_tree *dir, const struct oid *stash)
 {
 	/* If it is on top already, git adds no second entry. */
-	return work_tree_git(dir, "stash", "store", "-m", STASH_MESSAGE,
-			     stash->hex, NULL);
+	return git_finish(git_new_in(dir, "stash", "store", "-m", STASH_MESSAGE,
+				     stash->hex, NULL));
 }

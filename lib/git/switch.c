@@ -1,29 +1,38 @@
 #include "base/compat.h"
+#include "git/commit.h"
 #include "base/file.h"
 #include "git/switch.h"
+#include "git/run-git.h"
 
-/* Git passes over a filter that fails, and writes the file unfiltered. */
-static int start_checkout(struct git_call *call, const struct work_tree *dir)
+/*
+ * A git that writes files, or NULL after a message. By itself it passes over a
+ * filter that fails, and writes the file unfiltered.
+ */
+static struct git_call *new_checkout(const struct work_tree *dir)
 {
-	const struct repo_settings *settings = NULL;
-	struct strvec *args = &call->process.args;
+	const struct strvec *settings = &dir->repo->settings;
+	struct git_call *git;
 
-	if (dir->needs_filters && !(settings = settings_get(dir->repo)))
-		return -1;
-	work_tree_call(call, dir, NULL);
-	for (size_t i = 0; settings && i < settings->smudging.nr; i++) {
-		const char *name = settings->smudging.v[i];
+	if (dir->needs_filters && repo_read_settings(dir->repo) < 0)
+		return NULL;
+	git = git_new_in(dir, NULL);
+	for (size_t i = 0; dir->needs_filters && i < settings->nr; i += 2) {
+		const char *key = settings->v[i], *kind = strrchr(key, '.'),
+			   *clean;
+		const char *filter = tempfmt("%.*s", (int)(kind - key), key);
 
-		if (strchr(name, '='))
+		if (!*settings->v[i + 1] || strchr(key, '=') ||
+		    (strcmp(kind, ".smudge") && strcmp(kind, ".process")))
 			continue;
-		strvec_pushl(args, "-c",
-			     tempfmt("filter.%s.required=true", name), NULL);
-		if (!strvec_contains(&settings->cleaning, name))
-			strvec_pushl(args, "-c",
-				     tempfmt("filter.%s.clean=cat", name),
-				     NULL);
+		strvec_pushl(&git->process.args, "-c",
+			     tempfmt("%s.required=true", filter), NULL);
+		if (!(clean = pairs_get(settings,
+					tempfmt("%s.clean", filter))) ||
+		    !*clean)
+			strvec_pushl(&git->process.args, "-c",
+				     tempfmt("%s.clean=cat", filter), NULL);
 	}
-	return 0;
+	return git;
 }
 
 static enum switch_result try_switch(const struct work_tree *dir,
@@ -31,27 +40,23 @@ static enum switch_result try_switch(const struct work_tree *dir,
 				     const struct oid *commit,
 				     struct strbuf *words)
 {
-	struct git_call call;
+	struct git_call *git = new_checkout(dir);
 	int status;
 
-	if (start_checkout(&call, dir) < 0)
+	if (!git)
 		return SWITCH_ERROR;
-	strvec_pushl(&call.process.args, "checkout", "--quiet",
-		     "--no-overwrite-ignore", NULL);
-	if (branch)
-		strvec_pushl(&call.process.args, "--ignore-other-worktrees",
-			     "--no-guess", branch, "--", NULL);
-	else
-		strvec_pushl(&call.process.args, "--detach", commit->hex, "--",
-			     NULL);
-	call.process.dir = cwd;
-	status = work_tree_try(dir, &call);
+	strvec_pushl(&git->process.args, "checkout", "--quiet",
+		     "--no-overwrite-ignore", "--ignore-other-worktrees",
+		     branch ? "--no-guess" : "--detach",
+		     branch ? branch : commit->hex, "--", NULL);
+	git->process.dir = cwd;
+	status = git_try(git);
 	strbuf_reset(words);
-	strbuf_addstr(words, call.err.buf);
+	strbuf_addstr(words, git->err.buf);
 	strbuf_trim(words);
 	if (status > 0 && !words->len)
 		strbuf_addf(words, "git ended with status %d", status);
-	git_call_release(&call);
+	git_free(git);
 	if (status)
 		return status < 0 ? SWITCH_ERROR : SWITCH_FAILED;
 	return words->len ? SWITCH_WARNED : SWITCH_DONE;
@@ -65,9 +70,9 @@ static bool can_be_checked_out(const char *branch)
 
 static int attach_head(const struct work_tree *dir, const char *branch)
 {
-	return work_tree_git(dir, "symbolic-ref", "-m",
-			     "bisectx: return to the branch", "HEAD",
-			     tempfmt("refs/heads/%s", branch), NULL);
+	return git_finish(git_new_in(dir, "symbolic-ref", "-m",
+				     "bisectx: return to the branch", "HEAD",
+				     tempfmt("refs/heads/%s", branch), NULL));
 }
 
 /*
@@ -102,82 +107,101 @@ enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 	return result;
 }
 
-int switch_is_detached(const struct work_tree *dir)
-{
-	struct git_call call;
-	int attached;
+/* More paths than this may not fit on a command line. */
+#define MOST_PATHS 2000
 
-	work_tree_call(&call, dir, "symbolic-ref", "--quiet", "HEAD", NULL);
-	attached = git_call_finish_ask(&call);
-	return attached < 0 ? -1 : !attached;
+static bool discard(struct strbuf *out, void *unused UNUSED)
+{
+	strbuf_reset(out);
+	return true;
+}
+
+/* "git archive" reads and filters files as a checkout does, but writes none. */
+int switch_lacks_files(const struct work_tree *dir, const struct oid *commit,
+		       const struct changes *changes)
+{
+	struct git_call *git = new_checkout(dir);
+	int ret;
+
+	if (!git)
+		return -1;
+	strvec_pushl(&git->process.args, "archive", commit->hex, "--", NULL);
+	for (size_t i = 0; changes->nr <= MOST_PATHS && i < changes->nr; i++) {
+		if (changes->v[i].to.mode)
+			strvec_push(&git->process.args, changes->v[i].path);
+	}
+	git->process.consume = discard;
+	ret = git_try(git);
+	if (ret > 0)
+		ret = !git->process.signal;
+	git_free(git);
+	/* A partial clone that cannot fetch one of them fails here instead. */
+	for (size_t i = 0; ret > 0 && i < changes->nr; i++) {
+		const struct version *file = &changes->v[i].to;
+
+		if (file->mode && file->mode != MODE_GITLINK &&
+		    commit_read_blob(dir->repo, file->oid.hex, NULL) < 0)
+			ret = -1;
+	}
+	return ret;
 }
 
 int switch_fill(const struct work_tree *dir)
 {
-	struct git_call call;
+	struct git_call *git = new_checkout(dir);
 
-	if (start_checkout(&call, dir) < 0)
+	if (!git)
 		return -1;
-	strvec_pushl(&call.process.args, "read-tree", "--reset", "-u", "HEAD",
+	strvec_pushl(&git->process.args, "read-tree", "--reset", "-u", "HEAD",
 		     NULL);
-	return work_tree_finish(dir, &call);
+	return git_finish(git);
 }
 
 int switch_would_lose_commits(const struct work_tree *dir,
 			      const struct oid *kept)
 {
-	struct git_call call;
-
-	work_tree_call(&call, dir, "rev-list", "--max-count=1", "HEAD", "--not",
-		       "--ignore-missing", "--glob=refs/*", kept->hex, "--",
-		       NULL);
-	return git_call_finish_any(&call);
+	return git_finish_any(git_new_in(
+		dir, "rev-list", "--max-count=1", "HEAD", "--not",
+		"--ignore-missing", "--glob=refs/*", kept->hex, "--", NULL));
 }
 
 int switch_head_only(const struct work_tree *dir, const struct oid *commit)
 {
-	return work_tree_git(dir, "update-ref", "--no-deref", "-m",
-			     "bisectx: move HEAD, and no file", "HEAD",
-			     commit->hex, NULL);
+	return git_finish(git_new_in(dir, "update-ref", "--no-deref", "-m",
+				     "bisectx: move HEAD, and no file", "HEAD",
+				     commit->hex, NULL));
 }
 
 int switch_file_contents(const struct work_tree *dir, const char *path,
 			 const struct oid *blob, struct strbuf *out)
 {
-	struct git_call call;
-	int status;
+	struct git_call *git = git_new_in(dir, "cat-file", "--filters",
+					  tempfmt("--path=%s", path), blob->hex,
+					  NULL);
+	int status = git_try(git);
 
-	work_tree_call(&call, dir, "cat-file", "--filters",
-		       tempfmt("--path=%s", path), blob->hex, NULL);
-	status = git_call_try(&call);
-	strbuf_add(out, call.out.buf, call.out.len);
-	git_call_release(&call);
+	strbuf_add(out, git->out.buf, git->out.len);
+	git_free(git);
 	return status ? -1 : 0;
 }
 
 int hook_exists(struct repo *repo)
 {
-	const struct repo_settings *settings = settings_get(repo);
-
-	if (!settings)
+	if (repo_read_settings(repo) < 0)
 		return -1;
-	return settings->has_hook_command || !access(settings->hook_file, X_OK);
+	/* That is the event of a hook in the configuration. */
+	return strvec_contains(&repo->settings, "post-checkout") ||
+	       !access(repo->hook_file, X_OK);
 }
 
 int hook_run(const struct work_tree *dir, const struct oid *from,
 	     const struct oid *to, struct strbuf *output)
 {
-	struct strvec *args;
-	struct git_call call;
-	struct oid old = *from;
+	struct git_call *git = git_new_for_user(dir->repo, NULL);
+	struct strvec *args = &git->process.args;
 	int status;
 
-	if (!oid_is_set(&old)) {
-		old = *to;
-		memset(old.hex, '0', strlen(old.hex));
-	}
-	git_call_init_for_user(&call, dir->repo, NULL);
-	args = &call.process.args;
+	git->dir = *dir;
 	/* Before 2.36 there is no "git hook", and a hook can only be a file. */
 	if (git_is_at_least("2.36")) {
 		strvec_pushl(args, "hook", "run", "--ignore-missing",
@@ -185,17 +209,21 @@ int hook_run(const struct work_tree *dir, const struct oid *from,
 	} else {
 		strvec_release(args);
 		strvec_pushl(args, SHELL_PATH, "-c", "\"$0\" \"$@\"",
-			     settings_get(dir->repo)->hook_file, NULL);
+			     dir->repo->hook_file, NULL);
 	}
-	strvec_pushl(args, old.hex, to->hex, "1", NULL);
+	strvec_pushl(args,
+		     oid_is_set(from) ?
+			     from->hex :
+			     tempfmt("%0*d", (int)strlen(to->hex), 0),
+		     to->hex, "1", NULL);
 	/* Git names the repository to a hook only if it cannot be found. */
 	if (path_exists(tempfmt("%s/.git", dir->repo->top)))
-		strvec_pushl(&call.process.env, "GIT_DIR", "GIT_WORK_TREE",
+		strvec_pushl(&git->process.env, "GIT_DIR", "GIT_WORK_TREE",
 			     NULL);
-	call.process.shielded = false;
-	status = work_tree_try(dir, &call);
-	strbuf_addstr(output, call.out.buf);
-	strbuf_addstr(output, call.err.buf);
-	git_call_release(&call);
+	git->process.shielded = false;
+	status = git_try(git);
+	strbuf_addstr(output, git->out.buf);
+	strbuf_addstr(output, git->err.buf);
+	git_free(git);
 	return status;
 }

@@ -1,7 +1,7 @@
 #ifndef GIT_SWITCH_H
 #define GIT_SWITCH_H
 
-#include "git/work-tree.h"
+#include "git/change.h"
 
 /* Moving HEAD, and the hook that follows a move. */
 
@@ -19,8 +19,12 @@ enum switch_result {
 enum switch_result switch_to(const struct work_tree *dir, const char *branch,
 			     const struct oid *commit, struct strbuf *words);
 
-/* Whether HEAD is on no branch: 1 or 0, or -1. */
-int switch_is_detached(const struct work_tree *dir);
+/*
+ * Whether git cannot make a file that `changes` lead to in `commit`, as its
+ * object is lost or its filter fails: 1 or 0, or -1 after a message.
+ */
+int switch_lacks_files(const struct work_tree *dir, const struct oid *commit,
+		       const struct changes *changes);
 
 /* Give a new, empty worktree its index and its files. */
 int switch_fill(const struct work_tree *dir);

@@ -37,17 +37,16 @@ int tag_list_read(struct tag_list *list, const struct repo *repo,
 		  const char *glob, const struct oid *tip)
 {
 	struct strvec lines = STRVEC_INIT;
-	struct git_call call;
+	struct git_call *git = git_new(repo, "-c", "versionsort.suffix=-",
+				       "tag", "--list", "--no-column",
+				       "--sort=-version:refname", FORMAT, NULL);
 	int ret;
 
-	git_call_init(&call, repo, "-c", "versionsort.suffix=-", "tag",
-		      "--list", "--no-column", "--sort=-version:refname",
-		      FORMAT, NULL);
 	if (tip)
-		strvec_pushf(&call.process.args, "--merged=%s", tip->hex);
+		strvec_pushf(&git->process.args, "--merged=%s", tip->hex);
 	if (glob)
-		strvec_pushl(&call.process.args, "--", glob, NULL);
-	ret = git_call_finish_list(&call, '\n', &lines);
+		strvec_pushl(&git->process.args, "--", glob, NULL);
+	ret = git_finish_list(git, '\n', &lines);
 	for (size_t i = 0; i < lines.nr; i++)
 		take_line(list, lines.v[i]);
 	ARRAY_SORT(list->v, list->nr, newest_first);
@@ -65,102 +64,46 @@ void tag_list_release(struct tag_list *list)
 
 #define CLOCK_SKEW (24 * 60 * 60)
 
-/* On one commit, the highest version is first. */
-static int oldest_first(const void *one, const void *other)
+/* Append the commits that lead from `commit` to any of `tags`, oldest first. */
+static int list_descendants(const struct repo *repo,
+			    const struct commit_info *commit,
+			    const struct tag_list *tags, struct strvec *ids)
 {
-	const struct tag *a = one, *b = other;
+	struct git_call *git = git_new(repo, "rev-list", "--ancestry-path",
+				       "--date-order", "--reverse", "--stdin",
+				       NULL);
 
-	if (a->time != b->time)
-		return a->time < b->time ? -1 : 1;
-	return a->rank < b->rank ? -1 : a->rank > b->rank;
-}
-
-/* Keep the releases from `since` on. Returns whether there was any at all. */
-static bool keep_releases(struct tag_list *tags, int64_t since)
-{
-	size_t kept = 0;
-	bool any = false;
-
+	strbuf_addf(&git->in, "^%s\n", commit->oid.hex);
 	for (size_t i = 0; i < tags->nr; i++) {
-		bool is_release = strpbrk(tags->v[i].name, "0123456789");
-
-		any |= is_release;
-		if (is_release && tags->v[i].time >= since)
-			tags->v[kept++] = tags->v[i];
-		else
-			free(tags->v[i].name);
+		if (tags->v[i].time >= commit->time - CLOCK_SKEW)
+			strbuf_addf(&git->in, "%s\n", tags->v[i].commit.hex);
 	}
-	tags->nr = kept;
-	ARRAY_SORT(tags->v, tags->nr, oldest_first);
-	return any;
-}
-
-/* Add the commits that lead from `commit` to any of `tips`, oldest first. */
-static int list_descendants(const struct repo *repo, const struct oid *commit,
-			    const struct tag *tips, size_t nr,
-			    struct strset *ids)
-{
-	struct strbuf input = STRBUF_INIT;
-	struct strvec lines = STRVEC_INIT;
-	struct git_call call;
-	int ret;
-
-	strbuf_addf(&input, "^%s\n", commit->hex);
-	for (size_t i = 0; i < nr; i++)
-		strbuf_addf(&input, "%s\n", tips[i].commit.hex);
-	git_call_init(&call, repo, "rev-list", "--ancestry-path",
-		      "--date-order", "--reverse", "--stdin", NULL);
-	call.input = &input;
-	ret = git_call_finish_list(&call, '\n', &lines);
-	for (size_t i = 0; i < lines.nr; i++)
-		strset_add(ids, lines.v[i]);
-	strvec_release(&lines);
-	strbuf_release(&input);
-	return ret;
-}
-
-/* The name of the release whose commit is first among `ids`, or NULL. */
-static const char *first_among(const struct tag_list *releases,
-			       const struct strset *ids)
-{
-	const char *name = NULL;
-	size_t first = STRSET_ABSENT;
-
-	for (size_t i = 0; i < releases->nr; i++) {
-		size_t place = strset_find(ids, releases->v[i].commit.hex);
-
-		if (place < first) {
-			first = place;
-			name = releases->v[i].name;
-		}
-	}
-	return name;
+	return git_finish_list(git, '\n', ids);
 }
 
 int release_find_first(const struct repo *repo,
 		       const struct commit_info *commit, char **name)
 {
-	struct tag_list releases = { 0 };
-	struct strset ids = STRSET_INIT;
-	int ret = tag_list_read(&releases, repo, NULL, NULL);
-	bool any = keep_releases(&releases, commit->time - CLOCK_SKEW);
-	const char *found;
-	size_t tried = 0;
+	struct tag_list tags = { 0 };
+	struct strvec ids = STRVEC_INIT;
+	const struct tag *first = NULL;
+	int ret = tag_list_read(&tags, repo, "*[0-9]*", NULL);
 
-	strset_add(&ids, commit->oid.hex);
-	/* Releases of other branches come in between, so try ever more. */
-	while (!(found = first_among(&releases, &ids)) && !ret &&
-	       tried < releases.nr) {
-		size_t nr = 3 * tried + 1;
+	strvec_push(&ids, commit->oid.hex);
+	if (!ret && tags.nr)
+		ret = list_descendants(repo, commit, &tags, &ids) < 0 ? -1 : 1;
+	for (size_t i = 0; !first && i < ids.nr; i++) {
+		/* On one commit, take the highest version. */
+		for (size_t j = 0; j < tags.nr; j++) {
+			const struct tag *tag = &tags.v[j];
 
-		if (nr > releases.nr - tried)
-			nr = releases.nr - tried;
-		ret = list_descendants(repo, &commit->oid, releases.v + tried,
-				       nr, &ids);
-		tried += nr;
+			if (!strcmp(tag->commit.hex, ids.v[i]) &&
+			    (!first || tag->rank < first->rank))
+				first = tag;
+		}
 	}
-	*name = xstrdup_or_null(found);
-	strset_release(&ids);
-	tag_list_release(&releases);
-	return ret < 0 ? -1 : any;
+	*name = first ? xstrdup(first->name) : NULL;
+	strvec_release(&ids);
+	tag_list_release(&tags);
+	return ret;
 }

@@ -30,8 +30,7 @@ void tag_list_release(struct tag_list *list);
  * repository has any release, or -1 after a message.
  *
  * Tags on commits that are over a day older than `commit` are not looked at, as
- * in "git describe --contains". Unlike that, this walks only the history
- * between `commit` and the next few releases.
+ * in "git describe --contains".
  */
 int release_find_first(const struct repo *repo,
 		       const struct commit_info *commit, char **name);

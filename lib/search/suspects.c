@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "git/change.h"
 #include "git/commit-files.h"
-#include "git/pathspec.h"
 #include "git/rev-list.h"
 #include "judge/file-kind.h"
 #include "search/search.h"

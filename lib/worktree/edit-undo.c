@@ -1,8 +1,5 @@
 #include "base/compat.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/text.h"
-#include "git/commit.h"
 #include "worktree/worktree-internal.h"
 
 /* The fingerprint, as a temporary string; or NULL after a message. */
@@ -58,7 +55,7 @@ static int save_file(struct tree *tree, const struct undo *edit, size_t nr)
 {
 	const char *path = path_temp(tree->top, edit->paths.v[nr]);
 	const char *saved = undo_saved_path(tree, edit, nr);
-	const char *copy = path_temp(tree->state->scratch, "copy");
+	const char *copy = path_temp(tree->state_dir, "scratch/copy");
 	int ret;
 
 	if (dir_create_leading(saved) < 0 || dir_create_leading(copy) < 0 ||
@@ -74,52 +71,37 @@ static int save_file(struct tree *tree, const struct undo *edit, size_t nr)
 		     0;
 }
 
-/* In a claimed tree, git can restore any file but the user's untracked ones. */
-static bool is_irreplaceable(const struct tree *tree, const struct undo *edit)
+struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths)
 {
-	bool irreplaceable = !tree->state->active;
-	struct owners owners;
+	struct undo entry = { .kind = UNDO_EDIT }, *edit;
+	const struct owners owners = owners_read(tree);
+	struct strvec *before = arena_list(tree);
+	struct strset *all = arena_set(tree);
+	int ret;
 
-	owners_read(&owners, tree);
-	for (size_t i = 0; i < edit->paths.nr; i++)
-		irreplaceable |= *edit->paths.v[i] == '/' ||
-				 !owners_is_product(&owners, edit->paths.v[i]);
-	owners_release(&owners);
-	return irreplaceable;
-}
+	for (size_t i = 0; i < paths->nr; i++)
+		paths_add_with_leading(all, paths->v[i]);
+	if ((tree->repo &&
+	     commit_lookup(tree->repo, "HEAD", &entry.commit) < 0) ||
+	    fingerprint_all(tree, &all->items, before) < 0)
+		return NULL;
+	entry.paths = all->items;
+	entry.before = *before;
+	/* In a claimed tree, git can restore all but the user's untracked
+	 * files. */
+	for (size_t i = 0; i < entry.paths.nr; i++)
+		entry.irreplaceable |=
+			!tree->state->active || *entry.paths.v[i] == '/' ||
+			!owners_is_product(&owners, entry.paths.v[i]);
+	if (!(edit = undo_add(tree, &entry)))
+		return NULL;
 
-static int save_files(struct tree *tree, const struct undo *edit)
-{
-	int ret = edit->irreplaceable ? undo_sync(tree) : 0;
-
+	ret = edit->irreplaceable ? undo_sync(tree) : 0;
 	for (size_t i = 0; !ret && i < edit->paths.nr; i++) {
 		if (fingerprint_is_file(edit->before.v[i]))
 			ret = save_file(tree, edit, i);
 	}
-	return ret;
-}
-
-struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths)
-{
-	struct strset all = STRSET_INIT;
-	struct strvec before = STRVEC_INIT;
-	struct oid head = { "" };
-	struct undo *edit = NULL;
-
-	for (size_t i = 0; i < paths->nr; i++)
-		paths_add_with_leading(&all, paths->v[i]);
-	if ((!tree->repo || commit_lookup(tree->repo, "HEAD", &head) >= 0) &&
-	    !fingerprint_all(tree, &all.items, &before)) {
-		edit = undo_new(UNDO_EDIT, NULL);
-		edit->commit = head;
-		edit->before = before;
-		strvec_append(&edit->paths, &all.items);
-		edit->irreplaceable = is_irreplaceable(tree, edit);
-	}
-	strset_release(&all);
-	if (!edit || undo_save(tree, edit) < 0)
-		return NULL;
-	if (!save_files(tree, edit))
+	if (!ret)
 		return edit;
 	(void)edit_undo(tree, edit_count(tree) - 1);
 	return NULL;
@@ -128,7 +110,6 @@ struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths)
 enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
 				   enum edit_outcome outcome)
 {
-	files_remove_scratch(tree);
 	for (size_t i = 0; i < edit->paths.nr; i++)
 		files_forget_bytecode(tree, edit->paths.v[i]);
 	if (fingerprint_all(tree, &edit->paths, &edit->after) < 0 ||
@@ -295,8 +276,8 @@ bool edit_was_undone(const struct tree *tree, size_t count)
 }
 
 struct overwritten {
-	struct strset paths, seen;
-	struct strvec found;
+	struct strset *paths, *seen;
+	struct strvec *found;
 };
 
 static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
@@ -304,20 +285,19 @@ static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
 	struct overwritten *search = data;
 
 	for (size_t i = 0; i < edit->after.nr; i++) {
-		const char *path = edit->paths.v[i], *ours = edit->after.v[i];
-		const char *print;
+		const char *path = edit->paths.v[i], *ours = edit->after.v[i],
+			   *print;
+		size_t seen = search->seen->items.nr;
 
-		if (strset_contains(&search->seen, path))
-			continue;
-		strset_add(&search->seen, path);
-		if (!paths_cover(&search->paths, path) ||
+		if (strset_add(search->seen, path) < seen ||
+		    !paths_cover(search->paths, path) ||
 		    !fingerprint_is_file(ours))
 			continue;
 		if (!(print = fingerprint_of(tree, path)))
 			return -1;
 		if (!fingerprint_is_file(print) ||
 		    strcmp(strchr(print, ' '), strchr(ours, ' ')))
-			strvec_push(&search->found, path);
+			strvec_push(search->found, path);
 	}
 	return 0;
 }
@@ -325,31 +305,27 @@ static int find_overwritten(struct tree *tree, struct undo *edit, void *data)
 int edit_list_overwritten(struct tree *tree, const struct strvec *paths,
 			  struct strvec *changed)
 {
-	struct overwritten search = { .paths = STRSET_INIT };
-	struct strset ignored = STRSET_INIT;
-	int ret;
+	struct overwritten search = { arena_set(tree), arena_set(tree),
+				      arena_list(tree) };
+	const struct strset *ignored = NULL;
 
 	for (size_t i = 0; i < paths->nr; i++) {
 		const char *path = paths->v[i];
 		int len = (int)strlen(path) - has_suffix(path, "/");
 
-		strset_add(&search.paths, tempfmt("%.*s", len, path));
+		strset_add(search.paths, tempfmt("%.*s", len, path));
 	}
-	ret = undo_each(tree, UNDO_EDIT, find_overwritten, &search);
-	if (!ret && search.found.nr)
-		ret = file_list_ignored(tree, &ignored);
-	for (size_t i = 0; i < search.found.nr; i++) {
-		const char *path = search.found.v[i];
+	if (undo_each(tree, UNDO_EDIT, find_overwritten, &search) < 0 ||
+	    (search.found->nr && !(ignored = file_list_ignored(tree))))
+		return -1;
+	for (size_t i = 0; ignored && i < search.found->nr; i++) {
+		const char *path = search.found->v[i];
 
-		if (strset_contains(&search.paths, path) ||
-		    !paths_cover(&ignored, path))
+		if (strset_contains(search.paths, path) ||
+		    !paths_cover(ignored, path))
 			strvec_push(changed, path);
 	}
-	strvec_release(&search.found);
-	strset_release(&search.paths);
-	strset_release(&search.seen);
-	strset_release(&ignored);
-	return ret;
+	return 0;
 }
 
 void edit_digest(const struct tree *tree, struct sha256 *sha)

@@ -1,72 +1,62 @@
 /* Give the user's tracked files their modes and times back. */
 
 #include "base/compat.h"
-#include "base/file.h"
 #include "worktree/worktree-internal.h"
 
 #define PERMISSIONS 07777
 
-static mode_t current_umask(void)
+/* The permissions that a checkout gives. */
+static mode_t usual_mode(bool executable)
 {
 	mode_t mask = umask(0);
 
 	umask(mask);
-	return mask;
+	return (executable ? 0777 : 0666) & ~mask;
 }
 
 /* Save an entry for each unusual mode that one of `paths` has. */
 static int remember_modes(struct tree *tree, const struct strvec *paths,
 			  bool executable)
 {
-	mode_t usual = (executable ? 0777 : 0666) & ~current_umask();
-	struct undo **entries = xcalloc(paths->nr + 1, sizeof(*entries)), **at;
+	struct strvec *same = arena_list(tree), *others = arena_list(tree);
+	mode_t usual = usual_mode(executable), mode = 0;
 	struct stat st;
-	int ret = 0;
 
 	for (size_t i = 0; i < paths->nr; i++) {
 		if (lstat(path_temp(tree->top, paths->v[i]), &st) < 0 ||
 		    S_ISLNK(st.st_mode) || (st.st_mode & PERMISSIONS) == usual)
 			continue;
-		for (at = entries; *at && (*at)->number != st.st_mode;)
-			at++;
-		if (!*at)
-			*at = undo_new(UNDO_MODE, NULL);
-		(*at)->number = st.st_mode;
-		(*at)->executable = executable;
-		strvec_push(&(*at)->paths, paths->v[i]);
+		if (!mode)
+			mode = st.st_mode;
+		strvec_push(st.st_mode == mode ? same : others, paths->v[i]);
 	}
-	for (at = entries; *at; at++)
-		ret |= undo_save(tree, *at);
-	free(entries);
-	return ret;
+	if (mode && UNDO_NOTE(tree, .kind = UNDO_MODE, .number = mode,
+			      .executable = executable, .paths = *same) < 0)
+		return -1;
+	return others->nr ? remember_modes(tree, others, executable) : 0;
 }
 
 int modes_remember(struct tree *tree, const struct file_list *files)
 {
-	struct strset plain = STRSET_INIT, executable = STRSET_INIT;
-	int ret;
+	struct strset *plain = arena_set(tree), *executable = arena_set(tree);
 
-	for (size_t i = 0; i < files->tracked.nr; i++) {
-		const struct index_entry *entry = &files->tracked.v[i];
+	for (size_t i = 0; i < files->tracked->nr; i++) {
+		const struct change *entry = &files->tracked->v[i];
 
-		paths_add_leading(&executable, entry->path);
-		strset_add(entry->version.mode == MODE_FILE ? &plain :
-							      &executable,
+		paths_add_leading(executable, entry->path);
+		strset_add(entry->to.mode == MODE_FILE ? plain : executable,
 			   entry->path);
 	}
-	ret = remember_modes(tree, &plain.items, false);
-	if (!ret)
-		ret = remember_modes(tree, &executable.items, true);
-	strset_release(&plain);
-	strset_release(&executable);
-	return ret;
+	if (remember_modes(tree, &plain->items, false) < 0)
+		return -1;
+	return remember_modes(tree, &executable->items, true);
 }
 
 static int restore_modes(struct tree *tree, struct undo *undo,
 			 void *unused UNUSED)
 {
 	mode_t wanted = (mode_t)undo->number;
-	mode_t usual = (undo->executable ? 0777 : 0666) & ~current_umask();
+	mode_t usual = usual_mode(undo->executable);
 
 	for (size_t i = 0; i < undo->paths.nr; i++) {
 		mode_t mode = files_stat(tree, undo->paths.v[i]).st_mode;
@@ -115,26 +105,26 @@ static int refresh_indexes(struct tree *tree)
 	return subrepo_each(tree, refresh, NULL);
 }
 
-static int remember_times(struct tree *tree, const struct index_list *tracked)
+static int remember_times(struct tree *tree, const struct changes *tracked)
 {
-	struct undo *undo = undo_new(UNDO_TIMES, NULL);
+	struct strvec *paths = arena_list(tree), *times = arena_list(tree);
+	uint64_t ours = files_nanoseconds(&tree->state->renewed);
 
-	undo->number = files_nanoseconds(&tree->state->renewed);
-	undo->until = undo->number + 1;
 	for (size_t i = 0; i < tracked->nr; i++) {
 		struct stat st = files_stat(tree, tracked->v[i].path);
 
 		if (tracked->v[i].unwatched || !st.st_mode ||
 		    is_our_time(tree, &st))
 			continue;
-		strvec_push(&undo->paths, tracked->v[i].path);
-		strvec_pushf(&undo->before, "%lld.%09ld",
-			     (long long)st.st_mtim.tv_sec, st.st_mtim.tv_nsec);
+		strvec_push(paths, tracked->v[i].path);
+		strvec_pushf(times, "%lld.%09ld", (long long)st.st_mtim.tv_sec,
+			     st.st_mtim.tv_nsec);
 	}
-	return undo_save(tree, undo);
+	return UNDO_NOTE(tree, .kind = UNDO_TIMES, .number = ours,
+			 .until = ours + 1, .paths = *paths, .before = *times);
 }
 
-int times_renew(struct tree *tree, const struct index_list *tracked)
+int times_renew(struct tree *tree, const struct changes *tracked)
 {
 	struct timespec *when = &tree->state->renewed;
 
@@ -158,19 +148,18 @@ int tree_distrust_builds(struct tree *tree, bool distrust)
 		return undo_drop(tree, stale);
 	if (stale || !undo_find(tree, UNDO_TIMES, NULL))
 		return 0;
-	return undo_save(tree, undo_new(UNDO_STALE_BUILDS, NULL));
+	return UNDO_NOTE(tree, .kind = UNDO_STALE_BUILDS);
 }
 
 int tree_outdate_build(struct tree *tree, const char *lacked)
 {
-	struct file_list files = { 0 };
-	int ret = file_list_read(tree, &files);
+	struct file_list files;
 
-	if (!ret)
-		ret = times_renew(tree, &files.tracked);
-	file_list_release(&files);
-	return ret < 0 ? -1 :
-			 undo_save(tree, undo_new(UNDO_STALE_BUILDS, lacked));
+	lacked = arena_copy(tree, lacked);
+	if (file_list_read(tree, &files) < 0 ||
+	    times_renew(tree, files.tracked) < 0)
+		return -1;
+	return UNDO_NOTE(tree, .kind = UNDO_STALE_BUILDS, .path = lacked);
 }
 
 static int restore_times(struct tree *tree, struct undo *undo, void *now)

@@ -9,6 +9,37 @@
 /* FAT, the coarsest of file systems, counts in steps of two seconds. */
 #define LONGEST_TICK_SECONDS 2.5
 
+struct arena *arena_add(const struct tree *tree)
+{
+	struct arena *arena = xcalloc(1, sizeof(*arena));
+
+	strbuf_init(&arena->text);
+	arena->older = tree->state->arena;
+	return tree->state->arena = arena;
+}
+
+const char *arena_take(const struct tree *tree, char *text)
+{
+	if (text)
+		strvec_take(&tree->state->strings, text);
+	return text;
+}
+
+void arena_clear(const struct tree *tree)
+{
+	struct arena *arena;
+
+	while ((arena = tree->state->arena)) {
+		tree->state->arena = arena->older;
+		strvec_release(&arena->list);
+		strset_release(&arena->set);
+		strbuf_release(&arena->text);
+		work_status_release(&arena->status);
+		free(arena);
+	}
+	strvec_release(&tree->state->strings);
+}
+
 static struct stat stat_following_leading_links(const struct tree *tree,
 						const char *path)
 {
@@ -60,15 +91,11 @@ bool files_is_free(const struct tree *tree, const char *path)
 int files_remove(const struct tree *tree, const char *path)
 {
 	mode_t mode = files_stat(tree, path).st_mode;
-	char *full = path_join(tree->top, path);
-	int ret = 0;
+	const char *full = arena_join(tree, tree->top, path);
 
-	if (S_ISDIR(mode))
-		(void)rmdir(full);
-	else if (mode && unlink(full) < 0)
-		ret = error_errno("cannot remove '%s'", full);
-	free(full);
-	return ret;
+	if (mode && remove(full) < 0 && !S_ISDIR(mode))
+		return error_errno("cannot remove '%s'", full);
+	return 0;
 }
 
 int files_remove_all(const char *path)
@@ -84,38 +111,40 @@ void files_remove_or_warn(const char *path)
 
 bool files_is_plain_dir(const struct tree *tree, const char *path)
 {
-	char *dot_git = path_join(path, ".git");
-	bool plain = S_ISDIR(files_stat(tree, path).st_mode) &&
-		     !files_stat(tree, dot_git).st_mode;
-
-	free(dot_git);
-	return plain;
+	return S_ISDIR(files_stat(tree, path).st_mode) &&
+	       !files_stat(tree, arena_join(tree, path, ".git")).st_mode;
 }
 
 void files_list_children(const struct tree *tree, const char *path,
 			 struct strvec *children)
 {
 	struct strvec names = STRVEC_INIT;
-	char *full = path_join(tree->top, path);
 
 	if (files_is_plain_dir(tree, path))
-		(void)dir_list(full, &names);
+		(void)dir_list(arena_join(tree, tree->top, path), &names);
 	for (size_t i = 0; i < names.nr; i++)
 		strvec_take(children, path_join(path, names.v[i]));
 	strvec_release(&names);
-	free(full);
+}
+
+const struct strvec *files_walk(const struct tree *tree, const char *path)
+{
+	struct strvec *all = arena_list(tree);
+
+	strvec_push(all, path);
+	for (size_t i = 0; i < all->nr; i++)
+		files_list_children(tree, all->v[i], all);
+	return all;
 }
 
 void files_remove_empty(const struct tree *tree, const char *path)
 {
-	struct strvec children = STRVEC_INIT;
+	const struct strvec *all = files_walk(tree, path);
 
-	files_list_children(tree, path, &children);
-	for (size_t i = 0; i < children.nr; i++)
-		files_remove_empty(tree, children.v[i]);
-	if (files_is_plain_dir(tree, path))
-		(void)files_remove(tree, path);
-	strvec_release(&children);
+	for (size_t i = all->nr; i--;) {
+		if (files_is_plain_dir(tree, all->v[i]))
+			(void)files_remove(tree, all->v[i]);
+	}
 }
 
 int files_move(const struct tree *tree, const char *from, const char *to)
@@ -271,17 +300,14 @@ void files_forget_bytecode(const struct tree *tree, const char *path)
 	strvec_release(&cached);
 }
 
-int files_clear_scratch(const struct tree *tree)
+const char *files_clear_scratch(const struct tree *tree)
 {
-	if (path_remove(tree->state->scratch) < 0 ||
-	    dir_create(tree->state->scratch) < 0)
-		return error_errno("cannot make '%s'", tree->state->scratch);
-	return 0;
-}
+	const char *scratch = arena_join(tree, tree->state_dir, "scratch");
 
-void files_remove_scratch(const struct tree *tree)
-{
-	(void)path_remove(tree->state->scratch);
+	if (!path_remove(scratch) && !dir_create(scratch))
+		return scratch;
+	error_errno("cannot make '%s'", scratch);
+	return NULL;
 }
 
 void paths_add_leading(struct strset *set, const char *path)
@@ -321,9 +347,26 @@ void paths_add_all(struct strset *set, const struct strvec *paths)
 		strset_add(set, paths->v[i]);
 }
 
+struct strset *paths_set(const struct tree *tree, const struct strvec *paths)
+{
+	struct strset *set = arena_set(tree);
+
+	paths_add_all(set, paths);
+	return set;
+}
+
+struct strset *paths_of(const struct tree *tree, const struct changes *changes)
+{
+	struct strset *set = arena_set(tree);
+
+	for (size_t i = 0; i < changes->nr; i++)
+		strset_add(set, changes->v[i].path);
+	return set;
+}
+
 void files_remove_state_dirs(const struct tree *tree)
 {
-	files_remove_scratch(tree);
+	(void)path_remove(path_temp(tree->state_dir, "scratch"));
 	(void)remove(path_temp(tree->state_dir, "running/next"));
 	(void)remove(path_temp(tree->state_dir, "running"));
 	(void)remove(path_temp(tree->state_dir, "saved"));

@@ -2,6 +2,7 @@
 #define WORKTREE_FILES_H
 
 #include "base/strset.h"
+#include "git/change.h"
 #include "worktree/worktree.h"
 
 /*
@@ -9,6 +10,32 @@
  * These functions do little enough to be given a temporary string.
  * Private to lib/worktree/.
  */
+
+/*
+ * The lists and strings that this folder works with come from the tree's arena,
+ * and need no release. They last until the next probe begins.
+ */
+struct arena {
+	struct arena *older;
+	struct strvec list;
+	struct strset set;
+	struct strbuf text;
+	struct work_status status;
+};
+
+struct arena *arena_add(const struct tree *tree);
+void arena_clear(const struct tree *tree);
+
+/* These are new and empty. */
+#define arena_list(tree) (&arena_add(tree)->list)
+#define arena_set(tree) (&arena_add(tree)->set)
+#define arena_text(tree) (&arena_add(tree)->text)
+#define arena_changes(tree) (&arena_add(tree)->status.changes)
+
+/* Take over an allocated string, which may be NULL; copy one; join a path. */
+const char *arena_take(const struct tree *tree, char *text);
+#define arena_copy(tree, text) arena_take(tree, xstrdup(text))
+#define arena_join(tree, dir, name) arena_take(tree, path_join(dir, name))
 
 /* lstat(). The mode is 0 if the path is missing, or is behind a symlink. */
 struct stat files_stat(const struct tree *tree, const char *path);
@@ -40,6 +67,9 @@ bool files_is_plain_dir(const struct tree *tree, const char *path);
  */
 void files_list_children(const struct tree *tree, const char *path,
 			 struct strvec *children);
+
+/* `path` and all below it, each directory before what it holds. */
+const struct strvec *files_walk(const struct tree *tree, const char *path);
 
 /* Remove a directory that holds only directories; leave anything else. */
 void files_remove_empty(const struct tree *tree, const char *path);
@@ -80,9 +110,8 @@ uint64_t files_nanoseconds(const struct timespec *time);
  */
 void files_forget_bytecode(const struct tree *tree, const char *path);
 
-/* Make the scratch directory empty; remove it. */
-int files_clear_scratch(const struct tree *tree);
-void files_remove_scratch(const struct tree *tree);
+/* Make the scratch directory empty, and return it; or NULL after a message. */
+const char *files_clear_scratch(const struct tree *tree);
 
 /* Remove the scratch directory, and our other ones if they are empty. */
 void files_remove_state_dirs(const struct tree *tree);
@@ -95,5 +124,9 @@ void paths_add_with_leading(struct strset *set, const char *path);
 bool paths_cover(const struct strset *set, const char *path);
 
 void paths_add_all(struct strset *set, const struct strvec *paths);
+
+/* A set of these paths, or of those of these changes, in the arena. */
+struct strset *paths_set(const struct tree *tree, const struct strvec *paths);
+struct strset *paths_of(const struct tree *tree, const struct changes *changes);
 
 #endif /* WORKTREE_FILES_H */

@@ -1,97 +1,59 @@
 #include "base/compat.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "git/switch.h"
 #include "worktree/worktree-internal.h"
 
-static bool has_attributes(const struct subrepo *subrepo,
-			   const struct file_list *files)
+static int remember(struct subrepo *subrepo, void *data)
 {
-	for (size_t i = 0; i < files->tracked.nr; i++) {
-		const char *path = files->tracked.v[i].path;
+	const struct changes *tracked = data;
+	struct tree *tree = subrepo->tree;
+	struct strvec *paths = arena_list(tree), *blobs = arena_list(tree);
+	const struct strset *unusual;
+	bool has_attributes = false;
+	struct undo *undo;
 
-		if (after_prefix(path, subrepo->prefix) &&
-		    !strcmp(path_basename(path), ".gitattributes"))
-			return true;
-	}
-	return false;
-}
-
-static int copy_files(const struct subrepo *subrepo, struct undo *undo)
-{
-	if (undo_save(subrepo->tree, undo) < 0)
+	for (size_t i = 0; i < tracked->nr; i++)
+		has_attributes |= after_prefix(tracked->v[i].path,
+					       subrepo->prefix) &&
+				  !strcmp(path_basename(tracked->v[i].path),
+					  ".gitattributes");
+	if (eol_list_unusual(&subrepo->dir, has_attributes, paths) < 0)
 		return -1;
-	for (size_t i = 0; i < undo->paths.nr; i++) {
+	unusual = paths_set(tree, paths);
+	strvec_release(paths);
+	for (size_t i = 0; i < tracked->nr; i++) {
+		const struct change *entry = &tracked->v[i];
+		const char *path = after_prefix(entry->path, subrepo->prefix);
+
+		if (path && !entry->unwatched && S_ISREG(entry->to.mode) &&
+		    strset_contains(unusual, path)) {
+			strvec_push(paths, path);
+			strvec_push(blobs, entry->to.oid.hex);
+		}
+	}
+	if (!paths->nr)
+		return 0;
+
+	if (!(undo = undo_add(tree, &(struct undo){ .kind = UNDO_LINE_ENDINGS,
+						    .path = subrepo->prefix,
+						    .paths = *paths,
+						    .before = *blobs })))
+		return -1;
+	for (size_t i = 0; i < paths->nr; i++) {
 		const char *path = path_temp(subrepo->dir.repo->top,
-					     undo->paths.v[i]);
-		const char *saved = undo_saved_path(subrepo->tree, undo, i);
+					     paths->v[i]);
+		const char *saved = undo_saved_path(tree, undo, i);
 
 		if (dir_create_leading(saved) < 0 || path_copy(path, saved) < 0)
 			return error_errno("cannot copy '%s' to '%s'", path,
 					   saved);
 	}
 	undo->complete = true;
-	return undo_save(subrepo->tree, undo);
-}
-
-static int remember(struct subrepo *subrepo, void *data)
-{
-	const struct file_list *files = *(const struct file_list **)data;
-	struct strset unusual = STRSET_INIT;
-	struct undo *undo = NULL;
-	int ret = eol_list_unusual(&subrepo->dir,
-				   has_attributes(subrepo, files), &unusual);
-
-	for (size_t i = 0; !ret && unusual.items.nr && i < files->tracked.nr;
-	     i++) {
-		const struct index_entry *entry = &files->tracked.v[i];
-		const char *path = after_prefix(entry->path, subrepo->prefix);
-
-		if (!path || entry->unwatched ||
-		    !S_ISREG(entry->version.mode) ||
-		    !strset_contains(&unusual, path))
-			continue;
-		if (!undo)
-			undo = undo_new(UNDO_LINE_ENDINGS, subrepo->prefix);
-		strvec_push(&undo->paths, path);
-		strvec_push(&undo->before, entry->version.oid.hex);
-	}
-	strset_release(&unusual);
-	return undo ? copy_files(subrepo, undo) : ret;
+	return undo_save(tree, undo);
 }
 
 int line_endings_remember(struct tree *tree, const struct file_list *files)
 {
-	return subrepo_each(tree, remember, &files);
-}
-
-/* List the files that are, to git, what they were when we copied them. */
-static int list_unchanged(struct subrepo *subrepo, const struct undo *undo,
-			  struct strset *copied, struct changes *same)
-{
-	struct strset modified = STRSET_INIT;
-	const struct changes *changes = &subrepo->status.changes;
-	struct index_list list = { 0 };
-	int ret = subrepo_read_status(subrepo);
-
-	if (!ret)
-		ret = index_list_read(&subrepo->dir, &list, NULL);
-	paths_add_all(copied, &undo->paths);
-	for (size_t i = 0; i < changes->nr; i++)
-		strset_add(&modified, changes->v[i].path);
-	for (size_t i = 0; i < list.nr; i++) {
-		const struct change change = { .path = list.v[i].path,
-					       .to = list.v[i].version };
-		size_t at = strset_find(copied, change.path);
-
-		if (at != STRSET_ABSENT && !list.v[i].unwatched &&
-		    !strset_contains(&modified, change.path) &&
-		    !strcmp(undo->before.v[at], change.to.oid.hex))
-			changes_push(same, &change);
-	}
-	index_list_release(&list);
-	strset_release(&modified);
-	return ret;
+	return subrepo_each(tree, remember, files->tracked);
 }
 
 static bool differ_only_in_crs(const struct strbuf *a, const struct strbuf *b)
@@ -123,44 +85,55 @@ static bool can_overwrite(const struct subrepo *subrepo,
 	return expendable;
 }
 
-static int put_back(struct subrepo *subrepo, void *undo)
+static int put_back(struct subrepo *subrepo, void *data)
 {
+	const struct undo *undo = data;
 	struct tree *tree = subrepo->tree;
-	struct strset copied = STRSET_INIT;
-	struct changes same = { 0 };
+	const struct strset *copied = paths_set(tree, &undo->paths), *modified;
+	const struct changes *index = subrepo_index(subrepo, &subrepo->dir);
+	struct changes *same = arena_changes(tree);
 	struct timespec now;
-	int ret = 0;
 
+	if (!index || subrepo_read_status(subrepo) < 0)
+		return -1;
+	/* These files are, to git, what they were when we copied them. */
+	modified = paths_of(tree, &subrepo->status->changes);
+	for (size_t i = 0; i < index->nr; i++) {
+		const struct change *entry = &index->v[i];
+		size_t at = strset_find(copied, entry->path);
+
+		if (at != STRSET_ABSENT && !entry->unwatched &&
+		    !strset_contains(modified, entry->path) &&
+		    !strcmp(undo->before.v[at], entry->to.oid.hex))
+			changes_push(same, entry);
+	}
 	/* Stage them again, so that git forgets their cached sizes. */
-	if (list_unchanged(subrepo, undo, &copied, &same) < 0 ||
-	    index_stage(&subrepo->dir, &same) < 0 ||
+	if (index_stage(&subrepo->dir, same) < 0 ||
 	    files_next_time(tree, &now) < 0)
-		ret = -1;
-	for (size_t i = 0; !ret && i < same.nr; i++) {
-		const char *path = subrepo_path(subrepo, same.v[i].path);
+		return -1;
+	for (size_t i = 0; i < same->nr; i++) {
+		const char *path = subrepo_path(subrepo, same->v[i].path);
 		const char *saved = undo_saved_path(
-			tree, undo, strset_find(&copied, same.v[i].path));
+			tree, undo, strset_find(copied, same->v[i].path));
 
 		if (!path_exists(saved))
 			continue;
-		if (!can_overwrite(subrepo, &same.v[i], saved))
-			ret = files_rescue(
-				tree, saved, path,
-				"cannot be put back, as it has changed since");
-		else if (files_touch(tree, saved, &now) < 0 ||
-			 files_move(tree, saved, path) < 0)
-			ret = -1;
+		if (can_overwrite(subrepo, &same->v[i], saved) ?
+			    files_touch(tree, saved, &now) ||
+				    files_move(tree, saved, path) :
+			    files_rescue(
+				    tree, saved, path,
+				    "cannot be put back, as it has changed since"))
+			return -1;
 	}
-	changes_release(&same);
-	strset_release(&copied);
-	return ret < 0 ? -1 : index_refresh(&subrepo->dir);
+	return index_refresh(&subrepo->dir);
 }
 
 static int restore(struct tree *tree, struct undo *undo, void *unused UNUSED)
 {
 	int ret = 0;
 
-	if (undo->complete && subrepo_exists(tree, undo->path))
+	if (undo->complete)
 		ret = subrepo_call(tree, undo->path, put_back, undo);
 	for (size_t i = 0; !ret && i < undo->paths.nr; i++)
 		ret = files_remove(tree, undo_saved_path(tree, undo, i));
@@ -187,39 +160,26 @@ static int read_attributes(struct subrepo *subrepo, const struct oid *commit,
 int line_endings_convert_anew(struct subrepo *subrepo, const struct oid *from,
 			      const struct oid *to)
 {
-	struct strvec paths = STRVEC_INIT, old = STRVEC_INIT, new = STRVEC_INIT;
-	struct index_list list = { 0 };
-	struct changes stale = { 0 };
-	int ret = index_list_read(&subrepo->dir, &list, NULL);
+	struct tree *tree = subrepo->tree;
+	const struct changes *index = subrepo_index(subrepo, &subrepo->dir);
+	struct strvec *old = arena_list(tree), *new = arena_list(tree);
+	struct strvec *paths = arena_list(tree);
+	struct changes *stale = arena_changes(tree);
 
-	for (size_t i = 0; i < list.nr; i++)
-		strvec_push(&paths, list.v[i].path);
-	if (ret < 0 || read_attributes(subrepo, from, &paths, &old) < 0 ||
-	    read_attributes(subrepo, to, &paths, &new) < 0)
-		ret = -1;
-	strvec_release(&paths);
-	for (size_t i = 0; !ret && i < list.nr; i++) {
-		const struct change change = { .path = list.v[i].path,
-					       .to = list.v[i].version };
-		size_t at = i * EOL_WORDS_PER_PATH,
-		       end = at + EOL_WORDS_PER_PATH;
+	for (size_t i = 0; index && i < index->nr; i++)
+		strvec_push(paths, index->v[i].path);
+	if (!index || read_attributes(subrepo, from, paths, old) < 0 ||
+	    read_attributes(subrepo, to, paths, new) < 0)
+		return -1;
+	for (size_t i = 0; i < old->nr; i++) {
+		const struct change *entry = &index->v[i / EOL_WORDS_PER_PATH];
 
-		while (at < end && !strcmp(old.v[at], new.v[at]))
-			at++;
-		if (at < end && !list.v[i].unwatched &&
-		    S_ISREG(change.to.mode)) {
-			changes_push(&stale, &change);
-			strvec_push(&paths, change.path);
-		}
+		if (strcmp(old->v[i], new->v[i]) && !entry->unwatched &&
+		    S_ISREG(entry->to.mode))
+			changes_push(stale, entry);
 	}
 	/* Until it is staged again, git sees no need to write a file. */
-	if (!ret && (index_stage(&subrepo->dir, &stale) < 0 ||
-		     index_write_files(&subrepo->dir, &paths) < 0))
-		ret = -1;
-	strvec_release(&paths);
-	strvec_release(&old);
-	strvec_release(&new);
-	changes_release(&stale);
-	index_list_release(&list);
-	return ret;
+	if (index_stage(&subrepo->dir, stale) < 0)
+		return -1;
+	return index_write_files(&subrepo->dir, &paths_of(tree, stale)->items);
 }

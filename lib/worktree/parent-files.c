@@ -1,6 +1,4 @@
 #include "base/compat.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "worktree/worktree-internal.h"
 
@@ -17,7 +15,7 @@
 /* A larger script is not searched for names. */
 #define MAX_SCRIPT_SIZE ((size_t)1 << 20)
 
-/* In the state directory, for parent_files_base(). */
+/* In the state directory, for base_of(). */
 #define BASE_DIR "copied"
 
 #define WORD_ENDS " \t\r\n'\"`:;,<>|&(){}="
@@ -36,22 +34,22 @@ static bool is_too_large(const struct survey *survey)
 }
 
 /* Whether a file of this name is one that only a build makes. */
-static bool parent_files_is_built(const char *path)
+static bool is_built(const char *path)
 {
-	static const char *const names[] = { "CMakeCache.txt", "build.ninja",
-					     "config.status", "CACHEDIR.TAG" };
+	const char *name = path_basename(path);
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(path_basename(path), names[i]))
-			return true;
-	}
-	return has_suffix(path, ".o");
+	return has_suffix(name, ".o") ||
+	       text_list_has(
+		       " CMakeCache.txt build.ninja config.status CACHEDIR.TAG ",
+		       name, strlen(name));
 }
 
-static bool is_build_dir_name(const char *name)
+static bool is_named_like_build(const char *path)
 {
-	return strstr(name, "build") || !strcmp(name, "out") ||
-	       !strcmp(name, "obj") || !strcmp(name, "target");
+	const char *name = path_basename(path);
+
+	return strstr(name, "build") ||
+	       text_list_has(" out obj target ", name, strlen(name));
 }
 
 static bool has_probed(const struct tree *tree)
@@ -67,7 +65,7 @@ static void survey_path(const struct tree *tree, const char *path,
 
 	survey->files++;
 	survey->bytes += (uint64_t)st.st_size;
-	survey->built |= parent_files_is_built(path);
+	survey->built |= is_built(path);
 	survey->written |= has_probed(tree) &&
 			   time_is_before(&tree->state->first_probe,
 					  &st.st_ctim);
@@ -82,11 +80,12 @@ static void survey_path(const struct tree *tree, const char *path,
 
 struct scan {
 	const struct tree *tree;
-	struct parent_files *found;
-	struct strset named; /* "../<name>" or higher; a script's neighbour */
-	struct strset guessed; /* the neighbours that nothing names */
-	struct strset in_builds; /* those that a "build" names as a whole */
+	size_t levels; /* how far up the recipe goes */
 	size_t most_levels; /* that the user's tree has above it */
+	struct strset *named; /* "../<name>" or higher; a script's neighbour */
+	struct strset *guessed; /* the neighbours that nothing names */
+	struct strset *in_builds; /* those that a "build" names as a whole */
+	struct strvec *copied, *linked, *outputs;
 };
 
 static size_t count_levels(const char *path)
@@ -110,16 +109,16 @@ static void scan_text(struct scan *scan, const char *text, bool is_build)
 
 		if (levels > scan->most_levels)
 			levels = scan->most_levels;
-		if (levels > scan->found->levels)
-			scan->found->levels = levels;
+		if (levels > scan->levels)
+			scan->levels = levels;
 		for (; len && levels; levels--) {
 			const char *path = tempfmt("%.*s",
 						   (int)(3 * levels + len),
 						   name - 3 * levels);
 
-			strset_add(&scan->named, path);
+			strset_add(scan->named, path);
 			if (is_build && whole)
-				strset_add(&scan->in_builds, path);
+				strset_add(scan->in_builds, path);
 		}
 		text = name + len;
 	}
@@ -145,8 +144,8 @@ static void add_data_file(struct scan *scan, const char *dir, const char *rest)
 	mode_t mode = files_stat(scan->tree, path).st_mode;
 
 	if (path_stays_inside(path) && S_ISREG(mode) && !(mode & S_IXUSR) &&
-	    !parent_files_is_built(path))
-		strset_add(&scan->named, path);
+	    !is_built(path))
+		strset_add(scan->named, path);
 }
 
 /*
@@ -175,10 +174,10 @@ static void scan_neighbours(struct scan *scan, const char *text,
 						   len, name);
 
 			/* A build's directory stays, so take just the file. */
-			if (is_build_dir_name(path_basename(path)) &&
-			    name[len] == '/' && !count_levels(script))
+			if (is_named_like_build(path) && name[len] == '/' &&
+			    !count_levels(script))
 				add_data_file(scan, path, name + len);
-			strset_add(&scan->named, path);
+			strset_add(scan->named, path);
 			if (!strchr(script + dir, '/'))
 				break;
 		}
@@ -188,18 +187,17 @@ static void scan_neighbours(struct scan *scan, const char *text,
 /* Returns whether the file is a script. `name` is from the top, or NULL. */
 static bool scan_script(struct scan *scan, const char *path, const char *name)
 {
-	struct strbuf text = STRBUF_INIT;
+	struct strbuf *text = arena_text(scan->tree);
 	bool is_script = S_ISREG(files_stat(scan->tree, path).st_mode) &&
-			 !file_read_at_most(path, MAX_SCRIPT_SIZE, &text) &&
-			 (after_prefix(text.buf, "#!") ||
+			 !file_read_at_most(path, MAX_SCRIPT_SIZE, text) &&
+			 (after_prefix(text->buf, "#!") ||
 			  (name && name == scan->tree->script) ||
 			  has_suffix(path, ".sh") || has_suffix(path, ".py"));
 
 	if (is_script)
-		scan_text(scan, text.buf, false);
+		scan_text(scan, text->buf, false);
 	if (is_script && name)
-		scan_neighbours(scan, text.buf, name);
-	strbuf_release(&text);
+		scan_neighbours(scan, text->buf, name);
 	return is_script;
 }
 
@@ -225,14 +223,14 @@ static void consider(struct scan *scan, const char *name, const char *path)
 	mode_t mode = files_stat(tree, path).st_mode;
 	struct survey survey = { 0 };
 
-	if (!mode && !is_build_dir_name(path_basename(name)) &&
-	    !strset_contains(&scan->in_builds, name))
-		strvec_push(&scan->found->outputs, name);
+	if (!mode && !is_named_like_build(name) &&
+	    !strset_contains(scan->in_builds, name))
+		strvec_push(scan->outputs, name);
 	if ((!S_ISREG(mode) && !S_ISDIR(mode)) || path_inside(tree->top, path))
 		return;
 	if (S_ISDIR(mode) &&
-	    (is_build_dir_name(path_basename(name)) ||
-	     (!has_probed(tree) && strset_contains(&scan->in_builds, name))))
+	    (is_named_like_build(name) ||
+	     (!has_probed(tree) && strset_contains(scan->in_builds, name))))
 		return;
 	if (!scan_script(scan, path, name))
 		survey_path(tree, path, &survey);
@@ -240,10 +238,10 @@ static void consider(struct scan *scan, const char *name, const char *path)
 	    (S_ISDIR(mode) && survey.built && !has_probed(tree)))
 		return;
 	if (!is_too_large(&survey))
-		strvec_push(&scan->found->copied, name);
-	else if (!strset_contains(&scan->guessed, name) &&
+		strvec_push(scan->copied, name);
+	else if (!strset_contains(scan->guessed, name) &&
 		 (has_probed(tree) || !count_levels(name)))
-		strvec_push(&scan->found->linked, name);
+		strvec_push(scan->linked, name);
 }
 
 /*
@@ -253,55 +251,43 @@ static void consider(struct scan *scan, const char *name, const char *path)
 static void add_neighbours(struct scan *scan, const struct strset *untracked,
 			   const struct strset *ignored, bool clean)
 {
-	char *dir = path_dirname(scan->tree->script);
-	bool is_its_own = paths_cover(untracked, dir);
-	struct strvec names = STRVEC_INIT;
+	const struct tree *tree = scan->tree;
+	const char *dir = arena_take(tree, path_dirname(tree->script));
+	struct strvec *names = arena_list(tree);
 
-	(void)dir_list(path_temp(scan->tree->top, dir), &names);
-	for (size_t i = 0; i < names.nr; i++) {
+	(void)dir_list(path_temp(tree->top, dir), names);
+	for (size_t i = 0; i < names->nr; i++) {
 		const char *path = strcmp(dir, ".") ?
-					   path_temp(dir, names.v[i]) :
-					   names.v[i];
+					   path_temp(dir, names->v[i]) :
+					   names->v[i];
 
-		if (paths_cover(untracked, path) &&
-		    !parent_files_is_built(path) &&
-		    !strset_contains(&scan->named, path) &&
-		    (is_its_own || (!clean && !paths_cover(ignored, path)))) {
-			strset_add(&scan->named, path);
-			strset_add(&scan->guessed, path);
+		if (paths_cover(untracked, path) && !is_built(path) &&
+		    !strset_contains(scan->named, path) &&
+		    (paths_cover(untracked, dir) ||
+		     (!clean && !paths_cover(ignored, path)))) {
+			strset_add(scan->named, path);
+			strset_add(scan->guessed, path);
 		}
 	}
-	strvec_release(&names);
-	free(dir);
 }
 
-static int scan_own_script(struct scan *scan, struct tree *tree, bool clean,
-			   struct strset *untracked)
+int parent_files_find(struct tree *tree, bool clean, struct undo *own)
 {
-	struct strset ignored = STRSET_INIT;
-	struct file_list files = { 0 };
-	int ret = file_list_read(tree, &files);
-
-	if (!ret)
-		ret = file_list_ignored(tree, &ignored);
-	paths_add_all(untracked, &files.untracked);
-	scan_script(scan, path_temp(tree->top, tree->script), tree->script);
-	add_neighbours(scan, untracked, &ignored, clean);
-	file_list_release(&files);
-	strset_release(&ignored);
-	return ret;
-}
-
-int parent_files_find(struct tree *tree, bool clean, struct parent_files *found)
-{
-	struct scan scan = { .tree = tree, .found = found };
-	struct strset untracked = STRSET_INIT;
-	int ret = 0;
+	struct scan scan = { tree,
+			     1,
+			     0,
+			     arena_set(tree),
+			     arena_set(tree),
+			     arena_set(tree),
+			     arena_list(tree),
+			     arena_list(tree),
+			     arena_list(tree) };
+	struct strset *untracked = arena_set(tree), *ignored;
+	struct file_list files;
 
 	for (const char *at = tree->top; at[0] && at[1]; at++)
 		scan.most_levels += *at == '/';
-	found->levels = 1;
-	strvec_push(&found->outputs, tree->script ? tree->script : "");
+	strvec_push(scan.outputs, tree->script ? tree->script : "");
 	for (size_t i = 0; i < tree->steps.nr; i++) {
 		scan_text(&scan, tree->steps.v[i],
 			  after_prefix(tree->steps.v[i], "build "));
@@ -309,99 +295,90 @@ int parent_files_find(struct tree *tree, bool clean, struct parent_files *found)
 	}
 	for (size_t i = 0; i < tree->keep.nr; i++)
 		scan_script(&scan, tree->keep.v[i], NULL);
-	if (tree->script)
-		ret = scan_own_script(&scan, tree, clean, &untracked);
-	for (size_t i = 0; !ret && i < scan.named.items.nr; i++) {
-		const char *name = scan.named.items.v[i];
-		char *path = path_resolve(path_temp(tree->top, name));
+	if (tree->script) {
+		if (file_list_read(tree, &files) < 0 ||
+		    !(ignored = file_list_ignored(tree)))
+			return -1;
+		paths_add_all(untracked, files.untracked);
+		scan_script(&scan, path_temp(tree->top, tree->script),
+			    tree->script);
+		add_neighbours(&scan, untracked, ignored, clean);
+	}
+	for (size_t i = 0; i < scan.named->items.nr; i++) {
+		const char *name = scan.named->items.v[i];
+		const char *path = arena_take(
+			tree, path_resolve(path_temp(tree->top, name)));
 
 		if (path && (count_levels(name) || !path_exists(path) ||
-			     (paths_cover(&untracked, name) &&
-			      !path_inside(found->outputs.v[0], name))))
+			     (paths_cover(untracked, name) &&
+			      !path_inside(scan.outputs->v[0], name))))
 			consider(&scan, name, path);
-		free(path);
 	}
-	strset_release(&untracked);
-	strset_release(&scan.named);
-	strset_release(&scan.guessed);
-	strset_release(&scan.in_builds);
-	return ret;
+	own->paths = *scan.copied;
+	own->after = *scan.linked;
+	own->before = *scan.outputs;
+	return (int)scan.levels;
 }
 
-/* Where `path` is kept as it was when it was last copied; temporary. */
-static const char *parent_files_base(const struct tree *tree, const char *path)
+/* Where `path` is kept as it was when it was last copied. */
+static const char *base_of(const struct tree *tree, const char *path)
 {
 	size_t levels = count_levels(path);
 
-	return tempfmt("%s/" BASE_DIR "/%zu/%s", tree->state_dir, levels,
-		       path + 3 * levels);
+	return arena_take(tree,
+			  xstrfmt("%s/" BASE_DIR "/%zu/%s", tree->state_dir,
+				  levels, path + 3 * levels));
 }
 
-/* With their own times, copies are older than the files of a checkout. */
-static void copy_times(const char *from, const char *to)
+/*
+ * Replace `to`; sets errno. With their own times, copies are older than the
+ * files of a checkout.
+ */
+static int copy_over(const struct tree *tree, const char *from, const char *to)
 {
-	struct strvec all = STRVEC_INIT;
-	struct timespec times[2];
+	struct strvec *all = arena_list(tree);
 	struct stat st;
 
-	strvec_push(&all, from);
-	for (size_t i = 0; i < all.nr; i++) {
-		if (lstat(all.v[i], &st) < 0)
+	if (path_remove(to) < 0 || dir_create_leading(to) < 0 ||
+	    path_copy(from, to) < 0)
+		return -1;
+	strvec_push(all, from);
+	for (size_t i = 0; i < all->nr; i++) {
+		if (lstat(all->v[i], &st) < 0)
 			continue;
 		if (S_ISDIR(st.st_mode))
-			(void)dir_list_paths(all.v[i], &all);
-		times[0] = st.st_atim;
-		times[1] = st.st_mtim;
-		(void)utimensat(AT_FDCWD,
-				tempfmt("%s%s", to, all.v[i] + strlen(from)),
-				times, AT_SYMLINK_NOFOLLOW);
+			(void)dir_list_paths(all->v[i], all);
+		(void)files_touch(tree,
+				  tempfmt("%s%s", to, all->v[i] + strlen(from)),
+				  &st.st_mtim);
 	}
-	strvec_release(&all);
-}
-
-/* The recipe may well do without a file that it cannot read either. */
-static int give_up_copy(const char *from, const char *to)
-{
-	if (errno != EACCES && errno != ENOTSUP)
-		return error_errno("cannot copy '%s' to '%s'", from, to);
-	warning_errno("a worktree lacks '%s', which cannot be copied", from);
-	return files_remove_all(to);
-}
-
-/* A commit may track a file that the user has untracked. */
-static bool is_checked_out(const struct tree *tree, const char *name,
-			   const char *path)
-{
-	return !count_levels(name) && path_exists(path) &&
-	       repo_path_state(tree->repo, path) != PATH_UNTRACKED;
+	return 0;
 }
 
 static int bring(const struct tree *tree, const struct undo *own,
 		 const char *name, bool as_link)
 {
-	char *from = path_resolve(path_temp(own->name, name));
-	char *to = path_join(tree->top, name);
-	char *base = xstrdup(parent_files_base(tree, name));
-	int ret = 0;
+	const char *from = arena_take(tree,
+				      path_resolve(path_temp(own->name, name)));
+	const char *to = arena_join(tree, tree->top, name);
 
 	/* The worktree itself may be in a directory beside the user's tree. */
-	if (!from || !path_exists(from) || path_inside(tree->top, from) ||
-	    is_checked_out(tree, name, to))
-		goto out;
-	if (path_remove(to) < 0 || dir_create_leading(to) < 0 ||
-	    (as_link ? symlink(from, to) :
-		       path_copy(from, to) || dir_create_leading(base) ||
-			       path_copy(to, base))) {
-		ret = give_up_copy(from, to);
-	} else if (!as_link) {
-		copy_times(from, to);
-		copy_times(to, base);
-	}
-out:
-	free(base);
-	free(to);
-	free(from);
-	return ret;
+	if (!from || !path_exists(from) || path_inside(tree->top, from))
+		return 0;
+	/* A commit may track a file that the user has untracked. */
+	if (!count_levels(name) && path_exists(to) &&
+	    repo_path_state(tree->repo, to) != PATH_UNTRACKED)
+		return 0;
+	if (as_link ? !path_remove(to) && !dir_create_leading(to) &&
+			      !symlink(from, to) :
+		      !copy_over(tree, from, to) &&
+			      !copy_over(tree, to, base_of(tree, name)))
+		return 0;
+	if (errno != EACCES && errno != ENOTSUP)
+		return error_errno("cannot copy '%s' to '%s'", from, to);
+	/* The recipe may well do without a file that it cannot read either. */
+	warning_errno("a worktree lacks '%s', which cannot be copied", from);
+	return files_remove_all(to);
 }
 
 int parent_files_fill(const struct tree *tree)
@@ -422,27 +399,22 @@ int parent_files_fill(const struct tree *tree)
 void parent_files_list(const struct tree *tree, struct strvec *paths)
 {
 	const struct undo *own = undo_find(tree, UNDO_OWN_WORKTREE, NULL);
-	struct strbuf up = STRBUF_INIT;
-	char *inner = xstrdup(tree->top);
+	const char *inner = tree->top, *up = "..";
 
 	/* Whatever the journal says, never leave the private directory. */
 	while (own && *own->path && path_inside(inner, own->path) &&
 	       strcmp(inner, own->path)) {
-		char *dir = path_dirname(inner);
-		struct strvec names = STRVEC_INIT;
+		const char *name = path_basename(inner);
+		struct strvec *names = arena_list(tree);
 
-		strbuf_addstr(&up, "../");
-		(void)dir_list(dir, &names);
-		for (size_t i = 0; i < names.nr; i++) {
-			if (strcmp(names.v[i], path_basename(inner)))
-				strvec_pushf(paths, "%s%s", up.buf, names.v[i]);
+		inner = arena_take(tree, path_dirname(inner));
+		(void)dir_list(inner, names);
+		for (size_t i = 0; i < names->nr; i++) {
+			if (strcmp(names->v[i], name))
+				strvec_take(paths, path_join(up, names->v[i]));
 		}
-		strvec_release(&names);
-		free(inner);
-		inner = dir;
+		up = arena_join(tree, up, "..");
 	}
-	strbuf_release(&up);
-	free(inner);
 }
 
 /*
@@ -454,31 +426,19 @@ void parent_files_list(const struct tree *tree, struct strvec *paths)
 struct hand_over {
 	struct tree *tree;
 	const char *user_top;
-	struct strset wanted; /* what has its place among the user's files */
-	struct strset ignored;
 	const char *script; /* or "" */
+	struct strset *wanted; /* what has its place among the user's files */
 };
 
 static bool holds_build(const struct tree *tree, const char *path)
 {
-	struct strvec all = STRVEC_INIT;
-	bool built = false;
+	const struct strvec *all = files_walk(tree, path);
 
-	strvec_push(&all, path);
-	for (size_t i = 0; !built && i < all.nr; i++) {
-		built = parent_files_is_built(all.v[i]);
-		files_list_children(tree, all.v[i], &all);
+	for (size_t i = 0; i < all->nr; i++) {
+		if (is_built(all->v[i]))
+			return true;
 	}
-	strvec_release(&all);
-	return built;
-}
-
-static int copy_over(const char *from, const char *to)
-{
-	if (path_remove(to) < 0 || dir_create_leading(to) < 0 ||
-	    path_copy(from, to) < 0)
-		return error_errno("cannot copy '%s' to '%s'", from, to);
-	return 0;
+	return false;
 }
 
 /*
@@ -509,102 +469,87 @@ static bool merge_lines(const char *ours, const char *base, const char *users)
 /* A file, or a whole directory that has no place among the user's files. */
 static int give(const struct hand_over *over, const char *path)
 {
-	const char *base = parent_files_base(over->tree, path);
-	const char *ours = path_temp(over->tree->top, path);
-	const char *users = path_temp(over->user_top, path);
-	const char *name = path;
-	int ret = 0;
+	const struct tree *tree = over->tree;
+	const char *ours = arena_join(tree, tree->top, path),
+		   *base = base_of(tree, path);
+	bool merged = paths_cover(over->wanted, path) &&
+		      merge_lines(ours, base, path_temp(over->user_top, path));
 
-	while (after_prefix(name, "../"))
-		name += 3;
-	if (!(paths_cover(&over->wanted, path) &&
-	      merge_lines(ours, base, users)) &&
-	    !(ret = copy_over(ours, base)))
-		ret = files_rescue(over->tree, base, name,
-				   "was written in a worktree");
-	if (!ret)
-		ret = copy_over(ours, base);
-	return ret;
+	if (!merged && copy_over(tree, ours, base) < 0)
+		return error_errno("cannot copy '%s' to '%s'", ours, base);
+	if (!merged && files_rescue(tree, base, path + 3 * count_levels(path),
+				    "was written in a worktree") < 0)
+		return -1;
+	if (copy_over(tree, ours, base) < 0)
+		return error_errno("cannot copy '%s' to '%s'", ours, base);
+	return 0;
 }
 
 static int hand_over(const struct hand_over *over, const char *path)
 {
-	const char *full = path_temp(over->tree->top, path);
-	struct stat st = files_stat(over->tree, full);
-	struct stat old = files_stat(over->tree,
-				     parent_files_base(over->tree, path));
-	struct strvec names = STRVEC_INIT;
-	int ret = 0;
+	const struct tree *tree = over->tree;
+	const char *full = arena_join(tree, tree->top, path);
+	struct stat st = files_stat(tree, full),
+		    old = files_stat(tree, base_of(tree, path));
+	struct strvec *names = arena_list(tree);
 
-	if (!S_ISDIR(old.st_mode) && holds_build(over->tree, full))
-		; /* It was made for another commit than the user's. */
-	else if (S_ISDIR(st.st_mode))
-		(void)dir_list(full, &names);
-	else if (S_ISREG(st.st_mode) && st.st_size && !(st.st_mode & S_IXUSR) &&
-		 (st.st_size != old.st_size ||
-		  time_is_before(&old.st_mtim, &st.st_mtim)))
-		ret = give(over, path);
-	if (names.nr && !old.st_mode && !paths_cover(&over->wanted, path)) {
-		ret = give(over, path);
-		strvec_release(&names);
+	/* It was made for another commit than the user's. */
+	if (!S_ISDIR(old.st_mode) && holds_build(tree, full))
+		return 0;
+	if (S_ISREG(st.st_mode) && st.st_size && !(st.st_mode & S_IXUSR) &&
+	    (st.st_size != old.st_size ||
+	     time_is_before(&old.st_mtim, &st.st_mtim)))
+		return give(over, path);
+	if (S_ISDIR(st.st_mode))
+		(void)dir_list(full, names);
+	if (names->nr && !old.st_mode && !paths_cover(over->wanted, path))
+		return give(over, path);
+	for (size_t i = 0; i < names->nr; i++) {
+		if (hand_over(over, arena_join(tree, path, names->v[i])) < 0)
+			return -1;
 	}
-	for (size_t i = 0; !ret && i < names.nr; i++) {
-		char *child = path_join(path, names.v[i]);
-
-		ret = hand_over(over, child);
-		free(child);
-	}
-	strvec_release(&names);
-	return ret;
+	return 0;
 }
 
-/* Of the untracked `path`, only what the script names or has beside it. */
-static int hand_over_inside(const struct hand_over *over, const char *path)
+/* Of the untracked files, only what the script names or has beside it. */
+static int list_near_script(const struct hand_over *over, struct strvec *paths)
 {
-	size_t dir = (size_t)(path_basename(path) - path);
-	bool beside =
-		dir == (size_t)(path_basename(over->script) - over->script) &&
-		!strncmp(path, over->script, dir);
-	struct strvec children = STRVEC_INIT;
-	int ret = 0;
+	size_t dir = (size_t)(path_basename(over->script) - over->script);
+	const struct strset *ignored = file_list_ignored(over->tree);
+	struct file_list files;
 
-	if (strset_contains(&over->wanted, path) ||
-	    (beside && (dir || !paths_cover(&over->ignored, path))))
-		return hand_over(over, path);
-	if (path_inside(over->script, path))
-		files_list_children(over->tree, path, &children);
-	for (size_t i = 0; !ret && i < children.nr; i++)
-		ret = hand_over_inside(over, children.v[i]);
-	strvec_release(&children);
-	return ret;
+	if (!ignored || file_list_read(over->tree, &files) < 0)
+		return -1;
+	for (size_t i = 0; i < files.untracked->nr; i++) {
+		const char *path = files.untracked->v[i];
+		bool beside = (size_t)(path_basename(path) - path) == dir &&
+			      !strncmp(path, over->script, dir);
+
+		if (strset_contains(over->wanted, path) ||
+		    (beside && (dir || !paths_cover(ignored, path))))
+			strvec_push(paths, path);
+		else if (path_inside(over->script, path))
+			files_list_children(over->tree, path, files.untracked);
+	}
+	return 0;
 }
 
-int hand_over_outputs(struct tree *tree, void *unused UNUSED)
+int hand_over_outputs(struct tree *tree)
 {
 	const struct undo *own = undo_find(tree, UNDO_OWN_WORKTREE, NULL);
-	struct hand_over over = { .tree = tree };
-	struct strvec around = STRVEC_INIT;
-	struct file_list files = { 0 };
-	int ret = 0;
+	struct strvec *paths = arena_list(tree);
+	struct hand_over over;
+	int ret;
 
 	/* An earlier release kept no copies to compare with. */
 	if (!own || !own->before.nr)
 		return 0;
-	over.user_top = own->name;
-	over.script = own->before.v[0];
-	paths_add_all(&over.wanted, &own->paths);
-	paths_add_all(&over.wanted, &own->before);
-	if (*over.script && (file_list_read(tree, &files) < 0 ||
-			     file_list_ignored(tree, &over.ignored) < 0))
-		ret = -1;
-	for (size_t i = 0; !ret && i < files.untracked.nr; i++)
-		ret = hand_over_inside(&over, files.untracked.v[i]);
-	parent_files_list(tree, &around);
-	for (size_t i = 0; !ret && i < around.nr; i++)
-		ret = hand_over(&over, around.v[i]);
-	strvec_release(&around);
-	file_list_release(&files);
-	strset_release(&over.wanted);
-	strset_release(&over.ignored);
+	over = (struct hand_over){ tree, own->name, own->before.v[0],
+				   paths_set(tree, &own->paths) };
+	paths_add_all(over.wanted, &own->before);
+	ret = *over.script ? list_near_script(&over, paths) : 0;
+	parent_files_list(tree, paths);
+	for (size_t i = 0; !ret && i < paths->nr; i++)
+		ret = hand_over(&over, paths->v[i]);
 	return ret;
 }

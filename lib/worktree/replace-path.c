@@ -1,12 +1,12 @@
 #include "base/compat.h"
-#include "base/file.h"
 #include "worktree/worktree-internal.h"
 
 #define REPLACED_DIR "artifacts"
 
 static const char *old_path(const struct tree *tree, size_t index)
 {
-	return tempfmt("%s/" REPLACED_DIR "/%zu", tree->state_dir, index);
+	return arena_take(tree, xstrfmt("%s/" REPLACED_DIR "/%zu",
+					tree->state_dir, index));
 }
 
 int replace_paths_recover(const struct tree *tree)
@@ -55,8 +55,8 @@ int replace_paths_cancel(const struct tree *tree, const struct strvec *paths)
 struct sorting {
 	struct tree *tree;
 	const char *dir; /* from the top of the work tree */
-	struct strset needed; /* by the commit or the recipe */
 	struct owners owners;
+	struct strset *needed; /* by the commit or the recipe */
 	bool in_search; /* else nobody knows whose the other files are */
 	struct undo *aside; /* holds the user's files that it replaces */
 };
@@ -65,17 +65,15 @@ struct sorting {
 static int keep_user_file(struct sorting *sorting, const char *old,
 			  const char *name)
 {
-	if (!sorting->aside) {
-		struct undo *undo = undo_new(UNDO_ASIDE, sorting->dir);
+	const struct undo entry = { .kind = UNDO_ASIDE, .path = sorting->dir };
+	struct tree *tree = sorting->tree;
 
-		if (undo_save(sorting->tree, undo) < 0 ||
-		    undo_sync(sorting->tree) < 0)
-			return -1;
-		sorting->aside = undo;
-	}
-	return path_move(old, path_temp(undo_saved_path(sorting->tree,
-							sorting->aside, 0),
-					path_inside(name, sorting->dir)));
+	if (!sorting->aside &&
+	    (!(sorting->aside = undo_add(tree, &entry)) || undo_sync(tree) < 0))
+		return -1;
+	return path_move(old,
+			 path_temp(undo_saved_path(tree, sorting->aside, 0),
+				   path_inside(name, sorting->dir)));
 }
 
 /* Move back or delete the files in `old`; leave those of unknown origin. */
@@ -83,11 +81,11 @@ static int sort_old_files(struct sorting *sorting, const char *old,
 			  const char *path, bool in_submodule)
 {
 	const char *name = path_inside(path, sorting->tree->top);
-	bool needed = in_submodule || strset_contains(&sorting->needed, name);
+	bool needed = in_submodule || strset_contains(sorting->needed, name);
 	bool is_ours = sorting->in_search && !needed &&
 		       owners_is_product(&sorting->owners, name);
 	bool is_users = sorting->in_search && !needed && !is_ours;
-	struct strvec names = STRVEC_INIT;
+	struct strvec *names;
 	int ret;
 
 	/* A cached copy of a repository lacks the commits made since. */
@@ -103,90 +101,72 @@ static int sort_old_files(struct sorting *sorting, const char *old,
 			(void)path_move(old, path);
 		return 0;
 	}
-	ret = dir_list(old, &names);
-	in_submodule |= needed && strvec_contains(&names, ".git");
-	for (size_t i = 0; !ret && i < names.nr; i++) {
-		char *from = path_join(old, names.v[i]);
-		char *to = path_join(path, names.v[i]);
-
-		ret = sort_old_files(sorting, from, to, in_submodule);
-		free(from);
-		free(to);
-	}
-	strvec_release(&names);
+	ret = dir_list(old, names = arena_list(sorting->tree));
+	in_submodule |= needed && strvec_contains(names, ".git");
+	for (size_t i = 0; !ret && i < names->nr; i++)
+		ret = sort_old_files(
+			sorting, arena_join(sorting->tree, old, names->v[i]),
+			arena_join(sorting->tree, path, names->v[i]),
+			in_submodule);
 	(void)rmdir(old);
 	return ret;
 }
 
-/* Append the artifact's files that would otherwise count as the user's. */
-static void list_new_files(const struct sorting *sorting, const char *path,
-			   struct strvec *files)
+/* The artifact's files that would otherwise count as the user's. */
+static struct strvec *list_new_files(const struct sorting *sorting,
+				     const char *path)
 {
-	struct strvec all = STRVEC_INIT;
+	struct strvec *all = arena_list(sorting->tree),
+		      *files = arena_list(sorting->tree);
 
-	strvec_push(&all, path);
-	for (size_t i = 0; i < all.nr; i++) {
-		const char *name = path_inside(all.v[i], sorting->tree->top);
+	strvec_push(all, path);
+	for (size_t i = 0; sorting->in_search && i < all->nr; i++) {
+		const char *name = path_inside(all->v[i], sorting->tree->top);
 
 		if (owners_is_product(&sorting->owners, name) ||
-		    strset_contains(&sorting->needed, name) ||
+		    strset_contains(sorting->needed, name) ||
 		    !strcmp(path_basename(name), ".git"))
 			continue;
-		if (path_is_real_dir(all.v[i]))
-			(void)dir_list_paths(all.v[i], &all);
+		if (path_is_real_dir(all->v[i]))
+			(void)dir_list_paths(all->v[i], all);
 		else
 			strvec_push(files, name);
 	}
-	strvec_release(&all);
-}
-
-static int sort_directory(struct tree *tree, const char *old, const char *path)
-{
-	struct sorting sorting = { tree, path_inside(path, tree->top) };
-	struct strvec new_files = STRVEC_INIT;
-	const struct index_list *tracked = &sorting.owners.files.tracked;
-	int ret = owners_read_files(&sorting.owners, tree);
-
-	for (size_t i = 0; i < tracked->nr; i++)
-		strset_add(&sorting.needed, tracked->v[i].path);
-	sorting.in_search = tree->state->active;
-	if (sorting.in_search)
-		list_new_files(&sorting, path, &new_files);
-	undo_collect_paths(tree, UNDO_EDIT, &sorting.needed);
-	undo_collect_paths(tree, UNDO_ONCE, &sorting.needed);
-	if (!ret && sort_old_files(&sorting, old, path, false) < 0)
-		ret = error_errno("cannot clear away '%s'", old);
-	if (!ret)
-		ret = products_add(tree, &new_files);
-	owners_release(&sorting.owners);
-	strset_release(&sorting.needed);
-	strvec_release(&new_files);
-	return ret;
+	return files;
 }
 
 static int finish_one(struct tree *tree, const char *old, const char *path)
 {
-	const char *inside = path_inside(path, tree->top);
+	struct sorting sorting = { tree, path_inside(path, tree->top),
+				   owners_read(tree),
+				   .in_search = tree->state->active };
+	const struct strvec *new_files;
+	struct file_list files;
 
-	if (!inside || !path_is_real_dir(old))
+	if (!sorting.dir || !path_is_real_dir(old))
 		return files_remove_all(old);
-	if (sort_directory(tree, old, path) < 0)
+	if (file_list_read(tree, &files) < 0)
 		return -1;
-	return path_exists(old) ?
-		       files_rescue(tree, old, inside,
-				    "held files that the artifact lacks") :
-		       0;
+	sorting.needed = paths_of(tree, files.tracked);
+	new_files = list_new_files(&sorting, path);
+	undo_collect_paths(tree, UNDO_EDIT, sorting.needed);
+	undo_collect_paths(tree, UNDO_ONCE, sorting.needed);
+	if (sort_old_files(&sorting, old, path, false) < 0)
+		return error_errno("cannot clear away '%s'", old);
+	if (new_files->nr &&
+	    UNDO_NOTE(tree, .kind = UNDO_PRODUCTS, .paths = *new_files) < 0)
+		return -1;
+	if (!path_exists(old))
+		return 0;
+	return files_rescue(tree, old, sorting.dir,
+			    "held files that the artifact lacks");
 }
 
 int replace_paths_finish(struct tree *tree, const struct strvec *paths)
 {
 	int ret = 0;
 
-	for (size_t i = paths->nr; i--;) {
-		char *old = xstrdup(old_path(tree, i));
-
-		ret |= finish_one(tree, old, paths->v[i]);
-		free(old);
-	}
+	for (size_t i = paths->nr; i--;)
+		ret |= finish_one(tree, old_path(tree, i), paths->v[i]);
 	return ret;
 }

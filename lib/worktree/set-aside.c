@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "base/file.h"
 #include "worktree/worktree-internal.h"
 
 /*
@@ -16,8 +15,7 @@ struct merge {
 	struct tree *tree;
 	bool returning; /* to the work tree, whose versions are the newer */
 	bool products; /* else the files are the user's */
-	struct strset ignored;
-	bool knows_ignored;
+	const struct strset *ignored; /* read when it is first needed */
 };
 
 /* A file that is not ours to move stays. A full disk stops the command. */
@@ -34,10 +32,10 @@ static int report_failure(const struct tree *tree, const char *path,
 static bool is_ignored(struct merge *merge, const char *path)
 {
 	/* If git fails, nothing counts as ignored, and nothing is deleted. */
-	if (!merge->knows_ignored)
-		(void)file_list_ignored(merge->tree, &merge->ignored);
-	merge->knows_ignored = true;
-	return paths_cover(&merge->ignored, path);
+	if (!merge->ignored &&
+	    !(merge->ignored = file_list_ignored(merge->tree)))
+		merge->ignored = arena_set(merge->tree);
+	return paths_cover(merge->ignored, path);
 }
 
 /* Whether the older version of `path` holds nothing that anybody wrote. */
@@ -86,111 +84,83 @@ static int retire(struct merge *merge, const char *older, const char *newer,
 	return 0;
 }
 
-static int merge_path(struct merge *merge, const char *from, const char *to,
-		      const char *path);
-
-static int merge_children(struct merge *merge, const char *from, const char *to,
-			  const char *path)
-{
-	struct strvec names = STRVEC_INIT;
-	int ret = 0;
-
-	if (dir_list(from, &names) < 0)
-		ret = report_failure(merge->tree, from, merge->products);
-	for (size_t i = 0; !ret && i < names.nr; i++) {
-		char *source = path_join(from, names.v[i]);
-		char *target = path_join(to, names.v[i]);
-		char *child = path_join(path, names.v[i]);
-
-		ret = merge_path(merge, source, target, child);
-		free(child);
-		free(target);
-		free(source);
-	}
-	(void)rmdir(from);
-	strvec_release(&names);
-	return ret;
-}
-
 /* `from` and `to` are absolute; `path` is the file's place in the work tree. */
 static int merge_path(struct merge *merge, const char *from, const char *to,
 		      const char *path)
 {
 	const struct tree *tree = merge->tree;
-	bool failed;
+	int ret;
 
 	(void)rmdir(to);
 	if (files_is_plain_dir(tree, from) && path_is_real_dir(to) &&
-	    (merge->returning || files_is_plain_dir(tree, to)))
-		return merge_children(merge, from, to, path);
-	if (!merge->returning)
-		failed = (path_exists(to) && retire(merge, to, from, path)) ||
-			 path_move(from, to);
-	else if (path_exists(to) || files_blocked_at(tree, path))
-		failed = retire(merge, from, to, path);
-	else
-		failed = path_move(from, to);
-	return failed ? report_failure(tree, from, merge->products) : 0;
+	    (merge->returning || files_is_plain_dir(tree, to))) {
+		struct strvec *names = arena_list(tree);
+
+		ret = dir_list(from, names);
+		for (size_t i = 0; i < names->nr; i++) {
+			const char *name = names->v[i];
+
+			if (merge_path(merge, arena_join(tree, from, name),
+				       arena_join(tree, to, name),
+				       arena_join(tree, path, name)) < 0)
+				return -1;
+		}
+		if (!ret)
+			(void)rmdir(from);
+	} else if (!merge->returning) {
+		ret = (path_exists(to) && retire(merge, to, from, path)) ||
+		      path_move(from, to);
+	} else if (path_exists(to) || files_blocked_at(tree, path)) {
+		ret = retire(merge, from, to, path);
+	} else {
+		ret = path_move(from, to);
+	}
+	return ret ? report_failure(tree, from, merge->products) : 0;
 }
 
 const char *set_aside_product_path(const struct tree *tree, const char *path)
 {
-	return tempfmt("%s/" SET_ASIDE_DIR "/%s", tree->state_dir, path);
+	return arena_take(tree, xstrfmt("%s/" SET_ASIDE_DIR "/%s",
+					tree->state_dir, path));
 }
 
-/* `saved`, unless NULL, is where the only path is instead of the work tree. */
-static int merge_products(struct tree *tree, const struct strvec *paths,
-			  const char *saved, bool returning)
+static int take_product(struct merge *merge, const char *from, const char *path)
 {
-	struct merge merge = { tree, returning, .products = true };
-	int ret = 0;
+	const struct tree *tree = merge->tree;
 
-	for (size_t i = 0; !ret && i < paths->nr; i++) {
-		char *aside =
-			xstrdup(set_aside_product_path(tree, paths->v[i]));
-		char *place = path_join(tree->top, saved ? saved : paths->v[i]);
-
-		if (returning)
-			ret = merge_path(&merge, aside, place, paths->v[i]);
-		else if (tree_is_ours(tree))
-			files_remove_or_warn(place);
-		else
-			ret = merge_path(&merge, place, aside, paths->v[i]);
-		free(place);
-		free(aside);
-	}
-	strset_release(&merge.ignored);
-	return ret;
+	from = arena_join(tree, tree->top, from);
+	if (!tree_is_ours(tree))
+		return merge_path(merge, from,
+				  set_aside_product_path(tree, path), path);
+	files_remove_or_warn(from);
+	return 0;
 }
 
-int set_aside_products(struct tree *tree, const struct strvec *paths)
+int set_aside_product(struct tree *tree, const char *from, const char *path)
 {
-	return merge_products(tree, paths, NULL, false);
-}
-
-int set_aside_as_product(struct tree *tree, struct undo *undo)
-{
-	char *saved = xstrdup(undo_saved_path(tree, undo, 0));
-	const struct strvec paths = { &undo->path, 1, 1 };
-	int ret = merge_products(tree, &paths, saved, false);
-
-	free(saved);
-	return ret < 0 ? -1 : undo_drop(tree, undo);
+	return take_product(&(struct merge){ tree, .products = true }, from,
+			    path);
 }
 
 int set_aside_return_all(struct tree *tree)
 {
-	struct strvec names = STRVEC_INIT;
-	int ret = 0;
+	struct merge merge = { tree, .returning = true, .products = true };
+	const char *dir = set_aside_product_path(tree, "");
+	struct strvec *names = arena_list(tree);
 
-	if (!dir_list(set_aside_product_path(tree, ""), &names))
-		ret = merge_products(tree, &names, NULL, true);
-	(void)rmdir(set_aside_product_path(tree, ""));
-	strvec_release(&names);
-	return ret;
+	(void)dir_list(dir, names);
+	for (size_t i = 0; i < names->nr; i++) {
+		const char *name = names->v[i];
+
+		if (merge_path(&merge, set_aside_product_path(tree, name),
+			       arena_join(tree, tree->top, name), name) < 0)
+			return -1;
+	}
+	(void)rmdir(dir);
+	return 0;
 }
 
-int aside_take_away(const struct tree *tree, const struct undo *undo)
+static int take_away(const struct tree *tree, const struct undo *undo)
 {
 	const char *path = path_temp(tree->top, undo->path);
 	bool may_stay = undo->kind == UNDO_ASIDE &&
@@ -201,92 +171,84 @@ int aside_take_away(const struct tree *tree, const struct undo *undo)
 	return 0;
 }
 
+int aside_move_one(struct tree *tree, const struct undo *entry)
+{
+	const struct undo *undo = undo_add(tree, entry);
+
+	return !undo || undo_sync(tree) < 0 ? -1 : take_away(tree, undo);
+}
+
 int aside_move(struct tree *tree, enum undo_kind kind, uint64_t number,
 	       const struct strvec *paths)
 {
-	const struct tree_state *state = tree->state;
-	size_t first = state->nr;
+	bool complete = kind == UNDO_ASIDE && number != ASIDE_ON_TRIAL;
+	size_t first = tree->state->nr;
 	int ret = 0;
 
-	for (size_t i = 0; !ret && i < paths->nr; i++) {
-		struct undo *undo = undo_new(kind, paths->v[i]);
-
-		undo->number = number;
-		undo->complete = kind == UNDO_ASIDE && number != ASIDE_ON_TRIAL;
-		ret = undo_save(tree, undo);
-	}
+	for (size_t i = 0; !ret && i < paths->nr; i++)
+		ret = UNDO_NOTE(tree, .kind = kind, .path = paths->v[i],
+				.number = number, .complete = complete);
 	if (!ret && paths->nr)
 		ret = undo_sync(tree);
-	for (size_t i = first; !ret && i < state->nr; i++)
-		ret = aside_take_away(tree, state->undo[i]);
+	for (size_t i = first; !ret && i < tree->state->nr; i++)
+		ret = take_away(tree, tree->state->undo[i]);
 	return ret;
 }
 
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused UNUSED)
 {
 	struct merge merge = { tree, .returning = true };
-	char *saved = xstrdup(undo_saved_path(tree, undo, 0));
-	char *place = path_join(tree->top, undo->path);
-	int ret = 0;
+	const char *saved = undo_saved_path(tree, undo, 0);
 
 	/* What was built from the tracked file must not look newer. */
 	if (undo->kind == UNDO_ASIDE && undo->number == ASIDE_IN_THE_WAY &&
-	    S_ISREG(files_stat(tree, saved).st_mode))
-		ret = files_renew(tree, saved);
-	if (!ret && path_exists(saved))
-		ret = merge_path(&merge, saved, place, undo->path);
+	    S_ISREG(files_stat(tree, saved).st_mode) &&
+	    files_renew(tree, saved) < 0)
+		return -1;
+	if (path_exists(saved) &&
+	    merge_path(&merge, saved, arena_join(tree, tree->top, undo->path),
+		       undo->path) < 0)
+		return -1;
 	files_forget_bytecode(tree, undo->path);
-	free(place);
-	free(saved);
-	return ret < 0 ? -1 : undo_drop(tree, undo);
+	return undo_drop(tree, undo);
 }
 
 int set_aside(struct tree *tree, const struct strvec *paths,
 	      enum aside_reason reason)
 {
-	struct strvec products = STRVEC_INIT, users = STRVEC_INIT;
-	struct owners owners;
-	int ret;
+	struct merge merge = { tree, .products = true };
+	const struct owners owners = owners_read(tree);
+	struct strvec *users = arena_list(tree);
 
-	owners_read(&owners, tree);
 	for (size_t i = 0; i < paths->nr; i++) {
-		bool is_product =
-			tree_is_ours(tree) ||
-			(owners_is_product(&owners, paths->v[i]) &&
-			 !strset_contains(&owners.mixed, paths->v[i]));
+		const char *path = paths->v[i];
 
-		strvec_push(is_product ? &products : &users, paths->v[i]);
+		if (!tree_is_ours(tree) &&
+		    (!owners_is_product(&owners, path) ||
+		     strset_contains(owners.mixed, path)))
+			strvec_push(users, path);
+		else if (take_product(&merge, path, path) < 0)
+			return -1;
 	}
-	ret = set_aside_products(tree, &products);
-	if (!ret)
-		ret = aside_move(tree, UNDO_ASIDE, reason, &users);
-	owners_release(&owners);
-	strvec_release(&users);
-	strvec_release(&products);
-	return ret;
+	return aside_move(tree, UNDO_ASIDE, reason, users);
 }
 
 int set_aside_make_room(struct tree *tree)
 {
-	struct strvec taken = STRVEC_INIT, products = STRVEC_INIT;
-	struct strset places = STRSET_INIT;
-	struct owners owners;
-	int ret;
+	const struct owners owners = owners_read(tree);
+	struct strset *places = arena_set(tree);
+	struct file_list files;
 
 	for (size_t i = 0; i < tree->state->nr; i++) {
 		if (tree->state->undo[i]->kind == UNDO_ASIDE)
-			strset_add(&places, tree->state->undo[i]->path);
+			strset_add(places, tree->state->undo[i]->path);
 	}
-	if (!places.items.nr)
+	if (!places->items.nr)
 		return 0;
-	ret = owners_read_files(&owners, tree);
-	file_list_untracked_at(tree, &owners.files, &places, &taken);
-	owners_list(&owners, &taken, &products);
-	if (!ret)
-		ret = set_aside_products(tree, &products);
-	owners_release(&owners);
-	strset_release(&places);
-	strvec_release(&products);
-	strvec_release(&taken);
-	return ret;
+	if (file_list_read(tree, &files) < 0)
+		return -1;
+	return set_aside(tree,
+			 owners_list(&owners, file_list_untracked_at(
+						      tree, &files, places)),
+			 ASIDE_HIDDEN);
 }

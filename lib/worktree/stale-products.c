@@ -1,8 +1,6 @@
 /* Products of other commits that mislead a build, or block it. */
 
 #include "base/compat.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "worktree/worktree-internal.h"
 
@@ -24,34 +22,30 @@
 struct finder {
 	struct tree *tree;
 	struct owners owners;
-	struct strset present, lacking; /* sources, without their directories */
-	struct strset suffixes; /* of the lacking ones, from the first dot */
-	struct strvec found;
-	struct strvec siblings; /* written files of the same kinds */
+	struct strset *present,
+		*lacking; /* sources, without their directories */
+	struct strset *suffixes; /* of the lacking ones, from the first dot */
+	struct strvec *found;
+	struct strvec *siblings; /* written files of the same kinds */
 };
 
 int later_products_note_checkout(struct subrepo *subrepo,
-				 const struct strvec *changed)
+				 const struct changes *plan)
 {
-	struct strset known = STRSET_INIT;
-	struct strvec names = STRVEC_INIT;
-	int ret;
+	struct tree *tree = subrepo->tree;
+	struct strset *known = undo_collect_paths(tree, UNDO_REMOVED,
+						  arena_set(tree));
+	struct strvec *names = arena_list(tree);
 
-	if (!subrepo->tree->state->active || tree_is_ours(subrepo->tree))
-		return 0;
-	undo_collect_paths(subrepo->tree, UNDO_REMOVED, &known);
-	for (size_t i = 0; i < changed->nr; i++) {
-		const char *name = path_basename(changed->v[i]);
+	for (size_t i = 0; i < plan->nr; i++) {
+		const char *name = path_basename(plan->v[i].path);
 
-		if (!strset_contains(&known, name) &&
-		    !subrepo_stat(subrepo, changed->v[i]).st_mode)
-			strvec_push(&names, name);
+		if (!plan->v[i].to.mode && !strset_contains(known, name))
+			strvec_push(names, name);
 	}
-	ret = names.nr ? undo_save_paths(subrepo->tree, UNDO_REMOVED, &names) :
-			 0;
-	strvec_release(&names);
-	strset_release(&known);
-	return ret;
+	if (!names->nr || !tree->state->active || tree_is_ours(tree))
+		return 0;
+	return UNDO_NOTE(tree, .kind = UNDO_REMOVED, .paths = *names);
 }
 
 /* Whether `product` is named after one of `sources` that has this suffix. */
@@ -79,18 +73,18 @@ static bool is_later_product(struct finder *finder, const char *path,
 {
 	const char *last = strrchr(suffix_of(path), '.');
 
-	for (size_t i = 0; i < finder->suffixes.items.nr; i++) {
-		const char *suffix = finder->suffixes.items.v[i];
+	for (size_t i = 0; i < finder->suffixes->items.nr; i++) {
+		const char *suffix = finder->suffixes->items.v[i];
 
-		if (!is_named_after(path, &finder->lacking, suffix) ||
-		    is_named_after(path, &finder->present, suffix))
+		if (!is_named_after(path, finder->lacking, suffix) ||
+		    is_named_after(path, finder->present, suffix))
 			continue;
 		for (size_t j = 0; j < written->nr; j++) {
 			const char *sibling = written->v[j];
 
 			if (!strcmp(suffix_of(sibling), suffix_of(path)) &&
-			    is_named_after(sibling, &finder->present, suffix)) {
-				strvec_push(&finder->siblings, sibling);
+			    is_named_after(sibling, finder->present, suffix)) {
+				strvec_push(finder->siblings, sibling);
 				return true;
 			}
 		}
@@ -101,125 +95,118 @@ static bool is_later_product(struct finder *finder, const char *path,
 }
 
 /* Look at untracked `paths` that are in one directory, and below them. */
-static void look_at(struct finder *finder, char *const *paths, size_t nr,
+static void look_at(struct finder *finder, const struct strvec *paths,
 		    size_t budget)
 {
-	struct strvec written = STRVEC_INIT, old = STRVEC_INIT;
-	struct strvec dirs = STRVEC_INIT;
+	const struct tree *tree = finder->tree;
+	struct strvec *written = arena_list(tree), *old = arena_list(tree),
+		      *dirs = arena_list(tree);
 
-	for (size_t i = 0; i < nr && (written.nr || i < budget); i++) {
-		struct stat st = files_stat(finder->tree, paths[i]);
-		const char *name = path_basename(paths[i]);
+	for (size_t i = 0; i < paths->nr && (written->nr || i < budget); i++) {
+		const char *path = paths->v[i], *name = path_basename(path);
+		struct stat st = files_stat(tree, path);
 
-		if (paths_cover(&finder->owners.kept, paths[i]) ||
+		if (paths_cover(finder->owners.kept, path) ||
 		    text_list_has(UNREAD_DIRS, name, strlen(name)))
 			continue;
 		if (S_ISDIR(st.st_mode))
-			strvec_push(&dirs, paths[i]);
-		else if (!time_is_before(&st.st_mtim,
-					 &finder->tree->state->renewed))
-			strvec_push(&written, paths[i]);
-		else if (!strset_contains(&finder->owners.mixed, paths[i]) &&
+			strvec_push(dirs, path);
+		else if (!time_is_before(&st.st_mtim, &tree->state->renewed))
+			strvec_push(written, path);
+		else if (!strset_contains(finder->owners.mixed, path) &&
 			 !products_is_log(name))
-			strvec_push(&old, paths[i]);
+			strvec_push(old, path);
 	}
-	for (size_t i = 0; written.nr && i < old.nr; i++) {
-		if (is_later_product(finder, old.v[i], &written))
-			strvec_push(&finder->found, old.v[i]);
+	for (size_t i = 0; written->nr && i < old->nr; i++) {
+		if (is_later_product(finder, old->v[i], written))
+			strvec_push(finder->found, old->v[i]);
 	}
-	if (written.nr || budget == SIZE_MAX)
+	if (written->nr || budget == SIZE_MAX)
 		budget = MAX_UNWRITTEN;
 	else
-		budget = dirs.nr && budget > nr ? (budget - nr) / dirs.nr : 0;
-	for (size_t i = 0; budget && i < dirs.nr; i++) {
-		struct strvec children = STRVEC_INIT;
+		budget = dirs->nr && budget > paths->nr ?
+				 (budget - paths->nr) / dirs->nr :
+				 0;
+	for (size_t i = 0; budget && i < dirs->nr; i++) {
+		struct strvec *children = arena_list(tree);
 
-		files_list_children(finder->tree, dirs.v[i], &children);
-		look_at(finder, children.v, children.nr, budget);
-		strvec_release(&children);
+		files_list_children(tree, dirs->v[i], children);
+		look_at(finder, children, budget);
 	}
-	strvec_release(&dirs);
-	strvec_release(&old);
-	strvec_release(&written);
 }
 
-static void look_at_untracked(struct finder *finder, const struct strvec *paths)
+static void find_later_products(struct finder *finder,
+				const struct file_list *files)
 {
+	const struct strvec *paths = files->untracked;
 	struct strvec *in_dir = xcalloc(paths->nr + 1, sizeof(*in_dir));
-	struct strset dirs = STRSET_INIT;
+	struct strset *dirs = arena_set(finder->tree);
 
+	for (size_t i = 0; i < files->tracked->nr; i++)
+		strset_add(finder->present,
+			   path_basename(files->tracked->v[i].path));
+	undo_collect_paths(finder->tree, UNDO_REMOVED, finder->lacking);
+	for (size_t i = 0; i < finder->lacking->items.nr; i++)
+		strset_add(finder->suffixes,
+			   suffix_of(finder->lacking->items.v[i]));
+	owners_keep_needed(&finder->owners);
 	for (size_t i = 0; i < paths->nr; i++) {
-		char *dir = path_dirname(paths->v[i]);
+		const char *dir = arena_take(finder->tree,
+					     path_dirname(paths->v[i]));
 
-		strvec_push(&in_dir[strset_add(&dirs, dir)], paths->v[i]);
-		free(dir);
+		strvec_push(&in_dir[strset_add(dirs, dir)], paths->v[i]);
 	}
-	for (size_t i = 0; i < dirs.items.nr; i++) {
-		look_at(finder, in_dir[i].v, in_dir[i].nr, SIZE_MAX);
+	for (size_t i = 0; i < dirs->items.nr; i++) {
+		look_at(finder, &in_dir[i], SIZE_MAX);
 		strvec_release(&in_dir[i]);
 	}
-	strset_release(&dirs);
 	free(in_dir);
-}
-
-static void find_later_products(struct finder *finder)
-{
-	const struct file_list *files = &finder->owners.files;
-
-	for (size_t i = 0; i < files->tracked.nr; i++)
-		strset_add(&finder->present,
-			   path_basename(files->tracked.v[i].path));
-	undo_collect_paths(finder->tree, UNDO_REMOVED, &finder->lacking);
-	for (size_t i = 0; i < finder->lacking.items.nr; i++)
-		strset_add(&finder->suffixes,
-			   suffix_of(finder->lacking.items.v[i]));
-	owners_keep_needed(&finder->owners);
-	look_at_untracked(finder, &files->untracked);
-	strset_release(&finder->present);
-	strset_release(&finder->lacking);
-	strset_release(&finder->suffixes);
 }
 
 int tree_set_aside_later_products(struct tree *tree)
 {
-	struct finder finder = { .tree = tree };
-	const struct strvec *found = &finder.found;
+	struct finder finder = { tree,
+				 owners_read(tree),
+				 arena_set(tree),
+				 arena_set(tree),
+				 arena_set(tree),
+				 arena_list(tree),
+				 arena_list(tree) };
+	const struct strvec *found = finder.found;
+	struct file_list files;
 	bool loadable = false;
 	struct timespec now;
-	int ret;
 
 	if (!undo_find(tree, UNDO_REMOVED, NULL))
 		return 0;
-	ret = owners_read_files(&finder.owners, tree);
-	if (!ret)
-		find_later_products(&finder);
+	if (file_list_read(tree, &files) < 0)
+		return -1;
+	find_later_products(&finder, &files);
+	if (!found->nr)
+		return 0;
 	/* An object that nothing links does not explain another verdict. */
 	for (size_t i = 0; i < found->nr; i++)
 		loadable |= !has_suffix(found->v[i], ".o") &&
 			    !has_suffix(found->v[i], ".d");
-	if (loadable)
-		ret = undo_save(tree, undo_new(UNDO_LATER_PRODUCTS, NULL));
-	if (!ret && found->nr && !(ret = set_aside(tree, found, ASIDE_HIDDEN)))
-		ret = files_next_time(tree, &now);
+	if ((loadable && UNDO_NOTE(tree, .kind = UNDO_LATER_PRODUCTS) < 0) ||
+	    set_aside(tree, found, ASIDE_HIDDEN) < 0 ||
+	    files_next_time(tree, &now) < 0)
+		return -1;
 	/* What was linked from all files of a kind must be linked again. */
-	for (size_t i = 0; !ret && i < finder.siblings.nr; i++)
-		ret = files_touch(tree, finder.siblings.v[i], &now);
-	if (!ret)
-		ret = found->nr > 0;
-	owners_release(&finder.owners);
-	strvec_release(&finder.found);
-	strvec_release(&finder.siblings);
-	return ret;
+	for (size_t i = 0; i < finder.siblings->nr; i++) {
+		if (files_touch(tree, finder.siblings->v[i], &now) < 0)
+			return -1;
+	}
+	return 1;
 }
 
 /* Find by experiment the products that a build will not overwrite. */
 
 struct blocker_search {
 	struct tree *tree;
-	struct strset untracked, ignored;
 	struct owners owners;
+	struct strset *found, *ignored, *untracked;
 	bool takes_dirs;
-	struct strset found;
 };
 
 static void consider(struct blocker_search *search, const char *path)
@@ -227,15 +214,15 @@ static void consider(struct blocker_search *search, const char *path)
 	mode_t mode = files_stat(search->tree, path).st_mode;
 
 	if (mode && (search->takes_dirs || !S_ISDIR(mode)) &&
-	    path_stays_inside(path) && paths_cover(&search->untracked, path) &&
-	    !paths_cover(&search->owners.kept, path) &&
-	    !strset_contains(&search->owners.mixed, path) &&
-	    !paths_cover(&search->found, path) &&
-	    (paths_cover(&search->ignored, path) ||
+	    path_stays_inside(path) && paths_cover(search->untracked, path) &&
+	    !paths_cover(search->owners.kept, path) &&
+	    !strset_contains(search->owners.mixed, path) &&
+	    !paths_cover(search->found, path) &&
+	    (paths_cover(search->ignored, path) ||
 	     (owners_is_product(&search->owners, path) &&
 	      products_is_built(search->tree, path)))) {
-		strset_add(&search->found, path);
-		paths_add_leading(&search->owners.mixed, path);
+		strset_add(search->found, path);
+		paths_add_leading(search->owners.mixed, path);
 	}
 }
 
@@ -244,7 +231,7 @@ static void consider_name(struct blocker_search *search, const char *name,
 			  bool quoted)
 {
 	const char *inside = path_inside(name, search->tree->top);
-	const struct strvec *untracked = &search->owners.files.untracked;
+	const struct strvec *untracked = &search->untracked->items;
 
 	if (inside || after_prefix(name, "./"))
 		name = inside ? inside : name + 2;
@@ -284,28 +271,23 @@ static void consider_line(struct blocker_search *search, const char *line)
 int tree_move_blockers(struct tree *tree, const struct strvec *lines,
 		       bool takes_dirs, struct strvec *moved)
 {
-	struct blocker_search search = { .tree = tree,
+	struct blocker_search search = { tree, owners_read(tree),
+					 arena_set(tree),
 					 .takes_dirs = takes_dirs };
-	int ret = 0;
+	struct file_list files;
 
 	if (!lines->nr)
 		return 0;
-	if (owners_read_files(&search.owners, tree) < 0 ||
-	    file_list_ignored(tree, &search.ignored) < 0)
-		ret = -1;
-	paths_add_all(&search.untracked, &search.owners.files.untracked);
+	if (file_list_read(tree, &files) < 0 ||
+	    !(search.ignored = file_list_ignored(tree)))
+		return -1;
+	search.untracked = paths_set(tree, files.untracked);
 	owners_keep_needed(&search.owners);
-	for (size_t i = 0; !ret && i < lines->nr; i++)
+	for (size_t i = 0; i < lines->nr; i++)
 		consider_line(&search, lines->v[i]);
-	if (!ret)
-		ret = aside_move(tree, UNDO_ASIDE, ASIDE_ON_TRIAL,
-				 &search.found.items);
-	strvec_append(moved, &search.found.items);
-	strset_release(&search.found);
-	owners_release(&search.owners);
-	strset_release(&search.ignored);
-	strset_release(&search.untracked);
-	return ret;
+	strvec_append(moved, &search.found->items);
+	return aside_move(tree, UNDO_ASIDE, ASIDE_ON_TRIAL,
+			  &search.found->items);
 }
 
 struct trial {
@@ -316,31 +298,24 @@ struct trial {
 
 static int record_blocker(struct tree *tree, struct undo *aside, size_t step)
 {
-	struct undo *blocker = undo_new(UNDO_BLOCKER, NULL);
-	struct owners owners;
-	bool is_product;
+	const struct owners owners = owners_read(tree);
+	struct strvec *path = arena_list(tree);
 
-	owners_read(&owners, tree);
-	is_product = owners_is_product(&owners, aside->path);
-	owners_release(&owners);
-	blocker->number = step;
-	strvec_push(&blocker->paths, aside->path);
-	if (undo_save(tree, blocker) < 0)
+	strvec_push(path, aside->path);
+	if (UNDO_NOTE(tree, .kind = UNDO_BLOCKER, .number = step,
+		      .paths = *path) < 0)
 		return -1;
-	if (is_product)
-		return set_aside_as_product(tree, aside);
-	aside->number = ASIDE_HIDDEN;
-	aside->complete = true;
-	if (!undo_save(tree, aside))
-		return 0;
-	/* The next command will put it back, and it is no product then. */
-	aside->complete = false;
-	return -1;
+	if (owners_is_product(&owners, aside->path))
+		return set_aside_product(tree, undo_saved_path(tree, aside, 0),
+					 aside->path) ?
+			       -1 :
+			       undo_drop(tree, aside);
+	return UNDO_NOTE(tree, aside->id, UNDO_ASIDE, aside->path,
+			 .number = ASIDE_HIDDEN, .complete = true);
 }
 
 static int settle(struct tree *tree, struct undo *aside, void *data)
 {
-	const struct strvec path = { &aside->path, 1, 1 };
 	struct trial *trial = data;
 	bool remade;
 
@@ -352,7 +327,7 @@ static int settle(struct tree *tree, struct undo *aside, void *data)
 		trial->blockers++;
 		return record_blocker(tree, aside, trial->step);
 	}
-	if (remade && set_aside_products(tree, &path) < 0)
+	if (remade && set_aside_product(tree, aside->path, aside->path) < 0)
 		return -1;
 	return aside_put_back(tree, aside, NULL);
 }

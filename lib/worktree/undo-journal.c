@@ -5,6 +5,7 @@
 
 /* These names are on disk, and must never change. */
 static const char *const kind_names[] = {
+	[UNDO_CHANGES] = "changes",
 	[UNDO_HEAD] = "home",
 	[UNDO_CHECKOUT] = "checkout",
 	[UNDO_STASH] = "stash",
@@ -55,15 +56,6 @@ static const struct member done_members[] = {
 	MEMBER("id", struct undo, id, MEMBER_COUNT), MEMBER_END
 };
 
-struct undo *undo_new(enum undo_kind kind, const char *path)
-{
-	struct undo *undo = xcalloc(1, sizeof(*undo));
-
-	undo->kind = kind;
-	undo->path = xstrdup(path ? path : "");
-	return undo;
-}
-
 static void undo_free(struct undo *undo)
 {
 	members_release(undo_members, undo);
@@ -105,8 +97,8 @@ static void erase(struct tree_state *state, uint64_t id)
 
 static bool makes_sense(const struct undo *undo)
 {
-	if (undo->kind == UNDO_BLOCKER)
-		return undo->paths.nr == 1;
+	if (undo->kind == UNDO_BLOCKER || undo->kind == UNDO_CHANGES)
+		return undo->paths.nr > 0;
 	if (undo->kind == UNDO_EDIT || undo->kind == UNDO_LINE_ENDINGS ||
 	    undo->kind == UNDO_TIMES)
 		return undo->before.nr == undo->paths.nr &&
@@ -130,12 +122,16 @@ static int replay(const struct record *record, void *data)
 
 	if (!done && !record_is(record, "undo"))
 		return 0;
-	undo = undo_new(UNDO_HEAD, NULL);
+	undo = xcalloc(1, sizeof(*undo));
+	undo->path = xstrdup("");
 	if (record_take(record, undo_members, undo) < 0 || !undo->id ||
-	    !makes_sense(undo)) {
+	    (!done && !makes_sense(undo))) {
 		undo_free(undo);
 		return -1;
 	}
+	/* Before there were private directories, a worktree was its own. */
+	if (undo->kind == UNDO_WORKTREE && !undo->name)
+		undo->name = xstrdup(undo->path);
 	erase(data, undo->id);
 	if (done)
 		undo_free(undo);
@@ -160,29 +156,27 @@ void undo_release(struct tree *tree)
 	journal_release(&state->journal);
 }
 
-int undo_save(struct tree *tree, struct undo *undo)
+int undo_save(struct tree *tree, const struct undo *undo)
 {
-	struct tree_state *state = tree->state;
-	bool is_new = !undo->id;
-	int ret;
-
-	if (is_new)
-		undo->id = state->last_id + 1;
-	ret = journal_put(&state->journal, "undo", undo_members, undo);
-	if (is_new && ret < 0)
-		undo_free(undo);
-	else if (is_new)
-		insert(state, undo);
-	return ret;
+	return journal_put(&tree->state->journal, "undo", undo_members, undo);
 }
 
-int undo_save_paths(struct tree *tree, enum undo_kind kind,
-		    const struct strvec *paths)
+struct undo *undo_add(struct tree *tree, const struct undo *entry)
 {
-	struct undo *undo = undo_new(kind, NULL);
+	struct undo *undo = xcalloc(1, sizeof(*undo));
 
-	strvec_append(&undo->paths, paths);
-	return undo_save(tree, undo);
+	members_copy(undo_members, undo, entry);
+	if (!undo->id)
+		undo->id = tree->state->last_id + 1;
+	if (!undo->path)
+		undo->path = xstrdup("");
+	if (undo_save(tree, undo) < 0) {
+		undo_free(undo);
+		return NULL;
+	}
+	erase(tree->state, undo->id);
+	insert(tree->state, undo);
+	return undo;
 }
 
 int undo_drop(struct tree *tree, struct undo *undo)
@@ -199,12 +193,14 @@ int undo_drop(struct tree *tree, struct undo *undo)
 	return 0;
 }
 
-int undo_drop_all(struct tree *tree, enum undo_kind kind)
+int undo_drop_kinds(struct tree *tree, enum undo_kind first,
+		    enum undo_kind last)
 {
-	struct undo *undo;
+	for (size_t i = tree->state->nr; i--;) {
+		struct undo *undo = tree->state->undo[i];
 
-	while ((undo = undo_find(tree, kind, NULL))) {
-		if (undo_drop(tree, undo) < 0)
+		if (undo->kind >= first && undo->kind <= last &&
+		    undo_drop(tree, undo) < 0)
 			return -1;
 	}
 	return 0;
@@ -258,20 +254,21 @@ bool undo_covers_time(const struct tree *tree, enum undo_kind kind,
 	return false;
 }
 
-void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
-			struct strset *set)
+struct strset *undo_collect_paths(const struct tree *tree, enum undo_kind kind,
+				  struct strset *set)
 {
 	for (size_t i = 0; i < tree->state->nr; i++) {
 		if (tree->state->undo[i]->kind == kind)
 			paths_add_all(set, &tree->state->undo[i]->paths);
 	}
+	return set;
 }
 
 const char *undo_saved_path(const struct tree *tree, const struct undo *undo,
 			    size_t nr)
 {
-	return tempfmt("%s/saved/%" PRIu64 ".%zu", tree->state_dir, undo->id,
-		       nr);
+	return arena_take(tree, xstrfmt("%s/saved/%" PRIu64 ".%zu",
+					tree->state_dir, undo->id, nr));
 }
 
 bool aside_is_away(const struct tree *tree, const struct undo *undo)

@@ -15,11 +15,8 @@
  * a subrepo, it is that subrepo's prefix.
  */
 enum undo_kind {
-	/*
-	 * The original HEAD of subrepo `path`: branch `name` or detached, at
-	 * `commit`. `other` was its gitlink. `complete` once a probe has begun.
-	 */
-	UNDO_HEAD,
+	/* The user's changes to `paths`, at `commit`, are saved as a patch. */
+	UNDO_CHANGES,
 
 	/*
 	 * Subrepo `path` is being switched from `commit` to `other`, since the
@@ -63,6 +60,14 @@ enum undo_kind {
 	 */
 	UNDO_EDIT,
 
+	/* Those from here to UNDO_CLONE end with the claim of the tree. */
+
+	/*
+	 * The original HEAD of subrepo `path`: branch `name` or detached, at
+	 * `commit`. `other` was its gitlink. `complete` once a probe has begun.
+	 */
+	UNDO_HEAD,
+
 	/* These three list untracked `paths`. */
 	UNDO_USER_FILES, /* there when the running command began */
 	UNDO_PRODUCTS, /* not the user's, even if those cover them */
@@ -88,9 +93,6 @@ enum undo_kind {
 	UNDO_STALE_BUILDS,
 	UNDO_LATER_PRODUCTS, /* some that a program may load went aside */
 
-	/* The step `name` has run once, and made `paths`. */
-	UNDO_ONCE,
-
 	/* We filled the submodule at `path` from the repository at `name`. */
 	UNDO_CLONE,
 
@@ -105,9 +107,15 @@ enum undo_kind {
 	 * This tree is such a worktree, in the private directory `path`, for
 	 * the user's tree at `name`. Of what lies around that, it has copies of
 	 * `paths` and links to `after`, both relative to the top.
-	 * `before` is the `outputs` of struct parent_files.
+	 * `before` is the script, or ""; then what it names and the user has
+	 * yet to get.
 	 */
 	UNDO_OWN_WORKTREE,
+
+	/* The rest end with the search. */
+
+	/* The step `name` has run once, and made `paths`. */
+	UNDO_ONCE,
 
 	/*
 	 * The hook has yet to succeed since HEAD left `commit`, if that is set.
@@ -121,7 +129,8 @@ enum undo_kind {
 struct undo {
 	uint64_t id; /* 0 until it is saved; later entries have greater ones */
 	enum undo_kind kind;
-	char *path, *name;
+	const char *path; /* never NULL, once it is added */
+	const char *name;
 	struct oid commit, other;
 	uint64_t number, until;
 	bool complete;
@@ -135,7 +144,8 @@ struct tree_state {
 	struct undo **undo; /* in the order of their ids */
 	size_t nr, alloc;
 	uint64_t last_id;
-	char *scratch; /* the directory for temporary files */
+	struct arena *arena; /* the latest part of it */
+	struct strvec strings; /* the arena's */
 
 	bool recovered;
 	bool active; /* this command has claimed the tree */
@@ -148,15 +158,12 @@ struct tree_state {
 	bool lacks_submodule; /* after it */
 	bool head_moved; /* during a probe */
 	struct oid probe_head;
-	bool hook_is_due; /* as UNDO_HOOK_DUE, for one that a checkout brings */
-	struct oid hook_from;
 	struct timespec once_start, build_start;
 	struct timespec renewed; /* the latest time given to tracked files */
 	struct strvec due_back; /* pairs: a build's directory, another's file */
 	struct timespec first_probe; /* of this command, or zero */
 	struct strvec worktrees; /* those that this command has used */
 
-	int fifo; /* for the next child process, or -1 */
 	struct strvec reported; /* paths that a message has named */
 };
 
@@ -167,19 +174,23 @@ bool tree_is_ours(const struct tree *tree);
 int undo_load(struct tree *tree);
 void undo_release(struct tree *tree);
 
-/* A new entry, for undo_save(). `path` may be NULL. */
-struct undo *undo_new(enum undo_kind kind, const char *path);
+/*
+ * Write a copy of `entry`: a new one, or in place of the one that has its id,
+ * which is freed. Returns the copy, or NULL after a message.
+ */
+struct undo *undo_add(struct tree *tree, const struct undo *entry);
 
-/* Write an entry, new or changed. A new one is freed if that fails. */
-int undo_save(struct tree *tree, struct undo *undo);
+/* The same for these members of it. Returns 0 or -1. */
+#define UNDO_NOTE(tree, ...) \
+	(undo_add(tree, &(struct undo){ __VA_ARGS__ }) ? 0 : -1)
 
-/* Write a new entry that has only `paths`. */
-int undo_save_paths(struct tree *tree, enum undo_kind kind,
-		    const struct strvec *paths);
+/* Write an entry that has changed. */
+int undo_save(struct tree *tree, const struct undo *undo);
 
 /* Remove an entry from the journal, and free it. It may be NULL. */
 int undo_drop(struct tree *tree, struct undo *undo);
-int undo_drop_all(struct tree *tree, enum undo_kind kind);
+int undo_drop_kinds(struct tree *tree, enum undo_kind first,
+		    enum undo_kind last);
 
 /* fsync() the journal. */
 int undo_sync(struct tree *tree);
@@ -196,11 +207,11 @@ int undo_each(struct tree *tree, enum undo_kind kind, undo_fn *fn, void *data);
 bool undo_covers_time(const struct tree *tree, enum undo_kind kind,
 		      uint64_t time);
 
-/* Add the `paths` of all entries of a kind. */
-void undo_collect_paths(const struct tree *tree, enum undo_kind kind,
-			struct strset *set);
+/* Add the `paths` of all entries of a kind to `set`, and return that. */
+struct strset *undo_collect_paths(const struct tree *tree, enum undo_kind kind,
+				  struct strset *set);
 
-/* Where the entry's file number `nr` is kept, as a temporary string. */
+/* Where the entry's file number `nr` is kept; in the arena. */
 const char *undo_saved_path(const struct tree *tree, const struct undo *undo,
 			    size_t nr);
 

@@ -1,6 +1,9 @@
 #ifndef WORKTREE_WORKTREE_INTERNAL_H
 #define WORKTREE_WORKTREE_INTERNAL_H
 
+#include "base/file.h"
+#include "base/text.h"
+#include "git/commit.h"
 #include "git/index.h"
 #include "worktree/undo-journal.h"
 #include "worktree/edit.h"
@@ -15,20 +18,16 @@
 struct subrepo {
 	struct tree *tree;
 	struct work_tree dir;
-	char *prefix; /* "", or the submodule's path with a "/" */
+	const char *prefix; /* "", or the submodule's path with a "/" */
 	struct oid wanted; /* the superproject's gitlink, if known */
-	struct repo submodule;
 
-	/* The functions below fill these, and subrepo_close() releases them. */
-	struct work_status status;
+	/* The functions below fill these. */
+	const struct work_status *status;
 	struct work_tree scratch; /* `dir`, with a temporary index */
-	char *scratch_index;
 };
 
-/* Call subrepo_close() whatever it returns. A subrepo cannot be copied. */
-int subrepo_open(struct subrepo *subrepo, struct tree *tree,
-		 const char *prefix);
-void subrepo_close(struct subrepo *subrepo);
+/* The work tree's own repository, which it must have. */
+struct subrepo subrepo_top(struct tree *tree);
 
 /* Whether a repository is checked out at `path`. */
 bool subrepo_exists(const struct tree *tree, const char *path);
@@ -36,20 +35,24 @@ bool subrepo_exists(const struct tree *tree, const char *path);
 /* Whether it has submodules, and we are to update them. */
 bool subrepo_has_submodules(const struct subrepo *subrepo);
 
-/* Call `fn` on one; or on the top, then on each submodule that it then has. */
+/* Call `fn` on one, if it exists; or on the top, then on its submodules. */
 typedef int subrepo_fn(struct subrepo *subrepo, void *data);
 int subrepo_call(struct tree *tree, const char *prefix, subrepo_fn *fn,
 		 void *data);
 int subrepo_each(struct tree *tree, subrepo_fn *fn, void *data);
 
-/* A subrepo's path, from the top of the outermost work tree; temporary. */
+/* A subrepo's path, from the top of the outermost work tree. */
 const char *subrepo_path(const struct subrepo *subrepo, const char *path);
 
 /* files_stat() of a subrepo's path. */
 struct stat subrepo_stat(const struct subrepo *subrepo, const char *path);
 
-/* Fill `status` anew. */
+/* Set `status` anew. */
 int subrepo_read_status(struct subrepo *subrepo);
+
+/* The entries of an index, in the arena; or NULL after a message. */
+const struct changes *subrepo_index(const struct subrepo *subrepo,
+				    const struct work_tree *dir);
 
 /* Set up `scratch`. Its index is a copy of the real one if `copy`, or empty. */
 int subrepo_use_scratch(struct subrepo *subrepo, bool copy);
@@ -57,28 +60,25 @@ int subrepo_use_scratch(struct subrepo *subrepo, bool copy);
 /* Where people find logs and reports, at the top of the work tree. */
 #define TREE_OUTPUT_DIR ".bisect"
 
-/* All that is in a work tree and its submodules. */
+/* All that is in a work tree and its submodules; in the arena. */
 struct file_list {
-	struct index_list tracked;
-
+	struct changes *tracked;
 	/*
 	 * Files, ignored or not, and directories without tracked files, which
 	 * are not read.
 	 */
-	struct strvec untracked;
+	struct strvec *untracked;
 };
 
-/* Fill a zeroed list; release it whatever this returns. */
 int file_list_read(struct tree *tree, struct file_list *files);
-void file_list_release(struct file_list *files);
 
-/* Append the outermost untracked paths that are at or under `paths`. */
-void file_list_untracked_at(const struct tree *tree,
-			    const struct file_list *files,
-			    const struct strset *paths, struct strvec *found);
+/* The outermost untracked paths that are at or under `paths`. */
+struct strvec *file_list_untracked_at(const struct tree *tree,
+				      const struct file_list *files,
+				      const struct strset *paths);
 
-/* Add the outermost paths that git ignores. */
-int file_list_ignored(struct tree *tree, struct strset *ignored);
+/* The outermost paths that git ignores; or NULL after a message. */
+struct strset *file_list_ignored(struct tree *tree);
 
 /*
  * Telling the user's untracked files from products, which appeared while a
@@ -92,10 +92,6 @@ int file_list_ignored(struct tree *tree, struct strset *ignored);
 int products_watch(struct tree *tree, const struct file_list *files);
 int products_unwatch(struct tree *tree);
 
-/* From here on, whatever is at these paths is a product; or the user's. */
-int products_add(struct tree *tree, const struct strvec *paths);
-int products_exempt(struct tree *tree, const struct strvec *paths);
-
 /*
  * Whether a "build" step was the last to write this file, or wrote files in
  * this directory. A log never counts, since earlier runs may have added to it.
@@ -106,28 +102,25 @@ bool products_is_log(const char *path);
 /* What the undo journal says of who owns what. */
 struct owners {
 	const struct tree *tree;
-	struct strset users, products;
+	const struct strset *users, *products;
 	bool rest_are_products;
-	struct file_list files; /* empty, unless from owners_read_files() */
 
 	/* The caller may add to these three. */
-	struct strset wanted; /* listed although they are the user's */
-	struct strset kept; /* never listed, nor what they hold */
-	struct strset mixed; /* not listed, but what they hold may be */
+	struct strset *wanted; /* listed although they are the user's */
+	struct strset *kept; /* never listed, nor what they hold */
+	struct strset *mixed; /* not listed, but what they hold may be */
 };
 
-void owners_read(struct owners *owners, const struct tree *tree);
-int owners_read_files(struct owners *owners, struct tree *tree);
-void owners_release(struct owners *owners);
+struct owners owners_read(const struct tree *tree);
 
 /* Leave out what the recipe and the user need where it is. */
 void owners_keep_needed(struct owners *owners);
 
 bool owners_is_product(const struct owners *owners, const char *path);
 
-/* Append the outermost products at or under the untracked `paths`. */
-void owners_list(const struct owners *owners, const struct strvec *paths,
-		 struct strvec *products);
+/* The outermost products at or under the untracked `paths`. */
+struct strvec *owners_list(const struct owners *owners,
+			   const struct strvec *paths);
 
 /* checkout.c: checkouts that overwrite no user's file, and can be undone. */
 
@@ -149,9 +142,8 @@ int hook_expect(struct tree *tree, const struct oid *from);
 
 /* submodule.c: submodules that only some commits have. */
 
-/* Move aside those that `to` lacks; git would leave them as untracked files. */
-int submodules_move_aside(struct subrepo *subrepo, const struct oid *from,
-			  const struct oid *to);
+/* Move aside those that `plan` removes; git would leave them untracked. */
+int submodules_move_aside(struct subrepo *subrepo, const struct changes *plan);
 
 /*
  * Populate those that HEAD has: move back the ones that were moved aside, and
@@ -177,11 +169,8 @@ int restore_tracked_paths(struct subrepo *subrepo,
  */
 int save_changes_and_restore(struct subrepo *subrepo);
 
-/* Report that modified files block the search, and return -1. */
+/* Report that the changes in `status` block the search, and return -1. */
 int refuse_changes(const struct subrepo *subrepo);
-
-/* If HEAD moved during the last probe, refuse the changes that came with it. */
-int refuse_changes_if_head_moved(struct tree *tree);
 
 /* Warn if the top's HEAD is at a commit of the user's that is on no branch. */
 int warn_of_new_commits(const struct subrepo *subrepo);
@@ -220,8 +209,8 @@ enum aside_reason {
 	ASIDE_ON_TRIAL, /* as the first, until tree_settle_blockers() */
 };
 
-/* Move the path of one entry, which is already saved and synced. */
-int aside_take_away(const struct tree *tree, const struct undo *undo);
+/* Add one entry, and move its path. */
+int aside_move_one(struct tree *tree, const struct undo *entry);
 
 /*
  * An undo_fn: move the file back, and drop the entry. If its path is taken, it
@@ -229,21 +218,21 @@ int aside_take_away(const struct tree *tree, const struct undo *undo);
  */
 int aside_put_back(struct tree *tree, struct undo *undo, void *unused);
 
-/* Move away these paths, none inside another, whoever owns them. */
+/*
+ * Move away these paths, none inside another, whoever owns them. In a worktree
+ * of ours, delete them.
+ */
 int set_aside(struct tree *tree, const struct strvec *paths,
 	      enum aside_reason reason);
 
 /*
- * Move away these products; in a worktree of ours, delete them. Those that
- * cannot be moved stay, with a warning.
+ * The same for the product `path`, which is now at `from`. If it cannot be
+ * moved it stays, with a warning.
  */
-int set_aside_products(struct tree *tree, const struct strvec *paths);
+int set_aside_product(struct tree *tree, const char *from, const char *path);
 
-/* Where such a product waits, as a temporary string. */
+/* Where such a product waits. */
 const char *set_aside_product_path(const struct tree *tree, const char *path);
-
-/* Make the file of an entry of aside_move() such a product, and drop that. */
-int set_aside_as_product(struct tree *tree, struct undo *undo);
 
 /* Set aside the products that are where the user's files are to return. */
 int set_aside_make_room(struct tree *tree);
@@ -259,29 +248,26 @@ int set_aside_return_all(struct tree *tree);
  * file-stat.c: give the tracked files one time, later than any other file's;
  * and give the old time back to each that nothing has written since.
  */
-int times_renew(struct tree *tree, const struct index_list *tracked);
+int times_renew(struct tree *tree, const struct changes *tracked);
 int times_restore(struct tree *tree);
 
-/* stale-products.c: note which of these paths a checkout has just removed. */
+/* stale-products.c: note the paths that a checkout has just removed. */
 int later_products_note_checkout(struct subrepo *subrepo,
-				 const struct strvec *changed);
+				 const struct changes *plan);
+
+/*
+ * End the processes in each linked worktree, save what the user has done there
+ * since an earlier command stopped, then remove and unregister it.
+ */
+int linked_worktree_remove_all(struct tree *tree);
 
 /*
  * parent-files.c: what the recipe reaches through "../", and what an untracked
- * script has beside it. Paths are relative to the top.
+ * script has beside it. Given the user's tree, fill the lists of an
+ * UNDO_OWN_WORKTREE from the arena; see WORKTREE_CLEAN. Returns how far up
+ * they go, which is at least 1; or -1.
  */
-
-struct parent_files {
-	size_t levels; /* how far up it goes; at least 1 */
-	struct strvec copied, linked;
-
-	/* The script, or ""; then what it names and the user has yet to get. */
-	struct strvec outputs;
-};
-
-/* Fill a zeroed struct, given the user's tree. See WORKTREE_CLEAN. */
-int parent_files_find(struct tree *tree, bool clean,
-		      struct parent_files *found);
+int parent_files_find(struct tree *tree, bool clean, struct undo *own);
 
 /* If `tree` is ours, bring those files there; list all that is around it. */
 int parent_files_fill(const struct tree *tree);
@@ -291,7 +277,7 @@ void parent_files_list(const struct tree *tree, struct strvec *paths);
  * If `tree` is ours, give the user what commands wrote in those
  * places, before it is cleared or removed.
  */
-int hand_over_outputs(struct tree *tree, void *unused);
+int hand_over_outputs(struct tree *tree);
 
 /*
  * Save and restore the files that git sees as unchanged, but would check out
@@ -338,29 +324,5 @@ struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths);
  */
 enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
 				   enum edit_outcome outcome);
-
-/*
- * Track child processes, so that the next command can end them if we crash.
- * Each child inherits the reading end of its own FIFO in
- * "<state_dir>/running/", named after its process id. The id alone could belong
- * to another process, after a reboot or on another host; we trust it only while
- * the FIFO has a reader.
- */
-
-/* Set up `dir` so that each git that writes in it is tracked. */
-void orphans_watch_git(struct tree *tree, struct repo *repo,
-		       struct work_tree *dir);
-
-/*
- * End the steps that a dead command left running, let its git finish, and
- * remove the locks that this git held if it was killed.
- */
-int orphans_end(const char *state_dir);
-
-/*
- * Restore all that was moved aside or stashed, once the tree is not claimed.
- * A search's end and tree_recover() share this.
- */
-int restore_moved_files(struct tree *tree);
 
 #endif /* WORKTREE_WORKTREE_INTERNAL_H */

@@ -1,7 +1,6 @@
 #include "base/compat.h"
-#include "base/file.h"
-#include "git/commit.h"
-#include "git/lock-files.h"
+#include "git/switch.h"
+#include "git/orphans.h"
 #include "git/scratch-commit.h"
 #include "worktree/worktree-internal.h"
 
@@ -13,10 +12,8 @@ int tree_open(struct tree *tree, struct repo *repo, const char *top,
 	tree->top = xstrdup(repo ? repo->top : top);
 	tree->state_dir = path_absolute(state_dir);
 	tree->state = xcalloc(1, sizeof(*tree->state));
-	tree->state->fifo = -1;
 	if (!tree->state_dir)
 		return error_errno("cannot find '%s'", state_dir);
-	tree->state->scratch = path_join(tree->state_dir, "scratch");
 	return undo_load(tree);
 }
 
@@ -24,8 +21,7 @@ void tree_release(struct tree *tree)
 {
 	if (tree->state) {
 		undo_release(tree);
-		fd_close(&tree->state->fifo);
-		free(tree->state->scratch);
+		arena_clear(tree);
 		strvec_release(&tree->state->due_back);
 		strvec_release(&tree->state->reported);
 		strvec_release(&tree->state->worktrees);
@@ -38,34 +34,22 @@ void tree_release(struct tree *tree)
 	memset(tree, 0, sizeof(*tree));
 }
 
-int restore_moved_files(struct tree *tree)
+/* Restore all that was moved aside or stashed, once the tree is not claimed. */
+static int restore_moved_files(struct tree *tree)
 {
-	static const enum undo_kind obsolete[] = {
-		UNDO_USER_FILES,   UNDO_PRODUCTS,	UNDO_UNKNOWN_FILES,
-		UNDO_HEAD,	   UNDO_CLONE,		UNDO_BUILD,
-		UNDO_BLOCKER,	   UNDO_REMOVED,	UNDO_TIMES,
-		UNDO_STALE_BUILDS, UNDO_LATER_PRODUCTS,
-	};
-
 	if (undo_each(tree, UNDO_SUBMODULE, aside_put_back, NULL) < 0 ||
 	    times_restore(tree) < 0 || line_endings_restore(tree) < 0 ||
 	    modes_restore(tree) < 0 || autostash_pop(tree, false) < 0 ||
 	    undo_each(tree, UNDO_ASIDE, aside_put_back, NULL) < 0 ||
 	    set_aside_return_all(tree) < 0)
 		return -1;
-	for (size_t i = 0; i < ARRAY_SIZE(obsolete); i++) {
-		if (undo_drop_all(tree, obsolete[i]) < 0)
-			return -1;
-	}
-	return 0;
+	return undo_drop_kinds(tree, UNDO_HEAD, UNDO_CLONE);
 }
 
 int tree_recover(struct tree *tree)
 {
 	if (tree->state->recovered)
 		return 0;
-	if (tree->repo)
-		locks_recover(tree->repo);
 	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0)
 		return -1;
 	if (tree_is_claimed(tree) ? tree_settle_blockers(tree, 0, false) < 0 ||
@@ -82,7 +66,7 @@ int tree_recover(struct tree *tree)
 struct claim {
 	bool autostash;
 	bool resuming;
-	struct work_status top; /* the superproject's HEAD and branch */
+	const struct work_status *top; /* the superproject's HEAD and branch */
 };
 
 /* If the user checks out a branch between two commands, we return to that. */
@@ -90,59 +74,52 @@ static int save_original_head(struct tree *tree, const char *prefix,
 			      const struct work_status *status,
 			      const struct oid *wanted)
 {
-	struct undo *original = undo_find(tree, UNDO_HEAD, prefix);
+	struct undo *earlier = undo_find(tree, UNDO_HEAD, prefix);
+	struct undo home = { .kind = UNDO_HEAD, .path = prefix };
 
-	if (original && !status->branch)
+	if (earlier && !status->branch)
 		return 0;
-	if (!original)
-		original = undo_new(UNDO_HEAD, prefix);
-	xstrset(&original->name, status->branch);
-	original->commit = status->head;
+	if (earlier)
+		home = *earlier;
+	home.name = status->branch;
+	home.commit = status->head;
 	if (wanted)
-		original->other = *wanted;
-	return undo_save(tree, original);
-}
-
-static int clear_changes(struct subrepo *subrepo, const struct claim *claim)
-{
-	const struct work_status *status = &subrepo->status;
-
-	if (!oid_is_set(&status->head)) {
-		error("the branch in '%s' has no commits yet",
-		      subrepo->dir.repo->top);
-		hint("check out a branch that has some");
-		return -1;
-	}
-	if (!status->changes.nr)
-		return 0;
-	if (claim->resuming && !status->branch && !claim->top.branch)
-		return save_changes_and_restore(subrepo);
-	if (claim->autostash || (subrepo->tree->lays_changes &&
-				 !claim->resuming && !*subrepo->prefix))
-		return autostash_push(subrepo);
-	return refuse_changes(subrepo);
+		home.other = *wanted;
+	return undo_add(tree, &home) ? 0 : -1;
 }
 
 static int claim_subrepo(struct subrepo *subrepo, void *data)
 {
 	struct claim *claim = data;
-	const struct work_status *status = &subrepo->status;
-	bool is_users = !claim->resuming || claim->top.branch;
+	bool is_top = !*subrepo->prefix, is_users;
+	const struct work_status *status;
+	int ret;
 
 	if (subrepo_read_status(subrepo) < 0)
 		return -1;
-	if (!*subrepo->prefix) {
-		claim->top.head = status->head;
-		xstrset(&claim->top.branch, status->branch);
+	status = subrepo->status;
+	if (is_top)
+		claim->top = status;
+	is_users = !claim->resuming || claim->top->branch;
+	if (!oid_is_set(&status->head)) {
+		ret = error("the branch in '%s' has no commits yet",
+			    subrepo->dir.repo->top);
+		hint("check out a branch that has some");
+	} else if (!status->changes.nr || (!is_users && !status->branch)) {
+		ret = save_changes_and_restore(subrepo);
+	} else if (claim->autostash || (subrepo->tree->lays_changes &&
+					!claim->resuming && is_top)) {
+		ret = autostash_push(subrepo);
+	} else {
+		ret = refuse_changes(subrepo);
 	}
-	if (clear_changes(subrepo, claim) < 0 ||
-	    warn_of_new_commits(subrepo) < 0)
+	if (ret < 0 || warn_of_new_commits(subrepo) < 0)
 		return -1;
 	/*
 	 * After a crash, a submodule can still be on its branch while the
 	 * superproject is at a commit of the search.
 	 */
-	if (!*subrepo->prefix || (claim->resuming && !status->branch))
+	if (is_top || (claim->resuming && !status->branch))
 		return 0;
 	return save_original_head(subrepo->tree, subrepo->prefix, status,
 				  is_users ? &subrepo->wanted : NULL);
@@ -151,46 +128,38 @@ static int claim_subrepo(struct subrepo *subrepo, void *data)
 /* Note what the user has, which a worktree of ours has none of. */
 static int note_users_files(struct tree *tree, bool resuming)
 {
-	struct file_list files = { 0 };
-	int ret = file_list_read(tree, &files);
+	struct file_list files;
 
-	if (!ret && !resuming &&
-	    (modes_remember(tree, &files) ||
-	     line_endings_remember(tree, &files)))
-		ret = -1;
-	if (!ret)
-		ret = products_watch(tree, &files);
-	file_list_release(&files);
-	return ret;
+	if (file_list_read(tree, &files) < 0 ||
+	    (!resuming && (modes_remember(tree, &files) ||
+			   line_endings_remember(tree, &files))))
+		return -1;
+	return products_watch(tree, &files);
 }
 
 int tree_claim(struct tree *tree, bool autostash)
 {
-	struct claim claim = { .autostash = autostash };
-	int ret = tree_recover(tree);
+	struct claim claim = { autostash, tree_is_claimed(tree) };
 
-	claim.resuming = tree_is_claimed(tree);
-	if (ret < 0)
+	if (tree_recover(tree) < 0)
 		return -1;
-	ret = subrepo_each(tree, claim_subrepo, &claim);
-	if (!ret && !tree_is_ours(tree))
-		ret = note_users_files(tree, claim.resuming);
 	/* The superproject's HEAD comes last: it marks the tree as claimed. */
-	if (!ret)
-		ret = save_original_head(tree, "", &claim.top, NULL);
-	if (ret < 0 && claim.resuming)
-		(void)autostash_pop(tree, true);
-	else if (ret < 0)
-		(void)restore_moved_files(tree);
-	tree->state->active = !ret;
-	work_status_release(&claim.top);
-	return ret;
+	tree->state->active = !subrepo_each(tree, claim_subrepo, &claim) &&
+			      (tree_is_ours(tree) ||
+			       !note_users_files(tree, claim.resuming)) &&
+			      !save_original_head(tree, "", claim.top, NULL);
+	if (tree->state->active)
+		return 0;
+	(void)(claim.resuming ? autostash_pop(tree, true) :
+				restore_moved_files(tree));
+	return -1;
 }
 
 int tree_begin_probe(struct tree *tree)
 {
 	struct undo *original = undo_find(tree, UNDO_HEAD, "");
 
+	arena_clear(tree);
 	if (!tree->state->active)
 		return 0;
 	if (commit_resolve(tree->repo, "HEAD", &tree->state->probe_head) < 0)
@@ -210,9 +179,9 @@ static int restore_after_probe(struct subrepo *subrepo, void *unused UNUSED)
 
 	if (subrepo_read_status(subrepo) < 0)
 		return -1;
-	if (subrepo->status.branch ||
+	if (subrepo->status->branch ||
 	    (!*subrepo->prefix &&
-	     !oid_equal(&subrepo->status.head, &state->probe_head))) {
+	     !oid_equal(&subrepo->status->head, &state->probe_head))) {
 		state->head_moved = true;
 		memset(&state->detached, 0, sizeof(state->detached));
 	}
@@ -226,6 +195,17 @@ int tree_end_probe(struct tree *tree)
 	return tree->state->active ?
 		       subrepo_each(tree, restore_after_probe, NULL) :
 		       0;
+}
+
+int tree_watch_group(struct tree *tree, struct process *process)
+{
+	process->own_group = true;
+	return orphans_watch(tree->state_dir, process);
+}
+
+int tree_forget_group(struct tree *tree, pid_t group)
+{
+	return orphans_forget_group(tree->state_dir, group);
 }
 
 /* The time of the undo journal is when a worker was last known to be here. */
@@ -264,4 +244,186 @@ void tree_describe_absent(const struct tree *tree, struct strvec *lines)
 			lines,
 			"untracked files such as '%s' are moved aside; 'git bisectx reset' brings them back",
 			aside->path);
+}
+
+/* End a search: restore HEAD, then the files that were moved aside. */
+
+static int go_to(struct subrepo *subrepo, const struct undo *original)
+{
+	struct oid tip;
+	int found = 0;
+
+	if (original->name)
+		found = commit_lookup(subrepo->dir.repo,
+				      tempfmt("refs/heads/%s", original->name),
+				      &tip);
+	if (found < 0)
+		return -1;
+	if (found)
+		return checkout_subrepo(subrepo, original->name, &tip);
+	found = commit_lookup(subrepo->dir.repo, original->commit.hex, &tip);
+	if (!found)
+		warning("%.*s, where the search started, is gone, so HEAD stays where it is",
+			OID_SHORT, original->commit.hex);
+	if (found <= 0)
+		return found;
+	if (original->name)
+		warning("the branch '%s' is gone, so HEAD is detached where it was",
+			original->name);
+	return checkout_subrepo(subrepo, NULL, &original->commit);
+}
+
+/*
+ * We always detach HEAD, so a subrepo that is on a branch is the user's again.
+ * If the superproject is, so are the changes in its submodules.
+ */
+static int save_or_keep_changes(struct subrepo *subrepo, void *user_subrepos)
+{
+	if (subrepo_read_status(subrepo) < 0)
+		return -1;
+	if (subrepo->status->branch ||
+	    (subrepo->status->changes.nr && strvec_contains(user_subrepos, "")))
+		strvec_push(user_subrepos, subrepo->prefix);
+	else if (save_changes_and_restore(subrepo) < 0)
+		return -1;
+	return warn_of_new_commits(subrepo);
+}
+
+static int check_out_original(struct subrepo *subrepo, void *user_subrepos)
+{
+	const struct undo *original = undo_find(subrepo->tree, UNDO_HEAD,
+						subrepo->prefix);
+
+	if (strvec_contains(user_subrepos, subrepo->prefix))
+		return submodules_populate(subrepo);
+	if (original && (!*subrepo->prefix ||
+			 oid_equal(&original->other, &subrepo->wanted)))
+		return go_to(subrepo, original);
+	return checkout_subrepo(subrepo, NULL, &subrepo->wanted);
+}
+
+/* A rebase detaches HEAD too, but what it has is none of ours to undo. */
+static int refuse_if_user_is_busy(struct tree *tree)
+{
+	struct subrepo top = subrepo_top(tree);
+
+	if (tree->state->active)
+		return 0;
+	if (subrepo_read_status(&top) < 0)
+		return -1;
+	return top.status->branch ? 0 : repo_require_idle(tree->repo);
+}
+
+static int run_last_hook(struct tree *tree)
+{
+	struct strbuf *why = arena_text(tree);
+	int ret = tree_run_hook(tree, why);
+
+	if (ret == HOOK_FAILED)
+		warning("%s", why->buf);
+	return ret < 0 ? -1 : 0;
+}
+
+/* Put HEAD where it is to be. The tree is then no longer claimed. */
+static int restore_head(struct tree *tree, enum tree_return where)
+{
+	struct strvec *user_subrepos = arena_list(tree);
+	bool leaving = where == TREE_GO_HOME;
+	int ret = leaving ? refuse_if_user_is_busy(tree) : 0;
+
+	tree->state->active = false;
+	if (ret < 0 || recover_checkouts(tree) < 0)
+		return -1;
+	if (leaving &&
+	    (subrepo_each(tree, save_or_keep_changes, user_subrepos) < 0 ||
+	     subrepo_each(tree, check_out_original, user_subrepos) < 0 ||
+	     submodules_discard_copies(tree) < 0 ||
+	     (!strvec_contains(user_subrepos, "") && run_last_hook(tree) < 0)))
+		return -1;
+	if (set_aside_make_room(tree) < 0)
+		return -1;
+	return undo_drop(tree, undo_find(tree, UNDO_HEAD, ""));
+}
+
+int tree_finish(struct tree *tree, enum tree_return where)
+{
+	if (tree_recover(tree) < 0 || edit_undo(tree, 0) < 0 ||
+	    changes_copy_finish(tree) < 0 ||
+	    linked_worktree_remove_all(tree) < 0)
+		return -1;
+	if (tree_is_claimed(tree) && restore_head(tree, where) < 0) {
+		(void)products_unwatch(tree);
+		return -1;
+	}
+	if (restore_moved_files(tree) < 0 ||
+	    undo_drop_kinds(tree, UNDO_ONCE, UNDO_NO_HOOKS) < 0 ||
+	    (!tree->state->nr && journal_remove(&tree->state->journal) < 0))
+		return -1;
+	files_remove_state_dirs(tree);
+	/* The changes may be the user's, and the warning has scrolled away. */
+	if (tree->state->saved_changes)
+		hint("tracked files changed during the search; the patches are in '%s'",
+		     files_rescue_dir(tree));
+	tree->state->saved_changes = false;
+	return 0;
+}
+
+/* As git does: the user's changes come along, or stop the checkout. */
+static int carry_changes(struct subrepo *subrepo, const char *branch,
+			 const struct oid *commit)
+{
+	struct strbuf *words = arena_text(subrepo->tree);
+	enum switch_result result = switch_to(&subrepo->dir, branch, commit,
+					      words);
+
+	if (result == SWITCH_FAILED)
+		result = error(
+			"cannot return to where the bisection started: %s",
+			words->buf);
+	return result == SWITCH_ERROR ? -1 : 0;
+}
+
+static int move_subrepo(struct subrepo *subrepo, void *data)
+{
+	const struct undo *home = data;
+	const char *branch = *subrepo->prefix ? NULL : home->name;
+	const struct oid *commit = *subrepo->prefix ? &subrepo->wanted :
+						      &home->commit;
+
+	if (subrepo_read_status(subrepo) < 0)
+		return -1;
+	/* Neither a bisection nor we leave HEAD on a branch; the user did. */
+	if (subrepo->status->branch)
+		return 0;
+	if (subrepo->status->changes.nr)
+		return carry_changes(subrepo, branch, commit);
+	return checkout_subrepo(subrepo, branch, commit);
+}
+
+int tree_return_to(struct tree *tree, const char *name)
+{
+	const struct undo *original = undo_find(tree, UNDO_HEAD, "");
+	struct undo home = { .kind = UNDO_HEAD, .name = name };
+	int found = commit_lookup(tree->repo, tempfmt("refs/heads/%s", name),
+				  &home.commit);
+
+	if (!found) {
+		home.name = NULL;
+		found = commit_lookup(tree->repo, name, &home.commit);
+	}
+	if (!found)
+		warning("'%s', where the bisection started, is gone", name);
+	if (found <= 0)
+		return found;
+	/* Stashed changes must go back onto the commit that they came from. */
+	if (original && !tree_has_stash(tree)) {
+		home.id = original->id;
+		return undo_add(tree, &home) ? tree_finish(tree, TREE_GO_HOME) :
+					       -1;
+	}
+	if ((original && tree_finish(tree, TREE_GO_HOME) < 0) ||
+	    refuse_if_user_is_busy(tree) < 0 ||
+	    subrepo_each(tree, move_subrepo, &home) < 0)
+		return -1;
+	return run_last_hook(tree);
 }

@@ -227,12 +227,6 @@ char *linked_worktree_get(struct tree *tree, uint64_t nr,
 			  const struct oid *commit, unsigned flags);
 
 /*
- * End the processes in each of them, save what the user has done there since an
- * earlier command stopped, then remove and unregister it.
- */
-int linked_worktree_remove_all(struct tree *tree);
-
-/*
  * A kept file that the user changes while a search is stopped is theirs from
  * then on. It waits in the state directory until the search ends. `kept` is
  * relative to the top.
