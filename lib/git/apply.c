@@ -77,9 +77,9 @@ static int take_conflicts(struct git_call *git, struct strbuf *why)
 	return why->len > start ? 0 : git_failed(git);
 }
 
-/* "git merge-tree" needs no work tree, but takes a base only since 2.40. */
-int apply_three_way(const struct work_tree *dir, const char *scratch,
-		    struct three_way *merge, struct strbuf *why)
+/* Before 2.40, git cannot merge from a given base without a work tree. */
+static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
+			    struct three_way *merge, struct strbuf *why)
 {
 	struct git_call *git =
 		git_new_in(dir, "-c", "merge.directoryRenames=true",
@@ -100,6 +100,32 @@ int apply_three_way(const struct work_tree *dir, const char *scratch,
 						 "--diff-filter=U",
 						 merge->ours.hex, "--", NULL),
 				      '\0', merge->conflicts);
+	git_free(git);
+	return ret;
+}
+
+/* A newer "git merge-recursive" would leave the ref AUTO_MERGE behind. */
+int apply_three_way(const struct work_tree *dir, const char *scratch,
+		    struct three_way *merge, struct strbuf *why)
+{
+	struct git_call *git;
+	const char *paths, *end;
+	int ret;
+
+	if (!git_is_at_least("2.40"))
+		return merge_in_scratch(dir, scratch, merge, why);
+	git = git_new_in(dir, "-c", "merge.directoryRenames=true", "-c",
+			 "core.quotePath=false", "merge-tree", "--write-tree",
+			 "--name-only", "--merge-base", merge->base.hex,
+			 merge->ours.hex, merge->theirs.hex, NULL);
+	ret = git_try(git);
+	/* It prints the tree, any paths that conflict, and an empty line. */
+	paths = oid_parse(&merge->result, git->out.buf);
+	if (ret >= 0)
+		ret = !ret && paths ? 1 : take_conflicts(git, why);
+	if (!ret && merge->conflicts && paths && (end = strstr(paths, "\n\n")))
+		strvec_split(merge->conflicts, paths, (size_t)(end - paths),
+			     '\n');
 	git_free(git);
 	return ret;
 }

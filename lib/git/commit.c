@@ -70,7 +70,7 @@ static int object_read(struct repo *repo, const char *name, struct oid *oid,
 	if (!*name || strpbrk(name, "\r\n"))
 		return OBJECT_NONE;
 	if ((ret = ask_cat_file(repo, name)) <= 0)
-		repo_stop_cat_file(repo);
+		git_stop(&repo->cat_file);
 	/* Git dies if a reflog entry or an upstream does not exist. */
 	if (!ret && !strstr(name, "@{"))
 		return error("'git cat-file' failed to read '%s'", name);

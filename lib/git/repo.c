@@ -146,22 +146,9 @@ int repo_require(struct repo *repo, const char *dir)
 	return -1;
 }
 
-void repo_stop_cat_file(struct repo *repo)
-{
-	struct git_call *git = repo->cat_file;
-
-	if (!git)
-		return;
-	process_release(&git->process);
-	if (git->process.pid > 0)
-		process_wait(&git->process);
-	git_free(git);
-	repo->cat_file = NULL;
-}
-
 void repo_release(struct repo *repo)
 {
-	repo_stop_cat_file(repo);
+	git_stop(&repo->cat_file);
 	strvec_release(&repo->settings);
 	xstrset(&repo->hook_file, NULL);
 	xstrset(&repo->top, NULL);

@@ -55,9 +55,6 @@ int repo_read_settings(struct repo *repo);
 /* The last value of `key` in such a list, or NULL. */
 const char *pairs_get(const struct strvec *pairs, const char *key);
 
-/* End `cat_file`, if it runs. Private to lib/git/. */
-void repo_stop_cat_file(struct repo *repo);
-
 /* The path of `name` in the work tree's git directory; the caller frees it. */
 char *repo_git_path(const struct repo *repo, const char *name);
 bool repo_has_file(const struct repo *repo, const char *name);

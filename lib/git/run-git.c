@@ -129,6 +129,17 @@ void git_free(struct git_call *git)
 	free(git);
 }
 
+void git_stop(struct git_call **git)
+{
+	if (!*git)
+		return;
+	process_release(&(*git)->process);
+	if ((*git)->process.pid > 0)
+		process_wait(&(*git)->process);
+	git_free(*git);
+	*git = NULL;
+}
+
 void git_allow_globs(struct git_call *git)
 {
 	strvec_push(&git->process.env, "GIT_LITERAL_PATHSPECS");
@@ -171,7 +182,8 @@ static bool await_index(const struct git_call *git, double deadline)
 		return false;
 	while (clock_now() < deadline && !event_stop_is_urgent() &&
 	       !event_wait(NULL, 0, clock_now() + 0.02)) {
-		if (!repo_has_file(git->dir.repo, "index.lock"))
+		if (!path_exists(
+			    path_temp(git->dir.repo->git_dir, "index.lock")))
 			return true;
 	}
 	return false;

@@ -28,6 +28,9 @@ ENDS_WITH_NULL struct git_call *git_new_in(const struct work_tree *dir, ...);
 ENDS_WITH_NULL struct git_call *git_new_for_user(const struct repo *repo, ...);
 void git_free(struct git_call *git);
 
+/* End and free a long-lived git, if there is one, and set it to NULL. */
+void git_stop(struct git_call **git);
+
 /* Turn off literal pathspecs, for patterns and the user's own pathspecs. */
 void git_allow_globs(struct git_call *git);
 

@@ -325,4 +325,7 @@ struct undo *edit_journal_begin(struct tree *tree, const struct strvec *paths);
 enum edit_outcome edit_journal_end(struct tree *tree, struct undo *edit,
 				   enum edit_outcome outcome);
 
+/* Restore all that was moved aside or stashed, once the tree is not claimed. */
+int restore_moved_files(struct tree *tree);
+
 #endif /* WORKTREE_WORKTREE_INTERNAL_H */
