@@ -19,10 +19,10 @@ test_expect_success 'only steps that judge see our variables' '
 		"test $show" "run $show" "test --fail-pattern=x $show" \
 		"hammer --runs=1 $show" "test --max-time=1h $show" &&
 	trace_is "||" \
-		"-count=1 -test.v -test.run=^A$|1|.bisectx-tests" \
+		"-count=1 -test.v -vet=off -test.run=^A$|1|.bisectx-tests" \
 		"||" \
 		"||.bisectx-tests" \
-		"-count=1 -test.v -test.run=^A$|1|.bisectx-tests" \
+		"-count=1 -test.v -vet=off -test.run=^A$|1|.bisectx-tests" \
 		"-count=1|1|.bisectx-tests"
 '
 
@@ -134,13 +134,9 @@ test_expect_success go 'Go: any subtest' '
 	import ("os"; "testing")
 	func check(t *testing.T) { if os.Getenv("BUG") != "" { t.Fail() } }
 	func TestA(t *testing.T) { check(t) }
-	func TestAB(t *testing.T) {
-		for _, name := range []string{"a", "a", "-$(x) \"\x27\\.*|[\u00e9/b"} {
-			t.Run(name, check)
-		}
-	}
+	func TestAB(t *testing.T) { t.Run("-$(x) \"\x27\\.*|[\u00e9/b", check) }
 	EOF
-	each_runs_alone 4 "test go test -vet=off ./..."
+	each_runs_alone 2 "test go test -vet=off ./..."
 '
 
 test_expect_success go 'Go: a whole search' '

@@ -79,6 +79,10 @@ test_expect_success MOCHA,npm 'Mocha, through npm and through a shell' '
 	echo "it(\"left out\", () => { throw 1 })" >>test/a.test.js &&
 	echo "{ \"grep\": \"left\", \"invert\": true }" >.mocharc.json &&
 	each_runs_alone 5 "test npm test" &&
+	echo "require(\"gone\"); it(\"other\")" >test/b.test.js &&
+	test-probe --runner=Mocha --select="$(sed -n 1p names)" tests "test npm test" >out &&
+	test_grep "^good" out &&
+	rm test/b.test.js &&
 	each_runs_alone 5 "test true && mocha"
 '
 

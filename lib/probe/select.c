@@ -232,7 +232,9 @@ static void tell_runners(struct probe *probe, const struct step *step,
 int selection_apply(struct probe *probe, struct step *step)
 {
 	char *dir = path_join(probe->tmp, ".bisectx-select");
-	struct test_command command = { .dir = dir,
+	struct test_command command = { .is_hunting = probe->tests.hunted.nr,
+					.stage = probe->tests.stage,
+					.dir = dir,
 					.variable = variable_get,
 					.data = probe };
 	int ret = 0;

@@ -71,9 +71,11 @@ static void quote_for_recipe(struct strbuf *out, const char *word)
 	strbuf_release(&quoted);
 }
 
+/* Subtests often need what those before them have left. */
 static void add_go_test(struct strbuf *out, const char *name)
 {
-	add_levels(out, test_name_last_part(name), "/", "$/^");
+	name = test_name_last_part(name);
+	add_escaped(out, name, strcspn(name, "/"), REGEX_BYTES);
 }
 
 /* A blank joins suites and tests, unless the separator was in a title. */
@@ -211,20 +213,44 @@ const struct selector vitest_selector = {
 	.programs = " vitest ", .through_npm = true,
 };
 
+#define MOCHA_TITLES "--no-invert --grep=^%n$"
 #define MOCHA_WORDS \
-	.alone = "--no-invert --grep=^%n$", .by_name = "--reporter=spec", \
+	.by_name = "--reporter=spec", \
 	.add_test = add_titles, .joiner = "$|^", .own_options = " -f --fgrep "
 
 /* Only newer versions read the variable. */
 static const struct selector mocha_by_variable = {
-	MOCHA_WORDS,
+	MOCHA_WORDS, .alone = MOCHA_TITLES,
 	.variable = "MOCHA_OPTIONS", .separator = " ", .quote = quote_for_mocha,
 };
 
+/* One file that does not load stops all, so other tests' files are left out. */
 const struct selector mocha_selector = {
-	MOCHA_WORDS,
+	MOCHA_WORDS, .alone = MOCHA_TITLES " --require=%f",
 	.programs = " mocha _mocha ", .through_npm = true,
 	.otherwise = &mocha_by_variable,
+	.script_name = "select.cjs",
+	.script =
+	"const read = file => require('fs').readFileSync(file, 'utf8');\n"
+	"const titles = read(__dirname + '/" SELECTED_FILE "').trim().split('\\n')\n"
+	"  .map(name => name.split(' > ').pop());\n"
+	"function narrow(files) {\n"
+	"  const texts = files.map(read);\n"
+	"  if (!titles.every(t => texts.some(text => text.includes(t)))) return files;\n"
+	"  return files.filter((_, i) => titles.some(t => texts[i].includes(t)) ||\n"
+	"    !/\\b(describe|suite|it|test)\\(/.test(texts[i]));\n"
+	"}\n"
+	"for (const id in require.cache) {\n"
+	"  if (!/mocha.lib.mocha[.]c?js$/.test(id)) continue;\n"
+	"  const mocha = require.cache[id].exports.prototype;\n"
+	"  for (const name of ['loadFiles', 'loadFilesAsync']) {\n"
+	"    const load = mocha && mocha[name];\n"
+	"    if (load) mocha[name] = function (...args) {\n"
+	"      this.files = narrow(this.files);\n"
+	"      return load.apply(this, args);\n"
+	"    };\n"
+	"  }\n"
+	"}\n",
 };
 
 #define NODE_WORDS \
@@ -279,9 +305,12 @@ const struct selector prove_selector = {
 	.encloses = true, .otherwise = &prove_by_make,
 };
 
-/* Without "test.", these flags would also apply to "go generate". */
+/*
+ * Without "test.", these flags would also apply to "go generate". Today's vet
+ * refuses much old code, and takes longer than most tests.
+ */
 const struct selector go_selector = {
-	.alone = "-test.run=^%n$", .by_name = "-test.v",
+	.alone = "-test.run=^%n$", .by_name = "-test.v -vet=off",
 	.add_test = add_go_test, .joiner = "$|^", .unfit = " \t",
 	.own_options = " -run --run -test.run ",
 	.variable = "GOFLAGS", .separator = " ",
@@ -289,10 +318,12 @@ const struct selector go_selector = {
 	.everything = " ./... ", .add_part = add_first_level,
 };
 
+/* It builds each target that it runs, so it gets the one that stopped it. */
 const struct selector cargo_selector = {
 	.alone = "-- --exact %n", .by_name = "-- --format=pretty",
 	.add_test = add_last_level,
 	.programs = " cargo ", .subcommand = "test",
+	.everything = " --tests --all-targets ", .targets = " --lib --doc --test --bin ",
 };
 
 const struct selector nextest_selector = {
@@ -377,9 +408,13 @@ const struct selector every_run[] = {
 	{ "--init-script %f", .programs = " gradle gradlew ",
 	  .script_name = "no-cache.gradle",
 	  .script = EACH_GRADLE_TEST "  outputs.upToDateWhen { false }\n} }\n" },
+	{ "--no-fail-fast", .own_options = " --no-fail-fast ", .once_hunting = true,
+	  .programs = " cargo ", .subcommand = "test", .before_others = true },
 	{ "--nocache_test_results", .programs = " bazel bazelisk ",
 	  .subcommand = "test", .before_others = true },
 	{ "1", .variable = "CTEST_OUTPUT_ON_FAILURE" },
+	{ "true", .variable = "TURBO_FORCE" },
+	{ "true", .variable = "NX_SKIP_NX_CACHE" },
 	{ 0 },
 };
 

@@ -86,8 +86,8 @@ static const char *value_of(const struct test_command *command,
 	return value ? value : "";
 }
 
-static bool has_own_option(const struct selector *way,
-			   const struct test_command *command)
+static bool has_option(const struct selector *way, const char *options,
+		       const struct test_command *command)
 {
 	const char *value = way->variable ? value_of(command, way->variable) :
 					    "";
@@ -96,8 +96,8 @@ static bool has_own_option(const struct selector *way,
 
 	strvec_split(&words, value, strlen(value), ' ');
 	strvec_append(&words, &command->words);
-	for (size_t i = 0; way->own_options && !found && i < words.nr; i++)
-		found = text_list_has(way->own_options, words.v[i],
+	for (size_t i = 0; options && !found && i < words.nr; i++)
+		found = text_list_has(options, words.v[i],
 				      strcspn(words.v[i], "="));
 	strvec_release(&words);
 	return found;
@@ -223,23 +223,30 @@ static void expand(const struct selector *way, const char *template,
 	strvec_release(&words);
 }
 
-/* Give the files or packages of the tests where the user gave all of them. */
+/* Give the tests' files, packages or target where the user gave all of them. */
 static void narrow_paths(const struct selector *way,
 			 struct test_command *command,
 			 const struct strvec *tests)
 {
 	const struct strvec *words = &command->words;
+	const char *stage = command->stage ? strchr(command->stage, '`') : NULL;
 	struct strvec parts = STRVEC_INIT;
+	struct selector front = *way;
 
-	if (way->everything && find_place(way, command))
+	front.before_others = true;
+	if (way->targets && stage && !has_option(way, way->targets, command))
+		strvec_split(&parts, stage + 1, strcspn(stage + 1, "`"), ' ');
+	else if (way->everything && way->add_part && find_place(way, command))
 		list_values(way, 'p', tests, &parts);
 	for (size_t i = 1; parts.nr && i < words->nr; i++) {
 		if (is_in(way->everything, words->v[i]) &&
 		    !is_in(" -I -coverpkg --coverpkg ", words->v[i - 1])) {
 			splice_words(command, i, 1, &parts);
-			break;
+			strvec_release(&parts);
 		}
 	}
+	if (way->targets)
+		splice_words(command, find_place(&front, command), 0, &parts);
 	strvec_release(&parts);
 }
 
@@ -271,7 +278,7 @@ static void apply(const struct selector *way, struct test_command *command,
 	if (way->by_inner_name && tests->nr &&
 	    strstr(tests->v[0], TEST_NAME_SEPARATOR))
 		expand(way, way->by_inner_name, command->dir, tests, &words);
-	if (!has_own_option(way, command))
+	if (!has_option(way, way->own_options, command))
 		expand(way, way->alone, command->dir, tests, &words);
 	if (way->variable)
 		put_in_variable(way, command, &words);
@@ -361,7 +368,8 @@ void test_command_prepare(struct test_command *command)
 		bool is_users = way->variable && !way->separator &&
 				*value_of(command, way->variable);
 
-		if (!is_users && find_open_way(way, command))
+		if (!is_users && (command->is_hunting || !way->once_hunting) &&
+		    find_open_way(way, command))
 			apply(way, command, &no_tests);
 	}
 }

@@ -15,6 +15,8 @@ struct test_command {
 	struct strvec words; /* empty unless it is one plain command */
 	bool is_shell; /* the words are still quoted for the shell */
 	bool runs_binary; /* its first word is a compiled program in the tree */
+	bool is_hunting;
+	const char *stage; /* the `last_stage` of the hunted tests, or NULL */
 	const char *dir; /* for our scripts and SELECTED_FILE */
 
 	/* The user's value of a variable, or NULL. */
@@ -76,9 +78,14 @@ struct selector {
 	/* Arguments that mean all tests; "%p" takes their place. */
 	const char *everything;
 
+	/* Unless the user gave one of these, it gets those that `stage` quotes.
+	 */
+	const char *targets;
+
 	const char *script_name, *script;
 	const char *script_path; /* a variable that must list its directory */
 
+	bool once_hunting; /* in `every_run`: not before tests are hunted */
 	bool encloses; /* other runners name the tests within its own */
 	const struct selector *otherwise; /* if this way is not open */
 };

@@ -6,6 +6,7 @@ const struct member test_request_members[] = {
 	MEMBER("hunted", struct test_request, hunted, MEMBER_STRINGS),
 	MEMBER("selected", struct test_request, selected, MEMBER_STRINGS),
 	MEMBER("runner", struct test_request, runner, MEMBER_STRING),
+	MEMBER("stage", struct test_request, stage, MEMBER_STRING),
 	MEMBER_END,
 };
 
@@ -13,11 +14,16 @@ struct test_request test_request_of(const struct search_journal *journal,
 				    const struct probe_start *start)
 {
 	const struct hunted_tests *hunted = search_journal_hunted(journal);
-	struct test_request tests = { hunted->names, start->selected, NULL };
+	struct test_request tests = { .hunted = hunted->names,
+				      .selected = start->selected };
 
-	if (hunted->witness)
-		tests.runner =
-			journal->probe[hunted->witness - 1].result.tests.runner;
+	if (hunted->witness) {
+		const struct probe_entry *witness =
+			&journal->probe[hunted->witness - 1];
+
+		tests.runner = witness->result.tests.runner;
+		tests.stage = witness->result.tests.last_stage;
+	}
 	return tests;
 }
 

@@ -7,7 +7,7 @@
 struct test_request {
 	struct strvec hunted;
 	struct strvec selected; /* as in struct probe_start */
-	char *runner; /* that named them, as in struct test_results */
+	char *runner, *stage; /* of the witness, as in struct test_results */
 };
 
 extern const struct member test_request_members[];

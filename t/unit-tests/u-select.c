@@ -52,8 +52,8 @@ static void names_stay_text_in_a_pattern(void **state UNUSED)
 {
 	check("CTest", "ctest", LIST("c++ (1)", "-a|$\\d"),
 	      "ctest -R '^c\\+\\+ \\(1\\)$|^-a\\|\\$\\\\d$'");
-	check("Go", "", LIST("ex > A/b.[c", "ex/d > A/b.[c", "ex > B"),
-	      "GOFLAGS=-test.v -test.run=^A$/^b\\.\\[c$|^B$");
+	check("Go", "", LIST("ex > A./b", "ex/d > A./c", "ex > B"),
+	      "GOFLAGS=-test.v -vet=off -test.run=^A\\.$|^B$");
 	check("Jest", "npx jest", LIST("web (1)/a.js > S* > t"),
 	      "npx jest --verbose '--testNamePattern=^S\\* (. )?t$' --passWithNoTests /a.js");
 	check("Catch2", "./tests", LIST("-a,[b] > section", "c"),
@@ -77,7 +77,7 @@ static void names_that_cannot_stay_text_are_not_given(void **state UNUSED)
 	check("Automake", "make check", LIST("a", "$(shell a)"), "make check");
 	check("GoogleTest", "", LIST("A.*"), "");
 	check("Meson", "meson test", LIST("a*"), "meson test");
-	check("Go", "", LIST("ex > A -exec=b"), "GOFLAGS=-test.v");
+	check("Go", "", LIST("ex > A -exec=b"), "GOFLAGS=-test.v -vet=off");
 	check("Vitest", "vitest", LIST("-u.js > a"),
 	      "vitest --reporter=verbose");
 	check("prove", "prove", LIST("--exec=a"), "prove -v");
@@ -94,27 +94,30 @@ static void arguments_go_only_to_the_runner(void **state UNUSED)
 	check("unittest", "python3 run.py unittest", LIST("m.C.t"),
 	      "python3 run.py unittest");
 	check("Mocha", "npm run unit", LIST("a"),
-	      "npm run unit -- --reporter=spec --no-invert '--grep=^a$'");
+	      "npm run unit -- --reporter=spec --no-invert '--grep=^a$' '--require=/our dir/select.cjs'");
 	check("Catch2", "make test", LIST("a"), "make test");
 }
+
+#define UNCACHED "TURBO_FORCE=true\nNX_SKIP_NX_CACHE=true"
 
 static void the_users_settings_stay(void **state UNUSED)
 {
 	check_with("PYTHONPATH=lib", "pytest", "", LIST("a"),
 		   "PYTEST_PLUGINS=bisectx_select\nPYTHONPATH=lib:/our dir");
 	check_with("GOFLAGS=-run=A/b", "Go", "", LIST("ex > A"),
-		   "GOFLAGS=-run=A/b -test.v");
+		   "GOFLAGS=-run=A/b -test.v -vet=off");
 	check("Jest", "jest -t a", LIST("a.js > a"), "jest -t a --verbose");
 	check_with("GOFLAGS=-count=3", NULL, "", NULL,
-		   "CTEST_OUTPUT_ON_FAILURE=1");
+		   "CTEST_OUTPUT_ON_FAILURE=1\n" UNCACHED);
 	check_with("CTEST_OUTPUT_ON_FAILURE=0", NULL, "bazel test //...", NULL,
-		   "GOFLAGS=-count=1\nbazel test --nocache_test_results //...");
+		   "GOFLAGS=-count=1\n" UNCACHED
+		   "\nbazel test --nocache_test_results //...");
 }
 
 static void only_the_packages_of_the_tests_are_built(void **state UNUSED)
 {
 	check("Go", "go test -coverpkg ./... ./... -race", LIST("ex/a > A"),
-	      "GOFLAGS=-test.v -test.run=^A$\ngo test -coverpkg ./... ex/a -race");
+	      "GOFLAGS=-test.v -vet=off -test.run=^A$\ngo test -coverpkg ./... ex/a -race");
 }
 
 static void a_repeat_changes_the_tests_of_a_worker(void **state UNUSED)
