@@ -9,7 +9,6 @@
 static const double clue_share[CLUES] = {
 	[CLUE_GIVEN_PATH] = 0.4,
 	[CLUE_NAMED_SOURCE] = 0.4,
-	[CLUE_NAMED_TEST] = 0.2,
 	[CLUE_NAMED_LINE] = 0.6,
 };
 #define MOST_TO_CLUES 0.7

@@ -14,7 +14,6 @@
 enum clue {
 	CLUE_GIVEN_PATH, /* it touches a path that the user gave */
 	CLUE_NAMED_SOURCE, /* or a source file that the failure names */
-	CLUE_NAMED_TEST, /* or a test that it names, if it names no source */
 	CLUE_NAMED_LINE, /* it last changed a line that the failure names */
 	CLUES
 };

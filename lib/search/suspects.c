@@ -152,15 +152,6 @@ static int mark_touching(struct search *search, const struct strvec *pathspecs,
 	return ret;
 }
 
-static bool has_source(const struct strvec *paths)
-{
-	for (size_t i = 0; i < paths->nr; i++) {
-		if (file_kind_of(paths->v[i]) != FILE_TEST)
-			return true;
-	}
-	return false;
-}
-
 /* Whether the journal's suspects are from a failure of today's recipe. */
 static bool failure_was_read(const struct search_journal *journal)
 {
@@ -170,8 +161,11 @@ static bool failure_was_read(const struct search_journal *journal)
 	       search_journal_is_evidence(journal, &journal->probe[serial - 1]);
 }
 
-/* Count the commits that touch the failure's files. */
-static int mark_named(struct search *search, size_t *nr)
+/*
+ * List the `sources` that the failure names, and count the commits that touch
+ * them. Those that touch its test are no likelier than others.
+ */
+static int mark_named(struct search *search, struct strvec *sources, size_t *nr)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct strvec *paths = &journal->named_suspects.paths;
@@ -192,11 +186,13 @@ static int mark_named(struct search *search, size_t *nr)
 			weights_add_clue(&search->weights, &search->range.graph,
 					 CLUE_NAMED_LINE, commit, 1);
 	}
-	for (size_t i = 0; i < paths->nr; i++)
+	for (size_t i = 0; i < paths->nr; i++) {
+		if (file_kind_of(paths->v[i]) == FILE_TEST)
+			continue;
+		strvec_push(sources, paths->v[i]);
 		strvec_pushf(&pathspecs, ":(literal)%s", paths->v[i]);
-	ret = mark_touching(
-		search, &pathspecs,
-		has_source(paths) ? CLUE_NAMED_SOURCE : CLUE_NAMED_TEST, nr);
+	}
+	ret = mark_touching(search, &pathspecs, CLUE_NAMED_SOURCE, nr);
 	strvec_release(&pathspecs);
 	return ret;
 }
@@ -205,14 +201,16 @@ int suspects_load(struct search *search, bool warn, bool *any)
 {
 	const struct strvec *pathspecs =
 		&search->session->journal.given_suspects.paths;
+	struct strvec sources = STRVEC_INIT;
 	size_t given, named = 0;
 	int ret = mark_touching(search, pathspecs, CLUE_GIVEN_PATH, &given);
 
 	if (!ret && warn && pathspecs->nr && !given)
 		warning("found no commit in the range that touches the paths of --suspect");
 	if (!ret)
-		ret = mark_named(search, &named);
-	*any = given || named;
+		ret = mark_named(search, &sources, &named);
+	*any = given || named || search->weights.clue[CLUE_NAMED_LINE];
+	strvec_release(&sources);
 	return ret;
 }
 
@@ -237,26 +235,12 @@ static const struct probe_entry *first_failure(const struct search *search)
 	return NULL;
 }
 
-static void announce_suspects(struct search *search, size_t commits)
-{
-	const struct strvec *paths =
-		&search->session->journal.named_suspects.paths;
-	struct strbuf names = STRBUF_INIT;
-
-	text_add_visible(&names, text_list(paths, "", SUSPECTS_SHOWN));
-	progress_flush(&search->session->progress);
-	note("the failure names %s; suspecting the %zu commit%s that touch%s %s",
-	     names.buf, commits, plural(commits), commits == 1 ? "es" : "",
-	     paths->nr == 1 ? "it" : "them");
-	strbuf_release(&names);
-}
-
 int suspects_read_failure(struct search *search)
 {
 	struct search_journal *journal = &search->session->journal;
 	struct search_suspects named = { .serial = 0 };
 	struct mentions mentions = { .nr = 0 };
-	struct strvec tracked = STRVEC_INIT;
+	struct strvec tracked = STRVEC_INIT, sources = STRVEC_INIT;
 	const struct probe_entry *entry;
 	size_t commits = 0;
 	int ret = 0;
@@ -274,11 +258,17 @@ int suspects_read_failure(struct search *search)
 	if (!ret)
 		ret = search_journal_put_suspects(journal, &named);
 	if (!ret)
-		ret = mark_named(search, &commits);
+		ret = mark_named(search, &sources, &commits);
 	if (commits) {
-		announce_suspects(search, commits);
-		weights_apply(&search->weights, &search->range.graph);
+		progress_flush(&search->session->progress);
+		note("the failure names %s; suspecting the %s that touch%s %s",
+		     text_visible(text_list(&sources, "", SUSPECTS_SHOWN)),
+		     count_text(commits, "commit"), commits == 1 ? "es" : "",
+		     sources.nr == 1 ? "it" : "them");
 	}
+	if (commits || search->weights.clue[CLUE_NAMED_LINE])
+		weights_apply(&search->weights, &search->range.graph);
+	strvec_release(&sources);
 	strvec_release(&named.paths);
 	oid_list_release(&named.blamed);
 	strvec_release(&tracked);
