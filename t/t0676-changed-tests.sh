@@ -2,6 +2,9 @@
 
 test_description='a commit that only changes what the tests show is not blamed'
 
+# The tests get another HOME.
+export RUSTUP_HOME="${RUSTUP_HOME:-$HOME/.rustup}"
+
 . ./test-lib.sh
 . "$TEST_DIRECTORY/lib/calc.sh"
 
@@ -34,6 +37,78 @@ test_expect_success 'a test that needs newer code is blamed on no older commit' 
 	11 test_write_lines "case TestZero" "is 0 zero" >>calc_test.sh
 	EOF
 	lists 11 11 ../check
+'
+
+test_expect_success 'newer tests that do not load give way to their changes' '
+	calc_history changes <<-\EOF &&
+	1 tests "case TestAdd" "is 3 add 1 2"
+	5 break_add
+	9 echo "zero () { echo 0; }" >>calc.sh
+	9 test_write_lines "case TestZero" "is 0 zero" >>calc_test.sh
+	12 test_write_lines "case TestNegative" "is 1 add -1 2" >>calc_test.sh
+	EOF
+	finds c5 -- sh -c "
+		! grep TestZero calc_test.sh || grep zero calc.sh || exit 125
+		../check" &&
+	test_grep "going on with only the changes to them" err
+'
+
+test_expect_success 'a test that a makefile renames is followed' '
+	calc_history target <<-\EOF &&
+	1 printf "all: add\nadd:\n\t@grep -qx 1 sum || ! echo sum is wrong: overflow\n" >Makefile
+	1 echo 1 >sum
+	5 echo 2 >sum
+	11 edit Makefile s/add/plus/
+	EOF
+	finds c5 make
+'
+
+test_expect_success 'the number of a test without a name counts only among as many' '
+	calc_history numbered <<-\EOF &&
+	1 test_write_lines ok ok >results
+	4 test_write_lines ok "not ok" >results
+	11 test_write_lines "not ok" "not ok" >results
+	12 test_write_lines "not ok" ok >results
+	14 test_write_lines ok "not ok" ok >results
+	EOF
+	test_expect_code 2 search -- awk "
+		{ print \$0, NR; failed += /not/ }
+		END { print \"1..\" NR; exit failed > 0 }" results &&
+	test_grep "not ok 2 of 3" out
+'
+
+test_lazy_prereq CARGO 'cargo --version'
+
+# crate <sum> <test>...: the tests are in the source file.
+crate () {
+	mkdir -p src &&
+	printf "[package]\nname = \"p\"\nversion = \"0.1.0\"\n" >Cargo.toml &&
+	test_write_lines Cargo.lock target >.gitignore &&
+	printf "pub fn add(a: i32, b: i32) -> i32 { %s }\n\n" "$1" >src/lib.rs &&
+	shift &&
+	{
+		printf "#[cfg(test)]\nmod tests {\n" &&
+		printf "\n    #[test]\n    fn %s\n" "$@" &&
+		echo "}"
+	} >>src/lib.rs
+}
+
+test_expect_success CARGO 'tests within a source file are tried apart from it' '
+	old="old() { assert_eq!(::add(1, 2), 3) }" &&
+	later="later() {}" &&
+	new="new() { assert_eq!(::add(-1, 2), 1) }" &&
+	calc_history rust <<-\EOF &&
+	1 crate "a + b" "$old"
+	5 crate "a.abs() + b" "$old"
+	9 crate "a.abs() + b" "$old" "$later"
+	12 crate "b + a.abs()" "$old" "$later" "$new"
+	EOF
+	finds c5 cargo test &&
+	test_grep "judged with src/lib.rs from" out &&
+	git checkout -q c11 &&
+	crate "a.abs() + b" "$old" "$later" "$new" &&
+	finds c5 cargo test &&
+	test_grep ! "do not fit" err
 '
 
 test_expect_success 'a commit that makes the failing line wrong is the culprit' '

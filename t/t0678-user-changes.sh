@@ -93,7 +93,7 @@ test_expect_success 'a kept file that does not load gives way to its changes' '
 	finds c5 --keep=calc_test.sh -- sh -c "
 		! grep TestZero calc_test.sh || grep zero calc.sh || exit 125
 		../check" &&
-	test_grep "going on with only your changes to them" err
+	test_grep "going on with only the changes to them" err
 '
 
 test_expect_success 'setup: another test fails too' '

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/file-kind.h"
 #include "base/file.h"
 #include "explain/explain-internal.h"
 #include "report/phrases.h"
@@ -222,7 +223,7 @@ static int borrow_carried_test(struct session *session,
 		source->keep_from = carried->from.v[0];
 		ret = changes_tree_has(&dir, &source->keep_from,
 				       carried->paths.v[i]);
-		if (ret > 0)
+		if (ret > 0 && !file_may_hold_tests(carried->paths.v[i]))
 			strvec_push(&source->keep, carried->paths.v[i]);
 	}
 	return ret < 0 ? -1 : 0;

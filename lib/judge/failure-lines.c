@@ -101,6 +101,9 @@ void failure_lines_feed(struct failure_lines *picked, const char *text,
 		text = stop + 1;
 		if (line + strspn(line, " \t") >= stop)
 			continue;
+		if (after_prefix(line, "1.."))
+			picked->planned = strtoul(line + strlen("1.."), NULL,
+						  10);
 		if (picked->takes_next || text_speaks_of_error(line, stop)) {
 			char *copy = copy_line(line, (size_t)(stop - line));
 
@@ -185,6 +188,11 @@ void failure_lines_finish(const struct failure_lines *picked,
 	}
 	if (last)
 		strvec_take(out, last);
+	for (size_t i = 0; picked->planned && i < out->nr; i++) {
+		if (line_only_numbers_a_test(out->v[i]))
+			xstrset(&out->v[i], tempfmt("%s of %lu", out->v[i],
+						    picked->planned));
+	}
 }
 
 void failure_lines_release(struct failure_lines *picked)

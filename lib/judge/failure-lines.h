@@ -15,6 +15,8 @@ struct failure_lines {
 	size_t read; /* lines that spoke of an error, the same ones included */
 	char *before; /* the last line so far */
 	bool takes_next;
+	unsigned long planned; /* by TAP; a number means one test only among as
+				  many */
 };
 
 /* Read whole lines, which are separated by newlines. */

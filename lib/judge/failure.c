@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/text.h"
 #include "base/hash.h"
 #include "judge/failure-lines.h"
 #include "judge/failure.h"
@@ -435,6 +436,19 @@ static bool tells_something(const struct said *said)
 	       (said->lines.items.nr && !strstr(said->last, ": *** "));
 }
 
+/* Whether both say the same, but for the target that make names. */
+static bool differ_only_in_target(const struct said *a, const struct said *b)
+{
+	struct strvec own = STRVEC_INIT;
+	bool same;
+
+	names_filter(&a->lines.items, &b->lines.items, false, &own);
+	same = own.nr == 1 && after_prefix(own.v[0], "make ") &&
+	       a->lines.items.nr > 1 && a->lines.items.nr == b->lines.items.nr;
+	strvec_release(&own);
+	return same;
+}
+
 /* As in "TypeError: <message>", where the message says enough by itself. */
 static bool differ_only_in_class(const char *a, const char *b)
 {
@@ -467,7 +481,8 @@ static enum relation relate_words(const struct known_failure *failure,
 		  is_subset(&own.places, &theirs.places)) ||
 		 differ_only_in_class(own.last, theirs.last))
 		relation = RELATION_HAS_IT;
-	else if (has_lines && theirs.lines.items.nr)
+	else if ((has_lines && theirs.lines.items.nr) ||
+		 differ_only_in_target(&own, &theirs))
 		relation = RELATION_OTHER_PLACE;
 	said_release(&own);
 	said_release(&theirs);
@@ -597,8 +612,10 @@ static bool watch_lines(struct known_failure *failure, const char *files,
 		}
 		if (gist[i].values.len &&
 		    !strset_contains(&failure->varying, key))
-			learnt |= watch_values(failure, key, files, values.buf,
-					       alike == 1);
+			learnt |= watch_values(
+				failure, key, files, values.buf,
+				alike == 1 &&
+					!line_only_numbers_a_test(lines->v[i]));
 		strbuf_release(&values);
 		free(key);
 	}

@@ -54,7 +54,7 @@ enum relation {
 	RELATION_NONE,
 	RELATION_LACKS_IT, /* it passes the test, or its failure is a part */
 	RELATION_HAS_IT, /* with more, or in other words at the same place */
-	RELATION_OTHER_PLACE /* the same test says the same, of another line */
+	RELATION_OTHER_PLACE /* it says the same, of another line or target */
 };
 
 enum relation known_failure_relate(const struct known_failure *failure,

@@ -97,6 +97,32 @@ enum file_kind file_kind_of(const char *path)
 	return strcmp(extension, "h") ? FILE_SOURCE : FILE_HEADER;
 }
 
+bool file_may_hold_tests(const char *path)
+{
+	return has_suffix(path, ".rs") && file_kind_of(path) == FILE_SOURCE;
+}
+
+/* The first module that is built only for tests, and is written out there. */
+struct tests_span file_find_tests(const struct strbuf *text)
+{
+	static const char start[] = "\n#[cfg(test)]";
+
+	for (const char *at = text->buf; (at = strstr(at, start)); at++) {
+		const char *item = at + strlen(start), *end;
+
+		item += strspn(item, " \r\n");
+		end = strstr(item, "\n}");
+		if (!after_prefix(item, "mod ") || !end ||
+		    item[strcspn(item, "{;")] != '{')
+			continue;
+		end += strlen("\n}");
+		end += after_prefix(end, "\r\n") ? 2 : *end == '\n';
+		return (struct tests_span){ (size_t)(at - text->buf),
+					    (size_t)(end - at) };
+	}
+	return (struct tests_span){ text->len, 0 };
+}
+
 bool file_is_prose(const char *path)
 {
 	const char *name = path_basename(path), *dot = strrchr(name, '.');

@@ -14,6 +14,16 @@ enum file_kind {
 
 enum file_kind file_kind_of(const char *path);
 
+/* Whether a source file may have its tests in it, as those of Rust do. */
+bool file_may_hold_tests(const char *path);
+
+/* Where they are in its `text`; without any, nothing at its end. */
+struct tests_span {
+	size_t start, len;
+};
+
+struct tests_span file_find_tests(const struct strbuf *text);
+
 /* Whether it is only for people to read, as "NEWS" and "README.md" are. */
 bool file_is_prose(const char *path);
 

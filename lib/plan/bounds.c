@@ -340,20 +340,22 @@ enum rule_action rule_check_bounds(struct plan *plan)
 	return plan_end(plan, PLAN_NEW_TEST, NO_COMMIT);
 }
 
-enum rule_action bounds_try_parent(struct plan *plan, size_t parent)
+enum rule_action bounds_try_parent(struct plan *plan, size_t parent,
+				   bool says_the_same)
 {
 	const struct bounds bounds = { plan, parent, plan->range.bad,
 				       plan_last_failure(plan,
 							 plan->range.bad) };
-	const struct plan_layer layer = { .from = bounds.bad,
-					  .against = parent };
+	struct plan_layer layer = { .from = bounds.bad, .against = parent };
 	const struct plan_fact *files;
 	struct runs mixed;
 
 	if (has_tests_of_bad(&bounds) || plan->evidence.layer_nr == MAX_LAYERS)
 		return RULE_NEXT;
 	files = plan_fact(plan, FACT_FILES, bounds.bad, parent);
-	if (files && !files->has_tests)
+	layer.with_build_files = files && files->has_build_files &&
+				 says_the_same;
+	if (files && !files->has_tests && !layer.with_build_files)
 		return RULE_NEXT;
 	if (!files || !try_mix(&bounds, parent, layer, &mixed))
 		return RULE_STOP;

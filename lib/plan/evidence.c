@@ -102,6 +102,14 @@ bool variants_have_same_files(const struct variant *a, const struct variant *b)
 			     a->with_build_files == b->with_build_files));
 }
 
+bool evidence_may_need_changes(const struct evidence *evidence,
+			       const struct observation *seen)
+{
+	return seen->cannot_start &&
+	       seen->variant.user_files == USER_FILES_ALL &&
+	       (seen->variant.laid || evidence->keeps_changes);
+}
+
 /* Whether its commit is now probed in a way that may give it a verdict. */
 static bool is_superseded(const struct evidence *evidence,
 			  const struct observation *seen)
@@ -109,8 +117,7 @@ static bool is_superseded(const struct evidence *evidence,
 	if (seen->verdict == VERDICT_SKIP &&
 	    evidence->repairs[seen->commit] >> seen->repairs)
 		return true;
-	if (seen->cannot_start && evidence->only_changes &&
-	    seen->variant.user_files == USER_FILES_ALL)
+	if (evidence->only_changes && evidence_may_need_changes(evidence, seen))
 		return true;
 	return seen->fails_others && !seen->variant.selected &&
 	       seen < evidence->log + evidence->selecting_from;

@@ -54,7 +54,8 @@ struct evidence {
 	size_t layer_nr;
 	unsigned char *has_layer;
 
-	bool only_changes; /* of the kept files, from now on */
+	bool keeps_changes; /* as in struct plan_options */
+	bool only_changes; /* of kept and carried files, from now on */
 	bool selecting;
 	size_t selecting_from; /* an index into `log` */
 
@@ -99,6 +100,10 @@ void evidence_apply_recounts(const struct evidence *evidence,
 
 /* After a change of `layer`. */
 void evidence_count_again(struct evidence *evidence);
+
+/* Whether no test could start, and whole files of another commit were laid. */
+bool evidence_may_need_changes(const struct evidence *evidence,
+			       const struct observation *seen);
 
 /* Whether a run has not been dropped; and also has its commit's variant. */
 bool evidence_is_valid(const struct evidence *evidence,

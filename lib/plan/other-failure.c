@@ -140,8 +140,10 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 				 ours->signature);
 		return plan_start_over(plan);
 	}
-	return plan->options.may_lay ? bounds_try_parent(plan, parent) :
-				       RULE_NEXT;
+	return plan->options.may_lay ?
+		       bounds_try_parent(plan, parent,
+					 relation == RELATION_OTHER_PLACE) :
+		       RULE_NEXT;
 }
 
 enum rule_action rule_failing_parents(struct plan *plan)

@@ -280,8 +280,10 @@ enum rule_action failure_compare(struct plan *plan, size_t commit);
 /* bounds.c: whether the good commits next to the result are good. */
 rule_fn rule_check_bounds, rule_carried_files_break;
 
-/* Try a parent that is skipped, or fails otherwise, with its child's tests. */
-enum rule_action bounds_try_parent(struct plan *plan, size_t parent);
+/* Try a parent that is skipped, or fails otherwise, with its child's tests. If
+ * it `says_the_same`, they may be in the build files. */
+enum rule_action bounds_try_parent(struct plan *plan, size_t parent,
+				   bool says_the_same);
 
 /* fix.c */
 rule_fn rule_check_fix;

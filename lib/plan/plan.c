@@ -81,6 +81,7 @@ struct plan *plan_new(const struct graph *graph,
 	plan->reworded = plan->new_test = NO_COMMIT;
 	ancestor_counts_init(&plan->ancestors, graph);
 	evidence_init(&plan->evidence, graph);
+	plan->evidence.keeps_changes = options->keeps_changes;
 	if (options->selection_works) {
 		plan->selection = SELECTION_WORKS;
 		evidence_begin_selecting(&plan->evidence);

@@ -223,7 +223,7 @@ enum notice_kind {
 	NOTICE_WAS_REVERTED, /* `commit`; its revert is probed */
 	NOTICE_MIXING, /* `commit` changes tests, which are tried apart */
 	NOTICE_CARRYING, /* the tests of `commit` go to the older ones */
-	NOTICE_ONLY_CHANGES, /* the kept files do not load on `commit` */
+	NOTICE_ONLY_CHANGES, /* whole files do not load on `commit` */
 	NOTICE_SELECTING, /* only the hunted tests run; no `commit` */
 	NOTICE_CANNOT_SELECT, /* run alone, they do not fail so on `commit` */
 };

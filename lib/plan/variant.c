@@ -77,8 +77,9 @@ enum rule_action rule_users_files(struct plan *plan)
 			continue;
 		was_tried |= seen->variant.user_files == USER_FILES_NONE;
 		is_due |= seen->commit == BAD_END && seen->names_several;
-		if (seen->cannot_start && seen->commit != BAD_END &&
-		    plan->options.keeps_changes && !evidence->only_changes) {
+		if (!evidence->only_changes && seen->commit != BAD_END &&
+		    evidence_may_need_changes(evidence, seen) &&
+		    evidence_counts(evidence, seen)) {
 			evidence->only_changes = true;
 			evidence_count_again(evidence);
 			plan_notify(plan, NOTICE_ONLY_CHANGES, seen->commit);

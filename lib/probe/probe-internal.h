@@ -225,8 +225,8 @@ int edits_apply_request(struct probe *probe,
 int edits_take_paths(struct probe *probe, const struct oid *commit,
 		     const struct strvec *paths, bool may_lack);
 
-/* user-files.c: lay the kept files, and the user's uncommitted changes. */
-int user_files_lay(struct probe *probe, enum user_files which);
+/* user-files.c: lay other commits' tests, kept files and the user's changes. */
+int files_lay(struct probe *probe, const struct probe_request *request);
 
 /* Mark the deferred --if-needed edits as needed. True if any would apply. */
 bool edits_prove_need(struct probe *probe);

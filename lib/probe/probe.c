@@ -180,7 +180,7 @@ static int prepare(struct probe *probe, const struct probe_request *request)
 		return -1;
 	probe->unfinished = probe->setup.recipe->nr;
 	if (edits_apply_request(probe, request) < 0 ||
-	    user_files_lay(probe, request->user_files) < 0 ||
+	    files_lay(probe, request) < 0 ||
 	    script_require_directory(probe) < 0)
 		return -1;
 	probe->request_edit_nr = edit_count(tree);

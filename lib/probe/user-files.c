@@ -1,6 +1,7 @@
-/* Lay the user's files on a commit: kept ones whole, and changes by a merge. */
+/* Lay the user's files, or another commit's tests, on a commit. */
 
 #include "base/compat.h"
+#include "probe/both-sides.h"
 #include "git/change.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -11,84 +12,11 @@
 #include "probe/probe-internal.h"
 #include "worktree/edit.h"
 
-/* Longer than any that a test of merges would hold. */
-#define MARKER_SIZE 41
-
-/* The next line of `text` that is a conflict marker of that kind; or NULL. */
-static const char *find_marker(const char *text, const char *end, char kind)
-{
-	char marker[MARKER_SIZE];
-
-	memset(marker, kind, sizeof(marker));
-	while (text && end - text > MARKER_SIZE) {
-		if (!memcmp(text, marker, sizeof(marker)))
-			return text;
-		text = memchr(text, '\n', (size_t)(end - text));
-		text = text ? text + 1 : NULL;
-	}
-	return NULL;
-}
-
-struct lines {
-	const char *text;
-	size_t len;
+enum laying {
+	LAY_CHANGES, /* the user's, by a merge */
+	LAY_CHANGED_TESTS,
+	LAY_WHOLE_TESTS
 };
-
-/* The lines from the marker at `*at` to the next, to which `*at` moves. */
-static struct lines take_side(const char **at, const char *end, char next)
-{
-	const char *start = (char *)memchr(*at, '\n', (size_t)(end - *at)) + 1;
-
-	*at = find_marker(start, end, next);
-	if (!*at)
-		BUG("git has left a conflict open");
-	return (struct lines){ start, (size_t)(*at - start) };
-}
-
-/*
- * Where the user has only added lines before or after the conflict, the rest of
- * their side is other people's later tests, and is left out.
- */
-static void add_both_sides(struct strbuf *out, struct lines commit,
-			   struct lines base, struct lines user)
-{
-	size_t added = user.len - base.len;
-	bool grew = user.len > base.len;
-
-	if (grew && !memcmp(user.text, base.text, base.len)) {
-		user = (struct lines){ user.text + base.len, added };
-	} else if (grew && !memcmp(user.text + added, base.text, base.len)) {
-		strbuf_add(out, user.text, added);
-		user.len = 0;
-	}
-	strbuf_add(out, commit.text, commit.len);
-	strbuf_add(out, user.text, user.len);
-}
-
-static void keep_both_sides(struct strbuf *text)
-{
-	const char *at = text->buf, *end = at + text->len, *start;
-	struct strbuf out = STRBUF_INIT;
-
-	while ((start = find_marker(at, end, '<'))) {
-		struct lines commit, base;
-
-		strbuf_add(&out, at, (size_t)(start - at));
-		commit = take_side(&start, end, '|');
-		base = take_side(&start, end, '=');
-		add_both_sides(&out, commit, base, take_side(&start, end, '>'));
-		at = (char *)memchr(start, '\n', (size_t)(end - start)) + 1;
-	}
-	strbuf_add(&out, at, (size_t)(end - at));
-	strbuf_release(text);
-	*text = out;
-}
-
-/* Both sides of a line of code would be a program that nobody wrote. */
-static bool may_keep_both(const char *path)
-{
-	return file_kind_of(path) == FILE_TEST || file_is_prose(path);
-}
 
 enum side {
 	SIDE_COMMIT,
@@ -134,8 +62,10 @@ static enum edit_outcome write_merged(struct probe *probe, const char *path,
 	enum edit_outcome outcome = EDIT_FAILED;
 
 	*is_clean = clean;
-	if (!clean)
-		keep_both_sides(&merged);
+	if (!clean && !both_sides_keep(&merged)) {
+		strbuf_reset(&merged);
+		strbuf_addstr(&merged, side[SIDE_USER].buf);
+	}
 	if (clean >= 0)
 		outcome = edit_write_file(probe->setup.tree, path, merged.buf,
 					  merged.len);
@@ -143,45 +73,92 @@ static enum edit_outcome write_merged(struct probe *probe, const char *path,
 	return outcome;
 }
 
-/* Merge one file; or append it to `whole`, if the user's version is to do. */
+/* Make `text` the source `code`, with the tests that `text` has. */
+static void put_tests_in(const struct strbuf *code, struct strbuf *text)
+{
+	struct tests_span old = file_find_tests(code);
+	struct tests_span tests = file_find_tests(text);
+	struct strbuf out = STRBUF_INIT;
+
+	strbuf_add(&out, code->buf, old.start);
+	strbuf_add(&out, text->buf + tests.start, tests.len);
+	strbuf_addstr(&out, code->buf + old.start + old.len);
+	strbuf_release(text);
+	*text = out;
+}
+
+/*
+ * Of a source file, have the sides differ only in their tests. Returns false if
+ * that would leave out some of the user's changes.
+ */
+static bool keep_to_tests(struct strbuf *side, enum laying how)
+{
+	struct strbuf *tested = strbuf_temp();
+
+	strbuf_addstr(tested, side[SIDE_USER].buf);
+	put_tests_in(&side[SIDE_BASE], tested);
+	if (how == LAY_CHANGES && !strbuf_equal(tested, &side[SIDE_USER]))
+		return false;
+	if (how == LAY_WHOLE_TESTS ||
+	    !file_find_tests(&side[SIDE_COMMIT]).len) {
+		strbuf_reset(&side[SIDE_BASE]);
+		strbuf_addstr(&side[SIDE_BASE], side[SIDE_COMMIT].buf);
+	}
+	put_tests_in(&side[SIDE_COMMIT], &side[SIDE_BASE]);
+	put_tests_in(&side[SIDE_COMMIT], &side[SIDE_USER]);
+	return true;
+}
+
+/* Merge one file; or append it to `whole`, if the new version is to do. */
 static enum edit_outcome lay_file(struct probe *probe,
-				  const struct change *change,
+				  const struct change *change, enum laying how,
 				  struct strvec *whole)
 {
 	struct strbuf side[SIDES] = { STRBUF_INIT, STRBUF_INIT, STRBUF_INIT };
 	struct tree *tree = probe->setup.tree;
+	const char *path = change->path;
 	enum edit_outcome outcome = EDIT_MADE;
+	bool in_source = file_may_hold_tests(path);
 	bool fits = !change->from.mode || !change->to.mode;
 	struct stat st;
 
-	if (lstat(path_temp(tree->top, change->path), &st) < 0 ||
-	    S_ISDIR(st.st_mode)) {
-		strvec_push(whole, change->path);
+	/* Both sides of a line of code would be a program that nobody wrote. */
+	bool keeps_both = how != LAY_CHANGES || file_is_prose(path) ||
+			  file_kind_of(path) == FILE_TEST;
+
+	if (lstat(path_temp(tree->top, path), &st) < 0 || S_ISDIR(st.st_mode) ||
+	    (how == LAY_WHOLE_TESTS && !in_source)) {
+		if (how == LAY_CHANGES || !in_source)
+			strvec_push(whole, path);
 	} else if (read_sides(tree, change, side) < 0) {
 		outcome = EDIT_FAILED;
+	} else if (in_source && keep_to_tests(side, how)) {
+		keeps_both = true;
+		outcome = write_merged(probe, path, side, &fits);
 	} else if (!can_merge(change, &st, side) ||
 		   (change->from.mode != change->to.mode &&
 		    strbuf_equal(&side[SIDE_COMMIT], &side[SIDE_BASE]))) {
 		fits = strbuf_equal(&side[SIDE_COMMIT], &side[SIDE_BASE]);
-		strvec_push(whole, change->path);
+		strvec_push(whole, path);
 	} else {
-		outcome = write_merged(probe, change->path, side, &fits);
+		outcome = write_merged(probe, path, side, &fits);
 	}
 	for (int i = 0; i < SIDES; i++)
 		strbuf_release(&side[i]);
-	return outcome == EDIT_FAILED || fits || may_keep_both(change->path) ?
-		       outcome :
-		       EDIT_CONFLICT;
+	return outcome == EDIT_FAILED || fits || keeps_both ? outcome :
+							      EDIT_CONFLICT;
 }
 
-static int lay_changes(struct probe *probe, const struct changes *changes)
+/* The changes lead to the commit `from`. */
+static int lay_changes(struct probe *probe, const struct changes *changes,
+		       const struct oid *from, enum laying how)
 {
 	struct strvec whole = STRVEC_INIT;
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < changes->nr; i++) {
 		const char *path = changes->v[i].path;
-		enum edit_outcome outcome = lay_file(probe, &changes->v[i],
+		enum edit_outcome outcome = lay_file(probe, &changes->v[i], how,
 						     &whole);
 
 		strvec_push(&probe->laid, path);
@@ -196,9 +173,40 @@ static int lay_changes(struct probe *probe, const struct changes *changes)
 		ret = -1;
 	}
 	if (!ret)
-		ret = edits_take_paths(probe, &probe->setup.recipe->changes,
-				       &whole, true);
+		ret = edits_take_paths(probe, from, &whole, true);
 	strvec_release(&whole);
+	return ret;
+}
+
+/* The oldest layer is the last in `carry`, and goes on first. */
+static int lay_tests(struct probe *probe, const struct search_carry *carry,
+		     enum laying how)
+{
+	const struct work_tree dir = { .repo = probe->setup.tree->repo };
+	struct strset paths = STRSET_INIT;
+	int ret = 0;
+
+	for (size_t i = carry->paths.nr; !ret && i--;) {
+		const struct oid *from = &carry->from.v[i],
+				 *against = &carry->against.v[i];
+		struct changes all = { 0 }, tests = { 0 };
+
+		strset_add(&paths, carry->paths.v[i]);
+		if (i && oid_equal(from, from - 1) &&
+		    oid_equal(against, against - 1))
+			continue;
+		if (changes_between(&dir, against, from, NULL, &all) < 0)
+			ret = probe_abort_last_error(probe);
+		for (size_t k = 0; k < all.nr; k++) {
+			if (strset_contains(&paths, all.v[k].path))
+				changes_push(&tests, &all.v[k]);
+		}
+		if (!ret)
+			ret = lay_changes(probe, &tests, from, how);
+		changes_release(&all);
+		changes_release(&tests);
+		strset_release(&paths);
+	}
 	return ret;
 }
 
@@ -239,14 +247,20 @@ static void divide(const struct probe *probe, enum user_files which,
 	free(is_whole);
 }
 
-int user_files_lay(struct probe *probe, enum user_files which)
+int files_lay(struct probe *probe, const struct probe_request *request)
 {
+	enum user_files which = request->user_files;
 	const struct recipe *recipe = probe->setup.recipe;
 	const struct work_tree dir = { .repo = probe->setup.tree->repo };
 	struct changes all = { 0 }, merged = { 0 };
 	struct strvec kept = STRVEC_INIT;
 	int ret = 0;
 
+	if (request->carry &&
+	    lay_tests(probe, request->carry,
+		      which == USER_FILES_CHANGES ? LAY_CHANGED_TESTS :
+						    LAY_WHOLE_TESTS) < 0)
+		return -1;
 	if (which == USER_FILES_NONE)
 		return 0;
 	if (oid_is_set(&recipe->changes) &&
@@ -256,7 +270,8 @@ int user_files_lay(struct probe *probe, enum user_files which)
 	if (!ret)
 		ret = edits_take_paths(probe, &recipe->keep_from, &kept, false);
 	if (!ret)
-		ret = lay_changes(probe, &merged);
+		ret = lay_changes(probe, &merged, &recipe->changes,
+				  LAY_CHANGES);
 	strvec_release(&kept);
 	changes_release(&merged);
 	changes_release(&all);

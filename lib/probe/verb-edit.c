@@ -196,8 +196,6 @@ int edits_take_paths(struct probe *probe, const struct oid *commit,
 int edits_apply_request(struct probe *probe,
 			const struct probe_request *request)
 {
-	const struct search_carry *carry = request->carry;
-	struct strvec paths = STRVEC_INIT;
 	struct strbuf why = STRBUF_INIT;
 
 	for (size_t i = 0; !probe->pending.decided && i < request->pick_nr;
@@ -214,16 +212,6 @@ int edits_apply_request(struct probe *probe,
 		quote_git_output(probe, &why);
 	}
 	strbuf_release(&why);
-	for (size_t i = 0;
-	     !probe->pending.decided && carry && i < carry->paths.nr; i++) {
-		const struct oid *from = &carry->from.v[i];
-
-		strvec_push(&paths, carry->paths.v[i]);
-		if (i + 1 < carry->paths.nr && oid_equal(from, from + 1))
-			continue;
-		edits_take_paths(probe, from, &paths, true);
-		strvec_release(&paths);
-	}
 	return probe->pending.decided ? -1 : 0;
 }
 

@@ -75,10 +75,16 @@ static int report_broken_rig(const struct description *desc)
 static void note_carried(const struct description *desc)
 {
 	const struct plan_result *answer = desc->answer;
-	struct search_carry *carried = &desc->result->carried;
+	struct search_carry *carried = &desc->result->carried, all = { 0 };
 
-	search_list_files(desc->search, answer->layer, answer->layer_nr,
-			  carried);
+	search_list_files(desc->search, answer->layer, answer->layer_nr, &all);
+	for (size_t i = 0; i < all.paths.nr; i++) {
+		if (strvec_contains(&carried->paths, all.paths.v[i]))
+			continue;
+		strvec_push(&carried->paths, all.paths.v[i]);
+		oid_list_push(&carried->from, &all.from.v[i]);
+	}
+	search_carry_release(&all);
 	if (carried->paths.nr && answer->outcome != PLAN_NEW_TEST)
 		add_detail(
 			desc,

@@ -50,16 +50,32 @@ static bool loses_a_line(const struct strbuf *old, const struct strbuf *new)
 	return loses;
 }
 
-/* See whether `path` gains one of the lines of source that the failure names.
- */
-static int find_failing_line(struct repo *repo, struct search_fact *fact,
-			     const char *path, const struct strvec *places)
+/* Read a commit's version of a file; of a source file, only its tests. */
+static int read_tests(struct repo *repo, const struct oid *commit,
+		      const char *path, struct strbuf *text)
+{
+	int ret = commit_read_file(repo, commit->hex, path, text);
+
+	if (file_may_hold_tests(path)) {
+		struct tests_span tests = file_find_tests(text);
+
+		strbuf_setlen(text, tests.start + tests.len);
+		strbuf_remove(text, 0, tests.start);
+	}
+	return ret;
+}
+
+/* List `path` if its tests change, and see if they gain a line of `places`. */
+static int compare_tests(struct repo *repo, struct search_fact *fact,
+			 const char *path, const struct strvec *places)
 {
 	struct strbuf old = STRBUF_INIT, new = STRBUF_INIT;
-	int ret = commit_read_file(repo, fact->parent.hex, path, &old);
+	int ret = read_tests(repo, &fact->parent, path, &old);
 
 	if (ret >= 0)
-		ret = commit_read_file(repo, fact->commit.hex, path, &new);
+		ret = read_tests(repo, &fact->commit, path, &new);
+	if (!file_may_hold_tests(path) || !strbuf_equal(&old, &new))
+		strvec_push(&fact->tests, path);
 	for (size_t i = 0; i < places->nr; i++) {
 		const char *line = strchr(places->v[i], '\n');
 
@@ -82,23 +98,24 @@ static int look_up_files(struct search *search, struct search_fact *fact,
 	int ret = changes_between(&dir, &fact->parent, &fact->commit, NULL,
 				  &changes);
 
-	for (size_t i = 0; i < changes.nr; i++) {
+	fact->failing_line_is_old = failure->places.nr;
+	for (size_t i = 0; ret >= 0 && i < changes.nr; i++) {
 		const struct change *change = &changes.v[i];
+		enum file_kind kind = file_kind_of(change->path);
 
 		if (change->from.mode == MODE_GITLINK ||
 		    change->to.mode == MODE_GITLINK ||
 		    is_held_still(&search->session->recipe, change->path))
 			continue;
-		if (file_kind_of(change->path) == FILE_TEST)
+		if (file_may_hold_tests(change->path) ||
+		    (kind == FILE_TEST && failure->places.nr))
+			ret = compare_tests(search->repo, fact, change->path,
+					    &failure->places);
+		else if (kind == FILE_TEST)
 			strvec_push(&fact->tests, change->path);
-		else if (file_kind_of(change->path) == FILE_BUILD)
+		else if (kind == FILE_BUILD)
 			strvec_push(&fact->build_files, change->path);
 	}
-	fact->failing_line_is_old = failure->places.nr;
-	for (size_t i = 0; !ret && failure->places.nr && i < fact->tests.nr;
-	     i++)
-		ret = find_failing_line(search->repo, fact, fact->tests.v[i],
-					&failure->places);
 	changes_release(&changes);
 	return ret < 0 ? -1 : 0;
 }
@@ -107,9 +124,6 @@ void search_list_files(const struct search *search,
 		       const struct plan_layer *layers, size_t nr,
 		       struct search_carry *carry)
 {
-	struct strset taken = STRSET_INIT;
-
-	/* A later layer covers an earlier one. */
 	while (nr--) {
 		const struct plan_layer *layer = &layers[nr];
 		const struct oid from = commit_range_oid(&search->range,
@@ -122,16 +136,14 @@ void search_list_files(const struct search *search,
 			is_newer ? &from : &against,
 			is_newer ? &against : &from);
 
-		for (size_t i = 0; i < fact->tests.nr; i++)
-			strset_add(&taken, fact->tests.v[i]);
-		for (size_t i = 0;
-		     layer->with_build_files && i < fact->build_files.nr; i++)
-			strset_add(&taken, fact->build_files.v[i]);
-		while (carry->from.nr < taken.items.nr)
+		strvec_append(&carry->paths, &fact->tests);
+		if (layer->with_build_files)
+			strvec_append(&carry->paths, &fact->build_files);
+		while (carry->from.nr < carry->paths.nr) {
 			oid_list_push(&carry->from, &from);
+			oid_list_push(&carry->against, &against);
+		}
 	}
-	strvec_append(&carry->paths, &taken.items);
-	strset_release(&taken);
 }
 
 /* The commits of the range that descend from a suspect, and their history. */

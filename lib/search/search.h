@@ -92,7 +92,7 @@ int search_run(struct search *search);
 /* Journal the fact that a MOVE_LOOK_UP asks for. */
 int search_look_up(struct search *search, const struct plan_move *move);
 
-/* Fill the zeroed `carry` with the files of these layers. */
+/* Fill the zeroed `carry` with the files of these layers, the last first. */
 void search_list_files(const struct search *search,
 		       const struct plan_layer *layers, size_t nr,
 		       struct search_carry *carry);

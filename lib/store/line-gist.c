@@ -404,3 +404,10 @@ bool line_reports_a_pass(const char *line)
 	}
 	return false;
 }
+
+bool line_only_numbers_a_test(const char *line)
+{
+	const char *rest = after_prefix(line, "not ok ");
+
+	return rest && !rest[strspn(rest, DIGITS " of")];
+}

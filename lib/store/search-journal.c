@@ -436,6 +436,7 @@ int search_journal_follow(struct search_journal *journal)
 void search_carry_release(struct search_carry *carry)
 {
 	members_release(search_carry_members, carry);
+	oid_list_release(&carry->against);
 }
 
 void probe_start_release(struct probe_start *start)

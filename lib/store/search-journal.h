@@ -143,6 +143,7 @@ struct search_repair {
 struct search_carry {
 	struct strvec paths;
 	struct oid_list from; /* for each path; in old records, one for all */
+	struct oid_list against; /* what its change starts from; not stored */
 };
 
 /* The tests that a search hunts. Zeroes mean none: exit statuses decide. */
@@ -197,7 +198,7 @@ extern const struct member search_fact_members[];
 /* What is laid over a commit of the user's changes, and of their kept files. */
 enum user_files {
 	USER_FILES_ALL,
-	USER_FILES_CHANGES, /* of a kept file that has changes, only those */
+	USER_FILES_CHANGES, /* of kept and carried files, only what changed */
 	USER_FILES_NONE
 };
 

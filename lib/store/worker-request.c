@@ -53,6 +53,8 @@ static const struct member worker_request_members[] = {
 	MEMBER("only_build", struct worker_request, only_build, MEMBER_BOOL),
 	MEMBER("input", struct worker_request, input, MEMBER_STRING),
 	MEMBER("carry_from", struct worker_request, carry.from, MEMBER_OIDS),
+	MEMBER("carry_against", struct worker_request, carry.against,
+	       MEMBER_OIDS),
 	MEMBER("carry", struct worker_request, carry.paths, MEMBER_STRINGS),
 	MEMBER_NAMED("user_files", struct worker_request, user_files,
 		     user_files_names),

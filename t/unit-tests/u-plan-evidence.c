@@ -238,6 +238,7 @@ static const struct probe_entry *probe(struct story *story,
 	struct probe_start start = {
 		.commit = oid_of(code),
 		.purpose = xstrdup(plan_purpose_names[move->purpose]),
+		.user_files = move->variant.user_files,
 	};
 	struct probe_result result = { .fresh = move->fresh };
 	struct probe_entry *entry;
