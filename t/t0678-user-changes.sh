@@ -112,6 +112,13 @@ test_expect_success 'the test that fails only with the changes is hunted' '
 	test_grep "not hunted: TestMul (failing without your changes too)" out
 '
 
+test_expect_success 'so does the search for a good commit' '
+	cd two &&
+	git bisectx run --bad=HEAD --confirm=1 ../check >out 2>err &&
+	test_culprit c7 out &&
+	test_grep "not hunting TestMul, which fails without your changes too" err
+'
+
 test_expect_success 'the run without them is no pass of the bad end' '
 	cd two &&
 	edit calc_test.sh "s/is 1 add/is 7 add/" &&

@@ -51,7 +51,7 @@ static bool holds(const struct plan *plan, const struct plan_slot *slot,
 {
 	struct variant wanted = plan_variant_for(plan, need);
 
-	if (!need->is_mix && need->purpose < PURPOSE_REVERT)
+	if (need->purpose != PURPOSE_MIX && need->purpose < PURPOSE_REVERT)
 		return plan_slot_holds(plan, slot, need->commit);
 	return slot->commit == need->commit &&
 	       variants_have_same_files(&slot->variant, &wanted);
@@ -129,14 +129,15 @@ static void make_move(const struct plan *plan, const struct slot_usage *slots,
 	move->variant = plan_variant_for(plan, need);
 	if (!move->variant.reverted) {
 		move->layer_nr = plan_list_layers(
-			plan, need->commit, need->is_mix ? &need->mix : NULL,
+			plan, need->commit,
+			need->purpose == PURPOSE_MIX ? &need->mix : NULL,
 			move->layer);
 		move->repairs = plan->evidence.repairs[need->commit];
 	}
 	move->slot = slot_holding(plan, slots, need);
 	move->repeat = move->slot != NO_SLOT;
 	move->fresh = needs_fresh(plan, need);
-	move->is_trial = need->purpose >= PURPOSE_REVERT ||
+	move->is_trial = need->purpose == PURPOSE_REVERT ||
 			 (move->fresh && clean_checkout_is_unproven(plan));
 	if (move->repeat)
 		return;

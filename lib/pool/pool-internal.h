@@ -23,9 +23,9 @@ void pool_select_tests(const struct pool *pool, struct probe_start *start);
 const char *pool_select_check(const struct pool *pool, const struct slot *slot);
 
 /*
- * Whether another run follows `*entry` on the same build: the trial, or the
- * user's own command. `next` is then that run, and borrows from the journal.
- * After the trial, `*entry` becomes the run that it has repeated.
+ * Whether another run of that commit follows `*entry`. If so it changes `next`,
+ * a copy of that one's start, which borrows from the journal. After the runs
+ * that follow the witness, `*entry` becomes the witness.
  */
 bool pool_select_next(struct pool *pool, struct slot *slot, bool in_vain,
 		      const struct probe_entry **entry,

@@ -1,7 +1,7 @@
 /*
- * Run only the hunted tests where no plan decides that: in "guide --auto", and
- * in the probes that "walk" and "explain" choose themselves. The pool's caller
- * sees neither the trial nor a run that has selected nothing.
+ * Choose the tests where no plan does: in "guide --auto", and in the probes
+ * that "walk" and "explain" choose themselves. The pool's caller sees neither
+ * the runs that this takes, nor one that has selected nothing.
  */
 
 #include "base/compat.h"
@@ -10,8 +10,8 @@
 #include "pool/pool-internal.h"
 #include "probe/select.h"
 
-/* The purpose and the tag of the trial. */
-static char trial_name[] = "select";
+/* The purposes, and the tags, of the runs that follow the witness. */
+static char trial_name[] = "select", committed_name[] = "committed";
 
 static bool is_trial(const struct probe_start *start)
 {
@@ -84,14 +84,29 @@ const char *pool_select_check(const struct pool *pool, const struct slot *slot)
 		       NULL;
 }
 
-static bool wants_trial(const struct pool *pool, const struct slot *slot,
-			const struct probe_entry *entry)
+/* The witness is run again alone, and then without the user's changes. */
+static bool follow_witness(const struct pool *pool, struct slot *slot,
+			   const struct probe_entry *witness, bool was_tried,
+			   struct probe_start *next)
 {
-	return may_select(pool) && !slot->cancelled &&
-	       search_journal_hunted(&pool->session->journal)->witness ==
-		       entry->start.serial &&
-	       selection_is_possible(&pool->session->recipe,
-				     &entry->result.tests);
+	const struct session *session = pool->session;
+	const struct strvec *names =
+		&search_journal_hunted(&session->journal)->names;
+
+	*next = witness->start;
+	slot->witness = next->serial;
+	next->repeat = !was_tried && may_select(pool) &&
+		       selection_is_possible(&session->recipe,
+					     &witness->result.tests);
+	next->purpose = next->tag = next->repeat ? trial_name : committed_name;
+	if (next->repeat)
+		next->selected = *names;
+	else
+		next->user_files = USER_FILES_NONE;
+	return !slot->cancelled &&
+	       (next->repeat ||
+		(names->nr > 1 && oid_is_set(&session->recipe.changes) &&
+		 !session->journal.options.tests.nr));
 }
 
 bool pool_select_next(struct pool *pool, struct slot *slot, bool in_vain,
@@ -99,28 +114,29 @@ bool pool_select_next(struct pool *pool, struct slot *slot, bool in_vain,
 		      struct probe_start *next)
 {
 	const struct search_journal *journal = &pool->session->journal;
+	const struct probe_entry *ended = *entry;
 
-	*next = (*entry)->start;
-	next->repeat = true;
-	if (is_trial(next)) {
-		if ((*entry)->result.interrupted && !(*entry)->discarded)
-			return false;
+	if (pool->replay || (ended->result.interrupted && !ended->discarded))
+		return false;
+	if (ended->start.user_files == USER_FILES_NONE) {
+		memset(&slot->held, 0, sizeof(slot->held));
+		*entry = &journal->probe[slot->witness - 1];
+		return false;
+	}
+	if (is_trial(&ended->start)) {
 		progress_flush(&pool->session->progress);
-		if (!(*entry)->discarded)
+		if (!ended->discarded)
 			note("from here on, only the hunted tests are run");
 		else if (pool->options.silent)
-			note("%s", (*entry)->discarded);
-		*entry = &journal->probe[slot->before_trial - 1];
-		return false;
-	}
-	if (in_vain) {
+			note("%s", ended->discarded);
+		*entry = &journal->probe[slot->witness - 1];
+	} else if (in_vain) {
+		next->repeat = true;
 		next->selected = (struct strvec)STRVEC_INIT;
 		return !slot->cancelled;
-	}
-	if (!wants_trial(pool, slot, *entry))
+	} else if (search_journal_hunted(journal)->witness !=
+		   ended->start.serial) {
 		return false;
-	slot->before_trial = next->serial;
-	next->purpose = next->tag = trial_name;
-	next->selected = search_journal_hunted(journal)->names;
-	return true;
+	}
+	return follow_witness(pool, slot, *entry, *entry != ended, next);
 }

@@ -176,6 +176,8 @@ static int start_run(struct pool *pool, size_t index, struct probe_start *start,
 	slot->request = request ? *request : plain;
 	slot->request.commit = start->commit;
 	slot->request.fresh = start->fresh;
+	slot->request.user_files = start->user_files;
+	slot->request.is_trial |= start->user_files == USER_FILES_NONE;
 	slot->request.builds = &pool->builds;
 	pool->builds.by_file = pool->options.many_broken_builds;
 	slot->request.tests = test_request_of(

@@ -51,7 +51,7 @@ struct slot {
 	struct probe_result result;
 	bool has_worker, cancelled;
 	bool has_terminal; /* its worker has, for a question */
-	uint64_t before_trial; /* the run that the trial of selection repeats */
+	uint64_t witness; /* the run that pool-select.c follows up */
 	unsigned losses; /* of its workers, in a row */
 	struct local_probe local; /* if probes run in this process */
 	struct worker_client client; /* if a worker runs them, in `top` */

@@ -99,7 +99,7 @@ static int make_request(struct search *search, const struct plan_move *move,
 	}
 	if (move->variant.selected)
 		hunted_select(journal, &start->selected);
-	start->user_files = request->user_files = move->variant.user_files;
+	start->user_files = move->variant.user_files;
 	if (start->user_files == USER_FILES_NONE)
 		start->tag = xstrdup(start->purpose);
 	if (move->variant.reverted)
