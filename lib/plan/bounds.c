@@ -81,16 +81,12 @@ static bool try_mix(const struct bounds *bounds, size_t commit,
 		    struct plan_layer mix, struct runs *runs)
 {
 	struct plan *plan = bounds->plan;
-	struct need *need;
 
 	*runs = count_runs(bounds, commit, layer_variant(&mix));
 	if (runs->failures || runs->skips ||
 	    runs->passes + runs->others >= plan_runs_to_clear(plan))
 		return true;
-	plan_notify(plan, NOTICE_MIXING, bounds->bad);
-	need = plan_reopen(plan, commit, PURPOSE_MIX);
-	need->is_mix = true;
-	need->mix = mix;
+	plan_reopen_mix(plan, commit, &mix, bounds->bad);
 	return false;
 }
 
@@ -112,21 +108,6 @@ static enum rule_action take_vanished(const struct bounds *bounds,
 					  .vanished = how,
 					  .pass = pass->serial,
 					  .failure = bounds->failure->serial });
-}
-
-/* The latest run of all the tests on the bad commit, or NULL. */
-static const struct observation *find_whole_run(const struct bounds *bounds)
-{
-	const struct evidence *evidence = &bounds->plan->evidence;
-
-	for (size_t i = evidence->nr; i--;) {
-		const struct observation *seen = &evidence->log[i];
-
-		if (seen->commit == bounds->bad && !seen->variant.selected &&
-		    !seen->old_recipe && evidence_counts(evidence, seen))
-			return seen;
-	}
-	return NULL;
 }
 
 static bool has_tests_of_bad(const struct bounds *bounds)
@@ -246,7 +227,7 @@ static enum rule_action check_bounds(const struct bounds *bounds)
 	/* Run alone, the test says whether it is there. */
 	if (!(own.signs & SIGN_PASSED) && !own.was_selected &&
 	    own.signs != SIGN_ABSENT && bounds->failure->names_tests &&
-	    selection_is_open(plan)) {
+	    plan->options.may_select && plan->selection != SELECTION_FAILS) {
 		if (plan->selection == SELECTION_UNTRIED)
 			return selection_try(plan, bounds->bad);
 		plan_reopen(plan, bounds->good, PURPOSE_PARENT);
@@ -254,7 +235,8 @@ static enum rule_action check_bounds(const struct bounds *bounds)
 	}
 	/* A failure has not vanished from a run that left its test out. */
 	if ((own.signs & (SIGN_VANISHED | SIGN_SAME_WORDS)) &&
-	    bounds->failure->variant.selected && !find_whole_run(bounds)) {
+	    bounds->failure->variant.selected &&
+	    !plan_last_whole_run(plan, bounds->bad)) {
 		plan_reopen(plan, bounds->bad, PURPOSE_COMPARE)->is_whole =
 			true;
 		return RULE_STOP;
@@ -317,7 +299,7 @@ enum rule_action rule_check_bounds(struct plan *plan)
 	if (!plan->options.failure || !bounds.failure ||
 	    plan_commit_status(plan, bounds.bad) != COMMIT_IS_BAD)
 		return RULE_NEXT;
-	whole = find_whole_run(&bounds);
+	whole = plan_last_whole_run(plan, bounds.bad);
 	if (whole && whole->verdict == VERDICT_BAD &&
 	    whole->signature == bounds.failure->signature)
 		bounds.failure = whole;

@@ -237,24 +237,6 @@ void evidence_count_again(struct evidence *evidence)
 		count(evidence, &evidence->log[i]);
 }
 
-void evidence_drop_old(struct evidence *evidence)
-{
-	evidence->without_old = true;
-	evidence_count_again(evidence);
-}
-
-void evidence_drop_stale(struct evidence *evidence)
-{
-	evidence->only_fresh = evidence->builds_fresh = true;
-	evidence_count_again(evidence);
-}
-
-void evidence_drop_parallel(struct evidence *evidence)
-{
-	evidence->without_parallel = true;
-	evidence_count_again(evidence);
-}
-
 void evidence_begin_selecting(struct evidence *evidence)
 {
 	evidence->selecting = true;

@@ -38,7 +38,7 @@ struct evidence {
 	size_t tally_nr, tally_alloc;
 	uint32_t *place; /* for each commit: its tally's number plus one */
 
-	/* Set by the evidence_drop functions. */
+	/* Leave out: earlier recipes; reused builds; `parallel` failures. */
 	bool without_old, only_fresh, without_parallel;
 
 	bool builds_fresh; /* incremental builds have failed, or misled */
@@ -78,14 +78,6 @@ void evidence_release(struct evidence *evidence);
 
 void evidence_add(struct evidence *evidence, const struct observation *given);
 
-/*
- * Stop counting the runs of earlier recipes; those on reused builds; or
- * `parallel` failures.
- */
-void evidence_drop_old(struct evidence *evidence);
-void evidence_drop_stale(struct evidence *evidence);
-void evidence_drop_parallel(struct evidence *evidence);
-
 /* Stop counting the runs so far in which other tests may have been in the way.
  */
 void evidence_begin_selecting(struct evidence *evidence);
@@ -98,7 +90,7 @@ void evidence_recount(struct evidence *evidence, uint64_t signature,
 void evidence_apply_recounts(const struct evidence *evidence,
 			     struct observation *seen);
 
-/* After a change of `layer`. */
+/* After a change of `layer`, or of what is left out. */
 void evidence_count_again(struct evidence *evidence);
 
 /* Whether no test could start, and whole files of another commit were laid. */

@@ -76,9 +76,8 @@ static enum rule_action rule_old_verdicts(struct plan *plan)
 
 		if (!contradicts_old(plan, tally))
 			continue;
-		plan_notify(plan, NOTICE_OLD_VERDICTS, tally->commit);
-		evidence_drop_old(&plan->evidence);
-		plan->first_other = NO_COMMIT;
+		plan_drop_runs(plan, &plan->evidence.without_old,
+			       NOTICE_OLD_VERDICTS, tally->commit);
 		return RULE_AGAIN;
 	}
 	return RULE_NEXT;
@@ -99,14 +98,6 @@ static enum rule_action go_flaky(struct plan *plan, size_t commit)
 	return plan_use(plan, &flaky_method);
 }
 
-/* A failure that does not come back alone may have been over a shared port. */
-static void use_one_job(struct plan *plan, size_t commit)
-{
-	plan_notify(plan, NOTICE_ONE_JOB, commit);
-	evidence_drop_parallel(&plan->evidence);
-	plan->first_other = NO_COMMIT;
-}
-
 static enum rule_action rule_mixed_verdicts(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
@@ -121,9 +112,12 @@ static enum rule_action rule_mixed_verdicts(struct plan *plan)
 			plan_need(plan, tally->commit, PURPOSE_CONFIRM, true);
 			return RULE_STOP;
 		}
+
+		/* A failure beside others may have been over a shared port. */
 		if (plan->options.jobs > 1 && tally->fresh.good &&
 		    !plan->evidence.without_parallel)
-			use_one_job(plan, tally->commit);
+			plan_drop_runs(plan, &plan->evidence.without_parallel,
+				       NOTICE_ONE_JOB, tally->commit);
 		else
 			plan_drop_stale_runs(plan, tally->commit);
 		return RULE_AGAIN;

@@ -12,7 +12,6 @@ static const struct observation *try_mix(struct plan *plan,
 {
 	const struct variant variant = layer_variant(mix);
 	const struct observation *last = NULL;
-	struct need *need;
 	size_t runs = 0;
 
 	for (size_t i = 0; i < plan->evidence.nr; i++) {
@@ -29,10 +28,7 @@ static const struct observation *try_mix(struct plan *plan,
 	}
 	if (runs >= (plan->flaky ? (size_t)DEFAULT_CONFIRM : 1))
 		return last;
-	plan_notify(plan, NOTICE_MIXING, mix->against);
-	need = plan_reopen(plan, mix->against, PURPOSE_MIX);
-	need->is_mix = true;
-	need->mix = *mix;
+	plan_reopen_mix(plan, mix->against, mix, mix->against);
 	return NULL;
 }
 

@@ -158,7 +158,8 @@ static void flaky_begin(struct plan *plan)
 		    !verdict_is_confirmed(plan, commit))
 			range_set(&plan->range, commit, COMMIT_IS_UNKNOWN);
 	}
-	evidence_drop_old(&plan->evidence);
+	plan->evidence.without_old = true;
+	evidence_count_again(&plan->evidence);
 	plan->first_other = NO_COMMIT;
 	plan->range.later = COMMIT_OFF_PATHS;
 	plan->range.changed = true;

@@ -42,8 +42,7 @@ struct need {
 	bool may_move; /* or one that is moved from another fresh build */
 	bool can_wait; /* the search's prebuilt commits go first */
 	bool is_whole; /* with all the tests, even if others are selected */
-	bool is_mix; /* it has the layer `mix` under its usual ones */
-	struct plan_layer mix;
+	struct plan_layer mix; /* for PURPOSE_MIX: under its usual layers */
 };
 
 /* A way to search: on exact verdicts, on flaky ones or on measurements. */
@@ -159,6 +158,10 @@ struct need *plan_need(struct plan *plan, size_t commit,
 struct need *plan_reopen(struct plan *plan, size_t commit,
 			 enum plan_purpose purpose);
 
+/* Likewise for a run with that mix, which tries the tests of `suspect`. */
+void plan_reopen_mix(struct plan *plan, size_t commit,
+		     const struct plan_layer *mix, size_t suspect);
+
 /* Likewise for a move that is no probe. Returns RULE_STOP. */
 enum rule_action plan_request(struct plan *plan, struct plan_move move);
 
@@ -218,6 +221,10 @@ bool plan_may_move(const struct plan *plan);
  * build. */
 bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 		     size_t commit);
+
+/* Set one of the evidence's flags that leave runs out, and say why. */
+void plan_drop_runs(struct plan *plan, bool *flag, enum notice_kind why,
+		    size_t commit);
 
 /* Forget all runs on reused builds; `commit` has shown that they mislead. */
 void plan_drop_stale_runs(struct plan *plan, size_t commit);
@@ -304,11 +311,12 @@ struct variant plan_variant_for(const struct plan *plan,
 
 rule_fn rule_users_files, rule_try_selection;
 
+/* Its latest run of the user's own command, one that fails if any; or NULL. */
+const struct observation *plan_last_whole_run(const struct plan *plan,
+					      size_t commit);
+
 /* Learn from the first selected run whether selecting works. */
 void selection_observe(struct plan *plan, struct observation *seen);
-
-/* Whether it works, or has yet to be tried. */
-bool selection_is_open(const struct plan *plan);
 
 /* Ask for its trial on `failing`. Returns RULE_STOP. */
 enum rule_action selection_try(struct plan *plan, size_t failing);

@@ -23,6 +23,15 @@ struct need *plan_reopen(struct plan *plan, size_t commit,
 	return plan_need(plan, commit, purpose, false);
 }
 
+void plan_reopen_mix(struct plan *plan, size_t commit,
+		     const struct plan_layer *mix, size_t suspect)
+{
+	struct need *need = plan_reopen(plan, commit, PURPOSE_MIX);
+
+	plan_notify(plan, NOTICE_MIXING, suspect);
+	need->mix = *mix;
+}
+
 enum rule_action plan_request(struct plan *plan, struct plan_move move)
 {
 	plan->done = false;
@@ -203,11 +212,20 @@ bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 	       (!one_build || commit == evidence->last_built);
 }
 
+void plan_drop_runs(struct plan *plan, bool *flag, enum notice_kind why,
+		    size_t commit)
+{
+	*flag = true;
+	evidence_count_again(&plan->evidence);
+	plan->first_other = NO_COMMIT;
+	plan_notify(plan, why, commit);
+}
+
 void plan_drop_stale_runs(struct plan *plan, size_t commit)
 {
-	plan_notify(plan, NOTICE_STALE_BUILDS, commit);
-	evidence_drop_stale(&plan->evidence);
-	plan->first_other = NO_COMMIT;
+	plan->evidence.builds_fresh = true;
+	plan_drop_runs(plan, &plan->evidence.only_fresh, NOTICE_STALE_BUILDS,
+		       commit);
 }
 
 size_t plan_find_untestable(const struct plan *plan, size_t suspect)

@@ -10,19 +10,23 @@ static enum verdict failing(const struct plan *plan)
 	return plan->options.finds_fix ? VERDICT_GOOD : VERDICT_BAD;
 }
 
-/* The latest run of the user's own command that shows the failure there. */
-static const struct observation *find_whole_failure(const struct plan *plan,
-						    size_t commit)
+const struct observation *plan_last_whole_run(const struct plan *plan,
+					      size_t commit)
 {
+	const struct observation *other = NULL;
+
 	for (size_t i = plan->evidence.nr; i--;) {
 		const struct observation *seen = &plan->evidence.log[i];
 
-		if (seen->commit == commit && !seen->old_recipe &&
-		    !seen->variant.selected && seen->verdict == failing(plan) &&
-		    evidence_counts(&plan->evidence, seen))
+		if (seen->commit != commit || seen->old_recipe ||
+		    seen->variant.selected ||
+		    !evidence_counts(&plan->evidence, seen))
+			continue;
+		if (seen->verdict == failing(plan))
 			return seen;
+		other = other ? other : seen;
 	}
-	return NULL;
+	return other;
 }
 
 void selection_observe(struct plan *plan, struct observation *seen)
@@ -32,8 +36,9 @@ void selection_observe(struct plan *plan, struct observation *seen)
 	if (!seen->tries_selection || seen->old_recipe ||
 	    plan->selection == SELECTION_WORKS)
 		return;
-	whole = find_whole_failure(plan, seen->commit);
-	if (whole && seen->verdict == failing(plan) &&
+	whole = plan_last_whole_run(plan, seen->commit);
+	if (whole && whole->verdict == failing(plan) &&
+	    seen->verdict == failing(plan) &&
 	    (plan->options.finds_fix || seen->signature == whole->signature)) {
 		plan->selection = SELECTION_WORKS;
 		plan_notify(plan, NOTICE_SELECTING, NO_COMMIT);
@@ -55,11 +60,14 @@ void selection_observe(struct plan *plan, struct observation *seen)
 enum rule_action rule_try_selection(struct plan *plan)
 {
 	size_t end = plan->options.finds_fix ? plan_good_end(plan) : BAD_END;
+	const struct observation *whole =
+		plan->options.may_select ? plan_last_whole_run(plan, end) :
+					   NULL;
 
-	if (!plan->options.may_select || plan->selection == SELECTION_WORKS ||
+	if (!whole || whole->verdict != failing(plan) ||
+	    plan->selection == SELECTION_WORKS ||
 	    (plan->selection == SELECTION_FAILS &&
-	     !(plan->flaky && plan->trials_left)) ||
-	    !find_whole_failure(plan, end))
+	     !(plan->flaky && plan->trials_left)))
 		return RULE_NEXT;
 	return selection_try(plan, end);
 }
@@ -88,13 +96,8 @@ enum rule_action rule_users_files(struct plan *plan)
 	}
 	if (!is_due || was_tried || !plan->options.prefers_users_tests)
 		return RULE_NEXT;
-	plan_reopen(plan, BAD_END, PURPOSE_COMMITTED);
+	plan_reopen(plan, BAD_END, PURPOSE_COMMITTED)->is_whole = true;
 	return RULE_STOP;
-}
-
-bool selection_is_open(const struct plan *plan)
-{
-	return plan->options.may_select && plan->selection != SELECTION_FAILS;
 }
 
 enum rule_action selection_try(struct plan *plan, size_t failing)
@@ -112,12 +115,12 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 		return true;
 	if (need->is_whole)
 		return false;
-	/* These two are to show all the tests that are not worth hunting. */
-	if (need->purpose == PURPOSE_COMMITTED ||
-	    (need->purpose == (plan->options.finds_fix ? PURPOSE_BAD_END :
-							 PURPOSE_GOOD_END) &&
-	     plan->options.selects_some))
+	/* That end is to show all the tests that are not worth hunting. */
+	if (plan->options.selects_some &&
+	    need->purpose == (plan->options.finds_fix ? PURPOSE_BAD_END :
+							PURPOSE_GOOD_END))
 		return false;
+
 	/* Where it has selected nothing, the user's own command runs. */
 	for (size_t i = 0; evidence->selecting && i < evidence->nr; i++) {
 		const struct observation *seen = &evidence->log[i];
@@ -129,8 +132,6 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 	}
 	return evidence->selecting;
 }
-
-/* What is laid over a commit, or picked onto it, when it is probed. */
 
 /* Set `bit` on `commit`, which may be NO_COMMIT, and on its descendants. */
 static void mark_descendants(const struct graph *graph, unsigned char *bits,
@@ -200,7 +201,7 @@ size_t plan_list_layers(const struct plan *plan, size_t commit,
 struct variant plan_variant_for(const struct plan *plan,
 				const struct need *need)
 {
-	struct variant variant = need->is_mix ?
+	struct variant variant = need->purpose == PURPOSE_MIX ?
 					 layer_variant(&need->mix) :
 					 evidence_variant_of(&plan->evidence,
 							     need->commit);

@@ -125,8 +125,7 @@ char *next_command_for_wrong_mark(const struct search *search,
 		const struct oid *seen = &entry->start.commit;
 
 		if (probe_entry_counts(entry) && !oid_equal(seen, commit) &&
-		    entry->result.verdict ==
-			    (is_bad ? VERDICT_GOOD : VERDICT_BAD) &&
+		    entry->result.verdict == verdict_opposite(verdict) &&
 		    commit_is_ancestor(search->repo, is_bad ? seen : commit,
 				       is_bad ? commit : seen) > 0) {
 			other = seen;

@@ -30,9 +30,7 @@ static int blame_mark(const struct search *search, const struct mark *wrong,
 		"no culprit: %s was marked %s, but the recipe finds it %s",
 		commit_text(search->repo, &wrong->commit),
 		session_term(session, wrong->verdict),
-		session_term(session, wrong->verdict == VERDICT_BAD ?
-					      VERDICT_GOOD :
-					      VERDICT_BAD));
+		session_term(session, verdict_opposite(wrong->verdict)));
 	setup_add_program(undo, session);
 	strbuf_addf(undo, " run %s", search->option_words);
 	setup_add_recipe_words(undo, session);
@@ -117,8 +115,6 @@ static bool describe_wrong_mark(const struct description *desc)
 		       COMMIT_LATER_MARK &&
 	       describe_wrong_good(search, &mark, desc->result) > 0;
 }
-
-/* Describe a result that has no culprit, and the way on. */
 
 PRINTF_LIKE(3, 4)
 static void no_culprit(const struct description *desc, enum outcome outcome,

@@ -56,8 +56,6 @@ static void versions_describe(const struct search *search,
 		describe_reversed(ends, result);
 }
 
-/* Turn the plan's result into the search's, with its words and hints. */
-
 /* The failures since the last pass say nothing of their commits. */
 static int report_broken_rig(const struct description *desc)
 {
