@@ -95,20 +95,16 @@ static void check_tree(struct session *session, struct doctor_report *report)
 	work_status_release(&status);
 }
 
-static bool has_unfinished_probe(const struct search_journal *journal)
-{
-	for (size_t i = journal->first_live; i < journal->probe_nr; i++) {
-		if (!journal->probe[i].ended)
-			return true;
-	}
-	return false;
-}
-
 static void check_search(const struct session *session,
 			 struct doctor_report *report)
 {
 	const struct search_journal *journal = &session->journal;
+	bool unfinished = journal->start.owned ||
+			  tree_is_claimed(&session->tree);
 	pid_t holder;
+
+	for (size_t i = journal->first_live; i < journal->probe_nr; i++)
+		unfinished |= !journal->probe[i].ended;
 
 	if (session->read_only && lock_is_held(session->state_dir, &holder))
 		doctor_report_add(
@@ -116,16 +112,10 @@ static void check_search(const struct session *session,
 			"watch it with 'git bisectx status', or stop it with Ctrl-C",
 			"another git bisectx is running (process %ld)",
 			(long)holder);
-	else if (!journal->started && tree_is_claimed(&session->tree))
+	else if (unfinished)
 		doctor_report_add(
 			report, "search",
-			"'git bisectx reset' puts everything back",
-			"a search has ended, but the work tree is not yet restored");
-	else if (journal->start.owned || has_unfinished_probe(journal) ||
-		 tree_is_claimed(&session->tree))
-		doctor_report_add(
-			report, "search",
-			"repeat the command that started it to go on, or end it with 'git bisectx reset'",
+			"its own command goes on with it, and 'git bisectx reset' puts everything back",
 			"a search was left unfinished");
 	else
 		doctor_report_add(report, "search", NULL, "%s",

@@ -28,9 +28,8 @@ void doctor_try_recipe(struct session *session, uint64_t runs,
  * List the programs that a shell command is sure to need. This is not a full
  * parser: it reads plain commands from the start, and stops at the first thing
  * that could make a later one unnecessary or change what its name means.
+ * Builtins and keywords are left out.
  */
-
-/* Append their names, in order. Builtins and keywords are left out. */
 void shell_list_programs(const char *command, struct strvec *names);
 
 #endif /* DOCTOR_DOCTOR_H */

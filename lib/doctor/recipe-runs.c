@@ -78,13 +78,10 @@ static void sum_up_runs(struct trial *trial,
 }
 
 /* Return a hint, or NULL if the verdicts are fit for a search. */
-static const char *hint_for(const struct trial *trial,
-			    const struct recipe *recipe)
+static const char *hint_for(const struct trial *trial)
 {
-	if (trial->flaky && recipe->is_command)
-		return "the test is flaky: search with --flaky";
 	if (trial->flaky)
-		return "the test is flaky: search with --flaky, or steady it with 'test --attempts' or 'hammer'";
+		return "the test is flaky: search with --flaky, or steady it in a recipe with 'test --attempts' or 'hammer'";
 	if (trial->verdicts[VERDICT_SKIP] == trial->runs)
 		return "this commit cannot be judged: see the log, or try another";
 	if (trial->verdicts[VERDICT_SKIP])
@@ -104,8 +101,7 @@ static void report_verdicts(struct doctor_report *report,
 				    text.len ? ", " : "", trial->verdicts[v],
 				    session_term(session, v));
 	}
-	doctor_report_add(report, "runs", hint_for(trial, &session->recipe),
-			  "%s", text.buf);
+	doctor_report_add(report, "runs", hint_for(trial), "%s", text.buf);
 	strbuf_release(&text);
 }
 

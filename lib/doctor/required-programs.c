@@ -4,6 +4,67 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "doctor/doctor.h"
+#include "regex/match.h"
+
+/* A shell's tokens: a word, with a redirection before it; or an operator. */
+#define TOKEN                                                               \
+	"((\\d*|&)[<>][<>&|]* *)?([^ \t;&|<>()'\"\\]|\\\\.|\\$\\(|'[^']*'|" \
+	"\"[^\"]*\")+|&&|\\|\\||\\(\\(|[^ \t]"
+
+/* What follows such a token may never run, or be found in another way. */
+#define LAST_TOKEN "^(#|\\|\\||\\(\\(|<<|PATH=|['\"]$)|`|\\$[({']"
+#define LAST_NAME                                                         \
+	"^(if|case|\\[\\[|\\.|source|eval|command|type|which|hash|alias|" \
+	"function|exit|return|trap|builtin)$"
+
+/* After such a token, the next word may name a program. */
+#define BEFORE_NAME                                                       \
+	"^([;&|()!{}]|&&|do|done|while|until|exec|time|env|nice|nohup)$|" \
+	"^\\w+=|^(\\d*|&)[<>]"
+
+/* A builtin, an option, or a name that the shell changes. */
+#define NO_PROGRAM                                                           \
+	"^(:|bg|break|cd|continue|declare|echo|export|false|fg|for|getopts|" \
+	"jobs|kill|let|local|printf|pwd|read|readonly|set|shift|test|times|" \
+	"true|typeset|ulimit|umask|unalias|unset|wait)$|^-|[$*?~'\"\\[]"
+
+/* "gmake || make" needs neither; "make || exit 125" does need make. */
+#define OPTIONAL_LIST "(^|;)[^;]*\\|\\| *([^ e]|e[^x]).*"
+
+void shell_list_programs(const char *command, struct strvec *names)
+{
+	struct strvec parts = STRVEC_INIT, tokens = STRVEC_INIT;
+	bool at_name = true, has_condition = false, changed_dir = false;
+	char *line = xstrdup(command);
+
+	text_replace(&line, "\\\n", " ");
+	text_replace(&line, "\n", ";");
+	match_all(OPTIONAL_LIST, line, true, &parts);
+	match_all(TOKEN, parts.v[0], false, &tokens);
+	for (size_t i = 0; i < tokens.nr; i++) {
+		const char *token = tokens.v[i];
+
+		at_name |= strchr(";&|()", *token) && !strchr(token, '>');
+		has_condition &= *token != ';';
+		if (match_text(LAST_TOKEN, token) ||
+		    (has_condition && !strcmp(token, "&&")))
+			break;
+		if (!at_name || match_text(BEFORE_NAME, token))
+			continue;
+		if (match_text(LAST_NAME, token) ||
+		    (i + 1 < tokens.nr && *tokens.v[i + 1] == '('))
+			break;
+		at_name = false;
+		has_condition |= match_text("^(\\[|test)$", token);
+		changed_dir |= !strcmp(token, "cd");
+		if (!match_text(NO_PROGRAM, token) &&
+		    !(changed_dir && *token != '/' && strchr(token, '/')))
+			strvec_push(names, token);
+	}
+	strvec_release(&tokens);
+	strvec_release(&parts);
+	free(line);
+}
 
 struct tools {
 	const char *top;
@@ -43,10 +104,10 @@ static void find_program(struct tools *tools, const struct step *step,
 			 const char *name)
 {
 	bool is_path = strchr(name, '/');
-	char *dir = path_join(tools->top, step->cwd ? step->cwd : ".");
-	char *path = path_join(dir, name);
-	char *program = process_find_program(is_path ? path : name);
+	const char *path = path_temp(
+		path_temp(tools->top, step->cwd ? step->cwd : "."), name);
 	bool exists = is_path && path_exists(path);
+	char *program = process_find_program(is_path ? path : name);
 
 	if (program)
 		strset_add(&tools->found, name);
@@ -57,8 +118,6 @@ static void find_program(struct tools *tools, const struct step *step,
 			   tempfmt("'%s' is not %s", name,
 				   exists ? "executable" : "found"));
 	tools->made_files = true;
-	free(dir);
-	free(path);
 	free(program);
 }
 
@@ -133,18 +192,12 @@ void doctor_check_tools(const struct session *session,
 			report, "tools",
 			"install it, or correct its name, its mode or your PATH",
 			"%s", text_list(&tools.missing.items, "", SIZE_MAX));
-	else if (later->nr)
-		doctor_report_add(
-			report, "tools", NULL,
-			"%san earlier step must provide %s",
-			found->nr ? tempfmt("found %s; ",
-					    text_list(found, "", SIZE_MAX)) :
-				    "",
-			text_list(later, "", SIZE_MAX));
 	else
-		doctor_report_add(report, "tools", NULL, "%s%s",
-				  found->nr ? "found " : "none to look for",
-				  text_list(found, "", SIZE_MAX));
+		doctor_report_add(
+			report, "tools", NULL, "found %s%s%s",
+			found->nr ? text_list(found, "", SIZE_MAX) : "none",
+			later->nr ? "; an earlier step must provide " : "",
+			text_list(later, "", SIZE_MAX));
 	strset_release(&tools.found);
 	strset_release(&tools.later);
 	strset_release(&tools.missing);

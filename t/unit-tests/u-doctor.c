@@ -18,7 +18,7 @@ static void programs_that_a_command_needs(void **state UNUSED)
 		{ "exec env A=1 nice prog", "prog" },
 		{ "nice -n 5 prog", "" },
 		{ "$CC x.c; \"$BISECTX_TMP/run\"; ~/bin/x; ./t*.sh", "" },
-		{ "'my prog' \"a;b\" c\\;d", "'my prog'" },
+		{ "'my prog' \"a;b\" c\\;d && other", "other" },
 		{ "prog >out 2>&1 <in && 2>err other", "prog other" },
 		{ "prog &>out", "prog" },
 		{ "prog \\\n  argument", "prog" },
