@@ -86,9 +86,7 @@ static bool runs_show_flakiness(const struct search_journal *journal)
 	return flaky && !journal->options.no_flaky;
 }
 
-/*
- * Whether the bad end has had the runs that show how often it fails, if ever.
- */
+/* Whether the bad end has had the runs that show how often it fails. */
 static bool runs_suffice_for_bad_end(const struct search_journal *journal,
 				     const struct runs *runs)
 {
@@ -108,7 +106,6 @@ static bool runs_suffice_for_bad_end(const struct search_journal *journal,
 }
 
 /* Whether a flaky test fails as often as on the bad end, or far less often. */
-/* A sequential test of the bad end's rate against a far lower one. */
 static enum likeness runs_compare(const struct runs *runs,
 				  const struct runs *bad_end)
 {
@@ -148,7 +145,7 @@ enum finding {
 struct guide_auto {
 	struct pool *pool;
 	struct session *session;
-	struct first_parents line;
+	struct tag_list line;
 	struct known_failure failure; /* the bad end's */
 	bool flaky;
 
@@ -165,7 +162,7 @@ static const struct probe_entry *probe_once(struct guide_auto *guide,
 	struct session *session = guide->session;
 	const struct probe_entry *entry = NULL;
 	struct probe_start start = {
-		.commit = guide->line.commits.v[index],
+		.commit = guide->line.v[index].commit,
 		.bad = session->bisection.bad,
 		.repeat = repeat,
 	};
@@ -185,7 +182,7 @@ static const struct probe_entry *probe_once(struct guide_auto *guide,
 static struct runs runs_at(const struct guide_auto *guide, size_t index)
 {
 	return runs_count(&guide->session->journal,
-			  &guide->line.commits.v[index]);
+			  &guide->line.v[index].commit);
 }
 
 /* The run that speaks for the commit, or NULL if it needs more. */
@@ -225,21 +222,19 @@ static const struct probe_entry *try_commit(struct guide_auto *guide,
 	return entry;
 }
 
-static int mark(struct guide_auto *guide, size_t index, enum verdict verdict)
+/* Mark a good or a bad commit, and pass the finding on. */
+static enum finding mark(struct guide_auto *guide, size_t index,
+			 enum finding finding)
 {
-	struct session *session = guide->session;
-	struct search_ends ends = { .bad = guide->line.commits.v[index] };
+	struct search_ends ends = { .bad = guide->line.v[index].commit };
+	bool is_bad = finding == FINDING_BAD;
 
-	if (marks_set_end(session, &guide->line.commits.v[index], verdict) < 0)
-		return -1;
 	/* With a good end, the search records both, and counts the range. */
-	return verdict == VERDICT_BAD ? marks_record_ends(session, &ends) : 0;
-}
-
-static bool lacks_the_test(const struct probe_result *probe)
-{
-	return !probe->setup_failed && !probe->interrupted &&
-	       probe_result_status(probe) == STATUS_NOT_FOUND;
+	if (marks_set_end(guide->session, &ends.bad,
+			  is_bad ? VERDICT_BAD : VERDICT_GOOD) < 0 ||
+	    (is_bad && marks_record_ends(guide->session, &ends) < 0))
+		return FINDING_ERROR;
+	return finding;
 }
 
 static enum finding judge(struct guide_auto *guide, size_t index)
@@ -255,9 +250,10 @@ static enum finding judge(struct guide_auto *guide, size_t index)
 	if (probe->verdict == VERDICT_BAD &&
 	    known_failure_matches(&guide->failure, probe))
 		return FINDING_BAD;
-	/* The bad end has shown that the recipe itself works. */
+	/* The recipe worked on the bad end, but the test may be absent here. */
 	if (probe->verdict == VERDICT_ABORT && !guide_cannot_judge(entry) &&
-	    !lacks_the_test(probe))
+	    (probe->setup_failed || probe->interrupted ||
+	     probe_result_status(probe) != STATUS_NOT_FOUND))
 		return pool_report_abort(guide->session, entry);
 	progress_flush(&guide->session->progress);
 	note("     it %s; stepping over it",
@@ -271,7 +267,7 @@ static bool fails_only_some(const struct guide_auto *guide, size_t index)
 {
 	const struct search_journal *journal = &guide->session->journal;
 	const struct probe_entry *entry = search_journal_last_probe(
-		journal, &guide->line.commits.v[index]);
+		journal, &guide->line.v[index].commit);
 	struct strvec others = STRVEC_INIT;
 	bool some;
 
@@ -285,10 +281,8 @@ static bool fails_only_some(const struct guide_auto *guide, size_t index)
 static enum finding visit(struct guide_auto *guide, size_t index)
 {
 	int skipped = skips_contain(guide->session,
-				    &guide->line.commits.v[index]);
+				    &guide->line.v[index].commit);
 	enum finding finding = skipped ? FINDING_NONE : judge(guide, index);
-	enum verdict verdict = finding == FINDING_BAD ? VERDICT_BAD :
-							VERDICT_GOOD;
 
 	if (skipped < 0 || finding == FINDING_ERROR)
 		return FINDING_ERROR;
@@ -308,29 +302,27 @@ static enum finding visit(struct guide_auto *guide, size_t index)
 	 */
 	if (finding == FINDING_BAD && (guide->flaky || guide->partly_bad))
 		return finding;
-	return mark(guide, index, verdict) < 0 ? FINDING_ERROR : finding;
+	return mark(guide, index, finding);
 }
 
 static enum finding walk_back(struct guide_auto *guide)
 {
 	enum finding finding = FINDING_NONE;
-	struct schedule schedule = { 0 };
+	bool *chosen = schedule_make(&guide->line, SCHEDULE_TO_ROOT);
 
-	schedule_make(&schedule, &guide->line, SCHEDULE_TO_ROOT);
-	for (size_t i = 0; finding > FINDING_GOOD && i < schedule.nr; i++) {
-		if (schedule.v[i] > guide->bad)
-			finding = visit(guide, schedule.v[i]);
+	for (size_t i = guide->bad + 1;
+	     finding > FINDING_GOOD && i < guide->line.nr; i++) {
+		if (chosen[i])
+			finding = visit(guide, i);
 	}
 	/* A good commit may lie between the bug and where the test breaks. */
 	while (finding > FINDING_GOOD && guide->unknown > guide->bad + 1)
 		finding = visit(guide,
 				guide->bad + (guide->unknown - guide->bad) / 2);
-	schedule_release(&schedule);
+	free(chosen);
 	/* As a good end, it leaves hunted only the tests that pass there. */
 	if (finding > FINDING_GOOD && guide->partly_bad)
-		return mark(guide, guide->partly_bad, VERDICT_GOOD) < 0 ?
-			       FINDING_ERROR :
-			       FINDING_GOOD;
+		return mark(guide, guide->partly_bad, FINDING_GOOD);
 	return finding;
 }
 
@@ -338,32 +330,26 @@ static enum finding walk_back(struct guide_auto *guide)
 static int load_line(struct guide_auto *guide)
 {
 	struct session *session = guide->session;
-	const struct search_journal *journal = &session->journal;
 	struct oid bad = session->bisection.bad, origin;
-	struct oid_list *commits = &guide->line.commits;
+	struct tag_list *line = &guide->line;
 
 	if (!oid_is_set(&bad) && single_probe_commit(session, &bad) < 0)
 		return -1;
-	origin = runs_find_origin(journal, &bad);
-	if (first_parents_load(&guide->line, session->repo, &origin, NULL,
-			       FIRST_PARENTS_WHOLE) < 0)
+	origin = runs_find_origin(&session->journal, &bad);
+	if (schedule_load_line(line, session->repo, &origin, NULL, true) < 0)
 		return -1;
-	while (guide->bad < commits->nr &&
-	       !oid_equal(&commits->v[guide->bad], &bad))
-		guide->bad++;
-	if (guide->bad < commits->nr)
-		return 0;
-	guide->bad = 0;
-	first_parents_release(&guide->line);
-	return first_parents_load(&guide->line, session->repo, &bad, NULL,
-				  FIRST_PARENTS_WHOLE);
+	for (guide->bad = line->nr; guide->bad--;) {
+		if (oid_equal(&line->v[guide->bad].commit, &bad))
+			return 0;
+	}
+	guide->bad = line->nr = 0;
+	return schedule_load_line(line, session->repo, &bad, NULL, true);
 }
 
 /* Learn what the failure looks like, and how often it comes. */
 static enum finding try_bad_end(struct guide_auto *guide)
 {
-	const struct search_options *search_options =
-		&guide->session->journal.options;
+	const struct session *session = guide->session;
 	const struct probe_entry *entry = try_commit(guide, 0);
 
 	if (!entry)
@@ -372,16 +358,15 @@ static enum finding try_bad_end(struct guide_auto *guide)
 		return pool_report_abort(guide->session, entry);
 	if (entry->result.verdict == VERDICT_GOOD)
 		return FINDING_GOOD;
-	guide->failure.any = search_options->any_failure ||
-			     guide->session->recipe.asks;
+	guide->failure.any = session->journal.options.any_failure ||
+			     session->recipe.asks;
 	guide->failure.by_name =
-		search_journal_hunted(&guide->session->journal)->names.nr;
+		search_journal_hunted(&session->journal)->names.nr;
 	if (entry->result.verdict == VERDICT_BAD)
 		known_failure_add(&guide->failure, &entry->result);
-	guide->flaky = !guide->session->recipe.asks &&
-		       runs_show_flakiness(&guide->session->journal);
-	return mark(guide, guide->bad, VERDICT_BAD) < 0 ? FINDING_ERROR :
-							  FINDING_BAD;
+	guide->flaky = !session->recipe.asks &&
+		       runs_show_flakiness(&session->journal);
+	return mark(guide, guide->bad, FINDING_BAD);
 }
 
 static void describe_failure(const struct guide_auto *guide, bool passes,
@@ -389,7 +374,7 @@ static void describe_failure(const struct guide_auto *guide, bool passes,
 {
 	struct session *session = guide->session;
 	const char *name = commit_text(
-		session->repo, &guide->line.commits.v[passes ? 0 : guide->bad]);
+		session->repo, &guide->line.v[passes ? 0 : guide->bad].commit);
 
 	result->outcome = OUTCOME_NO_TRANSITION;
 	if (passes) {
@@ -398,7 +383,7 @@ static void describe_failure(const struct guide_auto *guide, bool passes,
 			verdict_term(&session->journal, VERDICT_BAD), name);
 		strvec_push(&result->hints,
 			    "if the bug shows only now and then, say --flaky");
-	} else if (guide->bad + 1 == guide->line.commits.nr) {
+	} else if (guide->bad + 1 == guide->line.nr) {
 		result->reason = xstrfmt(
 			"no good commit: the recipe fails even on the root, %s",
 			name);
@@ -413,9 +398,7 @@ static void describe_failure(const struct guide_auto *guide, bool passes,
 			name, guide->stepped_over, plural(guide->stepped_over));
 		strvec_push(
 			&result->hints,
-			guide->session->recipe.is_command ?
-				"check the build command on them; --any-failure counts other failures as this one" :
-				"a 'fixup' may make them build; --any-failure counts other failures as this one");
+			"check the build on them; --any-failure counts other failures as this one");
 	}
 }
 
@@ -426,7 +409,7 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 
 	if (!setup_check_judges(guide.session) && !load_line(&guide)) {
 		note("looking for a good commit before %s",
-		     oid_short(&guide.line.commits.v[guide.bad]));
+		     oid_short(&guide.line.v[guide.bad].commit));
 		finding = try_bad_end(&guide);
 	}
 	if (finding == FINDING_GOOD)
@@ -435,16 +418,12 @@ int guide_auto_run(struct pool *pool, struct search_result *result)
 		 (finding = walk_back(&guide)) > FINDING_GOOD)
 		describe_failure(&guide, false, result);
 	progress_flush(&guide.session->progress);
-	first_parents_release(&guide.line);
+	tag_list_release(&guide.line);
 	known_failure_release(&guide.failure);
 	return finding == FINDING_ERROR ? -1 : 0;
 }
 
-/* Take back the ends that "guide --auto" chose, if a search refutes them. */
-
-/*
- * Whether the search's runs of a flaky test cast doubt on an end we chose.
- */
+/* Whether the search's runs of a flaky test cast doubt on an end we chose. */
 static bool is_in_doubt(const struct search_journal *journal,
 			const struct oid *origin, const struct mark *end)
 {

@@ -2,141 +2,85 @@
 #include "git/rev-list.h"
 #include "guide/guide-schedule.h"
 
-#define DAY 86400.0
-
-static const double days_back[] = { 1, 3, 7, 14, 30, 60 };
-
-#define WANTED ARRAY_SIZE(days_back)
-#define FAR_DOUBLINGS 4
-
 /* With fewer candidates than this, the dates are of no use. */
 #define TOO_FEW 3
 
 /* Dates can be skewed, so this many commits in a row must be old enough. */
 #define OLD_IN_A_ROW 3
 
-static bool is_older(const struct first_parents *line, size_t commit,
-		     double days)
+/* Whether the commit is as old as that step of a schedule asks. */
+static bool is_older(const struct tag_list *line, size_t commit, int step)
 {
-	double limit = (double)line->time[0] - days * DAY;
+	static const double first_days[SCHEDULE_NEAR] = { 1, 3, 7, 14, 30, 60 };
+	double days = step < SCHEDULE_NEAR ?
+			      first_days[step] :
+			      ldexp(60, step + 1 - SCHEDULE_NEAR);
 
-	for (size_t i = commit;
-	     i < line->commits.nr && i < commit + OLD_IN_A_ROW; i++) {
-		if ((double)line->time[i] > limit)
+	for (size_t i = commit; i < line->nr && i < commit + OLD_IN_A_ROW;
+	     i++) {
+		if ((double)line->v[i].time >
+		    (double)line->v[0].time - days * 86400)
 			return false;
 	}
 	return true;
 }
 
-/* True if the line is long enough for SCHEDULE_FAR. */
-static bool schedule_has_enough(const struct first_parents *line)
-{
-	/* Filling in by distance doubles from the parent at worst. */
-	return line->commits.nr > ((size_t)1 << WANTED) &&
-	       is_older(line, line->commits.nr - OLD_IN_A_ROW,
-			days_back[WANTED - 1] * (1 << FAR_DOUBLINGS));
-}
-
 static bool take_all(const struct rev_list_entry *entry, void *data)
 {
-	struct first_parents *line = data;
+	struct tag_list *line = data;
 
-	ARRAY_GROW(line->time, line->commits.nr + 1, line->alloc);
-	line->time[line->commits.nr] = entry->time;
-	oid_list_push(&line->commits, &entry->oid);
+	*ARRAY_PUSH(line->v, line->nr, line->alloc) =
+		(struct tag){ NULL, entry->oid, entry->time };
 	return true;
 }
 
 static bool take_enough(const struct rev_list_entry *entry, void *data)
 {
-	take_all(entry, data);
-	return !schedule_has_enough(data);
+	struct tag_list *line = data;
+
+	take_all(entry, line);
+	/* Filling in by distance doubles from the parent at worst. */
+	return line->nr <= (size_t)1 << SCHEDULE_NEAR ||
+	       !is_older(line, line->nr - OLD_IN_A_ROW, SCHEDULE_FAR - 1);
 }
 
-int first_parents_load(struct first_parents *line, const struct repo *repo,
-		       const struct oid *tip, const struct oid *hidden,
-		       enum first_parents_extent extent)
+int schedule_load_line(struct tag_list *line, const struct repo *repo,
+		       const struct oid *tip, const struct oid_list *hidden,
+		       bool whole)
 {
-	struct oid_list hide = OID_LIST_INIT;
 	const struct rev_list_query query = { .tip = *tip,
-					      .hidden = &hide,
+					      .hidden = hidden,
 					      .first_parent = true };
-	int ret;
 
-	if (hidden)
-		oid_list_push(&hide, hidden);
-	ret = rev_list(repo, &query,
-		       extent == FIRST_PARENTS_WHOLE ? take_all : take_enough,
-		       line);
-	oid_list_release(&hide);
-	return ret;
+	return rev_list(repo, &query, whole ? take_all : take_enough, line);
 }
 
-void first_parents_release(struct first_parents *line)
+/* Returns 1 if the commit is a new choice, else 0. */
+static size_t choose(bool *chosen, size_t commit)
 {
-	oid_list_release(&line->commits);
-	free(line->time);
-	memset(line, 0, sizeof(*line));
+	bool is_new = commit && !chosen[commit];
+
+	chosen[commit] |= is_new;
+	return is_new;
 }
 
-static void insert(struct schedule *schedule, size_t commit)
+bool *schedule_make(const struct tag_list *line, enum schedule_reach reach)
 {
-	size_t at = 0;
+	bool *chosen = xcalloc(line->nr, sizeof(*chosen));
+	size_t last = 0, nr = 0;
 
-	while (at < schedule->nr && schedule->v[at] < commit)
-		at++;
-	if (!commit || (at < schedule->nr && schedule->v[at] == commit))
-		return;
-	ARRAY_GROW(schedule->v, schedule->nr + 1, schedule->alloc);
-	memmove(schedule->v + at + 1, schedule->v + at,
-		(schedule->nr++ - at) * sizeof(*schedule->v));
-	schedule->v[at] = commit;
-}
-
-static void fill_by_distance(struct schedule *schedule,
-			     const struct first_parents *line)
-{
-	size_t farthest = schedule->nr ? schedule->v[schedule->nr - 1] : 0;
-
-	for (size_t n = farthest / 2; n && schedule->nr < WANTED; n /= 2)
-		insert(schedule, n);
-	for (size_t n = farthest * 2;
-	     n && n < line->commits.nr && schedule->nr < WANTED; n *= 2)
-		insert(schedule, n);
-}
-
-void schedule_make(struct schedule *schedule, const struct first_parents *line,
-		   enum schedule_reach reach)
-{
-	size_t steps = WANTED + (reach == SCHEDULE_FAR ? FAR_DOUBLINGS : 0);
-	size_t commit = 1;
-	double days = 0;
-
-	for (size_t step = 0; commit < line->commits.nr &&
-			      (reach == SCHEDULE_TO_ROOT || step < steps);
-	     step++) {
-		days = step < WANTED ? days_back[step] : days * 2;
-		while (commit < line->commits.nr &&
-		       !is_older(line, commit, days))
-			commit++;
-		insert(schedule, commit < line->commits.nr ?
-					 commit :
-					 line->commits.nr - 1);
+	for (int step = 0; step < (int)reach; step++) {
+		while (last + 1 < line->nr &&
+		       (!last || !is_older(line, last, step)))
+			last++;
+		nr += choose(chosen, last);
 	}
-	if (schedule->nr < TOO_FEW)
-		fill_by_distance(schedule, line);
-}
-
-void schedule_between(struct schedule *schedule, size_t end)
-{
-	const size_t parts = 4;
-
-	for (size_t i = 1; i < parts; i++)
-		insert(schedule, end * i / parts);
-}
-
-void schedule_release(struct schedule *schedule)
-{
-	free(schedule->v);
-	memset(schedule, 0, sizeof(*schedule));
+	if (nr >= TOO_FEW)
+		return chosen;
+	for (size_t n = last / 2; n && nr < SCHEDULE_NEAR; n /= 2)
+		nr += choose(chosen, n);
+	for (size_t n = last * 2; n && n < line->nr && nr < SCHEDULE_NEAR;
+	     n *= 2)
+		nr += choose(chosen, n);
+	return chosen;
 }

@@ -6,34 +6,23 @@
 #include "guide/guide.h"
 #include "pool/pool.h"
 #include "pool/single-probe.h"
+#include "regex/match.h"
 #include "report/phrases.h"
 #include "session/recipe-setup.h"
 
-/* The older commits that "guide" offers. These return 0, or -1 after a message.
- */
+/* Functions return 0, or -1 after a message. */
 
 #define MOST_RELEASES 6
+#define PREVIEW "-rc|alpha|beta"
 
-static void push_commit(struct tag_list *list, const struct first_parents *line,
-			size_t index)
-{
-	*ARRAY_PUSH(list->v, list->nr, list->alloc) =
-		(struct tag){ NULL, line->commits.v[index], line->time[index] };
-}
+/* A line towards newer commits is offered in this many parts. */
+#define NEWER_PARTS 4
 
-static bool is_preview(const struct tag *tag)
+static void offer(struct tag_list *list, const struct tag *tag)
 {
-	return strstr(tag->name, "-rc") || strstr(tag->name, "alpha") ||
-	       strstr(tag->name, "beta");
-}
-
-static bool has_final_release(const struct tag_list *tags)
-{
-	for (size_t i = 0; i < tags->nr; i++) {
-		if (!is_preview(&tags->v[i]))
-			return true;
-	}
-	return false;
+	*ARRAY_PUSH(list->v, list->nr,
+		    list->alloc) = (struct tag){ xstrdup_or_null(tag->name),
+						 tag->commit, tag->time };
 }
 
 /* Keep the 1st, 2nd, 4th and so on of the tags that are older than `time`. */
@@ -42,56 +31,57 @@ static int list_releases(struct guide_report *advice, const struct repo *repo,
 {
 	struct tag_list all = { 0 }, *kept = &advice->releases;
 	int ret = tag_list_read(&all, repo, NULL, &advice->base);
-	bool finals_only = has_final_release(&all);
+	bool finals_only = false;
 	const struct tag *last = NULL;
-	size_t older = 0;
 
-	for (size_t i = 0; i < all.nr && kept->nr < MOST_RELEASES; i++) {
+	for (size_t i = 0; i < all.nr; i++)
+		finals_only |= !match_text(PREVIEW, all.v[i].name);
+	for (size_t i = 0, older = 0; i < all.nr && kept->nr < MOST_RELEASES;
+	     i++) {
 		if (all.v[i].time >= time ||
-		    (finals_only && is_preview(&all.v[i])) ||
+		    (finals_only && match_text(PREVIEW, all.v[i].name)) ||
 		    (last && oid_equal(&all.v[i].commit, &last->commit)))
 			continue;
 		last = &all.v[i];
-		if (++older != (size_t)1 << kept->nr)
-			continue;
-		*ARRAY_PUSH(kept->v, kept->nr, kept->alloc) = all.v[i];
-		all.v[i].name = NULL;
+		if (++older == (size_t)1 << kept->nr)
+			offer(kept, last);
 	}
 	tag_list_release(&all);
 	return ret;
+}
+
+/* Offer the commits of a schedule beyond `*last`, and move that on. */
+static void offer_schedule(struct tag_list *list, const struct tag_list *line,
+			   enum schedule_reach reach, size_t *last)
+{
+	bool *chosen = schedule_make(line, reach);
+
+	for (size_t i = *last + 1; i < line->nr; i++) {
+		if (chosen[i])
+			offer(list, &line->v[ *last = i]);
+	}
+	free(chosen);
 }
 
 /*
  * Fill the advice's `older` with those of the two months before `from`; and, if
  * `further`, its `further` and `releases` with those before that.
  */
-static int older_list(struct guide_report *advice, struct repo *repo,
+static int list_older(struct guide_report *advice, struct repo *repo,
 		      const struct oid *from, bool further)
 {
-	struct schedule near = { 0 }, far = { 0 };
-	struct first_parents line = { .alloc = 0 };
-	int ret = first_parents_load(&line, repo, from, NULL,
-				     FIRST_PARENTS_FOR_SCHEDULE);
+	struct tag_list line = { 0 }, *older = &advice->older;
+	int ret = schedule_load_line(&line, repo, from, NULL, false);
 	size_t last = 0;
 
 	advice->base = *from;
 	if (!ret)
-		schedule_make(&near, &line, SCHEDULE_NEAR);
-	for (size_t i = 0; i < near.nr; i++) {
-		last = near.v[i];
-		push_commit(&advice->older, &line, last);
-	}
+		offer_schedule(older, &line, SCHEDULE_NEAR, &last);
 	if (further && last)
-		schedule_make(&far, &line, SCHEDULE_FAR);
-	for (size_t i = 0; i < far.nr; i++) {
-		if (far.v[i] > last)
-			push_commit(&advice->further, &line, far.v[i]);
-	}
+		offer_schedule(&advice->further, &line, SCHEDULE_FAR, &last);
 	if (advice->further.nr)
-		ret = list_releases(advice, repo, line.time[last]);
-	schedule_release(&near);
-	schedule_release(&far);
-	first_parents_release(&line);
+		ret = list_releases(advice, repo, older->v[older->nr - 1].time);
+	tag_list_release(&line);
 	return ret;
 }
 
@@ -105,71 +95,49 @@ static int read_time(struct repo *repo, const struct oid *commit, int64_t *time)
 	return ret;
 }
 
-static struct oid first_bad_mark(const struct bisection *bisection,
-				 const struct oid *otherwise)
+/* The first in `list` that is no newer than `time`, or else the last. */
+static const struct tag *first_before(const struct tag_list *list, int64_t time)
+{
+	size_t i = 0;
+
+	while (i + 1 < list->nr && list->v[i].time > time)
+		i++;
+	return &list->v[i];
+}
+
+/*
+ * Choose the one to try, or return NULL after a message. That is the oldest of
+ * the two months, until the bisection's bad marks span as long; from then on,
+ * each step doubles that span, and goes to a release if one is near.
+ */
+static const struct tag *choose_older(const struct guide_report *advice,
+				      struct repo *repo,
+				      const struct bisection *bisection)
 {
 	struct mark_list marks = { 0 };
-	struct oid first = *otherwise;
+	struct oid origin = advice->base;
+	const struct tag *release;
+	int64_t base, span;
 
 	bisection_logged_marks(bisection, &marks);
 	for (size_t i = marks.nr; i--;) {
 		if (marks.v[i].verdict == VERDICT_BAD)
-			first = marks.v[i].commit;
+			origin = marks.v[i].commit;
 	}
 	mark_list_release(&marks);
-	return first;
-}
-
-/*
- * Choose what lies at least `span` seconds before `base`, or else the oldest.
- */
-static void choose_further(struct guide_report *advice, int64_t base,
-			   int64_t span, struct oid *choice)
-{
-	int64_t time = base;
-
-	for (size_t i = 0; i < advice->releases.nr; i++) {
-		const struct tag *tag = &advice->releases.v[i];
-
-		if (base - tag->time >= span &&
-		    (base - tag->time) / 3 <= span) {
-			*choice = tag->commit;
-			advice->lead =
-				xstrfmt("to go as far back again, to %s, type:",
-					tag->name);
-			return;
-		}
-	}
-	for (size_t i = 0; i < advice->further.nr && base - time < span; i++) {
-		*choice = advice->further.v[i].commit;
-		time = advice->further.v[i].time;
-	}
-	advice->lead = xstrdup("to go further back, type:");
-}
-
-/*
- * Choose the one to try, and say why in the advice's `lead`. That is the oldest
- * of the two months, until the bisection's bad marks span as long; from then
- * on, each step doubles that span, and goes to a release if one is near.
- */
-static int older_choose(struct guide_report *advice, struct repo *repo,
-			const struct bisection *bisection, struct oid *choice)
-{
-	const struct oid origin = first_bad_mark(bisection, &advice->base);
-	int64_t start, base;
-
-	if (read_time(repo, &origin, &start) < 0 ||
+	if (read_time(repo, &origin, &span) < 0 ||
 	    read_time(repo, &advice->base, &base) < 0)
-		return -1;
-	if (advice->further.nr && start - base >= SCHEDULE_NEAR_SECONDS) {
-		choose_further(advice, base, start - base, choice);
-		return 0;
-	}
-	*choice = advice->older.v[advice->older.nr - 1].commit;
-	advice->lead = xstrdup(advice->further.nr ?
-				       "to go back two months, type:" :
-				       "to try the oldest of them, type:");
-	return 0;
+		return NULL;
+	span -= base;
+	if (!advice->further.nr || span < SCHEDULE_NEAR_SECONDS)
+		return &advice->older.v[advice->older.nr - 1];
+	release = advice->releases.nr ?
+			  first_before(&advice->releases, base - span) :
+			  NULL;
+	if (release && base - release->time >= span &&
+	    (base - release->time) / 3 <= span)
+		return release;
+	return first_before(&advice->further, base - span);
 }
 
 struct guide {
@@ -185,11 +153,6 @@ bool guide_cannot_judge(const struct probe_entry *entry)
 	return !entry->discarded &&
 	       (entry->result.verdict == VERDICT_SKIP ||
 		probe_result_does_not_build(&entry->result));
-}
-
-static const char *head_text(const struct guide *guide)
-{
-	return commit_text(guide->session->repo, &guide->head);
 }
 
 static char *with_recipe(const struct guide *guide, const char *subcommand)
@@ -219,15 +182,19 @@ static void push_mark(const struct guide *guide, const char *term,
 	strvec_take(commands, strbuf_detach(&command));
 }
 
-static void push_checkout(const struct guide *guide, const struct oid *commit)
+static void push_checkout(const struct guide *guide, const struct tag *choice)
 {
 	struct guide_report *advice = guide->advice;
+
+	advice->lead = xstrfmt("to try %s, type:",
+			       choice->name ? choice->name :
+					      oid_short(&choice->commit));
 
 	strvec_pushf(&advice->commands,
 		     bisection_is_no_checkout(guide->bisection) ?
 			     "git update-ref --no-deref BISECT_HEAD %.*s" :
 			     "git checkout --detach %.*s",
-		     OID_SHORT, commit->hex);
+		     OID_SHORT, choice->commit.hex);
 	if (!guide->session->recipe.nr) {
 		advice->closing = xstrfmt(
 			"test it; say 'git bisect %s' or 'git bisect %s'; and then ask 'git bisectx guide' again",
@@ -238,20 +205,22 @@ static void push_checkout(const struct guide *guide, const struct oid *commit)
 	advice->closing = xstrdup("with --auto, guide does all this by itself");
 }
 
-static int list_newer(const struct guide *guide)
+static int list_newer(struct guide *guide)
 {
-	const struct oid *bad = &guide->bisection->bad;
-	struct schedule schedule = { 0 };
-	struct first_parents line = { .alloc = 0 };
-	int ret = first_parents_load(&line, guide->session->repo, bad,
-				     &guide->head, FIRST_PARENTS_WHOLE);
+	const struct oid_list head = { &guide->head, 1, 1 };
+	struct guide_report *advice = guide->advice;
+	struct tag_list line = { 0 };
+	int ret;
 
-	schedule_between(&schedule, line.commits.nr);
-	for (size_t i = 0; i < schedule.nr; i++)
-		push_commit(&guide->advice->newer, &line, schedule.v[i]);
-	guide->advice->base = *bad;
-	schedule_release(&schedule);
-	first_parents_release(&line);
+	advice->base = guide->bisection->bad;
+	ret = schedule_load_line(&line, guide->session->repo, &advice->base,
+				 &head, true);
+	for (size_t i = 1; i < NEWER_PARTS; i++) {
+		if (line.nr * i / NEWER_PARTS > line.nr * (i - 1) / NEWER_PARTS)
+			offer(&advice->newer,
+			      &line.v[line.nr * i / NEWER_PARTS]);
+	}
+	tag_list_release(&line);
 	return ret;
 }
 
@@ -259,9 +228,9 @@ static int advise_older(const struct guide *guide, const struct oid *bad)
 {
 	struct guide_report *advice = guide->advice;
 	struct repo *repo = guide->session->repo;
-	struct oid choice;
+	const struct tag *choice;
 
-	if (older_list(advice, repo, bad, true) < 0)
+	if (list_older(advice, repo, bad, true) < 0)
 		return -1;
 	if (!advice->older.nr) {
 		advice->state = "no-older";
@@ -272,11 +241,11 @@ static int advise_older(const struct guide *guide, const struct oid *bad)
 		return 0;
 	}
 	advice->state = "seek-older";
-	if (older_choose(advice, repo, guide->bisection, &choice) < 0)
+	if (!(choice = choose_older(advice, repo, guide->bisection)))
 		return -1;
 	if (!oid_equal(bad, &guide->bisection->bad))
 		push_mark(guide, guide->bad, bad);
-	push_checkout(guide, &choice);
+	push_checkout(guide, choice);
 	return 0;
 }
 
@@ -294,45 +263,7 @@ static void hand_over(const struct guide *guide)
 	strvec_take(&advice->commands, with_recipe(guide, "run"));
 }
 
-static int after_good(const struct guide *guide)
-{
-	const struct oid *bad = &guide->bisection->bad;
-	struct guide_report *advice = guide->advice;
-	int too_new = oid_is_set(bad) ? commit_is_ancestor(guide->session->repo,
-							   bad, &guide->head) :
-					1;
-
-	if (too_new < 0)
-		return -1;
-	advice->finding = xstrfmt("%s is %s", head_text(guide), guide->good);
-	if (!too_new) {
-		push_mark(guide, guide->good, &guide->head);
-		hand_over(guide);
-		return 0;
-	}
-	advice->state = "seek-bad";
-	advice->closing =
-		oid_is_set(bad) ?
-			xstrfmt("but it is, or comes after, the commit marked %s; check that the recipe shows the bug",
-				guide->bad) :
-			xstrfmt("no commit is known to be %s; check out one that has the bug, and ask again",
-				guide->bad);
-	return 0;
-}
-
-static int after_bad(const struct guide *guide)
-{
-	const struct oid *bad = &guide->bisection->bad;
-	int newer = oid_is_set(bad) ? commit_is_ancestor(guide->session->repo,
-							 bad, &guide->head) :
-				      0;
-
-	guide->advice->finding = xstrfmt("%s is %s", head_text(guide),
-					 guide->bad);
-	return newer < 0 ? -1 : advise_older(guide, newer ? bad : &guide->head);
-}
-
-static int after_no_verdict(const struct guide *guide,
+static int after_no_verdict(struct guide *guide,
 			    const struct probe_result *result)
 {
 	struct guide_report *advice = guide->advice;
@@ -340,75 +271,74 @@ static int after_no_verdict(const struct guide *guide,
 
 	advice->state = "cannot-judge";
 	advice->both_ways = true;
-	advice->finding = xstrfmt("%s %s: %s", head_text(guide),
-				  result->build_failed ? "does not build" :
-							 "cannot be judged",
-				  result->reason);
-	if (older_list(advice, guide->session->repo, &guide->head, false) < 0 ||
+	advice->finding = xstrfmt(
+		"%s %s: %s", commit_text(guide->session->repo, &guide->head),
+		result->build_failed ? "does not build" : "cannot be judged",
+		result->reason);
+	if (list_older(advice, guide->session->repo, &guide->head, false) < 0 ||
 	    (oid_is_set(&guide->bisection->bad) && list_newer(guide) < 0))
 		return -1;
-	if (!older->nr && !newer->nr) {
+	if (older->nr || newer->nr)
+		push_checkout(guide, older->nr ? &older->v[older->nr - 1] :
+						 &newer->v[newer->nr / 2]);
+	else
 		advice->closing = xstrdup(
-			guide->session->recipe.is_command ?
-				"check the build command, or make it repair that commit first" :
-				"a 'fixup' or a 'replace' in the recipe may make it build");
-		return 0;
-	}
-	advice->lead = xstrfmt("to try %s, type:",
-			       older->nr ? "the oldest of them" :
-					   "the one in the middle");
-	push_checkout(guide, older->nr ? &older->v[older->nr - 1].commit :
-					 &newer->v[newer->nr / 2].commit);
+			"check the build, or have it repair that commit first");
 	return 0;
-}
-
-static int without_probe(const struct guide *guide)
-{
-	const struct bisection *bisection = guide->bisection;
-	const struct oid *bad = oid_is_set(&bisection->bad) ? &bisection->bad :
-							      &guide->head;
-
-	guide->advice->finding = xstrfmt(
-		"%s is %s %s", commit_text(guide->session->repo, bad),
-		bad == &guide->head ? "taken to be" : "marked", guide->bad);
-	return advise_older(guide, bad);
-}
-
-static int advise(const struct guide *guide, const struct probe_entry *entry)
-{
-	const struct bisection *bisection = guide->bisection;
-
-	if (bisection->good.nr && oid_is_set(&bisection->bad)) {
-		guide->advice->finding =
-			xstrfmt("both ends are known: %s is %s, and %s is %s",
-				oid_short(&bisection->good.v[0]), guide->good,
-				oid_short(&bisection->bad), guide->bad);
-		hand_over(guide);
-		return 0;
-	}
-	if (!entry)
-		return without_probe(guide);
-	if (entry->result.verdict == VERDICT_GOOD)
-		return after_good(guide);
-	if (entry->result.verdict == VERDICT_BAD)
-		return after_bad(guide);
-	return after_no_verdict(guide, &entry->result);
 }
 
 int guide_advise(struct session *session, const struct probe_entry *entry,
 		 struct guide_report *advice)
 {
+	const struct bisection *bisection = &session->bisection;
 	struct guide guide = {
 		.session = session,
-		.bisection = &session->bisection,
+		.bisection = bisection,
 		.advice = advice,
 		.bad = session_term(session, VERDICT_BAD),
 		.good = session_term(session, VERDICT_GOOD),
 	};
+	bool has_bad = oid_is_set(&bisection->bad);
+	const struct oid *bad = has_bad ? &bisection->bad : &guide.head;
+	int is_newer; /* HEAD has the bad commit, or there is none */
 
 	if (single_probe_commit(session, &guide.head) < 0)
 		return -1;
-	return advise(&guide, entry);
+	if (bisection->good.nr && has_bad) {
+		advice->finding =
+			xstrfmt("both ends are known: %s is %s, and %s is %s",
+				oid_short(&bisection->good.v[0]), guide.good,
+				oid_short(bad), guide.bad);
+		hand_over(&guide);
+		return 0;
+	}
+	if (!entry) {
+		advice->finding =
+			xstrfmt("%s is %s %s", commit_text(session->repo, bad),
+				has_bad ? "marked" : "taken to be", guide.bad);
+		return advise_older(&guide, bad);
+	}
+	if (entry->result.verdict != VERDICT_GOOD &&
+	    entry->result.verdict != VERDICT_BAD)
+		return after_no_verdict(&guide, &entry->result);
+	if ((is_newer = commit_is_ancestor(session->repo, bad, &guide.head)) <
+	    0)
+		return -1;
+	advice->finding = xstrfmt("%s is %s",
+				  commit_text(session->repo, &guide.head),
+				  session_term(session, entry->result.verdict));
+	if (entry->result.verdict == VERDICT_BAD)
+		return advise_older(&guide, is_newer ? bad : &guide.head);
+	if (is_newer) {
+		advice->state = "seek-bad";
+		advice->closing = xstrfmt(
+			"but no later commit is known to be %s; check that the recipe shows the bug, and ask again on a commit that has it",
+			guide.bad);
+	} else {
+		push_mark(&guide, guide.good, &guide.head);
+		hand_over(&guide);
+	}
+	return 0;
 }
 
 int guide_run(struct session *session, bool force,
