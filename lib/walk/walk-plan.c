@@ -81,7 +81,7 @@ void walk_add_steps(struct walk *walk, uint64_t steps)
 	free(line);
 }
 
-const struct walk_point *walk_find(const struct walk *walk, size_t commit)
+struct walk_point *walk_find(const struct walk *walk, size_t commit)
 {
 	if (commit == NO_COMMIT || !walk->point_of[commit])
 		return NULL;
@@ -103,22 +103,15 @@ static void take_value(struct walk *walk, struct walk_point *point,
 void walk_observe(struct walk *walk, size_t commit, enum verdict verdict,
 		  double value)
 {
-	struct walk_point *point;
+	struct walk_point *point = walk_find(walk, commit);
 
-	if (!walk_find(walk, commit))
+	if (!point)
 		return;
-	point = &walk->point[walk->point_of[commit] - 1];
 	if (!point->runs++ || point->verdict == VERDICT_SKIP ||
 	    verdict == VERDICT_BAD)
 		point->verdict = verdict;
 	if (verdict != VERDICT_SKIP && isfinite(value))
 		take_value(walk, point, value);
-}
-
-void walk_correct(struct walk *walk, size_t commit, enum verdict verdict)
-{
-	if (walk_find(walk, commit))
-		walk->point[walk->point_of[commit] - 1].verdict = verdict;
 }
 
 bool walk_wants(const struct walk *walk, size_t commit)
@@ -288,17 +281,8 @@ static void estimate_noise(struct walk *walk)
 	free(deviation);
 }
 
-static void want_runs(struct walk *walk, size_t commit, size_t runs)
-{
-	struct walk_point *point = &walk->point[walk->point_of[commit] - 1];
-
-	if (point->runs_wanted < runs)
-		point->runs_wanted = runs;
-}
-
-static void want_runs_if_suspicious(struct walk *walk,
-				    const struct walk_point *from,
-				    const struct walk_point *to)
+static void want_runs_if_suspicious(struct walk *walk, struct walk_point *from,
+				    struct walk_point *to)
 {
 	size_t runs = RUNS_IF_CLEAR;
 
@@ -306,8 +290,10 @@ static void want_runs_if_suspicious(struct walk *walk,
 		return;
 	if (from->runs >= runs && to->runs >= runs && !is_clear(walk, from, to))
 		runs = RUNS_IF_DOUBTFUL;
-	want_runs(walk, from->commit, runs);
-	want_runs(walk, to->commit, runs);
+	if (from->runs_wanted < runs)
+		from->runs_wanted = runs;
+	if (to->runs_wanted < runs)
+		to->runs_wanted = runs;
 }
 
 bool walk_review(struct walk *walk)
@@ -323,7 +309,7 @@ bool walk_review(struct walk *walk)
 			want_runs_if_suspicious(
 				walk, walk_find(walk, pair.neighbour[n]),
 				&walk->point[i]);
-		walk_change_release(&pair);
+		free(pair.neighbour);
 	}
 	walk->finished = 0;
 	return walk_next(walk, NULL, 0) != NO_COMMIT;
@@ -371,11 +357,6 @@ bool walk_change_at(struct walk *walk, size_t commit,
 	change->of_verdict = least == 0;
 	change->size = fabs(least);
 	return true;
-}
-
-void walk_change_release(struct walk_change *change)
-{
-	free(change->neighbour);
 }
 
 int walk_change_compare(const struct walk_change *a,

@@ -58,14 +58,11 @@ void walk_add_all(struct walk *walk);
 void walk_add_steps(struct walk *walk, uint64_t steps);
 
 /* The point at `commit`, or NULL. It is valid until another is added. */
-const struct walk_point *walk_find(const struct walk *walk, size_t commit);
+struct walk_point *walk_find(const struct walk *walk, size_t commit);
 
 /* Record a run, if `commit` is a point. `value` is NAN if it gave none. */
 void walk_observe(struct walk *walk, size_t commit, enum verdict verdict,
 		  double value);
-
-/* Replace the verdict of a point, whose run is now judged otherwise. */
-void walk_correct(struct walk *walk, size_t commit, enum verdict verdict);
 
 /* Whether `commit` is a point that needs another run. */
 bool walk_wants(const struct walk *walk, size_t commit);
@@ -100,11 +97,11 @@ struct walk_change {
 
 /*
  * Return true if something changes at the point `commit`. Call walk_review()
- * first. `change` is filled in either way, and the caller releases it.
+ * first. `change` is filled in either way, and the caller frees its
+ * `neighbour`.
  */
 bool walk_change_at(struct walk *walk, size_t commit,
 		    struct walk_change *change);
-void walk_change_release(struct walk_change *change);
 
 /* As for qsort(): verdicts first, oldest first; then numbers, largest first. */
 int walk_change_compare(const struct walk_change *a,

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "bisect/bisect.h"
-#include "plan/forecast.h"
 #include "pool/pool.h"
 #include "pool/time-limit.h"
 #include "search/search.h"
@@ -34,17 +33,13 @@ struct walker {
 
 	const char **name; /* by commit: as the user gave it, or NULL */
 
-	/* This command's first probe with a verdict. */
-	uint64_t first_serial;
-
 	bool stated_cost;
+	bool measures_time; /* the values are durations */
 	uint64_t revisions; /* of the journal, as the verdicts reflect them */
 
 	struct finding *finding;
 	size_t finding_nr, finding_alloc;
 };
-
-/* Probe the commits of a walk, and collect the changes between them. */
 
 #define PURPOSE_WALK "walk"
 
@@ -58,14 +53,16 @@ static void observe(struct walker *walker, const struct probe_entry *entry)
 {
 	const struct probe_result *result = &entry->result;
 
-	if (search_journal_is_evidence(&walker->session->journal, entry))
-		walk_observe(&walker->walk, commit_of(walker, entry),
-			     result->verdict,
-			     result->has_value ? result->value : NAN);
+	if (!search_journal_is_evidence(&walker->session->journal, entry))
+		return;
+	walk_observe(&walker->walk, commit_of(walker, entry), result->verdict,
+		     result->has_value ? result->value : NAN);
+	if (result->has_value)
+		walker->measures_time = result->value_is_time;
 }
 
 /* Add a point, with all of its runs in the journal. */
-static void walker_add_point(struct walker *walker, size_t commit)
+static void add_point(struct walker *walker, size_t commit)
 {
 	const struct search_journal *journal = &walker->session->journal;
 
@@ -120,44 +117,29 @@ static int fill_slots(struct walker *walker)
 	return ret;
 }
 
-/* Each change lies between two points, and is searched for as by "run". */
-static void state_refining_cost(const struct walker *walker,
-				const struct probe_result *first)
+/* Say what the rest of the walk takes, at the pace of its first point. */
+static void state_cost(struct walker *walker, size_t commit)
 {
-	const struct forecast cost =
-		forecast_exact(walker->range.inside / walker->walk.nr + 1);
-
-	note("refining takes %s %.0f builds (%s) for each change",
-	     first->has_value ? "at least" : "about", ceil(cost.builds),
-	     duration_text(cost.builds * first->build_seconds +
-			   cost.runs *
-				   (first->seconds - first->build_seconds)));
-}
-
-/* Say what the rest of the walk takes, at the pace of its first probe. */
-static void state_cost(struct walker *walker, const struct probe_entry *entry)
-{
-	const struct probe_result *first = &entry->result;
-	size_t runs = walker->walk.noisy ?
-			      walk_find(&walker->walk, commit_of(walker, entry))
-				      ->runs :
-			      1;
+	const struct search_journal *journal = &walker->session->journal;
 	size_t left = 0;
-	double seconds;
+	double seconds = 0;
 
 	walker->stated_cost = true;
 	for (size_t i = 0; i < walker->walk.nr; i++)
 		left += !walker->walk.point[i].runs;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
+		if (commit_of(walker, &journal->probe[i]) == commit &&
+		    (walker->walk.noisy || seconds <= 0))
+			seconds += journal->probe[i].result.seconds;
+	}
 	if (!left)
 		return;
-	seconds = (first->build_seconds +
-		   (double)runs * (first->seconds - first->build_seconds)) *
-		  ceil((double)left / (double)walker->pool.options.jobs);
+	seconds *= ceil((double)left / (double)walker->pool.options.jobs);
 	progress_flush(&walker->session->progress);
-	note("expect %zu more probe%s (%s %s)", left, plural(left),
-	     runs > 1 ? "at least" : "about", duration_text(seconds));
-	if (walker->options->refine)
-		state_refining_cost(walker, first);
+	note("expect %s (about %s)%s", count_text(left, "more probe"),
+	     duration_text(seconds),
+	     walker->options->refine ? ", and then a search for each change" :
+				       "");
 	time_limit_suggest(walker->session, seconds);
 }
 
@@ -185,12 +167,14 @@ static int follow_hunt(struct walker *walker)
 	     walker->revisions != journal->revisions && i < journal->probe_nr;
 	     i++) {
 		const struct probe_entry *entry = &journal->probe[i];
+		struct walk_point *point = walk_find(&walker->walk,
+						     commit_of(walker, entry));
 
-		if (search_journal_is_evidence(journal, entry) &&
+		/* The run may be judged otherwise now. */
+		if (point && search_journal_is_evidence(journal, entry) &&
 		    entry->result.tests.failed.nr && !entry->result.has_value &&
 		    !strcmp(entry->start.purpose, PURPOSE_WALK))
-			walk_correct(&walker->walk, commit_of(walker, entry),
-				     entry->result.verdict);
+			point->verdict = entry->result.verdict;
 	}
 	walker->revisions = journal->revisions;
 	return 0;
@@ -204,13 +188,10 @@ static int await_probe(struct walker *walker)
 		return -1;
 	observe(walker, entry);
 	/* A skip tells nothing of the pace. */
-	if (!walker->first_serial && !entry->discarded &&
-	    entry->result.verdict != VERDICT_SKIP)
-		walker->first_serial = entry->start.serial;
-	if (walker->first_serial && !walker->stated_cost &&
+	if (!walker->stated_cost && !entry->discarded &&
+	    entry->result.verdict != VERDICT_SKIP &&
 	    !walk_wants(&walker->walk, commit_of(walker, entry)))
-		state_cost(walker, &walker->session->journal
-					    .probe[walker->first_serial - 1]);
+		state_cost(walker, commit_of(walker, entry));
 	return follow_hunt(walker);
 }
 
@@ -225,7 +206,7 @@ static bool wants_more(struct walker *walker)
 }
 
 /* Probe until no point needs another run, or the time limit is reached. */
-static int walker_probe_points(struct walker *walker)
+static int probe_points(struct walker *walker)
 {
 	do {
 		if (fill_slots(walker) < 0 ||
@@ -240,16 +221,15 @@ static int walker_probe_points(struct walker *walker)
  * Whether a search can narrow that change.
  * A change of value needs a "measure" without a limit, and good commits.
  */
-static bool walker_can_refine(const struct walker *walker,
-			      const struct walk_change *change)
+static bool can_refine(const struct walker *walker,
+		       const struct walk_change *change)
 {
 	return change->of_verdict ||
 	       (walker->session->recipe.has_open_measure &&
 		change->verdict == VERDICT_GOOD);
 }
 
-/* Convert a change (except for `refined`), or a point, for the report. */
-static struct walk_report_row walker_row(const struct walker *walker,
+static struct walk_report_row report_row(const struct walker *walker,
 					 size_t commit)
 {
 	const struct walk_point *point = walk_find(&walker->walk, commit);
@@ -265,61 +245,45 @@ static struct walk_report_row walker_row(const struct walker *walker,
 	return row;
 }
 
-static void walker_describe(const struct walker *walker,
-			    const struct walk_change *change,
-			    struct walk_report_change *shown)
+static struct walk_report_change report_change(const struct walker *walker,
+					       const struct walk_change *change)
 {
-	shown->from = walker_row(walker, change->from);
-	shown->to = walker_row(walker, change->to);
-	shown->commits = change->commits;
+	struct walk_report_change shown = { report_row(walker, change->from),
+					    report_row(walker, change->to),
+					    change->commits };
+
 	/* With a flaky test, a row's verdict may differ from the search's. */
-	shown->from.verdict = shown->to.verdict = change->verdict;
-	if (change->of_verdict)
-		shown->from.verdict = change->verdict == VERDICT_BAD ?
-					      VERDICT_GOOD :
-					      VERDICT_BAD;
+	shown.to.verdict = change->verdict;
+	shown.from.verdict = change->of_verdict ?
+				     verdict_opposite(change->verdict) :
+				     change->verdict;
+	return shown;
 }
 
-/* Whether the values are durations. */
-static bool walker_measures_time(const struct walker *walker)
+/* The change in words, as a temporary string. */
+static const char *change_text(const struct walker *walker,
+			       const struct walk_change *change)
 {
-	const struct search_journal *journal = &walker->session->journal;
+	const struct walk_report_change shown = report_change(walker, change);
+	struct strbuf *text = strbuf_temp();
 
-	for (size_t i = journal->probe_nr; i--;) {
-		if (journal->probe[i].result.has_value)
-			return journal->probe[i].result.value_is_time;
-	}
-	return false;
-}
-
-/* Describe the change in words. The caller frees the string. */
-static char *walker_phrase(const struct walker *walker,
-			   const struct walk_change *change)
-{
-	struct walk_report_change shown = { .commits = 0 };
-	struct strbuf name = STRBUF_INIT;
-
-	walker_describe(walker, change, &shown);
-	walk_report_add_change(&name, walker->session->repo, &shown,
-			       walker_measures_time(walker));
-	return strbuf_detach(&name);
+	walk_report_add_change(text, walker->session->repo, &shown,
+			       walker->measures_time);
+	return text->buf;
 }
 
 /* A doubtful change is kept only if --refine will check it. */
 static bool is_kept(const struct walker *walker,
 		    const struct walk_change *change)
 {
-	bool refinable = walker_can_refine(walker, change);
-	char *name;
+	bool refinable = can_refine(walker, change);
 
 	if (!change->doubtful || (refinable && walker->options->refine &&
 				  !walker->session->time_limit.reached))
 		return true;
-	name = walker_phrase(walker, change);
-	warning("too noisy to tell: %s", name);
+	warning("too noisy to tell: %s", change_text(walker, change));
 	if (refinable && !walker->options->refine)
 		hint("--refine measures those commits side by side");
-	free(name);
 	return false;
 }
 
@@ -338,28 +302,26 @@ static bool is_new_change(const struct walker *walker,
 	return true;
 }
 
-static void add_change_at(struct walker *walker, size_t commit, double least)
-{
-	struct finding finding = { .seen_at = commit };
-	struct walk_change *change = &finding.change;
-
-	if (!walk_change_at(&walker->walk, commit, change) ||
-	    (!change->of_verdict && change->size < least) ||
-	    !is_new_change(walker, change)) {
-		walk_change_release(change);
-		return;
-	}
-	finding.seen_in = change->commits;
-	finding.dropped = !is_kept(walker, change);
-	*ARRAY_PUSH(walker->finding, walker->finding_nr,
-		    walker->finding_alloc) = finding;
-}
-
 /* Add the new changes: of verdict, or of value by at least `least`. */
-static void walker_add_changes(struct walker *walker, double least)
+static void add_changes(struct walker *walker, double least)
 {
-	for (size_t i = 0; i < walker->walk.nr; i++)
-		add_change_at(walker, walker->walk.point[i].commit, least);
+	for (size_t i = 0; i < walker->walk.nr; i++) {
+		struct finding finding = {
+			.seen_at = walker->walk.point[i].commit
+		};
+		struct walk_change *change = &finding.change;
+
+		if (!walk_change_at(&walker->walk, finding.seen_at, change) ||
+		    (!change->of_verdict && change->size < least) ||
+		    !is_new_change(walker, change)) {
+			free(change->neighbour);
+			continue;
+		}
+		finding.seen_in = change->commits;
+		finding.dropped = !is_kept(walker, change);
+		*ARRAY_PUSH(walker->finding, walker->finding_nr,
+			    walker->finding_alloc) = finding;
+	}
 }
 
 /* Sort the findings by walk_change_compare(). */
@@ -399,8 +361,6 @@ static int run_hunting(struct walker *walker, const struct side_search *side,
 static int run_search(struct walker *walker, struct finding *finding)
 {
 	const struct walk_change *change = &finding->change;
-	const struct oid first = commit_range_oid(&walker->range,
-						  change->neighbour[0]);
 	struct side_search side = {
 		.ends.bad = commit_range_oid(&walker->range, change->to),
 		.first_parent = walker->options->first_parent,
@@ -409,8 +369,7 @@ static int run_search(struct walker *walker, struct finding *finding)
 	};
 	int ret;
 
-	oid_list_push(&side.ends.good, &first);
-	for (size_t i = 1; i < change->neighbour_nr; i++)
+	for (size_t i = 0; i < change->neighbour_nr; i++)
 		commit_range_push(&walker->range, change->neighbour[i],
 				  &side.ends.good);
 	ret = run_hunting(walker, &side, &finding->refined);
@@ -436,10 +395,10 @@ static size_t add_points_around(struct walker *walker,
 			const struct oid parent = commit_range_oid(range, *p);
 
 			if (!oid_list_contains(candidates, &parent))
-				walker_add_point(walker, *p);
+				add_point(walker, *p);
 		}
 	}
-	walker_add_point(walker, commit);
+	add_point(walker, commit);
 	return commit;
 }
 
@@ -482,67 +441,58 @@ static void move_to_culprit(struct walker *walker, struct finding *finding,
 	if (refined->has_ratio && !near.of_verdict)
 		near.size = 1 - fmin(refined->ratio, 1 / refined->ratio);
 	near.commits = refined->candidates.nr;
-	walk_change_release(change);
+	free(change->neighbour);
 	*change = near;
 	finding->dropped = is_known(walker, finding);
 }
 
-static int probe_around_culprit(struct walker *walker, struct finding *finding)
+static int refine(struct walker *walker, struct finding *finding)
 {
-	size_t culprit = add_points_around(walker,
-					   &finding->refined.candidates);
+	const struct walk_change *change = &finding->change;
+	const struct search_result *refined = &finding->refined;
+	size_t culprit;
 
-	if (culprit == NO_COMMIT)
-		return 0;
-	if (walker_probe_points(walker) < 0)
-		return -1;
-	move_to_culprit(walker, finding, culprit);
-	return 0;
-}
-
-static int refine(struct walker *walker, struct finding *finding,
-		  const char *name)
-{
-	enum outcome outcome;
-
-	if (!walker_can_refine(walker, &finding->change)) {
-		note("not refining %s", name);
+	if (!can_refine(walker, change)) {
+		note("not refining %s", change_text(walker, change));
 		note("that needs a 'measure' without a limit, and good commits");
 		return 0;
 	}
-	note("refining %s", name);
+	note("refining %s", change_text(walker, change));
 	if (run_search(walker, finding) < 0)
 		return walker->session->time_limit.reached ? 0 : -1;
-	outcome = finding->refined.outcome;
-	if (outcome == OUTCOME_FOUND || outcome == OUTCOME_NARROWED)
-		return probe_around_culprit(walker, finding);
-	warning("dropping %s", name);
-	warning("%s", finding->refined.reason);
-	finding->dropped = true;
+	if (refined->outcome != OUTCOME_FOUND &&
+	    refined->outcome != OUTCOME_NARROWED) {
+		warning("dropping %s", change_text(walker, change));
+		warning("%s", refined->reason);
+		finding->dropped = true;
+	} else if ((culprit = add_points_around(
+			    walker, &refined->candidates)) != NO_COMMIT) {
+		if (probe_points(walker) < 0)
+			return -1;
+		move_to_culprit(walker, finding, culprit);
+	}
 	return 0;
 }
 
 /* Narrow each finding to its commit, or drop it. This may add findings. */
-static int walker_refine(struct walker *walker)
+static int refine_all(struct walker *walker)
 {
 	const struct time_limit *limit = &walker->session->time_limit;
-	int ret = 0;
 
-	for (size_t i = 0; !ret && i < walker->finding_nr; i++) {
+	for (size_t i = 0; i < walker->finding_nr; i++) {
 		struct finding *finding = &walker->finding[i];
-		char *name = walker_phrase(walker, &finding->change);
 
-		if (!finding->dropped && !limit->reached)
-			ret = refine(walker, finding, name);
+		if (!finding->dropped && !limit->reached &&
+		    refine(walker, finding) < 0)
+			return -1;
 		/* Only a search can tell a doubtful change from the noise. */
 		if (limit->reached && finding->refined.outcome == OUTCOME_OPEN)
 			finding->dropped |= finding->change.doubtful;
-		free(name);
 		/* The new points, and the new runs, may show more. */
-		if (!ret && i + 1 == walker->finding_nr)
-			walker_add_changes(walker, WORTH_A_SEARCH);
+		if (i + 1 == walker->finding_nr)
+			add_changes(walker, WORTH_A_SEARCH);
 	}
-	return ret;
+	return 0;
 }
 
 static int refuse_other_search(const struct session *session,
@@ -566,115 +516,60 @@ static int refuse_other_search(const struct session *session,
 	return -1;
 }
 
-static int load_range(struct walker *walker, struct search_ends *ends)
-{
-	const struct walk_options *options = walker->options;
-	const struct commit_range_query query = {
-		.ends = ends, .first_parent = options->first_parent
-	};
-
-	if (range_words_resolve(&options->ends, walker->session, ends) < 0 ||
-	    commit_range_load(&walker->range, walker->session->repo, &query) <
-		    0)
-		return -1;
-	ends->commits = walker->range.inside;
-	for (size_t i = 0; i < ends->good.nr; i++) {
-		if (commit_range_find(&walker->range, &ends->good.v[i]) ==
-		    NO_COMMIT)
-			note("%s is on another branch, so the walk starts at the merge base",
-			     oid_short(&ends->good.v[i]));
-	}
-	return 0;
-}
-
-/* Keep the first name of a commit, such as a tag. An id is no name. */
-static int look_up_name(struct walker *walker, const char *name, size_t *commit)
+/*
+ * Make the commit of that name a point, and keep its first name, such as a tag.
+ * An id is no name. Only an end may be on another branch.
+ */
+static int add_named_point(struct walker *walker, const char *name, bool is_end)
 {
 	struct oid oid;
+	size_t commit;
 
 	if (session_resolve(walker->session, name, &oid) < 0)
 		return -1;
-	*commit = commit_range_find(&walker->range, &oid);
-	if (*commit != NO_COMMIT && !walker->name[*commit] &&
-	    !after_prefix(oid.hex, name))
-		walker->name[*commit] = name;
-	return 0;
-}
-
-static int name_ends(struct walker *walker)
-{
-	const struct range_words *ends = &walker->options->ends;
-	size_t commit;
-
-	for (size_t i = 0; i < ends->good.nr; i++) {
-		if (look_up_name(walker, ends->good.v[i], &commit) < 0)
-			return -1;
-	}
-	return ends->bad ? look_up_name(walker, ends->bad, &commit) : 0;
-}
-
-static int add_named_point(struct walker *walker, const char *name)
-{
-	size_t commit;
-
-	if (look_up_name(walker, name, &commit) < 0)
-		return -1;
-	if (commit == NO_COMMIT) {
+	if ((commit = commit_range_find(&walker->range, &oid)) != NO_COMMIT) {
+		if (!walker->name[commit] && !after_prefix(oid.hex, name))
+			walker->name[commit] = name;
+		walk_add(&walker->walk, commit);
+	} else if (is_end) {
+		note("'%s' is on another branch, so the walk starts at the merge base",
+		     name);
+	} else {
 		error("'%s' is not between the ends of the walk", name);
-		hint("widen --good and --bad%s, or take it out of --commits",
-		     walker->options->first_parent ?
-			     ", leave out --first-parent" :
-			     "");
+		hint("widen the range, or take it out of --commits");
 		return -1;
 	}
-	walk_add(&walker->walk, commit);
 	return 0;
-}
-
-/* A walk that may end early first covers the range in ever smaller steps. */
-static void add_all_commits(struct walker *walker)
-{
-	for (uint64_t steps = 2; walker->session->time_limit.seconds > 0 &&
-				 steps < walker->range.inside;
-	     steps *= 2)
-		walk_add_steps(&walker->walk, steps);
-	walk_add_all(&walker->walk);
 }
 
 static int choose_points(struct walker *walker)
 {
 	const struct walk_options *options = walker->options;
+	const struct range_words *ends = &options->ends;
+	int ret = 0;
 
 	walker->name = xcalloc(walker->range.graph.nr, sizeof(*walker->name));
 	walk_init(&walker->walk, &walker->range.graph);
 	walk_add_ends(&walker->walk);
-	if (options->steps)
-		walk_add_steps(&walker->walk, options->steps);
-	else if (!options->commits.nr)
-		add_all_commits(walker);
-	for (size_t i = 0; i < options->commits.nr; i++) {
-		if (add_named_point(walker, options->commits.v[i]) < 0)
-			return -1;
+	walk_add_steps(&walker->walk, options->steps);
+	if (!options->steps && !options->commits.nr) {
+		/* Under a limit, cover the range in ever smaller steps. */
+		for (uint64_t steps = 2;
+		     walker->session->time_limit.seconds > 0 &&
+		     steps < walker->range.inside;
+		     steps *= 2)
+			walk_add_steps(&walker->walk, steps);
+		walk_add_all(&walker->walk);
 	}
-	return name_ends(walker);
+	for (size_t i = 0; !ret && i < options->commits.nr; i++)
+		ret = add_named_point(walker, options->commits.v[i], false);
+	for (size_t i = 0; !ret && i < ends->good.nr; i++)
+		ret = add_named_point(walker, ends->good.v[i], true);
+	return !ret && ends->bad ? add_named_point(walker, ends->bad, true) :
+				   ret;
 }
 
-/* Refining a number keeps two builds at a time, and so needs two trees. */
-static struct pool_options choose_place(const struct walker *walker)
-{
-	const struct session *session = walker->session;
-	bool compares = walker->options->refine &&
-			session->recipe.has_open_measure;
-	struct pool_options where =
-		placement_pool(&walker->options->placement,
-			       compares || session->journal.start.worktree);
-
-	where.pairs = compares;
-	return where;
-}
-
-static int open_journal(struct walker *walker, const struct search_ends *ends,
-			const struct pool_options *where)
+static int open_journal(struct walker *walker, const struct pool_options *where)
 {
 	const struct walk_options *options = walker->options;
 	struct session *session = walker->session;
@@ -687,7 +582,7 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 		.first_parent = options->first_parent,
 		.worktree = where->place == POOL_WORKTREES,
 	};
-	int ret = time_limit_reopen(session, &start, ends);
+	int ret = time_limit_reopen(session, &start, &walker->ends);
 	size_t known_recipe = journal->current_recipe;
 
 	if (!ret && !journal->started)
@@ -695,7 +590,7 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 	free(start.bad_word);
 	if (ret < 0 ||
 	    (!journal->ends.good.nr &&
-	     search_journal_put_ends(journal, ends) < 0) ||
+	     search_journal_put_ends(journal, &walker->ends) < 0) ||
 	    start_probing(session, &options->search_options, where,
 			  &walker->pool) < 0)
 		return -1;
@@ -709,16 +604,26 @@ static int open_journal(struct walker *walker, const struct search_ends *ends,
 /* Make every check before anything is changed. */
 static int open_walk(struct walker *walker)
 {
+	const struct walk_options *options = walker->options;
 	struct session *session = walker->session;
-	const struct pool_options where = choose_place(walker);
+	const struct commit_range_query query = { &walker->ends,
+						  options->first_parent };
+	/* Refining a number keeps two builds at a time, in two trees. */
+	bool compares = options->refine && session->recipe.has_open_measure;
+	struct pool_options where =
+		placement_pool(&options->placement,
+			       compares || session->journal.start.worktree);
 
-	if (!refuse_other_search(session, walker->options) &&
-	    !repo_require_idle(session->repo) &&
-	    !load_range(walker, &walker->ends) && !choose_points(walker) &&
-	    !start_claim_tree(session, &where,
-			      walker->options->placement.autostash))
-		return open_journal(walker, &walker->ends, &where);
-	return -1;
+	where.pairs = compares;
+	if (refuse_other_search(session, options) < 0 ||
+	    repo_require_idle(session->repo) < 0 ||
+	    range_words_resolve(&options->ends, session, &walker->ends) < 0 ||
+	    commit_range_load(&walker->range, session->repo, &query) < 0 ||
+	    choose_points(walker) < 0 ||
+	    start_claim_tree(session, &where, options->placement.autostash) < 0)
+		return -1;
+	walker->ends.commits = walker->range.inside;
+	return open_journal(walker, &where);
 }
 
 static int find_changes(struct walker *walker)
@@ -738,11 +643,11 @@ static int find_changes(struct walker *walker)
 		if (!strcmp(journal->probe[i].start.purpose, PURPOSE_WALK))
 			observe(walker, &journal->probe[i]);
 	}
-	if (follow_hunt(walker) < 0 || walker_probe_points(walker) < 0)
+	if (follow_hunt(walker) < 0 || probe_points(walker) < 0)
 		return -1;
-	walker_add_changes(walker, 0);
+	add_changes(walker, 0);
 	ARRAY_SORT(walker->finding, walker->finding_nr, by_rank);
-	if (walker->options->refine && walker_refine(walker) < 0)
+	if (walker->options->refine && refine_all(walker) < 0)
 		return -1;
 	ARRAY_SORT(walker->finding, walker->finding_nr, by_rank);
 	return 0;
@@ -750,13 +655,13 @@ static int find_changes(struct walker *walker)
 
 static void fill_report(struct walker *walker, struct walk_report *report)
 {
-	report->is_time = walker_measures_time(walker);
+	report->is_time = walker->measures_time;
 	for (size_t c = walker->range.graph.nr; c--;) {
 		const struct walk_point *point = walk_find(&walker->walk, c);
 
 		if (point && point->runs)
 			*ARRAY_PUSH(report->row, report->row_nr,
-				    report->row_alloc) = walker_row(walker, c);
+				    report->row_alloc) = report_row(walker, c);
 	}
 	for (size_t i = 0; i < walker->finding_nr; i++) {
 		struct finding *finding = &walker->finding[i];
@@ -766,7 +671,7 @@ static void fill_report(struct walker *walker, struct walk_report *report)
 			continue;
 		change = ARRAY_PUSH(report->change, report->change_nr,
 				    report->change_alloc);
-		walker_describe(walker, &finding->change, change);
+		*change = report_change(walker, &finding->change);
 		change->refined = finding->refined;
 		memset(&finding->refined, 0, sizeof(finding->refined));
 	}
@@ -807,14 +712,13 @@ static void describe_changes(const struct walker *walker,
 	bool wide = false;
 
 	result->outcome = OUTCOME_FOUND;
-	result->reason = xstrfmt("%zu change%s", report->change_nr,
-				 plural(report->change_nr));
+	result->reason = xstrdup(count_text(report->change_nr, "change"));
 	for (size_t i = 0; i < report->change_nr; i++) {
-		struct strbuf line = STRBUF_INIT;
+		struct strbuf *line = strbuf_temp();
 
-		walk_report_add_change(&line, walker->session->repo,
+		walk_report_add_change(line, walker->session->repo,
 				       &report->change[i], report->is_time);
-		strvec_take(&result->details, strbuf_detach(&line));
+		strvec_push(&result->details, line->buf);
 		wide |= report->change[i].commits > 1;
 	}
 	if (wide && !walker->options->refine)
@@ -853,7 +757,7 @@ int walk_run(struct session *session, const struct walk_options *options,
 	if (!ret)
 		ret = put_result(&walker, report);
 	for (size_t i = 0; i < walker.finding_nr; i++) {
-		walk_change_release(&walker.finding[i].change);
+		free(walker.finding[i].change.neighbour);
 		search_result_release(&walker.finding[i].refined);
 	}
 	session->hunt.ends = NULL;

@@ -94,7 +94,7 @@ static uint64_t changes(struct trial *trial)
 		if (walk_change_at(&trial->walk, c, &change) &&
 		    !change.doubtful)
 			found |= (uint64_t)1 << c;
-		walk_change_release(&change);
+		free(change.neighbour);
 	}
 	return found;
 }
@@ -141,8 +141,8 @@ static void a_steady_number_takes_one_run(void **state UNUSED)
 	assert_true(walk_change_at(&trial.walk, 7, &large));
 	assert_true(walk_change_at(&trial.walk, 20, &small));
 	assert_true(walk_change_compare(&large, &small) < 0);
-	walk_change_release(&large);
-	walk_change_release(&small);
+	free(large.neighbour);
+	free(small.neighbour);
 	finish(&trial);
 }
 
