@@ -122,10 +122,9 @@ perf: all helpers
 
 # The fuzzers have objects of their own, of the parsers and what is below them.
 FUZZ_PATTERNS = lib/base/*.c lib/git/*.c lib/store/*.c lib/regex/*.c \
-	lib/recipe/*.c lib/runner/*.c lib/explain/hunk*.c lib/explain/pins*.c \
-	lib/explain/document.c lib/explain/version.c lib/reduce/pieces.c \
-	lib/reduce/line-changes.c lib/reduce/subset.c lib/reduce/unit-graph.c \
-	lib/explain/source-line.c lib/judge/file-kind.c
+	lib/recipe/*.c lib/runner/*.c lib/explain/hunk*.c lib/explain/pin*.c \
+	lib/reduce/pieces.c lib/reduce/line-changes.c lib/reduce/subset.c \
+	lib/judge/file-kind.c
 FUZZ_LIB!= echo $(FUZZ_PATTERNS)
 FUZZ_LIB ?= $(wildcard $(FUZZ_PATTERNS))
 FUZZERS = t/fuzz/fuzz-diff.fuzzer t/fuzz/fuzz-journal.fuzzer \

@@ -134,7 +134,7 @@ test_expect_success 'the wrong polarity stops at once' '
 test_expect_success 'bad input' '
 	: >empty &&
 	test_expect_code 3 reduce empty -- false &&
-	test_grep "is empty" err &&
+	test_grep "is the same as the empty input" err &&
 	test_expect_code 3 reduce --against=numbers numbers -- false &&
 	test_grep "is the same as" err &&
 	test_expect_code 128 reduce --json absent -- false &&

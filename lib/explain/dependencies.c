@@ -1,17 +1,32 @@
-/* The dependencies that the essential hunks move: pinned packages, and
- * submodules. */
+/* The pinned packages and the submodules that the essential hunks move. */
 
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "explain/explain-internal.h"
 #include "explain/pins.h"
-#include "explain/version.h"
 #include "git/rev-list.h"
-
-/* List a dependency's commits from its own repository. */
+#include "regex/match.h"
+#include "report/phrases.h"
 
 #define COMMITS_SHOWN 20
+#define SHORTEST_CHECKSUM 32
+
+/* A pinned version with any commit's id abbreviated, as a temporary string. */
+static const char *version_text(const char *version)
+{
+	struct strbuf *out = strbuf_temp();
+
+	while (version && *version) {
+		size_t hex = strspn(version, "0123456789abcdef"),
+		       len = hex ? hex : 1;
+
+		strbuf_add(out, version,
+			   hex >= SHORTEST_CHECKSUM ? OID_SHORT : len);
+		version += len;
+	}
+	return out->buf;
+}
 
 /* Like repo_open(), but `dir` must be the top of a work tree. */
 static int open_clone(struct repo *repo, const char *dir)
@@ -66,90 +81,183 @@ static int list_commits(struct repo *repo, struct oid *old,
 	return ret;
 }
 
-static int list_between(struct explain *explain, struct repo *repo,
-			struct located_version *old,
-			struct located_version *new,
-			struct dependency *dependency)
+/*
+ * Look up the commit that a version names: after "#", where vcpkg has a small
+ * number instead; or at the end of that of an untagged Go module.
+ */
+static int try_own_commit(struct repo *repo, const char *version,
+			  struct oid *commit)
 {
-	const struct oid_list *commits = &dependency->commits;
-	int back = commit_is_ancestor(repo, &new->commit, &old->commit);
-	struct located_version *from = back ? new : old, *to = back ? old : new;
+	char *name = match_group("#([^#]{7,}|[^#]*[^#0-9][^#]*)$", version);
+	int ret;
 
-	if (back < 0 ||
-	    list_commits(repo, &from->commit, &to->commit, dependency) < 0)
-		return -1;
-	strvec_pushf(&explain->result.details,
-		     "  that %s %zu upstream commit%s, %s..%s",
-		     back ? "takes back" : "brings", commits->nr,
-		     plural(commits->nr), version_text(from->revision),
-		     version_text(to->revision));
-	for (size_t i = 0; commits->nr <= COMMITS_SHOWN && i < commits->nr; i++)
-		explain_say_commit(explain, "    ", repo, &commits->v[i]);
-	return 0;
-}
-
-static int consult_clone(struct explain *explain, const char *clone,
-			 struct dependency *dependency)
-{
-	struct located_version old = { .version = dependency->old };
-	struct located_version new = { .version = dependency->new };
-	struct repo repo;
-	int ret = repo_require(&repo, clone);
-
-	if (!ret)
-		ret = version_locate_pair(&repo, dependency->name, &old, &new);
-	if (!ret && oid_is_set(&old.commit) && oid_is_set(&new.commit))
-		ret = list_between(explain, &repo, &old, &new, dependency);
-	else if (!ret)
-		strvec_pushf(&explain->result.details,
-			     "  '%s' has no tag or commit for %s", clone,
-			     version_text(oid_is_set(&old.commit) ?
-						  new.version :
-						  old.version));
-	repo_release(&repo);
-	free(old.revision);
-	free(new.revision);
+	name = name ? name : match_group("-([0-9a-f]{12})[+a-z]*$", version);
+	ret = name ? commit_lookup(repo, name, commit) : 0;
+	free(name);
 	return ret;
 }
 
-/* Add the dependency's commits, if --upstream names a clone of it. */
-static int consult_upstreams(struct explain *explain,
-			     struct dependency *dependency)
+/* A Go module's path without its "/v2", which tags lack; to be freed. */
+static char *without_major(const char *name)
 {
-	const struct strvec *upstream = &explain->options->upstream;
+	char *path = match_group("(.+)/v\\d+$", name);
 
-	for (size_t i = 0; i < upstream->nr && dependency->old &&
-			   dependency->new && !dependency->has_commits;
-	     i++) {
-		const char *rest = after_prefix(upstream->v[i],
-						dependency->name);
-
-		if (rest && *rest == '=' &&
-		    consult_clone(explain, rest + 1, dependency) < 0)
-			return -1;
-	}
-	return 0;
+	return path ? path : xstrdup(name);
 }
 
-/* Name the pinned packages whose versions the essential hunks change. */
+/*
+ * Go tags a module with its directory. Returns 1 if at that commit `dir` holds
+ * another module of the same repository, 0 if not, or -1.
+ */
+static int is_other_module(struct repo *repo, const struct oid *commit,
+			   const char *dir, const char *name)
+{
+	struct strbuf text = STRBUF_INIT;
+	const char *line;
+	int ret;
+
+	strbuf_addch(&text, '\n');
+	ret = commit_read_file(repo, commit->hex,
+			       tempfmt("%s%sgo.mod", dir, *dir ? "/" : ""),
+			       &text) < 0 ?
+		      -1 :
+		      0;
+	if (!ret && (line = strstr(text.buf, "\nmodule "))) {
+		char *module;
+
+		line += strlen("\nmodule ");
+		line += strspn(line, " \"");
+		text.buf[line - text.buf +
+			 (ssize_t)strcspn(line, " \t\r\n\"")] = '\0';
+		module = without_major(line);
+		ret = *module && strcmp(name, module) &&
+		      (path_inside(name, module) || path_inside(module, name));
+		free(module);
+	}
+	strbuf_release(&text);
+	return ret;
+}
+
+/*
+ * Try the tags that start with `prefix`, which is an end of `name`, or empty.
+ * They lack a range's signs, a commit, and Conan's "@user/channel".
+ */
+static int try_tags(struct repo *repo, const char *name, const char *prefix,
+		    const char *version, struct oid *commit)
+{
+	static const char *const joints[] = { "v", "",	 "@v", "@",  "-v",
+					      "-", "/v", "/",  "_v", "_" };
+	char *tag = match_group("^[~^>= ]*([^#@]+)", version);
+	size_t end = !tag ? 0 : *prefix ? ARRAY_SIZE(joints) : 2;
+	int found = 0, other;
+
+	if (tag)
+		text_replace(&tag, "+incompatible", "");
+	for (size_t i = *prefix ? 2 : 0; !found && i < end; i++)
+		found = commit_lookup(repo,
+				      tempfmt("%s%s%s", prefix, joints[i], tag),
+				      commit);
+	free(tag);
+	if (found <= 0 ||
+	    !(other = is_other_module(repo, commit, prefix, name)))
+		return found;
+	memset(commit, 0, sizeof(*commit));
+	return other < 0 ? -1 : 0;
+}
+
+/*
+ * Find the old and the new version in the package's clone. Where packages share
+ * a repository, each has its own tags. So the longest end of the name that has
+ * a tag is taken, and the bare tags come last. Only the old version may be from
+ * before the package had its own.
+ */
+static int locate_versions(struct repo *repo,
+			   const struct dependency *dependency,
+			   struct oid *commit)
+{
+	const char *const version[] = { dependency->old, dependency->new };
+	char *name = without_major(dependency->name);
+	const char *prefix = name;
+	bool tagged = false;
+	int ret = 0;
+
+	for (size_t i = 0; ret >= 0 && i < ARRAY_SIZE(version); i++)
+		ret = try_own_commit(repo, version[i], &commit[i]);
+	while (ret >= 0) {
+		for (size_t i = 0; ret >= 0 && i < ARRAY_SIZE(version); i++) {
+			if (!oid_is_set(&commit[i]))
+				tagged |= (ret = try_tags(repo, name, prefix,
+							  version[i],
+							  &commit[i])) > 0;
+		}
+		if (!*prefix || (tagged && oid_is_set(&commit[0])))
+			break;
+		prefix += strcspn(prefix, "/:");
+		prefix += *prefix != '\0';
+	}
+	free(name);
+	return ret < 0 ? -1 : 0;
+}
+
+/* Give the dependency its commits from `repo`, which is at `clone`. */
+static int consult_clone(struct explain *explain, struct repo *repo,
+			 const char *clone, struct dependency *dependency)
+{
+	const struct oid_list *commits = &dependency->commits;
+	struct oid end[2] = { { "" }, { "" } };
+	int back;
+
+	if (locate_versions(repo, dependency, end) < 0)
+		return -1;
+	if (!oid_is_set(&end[0]) || !oid_is_set(&end[1])) {
+		explain_say(
+			explain, "  '%s' has no tag or commit for %s", clone,
+			version_text(oid_is_set(&end[0]) ? dependency->new :
+							   dependency->old));
+		return 0;
+	}
+	if ((back = commit_is_ancestor(repo, &end[1], &end[0])) < 0 ||
+	    list_commits(repo, &end[back], &end[!back], dependency) < 0)
+		return -1;
+	explain_say(explain, "  that %s %s, %s..%s",
+		    back ? "takes back" : "brings",
+		    count_text(commits->nr, "upstream commit"),
+		    oid_short(&end[back]), oid_short(&end[!back]));
+	for (size_t i = 0; commits->nr <= COMMITS_SHOWN && i < commits->nr; i++)
+		explain_say(explain, "    %s",
+			    commit_text(repo, &commits->v[i]));
+	return 0;
+}
 
 static int add_bump(struct explain *explain, const char *file,
 		    const struct bump *bump)
 {
-	struct strvec *details = &explain->result.details;
+	const struct strvec *upstream = &explain->options->upstream;
+	struct dependency *dependency = explanation_add_dependency(
+		explain->explanation, bump->name, file, bump->old, bump->new);
+	int ret = 0;
 
-	if (bump->old && bump->new)
-		strvec_pushf(details, "%s moves %s from %s to %s", file,
-			     bump->name, version_text(bump->old),
-			     version_text(bump->new));
-	else
-		strvec_pushf(details, "%s %s %s %s", file,
-			     bump->new ? "adds" : "drops", bump->name,
-			     version_text(bump->new ? bump->new : bump->old));
-	return consult_upstreams(
-		explain,
-		explanation_add_dependency(explain->explanation, bump->name,
-					   file, bump->old, bump->new));
+	if (!bump->old || !bump->new) {
+		explain_say(explain, "%s %s %s %s", file,
+			    bump->new ? "adds" : "drops", bump->name,
+			    version_text(bump->new ? bump->new : bump->old));
+		return 0;
+	}
+	explain_say(explain, "%s moves %s from %s to %s", file, bump->name,
+		    version_text(bump->old), version_text(bump->new));
+	for (size_t i = 0; !ret && i < upstream->nr && !dependency->has_commits;
+	     i++) {
+		const char *clone = after_prefix(upstream->v[i],
+						 tempfmt("%s=", bump->name));
+		struct repo repo;
+
+		if (!clone)
+			continue;
+		if (!(ret = repo_require(&repo, clone)))
+			ret = consult_clone(explain, &repo, clone, dependency);
+		repo_release(&repo);
+	}
+	return ret;
 }
 
 static int read_pins(struct repo *repo, const struct oid *commit,
@@ -168,49 +276,47 @@ static int compare_pins(struct explain *explain, const char *path)
 {
 	struct repo *repo = explain->session->repo;
 	struct pins old = { STRVEC_INIT, STRVEC_INIT }, new = old;
-	struct bumps bumps = { 0 };
+	struct bump *bumps;
 	int ret = 0;
 
 	if (read_pins(repo, &explain->parent, path, &old) < 0 ||
 	    read_pins(repo, &explain->essential.pick, path, &new) < 0)
 		ret = -1;
-	pins_compare(&old, &new, &bumps);
-	for (size_t i = 0; !ret && i < bumps.nr; i++)
-		ret = add_bump(explain, path, &bumps.v[i]);
-	bumps_release(&bumps);
+	bumps = pins_compare(&old, &new);
+	for (size_t i = 0; !ret && bumps[i].name; i++)
+		ret = add_bump(explain, path, &bumps[i]);
+	free(bumps);
 	pins_release(&old);
 	pins_release(&new);
 	return ret;
 }
 
-static void warn_if_unused(const struct explanation *result, const char *option)
-{
-	const char *name = tempfmt("%.*s", (int)strcspn(option, "="), option);
-
-	for (size_t i = 0; i < result->dependency_nr; i++) {
-		if (!strcmp(result->dependency[i].name, name))
-			return;
-	}
-	warning("--upstream names '%s', whose version the patch does not change",
-		name);
-}
-
 int explain_pins(struct explain *explain)
 {
 	const struct strvec *upstream = &explain->options->upstream;
+	const struct explanation *result = explain->explanation;
+	struct strvec paths = STRVEC_INIT;
+	int ret = changes_list_paths(explain->session->repo, &explain->parent,
+				     &explain->essential.pick, &paths);
 
-	for (size_t i = 0; i < explain->changes.nr; i++) {
-		const char *path = explain->changes.v[i].path;
-
-		if (pins_can_read(path) && compare_pins(explain, path) < 0)
-			return -1;
+	for (size_t i = 0; !ret && i < paths.nr; i++) {
+		if (pins_can_read(paths.v[i]))
+			ret = compare_pins(explain, paths.v[i]);
 	}
-	for (size_t i = 0; i < upstream->nr; i++)
-		warn_if_unused(explain->explanation, upstream->v[i]);
-	return 0;
-}
+	for (size_t i = 0; !ret && i < upstream->nr; i++) {
+		bool used = false;
 
-/* Go on searching inside a submodule that the essential hunks move. */
+		for (size_t j = 0; j < result->dependency_nr; j++)
+			used |= !!after_prefix(
+				upstream->v[i],
+				tempfmt("%s=", result->dependency[j].name));
+		if (!used)
+			warning("the patch changes no version for --upstream=%s",
+				upstream->v[i]);
+	}
+	strvec_release(&paths);
+	return ret;
+}
 
 /* A search among the commits of the submodule at `link`. */
 struct submodule_search {
@@ -228,8 +334,9 @@ static int prepare_link(size_t slot UNUSED, struct probe_start *start,
 	int ret;
 
 	search->link->to.oid = start->commit;
-	ret = explain_apply_overlay(explain, &explain->essential,
-				    &explain->parent, start, request);
+	start->commit = explain->parent;
+	ret = explain_apply_overlay(explain, &explain->essential, start,
+				    request);
 	search->link->to.oid = to;
 	return ret;
 }
@@ -261,10 +368,9 @@ static int search_submodule(struct submodule_search *search,
 		ret = explain_search(explain, &side, what,
 				     &dependency->culprit);
 	if (oid_is_set(&dependency->culprit))
-		explain_say_commit(explain,
-				   back ? "  in it, the cause is the loss of " :
-					  "  in it, the culprit is ",
-				   &search->repo, &dependency->culprit);
+		explain_say(explain, "  in it, the %s %s",
+			    back ? "cause is the loss of" : "culprit is",
+			    commit_text(&search->repo, &dependency->culprit));
 	free(what);
 	free(tag);
 	return ret;
@@ -295,21 +401,21 @@ static int explain_submodule(struct explain *explain, struct change *link)
 	struct dependency *dependency = explanation_add_dependency(
 		explain->explanation, link->path, NULL, link->from.oid.hex,
 		link->to.oid.hex);
-	char *dir = path_join(explain->session->top, link->path);
-	int ret = open_clone(&search.repo, dir), can = 0;
+	int ret = open_clone(&search.repo,
+			     path_temp(explain->session->top, link->path)),
+	    can = 0;
 
-	free(dir);
-	strvec_pushf(&explain->result.details,
-		     "the submodule '%s' moves from %.*s to %.*s", link->path,
-		     OID_SHORT, dependency->old, OID_SHORT, dependency->new);
+	explain_say(explain, "the submodule '%s' moves from %.*s to %.*s",
+		    link->path, OID_SHORT, dependency->old, OID_SHORT,
+		    dependency->new);
 	if (!ret) {
 		can = can_search_submodule(&search);
 		ret = can > 0 ? search_submodule(&search, dependency) : can;
 		repo_release(&search.repo);
 	}
 	if (!can)
-		strvec_push(
-			&explain->result.details,
+		explain_say(
+			explain,
 			"  it is not searched: your clone of it lacks the history between the two");
 	return ret < 0 ? -1 : 0;
 }

@@ -32,24 +32,23 @@ static size_t write_subset(const struct hunks *hunks, const struct subset *set,
 	return count;
 }
 
-/* Set `moved` to a commit that is `base` with the submodules at `links`. */
+/* Replace `commit` with a child of it that has the submodules at `links`. */
 static int move_links(struct explain *explain, const struct changes *links,
-		      const struct oid *base, struct oid *moved)
+		      struct oid *commit)
 {
 	const struct work_tree *dir = &explain->dir;
-	struct oid tree;
+	struct oid tree, base = *commit;
 
-	*moved = *base;
 	if (!links->nr)
 		return 0;
-	if (index_read_tree(dir, moved) < 0 || index_stage(dir, links) < 0 ||
+	if (index_read_tree(dir, &base) < 0 || index_stage(dir, links) < 0 ||
 	    index_write_tree(dir, &tree) < 0)
 		return -1;
-	return scratch_commit(dir, &tree, base, NULL,
+	return scratch_commit(dir, &tree, &base, NULL,
 			      tempfmt("%s with its submodule at %s",
-				      oid_short(base),
+				      oid_short(&base),
 				      oid_short(&links->v[0].to.oid)),
-			      moved);
+			      commit);
 }
 
 /*
@@ -58,40 +57,45 @@ static int move_links(struct explain *explain, const struct changes *links,
  * a hunk that is there already.
  */
 static int make_overlay(struct explain *explain, const struct strbuf *patch,
-			struct overlay *overlay, struct changes *changes)
+			struct overlay *overlay)
 {
 	const struct work_tree *dir = &explain->dir;
-	struct oid tree, base;
+	struct changes changes = { 0 };
+	struct oid tree, base = explain->parent;
 
 	changes_release(&overlay->links);
 	if (index_read_tree(dir, &explain->parent) < 0 ||
 	    scratch_apply(dir, patch) < 0 || index_write_tree(dir, &tree) < 0 ||
-	    changes_between(dir, &explain->parent, &tree, NULL, changes) < 0)
+	    changes_between(dir, &explain->parent, &tree, NULL, &changes) < 0)
 		return -1;
-	for (size_t i = 0; i < changes->nr; i++) {
-		const struct change *change = &changes->v[i];
+	for (size_t i = 0; i < changes.nr; i++) {
+		const struct change *change = &changes.v[i];
 
 		if (change->from.mode == MODE_GITLINK ||
 		    change->to.mode == MODE_GITLINK)
 			changes_push(&overlay->links, change);
 	}
-	if (move_links(explain, &overlay->links, &explain->parent, &base) < 0)
+	changes_release(&changes);
+	if (move_links(explain, &overlay->links, &base) < 0)
 		return -1;
 	return scratch_commit(dir, &tree, &base, NULL, "some hunks",
 			      &overlay->pick);
 }
 
+void explain_pick(struct probe_request *request, const struct oid *pick)
+{
+	request->pick = pick;
+	request->pick_nr = 1;
+	request->judges_picks = true;
+}
+
 int explain_apply_overlay(struct explain *explain,
-			  const struct overlay *overlay, const struct oid *base,
+			  const struct overlay *overlay,
 			  struct probe_start *start,
 			  struct probe_request *request)
 {
-	const struct oid under = *base; /* which may be in `start` */
-
-	request->pick = &overlay->pick;
-	request->pick_nr = 1;
-	request->judges_picks = true;
-	return move_links(explain, &overlay->links, &under, &start->commit);
+	explain_pick(request, &overlay->pick);
+	return move_links(explain, &overlay->links, &start->commit);
 }
 
 static int prepare_subset(const struct subset *set, size_t slot,
@@ -102,15 +106,12 @@ static int prepare_subset(const struct subset *set, size_t slot,
 	struct explain *explain = search->explain;
 	struct overlay *overlay = &search->overlay[slot];
 	struct strbuf patch = STRBUF_INIT;
-	struct changes changes = { 0 };
 	int ret = 0;
 
 	start->commit = explain->parent;
 	if (write_subset(&search->hunks, set, &patch) &&
-	    !(ret = make_overlay(explain, &patch, overlay, &changes)))
-		ret = explain_apply_overlay(explain, overlay, &explain->parent,
-					    start, request);
-	changes_release(&changes);
+	    !(ret = make_overlay(explain, &patch, overlay)))
+		ret = explain_apply_overlay(explain, overlay, start, request);
 	strbuf_release(&patch);
 	return ret;
 }
@@ -135,16 +136,13 @@ static void rank_files(const struct probe_result *failure, void *data)
 	struct mentions mentions = { 0 };
 
 	for (size_t i = 0; i < hunks->file_nr; i++)
-		strvec_take(&changed, hunks_path(hunks, i));
+		strvec_push(&changed, hunks->file[i].path);
 	mentions_find_in_failure(&mentions, failure);
 	mentions_resolve(&mentions, &changed, &suspects);
 	hunk_graph_rank_files(&search->graph, hunks, &suspects);
-	if (suspects.nr == 1 && changed.nr > 1)
-		note("trying '%s' first, since the failure names it",
-		     suspects.v[0]);
-	else if (suspects.nr && suspects.nr < changed.nr)
-		note("trying first the %zu files that the failure names",
-		     suspects.nr);
+	if (suspects.nr && suspects.nr < changed.nr)
+		note("trying %s first, which the failure names",
+		     text_list(&suspects, "'", 3));
 	mentions_release(&mentions);
 	strvec_release(&changed);
 	strvec_release(&suspects);
@@ -154,72 +152,56 @@ static void rank_files(const struct probe_result *failure, void *data)
  * Write the patch to a file now: JSON cannot hold every byte, and the user may
  * interrupt the searches that follow.
  */
-static int save_patch(struct explain *explain)
+static int record_essential(struct hunk_search *search,
+			    const struct subset *kept, const char *unit)
 {
+	struct explain *explain = search->explain;
 	struct explanation *result = explain->explanation;
+	struct strbuf *patch = &result->patch;
 
+	result->essential = write_subset(&search->hunks, kept, patch);
+	explain_say(explain, "%" PRIu64 " of %s of %s %s its parent fail%s",
+		    result->essential, count_text(result->total, unit),
+		    oid_short(&explain->culprit.oid),
+		    result->essential == 1 ? "makes" : "make",
+		    explain->result.outcome == OUTCOME_NARROWED &&
+				    result->essential > 1 ?
+			    "; fewer may do" :
+			    "");
 	if (setup_log_dir(explain->session) < 0)
 		return -1;
 	result->patch_file = path_join(explain->session->report_dir,
 				       "essential.patch");
-	if (file_write_atomic(result->patch_file, result->patch.buf,
-			      result->patch.len, 0666) < 0)
+	if (file_write_atomic(result->patch_file, patch->buf, patch->len,
+			      0666) < 0)
 		return error_errno("cannot write '%s'", result->patch_file);
-	return 0;
-}
-
-static int record_essential(struct hunk_search *search,
-			    const struct reduce_loop_result *reduced,
-			    const char *unit)
-{
-	struct explain *explain = search->explain;
-	struct explanation *result = explain->explanation;
-
-	result->essential = write_subset(&search->hunks, &reduced->kept,
-					 &result->patch);
-	strvec_pushf(&explain->result.details,
-		     "%" PRIu64 " of %" PRIu64
-		     " %s%s of %s %s its parent fail%s",
-		     result->essential, result->total, unit,
-		     plural(result->total), oid_short(&explain->culprit.oid),
-		     result->essential == 1 ? "makes" : "make",
-		     explain->result.outcome == OUTCOME_NARROWED &&
-				     result->essential > 1 ?
-			     "; fewer may do" :
-			     "");
-	if (save_patch(explain) < 0)
-		return -1;
-	return make_overlay(explain, &result->patch, &explain->essential,
-			    &explain->changes);
+	return make_overlay(explain, patch, &explain->essential);
 }
 
 static int reduce_hunks(struct hunk_search *search)
 {
 	struct explain *explain = search->explain;
 	const struct reduce_loop_options options = {
-		.units = search->hunks.nr,
+		.plan = { .units = search->hunks.nr,
+			  .identify = identify_subset,
+			  .data = search,
+			  .graph = &search->graph },
 		.unit_name = explain->options->split == SPLIT_BY_FILE ? "file" :
 									"hunk",
 		.whole_name = "the commit",
 		.empty_name = "its parent",
 		.search_options = explain->session->journal.options,
 		.prepare = prepare_subset,
-		.identify = identify_subset,
 		.read_failure = rank_files,
-		.data = search,
-		.graph = &search->graph,
 	};
 	struct reduce_loop_result reduced = { .probes = 0 };
 	int ret = reduce_loop_run(&explain->pool, &options, &reduced);
 
 	explain->result = reduced.result;
-	memset(&reduced.result, 0, sizeof(reduced.result));
-	if (!ret &&
-	    (explain->result.outcome == OUTCOME_FOUND ||
-	     explain->result.outcome == OUTCOME_NARROWED) &&
-	    reduced.kept.count)
-		ret = record_essential(search, &reduced, options.unit_name);
-	reduce_loop_result_release(&reduced);
+	if (!ret && reduced.kept.count)
+		ret = record_essential(search, &reduced.kept,
+				       options.unit_name);
+	subset_release(&reduced.kept);
 	return ret;
 }
 
@@ -235,14 +217,9 @@ int explain_hunks(struct explain *explain)
 				explain->options->split) < 0)
 		ret = error("cannot parse the diff of %s", oid_short(culprit));
 	explain->explanation->total = search.hunks.nr;
-	if (!ret && search.hunks.nr) {
+	if (!ret) {
 		hunk_graph_init(&search.graph, &search.hunks);
 		ret = reduce_hunks(&search);
-	} else if (!ret) {
-		explain->result.outcome = OUTCOME_NO_TRANSITION;
-		explain->result.reason =
-			xstrfmt("nothing to shrink: %s changes no file",
-				oid_short(culprit));
 	}
 	for (size_t i = 0; i < explain->pool.nr; i++)
 		changes_release(&search.overlay[i].links);

@@ -25,26 +25,21 @@ struct explain {
 
 	struct commit_info culprit;
 	struct oid parent;
-	struct oid
-		revert_on; /* where --check-revert met a conflict, or unset */
+	struct oid revert_on; /* where --check-revert conflicted, or unset */
 	struct pool pool;
 
-	char *scratch; /* the directory of the temporary index of `dir` */
-	struct work_tree dir;
+	struct work_tree dir; /* with a temporary index */
 
 	struct overlay essential;
-	struct changes changes; /* what those hunks change in the parent */
 };
 
 /* Find the essential hunks, and set the outcome. */
 int explain_hunks(struct explain *explain);
 
-/*
- * Set up a probe of `base` with `overlay` applied. The overlay must outlive the
- * probe.
- */
+/* Give a probe a commit to pick, or an overlay. Either must outlive it. */
+void explain_pick(struct probe_request *request, const struct oid *pick);
 int explain_apply_overlay(struct explain *explain,
-			  const struct overlay *overlay, const struct oid *base,
+			  const struct overlay *overlay,
 			  struct probe_start *start,
 			  struct probe_request *request);
 
@@ -57,9 +52,9 @@ int explain_other_commits(struct explain *explain);
 /* Refuse an --upstream that names no clone. */
 int explain_check_upstreams(const struct explain_options *options);
 
-/* Add a line to the result: `before`, and the commit's id and subject. */
-void explain_say_commit(struct explain *explain, const char *before,
-			struct repo *repo, const struct oid *commit);
+/* Add a line to the result. */
+#define explain_say(explain, ...) \
+	strvec_pushf(&(explain)->result.details, __VA_ARGS__)
 
 /*
  * Run a search for `what`, and set `found`. If it names no commit, leave

@@ -196,17 +196,6 @@ static int resume_journal(struct explain *explain)
 	return read_culprit(explain, &journal->ends.bad);
 }
 
-static struct pool_options choose_place(const struct explain *explain)
-{
-	struct pool_options where =
-		placement_pool(&explain->options->placement,
-			       explain->session->journal.start.worktree);
-
-	where.skip_broken_builds = where.many_broken_builds = true;
-	where.silent = true;
-	return where;
-}
-
 /* A culprit that is older than its test is judged as the search judged it. */
 static int borrow_carried_test(struct session *session,
 			       const struct search_journal *last)
@@ -246,7 +235,10 @@ static int open_explanation(struct explain *explain,
 	     reuse_recipe(session,
 			  journal->recipe.fingerprint ? journal : last) < 0))
 		return -1;
-	where = choose_place(explain);
+	where = placement_pool(&explain->options->placement,
+			       journal->start.worktree);
+	where.skip_broken_builds = where.many_broken_builds = true;
+	where.silent = true;
 	if (borrow_carried_test(session, last) < 0 ||
 	    setup_recipe(session) < 0 || setup_check_judges(session) < 0 ||
 	    start_claim_tree(session, &where,
@@ -275,13 +267,13 @@ static int close_search(struct session *session, const struct oid *left_at)
 
 static int find_causes(struct explain *explain)
 {
+	/* It is removed with the recipe's copies, however the search ends. */
+	const char *scratch = path_temp(explain->session->copy_dir, "scratch");
+
+	if (path_remove(scratch) < 0 || dir_create(scratch) < 0)
+		return error_errno("cannot make '%s'", scratch);
 	note("explaining %s",
 	     subject_text(&explain->culprit.oid, explain->culprit.subject));
-	/* It is removed with the recipe's copies, however the search ends. */
-	explain->scratch = path_join(explain->session->copy_dir, "scratch");
-	if (path_remove(explain->scratch) < 0 ||
-	    dir_create(explain->scratch) < 0)
-		return error_errno("cannot make '%s'", explain->scratch);
 	if (explain_hunks(explain) < 0)
 		return -1;
 	if (explain->result.outcome != OUTCOME_FOUND)
@@ -337,8 +329,6 @@ int explain_run(struct session *session, const struct explain_options *options,
 	search_result_release(&explain.result);
 	commit_info_release(&explain.culprit);
 	changes_release(&explain.essential.links);
-	changes_release(&explain.changes);
-	free(explain.scratch);
 	free(index);
 	return ret;
 }

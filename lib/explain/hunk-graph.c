@@ -1,163 +1,160 @@
 #include "base/compat.h"
 #include "base/file.h"
 #include "base/strset.h"
-#include "judge/file-kind.h"
+#include "base/text.h"
 #include "explain/hunk-graph.h"
-#include "explain/source-line.h"
+#include "judge/file-kind.h"
+#include "regex/match.h"
 
-/* A longer patch of one file is taken for data, and is not read. */
+/* A longer patch of one file, or a longer line, is taken for data. */
 #define LONGEST_SOURCE ((size_t)1 << 20)
+#define LONGEST_LINE 300
 
-enum side {
-	SIDE_OLD,
-	SIDE_NEW,
-	SIDES
+enum role {
+	ROLE_USE,
+	ROLE_MEMBER, /* a use after "." or "->" */
+	ROLE_LOCAL, /* defines a variable, a parameter, a label or a member */
+	ROLE_GLOBAL,
+	ROLE_FUNCTION
+};
+
+/*
+ * A name's role is a guess, by rules that most languages share. It is that of
+ * the first pattern which matches the line with "@" in place of the name.
+ */
+static const struct {
+	const char *pattern;
+	enum role role;
+} roles[] = {
+	{ "(\\.|->)@", ROLE_MEMBER },
+	{ "(^|[^a-z_])(and|assert|await|case|do|elif|else|extends|from|goto|"
+	  "if|ifn?def|import|in|new|not|or|raise|return|sizeof|throw|undef|"
+	  "while|yield)[ *&]+@",
+	  ROLE_USE },
+	{ "(enum|struct|union) @ *[^ {]|define +\\w.*@", ROLE_USE },
+	{ "^(func .*\\) |[^(=]*\\w[ *&]+)?@ *\\(", ROLE_FUNCTION },
+	{ "(define|class|interface|trait|type) @|^@ *=", ROLE_GLOBAL },
+	{ "^(\\w[^(=]*|})[ *]@ *([;,={[]|$)", ROLE_GLOBAL },
+	{ "^ +@( = [^;]*)?, *$", ROLE_GLOBAL }, /* in an enum */
+	{ "(^|[(,;{]) *(\\w+[ *&]+)+@ *([),;=:[]|$)", ROLE_LOCAL },
+	/* As in "int a, b;". */
+	{ "^ *\\w+ [ *]*\\w[^(]*,[ *]*@ *[,;=[]", ROLE_LOCAL },
+	{ "@ *:=|^ *@ *: *(\\d|$)", ROLE_LOCAL },
 };
 
 /* A name in a removed or an added line. */
 struct occurrence {
-	size_t name, unit;
-	size_t function; /* the number of the one that it is in */
-	enum side side;
-	enum name_role role;
-	bool is_file; /* the file of that name is deleted, or created */
-};
-
-/* What one side does with a name. Occurrences are counted from 1, or 0. */
-struct name_side {
-	bool occurs;
-	size_t latest; /* its latest definition */
-	size_t shared; /* its first definition that other functions can see */
+	char *name, *function; /* the one that it is in */
+	size_t unit;
+	char sign;
+	enum role role;
 };
 
 struct scan {
 	struct unit_graph *graph;
-	struct strset names;
-	struct name {
-		struct name_side side[SIDES];
-	} * name;
-	size_t name_nr, name_alloc;
 	struct occurrence *v;
 	size_t nr, alloc;
 
-	struct source_line line[SIDES];
-	size_t function[SIDES];
-	struct span heading; /* the old first line of the current function */
+	char *function[2]; /* the current one of the old side, and of the new */
+	bool in_comment;
 	int *nesting; /* by unit: how much deeper it leaves what follows */
+
+	/* Each sign, scope and name that is defined, and where in `v`. */
+	struct strset defined;
+	size_t *definition;
 };
 
-/* A hunk that removes a variable's definition and adds it again keeps it. */
-static bool is_redefined(struct scan *scan, const struct occurrence *new)
+/* The line without its comments and strings, which are no code; to be freed. */
+static char *code_of(struct scan *scan, struct span text)
 {
-	size_t latest = scan->name[new->name].side[SIDE_OLD].latest;
+	struct strbuf code = STRBUF_INIT;
+	const char *at = text.len > LONGEST_LINE ? "\n" : text.text;
+	bool quoted = false, names_file = after_prefix(at, "#include");
 
-	if (new->side != SIDE_NEW || new->role == NAME_FUNCTION || !latest ||
-	    scan->v[latest - 1].unit != new->unit)
-		return false;
-	scan->v[latest - 1].role = NAME_USED;
-	return true;
-}
-
-static void add_occurrence(struct scan *scan, struct span word,
-			   struct occurrence new)
-{
-	char *text = xstrndup(word.text, word.len);
-	struct name_side *side;
-
-	new.name = strset_add(&scan->names, text);
-	new.function = scan->function[new.side];
-	if (new.name == scan->name_nr)
-		(void)ARRAY_PUSH(scan->name, scan->name_nr, scan->name_alloc);
-	side = &scan->name[new.name].side[new.side];
-	side->occurs = true;
-	if (new.role >= NAME_LOCAL && is_redefined(scan, &new))
-		new.role = NAME_USED;
-	*ARRAY_PUSH(scan->v, scan->nr, scan->alloc) = new;
-	if (new.role >= NAME_LOCAL)
-		side->latest = scan->nr;
-	free(text);
-}
-
-/* As for git's hunk headings, it is a line that starts with a letter. */
-static bool starts_function(const struct source_line *line, struct span text)
-{
-	bool is_label = line->nr == 2 && *line->token[1].text.text == ':';
-
-	return isalpha((unsigned char)*text.text) && !is_label;
-}
-
-static void scan_line(struct scan *scan, const struct hunk_line *from,
-		      enum side side)
-{
-	struct source_line *line = &scan->line[side];
-
-	source_line_read(line, from->text);
-	if (starts_function(line, from->text)) {
-		scan->function[side]++;
-		if (side == SIDE_OLD)
-			scan->heading = from->text;
+	for (; *at != '\n'; at++) {
+		if (!quoted && !scan->in_comment && after_prefix(at, "//"))
+			break;
+		if (!quoted &&
+		    after_prefix(at, scan->in_comment ? "*/" : "/*")) {
+			scan->in_comment = !scan->in_comment;
+			at++;
+		} else if (*at == '\\' && at[1] != '\n') {
+			at++;
+		} else if (*at == '\'' && at[1] != '\n' && at[2] == '\'') {
+			at += 2;
+		} else if (*at == '"' && !scan->in_comment && !names_file) {
+			quoted = !quoted;
+		} else if (!quoted && !scan->in_comment) {
+			strbuf_addch(&code,
+				     (unsigned char)*at < ' ' || *at == '@' ?
+					     ' ' :
+					     *at);
+		}
 	}
-	if (from->unit == NO_UNIT)
-		return;
-	scan->nesting[from->unit] += side == SIDE_NEW ? line->nesting :
-							-line->nesting;
-	for (size_t i = 0; i < line->nr; i++) {
-		if (line->token[i].is_name)
-			add_occurrence(scan, line->token[i].text,
-				       (struct occurrence){
-					       .unit = from->unit,
-					       .side = side,
-					       .role = line->token[i].role });
-	}
+	return strbuf_detach(&code);
 }
 
-/* Git cuts a long heading short. */
-static void scan_heading(struct scan *scan, struct span heading)
+static void add_occurrence(struct scan *scan, char *name, size_t unit,
+			   char sign, enum role role)
 {
-	size_t len = heading.len - 1;
-	bool is_same = scan->heading.text && len <= scan->heading.len &&
-		       !memcmp(heading.text, scan->heading.text, len);
+	*ARRAY_PUSH(scan->v, scan->nr, scan->alloc) = (struct occurrence){
+		name, xstrdup(scan->function[sign == '+']), unit, sign, role
+	};
+}
 
-	for (enum side side = 0; side < SIDES; side++) {
-		scan->line[side].in_comment = false;
-		scan->function[side] += !is_same;
+static enum role role_of(const char *code, const char *name, size_t len)
+{
+	char *line = xstrfmt("%.*s@%s", (int)(name - code), code, name + len);
+	size_t i = 0;
+
+	while (i < ARRAY_SIZE(roles) && !match_text(roles[i].pattern, line))
+		i++;
+	free(line);
+	return i < ARRAY_SIZE(roles) ? roles[i].role : ROLE_USE;
+}
+
+static void scan_line(struct scan *scan, const struct hunk_line *line)
+{
+	char *code, *function;
+	int nesting;
+
+	scan->in_comment &= line->sign != '@';
+	code = code_of(scan, line->text);
+	/* As git takes it, a function's first line is not indented. */
+	if (isalpha((unsigned char)*code) &&
+	    (function = match_group("(\\w+) *\\(", code))) {
+		if (line->sign != '+')
+			xstrset(&scan->function[0], function);
+		if (line->sign != '-')
+			xstrset(&scan->function[1], function);
+		free(function);
 	}
-	scan->heading = heading;
+	nesting = match_text("^ *# *if", code) -
+		  match_text("^ *# *endif", code);
+	for (const char *at = code; line->unit != NO_UNIT && *at;) {
+		size_t len = text_identifier_length(at);
+
+		nesting += !!strchr("([{", *at) - !!strchr(")]}", *at);
+		if (len && !isdigit((unsigned char)*at))
+			add_occurrence(scan, xstrndup(at, len), line->unit,
+				       line->sign, role_of(code, at, len));
+		at += len ? len : 1;
+	}
+	if (line->unit != NO_UNIT)
+		scan->nesting[line->unit] += line->sign == '+' ? nesting :
+								 -nesting;
+	free(code);
 }
 
 /* A new file defines its name, as in '#include "name.h"' or "import name". */
 static void scan_file_name(struct scan *scan, struct span path, size_t unit,
-			   enum side side)
+			   char sign)
 {
-	char *copy = xstrndup(path.text, path.len);
-	const char *name = path_basename(copy);
+	const char *name =
+		path_basename(tempfmt("%.*s", (int)path.len, path.text));
 
-	add_occurrence(scan, (struct span){ name, strcspn(name, ".") },
-		       (struct occurrence){ .unit = unit,
-					    .side = side,
-					    .role = NAME_GLOBAL,
-					    .is_file = true });
-	free(copy);
-}
-
-static void scan_file(struct scan *scan, const struct hunks *hunks,
-		      const struct hunk_file *file)
-{
-	scan->heading.text = NULL;
-	if (file->deleted || file->renamed)
-		scan_file_name(scan, file->from, file->unit, SIDE_OLD);
-	if (file->created || file->renamed)
-		scan_file_name(scan, file->to, file->unit, SIDE_NEW);
-	for (size_t i = file->first_line; i < file->end_line; i++) {
-		const struct hunk_line *line = &hunks->line[i];
-
-		if (line->sign == '@')
-			scan_heading(scan, line->text);
-		if (line->sign == ' ' || line->sign == '-')
-			scan_line(scan, line, SIDE_OLD);
-		if (line->sign == ' ' || line->sign == '+')
-			scan_line(scan, line, SIDE_NEW);
-	}
+	add_occurrence(scan, xstrndup(name, strcspn(name, ".")), unit, sign,
+		       ROLE_GLOBAL);
 }
 
 static void link_both_ways(struct scan *scan, size_t one, size_t other)
@@ -166,99 +163,104 @@ static void link_both_ways(struct scan *scan, size_t one, size_t other)
 	unit_graph_add_need(scan->graph, other, one);
 }
 
-static void link_brackets(struct scan *scan, const struct hunk_file *file)
+/* Tie the units from one that opens a bracket to the one that closes it. */
+static void scan_file(struct scan *scan, const struct hunks *hunks,
+		      const struct hunk_file *file)
 {
-	size_t *open = xcalloc(file->end_unit - file->first_unit,
-			       sizeof(*open));
-	size_t nr = 0;
+	size_t opener = file->first_unit;
+	int depth = 0;
 
+	if (file->deleted || file->renamed)
+		scan_file_name(scan, file->from, file->unit, '-');
+	if (file->created || file->renamed)
+		scan_file_name(scan, file->to, file->unit, '+');
+	for (size_t i = file->first_line; i < file->end_line; i++)
+		scan_line(scan, &hunks->line[i]);
 	for (size_t unit = file->first_unit; unit < file->end_unit; unit++) {
-		int *own = &scan->nesting[unit];
-
-		while (*own && nr &&
-		       (*own > 0) != (scan->nesting[open[nr - 1]] > 0)) {
-			int *other = &scan->nesting[open[nr - 1]];
-			int closed = abs(*own) < abs(*other) ? *own : -*other;
-
-			link_both_ways(scan, unit, open[nr - 1]);
-			*own -= closed;
-			*other += closed;
-			nr -= !*other;
-		}
-		if (*own)
-			open[nr++] = unit;
-	}
-	free(open);
-}
-
-/* A member is seen from afar, but is only told apart if it is new, or gone. */
-static void find_shared_definitions(struct scan *scan)
-{
-	for (size_t i = scan->nr; i--;) {
-		const struct occurrence *at = &scan->v[i];
-		struct name_side *sides = scan->name[at->name].side;
-
-		sides[at->side].latest = 0;
-		if (at->role > NAME_LOCAL ||
-		    (at->role == NAME_LOCAL && !sides[!at->side].occurs &&
-		     !sides[at->side].shared))
-			sides[at->side].shared = i + 1;
+		if (!depth)
+			opener = unit;
+		else if (scan->nesting[unit])
+			link_both_ways(scan, opener, unit);
+		depth += scan->nesting[unit];
 	}
 }
 
-/* The definition that an occurrence refers to, or NULL. */
-static const struct occurrence *find_definition(const struct scan *scan,
-						const struct occurrence *use)
+/*
+ * A scope is a function's name, a unit's number, "." for members, or "" for the
+ * program. Every name that occurs at all is in "*".
+ */
+static const char *key_of(char sign, const char *scope, const char *name)
 {
-	const struct name_side *side = &scan->name[use->name].side[use->side];
-	const struct occurrence *local = side->latest ?
-						 &scan->v[side->latest - 1] :
-						 NULL;
-	const struct occurrence *shared = side->shared ?
-						  &scan->v[side->shared - 1] :
-						  NULL;
+	return tempfmt("%c%s %s", sign, scope, name);
+}
 
-	if (use->role == NAME_QUOTED)
-		return shared && shared->is_file ? shared : NULL;
-	if (use->role == NAME_MEMBER)
-		return shared;
-	if (local && local->function == use->function)
-		return local;
-	return shared && shared->role > NAME_LOCAL ? shared : NULL;
+static void define(struct scan *scan, const struct occurrence *at,
+		   const char *scope)
+{
+	scan->definition[strset_add(&scan->defined,
+				    key_of(at->sign, scope, at->name))] =
+		(size_t)(at - scan->v);
+}
+
+static const struct occurrence *look_up(const struct scan *scan, char sign,
+					const char *scope, const char *name)
+{
+	size_t number = strset_find(&scan->defined, key_of(sign, scope, name));
+
+	return number == STRSET_ABSENT ? NULL :
+					 &scan->v[scan->definition[number]];
+}
+
+/* Returns false if the name has no definition in that scope. */
+static bool link_name(struct scan *scan, const struct occurrence *use,
+		      const char *scope)
+{
+	const struct occurrence *own = look_up(scan, use->sign, scope,
+					       use->name);
+	char opposite = use->sign == '+' ? '-' : '+';
+	const struct occurrence *other = look_up(scan, opposite, scope,
+						 use->name);
+
+	/* A hunk that removes a variable and defines it again keeps it. */
+	if (!own ||
+	    (own->role != ROLE_FUNCTION &&
+	     look_up(scan, opposite, tempfmt("%zu", own->unit), use->name)))
+		return own;
+	/* Members of one name are only told apart if it is new, or gone. */
+	if (*scope == '.' && look_up(scan, opposite, "*", use->name))
+		return true;
+	/* A definition that moves must be neither doubled nor lost. */
+	if (other)
+		link_both_ways(scan, own->unit, other->unit);
+	/* A declaration and its definition need each other. */
+	if (use->sign == '+' || use->role > ROLE_LOCAL)
+		unit_graph_add_need(scan->graph, use->unit, own->unit);
+	if (use->sign == '-' || use->role > ROLE_LOCAL)
+		unit_graph_add_need(scan->graph, own->unit, use->unit);
+	return true;
 }
 
 static void link_names(struct scan *scan)
 {
-	for (size_t i = 0; i < scan->nr; i++) {
-		const struct occurrence *use = &scan->v[i], *definition;
+	scan->definition = xcalloc(4 * scan->nr, sizeof(*scan->definition));
+	/* Backwards, so that the first of each name stays. */
+	for (size_t i = scan->nr; i--;) {
+		const struct occurrence *at = &scan->v[i];
 
-		if (use->role == NAME_LOCAL)
-			scan->name[use->name].side[use->side].latest = i + 1;
-		definition = find_definition(scan, use);
-		if (!definition)
+		define(scan, at, "*");
+		if (at->role < ROLE_LOCAL)
 			continue;
-		/* A declaration and its definition need each other. */
-		if (use->side == SIDE_NEW || use->role > NAME_LOCAL)
-			unit_graph_add_need(scan->graph, use->unit,
-					    definition->unit);
-		if (use->side == SIDE_OLD || use->role > NAME_LOCAL)
-			unit_graph_add_need(scan->graph, definition->unit,
-					    use->unit);
+		define(scan, at, tempfmt("%zu", at->unit));
+		define(scan, at, at->role == ROLE_LOCAL ? "." : "");
 	}
-}
+	for (size_t i = 0; i < scan->nr; i++) {
+		const struct occurrence *use = &scan->v[i];
 
-/* A definition that moves must be neither doubled nor lost. */
-static void link_moves(struct scan *scan)
-{
-	for (size_t i = 0; i < scan->name_nr; i++) {
-		const struct name_side *sides = scan->name[i].side;
-		size_t old, new;
-
-		if (!sides[SIDE_OLD].shared || !sides[SIDE_NEW].shared)
-			continue;
-		old = scan->v[sides[SIDE_OLD].shared - 1].unit;
-		new = scan->v[sides[SIDE_NEW].shared - 1].unit;
-		link_both_ways(scan, old, new);
+		if (use->role == ROLE_LOCAL)
+			define(scan, use, use->function);
+		if (!link_name(scan, use,
+			       use->role == ROLE_MEMBER ? "." : use->function))
+			link_name(scan, use, "");
 	}
 }
 
@@ -276,29 +278,29 @@ void hunk_graph_init(struct unit_graph *graph, const struct hunks *hunks)
 	unit_graph_init(graph, hunks->nr);
 	scan.nesting = xcalloc(hunks->nr, sizeof(*scan.nesting));
 	for (size_t i = 0; i < hunks->file_nr; i++) {
-		char *path = hunks_path(hunks, i);
+		const struct hunk_file *file = &hunks->file[i];
 
-		if (is_source(path) &&
-		    hunks->file[i].all.len <= LONGEST_SOURCE) {
-			scan_file(&scan, hunks, &hunks->file[i]);
-			link_brackets(&scan, &hunks->file[i]);
-		}
-		free(path);
+		xstrset(&scan.function[0], "?");
+		xstrset(&scan.function[1], "?");
+		if (is_source(file->path) && file->all.len <= LONGEST_SOURCE)
+			scan_file(&scan, hunks, file);
 	}
-	find_shared_definitions(&scan);
 	link_names(&scan);
-	link_moves(&scan);
-	for (enum side side = 0; side < SIDES; side++)
-		source_line_release(&scan.line[side]);
-	strset_release(&scan.names);
+	for (size_t i = 0; i < scan.nr; i++) {
+		free(scan.v[i].name);
+		free(scan.v[i].function);
+	}
+	strset_release(&scan.defined);
+	free(scan.definition);
+	free(scan.function[0]);
+	free(scan.function[1]);
 	free(scan.nesting);
-	free(scan.name);
 	free(scan.v);
 }
 
 struct ranked_file {
 	struct unit_span units;
-	bool is_suspect, is_source;
+	int kind; /* higher for suspects, and then for sources */
 };
 
 static int by_rank(const void *one, const void *other)
@@ -307,10 +309,8 @@ static int by_rank(const void *one, const void *other)
 	size_t a_nr = a->units.to - a->units.from;
 	size_t b_nr = b->units.to - b->units.from;
 
-	if (a->is_suspect != b->is_suspect)
-		return b->is_suspect - a->is_suspect;
-	if (a->is_source != b->is_source)
-		return b->is_source - a->is_source;
+	if (a->kind != b->kind)
+		return b->kind - a->kind;
 	if (a_nr != b_nr)
 		return a_nr > b_nr ? -1 : 1;
 	return (a->units.from > b->units.from) -
@@ -325,20 +325,18 @@ void hunk_graph_rank_files(struct unit_graph *graph, const struct hunks *hunks,
 	graph->file_nr = graph->suspect_nr = 0;
 	for (size_t i = 0; i < hunks->file_nr; i++) {
 		const struct hunk_file *file = &hunks->file[i];
-		char *path = hunks_path(hunks, i);
+		bool is_suspect = strvec_contains(suspects, file->path);
 
-		if (file->first_unit < file->end_unit)
-			ranked[graph->file_nr++] = (struct ranked_file){
-				{ file->first_unit, file->end_unit },
-				strvec_contains(suspects, path),
-				is_source(path),
-			};
-		free(path);
+		if (file->first_unit == file->end_unit)
+			continue;
+		ranked[graph->file_nr++] = (struct ranked_file){
+			{ file->first_unit, file->end_unit },
+			2 * is_suspect + is_source(file->path),
+		};
+		graph->suspect_nr += is_suspect;
 	}
 	qsort(ranked, graph->file_nr, sizeof(*ranked), by_rank);
-	for (size_t i = 0; i < graph->file_nr; i++) {
+	for (size_t i = 0; i < graph->file_nr; i++)
 		graph->file[i] = ranked[i].units;
-		graph->suspect_nr += ranked[i].is_suspect;
-	}
 	free(ranked);
 }

@@ -3,7 +3,7 @@
 
 #include "base/strvec.h"
 #include "explain/hunks.h"
-#include "reduce/unit-graph.h"
+#include "reduce/subset.h"
 
 /*
  * Initialize `graph` with the hunks that seem to need each other to build:

@@ -1,77 +1,43 @@
 /* Write some of the units as a patch. */
 
 #include "base/compat.h"
-#include "base/strset.h"
 #include "explain/hunks.h"
 
 #define CONTEXT_LINES ((size_t)3)
-
-/* The paths that the chosen units create, and their parent directories. */
-struct new_paths {
-	struct strset files, dirs;
-};
 
 static bool is_chosen(const bool *chosen, size_t unit)
 {
 	return unit != NO_UNIT && chosen[unit];
 }
 
-static bool cut_to_dir(char *path)
+static bool is_below(struct span path, struct span dir)
 {
-	char *slash = strrchr(path, '/');
-
-	if (slash)
-		*slash = '\0';
-	return slash != NULL;
+	return path.len > dir.len && path.text[dir.len] == '/' &&
+	       !memcmp(path.text, dir.text, dir.len);
 }
 
-static void add_new_path(struct new_paths *new_paths, struct span name)
+/* A rename that makes room creates a new path too. */
+static void make_room(const struct hunks *hunks, const struct hunk_file *new,
+		      bool *chosen)
 {
-	char *path = xstrndup(name.text, name.len);
+	if (!(new->created || new->renamed) || !chosen[new->unit])
+		return;
+	for (size_t i = 0; i < hunks->file_nr; i++) {
+		const struct hunk_file *old = &hunks->file[i];
 
-	strset_add(&new_paths->files, path);
-	while (cut_to_dir(path))
-		strset_add(&new_paths->dirs, path);
-	free(path);
-}
-
-static bool is_in_the_way(const struct new_paths *new_paths, struct span name)
-{
-	char *path = xstrndup(name.text, name.len);
-	bool found = strset_contains(&new_paths->dirs, path);
-
-	while (!found && cut_to_dir(path))
-		found = strset_contains(&new_paths->files, path);
-	free(path);
-	return found;
+		if ((old->deleted || old->renamed) && !chosen[old->unit] &&
+		    (is_below(old->from, new->to) ||
+		     is_below(new->to, old->from))) {
+			chosen[old->unit] = true;
+			make_room(hunks, old, chosen);
+		}
+	}
 }
 
 void hunks_complete(const struct hunks *hunks, bool *chosen)
 {
-	struct new_paths new_paths = { STRSET_INIT, STRSET_INIT };
-	bool more = true;
-
-	/* A rename that makes room creates a new path too, so repeat. */
-	while (more) {
-		more = false;
-		for (size_t i = 0; i < hunks->file_nr; i++) {
-			const struct hunk_file *file = &hunks->file[i];
-
-			if ((file->created || file->renamed) &&
-			    chosen[file->unit])
-				add_new_path(&new_paths, file->to);
-		}
-		for (size_t i = 0; i < hunks->file_nr; i++) {
-			const struct hunk_file *file = &hunks->file[i];
-
-			if ((file->deleted || file->renamed) &&
-			    !chosen[file->unit] &&
-			    is_in_the_way(&new_paths, file->from))
-				more = chosen[file->unit] = true;
-		}
-	}
-	strset_release(&new_paths.files);
-	strset_release(&new_paths.dirs);
+	for (size_t i = 0; i < hunks->file_nr; i++)
+		make_room(hunks, &hunks->file[i], chosen);
 }
 
 static void add_span(struct strbuf *out, struct span span)
@@ -191,7 +157,7 @@ static size_t find_end(const struct subset_lines *lines, size_t at)
 	for (; at < lines->nr && lines->line[at].sign != '@' &&
 	       gap <= 2 * CONTEXT_LINES;
 	     at++)
-		gap = hunk_line_is_change(&lines->line[at]) ? 0 : gap + 1;
+		gap = lines->line[at].sign != ' ' ? 0 : gap + 1;
 	return gap > CONTEXT_LINES ? at - (gap - CONTEXT_LINES) : at;
 }
 
@@ -200,7 +166,7 @@ static void add_hunks(struct strbuf *out, struct subset_lines *lines)
 	for (size_t at = 0; at < lines->nr;) {
 		size_t first = at;
 
-		if (!hunk_line_is_change(&lines->line[at])) {
+		if (strchr(" @", lines->line[at].sign)) {
 			at++;
 			continue;
 		}

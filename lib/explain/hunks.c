@@ -103,14 +103,6 @@ static bool read_range(struct span *span, size_t *start, size_t *count)
 	       (!skip(span, ",") || read_number(span, count));
 }
 
-static void push_line(struct hunks *hunks, char sign, struct span text,
-		      size_t old)
-{
-	const struct hunk_line line = { sign, text, old, NO_UNIT };
-
-	*ARRAY_PUSH(hunks->line, hunks->line_nr, hunks->line_alloc) = line;
-}
-
 /* `*passed` counts the old lines up to the end of the file's latest hunk. */
 static int read_hunk(struct hunks *hunks, struct span *rest, size_t *passed)
 {
@@ -122,7 +114,8 @@ static int read_hunk(struct hunks *hunks, struct span *rest, size_t *passed)
 	    !skip(&line, " @@") || (old_left && !old--) || old < *passed)
 		return -1;
 	skip(&line, " ");
-	push_line(hunks, '@', line, old);
+	*ARRAY_PUSH(hunks->line, hunks->line_nr, hunks->line_alloc) =
+		(struct hunk_line){ '@', line, old, NO_UNIT };
 	while (old_left || new_left) {
 		char sign = rest->len ? *rest->text : '\0';
 
@@ -134,7 +127,8 @@ static int read_hunk(struct hunks *hunks, struct span *rest, size_t *passed)
 			return -1;
 		if (starts(*rest, "\\"))
 			line.len += take_line(rest).len;
-		push_line(hunks, sign, line, old);
+		*ARRAY_PUSH(hunks->line, hunks->line_nr, hunks->line_alloc) =
+			(struct hunk_line){ sign, line, old, NO_UNIT };
 		old += sign != '+';
 	}
 	*passed = old;
@@ -165,10 +159,10 @@ static void pair_lines(struct hunks *hunks, struct hunk_line *run, size_t pairs)
 	free(copy);
 }
 
+/* Give each run of changed lines its unit, or that of the `whole` file. */
 static void number_runs(struct hunks *hunks, const struct hunk_file *file)
 {
-	char *path = xstrndup(file->to.text, file->to.len);
-	bool by_line = pins_has_one_a_line(path);
+	bool by_line = !file->whole && pins_has_one_a_line(file->path);
 
 	for (size_t i = file->first_line; i < file->end_line;) {
 		struct hunk_line *run = &hunks->line[i];
@@ -181,11 +175,11 @@ static void number_runs(struct hunks *hunks, const struct hunk_file *file)
 			pair_lines(hunks, run, removed);
 		} else if (removed + added) {
 			for (size_t j = 0; j < removed + added; j++)
-				run[j].unit = hunks->nr;
-			hunks->nr++;
+				run[j].unit = file->whole ? file->unit :
+							    hunks->nr;
+			hunks->nr += !file->whole;
 		}
 	}
-	free(path);
 }
 
 /* Git shows a file that becomes a link as deleted, and then as new. */
@@ -197,13 +191,28 @@ static bool changes_type(const struct hunk_file *first,
 	       !memcmp(first->from.text, second->to.text, second->to.len);
 }
 
-static void number_whole(struct hunks *hunks, const struct hunk_file *file,
-			 size_t unit)
+/* Undo git's escapes. The caller frees the path. */
+static char *unescape(struct span name)
 {
-	for (size_t i = file->first_line; i < file->end_line; i++) {
-		if (hunk_line_is_change(&hunks->line[i]))
-			hunks->line[i].unit = unit;
+	static const char letters[] = "abtnvfr", bytes[] = "\a\b\t\n\v\f\r";
+	struct strbuf path = STRBUF_INIT;
+
+	for (const char *at = name.text; at < name.text + name.len; at++) {
+		const char *letter;
+
+		if (*at != '\\') {
+			strbuf_addch(&path, *at);
+		} else if (strspn(++at, "01234567") >= 3) {
+			strbuf_addch(&path,
+				     (int)strtol(tempfmt("%.3s", at), NULL, 8));
+			at += 2;
+		} else {
+			letter = strchr(letters, *at);
+			strbuf_addch(&path,
+				     letter ? bytes[letter - letters] : *at);
+		}
 	}
+	return strbuf_detach(&path);
 }
 
 static void add_file(struct hunks *hunks, struct hunk_file *file)
@@ -215,17 +224,16 @@ static void add_file(struct hunks *hunks, struct hunk_file *file)
 	if (last && changes_type(last, file)) {
 		last->all.len += file->all.len;
 		last->deleted = false;
-		number_whole(hunks, file, last->unit);
+		last->end_line = file->end_line;
+		number_runs(hunks, last);
 		return;
 	}
+	file->path = unescape(file->to);
 	file->first_unit = hunks->nr;
 	file->unit = file->whole || file->renamed ? hunks->nr++ : NO_UNIT;
 	file->mode_unit = !file->whole && file->modes.len ? hunks->nr++ :
 							    NO_UNIT;
-	if (file->whole)
-		number_whole(hunks, file, file->unit);
-	else
-		number_runs(hunks, file);
+	number_runs(hunks, file);
 	file->end_unit = hunks->nr;
 	*ARRAY_PUSH(hunks->file, hunks->file_nr, hunks->file_alloc) = *file;
 }
@@ -268,37 +276,9 @@ int hunks_parse(struct hunks *hunks, const char *text, size_t len,
 
 void hunks_release(struct hunks *hunks)
 {
+	for (size_t i = 0; i < hunks->file_nr; i++)
+		free(hunks->file[i].path);
 	free(hunks->file);
 	free(hunks->line);
 	memset(hunks, 0, sizeof(*hunks));
-}
-
-/* Append the byte that an escape of git's stands for, and return its length. */
-static size_t add_unescaped(struct strbuf *out, const char *escape)
-{
-	static const char letters[] = "abtnvfr", bytes[] = "\a\b\t\n\v\f\r";
-	const char *letter = escape[1] ? strchr(letters, escape[1]) : NULL;
-
-	if (strspn(escape + 1, "01234567") >= 3) {
-		strbuf_addch(out, (escape[1] - '0') * 64 +
-					  (escape[2] - '0') * 8 + escape[3] -
-					  '0');
-		return 4;
-	}
-	strbuf_addch(out, letter ? bytes[letter - letters] : escape[1]);
-	return 2;
-}
-
-char *hunks_path(const struct hunks *hunks, size_t file)
-{
-	const struct span name = hunks->file[file].to;
-	struct strbuf path = STRBUF_INIT;
-
-	for (size_t at = 0; at < name.len;) {
-		if (name.text[at] == '\\')
-			at += add_unescaped(&path, name.text + at);
-		else
-			strbuf_addch(&path, name.text[at++]);
-	}
-	return strbuf_detach(&path);
 }

@@ -10,7 +10,7 @@
 struct hunks {
 	size_t nr; /* of units */
 
-	/* Private. They point into the text that was parsed. */
+	/* They point into the text that was parsed. */
 	struct hunk_file *file;
 	size_t file_nr, file_alloc;
 	struct hunk_line *line;
@@ -43,11 +43,6 @@ void hunks_complete(const struct hunks *hunks, bool *chosen);
 void hunks_write(const struct hunks *hunks, const bool *chosen,
 		 struct strbuf *out);
 
-/* The path that a file has after the patch. The caller frees it. */
-char *hunks_path(const struct hunks *hunks, size_t file);
-
-/* The rest is private to the files hunk*.c and their tests. */
-
 #define NO_UNIT SIZE_MAX
 
 struct span {
@@ -62,12 +57,8 @@ struct hunk_line {
 	size_t unit;
 };
 
-static inline bool hunk_line_is_change(const struct hunk_line *line)
-{
-	return line->sign == '-' || line->sign == '+';
-}
-
 struct hunk_file {
+	char *path; /* after the patch */
 	struct span all;
 	struct span from, to; /* in git's escapes, without quotes or prefix */
 	struct span modes; /* the lines that change it */

@@ -1,211 +1,201 @@
 #include "base/compat.h"
-#include "base/file.h"
 #include "base/strset.h"
 #include "base/text.h"
-#include "explain/pins-internal.h"
+#include "explain/pins.h"
+#include "regex/match.h"
 
-#include <fnmatch.h>
+/* A variable that is set to itself twice would double a command each time. */
+#define LONGEST_COMMAND 4096
 
-/* A pattern is for the file's name, or with a slash for the end of its path. */
-static const struct format {
-	const char *pattern;
-	void (*read_text)(struct pins *pins, const char *text);
-	const struct pin_layout *layout; /* if there is no `read_text` */
-	bool one_a_line;
-} formats[] = {
-	{ "CMakeLists.txt", pins_read_cmake },
-	{ "*.cmake", pins_read_cmake },
-	{ "conanfile.txt", pins_read_conanfile, NULL, true },
-	{ "conanfile.py", pins_read_conanfile_py, NULL, true },
-	{ "conan.lock", NULL, &pin_layout_conan, true },
-	{ "vcpkg.json", NULL, &pin_layout_vcpkg },
-	{ "vcpkg-configuration.json", NULL, &pin_layout_vcpkg },
-	{ "*.wrap", NULL, &pin_layout_wrap },
-	{ "west*.y*ml", NULL, &pin_layout_west },
-	{ "*/submanifests/*.y*ml", NULL, &pin_layout_west },
-
-	{ "package.json", NULL, &pin_layout_package_json, true },
-	{ "package-lock.json", NULL, &pin_layout_npm },
-	{ "npm-shrinkwrap.json", NULL, &pin_layout_npm },
-	{ "yarn.lock", NULL, &pin_layout_yarn },
-	{ "pnpm-lock.yaml", NULL, &pin_layout_pnpm },
-	{ "bun.lock", NULL, &pin_layout_bun },
-
-	{ "*requirements*.txt", pins_read_pip, NULL, true },
-	{ "*requirements*.in", pins_read_pip, NULL, true },
-	{ "*constraints*.txt", pins_read_pip, NULL, true },
-	{ "*/requirements/*.txt", pins_read_pip, NULL, true },
-	{ "*/requirements/*.in", pins_read_pip, NULL, true },
-	{ "Pipfile.lock", NULL, &pin_layout_pipenv },
-	{ "poetry.lock", NULL, &pin_layout_toml },
-	{ "uv.lock", NULL, &pin_layout_toml },
-	{ "pdm.lock", NULL, &pin_layout_toml },
-	{ "pylock*.toml", NULL, &pin_layout_toml },
-
-	{ "Cargo.lock", NULL, &pin_layout_toml },
-	{ "go.mod", pins_read_go, NULL, true },
-	{ "Gemfile.lock", pins_read_bundler, NULL, true },
-	{ "gems.locked", pins_read_bundler, NULL, true },
-	{ "flake.lock", NULL, &pin_layout_flake },
-	{ "composer.lock", NULL, &pin_layout_composer },
-	{ "Package.resolved", NULL, &pin_layout_swift },
-	{ "pubspec.lock", NULL, &pin_layout_pub },
-	{ "packages.lock.json", NULL, &pin_layout_nuget },
-	{ "mix.lock", NULL, &pin_layout_mix, true },
-	{ "*gradle.lockfile", pins_read_gradle, NULL, true },
-	{ "*.versions.toml", NULL, &pin_layout_gradle_catalog, true },
-};
-
-static const struct format *find_format(const char *path)
+static char *extract_first(const char *const *patterns, const char *text)
 {
-	const struct format *format = NULL;
-	char *rooted = xstrfmt("/%s", path);
+	char *value = NULL;
 
-	for (size_t i = 0; !format && i < ARRAY_SIZE(formats); i++) {
-		const char *pattern = formats[i].pattern;
+	for (size_t i = 0; !value && i < MOST_CHOICES; i++)
+		value = match_group(patterns[i], text);
+	return value;
+}
 
-		if (!fnmatch(pattern,
-			     strchr(pattern, '/') ? rooted :
-						    path_basename(path),
-			     0))
-			format = &formats[i];
+/* Put the value of each set() into the commands after it, and blank it out. */
+static void expand_variables(struct strvec *commands)
+{
+	for (size_t i = commands->nr; i--;) {
+		char *set = commands->v[i];
+		char *name = match_group("^(set|SET) *\\( *(\\w+)", set);
+		char *value = match_group("\\( *\\w+[ \r]+'?([^ \r']+)", set);
+
+		for (size_t j = i + 1; name && value && j < commands->nr; j++) {
+			if (strlen(commands->v[j]) < LONGEST_COMMAND)
+				text_replace(&commands->v[j],
+					     tempfmt("${%s}", name), value);
+		}
+		if (name)
+			*set = '\0';
+		free(name);
+		free(value);
 	}
+}
+
+/* Bundler gives the commit of several entries once, in their `head`. */
+static void read_entry(struct pins *pins, const struct pin_format *format,
+		       const char *path, const char *head, const char *entry)
+{
+	char *name = extract_first(format->name, entry);
+	char *version = extract_first(format->version, entry);
+	char *commit = extract_first(format->commit, entry);
+
+	name = name ? name : match_group(format->name_in_path, path);
+	commit = commit ? commit : extract_first(format->commit, head);
+	if (name && (version || commit) && !match_text(format->unless, entry)) {
+		strvec_push(&pins->names, name);
+		if (version && commit && !strchr(version, '#'))
+			strvec_pushf(&pins->versions, "%s#%s", version, commit);
+		else
+			strvec_push(&pins->versions,
+				    version ? version : commit);
+	}
+	free(name);
+	free(version);
+	free(commit);
+}
+
+static void read_section(struct pins *pins, const struct pin_format *format,
+			 const char *path, const char *section)
+{
+	struct strvec parts = STRVEC_INIT;
+
+	if (format->start)
+		match_all(format->start, section, true, &parts);
+	else
+		read_entry(pins, format, path, "", section);
+	for (size_t i = 1; i < parts.nr; i++)
+		read_entry(pins, format, path, format->within ? parts.v[0] : "",
+			   parts.v[i]);
+	strvec_release(&parts);
+}
+
+/* The text as struct pin_format says that patterns see it; to be freed. */
+static char *simplify(const char *text)
+{
+	struct strbuf out = STRBUF_INIT;
+
+	strbuf_addch(&out, '\r');
+	if (after_prefix(text, "\xef\xbb\xbf"))
+		text += 3;
+	for (; *text; text++) {
+		if ((*text == '#' || after_prefix(text, "//")) &&
+		    strchr(" \r", out.buf[out.len - 1]))
+			text += strcspn(text, "\n") - 1;
+		else if (*text != '\r')
+			strbuf_addch(&out, *text == '\n' ? '\r' :
+					   *text == '\t' ? ' ' :
+					   *text == '"'	 ? '\'' :
+							   *text);
+	}
+	return strbuf_detach(&out);
+}
+
+/* The first row for `path`, or the zeroed one. */
+static const struct pin_format *find_format(const char *path)
+{
+	const struct pin_format *format = pin_formats;
+	char *rooted = xstrfmt("/%s", strchr(path, '\n') ? "" : path);
+
+	while (format->files &&
+	       !match_text(tempfmt("/(%s)$", format->files), rooted))
+		format++;
 	free(rooted);
 	return format;
 }
 
 bool pins_can_read(const char *path)
 {
-	return find_format(path) != NULL;
+	return find_format(path)->files;
 }
 
 bool pins_has_one_a_line(const char *path)
 {
-	const struct format *format = find_format(path);
-
-	return format && format->one_a_line;
+	return find_format(path)->one_a_line;
 }
 
 void pins_read(struct pins *pins, const char *path, const char *text)
 {
-	const struct format *format = find_format(path);
-	const char *after_bom = after_prefix(text, "\xef\xbb\xbf");
+	const struct pin_format *first = find_format(path);
+	char *simple = simplify(text);
 
-	if (after_bom)
-		text = after_bom;
-	if (format && format->read_text)
-		format->read_text(pins, text);
-	else if (format)
-		pins_read_layout(pins, format->layout, path, text);
+	for (const struct pin_format *format = first;
+	     format->files && !strcmp(format->files, first->files); format++) {
+		struct strvec sections = STRVEC_INIT;
+
+		if (format->within)
+			match_all(format->within, simple, false, &sections);
+		else
+			strvec_push(&sections, simple);
+		if (format->has_variables)
+			expand_variables(&sections);
+		for (size_t i = 0; i < sections.nr; i++)
+			read_section(pins, format, path, sections.v[i]);
+		strvec_release(&sections);
+	}
+	free(simple);
+}
+
+void pins_release(struct pins *pins)
+{
+	strvec_release(&pins->names);
+	strvec_release(&pins->versions);
 }
 
 static size_t number_pin(struct strset *set, const struct pins *pins, size_t i)
 {
-	char *key = xstrfmt("%s\n%s", pins->names.v[i], pins->versions.v[i]);
-	size_t number = strset_add(set, key);
-
-	free(key);
-	return number;
+	return strset_add(
+		set, tempfmt("%s\n%s", pins->names.v[i], pins->versions.v[i]));
 }
 
-/* A package may be there several times, in one version or in several. */
-static void subtract(const struct pins *all, const struct pins *less,
-		     struct pins *rest)
+/*
+ * Flag the pins of `all` that `less` lacks, each only once. A package may be
+ * there several times, in one version or in several.
+ */
+static bool *subtract(const struct pins *all, const struct pins *less)
 {
-	size_t *count = xcalloc(all->names.nr + less->names.nr + 1,
-				sizeof(*count));
+	long *count = xcalloc(all->names.nr + less->names.nr, sizeof(*count));
+	bool *left = xcalloc(all->names.nr, sizeof(*left));
 	struct strset set = STRSET_INIT;
 
 	for (size_t i = 0; i < less->names.nr; i++)
 		count[number_pin(&set, less, i)]++;
-	for (size_t i = 0; i < all->names.nr; i++) {
-		size_t *left = &count[number_pin(&set, all, i)];
-
-		if (*left)
-			--*left;
-		else
-			pins_add(rest, all->names.v[i], all->versions.v[i]);
-	}
+	for (size_t i = 0; i < all->names.nr; i++)
+		left[i] = !count[number_pin(&set, all, i)]--;
 	strset_release(&set);
 	free(count);
+	return left;
 }
 
-static void add_bump(struct bumps *bumps, struct strset *seen, const char *name,
-		     const char *old, const char *new)
+struct bump *pins_compare(const struct pins *old, const struct pins *new)
 {
-	char *key = xstrfmt("%s\n%s\n%s", name, old ? old : "", new ? new : "");
+	struct bump *bump = xcalloc(old->names.nr + new->names.nr + 1,
+				    sizeof(*bump));
+	bool *removed = subtract(old, new), *added = subtract(new, old);
+	size_t nr = 0;
 
-	if (!strset_contains(seen, key)) {
-		struct bump *bump = ARRAY_PUSH(bumps->v, bumps->nr,
-					       bumps->alloc);
-
-		bump->name = xstrdup(name);
-		bump->old = xstrdup_or_null(old);
-		bump->new = xstrdup_or_null(new);
-		strset_add(seen, key);
+	for (size_t i = 0; i < old->names.nr; i++) {
+		if (removed[i])
+			bump[nr++] = (struct bump){ old->names.v[i],
+						    old->versions.v[i], NULL };
 	}
-	free(key);
-}
+	/* Pair each added version with the next removed one of its package. */
+	for (size_t i = 0; i < new->names.nr; i++) {
+		struct bump *at = bump;
 
-/* Pair each removed version with the next added one of the same package. */
-static void pair_up(const struct pins *removed, const struct pins *added,
-		    struct bumps *bumps)
-{
-	size_t nr = added->names.nr;
-	struct strset names = STRSET_INIT, seen = STRSET_INIT;
-	size_t *first = xcalloc(nr, sizeof(*first)); /* by name; from 1, or 0 */
-	size_t *next = xcalloc(nr, sizeof(*next));
-	bool *paired = xcalloc(nr, sizeof(*paired));
-
-	for (size_t i = nr; i--;) {
-		size_t name = strset_add(&names, added->names.v[i]);
-
-		next[i] = first[name];
-		first[name] = i + 1;
+		if (!added[i])
+			continue;
+		while (at->name &&
+		       (at->new || strcmp(at->name, new->names.v[i])))
+			at++;
+		at->name = new->names.v[i];
+		at->new = new->versions.v[i];
 	}
-	for (size_t i = 0; i < removed->names.nr; i++) {
-		size_t name = strset_find(&names, removed->names.v[i]);
-		size_t new = name == STRSET_ABSENT ? 0 : first[name];
-
-		add_bump(bumps, &seen, removed->names.v[i],
-			 removed->versions.v[i],
-			 new ? added->versions.v[new - 1] : NULL);
-		if (new) {
-			first[name] = next[new - 1];
-			paired[new - 1] = true;
-		}
-	}
-	for (size_t i = 0; i < nr; i++) {
-		if (!paired[i])
-			add_bump(bumps, &seen, added->names.v[i], NULL,
-				 added->versions.v[i]);
-	}
-	strset_release(&names);
-	strset_release(&seen);
-	free(first);
-	free(next);
-	free(paired);
-}
-
-void pins_compare(const struct pins *old, const struct pins *new,
-		  struct bumps *bumps)
-{
-	struct pins removed = { STRVEC_INIT, STRVEC_INIT }, added = removed;
-
-	subtract(old, new, &removed);
-	subtract(new, old, &added);
-	pair_up(&removed, &added, bumps);
-	pins_release(&removed);
-	pins_release(&added);
-}
-
-void bumps_release(struct bumps *bumps)
-{
-	for (size_t i = 0; i < bumps->nr; i++) {
-		free(bumps->v[i].name);
-		free(bumps->v[i].old);
-		free(bumps->v[i].new);
-	}
-	free(bumps->v);
-	memset(bumps, 0, sizeof(*bumps));
+	free(removed);
+	free(added);
+	return bump;
 }

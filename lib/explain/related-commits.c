@@ -17,39 +17,14 @@
 
 #define CANDIDATES_SHOWN 10
 
-void explain_say_commit(struct explain *explain, const char *before,
-			struct repo *repo, const struct oid *commit)
-{
-	strvec_pushf(&explain->result.details, "%s%s", before,
-		     commit_text(repo, commit));
-}
-
 /* Add a sentence to the result, and under it a commit of our repository. */
-static void say_with_commit(struct explain *explain, const char *sentence,
-			    const struct oid *commit)
+static int say_with_commit(struct explain *explain, const char *sentence,
+			   const struct oid *commit)
 {
-	strvec_push(&explain->result.details, sentence);
-	explain_say_commit(explain, "  ", explain->session->repo, commit);
-}
-
-static void announce(struct explain *explain, const char *what)
-{
-	progress_flush(&explain->session->progress);
-	note("%s", what);
-}
-
-static void say_why_not(struct explain *explain, struct repo *repo,
-			const char *what, const struct search_result *result)
-{
-	const struct oid_list *candidates = &result->candidates;
-
-	strvec_pushf(&explain->result.details, "%s is not known:", what);
-	strvec_pushf(&explain->result.details, "  %s", result->reason);
-	for (size_t i = 0; i < candidates->nr && i < CANDIDATES_SHOWN; i++)
-		explain_say_commit(explain, "  ", repo, &candidates->v[i]);
-	if (candidates->nr > CANDIDATES_SHOWN)
-		explain_say_commit(explain, "  and so on, up to ", repo,
-				   &candidates->v[candidates->nr - 1]);
+	explain_say(explain, "%s", sentence);
+	explain_say(explain, "  %s",
+		    commit_text(explain->session->repo, commit));
+	return 0;
 }
 
 int explain_search(struct explain *explain, const struct side_search *side,
@@ -57,14 +32,26 @@ int explain_search(struct explain *explain, const struct side_search *side,
 {
 	struct repo *repo = side->repo ? side->repo : explain->session->repo;
 	struct search_result result = { .outcome = OUTCOME_OPEN };
+	const struct oid_list *candidates = &result.candidates;
 	int ret;
 
 	progress_flush(&explain->session->progress);
 	note("searching for %s", what);
 	ret = side_search_run(&explain->pool, side, &result);
 	*found = result.culprit;
-	if (!ret && result.outcome != OUTCOME_FOUND)
-		say_why_not(explain, repo, what, &result);
+	if (!ret && result.outcome != OUTCOME_FOUND) {
+		explain_say(explain, "%s is not known:", what);
+		explain_say(explain, "  %s", result.reason);
+		for (size_t i = 0; i < candidates->nr; i++) {
+			if (i < CANDIDATES_SHOWN || i + 1 == candidates->nr)
+				explain_say(
+					explain, "  %s%s",
+					i > CANDIDATES_SHOWN ?
+						"and so on, up to " :
+						"",
+					commit_text(repo, &candidates->v[i]));
+		}
+	}
 	search_result_release(&result);
 	return ret;
 }
@@ -89,36 +76,35 @@ static const struct probe_entry *find_probe(
  * Returns a result that is valid until the next probe, or NULL on failure.
  */
 static const struct probe_result *judge(struct explain *explain,
+					const char *what,
 					const struct side_search *side,
 					const struct oid *commit)
 {
+	const struct search_journal *journal = &explain->session->journal;
 	const char *tag = side ? side->tag : "alone";
-	const char *purpose =
-		oid_list_contains(&explain->session->journal.ends.good,
-				  commit) ?
-			"good-end" :
-			"check";
-	const struct probe_entry *entry = find_probe(&explain->session->journal,
-						     tag, commit);
+	const struct probe_entry *entry = find_probe(journal, tag, commit);
+	bool is_end = oid_list_contains(&journal->ends.good, commit);
 
+	progress_flush(&explain->session->progress);
+	note("trying %s", what);
 	while (!entry || entry->discarded) {
 		struct probe_request request = { .modified = false };
-		struct probe_start start = { .commit = *commit,
-					     .purpose = xstrdup(purpose),
-					     .fresh = true,
-					     .tag = xstrdup(tag),
-					     .stands_for = *commit };
-		int ret = event_stop_signal() || time_limit_forbids(
-							 &explain->pool, true) ?
-				  -1 :
-				  0;
+		struct probe_start start = {
+			.commit = *commit,
+			.purpose = xstrdup(is_end ? "good-end" : "check"),
+			.fresh = true,
+			.tag = xstrdup(tag),
+			.stands_for = *commit
+		};
+		bool failed = event_stop_signal() ||
+			      time_limit_forbids(&explain->pool, true) ||
+			      (side && side->prepare(0, &start, &request,
+						     side->data) < 0) ||
+			      pool_start(&explain->pool, 0, &start, &request) <
+				      0;
 
-		if (!ret && side)
-			ret = side->prepare(0, &start, &request, side->data);
-		if (!ret)
-			ret = pool_start(&explain->pool, 0, &start, &request);
 		probe_start_release(&start);
-		if (ret < 0 || pool_wait_verdict(&explain->pool, &entry) < 0)
+		if (failed || pool_wait_verdict(&explain->pool, &entry) < 0)
 			return NULL;
 	}
 	return &entry->result;
@@ -152,13 +138,12 @@ static bool fails_like_culprit(const struct search_journal *journal,
 static void describe_good_end(struct explain *explain, const struct oid *good,
 			      const struct probe_result *result)
 {
-	struct strvec *details = &explain->result.details;
 	const char *trouble = "cannot be tested";
 
 	if (result->verdict == VERDICT_BAD &&
 	    fails_like_culprit(&explain->session->journal, result)) {
-		strvec_pushf(
-			details,
+		explain_say(
+			explain,
 			"the patch needs no earlier commit: it makes the good end %s fail too",
 			oid_short(good));
 		return;
@@ -169,14 +154,13 @@ static void describe_good_end(struct explain *explain, const struct oid *good,
 		trouble = "does not build";
 	else if (!result->step_nr)
 		trouble = "does not apply";
-	strvec_push(details,
+	explain_say(explain,
 		    "whether the patch needs an earlier commit is not known:");
-	strvec_pushf(details, "  it %s on the good end %s", trouble,
-		     oid_short(good));
+	explain_say(explain, "  it %s on the good end %s", trouble,
+		    oid_short(good));
 	if (result->step_nr)
-		strvec_pushf(details, "  %s",
-			     result->message ? result->message :
-					       result->reason);
+		explain_say(explain, "  %s",
+			    result->message ? result->message : result->reason);
 }
 
 static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
@@ -184,23 +168,34 @@ static int prepare_essential(size_t slot UNUSED, struct probe_start *start,
 {
 	struct explain *explain = data;
 
-	return explain_apply_overlay(explain, &explain->essential,
-				     &start->commit, start, request);
+	return explain_apply_overlay(explain, &explain->essential, start,
+				     request);
+}
+
+/* Make a commit that changes the files of `from` into those of `to`. */
+static int make_pick(struct explain *explain, const struct oid *from,
+		     const struct oid *to, const char *subject,
+		     struct oid *pick)
+{
+	struct oid tree;
+
+	if (index_read_tree(&explain->dir, to) < 0 ||
+	    index_write_tree(&explain->dir, &tree) < 0)
+		return -1;
+	return scratch_commit(&explain->dir, &tree, from, NULL, subject, pick);
 }
 
 static int prepare_revert(size_t slot UNUSED, struct probe_start *start,
 			  struct probe_request *request, void *pick)
 {
 	xstrset(&start->purpose, "patch-reverted");
-	request->pick = pick;
-	request->pick_nr = 1;
-	request->judges_picks = true;
+	explain_pick(request, pick);
 	return 0;
 }
 
 int explain_revert(struct explain *explain)
 {
-	struct oid tree, pick;
+	struct oid pick;
 	const struct side_search side = { .prepare = prepare_revert,
 					  .tag = "without the patch",
 					  .data = &pick };
@@ -211,42 +206,38 @@ int explain_revert(struct explain *explain)
 	if (!oid_is_set(&explain->revert_on) || explain->essential.links.nr ||
 	    explain->result.confidence > 0)
 		return 0;
-	if (index_read_tree(&explain->dir, &explain->parent) < 0 ||
-	    index_write_tree(&explain->dir, &tree) < 0 ||
-	    scratch_commit(&explain->dir, &tree, &explain->essential.pick, NULL,
-			   "the patch reverted", &pick) < 0 ||
-	    !(result = judge(explain, &side, &explain->revert_on)))
+	if (make_pick(explain, &explain->essential.pick, &explain->parent,
+		      "the patch reverted", &pick) < 0 ||
+	    !(result = judge(explain, "the bad end without the patch", &side,
+			     &explain->revert_on)))
 		return -1;
 	if (result->verdict == VERDICT_BAD)
 		outcome = "still fails";
 	else if (result->verdict == VERDICT_SKIP)
 		outcome = result->step_nr ? "cannot be tested" : "conflicts";
-	strvec_pushf(&explain->result.details,
-		     "only this patch reverted on the bad end: %s", outcome);
+	explain_say(explain, "only this patch reverted on the bad end: %s",
+		    outcome);
 	return 0;
 }
 
 /* A commit that fails without the hunks has an older bug, and is no partner. */
 static int name_partner(struct explain *explain, const struct oid *found)
 {
-	const struct probe_result *alone;
+	const struct probe_result *alone =
+		judge(explain, "that commit without the patch", NULL, found);
 
-	announce(explain, "trying that commit without the patch");
-	if (!(alone = judge(explain, NULL, found)))
+	if (!alone)
 		return -1;
-	if (alone->verdict == VERDICT_BAD) {
-		say_with_commit(
+	if (alone->verdict == VERDICT_BAD)
+		return say_with_commit(
 			explain,
 			"an older bug has come back; this commit fails even without the patch:",
 			found);
-		return 0;
-	}
 	explain->explanation->partner = *found;
-	say_with_commit(
+	return say_with_commit(
 		explain,
 		"the patch does harm only together with this earlier commit:",
 		found);
-	return 0;
 }
 
 static int find_partner(struct explain *explain)
@@ -261,13 +252,11 @@ static int find_partner(struct explain *explain)
 		.tag = tag,
 		.data = explain,
 	};
-	const struct probe_result *result;
+	const struct probe_result *result =
+		judge(explain, "the patch on the good end", &side, &good->v[0]);
 	struct oid found = { "" };
-	int ret;
+	int ret = result ? 0 : -1;
 
-	announce(explain, "trying the patch on the good end");
-	result = judge(explain, &side, &good->v[0]);
-	ret = result ? 0 : -1;
 	if (result && result->verdict != VERDICT_GOOD)
 		describe_good_end(explain, &good->v[0], result);
 	else if (result)
@@ -290,7 +279,7 @@ struct clash {
 /* Returns 1 with the result, 0 for a conflict, or -1. */
 static int merge_trees(struct explain *explain, struct three_way *merge)
 {
-	char *files = path_join(explain->scratch, "files");
+	char *files = path_join(explain->session->copy_dir, "scratch/files");
 	struct strbuf why = STRBUF_INIT;
 	int ret = index_read_tree(&explain->dir, &merge->ours);
 
@@ -301,23 +290,6 @@ static int merge_trees(struct explain *explain, struct three_way *merge)
 	strbuf_release(&why);
 	free(files);
 	return ret;
-}
-
-/* Have the probe cherry-pick the other side, so that it conflicts and skips. */
-static int pick_conflict(struct explain *explain, const struct three_way *merge,
-			 struct oid *pick, struct probe_request *request)
-{
-	const struct work_tree *dir = &explain->dir;
-	struct oid tree;
-
-	request->pick = pick;
-	request->pick_nr = 1;
-	request->judges_picks = true;
-	if (index_read_tree(dir, &merge->theirs) < 0 ||
-	    index_write_tree(dir, &tree) < 0)
-		return -1;
-	return scratch_commit(dir, &tree, &merge->base, NULL, "the other side",
-			      pick);
 }
 
 static int prepare_merge(size_t slot, struct probe_start *start,
@@ -341,9 +313,12 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 	}
 	if (ret < 0 || (ret = merge_trees(explain, &merge)) < 0)
 		return -1;
-	if (!ret)
-		return pick_conflict(explain, &merge, &clash->conflicting[slot],
-				     request);
+	/* Have the probe pick the other side, so that it conflicts. */
+	if (!ret) {
+		explain_pick(request, &clash->conflicting[slot]);
+		return make_pick(explain, &merge.base, &merge.theirs,
+				 "the other side", &clash->conflicting[slot]);
+	}
 	return scratch_commit(
 		&explain->dir, &merge.result, &merge.ours, &merge.theirs,
 		tempfmt("%s merged with %s", oid_short(&merge.ours),
@@ -373,7 +348,9 @@ static int search_side(struct explain *explain, const struct oid *tip,
 	    (!side.ends.good.nr || oid_list_contains(&side.ends.good, tip) ||
 	     oid_list_contains(&side.ends.good, other)))
 		why = "the parents did not fork from one history, so neither side is searched";
-	else if (ret < 0 || !(result = judge(explain, &side, tip)))
+	else if (ret < 0 ||
+		 !(result = judge(explain, "a merge of the two sides", &side,
+				  tip)))
 		ret = -1;
 	else if (result->verdict == VERDICT_GOOD)
 		why = "git's own merge of the parents passes; an edit in the merge is the cause";
@@ -386,7 +363,7 @@ static int search_side(struct explain *explain, const struct oid *tip,
 			explain, &side,
 			"a commit that clashes with the other side", found);
 	if (why)
-		strvec_pushf(&explain->result.details, "%s", why);
+		explain_say(explain, "%s", why);
 	oid_list_release(&side.ends.good);
 	free(clash.conflicting);
 	free(tag);
@@ -409,10 +386,10 @@ static int find_clash(struct explain *explain, const struct oid *second)
 		return -1;
 	if (!oid_is_set(&theirs))
 		return 0;
-	say_with_commit(explain, "and this one from the second:", &theirs);
 	oid_list_push(&explain->explanation->clash, &ours);
 	oid_list_push(&explain->explanation->clash, &theirs);
-	return 0;
+	return say_with_commit(explain,
+			       "and this one from the second:", &theirs);
 }
 
 int explain_other_commits(struct explain *explain)
@@ -421,11 +398,11 @@ int explain_other_commits(struct explain *explain)
 	const struct oid_list *good = &explain->session->journal.ends.good;
 
 	if (parents->nr == 2) {
-		const struct probe_result *second;
+		const struct probe_result *second =
+			judge(explain, "the merge's second parent", NULL,
+			      &parents->v[1]);
 
-		announce(explain,
-			 "the commit is a merge; trying its second parent");
-		if (!(second = judge(explain, NULL, &parents->v[1])))
+		if (!second)
 			return -1;
 		if (second->verdict == VERDICT_GOOD)
 			return find_clash(explain, &parents->v[1]);

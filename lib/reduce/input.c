@@ -6,7 +6,6 @@
 #include "recipe/typography.h"
 #include "reduce/input.h"
 
-#define PREFIX_BYTES ((size_t)64 << 10)
 #define PATCH_CONTEXT 3
 
 /* `path` may be a pipe, as in "--against=<(git show v1:config)". */
@@ -136,104 +135,19 @@ void reduce_input_release(struct reduce_input *input)
 	pieces_release(&input->good_lines);
 	strbuf_release(&input->text);
 	strbuf_release(&input->good_text);
-	free(input->prefix_hash);
-}
-
-typedef int part_fn(const char *part, size_t len, void *data);
-
-/* Pass the text of `set` to `take` in parts, to avoid copying a large one. */
-static int each_part(const struct reduce_input *input, const struct subset *set,
-		     part_fn *take, void *data)
-{
-	struct strbuf text = STRBUF_INIT;
-	int ret = 0;
-
-	if (input->good_path) {
-		line_changes_apply(&input->changes, set, &text);
-		ret = take(text.buf, text.len, data);
-		strbuf_release(&text);
-		return ret;
-	}
-	for (size_t i = 0, len; !ret && i < set->nr; i++) {
-		const char *part = pieces_at(&input->pieces, set->v[i].from,
-					     set->v[i].to, &len);
-
-		ret = take(part, len, data);
-	}
-	return ret;
-}
-
-static int add_part(const char *part, size_t len, void *out)
-{
-	strbuf_add(out, part, len);
-	return 0;
 }
 
 void reduce_input_add(const struct reduce_input *input,
 		      const struct subset *set, struct strbuf *out)
 {
-	(void)each_part(input, set, add_part, out);
-}
+	if (input->good_path)
+		line_changes_apply(&input->changes, set, out);
+	for (size_t i = 0, len; !input->good_path && i < set->nr; i++) {
+		const char *part = pieces_at(&input->pieces, set->v[i].from,
+					     set->v[i].to, &len);
 
-static int write_part(const char *part, size_t len, void *fd)
-{
-	return fd_write_all(*(int *)fd, part, len);
-}
-
-int reduce_input_write(const struct reduce_input *input,
-		       const struct subset *set, const char *path)
-{
-	char *dir = path_dirname(path);
-	int fd = -1, ret = 0;
-
-	/* The last test may have changed the file, or left others beside it. */
-	if (path_remove(dir) < 0 || dir_create(dir) < 0 ||
-	    (fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-		       (input->mode & 0777) | 0600)) < 0 ||
-	    each_part(input, set, write_part, &fd) < 0)
-		ret = error_errno("cannot write '%s'", path);
-	if (fd >= 0 && close(fd) < 0 && !ret)
-		ret = error_errno("cannot write '%s'", path);
-	free(dir);
-	return ret;
-}
-
-struct hashing {
-	struct reduce_input *input;
-	struct sha256 sha;
-};
-
-/* Most subsets start with a prefix of the text, so cache its hash states. */
-static int hash_part(const char *part, size_t len, void *data)
-{
-	struct hashing *hashing = data;
-	struct reduce_input *input = hashing->input;
-	size_t passed = part == input->text.buf ? len / PREFIX_BYTES : 0;
-
-	while (input->prefix_hash_nr < passed) {
-		size_t nr = input->prefix_hash_nr;
-		struct sha256 sha = nr ? input->prefix_hash[nr - 1] :
-					 hashing->sha;
-
-		sha256_add(&sha, part + nr * PREFIX_BYTES, PREFIX_BYTES);
-		*ARRAY_PUSH(input->prefix_hash, input->prefix_hash_nr,
-			    input->prefix_hash_alloc) = sha;
+		strbuf_add(out, part, len);
 	}
-	if (passed)
-		hashing->sha = input->prefix_hash[passed - 1];
-	sha256_add(&hashing->sha, part + passed * PREFIX_BYTES,
-		   len - passed * PREFIX_BYTES);
-	return 0;
-}
-
-void reduce_input_digest(struct reduce_input *input, const struct subset *set,
-			 struct digest *digest)
-{
-	struct hashing hashing = { .input = input };
-
-	sha256_init(&hashing.sha);
-	(void)each_part(input, set, hash_part, &hashing);
-	sha256_finish(&hashing.sha, digest);
 }
 
 int reduce_input_add_result(const struct reduce_input *input,

@@ -1,7 +1,6 @@
 #ifndef REDUCE_INPUT_H
 #define REDUCE_INPUT_H
 
-#include "base/hash.h"
 #include "reduce/line-changes.h"
 
 /*
@@ -17,8 +16,6 @@ struct reduce_input {
 	const char *good_path, *scratch;
 	struct pieces pieces, good_lines;
 	struct line_changes changes;
-	struct sha256 *prefix_hash; /* hash states after prefixes of `text` */
-	size_t prefix_hash_nr, prefix_hash_alloc;
 };
 
 #define REDUCE_INPUT_INIT                                     \
@@ -35,13 +32,9 @@ int reduce_input_read(struct reduce_input *input, const char *path,
 		      const char *scratch);
 void reduce_input_release(struct reduce_input *input);
 
-/* Append the text of `set` to an empty `out`, write it, or hash it. */
+/* Append the text of `set` to an empty `out`. */
 void reduce_input_add(const struct reduce_input *input,
 		      const struct subset *set, struct strbuf *out);
-int reduce_input_write(const struct reduce_input *input,
-		       const struct subset *set, const char *path);
-void reduce_input_digest(struct reduce_input *input, const struct subset *set,
-			 struct digest *digest);
 
 /* Append what the user gets: the candidate, or a patch for the good file. */
 int reduce_input_add_result(const struct reduce_input *input,

@@ -9,8 +9,6 @@
 
 #define NO_UNIT SIZE_MAX
 
-static const struct unit_span no_units;
-
 /* Turn a set of files or groups into their units, and all that those need. */
 static bool *choose_units(const struct minimizer *minimizer,
 			  const struct subset *parts)
@@ -20,23 +18,23 @@ static bool *choose_units(const struct minimizer *minimizer,
 	bool *chosen = xcalloc(graph->units, sizeof(*chosen));
 
 	for (size_t unit = 0; unit < graph->units; unit++)
-		chosen[unit] = minimizer->part[unit] != NO_PART &&
+		chosen[unit] = minimizer->part[unit] != NO_GROUP &&
 			       in_set[minimizer->part[unit]];
-	unit_graph_complete(graph, chosen);
+	unit_graph_complete(graph, chosen, NULL);
 	free(in_set);
 	return chosen;
 }
 
-/* The first `prefix` units, and the kept ones outside `left_out` and `also`. */
-static void compose(const struct minimizer *minimizer, size_t prefix,
-		    struct unit_span left_out, size_t also, struct subset *set)
+/* The first `prefix` units, and the kept but `count` from `at` and `also`. */
+static void compose(const struct minimizer *minimizer, size_t prefix, size_t at,
+		    size_t count, size_t also, struct subset *set)
 {
 	bool *chosen;
 
 	subset_release(set);
 	subset_append(set, 0, prefix);
 	for (size_t i = minimizer->nr; i--;) {
-		if ((i < left_out.from || i >= left_out.to) && i != also)
+		if ((i < at || i >= at + count) && i != also)
 			subset_append(set, minimizer->kept[i],
 				      minimizer->kept[i] + 1);
 	}
@@ -79,7 +77,7 @@ static void next_level(struct minimizer *minimizer)
 	chosen = subset_flags(&set, minimizer->graph->units);
 	minimizer->nr = 0;
 	if (++minimizer->level == MINIMIZER_GROUPS)
-		minimizer->units = minimizer->high = unit_graph_number_groups(
+		minimizer->units = minimizer->high = unit_graph_complete(
 			minimizer->graph, chosen, minimizer->part);
 	else
 		keep_chosen_units(minimizer, chosen);
@@ -134,7 +132,12 @@ void minimizer_init(struct minimizer *minimizer, size_t units,
 	minimizer->level = graph ? MINIMIZER_FILES : MINIMIZER_UNITS;
 	if (graph) {
 		minimizer->part = xcalloc(units, sizeof(*minimizer->part));
-		units = unit_graph_number_files(graph, minimizer->part);
+		for (size_t i = 0; i < graph->file_nr; i++) {
+			for (size_t u = graph->file[i].from;
+			     u < graph->file[i].to; u++)
+				minimizer->part[u] = i;
+		}
+		units = graph->file_nr;
 	}
 	minimizer->units = minimizer->high = units;
 	narrow(minimizer);
@@ -181,25 +184,18 @@ static size_t next_prefix(const struct minimizer *minimizer)
 	return 0;
 }
 
-static struct unit_span span_at(size_t from, size_t count)
-{
-	return (struct unit_span){ from, from + count };
-}
-
 bool minimizer_ask(const struct minimizer *minimizer, struct subset *set)
 {
 	if (minimizer->stage == MINIMIZER_DONE)
 		return false;
 	if (minimizer->stage == MINIMIZER_PAIR)
-		compose(minimizer, 0,
-			span_at(minimizer->stuck[minimizer->first], 1),
+		compose(minimizer, 0, minimizer->stuck[minimizer->first], 1,
 			minimizer->stuck[minimizer->second], set);
 	else if (minimizer->stage == MINIMIZER_PRUNE)
-		compose(minimizer, 0, span_at(minimizer->at, minimizer->stride),
-			NO_UNIT, set);
-	else
-		compose(minimizer, next_prefix(minimizer), no_units, NO_UNIT,
+		compose(minimizer, 0, minimizer->at, minimizer->stride, NO_UNIT,
 			set);
+	else
+		compose(minimizer, next_prefix(minimizer), 0, 0, NO_UNIT, set);
 	return true;
 }
 
@@ -326,25 +322,14 @@ void minimizer_answer(struct minimizer *minimizer, bool fails, bool untestable)
 	}
 }
 
-double minimizer_chance(const struct minimizer *minimizer)
-{
-	return minimizer->stage >= MINIMIZER_PRUNE ? 0.1 : 0.5;
-}
-
-/* This fits the simulations in gitbisectx-reduce(7). */
-double minimizer_cost(size_t units, size_t needed)
-{
-	return (double)needed * (log2((double)units / (double)needed) + 3) - 2;
-}
-
 void minimizer_best(const struct minimizer *minimizer, struct subset *set)
 {
-	compose(minimizer, minimizer->high, no_units, NO_UNIT, set);
+	compose(minimizer, minimizer->high, 0, 0, NO_UNIT, set);
 }
 
 void minimizer_neighbour(const struct minimizer *minimizer, size_t index,
 			 struct subset *set)
 {
-	compose(minimizer, 0, no_units,
+	compose(minimizer, 0, 0, 0,
 		is_needed_to_build(minimizer, index) ? NO_UNIT : index, set);
 }

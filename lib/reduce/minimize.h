@@ -1,7 +1,7 @@
 #ifndef REDUCE_MINIMIZE_H
 #define REDUCE_MINIMIZE_H
 
-#include "reduce/unit-graph.h"
+#include "reduce/subset.h"
 
 /*
  * Chooses the sets of units to test, until it has a failing set from which no
@@ -83,12 +83,6 @@ bool minimizer_ask(const struct minimizer *minimizer, struct subset *set);
  * can be left out alone, so such units are also left out in pairs.
  */
 void minimizer_answer(struct minimizer *minimizer, bool fails, bool untestable);
-
-/* Estimate the chance that the next set fails. */
-double minimizer_chance(const struct minimizer *minimizer);
-
-/* Estimate how many sets are tried if `needed` units, at least 1, matter. */
-double minimizer_cost(size_t units, size_t needed);
 
 /* Replace `set` with the smallest one that has failed. */
 void minimizer_best(const struct minimizer *minimizer, struct subset *set);

@@ -1,7 +1,7 @@
 #ifndef REDUCE_REDUCE_LOOP_H
 #define REDUCE_REDUCE_LOOP_H
 
-#include "reduce/unit-graph.h"
+#include "reduce/reduce-plan.h"
 #include "pool/pool.h"
 
 /*
@@ -12,7 +12,8 @@
  */
 
 struct reduce_loop_options {
-	size_t units;
+	/* The loop adds what the pool and `search_options` say. */
+	struct reduction_options plan;
 
 	/* For messages: "hunk"; "the commit"; "its parent". */
 	const char *unit_name, *whole_name, *empty_name;
@@ -31,17 +32,8 @@ struct reduce_loop_options {
 		       struct probe_start *start, struct probe_request *request,
 		       void *data);
 
-	/*
-	 * Optional: hash the content of `set`, if two sets can be equal in it.
-	 */
-	void (*identify)(const struct subset *set, struct digest *digest,
-			 void *data);
-
-	/* Optional: see the full set's failure, and reorder `graph` by it. */
+	/* Optional: see the full set's failure, and reorder the graph by it. */
 	void (*read_failure)(const struct probe_result *failure, void *data);
-	void *data;
-
-	const struct unit_graph *graph; /* or NULL */
 
 	/* Optional: the input, of which a failure's message may quote parts. */
 	const struct strbuf *quoted;
@@ -72,11 +64,10 @@ struct reduce_loop_result {
 /*
  * `pool` is idle, and should be `silent`; it is idle again afterwards. Returns
  * 0; or -1 after an error message or a signal, with the best so far in `kept`.
- * Call reduce_loop_result_release() either way.
+ * The caller releases that and `result` either way.
  */
 int reduce_loop_run(struct pool *pool,
 		    const struct reduce_loop_options *options,
 		    struct reduce_loop_result *reduced);
-void reduce_loop_result_release(struct reduce_loop_result *reduced);
 
 #endif /* REDUCE_REDUCE_LOOP_H */

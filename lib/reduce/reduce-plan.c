@@ -313,8 +313,11 @@ static bool take_question(struct reduction *reduction,
 		} else if (!tally->busy || reduction->flaky) {
 			found = true;
 		} else {
-			guess[nr].chance = at->chance *
-					   minimizer_chance(&at->minimizer);
+			/* A set seldom fails once units are pruned. */
+			guess[nr].chance =
+				at->chance *
+				(at->minimizer.stage >= MINIMIZER_PRUNE ? 0.1 :
+									  0.5);
 			at->chance -= guess[nr].chance;
 			minimizer_copy(&guess[nr].minimizer, &at->minimizer);
 			minimizer_answer(&guess[nr++].minimizer, true, false);

@@ -8,6 +8,8 @@
 #include "store/paths.h"
 #include "worktree/edit.h"
 
+#define BLOCK_BYTES ((size_t)64 << 10)
+
 struct reduce {
 	struct session *session;
 	const struct reduce_options *options;
@@ -16,6 +18,8 @@ struct reduce {
 	struct oid head;
 	char *scratch;
 	struct strvec candidates; /* their paths, by slot */
+	struct sha256 *hashed; /* after each whole block of the input */
+	size_t hashed_nr, hashed_alloc;
 };
 
 static bool file_equals(const char *path, const struct strbuf *text)
@@ -28,24 +32,19 @@ static bool file_equals(const char *path, const struct strbuf *text)
 }
 
 /* Close the previous probe first: closing it undoes every edit. */
-static int put_in_place(struct reduce *reduce, const struct subset *set,
-			struct probe_start *start)
+static int put_in_place(struct reduce *reduce, const char *path,
+			const struct strbuf *text, struct probe_start *start)
 {
 	struct local_probe *local = &reduce->pool.slot->local;
-	const char *path = reduce->candidates.v[0];
-	struct strbuf text = STRBUF_INIT;
-	int ret = 0;
 
-	reduce_input_add(&reduce->input, set, &text);
 	start->repeat = start->repeat && local_probe_can_repeat(local) &&
-			file_equals(path, &text);
+			file_equals(path, text);
 	if (!start->repeat &&
 	    (local_probe_clear(local) < 0 ||
-	     edit_write_file(&reduce->session->tree, path, text.buf,
-			     text.len) == EDIT_FAILED))
-		ret = -1;
-	strbuf_release(&text);
-	return ret;
+	     edit_write_file(&reduce->session->tree, path, text->buf,
+			     text->len) == EDIT_FAILED))
+		return -1;
+	return 0;
 }
 
 static int prepare(const struct subset *set, size_t slot,
@@ -53,21 +52,52 @@ static int prepare(const struct subset *set, size_t slot,
 		   void *data)
 {
 	struct reduce *reduce = data;
+	const char *path = reduce->candidates.v[slot];
+	const char *dir = tempfmt("%s/%zu", reduce->scratch, slot);
+	struct strbuf text = STRBUF_INIT;
+	int ret = 0;
 
 	start->commit = reduce->head;
 	request->modified = true;
-	request->input = reduce->candidates.v[slot];
+	request->input = path;
+	reduce_input_add(&reduce->input, set, &text);
 	if (reduce->options->in_place)
-		return put_in_place(reduce, set, start);
-	return reduce_input_write(&reduce->input, set, request->input);
+		ret = put_in_place(reduce, path, &text, start);
+	/* The last test may have changed the file, or left others beside it. */
+	else if (path_remove(dir) < 0 || dir_create_leading(path) < 0 ||
+		 file_write(path, text.buf, text.len,
+			    (reduce->input.mode & 0777) | 0600) < 0)
+		ret = error_errno("cannot write '%s'", path);
+	strbuf_release(&text);
+	return ret;
 }
 
+/* Most candidates start with a prefix of the input, so keep its hash states. */
 static void identify(const struct subset *set, struct digest *digest,
 		     void *data)
 {
 	struct reduce *reduce = data;
+	const struct strbuf *input = &reduce->input.text;
+	struct strbuf text = STRBUF_INIT;
+	struct sha256 sha;
+	size_t at = 0;
 
-	reduce_input_digest(&reduce->input, set, digest);
+	reduce_input_add(&reduce->input, set, &text);
+	sha256_init(&sha);
+	for (size_t i = 0;
+	     at + BLOCK_BYTES <= text.len && at + BLOCK_BYTES <= input->len &&
+	     !memcmp(text.buf + at, input->buf + at, BLOCK_BYTES);
+	     i++, at += BLOCK_BYTES) {
+		if (i == reduce->hashed_nr) {
+			sha256_add(&sha, text.buf + at, BLOCK_BYTES);
+			*ARRAY_PUSH(reduce->hashed, reduce->hashed_nr,
+				    reduce->hashed_alloc) = sha;
+		}
+		sha = reduce->hashed[i];
+	}
+	sha256_add(&sha, text.buf + at, text.len - at);
+	sha256_finish(&sha, digest);
+	strbuf_release(&text);
 }
 
 /*
@@ -192,30 +222,21 @@ static int reduce_file(struct reduce *reduce, struct reduce_result *reduced)
 	char *empty = options->against ? xstrfmt("'%s'", options->against) :
 					 xstrdup("the empty input");
 	const struct reduce_loop_options loop = {
-		.units = reduce->input.units,
+		.plan = { .units = reduce->input.units,
+			  .identify = identify,
+			  .data = reduce },
 		.unit_name = reduced->unit_name,
 		.whole_name = whole,
 		.empty_name = empty,
 		.search_options = options->search_options,
 		.prepare = prepare,
-		.identify = identify,
-		.data = reduce,
 		.quoted = &reduce->input.text,
 		.shares_build = !options->in_place &&
 				builds_without_input(&reduce->session->recipe),
 		.empty_may_break = !options->against,
 	};
-	int ret = 0;
+	int ret = reduce_loop_run(&reduce->pool, &loop, &reduced->shrunk);
 
-	if (loop.units) {
-		ret = reduce_loop_run(&reduce->pool, &loop, &reduced->shrunk);
-	} else {
-		result->outcome = OUTCOME_NO_TRANSITION;
-		result->reason = xstrfmt(
-			"%s is %s%s, so there is nothing to shrink", whole,
-			options->against ? "the same as " : "empty",
-			options->against ? empty : "");
-	}
 	if (result->outcome == OUTCOME_NO_TRANSITION && !options->in_place &&
 	    reduced->shrunk.probes > 1) {
 		strvec_push(
@@ -232,11 +253,19 @@ static int reduce_file(struct reduce *reduce, struct reduce_result *reduced)
 static int run_pool(struct reduce *reduce, const struct pool_options *where,
 		    struct reduce_result *reduced)
 {
+	const struct reduce_options *options = reduce->options;
 	const struct subset *kept = &reduced->shrunk.kept;
 	int ret;
 
-	if (start_probing(reduce->session, &reduce->options->search_options,
-			  where, &reduce->pool) < 0)
+	if (reduce_input_read(&reduce->input, options->path, options->against,
+			      options->by, reduce->scratch) < 0)
+		return -1;
+	if (options->in_place && !S_ISREG(reduce->input.mode))
+		return error("'%s' is not a regular file, as --in-place needs",
+			     options->path);
+	reduced->units = reduce->input.units;
+	if (start_probing(reduce->session, &options->search_options, where,
+			  &reduce->pool) < 0)
 		return -1;
 	ret = name_candidates(reduce) < 0 ? -1 : reduce_file(reduce, reduced);
 	if (pool_release(&reduce->pool) < 0)
@@ -266,18 +295,8 @@ int reduce_run(struct session *session, const struct reduce_options *options,
 	reduced->unit_name = options->against ? "difference" :
 						piece_kind_names[options->by];
 	reduce.scratch = path_join(session->state_dir, "reduce");
-	ret = set_up(&reduce, &where);
-	if (!ret)
-		ret = reduce_input_read(&reduce.input, options->path,
-					options->against, options->by,
-					reduce.scratch);
-	if (!ret && options->in_place && !S_ISREG(reduce.input.mode))
-		ret = error("'%s' is not a regular file, as --in-place needs",
-			    options->path);
-	reduced->units = reduce.input.units;
-	if (!ret)
-		ret = run_pool(&reduce, &where, reduced);
-
+	ret = set_up(&reduce, &where) < 0 ? -1 :
+					    run_pool(&reduce, &where, reduced);
 	if (!ret && reduced->shrunk.result.outcome != OUTCOME_NARROWED)
 		ret = saved_runs_remove(session->state_dir);
 	if (session_leave_tree(session) < 0)
@@ -287,11 +306,13 @@ int reduce_run(struct session *session, const struct reduce_options *options,
 	reduce_input_release(&reduce.input);
 	strvec_release(&reduce.candidates);
 	free(reduce.scratch);
+	free(reduce.hashed);
 	return ret;
 }
 
 void reduce_result_release(struct reduce_result *reduced)
 {
-	reduce_loop_result_release(&reduced->shrunk);
+	search_result_release(&reduced->shrunk.result);
+	subset_release(&reduced->shrunk.kept);
 	strbuf_release(&reduced->text);
 }

@@ -78,9 +78,9 @@ static void check_graph(const struct hunks *hunks)
 
 	hunk_graph_init(&graph, hunks);
 	hunk_graph_rank_files(&graph, hunks, &suspects);
-	unit_graph_number_groups(&graph, chosen, group);
+	unit_graph_complete(&graph, chosen, group);
 	for (size_t unit = 0; unit < hunks->nr; unit++) {
-		CHECK(group[unit] != NO_PART);
+		CHECK(group[unit] != NO_GROUP);
 		for (size_t i = 0; i < graph.needs[unit].nr; i++)
 			CHECK(group[graph.needs[unit].v[i]] <= group[unit]);
 	}

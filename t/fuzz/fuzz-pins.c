@@ -20,23 +20,22 @@ static bool has_pin(const struct pins *pins, const char *name,
 static void check_bumps(const struct pins *old, const struct pins *new)
 {
 	struct pins known = { STRVEC_INIT, STRVEC_INIT };
-	struct bumps bumps = { 0 };
+	struct bump *bumps = pins_compare(new, new);
 
-	pins_compare(new, new, &bumps);
-	CHECK(!bumps.nr);
-	pins_compare(old, new, &bumps);
-	for (size_t i = 0; i < bumps.nr; i++) {
-		const struct bump *bump = &bumps.v[i];
-
+	CHECK(!bumps->name);
+	free(bumps);
+	bumps = pins_compare(old, new);
+	for (const struct bump *bump = bumps; bump->name; bump++) {
 		CHECK(bump->old || bump->new);
 		CHECK(!bump->old || has_pin(old, bump->name, bump->old));
 		CHECK(!bump->new || has_pin(new, bump->name, bump->new));
-		pins_add(&known, bump->name, bump->new);
+		strvec_push(&known.names, bump->name);
+		strvec_push(&known.versions, bump->new ? bump->new : "");
 	}
 	for (size_t i = 0; i < new->names.nr; i++)
 		CHECK(has_pin(old, new->names.v[i], new->versions.v[i]) ||
 		      has_pin(&known, new->names.v[i], new->versions.v[i]));
-	bumps_release(&bumps);
+	free(bumps);
 	pins_release(&known);
 }
 

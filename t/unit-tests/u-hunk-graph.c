@@ -16,6 +16,8 @@ static const struct sample {
 	{ "=a.c\n+static int\n+twice(int n) {}\n ;\n+\treturn twice(1);\n",
 	  "1>0 " },
 	{ "=a.h\n+\tint size;\n=a.c\n+\tp->size = 1;\n", "1>0 " },
+	{ "=a.h\n /* See http://h */\n+\tint n;\n=a.c\n+\tp->n = 1;\n",
+	  "1>0 " },
 	{ "=a.h\n+\tdirty : 1,\n=a.c\n+\tp->dirty = 1;\n", "1>0 " },
 	{ "=a.h\n+\tBLUE = 3,\n=a.c\n+\tpaint(BLUE);\n", "1>0 " },
 	{ "=a.py\n+    return helper(1)\n \n+def helper(n):\n", "0>1 " },
@@ -30,12 +32,16 @@ static const struct sample {
 	  "0>1 1>0 " },
 	{ "=a.c\n-#define N 1\n+#define N 2\n ;\n-\tf(N);\n+\tg(N);\n", "" },
 
+	{ "=a.c\n-int f(int a)\n+int g(int a)\n ;\n+\ta++;\n", "" },
+
 	/* A function that moves. */
 	{ "=a.c\n-void f(void) {}\n=b.c\n+void f(void) {}\n", "0>1 1>0 " },
 
 	/* A local name holds to the end of its function. */
 	{ "=a.c\n f()\n+\tint i, n;\n ;\n+\tn++;\n g()\n+\tn++;\n", "1>0 " },
 	{ "=a.c\n f()\n+\tint n;\n out:\n+\tn++;\n", "1>0 " },
+
+	{ "=a.c\n f()\n-\tint n;\n ;\n+g()\n ;\n-\tn++;\n", "0>2 " },
 
 	/* Brackets. */
 	{ "=a.c\n+\tif (x) {\n ;\n+\ty();\n ;\n+\t}\n", "0>2 2>0 " },
@@ -89,7 +95,7 @@ static void assert_needs(const char *patch, const char *expected)
 		bool *chosen = xcalloc(hunks.nr, sizeof(*chosen));
 
 		chosen[a] = true;
-		unit_graph_complete(&graph, chosen);
+		unit_graph_complete(&graph, chosen, NULL);
 		for (size_t b = 0; b < hunks.nr; b++) {
 			if (a != b && chosen[b])
 				strbuf_addf(&needs, "%zu>%zu ", a, b);

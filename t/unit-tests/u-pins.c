@@ -19,7 +19,7 @@ static const struct sample {
 	  "{\"version\":\"0\",\"packages\":{\"\":{\"version\":\"0\"},"
 	  "\"node_modules/a/node_modules/@s/b\":{\"os\":[\"x\"],\"version\":\"1\","
 	  "\"dependencies\":{\"version\":\"^9\"}}},\"dependencies\":{\"c\":"
-	  "{\"dependencies\":{\"d\":{\"version\":\"3\"}},\"version\":\"2\"}}}",
+	  "{\"version\":\"2\",\"dependencies\":{\"d\":{\"version\":\"3\"}}}}}",
 	  "@s/b 1;c 2;d 3;" },
 	{ "go.mod",
 	  "module m\ngo 1.21\nrequire (\n\tx/a v1 // indirect\n)\n"
@@ -28,7 +28,7 @@ static const struct sample {
 	{ "requirements-dev.txt",
 	  "# no==1\n-r more.txt\na[x] == 1.0 ; os_name == 'nt'\nb>=2, <3 # c\n"
 	  "c==3 \\\n  --hash=sha256:0\nd @ git+file:///d@abc#egg=d\ne\n",
-	  "a 1.0;b >=2,<3;c 3;d abc;" },
+	  "a 1.0;b >=2, <3;c 3;d abc;" },
 	{ "conanfile.txt", "[requires]\na/1@u/c\n[options]\na/*:shared=True\n",
 	  "a 1@u/c;" },
 	{ "deps.cmake",
@@ -36,7 +36,10 @@ static const struct sample {
 	  "CPMAddPackage(NAME b GIT_TAG \"abc\")\n",
 	  "a v1;b abc;" },
 	{ "CMakeLists.txt", "X(a GIT_TAG v1)\nX(b GIT_TAG \"open)\nX()\n",
-	  "a v1;" },
+	  "a v1;b open;" },
+	{ "CMakeLists.txt",
+	  "set(V 1)\nset(T v${V})\nX(a GIT_TAG ${T})\nset(V 2)\nX(b GIT_TAG ${V})\n",
+	  "a v1;b 2;" },
 	{ "uv.lock", "[[package]]\r\nname = \"a\"\r\nversion = \"1\r\n",
 	  "a 1;" },
 
@@ -217,13 +220,14 @@ static void any_piece_can_be_read(void **state UNUSED)
 
 		for (size_t len = 0; len < strlen(text); len += step) {
 			struct pins pins = { STRVEC_INIT, STRVEC_INIT };
-			struct bumps bumps = { 0 };
+			struct bump *bumps;
 			char *head = xstrndup(text, len);
 
 			pins_read(&pins, path, head);
 			pins_read(&pins, path, text + len);
-			pins_compare(&pins, &pins, &bumps);
-			assert_int_equal(bumps.nr, 0);
+			bumps = pins_compare(&pins, &pins);
+			assert_null(bumps->name);
+			free(bumps);
 			pins_release(&pins);
 			free(head);
 		}
@@ -233,17 +237,18 @@ static void any_piece_can_be_read(void **state UNUSED)
 static void only_the_copy_that_moved_counts(void **state UNUSED)
 {
 	struct pins old = { STRVEC_INIT, STRVEC_INIT }, new = old;
-	struct bumps bumps = { 0 };
+	struct bump *bumps;
 
 	pins_read(&old, "requirements.txt", "a==1\na==1\na==5\ngone==1\n");
 	pins_read(&new, "requirements.txt", "a==5\na==1\na==2\nnew==1\n");
-	pins_compare(&old, &new, &bumps);
-	assert_int_equal(bumps.nr, 3);
-	assert_string_equal(bumps.v[0].old, "1");
-	assert_string_equal(bumps.v[0].new, "2");
-	assert_null(bumps.v[1].new);
-	assert_null(bumps.v[2].old);
-	bumps_release(&bumps);
+	bumps = pins_compare(&old, &new);
+	assert_string_equal(bumps[2].name, "new");
+	assert_null(bumps[3].name);
+	assert_string_equal(bumps[0].old, "1");
+	assert_string_equal(bumps[0].new, "2");
+	assert_null(bumps[1].new);
+	assert_null(bumps[2].old);
+	free(bumps);
 	pins_release(&old);
 	pins_release(&new);
 }
