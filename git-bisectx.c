@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cmd/cmd.h"
-#include "pool/worker-launch.h"
+#include "pool/pool.h"
 
 static const char *const bisectx_usage[] = {
 	"git bisectx <subcommand> [<options>]",

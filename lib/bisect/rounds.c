@@ -57,7 +57,6 @@ int side_search_run(struct pool *pool, const struct side_search *side,
 				 .side = side };
 	int ret = search_load(&search) < 0 ? -1 : run_search(&search, result);
 
-	/* The requests of probes that still run point into the search. */
 	if (pool_drain(pool) < 0)
 		ret = -1;
 	search_release(&search);

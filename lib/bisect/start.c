@@ -358,7 +358,7 @@ static int record_additions(struct session *session,
 	start.skips = *skips;
 	start.tags = xstrdup_or_null(options->tags ? options->tags :
 						     known->tags);
-	ret = search_journal_put_start(&session->journal, &start);
+	ret = search_journal_put(&session->journal, RECORD_START, &start);
 	free(start.tags);
 	return ret;
 }
@@ -396,7 +396,7 @@ int questions_record_command(struct session *session,
 	if (!session->recipe.asks)
 		return 0;
 	command.launcher = xstrdup_or_null(placement->launcher);
-	ret = search_journal_put_command(&session->journal, &command);
+	ret = search_journal_put(&session->journal, RECORD_COMMAND, &command);
 	free(command.launcher);
 	return ret;
 }

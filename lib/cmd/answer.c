@@ -97,7 +97,7 @@ static int answer_record(struct session *session, const char *word,
 	}
 	answer.serial = question->start.serial;
 	answer.reason = xstrfmt("the answer was '%s'", word);
-	ret = search_journal_put_answer(journal, "answer", &answer);
+	ret = search_journal_put(journal, RECORD_ANSWER, &answer);
 	free(answer.reason);
 	if (ret < 0)
 		return -1;

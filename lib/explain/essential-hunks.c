@@ -84,8 +84,7 @@ static int make_overlay(struct explain *explain, const struct strbuf *patch,
 
 void explain_pick(struct probe_request *request, const struct oid *pick)
 {
-	request->pick = pick;
-	request->pick_nr = 1;
+	oid_list_push(&request->picks, pick);
 	request->judges_picks = true;
 }
 

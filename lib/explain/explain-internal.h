@@ -36,7 +36,7 @@ struct explain {
 /* Find the essential hunks, and set the outcome. */
 int explain_hunks(struct explain *explain);
 
-/* Give a probe a commit to pick, or an overlay. Either must outlive it. */
+/* Give a probe a commit to pick, or an overlay. */
 void explain_pick(struct probe_request *request, const struct oid *pick);
 int explain_apply_overlay(struct explain *explain,
 			  const struct overlay *overlay,

@@ -166,10 +166,10 @@ static int start_journal(struct explain *explain,
 	if (!ret && !journal->probe_nr &&
 	    (follows || !has_recipe(&session->source)) &&
 	    (reuse_revs(journal, last) < 0 ||
-	     search_journal_put_options(journal, &last->options) < 0))
+	     search_journal_put(journal, RECORD_OPTIONS, &last->options) < 0))
 		ret = -1;
 	if (!ret && !journal->probe_nr)
-		ret = search_journal_put_ends(journal, &ends);
+		ret = search_journal_put(journal, RECORD_ENDS, &ends);
 	oid_list_release(&ends.good);
 	free(start.bad_word);
 	return ret;

@@ -104,6 +104,7 @@ static const struct probe_result *judge(struct explain *explain,
 				      0;
 
 		probe_start_release(&start);
+		probe_request_release(&request);
 		if (failed || pool_wait_verdict(&explain->pool, &entry) < 0)
 			return NULL;
 	}
@@ -273,7 +274,6 @@ static int find_partner(struct explain *explain)
 struct clash {
 	struct explain *explain;
 	struct oid other;
-	struct oid *conflicting; /* by slot */
 };
 
 /* Returns 1 with the result, 0 for a conflict, or -1. */
@@ -292,7 +292,7 @@ static int merge_trees(struct explain *explain, struct three_way *merge)
 	return ret;
 }
 
-static int prepare_merge(size_t slot, struct probe_start *start,
+static int prepare_merge(size_t slot UNUSED, struct probe_start *start,
 			 struct probe_request *request, void *data)
 {
 	struct clash *clash = data;
@@ -301,6 +301,7 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 				   .theirs = clash->other };
 	const struct oid_list others = { &merge.theirs, 1, 1 };
 	struct oid_list bases = OID_LIST_INIT;
+	struct oid pick = { .version = NULL };
 	int ret = commit_merge_bases(explain->session->repo, &merge.ours,
 				     &others, &bases);
 
@@ -315,9 +316,10 @@ static int prepare_merge(size_t slot, struct probe_start *start,
 		return -1;
 	/* Have the probe pick the other side, so that it conflicts. */
 	if (!ret) {
-		explain_pick(request, &clash->conflicting[slot]);
-		return make_pick(explain, &merge.base, &merge.theirs,
-				 "the other side", &clash->conflicting[slot]);
+		ret = make_pick(explain, &merge.base, &merge.theirs,
+				"the other side", &pick);
+		explain_pick(request, &pick);
+		return ret;
 	}
 	return scratch_commit(
 		&explain->dir, &merge.result, &merge.ours, &merge.theirs,
@@ -342,8 +344,6 @@ static int search_side(struct explain *explain, const struct oid *tip,
 	int ret = commit_merge_bases(explain->session->repo, tip, &others,
 				     &side.ends.good);
 
-	clash.conflicting = xcalloc(explain->pool.nr,
-				    sizeof(*clash.conflicting));
 	if (!ret &&
 	    (!side.ends.good.nr || oid_list_contains(&side.ends.good, tip) ||
 	     oid_list_contains(&side.ends.good, other)))
@@ -365,7 +365,6 @@ static int search_side(struct explain *explain, const struct oid *tip,
 	if (why)
 		explain_say(explain, "%s", why);
 	oid_list_release(&side.ends.good);
-	free(clash.conflicting);
 	free(tag);
 	return ret;
 }

@@ -196,26 +196,16 @@ static void drop_verdict(struct probe_result *result)
 	*result = steps;
 }
 
-static bool lays_files(const struct probe_request *request)
-{
-	return request->carry && request->carry->paths.nr;
-}
-
-static bool is_new_failure(const struct build_history *history,
-			   const struct strvec *names)
-{
-	return !strvec_contains(&history->failures,
-				names->v[history->by_file ? names->nr - 1 : 0]);
-}
-
 /* Make `request` a fresh one, and try it, if that may cure the build. */
 static void try_fresh(struct local_probe *local, struct probe_request *request,
 		      struct probe_result *result)
 {
+	const struct build_history *history = &request->builds;
 	struct strvec names = STRVEC_INIT;
 
 	name_failure(result, &names);
-	if (!is_new_failure(request->builds, &names)) {
+	if (strvec_contains(&history->failures,
+			    names.v[history->by_file ? names.nr - 1 : 0])) {
 		strvec_release(&names);
 		return;
 	}
@@ -262,7 +252,8 @@ void local_probe_run(struct local_probe *local,
 		     const struct probe_request *request, bool repeat,
 		     struct probe_result *result)
 {
-	bool retries = request->builds && request->builds->retries;
+	bool retries = request->builds.retries;
+	bool lays_files = request->carry.paths.nr;
 	struct probe_request own = *request;
 	double started = clock_now(), testing;
 
@@ -270,14 +261,14 @@ void local_probe_run(struct local_probe *local,
 		probe_repeat(local->probe, request, result);
 		check_signal_death(local, result);
 	} else {
-		own.fresh |= retries && request->builds->needed_rebuild;
+		own.fresh |= retries && request->builds.needed_rebuild;
 		try_once(local, &own, result);
 		if (own.fresh && local->checks_out && result->runs &&
 		    result->verdict != VERDICT_ABORT &&
 		    !local->setup.recipe->asks)
 			try_without_later_products(local, &own, result);
 		else if (retries && !own.fresh && result->build_failed &&
-			 !result->interrupted && !lays_files(request))
+			 !result->interrupted && !lays_files)
 			try_fresh(local, &own, result);
 		testing = result->seconds - result->build_seconds;
 		result->seconds = clock_now() - started;
@@ -287,6 +278,6 @@ void local_probe_run(struct local_probe *local,
 	result->fresh = local->fresh;
 	if (local->probe)
 		check_submodules(local, result);
-	if (lays_files(request))
+	if (lays_files)
 		blame_laid_files(result);
 }

@@ -4,20 +4,17 @@
 #include "pool/pool-internal.h"
 #include "store/answers.h"
 
-int pool_ask_prepare(struct pool *pool, const struct probe_start *start)
+void pool_ask_prepare(struct pool *pool, const struct probe_start *start,
+		      struct question *question)
 {
 	struct session *session = pool->session;
 	const struct search_journal *journal = &session->journal;
-	struct question *question = &pool->question;
 	bool confirms = !strcmp(start->purpose, "confirm");
 	struct strbuf heading = STRBUF_INIT;
-	char *dir;
-	int ret;
 
 	if (!session->recipe.asks || start->ahead)
-		return 0;
+		return;
 	progress_flush(&session->progress);
-	question_release(question);
 	question->attended = terminal_is_attended() && !pool->options.launcher;
 	question->may_undo = pool->offers_undo && answers_last(journal);
 	strbuf_addstr(&heading, confirms ? "a second look at " : "this is ");
@@ -33,27 +30,25 @@ int pool_ask_prepare(struct pool *pool, const struct probe_start *start)
 					 "this");
 	question->term_good = xstrdup(verdict_term(journal, VERDICT_GOOD));
 	question->term_bad = xstrdup(verdict_term(journal, VERDICT_BAD));
-	if (!pool->slot[start->worker].has_worker)
-		return 0;
-	dir = worker_request_dir(session->state_dir);
-	ret = question_write(question, dir);
-	free(dir);
-	return ret;
 }
 
 int questions_undo(struct session *session)
 {
-	const struct probe_entry *last = answers_last(&session->journal);
-	int ret;
+	struct search_journal *journal = &session->journal;
+	const struct probe_entry *last = answers_last(journal);
+	const struct probe_entry *open = answers_open_question(journal);
+	struct search_answer undo = { .unanswered = open ? open->start.serial :
+							   0 };
 
 	if (!last)
 		return error("there is no answer to take back");
-	ret = answers_put_undo(&session->journal);
-	if (!ret)
-		note("took back '%s' for %s",
-		     verdict_term(&session->journal, last->result.verdict),
-		     commit_text(session->repo, &last->start.commit));
-	return ret;
+	undo.serial = last->start.serial;
+	if (search_journal_put(journal, RECORD_UNDO, &undo) < 0)
+		return -1;
+	note("took back '%s' for %s",
+	     verdict_term(journal, last->result.verdict),
+	     commit_text(session->repo, &last->start.commit));
+	return 0;
 }
 
 bool questions_note_slip(const struct search_journal *journal,

@@ -6,7 +6,8 @@
 /* Functions that return an int give 0, or -1 after an error message. */
 
 /* pool-ask.c: word the question for a probe that is about to start. */
-int pool_ask_prepare(struct pool *pool, const struct probe_start *start);
+void pool_ask_prepare(struct pool *pool, const struct probe_start *start,
+		      struct question *question);
 
 /*
  * pool-retry.c: check the result of a slot whose probe has ended, and return
@@ -34,20 +35,41 @@ bool pool_select_next(struct pool *pool, struct slot *slot, bool in_vain,
 /* pool-workers.c: the part of the pool that has probes run by workers. */
 
 /* Record the verdicts that workers reached after the search was killed. */
-int pool_workers_recover(struct session *session);
+int pool_workers_recover(struct pool *pool);
 
 /* Give the slot its tree, at `commit`, unless it has one. */
-int pool_workers_prepare(struct pool *pool, struct slot *slot,
-			 const struct oid *commit);
+int pool_workers_prepare(struct slot *slot, const struct oid *commit);
 
 /* Hand the slot's request to a worker: the one it has, or a new one. */
-int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat);
+int pool_workers_start(struct slot *slot, bool repeat);
 
 /*
  * Wait until some busy slot's run is over, and give that slot, with its result.
  * If the worker was lost, the result is an abort that is `interrupted`.
  */
 int pool_workers_wait(struct pool *pool, struct slot **found);
+
+/* Tell its worker to end: at once if `now`, else once idle. Never waits. */
+void pool_workers_dismiss(struct slot *slot, bool now);
+
+/* Tell it to end once it is idle, wait until it has, and forget it. */
+int pool_workers_end(struct slot *slot);
+
+/*
+ * script-marks.c: a script may say "git bisect skip", or good or bad, of the
+ * commit that it tests. That mark is then the verdict: git goes on to another
+ * commit, so whatever the script does afterwards says nothing of this one.
+ */
+
+/*
+ * After a run in the user's tree: if the script has marked the commit, make
+ * that the verdict of `result`, and a mark of ours. Returns 1 if so.
+ */
+int script_marks_take(struct session *session, struct probe_result *result);
+
+/* The same in a linked worktree, after bisection_start_empty(). */
+int script_marks_take_own(struct repo *repo, const struct bisection *bisection,
+			  struct probe_result *result);
 
 /* The serial of the last probe that built; of `like`'s files unless NULL. */
 uint64_t pool_find_built(const struct search_journal *journal,

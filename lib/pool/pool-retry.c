@@ -2,7 +2,6 @@
 #include "base/event.h"
 #include "git/commit.h"
 #include "pool/pool-internal.h"
-#include "pool/script-marks.h"
 
 /* More in a row means that the launcher, or the cluster, is broken. */
 #define MAX_LOSSES 3

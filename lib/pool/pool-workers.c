@@ -7,50 +7,70 @@
 #include "pool/pool-internal.h"
 #include "store/answers.h"
 #include "store/paths.h"
-#include "worktree/worktree.h"
 
 /* A launcher need not pass on a worker's stdout, so records are also polled. */
 #define POLL_SECONDS 0.1
 
-static int recover_verdict(struct session *session, const char *dir,
-			   const struct probe_entry *entry)
-{
-	char *path = worker_request_record_path(dir, entry->start.serial);
-	struct search_journal record;
-	int ret = search_journal_open(&record, path);
+/*
+ * A worker that is cancelled stops its steps, runs the "always" ones and
+ * undoes its edits. A launcher that gets TERM may kill it before it has.
+ */
+#define LAUNCHER_GRACE (2 * GROUP_GRACE_SECONDS)
+#define CLEAN_UP_SECONDS 60
+#define HURRIED_SECONDS 3
 
-	if (!ret && record.probe_nr && probe_entry_counts(record.probe) &&
-	    oid_equal(&record.probe->start.commit, &entry->start.commit))
-		ret = search_journal_put_verdict(
-			&session->journal, entry->start.serial,
-			&record.probe->result, NULL, session_elapsed(session));
-	search_journal_release(&record);
-	free(path);
-	return ret;
+static const char *program_name = "git-bisectx";
+static char *program;
+
+void worker_client_set_program(const char *argv0)
+{
+	program_name = argv0;
+	/* The current directory may be gone by the time that it is needed. */
+	if (strchr(argv0, '/'))
+		program = path_absolute(argv0);
 }
 
-int pool_workers_recover(struct session *session)
+static int find_program(void)
 {
-	const struct search_journal *journal = &session->journal;
-	char *dir = worker_request_dir(session->state_dir);
+	char *found = program ? NULL : process_find_program(program_name);
+
+	if (found)
+		program = path_absolute(found);
+	free(found);
+	return program ? 0 :
+			 error("cannot find '%s' to start a worker",
+			       program_name);
+}
+
+int pool_workers_recover(struct pool *pool)
+{
+	struct search_journal *journal = &pool->session->journal, record;
 	int ret = 0;
 
-	if (!journal->in_memory && path_exists(dir)) {
-		for (size_t i = 0; !ret && i < journal->probe_nr; i++) {
-			if (!journal->probe[i].ended)
-				ret = recover_verdict(session, dir,
-						      &journal->probe[i]);
-		}
-		if (!ret && path_remove(dir) < 0)
-			ret = error_errno("cannot remove '%s'", dir);
+	if (journal->in_memory || !path_exists(pool->requests))
+		return 0;
+	for (size_t i = 0; !ret && i < journal->probe_nr; i++) {
+		if (journal->probe[i].ended)
+			continue;
+		ret = search_journal_open(
+			&record, worker_record_path(pool->requests, i + 1));
+		if (!ret && record.probe_nr &&
+		    probe_entry_counts(record.probe) &&
+		    oid_equal(&record.probe->start.commit,
+			      &journal->probe[i].start.commit))
+			ret = search_journal_put_verdict(
+				journal, i + 1, &record.probe->result, NULL,
+				session_elapsed(pool->session));
+		search_journal_release(&record);
 	}
-	free(dir);
+	if (!ret && path_remove(pool->requests) < 0)
+		return error_errno("cannot remove '%s'", pool->requests);
 	return ret;
 }
 
-int pool_workers_prepare(struct pool *pool, struct slot *slot,
-			 const struct oid *commit)
+int pool_workers_prepare(struct slot *slot, const struct oid *commit)
 {
+	const struct pool *pool = slot->pool;
 	struct session *session = pool->session;
 	size_t index = (size_t)(slot - pool->slot);
 	unsigned flags = pool_has_clean_checkout(pool) ? WORKTREE_CLEAN :
@@ -77,12 +97,27 @@ int pool_workers_prepare(struct pool *pool, struct slot *slot,
 	return slot->state_dir ? 0 : -1;
 }
 
-static int start_worker(struct pool *pool, struct slot *slot)
+/*
+ * The record is made here, empty: NFS remembers for up to a minute that a file
+ * was missing, but looks again at one that exists whenever it is opened.
+ */
+static int open_record(struct slot *slot)
 {
-	struct session *session = pool->session;
-	const struct search_journal *journal = &session->journal;
-	const struct probe_request *request = &slot->request;
-	struct worker_request work = {
+	const char *path = worker_record_path(slot->pool->requests,
+					      slot->serial);
+
+	search_journal_release(&slot->client.record);
+	if (path_remove(path) < 0 || dir_create_leading(path) < 0 ||
+	    file_write(path, "", 0, 0666) < 0)
+		return error_errno("cannot write '%s'", path);
+	return search_journal_open(&slot->client.record, path);
+}
+
+static int write_request(struct slot *slot)
+{
+	const struct pool *pool = slot->pool;
+	const struct session *session = pool->session;
+	const struct worker_request request = {
 		.top = slot->top,
 		.state_dir = slot->state_dir,
 		.checks_out = pool->options.place != POOL_AS_IS,
@@ -93,106 +128,252 @@ static int start_worker(struct pool *pool, struct slot *slot)
 		.no_cache = session->no_cache,
 		.no_hooks = !tree_runs_hooks(&session->tree),
 		.launched = pool->options.launcher,
-		.recipe = journal->recipe,
+		.recipe = session->journal.recipe,
 		.script_path = session->recipe.script.path,
 		.script_tracked = session->recipe.script.tracked,
-		.rev_names = journal->rev_names.items,
-		.rev_oids = journal->rev_oids,
-		.serial = request->serial,
-		.commit = request->commit,
-		.fresh = request->fresh,
-		.modified = request->modified,
-		.judges_picks = request->judges_picks,
-		.only_build = request->only_build,
-		.user_files = request->user_files,
-		.builds = *request->builds,
-		.tests = request->tests,
-		.input = xstrdup_or_null(request->input),
+		.rev_names = session->journal.rev_names.items,
+		.rev_oids = session->journal.rev_oids,
+		.probe = slot->request,
 	};
-	int ret;
 
-	if (request->carry)
-		work.carry = *request->carry;
-	for (size_t i = 0; i < request->pick_nr; i++)
-		oid_list_push(&work.picks, &request->pick[i]);
-	ret = worker_client_start(&slot->client, &session->tree, &work,
-				  pool->options.launcher);
-	oid_list_release(&work.picks);
-	free(work.input);
-	return ret;
+	slot->client.request_path = xstrfmt("%s/%" PRIu64, pool->requests,
+					    slot->serial);
+	return worker_request_write(slot->client.request_path, &request);
 }
 
-int pool_workers_start(struct pool *pool, struct slot *slot, bool repeat)
+static int spawn(struct slot *slot)
 {
-	if (repeat)
-		return worker_client_repeat(&slot->client, slot->request.serial,
-					    &slot->request.tests);
-	if (worker_client_end(&slot->client, &pool->session->tree) < 0 ||
-	    pool_workers_prepare(pool, slot, &slot->request.commit) < 0)
+	const char *launcher = slot->pool->options.launcher;
+	struct worker_client *client = &slot->client;
+	struct process *process = &client->process;
+
+	process_init(process);
+	if (launcher)
+		strvec_pushl(&process->args, "sh", "-c",
+			     tempfmt("%s \"$@\"", launcher), "launcher", NULL);
+	strvec_pushl(&process->args, program, "worker", client->request_path,
+		     NULL);
+	process->dir = slot->top;
+	process->in = process->out = process->err = STREAM_PIPE;
+	process->own_group = true;
+	client->term_at = client->kill_at = NO_DEADLINE;
+	if (!tree_watch_group(&slot->pool->session->tree, process)) {
+		client->alive = process_start(process) >= 0;
+		if (client->alive && !fd_set_nonblocking(process->out_pipe) &&
+		    !fd_set_nonblocking(process->err_pipe))
+			return 0;
+		error_errno("cannot start a worker");
+	}
+	if (!client->alive)
+		process_release(process);
+	return -1;
+}
+
+int pool_workers_start(struct slot *slot, bool repeat)
+{
+	struct strbuf line = STRBUF_INIT;
+
+	if (!repeat && (pool_workers_end(slot) < 0 || find_program() < 0 ||
+			pool_workers_prepare(slot, &slot->request.commit) < 0))
 		return -1;
-	return start_worker(pool, slot);
+	if (open_record(slot) < 0)
+		return -1;
+	if (!repeat)
+		return write_request(slot) < 0 ? -1 : spawn(slot);
+
+	/* If the worker has gone, it is lost. */
+	members_format(&line, "probe", probe_request_members, &slot->request);
+	if (fd_write_all(slot->client.process.in_pipe, line.buf, line.len) < 0)
+		pool_workers_dismiss(slot, false);
+	strbuf_release(&line);
+	return 0;
+}
+
+static void enforce_deadlines(struct slot *slot)
+{
+	struct worker_client *client = &slot->client;
+	pid_t pid = client->process.pid;
+	double now = clock_now();
+
+	/* Asked again, it is in a hurry too. */
+	if (event_stop_is_urgent() && client->kill_at > now + HURRIED_SECONDS) {
+		client->term_at = now;
+		client->kill_at = now + HURRIED_SECONDS;
+	}
+	if (now >= client->term_at) {
+		/* A worker ends its own steps and lets its git finish. */
+		if (slot->pool->options.launcher)
+			group_ask_to_end(pid);
+		else
+			kill(pid, SIGTERM);
+		client->term_at = NO_DEADLINE;
+	}
+	if (now >= client->kill_at)
+		group_await_end(pid, &client->process, 0, NULL, NULL);
 }
 
 /*
- * Lend the terminal to the slot's worker if `run`, its run so far, has reached
- * the question; take it back once that run is `over`.
+ * The record may hold more than we have read. A worker looks for its request
+ * after it has begun the record, so with the request gone this cannot be late.
  */
-static int lend_terminal(struct slot *slot, const struct probe_entry *run,
-			 bool over)
+static bool may_have_begun(const struct worker_client *client)
 {
-	pid_t worker = slot->client.process.pid;
+	struct strbuf *text = strbuf_temp();
 
-	if (slot->has_terminal && over) {
-		terminal_take_back();
-		slot->has_terminal = false;
-		/*
-		 * Ctrl-C was meant for the search, but reached only the worker.
-		 */
-		if (run && run->ended && run->result.interrupted &&
-		    !slot->cancelled && !event_stop_signal())
-			(void)raise(SIGINT);
-		return 0;
+	return client->has_begun ||
+	       (!file_read(client->record.file.path, text) && text->len);
+}
+
+void pool_workers_dismiss(struct slot *slot, bool now)
+{
+	struct worker_client *client = &slot->client;
+	bool gently;
+
+	if (!client->alive || client->cancelled)
+		return;
+	fd_close(&client->process.in_pipe);
+	if (!now)
+		return;
+	client->cancelled = true;
+	(void)path_remove(client->request_path);
+	gently = slot->pool->options.launcher && may_have_begun(client);
+	client->term_at = clock_now() + (gently ? LAUNCHER_GRACE : 0);
+	client->kill_at = client->term_at + CLEAN_UP_SECONDS;
+	enforce_deadlines(slot);
+}
+
+/* Read what is there, up to a bound, so that one worker cannot hog us. */
+static void drain(int *fd, bool pass_on)
+{
+	const int most_reads = 16;
+	struct strbuf text = STRBUF_INIT;
+	ssize_t got = 1;
+
+	for (int i = 0; *fd >= 0 && got > 0 && i < most_reads; i++)
+		got = fd_read_some(*fd, &text);
+	if (!got || (got < 0 && errno != EAGAIN))
+		fd_close(fd);
+	if (pass_on && text.len)
+		message_write(text.buf, text.len);
+	strbuf_release(&text);
+}
+
+/*
+ * Pass on what the worker has printed, read its record, and reap it if it has
+ * ended. Returns 1 if its run has reached a question and waits for the
+ * terminal, else 0; or -1.
+ */
+static int poll_worker(struct slot *slot)
+{
+	struct worker_client *client = &slot->client;
+	struct process *process = &client->process;
+	bool stopped = false;
+
+	if (client->alive) {
+		client->alive = !process_has_ended(process);
+		drain(&process->out_pipe, false);
+		drain(&process->err_pipe, !client->cancelled);
+		if (client->alive) {
+			stopped = !client->cancelled &&
+				  group_wants_terminal(process->pid);
+			enforce_deadlines(slot);
+		} else {
+			/* A launcher's shell can end before the launcher. */
+			group_end(process->pid, process);
+			process_release(process);
+			if (tree_forget_group(&slot->pool->session->tree,
+					      process->pid) < 0)
+				return -1;
+		}
 	}
-	if (slot->has_terminal)
-		return terminal_follow_stop();
-	if (over || !run || !probe_waiting_step(&run->result) ||
-	    slot->client.cancelled || !group_wants_terminal(worker))
-		return 0;
-	slot->has_terminal = !terminal_lend(worker);
-	return slot->has_terminal ? 0 : -1;
+	if (client->record.file.path &&
+	    search_journal_follow(&client->record) < 0)
+		return -1;
+	client->has_begun |= client->record.probe_nr > 0;
+	if (!stopped || (client->record.probe_nr &&
+			 probe_waiting_step(&client->record.probe->result)))
+		return stopped;
+
+	group_ask_to_end(process->pid);
+	pool_workers_dismiss(slot, true);
+	error("%s wants the terminal, which no worker can have",
+	      slot->pool->options.launcher ? "the launcher" : "git");
+	hint("if it asks for a password, give that beforehand, as with 'ssh-add'");
+	return -1;
+}
+
+/* Put the descriptors to wait for into two entries of `fds`. */
+static void watch(const struct worker_client *client, struct pollfd *fds)
+{
+	fds[0].fd = client->alive ? client->process.out_pipe : -1;
+	fds[1].fd = client->alive ? client->process.err_pipe : -1;
+	fds[0].events = fds[1].events = POLLIN;
+}
+
+int pool_workers_end(struct slot *slot)
+{
+	struct worker_client *client = &slot->client;
+	struct pollfd fds[2];
+	bool failed = false;
+
+	pool_workers_dismiss(slot, false);
+	while (client->alive) {
+		failed |= poll_worker(slot) < 0;
+		watch(client, fds);
+		failed |= client->alive &&
+			  event_wait(fds, 2, clock_now() + POLL_SECONDS) < 0;
+	}
+	if (client->request_path)
+		(void)path_remove(client->request_path);
+	free(client->request_path);
+	search_journal_release(&client->record);
+	memset(client, 0, sizeof(*client));
+	return failed ? -1 : 0;
 }
 
 /* Return 1 if the slot's run is over and it has its result, 0 if not, or -1. */
-static int poll_slot(struct pool *pool, struct slot *slot)
+static int poll_slot(struct slot *slot)
 {
-	const struct probe_entry *run;
+	struct worker_client *client = &slot->client;
+	int asks = poll_worker(slot);
+	const struct probe_entry *run = client->record.probe;
+	bool ended = run && run->ended;
 
-	if (worker_client_poll(&slot->client, &pool->session->tree, &run) < 0)
-		return -1;
-	if (!slot->busy)
-		return 0;
+	if (asks < 0 || !slot->busy)
+		return asks < 0 ? -1 : 0;
 	for (size_t i = 0; run && i < run->result.step_nr; i++) {
-		if (search_journal_lacks_step(&pool->session->journal,
-					      slot->serial, i,
-					      &run->result.step[i]))
-			slot->local.setup.observer.step(i, &run->result.step[i],
-							slot);
+		const struct step_result *step = &run->result.step[i];
+
+		if (search_journal_lacks_step(&slot->pool->session->journal,
+					      slot->serial, i, step))
+			slot->local.setup.observer.step(i, step, slot);
 	}
-	if (lend_terminal(slot, run,
-			  !slot->client.alive || (run && run->ended)) < 0)
-		return -1;
-	if (run && run->ended) {
+	if (client->alive && !ended) {
+		if (client->has_terminal)
+			return terminal_follow_stop();
+		client->has_terminal = asks &&
+				       !terminal_lend(client->process.pid);
+		return asks && !client->has_terminal ? -1 : 0;
+	}
+	if (client->has_terminal) {
+		terminal_take_back();
+		client->has_terminal = false;
+		/* Ctrl-C was meant for us, but reached only the worker. */
+		if (ended && run->result.interrupted && !slot->cancelled &&
+		    !event_stop_signal())
+			(void)raise(SIGINT);
+	}
+	if (ended) {
 		probe_result_copy(&slot->result, &run->result);
 		return 1;
 	}
-	if (slot->client.alive)
-		return 0;
 	slot->result.commit = slot->request.commit;
 	slot->result.verdict = VERDICT_ABORT;
 	slot->result.interrupted = true;
-	slot->result.reason = xstrfmt("the worker %s (exit %d)",
-				      run ? "was lost" : "never started",
-				      slot->client.process.status);
+	slot->result.reason =
+		run ? xstrdup("the worker was lost") :
+		      xstrfmt("the worker never started (exit %d)",
+			      client->process.status);
 	return 1;
 }
 
@@ -203,16 +384,17 @@ int pool_workers_wait(struct pool *pool, struct slot **found)
 
 	while (!ret) {
 		for (size_t i = 0; !ret && i < pool->nr; i++) {
-			*found = &pool->slot[i];
+			struct slot *slot = *found = &pool->slot[i];
+
 			/* Nothing else is heard of while a question is up. */
-			if (terminal_borrower() && !(*found)->has_terminal) {
+			if (terminal_borrower() && !slot->client.has_terminal) {
 				fds[2 * i].fd = fds[2 * i + 1].fd = -1;
 				continue;
 			}
-			if (event_stop_signal() && (*found)->busy)
-				worker_client_dismiss(&(*found)->client, true);
-			ret = poll_slot(pool, *found);
-			worker_client_watch(&(*found)->client, &fds[2 * i]);
+			if (event_stop_signal() && slot->busy)
+				pool_workers_dismiss(slot, true);
+			ret = poll_slot(slot);
+			watch(&slot->client, &fds[2 * i]);
 		}
 		if (!terminal_borrower())
 			session_tick(pool->session);

@@ -68,7 +68,7 @@ static void init_slot(struct pool *pool, struct slot *slot)
 			   pool->options.launcher || pool->nr > 1;
 	setup_probes(&slot->local.setup, pool->session);
 	slot->local.setup.observer = observer;
-	slot->local.setup.question = &pool->question;
+	slot->local.setup.question = &slot->request.question;
 	slot->local.checks_out = pool->options.place == POOL_IN_PLACE;
 }
 
@@ -93,10 +93,12 @@ void pool_init(struct pool *pool, struct session *session,
 	pool->slot = xcalloc(pool->nr, sizeof(*pool->slot));
 	for (size_t i = 0; i < pool->nr; i++)
 		init_slot(pool, &pool->slot[i]);
-	pool->failed = pool_workers_recover(session) < 0 ||
+	pool->requests = worker_request_dir(session->state_dir);
+	pool->failed = pool_workers_recover(pool) < 0 ||
 		       (!session->read_only &&
 			tree_copy_changes(&session->tree,
 					  options->place == POOL_AS_IS) < 0);
+	pool->builds.by_file = options->many_broken_builds;
 	pool->builds.retries = options->place != POOL_AS_IS &&
 			       options->rebuild != REBUILD_NONE;
 	for (size_t i = 0; i < session->journal.probe_nr; i++)
@@ -115,9 +117,8 @@ static bool can_repeat(const struct slot *slot)
 static int close_probe(struct slot *slot)
 {
 	memset(&slot->held, 0, sizeof(slot->held));
-	if (!slot->has_worker)
-		return local_probe_clear(&slot->local);
-	return worker_client_end(&slot->client, &slot->pool->session->tree);
+	return slot->has_worker ? pool_workers_end(slot) :
+				  local_probe_clear(&slot->local);
 }
 
 /* The only slot goes to the clean checkout, or back to the user's tree. */
@@ -127,8 +128,7 @@ static int change_tree(struct slot *slot, const struct probe_start *start)
 		return 0;
 	if (close_probe(slot) < 0)
 		return -1;
-	if (start->clean &&
-	    pool_workers_prepare(slot->pool, slot, &start->commit) < 0) {
+	if (start->clean && pool_workers_prepare(slot, &start->commit) < 0) {
 		hint("without --rebuild=clean, your own tree is rebuilt instead");
 		return -1;
 	}
@@ -136,18 +136,47 @@ static int change_tree(struct slot *slot, const struct probe_start *start)
 	return 0;
 }
 
-static int start_run(struct pool *pool, size_t index, struct probe_start *start,
+/* Make the slot's request a copy of `wanted`, with what the search knows. */
+static void set_request(struct slot *slot, const struct probe_start *start,
+			struct probe_request wanted)
+{
+	const struct search_journal *journal = &slot->pool->session->journal;
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	struct probe_request old = slot->request;
+
+	/* A single probe's logs take a number that no search uses. */
+	wanted.serial = journal->probe_nr +
+			(!journal->in_memory || slot->has_worker);
+	wanted.commit = start->commit;
+	wanted.fresh = start->fresh;
+	wanted.user_files = start->user_files;
+	wanted.is_trial |= start->user_files == USER_FILES_NONE;
+	wanted.builds = slot->pool->builds;
+	wanted.tests = (struct test_request){ hunted->names, start->selected };
+	if (hunted->witness) {
+		const struct probe_entry *witness =
+			&journal->probe[hunted->witness - 1];
+
+		wanted.tests.runner = witness->result.tests.runner;
+		wanted.tests.stage = witness->result.tests.last_stage;
+	}
+	memset(&wanted.question, 0, sizeof(wanted.question));
+	memset(&slot->request, 0, sizeof(slot->request));
+	members_copy(probe_request_members, &slot->request, &wanted);
+	probe_request_release(&old);
+	pool_ask_prepare(slot->pool, start, &slot->request.question);
+}
+
+static int start_run(struct slot *slot, struct probe_start *start,
 		     const struct probe_request *request)
 {
-	struct slot *slot = &pool->slot[index];
-	const struct probe_request plain = { .modified =
-						     pool->options.modified };
+	struct pool *pool = slot->pool;
 	struct session *session = pool->session;
 	bool clean, repeat;
 
 	if (slot->busy)
 		BUG("a probe was started in a busy slot");
-	start->worker = index;
+	start->worker = (size_t)(slot - pool->slot);
 	start->fresh &= pool->options.rebuild != REBUILD_NONE && !start->moved;
 	clean = start->fresh || start->moved;
 	start->repeat &= oid_equal(&slot->held, &start->commit) &&
@@ -168,24 +197,11 @@ static int start_run(struct pool *pool, size_t index, struct probe_start *start,
 	repeat = start->repeat;
 	/* The first run on a build is no repeat, whenever that was made. */
 	start->repeat &= !slot->request.only_build;
-	if (pool->failed || setup_log_dir(session) < 0 ||
-	    pool_ask_prepare(pool, start) < 0 ||
-	    search_journal_put_probe(&session->journal, start) < 0)
+	if (pool->failed || setup_log_dir(session) < 0)
 		return -1;
-
-	slot->request = request ? *request : plain;
-	slot->request.commit = start->commit;
-	slot->request.fresh = start->fresh;
-	slot->request.user_files = start->user_files;
-	slot->request.is_trial |= start->user_files == USER_FILES_NONE;
-	slot->request.builds = &pool->builds;
-	pool->builds.by_file = pool->options.many_broken_builds;
-	slot->request.tests = test_request_of(
-		&session->journal,
-		&session->journal.probe[start->serial - 1].start);
-	/* A single probe's logs take a number that no search uses. */
-	slot->request.serial = start->serial - (session->journal.in_memory &&
-						!slot->has_worker);
+	set_request(slot, start, *request);
+	if (search_journal_put_probe(&session->journal, start) < 0)
+		return -1;
 	slot->serial = start->serial;
 	slot->held = start->commit;
 	slot->fresh = start->fresh;
@@ -197,7 +213,7 @@ static int start_run(struct pool *pool, size_t index, struct probe_start *start,
 	if (!slot->has_worker)
 		local_probe_run(&slot->local, &slot->request, repeat,
 				&slot->result);
-	else if (pool_workers_start(pool, slot, repeat) < 0)
+	else if (pool_workers_start(slot, repeat) < 0)
 		return -1;
 	slot->busy = true;
 	pool->busy++;
@@ -207,63 +223,69 @@ static int start_run(struct pool *pool, size_t index, struct probe_start *start,
 int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	       const struct probe_request *request)
 {
+	const struct probe_request plain = { .modified =
+						     pool->options.modified };
 	const struct strvec own = start->selected;
 	int ret;
 
 	pool_select_tests(pool, start);
-	ret = start_run(pool, index, start, request);
+	ret = start_run(&pool->slot[index], start, request ? request : &plain);
 	start->selected = own;
 	return ret;
 }
 
-/* Journal and show the slot's result, and make the slot free. */
-static int collect(struct pool *pool, struct slot *slot, const char *discarded,
-		   bool keeps_build, const struct probe_entry **entry)
+/* Show the probe that has ended, and learn from its build. */
+static int show(struct pool *pool, const struct probe_entry *entry)
 {
 	struct session *session = pool->session;
-	int ret = pool->failed ?
-			  -1 :
-			  search_journal_put_verdict(&session->journal,
-						     slot->serial,
-						     &slot->result, discarded,
-						     session_elapsed(session));
+	const struct probe_result *result = &entry->result;
+
+	if (!pool->options.silent ||
+	    (!entry->discarded && result->verdict == VERDICT_ABORT))
+		progress_probe(&session->progress, entry);
+	hunted_announce(session);
+	if (result->needed_rebuild && !pool->builds.needed_rebuild)
+		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
+	else if (result->first_failure.nr && !pool->options.silent)
+		note("the build failed, and was tried once more from nothing");
+	build_history_learn(&pool->builds, &session->journal, entry);
+	if (!result->fresh)
+		return 0;
+	return tree_distrust_builds(&session->tree,
+				    builds_were_stale(&session->journal));
+}
+
+/* Journal and show the slot's result, and make the slot free. */
+static int collect(struct slot *slot, const char *discarded, bool keeps_build)
+{
+	struct pool *pool = slot->pool;
+	struct session *session = pool->session;
+	struct probe_entry *entry = &session->journal.probe[slot->serial - 1];
+	const struct probe_result *result = &entry->result;
+	bool failed = pool->failed ||
+		      search_journal_put_verdict(
+			      &session->journal, slot->serial, &slot->result,
+			      discarded, session_elapsed(session)) < 0;
 
 	slot->fresh |= slot->result.fresh;
 	slot->moved &= !slot->fresh;
 	probe_result_release(&slot->result);
 	slot->busy = false;
 	pool->busy--;
-	*entry = &session->journal.probe[slot->serial - 1];
 	/* Once a script has waited at the terminal, a person is the judge. */
-	session->recipe.asks |= (*entry)->result.answer == ANSWER_GIVEN;
-	if (ret < 0 ||
-	    hunted_take_probe(session,
-			      &session->journal.probe[slot->serial - 1]) < 0)
+	session->recipe.asks |= result->answer == ANSWER_GIVEN;
+	if (failed || hunted_take_probe(session, entry) < 0)
 		return -1;
 	if (pool->replay)
-		session->journal.probe[slot->serial - 1].taken_as =
-			replay_taken_as(pool->replay, *entry);
-	if ((!probe_entry_counts(*entry) && !(*entry)->result.only_built &&
+		entry->taken_as = replay_taken_as(pool->replay, entry);
+	if ((!probe_entry_counts(entry) && !result->only_built &&
 	     !keeps_build) ||
-	    (*entry)->result.build_failed || !can_repeat(slot))
+	    result->build_failed || !can_repeat(slot))
 		memset(&slot->held, 0, sizeof(slot->held));
-	if (discarded &&
-	    ((*entry)->start.ahead || (*entry)->result.only_built ||
-	     (*entry)->result.answer == ANSWER_UNDO))
+	if (discarded && (entry->start.ahead || result->only_built ||
+			  result->answer == ANSWER_UNDO))
 		return 0;
-	if (!pool->options.silent ||
-	    (!discarded && (*entry)->result.verdict == VERDICT_ABORT))
-		progress_probe(&session->progress, *entry);
-	hunted_announce(session);
-	if ((*entry)->result.needed_rebuild && !pool->builds.needed_rebuild)
-		warning("the build tripped over what an earlier one left, so every later build starts from nothing");
-	else if ((*entry)->result.first_failure.nr && !pool->options.silent)
-		note("the build failed, and was tried once more from nothing");
-	build_history_learn(&pool->builds, &session->journal, *entry);
-	if ((*entry)->result.fresh)
-		return tree_distrust_builds(
-			&session->tree, builds_were_stale(&session->journal));
-	return 0;
+	return show(pool, entry);
 }
 
 int pool_wait(struct pool *pool, const struct probe_entry **entry)
@@ -271,7 +293,6 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 	for (;;) {
 		struct slot *slot = pool->slot;
 		const char *discarded, *in_vain;
-		struct probe_request request;
 		struct probe_start start;
 		bool again;
 
@@ -282,8 +303,8 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 			return -1;
 		again = pool_retry_check(pool, slot, &discarded);
 		in_vain = discarded ? NULL : pool_select_check(pool, slot);
-		if (collect(pool, slot, in_vain ? in_vain : discarded, in_vain,
-			    entry) < 0)
+		*entry = &pool->session->journal.probe[slot->serial - 1];
+		if (collect(slot, in_vain ? in_vain : discarded, in_vain) < 0)
 			return -1;
 		if (pool->discards >= MAX_DISCARDS) {
 			error("HEAD or the marks moved during %d probes in a row",
@@ -295,9 +316,7 @@ int pool_wait(struct pool *pool, const struct probe_entry **entry)
 		if (!again &&
 		    !pool_select_next(pool, slot, in_vain, entry, &start))
 			return 0;
-		request = slot->request;
-		if (start_run(pool, (size_t)(slot - pool->slot), &start,
-			      &request) < 0)
+		if (start_run(slot, &start, &slot->request) < 0)
 			return -1;
 	}
 }
@@ -327,7 +346,7 @@ void pool_cancel(struct pool *pool, size_t index)
 		return;
 	slot->cancelled = true;
 	memset(&slot->held, 0, sizeof(slot->held));
-	worker_client_dismiss(&slot->client, true);
+	pool_workers_dismiss(slot, true);
 }
 
 int pool_drain(struct pool *pool)
@@ -345,34 +364,26 @@ int pool_drain(struct pool *pool)
 
 int pool_release(struct pool *pool)
 {
-	int ret = pool_drain(pool);
+	bool failed = pool_drain(pool) < 0;
 
 	terminal_take_back();
 	for (size_t i = 0; i < pool->nr; i++)
-		worker_client_dismiss(&pool->slot[i].client,
-				      pool->slot[i].busy);
+		pool_workers_dismiss(&pool->slot[i], pool->slot[i].busy);
 	for (size_t i = 0; i < pool->nr; i++) {
 		struct slot *slot = &pool->slot[i];
 
+		failed |= close_probe(slot) < 0;
+		probe_request_release(&slot->request);
 		probe_result_release(&slot->result);
-		if (worker_client_end(&slot->client, &pool->session->tree) < 0)
-			ret = -1;
-		if (local_probe_clear(&slot->local) < 0)
-			ret = -1;
-		worker_client_release(&slot->client);
 		free(slot->top);
 		free(slot->state_dir);
 	}
-	if (!ret && pool->nr &&
-	    (pool->slot->has_worker || pool_has_clean_checkout(pool))) {
-		char *requests = worker_request_dir(pool->session->state_dir);
-
-		(void)path_remove(requests);
-		free(requests);
-	}
+	if (!failed && pool->nr &&
+	    (pool->slot->has_worker || pool_has_clean_checkout(pool)))
+		(void)path_remove(pool->requests);
+	free(pool->requests);
 	free(pool->slot);
-	question_release(&pool->question);
 	strvec_release(&pool->builds.failures);
 	memset(pool, 0, sizeof(*pool));
-	return ret;
+	return failed ? -1 : 0;
 }

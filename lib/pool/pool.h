@@ -1,9 +1,9 @@
 #ifndef POOL_POOL_H
 #define POOL_POOL_H
 
+#include "base/process.h"
 #include "plan/replay.h"
 #include "pool/local-probe.h"
-#include "pool/worker-launch.h"
 #include "session/session.h"
 
 /*
@@ -38,6 +38,18 @@ struct pool_options {
 	bool silent; /* only an abort gets a line of progress */
 };
 
+/* A worker process (pool/worker.h), here or behind a launcher such as srun. */
+struct worker_client {
+	bool alive;
+	struct process process;
+	char *request_path;
+	struct search_journal record; /* of its latest run, so far */
+	bool has_begun; /* a record has shown a run */
+	bool has_terminal; /* for a question */
+	bool cancelled;
+	double term_at, kill_at; /* once it is cancelled */
+};
+
 /* A work tree, and the probe that runs or last ran in it. */
 struct slot {
 	struct oid held; /* being probed, or built and ready for a repeat */
@@ -50,7 +62,6 @@ struct slot {
 	struct probe_request request;
 	struct probe_result result;
 	bool has_worker, cancelled;
-	bool has_terminal; /* its worker has, for a question */
 	uint64_t witness; /* the run that pool-select.c follows up */
 	unsigned losses; /* of its workers, in a row */
 	struct local_probe local; /* if probes run in this process */
@@ -71,10 +82,13 @@ struct pool {
 
 	/* Private. */
 	bool failed; /* the journal could not be written */
-	struct question question;
+	char *requests; /* the directory of the workers' requests */
 	struct build_history builds;
 	unsigned discards; /* in a row */
 };
+
+/* Remember how this program was started, so as to start workers alike. */
+void worker_client_set_program(const char *argv0);
 
 /* Refuse too many jobs, or jobs that would disturb each other. */
 int pool_check(const struct session *session,
@@ -86,8 +100,7 @@ void pool_init(struct pool *pool, struct session *session,
 
 /*
  * Start a probe in a slot that is not busy. `request` may be NULL; else it
- * gives what `start` cannot, and what it points to must last until the probe is
- * over.
+ * gives what `start` cannot, and is copied.
  */
 int pool_start(struct pool *pool, size_t index, struct probe_start *start,
 	       const struct probe_request *request);

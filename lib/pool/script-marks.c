@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "git/bisection.h"
-#include "pool/script-marks.h"
+#include "pool/pool-internal.h"
 
 static bool take_verdict(const struct repo *repo,
 			 const struct bisection *bisection,
@@ -47,7 +47,7 @@ int script_marks_take(struct session *session, struct probe_result *result)
 	is_end |= !bisection->good.nr && mark.verdict != VERDICT_SKIP;
 	if (!is_end &&
 	    !mark_list_contains(&journal->marks, &mark.commit, mark.verdict) &&
-	    search_journal_put_mark(journal, &mark, true) < 0)
+	    search_journal_put(journal, RECORD_MARK, &mark) < 0)
 		return -1;
 	return bisection_read(session->repo, bisection) < 0 ? -1 : 1;
 }

@@ -198,7 +198,7 @@ int start_probing(struct session *session, const struct search_options *options,
 	}
 	if ((where->no_hooks && !session->read_only &&
 	     tree_disable_hooks(&session->tree) < 0) ||
-	    search_journal_put_options(&session->journal, &kept) < 0)
+	    search_journal_put(&session->journal, RECORD_OPTIONS, &kept) < 0)
 		return -1;
 	if (pool)
 		pool_init(pool, session, &wanted);

@@ -3,9 +3,8 @@
 #include "base/file.h"
 #include "base/units.h"
 #include "git/commit.h"
-#include "pool/local-probe.h"
 #include "session/recipe-setup.h"
-#include "pool/script-marks.h"
+#include "pool/pool-internal.h"
 #include "pool/worker.h"
 #include "store/lock.h"
 
@@ -17,6 +16,7 @@
 
 struct worker {
 	const char *path;
+	char *dir; /* of all requests */
 	struct worker_request request;
 	struct repo repo;
 	struct lock lock;
@@ -24,7 +24,6 @@ struct worker {
 	struct recipe recipe;
 	struct recipe_host host;
 	struct local_probe local;
-	struct question question;
 
 	struct search_journal record; /* of the current run */
 	bool failed;
@@ -140,11 +139,11 @@ static int get_ready(struct worker *worker)
 		.no_cache = request->no_cache,
 		.observer = { on_step, on_tick, worker },
 		.launched = request->launched,
-		.question = &worker->question,
+		.question = &request->probe.question,
 	};
 	int found = request->checks_out ?
 			    repo_require(&worker->repo, request->top) :
-		    request->commit.version ?
+		    request->probe.commit.version ?
 			    REPO_ABSENT :
 			    repo_open(&worker->repo, request->top);
 
@@ -170,7 +169,7 @@ static void check_head(struct worker *worker, struct probe_result *result)
 
 	if (result->verdict == VERDICT_ABORT ||
 	    (commit_lookup(&worker->repo, "HEAD", &head) > 0 &&
-	     oid_equal(&head, &worker->request.commit)))
+	     oid_equal(&head, &worker->request.probe.commit)))
 		return;
 	result->verdict = VERDICT_ABORT;
 	result->build_failed = false;
@@ -179,71 +178,50 @@ static void check_head(struct worker *worker, struct probe_result *result)
 		"a step must not check out or commit; 'fixup' edits a commit for one probe");
 }
 
-static int open_record(struct worker *worker, uint64_t serial, bool repeat)
+static int open_record(struct worker *worker)
 {
-	char *dir = path_dirname(worker->path),
-	     *path = worker_request_record_path(dir, serial);
-	struct probe_start start = { .commit = worker->request.commit,
-				     .repeat = repeat };
-	int ret;
+	static char purpose[] = "errand";
+	const struct probe_request *probe = &worker->request.probe;
+	struct probe_start start = { .commit = probe->commit,
+				     .purpose = purpose };
 
-	start.purpose = xstrdup("errand");
-	search_journal_release(&worker->record);
-	ret = search_journal_open(&worker->record, path);
-	if (!ret && worker->record.probe_nr)
-		ret = error(
+	if (search_journal_open(
+		    &worker->record,
+		    worker_record_path(worker->dir, probe->serial)) < 0)
+		return -1;
+	if (worker->record.probe_nr)
+		return error(
 			"the launcher has started this worker twice; it must start one task");
-	if (!ret)
-		ret = search_journal_put_probe(&worker->record, &start);
-	if (!ret && worker->recipe.asks)
-		ret = question_read(&worker->question, dir);
+	if (search_journal_put_probe(&worker->record, &start) < 0)
+		return -1;
 	/* Until another machine sees this, we count as never started. */
-	if (!ret && worker->request.launched)
-		ret = journal_sync(&worker->record.file);
-	probe_start_release(&start);
-	free(path);
-	free(dir);
-	return ret;
+	return worker->request.launched ? journal_sync(&worker->record.file) :
+					  0;
 }
 
-static int run(struct worker *worker, uint64_t serial, bool repeat)
+static int run(struct worker *worker, bool repeat)
 {
 	const struct worker_request *request = &worker->request;
-	const struct probe_request probe = {
-		.commit = request->commit,
-		.serial = serial,
-		.fresh = request->fresh,
-		.modified = request->modified,
-		.judges_picks = request->judges_picks,
-		.only_build = request->only_build && !repeat,
-		.pick = request->picks.v,
-		.pick_nr = request->picks.nr,
-		.carry = &request->carry,
-		.user_files = request->user_files,
-		.builds = &request->builds,
-		.input = request->input,
-		.tests = request->tests,
-	};
 	struct probe_result result = { .verdict = VERDICT_ABORT };
 	struct bisection own = { .open = false };
-	int ret = open_record(worker, serial, repeat);
+	int ret = -1;
 
-	if (!ret && request->checks_out)
-		ret = bisection_start_empty(&worker->repo, &own,
-					    &request->commit);
-	if (!ret) {
+	if (!open_record(worker) &&
+	    (!request->checks_out ||
+	     !bisection_start_empty(&worker->repo, &own,
+				    &request->probe.commit))) {
 		on_tick(worker);
-		local_probe_run(&worker->local, &probe, repeat, &result);
+		local_probe_run(&worker->local, &request->probe, repeat,
+				&result);
 		if (!repeat)
 			worker->build_seconds = result.build_seconds;
-		if (own.open &&
-		    script_marks_take_own(&worker->repo, &own, &result) < 0)
-			worker->failed = true;
+		worker->failed |= own.open &&
+				  script_marks_take_own(&worker->repo, &own,
+							&result) < 0;
 		if (request->checks_out)
 			check_head(worker, &result);
-		ret = worker->failed ?
-			      -1 :
-			      search_journal_put_verdict(&worker->record, 1,
+		if (!worker->failed)
+			ret = search_journal_put_verdict(&worker->record, 1,
 							 &result, NULL, 0);
 	}
 	/* On a network file system, others see a file once it is closed. */
@@ -257,24 +235,20 @@ static int run(struct worker *worker, uint64_t serial, bool repeat)
 /* Whether any request still waits for its worker to start. */
 static bool another_is_queued(const struct worker *worker)
 {
-	char *dir = path_dirname(worker->path);
 	struct strvec names = STRVEC_INIT;
 	bool queued = false;
 
-	(void)dir_list(dir, &names);
+	(void)dir_list(worker->dir, &names);
 	for (size_t i = 0; !queued && i < names.nr; i++) {
 		struct strbuf *text = strbuf_temp();
 		uint64_t serial;
-		char *record;
 
-		if (parse_count(names.v[i], &serial) < 0)
-			continue;
-		record = worker_request_record_path(dir, serial);
-		queued = !file_read(record, text) && !text->len;
-		free(record);
+		queued = !parse_count(names.v[i], &serial) &&
+			 !file_read(worker_record_path(worker->dir, serial),
+				    text) &&
+			 !text->len;
 	}
 	strvec_release(&names);
-	free(dir);
 	return queued;
 }
 
@@ -290,12 +264,13 @@ static bool must_give_way(const struct worker *worker, double *queued_since)
 	       QUEUE_PATIENCE + worker->build_seconds;
 }
 
-/* The serial of the next repeat, or 0 if there is none. */
-static uint64_t await_repeat(struct worker *worker)
+/* Take the request for the next repeat, and return whether there is one. */
+static bool await_repeat(struct worker *worker)
 {
+	struct probe_request *probe = &worker->request.probe;
 	struct strbuf line = STRBUF_INIT;
 	double queued_since = clock_now();
-	uint64_t serial = 0;
+	bool repeats;
 
 	while (!event_stop_signal() && !strchr(line.buf, '\n')) {
 		struct pollfd input = { STDIN_FILENO, POLLIN, 0 };
@@ -307,37 +282,36 @@ static uint64_t await_repeat(struct worker *worker)
 			break;
 		on_tick(worker);
 	}
-	strbuf_trim(&line);
-	if (!event_stop_signal() &&
-	    !worker_request_take_repeat(&worker->request, &line))
-		serial = worker->request.serial;
+	probe_request_release(probe);
+	repeats = !event_stop_signal() &&
+		  !members_parse(line.buf, "probe", probe_request_members,
+				 probe);
+	probe->only_build = false;
 	strbuf_release(&line);
-	return serial;
+	return repeats;
 }
 
 int worker_serve(const char *path)
 {
-	struct worker worker = { .path = path };
-	uint64_t serial;
+	struct worker worker = { .path = path, .dir = path_dirname(path) };
 	int ret = worker_request_read(path, &worker.request);
-	bool has_request = !ret;
+	bool has_repo = !ret && !worker.request.probe.commit.version;
 
 	message_set_quiet(true);
-	if (!ret)
-		ret = get_ready(&worker);
-	if (!ret)
-		ret = run(&worker, worker.request.serial, false);
-	while (!ret && (serial = await_repeat(&worker)))
-		ret = run(&worker, serial, true);
+	if (!ret && !(ret = get_ready(&worker)))
+		ret = run(&worker, false);
+	while (!ret && await_repeat(&worker))
+		ret = run(&worker, true);
+
 	if (local_probe_clear(&worker.local) < 0 ||
 	    (worker.tree.state && tree_pause(&worker.tree) < 0))
 		ret = -1;
 
 	recipe_release(&worker.recipe);
-	question_release(&worker.question);
+	free(worker.dir);
 	tree_release(&worker.tree);
 	lock_release(&worker.lock);
-	if (has_request && !worker.request.commit.version)
+	if (has_repo)
 		repo_release(&worker.repo);
 	worker_request_release(&worker.request);
 	return ret;

@@ -195,7 +195,7 @@ struct probe *probe_new(const struct probe_setup *setup,
 	probe->setup = *setup;
 	probe->commit = request->commit;
 	probe->fresh = request->fresh;
-	probe->unblocks = request->builds && request->builds->retries;
+	probe->unblocks = request->builds.retries;
 	probe->only_build = request->only_build;
 	probe->patched = request->judges_picks;
 	probe->altered = probe->patched;

@@ -36,54 +36,6 @@ struct probe_setup {
 	const struct question *question;
 };
 
-/* Borrowed only until probe_open() returns. */
-struct probe_request {
-	struct oid commit; /* unset outside a repository */
-
-	/* Prefixes its logs' names, so that each run has its own. */
-	uint64_t serial;
-
-	/* The tree was made fresh: take only fresh entries from the cache. */
-	bool fresh;
-
-	/* Without it, a build that fails is not tried again. */
-	const struct build_history *builds;
-
-	/*
-	 * Tracked files may differ from the commit. If git says that they do,
-	 * the cache is not used, and a "build" that can build does not fetch.
-	 */
-	bool modified;
-
-	/*
-	 * Commits to cherry-pick first, in this order. A conflict is a skip,
-	 * and "revert" leaves them.
-	 */
-	const struct oid *pick;
-	size_t pick_nr;
-
-	/* Other commits' tests, to be laid over this one; or NULL. */
-	const struct search_carry *carry;
-	enum user_files user_files;
-
-	/* Stop after the last "build"; a repeat then does the rest. */
-	bool only_build;
-
-	/* The caller will take an abort as a skip. */
-	bool is_trial;
-
-	/* The picks are under test, so --fetch cannot replace a build. */
-	bool judges_picks;
-
-	/*
-	 * The absolute path of a file, or NULL: $BISECTX_INPUT, "{}" in the
-	 * command form, and the verdict steps' stdin. The cache is not used.
-	 */
-	const char *input;
-
-	struct test_request tests;
-};
-
 struct probe;
 
 /*

@@ -256,8 +256,8 @@ int files_lay(struct probe *probe, const struct probe_request *request)
 	struct strvec kept = STRVEC_INIT;
 	int ret = 0;
 
-	if (request->carry &&
-	    lay_tests(probe, request->carry,
+	if (request->carry.paths.nr &&
+	    lay_tests(probe, &request->carry,
 		      which == USER_FILES_CHANGES ? LAY_CHANGED_TESTS :
 						    LAY_WHOLE_TESTS) < 0)
 		return -1;

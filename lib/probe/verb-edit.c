@@ -198,11 +198,11 @@ int edits_apply_request(struct probe *probe,
 {
 	struct strbuf why = STRBUF_INIT;
 
-	for (size_t i = 0; !probe->pending.decided && i < request->pick_nr;
+	for (size_t i = 0; !probe->pending.decided && i < request->picks.nr;
 	     i++) {
 		const struct step pick = { VERB_FIXUP,
 					   .source = FIXUP_CHERRY_PICK,
-					   .rev = request->pick[i] };
+					   .rev = request->picks.v[i] };
 
 		if (apply(probe, &pick, &why) != EDIT_CONFLICT)
 			continue;

@@ -385,6 +385,7 @@ static int start_task(struct reduce_loop *loop, size_t slot,
 	if (!ret)
 		ret = pool_start(loop->pool, slot, &start, &request);
 	free(start.purpose);
+	probe_request_release(&request);
 	loop->reduced->runs += !ret;
 	return ret < 0 ? -1 : 1;
 }

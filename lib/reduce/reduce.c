@@ -59,7 +59,7 @@ static int prepare(const struct subset *set, size_t slot,
 
 	start->commit = reduce->head;
 	request->modified = true;
-	request->input = path;
+	request->input = xstrdup(path);
 	reduce_input_add(&reduce->input, set, &text);
 	if (reduce->options->in_place)
 		ret = put_in_place(reduce, path, &text, start);

@@ -391,7 +391,7 @@ int search_look_up(struct search *search, const struct plan_move *move)
 	else
 		ret = look_up_revert(search->session, &fact);
 	if (!ret)
-		ret = search_journal_put_fact(journal, &fact);
+		ret = search_journal_put(journal, RECORD_FACT, &fact);
 	if (!ret && fact.is_in_good_history) {
 		progress_flush(&search->session->progress);
 		note("skewed dates put ancestors of the good commit in the range; leaving them out");

@@ -298,13 +298,10 @@ int search_load(struct search *search)
 void search_release(struct search *search)
 {
 	unload(search);
-	for (size_t i = 0; i < search->files_nr; i++)
-		search_carry_release(&search->files[i].carry);
 	tag_list_release(&search->tags);
 	strset_release(&search->heard);
 	weights_release(&search->weights);
 	oid_list_release(&search->prebuilt);
-	free(search->files);
 	free(search->option_words);
 }
 

@@ -52,19 +52,19 @@ static void record_plan_status(struct search *search, struct probe_start *start)
 }
 
 /* As an edit, so that guards such as --in-range still see the bad end. */
-static void request_revert(const struct search *search,
-			   struct slot_files *files, struct probe_start *start,
+static void request_revert(const struct search_journal *journal,
+			   struct probe_start *start,
 			   struct probe_request *request)
 {
-	const struct search_journal *journal = &search->session->journal;
 	const struct search_fact *revert =
 		search_journal_fact(journal, FACT_REVERT, &start->commit, NULL);
 
-	start->tag = xstrdup(start->purpose);
-	start->stands_for = files->pick[0] = revert->reverted;
+	start->stands_for = revert->reverted;
 	start->commit = revert->moves_submodule ? revert->reverted :
 						  journal->original.bad;
-	request->pick_nr = !revert->moves_submodule;
+	request->picks.nr = 0;
+	if (!revert->moves_submodule)
+		oid_list_push(&request->picks, &revert->reverted);
 	request->judges_picks = true;
 }
 
@@ -75,24 +75,15 @@ static int make_request(struct search *search, const struct plan_move *move,
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct side_search *side = search->side;
-	struct slot_files *files;
 
-	if (!search->files) {
-		search->files_nr = search->pool->nr;
-		search->files = xcalloc(search->files_nr, sizeof(*files));
-	}
-	files = &search->files[move->slot];
-	request->pick = files->pick;
 	for (size_t i = 0; i < MAX_REPAIRS; i++) {
 		if (move->repairs & 1U << i)
-			files->pick[request->pick_nr++] =
-				journal->repair[i].repaired;
+			oid_list_push(&request->picks,
+				      &journal->repair[i].repaired);
 	}
-	search_carry_release(&files->carry);
 	if (move->layer_nr) {
 		search_list_files(search, move->layer, move->layer_nr,
-				  &files->carry);
-		request->carry = &files->carry;
+				  &request->carry);
 		start->tests_of = commit_range_oid(&search->range,
 						   move->variant.tests_of);
 		start->with_build_files = move->variant.with_build_files;
@@ -100,13 +91,13 @@ static int make_request(struct search *search, const struct plan_move *move,
 	if (move->variant.selected)
 		hunted_select(journal, &start->selected);
 	start->user_files = move->variant.user_files;
-	if (start->user_files == USER_FILES_NONE)
+	if (start->user_files == USER_FILES_NONE || move->variant.reverted)
 		start->tag = xstrdup(start->purpose);
 	if (move->variant.reverted)
-		request_revert(search, files, start, request);
+		request_revert(journal, start, request);
 	if (!side || !side->prepare)
 		return 0;
-	start->tag = xstrdup(side->tag);
+	xstrset(&start->tag, side->tag);
 	start->stands_for = start->commit;
 	return side->prepare(move->slot, start, request, side->data);
 }
@@ -135,6 +126,7 @@ static int start_probe(struct search *search, const struct plan_move *move)
 	if (!ret)
 		ret = pool_start(search->pool, move->slot, &start, &request);
 	probe_start_release(&start);
+	probe_request_release(&request);
 	return ret;
 }
 
@@ -252,7 +244,7 @@ static int record_repair(struct search *search, const struct plan_move *move)
 	progress_flush(&search->session->progress);
 	note("cherry-picking %.*s, which repaired the build, onto the commits from %.*s on",
 	     OID_SHORT, repair.repaired.hex, OID_SHORT, repair.broke.hex);
-	return search_journal_put_repair(journal, &repair);
+	return search_journal_put(journal, RECORD_REPAIR, &repair);
 }
 
 static int make_move(struct search *search, const struct plan_move *move)

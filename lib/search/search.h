@@ -19,9 +19,9 @@ struct side_search {
 
 	/*
 	 * Optional. Change how `start->commit` is probed: give the request
-	 * picks, which must last until the slot's next probe, or put another
-	 * commit in its place. Returns 0, or -1 after an error message. Only
-	 * probes with the same `tag` are then evidence for this search.
+	 * picks, or put another commit in its place. Returns 0, or -1 after an
+	 * error message. Only probes with the same `tag` are then evidence for
+	 * this search.
 	 */
 	int (*prepare)(size_t slot, struct probe_start *start,
 		       struct probe_request *request, void *data);
@@ -57,13 +57,6 @@ struct search {
 	struct oid_list prebuilt;
 	struct ahead ahead;
 	struct strset heard; /* the notices that were printed */
-
-	/* What each slot's request points to. */
-	struct slot_files {
-		struct oid pick[MAX_REPAIRS];
-		struct search_carry carry;
-	} * files;
-	size_t files_nr;
 };
 
 /* search-load.c */

@@ -105,7 +105,8 @@ int suspects_record(struct session *session, const struct strvec *typed)
 
 	add_from_top(session->repo, typed, &given.paths);
 	if (!strvec_equal(&given.paths, &session->journal.given_suspects.paths))
-		ret = search_journal_put_suspects(&session->journal, &given);
+		ret = search_journal_put(&session->journal, RECORD_SUSPECTS,
+					 &given);
 	strvec_release(&given.paths);
 	return ret;
 }
@@ -256,7 +257,7 @@ int suspects_read_failure(struct search *search)
 	if (!ret)
 		ret = failure_blame(search->repo, journal, &mentions, &named);
 	if (!ret)
-		ret = search_journal_put_suspects(journal, &named);
+		ret = search_journal_put(journal, RECORD_SUSPECTS, &named);
 	if (!ret)
 		ret = mark_named(search, &sources, &commits);
 	if (commits) {

@@ -135,7 +135,7 @@ static int read_diffs(struct search *search, double allowed)
 				   take_size, &reading);
 	read->seconds = clock_now() - start;
 	if (ret < 0 || event_stop_signal() ||
-	    search_journal_put_sizes(journal, read) < 0) {
+	    search_journal_put(journal, RECORD_SIZES, read) < 0) {
 		ret = -1;
 		goto out;
 	}

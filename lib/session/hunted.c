@@ -57,7 +57,7 @@ int hunted_record(struct session *session, struct hunted_tests *hunted)
 		ret = refuse_picks(journal, hunted);
 	if (ret >= 0 &&
 	    !hunted_are_equal(hunted, search_journal_hunted(journal))) {
-		ret = search_journal_put_hunted(journal, hunted);
+		ret = search_journal_put(journal, RECORD_HUNTED, hunted);
 		judge_journal(journal);
 	}
 	members_release(hunted_tests_members, hunted);

@@ -57,7 +57,8 @@ int marks_record_ends(struct session *session, const struct search_ends *ends)
 
 	for (size_t i = 0; same && i < ends->good.nr; i++)
 		same = oid_list_contains(&known->good, &ends->good.v[i]);
-	return same ? 0 : search_journal_put_ends(&session->journal, ends);
+	return same ? 0 :
+		      search_journal_put(&session->journal, RECORD_ENDS, ends);
 }
 
 void marks_flag_user_skips(const struct session *session,
@@ -86,14 +87,14 @@ static int change(struct session *session, const struct mark_list *drop,
 
 		if (!is_end &&
 		    !is_ours(session, &mark->commit, mark->verdict) &&
-		    search_journal_put_mark(journal, mark, true) < 0)
+		    search_journal_put(journal, RECORD_MARK, mark) < 0)
 			return -1;
 	}
 	if (bisection_update(session->repo, &session->bisection, drop, add,
 			     head) < 0)
 		return -1;
 	for (size_t i = 0; i < drop->nr; i++) {
-		if (search_journal_put_mark(journal, &drop->v[i], false) < 0)
+		if (search_journal_put(journal, RECORD_UNMARK, &drop->v[i]) < 0)
 			return -1;
 	}
 	return 0;

@@ -142,7 +142,7 @@ int session_start(struct session *session, struct search_start *start)
 	start->time = (uint64_t)time(NULL);
 	start->term_bad = session->bisection.term_bad;
 	start->term_good = session->bisection.term_good;
-	return search_journal_put_start(&session->journal, start);
+	return search_journal_put(&session->journal, RECORD_START, start);
 }
 
 /* The last search's journal if that was in the open bisection; temporary. */
@@ -186,7 +186,7 @@ int session_reopen_past(struct session *session)
 	/* It was left open at the end, and so is the user's now. */
 	start = session->journal.start;
 	start.owned = false;
-	return search_journal_put_start(&session->journal, &start);
+	return search_journal_put(&session->journal, RECORD_START, &start);
 }
 
 int session_adopt(struct session *session)
@@ -242,8 +242,8 @@ int session_resume(struct session *session)
 	}
 	strvec_release(&session->rev_names);
 	oid_list_release(&session->rev_oids);
-	session->resumed = !search_journal_put_recipe(&session->journal,
-						      &recipe);
+	session->resumed = !search_journal_put(&session->journal, RECORD_RECIPE,
+					       &recipe);
 	judge_journal(&session->journal);
 	return session->resumed ? 0 : -1;
 }
@@ -272,7 +272,7 @@ int session_put_result(struct session *session, struct search_result *result)
 	progress_flush(&session->progress);
 	result->time = (uint64_t)time(NULL);
 	result->elapsed = session_elapsed(session);
-	if (search_journal_put_result(&session->journal, result) < 0)
+	if (search_journal_put(&session->journal, RECORD_RESULT, result) < 0)
 		return -1;
 	session_refresh(session);
 	return 0;

@@ -63,14 +63,3 @@ const struct probe_entry *answers_find_opposite(
 	}
 	return NULL;
 }
-
-int answers_put_undo(struct search_journal *journal)
-{
-	const struct probe_entry *open = answers_open_question(journal);
-	const struct search_answer undo = {
-		.serial = answers_last(journal)->start.serial,
-		.unanswered = open ? open->start.serial : 0,
-	};
-
-	return search_journal_put_answer(journal, "undo", &undo);
-}

@@ -19,10 +19,4 @@ const struct probe_entry *answers_last(const struct search_journal *journal);
 const struct probe_entry *answers_find_opposite(
 	const struct search_journal *journal, const struct probe_entry *entry);
 
-/*
- * Take back the last answer. That is on the disk when it returns 0; it returns
- * -1 after an error message.
- */
-int answers_put_undo(struct search_journal *journal);
-
 #endif /* STORE_ANSWERS_H */

@@ -12,12 +12,12 @@ struct item {
 };
 
 static const struct member item_members[] = {
-	MEMBER("root", struct item, root, MEMBER_COUNT),
-	MEMBER("path", struct item, path, MEMBER_STRING),
-	MEMBER("is_dir", struct item, is_dir, MEMBER_BOOL),
-	MEMBER("target", struct item, target, MEMBER_STRING),
-	MEMBER("mode", struct item, mode, MEMBER_COUNT),
-	MEMBER("size", struct item, size, MEMBER_COUNT),
+	MEMBER("root", item, root, COUNT),
+	MEMBER("path", item, path, STRING),
+	MEMBER("is_dir", item, is_dir, BOOL),
+	MEMBER("target", item, target, STRING),
+	MEMBER("mode", item, mode, COUNT),
+	MEMBER("size", item, size, COUNT),
 	MEMBER_END,
 };
 
@@ -206,7 +206,7 @@ static int unpack_line(const struct archive *archive, const char *line,
 	int ret = -1;
 
 	errno = EINVAL;
-	if (!members_parse(line, strlen(line), "item", item_members, &item) &&
+	if (!members_parse(line, "item", item_members, &item) &&
 	    item.root < archive->roots->nr) {
 		char *path = item_path(archive, &item);
 

@@ -22,13 +22,13 @@
 #define DRAFT_SECONDS 60
 
 static const struct member entry_members[] = {
-	MEMBER("key", struct cache_entry, key, MEMBER_STRING),
-	MEMBER("commit", struct cache_entry, commit, MEMBER_OID),
-	MEMBER("command", struct cache_entry, command, MEMBER_STRING),
-	MEMBER("artifacts", struct cache_entry, artifacts, MEMBER_STRINGS),
-	MEMBER("fresh", struct cache_entry, fresh, MEMBER_BOOL),
-	MEMBER("size", struct cache_entry, size, MEMBER_COUNT),
-	MEMBER("digest", struct cache_entry, digest, MEMBER_STRING),
+	MEMBER("key", cache_entry, key, STRING),
+	MEMBER("commit", cache_entry, commit, OID),
+	MEMBER("command", cache_entry, command, STRING),
+	MEMBER("artifacts", cache_entry, artifacts, STRINGS),
+	MEMBER("fresh", cache_entry, fresh, BOOL),
+	MEMBER("size", cache_entry, size, COUNT),
+	MEMBER("digest", cache_entry, digest, STRING),
 	MEMBER_END,
 };
 
@@ -63,9 +63,8 @@ static void read_entry(const char *dir, struct cache_entry *entry)
 	struct stat st;
 
 	if (!file_read(path_temp(dir, MANIFEST), &text) &&
-	    !stat(path_temp(dir, MANIFEST), &st) && text.len &&
-	    !members_parse(text.buf, text.len - 1, ENTRY_TYPE, entry_members,
-			   entry) &&
+	    !stat(path_temp(dir, MANIFEST), &st) &&
+	    !members_parse(text.buf, ENTRY_TYPE, entry_members, entry) &&
 	    entry->digest && entry->key &&
 	    !strcmp(entry->key, path_basename(dir))) {
 		entry->used = (double)st.st_mtim.tv_sec +

@@ -118,12 +118,9 @@ int journal_append(struct journal *journal, const struct record *record)
 int journal_put(struct journal *journal, const char *type,
 		const struct member *members, const void *object)
 {
-	struct record record;
-	int ret;
+	struct record record = record_of(type, members, object);
+	int ret = journal_append(journal, &record);
 
-	record_init(&record, type);
-	record_put(&record, members, object);
-	ret = journal_append(journal, &record);
 	record_release(&record);
 	return ret;
 }

@@ -148,6 +148,7 @@ static void put_member(struct record *record, const struct member *member,
 	const struct strvec *strings = slot;
 	const struct oid_list *oids = slot;
 	const struct numbers *numbers = slot;
+	const uint64_t *count = slot;
 	const char *key = member->key;
 
 	switch (member->type) {
@@ -170,10 +171,9 @@ static void put_member(struct record *record, const struct member *member,
 		record_add(record, key, *(const bool *)slot ? "1" : NULL);
 		break;
 	case MEMBER_COUNT:
-		if (*(const uint64_t *)slot)
-			record_add_owned(
-				record, key,
-				xstrfmt("%" PRIu64, *(const uint64_t *)slot));
+		if (*count)
+			record_add_owned(record, key,
+					 xstrfmt("%" PRIu64, *count));
 		break;
 	case MEMBER_NUMBER:
 		if (fabs(*(const double *)slot) > 0)
@@ -195,6 +195,15 @@ void record_put(struct record *record, const struct member *members,
 	for (; members->key; members++)
 		put_member(record, members,
 			   (const char *)object + members->offset);
+}
+
+struct record record_of(const char *type, const struct member *members,
+			const void *object)
+{
+	struct record record = { .type = xstrdup(type) };
+
+	record_put(&record, members, object);
+	return record;
 }
 
 static int take_count(const char *text, uint64_t *count)
@@ -281,21 +290,19 @@ int record_take(const struct record *record, const struct member *members,
 void members_format(struct strbuf *out, const char *type,
 		    const struct member *members, const void *object)
 {
-	struct record record;
+	struct record record = record_of(type, members, object);
 
-	record_init(&record, type);
-	record_put(&record, members, object);
 	record_format(&record, out);
 	record_release(&record);
 }
 
-int members_parse(const char *line, size_t len, const char *type,
+int members_parse(const char *line, const char *type,
 		  const struct member *members, void *object)
 {
 	struct record record;
 	int ret;
 
-	if (record_parse(&record, line, len) < 0)
+	if (record_parse(&record, line, strcspn(line, "\n")) < 0)
 		return -1;
 	ret = record_is(&record, type) ? record_take(&record, members, object) :
 					 -1;
@@ -305,10 +312,8 @@ int members_parse(const char *line, size_t len, const char *type,
 
 void members_copy(const struct member *members, void *to, const void *from)
 {
-	struct record record;
+	struct record record = record_of("copy", members, from);
 
-	record_init(&record, "copy");
-	record_put(&record, members, from);
 	(void)record_take(&record, members, to);
 	record_release(&record);
 }

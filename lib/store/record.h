@@ -63,20 +63,26 @@ struct member {
 	const char *const *names; /* of an enum, ending with NULL */
 };
 
-/* `key` is stored on disk, and must never change; `name` is the C member. */
-#define MEMBER(key, owner, name, type)                 \
-	{                                              \
-		key, type, offsetof(owner, name), NULL \
+/*
+ * `key` is stored on disk, and must never change. `owner` is the struct's tag,
+ * `name` its member, and `type` a member_type without "MEMBER_".
+ */
+#define MEMBER(key, owner, name, type)                                 \
+	{                                                              \
+		key, MEMBER_##type, offsetof(struct owner, name), NULL \
 	}
-#define MEMBER_NAMED(key, owner, name, names)                  \
-	{                                                      \
-		key, MEMBER_ENUM, offsetof(owner, name), names \
+#define MEMBER_NAMED(key, owner, name, names)                         \
+	{                                                             \
+		key, MEMBER_ENUM, offsetof(struct owner, name), names \
 	}
 #define MEMBER_END                           \
 	{                                    \
 		NULL, MEMBER_STRING, 0, NULL \
 	}
 
+/* A new record of an object; and the adding of another object to it. */
+struct record record_of(const char *type, const struct member *members,
+			const void *object);
 void record_put(struct record *record, const struct member *members,
 		const void *object);
 
@@ -90,7 +96,7 @@ int record_take(const struct record *record, const struct member *members,
 /* The same to and from a line of that type. */
 void members_format(struct strbuf *out, const char *type,
 		    const struct member *members, const void *object);
-int members_parse(const char *line, size_t len, const char *type,
+int members_parse(const char *line, const char *type,
 		  const struct member *members, void *object);
 
 /* Copy the members into a zeroed object. */

@@ -28,7 +28,4 @@ extern const struct member search_carry_members[];
 extern const struct member mark_members[];
 extern const struct member probe_link_members[];
 
-/* A journal_fn, whose data is a struct search_journal. */
-int search_journal_take_record(const struct record *record, void *data);
-
 #endif /* STORE_SEARCH_JOURNAL_FORMAT_H */

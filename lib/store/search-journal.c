@@ -1,5 +1,7 @@
-/* Read a search journal's records into the state of the search. */
-
+/*
+ * A search journal's records, and the state that they describe. That state
+ * changes only by reading a record, even one that has just been written.
+ */
 #include "base/compat.h"
 #include "store/search-journal-format.h"
 
@@ -18,25 +20,21 @@ static int replace_from(const struct record *record,
 static int take_start(struct search_journal *journal,
 		      const struct record *record)
 {
-	struct search_start *start = &journal->start;
-	int ret = REPLACE_FROM(record, search_start_members, start);
-
-	if (!start->term_bad)
-		start->term_bad = xstrdup("bad");
-	if (!start->term_good)
-		start->term_good = xstrdup("good");
+	if (!record_get(record, "term_bad"))
+		journal->start.term_bad = xstrdup("bad");
+	if (!record_get(record, "term_good"))
+		journal->start.term_good = xstrdup("good");
 	journal->started = true;
-	return ret;
+	return 0;
 }
 
 static int take_ends(struct search_journal *journal,
 		     const struct record *record)
 {
-	if ((!journal->original.good.nr || !record_get(record, "good")) &&
-	    REPLACE_FROM(record, search_ends_members, &journal->original) < 0)
-		return -1;
 	journal->probes_before_ends = journal->probe_nr;
-	return REPLACE_FROM(record, search_ends_members, &journal->ends);
+	if (journal->original.good.nr && journal->ends.good.nr)
+		return 0;
+	return REPLACE_FROM(record, search_ends_members, &journal->original);
 }
 
 const struct hunted_tests *search_journal_hunted(
@@ -69,12 +67,6 @@ static int take_hunted(struct search_journal *journal,
 	}
 	journal->revisions++;
 	return 0;
-}
-
-static int take_carry(struct search_journal *journal,
-		      const struct record *record)
-{
-	return REPLACE_FROM(record, search_carry_members, &journal->carried);
 }
 
 static int take_fact(struct search_journal *journal,
@@ -130,8 +122,7 @@ static void outdate_probes(struct search_journal *journal)
 static int take_recipe(struct search_journal *journal,
 		       const struct record *record)
 {
-	if (REPLACE_FROM(record, search_recipe_members, &journal->recipe) < 0 ||
-	    !journal->recipe.fingerprint)
+	if (!record_get(record, "fingerprint"))
 		return -1;
 	journal->current_recipe = strset_add(&journal->fingerprints,
 					     journal->recipe.fingerprint);
@@ -144,12 +135,6 @@ static int take_recipe(struct search_journal *journal,
 		forget_hunted(journal);
 	search_result_release(&journal->result);
 	return 0;
-}
-
-static int take_search_options(struct search_journal *journal,
-			       const struct record *record)
-{
-	return REPLACE_FROM(record, search_options_members, &journal->options);
 }
 
 static int take_rev(struct search_journal *journal, const struct record *record)
@@ -309,12 +294,6 @@ static int take_void(struct search_journal *journal,
 	return 0;
 }
 
-static int take_command(struct search_journal *journal,
-			const struct record *record)
-{
-	return REPLACE_FROM(record, search_command_members, &journal->command);
-}
-
 /* The probe may not have ended: the machine can go down at the question. */
 static int apply_answer(struct probe_entry *entry,
 			const struct search_answer *answer)
@@ -370,51 +349,160 @@ static int take_answer(struct search_journal *journal,
 static int take_result(struct search_journal *journal,
 		       const struct record *record)
 {
-	int ret = REPLACE_FROM(record, search_result_members, &journal->result);
-
 	journal->elapsed = fmax(journal->elapsed, journal->result.elapsed);
 	journal->first_live = journal->probe_nr;
-	if (journal->carried.paths.nr && !journal->result.carried.paths.nr)
+	if (!record_get(record, "carried"))
 		members_copy(search_carry_members, &journal->result.carried,
 			     &journal->carried);
-	return ret;
+	return 0;
 }
 
-int search_journal_take_record(const struct record *record, void *data)
-{
-	static const struct {
-		const char *type;
-		int (*take)(struct search_journal *journal,
-			    const struct record *record);
-	} types[] = {
-		{ "step", take_step },
-		{ "probe", take_probe },
-		{ "verdict", take_verdict },
-		{ "mark", take_mark },
-		{ "unmark", take_mark },
-		{ "start", take_start },
-		{ "ends", take_ends },
-		{ "recipe", take_recipe },
-		{ "tuning", take_search_options },
-		{ "rev", take_rev },
-		{ "stop", take_result },
-		{ "repair", take_repair },
-		{ "void", take_void },
-		{ "hunted", take_hunted },
-		{ "carry", take_carry },
-		{ "fact", take_fact },
-		{ "resume", take_command },
-		{ "answer", take_answer },
-		{ "undo", take_answer },
-		{ "suspects", take_suspects },
-		{ "sizes", take_sizes },
-	};
+#define LATEST(name)                           \
+	offsetof(struct search_journal, name), \
+		sizeof(((struct search_journal *)NULL)->name)
 
+/*
+ * A record replaces the journal's LATEST() of its type, if that is kept, and
+ * then goes to `take`, if there is one.
+ */
+static const struct record_type {
+	const char *name;
+	const struct member *members;
+	int (*take)(struct search_journal *journal,
+		    const struct record *record);
+	size_t offset, size;
+} types[] = {
+	/* In the order of enum search_record. */
+	{ "start", search_start_members, take_start, LATEST(start) },
+	{ "ends", search_ends_members, take_ends, LATEST(ends) },
+	{ "recipe", search_recipe_members, take_recipe, LATEST(recipe) },
+	{ "tuning", search_options_members, NULL, LATEST(options) },
+	{ "resume", search_command_members, NULL, LATEST(command) },
+	{ "suspects", search_suspects_members, take_suspects },
+	{ "sizes", search_sizes_members, take_sizes },
+	{ "fact", search_fact_members, take_fact },
+	{ "repair", search_repair_members, take_repair },
+	{ "stop", search_result_members, take_result, LATEST(result) },
+	{ "answer", search_answer_members, take_answer },
+	{ "undo", search_answer_members, take_answer },
+	{ "hunted", hunted_tests_members, take_hunted },
+	{ "mark", mark_members, take_mark },
+	{ "unmark", mark_members, take_mark },
+
+	{ "carry", search_carry_members, NULL, LATEST(carried) },
+	{ "rev", NULL, take_rev },
+	{ "probe", NULL, take_probe },
+	{ "step", NULL, take_step },
+	{ "verdict", NULL, take_verdict },
+	{ "void", NULL, take_void },
+};
+
+static int take_record(const struct record *record, void *journal)
+{
 	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
-		if (record_is(record, types[i].type))
-			return types[i].take(data, record);
+		const struct record_type *type = &types[i];
+
+		if (!record_is(record, type->name))
+			continue;
+		if (type->size && replace_from(record, type->members,
+					       (char *)journal + type->offset,
+					       type->size) < 0)
+			return -1;
+		return type->take ? type->take(journal, record) : 0;
 	}
 	return 0;
+}
+
+/* Write the record, apply it, and release it. */
+static int put(struct search_journal *journal, struct record record, bool syncs)
+{
+	int ret = journal->in_memory ? 0 :
+				       journal_append(&journal->file, &record);
+
+	if (!ret && take_record(&record, journal) < 0)
+		BUG("wrote a '%s' record that cannot be read", record.type);
+	record_release(&record);
+	return ret || !syncs || journal->in_memory ?
+		       ret :
+		       journal_sync(&journal->file);
+}
+
+int search_journal_put(struct search_journal *journal, enum search_record type,
+		       const void *object)
+{
+	return put(journal,
+		   record_of(types[type].name, types[type].members, object),
+		   type == RECORD_ANSWER || type == RECORD_UNDO);
+}
+
+int search_journal_put_rev(struct search_journal *journal, const char *name,
+			   const struct oid *oid)
+{
+	struct record record;
+
+	record_init(&record, "rev");
+	record_add(&record, "name", name);
+	record_add_owned(&record, "commit", oid_store(oid));
+	return put(journal, record, false);
+}
+
+int search_journal_put_probe(struct search_journal *journal,
+			     struct probe_start *start)
+{
+	start->serial = journal->probe_nr + 1;
+	start->time = (uint64_t)time(NULL);
+	return put(journal, record_of("probe", probe_start_members, start),
+		   false);
+}
+
+int search_journal_put_step(struct search_journal *journal, uint64_t serial,
+			    size_t index, const struct step_result *step)
+{
+	const struct probe_link link = { .serial = serial, .index = index };
+	struct record record = record_of("step", probe_link_members, &link);
+
+	record_put(&record, step_result_members, step);
+	/* What the person tries next may bring the machine down. */
+	return put(journal, record, step->state == STEP_WAITING);
+}
+
+int search_journal_put_void(struct search_journal *journal, uint64_t serial)
+{
+	const struct probe_link link = { .serial = serial };
+
+	return put(journal, record_of("void", probe_link_members, &link),
+		   false);
+}
+
+bool search_journal_lacks_step(const struct search_journal *journal,
+			       uint64_t serial, size_t index,
+			       const struct step_result *step)
+{
+	const struct probe_result *known = &journal->probe[serial - 1].result;
+
+	return index >= known->step_nr ||
+	       known->step[index].state != step->state;
+}
+
+int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
+			       const struct probe_result *result,
+			       const char *discarded, double elapsed)
+{
+	const struct probe_link link = { .serial = serial, .elapsed = elapsed };
+	struct record record;
+
+	for (size_t i = 0; i < result->step_nr; i++) {
+		const struct step_result *step = &result->step[i];
+
+		if (search_journal_lacks_step(journal, serial, i, step) &&
+		    search_journal_put_step(journal, serial, i, step) < 0)
+			return -1;
+	}
+	record = record_of("verdict", probe_link_members, &link);
+	record_put(&record, probe_result_members, result);
+	record_add(&record, "discarded", discarded);
+	/* A probe of under a second is cheaper to repeat than to sync. */
+	return put(journal, record, result->seconds >= 1 || result->answer);
 }
 
 int search_journal_open(struct search_journal *journal, const char *path)
@@ -429,8 +517,7 @@ int search_journal_open(struct search_journal *journal, const char *path)
 
 int search_journal_follow(struct search_journal *journal)
 {
-	return journal_read(&journal->file, search_journal_take_record,
-			    journal);
+	return journal_read(&journal->file, take_record, journal);
 }
 
 void search_carry_release(struct search_carry *carry)
@@ -453,12 +540,12 @@ void search_result_release(struct search_result *result)
 void search_journal_release(struct search_journal *journal)
 {
 	journal_release(&journal->file);
-	members_release(search_start_members, &journal->start);
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		if (types[i].size)
+			members_release(types[i].members,
+					(char *)journal + types[i].offset);
+	}
 	members_release(search_ends_members, &journal->original);
-	members_release(search_ends_members, &journal->ends);
-	members_release(search_recipe_members, &journal->recipe);
-	members_release(search_options_members, &journal->options);
-	members_release(search_command_members, &journal->command);
 	strset_release(&journal->fingerprints);
 	strset_release(&journal->rev_names);
 	oid_list_release(&journal->rev_oids);
@@ -468,8 +555,7 @@ void search_journal_release(struct search_journal *journal)
 		free(journal->probe[i].discarded);
 		free(journal->probe[i].own_reason);
 	}
-	members_release(hunted_tests_members, &journal->hunted);
-	members_release(search_carry_members, &journal->carried);
+	forget_hunted(journal);
 	forget_facts(journal);
 	free(journal->fact);
 	free(journal->probe);
@@ -480,7 +566,6 @@ void search_journal_release(struct search_journal *journal)
 		members_release(search_sizes_members, &journal->sizes[i]);
 	free(journal->sizes);
 	mark_list_release(&journal->marks);
-	search_result_release(&journal->result);
 	memset(journal, 0, sizeof(*journal));
 }
 

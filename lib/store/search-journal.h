@@ -391,35 +391,30 @@ const struct search_fact *search_journal_fact(
 const struct probe_entry *search_journal_last_probe(
 	const struct search_journal *journal, const struct oid *commit);
 
-int search_journal_put_start(struct search_journal *journal,
-			     const struct search_start *start);
-int search_journal_put_ends(struct search_journal *journal,
-			    const struct search_ends *ends);
-int search_journal_put_options(struct search_journal *journal,
-			       const struct search_options *options);
+/* The records that hold one struct. */
+enum search_record {
+	RECORD_START, /* struct search_start, and so on */
+	RECORD_ENDS,
+	RECORD_RECIPE, /* each command that probes writes it first */
+	RECORD_OPTIONS,
+	RECORD_COMMAND,
+	RECORD_SUSPECTS,
+	RECORD_SIZES,
+	RECORD_FACT,
+	RECORD_REPAIR,
+	RECORD_RESULT,
+	RECORD_ANSWER,
+	RECORD_UNDO, /* struct search_answer too */
+	RECORD_HUNTED, /* struct hunted_tests */
+	RECORD_MARK, /* struct mark */
+	RECORD_UNMARK
+};
+
+/* Append `object`, which is the struct of that type. */
+int search_journal_put(struct search_journal *journal, enum search_record type,
+		       const void *object);
 int search_journal_put_rev(struct search_journal *journal, const char *name,
 			   const struct oid *oid);
-int search_journal_put_mark(struct search_journal *journal,
-			    const struct mark *mark, bool set);
-int search_journal_put_repair(struct search_journal *journal,
-			      const struct search_repair *repair);
-int search_journal_put_suspects(struct search_journal *journal,
-				const struct search_suspects *suspects);
-int search_journal_put_sizes(struct search_journal *journal,
-			     const struct search_sizes *sizes);
-int search_journal_put_result(struct search_journal *journal,
-			      const struct search_result *result);
-
-int search_journal_put_command(struct search_journal *journal,
-			       const struct search_command *command);
-
-/* Write an "answer" or an "undo", and sync it. See store/answers.h. */
-int search_journal_put_answer(struct search_journal *journal, const char *type,
-			      const struct search_answer *answer);
-
-/* Each command that probes writes this first, even for an unchanged recipe. */
-int search_journal_put_recipe(struct search_journal *journal,
-			      const struct search_recipe *recipe);
 
 /* A probe: its start, which gets the next serial; its steps; its verdict. */
 int search_journal_put_probe(struct search_journal *journal,
@@ -429,12 +424,6 @@ int search_journal_put_step(struct search_journal *journal, uint64_t serial,
 int search_journal_put_verdict(struct search_journal *journal, uint64_t serial,
 			       const struct probe_result *result,
 			       const char *discarded, double elapsed);
-
-int search_journal_put_hunted(struct search_journal *journal,
-			      const struct hunted_tests *hunted);
-
-int search_journal_put_fact(struct search_journal *journal,
-			    const struct search_fact *fact);
 
 /* Discard each bad verdict so far that came after probe `serial`. */
 int search_journal_put_void(struct search_journal *journal, uint64_t serial);

@@ -12,9 +12,66 @@ struct test_request {
 
 extern const struct member test_request_members[];
 
-/* That of a probe. It borrows from both, until the journal's next record. */
-struct test_request test_request_of(const struct search_journal *journal,
-				    const struct probe_start *start);
+/* What an "ask" step needs to know of the search. */
+struct question {
+	bool attended; /* somebody is at the terminal */
+	bool may_undo;
+	char *heading; /* which commit it is, and why it is shown */
+	char *name; /* of the commit, for the prompt */
+	char *term_good, *term_bad;
+};
+
+/* What one probe is to do. Zeroes are a plain one; it owns its lists. */
+struct probe_request {
+	struct oid commit; /* unset outside a repository */
+
+	/* Prefixes its logs' names, so that each run has its own. */
+	uint64_t serial;
+
+	/* The tree was made fresh: take only fresh entries from the cache. */
+	bool fresh;
+
+	struct build_history builds;
+
+	/*
+	 * Tracked files may differ from the commit. If git says that they do,
+	 * the cache is not used, and a "build" that can build does not fetch.
+	 */
+	bool modified;
+
+	/*
+	 * Commits to cherry-pick first, in this order. A conflict is a skip,
+	 * and "revert" leaves them.
+	 */
+	struct oid_list picks;
+
+	/* Other commits' tests, to be laid over this one. */
+	struct search_carry carry;
+	enum user_files user_files;
+
+	/* Stop after the last "build"; a repeat then does the rest. */
+	bool only_build;
+
+	/* The caller will take an abort as a skip. */
+	bool is_trial;
+
+	/* The picks are under test, so --fetch cannot replace a build. */
+	bool judges_picks;
+
+	/*
+	 * The absolute path of a file, or NULL: $BISECTX_INPUT, "{}" in the
+	 * command form, and the verdict steps' stdin. The cache is not used.
+	 */
+	char *input;
+
+	struct test_request tests;
+	struct question question;
+};
+
+extern const struct member probe_request_members[];
+
+/* Leave it zeroed. */
+void probe_request_release(struct probe_request *request);
 
 /*
  * A request for one probe, sent to a worker that may be on another machine. The
@@ -37,16 +94,7 @@ struct worker_request {
 	struct strvec rev_names;
 	struct oid_list rev_oids;
 
-	/* As in struct probe_request. */
-	uint64_t serial;
-	struct oid commit;
-	bool fresh, modified, judges_picks, only_build;
-	char *input;
-	struct oid_list picks;
-	struct search_carry carry;
-	enum user_files user_files;
-	struct build_history builds;
-	struct test_request tests;
+	struct probe_request probe;
 };
 
 int worker_request_write(const char *path,
@@ -54,38 +102,8 @@ int worker_request_write(const char *path,
 int worker_request_read(const char *path, struct worker_request *request);
 void worker_request_release(struct worker_request *request);
 
-/*
- * A repeat is asked for with one line, which changes the request's serial and
- * tests. The second takes it without its newline, and fails without a message.
- */
-void worker_request_format_repeat(struct strbuf *line, uint64_t serial,
-				  const struct test_request *tests);
-int worker_request_take_repeat(struct worker_request *request,
-			       const struct strbuf *line);
-
-#include "store/record.h"
-
-/* What an "ask" step needs to know of the search. Zeroes are empty. */
-struct question {
-	bool attended; /* somebody is at the terminal */
-	bool may_undo;
-	char *heading; /* which commit it is, and why it is shown */
-	char *name; /* of the commit, for the prompt */
-	char *term_good, *term_bad;
-};
-
-/*
- * A worker reads it from a file among the requests in `dir`, which need not
- * exist. These return 0, or -1 after an error message.
- */
-int question_write(const struct question *question, const char *dir);
-int question_read(struct question *question, const char *dir);
-
-void question_release(struct question *question);
-
-/* The requests' directory, a request, and its journal; each to be freed. */
+/* The requests' directory, to be freed; and a run's journal, as a temporary. */
 char *worker_request_dir(const char *state_dir);
-char *request_path(const char *dir, uint64_t serial);
-char *worker_request_record_path(const char *dir, uint64_t serial);
+const char *worker_record_path(const char *dir, uint64_t serial);
 
 #endif /* STORE_WORKER_REQUEST_H */

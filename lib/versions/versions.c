@@ -81,7 +81,7 @@ static int record_list(struct session *session)
 	if (session->recipe.asks && !path_exists(path))
 		ret = version_list_write(list, path);
 	if (!ret && !session->journal.ends.good.nr)
-		ret = search_journal_put_ends(&session->journal, &ends);
+		ret = search_journal_put(&session->journal, RECORD_ENDS, &ends);
 	free(path);
 	return ret;
 }

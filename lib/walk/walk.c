@@ -590,7 +590,7 @@ static int open_journal(struct walker *walker, const struct pool_options *where)
 	free(start.bad_word);
 	if (ret < 0 ||
 	    (!journal->ends.good.nr &&
-	     search_journal_put_ends(journal, &walker->ends) < 0) ||
+	     search_journal_put(journal, RECORD_ENDS, &walker->ends) < 0) ||
 	    start_probing(session, &options->search_options, where,
 			  &walker->pool) < 0)
 		return -1;

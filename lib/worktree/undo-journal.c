@@ -35,26 +35,25 @@ static const char *const kind_names[] = {
 };
 
 static const struct member undo_members[] = {
-	MEMBER("id", struct undo, id, MEMBER_COUNT),
-	MEMBER_NAMED("kind", struct undo, kind, kind_names),
-	MEMBER("path", struct undo, path, MEMBER_STRING),
-	MEMBER("name", struct undo, name, MEMBER_STRING),
-	MEMBER("commit", struct undo, commit, MEMBER_OID),
-	MEMBER("other", struct undo, other, MEMBER_OID),
-	MEMBER("number", struct undo, number, MEMBER_COUNT),
-	MEMBER("until", struct undo, until, MEMBER_COUNT),
-	MEMBER("complete", struct undo, complete, MEMBER_BOOL),
-	MEMBER("executable", struct undo, executable, MEMBER_BOOL),
-	MEMBER("precious", struct undo, irreplaceable, MEMBER_BOOL),
-	MEMBER("paths", struct undo, paths, MEMBER_STRINGS),
-	MEMBER("before", struct undo, before, MEMBER_STRINGS),
-	MEMBER("after", struct undo, after, MEMBER_STRINGS),
+	MEMBER("id", undo, id, COUNT),
+	MEMBER_NAMED("kind", undo, kind, kind_names),
+	MEMBER("path", undo, path, STRING),
+	MEMBER("name", undo, name, STRING),
+	MEMBER("commit", undo, commit, OID),
+	MEMBER("other", undo, other, OID),
+	MEMBER("number", undo, number, COUNT),
+	MEMBER("until", undo, until, COUNT),
+	MEMBER("complete", undo, complete, BOOL),
+	MEMBER("executable", undo, executable, BOOL),
+	MEMBER("precious", undo, irreplaceable, BOOL),
+	MEMBER("paths", undo, paths, STRINGS),
+	MEMBER("before", undo, before, STRINGS),
+	MEMBER("after", undo, after, STRINGS),
 	MEMBER_END
 };
 
-static const struct member done_members[] = {
-	MEMBER("id", struct undo, id, MEMBER_COUNT), MEMBER_END
-};
+static const struct member done_members[] = { MEMBER("id", undo, id, COUNT),
+					      MEMBER_END };
 
 static void undo_free(struct undo *undo)
 {

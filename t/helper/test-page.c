@@ -48,9 +48,9 @@ static void begin(struct scene *scene, enum search_kind kind, const char *path)
 
 	recipe.status_path = xstrdup(path);
 	check(search_journal_open(&scene->journal, NULL));
-	check(search_journal_put_start(&scene->journal, &start));
-	check(search_journal_put_ends(&scene->journal, &ends));
-	check(search_journal_put_recipe(&scene->journal, &recipe));
+	check(search_journal_put(&scene->journal, RECORD_START, &start));
+	check(search_journal_put(&scene->journal, RECORD_ENDS, &ends));
+	check(search_journal_put(&scene->journal, RECORD_RECIPE, &recipe));
 	free(recipe.status_path);
 }
 

@@ -25,12 +25,12 @@ static void must(int ret)
 }
 
 static void take_option(const char *arg, struct repo *repo,
-			struct probe_request *request, struct oid *pick)
+			struct probe_request *request)
 {
 	const char *value = arg + strcspn(arg, "=") + 1;
 
 	if (after_prefix(arg, "--input=")) {
-		request->input = value;
+		xstrset(&request->input, value);
 	} else if (after_prefix(arg, "--runner=")) {
 		xstrset(&request->tests.runner, value);
 	} else if (after_prefix(arg, "--hunt=")) {
@@ -39,8 +39,11 @@ static void take_option(const char *arg, struct repo *repo,
 		strvec_push(&request->tests.hunted, value);
 		strvec_push(&request->tests.selected, value);
 	} else {
+		struct oid pick;
+
 		request->judges_picks |= after_prefix(arg, "--judge=") != NULL;
-		must(commit_resolve(repo, value, &pick[request->pick_nr++]));
+		must(commit_resolve(repo, value, &pick));
+		oid_list_push(&request->picks, &pick);
 	}
 }
 
@@ -95,8 +98,7 @@ static void act(const char *action, const struct probe_setup *setup,
 
 int main(int argc, char **argv)
 {
-	struct oid *pick = xcalloc((size_t)argc, sizeof(*pick));
-	struct probe_request request = { .pick = pick };
+	struct probe_request request = { .serial = 0 };
 	struct recipe_source source = { .dir = path_absolute(".") };
 	const struct recipe_host host = { .copy_dir = NULL };
 	struct recipe recipe = { .name = NULL };
@@ -111,7 +113,7 @@ int main(int argc, char **argv)
 	if (!absent)
 		must(commit_resolve(&repo, "HEAD", &request.commit));
 	while (at < argc && after_prefix(argv[at], "--"))
-		take_option(argv[at++], &repo, &request, pick);
+		take_option(argv[at++], &repo, &request);
 	if (at == argc)
 		die("usage: test-probe [<option>...] <action> <step>...");
 	for (int i = at + 1; i < argc; i++)
@@ -123,12 +125,11 @@ int main(int argc, char **argv)
 	must(tree_open(&tree, absent ? NULL : &repo, source.dir, state));
 	act(argv[at], &setup, &request);
 
-	members_release(test_request_members, &request.tests);
+	probe_request_release(&request);
 	tree_release(&tree);
 	recipe_release(&recipe);
 	recipe_source_release(&source);
 	repo_release(&repo);
 	free(state);
-	free(pick);
 	return 0;
 }

@@ -44,7 +44,7 @@ static int start_search(void **state)
 	if (search_journal_open(&search->journal, NULL) < 0)
 		return -1;
 	search->journal.started = true;
-	return search_journal_put_ends(&search->journal, &ends);
+	return search_journal_put(&search->journal, RECORD_ENDS, &ends);
 }
 
 static int end_search(void **state)
@@ -61,9 +61,9 @@ static int end_search(void **state)
 static void choose(struct search *search)
 {
 	hunted_choose(&search->hunted, &search->journal, &search->hunt);
-	assert_int_equal(
-		search_journal_put_hunted(&search->journal, &search->hunted),
-		0);
+	assert_int_equal(search_journal_put(&search->journal, RECORD_HUNTED,
+					    &search->hunted),
+			 0);
 	judge_journal(&search->journal);
 }
 

@@ -213,8 +213,9 @@ static void record_hunted(struct story *story, struct hunted_tests *hunted)
 {
 	hunted_choose(hunted, &story->journal, &story->hunt);
 	if (!hunted_are_equal(hunted, search_journal_hunted(&story->journal)))
-		assert_int_equal(
-			search_journal_put_hunted(&story->journal, hunted), 0);
+		assert_int_equal(search_journal_put(&story->journal,
+						    RECORD_HUNTED, hunted),
+				 0);
 	judge_journal(&story->journal);
 	members_release(hunted_tests_members, hunted);
 }
@@ -276,7 +277,8 @@ static void look_up(struct story *story, const struct plan_move *move)
 	} else if (commit == story->undone.from && commit < story->undone.to) {
 		fact.reverted_by = oid_of(story->undone.to);
 	}
-	assert_int_equal(search_journal_put_fact(&story->journal, &fact), 0);
+	assert_int_equal(
+		search_journal_put(&story->journal, RECORD_FACT, &fact), 0);
 	members_release(search_fact_members, &fact);
 }
 
@@ -301,7 +303,8 @@ static void search(struct story *story, struct plan_result *result)
 	struct replay *replay = &story->replay;
 
 	assert_int_equal(search_journal_open(&story->journal, NULL), 0);
-	assert_int_equal(search_journal_put_ends(&story->journal, &ends), 0);
+	assert_int_equal(
+		search_journal_put(&story->journal, RECORD_ENDS, &ends), 0);
 	story->journal.started = true;
 	replay->journal = &story->journal;
 	replay->graph = &story->graph;

@@ -15,15 +15,15 @@ struct sample {
 };
 
 static const struct member sample_members[] = {
-	MEMBER("string", struct sample, string, MEMBER_STRING),
-	MEMBER("strings", struct sample, strings, MEMBER_STRINGS),
-	MEMBER("oid", struct sample, oid, MEMBER_OID),
-	MEMBER("oids", struct sample, oids, MEMBER_OIDS),
-	MEMBER("flag", struct sample, flag, MEMBER_BOOL),
-	MEMBER("count", struct sample, count, MEMBER_COUNT),
-	MEMBER("number", struct sample, number, MEMBER_NUMBER),
-	MEMBER("numbers", struct sample, numbers, MEMBER_NUMBERS),
-	MEMBER_NAMED("verdict", struct sample, verdict, verdict_names),
+	MEMBER("string", sample, string, STRING),
+	MEMBER("strings", sample, strings, STRINGS),
+	MEMBER("oid", sample, oid, OID),
+	MEMBER("oids", sample, oids, OIDS),
+	MEMBER("flag", sample, flag, BOOL),
+	MEMBER("count", sample, count, COUNT),
+	MEMBER("number", sample, number, NUMBER),
+	MEMBER("numbers", sample, numbers, NUMBERS),
+	MEMBER_NAMED("verdict", sample, verdict, verdict_names),
 	MEMBER_END,
 };
 

@@ -15,7 +15,8 @@ static void use_recipe(struct search_journal *journal, const char *fingerprint)
 {
 	struct search_recipe recipe = { .fingerprint = xstrdup(fingerprint) };
 
-	assert_int_equal(search_journal_put_recipe(journal, &recipe), 0);
+	assert_int_equal(search_journal_put(journal, RECORD_RECIPE, &recipe),
+			 0);
 	free(recipe.fingerprint);
 }
 
@@ -25,7 +26,7 @@ static void open_search(struct search_journal *journal, const char *path)
 
 	assert_int_equal(search_journal_open(journal, path), 0);
 	assert_false(journal->started);
-	assert_int_equal(search_journal_put_start(journal, &start), 0);
+	assert_int_equal(search_journal_put(journal, RECORD_START, &start), 0);
 	use_recipe(journal, "first");
 }
 
@@ -120,10 +121,10 @@ static void marks_can_be_taken_back(void **state UNUSED)
 	struct search_journal journal;
 
 	open_search(&journal, "journal");
-	assert_int_equal(search_journal_put_mark(&journal, &good, true), 0);
-	assert_int_equal(search_journal_put_mark(&journal, &bad, true), 0);
-	assert_int_equal(search_journal_put_mark(&journal, &bad, true), 0);
-	assert_int_equal(search_journal_put_mark(&journal, &good, false), 0);
+	assert_int_equal(search_journal_put(&journal, RECORD_MARK, &good), 0);
+	assert_int_equal(search_journal_put(&journal, RECORD_MARK, &bad), 0);
+	assert_int_equal(search_journal_put(&journal, RECORD_MARK, &bad), 0);
+	assert_int_equal(search_journal_put(&journal, RECORD_UNMARK, &good), 0);
 	reopen(&journal);
 	assert_int_equal(journal.marks.nr, 1);
 	assert_true(mark_list_contains(&journal.marks, &two, VERDICT_BAD));
@@ -152,11 +153,13 @@ static void an_aborted_search_goes_on_and_a_finished_one_is_over(
 	struct search_journal journal;
 
 	open_search(&journal, "journal");
-	assert_int_equal(search_journal_put_result(&journal, &aborted), 0);
+	assert_int_equal(search_journal_put(&journal, RECORD_RESULT, &aborted),
+			 0);
 	assert_false(search_journal_is_over(&journal));
 	use_recipe(&journal, "first");
 	assert_int_equal(journal.result.outcome, OUTCOME_OPEN);
-	assert_int_equal(search_journal_put_result(&journal, &found), 0);
+	assert_int_equal(search_journal_put(&journal, RECORD_RESULT, &found),
+			 0);
 	reopen(&journal);
 	assert_true(search_journal_is_over(&journal));
 	assert_true(oid_equal(&journal.result.culprit, &two));

@@ -120,24 +120,23 @@ static void only_the_packages_of_the_tests_are_built(void **state UNUSED)
 	      "GOFLAGS=-test.v -vet=off -test.run=^A$\ngo test -coverpkg ./... ex/a -race");
 }
 
-static void a_repeat_changes_the_tests_of_a_worker(void **state UNUSED)
+static void a_repeat_brings_its_tests_to_a_worker(void **state UNUSED)
 {
-	struct worker_request request = { .serial = 1 };
-	struct test_request tests = { .runner = xstrdup("CTest, GoogleTest") };
+	struct probe_request sent = { .serial = 7 }, got = { .serial = 0 };
 	struct strbuf line = STRBUF_INIT;
 
-	strvec_push(&request.tests.hunted, "old");
-	strvec_pushl(&tests.selected, "a b=%20 #c", "-\n", NULL);
-	worker_request_format_repeat(&line, 7, &tests);
-	strbuf_trim(&line);
-	assert_null(strchr(line.buf, '\n'));
-	assert_int_equal(worker_request_take_repeat(&request, &line), 0);
-	assert_int_equal(request.serial, 7);
-	assert_int_equal(request.tests.hunted.nr, 0);
-	assert_true(strvec_equal(&request.tests.selected, &tests.selected));
-	assert_string_equal(request.tests.runner, tests.runner);
-	members_release(test_request_members, &tests);
-	worker_request_release(&request);
+	sent.tests.runner = xstrdup("CTest, GoogleTest");
+	strvec_pushl(&sent.tests.selected, "a b=%20 #c", "-\n", NULL);
+	members_format(&line, "probe", probe_request_members, &sent);
+	assert_ptr_equal(strchr(line.buf, '\n'), line.buf + line.len - 1);
+	assert_int_equal(
+		members_parse(line.buf, "probe", probe_request_members, &got),
+		0);
+	assert_int_equal(got.serial, 7);
+	assert_true(strvec_equal(&got.tests.selected, &sent.tests.selected));
+	assert_string_equal(got.tests.runner, sent.tests.runner);
+	probe_request_release(&sent);
+	probe_request_release(&got);
 	strbuf_release(&line);
 }
 
@@ -150,7 +149,7 @@ int main(void)
 		cmocka_unit_test(arguments_go_only_to_the_runner),
 		cmocka_unit_test(the_users_settings_stay),
 		cmocka_unit_test(only_the_packages_of_the_tests_are_built),
-		cmocka_unit_test(a_repeat_changes_the_tests_of_a_worker),
+		cmocka_unit_test(a_repeat_brings_its_tests_to_a_worker),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
