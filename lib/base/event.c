@@ -34,11 +34,9 @@ static void on_signal(int sig)
 
 static void set_handler(int sig, void (*handler)(int))
 {
-	struct sigaction action;
+	struct sigaction action = { .sa_flags = SA_RESTART | SA_NOCLDSTOP };
 
-	memset(&action, 0, sizeof(action));
 	action.sa_handler = handler;
-	action.sa_flags = SA_RESTART | SA_NOCLDSTOP;
 	sigfillset(&action.sa_mask);
 	sigaction(sig, &action, NULL);
 }
@@ -94,27 +92,17 @@ unsigned event_count_suspensions(void)
 	return (unsigned)suspensions;
 }
 
-static int milliseconds_until(double deadline)
-{
-	const double longest = 3600 * 1000;
-	double left = ceil((deadline - clock_now()) * 1000);
-
-	return (int)fmax(0, fmin(left, longest));
-}
-
 int event_wait(struct pollfd *fds, size_t nr, double deadline)
 {
 	struct pollfd *all = xcalloc(nr + 1, sizeof(*all));
+	double milliseconds = fmin(deadline - clock_now(), 3600) * 1000;
 	char drain[256];
 	int ret = 0;
 
-	for (size_t i = 0; i < nr; i++) {
-		all[i].fd = fds[i].fd;
-		all[i].events = fds[i].events;
-	}
-	all[nr].fd = wake[0];
-	all[nr].events = POLLIN;
-	if (poll(all, (nfds_t)nr + 1, milliseconds_until(deadline)) < 0 &&
+	for (size_t i = 0; i < nr; i++)
+		all[i] = (struct pollfd){ fds[i].fd, fds[i].events, 0 };
+	all[nr] = (struct pollfd){ wake[0], POLLIN, 0 };
+	if (poll(all, (nfds_t)nr + 1, (int)ceil(fmax(0, milliseconds))) < 0 &&
 	    errno != EINTR)
 		ret = error_errno("cannot wait for events");
 	for (size_t i = 0; i < nr; i++)
@@ -137,23 +125,16 @@ void event_hold_signals(bool hold)
 	sigprocmask(SIG_SETMASK, &set, NULL);
 }
 
-void event_child_mask(bool shielded, sigset_t *held)
-{
-	sigemptyset(held);
-	for (size_t i = 0; shielded && i < ARRAY_SIZE(stop_signals); i++) {
-		if (stop_signals[i] != SIGTERM)
-			sigaddset(held, stop_signals[i]);
-	}
-}
-
 void event_reset_in_child(bool shielded)
 {
 	sigset_t held;
 
-	event_child_mask(shielded, &held);
+	sigemptyset(&held);
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
 		int sig = stop_signals[i];
 
+		if (shielded && sig != SIGTERM)
+			sigaddset(&held, sig);
 		/*
 		 * Ignoring the signal first drops one that came from the
 		 * terminal before the child had left our group.

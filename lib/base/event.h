@@ -38,6 +38,5 @@ int event_wait(struct pollfd *fds, size_t nr, double deadline);
  */
 void event_hold_signals(bool hold);
 void event_reset_in_child(bool shielded);
-void event_child_mask(bool shielded, sigset_t *held);
 
 #endif /* BASE_EVENT_H */

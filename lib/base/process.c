@@ -4,16 +4,12 @@
 #include "base/file.h"
 #include "base/process.h"
 
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-
-extern char **environ;
 
 /* The descriptors that exist only while a child is being started. */
 struct launch {
 	int stream[3]; /* the child's */
-	int opened[3]; /* those of them that are not the caller's */
 	int gate[2]; /* a byte lets the child go on */
 	int report[2]; /* errno if it cannot, end of file once it runs */
 };
@@ -23,68 +19,19 @@ void process_init(struct process *process)
 	*process = (struct process)PROCESS_INIT;
 }
 
-static int open_streams(struct process *process, struct launch *launch)
+/* A new descriptor for the child's stream `number`, or -1. */
+static int open_stream(int wanted, int number, int *our_end)
 {
-	const int wanted[3] = { process->in, process->out, process->err };
-	int *const ours[3] = { &process->in_pipe, &process->out_pipe,
-			       &process->err_pipe };
+	int fd[2];
 
-	for (int i = 0; i < 3; i++) {
-		int fd[2];
-
-		if (wanted[i] == STREAM_NULL)
-			launch->opened[i] = open("/dev/null",
-						 (i ? O_WRONLY : O_RDONLY) |
-							 O_CLOEXEC);
-		if (wanted[i] == STREAM_PIPE && !fd_pipe(fd)) {
-			launch->opened[i] = fd[i != STDIN_FILENO];
-			*ours[i] = fd[i == STDIN_FILENO];
-		}
-		launch->stream[i] = wanted[i] < 0 ? launch->opened[i] :
-						    wanted[i];
-		if (wanted[i] == STREAM_STDOUT)
-			launch->stream[i] = launch->stream[STDOUT_FILENO];
-		if (launch->stream[i] < 0)
-			return -1;
-	}
-	return 0;
-}
-
-/* Whether one of `changes` from `first` on sets or unsets that variable. */
-static bool is_changed(const char *variable, const struct strvec *changes,
-		       size_t first)
-{
-	size_t len = strcspn(variable, "=");
-
-	for (size_t i = first; i < changes->nr; i++) {
-		const char *change = changes->v[i];
-
-		if (*change == *variable && !strncmp(change, variable, len) &&
-		    (!change[len] || change[len] == '='))
-			return true;
-	}
-	return false;
-}
-
-/* The array is the caller's to free; the strings are not. */
-static char **make_environment(const struct strvec *changes)
-{
-	size_t ours = 0, nr = 0;
-	char **env;
-
-	while (environ[ours])
-		ours++;
-	env = xcalloc(ours + changes->nr + 1, sizeof(*env));
-	for (size_t i = 0; i < ours; i++) {
-		if (!is_changed(environ[i], changes, 0))
-			env[nr++] = environ[i];
-	}
-	for (size_t i = 0; i < changes->nr; i++) {
-		if (strchr(changes->v[i], '=') &&
-		    !is_changed(changes->v[i], changes, i + 1))
-			env[nr++] = changes->v[i];
-	}
-	return env;
+	if (wanted >= 0)
+		return fcntl(wanted, F_DUPFD_CLOEXEC, 3);
+	if (wanted == STREAM_NULL)
+		return open("/dev/null", O_RDWR | O_CLOEXEC);
+	if (fd_pipe(fd) < 0)
+		return -1;
+	*our_end = fd[number == STDIN_FILENO];
+	return fd[number != STDIN_FILENO];
 }
 
 /* Returns only if the program cannot be run, with the reason in errno. */
@@ -107,7 +54,12 @@ static void child_exec(const struct process *process, struct launch *launch)
 	     fcntl(process->inherit, F_SETFD, 0) < 0) ||
 	    (process->dir && chdir(process->dir) < 0))
 		return;
-	environ = make_environment(&process->env);
+	for (size_t i = 0; i < process->env.nr; i++) {
+		char *change = process->env.v[i];
+
+		if (strchr(change, '=') ? putenv(change) : unsetenv(change))
+			return;
+	}
 	execvp(process->args.v[0], process->args.v);
 }
 
@@ -123,12 +75,20 @@ static int announce(const struct process *process)
 	return terminal_lend(process->pid);
 }
 
-/* Fork, announce the child, and let it call exec. Returns 0 or an errno value.
- */
+/* Fork, announce the child, and let it exec. Returns 0 or an errno value. */
 static int fork_child(struct process *process, struct launch *launch)
 {
-	int cause;
+	int *const ours[] = { &process->in_pipe, &process->out_pipe,
+			      &process->err_pipe };
+	int wanted[] = { process->in, process->out, process->err }, cause;
 
+	for (int i = 0; i < 3; i++) {
+		if (wanted[i] == STREAM_STDOUT)
+			wanted[i] = launch->stream[STDOUT_FILENO];
+		launch->stream[i] = open_stream(wanted[i], i, ours[i]);
+		if (launch->stream[i] < 0)
+			return errno;
+	}
 	if (fd_pipe(launch->gate) < 0 || fd_pipe(launch->report) < 0)
 		return errno;
 	event_hold_signals(true);
@@ -150,71 +110,6 @@ static int fork_child(struct process *process, struct launch *launch)
 								    cause;
 }
 
-/* Restore the signals that we ignore. The exec itself resets handlers. */
-static bool spawn_here(struct process *process, const struct launch *launch)
-{
-	short flags = POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
-		      (process->own_group ? POSIX_SPAWN_SETPGROUP : 0);
-	char **env = make_environment(&process->env);
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t ignored, held;
-	bool failed = process->inherit >= 0 &&
-		      fcntl(process->inherit, F_SETFD, 0) < 0;
-
-	if (posix_spawn_file_actions_init(&actions) ||
-	    posix_spawnattr_init(&attributes))
-		die("out of memory");
-	event_child_mask(process->shielded, &held);
-	sigemptyset(&ignored);
-	sigaddset(&ignored, SIGPIPE);
-	sigaddset(&ignored, SIGXFSZ);
-	for (int i = 0; !failed && i < 3; i++)
-		failed = posix_spawn_file_actions_adddup2(&actions,
-							  launch->stream[i], i);
-	failed = failed ||
-		 posix_spawnattr_setsigdefault(&attributes, &ignored) ||
-		 posix_spawnattr_setsigmask(&attributes, &held) ||
-		 posix_spawnattr_setflags(&attributes, flags) ||
-		 posix_spawnp(&process->pid, process->args.v[0], &actions,
-			      &attributes, process->args.v, env);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	free(env);
-	return !failed;
-}
-
-/*
- * Avoid fork() where we can. It takes longer the more memory we hold, so each
- * probe of a long walk would cost more than the one before. If this starts
- * nothing, fork() is tried, and reports the cause.
- */
-static bool spawn_child(struct process *process, const struct launch *launch)
-{
-	bool spawned = false;
-	int here;
-
-	if ((!process->use_spawn &&
-	     (process->announce || process->own_group)) ||
-	    (!strchr(process->args.v[0], '/') &&
-	     is_changed("PATH", &process->env, 0)))
-		return false;
-	/* posix_spawn() cannot set the child's directory, so change ours
-	 * briefly. */
-	here = open(".", O_RDONLY | O_CLOEXEC);
-	if (here >= 0 && !fchdir(here) &&
-	    !chdir(process->dir ? process->dir : ".")) {
-		spawned = spawn_here(process, launch);
-		if (fchdir(here) < 0)
-			die("cannot return to the current directory: %s",
-			    strerror(errno));
-	}
-	fd_close(&here);
-	if (!spawned)
-		process->pid = 0;
-	return spawned;
-}
-
 static void close_pipes(struct process *process)
 {
 	fd_close(&process->in_pipe);
@@ -224,24 +119,14 @@ static void close_pipes(struct process *process)
 
 int process_start(struct process *process)
 {
-	struct launch launch = { .opened = { -1, -1, -1 },
-				 { -1, -1 },
-				 { -1, -1 } };
-	int cause = 0;
+	struct launch launch = { { -1, -1, -1 }, { -1, -1 }, { -1, -1 } };
+	int cause;
 
 	process->ended = false;
 	process->pid = 0;
-	if (open_streams(process, &launch) < 0) {
-		cause = errno;
-	} else if (!spawn_child(process, &launch)) {
-		cause = fork_child(process, &launch);
-	} else if (announce(process) < 0) {
-		kill(process->own_group ? -process->pid : process->pid,
-		     SIGKILL);
-		cause = ECANCELED;
-	}
+	cause = fork_child(process, &launch);
 	for (size_t i = 0; i < 3; i++)
-		fd_close(&launch.opened[i]);
+		fd_close(&launch.stream[i]);
 	for (size_t i = 0; i < 2; i++) {
 		fd_close(&launch.gate[i]);
 		fd_close(&launch.report[i]);

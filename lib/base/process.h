@@ -60,14 +60,6 @@ struct process {
 	void *announce_data;
 
 	/*
-	 * Use posix_spawn() even with `announce`. The program then starts just
-	 * before that is called, and is killed if it fails, so this
-	 * cannot be the only way. It exists for "hammer", where fork() costs
-	 * 14% more CPU time (500 runs of a one-line script).
-	 */
-	bool use_spawn;
-
-	/*
 	 * Unless NULL, process_capture() calls it as the output grows. It may
 	 * take bytes out, and returns false to have the child ended.
 	 */

@@ -8,12 +8,6 @@
 
 #define STUCK_SECONDS 2
 
-/*
- * Runs this quick are started with `use_spawn`. If we are killed just before
- * one is journalled, nobody ends it; but it will have ended by itself.
- */
-#define QUICK_SECONDS 0.05
-
 /* One of the parallel copies. Its own log holds its latest run. */
 struct slot {
 	struct job *job;
@@ -34,7 +28,6 @@ struct hammer {
 	bool decided;
 
 	bool warned;
-	bool quick; /* the latest run was */
 };
 
 static size_t count_slots(const struct step *step)
@@ -75,7 +68,6 @@ static int start_run(struct hammer *hammer, size_t index)
 	log_drop(slot->job->sink.log);
 	slot->job->sink.log = log_share(slot->log);
 	slot->job->skip_shell = true;
-	slot->job->process.use_spawn = hammer->quick;
 	hammer->started++;
 	return job_start(probe, slot->job, hammer->step, NULL);
 }
@@ -105,7 +97,6 @@ static int finish_run(struct hammer *hammer, struct slot *slot)
 		return -1;
 	slot->job = NULL;
 	probe->record->runs++;
-	hammer->quick = job->seconds < QUICK_SECONDS;
 	other = judgement.finding == FOUND_OTHER_FAILURE;
 	hammer->other_failures += other;
 	if (judgement.verdict == VERDICT_GOOD || (other && hammer->shown)) {

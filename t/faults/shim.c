@@ -19,7 +19,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -103,30 +102,14 @@ static bool point_on_file(const char *call, int fd)
 }
 
 /* Without a write since the last start, dying here would be nothing new. */
-static void before_start(void)
-{
-	if (has_written)
-		(void)point("start", "", false);
-	has_started = true;
-}
-
 pid_t fork(void)
 {
 	REAL(fork);
 
-	before_start();
+	if (has_written)
+		(void)point("start", "", false);
+	has_started = true;
 	return real();
-}
-
-int posix_spawnp(pid_t *pid, const char *path,
-		 const posix_spawn_file_actions_t *actions,
-		 const posix_spawnattr_t *attributes, char *const argv[],
-		 char *const env[])
-{
-	REAL(posix_spawnp);
-
-	before_start();
-	return real(pid, path, actions, attributes, argv, env);
 }
 
 /* The first wait after a start is where a child is sure to outlive us. */

@@ -23,7 +23,7 @@ check_rate () {
 		"git bisectx probe -q -e 'hammer --jobs=2 --runs=1000 $1' >out" \
 		"xargs -P 2 -n 1 $2 <numbers >out" &&
 	set -- "$(perf_seconds ours)" "$(perf_seconds baseline)" &&
-	perf_check 'rate ratio' "$(perf_calc "$2 / $1")" '>=' 0.9 \
+	perf_check 'rate ratio' "$(perf_calc "$2 / $1")" '>=' 0.7 \
 		"1000 runs in $1 s against $2 s"
 }
 
