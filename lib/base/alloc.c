@@ -1,17 +1,12 @@
 #include "base/compat.h"
 
 /* Do not call die(): formatting its message would need memory. */
-static NORETURN void out_of_memory(void)
-{
-	(void)fputs("fatal: out of memory\n", stderr);
-	exit(EXIT_ABORT);
-}
-
 static void *checked(void *memory)
 {
-	if (!memory)
-		out_of_memory();
-	return memory;
+	if (memory)
+		return memory;
+	(void)fputs("fatal: out of memory\n", stderr);
+	exit(EXIT_ABORT);
 }
 
 void *xmalloc(size_t size)
@@ -28,9 +23,7 @@ void *xrealloc_array(void *array, size_t nr, size_t size)
 {
 	if (!nr || !size)
 		nr = size = 1;
-	if (nr > SIZE_MAX / size)
-		out_of_memory();
-	return checked(realloc(array, nr * size));
+	return checked(nr > SIZE_MAX / size ? NULL : realloc(array, nr * size));
 }
 
 char *xstrndup(const char *str, size_t len)

@@ -1,30 +1,12 @@
 #include "base/compat.h"
 #include "base/color.h"
 
-static enum {
-	MODE_UNSET,
-	MODE_AUTO,
-	MODE_ALWAYS,
-	MODE_NEVER
-} mode;
+static const char *mode;
 
-int color_set_mode(const char *when)
+void color_set_mode(const char *when)
 {
-	if (!strcmp(when, "auto"))
-		mode = MODE_AUTO;
-	else if (!*when || !strcmp(when, "always"))
-		mode = MODE_ALWAYS;
-	else if (!strcmp(when, "never"))
-		mode = MODE_NEVER;
-	else
-		return -1;
-	return 0;
-}
-
-void color_set_default_mode(const char *when)
-{
-	if (mode == MODE_UNSET)
-		(void)color_set_mode(when);
+	if (!mode)
+		mode = when;
 }
 
 bool terminal_is_capable(int fd)
@@ -38,8 +20,8 @@ static bool is_wanted(int fd)
 {
 	const char *no_color = getenv("NO_COLOR");
 
-	if (mode == MODE_ALWAYS || mode == MODE_NEVER)
-		return mode == MODE_ALWAYS;
+	if (mode && strcmp(mode, "auto"))
+		return strcmp(mode, "never") != 0;
 	return (!no_color || !*no_color) && terminal_is_capable(fd);
 }
 

@@ -9,11 +9,11 @@ enum color {
 	COLOR_DIM
 };
 
-/* Take "auto", "always" (or "") or "never". Returns -1 for anything else. */
-int color_set_mode(const char *when);
-
-/* Set the mode that applies unless color_set_mode() is called. */
-void color_set_default_mode(const char *when);
+/*
+ * Take "auto", "always" (or "") or "never", which is borrowed. The first that
+ * is not NULL wins.
+ */
+void color_set_mode(const char *when);
 
 /* Whether `fd` is a terminal that understands escape codes. */
 bool terminal_is_capable(int fd);

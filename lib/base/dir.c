@@ -31,36 +31,20 @@ int dir_create_leading(const char *path)
 	return ret;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 int dir_list(const char *path, struct strvec *names)
 {
-	DIR *dir = opendir(path);
-	size_t first = names->nr;
-	int cause;
+	struct dirent **entry = NULL;
+	int nr = scandir(path, &entry, NULL, alphasort);
 
-	if (!dir)
-		return -1;
-	for (;;) {
-		const struct dirent *entry;
+	for (int i = 0; i < nr; i++) {
+		const char *name = entry[i]->d_name;
 
-		errno = 0;
-		entry = readdir(dir);
-		if (!entry)
-			break;
-		if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
-			strvec_push(names, entry->d_name);
+		if (strcmp(name, ".") && strcmp(name, ".."))
+			strvec_push(names, name);
+		free(entry[i]);
 	}
-	cause = errno;
-	closedir(dir);
-	if (names->nr > first)
-		qsort(names->v + first, names->nr - first, sizeof(*names->v),
-		      compare_names);
-	errno = cause;
-	return cause ? -1 : 0;
+	free(entry);
+	return nr < 0 ? -1 : 0;
 }
 
 int dir_list_paths(const char *path, struct strvec *paths)
@@ -97,24 +81,6 @@ int path_remove(const char *path)
 	return cause ? -1 : rmdir(path);
 }
 
-static int copy_link(const char *from, const char *to)
-{
-	struct strbuf target = STRBUF_INIT;
-	int ret = link_read(from, &target) < 0 ? -1 : symlink(target.buf, to);
-
-	strbuf_release(&target);
-	return ret;
-}
-
-static int copy_regular(const char *from, const char *to)
-{
-	int in = open(from, O_RDONLY | O_CLOEXEC);
-	int ret = in < 0 ? -1 : file_create_from(to, in, FD_COPY_ALL);
-
-	fd_close(&in);
-	return ret;
-}
-
 static int copy_dir(const char *from, const char *to)
 {
 	struct strvec names = STRVEC_INIT;
@@ -134,44 +100,48 @@ static int copy_dir(const char *from, const char *to)
 
 int path_copy(const char *from, const char *to)
 {
+	struct strbuf target = STRBUF_INIT;
 	struct stat st;
-	int ret = -1;
+	int ret = -1, in = -1;
 
 	if (lstat(from, &st) < 0)
 		return -1;
 	if (S_ISLNK(st.st_mode))
-		return copy_link(from, to);
-	if (S_ISDIR(st.st_mode))
+		ret = link_read(from, &target) < 0 ? -1 :
+						     symlink(target.buf, to);
+	else if (S_ISDIR(st.st_mode))
 		ret = copy_dir(from, to);
-	else if (S_ISREG(st.st_mode))
-		ret = copy_regular(from, to);
 	else if (S_ISFIFO(st.st_mode))
 		ret = mkfifo(to, 0600);
-	else
+	else if (!S_ISREG(st.st_mode))
 		errno = ENOTSUP;
-	return ret < 0 ? -1 : chmod(to, st.st_mode & 07777);
+	else if ((in = open(from, O_RDONLY | O_CLOEXEC)) >= 0)
+		ret = file_create_from(to, in, FD_COPY_ALL);
+	fd_close(&in);
+	strbuf_release(&target);
+	return ret || S_ISLNK(st.st_mode) ? ret : chmod(to, st.st_mode & 07777);
 }
 
-static void remove_keeping_errno(const char *path)
+/* Rename a draft if `ret` says that it is complete, else remove it; free it. */
+static int finish_draft(char *draft, const char *path, int ret)
 {
-	int saved = errno;
+	if (ret || rename(draft, path) < 0) {
+		int cause = errno;
 
-	(void)path_remove(path);
-	errno = saved;
+		(void)path_remove(draft);
+		errno = cause;
+		ret = -1;
+	}
+	free(draft);
+	return ret;
 }
 
 int file_write_atomic(const char *path, const void *data, size_t len,
 		      mode_t mode)
 {
 	char *draft = xstrfmt("%s" DRAFT_SUFFIX, path);
-	int ret = file_write(draft, data, len, mode);
 
-	if (!ret)
-		ret = rename(draft, path);
-	if (ret < 0)
-		remove_keeping_errno(draft);
-	free(draft);
-	return ret;
+	return finish_draft(draft, path, file_write(draft, data, len, mode));
 }
 
 int path_move(const char *from, const char *to)
@@ -187,9 +157,6 @@ int path_move(const char *from, const char *to)
 		return -1;
 	/* Create `to` only when the copy is complete; then remove `from`. */
 	draft = xstrfmt("%s" DRAFT_SUFFIX, to);
-	ret = path_remove(draft) || path_copy(from, draft) || rename(draft, to);
-	if (ret)
-		remove_keeping_errno(draft);
-	free(draft);
-	return ret ? -1 : path_remove(from);
+	ret = path_remove(draft) || path_copy(from, draft);
+	return finish_draft(draft, to, ret) < 0 ? -1 : path_remove(from);
 }

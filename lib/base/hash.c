@@ -37,8 +37,12 @@ static uint32_t rotate(uint32_t word, unsigned bits)
 	return word >> bits | word << (32 - bits);
 }
 
-static void schedule(uint32_t *w, const unsigned char *block)
+static void compress(uint32_t *state, const unsigned char *block)
 {
+	uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
+	uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
+	uint32_t w[64];
+
 	for (size_t i = 0; i < 16; i++, block += 4)
 		w[i] = (uint32_t)block[0] << 24 | (uint32_t)block[1] << 16 |
 		       (uint32_t)block[2] << 8 | block[3];
@@ -48,15 +52,6 @@ static void schedule(uint32_t *w, const unsigned char *block)
 		w[i] = w[i - 16] + (rotate(x, 7) ^ rotate(x, 18) ^ x >> 3) +
 		       w[i - 7] + (rotate(y, 17) ^ rotate(y, 19) ^ y >> 10);
 	}
-}
-
-static void compress(uint32_t *state, const unsigned char *block)
-{
-	uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
-	uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
-	uint32_t w[64];
-
-	schedule(w, block);
 	for (size_t i = 0; i < 64; i++) {
 		uint32_t choice =
 			h + ((e & f) ^ (~e & g)) + round_constant[i] +
@@ -126,12 +121,9 @@ void sha256_finish(struct sha256 *sha, struct digest *digest)
 
 		sha256_add(sha, &byte, 1);
 	}
-	for (size_t i = 0; i < 64; i++) {
-		uint32_t nibble = sha->state[i / 8] >> (28 - i % 8 * 4) & 15;
-
-		digest->hex[i] = "0123456789abcdef"[nibble];
-	}
-	digest->hex[64] = '\0';
+	for (size_t i = 0; i < 8; i++)
+		(void)snprintf(digest->hex + 8 * i, 9, "%08" PRIx32,
+			       sha->state[i]);
 }
 
 void sha256_of(const void *data, size_t len, struct digest *digest)

@@ -35,42 +35,25 @@ struct option {
 	const char *help;
 };
 
-#define OPT_BOOL(letter, name, value, help)                  \
-	{                                                    \
-		OPTION_BOOL, letter, name, value, NULL, help \
+#define OPTION(type, ...)                  \
+	{                                  \
+		OPTION_##type, __VA_ARGS__ \
 	}
-#define OPT_CHOICE(name, value, help)                     \
-	{                                                 \
-		OPTION_CHOICE, 0, name, value, NULL, help \
-	}
-#define OPT_STRING(letter, name, value, placeholder, help)            \
-	{                                                             \
-		OPTION_STRING, letter, name, value, placeholder, help \
-	}
-#define OPT_OPTIONAL(name, value, placeholder, help)               \
-	{                                                          \
-		OPTION_OPTIONAL, 0, name, value, placeholder, help \
-	}
-#define OPT_STRINGS(letter, name, value, placeholder, help)            \
-	{                                                              \
-		OPTION_STRINGS, letter, name, value, placeholder, help \
-	}
-#define OPT_COUNT(letter, name, value, help)                   \
-	{                                                      \
-		OPTION_COUNT, letter, name, value, "<n>", help \
-	}
-#define OPT_NUMBER(name, value, placeholder, help)               \
-	{                                                        \
-		OPTION_NUMBER, 0, name, value, placeholder, help \
-	}
-#define OPT_GROUP(heading)                                 \
-	{                                                  \
-		OPTION_GROUP, 0, NULL, NULL, NULL, heading \
-	}
-#define OPT_END()                                     \
-	{                                             \
-		OPTION_END, 0, NULL, NULL, NULL, NULL \
-	}
+#define OPT_BOOL(letter, name, value, help) \
+	OPTION(BOOL, letter, name, value, NULL, help)
+#define OPT_CHOICE(name, value, help) OPTION(CHOICE, 0, name, value, NULL, help)
+#define OPT_STRING(letter, name, value, placeholder, help) \
+	OPTION(STRING, letter, name, value, placeholder, help)
+#define OPT_OPTIONAL(name, value, placeholder, help) \
+	OPTION(OPTIONAL, 0, name, value, placeholder, help)
+#define OPT_STRINGS(letter, name, value, placeholder, help) \
+	OPTION(STRINGS, letter, name, value, placeholder, help)
+#define OPT_COUNT(letter, name, value, help) \
+	OPTION(COUNT, letter, name, value, "<n>", help)
+#define OPT_NUMBER(name, value, placeholder, help) \
+	OPTION(NUMBER, 0, name, value, placeholder, help)
+#define OPT_GROUP(heading) OPTION(GROUP, 0, NULL, NULL, NULL, heading)
+#define OPT_END() OPTION(END, 0, NULL, NULL, NULL, NULL)
 
 /* The part of a command line that is not options. It starts zeroed. */
 struct arguments {

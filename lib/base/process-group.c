@@ -6,24 +6,7 @@
 
 #include <sys/wait.h>
 
-/* Read "pid (name) state parent group ..." for one entry of /proc. */
-static bool read_member(const char *name, pid_t group, char *state)
-{
-	char *path = xstrfmt("/proc/%s/stat", name), *end;
-	struct strbuf line = STRBUF_INIT;
-	const char *rest;
-	bool member = false;
-
-	if (!file_read(path, &line) && (rest = strrchr(line.buf, ')')) &&
-	    strlen(rest) > 4) {
-		*state = rest[2];
-		(void)strtol(rest + 3, &end, 10);
-		member = strtol(end, NULL, 10) == group;
-	}
-	strbuf_release(&line);
-	free(path);
-	return member;
-}
+#include <glob.h>
 
 /*
  * In a container without an init, nobody reaps orphans, so kill() keeps finding
@@ -31,20 +14,25 @@ static bool read_member(const char *name, pid_t group, char *state)
  */
 static bool has_only_zombies(pid_t group)
 {
-	struct strvec names = STRVEC_INIT;
+	struct strbuf line = STRBUF_INIT;
 	bool zombie = false, living = false;
+	glob_t files = { .gl_pathc = 0 };
 
-	(void)dir_list("/proc", &names);
-	for (size_t i = 0; i < names.nr && !living; i++) {
-		char state;
+	(void)glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &files);
+	for (size_t i = 0; i < files.gl_pathc && !living; i++) {
+		char *rest, *end;
 
-		if (!isdigit((unsigned char)*names.v[i]) ||
-		    !read_member(names.v[i], group, &state))
+		/* It reads "pid (name) state parent group ...". */
+		strbuf_reset(&line);
+		if (file_read(files.gl_pathv[i], &line) < 0 ||
+		    !(rest = strrchr(line.buf, ')')) || strlen(rest) <= 4)
 			continue;
-		zombie |= state == 'Z';
-		living |= state != 'Z';
+		(void)strtol(rest + 3, &end, 10);
+		if (strtol(end, NULL, 10) == group)
+			*(rest[2] == 'Z' ? &zombie : &living) = true;
 	}
-	strvec_release(&names);
+	globfree(&files);
+	strbuf_release(&line);
 	return zombie && !living;
 }
 
@@ -63,9 +51,8 @@ bool group_is_alive(pid_t group)
 
 int group_wants_terminal(pid_t group)
 {
-	siginfo_t info;
+	siginfo_t info = { .si_code = 0 };
 
-	memset(&info, 0, sizeof(info));
 	if (waitid(P_PID, (id_t)group, &info, WSTOPPED | WNOHANG | WNOWAIT) ||
 	    info.si_code != CLD_STOPPED ||
 	    (info.si_status != SIGTTIN && info.si_status != SIGTTOU))

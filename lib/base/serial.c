@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "base/message.h"
 #include "base/file.h"
 #include "base/serial.h"
 
@@ -11,7 +12,7 @@
 #endif
 
 /* POSIX stops at 38400; systems add the faster rates in these groups. */
-static const struct rate {
+static const struct {
 	uint64_t baud;
 	speed_t code;
 } rates[] = {
@@ -36,53 +37,33 @@ static const struct rate {
 #endif
 };
 
-static const struct rate *find_rate(uint64_t baud)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(rates); i++) {
-		if (rates[i].baud == baud)
-			return &rates[i];
-	}
-	errno = EINVAL;
-	return NULL;
-}
-
 void serial_list_bauds(struct strvec *bauds)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
 		strvec_pushf(bauds, "%" PRIu64, rates[i].baud);
 }
 
-static int configure(int fd, speed_t speed)
-{
-	struct termios mode;
-
-	if (tcgetattr(fd, &mode) < 0)
-		return -1;
-	mode.c_iflag = IGNBRK;
-	mode.c_oflag = 0;
-	mode.c_lflag = 0;
-	mode.c_cflag = CS8 | CREAD | CLOCAL;
-	mode.c_cc[VMIN] = 1;
-	mode.c_cc[VTIME] = 0;
-	if (cfsetispeed(&mode, speed) < 0 || cfsetospeed(&mode, speed) < 0)
-		return -1;
-	return tcsetattr(fd, TCSANOW, &mode);
-}
-
 int serial_open(const char *path, uint64_t baud)
 {
-	const struct rate *rate = find_rate(baud);
-	int fd;
+	int fd = open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+	struct termios mode;
+	size_t i = 0;
 
-	if (!rate)
-		return -1;
-	fd = open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
-	if (fd >= 0 && configure(fd, rate->code) < 0)
-		fd_close(&fd);
-	return fd;
-}
-
-void serial_discard(int fd)
-{
-	tcflush(fd, TCIFLUSH);
+	while (rates[i].baud != baud) {
+		if (++i == ARRAY_SIZE(rates))
+			BUG("an unknown baud rate was accepted");
+	}
+	if (fd >= 0 && !tcgetattr(fd, &mode)) {
+		mode.c_iflag = IGNBRK;
+		mode.c_oflag = mode.c_lflag = 0;
+		mode.c_cflag = CS8 | CREAD | CLOCAL;
+		mode.c_cc[VMIN] = 1;
+		mode.c_cc[VTIME] = 0;
+		if (!cfsetispeed(&mode, rates[i].code) &&
+		    !cfsetospeed(&mode, rates[i].code) &&
+		    !tcsetattr(fd, TCSANOW, &mode))
+			return fd;
+	}
+	fd_close(&fd);
+	return -1;
 }

@@ -7,12 +7,9 @@
 void serial_list_bauds(struct strvec *bauds);
 
 /*
- * Open a port for reading without blocking: raw, 8N1, no flow control. Returns
- * its descriptor, or -1 with errno set.
+ * Open a port for reading without blocking: raw, 8N1, no flow control, at one
+ * of those rates. Returns its descriptor, or -1 with errno set.
  */
 int serial_open(const char *path, uint64_t baud);
-
-/* Throw away what an open port has received so far. */
-void serial_discard(int fd);
 
 #endif /* BASE_SERIAL_H */

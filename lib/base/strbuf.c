@@ -5,9 +5,7 @@ char strbuf_empty[1];
 
 void strbuf_init(struct strbuf *sb)
 {
-	sb->buf = strbuf_empty;
-	sb->len = 0;
-	sb->alloc = 0;
+	*sb = (struct strbuf)STRBUF_INIT;
 }
 
 void strbuf_release(struct strbuf *sb)

@@ -111,9 +111,8 @@ int terminal_follow_stop(void)
 {
 	struct termios its_modes;
 	pid_t group = borrower;
-	siginfo_t info;
+	siginfo_t info = { .si_code = 0 };
 
-	memset(&info, 0, sizeof(info));
 	if (!group || waitid(P_PID, (id_t)group, &info, WSTOPPED | WNOHANG) ||
 	    info.si_code != CLD_STOPPED)
 		return 0;

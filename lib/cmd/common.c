@@ -128,6 +128,8 @@ static void choose_search_options(struct common *common)
 void common_parse(struct common *common, int argc, const char **argv,
 		  const struct option *options, const char *const *usage)
 {
+	static const char *const colors[] = { "always", "never", "auto", NULL };
+
 	for (const struct option *o = options; o->type; o++) {
 		if (o->value == &common->build &&
 		    !common->arguments.takes_the_rest)
@@ -140,9 +142,9 @@ void common_parse(struct common *common, int argc, const char **argv,
 	options_parse(argc, argv, options, usage, &common->arguments);
 	parsing = NULL;
 	choose_search_options(common);
-	if (common->color && color_set_mode(common->color) < 0)
-		usage_error("'--color' takes always, never or auto, not '%s'",
-			    common->color);
+	if (common->color && *common->color)
+		option_choose("--color", common->color, colors);
+	color_set_mode(common->color);
 	message_set_quiet(common->quiet);
 }
 

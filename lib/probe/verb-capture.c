@@ -6,6 +6,8 @@
 #include "base/units.h"
 #include "probe/probe-internal.h"
 
+#include <termios.h>
+
 /* A port on USB takes a moment to come back after a flash. */
 #define PORT_WAIT_SECONDS 5
 #define PORT_RETRY_SECONDS 0.02
@@ -62,7 +64,7 @@ static int open_port(struct capture *capture)
 			return -1;
 	}
 	/* Input that is already buffered came from an earlier commit. */
-	serial_discard(port->fd);
+	(void)tcflush(port->fd, TCIFLUSH);
 	port->kind = OUTPUT_PORT;
 	capture->port = port;
 	return 0;

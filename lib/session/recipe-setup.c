@@ -233,7 +233,6 @@ void setup_copy_source(struct recipe_source *source,
 
 int setup_recipe(struct session *session)
 {
-	const struct recipe_settings *settings = &session->recipe.settings;
 	struct recipe_host *host = &session->host;
 	const char *inside;
 
@@ -262,8 +261,7 @@ int setup_recipe(struct session *session)
 	    (inside = path_inside(session->source.path, session->top)) &&
 	    path_stays_inside(inside))
 		session->recipe.script.path = xstrdup(inside);
-	if (settings->color)
-		color_set_default_mode(settings->color);
+	color_set_mode(session->recipe.settings.color);
 	setup_tree(&session->tree, &session->recipe);
 	return 0;
 }

@@ -66,12 +66,11 @@ static void assert_red_is(const char *expected)
 static void colour_is_for_terminals_unless_forced(void **state UNUSED)
 {
 	assert_red_is("x");
-	color_set_default_mode("always");
+	color_set_mode(NULL);
+	color_set_mode("always");
 	assert_red_is("\033[31mx\033[m");
-	assert_int_equal(color_set_mode("never"), 0);
-	color_set_default_mode("always");
-	assert_int_equal(color_set_mode("sometimes"), -1);
-	assert_red_is("x");
+	color_set_mode("never");
+	assert_red_is("\033[31mx\033[m");
 }
 
 int main(void)
