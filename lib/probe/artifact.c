@@ -73,7 +73,7 @@ static void add_named_scripts(struct probe *probe,
 static void add_to_inputs(struct probe *probe, const struct step *step,
 			  const struct artifacts *artifacts)
 {
-	char *dir = step_directory(probe, step);
+	const char *dir = step->cwd;
 	const char *below = path_inside(dir, probe->setup.tree->top);
 	const char *const commands[] = { step->command, step->fetch };
 
@@ -86,13 +86,9 @@ static void add_to_inputs(struct probe *probe, const struct step *step,
 		if (probe->use_cache && probe->setup.recipe->has_artifacts)
 			add_named_scripts(probe, artifacts, dir, command);
 	}
-	/*
-	 * An edit may have affected an earlier build, even if it is undone
-	 * later.
-	 */
+	/* Even an edit that is undone later may have affected a build. */
 	if (probe->use_cache)
 		edit_digest(probe->setup.tree, &probe->inputs);
-	free(dir);
 }
 
 /*
@@ -140,9 +136,8 @@ static int add_artifact(struct artifacts *artifacts, struct probe *probe,
 			     in_tmp ? "$BISECTX_TMP/" : "", name);
 		return 0;
 	}
-	verdict_set(probe, VERDICT_ABORT, "'%s' cannot be an artifact", given);
-	return verdict_set_hint(
-		probe,
+	return probe_abort(
+		probe, tempfmt("'%s' cannot be an artifact", given),
 		"an artifact is replaced as a whole: name a path below the top of the work\n"
 		"tree, or in $BISECTX_TMP, that holds only what the build makes");
 }

@@ -112,10 +112,11 @@ void job_watch_stdin(struct probe *probe, struct job *job)
 
 static int abort_unanswered(struct probe *probe, const char *what)
 {
-	verdict_set(probe, VERDICT_ABORT,
-		    "the test %s, and has no terminal to read the answer from",
-		    what);
-	return verdict_set_hint(probe, HINT_ASK);
+	return probe_abort(
+		probe,
+		tempfmt("the test %s, and has no terminal to read the answer from",
+			what),
+		HINT_ASK);
 }
 
 bool job_lacked_terminal(struct probe *probe, struct job *job)
@@ -199,12 +200,11 @@ int jobs_check_terminal(struct probe *probe, bool all, struct job **refused)
 		if (may && (borrows || !terminal_borrower()))
 			return lend_on_demand(probe, job, sig);
 		*refused = job;
-		verdict_set(
+		verdict_advise(
 			probe, VERDICT_ABORT,
-			"%s wants the terminal, which no step can have",
-			verb_name(probe->setup.recipe->line[job->line].verb));
-		verdict_set_hint(
-			probe,
+			tempfmt("%s wants the terminal, which no step can have",
+				verb_name(probe->setup.recipe->line[job->line]
+						  .verb)),
 			"if it asks for a password, give that beforehand, as with 'sudo -v' or 'ssh-add';\n"
 			"if it needs a terminal, run it under script(1)");
 		return verdict_quote_output(probe, job, false);

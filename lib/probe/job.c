@@ -18,6 +18,7 @@ struct job *job_new(struct probe *probe)
 	job->sink.secrets = &probe->secrets;
 	job->sink.log = log_share(probe->log);
 	job->sink.verbose = probe->setup.verbose;
+	strbuf_init(&job->sink.kept);
 	scan_init(&job->sink.scan);
 	process_init(&job->process);
 	strvec_append(&job->process.env, &probe->env);
@@ -52,68 +53,54 @@ static int connect_file(struct probe *probe, struct job *job)
 				O_WRONLY | O_APPEND | O_TRUNC | O_CLOEXEC);
 	job_add_output(job, OUTPUT_FILE, in);
 	if (in < 0 || job->process.out < 0 || unlink(path) < 0)
-		return probe_abort_errno(probe, "cannot write '%s'", path);
+		return probe_abort_errno(probe, "write", path, NULL);
 	return 0;
 }
 
 static int connect_streams(struct probe *probe, struct job *job)
 {
 	struct process *process = &job->process;
-	bool all = job->terminal == TERMINAL_AT_START;
 
-	if ((job->terminal != TERMINAL_NEVER && !job->input &&
-	     (process->in = fcntl(terminal_fd(), F_DUPFD_CLOEXEC, 0)) < 0) ||
-	    (all &&
-	     (process->out = fcntl(terminal_fd(), F_DUPFD_CLOEXEC, 0)) < 0))
-		return probe_abort_errno(probe, "cannot use the terminal");
-	process->err = job->kept ? STREAM_PIPE : STREAM_STDOUT;
-	if (all)
-		return 0;
-	process->out = STREAM_PIPE;
+	if (job->terminal != TERMINAL_NEVER &&
+	    (process->in = terminal_fd()) < 0)
+		return probe_abort_errno(probe, "open", "/dev/tty", NULL);
+	process->out = job->terminal == TERMINAL_AT_START ? terminal_fd() :
+							    STREAM_PIPE;
+	process->err = job->sink.kept_limit ? STREAM_PIPE : STREAM_STDOUT;
 	if (job->input &&
 	    (process->in = open(job->input, O_RDONLY | O_CLOEXEC)) < 0)
-		return probe_abort_errno(probe, "cannot read '%s'", job->input);
+		return probe_abort_errno(probe, "read", job->input, NULL);
 	return job->outlives ? connect_file(probe, job) : 0;
 }
 
-static int adopt_pipe(struct job *job, int *fd, struct strbuf *kept)
+static void adopt_pipe(struct job *job, int *fd, bool is_stdout)
 {
-	struct output *output;
-
 	if (*fd < 0)
-		return 0;
-	output = job_add_output(job, OUTPUT_PIPE, *fd);
-	output->kept = kept;
-	output->kept_limit = job->kept_limit;
+		return;
+	(void)fd_set_nonblocking(*fd);
+	job_add_output(job, OUTPUT_PIPE, *fd)->is_stdout = is_stdout;
 	*fd = -1;
-	if (!fd_set_nonblocking(output->fd))
-		return 0;
-	fd_close(&output->fd);
-	return -1;
 }
 
 static int abort_for_failed_start(struct probe *probe, const char *dir)
 {
 	int cause = errno;
 
-	if (!path_is_dir(dir)) {
-		verdict_set(probe, VERDICT_ABORT,
-			    "cannot run in '%s': there is no such directory",
-			    dir);
-		return verdict_set_hint(
+	if (!path_is_dir(dir))
+		return probe_abort(
 			probe,
+			tempfmt("cannot run in '%s': there is no such directory",
+				dir),
 			"check --cwd and 'set cwd', which start from the top of the work tree;\n"
 			"if only some commits have the directory, guard the step with --in-range");
-	}
 	/* The process could not be journalled; the error is already printed. */
 	if ((errno = cause) == ECANCELED)
 		return probe_abort_last_error(probe);
-	probe_abort_errno(probe, "cannot start '%s' in '%s'", SHELL_PATH, dir);
-	if (cause == EMFILE || cause == EAGAIN)
-		verdict_set_hint(
-			probe,
-			"run fewer --jobs, or raise the limit with 'ulimit'");
-	return -1;
+	return probe_abort_errno(
+		probe, "start '" SHELL_PATH "' in", dir,
+		cause == EMFILE || cause == EAGAIN ?
+			"run fewer --jobs, or raise the limit with 'ulimit'" :
+			NULL);
 }
 
 /* Returns 0; 1, with errno set, if the program cannot be started; or -1. */
@@ -136,9 +123,8 @@ static int launch(struct probe *probe, struct job *job)
 		return 1;
 	}
 	job->group = process->pid;
-	if (adopt_pipe(job, &process->out_pipe, job->kept) < 0 ||
-	    adopt_pipe(job, &process->err_pipe, NULL) < 0)
-		return probe_abort_errno(probe, "cannot set up a pipe");
+	adopt_pipe(job, &process->out_pipe, true);
+	adopt_pipe(job, &process->err_pipe, false);
 	return 0;
 }
 
@@ -159,10 +145,9 @@ int job_start(struct probe *probe, struct job *job, const struct step *step,
 	      const char *command)
 {
 	struct process *process = &job->process;
-	char *dir = step_directory(probe, step);
 	int ret = 1;
 
-	process->dir = dir;
+	process->dir = step->cwd;
 	if (!(job->timeout > 0))
 		job->timeout = step->timeout > 0 ? step->timeout : NO_DEADLINE;
 	if (!command)
@@ -176,7 +161,7 @@ int job_start(struct probe *probe, struct job *job, const struct step *step,
 				     ' ');
 		else
 			strvec_append(&process->args, &step->argv);
-		strvec_pushf(&process->env, "PWD=%s", dir);
+		strvec_pushf(&process->env, "PWD=%s", step->cwd);
 		ret = launch(probe, job);
 	}
 	/* If it could not start, the shell gives its usual status and words. */
@@ -189,11 +174,11 @@ int job_start(struct probe *probe, struct job *job, const struct step *step,
 		ret = launch(probe, job);
 	}
 	if (ret > 0)
-		ret = abort_for_failed_start(probe, dir);
-	fd_close(&process->in);
-	fd_close(&process->out);
-	process->dir = NULL;
-	free(dir);
+		ret = abort_for_failed_start(probe, step->cwd);
+	if (job->input)
+		fd_close(&process->in);
+	if (job->outlives)
+		fd_close(&process->out);
 	return ret;
 }
 
@@ -244,6 +229,7 @@ static void job_free(struct probe *probe, struct job *job)
 		output_close(&job->output[i], &job->sink);
 	log_drop(job->sink.log);
 	log_drop(job->sink.copy);
+	strbuf_release(&job->sink.kept);
 	scan_release(&job->sink.scan);
 	process_release(&job->process);
 	free(job->empty_stdin);
@@ -412,15 +398,14 @@ int job_ask(struct probe *probe, struct job *job, const struct step *step,
 {
 	int answer = job_run(probe, job, step, command);
 
-	if (!answer && job->state == JOB_ENDED && job->process.status <= 1) {
+	if (!answer && job->state == JOB_ENDED && job->process.status <= 1)
 		answer = !job->process.status;
-	} else if (!answer) {
-		verdict_set(probe, VERDICT_ABORT, "the %s command '%s' %s",
-			    option, command, job_describe_end(job));
-		verdict_set_hint(
-			probe, "it must exit with 0 for yes, or with 1 for no");
-		answer = verdict_quote_output(probe, job, true);
-	}
+	else if (!answer)
+		answer = job_fail(
+			probe, job, VERDICT_ABORT,
+			tempfmt("the %s command '%s' %s", option, command,
+				job_describe_end(job)),
+			"it must exit with 0 for yes, or with 1 for no");
 	job_release(probe, job);
 	return answer;
 }
@@ -431,17 +416,19 @@ bool job_succeeded(const struct job *job)
 }
 
 int job_conclude(struct probe *probe, const struct step *step,
-		 const struct job *job, const char *what, enum verdict verdict)
+		 const struct job *job, enum verdict verdict, const char *what,
+		 const char *advice)
 {
 	int status = job->process.status;
 
 	probe->record->status = (uint64_t)status;
 	if (job->state == JOB_TIMED_OUT)
 		return verdict_set_timeout(probe, step, job);
-	verdict_set(probe, verdict, "%s %s", what, status_describe(status));
-	if (verdict == VERDICT_ABORT && status_means_not_run(status))
-		verdict_set_hint(probe, HINT_CANNOT_RUN);
-	return verdict_quote_output(probe, job, true);
+	if (!advice && verdict == VERDICT_ABORT && status_means_not_run(status))
+		advice = HINT_CANNOT_RUN;
+	return job_fail(probe, job, verdict,
+			tempfmt("%s %s", what, status_describe(status)),
+			advice);
 }
 
 static void serve_meanwhile(void *probe)
@@ -482,7 +469,7 @@ void job_release(struct probe *probe, struct job *job)
 		job_free(probe, job);
 		return;
 	}
-	/* Stop scanning: the step that owns the patterns and `kept` is over. */
+	/* Stop scanning: the step that owns the patterns is over. */
 	for (size_t i = 0; i < job->output_nr; i++)
 		job->output[i].muted = true;
 	scan_release(&job->sink.scan);

@@ -43,8 +43,6 @@ struct job {
 	struct process process; /* more variables can go in its `env` */
 	double timeout; /* 0 for the step's; NO_DEADLINE for none */
 	const char *input; /* a file for stdin, or NULL */
-	struct strbuf *kept; /* gets the start of stdout alone, or NULL */
-	size_t kept_limit;
 	bool skip_shell; /* run a simple command without a shell */
 	bool outlives; /* its children may keep running after we exit */
 	enum job_terminal terminal; /* see terminal_is_attended() */
@@ -105,7 +103,8 @@ bool job_succeeded(const struct job *job);
  * with `what` and its status as the reason. Returns -1.
  */
 int job_conclude(struct probe *probe, const struct step *step,
-		 const struct job *job, const char *what, enum verdict verdict);
+		 const struct job *job, enum verdict verdict, const char *what,
+		 const char *advice);
 
 /* Read and scan the job's output so far, including unfinished lines. */
 void job_catch_up(struct job *job);

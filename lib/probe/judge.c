@@ -1,8 +1,8 @@
 #include "base/compat.h"
+#include "regex/match.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "git/commit.h"
 #include "judge/last-words.h"
 #include "probe/probe-internal.h"
 
@@ -20,7 +20,6 @@ struct job *judge_new_job(struct probe *probe, const struct step *step,
 	struct job *job = job_new(probe);
 	const char *path;
 
-	job->timeout = step->timeout;
 	job->input = probe->input;
 	job->sink.scan.fail.pattern = step->fail_pattern;
 	job->sink.scan.pass.pattern = step->pass_pattern;
@@ -33,7 +32,7 @@ struct job *judge_new_job(struct probe *probe, const struct step *step,
 	path = tempfmt("%s/.bisectx-output-%zu", probe->tmp, slot);
 	if ((job->sink.copy = log_open(path)))
 		return job;
-	probe_abort_errno(probe, "cannot write '%s'", path);
+	probe_abort_errno(probe, "write", path, NULL);
 	job_release(probe, job);
 	return NULL;
 }
@@ -54,24 +53,22 @@ static int ask_passed(struct probe *probe, const struct step *step,
 
 /*
  * Whether a cluster's scheduler ended a command that failed with `status`, for
- * using more memory than its job has. `output` is the end of what it printed,
- * and `launched` says that we ourselves run behind a launcher.
+ * using more memory than its job has. `output` is the end of what it printed.
  */
-static bool scheduler_ended_for_memory(const char *command, int status,
-				       const char *output, bool launched)
+static bool lacked_memory(const struct probe *probe, int status,
+			  const char *output)
 {
+	bool launched = probe->setup.launched;
+
 	if (!status)
 		return false;
 	if ((status == SLURM_OUT_OF_MEMORY &&
-	     (launched || strstr(command, "srun"))) ||
+	     (launched || strstr(probe->record->command, "srun"))) ||
 	    (strstr(output, "srun: error: ") &&
 	     strstr(output, ": Out Of Memory")) ||
 	    ((launched || strstr(output, "slurmstepd")) &&
-	     (strstr(output, " exceeded memory limit") ||
-	      strstr(output, "Exceeded job memory limit"))) ||
-	    strstr(output, " oom-kill event(s) in StepId=") ||
-	    strstr(output, " oom_kill event in StepId=") ||
-	    strstr(output, " oom_kill events in StepId="))
+	     match_text("( exceeded|Exceeded job) memory limit", output)) ||
+	    match_text(" oom[-_]kill event(s|\\(s\\))? in StepId=", output))
 		return true;
 	/*
 	 * Behind a launcher, the kernel kills the largest process of the job,
@@ -79,12 +76,19 @@ static bool scheduler_ended_for_memory(const char *command, int status,
 	 * the verdict. A worker of pytest-xdist that dies of a fault of its own
 	 * prints its stack first.
 	 */
-	return launched && (status == EXIT_SIGNAL(SIGKILL) ||
-			    strstr(output, "] Killed\n") ||
-			    strstr(output, "] Error 137\n") ||
-			    strstr(output, "Subprocess killed") ||
-			    (strstr(output, "' crashed while running '") &&
-			     !strstr(output, "Fatal Python error")));
+	return launched &&
+	       (status == EXIT_SIGNAL(SIGKILL) ||
+		match_text("] (Killed|Error 137)$|Subprocess killed", output) ||
+		(strstr(output, "' crashed while running '") &&
+		 !strstr(output, "Fatal Python error")));
+}
+
+/* A clean checkout's other path must not make the text differ. */
+static void make_comparable(const struct probe *probe, char **text)
+{
+	if (probe->setup.tree->top[1])
+		text_replace(text, probe->setup.tree->top, ".");
+	secrets_mask(&probe->secrets, text);
 }
 
 /* The journal keeps it, and judge/output.h compares it. */
@@ -94,19 +98,16 @@ static int keep_output(struct probe *probe, const struct job *job, int status)
 	struct strbuf printed = STRBUF_INIT, text = STRBUF_INIT;
 	char **output = &probe->result->output;
 
-	if (copy->total > MOST_COMPARED) {
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"the output is over %d KiB, which is too much to compare",
-			MOST_COMPARED >> 10);
-		verdict_set_hint(probe,
-				 "filter it, or pipe it through 'cksum'");
-		return -1;
-	}
+	if (copy->total > MOST_COMPARED)
+		return probe_abort(
+			probe,
+			tempfmt("the output is over %d KiB, which is too much to compare",
+				MOST_COMPARED >> 10),
+			"filter it, or pipe it through 'cksum'");
 	errno = copy->error;
 	if (copy->error || file_read(copy->path, &printed) < 0)
-		return probe_abort_errno(
-			probe, "cannot keep the output in '%s'", copy->path);
+		return probe_abort_errno(probe, "keep the output in",
+					 copy->path, NULL);
 	strbuf_addstr(&text, *output ? *output : "");
 	text_add_visible_lines(&text, printed.buf, printed.len);
 	strbuf_addf(&text, "%s(%s)\n",
@@ -114,144 +115,134 @@ static int keep_output(struct probe *probe, const struct job *job, int status)
 		    status_describe(status));
 	free(*output);
 	*output = strbuf_detach(&text);
-	if (probe->setup.tree->top[1])
-		text_replace(output, probe->setup.tree->top, ".");
-	secrets_mask(&probe->secrets, output);
+	make_comparable(probe, output);
 	strbuf_release(&printed);
 	return 0;
 }
 
-static void set_finding(struct judgement *judgement, enum finding finding,
-			enum verdict verdict)
+/* The source of a capture is stopped by us, so its status says nothing. */
+static int run_status(const struct step *step, const struct job *job)
 {
-	judgement->finding = finding;
-	judgement->verdict = verdict;
+	return step->verb == VERB_CAPTURE ? 0 : job->process.status;
 }
 
-int judge_run(struct probe *probe, const struct step *step,
-	      const struct job *job, int status, struct judgement *judgement)
+static enum finding apply_rules(struct probe *probe, const struct step *step,
+				const struct job *job)
 {
 	const struct scan *scan = &job->sink.scan;
-	bool lacked_memory = scheduler_ended_for_memory(
-		probe->record->command, status, scan->recent.buf,
-		probe->setup.launched);
+	int status = run_status(step, job), answer;
+	bool no_memory = lacked_memory(probe, status, scan->recent.buf);
 
-	if (scan->tests) {
-		test_results_release(&probe->step_tests);
-		reader_finish(scan->tests,
-			      status || job->state == JOB_TIMED_OUT,
-			      &probe->step_tests);
+	if (job->state == JOB_TIMED_OUT)
+		return FOUND_TIMEOUT;
+	if (step->abort_on[status] &&
+	    !(no_memory && probe->setup.recipe->is_command))
+		return FOUND_ABORT_CODE;
+	if (step->skip_on[status])
+		return FOUND_SKIP_CODE;
+	if (step->compare_output)
+		return keep_output(probe, job, status) ? FOUND_ERROR :
+							 FOUND_PASS;
+	if (step->passed && (answer = ask_passed(probe, step, job)) <= 0)
+		return answer ? FOUND_ERROR : FOUND_NOT_PASSED;
+	if (scan->fail.line)
+		return FOUND_FAIL_MATCH;
+	if (step->passed || scan->pass.line || (!step->pass_pattern && !status))
+		return FOUND_PASS;
+	if (step->fail_pattern)
+		return FOUND_OTHER_FAILURE;
+	if (no_memory)
+		return FOUND_OUT_OF_MEMORY;
+	return step->pass_pattern ? FOUND_NO_MATCH : FOUND_STATUS;
+}
+
+enum finding judge_run(struct probe *probe, const struct step *step,
+		       const struct job *job)
+{
+	struct test_results *tests = &probe->step_tests;
+	enum finding finding;
+
+	if (job->sink.scan.tests) {
+		test_results_release(tests);
+		reader_finish(job->sink.scan.tests, !job_succeeded(job), tests);
 	}
-	/* A cache misses a change in anything that the runner does not track.
-	 */
-	if (probe->step_tests.cached && step_is_judged_by_status(step)) {
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"%s gave cached results instead of running the tests",
-			probe->step_tests.runner);
-		verdict_set_hint(
+	/* A cache misses changes in what the runner does not track. */
+	if (tests->cached && step_is_judged_by_status(step)) {
+		probe_abort(
 			probe,
+			tempfmt("%s gave cached results instead of running the tests",
+				tests->runner),
 			"turn its cache off, as with 'go test -count=1', 'gradle cleanTest test --no-build-cache' or 'bazel test --nocache_test_results'");
-		return -1;
+		return FOUND_ERROR;
 	}
-	judgement->status = status;
-	if (job->state == JOB_TIMED_OUT) {
-		set_finding(judgement, FOUND_TIMEOUT,
-			    reaction_verdict(step->on_timeout));
-	} else if (step->abort_on[status] &&
-		   !(lacked_memory && probe->setup.recipe->is_command)) {
-		set_finding(judgement, FOUND_ABORT_CODE, VERDICT_ABORT);
-	} else if (step->skip_on[status]) {
-		set_finding(judgement, FOUND_SKIP_CODE, VERDICT_SKIP);
-	} else if (step->compare_output) {
-		if (keep_output(probe, job, status) < 0)
-			return -1;
-		set_finding(judgement, FOUND_PASSED_ANSWER, VERDICT_GOOD);
-	} else if (step->passed) {
-		int answer = ask_passed(probe, step, job);
-
-		if (answer < 0)
-			return -1;
-		set_finding(judgement, FOUND_PASSED_ANSWER,
-			    answer ? VERDICT_GOOD : VERDICT_BAD);
-	} else if (!step->fail_pattern && !step->pass_pattern) {
-		set_finding(judgement, FOUND_STATUS,
-			    status ? VERDICT_BAD : VERDICT_GOOD);
-	} else if (scan->fail.line) {
-		set_finding(judgement, FOUND_FAIL_MATCH, VERDICT_BAD);
-	} else if (scan->pass.line) {
-		set_finding(judgement, FOUND_PASS_MATCH, VERDICT_GOOD);
-	} else if (!step->fail_pattern) {
-		set_finding(judgement, FOUND_NO_MATCH, VERDICT_BAD);
-	} else if (!step->pass_pattern && !status) {
-		set_finding(judgement, FOUND_NO_MATCH, VERDICT_GOOD);
-	} else {
-		set_finding(judgement, FOUND_OTHER_FAILURE, VERDICT_SKIP);
-	}
-	if ((judgement->finding == FOUND_STATUS ||
-	     judgement->finding == FOUND_NO_MATCH) &&
-	    lacked_memory)
-		set_finding(judgement, FOUND_OUT_OF_MEMORY, VERDICT_SKIP);
-	if (judgement->verdict == VERDICT_GOOD && step->max_time > 0 &&
+	finding = apply_rules(probe, step, job);
+	if (finding == FOUND_PASS && step->max_time > 0 &&
 	    job->seconds > step->max_time)
-		set_finding(judgement, FOUND_SLOW, VERDICT_BAD);
-	if (step->bad_when_pass)
-		judgement->verdict = verdict_opposite(judgement->verdict);
-	return 0;
+		return FOUND_SLOW;
+	return finding;
+}
+
+enum verdict finding_verdict(const struct step *step, enum finding finding)
+{
+	enum verdict verdict = finding == FOUND_PASS	  ? VERDICT_GOOD :
+			       finding >= FOUND_STATUS	  ? VERDICT_BAD :
+			       finding >= FOUND_SKIP_CODE ? VERDICT_SKIP :
+							    VERDICT_ABORT;
+
+	if (finding == FOUND_TIMEOUT)
+		verdict = reaction_verdict(step->on_timeout);
+	return step->bad_when_pass ? verdict_opposite(verdict) : verdict;
 }
 
 static const char *finding_text(const struct step *step, const struct job *job,
-				const struct judgement *judgement)
+				enum finding finding)
 {
-	const char *status = status_describe(judgement->status);
+	/* If there are two parts, the status goes between them. */
+	static const char *const texts[][2] = {
+		[FOUND_ABORT_CODE] = { "gave ", ", which is no verdict" },
+		[FOUND_SKIP_CODE] = { "gave ", ", which means skip" },
+		[FOUND_OUT_OF_MEMORY] = { "gave ",
+					  ", as when a job is out of memory" },
+		[FOUND_OTHER_FAILURE] = { "failed in a different way: ",
+					  ", and no match for --fail-pattern" },
+		[FOUND_STATUS] = { "failed with ", "" },
+		[FOUND_NOT_PASSED] = { "failed: the --passed command said no" },
+		[FOUND_FAIL_MATCH] = { "failed: its output matches --fail-pattern" },
+		[FOUND_NO_MATCH] = { "failed: nothing matches --pass-pattern" },
+		[FOUND_PASS] = { "passed, which --bad-when=pass makes bad" },
+	};
+	const char *const *text = texts[finding];
 
-	switch (judgement->finding) {
-	case FOUND_OTHER_FAILURE:
-		if (step->pass_pattern)
-			return "matched neither pattern";
-		return tempfmt(
-			"failed in a different way: %s, and no match for --fail-pattern",
-			status);
-	case FOUND_PASSED_ANSWER:
-		return "failed: the --passed command said no";
-	case FOUND_FAIL_MATCH:
-		return "failed: its output matches --fail-pattern";
-	case FOUND_NO_MATCH:
-		return "failed: nothing matches --pass-pattern";
-	case FOUND_SLOW:
+	if (finding == FOUND_SLOW)
 		return tempfmt("took %s, more than --max-time=%s",
 			       duration_text(job->seconds),
 			       duration_text(step->max_time));
-	case FOUND_SKIP_CODE:
-		return tempfmt("gave %s, which means skip", status);
-	case FOUND_OUT_OF_MEMORY:
-		return tempfmt("gave %s, as when a job is out of memory",
-			       status);
-	case FOUND_ABORT_CODE:
-		return tempfmt("gave %s, which is no verdict", status);
-	default:
-		return tempfmt("failed with %s", status);
-	}
+	if (finding == FOUND_OTHER_FAILURE && step->pass_pattern)
+		return "matched neither pattern";
+	return text[1] ? tempfmt("%s%s%s", text[0],
+				 status_describe(run_status(step, job)),
+				 text[1]) :
+			 text[0];
 }
 
 static const char *finding_hint(const struct probe *probe,
-				const struct step *step,
-				const struct judgement *judgement)
+				const struct step *step, enum finding finding,
+				int status)
 {
 	bool is_command = probe->setup.recipe->is_command;
 
-	if (judgement->finding == FOUND_OTHER_FAILURE)
+	if (finding == FOUND_OTHER_FAILURE)
 		return "if this is the failure that you are looking for, widen --fail-pattern";
-	if (judgement->finding == FOUND_OUT_OF_MEMORY)
+	if (finding == FOUND_OUT_OF_MEMORY)
 		return "give the job more, as with srun's --mem; if this is the failure that you are looking for, make the command exit with 1, or give a --fail-pattern";
-	if (judgement->finding != FOUND_ABORT_CODE)
+	if (finding != FOUND_ABORT_CODE)
 		return NULL;
-	if (status_means_not_run(judgement->status))
-		return tempfmt(
-			HINT_CANNOT_RUN ";\nif old commits lack the test, %s",
-			is_command ?
-				"bring it along with --keep=<path>" :
-				"copy it from a newer one with 'fixup --from=<rev> <path>'");
+	if (status_means_not_run(status) && is_command)
+		return HINT_CANNOT_RUN
+			";\nif old commits lack the test, bring it along with --keep=<path>";
+	if (status_means_not_run(status))
+		return HINT_CANNOT_RUN
+			";\nif old commits lack the test, copy it from a newer one with 'fixup --from=<rev> <path>'";
 	if (is_command)
 		return "if that status means bad, make the command exit with 1 instead";
 	return tempfmt(
@@ -259,64 +250,50 @@ static const char *finding_hint(const struct probe *probe,
 		verb_name(step->verb));
 }
 
-void judge_keep_lines(struct probe *probe, const struct step *step,
-		      const struct job *job, const struct judgement *judgement)
+static void keep_lines(struct probe *probe, const struct scan *scan,
+		       bool failed)
 {
-	const struct scan *scan = &job->sink.scan;
-	struct repo *repo = probe->setup.tree->repo;
-	struct probe_result *result = probe->result;
-	struct commit_info info = COMMIT_INFO_INIT;
-	struct strvec lines = STRVEC_INIT;
+	struct strvec *kept = &probe->result->failure_lines,
+		      lines = STRVEC_INIT;
 
-	if (judgement->finding != FOUND_STATUS || step->bad_when_pass ||
-	    !scan->tests) {
-		result->judged_by = JUDGED_BY_RECIPE;
-		return;
-	}
-	result->judged_by = JUDGED_BY_STATUS;
-	if (judgement->verdict != VERDICT_GOOD) {
-		probe->pending.by_status = true;
-		strvec_release(&result->failure_lines);
-	}
-	if (scan->recent.len && repo && oid_is_set(&probe->commit))
-		(void)commit_read(repo, &probe->commit, &info);
-	failure_lines_finish(&scan->failure_lines, scan->recent.buf, &info,
-			     &lines);
+	probe->result->judged_by = JUDGED_BY_STATUS;
+	probe->pending.by_status = failed;
+	if (failed)
+		strvec_release(kept);
+	failure_lines_finish(&scan->failure_lines, scan->recent.buf,
+			     &probe->info, &lines);
 	for (size_t i = 0; i < lines.nr; i++) {
-		/* A clean checkout's other path must not make another failure.
-		 */
-		if (probe->setup.tree->top[1])
-			text_replace(&lines.v[i], probe->setup.tree->top, ".");
-		secrets_mask(&probe->secrets, &lines.v[i]);
-		strvec_take(&result->failure_lines,
+		make_comparable(probe, &lines.v[i]);
+		strvec_take(kept,
 			    failure_trim_line(lines.v[i], strlen(lines.v[i])));
 	}
 	strvec_release(&lines);
-	commit_info_release(&info);
 }
 
 void judge_conclude(struct probe *probe, const struct step *step,
-		    const struct job *job, const struct judgement *judgement,
+		    const struct job *job, enum finding finding,
 		    const char *tally)
 {
-	bool passed = step->bad_when_pass && judgement->verdict == VERDICT_BAD;
-	const char *what = passed ? "passed, which --bad-when=pass makes bad" :
-				    finding_text(step, job, judgement);
-	const char *advice = finding_hint(probe, step, judgement);
+	enum verdict verdict = finding_verdict(step, finding);
+	int status = run_status(step, job);
 
-	probe->record->status = (uint64_t)judgement->status;
-	if (judgement->finding == FOUND_TIMEOUT) {
+	probe->record->status = (uint64_t)status;
+	if (verdict != VERDICT_GOOD && finding == FOUND_TIMEOUT) {
 		verdict_set_timeout(probe, step, job);
-		return;
+	} else if (verdict != VERDICT_GOOD) {
+		verdict_advise(probe, verdict,
+			       tempfmt("%s %s%s", verb_name(step->verb),
+				       finding_text(step, job, finding),
+				       tally ? tempfmt(" (%s)", tally) : ""),
+			       finding_hint(probe, step, finding, status));
+		/* Failures that the options define all get one signature. */
+		verdict_quote_output(probe, job, finding <= FOUND_STATUS);
 	}
-	verdict_set(probe, judgement->verdict, "%s %s%s", verb_name(step->verb),
-		    what, tally ? tempfmt(" (%s)", tally) : "");
-	if (advice)
-		verdict_set_hint(probe, "%s", advice);
-	judge_keep_lines(probe, step, job, judgement);
-	/* Failures that the recipe's options define all get one signature. */
-	verdict_quote_output(probe, job,
-			     !passed && judgement->finding <= FOUND_STATUS);
+	if (step_is_judged_by_status(step) &&
+	    (finding == FOUND_STATUS || finding == FOUND_PASS))
+		keep_lines(probe, &job->sink.scan, finding == FOUND_STATUS);
+	else
+		probe->result->judged_by = JUDGED_BY_RECIPE;
 }
 
 int judge_warm_up(struct probe *probe, const struct step *step)
@@ -326,7 +303,6 @@ int judge_warm_up(struct probe *probe, const struct step *step)
 	for (uint64_t i = 0; !ret && i < step->warmup; i++) {
 		struct job *job = job_new(probe);
 
-		job->timeout = step->timeout;
 		job->input = probe->input;
 		ret = job_run(probe, job, step, NULL);
 		job_release(probe, job);

@@ -107,8 +107,7 @@ static void look_for_in_partial_line(struct first_match *match,
 		look_for(match, piece->buf, piece->len);
 }
 
-/* The "ms", "ns/op" or "%" that starts `text`, as a temporary string; or NULL.
- */
+/* The "ms", "ns/op" or "%" at `text`, as a temporary string; or NULL. */
 static const char *read_unit(const char *text)
 {
 	static const char other_words[] = " and at for in of on to with ";

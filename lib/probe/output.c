@@ -61,12 +61,6 @@ static void append(struct log *log, const char *data, size_t len)
 		log->error = errno;
 }
 
-static void cut(struct log *log, uint64_t size)
-{
-	if (!log->error && ftruncate(log->fd, (off_t)size) < 0)
-		log->error = errno;
-}
-
 /* The head is written at once; the tail only by log_flush(). */
 static void log_write(struct log *log, const char *data, size_t len)
 {
@@ -93,7 +87,8 @@ void log_flush(struct log *log)
 	if (dropped)
 		marker = tempfmt("\n[... %" PRIu64 " bytes left out ...]\n",
 				 dropped);
-	cut(log, HEAD_SIZE);
+	if (!log->error && ftruncate(log->fd, (off_t)HEAD_SIZE) < 0)
+		log->error = errno;
 	append(log, marker, strlen(marker));
 	append(log, log->tail.buf, log->tail.len);
 	log->tail_changed = false;
@@ -116,30 +111,10 @@ int log_move(struct log *log, const char *path)
 	return failed ? -1 : 0;
 }
 
-void log_clear(struct log *log)
-{
-	if (log->total)
-		cut(log, 0);
-	log->total = 0;
-	log->tail_changed = false;
-	strbuf_reset(&log->tail);
-}
-
 bool output_needs_timer(const struct output *output)
 {
 	return output->kind == OUTPUT_FILE ||
 	       (output->kind == OUTPUT_PORT && output->fd < 0);
-}
-
-static void write_out(struct sink *sink, const char *data, size_t len)
-{
-	if (!len)
-		return;
-	log_write(sink->log, data, len);
-	if (sink->copy)
-		log_write(sink->copy, data, len);
-	if (sink->verbose)
-		message_write(data, len);
 }
 
 static void write_masked(struct output *output, struct sink *sink, bool last)
@@ -147,7 +122,11 @@ static void write_masked(struct output *output, struct sink *sink, bool last)
 	struct strbuf masked = STRBUF_INIT;
 
 	secrets_filter(sink->secrets, &output->unlogged, last, &masked);
-	write_out(sink, masked.buf, masked.len);
+	log_write(sink->log, masked.buf, masked.len);
+	if (sink->copy)
+		log_write(sink->copy, masked.buf, masked.len);
+	if (sink->verbose && masked.len)
+		message_write(masked.buf, masked.len);
 	strbuf_release(&masked);
 }
 
@@ -155,20 +134,14 @@ static void deliver(struct output *output, struct sink *sink, const char *data,
 		    size_t len)
 {
 	output->quiet = false;
-	if (sink->secrets->values.nr) {
-		strbuf_add(&output->unlogged, data, len);
-		write_masked(output, sink, false);
-	} else {
-		write_out(sink, data, len);
-	}
+	strbuf_add(&output->unlogged, data, len);
+	write_masked(output, sink, false);
 	if (output->muted)
 		return;
 	scan_feed(&sink->scan, &output->text, data, len);
-	for (size_t i = 0;
-	     output->kept && i < len && output->kept->len < output->kept_limit;
-	     i++) {
-		if (data[i])
-			strbuf_addch(output->kept, data[i]);
+	for (size_t i = 0; i < len && sink->kept.len < sink->kept_limit; i++) {
+		if (data[i] && output->is_stdout)
+			strbuf_addch(&sink->kept, data[i]);
 	}
 }
 

@@ -34,9 +34,6 @@ void log_flush(struct log *log);
 /* Write a log whose file was deleted anew, at `path`. Sets errno. */
 int log_move(struct log *log, const char *path);
 
-/* Truncate the log. */
-void log_clear(struct log *log);
-
 /* Where all the output of one command goes. */
 struct sink {
 	const struct secrets *secrets;
@@ -44,6 +41,10 @@ struct sink {
 	struct log *copy; /* a second log, or NULL */
 	bool verbose; /* to stderr too */
 	struct scan scan;
+
+	/* With a limit, gets the start of stdout alone, without NULs. */
+	struct strbuf kept;
+	size_t kept_limit;
 };
 
 enum output_kind {
@@ -60,8 +61,7 @@ struct output {
 	uint64_t baud;
 
 	bool muted; /* it is logged, but not scanned */
-	struct strbuf *kept; /* NULL, or gets the start without NULs */
-	size_t kept_limit;
+	bool is_stdout;
 
 	struct scan_stream text;
 	struct strbuf unlogged; /* held back: it may start a secret */

@@ -15,52 +15,38 @@
 #define MOST_PLACES 100
 #define MOST_FILE_BYTES ((size_t)8 << 20)
 
-struct finder {
-	struct probe *probe;
-	struct strset tried;
-	struct strvec tracked;
-	bool has_listed;
-};
-
 /* Programs name a file from their build directory, or by its bare name. */
-static const char *find_tracked(struct finder *finder, const char *name)
+static const char *find_tracked(const struct probe *probe, const char *name,
+				struct strvec *tracked)
 {
-	const struct probe *probe = finder->probe;
 	const char *found = NULL;
-	char *ending;
 	size_t nr = 0;
 
-	if (!finder->has_listed && probe->setup.tree->repo &&
-	    oid_is_set(&probe->commit))
+	if (!tracked->nr && probe->info.subject)
 		(void)commit_list_files(probe->setup.tree->repo, &probe->commit,
-					&finder->tracked);
-	finder->has_listed = true;
-	ending = xstrfmt("/%s", name);
-	for (size_t i = 0; i < finder->tracked.nr; i++) {
-		if (has_suffix(finder->tracked.v[i], ending)) {
-			found = finder->tracked.v[i];
-			nr++;
-		}
+					tracked);
+	name = tempfmt("/%s", name);
+	for (size_t i = 0; i < tracked->nr; i++) {
+		if (has_suffix(tracked->v[i], name) && !nr++)
+			found = tracked->v[i];
 	}
-	free(ending);
 	return nr == 1 ? found : NULL;
 }
 
 static bool read_source(const char *top, const char *name, struct strbuf *text)
 {
-	char *path = path_join(top, name);
+	const char *path = path_temp(top, name);
 	struct stat st;
-	bool found = !stat(path, &st) && S_ISREG(st.st_mode) &&
-		     !file_read_at_most(path, MOST_FILE_BYTES, text);
 
-	free(path);
-	return found;
+	return !stat(path, &st) && S_ISREG(st.st_mode) &&
+	       !file_read_at_most(path, MOST_FILE_BYTES, text);
 }
 
-static void add_place(struct finder *finder, const char *place)
+static void add_place(struct probe *probe, const char *place,
+		      struct strvec *tracked)
 {
-	const char *top = finder->probe->setup.tree->top;
-	const char *colon = strrchr(place, ':'), *at, *tracked;
+	const char *top = probe->setup.tree->top, *at, *other;
+	const char *colon = strrchr(place, ':');
 	char *whole = xstrndup(place, (size_t)(colon - place)), *name = whole;
 	unsigned long number = strtoul(colon + 1, NULL, 10);
 	struct strbuf text = STRBUF_INIT;
@@ -68,34 +54,19 @@ static void add_place(struct finder *finder, const char *place)
 	while (after_prefix(name, "./") || after_prefix(name, "../"))
 		name = strchr(name, '/') + 1;
 	if (!read_source(top, name, &text) && *name != '/' &&
-	    (tracked = find_tracked(finder, name)))
-		read_source(top, tracked, &text);
+	    (other = find_tracked(probe, name, tracked)))
+		read_source(top, other, &text);
 	for (at = text.buf; *at && number > 1; number--)
 		at += strcspn(at, "\n") + !!strchr(at, '\n');
 	if (*at) {
 		char *line = failure_trim_line(at, strcspn(at, "\n"));
 
-		secrets_mask(&finder->probe->secrets, &line);
-		strvec_pushf(&finder->probe->result->places, "%s\n%s", place,
-			     line);
+		strvec_pushf(&probe->result->places, "%s\n%s", place,
+			     probe_mask(probe, line));
 		free(line);
 	}
 	strbuf_release(&text);
 	free(whole);
-}
-
-static void add_places(struct finder *finder, const struct strvec *lines)
-{
-	for (size_t i = 0; i < lines->nr; i++) {
-		size_t tried = finder->tried.items.nr;
-		struct line_gist gist;
-
-		line_gist_init(&gist, lines->v[i], strlen(lines->v[i]));
-		if (gist.place.len && tried < MOST_PLACES &&
-		    strset_add(&finder->tried, gist.place.buf) == tried)
-			add_place(finder, gist.place.buf);
-		line_gist_release(&gist);
-	}
 }
 
 void places_read(struct probe *probe)
@@ -104,8 +75,8 @@ void places_read(struct probe *probe)
 	const struct strvec *hunted = &probe->tests.hunted;
 	const struct strvec *tests = hunted->nr ? hunted :
 						  &result->tests.failed;
-	struct finder finder = { .probe = probe };
-	struct strvec lines = STRVEC_INIT;
+	struct strvec lines = STRVEC_INIT, tracked = STRVEC_INIT;
+	struct strset places = STRSET_INIT;
 
 	if (!probe->pending.by_status)
 		return;
@@ -114,8 +85,19 @@ void places_read(struct probe *probe)
 	for (size_t i = 0; hunted->nr && i < result->tests.failed.nr; i++)
 		test_results_said(&result->tests, result->tests.failed.v[i],
 				  &lines);
-	add_places(&finder, lines.nr ? &lines : &result->failure_lines);
+	if (!lines.nr)
+		strvec_append(&lines, &result->failure_lines);
+	for (size_t i = 0; i < lines.nr && places.items.nr < MOST_PLACES; i++) {
+		struct line_gist gist;
+
+		line_gist_init(&gist, lines.v[i], strlen(lines.v[i]));
+		if (gist.place.len)
+			strset_add(&places, gist.place.buf);
+		line_gist_release(&gist);
+	}
+	for (size_t i = 0; i < places.items.nr; i++)
+		add_place(probe, places.items.v[i], &tracked);
 	strvec_release(&lines);
-	strvec_release(&finder.tracked);
-	strset_release(&finder.tried);
+	strvec_release(&tracked);
+	strset_release(&places);
 }

@@ -23,20 +23,14 @@ int prebuilt_list_cached(const struct probe_setup *setup,
 			 struct oid_list *commits)
 {
 	struct cache_list list = { NULL, 0, 0 };
-	struct strset seen = STRSET_INIT;
 	int ret = 0;
 
 	if (setup->tree->repo && !setup->no_cache)
 		ret = cache_list(setup->tree->repo, &list);
 	for (size_t i = 0; i < list.nr; i++) {
-		const struct oid *commit = &list.v[i].commit;
-		size_t known = seen.items.nr;
-
-		if (is_made_by(&list.v[i], setup->recipe) &&
-		    strset_add(&seen, commit->hex) == known)
-			oid_list_push(commits, commit);
+		if (is_made_by(&list.v[i], setup->recipe))
+			oid_list_push(commits, &list.v[i].commit);
 	}
-	strset_release(&seen);
 	cache_list_release(&list);
 	return ret;
 }
@@ -46,23 +40,20 @@ static void run_prebuilt_command(struct probe *probe, const struct step *step,
 {
 	const char *path = tempfmt("%s/prebuilt-%zu.log", probe->setup.log_dir,
 				   step->line);
-	struct strbuf output = STRBUF_INIT;
 	struct job *job = job_new(probe);
 
-	job->kept = &output;
-	job->kept_limit = LONGEST_LIST;
+	job->sink.kept_limit = LONGEST_LIST;
 	if (!(job->sink.log = log_open(path)))
 		probe_abort_for_log(probe, path);
 	else if (!job_run(probe, job, step, step->prebuilt) &&
 		 !job_succeeded(job))
 		verdict_set(probe, VERDICT_ABORT, "it %s; see '%s'",
 			    job_describe_end(job), job->sink.log->path);
-	for (const char *at = output.buf;
+	for (const char *at = job->sink.kept.buf;
 	     !probe->pending.decided && *(at += strspn(at, " \t\r\n"));
 	     at += strcspn(at, "\n"))
 		strvec_take(revisions, xstrndup(at, strcspn(at, " \t\r\n")));
 	job_release(probe, job);
-	strbuf_release(&output);
 	if (probe->pending.decided && !probe->pending.interrupted)
 		warning("going on without the --prebuilt of line %zu: %s",
 			step->line, probe_mask(probe, probe->pending.reason));

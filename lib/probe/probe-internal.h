@@ -1,6 +1,7 @@
 #ifndef PROBE_PROBE_INTERNAL_H
 #define PROBE_PROBE_INTERNAL_H
 
+#include "git/commit.h"
 #include "probe/job.h"
 #include "probe/probe.h"
 
@@ -38,6 +39,7 @@ enum need {
 struct probe {
 	struct probe_setup setup;
 	struct oid commit;
+	struct commit_info info; /* empty outside a repository */
 	bool fresh, unblocks, use_cache;
 	bool altered; /* the tree differs from the commit before any step */
 	bool patched; /* it differs by the picks that the request judges */
@@ -93,22 +95,29 @@ struct probe *probe_new(const struct probe_setup *setup,
 const char *probe_mask(const struct probe *probe, const char *text);
 
 /*
- * Set the verdict, which ends the steps. Only the first verdict and the first
- * hint are kept. These return -1, as do the others that end the steps.
+ * Set the verdict, which ends the steps. Only the first one is kept, with its
+ * `advice`, which may be NULL. These return -1, as do the others that end the
+ * steps.
  */
 PRINTF_LIKE(3, 4)
 int verdict_set(struct probe *probe, enum verdict verdict, const char *fmt,
 		...);
-PRINTF_LIKE(2, 3)
-int verdict_set_hint(struct probe *probe, const char *fmt, ...);
+int verdict_advise(struct probe *probe, enum verdict verdict,
+		   const char *reason, const char *advice);
+
+/* The same for a failure of `job`: it has verdict_quote_output() too. */
+int job_fail(struct probe *probe, const struct job *job, enum verdict verdict,
+	     const char *reason, const char *advice);
 
 /*
- * Replace any verdict with an abort, and return -1. The reason is errno's text,
- * or the error that was just printed. probe_check_interrupt() aborts only if a
- * signal asked us to stop, and otherwise returns 0.
+ * Replace any verdict with an abort, and return -1. The reason is the given
+ * one; "cannot <what> '<path>'" with errno's text; or the error that was just
+ * printed. probe_check_interrupt() aborts only if a signal asked us to stop,
+ * and otherwise returns 0.
  */
-PRINTF_LIKE(2, 3)
-int probe_abort_errno(struct probe *probe, const char *fmt, ...);
+int probe_abort(struct probe *probe, const char *reason, const char *advice);
+int probe_abort_errno(struct probe *probe, const char *what, const char *path,
+		      const char *advice);
 int probe_abort_for_log(struct probe *probe, const char *path);
 int probe_abort_last_error(struct probe *probe);
 int probe_check_interrupt(struct probe *probe);
@@ -138,12 +147,16 @@ void places_read(struct probe *probe);
 /* The value that a step sees for the variable `name`, or NULL. */
 const char *variable_get(const char *name, void *probe);
 
-/* Expand the step at `line`. Call step_release() even if that fails. */
+/*
+ * Expand the step at `line`; its `cwd` becomes the absolute directory where its
+ * commands run. Call step_release() even if that fails.
+ */
 int step_prepare(struct probe *probe, size_t line, bool guards_only,
 		 struct step *step);
 
-/* Where the step's commands run; the caller frees it. */
-char *step_directory(const struct probe *probe, const struct step *step);
+/* Write a file below $BISECTX_TMP. Returns 0 or -1. */
+int probe_write_file(struct probe *probe, const char *name, const char *text,
+		     mode_t mode);
 
 /* Add a few words to the running step's note. */
 PRINTF_LIKE(2, 3)
@@ -206,8 +219,7 @@ bool quorum_is_open(const struct step *step, uint64_t passes,
 /* Run a "build" or "run" command, with its retries. Returns 0 or -1. */
 int setup_run(struct probe *probe, const struct step *step);
 
-/* Before a set-up step fails: returns a skip with --skip-on-error, else an
- * abort. */
+/* Before a set-up step fails: a skip with --skip-on-error, else an abort. */
 enum verdict setup_note_failure(struct probe *probe, const struct step *step);
 
 /*
@@ -243,23 +255,20 @@ void service_stop(struct probe *probe, size_t line);
 /* judge.c: turn one run of a verdict step's command into a verdict. */
 
 enum finding {
+	FOUND_ERROR, /* the probe is aborted */
 	FOUND_TIMEOUT,
 	FOUND_ABORT_CODE,
+	/* Skips. */
 	FOUND_SKIP_CODE,
 	FOUND_OUT_OF_MEMORY, /* a scheduler ended it */
 	FOUND_OTHER_FAILURE, /* not the one that the patterns describe */
+	/* Failures; all but the first are defined by the recipe's options. */
 	FOUND_STATUS,
-	FOUND_PASSED_ANSWER,
+	FOUND_NOT_PASSED,
 	FOUND_FAIL_MATCH,
-	FOUND_PASS_MATCH,
 	FOUND_NO_MATCH,
-	FOUND_SLOW
-};
-
-struct judgement {
-	enum verdict verdict; /* good for a run that counts as a pass */
-	enum finding finding;
-	int status;
+	FOUND_SLOW,
+	FOUND_PASS
 };
 
 /*
@@ -269,21 +278,19 @@ struct judgement {
 struct job *judge_new_job(struct probe *probe, const struct step *step,
 			  size_t slot);
 
-/* Judge a finished run, taking `status` as its exit status. Returns 0 or -1. */
-int judge_run(struct probe *probe, const struct step *step,
-	      const struct job *job, int status, struct judgement *judgement);
+/* Judge a finished run; and tell what that finding means for the step. */
+enum finding judge_run(struct probe *probe, const struct step *step,
+		       const struct job *job);
+enum verdict finding_verdict(const struct step *step, enum finding finding);
 
 /*
- * Set the probe's verdict from a run that did not pass. `tally`, unless NULL,
- * is appended to the reason.
+ * End the step with this run: keep the lines by which it is compared with
+ * others, and set the verdict unless that is good. `tally`, unless NULL, is
+ * appended to the reason.
  */
 void judge_conclude(struct probe *probe, const struct step *step,
-		    const struct job *job, const struct judgement *judgement,
+		    const struct job *job, enum finding finding,
 		    const char *tally);
-
-/* Keep the lines by which the run that ends a step is compared with others. */
-void judge_keep_lines(struct probe *probe, const struct step *step,
-		      const struct job *job, const struct judgement *judgement);
 
 /* Make the runs of --warmup, and ignore their results. Returns 0 or -1. */
 int judge_warm_up(struct probe *probe, const struct step *step);

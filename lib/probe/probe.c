@@ -47,8 +47,7 @@ static void clean_up(struct probe *probe, size_t first)
 		service_stop(probe, index);
 		if (line->verb == VERB_ALWAYS)
 			step_run(probe, index);
-		/* A failure here is a warning, and does not change the verdict.
-		 */
+		/* A failure here is a warning, and changes no verdict. */
 		if (probe->pending.decided)
 			warning("clean-up on line %zu: %s", line->line,
 				probe_mask(probe, probe->pending.reason));
@@ -95,8 +94,7 @@ static void run_steps(struct probe *probe, size_t line, double started)
 		}
 		if (probe->only_build &&
 		    (probe->built.set || verb == VERB_ASK)) {
-			/* The steps from the repeat line on have not begun, and
-			 * need no clean-up. */
+			/* Steps that have not begun need no clean-up. */
 			verdict_set(probe, VERDICT_ABORT, "it was only built");
 			probe->result->only_built = true;
 			if (probe->built.set)
@@ -128,14 +126,11 @@ static void begin_run(struct probe *probe, const struct probe_request *request,
 
 static void finish_run(struct probe *probe, double started)
 {
-	if (!probe->pending.decided && !probe->judged) {
-		verdict_set(
+	if (!probe->judged)
+		verdict_advise(
 			probe, VERDICT_SKIP,
-			"nothing was judged: guards left out every verdict step");
-		verdict_set_hint(
-			probe,
+			"nothing was judged: guards left out every verdict step",
 			"end the recipe with a 'good' or a 'bad' for such commits");
-	}
 	verdict_set(probe, VERDICT_GOOD, "every step passed");
 	clean_up(probe, probe_can_repeat(probe) ? probe->repeat_line : 0);
 	/* After a script's "git reset --hard", a repeat would lack edits. */
@@ -258,6 +253,7 @@ int probe_close(struct probe *probe)
 	if (probe->begun)
 		ret = tree_end_probe(probe->setup.tree);
 	members_release(test_request_members, &probe->tests);
+	commit_info_release(&probe->info);
 	secrets_release(&probe->secrets);
 	strvec_release(&probe->env);
 	strvec_release(&probe->laid);

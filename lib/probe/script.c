@@ -80,19 +80,16 @@ int script_require_directory(struct probe *probe)
 	has = recipe->cwd_tracked ? has_directory(probe, cwd) : 1;
 	if (has < 0)
 		return probe_abort_last_error(probe);
-	if (!has) {
-		verdict_set(
+	if (!has)
+		return verdict_advise(
 			probe, VERDICT_SKIP,
-			"this commit has no directory '%s', where the command was typed",
-			cwd);
-		return verdict_set_hint(
-			probe,
+			tempfmt("this commit has no directory '%s', where the command was typed",
+				cwd),
 			"to test such commits too, type at the top a command that finds its own way");
-	}
 	/* A worktree lacks an untracked one, such as a build's. */
 	full = path_temp(probe->setup.tree->top, cwd);
 	if (dir_create(full) < 0)
-		return probe_abort_errno(probe, "cannot make '%s'", full);
+		return probe_abort_errno(probe, "make", full, NULL);
 	return 0;
 }
 
@@ -109,12 +106,10 @@ void script_check_laid_files(struct probe *probe, const struct step *step)
 		probe_abort_last_error(probe);
 	} else if (changed.nr) {
 		pending_verdict_release(pending);
-		verdict_set(
+		verdict_advise(
 			probe, VERDICT_SKIP,
-			"a step changed '%s', which we laid over this commit, so the test may not have seen it",
-			changed.v[0]);
-		verdict_set_hint(
-			probe,
+			tempfmt("a step changed '%s', which we laid over this commit, so the test may not have seen it",
+				changed.v[0]),
 			"take out any 'git reset', 'checkout', 'stash' or 'clean': we restore tracked files after each probe;\n"
 			"if a build writes that file, bring along what it is made from instead");
 	}

@@ -21,40 +21,21 @@ static bool may_select(const struct step *step)
 	return step_is_judged_by_status(step) && !(step->max_time > 0);
 }
 
-/* Whether a raw word may end a command, or start another one or a comment. */
-static bool has_operator(const char *word)
-{
-	char quote = 0;
-
-	for (const char *p = word; *p; p++) {
-		if (*p == quote)
-			quote = 0;
-		else if (*p == '\\' && quote != '\'' && p[1])
-			p++;
-		else if (!quote && (*p == '\'' || *p == '"'))
-			quote = *p;
-		else if (!quote && strchr(";&|<>()`", *p))
-			return true;
-	}
-	return *word == '#';
-}
-
+/* It gets no words if it is more than one plain command, or has a comment. */
 static void read_words(struct test_command *command, const struct step *step)
 {
 	const char *at = step->command, *end;
 
 	strvec_append(&command->words, &step->argv);
 	command->is_shell = at != NULL;
-	while (at && *(at = word_skip_blanks(at))) {
-		if ((end = word_end(at)))
-			strvec_take(&command->words,
-				    xstrndup(at, (size_t)(end - at)));
-		if (!end || end[strspn(end, " \t")] == '\n' ||
-		    has_operator(command->words.v[command->words.nr - 1])) {
+	for (; at && *(at = word_skip_blanks(at)); at = end) {
+		end = word_find(at, WORD_BLANKS ";&|<>()`");
+		if (!end || end == at || *at == '#' ||
+		    end[strspn(end, " \t")] == '\n') {
 			strvec_release(&command->words);
 			return;
 		}
-		at = end;
+		strvec_take(&command->words, xstrndup(at, (size_t)(end - at)));
 	}
 }
 
@@ -81,20 +62,14 @@ static const char *own_program(const struct test_command *command)
 	return *word != '/' && strchr(word, '/') ? word : NULL;
 }
 
-static bool is_binary(const struct probe *probe, const struct step *step,
-		      const char *program)
+static bool is_binary(const char *path)
 {
-	char *dir = step_directory(probe, step),
-	     *path = path_join(dir, program);
 	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	struct strbuf start = STRBUF_INIT;
-	bool binary = fd >= 0 && fd_read_some(fd, &start) > 0 &&
-		      script_classify(&start, true) == FORM_PROGRAM;
+	struct strbuf *start = strbuf_temp();
+	bool binary = fd >= 0 && fd_read_some(fd, start) > 0 &&
+		      script_classify(start, true) == FORM_PROGRAM;
 
 	fd_close(&fd);
-	strbuf_release(&start);
-	free(path);
-	free(dir);
 	return binary;
 }
 
@@ -129,32 +104,16 @@ bool selection_is_possible(const struct recipe *recipe,
 	return possible;
 }
 
-static int write_file(struct probe *probe, const char *dir, const char *name,
-		      const char *text)
-{
-	char *path = path_join(dir, name);
-	int ret = 0;
-
-	if (dir_create(dir) < 0 ||
-	    file_write(path, text, strlen(text), 0600) < 0)
-		ret = probe_abort_errno(probe, "cannot write '%s'", path);
-	free(path);
-	return ret;
-}
-
 int selection_list_hunted(struct probe *probe)
 {
-	struct strbuf list = STRBUF_INIT;
-	int ret;
+	struct strbuf *list = strbuf_temp();
 
 	if (!probe->tests.hunted.nr)
 		return 0;
-	strvec_join(&probe->tests.hunted, '\n', &list);
-	ret = write_file(probe, probe->tmp, ".bisectx-tests", list.buf);
+	strvec_join(&probe->tests.hunted, '\n', list);
 	strvec_pushf(&probe->env, "BISECTX_TESTS=%s/.bisectx-tests",
 		     probe->tmp);
-	strbuf_release(&list);
-	return ret;
+	return probe_write_file(probe, ".bisectx-tests", list->buf, 0600);
 }
 
 /* Append the file of "go env -w", after a newline. */
@@ -166,33 +125,16 @@ static void read_go_settings(struct probe *probe, struct strbuf *text)
 		{ "HOME", "/Library/Application Support/go/env" },
 		{ "HOME", "/.config/go/env" },
 	};
-	bool done = false;
 
 	strbuf_addch(text, '\n');
-	for (size_t i = 0; !done && i < ARRAY_SIZE(places); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		const char *start = variable_get(places[i][0], probe);
-		char *path;
 
-		if (!start || !*start)
-			continue;
-		path = xstrfmt("%s%s", start, places[i][1]);
-		done = !file_read(path, text) || strcmp(places[i][0], "HOME");
-		free(path);
+		if (start && *start &&
+		    (!file_read(tempfmt("%s%s", start, places[i][1]), text) ||
+		     strcmp(places[i][0], "HOME")))
+			return;
 	}
-}
-
-static bool makefile_uses_goflags(const struct probe *probe,
-				  const struct step *step)
-{
-	char *dir = step_directory(probe, step);
-	char *path = path_join(dir, "Makefile");
-	struct strbuf text = STRBUF_INIT;
-	bool uses = !file_read(path, &text) && strstr(text.buf, "GOFLAGS");
-
-	strbuf_release(&text);
-	free(path);
-	free(dir);
-	return uses;
 }
 
 /*
@@ -204,8 +146,10 @@ static void tell_runners(struct probe *probe, const struct step *step,
 			 struct test_command *command)
 {
 	const char *exported = variable_get("GOFLAGS", probe), *flags;
-	struct strbuf settings = STRBUF_INIT;
-	bool by_file = !exported && makefile_uses_goflags(probe, step);
+	struct strbuf settings = STRBUF_INIT, *makefile = strbuf_temp();
+	bool by_file = !exported &&
+		       !file_read(path_temp(step->cwd, "Makefile"), makefile) &&
+		       strstr(makefile->buf, "GOFLAGS");
 
 	read_go_settings(probe, &settings);
 	flags = strstr(settings.buf, "\nGOFLAGS=");
@@ -243,13 +187,14 @@ int selection_apply(struct probe *probe, struct step *step)
 		read_words(&command, step);
 		command.runs_binary =
 			probe->tests.selected.nr && own_program(&command) &&
-			is_binary(probe, step, own_program(&command));
+			is_binary(path_temp(step->cwd, own_program(&command)));
 		tell_runners(probe, step, &command);
 		write_words(&command, step);
 	}
 	for (size_t i = 0; !ret && i < command.scripts.nr; i += 2)
-		ret = write_file(probe, dir, command.scripts.v[i],
-				 command.scripts.v[i + 1]);
+		ret = probe_write_file(probe,
+				       path_temp(dir, command.scripts.v[i]),
+				       command.scripts.v[i + 1], 0600);
 	test_command_release(&command);
 	free(dir);
 	return ret;

@@ -92,28 +92,33 @@ static void braces_fill(const struct probe *probe, struct step *step)
 int step_prepare(struct probe *probe, size_t line, bool guards_only,
 		 struct step *step)
 {
+	const struct recipe *recipe = probe->setup.recipe;
+	const char *top = probe->setup.tree->top, *cwd;
 	struct strbuf why = STRBUF_INIT;
-	int ret = recipe_step(probe->setup.recipe, line, guards_only,
-			      variable_get, probe, step, &why);
+	int ret = recipe_step(recipe, line, guards_only, variable_get, probe,
+			      step, &why);
 
-	if (ret < 0) {
-		verdict_set(probe, VERDICT_ABORT, "%s", why.buf);
-		verdict_set_hint(
-			probe,
+	if (ret < 0)
+		probe_abort(
+			probe, why.buf,
 			"check the step's variables; single quotes keep a '$' as it is");
-	}
+	cwd = step->cwd ? step->cwd : recipe->settings.cwd;
+	strvec_push(&step->strings, cwd ? path_temp(top, cwd) : top);
+	step->cwd = step->strings.v[step->strings.nr - 1];
 	braces_fill(probe, step);
 	strbuf_release(&why);
 	return ret;
 }
 
-char *step_directory(const struct probe *probe, const struct step *step)
+int probe_write_file(struct probe *probe, const char *name, const char *text,
+		     mode_t mode)
 {
-	const char *top = probe->setup.tree->top;
-	const char *cwd = step->cwd ? step->cwd :
-				      probe->setup.recipe->settings.cwd;
+	const char *path = path_temp(probe->tmp, name);
 
-	return cwd ? path_join(top, cwd) : xstrdup(top);
+	if (dir_create_leading(path) < 0 ||
+	    file_write(path, text, strlen(text), mode) < 0)
+		return probe_abort_errno(probe, "write", path, NULL);
+	return 0;
 }
 
 void step_note(struct probe *probe, const char *fmt, ...)

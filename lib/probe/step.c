@@ -92,12 +92,12 @@ static int guards_on_commit(struct probe *probe, const struct step *step)
 	int holds = 1;
 
 	if ((step->touches.nr || (step->has_range && !commit->version)) &&
-	    (!repo || !oid_is_set(commit))) {
-		verdict_set(probe, VERDICT_ABORT, "%s needs a commit",
-			    step->touches.nr ? "--touches" : "--in-range");
-		return verdict_set_hint(probe,
-					"guard the step with --if instead");
-	}
+	    (!repo || !oid_is_set(commit)))
+		return probe_abort(
+			probe,
+			tempfmt("%s needs a commit",
+				step->touches.nr ? "--touches" : "--in-range"),
+			"guard the step with --if instead");
 	if (oid_is_set(&step->range_from))
 		holds = is_ancestor(repo, &step->range_from, commit);
 	if (holds > 0 && oid_is_set(to) && !oid_equal(to, commit) &&

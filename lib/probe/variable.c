@@ -1,5 +1,4 @@
-/* The steps' variables, $BISECTX_TMP, and the "env" and "check" verbs that set
- * them. */
+/* The steps' variables, $BISECTX_TMP, and the verbs "env" and "check". */
 
 #include "base/compat.h"
 #include "base/file.h"
@@ -84,9 +83,7 @@ int variables_init(struct probe *probe)
 {
 	const struct probe_setup *setup = &probe->setup;
 	struct repo *repo = setup->tree->repo;
-	struct commit_info info = COMMIT_INFO_INIT;
 	struct strvec *env = &probe->env;
-	int ret = 0;
 
 	for (size_t i = 0; i < setup->recipe->required.nr; i++) {
 		const char *value = getenv(setup->recipe->required.v[i]);
@@ -109,12 +106,11 @@ int variables_init(struct probe *probe)
 	if (probe->input)
 		strvec_pushf(env, "BISECTX_INPUT=%s", probe->input);
 	if (repo && oid_is_set(&probe->commit) &&
-	    commit_read(repo, &probe->commit, &info) < 0)
-		ret = probe_abort_last_error(probe);
+	    commit_read(repo, &probe->commit, &probe->info) < 0)
+		return probe_abort_last_error(probe);
 	strvec_pushf(env, "BISECTX_SUBJECT=%.*s", (int)LONGEST_VALUE,
-		     info.subject ? info.subject : "");
-	commit_info_release(&info);
-	return ret;
+		     probe->info.subject ? probe->info.subject : "");
+	return 0;
 }
 
 void do_env(struct probe *probe, const struct step *step)
@@ -125,38 +121,36 @@ void do_env(struct probe *probe, const struct step *step)
 		const char *name = tempfmt("%.*s", len, word);
 		const char *value = variable_get(name, probe);
 
-		if (word[len]) {
+		if (word[len])
 			variable_set(probe, name, word + len + 1, true);
-		} else if (!value || !*value) {
-			verdict_set(probe, VERDICT_ABORT,
-				    "the variable '%s' is not set", name);
-			verdict_set_hint(probe, "export it, and try again");
-		}
+		else if (!value || !*value)
+			probe_abort(
+				probe,
+				tempfmt("the variable '%s' is not set", name),
+				"export it, and try again");
 	}
 }
 
 void do_check(struct probe *probe, const struct step *step)
 {
-	struct strbuf output = STRBUF_INIT;
 	struct job *job = job_new(probe);
+	struct strbuf *output = &job->sink.kept;
 
-	job->kept = &output;
-	job->kept_limit = LONGEST_VALUE;
+	job->sink.kept_limit = LONGEST_VALUE;
 	if (!job_run(probe, job, step, NULL))
 		probe->record->status = (uint64_t)job->process.status;
 	if (job->state == JOB_TIMED_OUT && !probe->pending.decided)
 		verdict_set_timeout(probe, step, job);
-	if (output.len == LONGEST_VALUE)
+	if (output->len == LONGEST_VALUE)
 		step_note(probe, "$%s holds only the start of the output",
 			  step->as);
-	strbuf_trim(&output);
+	strbuf_trim(output);
 	if (!probe->pending.decided) {
-		variable_set(probe, step->as, output.buf, true);
+		variable_set(probe, step->as, output->buf, true);
 		variable_set(probe, tempfmt("%s_status", step->as),
 			     tempfmt("%d", job->process.status), true);
 		variable_set(probe, tempfmt("%s_seconds", step->as),
 			     tempfmt("%.3f", job->seconds), false);
 	}
 	job_release(probe, job);
-	strbuf_release(&output);
 }

@@ -222,10 +222,9 @@ void do_ask(struct probe *probe, const struct step *step)
 	    show(probe, step, false) < 0)
 		return;
 
-	/* From here on "git bisectx answer" works, even if the machine goes
-	 * down. */
+	/* From here on "git bisectx answer" works, even after a crash. */
 	probe->record->state = STEP_WAITING;
-	probe->record->dir = step_directory(probe, step);
+	probe->record->dir = xstrdup(step->cwd);
 	step_notify_observer(probe);
 	if (attended) {
 		ask_at_terminal(probe, step);

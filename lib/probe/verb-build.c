@@ -20,24 +20,21 @@ static int fetch_once(struct probe *probe, const struct step *step,
 	int got = job_run(probe, job, step, step->fetch);
 	const char *missing = artifacts_missing(artifacts);
 
-	if (!got && job_succeeded(job) && !missing) {
+	if (!got && job_succeeded(job) && !missing)
 		got = 1;
-	} else if (!got && status_means_not_run(job->process.status)) {
-		got = job_conclude(probe, step, job,
-				   "cannot fetch: --fetch gave", VERDICT_ABORT);
-	} else if (!got && is_last_way && job_succeeded(job)) {
+	else if (!got && status_means_not_run(job->process.status))
+		got = job_conclude(probe, step, job, VERDICT_ABORT,
+				   "cannot fetch: --fetch gave", NULL);
+	else if (!got && is_last_way && job_succeeded(job))
 		got = verdict_set(
 			probe, VERDICT_SKIP,
 			"nothing is prebuilt: --fetch did not make '%s'",
 			missing);
-	} else if (!got && is_last_way) {
-		got = job_conclude(probe, step, job,
-				   "nothing is prebuilt: --fetch gave",
-				   VERDICT_SKIP);
-		verdict_set_hint(
-			probe,
+	else if (!got && is_last_way)
+		got = job_conclude(
+			probe, step, job, VERDICT_SKIP,
+			"nothing is prebuilt: --fetch gave",
 			"give the step a command, to build such commits");
-	}
 	job_release(probe, job);
 
 	/* Store them now, before the user's files are put back among them. */
@@ -78,12 +75,10 @@ static int fetch(struct probe *probe, const struct step *step,
 	if (!step->fetch || (step->command &&
 			     (probe->altered || edit_count(probe->setup.tree))))
 		return 0;
-	if (probe->patched) {
-		verdict_set(probe, VERDICT_ABORT,
-			    "a part of a commit cannot be fetched");
-		return verdict_set_hint(probe,
-					"give the step a command that builds");
-	}
+	if (probe->patched)
+		return probe_abort(probe,
+				   "a part of a commit cannot be fetched",
+				   "give the step a command that builds");
 	for (uint64_t i = 0; !got && i <= step->retries; i++)
 		got = replace(probe, artifacts, step,
 			      i == step->retries && !step->command);
@@ -209,15 +204,14 @@ static void build(struct probe *probe, const struct step *step,
 	if (probe->pending.decided)
 		return;
 	missing = artifacts_missing(artifacts);
-	if (missing) {
-		verdict_set(probe, setup_note_failure(probe, step),
-			    "build did not make its artifact '%s'", missing);
-		verdict_set_hint(
-			probe,
+	if (missing)
+		verdict_advise(
+			probe, setup_note_failure(probe, step),
+			tempfmt("build did not make its artifact '%s'",
+				missing),
 			"give --artifact as a path from the top of the work tree");
-	} else {
+	else
 		artifacts_store(artifacts, probe, probe->fresh);
-	}
 }
 
 /* Returns 1 if the artifacts came from the cache or a fetch, 0, or -1. */

@@ -29,10 +29,8 @@ static int follow_log_file(struct capture *capture)
 
 	capture->file = job_add_output(capture->watched, OUTPUT_FILE, -1);
 	capture->file->path = path;
-	if (path_remove(path) < 0 || file_write(path, "", 0, 0600) < 0)
-		return probe_abort_errno(capture->probe, "cannot write '%s'",
-					 path);
-	return 0;
+	(void)path_remove(path);
+	return probe_write_file(capture->probe, path, "", 0600);
 }
 
 static int refuse_port(struct probe *probe, const char *name)
@@ -44,8 +42,7 @@ static int refuse_port(struct probe *probe, const char *name)
 	else if (errno == ENOTTY)
 		advice =
 			"to follow a plain file, write \"capture tail -f <file>\"";
-	probe_abort_errno(probe, "cannot open the serial port '%s'", name);
-	return verdict_set_hint(probe, "%s", advice);
+	return probe_abort_errno(probe, "open the serial port", name, advice);
 }
 
 static int open_port(struct capture *capture)
@@ -180,7 +177,7 @@ static void judge_capture(struct capture *capture)
 	const struct job *command = capture->command;
 	bool gone = output_is_gone(capture), matched;
 	bool unplugged = capture->port && capture->port->fd < 0;
-	struct judgement judgement;
+	enum finding finding;
 
 	stop_capture(capture);
 	matched = scan->fail.line || scan->pass.line;
@@ -189,34 +186,32 @@ static void judge_capture(struct capture *capture)
 		verdict_set_timeout(probe, step, command);
 	} else if (gone && (capture->port || !matched)) {
 		probe->record->status = (uint64_t)command->process.status;
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"the command of capture ended with %s before a verdict",
-			status_describe(command->process.status));
-		verdict_set_hint(
-			probe,
+		job_fail(
+			probe, command, VERDICT_ABORT,
+			tempfmt("the command of capture ended with %s before a verdict",
+				status_describe(command->process.status)),
 			"check the command, and the connection to the board;\n"
 			"for a command that ends by itself, 'test' takes the same patterns");
-		verdict_quote_output(probe, command, true);
 	} else if (unplugged && !matched) {
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"the serial port '%s' vanished, and did not come back",
-			step->serial);
-		verdict_set_hint(probe, "check the cable, or raise --for");
+		probe_abort(
+			probe,
+			tempfmt("the serial port '%s' vanished, and did not come back",
+				step->serial),
+			"check the cable, or raise --for");
 	} else if (!matched && !saw_any_text(capture)) {
-		verdict_set(probe, reaction_verdict(step->on_silence),
-			    "capture heard nothing in %s",
-			    duration_text(step->duration));
-		if (step->on_silence != REACT_BAD)
-			verdict_set_hint(
-				probe,
+		verdict_advise(
+			probe, reaction_verdict(step->on_silence),
+			tempfmt("capture heard nothing in %s",
+				duration_text(step->duration)),
+			step->on_silence == REACT_BAD ?
+				NULL :
 				"check the board, its cable and --baud, or raise --for;\n"
 				"if silence is the bug, add --on-silence=bad");
-	} else if (!judge_run(probe, step, capture->watched, 0, &judgement) &&
-		   judgement.verdict != VERDICT_GOOD) {
-		probe->record->failures = judgement.verdict == VERDICT_BAD;
-		judge_conclude(probe, step, capture->watched, &judgement, NULL);
+	} else if ((finding = judge_run(probe, step, capture->watched)) &&
+		   finding_verdict(step, finding) != VERDICT_GOOD) {
+		probe->record->failures = finding_verdict(step, finding) ==
+					  VERDICT_BAD;
+		judge_conclude(probe, step, capture->watched, finding, NULL);
 	}
 }
 

@@ -7,8 +7,7 @@
 #include "judge/last-words.h"
 #include "worktree/edit.h"
 
-/* Resolve `name`, following links; NULL if it is outside the tree. To be freed.
- */
+/* Follow links to the file, to be freed; NULL if it is outside the tree. */
 static char *locate(const struct tree *tree, const char *name)
 {
 	char *top = realpath(tree->top, NULL);
@@ -32,20 +31,16 @@ static enum edit_outcome apply_replace(struct probe *probe,
 	char *path = locate(probe->setup.tree, name);
 
 	if (!path) {
-		verdict_set(
-			probe, VERDICT_ABORT,
-			"cannot edit '%s', which leads out of the work tree",
-			name);
-		verdict_set_hint(
+		outcome = probe_abort(
 			probe,
+			tempfmt("cannot edit '%s', which leads out of the work tree",
+				name),
 			"change other files with 'run', and put them back with 'always'");
-		outcome = EDIT_FAILED;
 	} else if (file_read(path, &text) < 0) {
 		if (errno == ENOENT || errno == ENOTDIR)
 			strbuf_addf(why, "there is no file '%s'", name);
 		else
-			outcome = probe_abort_errno(probe, "cannot read '%s'",
-						    name);
+			outcome = probe_abort_errno(probe, "read", name, NULL);
 	} else if (!substitute(step, &text, &edited)) {
 		strbuf_addf(why, "'%s' has no %s'%s'", name,
 			    step->regex ? "match for " : "", step->words.v[1]);
@@ -99,19 +94,17 @@ static void react_to_conflict(struct probe *probe, const struct step *step,
 		probe->record->state = STEP_LEFT_OUT;
 		step_note(probe, "%s", fixup ? "does not apply" : why->buf);
 	} else if (fixup) {
-		verdict_set(probe, reaction_verdict(reaction),
-			    "fixup does not apply");
-		verdict_set_hint(
-			probe,
-			"limit it to the commits that need it with --in-range=<a>..<b> or --if-needed,\n"
-			"or go on without it with --on-conflict=%signore",
-			reaction == REACT_SKIP ? "" : "skip|");
+		verdict_advise(
+			probe, reaction_verdict(reaction),
+			"fixup does not apply",
+			tempfmt("limit it to the commits that need it with --in-range=<a>..<b> or --if-needed,\n"
+				"or go on without it with --on-conflict=%signore",
+				reaction == REACT_SKIP ? "" : "skip|"));
 		quote_git_output(probe, why);
 	} else {
-		verdict_set(probe, reaction_verdict(reaction), "replace: %s",
-			    why->buf);
-		verdict_set_hint(
-			probe,
+		verdict_advise(
+			probe, reaction_verdict(reaction),
+			tempfmt("replace: %s", why->buf),
 			"if such commits do not need the edit, add --if-missing=ignore or --in-range=<a>..<b>");
 	}
 }
@@ -229,13 +222,9 @@ void do_revert(struct probe *probe, const struct step *step)
 void do_file(struct probe *probe, const struct step *step)
 {
 	const char *name = step->words.v[0];
-	const char *path = path_temp(probe->tmp, name);
-	bool script = after_prefix(step->body, "#!");
-	mode_t mode = script ? 0777 : 0666;
 
-	if (dir_create_leading(path) < 0 ||
-	    file_write(path, step->body, strlen(step->body), mode) < 0)
-		probe_abort_errno(probe, "cannot write '%s'", path);
+	probe_write_file(probe, name, step->body,
+			 after_prefix(step->body, "#!") ? 0777 : 0666);
 	/* A build may read the file, so it is part of the cache key. */
 	sha256_addstr(&probe->inputs, name);
 	sha256_add(&probe->inputs, step->body, strlen(step->body));

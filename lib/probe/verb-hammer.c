@@ -8,26 +8,18 @@
 
 #define STUCK_SECONDS 2
 
-/* One of the parallel copies. Its own log holds its latest run. */
-struct slot {
-	struct job *job;
-	struct log *log;
-};
-
 struct hammer {
 	struct probe *probe;
 	const struct step *step;
-	struct slot *slot;
+	struct job **slot; /* the parallel runs, each with a log of its own */
 	size_t slots;
 	double began;
 	uint64_t started, other_failures; /* counts of runs */
 
-	/* The run to show: the deciding one, else the first other failure. */
+	/* The deciding run, else the first other failure, else the latest. */
 	struct job *shown;
-	struct judgement judgement;
-	bool decided;
-
-	bool warned;
+	enum finding finding;
+	bool decided, warned;
 };
 
 static size_t count_slots(const struct step *step)
@@ -56,76 +48,75 @@ static bool wants_more(const struct hammer *hammer)
 static int start_run(struct hammer *hammer, size_t index)
 {
 	struct probe *probe = hammer->probe;
-	struct slot *slot = &hammer->slot[index];
+	struct job *job = judge_new_job(probe, hammer->step, index);
 	const char *path = tempfmt("%s.%" PRIu64, probe->log->path,
-				   hammer->started);
+				   hammer->started++);
+	struct log *log;
 
-	if (!slot->log && !(slot->log = log_open(path)))
-		return probe_abort_for_log(probe, path);
-	if (!(slot->job = judge_new_job(probe, hammer->step, index)))
+	if (!job)
 		return -1;
-	log_clear(slot->log);
-	log_drop(slot->job->sink.log);
-	slot->job->sink.log = log_share(slot->log);
-	slot->job->skip_shell = true;
-	hammer->started++;
-	return job_start(probe, slot->job, hammer->step, NULL);
+	if (!(log = log_open(path))) {
+		probe_abort_for_log(probe, path);
+		job_release(probe, job);
+		return -1;
+	}
+	log_drop(job->sink.log);
+	job->sink.log = log;
+	job->skip_shell = true;
+	hammer->slot[index] = job;
+	return job_start(probe, job, hammer->step, NULL);
 }
 
-/* Make the slot's log the step's. The slot's next run gets a new one. */
-static void keep_log(struct hammer *hammer, struct slot *slot)
+/* Stop a run; then drop it with its log, or the one that it is shown for. */
+static void retire(struct hammer *hammer, struct job *job, bool shows)
 {
-	const char *path = hammer->probe->log->path;
+	struct job *dropped = shows ? hammer->shown : job;
 
-	if (rename(slot->log->path, path) < 0)
-		probe_abort_for_log(hammer->probe, path);
-	log_drop(slot->log);
-	slot->log = NULL;
+	job_stop(hammer->probe, job);
+	if (shows)
+		hammer->shown = job;
+	if (dropped)
+		unlink(dropped->sink.log->path);
+	job_release(hammer->probe, dropped);
 }
 
-static int finish_run(struct hammer *hammer, struct slot *slot)
+static int finish_run(struct hammer *hammer, size_t index)
 {
-	struct probe *probe = hammer->probe;
-	struct job *job = slot->job;
-	struct judgement judgement;
-	bool other;
+	struct job *job = hammer->slot[index];
+	enum finding finding;
+	bool shows;
 
 	/* Stop its children, or thousands of runs would pile them up. */
-	job_stop(probe, job);
-	if (judge_run(probe, hammer->step, job, job->process.status,
-		      &judgement) < 0)
+	job_stop(hammer->probe, job);
+	finding = judge_run(hammer->probe, hammer->step, job);
+	if (finding == FOUND_ERROR)
 		return -1;
-	slot->job = NULL;
-	probe->record->runs++;
-	other = judgement.finding == FOUND_OTHER_FAILURE;
-	hammer->other_failures += other;
-	if (judgement.verdict == VERDICT_GOOD || (other && hammer->shown)) {
-		job_release(probe, job);
-		return 0;
-	}
-	job_release(probe, hammer->shown);
-	hammer->shown = job;
-	hammer->judgement = judgement;
-	hammer->decided = !other;
-	keep_log(hammer, slot);
+	hammer->slot[index] = NULL;
+	hammer->probe->record->runs++;
+	hammer->decided = finding != FOUND_OTHER_FAILURE &&
+			  finding_verdict(hammer->step, finding) !=
+				  VERDICT_GOOD;
+	shows = hammer->decided || !hammer->other_failures;
+	if (shows)
+		hammer->finding = finding;
+	retire(hammer, job, shows);
+	hammer->other_failures += finding == FOUND_OTHER_FAILURE;
 	return 0;
 }
 
 /* Keep the slots busy. Returns whether there is a run to wait for. */
 static bool refill_slots(struct hammer *hammer)
 {
+	struct job **slot = hammer->slot;
 	bool busy = false;
 
 	for (size_t i = 0; i < hammer->slots; i++) {
-		struct slot *slot = &hammer->slot[i];
-
-		if (slot->job && slot->job->state != JOB_RUNNING &&
-		    (finish_run(hammer, slot) < 0 || hammer->decided))
+		if (slot[i] && slot[i]->state != JOB_RUNNING &&
+		    (finish_run(hammer, i) < 0 || hammer->decided))
 			return false;
-		if (!slot->job && wants_more(hammer) &&
-		    start_run(hammer, i) < 0)
+		if (!slot[i] && wants_more(hammer) && start_run(hammer, i) < 0)
 			return false;
-		busy |= slot->job != NULL;
+		busy |= slot[i] != NULL;
 	}
 	return busy && !hammer->probe->pending.decided;
 }
@@ -144,28 +135,21 @@ static void warn_if_stuck(struct hammer *hammer)
 	hint("if the bug is a hang, add --timeout=<duration> --on-timeout=bad");
 }
 
+/* Stop the runs, and make the log of the one that is shown the step's. */
 static void empty_slots(struct hammer *hammer)
 {
-	bool has_log = hammer->shown != NULL;
+	const char *path = hammer->probe->log->path;
 
 	for (size_t i = 0; i < hammer->slots; i++) {
-		if (hammer->slot[i].job)
-			job_ask_to_end(hammer->probe, hammer->slot[i].job);
+		if (hammer->slot[i])
+			job_ask_to_end(hammer->probe, hammer->slot[i]);
 	}
 	for (size_t i = 0; i < hammer->slots; i++) {
-		struct slot *slot = &hammer->slot[i];
-
-		if (slot->job)
-			job_stop(hammer->probe, slot->job);
-		job_release(hammer->probe, slot->job);
-		if (slot->log && !has_log) {
-			keep_log(hammer, slot);
-			has_log = true;
-		} else if (slot->log) {
-			unlink(slot->log->path);
-			log_drop(slot->log);
-		}
+		if (hammer->slot[i])
+			retire(hammer, hammer->slot[i], !hammer->shown);
 	}
+	if (hammer->shown && rename(hammer->shown->sink.log->path, path) < 0)
+		probe_abort_for_log(hammer->probe, path);
 }
 
 static void conclude(struct hammer *hammer)
@@ -181,12 +165,12 @@ static void conclude(struct hammer *hammer)
 		strbuf_addf(tally, ", %" PRIu64 " failed differently",
 			    hammer->other_failures);
 	step_note(probe, "%s", tally->buf);
-	probe->record->failures = hammer->decided &&
-				  hammer->judgement.verdict == VERDICT_BAD;
+	probe->record->failures =
+		finding_verdict(hammer->step, hammer->finding) == VERDICT_BAD;
 	if (!probe->pending.decided &&
 	    (hammer->decided || hammer->other_failures > runs / 2))
 		judge_conclude(probe, hammer->step, hammer->shown,
-			       &hammer->judgement, tally->buf);
+			       hammer->finding, tally->buf);
 }
 
 void do_hammer(struct probe *probe, const struct step *step)
@@ -194,7 +178,7 @@ void do_hammer(struct probe *probe, const struct step *step)
 	struct hammer hammer = { .probe = probe, .step = step };
 
 	hammer.slots = count_slots(step);
-	hammer.slot = xcalloc(hammer.slots, sizeof(*hammer.slot));
+	hammer.slot = xcalloc(hammer.slots, sizeof(struct job *));
 	hammer.began = clock_now();
 	while (refill_slots(&hammer)) {
 		double deadline = NO_DEADLINE;
@@ -202,7 +186,7 @@ void do_hammer(struct probe *probe, const struct step *step)
 		warn_if_stuck(&hammer);
 		/* A run may have ended while another one was being judged. */
 		for (size_t i = 0; i < hammer.slots; i++) {
-			const struct job *job = hammer.slot[i].job;
+			const struct job *job = hammer.slot[i];
 
 			if (job && job->state != JOB_RUNNING)
 				deadline = 0;

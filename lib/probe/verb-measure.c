@@ -58,28 +58,27 @@ static void take_sample(struct probe *probe, const struct step *step,
 {
 	const char *text = job->sink.scan.value;
 	double value = step->cpu ? job->process.cpu_seconds : job->seconds;
+	bool has_run = !status_means_not_run(job->process.status);
 
 	probe->record->runs++;
 	if (!job_succeeded(job)) {
-		job_conclude(probe, step, job, "measure failed with",
-			     status_means_not_run(job->process.status) ?
-				     VERDICT_ABORT :
-				     VERDICT_SKIP);
+		job_conclude(probe, step, job,
+			     has_run ? VERDICT_SKIP : VERDICT_ABORT,
+			     "measure failed with", NULL);
 	} else if (step->value && !text) {
-		verdict_set(probe, VERDICT_SKIP,
-			    "measure gave no number: nothing matches --value");
+		job_fail(probe, job, VERDICT_SKIP,
+			 "measure gave no number: nothing matches --value",
+			 NULL);
 	} else if (step->value && read_number(text, &value) < 0) {
-		verdict_set(probe, VERDICT_SKIP,
-			    "measure gave no number: --value found '%s'", text);
-		verdict_set_hint(probe,
-				 "put the first group around the number alone");
+		job_fail(probe, job, VERDICT_SKIP,
+			 tempfmt("measure gave no number: --value found '%s'",
+				 text),
+			 "put the first group around the number alone");
 	} else {
 		numbers_push(samples, value);
-		xstrset(&probe->result->unit, job->sink.scan.unit);
-		secrets_mask(&probe->secrets, &probe->result->unit);
-		return;
+		xstrset(&probe->result->unit,
+			probe_mask(probe, job->sink.scan.unit));
 	}
-	verdict_quote_output(probe, job, true);
 }
 
 static const char *value_text(const struct step *step, double value)

@@ -11,34 +11,34 @@ enum verdict setup_note_failure(struct probe *probe, const struct step *step)
 	return step->skip_on_error ? VERDICT_SKIP : VERDICT_ABORT;
 }
 
-static const char *ways_on(const struct probe *probe, const struct step *step)
+static const char *ways_on(const struct probe *probe, const struct step *step,
+			   const struct job *job)
 {
+	const char *first = status_means_not_run(job->process.status) ?
+				    HINT_CANNOT_RUN ";\n" :
+				    "";
+
 	if (probe->setup.recipe->is_command)
-		return "give --skip-on-build-error";
+		return tempfmt(
+			"%sto skip the commits where this fails, give --skip-on-build-error",
+			first);
 	return tempfmt(
-		"write '%s --skip-on-error';\n"
+		"%sto skip the commits where this fails, write '%s --skip-on-error';\n"
 		"to repair them, put a 'fixup' or a 'replace' before it;\n"
 		"if it fails by chance, add --retries=<n>",
-		verb_name(step->verb));
+		first, verb_name(step->verb));
 }
 
 static void report_failure(struct probe *probe, const struct step *step,
 			   const struct job *job)
 {
-	bool ended = job->state == JOB_ENDED;
 	enum verdict verdict = VERDICT_BAD;
 
-	if (ended || step->on_timeout != REACT_BAD)
+	if (job->state == JOB_ENDED || step->on_timeout != REACT_BAD)
 		verdict = setup_note_failure(probe, step);
-	if (ended && !step->skip_on_error)
-		verdict_set_hint(probe,
-				 "%sto skip the commits where this fails, %s",
-				 status_means_not_run(job->process.status) ?
-					 HINT_CANNOT_RUN ";\n" :
-					 "",
-				 ways_on(probe, step));
-	job_conclude(probe, step, job,
-		     tempfmt("%s failed with", verb_name(step->verb)), verdict);
+	job_conclude(probe, step, job, verdict,
+		     tempfmt("%s failed with", verb_name(step->verb)),
+		     step->skip_on_error ? NULL : ways_on(probe, step, job));
 }
 
 int setup_run(struct probe *probe, const struct step *step)

@@ -30,13 +30,11 @@ static int ask_ready(struct probe *probe, const struct step *step,
 	ret = job_run(probe, job, step, step->ready);
 	if (!ret && job->state == JOB_ENDED)
 		ret = !job->process.status;
-	if (!ret && job->process.status == STATUS_NOT_FOUND) {
-		verdict_set(probe, VERDICT_ABORT,
-			    "the --ready command '%s' was not found",
-			    step->ready);
-		verdict_set_hint(probe, "check its spelling, and PATH");
-		ret = verdict_quote_output(probe, job, true);
-	}
+	if (!ret && job->process.status == STATUS_NOT_FOUND)
+		ret = job_fail(probe, job, VERDICT_ABORT,
+			       tempfmt("the --ready command '%s' was not found",
+				       step->ready),
+			       "check its spelling, and PATH");
 	job_release(probe, job);
 	return ret;
 }
@@ -46,6 +44,7 @@ static int wait_until_ready(struct probe *probe, const struct step *step,
 {
 	double deadline = clock_now() + step->timeout;
 	double pause = FIRST_PAUSE, next = 0;
+	const char *advice = NULL;
 
 	for (;;) {
 		bool seen = !step->ready_pattern || job->sink.scan.pass.line;
@@ -72,16 +71,15 @@ static int wait_until_ready(struct probe *probe, const struct step *step,
 			return -1;
 	}
 	probe->record->status = (uint64_t)job->process.status;
-	verdict_set(probe, setup_note_failure(probe, step),
-		    "service ended with %s before it was ready",
-		    status_describe(job->process.status));
 	if (!job->process.status)
-		verdict_set_hint(probe, "keep the server in the foreground");
+		advice = "keep the server in the foreground";
 	else if (!step->skip_on_error)
-		verdict_set_hint(
-			probe,
-			"to skip the commits where it does not start, write 'service --skip-on-error'");
-	return verdict_quote_output(probe, job, true);
+		advice =
+			"to skip the commits where it does not start, write 'service --skip-on-error'";
+	return job_fail(probe, job, setup_note_failure(probe, step),
+			tempfmt("service ended with %s before it was ready",
+				status_describe(job->process.status)),
+			advice);
 }
 
 void do_service(struct probe *probe, const struct step *step)
@@ -91,14 +89,12 @@ void do_service(struct probe *probe, const struct step *step)
 	/* Without a server, a client may wait for ever. */
 	if (step->ready &&
 	    ask_ready(probe, step, clock_now() + fmin(step->timeout / 2, 2)) >
-		    0) {
-		verdict_set(probe, VERDICT_ABORT,
-			    "--ready succeeds before the service has started");
-		verdict_set_hint(
+		    0)
+		probe_abort(
 			probe,
+			"--ready succeeds before the service has started",
 			"some other server would answer for this commit: stop it, or use another\n"
 			"port, or a socket in $BISECTX_TMP");
-	}
 	if (probe->pending.decided)
 		return;
 	job = job_new(probe);
@@ -157,13 +153,11 @@ static const char *describe_death(const struct probe *probe,
 static int abort_for_death(struct probe *probe, const struct job *job)
 {
 	pending_verdict_release(&probe->pending);
-	verdict_set(probe, VERDICT_ABORT, "%s", describe_death(probe, job));
-	verdict_set_hint(
-		probe,
+	probe->pending.setup_failed = true;
+	return job_fail(
+		probe, job, VERDICT_ABORT, describe_death(probe, job),
 		"the commit cannot be tested without its server;\n"
 		"keep the server in the foreground, and give it a --ready");
-	probe->pending.setup_failed = true;
-	return verdict_quote_output(probe, job, true);
 }
 
 int services_require(struct probe *probe)
@@ -218,10 +212,7 @@ void services_report_deaths(struct probe *probe)
 			return;
 	} while (!find_dead(probe) && clock_now() < deadline);
 	while ((dead = find_dead(probe))) {
-		/*
-		 * Blame the commit only for the crash of a server that was
-		 * ready.
-		 */
+		/* Blame the commit only if a ready server has crashed. */
 		if (!dead->was_ready || (failed && was_killed(dead))) {
 			abort_for_death(probe, dead);
 			return;

@@ -11,16 +11,16 @@ bool quorum_is_open(const struct step *step, uint64_t passes, uint64_t failures)
 
 /* Returns whether it takes more runs to decide. */
 static bool count_run(struct probe *probe, const struct step *step,
-		      const struct job *job, const struct judgement *judgement)
+		      const struct job *job, enum finding finding)
 {
 	struct step_result *record = probe->record;
-	bool passed = judgement->verdict == VERDICT_GOOD;
-	bool counts = passed || judgement->verdict == VERDICT_BAD;
+	enum verdict verdict = finding_verdict(step, finding);
+	bool counts = verdict == VERDICT_GOOD || verdict == VERDICT_BAD;
 	const char *tally = NULL;
 	uint64_t passes;
 
-	record->failures += counts && !passed;
-	record->status = (uint64_t)judgement->status;
+	record->failures += verdict == VERDICT_BAD;
+	record->status = (uint64_t)job->process.status;
 	passes = ++record->runs - record->failures;
 	if (job->asked)
 		probe->result->answer = ANSWER_GIVEN;
@@ -34,10 +34,7 @@ static bool count_run(struct probe *probe, const struct step *step,
 				step->min_passes);
 		step_note(probe, "%s", tally);
 	}
-	if (passed)
-		judge_keep_lines(probe, step, job, judgement);
-	else
-		judge_conclude(probe, step, job, judgement, tally);
+	judge_conclude(probe, step, job, finding, tally);
 	return false;
 }
 
@@ -47,16 +44,15 @@ void do_test(struct probe *probe, const struct step *step)
 
 	while (more && !probe->pending.decided) {
 		struct job *job = judge_new_job(probe, step, 0);
-		struct judgement judgement;
+		enum finding finding;
 
 		if (!job)
 			return;
 		job_watch_stdin(probe, job);
 		if (!job_run(probe, job, step, NULL) &&
 		    !job_lacked_terminal(probe, job) &&
-		    !judge_run(probe, step, job, job->process.status,
-			       &judgement))
-			more = count_run(probe, step, job, &judgement);
+		    (finding = judge_run(probe, step, job)) != FOUND_ERROR)
+			more = count_run(probe, step, job, finding);
 		job_release(probe, job);
 	}
 }

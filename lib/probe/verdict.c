@@ -58,44 +58,37 @@ int verdict_set(struct probe *probe, enum verdict verdict, const char *fmt, ...)
 	return -1;
 }
 
-int verdict_set_hint(struct probe *probe, const char *fmt, ...)
+int verdict_advise(struct probe *probe, enum verdict verdict,
+		   const char *reason, const char *advice)
 {
-	va_list ap;
-
-	va_start(ap, fmt);
-	if (!probe->pending.hint && !probe->pending.interrupted)
-		probe->pending.hint = xstrvfmt(fmt, ap);
-	va_end(ap);
-	return -1;
+	if (!probe->pending.decided)
+		probe->pending.hint = xstrdup_or_null(advice);
+	return verdict_set(probe, verdict, "%s", reason);
 }
 
-static int abort_with(struct probe *probe, const char *reason)
+int probe_abort(struct probe *probe, const char *reason, const char *advice)
 {
 	if (probe->pending.verdict != VERDICT_ABORT)
 		pending_verdict_release(&probe->pending);
-	return verdict_set(probe, VERDICT_ABORT, "%s", reason);
+	return verdict_advise(probe, VERDICT_ABORT, reason, advice);
 }
 
-int probe_abort_errno(struct probe *probe, const char *fmt, ...)
+int probe_abort_errno(struct probe *probe, const char *what, const char *path,
+		      const char *advice)
 {
-	int cause = errno;
-	struct strbuf *what = strbuf_temp();
-	va_list ap;
-
-	va_start(ap, fmt);
-	strbuf_vaddf(what, fmt, ap);
-	va_end(ap);
-	return abort_with(probe, tempfmt("%s: %s", what->buf, strerror(cause)));
+	return probe_abort(
+		probe,
+		tempfmt("cannot %s '%s': %s", what, path, strerror(errno)),
+		advice);
 }
 
 int probe_abort_for_log(struct probe *probe, const char *path)
 {
-	bool can_set = !probe->setup.recipe->is_command;
-
-	probe_abort_errno(probe, "cannot write the log '%s'", path);
-	return verdict_set_hint(
-		probe, "make room there%s",
-		can_set ? ", or move the logs with 'set logs <dir>'" : "");
+	return probe_abort_errno(
+		probe, "write the log", path,
+		probe->setup.recipe->is_command ?
+			"make room there" :
+			"make room there, or move the logs with 'set logs <dir>'");
 }
 
 int probe_abort_last_error(struct probe *probe)
@@ -104,7 +97,7 @@ int probe_abort_last_error(struct probe *probe)
 
 	if (probe_check_interrupt(probe) < 0)
 		return -1;
-	return abort_with(probe, text ? text : "an error occurred");
+	return probe_abort(probe, text ? text : "an error occurred", NULL);
 }
 
 int probe_check_interrupt(struct probe *probe)
@@ -147,6 +140,13 @@ int verdict_quote_output(struct probe *probe, const struct job *job,
 	return -1;
 }
 
+int job_fail(struct probe *probe, const struct job *job, enum verdict verdict,
+	     const char *reason, const char *advice)
+{
+	verdict_advise(probe, verdict, reason, advice);
+	return verdict_quote_output(probe, job, true);
+}
+
 enum verdict reaction_verdict(enum reaction reaction)
 {
 	if (reaction == REACT_SKIP)
@@ -157,15 +157,16 @@ enum verdict reaction_verdict(enum reaction reaction)
 int verdict_set_timeout(struct probe *probe, const struct step *step,
 			const struct job *job)
 {
+	static const char *const advice[REACT_BAD + 1] = {
+		"raise --timeout, or say what a hang means with --on-timeout=skip|bad",
+		"raise --timeout, or say what a hang means with --on-timeout=bad",
+	};
+
 	probe->record->state = STEP_TIMED_OUT;
-	verdict_set(probe, reaction_verdict(step->on_timeout),
-		    "%s timed out after %s", verb_name(step->verb),
-		    duration_text(step->timeout));
-	if (step->on_timeout != REACT_BAD)
-		verdict_set_hint(
-			probe,
-			"raise --timeout, or say what a hang means with --on-timeout=%s",
-			step->on_timeout == REACT_SKIP ? "bad" : "skip|bad");
+	verdict_advise(probe, reaction_verdict(step->on_timeout),
+		       tempfmt("%s timed out after %s", verb_name(step->verb),
+			       duration_text(step->timeout)),
+		       advice[step->on_timeout]);
 	return verdict_quote_output(probe, job, false);
 }
 

@@ -10,11 +10,11 @@ const char *word_skip_blanks(const char *text)
 	return text;
 }
 
-const char *word_end(const char *text)
+const char *word_find(const char *text, const char *ends)
 {
 	char quote = 0;
 
-	for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+	for (; *text && (quote || !strchr(ends, *text)); text++) {
 		if (*text == quote)
 			quote = 0;
 		else if (*text == '\\' && quote != '\'' && text[1])

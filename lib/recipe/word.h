@@ -9,8 +9,11 @@
 /* Return what follows any blanks and continuations at `text`. */
 const char *word_skip_blanks(const char *text);
 
-/* Return the end of the raw word at `text`; NULL if a quote stays open. */
-const char *word_end(const char *text);
+/* The first unquoted one of `ends`, or the NUL; NULL if a quote stays open. */
+const char *word_find(const char *text, const char *ends);
+
+#define WORD_BLANKS " \t\n\v\f\r"
+#define word_end(text) word_find(text, WORD_BLANKS)
 
 /* How many bytes at `text` form the name of a variable. */
 size_t word_name_length(const char *text);

@@ -5,7 +5,8 @@
 
 /*
  * Matching with the patterns in our own tables, which are compiled once, and
- * kept. `text` has no newline. A NULL pattern matches nothing.
+ * kept. Only match_text() takes several lines. A NULL pattern matches
+ * nothing.
  */
 
 bool match_text(const char *pattern, const char *text);
@@ -13,10 +14,7 @@ bool match_text(const char *pattern, const char *text);
 /* The last group of the first match, trimmed and to be freed; or NULL. */
 char *match_group(const char *pattern, const char *text);
 
-/*
- * Append each match; or, if `cuts`, all of the text, cut
- * before each match.
- */
+/* Append each match; or, if `cuts`, all of the text, cut before each match. */
 void match_all(const char *pattern, const char *text, bool cuts,
 	       struct strvec *parts);
 
