@@ -6,15 +6,12 @@
 #include "cmd/cmd.h"
 #include "pool/pool.h"
 
-static const char *const bisectx_usage[] = {
-	"git bisectx <subcommand> [<options>]",
-	"git bisectx (-h | --version)",
-	NULL,
-};
+static const char bisectx_usage[] = "git bisectx <subcommand> [<options>]\n"
+				    "git bisectx (-h | --version)";
 
 static const struct command {
 	const char *name;
-	int (*fn)(int argc, const char **argv);
+	int (*fn)(const char **argv);
 	const char *summary; /* NULL hides it */
 } commands[] = {
 	{ "run", cmd_run, "find the commit that changed a behaviour" },
@@ -103,7 +100,7 @@ int main(int argc, const char **argv)
 		return inform("-h") ? EXIT_ABORT : EXIT_USAGE;
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (!strcmp(argv[1], commands[i].name))
-			return commands[i].fn(argc - 1, argv + 1);
+			return commands[i].fn(argv + 1);
 	}
 	return inform(argv[1]);
 }

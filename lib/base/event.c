@@ -24,10 +24,7 @@ static void on_signal(int sig)
 			stop_again = 1;
 		}
 	}
-	/*
-	 * The write fails if the pipe is full, but then the reader wakes
-	 * anyway.
-	 */
+	/* This fails if the pipe is full, but then the reader wakes anyway. */
 	if (write(wake[1], "", 1) < 0)
 		errno = saved;
 }

@@ -7,20 +7,23 @@
 
 struct parser {
 	const struct option *options;
-	const char **next, **end;
+	const char **next; /* in argv, which ends with NULL */
 };
 
-static const char *const *usage;
+static const char *usage;
 
-void usage_set(const char *const *lines)
+void usage_set(const char *lines)
 {
 	usage = lines;
 }
 
 void usage_add(struct strbuf *out)
 {
-	for (size_t i = 0; usage[i]; i++)
-		strbuf_addf(out, "%s %s\n", i ? "   or:" : "usage:", usage[i]);
+	char *lines = xstrdup(usage);
+
+	text_replace(&lines, "\n", "\n   or: ");
+	strbuf_addf(out, "usage: %s\n", lines);
+	free(lines);
 }
 
 void usage_error(const char *fmt, ...)
@@ -96,16 +99,14 @@ static NORETURN void print_and_exit(struct strbuf *text)
 	exit(message_output_release(text) < 0 ? EXIT_ABORT : EXIT_OK);
 }
 
-static bool is_among(const struct option *option, const char *const *names)
+static bool is_among(const struct option *option, const char *names)
 {
-	while (*names && (!option->name || strcmp(*names, option->name)))
-		names++;
-	return *names;
+	return option->name &&
+	       text_list_has(names, option->name, strlen(option->name));
 }
 
 /* With `only`, the other options and the headings are left out. */
-static NORETURN void show_help(const struct parser *parser,
-			       const char *const *only)
+static NORETURN void show_help(const struct parser *parser, const char *only)
 {
 	struct strbuf out = STRBUF_INIT;
 
@@ -164,11 +165,6 @@ static NORETURN void refuse_unknown(const struct parser *parser,
 		    nearest ? tempfmt("; did you mean '%s'?", nearest) : "");
 }
 
-static const char *next_argument(struct parser *parser)
-{
-	return parser->next < parser->end ? *parser->next++ : NULL;
-}
-
 /* `value` is what was attached to the option `name`, or NULL. */
 static void apply(struct parser *parser, const struct option *option,
 		  const char *name, const char *value, bool negated)
@@ -179,7 +175,7 @@ static void apply(struct parser *parser, const struct option *option,
 		usage_error("'%s' takes no value", name);
 	if (!value && option->type == OPTION_OPTIONAL)
 		value = negated ? "never" : "";
-	if (!value && !is_switch(option) && !(value = next_argument(parser)))
+	if (!value && !is_switch(option) && !(value = *parser->next++))
 		usage_error("'%s' needs a value", name);
 	if (option->type == OPTION_BOOL)
 		*(bool *)option->value = !negated;
@@ -242,21 +238,18 @@ static void parse_short(struct parser *parser, const char *arg)
 	}
 }
 
-static void take_rest(struct parser *parser, struct strvec *into)
+void options_parse(const char **argv, const struct option *options,
+		   const char *lines, struct arguments *arguments)
 {
-	while (parser->next < parser->end)
-		strvec_push(into, *parser->next++);
-}
-
-void options_parse(int argc, const char **argv, const struct option *options,
-		   const char *const *lines, struct arguments *arguments)
-{
-	struct parser parser = { options, argv + 1, argv + argc };
+	struct parser parser = { options, argv + 1 };
+	struct strvec *rest = NULL;
 
 	usage_set(lines);
-	for (const char *arg; (arg = next_argument(&parser));) {
-		if (!strcmp(arg, "--")) {
-			take_rest(&parser, &arguments->command);
+	for (const char *arg; (arg = *parser.next++);) {
+		if (rest) {
+			strvec_push(rest, arg);
+		} else if (!strcmp(arg, "--")) {
+			rest = &arguments->command;
 		} else if (!strcmp(arg, "-h") || !strcmp(arg, "--help")) {
 			show_help(&parser, arguments->everyday);
 		} else if (!strcmp(arg, "--help-all")) {
@@ -271,57 +264,51 @@ void options_parse(int argc, const char **argv, const struct option *options,
 			strvec_push(&arguments->words, arg);
 			if (arguments->takes_the_rest &&
 			    arguments->takes_the_rest(&arguments->words))
-				take_rest(&parser, &arguments->words);
+				rest = &arguments->words;
 		}
 	}
 }
 
-static void spell_value(const struct option *option, const char *value,
-			struct strvec *words)
+/* With an empty `value`, an option that needs none stands bare. */
+static void spell(const struct option *option, const char *value,
+		  struct strvec *words)
 {
-	if (!option->name) {
-		strvec_pushf(words, "-%c", option->letter);
-		strvec_push(words, value);
-	} else if (option->type == OPTION_OPTIONAL && !*value) {
+	if (!option->name)
+		strvec_pushl(words, tempfmt("-%c", option->letter), value,
+			     NULL);
+	else if (!*value &&
+		 (is_switch(option) || option->type == OPTION_OPTIONAL))
 		strvec_pushf(words, "--%s", option->name);
-	} else {
+	else
 		strvec_pushf(words, "--%s=%s", option->name, value);
-	}
 }
 
-static void spell(const struct option *option, struct strvec *words)
-{
-	const void *value = option->value;
-	const struct strvec *values = value;
-
-	if (option->type == OPTION_BOOL && *(const bool *)value)
-		strvec_pushf(words, "--%s", option->name);
-	if (option->type == OPTION_CHOICE && *(const enum choice *)value)
-		strvec_pushf(words, "--%s%s",
-			     *(const enum choice *)value == CHOICE_NO ? "no-" :
-									"",
-			     option->name);
-	if ((option->type == OPTION_STRING ||
-	     option->type == OPTION_OPTIONAL) &&
-	    *(const char *const *)value)
-		spell_value(option, *(const char *const *)value, words);
-	for (size_t i = 0; option->type == OPTION_STRINGS && i < values->nr;
-	     i++)
-		spell_value(option, values->v[i], words);
-	if (option->type == OPTION_COUNT && *(const uint64_t *)value)
-		strvec_pushf(words, "--%s=%" PRIu64, option->name,
-			     *(const uint64_t *)value);
-	if (option->type == OPTION_NUMBER && *(const double *)value > 0)
-		strvec_pushf(words, "--%s=%.15g", option->name,
-			     *(const double *)value);
-}
-
-void options_spell(const struct option *options, const char *const *except,
+void options_spell(const struct option *options, const char *except,
 		   struct strvec *words)
 {
 	for (const struct option *o = options; o->type; o++) {
-		if (!is_among(o, except))
-			spell(o, words);
+		enum option_type type = is_among(o, except) ? OPTION_END :
+							      o->type;
+		const struct strvec *list = o->value;
+		const char *const *text = o->value;
+		const enum choice *choice = o->value;
+		const uint64_t *count = o->value;
+		const double *number = o->value;
+
+		if (type == OPTION_BOOL && *(bool *)o->value)
+			spell(o, "", words);
+		if (type == OPTION_CHOICE && *choice)
+			strvec_pushf(words, "--%s%s",
+				     *choice == CHOICE_NO ? "no-" : "",
+				     o->name);
+		if ((type == OPTION_STRING || type == OPTION_OPTIONAL) && *text)
+			spell(o, *text, words);
+		for (size_t i = 0; type == OPTION_STRINGS && i < list->nr; i++)
+			spell(o, list->v[i], words);
+		if (type == OPTION_COUNT && *count)
+			spell(o, tempfmt("%" PRIu64, *count), words);
+		if (type == OPTION_NUMBER && *number > 0)
+			spell(o, tempfmt("%.15g", *number), words);
 	}
 }
 

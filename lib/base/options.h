@@ -60,29 +60,29 @@ struct arguments {
 	struct strvec words; /* that are not options */
 	struct strvec command; /* after "--" */
 
-	/* Optional: the names for "-h", and NULL. "--help-all" has the rest. */
-	const char *const *everyday;
+	/* Optional: the options of "-h", as for text_list_has(). */
+	const char *everyday;
 
 	/* Optional: true if option parsing stops after the last of `words`. */
 	bool (*takes_the_rest)(const struct strvec *words);
 };
 
-/* Parse from argv[1] on. The usage has `lines`, one a form, and then NULL. */
-void options_parse(int argc, const char **argv, const struct option *options,
-		   const char *const *lines, struct arguments *arguments);
+/* Parse from argv[1] on. The usage has `lines`, one for each form. */
+void options_parse(const char **argv, const struct option *options,
+		   const char *lines, struct arguments *arguments);
 
 /*
  * Append the words that would give the options their present values. Those
- * that are zero are left out, and so are the names in `except`.
+ * that are zero are left out, and so are those in `except`, a list as above.
  */
-void options_spell(const struct option *options, const char *const *except,
+void options_spell(const struct option *options, const char *except,
 		   struct strvec *words);
 
 /* Free the arguments, and the lists of the options that may be repeated. */
 void options_release(const struct option *options, struct arguments *arguments);
 
 /* Set the usage, as options_parse() does; and append its "usage:" lines. */
-void usage_set(const char *const *lines);
+void usage_set(const char *lines);
 void usage_add(struct strbuf *out);
 
 PRINTF_LIKE(1, 2)

@@ -47,9 +47,7 @@ struct process {
 	/* That group is lent the terminal before the program runs. */
 	bool foreground;
 
-	/*
-	 * The child ignores Ctrl-C; we send it TERM if event_stop_is_urgent().
-	 */
+	/* It ignores Ctrl-C; we send it TERM if event_stop_is_urgent(). */
 	bool shielded;
 
 	/*

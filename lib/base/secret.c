@@ -148,8 +148,7 @@ void secrets_add_assigned(struct secrets *secrets, const char *text)
 	while (*text) {
 		size_t len = text_identifier_length(text);
 		const char *at = text + len + strspn(text + len, " ");
-		/* In lower case it is code: only a literal counts, and no
-		 * "key". */
+		/* Lower case is code: only a literal counts, and no "key". */
 		bool bare = text[len] == '=' &&
 			    strcspn(text, "abcdefghijklmnopqrstuvwxyz=") == len;
 

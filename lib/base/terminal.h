@@ -9,8 +9,7 @@
 /* Whether stdin is the controlling terminal, and we are in its foreground. */
 bool terminal_is_attended(void);
 
-/* After reading a pipe on stdin to its end: if stderr is the terminal, make
- * that stdin. */
+/* Once stdin is read to its end: if stderr is the terminal, make that stdin. */
 void terminal_replace_stdin(void);
 
 /* The controlling terminal, open for reading and writing; or -1. */

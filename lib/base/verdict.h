@@ -12,9 +12,6 @@ enum verdict {
 /* By verdict, and ending with NULL. Journals and JSON store these names. */
 extern const char *const verdict_names[];
 
-/* The exit code that means this verdict to "git bisect run". */
-enum exit_code verdict_exit_code(enum verdict verdict);
-
 /* Bad for good, and good for bad. Any other stays. */
 static inline enum verdict verdict_opposite(enum verdict verdict)
 {

@@ -9,14 +9,12 @@
 #include "store/answers.h"
 #include "versions/versions.h"
 
-static const char *const answer_usage[] = {
-	"git bisectx answer good [<options>] [<commit>]",
-	"git bisectx answer bad [<options>] [<commit>]",
-	"git bisectx answer skip [<options>] [<commit>]",
-	"git bisectx answer undo [<options>]",
-	"git bisectx answer [<options>]",
-	NULL,
-};
+static const char answer_usage[] =
+	"git bisectx answer good [<options>] [<commit>]\n"
+	"git bisectx answer bad [<options>] [<commit>]\n"
+	"git bisectx answer skip [<options>] [<commit>]\n"
+	"git bisectx answer undo [<options>]\n"
+	"git bisectx answer [<options>]";
 
 /*
  * The session is open, and has no recipe yet. These return 0, or -1 after a
@@ -134,7 +132,7 @@ static int answer_go_on(struct session *session)
 	return ret;
 }
 
-int cmd_answer(int argc, const char **argv)
+int cmd_answer(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -145,7 +143,7 @@ int cmd_answer(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options, answer_usage);
+	common_parse(&common, argv, options, answer_usage);
 	common_limit_words(&common,
 			   words->nr && !strcmp(words->v[0], "undo") ? 1 : 2);
 

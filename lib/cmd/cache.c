@@ -7,12 +7,10 @@
 #include "report/phrases.h"
 #include "store/cache.h"
 
-static const char *const cache_usage[] = {
-	"git bisectx cache list [<options>]",
-	"git bisectx cache remove [<options>] <id>...",
-	"git bisectx cache clear [<options>]",
-	NULL,
-};
+static const char cache_usage[] =
+	"git bisectx cache list [<options>]\n"
+	"git bisectx cache remove [<options>] <id>...\n"
+	"git bisectx cache clear [<options>]";
 
 /* As for git's ids: fewer digits are more likely a slip than a choice. */
 #define FEWEST_DIGITS 4
@@ -140,24 +138,10 @@ static int remove_entries(const struct repo *repo,
 	return ret;
 }
 
-static void check_words(const struct common *common)
+int cmd_cache(const char **argv)
 {
-	const struct strvec *words = &common->arguments.words;
-	bool takes_ids = words->nr && !strcmp(words->v[0], "remove");
-
-	if (!words->nr)
-		usage_error("missing 'list', 'remove' or 'clear'");
-	if (!takes_ids && strcmp(words->v[0], "list") &&
-	    strcmp(words->v[0], "clear"))
-		usage_error("'%s' is not 'list', 'remove' or 'clear'",
-			    words->v[0]);
-	common_limit_words(common, takes_ids ? SIZE_MAX : 1);
-	if (takes_ids && words->nr == 1)
-		usage_error("missing the id of an entry");
-}
-
-int cmd_cache(int argc, const char **argv)
-{
+	static const char *const actions[] = { "list", "remove", "clear",
+					       NULL };
 	struct common common = { .quiet = false };
 	const struct strvec *words = &common.arguments.words;
 	struct cache_list list = { .nr = 0 };
@@ -167,10 +151,17 @@ int cmd_cache(int argc, const char **argv)
 	};
 	struct json object, *json = NULL;
 	struct repo repo;
+	bool takes_ids;
 	int ret;
 
-	common_parse(&common, argc, argv, options, cache_usage);
-	check_words(&common);
+	common_parse(&common, argv, options, cache_usage);
+	if (!words->nr)
+		usage_error("missing 'list', 'remove' or 'clear'");
+	option_choose("cache", words->v[0], actions);
+	takes_ids = !strcmp(words->v[0], "remove");
+	common_limit_words(&common, takes_ids ? SIZE_MAX : 1);
+	if (takes_ids && words->nr == 1)
+		usage_error("missing the id of an entry");
 	if (common.session.json)
 		json_begin(json = &object);
 	ret = repo_require(&repo, NULL);

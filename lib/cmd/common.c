@@ -125,10 +125,11 @@ static void choose_search_options(struct common *common)
 			"'--confidence' takes a probability from 0.5 to below 1, such as 0.99");
 }
 
-void common_parse(struct common *common, int argc, const char **argv,
-		  const struct option *options, const char *const *usage)
+void common_parse(struct common *common, const char **argv,
+		  const struct option *options, const char *usage)
 {
 	static const char *const colors[] = { "always", "never", "auto", NULL };
+	struct time_limit *limit = &common->session.time_limit;
 
 	for (const struct option *o = options; o->type; o++) {
 		if (o->value == &common->build &&
@@ -139,13 +140,20 @@ void common_parse(struct common *common, int argc, const char **argv,
 	common->options = options;
 	common->search_options.confidence = NAN;
 	parsing = common;
-	options_parse(argc, argv, options, usage, &common->arguments);
+	options_parse(argv, options, usage, &common->arguments);
 	parsing = NULL;
 	choose_search_options(common);
 	if (common->color && *common->color)
 		option_choose("--color", common->color, colors);
 	color_set_mode(common->color);
 	message_set_quiet(common->quiet);
+	limit->start = clock_now();
+	if (common->time_limit &&
+	    (parse_duration(common->time_limit, &limit->seconds) < 0 ||
+	     limit->seconds <= 0))
+		usage_error(
+			"'--time-limit' takes a time such as 90s, 10m or 2h, not '%s'",
+			common->time_limit);
 }
 
 void common_limit_words(const struct common *common, size_t most)
@@ -222,18 +230,6 @@ static void take_step_options(const struct common *common, bool has_command,
 			"'--skip-on-build-error' goes with '--build'; in a recipe, write 'build --skip-on-error'");
 }
 
-static void take_time_limit(const struct common *common,
-			    struct time_limit *limit)
-{
-	limit->start = clock_now();
-	if (common->time_limit &&
-	    (parse_duration(common->time_limit, &limit->seconds) < 0 ||
-	     limit->seconds <= 0))
-		usage_error(
-			"'--time-limit' takes a time such as 90s, 10m or 2h, not '%s'",
-			common->time_limit);
-}
-
 bool common_take_recipe(struct common *common, size_t skip, bool required)
 {
 	const struct strvec *words = &common->arguments.words;
@@ -242,7 +238,6 @@ bool common_take_recipe(struct common *common, size_t skip, bool required)
 	int forms = (words->nr > skip) + (command->nr > 0) +
 		    (source->lines.nr > 0);
 
-	take_time_limit(common, &common->session.time_limit);
 	if (forms > 1)
 		usage_error(
 			"give one recipe: a file, -e steps, or a command after '--'");

@@ -129,17 +129,17 @@ bool common_ends_with_script(const struct strvec *words);
 /* The same for a command whose first word is a file, which may be a script. */
 bool common_file_then_script(const struct strvec *words);
 
-/* Parse the command line, and apply the output options. */
-void common_parse(struct common *common, int argc, const char **argv,
-		  const struct option *options, const char *const *usage);
+/* Parse the command line, and apply the output options and the time limit. */
+void common_parse(struct common *common, const char **argv,
+		  const struct option *options, const char *usage);
 
 /* A usage error if more than `most` words are left, or a command. */
 void common_limit_words(const struct common *common, size_t most);
 
 /*
- * Give the session its time limit, and the recipe that the command line has
- * after the first `skip` words. Returns whether there is one; if it is
- * `required` or is given in two forms, that is a usage error instead.
+ * Give the session the recipe that the command line has after the first `skip`
+ * words. Returns whether there is one; if it is `required` or is given in two
+ * forms, that is a usage error instead.
  */
 bool common_take_recipe(struct common *common, size_t skip, bool required);
 

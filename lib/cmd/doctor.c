@@ -4,12 +4,9 @@
 #include "cmd/common.h"
 #include "doctor/doctor.h"
 
-static const char *const doctor_usage[] = {
-	"git bisectx doctor [<options>] [<recipe>]",
-	NULL,
-};
+static const char doctor_usage[] = "git bisectx doctor [<options>] [<recipe>]";
 
-int cmd_doctor(int argc, const char **argv)
+int cmd_doctor(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -26,7 +23,7 @@ int cmd_doctor(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options, doctor_usage);
+	common_parse(&common, argv, options, doctor_usage);
 	doctor.has_recipe = common_take_recipe(&common, 0, doctor.runs > 0);
 
 	doctor_examine(session, &doctor, &report);

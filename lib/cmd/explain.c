@@ -3,10 +3,8 @@
 #include "cmd/common.h"
 #include "cmd/finish.h"
 
-static const char *const explain_usage[] = {
-	"git bisectx explain [<options>] [--commit=<rev>] [<recipe>]",
-	NULL,
-};
+static const char explain_usage[] =
+	"git bisectx explain [<options>] [--commit=<rev>] [<recipe>]";
 
 static void check_options(struct explain_options *options, const char *by)
 {
@@ -24,7 +22,7 @@ static void check_options(struct explain_options *options, const char *by)
 	}
 }
 
-int cmd_explain(int argc, const char **argv)
+int cmd_explain(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -49,7 +47,7 @@ int cmd_explain(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options, explain_usage);
+	common_parse(&common, argv, options, explain_usage);
 	check_options(&explain, by);
 	common_take_recipe(&common, 0, false);
 	explain.search_options = common.search_options;

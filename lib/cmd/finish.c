@@ -227,6 +227,8 @@ static int print_verdict(struct session *session,
 
 int finish_with_probe(struct session *session, int ret)
 {
+	/* By verdict: the exit code that means it to "git bisect run". */
+	static const int codes[] = { EXIT_ABORT, EXIT_OK, EXIT_BAD, EXIT_SKIP };
 	struct guide_report advice = { .state = NULL };
 	const struct probe_entry *entry = NULL;
 
@@ -235,8 +237,7 @@ int finish_with_probe(struct session *session, int ret)
 	if (!ret)
 		ret = print_verdict(session, entry, &advice);
 	ret = finish_judgement(session, ret, entry, &advice);
-	return ret || !entry ? ret :
-			       (int)verdict_exit_code(entry->result.verdict);
+	return ret || !entry ? ret : codes[entry->result.verdict];
 }
 
 int finish_with_guide(struct session *session, int ret, bool force)

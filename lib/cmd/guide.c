@@ -4,13 +4,11 @@
 #include "cmd/common.h"
 #include "cmd/finish.h"
 
-static const char *const guide_usage[] = {
-	"git bisectx guide [<options>] [--force] [<recipe>]",
-	"git bisectx guide [<options>] --auto <recipe>",
-	NULL,
-};
+static const char guide_usage[] =
+	"git bisectx guide [<options>] [--force] [<recipe>]\n"
+	"git bisectx guide [<options>] --auto <recipe>";
 
-int cmd_guide(int argc, const char **argv)
+int cmd_guide(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -34,7 +32,7 @@ int cmd_guide(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options, guide_usage);
+	common_parse(&common, argv, options, guide_usage);
 	bisect.search_options = common.search_options;
 	has_recipe = common_take_recipe(&common, 0, automatic);
 

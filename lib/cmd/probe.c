@@ -3,12 +3,9 @@
 #include "cmd/common.h"
 #include "cmd/finish.h"
 
-static const char *const probe_usage[] = {
-	"git bisectx probe [<options>] <recipe>",
-	NULL,
-};
+static const char probe_usage[] = "git bisectx probe [<options>] <recipe>";
 
-int cmd_probe(int argc, const char **argv)
+int cmd_probe(const char **argv)
 {
 	struct common common = { .quiet = false };
 	const struct option options[] = {
@@ -17,7 +14,7 @@ int cmd_probe(int argc, const char **argv)
 		OPT_END(),
 	};
 
-	common_parse(&common, argc, argv, options, probe_usage);
+	common_parse(&common, argv, options, probe_usage);
 	common_take_recipe(&common, 0, true);
 
 	return common_end(&common, finish_with_probe(&common.session,

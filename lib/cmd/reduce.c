@@ -8,11 +8,9 @@
 #include "reduce/reduce.h"
 #include "report/result.h"
 
-static const char *const reduce_usage[] = {
-	"git bisectx reduce [<options>] [--by=<unit>] [-o <file>] <file> <recipe>",
-	"git bisectx reduce [<options>] --against=<good file> <file> <recipe>",
-	NULL,
-};
+static const char reduce_usage[] =
+	"git bisectx reduce [<options>] [--by=<unit>] [-o <file>] <file> <recipe>\n"
+	"git bisectx reduce [<options>] --against=<good file> <file> <recipe>";
 
 static void show_summary(const struct session *session,
 			 const struct search_result *result,
@@ -75,7 +73,7 @@ static int write_result(struct session *session,
 	return (!output || ret) && message_output(text) < 0 ? -1 : ret;
 }
 
-int cmd_reduce(int argc, const char **argv)
+int cmd_reduce(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -103,7 +101,7 @@ int cmd_reduce(int argc, const char **argv)
 	int ret;
 
 	common.arguments.takes_the_rest = common_file_then_script;
-	common_parse(&common, argc, argv, options, reduce_usage);
+	common_parse(&common, argv, options, reduce_usage);
 	if (!common.arguments.words.nr)
 		usage_error("missing the file to shrink");
 	reduce.path = common.arguments.words.v[0];

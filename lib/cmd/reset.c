@@ -3,12 +3,9 @@
 #include "cmd/common.h"
 #include "report/json.h"
 
-static const char *const reset_usage[] = {
-	"git bisectx reset [<options>]",
-	NULL,
-};
+static const char reset_usage[] = "git bisectx reset [<options>]";
 
-int cmd_reset(int argc, const char **argv)
+int cmd_reset(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -20,7 +17,7 @@ int cmd_reset(int argc, const char **argv)
 	bool was_open;
 	int ret;
 
-	common_parse(&common, argc, argv, options, reset_usage);
+	common_parse(&common, argv, options, reset_usage);
 	common_limit_words(&common, 0);
 
 	ret = session_open(session, SESSION_OPEN_VERSIONS);

@@ -8,28 +8,22 @@
 #include "report/result.h"
 #include "session/recipe-setup.h"
 
-static const char *const run_usage[] = {
-	"git bisectx run [<options>] [--good=<rev>]... [--bad=<rev>] <recipe>",
-	"git bisectx run [<options>] <good>..<bad> <recipe>",
-	"git bisectx run [<options>] -e <step> [-e <step>]...",
-	"git bisectx run [<options>] [--build=<cmd>] -- <cmd> [<arg>...]",
-	"git bisectx run [<options>] <script> [<arg>...]",
-	NULL,
-};
+static const char run_usage[] =
+	"git bisectx run [<options>] [--good=<rev>]... [--bad=<rev>] <recipe>\n"
+	"git bisectx run [<options>] <good>..<bad> <recipe>\n"
+	"git bisectx run [<options>] -e <step> [-e <step>]...\n"
+	"git bisectx run [<options>] [--build=<cmd>] -- <cmd> [<arg>...]\n"
+	"git bisectx run [<options>] <script> [<arg>...]";
 
 /* With the usage, these fit on 24 lines. */
-static const char *const everyday[] = {
-	"good",	   "bad",  "build",	   "fail-pattern", "compare-output",
-	"timeout", "keep", "first-parent", "worktree",	   "autostash",
-	"flaky",   "test", "verbose",	   NULL,
-};
+static const char everyday[] =
+	" good bad build fail-pattern compare-output timeout keep first-parent"
+	" worktree autostash flaky test verbose ";
 
 /* The options that the command in a report leaves out, or spells itself. */
-static const char *const not_repeated[] = {
-	"good",	     "bad",	 "explain",    "no-reset", "reset-when-found",
-	"autostash", "launcher", "time-limit", "json",	   "quiet",
-	"verbose",   "color",	 NULL,
-};
+static const char not_repeated[] =
+	" good bad explain no-reset reset-when-found autostash launcher"
+	" time-limit json quiet verbose color ";
 
 /* Closing the search took the recipe's copies, so all is opened again. */
 static int reopen(struct session *session)
@@ -182,7 +176,7 @@ static enum reset_target parse_reset_target(const char *where, bool no_reset)
 		       RESET_TO_ORIGINAL;
 }
 
-int cmd_run(int argc, const char **argv)
+int cmd_run(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -240,7 +234,7 @@ int cmd_run(int argc, const char **argv)
 
 	common.arguments.everyday = everyday;
 	common.arguments.takes_the_rest = recipe_takes_the_rest;
-	common_parse(&common, argc, argv, options, run_usage);
+	common_parse(&common, argv, options, run_usage);
 	common_take_recipe(&common,
 			   take_range(&common.arguments.words, &bisect.ends),
 			   true);

@@ -5,15 +5,9 @@
 #include "cmd/common.h"
 #include "report/status.h"
 
-static const char *const status_usage[] = {
-	"git bisectx status [<options>] [<n>]",
-	NULL,
-};
+static const char status_usage[] = "git bisectx status [<options>] [<n>]";
 
-static const char *const history_usage[] = {
-	"git bisectx history [<options>]",
-	NULL,
-};
+static const char history_usage[] = "git bisectx history [<options>]";
 
 /* Say which of the user's files are not in their places. */
 static int tell_of_absent_files(const struct search_reader *reader,
@@ -39,7 +33,7 @@ static int tell_of_absent_files(const struct search_reader *reader,
 	return ret;
 }
 
-int cmd_status(int argc, const char **argv)
+int cmd_status(const char **argv)
 {
 	struct common common = { .quiet = false };
 	const struct strvec *words = &common.arguments.words;
@@ -54,7 +48,7 @@ int cmd_status(int argc, const char **argv)
 	struct search_reader reader;
 	int ret;
 
-	common_parse(&common, argc, argv, options, status_usage);
+	common_parse(&common, argv, options, status_usage);
 	common_limit_words(&common, 1);
 	if (words->nr && (parse_count(words->v[0], &number) < 0 || !number))
 		usage_error(
@@ -74,7 +68,7 @@ int cmd_status(int argc, const char **argv)
 	return common_end(&common, ret < 0 ? EXIT_ABORT : EXIT_OK);
 }
 
-int cmd_history(int argc, const char **argv)
+int cmd_history(const char **argv)
 {
 	struct common common = { .quiet = false };
 	const struct option options[] = {
@@ -84,7 +78,7 @@ int cmd_history(int argc, const char **argv)
 	struct search_reader reader;
 	int ret;
 
-	common_parse(&common, argc, argv, options, history_usage);
+	common_parse(&common, argv, options, history_usage);
 	common_limit_words(&common, 0);
 
 	search_reader_open(&reader);

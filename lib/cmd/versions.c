@@ -5,11 +5,9 @@
 #include "cmd/finish.h"
 #include "versions/versions.h"
 
-static const char *const versions_usage[] = {
-	"git bisectx versions [<options>] <file> <recipe>",
-	"git bisectx versions [<options>] <file> [--build=<cmd>] -- <cmd> [<arg>...]",
-	NULL,
-};
+static const char versions_usage[] =
+	"git bisectx versions [<options>] <file> <recipe>\n"
+	"git bisectx versions [<options>] <file> [--build=<cmd>] -- <cmd> [<arg>...]";
 
 static int search_list(struct common *common,
 		       const struct bisect_options *options)
@@ -25,7 +23,7 @@ static int search_list(struct common *common,
 	return versions_run(&common->session, options);
 }
 
-int cmd_versions(int argc, const char **argv)
+int cmd_versions(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct bisect_options bisect = { .first_parent = false };
@@ -43,7 +41,7 @@ int cmd_versions(int argc, const char **argv)
 	int ret;
 
 	common.arguments.takes_the_rest = common_file_then_script;
-	common_parse(&common, argc, argv, options, versions_usage);
+	common_parse(&common, argv, options, versions_usage);
 	if (!common.arguments.words.nr)
 		usage_error(
 			"missing the list of versions: give a file, or '-' for stdin");

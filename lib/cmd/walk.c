@@ -5,10 +5,8 @@
 #include "report/result.h"
 #include "walk/walk.h"
 
-static const char *const walk_usage[] = {
-	"git bisectx walk [<options>] --good=<rev> [--bad=<rev>] <recipe>",
-	NULL,
-};
+static const char walk_usage[] =
+	"git bisectx walk [<options>] --good=<rev> [--bad=<rev>] <recipe>";
 
 static int finish_walk(struct session *session,
 		       const struct walk_report *report)
@@ -39,7 +37,7 @@ static void check_options(struct walk_options *walk, const struct strvec *lists)
 	options_refuse_both(walk->steps, "--steps", lists->nr, "--commits");
 }
 
-int cmd_walk(int argc, const char **argv)
+int cmd_walk(const char **argv)
 {
 	struct common common = { .quiet = false };
 	struct session *session = &common.session;
@@ -68,7 +66,7 @@ int cmd_walk(int argc, const char **argv)
 	};
 	int ret;
 
-	common_parse(&common, argc, argv, options, walk_usage);
+	common_parse(&common, argv, options, walk_usage);
 	check_options(&walk, &lists);
 	common_take_recipe(&common, 0, true);
 	session->bad_word = walk.ends.bad;

@@ -77,8 +77,7 @@ void recipe_line_release(struct recipe_line *line);
 void step_make(struct parser *parser, const struct recipe_line *line,
 	       bool guards_only, struct step *step);
 
-/* input.c: a recipe, a script or a patch, and a copy that no checkout changes.
- */
+/* input.c: a recipe, script or patch, and a copy that no checkout changes. */
 struct input {
 	char *copy; /* NULL if none is kept */
 	bool from_copy, executable;

@@ -326,8 +326,7 @@ static int load_script(struct loader *loader, const struct input *input)
 		return parser_error(&loader->parser,
 				    "no program follows the '#!'");
 
-	/* Split as the kernel does: the program, then the rest as one argument.
-	 */
+	/* As for the kernel, all that follows the program is one argument. */
 	strvec_take(&line.words, xstrndup(first, len));
 	strbuf_add(argument, first + len, strcspn(first + len, "\n"));
 	strbuf_trim(argument);

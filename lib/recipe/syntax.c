@@ -228,8 +228,7 @@ static void parse_words(struct parser *parser, struct recipe_line *line,
 		const struct step_option *option =
 			step_option_find(name ? name : "");
 
-		/* In "skip <reason> --if=...", the guard would be a plain word.
-		 */
+		/* In "skip <reason> --if=...", the guard would be a word. */
 		if (option && step_option_suits(option, line->verb)) {
 			parser_error(parser,
 				     "'--%s' must come right after '%s'",

@@ -9,8 +9,7 @@
 struct check {
 	const char *name;
 	char *message;
-	const char
-		*hint; /* how to fix it; NULL exactly when the check passed */
+	const char *hint; /* how to fix it; NULL if, and only if, it passed */
 };
 
 struct spread {
@@ -38,8 +37,7 @@ struct doctor_report {
 	struct forecast cost;
 };
 
-/* Note a check that has passed, or with a constant `hint` one that has failed.
- */
+/* Note a check that passed, or with a constant `hint` one that failed. */
 PRINTF_LIKE(4, 5)
 void doctor_report_add(struct doctor_report *report, const char *name,
 		       const char *hint, const char *fmt, ...);

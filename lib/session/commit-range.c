@@ -3,64 +3,35 @@
 #include "git/rev-list.h"
 #include "session/commit-range.h"
 
-#define UNNUMBERED UINT32_MAX
-
 struct loader {
 	struct commit_range *range;
 	struct strset excluded;
-	size_t names_alloc, commits_alloc;
+	struct strvec parents; /* the ids that `graph.parent` is to number */
 };
 
-static size_t add_name(struct loader *loader, const struct oid *oid)
+/* The commit's number. If it is new, it is added with these flags. */
+static size_t add_commit(struct commit_range *range, const char *id,
+			 unsigned flags)
 {
-	struct commit_range *range = loader->range;
-	size_t known = range->names.items.nr;
-	size_t name = strset_add(&range->names, oid->hex);
+	size_t commit = strset_add(&range->names, id);
 
-	if (name == known) {
-		ARRAY_GROW(range->commit_of_name, known + 1,
-			   loader->names_alloc);
-		range->commit_of_name[name] = UNNUMBERED;
-	}
-	return name;
+	if (commit == range->graph.nr)
+		graph_add_commit(&range->graph, flags);
+	return commit;
 }
 
-static void add_commit(struct loader *loader, size_t name, unsigned flags)
-{
-	struct commit_range *range = loader->range;
-	size_t commit = graph_add_commit(&range->graph, flags);
-
-	ARRAY_GROW(range->name_of_commit, commit + 1, loader->commits_alloc);
-	range->name_of_commit[commit] = (uint32_t)name;
-	range->commit_of_name[name] = (uint32_t)commit;
-}
-
-/* A parent has no number yet, so its name's stands in until all are read. */
 static bool take_commit(const struct rev_list_entry *entry, void *data)
 {
 	struct loader *loader = data;
 
 	if (strset_contains(&loader->excluded, entry->oid.hex))
 		return true;
-	add_commit(loader, add_name(loader, &entry->oid), 0);
-	for (size_t i = 0; i < entry->parents.nr; i++)
-		graph_add_parent(&loader->range->graph,
-				 add_name(loader, &entry->parents.v[i]));
-	return true;
-}
-
-static void number_parents(struct loader *loader)
-{
-	struct commit_range *range = loader->range;
-	struct graph *graph = &range->graph;
-
-	range->inside = graph->nr;
-	for (size_t name = 0; name < range->names.items.nr; name++) {
-		if (range->commit_of_name[name] == UNNUMBERED)
-			add_commit(loader, name, COMMIT_OUTSIDE);
+	add_commit(loader->range, entry->oid.hex, 0);
+	for (size_t i = 0; i < entry->parents.nr; i++) {
+		graph_add_parent(&loader->range->graph, 0);
+		strvec_push(&loader->parents, entry->parents.v[i].hex);
 	}
-	for (size_t i = 0; graph->nr && i < graph->start[graph->nr]; i++)
-		graph->parent[i] = range->commit_of_name[graph->parent[i]];
+	return true;
 }
 
 static bool exclude_commit(const struct rev_list_entry *entry, void *data)
@@ -89,7 +60,14 @@ static int read_graph(struct commit_range *range, const struct repo *repo,
 	}
 	if (!ret)
 		ret = rev_list(repo, &walk, take_commit, &loader);
-	number_parents(&loader);
+	range->inside = range->graph.nr;
+	for (size_t i = 0; i < loader.parents.nr; i++) {
+		size_t parent = add_commit(range, loader.parents.v[i],
+					   COMMIT_OUTSIDE);
+
+		range->graph.parent[i] = (uint32_t)parent;
+	}
+	strvec_release(&loader.parents);
 	strset_release(&loader.excluded);
 	return ret;
 }
@@ -224,14 +202,9 @@ int commit_range_load(struct commit_range *range, struct repo *repo,
 
 void commit_range_add_mark(struct commit_range *range, const struct oid *oid)
 {
-	struct loader loader = { .range = range };
-	size_t commit = commit_range_find(range, oid);
+	size_t commit = add_commit(range, oid->hex,
+				   COMMIT_OUTSIDE | COMMIT_GOOD_END);
 
-	if (commit == NO_COMMIT) {
-		commit = range->graph.nr;
-		add_commit(&loader, add_name(&loader, oid),
-			   COMMIT_OUTSIDE | COMMIT_GOOD_END);
-	}
 	range->graph.flags[commit] |= COMMIT_LATER_MARK;
 }
 
@@ -251,8 +224,6 @@ void commit_range_release(struct commit_range *range)
 {
 	graph_release(&range->graph);
 	strset_release(&range->names);
-	free(range->commit_of_name);
-	free(range->name_of_commit);
 	memset(range, 0, sizeof(*range));
 }
 
@@ -266,7 +237,7 @@ size_t commit_range_find(const struct commit_range *range,
 			       range->graph.nr - place :
 			       NO_COMMIT;
 	name = strset_find(&range->names, oid->hex);
-	return name == STRSET_ABSENT ? NO_COMMIT : range->commit_of_name[name];
+	return name == STRSET_ABSENT ? NO_COMMIT : name;
 }
 
 struct oid commit_range_oid(const struct commit_range *range, size_t commit)
@@ -277,9 +248,7 @@ struct oid commit_range_oid(const struct commit_range *range, size_t commit)
 		return version_list_oid(range->versions,
 					range->graph.nr - commit);
 	oid_parse(&oid,
-		  commit == NO_COMMIT ?
-			  "" :
-			  range->names.items.v[range->name_of_commit[commit]]);
+		  commit == NO_COMMIT ? "" : range->names.items.v[commit]);
 	return oid;
 }
 

@@ -11,10 +11,9 @@ struct commit_range {
 	struct graph graph;
 	size_t inside; /* commits numbered below this are in the range */
 
-	/* Private. Names are numbered as git mentions them, unlike commits. */
-	struct strset names;
-	uint32_t *commit_of_name, *name_of_commit;
-	const struct version_list *versions; /* instead of those, or NULL */
+	/* Private. */
+	struct strset names; /* numbered like the commits */
+	const struct version_list *versions; /* instead of that, or NULL */
 };
 
 struct commit_range_query {

@@ -35,17 +35,6 @@ static void put_in_place(struct session *session, const struct strbuf *text)
 		xstrset(&session->report_path, path);
 }
 
-/* A search that has probed is the latest in the history once it has closed. */
-static void keep_copy(const struct session *session, const struct strbuf *text)
-{
-	struct strvec past = STRVEC_INIT;
-
-	if (session->journal.probe_nr &&
-	    !list_past_journals(session->state_dir, false, &past) && past.nr)
-		report_copy_write(past.v[past.nr - 1], REPORT_OF_SEARCH, text);
-	strvec_release(&past);
-}
-
 /* Returns whether the text assigns a secret that was not yet known. */
 static bool write_text(struct strbuf *text, struct session *session,
 		       struct secrets *secrets, const struct strvec *names)
@@ -67,7 +56,7 @@ void report_file_write(struct session *session)
 {
 	const struct search_journal *journal = &session->journal;
 	struct secrets secrets = { .values = STRVEC_INIT };
-	struct strvec names = STRVEC_INIT;
+	struct strvec names = STRVEC_INIT, past = STRVEC_INIT;
 	struct strbuf text = STRBUF_INIT;
 
 	if (!session->repo)
@@ -84,7 +73,11 @@ void report_file_write(struct session *session)
 	find_secrets(&secrets, &names, &session->recipe);
 	if (write_text(&text, session, &secrets, &names))
 		write_text(&text, session, &secrets, &names);
-	keep_copy(session, &text);
+	/* A search that has probed is now the latest in the history. */
+	if (journal->probe_nr &&
+	    !list_past_journals(session->state_dir, false, &past) && past.nr)
+		report_copy_write(past.v[past.nr - 1], REPORT_OF_SEARCH, &text);
+	strvec_release(&past);
 	put_in_place(session, &text);
 	strvec_release(&names);
 	secrets_release(&secrets);

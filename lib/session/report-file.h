@@ -9,10 +9,7 @@
  * Each sets `session->report_path`, unless it has failed with a warning.
  */
 
-/*
- * After a bisection has closed. A search that found nothing
- * removes the report of an earlier one.
- */
+/* After a bisection has closed. Without a result, an old report is removed. */
 void report_file_write(struct session *session);
 
 /* After the session has explained the culprit of `search`, add the cause. */

@@ -123,9 +123,7 @@ int session_reopen_past(struct session *session);
 /* Start a journal for git's open bisection, unless it has one. */
 int session_adopt(struct session *session);
 
-/*
- * Leave the open search, if any, as it is, and keep a journal only in memory.
- */
+/* Leave any open search as it is, and keep a journal only in memory. */
 void session_ignore_search(struct session *session);
 
 /* After single probes: restore the tree, keeping what an open search needs. */
@@ -155,9 +153,7 @@ int session_close_search(struct session *session, enum tree_return where);
 /* The same for a search that has no result, and for whatever it left. */
 int session_abandon(struct session *session, enum tree_return where);
 
-/*
- * Abandon the search, end git's bisection whoever started it, and restore HEAD.
- */
+/* Abandon the search, end git's bisection, ours or not, and restore HEAD. */
 int session_reset(struct session *session);
 
 #endif /* SESSION_SESSION_H */

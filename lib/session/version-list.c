@@ -2,6 +2,7 @@
 #include "base/event.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "recipe/typography.h"
 #include "session/version-list.h"
 
@@ -29,62 +30,48 @@ static int read_input(int fd, const char *name, struct strbuf *text)
 	return got < 0 ? error_errno("cannot read %s", name) : 0;
 }
 
-/* Add the item between `start` and `end`, unless that is blank. */
-static int add_item(struct version_list *list, char *start, char *end,
+static int add_item(struct version_list *list, const struct strbuf *item,
 		    const char *name, size_t line)
 {
 	size_t known = version_list_nr(list);
 
-	while (start < end && isspace((unsigned char)*start))
-		start++;
-	while (start < end && isspace((unsigned char)end[-1]))
-		end--;
-	if (start == end)
-		return 0;
-	*end = '\0';
-	if (end - start > LIMIT_ITEM_BYTES) {
+	if (item->len > LIMIT_ITEM_BYTES) {
 		error("line %zu of %s is longer than the limit of %d bytes",
 		      line, name, LIMIT_ITEM_BYTES);
 		hint("give one version a line");
 		return -1;
 	}
-	if (strset_add(&list->set, start) < known) {
-		error("'%s' is in %s twice, the second time on line %zu", start,
-		      name, line);
+	if (strset_add(&list->set, item->buf) < known) {
+		error("'%s' is in %s twice, the second time on line %zu",
+		      item->buf, name, line);
 		hint("a version has one place in the order; take out the other");
 		return -1;
 	}
-	list->hash = list->hash * 31 + hash_quick(start, (size_t)(end - start));
+	list->hash = list->hash * 31 + hash_quick(item->buf, item->len);
 	return 0;
 }
 
 static int add_items(struct version_list *list, struct strbuf *text,
 		     const char *name)
 {
-	char *at, *stop;
+	bool is_text = strlen(text->buf) == text->len;
+	size_t line = 1;
 
 	if (typography_is_wide(text)) {
 		error("%s is in UTF-16", name);
 		hint("save it as UTF-8");
 		return -1;
 	}
-	if (strlen(text->buf) < text->len) {
-		error("%s is binary: it has a NUL byte", name);
-		hint("give one version a line");
-		return -1;
-	}
 	typography_drop_bom(text);
-	at = text->buf;
-	stop = at + text->len;
-	for (size_t line = 1; at < stop; line++) {
-		char *end = at + strcspn(at, "\r\n");
-		char *next = end + (end[0] == '\r' && end[1] == '\n' ?
-					    2 :
-					    end < stop);
+	for (const char *at = text->buf; is_text && *at; line++) {
+		struct strbuf *item = strbuf_temp();
 
-		if (add_item(list, at, end, name, line) < 0)
+		strbuf_add(item, at, strcspn(at, "\r\n"));
+		at += item->len;
+		at += after_prefix(at, "\r\n") ? 2 : *at != '\0';
+		strbuf_trim(item);
+		if (item->len && add_item(list, item, name, line) < 0)
 			return -1;
-		at = next;
 	}
 	if (version_list_nr(list) > 1)
 		return 0;
@@ -92,7 +79,8 @@ static int add_items(struct version_list *list, struct strbuf *text,
 		error("%s has only one version, '%s'", name,
 		      list->set.items.v[0]);
 	else
-		error("%s is empty", name);
+		error("%s is %s", name,
+		      is_text ? "empty" : "binary: it has a NUL byte");
 	hint("give one version a line, from a good one to a bad one");
 	return -1;
 }

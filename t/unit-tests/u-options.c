@@ -17,7 +17,7 @@ static void print_list(const char *name, const struct strvec *list)
 /* Parse a line of words, and print what it set. */
 static int parse(const void *line)
 {
-	static const char *const usage[] = { "tool <a>", "tool <b>", NULL };
+	static const char usage[] = "tool <a>\ntool <b>";
 	/* Static, so that an exit from the parser is no leak. */
 	static struct strvec words, steps;
 	static struct arguments arguments = { .takes_the_rest = is_script };
@@ -39,7 +39,7 @@ static int parse(const void *line)
 	strvec_split(&words, line, strlen(line), ' ');
 	for (size_t i = 0; i < words.nr; i++)
 		argv[i + 1] = words.v[i];
-	options_parse((int)words.nr + 1, argv, options, usage, &arguments);
+	options_parse(argv, options, usage, &arguments);
 	printf("%s%s%s", quiet ? "quiet " : "", no_cache ? "no-cache " : "",
 	       flaky == CHOICE_NO ? "steady " : "");
 	if (color)
