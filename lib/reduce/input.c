@@ -137,17 +137,34 @@ void reduce_input_release(struct reduce_input *input)
 	strbuf_release(&input->good_text);
 }
 
-void reduce_input_add(const struct reduce_input *input,
-		      const struct subset *set, struct strbuf *out)
+void reduce_input_each_part(const struct reduce_input *input,
+			    const struct subset *set, reduce_part_fn *fn,
+			    void *data)
 {
-	if (input->good_path)
-		line_changes_apply(&input->changes, set, out);
+	struct strbuf text = STRBUF_INIT;
+
+	if (input->good_path) {
+		line_changes_apply(&input->changes, set, &text);
+		fn(text.buf, text.len, data);
+		strbuf_release(&text);
+	}
 	for (size_t i = 0, len; !input->good_path && i < set->nr; i++) {
 		const char *part = pieces_at(&input->pieces, set->v[i].from,
 					     set->v[i].to, &len);
 
-		strbuf_add(out, part, len);
+		fn(part, len, data);
 	}
+}
+
+static void add_part(const char *part, size_t len, void *out)
+{
+	strbuf_add(out, part, len);
+}
+
+void reduce_input_add(const struct reduce_input *input,
+		      const struct subset *set, struct strbuf *out)
+{
+	reduce_input_each_part(input, set, add_part, out);
 }
 
 int reduce_input_add_result(const struct reduce_input *input,

@@ -32,7 +32,13 @@ int reduce_input_read(struct reduce_input *input, const char *path,
 		      const char *scratch);
 void reduce_input_release(struct reduce_input *input);
 
-/* Append the text of `set` to an empty `out`. */
+/* Pass on the text of `set` in parts, so that a large input is not copied. */
+typedef void reduce_part_fn(const char *part, size_t len, void *data);
+void reduce_input_each_part(const struct reduce_input *input,
+			    const struct subset *set, reduce_part_fn *fn,
+			    void *data);
+
+/* Append that text to `out`. */
 void reduce_input_add(const struct reduce_input *input,
 		      const struct subset *set, struct strbuf *out);
 

@@ -33,18 +33,31 @@ static bool file_equals(const char *path, const struct strbuf *text)
 
 /* Close the previous probe first: closing it undoes every edit. */
 static int put_in_place(struct reduce *reduce, const char *path,
-			const struct strbuf *text, struct probe_start *start)
+			const struct subset *set, struct probe_start *start)
 {
 	struct local_probe *local = &reduce->pool.slot->local;
+	struct strbuf text = STRBUF_INIT;
+	int ret = 0;
 
+	reduce_input_add(&reduce->input, set, &text);
 	start->repeat = start->repeat && local_probe_can_repeat(local) &&
-			file_equals(path, text);
+			file_equals(path, &text);
 	if (!start->repeat &&
 	    (local_probe_clear(local) < 0 ||
-	     edit_write_file(&reduce->session->tree, path, text->buf,
-			     text->len) == EDIT_FAILED))
-		return -1;
-	return 0;
+	     edit_write_file(&reduce->session->tree, path, text.buf,
+			     text.len) == EDIT_FAILED))
+		ret = -1;
+	strbuf_release(&text);
+	return ret;
+}
+
+/* Close the file at the first error. */
+static void write_part(const char *part, size_t len, void *data)
+{
+	int *fd = data;
+
+	if (*fd >= 0 && fd_write_all(*fd, part, len) < 0)
+		fd_close(fd);
 }
 
 static int prepare(const struct subset *set, size_t slot,
@@ -53,51 +66,63 @@ static int prepare(const struct subset *set, size_t slot,
 {
 	struct reduce *reduce = data;
 	const char *path = reduce->candidates.v[slot];
-	const char *dir = tempfmt("%s/%zu", reduce->scratch, slot);
-	struct strbuf text = STRBUF_INIT;
-	int ret = 0;
+	int fd = -1;
 
 	start->commit = reduce->head;
 	request->modified = true;
 	request->input = xstrdup(path);
-	reduce_input_add(&reduce->input, set, &text);
 	if (reduce->options->in_place)
-		ret = put_in_place(reduce, path, &text, start);
+		return put_in_place(reduce, path, set, start);
 	/* The last test may have changed the file, or left others beside it. */
-	else if (path_remove(dir) < 0 || dir_create_leading(path) < 0 ||
-		 file_write(path, text.buf, text.len,
-			    (reduce->input.mode & 0777) | 0600) < 0)
-		ret = error_errno("cannot write '%s'", path);
-	strbuf_release(&text);
-	return ret;
+	if (!path_remove(tempfmt("%s/%zu", reduce->scratch, slot)) &&
+	    !dir_create_leading(path))
+		fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+			  (reduce->input.mode & 0777) | 0600);
+	reduce_input_each_part(&reduce->input, set, write_part, &fd);
+	if (fd < 0 || close(fd) < 0)
+		return error_errno("cannot write '%s'", path);
+	return 0;
 }
 
+struct hashing {
+	struct reduce *reduce;
+	struct sha256 sha;
+	bool begun;
+};
+
 /* Most candidates start with a prefix of the input, so keep its hash states. */
+static void hash_part(const char *part, size_t len, void *data)
+{
+	struct hashing *hashing = data;
+	struct reduce *reduce = hashing->reduce;
+	const struct strbuf *input = &reduce->input.text;
+	size_t at = 0;
+
+	for (size_t i = 0; !hashing->begun && at + BLOCK_BYTES <= len &&
+			   at + BLOCK_BYTES <= input->len &&
+			   (part == input->buf ||
+			    !memcmp(part + at, input->buf + at, BLOCK_BYTES));
+	     i++, at += BLOCK_BYTES) {
+		if (i == reduce->hashed_nr) {
+			sha256_add(&hashing->sha, part + at, BLOCK_BYTES);
+			*ARRAY_PUSH(reduce->hashed, reduce->hashed_nr,
+				    reduce->hashed_alloc) = hashing->sha;
+		}
+		hashing->sha = reduce->hashed[i];
+	}
+	hashing->begun = true;
+	sha256_add(&hashing->sha, part + at, len - at);
+}
+
 static void identify(const struct subset *set, struct digest *digest,
 		     void *data)
 {
-	struct reduce *reduce = data;
-	const struct strbuf *input = &reduce->input.text;
-	struct strbuf text = STRBUF_INIT;
-	struct sha256 sha;
-	size_t at = 0;
+	struct hashing hashing = { data };
 
-	reduce_input_add(&reduce->input, set, &text);
-	sha256_init(&sha);
-	for (size_t i = 0;
-	     at + BLOCK_BYTES <= text.len && at + BLOCK_BYTES <= input->len &&
-	     !memcmp(text.buf + at, input->buf + at, BLOCK_BYTES);
-	     i++, at += BLOCK_BYTES) {
-		if (i == reduce->hashed_nr) {
-			sha256_add(&sha, text.buf + at, BLOCK_BYTES);
-			*ARRAY_PUSH(reduce->hashed, reduce->hashed_nr,
-				    reduce->hashed_alloc) = sha;
-		}
-		sha = reduce->hashed[i];
-	}
-	sha256_add(&sha, text.buf + at, text.len - at);
-	sha256_finish(&sha, digest);
-	strbuf_release(&text);
+	sha256_init(&hashing.sha);
+	reduce_input_each_part(&hashing.reduce->input, set, hash_part,
+			       &hashing);
+	sha256_finish(&hashing.sha, digest);
 }
 
 /*
