@@ -42,6 +42,19 @@ test_expect_success 'locks of refs are removed when git dies with us' '
 	test_state_is_unchanged
 '
 
+test_expect_success 'and when it had answered an earlier request' '
+	tree_history later &&
+	tree_recipe &&
+	test_save_state &&
+	test_expect_code 137 strike "*update-ref*" "$traced;
+		sed /^commit/q | git update-ref --no-deref --stdin; read -r next;
+		touch .git/refs/bisect/bad.lock; kill -KILL \$PPID \$\$" \
+		run --good=c1 ../recipe &&
+	test_path_is_file .git/refs/bisect/bad.lock &&
+	tree_finds_culprit --no-confirm &&
+	test_state_is_unchanged
+'
+
 test_expect_success 'and when it dies alone' '
 	tree_history alone &&
 	tree_recipe &&

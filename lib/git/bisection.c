@@ -283,6 +283,19 @@ static struct git_call *new_writer(struct repo *repo, const char *command)
 	return git;
 }
 
+static struct git_call *new_update_ref(struct repo *repo)
+{
+	struct git_call *git = new_writer(repo, "update-ref");
+
+	strvec_pushl(&git->process.args, "--no-deref", "--stdin", NULL);
+	return git;
+}
+
+static bool is_committed(const struct strbuf *answer)
+{
+	return strstr(answer->buf, "commit: ok\n");
+}
+
 /* Run `commands`, lines for "git update-ref --stdin", as one transaction. */
 static int update_refs(struct repo *repo, const char *commands)
 {
@@ -290,8 +303,18 @@ static int update_refs(struct repo *repo, const char *commands)
 
 	if (!*commands)
 		return 0;
-	git = new_writer(repo, "update-ref");
-	strvec_pushl(&git->process.args, "--no-deref", "--stdin", NULL);
+	/* Before 2.34, git does not flush its answers until it exits. */
+	if (git_is_at_least("2.34")) {
+		if (!repo->update_ref)
+			repo->update_ref = new_update_ref(repo);
+		strbuf_addf(&repo->update_ref->in, "start\n%scommit\n",
+			    commands);
+		if (git_converse(repo->update_ref, is_committed) > 0)
+			return 0;
+		repo_stop_writer(repo);
+	}
+	/* If the long-lived git has failed, this one says why. */
+	git = new_update_ref(repo);
 	strbuf_addstr(&git->in, commands);
 	return git_finish(git);
 }
@@ -573,6 +596,7 @@ static int reset(struct repo *repo, const char *name)
 	    append_log(repo, "\n" LOG_RESETTING) < 0 ||
 	    update_refs(repo, tempfmt("update BISECT_HEAD %s\n", head.hex)) < 0)
 		return -1;
+	repo_stop_writer(repo);
 	git = new_writer(repo, "bisect");
 	strvec_pushl(&git->process.args, "reset", name, NULL);
 	if (!git_finish(git))

@@ -59,19 +59,58 @@ static void parse_version(struct version *version, const char *mode,
 	(void)oid_parse(&version->oid, oid);
 }
 
+/* Git echoes a line that names no commit, which marks the end of its answer. */
+#define END_MARK "/\n"
+
+static bool has_end_mark(const struct strbuf *answer)
+{
+	const char *last = answer->buf + answer->len;
+
+	while (last > answer->buf && last[-1])
+		last--;
+	return !strcmp(last, END_MARK);
+}
+
+#define DIFF_TREE \
+	"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"
+
+/* The long-lived git takes only commits, and does not say why it fails. */
+static bool ask_diff_tree(struct repo *repo, const struct oid *from,
+			  const struct oid *to, struct strvec *items)
+{
+	struct git_call **git = &repo->diff_tree;
+	struct oid old, new;
+
+	if (commit_lookup(repo, from->hex, &old) <= 0 ||
+	    commit_lookup(repo, to->hex, &new) <= 0)
+		return false;
+	if (!*git)
+		*git = git_new(repo, DIFF_TREE, "--stdin", "--no-commit-id",
+			       NULL);
+	strbuf_addf(&(*git)->in, "%s %s\n" END_MARK, new.hex, old.hex);
+	if (git_converse(*git, has_end_mark) <= 0)
+		git_stop(git);
+	else
+		strvec_split(items, (*git)->out.buf,
+			     (*git)->out.len - strlen(END_MARK), '\0');
+	return *git != NULL;
+}
+
 int changes_between(const struct work_tree *dir, const struct oid *from,
 		    const struct oid *to, const struct strvec *paths,
 		    struct changes *changes)
 {
 	struct strvec items = STRVEC_INIT;
-	struct git_call *git = git_new_in(
-		dir, "diff-tree", "-r", "-z", "--no-renames",
-		"--ignore-submodules=none", from->hex, to->hex, "--", NULL);
-	int ret;
+	int ret = 0;
 
-	if (paths)
-		strvec_append(&git->process.args, paths);
-	ret = git_finish_list(git, '\0', &items);
+	if (paths || !ask_diff_tree(dir->repo, from, to, &items)) {
+		struct git_call *git = git_new_in(dir, DIFF_TREE, from->hex,
+						  to->hex, "--", NULL);
+
+		if (paths)
+			strvec_append(&git->process.args, paths);
+		ret = git_finish_list(git, '\0', &items);
+	}
 	for (size_t i = 0; !ret && i + 1 < items.nr; i += 2) {
 		struct change change = { .path = items.v[i + 1] };
 		char *word[4];
@@ -103,11 +142,14 @@ int changes_of_commit(const struct work_tree *dir, const struct oid *commit,
 int changes_list_paths(struct repo *repo, const struct oid *from,
 		       const struct oid *to, struct strvec *paths)
 {
-	return git_finish_list(git_new(repo, "diff-tree", "-r", "-z",
-				       "--name-only", "--no-renames",
-				       "--ignore-submodules=none", from->hex,
-				       to->hex, "--", NULL),
-			       '\0', paths);
+	const struct work_tree dir = { repo };
+	struct changes changes = { 0 };
+	int ret = changes_between(&dir, from, to, NULL, &changes);
+
+	for (size_t i = 0; i < changes.nr; i++)
+		strvec_push(paths, changes.v[i].path);
+	changes_release(&changes);
+	return ret;
 }
 
 int changes_tree_has(const struct work_tree *dir, const struct oid *tree,
@@ -184,8 +226,11 @@ int work_status_read(const struct work_tree *dir, struct work_status *status)
 		dir, "--no-optional-locks", "status", "--porcelain=v2", "-z",
 		"--branch", "--no-ahead-behind", "--untracked-files=no",
 		"--no-renames", "--ignore-submodules=dirty", NULL);
-	int ret = git_finish_list(git, '\0', &lines);
+	int ret;
 
+	/* It writes nothing, so no later command needs to wait for it. */
+	git->dir.state_dir = NULL;
+	ret = git_finish_list(git, '\0', &lines);
 	for (size_t i = 0; !ret && i < lines.nr; i++) {
 		const char *line = lines.v[i], *rest;
 

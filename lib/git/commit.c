@@ -33,30 +33,6 @@ static bool is_whole_object(const struct strbuf *answer)
 	       answer->len > header + (size_t)(object_size(answer->buf) + 1);
 }
 
-/* Returns 1 with the answer in `out`; 0 if git has exited instead; or -1. */
-static int ask_cat_file(struct repo *repo, const char *name)
-{
-	struct git_call *git = repo->cat_file;
-
-	if (!git) {
-		git = repo->cat_file = git_new(repo, "cat-file", "--batch",
-					       NULL);
-		git->process.in = git->process.out = STREAM_PIPE;
-		if (process_start(&git->process) < 0)
-			return error_errno("cannot run git");
-	}
-	strbuf_reset(&git->out);
-	strbuf_reset(&git->in);
-	strbuf_addf(&git->in, "%s\n", name);
-	if (fd_write_all(git->process.in_pipe, git->in.buf, git->in.len) < 0)
-		return 0;
-	while (fd_read_some(git->process.out_pipe, &git->out) > 0) {
-		if (is_whole_object(&git->out))
-			return 1;
-	}
-	return 0;
-}
-
 /*
  * Find the object that `name` means, and append its contents to `body` unless
  * that is NULL. Returns its type, or -1 after a message.
@@ -69,7 +45,10 @@ static int object_read(struct repo *repo, const char *name, struct oid *oid,
 
 	if (!*name || strpbrk(name, "\r\n"))
 		return OBJECT_NONE;
-	if ((ret = ask_cat_file(repo, name)) <= 0)
+	if (!repo->cat_file)
+		repo->cat_file = git_new(repo, "cat-file", "--batch", NULL);
+	strbuf_addf(&repo->cat_file->in, "%s\n", name);
+	if ((ret = git_converse(repo->cat_file, is_whole_object)) <= 0)
 		git_stop(&repo->cat_file);
 	/* Git dies if a reflog entry or an upstream does not exist. */
 	if (!ret && !strstr(name, "@{"))

@@ -133,7 +133,8 @@ static const char *running_path(const char *state_dir, const char *name)
 	return tempfmt("%s/running/%s", state_dir, name);
 }
 
-static const char *fifo_path(const char *state_dir, const char *kind, pid_t id)
+static const char *process_path(const char *state_dir, const char *kind,
+				pid_t id)
 {
 	return tempfmt("%s/running/%s-%ld-%ld", state_dir, kind, (long)id,
 		       (long)getsid(0));
@@ -173,9 +174,9 @@ static int open_fifo(const char *path)
 
 static int name_fifo(const struct process *process, void *unused UNUSED)
 {
-	const char *path = fifo_path(next_state_dir,
-				     process->own_group ? "group" : "git",
-				     process->pid);
+	const char *path = process_path(next_state_dir,
+					process->own_group ? "group" : "git",
+					process->pid);
 	int ret = rename(running_path(next_state_dir, "next"), path);
 
 	fd_close(&next_fifo);
@@ -208,7 +209,7 @@ int orphans_watch(const char *state_dir, struct process *process)
 /* Keep its FIFO as the next one: a rename costs less than a new file. */
 int orphans_forget_group(const char *state_dir, pid_t group)
 {
-	const char *path = fifo_path(state_dir, "group", group);
+	const char *path = process_path(state_dir, "group", group);
 
 	if (rename(path, running_path(state_dir, "next")) < 0 &&
 	    path_remove(path) < 0)
@@ -221,20 +222,32 @@ int orphans_watch_git(const struct work_tree *dir, const char *command,
 		      struct process *git)
 {
 	const char *path = running_path(dir->state_dir, "git-dir");
+	const char *trace = running_path(dir->state_dir, "git-trace");
 	struct strbuf *words = strbuf_temp();
+	bool paused = git->pid > 0 && !git->ended;
 
-	if (orphans_watch(dir->state_dir, git) < 0)
+	if (!paused && orphans_watch(dir->state_dir, git) < 0)
 		return -1;
 	if (dir->index || !locks_of(command))
 		return 0;
-	strvec_pushf(&git->env, "GIT_TRACE2=%s/running/git-trace",
-		     dir->state_dir);
-	strvec_push(&git->env, "GIT_TRACE2_BRIEF=1");
+	if (!paused)
+		strvec_pushl(&git->env, tempfmt("GIT_TRACE2=%s", trace),
+			     "GIT_TRACE2_BRIEF=1", NULL);
+	else if (!rename(process_path(dir->state_dir, "trace", git->pid),
+			 trace))
+		(void)utimensat(AT_FDCWD, trace, NULL, 0);
 	strbuf_addf(words, "%s%c%s%c%s", dir->repo->git_dir, 0,
 		    dir->repo->common_dir, 0, command);
 	if (file_write(path, words->buf, words->len, 0666) < 0)
 		return error_errno("cannot write '%s'", path);
 	return 0;
+}
+
+void orphans_pause_git(const char *state_dir, const struct process *git)
+{
+	(void)rename(running_path(state_dir, "git-trace"),
+		     process_path(state_dir, "trace", git->pid));
+	(void)unlink(running_path(state_dir, "git-dir"));
 }
 
 /* Split a file; one that cannot be read is empty. */
@@ -275,7 +288,8 @@ void orphans_forget_git(const char *state_dir, const struct process *git)
 		clear_after_git(state_dir);
 	(void)unlink(running_path(state_dir, "git-trace"));
 	(void)unlink(running_path(state_dir, "git-dir"));
-	(void)unlink(fifo_path(state_dir, "git", git->pid));
+	(void)unlink(process_path(state_dir, "git", git->pid));
+	(void)unlink(process_path(state_dir, "trace", git->pid));
 }
 
 /* The id in "<prefix><id>-<session>" if that process may still run, else 0. */

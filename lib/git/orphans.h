@@ -23,6 +23,9 @@ int orphans_watch_git(const struct work_tree *dir, const char *command,
 void orphans_forget_git(const char *state_dir, const struct process *git);
 bool git_takes_locks(const char *command);
 
+/* A long-lived git holds no lock until it is watched for its next request. */
+void orphans_pause_git(const char *state_dir, const struct process *git);
+
 /*
  * End the steps that a dead command left running, let its git finish, and
  * remove the locks that this git held if it was killed.

@@ -146,8 +146,16 @@ int repo_require(struct repo *repo, const char *dir)
 	return -1;
 }
 
+void repo_stop_writer(struct repo *repo)
+{
+	if (repo)
+		git_stop(&repo->update_ref);
+}
+
 void repo_release(struct repo *repo)
 {
+	repo_stop_writer(repo);
+	git_stop(&repo->diff_tree);
 	git_stop(&repo->cat_file);
 	strvec_release(&repo->settings);
 	xstrset(&repo->hook_file, NULL);

@@ -14,7 +14,7 @@ struct repo {
 	bool bare; /* it has no work tree, and `top` is the git directory */
 
 	/* Private to lib/git/. Each is set when it is first needed. */
-	struct git_call *cat_file; /* a long-lived process */
+	struct git_call *cat_file, *diff_tree, *update_ref; /* long-lived */
 	char *hook_file; /* where post-checkout would be */
 	struct strvec settings; /* see repo_read_settings() */
 };
@@ -45,6 +45,9 @@ int repo_open(struct repo *repo, const char *dir);
 int repo_require(struct repo *repo, const char *dir);
 
 void repo_release(struct repo *repo);
+
+/* End the long-lived git that is tracked in `state_dir`. `repo` may be NULL. */
+void repo_stop_writer(struct repo *repo);
 
 /*
  * Read `hook_file` and `settings`, unless that is done. The latter are the keys

@@ -136,6 +136,8 @@ void git_stop(struct git_call **git)
 	process_release(&(*git)->process);
 	if ((*git)->process.pid > 0)
 		process_wait(&(*git)->process);
+	if ((*git)->dir.state_dir)
+		orphans_forget_git((*git)->dir.state_dir, &(*git)->process);
 	git_free(*git);
 	*git = NULL;
 }
@@ -210,6 +212,31 @@ int git_try(struct git_call *git)
 			orphans_forget_git(dir->state_dir, &git->process);
 	} while (status > 0 && await_index(git, deadline));
 	return status;
+}
+
+int git_converse(struct git_call *git,
+		 bool (*is_whole)(const struct strbuf *answer))
+{
+	struct process *process = &git->process;
+	const struct work_tree *dir = &git->dir;
+
+	if (dir->state_dir &&
+	    orphans_watch_git(dir, subcommand(git), process) < 0)
+		return -1;
+	process->in = process->out = STREAM_PIPE;
+	if (!process->pid && process_start(process) < 0)
+		return cannot_run(git);
+	strbuf_reset(&git->out);
+	if (fd_write_all(process->in_pipe, git->in.buf, git->in.len) < 0)
+		return 0;
+	strbuf_reset(&git->in);
+	do {
+		if (fd_read_some(process->out_pipe, &git->out) <= 0)
+			return 0;
+	} while (!is_whole(&git->out));
+	if (dir->state_dir)
+		orphans_pause_git(dir->state_dir, process);
+	return 1;
 }
 
 int git_failed(struct git_call *git)

@@ -28,6 +28,14 @@ ENDS_WITH_NULL struct git_call *git_new_in(const struct work_tree *dir, ...);
 ENDS_WITH_NULL struct git_call *git_new_for_user(const struct repo *repo, ...);
 void git_free(struct git_call *git);
 
+/*
+ * Send `in` to a long-lived git, starting it if need be, and read into `out`
+ * until that `is_whole`. Returns 1; 0 if git has exited instead; or -1 after
+ * a message. Only after 1 may it be asked again.
+ */
+int git_converse(struct git_call *git,
+		 bool (*is_whole)(const struct strbuf *answer));
+
 /* End and free a long-lived git, if there is one, and set it to NULL. */
 void git_stop(struct git_call **git);
 

@@ -367,6 +367,7 @@ struct strset *paths_of(const struct tree *tree, const struct changes *changes)
 void files_remove_state_dirs(const struct tree *tree)
 {
 	(void)path_remove(path_temp(tree->state_dir, "scratch"));
+	repo_stop_writer(tree->repo);
 	(void)remove(path_temp(tree->state_dir, "running/next"));
 	(void)remove(path_temp(tree->state_dir, "running"));
 	(void)remove(path_temp(tree->state_dir, "saved"));

@@ -48,6 +48,7 @@ int tree_recover(struct tree *tree)
 {
 	if (tree->state->recovered)
 		return 0;
+	repo_stop_writer(tree->repo);
 	if (orphans_end(tree->state_dir) < 0 || edit_undo(tree, 0) < 0)
 		return -1;
 	if (tree_is_claimed(tree) ? tree_settle_blockers(tree, 0, false) < 0 ||
