@@ -79,7 +79,7 @@ test_expect_success 'a short id that a commit shares with a blob is the commit' 
 
 for slip in "good c40" "bad c20"
 do
-	test_expect_success "a mistaken \"$slip\" is named, and can be taken back" '
+	test_expect_success "a mistaken \"$slip\" is named, with a search that does without it" '
 		test_when_finished "rm -rf slip" &&
 		test_history --bug=30 slip 64 &&
 		cd slip &&
@@ -91,11 +91,7 @@ do
 		test_grep "(commit ${slip#* c}) was marked ${slip% *}, but" err &&
 		sed -n "s/^hint:   git/git/p" err >../undo &&
 		sh ../undo >out &&
-		test_grep "^$(git rev-parse c30) is the first bad" out &&
-		git bisect log >../log &&
-		git bisect reset &&
-		git bisect replay ../log &&
-		test_equal "$(git rev-parse c30)" "$(git rev-parse bisect/bad)"
+		test_grep "^$(git rev-parse c30) is the first bad" out
 	'
 done
 

@@ -9,45 +9,50 @@
 #include "guide/guide.h"
 #include "worktree/worktree.h"
 
-static void add_each(struct strbuf *words, const char *option,
-		     const struct strvec *values)
-{
-	for (size_t i = 0; i < values->nr; i++) {
-		strbuf_addstr(words, option);
-		text_add_shell_word(words, values->v[i]);
-		strbuf_addch(words, ' ');
-	}
-}
-
 /* The options that a command for the rest of this search needs too. */
-static char *spell_options(const struct session *session,
-			   const struct bisect_options *options)
+static void spell_options(const struct search_start *start,
+			  const struct bisect_options *options,
+			  struct strvec *words)
 {
-	const struct search_start *start = &session->journal.start;
-	struct placement placement = options->placement;
-	struct strbuf words = STRBUF_INIT;
+	const struct placement *placement = &options->placement;
+	const struct {
+		bool is_set;
+		const char *word;
+	} flags[] = {
+		{ start->first_parent, "--first-parent" },
+		{ start->ancestry_path, "--ancestry-path" },
+		{ start->no_checkout, "--no-checkout" },
+		{ start->worktree || placement->worktree, "--worktree" },
+		{ placement->no_hooks, "--no-hooks" },
+		{ placement->autostash, "--autostash" },
+	};
 
-	strbuf_addf(&words, "%s%s%s",
-		    start->first_parent ? "--first-parent " : "",
-		    start->ancestry_path ? "--ancestry-path " : "",
-		    start->no_checkout ? "--no-checkout " : "");
-	add_each(&words, "--path=", &options->paths);
-	add_each(&words, "--skip=", &start->skips);
-	placement.worktree |= start->worktree;
-	placement_add_words(&words, &placement);
-	return strbuf_detach(&words);
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (flags[i].is_set)
+			strvec_push(words, flags[i].word);
+	}
+	for (size_t i = 0; i < options->paths.nr; i++)
+		strvec_pushf(words, "--path=%s", options->paths.v[i]);
+	for (size_t i = 0; i < start->skips.nr; i++)
+		strvec_pushf(words, "--skip=%s", start->skips.v[i]);
+	if (placement->jobs > 1)
+		strvec_pushf(words, "--jobs=%" PRIu64, placement->jobs);
+	if (placement->launcher)
+		strvec_pushf(words, "--launcher=%s", placement->launcher);
 }
 
 static int find_culprit(struct search *search,
 			const struct bisect_options *options,
 			struct search_result *result)
 {
-	const struct oid_list *good = &search->session->bisection.good;
+	const struct session *session = search->session;
 
-	if (!good->nr && guide_auto_run(search->pool, result) < 0)
-		return -1;
-	if (!good->nr)
-		return 0;
+	if (session->repo && !session->bisection.good.nr) {
+		if (guide_auto_run(search->pool, result) < 0)
+			return -1;
+		if (!session->bisection.good.nr)
+			return 0;
+	}
 	if (search_load(search) < 0)
 		return -1;
 	if (options->until_good)
@@ -55,29 +60,6 @@ static int find_culprit(struct search *search,
 	if (!options->answers)
 		search_announce(search);
 	return culprits_find(search, result);
-}
-
-/* If a search refutes the good end that "guide" chose, choose an older one. */
-static int find_culprit_or_retry(struct search *search,
-				 const struct bisect_options *options,
-				 struct search_result *result)
-{
-	int ret = find_culprit(search, options, result);
-
-	for (bool first = true;
-	     !ret && result->outcome > OUTCOME_NARROWED &&
-	     (ret = guide_auto_retract(search->session, first)) > 0;
-	     first = false) {
-		search_result_release(result);
-		ret = find_culprit(search, options, result);
-	}
-	return ret;
-}
-
-static bool stays_open(const struct session *session,
-		       const struct bisect_options *options)
-{
-	return options->no_reset || !session->journal.start.owned;
 }
 
 /* We reset ourselves, since git's reset would overwrite ignored files. */
@@ -102,7 +84,8 @@ static int close_search(struct session *session,
 	enum reset_target resets = oid_is_set(culprit) ?
 					   resets_when_found(session, options) :
 					   RESET_UNSET;
-	bool stay = resets || stays_open(session, options);
+	bool stay = resets || options->no_reset ||
+		    !session->journal.start.owned;
 
 	if (resets == RESET_TO_ORIGINAL)
 		return session_reset(session);
@@ -135,23 +118,33 @@ static bool has_result(const struct session *session)
 		!strcmp(fingerprint, session->recipe.fingerprint.hex));
 }
 
-static int search_to_result(struct session *session,
-			    const struct bisect_options *options)
+int bisect_to_result(struct session *session,
+		     const struct bisect_options *options,
+		     bisect_start_fn *start)
 {
 	struct search_result result = { .outcome = OUTCOME_OPEN };
 	struct pool pool = { .session = NULL };
 	struct search search = { .session = session, .pool = &pool };
-	int ret = start_or_resume(&search, options);
+	int ret = start(&search, options);
 
-	search.option_words = spell_options(session, options);
+	spell_options(&session->journal.start, options, &search.option_words);
 	if (!ret)
-		ret = find_culprit_or_retry(&search, options, &result);
-	if (!ret && search.replay.plan)
-		script_notes_add(&search, &result);
+		ret = find_culprit(&search, options, &result);
+	/* If the good end that "guide" chose is refuted, choose an older one.
+	 */
+	for (bool first = true;
+	     !ret && session->repo && result.outcome > OUTCOME_NARROWED &&
+	     (ret = guide_auto_retract(session, first)) > 0;
+	     first = false) {
+		search_result_release(&result);
+		ret = find_culprit(&search, options, &result);
+	}
+	if (!ret && search.repo)
+		script_notes_add(session, &result);
 	if (pool_release(&pool) < 0)
 		ret = -1;
 	/* With --reset-when-found, the closing mark would make git reset. */
-	if (!ret && result.outcome == OUTCOME_FOUND &&
+	if (!ret && search.repo && result.outcome == OUTCOME_FOUND &&
 	    !resets_when_found(session, options))
 		ret = marks_conclude(session, &result.culprit);
 	if (!ret)
@@ -166,7 +159,8 @@ int bisect_run(struct session *session, const struct bisect_options *options)
 	if (session_require_kind(session, SEARCH_BISECT) < 0 ||
 	    (session_in_search(session) &&
 	     start_check_same_range(session, options) < 0) ||
-	    (!has_result(session) && search_to_result(session, options) < 0))
+	    (!has_result(session) &&
+	     bisect_to_result(session, options, start_or_resume) < 0))
 		return -1;
 	if (!search_journal_is_over(&session->journal))
 		return tree_pause(&session->tree);

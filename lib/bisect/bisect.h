@@ -53,6 +53,14 @@ bool bisect_needs_guide(const struct session *session,
  */
 int bisect_run(struct session *session, const struct bisect_options *options);
 
+/* Its middle part, for versions too: `start` gets the search and its pool
+ * ready. */
+typedef int bisect_start_fn(struct search *search,
+			    const struct bisect_options *options);
+int bisect_to_result(struct session *session,
+		     const struct bisect_options *options,
+		     bisect_start_fn *start);
+
 /* Print what bisect_run() would do, and change nothing. */
 int bisect_dry_run(struct session *session,
 		   const struct bisect_options *options);
@@ -82,8 +90,8 @@ int start_check_same_range(const struct session *session,
 int start_or_resume(struct search *search,
 		    const struct bisect_options *options);
 
-/* Record what "answer" needs to go on with this command, if a person judges. */
-int questions_record_command(struct session *session,
-			     const struct bisect_options *options);
+/* Its last part: record the options, and what "answer" needs; open the pool. */
+int start_pool(struct search *search, const struct bisect_options *options,
+	       struct pool_options where);
 
 #endif /* BISECT_BISECT_H */

@@ -35,18 +35,7 @@ static bool is_found(const struct round *round)
 
 static int run_search(struct search *search, struct search_result *result)
 {
-	struct plan_result answer;
-
-	if (search_run(search) < 0)
-		return -1;
-	if (!result_describe(search, result))
-		return 0;
-	/* The rig has broken, so the failures since say nothing of any commit.
-	 */
-	plan_result(search->replay.plan, &answer);
-	(void)search_journal_put_void(&search->session->journal,
-				      answer.last_pass);
-	return -1;
+	return search_run(search) < 0 ? -1 : result_describe(search, result);
 }
 
 int side_search_run(struct pool *pool, const struct side_search *side,

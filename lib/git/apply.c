@@ -77,6 +77,25 @@ static int take_conflicts(struct git_call *git, struct strbuf *why)
 	return why->len > start ? 0 : git_failed(git);
 }
 
+/* List the paths that conflict, and write a tree that lacks them. */
+static int drop_conflicts(const struct work_tree *dir, struct three_way *merge)
+{
+	struct changes unmerged = { 0 };
+	int ret = git_finish_list(
+		git_new_in(dir, "diff-index", "--cached", "-z", "--name-only",
+			   "--diff-filter=U", merge->ours.hex, "--", NULL),
+		'\0', merge->conflicts);
+
+	for (size_t i = 0; i < merge->conflicts->nr; i++)
+		changes_push(&unmerged,
+			     &(struct change){ .path = merge->conflicts->v[i],
+					       .to.oid = merge->ours });
+	if (!ret && !(ret = index_stage(dir, &unmerged)))
+		ret = index_write_tree(dir, &merge->result);
+	changes_release(&unmerged);
+	return ret;
+}
+
 /* Before 2.40, git cannot merge from a given base without a work tree. */
 static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
 			    struct three_way *merge, struct strbuf *why)
@@ -95,11 +114,7 @@ static int merge_in_scratch(const struct work_tree *dir, const char *scratch,
 		ret = index_write_tree(dir, &merge->result) < 0 ? -1 : 1;
 	else if (ret > 0 && !(ret = take_conflicts(git, why)) &&
 		 merge->conflicts)
-		ret = git_finish_list(git_new_in(dir, "diff-index", "--cached",
-						 "-z", "--name-only",
-						 "--diff-filter=U",
-						 merge->ours.hex, "--", NULL),
-				      '\0', merge->conflicts);
+		ret = drop_conflicts(dir, merge);
 	git_free(git);
 	return ret;
 }

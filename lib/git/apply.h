@@ -22,7 +22,8 @@ int apply_patch(const struct work_tree *dir, const char *patch);
 struct three_way {
 	struct oid base, ours, theirs; /* commits */
 	struct oid result; /* a tree */
-	struct strvec *conflicts; /* gets their paths, unless it is NULL */
+	struct strvec
+		*conflicts; /* or NULL; gets them, and `result` the rest */
 };
 
 /*

@@ -71,8 +71,4 @@ int script_marks_take(struct session *session, struct probe_result *result);
 int script_marks_take_own(struct repo *repo, const struct bisection *bisection,
 			  struct probe_result *result);
 
-/* The serial of the last probe that built; of `like`'s files unless NULL. */
-uint64_t pool_find_built(const struct search_journal *journal,
-			 const struct probe_start *like);
-
 #endif /* POOL_POOL_INTERNAL_H */

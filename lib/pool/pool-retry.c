@@ -1,4 +1,7 @@
 #include "base/compat.h"
+#include "store/answers.h"
+#include "report/phrases.h"
+#include "base/text.h"
 #include "base/event.h"
 #include "git/commit.h"
 #include "pool/pool-internal.h"
@@ -90,8 +93,9 @@ static const char *why_no_abort(const struct slot *slot)
 	return NULL;
 }
 
-uint64_t pool_find_built(const struct search_journal *journal,
-			 const struct probe_start *like)
+/* The serial of the last probe that built; of `like`'s files unless NULL. */
+static uint64_t find_built(const struct search_journal *journal,
+			   const struct probe_start *like)
 {
 	for (size_t i = journal->probe_nr; i--;) {
 		const struct probe_entry *entry = &journal->probe[i];
@@ -122,8 +126,8 @@ static bool skips_failed_build(struct pool *pool, struct slot *slot)
 	    slot->result.verdict != VERDICT_ABORT || start->manual ||
 	    journal->options.no_skip_on_build_error)
 		return false;
-	last_built = pool_find_built(journal, NULL);
-	if (pool_find_built(journal, start)) {
+	last_built = find_built(journal, NULL);
+	if (find_built(journal, start)) {
 		xstrset(&slot->result.hint,
 			"this commit has built before, so something outside the commits has changed");
 		pool->failed |= search_journal_put_void(journal, last_built) <
@@ -175,4 +179,56 @@ bool pool_retry_check(struct pool *pool, struct slot *slot,
 		xstrset(&result->hint, NULL);
 	}
 	return false;
+}
+
+/*
+ * No later commit has a repair for it, and skipping it leaves nothing to find.
+ */
+static void hint_at_bad_end(const struct session *session,
+			    const struct step_result *build)
+{
+	struct strbuf *test = strbuf_temp();
+
+	if (session->recipe.is_command) {
+		strbuf_addstr(test, "-- sh -c ");
+		text_add_shell_word(test, session->source.build);
+	} else {
+		strbuf_addf(test, "test %s", build->command);
+	}
+	hint("the %s end does not build: check the build command, or give another --bad;\n"
+	     "to find the commit that broke the build, make the build the test:\n  %s",
+	     verdict_term(&session->journal, VERDICT_BAD), test->buf);
+}
+
+int pool_report_abort(struct session *session, const struct probe_entry *entry)
+{
+	const struct search_journal *journal = &session->journal;
+	const struct probe_result *result = &entry->result;
+	const struct oid *commit = &entry->start.commit;
+	bool breaks_search = session->repo && journal->started &&
+			     journal->start.kind == SEARCH_BISECT &&
+			     !entry->start.manual &&
+			     !find_built(journal, &entry->start) &&
+			     probe_result_does_not_build(result) &&
+			     probe_result_status(result);
+
+	if (result->interrupted || (result->answer == ANSWER_LATER &&
+				    entry == answers_open_question(journal)))
+		return -1;
+	error("%s%s", entry->discarded ? entry->discarded : result->reason,
+	      oid_is_set(commit) ?
+		      tempfmt(", at %s", commit_text(session->repo, commit)) :
+		      "");
+	if (entry->discarded)
+		return -1;
+	if (breaks_search && oid_equal(commit, &journal->ends.bad))
+		hint_at_bad_end(session, probe_result_step(result));
+	else if (result->hint)
+		hint("%s%s", result->hint,
+		     breaks_search && !journal->start.no_checkout ?
+			     ";\n--auto-fixup skips them, and cherry-picks the repair where it must" :
+			     "");
+	if (journal->start.worktree && probe_result_status(result))
+		hint(HINT_FOR_WORKTREES);
+	return -1;
 }

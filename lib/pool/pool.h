@@ -136,7 +136,7 @@ static inline bool pool_has_clean_checkout(const struct pool *pool)
 }
 
 /*
- * abort-hints.c: say why that probe aborted, and the way on: its own hint, and
+ * pool-retry.c: say why that probe aborted, and the way on: its own hint, and
  * what depends on the search, of which a probe knows nothing. Returns -1.
  */
 int pool_report_abort(struct session *session, const struct probe_entry *entry);
@@ -148,7 +148,8 @@ int pool_report_abort(struct session *session, const struct probe_entry *entry);
 bool pool_selection_works(const struct search_journal *journal);
 
 /* How to get an untracked file into worktrees. */
-const char *hint_for_worktrees(const struct recipe *recipe);
+#define HINT_FOR_WORKTREES \
+	"the recipe may need your tree: worktrees lack your untracked files;\n--keep=<path> brings one along"
 
 /* pool-ask.c: take back the last answer. */
 int questions_undo(struct session *session);

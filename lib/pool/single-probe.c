@@ -6,25 +6,12 @@
 #include "session/marks.h"
 #include "session/commit-range.h"
 
-/* The good mark that is nearest to the bad one. */
-static struct oid newest_good(const struct commit_range *scale,
-			      const struct oid_list *good)
-{
-	size_t best = 0;
-
-	for (size_t i = 1; i < good->nr; i++) {
-		if (commit_range_place(scale, &good->v[i]) >
-		    commit_range_place(scale, &good->v[best]))
-			best = i;
-	}
-	return good->v[best];
-}
-
 static int place_probe(struct session *session,
 		       const struct commit_range *range,
 		       struct probe_start *start)
 {
 	const struct search_journal *journal = &session->journal;
+	const struct oid_list *good = &session->bisection.good;
 	const struct commit_range_query query = {
 		.ends = &journal->original,
 		.first_parent = journal->start.first_parent,
@@ -35,9 +22,13 @@ static int place_probe(struct session *session,
 	int ret = moved ? commit_range_load(&original, session->repo, &query) :
 			  0;
 
-	if (!ret) {
-		start->left = range->inside;
-		start->good = newest_good(scale, &session->bisection.good);
+	start->left = range->inside;
+	/* Take the good mark that is nearest to the bad one. */
+	for (size_t i = 0; !ret && i < good->nr; i++) {
+		if (i &&
+		    commit_range_place(scale, &good->v[i]) <= start->good_place)
+			continue;
+		start->good = good->v[i];
 		commit_range_set_places(scale, start);
 	}
 	commit_range_release(&original);
@@ -74,34 +65,33 @@ static int record_ends(struct session *session, struct commit_range *range,
 		       0;
 }
 
-/* List, oldest first, what git will have left once it has this verdict. */
-static void list_remaining(const struct commit_range *range, size_t commit,
+/*
+ * List, oldest first, what git will have left once it has this verdict. Returns
+ * whether that ends the bisection, as all but the newest are skips.
+ */
+static bool list_remaining(const struct session *session,
+			   const struct commit_range *range, size_t commit,
 			   enum verdict verdict, struct oid_list *left)
 {
 	const struct graph *graph = &range->graph;
 	unsigned char *below = xcalloc(graph->nr, 1);
+	bool is_open = false, was_skip = true;
 
 	below[commit] = 1;
 	graph_spread_down(graph, below, 1);
-	for (size_t c = range->inside; c--;) {
-		if (!(graph->flags[c] & COMMIT_OFF_PATHS) &&
-		    (verdict == VERDICT_SKIP ||
-		     below[c] == (verdict == VERDICT_BAD)))
-			commit_range_push(range, c, left);
+	for (size_t c = range->inside; !is_open && c--;) {
+		if (graph->flags[c] & COMMIT_OFF_PATHS ||
+		    (verdict != VERDICT_SKIP &&
+		     below[c] != (verdict == VERDICT_BAD)))
+			continue;
+		is_open = !was_skip;
+		commit_range_push(range, c, left);
+		was_skip = c == commit ||
+			   oid_list_contains(&session->bisection.skip,
+					     &left->v[left->nr - 1]);
 	}
 	free(below);
-}
-
-static bool only_skips_are_left(const struct session *session,
-				const struct oid_list *left,
-				const struct probe_entry *entry)
-{
-	for (size_t i = 0; i + 1 < left->nr; i++) {
-		if (!oid_list_contains(&session->bisection.skip, &left->v[i]) &&
-		    !oid_equal(&left->v[i], &entry->start.commit))
-			return false;
-	}
-	return left->nr;
+	return left->nr && !is_open;
 }
 
 /* If marking the probe's verdict will end the bisection, record the result. */
@@ -114,12 +104,10 @@ static int record_if_last(struct session *session,
 	int ret = 0;
 
 	/* A search that "run" has resumed is ended by "run". */
-	if (commit >= range->inside || !probe_entry_counts(entry) ||
-	    session->journal.start.owned || tree_is_claimed(&session->tree))
-		return 0;
-	list_remaining(range, commit, entry->result.verdict,
-		       &result.candidates);
-	if (only_skips_are_left(session, &result.candidates, entry)) {
+	if (commit < range->inside && probe_entry_counts(entry) &&
+	    !session->journal.start.owned && !tree_is_claimed(&session->tree) &&
+	    list_remaining(session, range, commit, entry->result.verdict,
+			   &result.candidates)) {
 		if (result.candidates.nr == 1) {
 			result.culprit = result.candidates.v[0];
 			strvec_push(
@@ -132,9 +120,8 @@ static int record_if_last(struct session *session,
 				verdict_term(&session->journal, VERDICT_BAD),
 				result.candidates.nr);
 		}
-		ret = session_put_result(session, &result) < 0 ?
-			      -1 :
-			      session_close_search(session, TREE_STAY);
+		if (!(ret = session_put_result(session, &result)))
+			ret = session_close_search(session, TREE_STAY);
 	}
 	search_result_release(&result);
 	return ret;

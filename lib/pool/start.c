@@ -71,23 +71,6 @@ struct pool_options placement_pool(const struct placement *placement,
 	return where;
 }
 
-void placement_add_words(struct strbuf *out, const struct placement *placement)
-{
-	if (placement->worktree)
-		strbuf_addstr(out, "--worktree ");
-	if (placement->no_hooks)
-		strbuf_addstr(out, "--no-hooks ");
-	if (placement->autostash)
-		strbuf_addstr(out, "--autostash ");
-	if (placement->jobs > 1)
-		strbuf_addf(out, "-j %" PRIu64 " ", placement->jobs);
-	if (placement->launcher) {
-		strbuf_addstr(out, "--launcher=");
-		text_add_shell_word(out, placement->launcher);
-		strbuf_addch(out, ' ');
-	}
-}
-
 bool range_words_match(const struct range_words *words,
 		       const struct search_start *start)
 {

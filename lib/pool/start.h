@@ -28,9 +28,6 @@ struct placement {
 struct pool_options placement_pool(const struct placement *placement,
 				   bool worktrees);
 
-/* Append it as options of a command, each followed by a space. */
-void placement_add_words(struct strbuf *out, const struct placement *placement);
-
 /* The ends of a range, as the user typed them. */
 struct range_words {
 	struct strvec good;

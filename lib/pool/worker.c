@@ -89,10 +89,10 @@ static int load_recipe(struct worker *worker)
 {
 	const struct worker_request *request = &worker->request;
 
-	worker->host.copy_dir = request->copy_dir;
-	worker->host.copies_only = true;
-	worker->host.resolve = resolve;
-	worker->host.data = worker;
+	worker->host = (struct recipe_host){ .copy_dir = request->copy_dir,
+					     .copies_only = true,
+					     .resolve = resolve,
+					     .data = worker };
 	if (recipe_load(&worker->recipe, &request->recipe.source,
 			&worker->host) < 0 ||
 	    recipe_check_required(&worker->recipe) < 0)

@@ -9,10 +9,12 @@
 #include "result/result-internal.h"
 #include "report/phrases.h"
 
+#define TIME_UNITS " s sec seconds ms us \xc2\xb5s ns ns/op "
+
 /* "; 118 ms against 100 ms", from the runs that compared it with its parent. */
 static void add_values(struct strbuf *out, const struct description *desc)
 {
-	const struct search_journal *journal = &desc->search->session->journal;
+	const struct search_journal *journal = desc->journal;
 	struct row culprit = { .entries = 0 }, parent = { .entries = 0 };
 	const struct oid *other = NULL;
 
@@ -37,28 +39,17 @@ static void add_values(struct strbuf *out, const struct description *desc)
 	row_add_value(out, &parent);
 }
 
-static bool measures_time(const struct probe_result *result)
-{
-	static const char *const units[] = { "s",  "sec",  "seconds",
-					     "ms", "us",   "\xc2\xb5s",
-					     "ns", "ns/op" };
-
-	for (size_t i = 0; result->unit && i < ARRAY_SIZE(units); i++) {
-		if (!strcmp(result->unit, units[i]))
-			return true;
-	}
-	return result->value_is_time;
-}
-
 /* "18% slower, 16 to 20" */
 static void describe_ratio(const struct description *desc)
 {
 	const struct plan_result *answer = desc->answer;
-	const struct search_journal *journal = &desc->search->session->journal;
-	const struct probe_entry *entry =
-		search_journal_last_probe(journal, &desc->result->culprit);
-	bool is_time = entry && measures_time(&entry->result),
-	     up = answer->ratio > 1;
+	const struct probe_entry *entry = search_journal_last_probe(
+		desc->journal, &desc->result->culprit);
+	const char *unit = entry && entry->result.unit ? entry->result.unit :
+							 "?";
+	bool is_time = (entry && entry->result.value_is_time) ||
+		       text_list_has(TIME_UNITS, unit, strlen(unit));
+	bool up = answer->ratio > 1;
 	double change = fabs(answer->ratio - 1) * 100, sign = up ? 100 : -100;
 	double near = ((up ? answer->ratio_low : answer->ratio_high) - 1) *
 		      sign;
@@ -103,16 +94,15 @@ static void check_untracked(const struct description *desc)
 	}
 }
 
-/* The numbers in the line that best says how a run fails. To be freed. */
-static char *values_of(const struct known_failure *failure,
-		       const struct probe_result *run)
+/* The numbers in the line that best says how a run fails; temporary. */
+static const char *values_of(const struct known_failure *failure,
+			     const struct probe_result *run)
 {
-	const char *line = known_failure_own_line(failure, run);
+	const char *line = known_failure_own_line(failure, run), *values;
 	struct line_gist gist;
-	char *values;
 
 	line_gist_init(&gist, line ? line : "", line ? strlen(line) : 0);
-	values = xstrdup(gist.values.buf);
+	values = tempfmt("%s", gist.values.buf);
 	line_gist_release(&gist);
 	return values;
 }
@@ -121,43 +111,36 @@ static char *values_of(const struct known_failure *failure,
 static void compare_values(const struct description *desc)
 {
 	const struct search *search = desc->search;
-	const struct search_journal *journal = &search->session->journal;
+	const struct search_journal *journal = desc->journal;
 	const struct known_failure *failure = &search->replay.failure;
 	struct strset seen = STRSET_INIT;
-	char *values;
 
 	if (failure->any || failure->by_name || !failure->nr)
 		return;
 	for (size_t i = 0; i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
 
-		if (!search_journal_is_evidence(journal, entry) ||
-		    entry->result.verdict != VERDICT_BAD ||
-		    !oid_equal(&entry->start.commit, &desc->result->culprit))
-			continue;
-		strset_add(&seen, values = values_of(failure, &entry->result));
-		free(values);
+		if (search_journal_is_evidence(journal, entry) &&
+		    entry->result.verdict == VERDICT_BAD &&
+		    oid_equal(&entry->start.commit, &desc->result->culprit))
+			strset_add(&seen, values_of(failure, &entry->result));
 	}
-	values = values_of(failure, failure->run);
-	if (seen.items.nr == 1 && !strset_contains(&seen, values))
+	if (seen.items.nr == 1 &&
+	    !strset_contains(&seen, values_of(failure, failure->run)))
 		add_hint(
 			desc,
 			"the culprit fails with: %s\nthe %s end fails with: %s\n"
-			"if these are two bugs, %s picks out yours",
+			"if these are two bugs, --fail-pattern=<pattern> picks out yours",
 			failure_of(desc, desc->answer->culprit), desc->bad,
-			failure_of(desc, BAD_END),
-			hint_words(desc, "--fail-pattern=<pattern>",
-				   "'test --fail-pattern=<pattern>'"));
+			failure_of(desc, BAD_END));
 	strset_release(&seen);
-	free(values);
 }
 
 static void describe_twins(const struct description *desc)
 {
 	const struct search *search = desc->search;
-	const struct search_fact *history =
-		search_journal_fact(&search->session->journal, FACT_HISTORY,
-				    &desc->result->culprit, NULL);
+	const struct search_fact *history = search_journal_fact(
+		desc->journal, FACT_HISTORY, &desc->result->culprit, NULL);
 
 	for (size_t i = 0; history && i < history->twins.nr; i++)
 		add_detail(desc, "the same change also landed as %s",
@@ -171,8 +154,7 @@ static void describe_output(const struct description *desc)
 	struct strvec lines = STRVEC_INIT;
 
 	if (entry && entry->result.output &&
-	    output_differs(&desc->search->session->journal, &entry->result,
-			   &lines))
+	    output_differs(desc->journal, &entry->result, &lines))
 		add_detail(desc, "its output, against that of the %s end:",
 			   desc->good);
 	for (size_t i = 0; i < lines.nr; i++)
@@ -261,7 +243,6 @@ void describe_found(const struct description *desc)
 	const struct plan_result *answer = desc->answer;
 	struct search_result *result = desc->result;
 
-	result->outcome = OUTCOME_FOUND;
 	result->culprit = commit_range_oid(&desc->search->range,
 					   answer->culprit);
 	if (answer->has_ratio)

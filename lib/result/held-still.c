@@ -7,27 +7,19 @@
 #include "git/change.h"
 #include "git/commit.h"
 #include "git/rev-list.h"
-#include "result/result-internal.h"
+#include "regex/match.h"
+#include "result/result.h"
 
 /* Cargo, Go and the like are absent, since they fetch as they build. */
-static const struct lock_file {
-	const char *name, *install;
-} lock_files[] = {
-	{ "package-lock.json", "npm ci" },
-	{ "npm-shrinkwrap.json", "npm ci" },
-	{ "yarn.lock", "yarn install" },
-	{ "pnpm-lock.yaml", "pnpm install" },
-	{ "bun.lock", "bun install" },
-	{ "bun.lockb", "bun install" },
-	{ "uv.lock", "uv sync" },
-	{ "poetry.lock", "poetry install" },
-	{ "pdm.lock", "pdm sync" },
-	{ "Pipfile.lock", "pipenv sync" },
-	{ "requirements.txt", "pip install -r requirements.txt" },
-	{ "Gemfile.lock", "bundle install" },
-	{ "composer.lock", "composer install" },
-	{ "mix.lock", "mix deps.get" },
-	{ "conan.lock", "conan install ." },
+static const char *const lock_files[] = {
+	"package-lock.json", "npm-shrinkwrap.json",
+	"yarn.lock",	     "pnpm-lock.yaml",
+	"bun.lock",	     "bun.lockb",
+	"uv.lock",	     "poetry.lock",
+	"pdm.lock",	     "Pipfile.lock",
+	"requirements.txt",  "Gemfile.lock",
+	"composer.lock",     "mix.lock",
+	"conan.lock",
 };
 
 /* Add the lock files in `dir`. Only they are compared, which needs no walk. */
@@ -35,38 +27,18 @@ static void list_lock_files(const char *top, const char *dir,
 			    struct strvec *paths)
 {
 	for (size_t i = 0; dir && i < ARRAY_SIZE(lock_files); i++) {
-		char *base = path_join(top, dir),
-		     *full = path_join(base, lock_files[i].name);
+		const char *full = path_temp(path_temp(top, dir),
+					     lock_files[i]);
 		const char *inside = path_inside(full, top);
 
 		if (inside && path_stays_inside(inside) && path_exists(full))
 			strvec_push(paths, inside);
-		free(full);
-		free(base);
 	}
 }
 
-static const char *install_command(const char *path)
-{
-	size_t i = 0;
-
-	while (i + 1 < ARRAY_SIZE(lock_files) &&
-	       strcmp(lock_files[i].name, path_basename(path)))
-		i++;
-	return lock_files[i].install;
-}
-
 /* What these describe lies outside the tree, and may only ever go forward. */
-static bool describes_outside(const char *path)
-{
-	const char *name = path_basename(path),
-		   *from_root = tempfmt("/%s", path);
-
-	return text_list_has(" west.yml DEPS environment.yml ", name,
-			     strlen(name)) ||
-	       strstr(from_root, "/migrate/") ||
-	       strstr(from_root, "/migrations/");
-}
+#define OUTSIDE_PATTERN \
+	"(^|/)((west|environment)[.]yml$|DEPS$|(migrate|migrations)/)"
 
 static void note_later_changes(struct session *session,
 			       struct search_result *result)
@@ -78,7 +50,7 @@ static void note_later_changes(struct session *session,
 					 &session->journal.original.bad,
 					 &paths);
 	for (size_t i = 0; i < paths.nr; i++) {
-		if (describes_outside(paths.v[i]))
+		if (match_text(OUTSIDE_PATTERN, text_visible(paths.v[i])))
 			strvec_push(&found, paths.v[i]);
 	}
 	if (found.nr)
@@ -111,12 +83,9 @@ void result_note_lock_file(struct session *session,
 			&result->details,
 			"%s changes in the range; unless the test installs them, each commit was judged with the packages that are installed now",
 			changes.v[0].path);
-		strvec_pushf(
+		strvec_push(
 			&result->hints,
-			session->source.argv.nr ?
-				"if a dependency may be the cause, search again with --build='%s'" :
-				"if a dependency may be the cause, search again with a step that runs '%s'",
-			install_command(changes.v[0].path));
+			"if a dependency may be the cause, search again with a --build, or a 'build' step, that installs them");
 	}
 	changes_release(&changes);
 	strvec_release(&paths);
@@ -128,49 +97,27 @@ static bool take_first(const struct rev_list_entry *entry, void *commit)
 	return false;
 }
 
-/* Whether a commit between the ends changes the script; `last` is the newest.
- */
-static bool changes_in_range(const struct search *search, struct oid *last)
+void script_notes_add(const struct session *session,
+		      struct search_result *result)
 {
-	const struct search_ends *ends = &search->session->journal.original;
+	const struct recipe_script *script = &session->recipe.script;
+	const struct search_ends *ends = &session->journal.original;
 	struct strvec paths = STRVEC_INIT;
 	const struct rev_list_query query = { .tip = ends->bad,
 					      .hidden = &ends->good,
 					      .paths = &paths };
-
-	strvec_pushf(&paths, ":(top,literal)%s",
-		     search->session->recipe.script.path);
-	if (ends->good.nr)
-		(void)rev_list(search->repo, &query, take_first, last);
-	strvec_release(&paths);
-	return oid_is_set(last);
-}
-
-static char *suggest_own_versions(const struct session *session)
-{
-	struct strvec words = STRVEC_INIT;
-	struct strbuf text = STRBUF_INIT;
-
-	strvec_pushf(&words, "./%s", session->recipe.script.path);
-	strvec_append(&words, &session->source.argv);
-	strbuf_addstr(
-		&text,
-		"the script ran as it was at the start; for each commit's own version, write at the top: -- ");
-	text_add_shell_words(&text, &words);
-	strvec_release(&words);
-	return strbuf_detach(&text);
-}
-
-void script_notes_add(const struct search *search, struct search_result *result)
-{
-	const struct recipe_script *script = &search->session->recipe.script;
 	struct oid last = { .version = NULL };
+	struct strbuf *words;
 
-	if (!script->path || !script->tracked ||
-	    !changes_in_range(search, &last))
+	if (!script->path || !script->tracked || !ends->good.nr)
+		return;
+	strvec_pushf(&paths, ":(top,literal)%s", script->path);
+	(void)rev_list(session->repo, &query, take_first, &last);
+	strvec_release(&paths);
+	if (!oid_is_set(&last))
 		return;
 	if (result->outcome == OUTCOME_FOUND &&
-	    commit_touches(search->repo, &result->culprit, script->path) > 0)
+	    commit_touches(session->repo, &result->culprit, script->path) > 0)
 		strvec_pushf(
 			&result->details,
 			"it changes '%s', but every probe ran that script as it was at the start",
@@ -180,7 +127,14 @@ void script_notes_add(const struct search *search, struct search_result *result)
 			&result->details,
 			"'%s' changes in the range, last in %s, but every probe ran it as it was at the start",
 			script->path, oid_short(&last));
-	if (result->outcome == OUTCOME_NO_TRANSITION)
-		strvec_take(&result->hints,
-			    suggest_own_versions(search->session));
+	if (result->outcome != OUTCOME_NO_TRANSITION)
+		return;
+	words = strbuf_temp();
+	text_add_shell_word(words, tempfmt("./%s", script->path));
+	strbuf_addstr(words, session->source.argv.nr ? " " : "");
+	text_add_shell_words(words, &session->source.argv);
+	strvec_pushf(
+		&result->hints,
+		"the script ran as it was at the start; for each commit's own version, write at the top: -- %s",
+		words->buf);
 }

@@ -6,20 +6,13 @@
 /* A plan's result, and the search's result that is being made from it. */
 struct description {
 	const struct search *search;
+	const struct search_journal *journal;
 	const struct plan_result *answer;
+	struct oid at; /* its `stopped_at` */
 	struct search_result *result;
 	const char *bad, *good; /* the user's terms */
 	const char *noun;
 };
-
-/* A hint gives options to those who gave options, and else a recipe's line. */
-static inline const char *hint_words(const struct description *desc,
-				     const char *for_command,
-				     const char *for_recipe)
-{
-	return desc->search->session->recipe.is_command ? for_command :
-							  for_recipe;
-}
 
 #define add_hint(desc, ...) strvec_pushf(&(desc)->result->hints, __VA_ARGS__)
 #define add_detail(desc, ...) \
@@ -36,50 +29,36 @@ static inline const char *failure_of(const struct description *desc,
 	return search_failure_message(desc->search, commit);
 }
 
+static inline bool was_last_seen(const struct description *desc,
+				 const struct oid *commit, enum verdict verdict)
+{
+	const struct probe_entry *entry =
+		search_journal_last_probe(desc->journal, commit);
+
+	return entry && entry->result.verdict == verdict;
+}
+
+/* endings.c: give the result its outcome and reason, and what goes with them.
+ */
+void describe_ending(const struct description *desc);
+
 /* found.c */
 void describe_found(const struct description *desc);
 
-/* narrowed.c */
-void describe_skips(const struct description *desc);
-void describe_other_failure(const struct description *desc);
-void describe_new_test(const struct description *desc);
-void describe_root_or_merge(const struct description *desc);
-void describe_repair_or_stretch(const struct description *desc);
+/* next-command.c */
 
-/* no-culprit.c */
-void describe_fails_everywhere(const struct description *desc);
-void describe_fails_nowhere(const struct description *desc);
-void describe_bad_merge_base(const struct description *desc);
-void describe_contradiction(const struct description *desc);
-void describe_no_change(const struct description *desc);
-void describe_no_reference(const struct description *desc);
-void describe_max_runs(const struct description *desc);
-void describe_repeats_fail(const struct description *desc);
-void describe_needs_users_tree(const struct description *desc);
-
-/* Returns false unless a search for a fix has ended in a way of its own. */
-bool describe_no_fix(const struct description *desc);
-
-/*
- * next-command.c: hints that end in the command for a further search, which can
- * be pasted. The caller frees them.
- */
-
-/*
- * Add the hint to search only the candidates, with an option that this search
- * lacked. There is none if the good end of that search was seen to fail.
- */
+/* Only the candidates, with this option; none if its good end has failed. */
 void hint_search_of_candidates(const struct description *desc,
 			       const char *option);
 
-/* Find where a bug that the merge base has came in; and where it was fixed. */
-char *next_command_further_back(const struct search *search,
-				const struct oid *base);
-char *next_command_for_fix(const struct search *search, const struct oid *base);
+/* Where a bug that the merge base has came in; and where it was fixed. */
+void hint_searches_from_base(const struct description *desc);
 
-/* Search from `commit`, which is in truth `verdict`, to the nearest other. */
-char *next_command_for_wrong_mark(const struct search *search,
-				  const struct oid *commit,
-				  enum verdict verdict);
+/*
+ * Whether the end that proved wrong is a mark made along the way, not one of
+ * the first two. It may be a slip; the second function then says how to go on.
+ */
+bool is_later_mark(const struct description *desc);
+void hint_search_without_mark(const struct description *desc);
 
 #endif /* RESULT_RESULT_INTERNAL_H */

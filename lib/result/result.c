@@ -4,69 +4,63 @@
 #include "report/phrases.h"
 #include "result/result-internal.h"
 
-static bool has_wrong_end(const struct plan_result *answer)
+static void list_candidates(const struct description *desc)
 {
-	return answer->outcome == PLAN_FAILS_NOWHERE ||
-	       answer->outcome == PLAN_FAILS_EVERYWHERE;
-}
+	const struct search *search = desc->search;
+	const struct plan_result *answer = desc->answer;
+	struct search_result *result = desc->result;
+	bool is_list = answer->outcome != PLAN_FOUND &&
+		       answer->outcome != PLAN_NEW_TEST;
 
-static bool was_last_seen(const struct search_journal *journal,
-			  const struct oid *version, enum verdict verdict)
-{
-	const struct probe_entry *entry = search_journal_last_probe(journal,
-								    version);
+	for (size_t i = 0; i < answer->candidate_nr; i++) {
+		size_t commit = answer->candidate[i];
 
-	return entry && entry->result.verdict == verdict;
-}
-
-static void describe_reversed(const struct search_ends *ends,
-			      struct search_result *result)
-{
-	free(result->reason);
-	result->reason = xstrfmt(
-		"no culprit: the list seems to be newest first, since its first version, %s, is bad and its last, %s, is good",
-		oid_short(ends->good.v), oid_short(&ends->bad));
-	strvec_release(&result->hints);
-	strvec_push(
-		&result->hints,
-		"reverse it, as with 'tac' or 'sort -V';\n"
-		"if it is oldest first, the bug was fixed, and 'test --bad-when=pass <command>' finds where");
-}
-
-/* Add the last good version, or say that the list is reversed. */
-static void versions_describe(const struct search *search,
-			      const struct plan_result *answer,
-			      struct search_result *result)
-{
-	const struct search_journal *journal = &search->session->journal;
-	const struct search_ends *ends = &journal->ends;
-
-	if (answer->candidate_nr && result->outcome <= OUTCOME_NARROWED &&
-	    answer->candidate[0] < search->range.inside) {
-		struct oid before = commit_range_oid(&search->range,
-						     answer->candidate[0] + 1);
-
-		if (result->outcome == OUTCOME_FOUND ||
-		    was_last_seen(journal, &before, VERDICT_GOOD))
-			result->last_good = before;
+		commit_range_push(&search->range, commit, &result->candidates);
+		if (is_list && !plan_has_probed(search->replay.plan, commit))
+			commit_range_push(&search->range, commit,
+					  &result->untested);
 	}
-	if (has_wrong_end(answer) &&
-	    was_last_seen(journal, ends->good.v, VERDICT_BAD) &&
-	    was_last_seen(journal, &ends->bad, VERDICT_GOOD))
-		describe_reversed(ends, result);
+	for (size_t i = 0; i < MAX_REPAIRS; i++) {
+		if (answer->outcome == PLAN_REPAIR_OR_STRETCH &&
+		    answer->guilty_repairs & 1U << i)
+			oid_list_add(&result->candidates,
+				     &desc->journal->repair[i].repaired);
+	}
+	if (is_list && answer->candidate_nr && answer->may_be_older)
+		add_detail(
+			desc,
+			"no %s before these could run this version of the test",
+			desc->noun);
+}
+
+static void note_last_good_version(const struct description *desc)
+{
+	const struct commit_range *range = &desc->search->range;
+	const struct plan_result *answer = desc->answer;
+	struct oid before;
+
+	if (desc->search->repo || !answer->candidate_nr ||
+	    desc->result->outcome > OUTCOME_NARROWED ||
+	    answer->candidate[0] >= range->inside)
+		return;
+	before = commit_range_oid(range, answer->candidate[0] + 1);
+	if (answer->outcome == PLAN_FOUND ||
+	    was_last_seen(desc, &before, VERDICT_GOOD))
+		desc->result->last_good = before;
 }
 
 /* The failures since the last pass say nothing of their commits. */
 static int report_broken_rig(const struct description *desc)
 {
 	struct search_journal *journal = &desc->search->session->journal;
+	uint64_t serial = desc->answer->last_pass;
 
 	error("the recipe passed on %s earlier, and now fails there and on the %s end: %s",
-	      oid_short(&journal->probe[desc->answer->last_pass - 1]
-				 .start.commit),
-	      desc->good, failure_of(desc, desc->answer->stopped_at));
+	      oid_short(&journal->probe[serial - 1].start.commit), desc->good,
+	      failure_of(desc, desc->answer->stopped_at));
 	hint("something outside the %ss has changed, or the test does not pass on a fresh build",
 	     desc->noun);
+	(void)search_journal_put_void(journal, serial);
 	return -1;
 }
 
@@ -108,39 +102,22 @@ static void note_changes(const struct description *desc)
 
 int result_describe(const struct search *search, struct search_result *result)
 {
-	static void (*const describe[])(const struct description *) = {
-		[PLAN_FOUND] = describe_found,
-		[PLAN_SKIPS] = describe_skips,
-		[PLAN_OTHER_FAILURE] = describe_other_failure,
-		[PLAN_NEW_TEST] = describe_new_test,
-		[PLAN_ROOT_OR_MERGE] = describe_root_or_merge,
-		[PLAN_REPAIR_OR_STRETCH] = describe_repair_or_stretch,
-		[PLAN_FAILS_EVERYWHERE] = describe_fails_everywhere,
-		[PLAN_FAILS_NOWHERE] = describe_fails_nowhere,
-		[PLAN_BAD_MERGE_BASE] = describe_bad_merge_base,
-		[PLAN_CONTRADICTION] = describe_contradiction,
-		[PLAN_NO_CHANGE] = describe_no_change,
-		[PLAN_NO_REFERENCE] = describe_no_reference,
-		[PLAN_MAX_RUNS] = describe_max_runs,
-		[PLAN_REPEATS_FAIL] = describe_repeats_fail,
-		[PLAN_NEEDS_USERS_TREE] = describe_needs_users_tree,
-	};
 	const struct search_journal *journal = &search->session->journal;
 	struct plan_result answer;
-	int ret = 0;
 	struct description desc = {
-		search,
-		&answer,
-		result,
-		verdict_term(journal, VERDICT_BAD),
-		verdict_term(journal, VERDICT_GOOD),
-		search_noun(journal),
+		.search = search,
+		.journal = journal,
+		.answer = &answer,
+		.result = result,
+		.bad = verdict_term(journal, VERDICT_BAD),
+		.good = verdict_term(journal, VERDICT_GOOD),
+		.noun = search_noun(journal),
 	};
 
 	plan_result(search->replay.plan, &answer);
-	for (size_t i = 0; i < answer.candidate_nr; i++)
-		commit_range_push(&search->range, answer.candidate[i],
-				  &result->candidates);
+	if (answer.outcome == PLAN_BROKEN_RIG)
+		return report_broken_rig(&desc);
+	desc.at = commit_range_oid(&search->range, answer.stopped_at);
 	result->broke = commit_range_oid(&search->range, answer.broke);
 	result->repaired = commit_range_oid(&search->range, answer.repaired);
 	result->selected = answer.selected;
@@ -154,13 +131,10 @@ int result_describe(const struct search *search, struct search_result *result)
 	result->confidence = answer.confidence;
 	result->good_rate = answer.good_rate;
 	result->bad_rate = answer.bad_rate;
-	if (answer.outcome == PLAN_BROKEN_RIG)
-		ret = report_broken_rig(&desc);
-	else if (!describe_no_fix(&desc))
-		describe[answer.outcome](&desc);
+	list_candidates(&desc);
+	describe_ending(&desc);
 	note_carried(&desc);
 	note_changes(&desc);
-	if (!search->repo)
-		versions_describe(search, &answer, result);
-	return ret;
+	note_last_good_version(&desc);
+	return 0;
 }

@@ -3,11 +3,12 @@
 
 #include "search/search.h"
 
-/* The words and hints of a search's result. They change nothing in it. */
+/* The words and hints of a search's result. */
 
 /*
  * Put the result of the plan, which is done, into the zeroed `result`. Returns
- * 0; or -1 after a message if the rig has broken, and there is no result.
+ * 0; or -1 after a message if the rig has broken, and the failures since
+ * are discarded.
  */
 int result_describe(const struct search *search, struct search_result *result);
 
@@ -19,7 +20,7 @@ char *result_describe_revert(const struct search *search,
  */
 void result_note_lock_file(struct session *session,
 			   struct search_result *result);
-void script_notes_add(const struct search *search,
+void script_notes_add(const struct session *session,
 		      struct search_result *result);
 
 #endif /* RESULT_RESULT_H */

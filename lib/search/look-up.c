@@ -146,12 +146,15 @@ void search_list_files(const struct search *search,
 	}
 }
 
-/* The commits of the range that descend from a suspect, and their history. */
+/* What became of a suspect. */
 struct history {
-	struct search *search;
+	const struct search *search;
 	struct search_fact *fact;
-	unsigned char *descends; /* by commit */
+	unsigned char *descends; /* from it; by commit */
 	struct oid_list listed; /* newest first */
+	struct work_tree dir; /* with a temporary index */
+	struct strvec pathspecs; /* of its sources */
+	struct strbuf patch; /* to those */
 };
 
 static bool list_commit(const struct rev_list_entry *entry, void *data)
@@ -239,61 +242,64 @@ static int read_messages(struct history *history,
 	return ret < 0 ? -1 : 0;
 }
 
-/* The suspect's sources, if each has been changed again by the bad end. */
-static int list_rewritten(struct history *history, const struct oid *parent,
-			  struct strvec *sources)
+/* Read the patch of its sources, if each is changed again by the bad end. */
+static int read_patch(struct history *history, const struct oid *parent)
 {
-	struct repo *repo = history->search->repo;
 	const struct oid *suspect = &history->fact->commit;
-	struct strvec own = STRVEC_INIT, later = STRVEC_INIT;
-	int ret = changes_list_paths(repo, parent, suspect, &own);
+	struct strvec own = STRVEC_INIT, sources = STRVEC_INIT,
+		      later = STRVEC_INIT;
+	int ret = changes_list_paths(history->search->repo, parent, suspect,
+				     &own);
 	size_t nr;
 
 	for (size_t i = 0; i < own.nr; i++) {
 		if (file_kind_of(own.v[i]) < FILE_TEST)
-			strvec_push(sources, own.v[i]);
+			strvec_push(&sources, own.v[i]);
 	}
-	nr = sources->nr;
+	nr = sources.nr;
 	if (!ret && nr && nr <= MOST_PATCHED_FILES)
-		ret = changes_list_paths(repo, suspect,
+		ret = changes_list_paths(history->search->repo, suspect,
 					 &search_get_ends(history->search)->bad,
 					 &later);
-	names_narrow(sources, &later, true);
-	if (sources->nr < nr)
-		strvec_release(sources);
+	names_narrow(&sources, &later, true);
+	for (size_t i = 0; !ret && sources.nr == nr && i < nr; i++) {
+		strvec_pushf(&history->pathspecs, ":(literal)%s", sources.v[i]);
+		ret = changes_patch(&history->dir, parent, suspect,
+				    sources.v[i], &history->patch);
+	}
 	strvec_release(&own);
+	strvec_release(&sources);
 	strvec_release(&later);
 	return ret;
 }
 
 /* Whether `commit` lacks the patch, and could take it: 1 or 0, or -1. */
-static int applies_again(const struct work_tree *dir, const struct oid *commit,
-			 const struct strbuf *patch)
+static int applies_again(const struct history *history,
+			 const struct oid *commit)
 {
-	int ret = index_read_tree(dir, commit);
+	int ret = index_read_tree(&history->dir, commit);
 
-	if (!ret)
-		ret = scratch_would_apply(dir, patch, false);
-	if (ret <= 0)
+	if (ret < 0 || (ret = scratch_would_apply(&history->dir,
+						  &history->patch, false)) <= 0)
 		return ret;
 	/* A hunk can apply twice where its context repeats. */
-	ret = scratch_would_apply(dir, patch, true);
+	ret = scratch_would_apply(&history->dir, &history->patch, true);
 	return ret < 0 ? -1 : !ret;
 }
 
-/* Among the commits that touch those files, halve down to the one that did. */
-static int find_undoing(struct history *history, const struct work_tree *dir,
-			const struct strvec *sources,
-			const struct strbuf *patch)
+/* If the bad end lacks the patch, halve down to the commit that undid it. */
+static int find_undoing(struct history *history)
 {
 	struct oid_list *listed = &history->listed;
-	struct strvec pathspecs = STRVEC_INIT;
 	size_t nr = 0, newer = 0;
 	int ret;
 
-	for (size_t i = 0; i < sources->nr; i++)
-		strvec_pushf(&pathspecs, ":(literal)%s", sources->v[i]);
-	ret = list_commits(history, &pathspecs, NULL);
+	if (dir_create_leading(history->dir.index) < 0)
+		return error_errno("cannot make '%s'", history->dir.index);
+	if ((ret = applies_again(history,
+				 &search_get_ends(history->search)->bad)) <= 0)
+		return ret;
+	ret = list_commits(history, &history->pathspecs, NULL);
 	for (size_t i = 0; i < listed->nr; i++) {
 		if (is_descendant(history, &listed->v[i]))
 			listed->v[nr++] = listed->v[i];
@@ -301,74 +307,41 @@ static int find_undoing(struct history *history, const struct work_tree *dir,
 	while (ret >= 0 && newer + 1 < nr) {
 		size_t middle = (newer + nr) / 2;
 
-		ret = applies_again(dir, &listed->v[middle], patch);
+		ret = applies_again(history, &listed->v[middle]);
 		*(ret > 0 ? &newer : &nr) = middle;
 	}
 	if (nr)
 		history->fact->reverted_by = listed->v[newer];
-	strvec_release(&pathspecs);
 	return ret < 0 ? -1 : 0;
-}
-
-static int try_patch(struct history *history, const struct oid *parent)
-{
-	const struct search *search = history->search;
-	/* It goes with the recipe's copies, however the search ends. */
-	char *index = path_join(search->session->copy_dir, "history-index");
-	const struct work_tree dir = { .repo = search->repo, .index = index };
-	struct strvec sources = STRVEC_INIT;
-	struct strbuf patch = STRBUF_INIT;
-	int ret = list_rewritten(history, parent, &sources);
-
-	for (size_t i = 0; !ret && i < sources.nr; i++)
-		ret = changes_patch(&dir, parent, &history->fact->commit,
-				    sources.v[i], &patch);
-	if (!ret && patch.len && dir_create_leading(index) < 0)
-		ret = error_errno("cannot make '%s'", index);
-	if (!ret && patch.len)
-		ret = applies_again(&dir, &search_get_ends(search)->bad,
-				    &patch);
-	if (ret > 0)
-		ret = find_undoing(history, &dir, &sources, &patch);
-	strvec_release(&sources);
-	strbuf_release(&patch);
-	free(index);
-	return ret;
 }
 
 static int look_up_history(struct search *search, struct search_fact *fact,
 			   size_t commit)
 {
-	struct history history = { .search = search, .fact = fact };
+	/* It goes with the recipe's copies, however the search ends. */
+	char *index = path_join(search->session->copy_dir, "history-index");
+	struct history history = {
+		search, fact, .dir = { .repo = search->repo, .index = index },
+		.patch = STRBUF_INIT
+	};
 	struct commit_info info = COMMIT_INFO_INIT;
-	int ret = commit_read(search->repo, &fact->commit, &info);
+	bool failed;
 
 	history.descends = xcalloc(search->range.graph.nr, 1);
 	history.descends[commit] = 1;
 	graph_spread_up(&search->range.graph, history.descends, 1);
-	if (!ret)
-		ret = read_messages(&history, &info);
-	if (!ret && !oid_is_set(&fact->reverted_by) && info.parents.nr)
-		ret = try_patch(&history, info.parents.v);
+	failed = commit_read(search->repo, &fact->commit, &info) < 0 ||
+		 read_messages(&history, &info) < 0 ||
+		 (!oid_is_set(&fact->reverted_by) && info.parents.nr &&
+		  read_patch(&history, info.parents.v) < 0) ||
+		 (history.patch.len && find_undoing(&history) < 0);
 	commit_info_release(&info);
 	oid_list_release(&history.listed);
+	strvec_release(&history.pathspecs);
+	strbuf_release(&history.patch);
 	free(history.descends);
-	return ret;
-}
-
-/* The culprit stands, whatever git makes of its revert. */
-static int look_up_revert(const struct session *session,
-			  struct search_fact *fact)
-{
-	int ret = session->journal.start.no_checkout ?
-			  error("'--check-revert' needs a checkout") :
-			  revert_commit_make(fact, session);
-
-	if (ret < 0)
-		fact->error = xstrdup_or_null(message_last_error());
-	if (ret <= 0)
-		memset(&fact->reverted, 0, sizeof(fact->reverted));
-	return 0;
+	free(index);
+	return failed ? -1 : 0;
 }
 
 int search_look_up(struct search *search, const struct plan_move *move)
@@ -379,7 +352,7 @@ int search_look_up(struct search *search, const struct plan_move *move)
 		.commit = commit_range_oid(&search->range, move->commit),
 		.parent = commit_range_oid(&search->range, move->other),
 	};
-	int ret;
+	int ret = 0;
 
 	if (fact.kind == FACT_SKEW)
 		ret = look_up_skew(search, &fact);
@@ -389,7 +362,7 @@ int search_look_up(struct search *search, const struct plan_move *move)
 	else if (fact.kind == FACT_HISTORY)
 		ret = look_up_history(search, &fact, move->commit);
 	else
-		ret = look_up_revert(search->session, &fact);
+		revert_commit_make(&fact, search->session);
 	if (!ret)
 		ret = search_journal_put(journal, RECORD_FACT, &fact);
 	if (!ret && fact.is_in_good_history) {

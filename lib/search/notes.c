@@ -60,22 +60,18 @@ static void add_confirmation_plan(struct strbuf *text,
 		[REBUILD_IN_PLACE] = "in place: a rebuild, and ",
 		[REBUILD_NONE] = "without a rebuild: ",
 	};
-	double runs = 2 * (double)search->replay.options.confirm;
+	const struct replay *replay = &search->replay;
+	bool builds = recipe_has_verb(&search->session->recipe, VERB_BUILD);
+	double each;
 
-	if (!search->replay.options.confirm || !search->replay.runs)
+	if (!replay->options.confirm || !replay->runs)
 		return;
-	strbuf_addf(text, "\nconfirming it %s%s ", how[search_rebuild(search)],
-		    recipe_has_verb(&search->session->recipe, VERB_BUILD) ?
-			    "about" :
-			    "at least");
 	/* A script may build too, which it need not do again for a repeat. */
-	strbuf_addf(text, "%s of repeats",
-		    duration_text(runs *
-				  (recipe_has_verb(&search->session->recipe,
-						   VERB_BUILD) ?
-					   search->replay.run_seconds /
-						   (double)search->replay.runs :
-					   search->replay.fastest_run)));
+	each = builds ? replay->run_seconds / (double)replay->runs :
+			replay->fastest_run;
+	strbuf_addf(text, "\nconfirming it %s%s %s of repeats",
+		    how[search_rebuild(search)], builds ? "about" : "at least",
+		    duration_text(2 * (double)replay->options.confirm * each));
 }
 
 void search_note_unconfirmed(const struct search *search)
@@ -100,33 +96,21 @@ static void fit_subject(struct strbuf *text)
 	strbuf_addch(text, ')');
 }
 
-/* Append "v1.2 is good" for the nearest release with that verdict, or the end.
- */
-static void add_release(struct strbuf *out, const struct search *search,
-			enum verdict verdict, struct oid oid)
+/* "v1.2 is good", of the nearest release with that verdict, or of the end. */
+static const char *name_bound(const struct search *search, size_t commit,
+			      enum verdict verdict)
 {
-	const struct search_journal *journal = &search->session->journal;
-	size_t nearest = NO_COMMIT, tag = 0;
+	const struct oid oid = commit == NO_COMMIT ?
+				       search_get_ends(search)->good.v[0] :
+				       commit_range_oid(&search->range, commit);
+	const char *name = oid_short(&oid);
 
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-		size_t c = replay_commit_of(&search->replay, entry);
-
-		if (c < search->range.inside && probe_entry_counts(entry) &&
-		    entry->result.verdict == verdict &&
-		    (nearest == NO_COMMIT ||
-		     (verdict == VERDICT_BAD ? c > nearest : c < nearest))) {
-			nearest = c;
-			oid = entry->start.commit;
-		}
+	for (size_t i = search->tags.nr; i--;) {
+		if (oid_equal(&search->tags.v[i].commit, &oid))
+			name = search->tags.v[i].name;
 	}
-	while (tag < search->tags.nr &&
-	       !oid_equal(&search->tags.v[tag].commit, &oid))
-		tag++;
-	strbuf_addf(out, "%s is %s",
-		    tag < search->tags.nr ? search->tags.v[tag].name :
-					    oid_short(&oid),
-		    session_term(search->session, verdict));
+	return tempfmt("%s is %s", name,
+		       session_term(search->session, verdict));
 }
 
 static void print_notice(const struct search *search,
@@ -190,11 +174,12 @@ static void print_notice(const struct search *search,
 	progress_flush(&search->session->progress);
 	strbuf_addstr(&text, texts[notice->kind].before);
 	if (notice->kind == NOTICE_RELEASES_DONE) {
-		add_release(&text, search, VERDICT_GOOD,
-			    search_get_ends(search)->good.v[0]);
-		strbuf_addstr(&text, " and ");
-		add_release(&text, search, VERDICT_BAD,
-			    search_get_ends(search)->bad);
+		struct plan_status status;
+
+		plan_status(search->replay.plan, &status);
+		strbuf_addf(&text, "%s and %s",
+			    name_bound(search, status.good, VERDICT_GOOD),
+			    name_bound(search, status.bad, VERDICT_BAD));
 	}
 	strbuf_addstr(&text, search_name_commit(search, notice->commit));
 	strbuf_addstr(&text, notice->kind == NOTICE_CARRYING &&
@@ -234,18 +219,6 @@ void search_print_notices(struct search *search)
 		strset_add(&search->heard, key);
 		free(key);
 	}
-}
-
-void search_note_vanished(const struct search *search,
-			  const struct plan_move *move, const char *test)
-{
-
-	progress_flush(&search->session->progress);
-	note("%s stops failing with %s, and %s", test,
-	     search_name_commit(search, move->commit),
-	     move->vanished == VANISHED_HIDING ?
-		     "may have hidden the hunted tests; skipping the commits where it fails" :
-		     "is taken for an older name of a hunted test");
 }
 
 void search_announce(const struct search *search)

@@ -3,7 +3,6 @@
 #include "probe/select.h"
 #include "search/search.h"
 #include "session/hunted.h"
-#include "search/weigh.h"
 #include "session/marks.h"
 #include "pool/start.h"
 #include "git/commit.h"
@@ -11,17 +10,24 @@
 #include "session/recipe-setup.h"
 #include "store/answers.h"
 
-static int find_commits(struct session *session, struct oid_list *commits)
+/*
+ * Flag the commits whose build is in the cache, or is listed by --prebuilt.
+ * They are found once for a search.
+ */
+static int flag_prebuilt(struct search *search)
 {
-	struct probe_setup setup;
+	struct session *session = search->session;
+	struct oid_list *commits = &search->prebuilt;
 	struct strvec listed = STRVEC_INIT;
-	int ret = setup_log_dir(session);
+	struct probe_setup setup;
+	int ret = 0;
 
-	setup_probes(&setup, session);
-	if (!ret)
-		ret = prebuilt_list_cached(&setup, commits);
-	if (!ret)
-		ret = prebuilt_list_fetchable(&setup, &listed);
+	if (!search->knows_prebuilt && !(ret = setup_log_dir(session))) {
+		setup_probes(&setup, session);
+		if (!(ret = prebuilt_list_cached(&setup, commits)))
+			ret = prebuilt_list_fetchable(&setup, &listed);
+	}
+	search->knows_prebuilt = true;
 	/* The list may well name commits that this clone lacks. */
 	for (size_t i = 0; ret >= 0 && i < listed.nr; i++) {
 		struct oid oid;
@@ -33,29 +39,15 @@ static int find_commits(struct session *session, struct oid_list *commits)
 		if (ret > 0)
 			oid_list_push(commits, &oid);
 	}
-	strvec_release(&listed);
-	return ret < 0 ? -1 : 0;
-}
-
-/*
- * Flag the commits whose build is in the cache, or is listed by --prebuilt.
- * They are found once for a search. Returns 0, or -1 after a message or a
- * signal.
- */
-static int prebuilt_flag_commits(struct search *search)
-{
-	if (!search->knows_prebuilt &&
-	    find_commits(search->session, &search->prebuilt) < 0)
-		return -1;
-	search->knows_prebuilt = true;
-	for (size_t i = 0; i < search->prebuilt.nr; i++) {
+	for (size_t i = 0; i < commits->nr; i++) {
 		size_t commit = commit_range_find(&search->range,
-						  &search->prebuilt.v[i]);
+						  &commits->v[i]);
 
 		if (commit != NO_COMMIT)
 			search->range.graph.flags[commit] |= COMMIT_PREBUILT;
 	}
-	return 0;
+	strvec_release(&listed);
+	return ret < 0 ? -1 : 0;
 }
 
 static void set_options(const struct search *search,
@@ -209,87 +201,67 @@ static void unload(struct search *search)
 }
 
 /* range.svg keeps the scale of the original range. */
-static int load_original(struct search *search,
-			 struct commit_range_query *query)
+static int load_original(struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
+	const struct commit_range_query query = {
+		.ends = &journal->original,
+		.first_parent = journal->start.first_parent,
+	};
 
-	if (search->original.inside ||
+	if (search->original.inside || !journal->original.good.nr ||
 	    (oid_equal(&journal->original.bad, &search_get_ends(search)->bad) &&
 	     journal->original.commits == search->range.inside))
 		return 0;
-	query->ends = &journal->original;
-	query->paths = NULL;
-	query->exact = false;
 	return commit_range_load(&search->original, search->session->repo,
-				 query);
+				 &query);
 }
 
-static int load_bisection(struct search *search)
+static int load_commits(struct search *search)
 {
 	struct session *session = search->session;
+	const struct side_search *side = search->side;
 	struct search_ends ends = { .commits = 0 };
-	struct commit_range_query query = {
-		.ends = &ends,
-		.first_parent = session->journal.start.first_parent,
-		.paths = &session->bisection.paths,
-		.exact = search->exact,
-	};
-	int ret = 0;
-
-	marks_read_ends(session, &ends);
-	if (!search->range.inside)
-		ret = commit_range_load(&search->range, session->repo, &query);
-	ends.commits = search->range.inside;
-	if (!ret)
-		ret = marks_record_ends(session, &ends);
-	if (!ret)
-		ret = load_original(search, &query);
-	if (!ret)
-		ret = skips_flag(session, &search->range);
-	if (!ret)
-		ret = flag_untagged(search);
-	if (!ret)
-		flag_later_marks(search);
-	marks_flag_user_skips(session, &search->range);
-	oid_list_release(&ends.good);
-	return ret;
-}
-
-static int load_side(struct search *search)
-{
 	const struct commit_range_query query = {
-		.ends = &search->side->ends,
-		.first_parent = search->side->first_parent,
+		.ends = side ? &side->ends : &ends,
+		.first_parent = side ? side->first_parent :
+				       session->journal.start.first_parent,
+		.paths = side ? NULL : &session->bisection.paths,
 		.exact = search->exact,
 	};
-	struct commit_range_query whole = {
-		.first_parent = search->session->journal.start.first_parent
-	};
+	bool failed;
 
-	if (commit_range_load(&search->range, search->repo, &query) < 0)
-		return -1;
-	return search->session->journal.original.good.nr ?
-		       load_original(search, &whole) :
-		       0;
+	if (!side)
+		marks_read_ends(session, &ends);
+	failed = !search->range.inside &&
+		 commit_range_load(&search->range, search->repo, &query) < 0;
+	ends.commits = search->range.inside;
+	if (!failed && !side) {
+		failed = marks_record_ends(session, &ends) < 0 ||
+			 skips_flag(session, &search->range) < 0 ||
+			 flag_untagged(search) < 0;
+		flag_later_marks(search);
+		marks_flag_user_skips(session, &search->range);
+	}
+	oid_list_release(&ends.good);
+	return failed ? -1 : load_original(search);
 }
 
 int search_load(struct search *search)
 {
+	struct session *session = search->session;
 	const struct side_search *side = search->side;
 
-	search->repo = side && side->repo ? side->repo : search->session->repo;
+	search->repo = side && side->repo ? side->repo : session->repo;
 	if (search->replay.plan)
 		unload(search);
-	if (search->session->of_versions)
-		commit_range_of_versions(&search->range,
-					 &search->session->versions);
-	else if (side ? load_side(search) : load_bisection(search))
+	if (session->of_versions)
+		commit_range_of_versions(&search->range, &session->versions);
+	else if (load_commits(search) < 0)
 		return -1;
-	if (search->pool && !(side && side->prepare) &&
-	    prebuilt_flag_commits(search) < 0)
-		return -1;
-	if (hunted_update(search->session) < 0)
+	if ((search->pool && !(side && side->prepare) &&
+	     flag_prebuilt(search) < 0) ||
+	    hunted_update(session) < 0)
 		return -1;
 	search_replay(search, NULL);
 	return weigh_load(search);
@@ -302,7 +274,7 @@ void search_release(struct search *search)
 	strset_release(&search->heard);
 	weights_release(&search->weights);
 	oid_list_release(&search->prebuilt);
-	free(search->option_words);
+	strvec_release(&search->option_words);
 }
 
 enum rebuild search_rebuild(const struct search *search)

@@ -3,7 +3,6 @@
 #include "git/bisection.h"
 #include "pool/time-limit.h"
 #include "search/search.h"
-#include "search/weigh.h"
 #include "session/hunted.h"
 #include "session/marks.h"
 
@@ -168,17 +167,6 @@ static void cancel_needless(struct search *search, size_t wanted)
 	}
 }
 
-/* Honour what the user has marked from another terminal. */
-static int follow_user(struct search *search)
-{
-	struct session *session = search->session;
-
-	if (search->side || !search->repo ||
-	    !bisection_has_moved(session->repo, &session->bisection))
-		return 0;
-	return marks_read_again(session) < 0 ? -1 : search_load(search);
-}
-
 static int await_probe(struct search *search)
 {
 	struct session *session = search->session;
@@ -191,7 +179,10 @@ static int await_probe(struct search *search)
 	questions_note_slip(&session->journal, entry);
 	search_replay(search, entry);
 	search_print_notices(search);
-	if (follow_user(search) < 0)
+	/* Honour what the user has marked from another terminal. */
+	if (!search->side && search->repo &&
+	    bisection_has_moved(session->repo, &session->bisection) &&
+	    (marks_read_again(session) < 0 || search_load(search) < 0))
 		return -1;
 	if (!search->pool->builds_ahead)
 		cancel_needless(search, NO_COMMIT);
@@ -228,7 +219,12 @@ static int record_vanished(struct search *search, const struct plan_move *move)
 
 	if (!test)
 		BUG("the plan asks again about a failure that is dealt with");
-	search_note_vanished(search, move, test);
+	progress_flush(&session->progress);
+	note("%s stops failing with %s, and %s", test,
+	     search_name_commit(search, move->commit),
+	     move->vanished == VANISHED_HIDING ?
+		     "may have hidden the hunted tests; skipping the commits where it fails" :
+		     "is taken for an older name of a hunted test");
 	return hunted_record(session, &hunted);
 }
 

@@ -38,7 +38,7 @@ struct search {
 	/* The caller sets these, and zeroes the rest. */
 	struct session *session;
 	struct pool *pool; /* NULL if nothing is to be probed */
-	char *option_words; /* for commands that it prints; owned, or NULL */
+	struct strvec option_words; /* for commands that it prints; owned */
 	const struct side_search *side; /* NULL for git's bisection */
 	bool later_round; /* for the tests that a culprit has not explained */
 
@@ -92,11 +92,33 @@ void search_list_files(const struct search *search,
 
 /*
  * revert-commit.c: make a scratch commit that reverts `fact->commit`, as a
- * child of the bad end, and list the paths that have conflicts. Returns 1, also
- * if those are only documents and tests, which then stay as they are; 0 after
- * other conflicts; or -1 after an error message.
+ * child of the bad end, and list the paths that have conflicts. If those are
+ * only documents and tests, they stay as they are; else no commit is made.
  */
-int revert_commit_make(struct search_fact *fact, const struct session *session);
+void revert_commit_make(struct search_fact *fact,
+			const struct session *session);
+
+/*
+ * weigh.c: give the commits their weights. What is learnt goes to the journal,
+ * so that a resumed search has the same weights. A side search has none.
+ */
+
+/* Weigh a range that has just been loaded, by what the journal knows. */
+int weigh_load(struct search *search);
+
+/* Before each choice: read the failure and the diffs, if it is time to. */
+int weigh_update(struct search *search);
+
+/* suspects.c: the paths of --suspect, and the files that the failure names. */
+
+/*
+ * Mark in `search->weights` the commits that touch the journal's suspects, and
+ * return 1 if there are any. It can `warn` if the user's match nothing.
+ */
+int suspects_load(struct search *search, bool warn);
+
+/* Once the bad end has failed: record the files that it names, and use them. */
+int suspects_read_failure(struct search *search);
 
 /* notes.c */
 
@@ -105,10 +127,6 @@ void search_announce(const struct search *search);
 
 /* Print the plan's new warnings and progress notes. */
 void search_print_notices(struct search *search);
-
-/* Say what a failure that vanishes is now taken for. */
-void search_note_vanished(const struct search *search,
-			  const struct plan_move *move, const char *test);
 
 /* After an interrupt: name the likely culprit, if there is one. */
 void search_note_unconfirmed(const struct search *search);

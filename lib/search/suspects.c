@@ -5,7 +5,6 @@
 #include "git/rev-list.h"
 #include "judge/file-kind.h"
 #include "search/search.h"
-#include "search/weigh.h"
 #include "session/failure-paths.h"
 #include "store/probe-result.h"
 #include "store/search-journal.h"
@@ -14,6 +13,7 @@
 #define MOST_FILES 4
 #define MOST_LINES 8
 #define MOST_MENTIONS 200
+#define SUSPECTS_SHOWN 3
 
 static void list_lines(const struct mentions *mentions,
 		       const struct strvec *paths, const char *path,
@@ -31,16 +31,6 @@ static void list_lines(const struct mentions *mentions,
 			numbers_push(lines, (double)one.v->line);
 		strvec_release(&meant);
 	}
-}
-
-/* The failure counts the lines of the user's version, which no commit has. */
-static bool has_changed(const struct changes *users, const char *path)
-{
-	for (size_t i = 0; i < users->nr; i++) {
-		if (!strcmp(users->v[i].path, path))
-			return true;
-	}
-	return false;
 }
 
 /*
@@ -66,7 +56,8 @@ static int failure_blame(struct repo *repo,
 		struct numbers lines = { .nr = 0 };
 
 		list_lines(mentions, &named->paths, path, &lines);
-		if (lines.nr && !has_changed(&users, path))
+		/* The failure counts the lines of the user's version. */
+		if (lines.nr && !changes_find(&users, path))
 			ret = commits_blame(repo, failing, &journal->ends.good,
 					    journal->start.first_parent, path,
 					    &lines, &named->blamed);
@@ -76,64 +67,33 @@ static int failure_blame(struct repo *repo,
 	return ret;
 }
 
-#define SUSPECTS_SHOWN 3
-
-static void add_from_top(const struct repo *repo, const struct strvec *typed,
-			 struct strvec *pathspecs)
-{
-	for (size_t i = 0; i < typed->nr; i++)
-		strvec_take(pathspecs, pathspec_from_top(repo, typed->v[i]));
-}
-
-int suspects_check(const struct session *session, const struct strvec *typed)
-{
-	struct strvec pathspecs = STRVEC_INIT;
-	int ret;
-
-	add_from_top(session->repo, typed, &pathspecs);
-	ret = typed->nr ? pathspecs_check(session->repo, &pathspecs) : 0;
-	if (ret < 0)
-		hint("--suspect takes a pathspec inside the repository, such as 'src/*.c'");
-	strvec_release(&pathspecs);
-	return ret;
-}
-
-int suspects_record(struct session *session, const struct strvec *typed)
-{
-	struct search_suspects given = { .serial = 0 };
-	int ret = 0;
-
-	add_from_top(session->repo, typed, &given.paths);
-	if (!strvec_equal(&given.paths, &session->journal.given_suspects.paths))
-		ret = search_journal_put(&session->journal, RECORD_SUSPECTS,
-					 &given);
-	strvec_release(&given.paths);
-	return ret;
-}
-
 struct marker {
 	struct search *search;
 	enum clue clue;
-	size_t nr;
+	int nr;
 };
 
-static bool mark_commit(const struct rev_list_entry *entry, void *data)
+static void mark(struct marker *marker, const struct oid *oid)
 {
-	struct marker *marker = data;
 	struct search *search = marker->search;
-	size_t commit = commit_range_find(&search->range, &entry->oid);
+	size_t commit = commit_range_find(&search->range, oid);
 
-	if (commit < search->range.inside) {
-		weights_add_clue(&search->weights, &search->range.graph,
-				 marker->clue, commit, 1);
-		marker->nr++;
-	}
+	if (commit >= search->range.inside)
+		return;
+	weights_add_clue(&search->weights, &search->range.graph, marker->clue,
+			 commit, 1);
+	marker->nr++;
+}
+
+static bool mark_listed(const struct rev_list_entry *entry, void *marker)
+{
+	mark(marker, &entry->oid);
 	return true;
 }
 
-/* Mark the commits that touch `pathspecs`, and count them in `*nr`. */
+/* Mark the commits that touch `pathspecs`; return their number, or -1. */
 static int mark_touching(struct search *search, const struct strvec *pathspecs,
-			 enum clue clue, size_t *nr)
+			 enum clue clue)
 {
 	const struct search_journal *journal = &search->session->journal;
 	const struct rev_list_query query = {
@@ -144,13 +104,11 @@ static int mark_touching(struct search *search, const struct strvec *pathspecs,
 		.only_local = true,
 	};
 	struct marker marker = { search, clue, 0 };
-	int ret;
 
-	ret = pathspecs->nr ?
-		      rev_list(search->repo, &query, mark_commit, &marker) :
-		      0;
-	*nr = marker.nr;
-	return ret;
+	if (pathspecs->nr &&
+	    rev_list(search->repo, &query, mark_listed, &marker) < 0)
+		return -1;
+	return marker.nr;
 }
 
 /* Whether the journal's suspects are from a failure of today's recipe. */
@@ -163,56 +121,53 @@ static bool failure_was_read(const struct search_journal *journal)
 }
 
 /*
- * List the `sources` that the failure names, and count the commits that touch
- * them. Those that touch its test are no likelier than others.
+ * Mark the commits that touch what the failure names, and say so if `is_news`.
+ * Those that touch its test are no likelier than others. Returns 1 if there are
+ * any, else 0; or -1.
  */
-static int mark_named(struct search *search, struct strvec *sources, size_t *nr)
+static int mark_named(struct search *search, bool is_news)
 {
 	const struct search_journal *journal = &search->session->journal;
-	const struct strvec *paths = &journal->named_suspects.paths;
-	const struct oid_list *blamed = &journal->named_suspects.blamed;
-	struct strvec pathspecs = STRVEC_INIT;
-	int ret;
+	const struct search_suspects *named = &journal->named_suspects;
+	struct strvec sources = STRVEC_INIT, pathspecs = STRVEC_INIT;
+	struct marker lines = { search, CLUE_NAMED_LINE, 0 };
+	int nr;
 
-	*nr = 0;
 	for (enum clue clue = CLUE_NAMED_SOURCE; clue < CLUES; clue++)
 		weights_forget_clue(&search->weights, clue);
 	if (!failure_was_read(journal) || journal->options.no_weigh)
 		return 0;
-	for (size_t i = 0; i < blamed->nr; i++) {
-		size_t commit = commit_range_find(&search->range,
-						  &blamed->v[i]);
-
-		if (commit < search->range.inside)
-			weights_add_clue(&search->weights, &search->range.graph,
-					 CLUE_NAMED_LINE, commit, 1);
-	}
-	for (size_t i = 0; i < paths->nr; i++) {
-		if (file_kind_of(paths->v[i]) == FILE_TEST)
+	for (size_t i = 0; i < named->blamed.nr; i++)
+		mark(&lines, &named->blamed.v[i]);
+	for (size_t i = 0; i < named->paths.nr; i++) {
+		if (file_kind_of(named->paths.v[i]) == FILE_TEST)
 			continue;
-		strvec_push(sources, paths->v[i]);
-		strvec_pushf(&pathspecs, ":(literal)%s", paths->v[i]);
+		strvec_push(&sources, named->paths.v[i]);
+		strvec_pushf(&pathspecs, ":(literal)%s", named->paths.v[i]);
 	}
-	ret = mark_touching(search, &pathspecs, CLUE_NAMED_SOURCE, nr);
+	nr = mark_touching(search, &pathspecs, CLUE_NAMED_SOURCE);
+	if (nr > 0 && is_news) {
+		progress_flush(&search->session->progress);
+		note("the failure names %s; suspecting the %s that touch%s %s",
+		     text_visible(text_list(&sources, "", SUSPECTS_SHOWN)),
+		     count_text((uint64_t)nr, "commit"), nr == 1 ? "es" : "",
+		     sources.nr == 1 ? "it" : "them");
+	}
+	strvec_release(&sources);
 	strvec_release(&pathspecs);
-	return ret;
+	return nr < 0 ? -1 : nr || lines.nr;
 }
 
-int suspects_load(struct search *search, bool warn, bool *any)
+int suspects_load(struct search *search, bool warn)
 {
 	const struct strvec *pathspecs =
 		&search->session->journal.given_suspects.paths;
-	struct strvec sources = STRVEC_INIT;
-	size_t given, named = 0;
-	int ret = mark_touching(search, pathspecs, CLUE_GIVEN_PATH, &given);
+	int given = mark_touching(search, pathspecs, CLUE_GIVEN_PATH);
+	int named = given < 0 ? -1 : mark_named(search, false);
 
-	if (!ret && warn && pathspecs->nr && !given)
+	if (warn && pathspecs->nr && !given)
 		warning("found no commit in the range that touches the paths of --suspect");
-	if (!ret)
-		ret = mark_named(search, &sources, &named);
-	*any = given || named || search->weights.clue[CLUE_NAMED_LINE];
-	strvec_release(&sources);
-	return ret;
+	return named < 0 ? -1 : given || named;
 }
 
 static const struct probe_entry *first_failure(const struct search *search)
@@ -241,9 +196,8 @@ int suspects_read_failure(struct search *search)
 	struct search_journal *journal = &search->session->journal;
 	struct search_suspects named = { .serial = 0 };
 	struct mentions mentions = { .nr = 0 };
-	struct strvec tracked = STRVEC_INIT, sources = STRVEC_INIT;
+	struct strvec tracked = STRVEC_INIT;
 	const struct probe_entry *entry;
-	size_t commits = 0;
 	int ret = 0;
 
 	if (failure_was_read(journal) || !(entry = first_failure(search)))
@@ -258,21 +212,11 @@ int suspects_read_failure(struct search *search)
 		ret = failure_blame(search->repo, journal, &mentions, &named);
 	if (!ret)
 		ret = search_journal_put(journal, RECORD_SUSPECTS, &named);
-	if (!ret)
-		ret = mark_named(search, &sources, &commits);
-	if (commits) {
-		progress_flush(&search->session->progress);
-		note("the failure names %s; suspecting the %s that touch%s %s",
-		     text_visible(text_list(&sources, "", SUSPECTS_SHOWN)),
-		     count_text(commits, "commit"), commits == 1 ? "es" : "",
-		     sources.nr == 1 ? "it" : "them");
-	}
-	if (commits || search->weights.clue[CLUE_NAMED_LINE])
+	if (!ret && (ret = mark_named(search, true)) > 0)
 		weights_apply(&search->weights, &search->range.graph);
-	strvec_release(&sources);
 	strvec_release(&named.paths);
 	oid_list_release(&named.blamed);
 	strvec_release(&tracked);
 	mentions_release(&mentions);
-	return ret;
+	return ret < 0 ? -1 : 0;
 }

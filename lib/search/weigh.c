@@ -3,7 +3,6 @@
 #include "base/event.h"
 #include "base/units.h"
 #include "judge/file-kind.h"
-#include "search/weigh.h"
 
 /* The share of a search's expected time that reading may take. */
 #define READING_SHARE 0.05
@@ -38,13 +37,14 @@ static size_t take_sizes(struct search *search, const struct search_sizes *read)
 int weigh_load(struct search *search)
 {
 	const struct search_journal *journal = &search->session->journal;
-	bool is_first = !search->weights.size, any;
+	bool is_first = !search->weights.size;
+	int any;
 
 	if (search->side || !search->repo)
 		return 0;
 	weights_release(&search->weights);
 	weights_init(&search->weights, &search->range.graph);
-	if (suspects_load(search, is_first, &any) < 0)
+	if ((any = suspects_load(search, is_first)) < 0)
 		return -1;
 	for (size_t i = 0; !journal->options.no_weigh && i < journal->sizes_nr;
 	     i++)
@@ -126,22 +126,19 @@ static int read_diffs(struct search *search, double allowed)
 	}
 	if (allowed > 0)
 		list_unread(search, &read->commits, &parents);
-	if (!parents.nr || DIFF_SECONDS * (double)parents.nr > allowed)
-		goto out;
-	while (read->sizes.nr < parents.nr)
-		numbers_push(&read->sizes, SIZE_UNKNOWN);
-	reading.deadline = start + 2 * allowed;
-	ret = commits_read_changes(search->repo, &read->commits, &parents,
-				   take_size, &reading);
-	read->seconds = clock_now() - start;
-	if (ret < 0 || event_stop_signal() ||
-	    search_journal_put(journal, RECORD_SIZES, read) < 0) {
-		ret = -1;
-		goto out;
+	if (parents.nr && DIFF_SECONDS * (double)parents.nr <= allowed) {
+		while (read->sizes.nr < parents.nr)
+			numbers_push(&read->sizes, SIZE_UNKNOWN);
+		reading.deadline = start + 2 * allowed;
+		ret = commits_read_changes(search->repo, &read->commits,
+					   &parents, take_size, &reading);
+		read->seconds = clock_now() - start;
+		ret = ret < 0 || event_stop_signal() ?
+			      -1 :
+			      search_journal_put(journal, RECORD_SIZES, read);
+		take_sizes(search, read);
+		weights_apply(&search->weights, &search->range.graph);
 	}
-	take_sizes(search, &journal->sizes[journal->sizes_nr - 1]);
-	weights_apply(&search->weights, &search->range.graph);
-out:
 	oid_list_release(&read->commits);
 	oid_list_release(&parents);
 	free(read->sizes.v);

@@ -206,70 +206,55 @@ struct record record_of(const char *type, const struct member *members,
 	return record;
 }
 
-static int take_count(const char *text, uint64_t *count)
+/* Returns whether `text` is well formed. */
+static bool take_member(const struct member *member, const char *text,
+			void *slot)
 {
-	char *end;
-
-	errno = 0;
-	*count = strtoull(text, &end, 10);
-	return isdigit((unsigned char)*text) && !*end && !errno ? 0 : -1;
-}
-
-static int take_number(const char *text, double *number)
-{
-	char *end;
-
-	*number = strtod(text, &end);
-	return *text && !*end && isfinite(*number) ? 0 : -1;
-}
-
-static int take_enum(const char *text, const char *const *names, unsigned *slot)
-{
-	for (unsigned i = 0; names[i]; i++) {
-		if (!strcmp(text, names[i])) {
-			*slot = i;
-			return 0;
-		}
-	}
-	return -1;
-}
-
-static int take_member(const struct member *member, const char *text,
-		       void *slot)
-{
-	struct oid oid;
+	struct oid oid = { .version = NULL };
+	unsigned index = 0;
 	double number;
+	char *end;
 
 	switch (member->type) {
 	case MEMBER_STRING:
 		xstrset(slot, text);
-		return 0;
+		return true;
 	case MEMBER_STRINGS:
 		strvec_push(slot, text);
-		return 0;
+		return true;
 	case MEMBER_OID:
-		return oid_load(slot, text);
+		return !oid_load(slot, text);
 	case MEMBER_OIDS:
 		if (oid_load(&oid, text) < 0)
-			return -1;
+			return false;
 		oid_list_push(slot, &oid);
-		return 0;
+		return true;
 	case MEMBER_BOOL:
 		*(bool *)slot = true;
-		return strcmp(text, "1") ? -1 : 0;
+		return !strcmp(text, "1");
 	case MEMBER_COUNT:
-		return take_count(text, slot);
+		errno = 0;
+		*(uint64_t *)slot = strtoull(text, &end, 10);
+		return isdigit((unsigned char)*text) && !*end && !errno;
 	case MEMBER_NUMBER:
-		return take_number(text, slot);
 	case MEMBER_NUMBERS:
-		if (take_number(text, &number) < 0)
-			return -1;
-		numbers_push(slot, number);
-		return 0;
+		number = strtod(text, &end);
+		if (!*text || *end || !isfinite(number))
+			return false;
+		if (member->type == MEMBER_NUMBERS)
+			numbers_push(slot, number);
+		else
+			*(double *)slot = number;
+		return true;
 	case MEMBER_ENUM:
-		return take_enum(text, member->names, slot);
+		while (member->names[index] &&
+		       strcmp(text, member->names[index]))
+			index++;
+		if (member->names[index])
+			*(unsigned *)slot = index;
+		return member->names[index];
 	}
-	return -1;
+	return false;
 }
 
 int record_take(const struct record *record, const struct member *members,
@@ -280,8 +265,9 @@ int record_take(const struct record *record, const struct member *members,
 
 		while (member->key && strcmp(member->key, record->fields.v[i]))
 			member++;
-		if (member->key && take_member(member, record->fields.v[i + 1],
-					       (char *)object + member->offset))
+		if (member->key &&
+		    !take_member(member, record->fields.v[i + 1],
+				 (char *)object + member->offset))
 			return -1;
 	}
 	return 0;

@@ -102,42 +102,17 @@ static struct pool_options choose_place(const struct recipe *recipe,
 
 	where.place = POOL_AS_IS;
 	where.foreign_commit = true;
-	where.may_build_ahead = true;
 	where.pairs = recipe->has_open_measure &&
 		      !shares_files(recipe, VERB_BUILD) && !recipe->edits;
 	return where;
 }
 
-static int search_to_result(struct session *session,
-			    const struct bisect_options *options,
-			    const struct pool_options *where)
+static int start_search(struct search *search,
+			const struct bisect_options *options)
 {
-	struct search_options wanted = options->search_options;
-	struct search_result result = { .outcome = OUTCOME_OPEN };
-	struct pool pool = { .session = NULL };
-	struct search search = { .session = session, .pool = &pool };
-	int ret;
-
-	search_options_inherit(&wanted, &session->journal.options);
-	wanted.rebuild = REBUILD_NONE;
-	if (session->journal.probe_nr && !options->answers)
-		note("going on with the open search");
-	ret = start_probing(session, &wanted, where, &pool);
-	if (!ret)
-		ret = questions_record_command(session, options);
-	if (!ret)
-		ret = search_load(&search);
-	if (!ret && !options->answers)
-		search_announce(&search);
-	if (!ret)
-		ret = culprits_find(&search, &result);
-	if (pool_release(&pool) < 0)
-		ret = -1;
-	if (!ret)
-		ret = session_put_result(session, &result);
-	search_release(&search);
-	search_result_release(&result);
-	return ret;
+	return start_pool(
+		search, options,
+		choose_place(&search->session->recipe, &options->placement));
 }
 
 int versions_run(struct session *session, const struct bisect_options *options)
@@ -152,7 +127,7 @@ int versions_run(struct session *session, const struct bisect_options *options)
 		return -1;
 	/* It may have been killed after it had recorded its result. */
 	if (!search_journal_is_over(&session->journal) &&
-	    search_to_result(session, options, &where) < 0)
+	    bisect_to_result(session, options, start_search) < 0)
 		return -1;
 	return session_close_search(session, TREE_GO_HOME);
 }
