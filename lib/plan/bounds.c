@@ -9,19 +9,21 @@
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
-/* A good commit, and the oldest bad one after it. */
-struct bounds {
-	struct plan *plan;
-	size_t good, bad;
-	const struct observation *failure; /* of `bad` */
-};
-
 /* The runs of one commit with the same files. */
 struct runs {
 	size_t passes, failures, others, skips;
 	bool was_selected;
 	unsigned signs; /* of the passes */
-	const struct observation *last_pass;
+	uint64_t last_pass; /* a serial */
+};
+
+/* A good commit, and the oldest bad one after it. */
+struct bounds {
+	struct plan *plan;
+	size_t good, bad;
+	const struct observation *failure; /* of `bad` */
+	const struct search_fact *files;
+	struct runs own; /* of `good`, with its usual files */
 };
 
 static unsigned signs_of(const struct bounds *bounds,
@@ -29,8 +31,8 @@ static unsigned signs_of(const struct bounds *bounds,
 {
 	const struct plan *plan = bounds->plan;
 
-	return parent_signs(plan->options.failure, plan_run(plan, seen),
-			    plan_run(plan, bounds->failure));
+	return parent_signs(plan->options.failure, plan_run(plan, seen->serial),
+			    plan_run(plan, bounds->failure->serial));
 }
 
 static void add_pass(struct runs *runs, const struct observation *seen,
@@ -42,25 +44,22 @@ static void add_pass(struct runs *runs, const struct observation *seen,
 	if (runs->passes++)
 		signs &= runs->signs | ~in_every_run;
 	runs->signs = (runs->signs & ~in_every_run) | signs;
-	runs->last_pass = seen;
+	runs->last_pass = seen->serial;
 }
 
 static struct runs count_runs(const struct bounds *bounds, size_t commit,
 			      struct variant variant)
 {
-	const struct evidence *evidence = &bounds->plan->evidence;
-	struct runs runs = { .last_pass = NULL };
+	const struct observation *seen = NULL;
+	struct runs runs = { 0 };
 
-	for (size_t i = 0; i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
-
-		if (seen->commit != commit || seen->old_recipe ||
-		    !variants_have_same_files(&seen->variant, &variant))
+	while (plan_each_run(bounds->plan, commit, &seen)) {
+		if (!variants_have_same_files(&seen->variant, &variant))
 			continue;
 		runs.was_selected |= seen->variant.selected;
 		if (seen->proves_nothing)
 			runs.signs |= signs_of(bounds, seen) & SIGN_ABSENT;
-		if (!evidence_is_valid(evidence, seen))
+		if (!seen->is_valid)
 			continue;
 		if (seen->verdict == VERDICT_GOOD)
 			add_pass(&runs, seen, signs_of(bounds, seen));
@@ -76,6 +75,28 @@ static struct runs count_runs(const struct bounds *bounds, size_t commit,
 	return runs;
 }
 
+/* How many passes show that a commit lacks the bug. */
+static size_t runs_to_clear(const struct plan *plan)
+{
+	const double doubt = 0.01, most = 300;
+	const struct score *score = &plan_tally(plan, plan->range.bad)->today;
+	double rate = fmax((double)score->bad / (double)(score->runs + 1),
+			   doubt);
+
+	if (!plan->flaky)
+		return 1;
+	return (size_t)fmin(most, ceil(log(doubt) / log(1 - rate)));
+}
+
+/* Ask for a run with that mix, which tries the tests of `suspect`. */
+static void need_mix(struct plan *plan, const struct plan_layer *mix,
+		     size_t commit, size_t suspect)
+{
+	plan_reopen(plan, commit, PURPOSE_MIX);
+	plan->need->mix = *mix;
+	plan_notify(plan, NOTICE_MIXING, suspect);
+}
+
 /* Returns false if it has asked for a further run of `commit` with that mix. */
 static bool try_mix(const struct bounds *bounds, size_t commit,
 		    struct plan_layer mix, struct runs *runs)
@@ -84,36 +105,45 @@ static bool try_mix(const struct bounds *bounds, size_t commit,
 
 	*runs = count_runs(bounds, commit, layer_variant(&mix));
 	if (runs->failures || runs->skips ||
-	    runs->passes + runs->others >= plan_runs_to_clear(plan))
+	    runs->passes + runs->others >= runs_to_clear(plan))
 		return true;
-	plan_reopen_mix(plan, commit, &mix, bounds->bad);
+	need_mix(plan, &mix, commit, bounds->bad);
 	return false;
 }
 
-static enum rule_action take_vanished(const struct bounds *bounds,
-				      const struct observation *pass,
-				      enum vanished how)
+/* Hunt what has vanished between the two runs of `layer`, if anything has. */
+static bool hunt(struct plan *plan, const struct plan_layer *layer,
+		 enum vanished how)
 {
-	struct plan *plan = bounds->plan;
+	struct plan_move move = { MOVE_HUNT, layer->from, .vanished = how,
+				  .pass = layer->pass,
+				  .failure = layer->failure };
 
 	if (!parent_has_vanished(how, plan->options.failure,
-				 plan_run(plan, pass),
-				 plan_run(plan, bounds->failure))) {
-		plan->new_test = bounds->bad;
-		return RULE_NEXT;
-	}
-	return plan_request(
-		plan, (struct plan_move){ .kind = MOVE_HUNT,
-					  .commit = bounds->bad,
-					  .vanished = how,
-					  .pass = pass->serial,
-					  .failure = bounds->failure->serial });
+				 plan_run(plan, move.pass),
+				 plan_run(plan, move.failure)))
+		return false;
+	plan_request(plan, move);
+	return true;
+}
+
+/* Failing that, the test is new in the bad commit. */
+static enum rule_action take_vanished(const struct bounds *bounds,
+				      enum vanished how)
+{
+	const struct plan_layer runs = { .from = bounds->bad,
+					 .pass = bounds->own.last_pass,
+					 .failure = bounds->failure->serial };
+
+	if (hunt(bounds->plan, &runs, how))
+		return RULE_STOP;
+	bounds->plan->new_test = bounds->bad;
+	return RULE_NEXT;
 }
 
 static bool has_tests_of_bad(const struct bounds *bounds)
 {
-	struct variant variant = evidence_variant_of(&bounds->plan->evidence,
-						     bounds->good);
+	struct variant variant = plan_variant_of(bounds->plan, bounds->good);
 
 	return variant.laid && variant.tests_of == bounds->bad;
 }
@@ -128,24 +158,24 @@ static bool is_in_doubt(const struct runs *runs)
  * build and start them too. Returns RULE_NEXT with the last try in `mixed`.
  */
 static enum rule_action try_newer_tests(const struct bounds *bounds,
-					const struct plan_fact *files,
-					const struct runs *own,
 					struct runs *mixed)
 {
+	const struct search_fact *files = bounds->files;
+	const struct runs *own = &bounds->own;
 	struct plan *plan = bounds->plan;
 	struct plan_layer layer = { .from = bounds->bad,
 				    .against = bounds->good };
 
 	*mixed = (struct runs){ .signs = own->signs };
-	if (files->has_tests && !try_mix(bounds, bounds->good, layer, mixed))
+	if (files->tests.nr && !try_mix(bounds, bounds->good, layer, mixed))
 		return RULE_STOP;
-	if (!mixed->failures && files->has_build_files &&
+	if (!mixed->failures && files->build_files.nr &&
 	    is_in_doubt(mixed->passes ? mixed : own)) {
 		layer.with_build_files = true;
 		if (!try_mix(bounds, bounds->good, layer, mixed))
 			return RULE_STOP;
 	}
-	if (!mixed->failures || plan->evidence.layer_nr == MAX_LAYERS)
+	if (!mixed->failures || plan->layer_nr == MAX_LAYERS)
 		return RULE_NEXT;
 	if (files->rewrites_failing_line && !is_in_doubt(own) &&
 	    plan_has_one_suspect(plan)) {
@@ -155,12 +185,12 @@ static enum rule_action try_newer_tests(const struct bounds *bounds,
 			return RULE_STOP;
 		/* No code passes the line as it is now, so its change is the
 		 * fault. */
-		plan->rewrites_test = oldest.failures;
+		plan->result.rewrites_test = oldest.failures;
 		if (oldest.failures)
 			return RULE_NEXT;
 	}
 	if (own->signs & SIGN_VANISHED) {
-		layer.pass = own->last_pass->serial;
+		layer.pass = own->last_pass;
 		layer.failure = bounds->failure->serial;
 	}
 	return plan_carry(plan, &layer);
@@ -168,108 +198,97 @@ static enum rule_action try_newer_tests(const struct bounds *bounds,
 
 /* Neither mix runs, but the test that passed is the test that fails. */
 static bool is_the_old_test(const struct bounds *bounds,
-			    const struct plan_fact *files,
-			    const struct runs *own, const struct runs *older,
-			    const struct runs *newer)
+			    const struct runs *older, const struct runs *newer)
 {
 	if (older->passes || newer->passes || newer->failures)
 		return false;
-	if (own->signs & SIGN_PASSED)
-		return files->failing_line_is_old;
+	if (bounds->own.signs & SIGN_PASSED)
+		return bounds->files->failing_line_is_old;
+
 	/* A command that names no test is the test; only its build broke. */
 	return !bounds->failure->names_tests && older->skips && newer->skips;
 }
 
-static enum rule_action check_tests(const struct bounds *bounds,
-				    struct runs *own)
+static enum rule_action check_tests(struct bounds *bounds)
 {
 	struct plan *plan = bounds->plan;
-	const struct plan_layer old_tests = { .from = bounds->good,
-					      .against = bounds->bad };
-	const struct plan_fact *files = plan_fact(plan, FACT_FILES, bounds->bad,
-						  bounds->good);
-	struct runs older = { .last_pass = NULL }, newer;
+	const struct plan_layer old_tests = { bounds->good, bounds->bad };
+	struct runs *own = &bounds->own, older = { 0 }, newer;
 	enum rule_action action;
 
-	if (!files)
+	bounds->files = plan_fact(plan, FACT_FILES, bounds->bad, bounds->good);
+	if (!bounds->files)
 		return RULE_STOP;
+
 	/* The change may be what starts the runner at all. */
-	if ((own->signs & SIGN_SILENT) && files->has_build_files)
+	if ((own->signs & SIGN_SILENT) && bounds->files->build_files.nr)
 		own->signs |= SIGN_ABSENT;
-	if (!is_in_doubt(own) &&
-	    (!files->has_tests || has_tests_of_bad(bounds)))
-		return RULE_NEXT;
-	if (!is_in_doubt(own) &&
-	    !try_mix(bounds, bounds->bad, old_tests, &older))
-		return RULE_STOP;
-	if (older.failures)
-		return RULE_NEXT;
-	action = try_newer_tests(bounds, files, own, &newer);
-	if (action != RULE_NEXT || plan->rewrites_test ||
+	if (!is_in_doubt(own)) {
+		if (!bounds->files->tests.nr || has_tests_of_bad(bounds))
+			return RULE_NEXT;
+		if (!try_mix(bounds, bounds->bad, old_tests, &older))
+			return RULE_STOP;
+		if (older.failures)
+			return RULE_NEXT;
+	}
+	action = try_newer_tests(bounds, &newer);
+	if (action != RULE_NEXT || plan->result.rewrites_test ||
 	    (newer.passes && !newer.failures && !is_in_doubt(&newer)) ||
-	    is_the_old_test(bounds, files, own, &older, &newer))
+	    is_the_old_test(bounds, &older, &newer))
 		return action;
 	if (own->signs & SIGN_VANISHED)
-		return take_vanished(bounds, own->last_pass, VANISHED_HIDING);
+		return take_vanished(bounds, VANISHED_HIDING);
 	plan->new_test = bounds->bad;
 	return RULE_NEXT;
 }
 
-static enum rule_action check_bounds(const struct bounds *bounds)
+static enum rule_action check_bounds(struct bounds *bounds)
 {
 	struct plan *plan = bounds->plan;
-	struct runs own =
-		count_runs(bounds, bounds->good,
-			   evidence_variant_of(&plan->evidence, bounds->good));
+	struct runs *own = &bounds->own;
 
-	if (!own.passes)
+	*own = count_runs(bounds, bounds->good,
+			  plan_variant_of(plan, bounds->good));
+	if (!own->passes)
 		return RULE_NEXT;
+
 	/* Run alone, the test says whether it is there. */
-	if (!(own.signs & SIGN_PASSED) && !own.was_selected &&
-	    own.signs != SIGN_ABSENT && bounds->failure->names_tests &&
-	    plan->options.may_select && plan->selection != SELECTION_FAILS) {
-		if (plan->selection == SELECTION_UNTRIED)
-			return selection_try(plan, bounds->bad);
-		plan_reopen(plan, bounds->good, PURPOSE_PARENT);
-		return RULE_STOP;
-	}
+	if (!(own->signs & SIGN_PASSED) && !own->was_selected &&
+	    own->signs != SIGN_ABSENT && bounds->failure->names_tests &&
+	    plan->options.may_select && plan->selection != SELECTION_FAILS)
+		return plan_is_selecting(plan) ?
+			       plan_reopen(plan, bounds->good, PURPOSE_PARENT) :
+			       plan_reopen(plan, bounds->bad, PURPOSE_SELECT);
+
 	/* A failure has not vanished from a run that left its test out. */
-	if ((own.signs & (SIGN_VANISHED | SIGN_SAME_WORDS)) &&
+	if ((own->signs & (SIGN_VANISHED | SIGN_SAME_WORDS)) &&
 	    bounds->failure->variant.selected &&
 	    !plan_last_whole_run(plan, bounds->bad)) {
-		plan_reopen(plan, bounds->bad, PURPOSE_COMPARE)->is_whole =
-			true;
+		plan_reopen(plan, bounds->bad, PURPOSE_COMPARE);
+		plan->need->is_whole = true;
 		return RULE_STOP;
 	}
-	if (own.signs & SIGN_SAME_WORDS)
-		return take_vanished(bounds, own.last_pass,
-				     VANISHED_SAME_WORDS);
-	if ((own.signs & SIGN_VANISHED) && own.passes == 1 &&
-	    plan->options.confirm) {
-		plan_reopen(plan, bounds->good, PURPOSE_PARENT);
-		return RULE_STOP;
-	}
+	if (own->signs & SIGN_SAME_WORDS)
+		return take_vanished(bounds, VANISHED_SAME_WORDS);
+	if ((own->signs & SIGN_VANISHED) && own->passes == 1 &&
+	    plan->options.confirm)
+		return plan_reopen(plan, bounds->good, PURPOSE_PARENT);
 	if (plan->options.may_lay)
-		return check_tests(bounds, &own);
-	return own.signs & SIGN_VANISHED ?
-		       take_vanished(bounds, own.last_pass, VANISHED_HIDING) :
-		       RULE_NEXT;
+		return check_tests(bounds);
+	if (own->signs & SIGN_VANISHED)
+		return take_vanished(bounds, VANISHED_HIDING);
+	return RULE_NEXT;
 }
 
-static bool is_lower_bound(const struct plan *plan, size_t commit)
+static bool is_lower_bound(const struct range *range, size_t commit)
 {
-	const struct range *range = &plan->range;
-	const uint32_t *p;
-
-	if (plan_commit_status(plan, commit) != COMMIT_IS_GOOD ||
+	if (range->status[commit] != COMMIT_IS_GOOD ||
 	    !range_has(range, commit, RANGE_ON_PATH))
 		return false;
 	for (size_t c = range->bad; c < range->end; c++) {
-		for_each_parent (p, plan->graph, c) {
-			if (*p == commit &&
-			    range_has(range, c, RANGE_CANDIDATE))
-				return true;
-		}
+		if (range_has(range, c, RANGE_CANDIDATE) &&
+		    graph_is_parent(range->graph, commit, c))
+			return true;
 	}
 	return false;
 }
@@ -282,7 +301,7 @@ static size_t runs_to_trust(const struct bounds *bounds)
 	if (plan_tally(plan, bounds->bad)->skips || bounds->bad == BAD_END ||
 	    !bounds->failure->names_tests)
 		return 0;
-	if (bounds->failure->fails_only_some && !plan->evidence.selecting)
+	if (bounds->failure->fails_only_some && !plan_is_selecting(plan))
 		return 4;
 	return plan_has_one_suspect(plan) ? 0 : 2;
 }
@@ -290,11 +309,11 @@ static size_t runs_to_trust(const struct bounds *bounds)
 enum rule_action rule_check_bounds(struct plan *plan)
 {
 	struct bounds bounds = { .plan = plan, .bad = plan->range.bad };
-	enum rule_action action = RULE_NEXT;
 	const struct observation *whole;
+	enum rule_action action;
 
 	plan->new_test = NO_COMMIT;
-	plan->rewrites_test = false;
+	plan->result.rewrites_test = false;
 	bounds.failure = plan_last_failure(plan, bounds.bad);
 	if (!plan->options.failure || !bounds.failure ||
 	    plan_commit_status(plan, bounds.bad) != COMMIT_IS_BAD)
@@ -305,20 +324,16 @@ enum rule_action rule_check_bounds(struct plan *plan)
 		bounds.failure = whole;
 	/* A test that fails here by chance would send each check astray. */
 	if (plan->options.confirm && !plan->flaky &&
-	    score_runs(&plan_tally(plan, bounds.bad)->today) <
-		    runs_to_trust(&bounds)) {
-		plan_reopen(plan, bounds.bad, PURPOSE_COMPARE);
-		return RULE_STOP;
+	    plan_tally(plan, bounds.bad)->today.runs < runs_to_trust(&bounds))
+		return plan_reopen(plan, bounds.bad, PURPOSE_COMPARE);
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		bounds.good = t->commit;
+		if (is_lower_bound(&plan->range, bounds.good) &&
+		    (action = check_bounds(&bounds)) != RULE_NEXT)
+			return action;
 	}
-	for (size_t i = 0; action == RULE_NEXT && i < plan->evidence.tally_nr;
-	     i++) {
-		bounds.good = plan->evidence.tally[i].commit;
-		if (is_lower_bound(plan, bounds.good))
-			action = check_bounds(&bounds);
-	}
-	if (action != RULE_NEXT || plan->new_test == NO_COMMIT ||
-	    !plan_has_one_suspect(plan))
-		return action;
+	if (plan->new_test == NO_COMMIT || !plan_has_one_suspect(plan))
+		return RULE_NEXT;
 	return plan_end(plan, PLAN_NEW_TEST, NO_COMMIT);
 }
 
@@ -329,15 +344,15 @@ enum rule_action bounds_try_parent(struct plan *plan, size_t parent,
 				       plan_last_failure(plan,
 							 plan->range.bad) };
 	struct plan_layer layer = { .from = bounds.bad, .against = parent };
-	const struct plan_fact *files;
+	const struct search_fact *files;
 	struct runs mixed;
 
-	if (has_tests_of_bad(&bounds) || plan->evidence.layer_nr == MAX_LAYERS)
+	if (has_tests_of_bad(&bounds) || plan->layer_nr == MAX_LAYERS)
 		return RULE_NEXT;
 	files = plan_fact(plan, FACT_FILES, bounds.bad, parent);
-	layer.with_build_files = files && files->has_build_files &&
+	layer.with_build_files = files && files->build_files.nr &&
 				 says_the_same;
-	if (files && !files->has_tests && !layer.with_build_files)
+	if (files && !files->tests.nr && !layer.with_build_files)
 		return RULE_NEXT;
 	if (!files || !try_mix(&bounds, parent, layer, &mixed))
 		return RULE_STOP;
@@ -348,30 +363,73 @@ enum rule_action bounds_try_parent(struct plan *plan, size_t parent,
 
 enum rule_action rule_carried_files_break(struct plan *plan)
 {
-	const struct evidence *evidence = &plan->evidence;
-	const struct plan_layer *layer;
+	const struct plan_layer *layer = plan->layer + plan->layer_nr;
+	const struct observation *seen = NULL;
 
-	if (!evidence->layer_nr)
+	if (!plan->layer_nr || !(--layer)->pass)
 		return RULE_NEXT;
-	layer = &evidence->layer[evidence->layer_nr - 1];
-	for (size_t i = 0; layer->pass && i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
-
+	while (plan_each_run(plan, NO_COMMIT, &seen)) {
 		if (seen->verdict == VERDICT_SKIP && seen->variant.laid &&
-		    evidence_counts(evidence, seen) &&
-		    parent_has_vanished(
-			    VANISHED_RENAMED, plan->options.failure,
-			    &plan->options.journal->probe[layer->pass - 1]
-				     .result,
-			    &plan->options.journal->probe[layer->failure - 1]
-				     .result))
-			return plan_request(
-				plan, (struct plan_move){
-					      .kind = MOVE_HUNT,
-					      .commit = layer->from,
-					      .vanished = VANISHED_RENAMED,
-					      .pass = layer->pass,
-					      .failure = layer->failure });
+		    seen->counts && hunt(plan, layer, VANISHED_RENAMED))
+			return RULE_STOP;
 	}
 	return RULE_NEXT;
+}
+
+/*
+ * A search for a fix. Its bad commits are those that pass, so the rules of any
+ * search apply; but a test also stops failing when it is deleted or weakened.
+ */
+
+/* The run of the suspect with that mix; or NULL, once it has been asked for. */
+static const struct observation *run_mix(struct plan *plan,
+					 const struct plan_layer *mix)
+{
+	const struct variant variant = layer_variant(mix);
+	const struct observation *seen = NULL, *last = NULL;
+	size_t runs = 0;
+
+	while (plan_each_run(plan, mix->against, &seen)) {
+		if (!seen->is_valid ||
+		    !variants_have_same_files(&seen->variant, &variant))
+			continue;
+		if (seen->verdict != VERDICT_BAD)
+			return seen;
+		last = seen;
+		runs++;
+	}
+	if (runs >= (plan->flaky ? (size_t)DEFAULT_CONFIRM : 1))
+		return last;
+	need_mix(plan, mix, mix->against, mix->against);
+	return NULL;
+}
+
+enum rule_action rule_check_fix(struct plan *plan)
+{
+	struct plan_layer older = { .from = plan->range.good,
+				    .against = plan->range.bad };
+	const struct observation *run = plan_last_failure(plan, older.against);
+	const struct search_fact *files;
+	bool by_name;
+
+	if (!plan->options.checks_fix || !run || older.from == NO_COMMIT ||
+	    plan->layer_nr == MAX_LAYERS)
+		return RULE_NEXT;
+	files = plan_fact(plan, FACT_FILES, older.against, older.from);
+	by_name = run->passes_by_name;
+	if (!files || (files->tests.nr && !(run = run_mix(plan, &older))))
+		return RULE_STOP;
+	if (run->verdict == VERDICT_SKIP && !by_name &&
+	    plan_has_one_suspect(plan)) {
+		plan->new_test = older.against;
+		return plan_end(plan, PLAN_NEW_TEST, NO_COMMIT);
+	}
+	if (run->verdict == VERDICT_BAD && !run->passes_by_name &&
+	    files->build_files.nr && plan->options.hunts_tests) {
+		older.with_build_files = true;
+		if (!(run = run_mix(plan, &older)))
+			return RULE_STOP;
+	}
+	return run->verdict == VERDICT_GOOD ? plan_carry(plan, &older) :
+					      RULE_NEXT;
 }

@@ -15,20 +15,19 @@ bool repeats_are_used_up(uint64_t runs, double seconds)
 
 static size_t runs_missing(const struct plan *plan, size_t commit)
 {
-	size_t runs = score_runs(&plan_tally(plan, commit)->today);
+	size_t runs = plan_tally(plan, commit)->today.runs;
 	/* The first run is not a repeat: it is why we suspect the commit. */
 	uint64_t wanted = 1 + plan->options.confirm;
 
 	/* The run that did not count may have been a flaky one. */
-	if (commit == plan->evidence.unexpected)
+	if (commit == plan->unexpected)
 		wanted += plan->options.confirm;
 	return wanted > runs ? (size_t)(wanted - runs) : 0;
 }
 
 static bool lacks_fresh_run(const struct plan *plan, size_t commit)
 {
-	return plan->options.confirm &&
-	       !score_runs(&plan_tally(plan, commit)->fresh);
+	return plan->options.confirm && !plan_tally(plan, commit)->fresh.runs;
 }
 
 bool verdict_is_confirmed(const struct plan *plan, size_t commit)
@@ -39,10 +38,10 @@ bool verdict_is_confirmed(const struct plan *plan, size_t commit)
 bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit)
 {
 	const struct tally *tally = plan_tally(plan, commit);
-	size_t runs = score_runs(&tally->today);
+	size_t runs = tally->today.runs;
 
 	if (!verdict_is_confirmed(plan, commit) ||
-	    score_runs(&tally->fresh) < plan->options.confirm)
+	    tally->fresh.runs < plan->options.confirm)
 		return false;
 	return !plan->options.confirm ||
 	       repeats_are_used_up(runs, tally->seconds);
@@ -50,7 +49,7 @@ bool unexpected_verdict_is_confirmed(const struct plan *plan, size_t commit)
 
 static void confirm(struct plan *plan, size_t commit, enum plan_purpose first)
 {
-	bool seen = score_runs(&plan_tally(plan, commit)->today);
+	bool seen = plan_tally(plan, commit)->today.runs;
 
 	if (verdict_is_confirmed(plan, commit))
 		return;
@@ -75,17 +74,6 @@ enum rule_action plan_end_undecided(struct plan *plan)
 			stopped_at);
 }
 
-static bool is_parent(const struct plan *plan, size_t commit, size_t child)
-{
-	const uint32_t *p;
-
-	for_each_parent (p, plan->graph, child) {
-		if (*p == commit)
-			return true;
-	}
-	return false;
-}
-
 /* How far the runs have come in: the suspect fails, a parent passes, again. */
 enum turns {
 	SUSPECT_FIRST,
@@ -96,18 +84,17 @@ enum turns {
 
 static enum turns count_turns(const struct plan *plan, size_t suspect)
 {
+	const struct observation *seen = NULL;
 	int turns = SUSPECT_FIRST;
 
-	for (size_t i = 0; i < plan->evidence.nr && turns < TURNS_TAKEN; i++) {
-		const struct observation *seen = &plan->evidence.log[i];
-
-		if (seen->old_recipe || !evidence_counts(&plan->evidence, seen))
-			continue;
+	while (turns < TURNS_TAKEN && plan_each_run(plan, NO_COMMIT, &seen)) {
 		if (turns == PARENT_NEXT)
-			turns += seen->verdict == VERDICT_GOOD &&
-				 is_parent(plan, seen->commit, suspect);
+			turns += seen->counts &&
+				 seen->verdict == VERDICT_GOOD &&
+				 graph_is_parent(plan->graph, seen->commit,
+						 suspect);
 		else
-			turns += seen->verdict == VERDICT_BAD &&
+			turns += seen->counts && seen->verdict == VERDICT_BAD &&
 				 seen->commit == suspect;
 	}
 	return (enum turns)turns;
@@ -134,7 +121,6 @@ enum rule_action rule_confirm(struct plan *plan)
 {
 	const struct range *range = &plan->range;
 	size_t parent = NO_COMMIT;
-	const uint32_t *p;
 
 	if (!plan_has_one_suspect(plan)) {
 		if (!plan_commit_status(plan, range->bad))
@@ -145,10 +131,8 @@ enum rule_action rule_confirm(struct plan *plan)
 	plan->confirming = plan->options.confirm && !plan->need_nr;
 	if (plan->confirming)
 		plan_notify(plan, NOTICE_LIKELY_CULPRIT, range->bad);
-	for_each_parent (p, plan->graph, range->bad) {
-		if (range_has(range, *p, RANGE_ON_PATH))
-			confirm(plan, parent = *p, PURPOSE_PARENT);
-	}
+	for (size_t i = 0; i < range->parent_nr; i++)
+		confirm(plan, parent = range->parent[i], PURPOSE_PARENT);
 	confirm(plan, range->bad, PURPOSE_CONFIRM);
 	plan_rule_out_outage(plan, range->bad, parent);
 	if (plan->need_nr)
@@ -161,7 +145,7 @@ static bool is_held(const struct plan *plan, const struct slot_usage *slots,
 {
 	for (size_t i = 0; i < slots->nr; i++) {
 		if (plan_slot_holds(plan, &slots->slot[i], commit) &&
-		    (slots->slot[i].fresh || !plan->evidence.only_fresh))
+		    (slots->slot[i].fresh || !plan->only_fresh))
 			return true;
 	}
 	return false;
@@ -179,21 +163,20 @@ static bool should_stay(const struct plan *plan, const struct slot_usage *slots,
 }
 
 /* The suspect gets a fresh build first, which is then moved to each parent. */
-void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
-		    struct need *need)
+struct need confirm_choose(const struct plan *plan,
+			   const struct slot_usage *slots)
 {
-	const struct need *parent = plan->need;
-	const struct need *suspect = &plan->need[plan->need_nr - 1];
+	struct need need = plan->need[plan->need_nr - 1];
 
-	*need = *suspect;
-	if (need->commit == plan->range.bad &&
-	    lacks_fresh_run(plan, need->commit))
-		return;
-	if (!should_stay(plan, slots, suspect->commit))
-		*need = *parent;
-	need->may_move = true;
-	need->fresh = lacks_fresh_run(plan, need->commit) ||
-		      !is_held(plan, slots, need->commit);
+	if (need.commit == plan->range.bad &&
+	    lacks_fresh_run(plan, need.commit))
+		return need;
+	if (!should_stay(plan, slots, need.commit))
+		need = plan->need[0];
+	need.may_move = true;
+	need.fresh = lacks_fresh_run(plan, need.commit) ||
+		     !is_held(plan, slots, need.commit);
+	return need;
 }
 
 /*
@@ -206,7 +189,7 @@ static bool is_declined(const struct plan *plan, size_t commit)
 {
 	const struct tally *tally = plan_tally(plan, commit);
 
-	return tally->skips && score_runs(&tally->today);
+	return tally->skips && tally->today.runs;
 }
 
 /* To name an end at the start was the first look at it. */
@@ -215,22 +198,20 @@ static bool lacks_look(const struct plan *plan, size_t commit)
 	bool is_end = commit == BAD_END ||
 		      plan_flagged(plan, commit, COMMIT_GOOD_END);
 
-	return score_runs(&plan_tally(plan, commit)->today) + is_end < 2;
+	return plan_tally(plan, commit)->today.runs + is_end < 2;
 }
 
 enum rule_action rule_second_look_at_ends(struct plan *plan)
 {
-	for (size_t i = 0;
-	     plan->options.second_look && i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-		size_t end = tally->commit;
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		size_t end = t->commit;
 
-		if (!ends_disagree(plan, end, plan_commit_status(plan, end)) ||
-		    score_runs(&tally->today) > 1 || is_declined(plan, end))
+		if (!plan->options.second_look || t->today.runs > 1 ||
+		    is_declined(plan, end) ||
+		    !ends_disagree(plan, end, plan_commit_status(plan, end)))
 			continue;
 		plan_notify(plan, NOTICE_END_DISAGREES, end);
-		plan_need(plan, end, PURPOSE_CONFIRM, false);
-		return RULE_STOP;
+		return plan_need(plan, end, PURPOSE_CONFIRM, false);
 	}
 	return RULE_NEXT;
 }
@@ -240,7 +221,7 @@ static bool take_look(struct plan *plan, size_t commit)
 {
 	if (lacks_look(plan, commit))
 		plan_need(plan, commit, PURPOSE_CONFIRM, false);
-	return score_runs(&plan_tally(plan, commit)->today) &&
+	return plan_tally(plan, commit)->today.runs &&
 	       !is_declined(plan, commit);
 }
 
@@ -248,16 +229,13 @@ enum rule_action rule_second_look(struct plan *plan)
 {
 	const struct range *range = &plan->range;
 	size_t needs = plan->need_nr;
-	const uint32_t *p;
 	bool due;
 
 	if (!plan->options.second_look || !plan_has_one_suspect(plan))
 		return RULE_NEXT;
 	due = take_look(plan, range->bad);
-	for_each_parent (p, plan->graph, range->bad) {
-		if (range_has(range, *p, RANGE_ON_PATH))
-			due &= take_look(plan, *p);
-	}
+	for (size_t i = 0; i < range->parent_nr; i++)
+		due &= take_look(plan, range->parent[i]);
 	/* A first look comes before them, and is for rule_confirm() to ask. */
 	if (!due)
 		plan->need_nr = needs;
@@ -266,13 +244,10 @@ enum rule_action rule_second_look(struct plan *plan)
 
 bool second_looks_were_taken(const struct plan *plan)
 {
-	const struct range *range = &plan->range;
-	bool lacking = lacks_look(plan, range->bad);
-	const uint32_t *p;
+	bool lacking = lacks_look(plan, plan->range.bad);
 
-	for_each_parent (p, plan->graph, range->bad)
-		lacking |= range_has(range, *p, RANGE_ON_PATH) &&
-			   lacks_look(plan, *p);
+	for (size_t i = 0; i < plan->range.parent_nr; i++)
+		lacking |= lacks_look(plan, plan->range.parent[i]);
 	return plan->options.second_look && !lacking;
 }
 
@@ -282,33 +257,18 @@ bool second_looks_were_taken(const struct plan *plan)
  */
 
 /* The second run of `commit`, if the first has passed; else NULL. */
-static const struct observation *run_after_pass(const struct evidence *evidence,
+static const struct observation *run_after_pass(const struct plan *plan,
 						size_t commit)
 {
-	bool passed = false;
+	const struct observation *seen = NULL, *first = NULL;
 
-	for (size_t i = 0; i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
-
-		if (seen->commit != commit || seen->old_recipe ||
-		    !evidence_counts(evidence, seen))
-			continue;
-		if (passed)
-			return seen;
-		if (seen->verdict != VERDICT_GOOD)
-			break;
-		passed = true;
+	while (plan_each_run(plan, commit, &seen)) {
+		if (seen->counts && first)
+			return first->verdict == VERDICT_GOOD ? seen : NULL;
+		if (seen->counts)
+			first = seen;
 	}
 	return NULL;
-}
-
-static bool has_passed_twice(const struct evidence *evidence)
-{
-	for (size_t i = 0; i < evidence->tally_nr; i++) {
-		if (evidence->tally[i].today.good > 1)
-			return true;
-	}
-	return false;
 }
 
 /*
@@ -317,51 +277,48 @@ static bool has_passed_twice(const struct evidence *evidence)
  */
 static enum rule_action try_elsewhere(struct plan *plan, size_t failing)
 {
-	size_t last = plan->evidence.last_built;
+	size_t last = plan->last_built;
 
-	if (last != failing && last != NO_COMMIT &&
-	    plan_tally(plan, last)->today.good &&
-	    score_runs(&plan_tally(plan, last)->today) == 1) {
-		plan_need(plan, last, PURPOSE_CONFIRM, false);
-		return RULE_STOP;
+	if (last == NO_COMMIT)
+		return RULE_NEXT;
+	if (last != failing) {
+		const struct score *score = &plan_tally(plan, last)->today;
+
+		return score->good == 1 && !score->bad ?
+			       plan_need(plan, last, PURPOSE_CONFIRM, false) :
+			       RULE_NEXT;
 	}
-	for (size_t c = failing + 1; last == failing && c < plan->graph->nr;
-	     c++) {
-		if (plan_has_probed(plan, c) ||
-		    plan_flagged(plan, c, COMMIT_USER_SKIP))
-			continue;
-		plan_need(plan, c, PURPOSE_CONFIRM, false);
-		return RULE_STOP;
+	for (size_t c = failing + 1; c < plan->graph->nr; c++) {
+		if (!plan_has_probed(plan, c) &&
+		    !plan_flagged(plan, c, COMMIT_USER_SKIP))
+			return plan_need(plan, c, PURPOSE_CONFIRM, false);
 	}
-	return last == failing ? plan_end(plan, PLAN_REPEATS_FAIL, failing) :
-				 RULE_NEXT;
+	return plan_end(plan, PLAN_REPEATS_FAIL, failing);
 }
 
 enum rule_action rule_repeats_fail(struct plan *plan)
 {
-	const struct evidence *evidence = &plan->evidence;
 	const struct tally *end = plan_tally(plan, BAD_END);
 	size_t rebuilt = NO_COMMIT;
 
-	if (!end->signature_nr || has_passed_twice(evidence))
-		return RULE_NEXT;
-	for (size_t i = 0; i < evidence->tally_nr; i++) {
-		const struct tally *tally = &evidence->tally[i];
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		if (t->today.good > 1 || !end->signature_nr)
+			return RULE_NEXT;
+	}
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
 		const struct observation *second =
-			tally->today.bad ?
-				run_after_pass(evidence, tally->commit) :
-				NULL;
+			t->today.bad ? run_after_pass(plan, t->commit) : NULL;
 
-		if (!second || tally_has_signature(tally, end->signature[0]))
+		if (!second || tally_has_signature(t, end->signature[0]))
 			continue;
 		if (!second->repeat && !plan->options.no_rebuild) {
-			rebuilt = tally->commit;
+			rebuilt = t->commit;
 			continue;
 		}
-		if (tally->today.bad + tally->skips >= plan->options.confirm)
-			return plan_end(plan, PLAN_REPEATS_FAIL, tally->commit);
-		plan_need(plan, tally->commit, PURPOSE_CONFIRM, second->fresh);
-		return RULE_STOP;
+		if (t->today.bad + t->skips >= plan->options.confirm)
+			return plan_end(plan, PLAN_REPEATS_FAIL, t->commit);
+		return plan_need(plan, t->commit, PURPOSE_CONFIRM,
+				 second->fresh);
 	}
 	return rebuilt == NO_COMMIT ? RULE_NEXT : try_elsewhere(plan, rebuilt);
 }

@@ -1,35 +1,35 @@
+/* Every observation of a search, and their totals for each commit. */
+
 #include "base/compat.h"
-#include "plan/evidence.h"
+#include "plan/plan-internal.h"
 
 /* Until one has been timed, a build is taken to cost this many runs. */
 #define UNTIMED_BUILD_RUNS 20
 #define SHORTEST_SECONDS 1e-6
 
-void evidence_init(struct evidence *evidence, const struct graph *graph)
+const struct tally *plan_tally(const struct plan *plan, size_t commit)
 {
-	memset(evidence, 0, sizeof(*evidence));
-	evidence->graph = graph;
-	evidence->unexpected = evidence->last_built = NO_COMMIT;
-	evidence->repairs = xcalloc(graph->nr, 1);
-	evidence->has_layer = xcalloc(graph->nr, 1);
-	evidence->place = xcalloc(graph->nr, sizeof(*evidence->place));
+	static const struct tally nothing;
+
+	return plan->tally_of[commit] ? plan->tally_of[commit] : &nothing;
 }
 
-void evidence_release(struct evidence *evidence)
+bool plan_each_run(const struct plan *plan, size_t commit,
+		   const struct observation **seen)
 {
-	for (size_t i = 0; i < evidence->tally_nr; i++)
-		free(evidence->tally[i].signature);
-	free(evidence->tally);
-	free(evidence->place);
-	free(evidence->log);
-	free(evidence->repairs);
-	free(evidence->has_layer);
-	free(evidence->recount);
+	for (size_t i = *seen ? (size_t)(*seen - plan->log) + 1 : 0;
+	     i < plan->log_nr; i++) {
+		*seen = &plan->log[i];
+		if (!(*seen)->old_recipe &&
+		    (commit == NO_COMMIT || (*seen)->commit == commit))
+			return true;
+	}
+	return false;
 }
 
 bool tally_is_skipped(const struct tally *tally)
 {
-	return tally->skips > 2 * score_runs(&tally->today);
+	return tally->skips > 2 * tally->today.runs;
 }
 
 bool tally_has_signature(const struct tally *tally, uint64_t signature)
@@ -41,19 +41,11 @@ bool tally_has_signature(const struct tally *tally, uint64_t signature)
 	return false;
 }
 
-bool tally_fails_like(const struct tally *tally, const struct tally *other)
-{
-	for (size_t i = 0; i < tally->signature_nr; i++) {
-		if (tally_has_signature(other, tally->signature[i]))
-			return true;
-	}
-	return false;
-}
-
 void score_add(struct score *score, enum verdict verdict)
 {
 	score->good += verdict == VERDICT_GOOD;
 	score->bad += verdict == VERDICT_BAD;
+	score->runs = score->good + score->bad;
 }
 
 static void tally_add(struct tally *tally, const struct observation *seen)
@@ -62,6 +54,8 @@ static void tally_add(struct tally *tally, const struct observation *seen)
 	    !tally_has_signature(tally, seen->signature))
 		*ARRAY_PUSH(tally->signature, tally->signature_nr,
 			    tally->signature_alloc) = seen->signature;
+	if (seen->verdict != VERDICT_GOOD)
+		tally->last_unpassed = seen->serial;
 	if (seen->old_recipe) {
 		score_add(&tally->old, seen->verdict);
 		return;
@@ -83,12 +77,11 @@ struct variant layer_variant(const struct plan_layer *layer)
 				 .with_build_files = layer->with_build_files };
 }
 
-struct variant evidence_variant_of(const struct evidence *evidence,
-				   size_t commit)
+struct variant plan_variant_of(const struct plan *plan, size_t commit)
 {
-	for (size_t i = evidence->layer_nr; i--;) {
-		if (!(evidence->has_layer[commit] & 1U << i))
-			return layer_variant(&evidence->layer[i]);
+	for (size_t i = plan->layer_nr; i--;) {
+		if (!(plan->has_layer[commit] & 1U << i))
+			return layer_variant(&plan->layer[i]);
 	}
 	return (struct variant){ .laid = false };
 }
@@ -102,60 +95,45 @@ bool variants_have_same_files(const struct variant *a, const struct variant *b)
 			     a->with_build_files == b->with_build_files));
 }
 
-bool evidence_may_need_changes(const struct evidence *evidence,
-			       const struct observation *seen)
+bool plan_may_need_changes(const struct plan *plan,
+			   const struct observation *seen)
 {
 	return seen->cannot_start &&
 	       seen->variant.user_files == USER_FILES_ALL &&
-	       (seen->variant.laid || evidence->keeps_changes);
+	       (seen->variant.laid || plan->options.keeps_changes);
 }
 
-/* Whether its commit is now probed in a way that may give it a verdict. */
-static bool is_superseded(const struct evidence *evidence,
-			  const struct observation *seen)
+static bool is_valid(const struct plan *plan, const struct observation *seen)
 {
-	if (seen->verdict == VERDICT_SKIP &&
-	    evidence->repairs[seen->commit] >> seen->repairs)
-		return true;
-	if (evidence->only_changes && evidence_may_need_changes(evidence, seen))
-		return true;
-	return seen->fails_others && !seen->variant.selected &&
-	       seen < evidence->log + evidence->selecting_from;
-}
-
-bool evidence_is_valid(const struct evidence *evidence,
-		       const struct observation *seen)
-{
-	return !(evidence->without_old && seen->old_recipe) &&
-	       !(evidence->only_fresh && !seen->fresh) &&
-	       !(evidence->without_parallel && seen->parallel &&
+	/* Its commit may now be probed in a way that gives it a verdict. */
+	if ((seen->verdict == VERDICT_SKIP &&
+	     plan->repairs[seen->commit] >> seen->repairs) ||
+	    (plan->only_changes && plan_may_need_changes(plan, seen)) ||
+	    (seen->fails_others && !seen->variant.selected &&
+	     seen < plan->log + plan->selecting_from))
+		return false;
+	return !(plan->without_old && seen->old_recipe) &&
+	       !(plan->only_fresh && !seen->fresh) &&
+	       !(plan->without_parallel && seen->parallel &&
 		 seen->verdict == VERDICT_BAD) &&
-	       !seen->unexpected && !seen->proves_nothing &&
-	       !is_superseded(evidence, seen);
+	       !seen->unexpected && !seen->proves_nothing;
 }
 
-bool evidence_counts(const struct evidence *evidence,
-		     const struct observation *seen)
+static void count(struct plan *plan, struct observation *seen)
 {
-	const struct variant usual = evidence_variant_of(evidence,
-							 seen->commit);
+	const struct variant usual = plan_variant_of(plan, seen->commit);
+	struct tally **tally = &plan->tally_of[seen->commit];
 
-	return evidence_is_valid(evidence, seen) &&
-	       variants_have_same_files(&seen->variant, &usual);
-}
-
-static void count(struct evidence *evidence, const struct observation *seen)
-{
-	uint32_t *place = &evidence->place[seen->commit];
-
-	if (!*place) {
-		ARRAY_PUSH(evidence->tally, evidence->tally_nr,
-			   evidence->tally_alloc)
-			->commit = seen->commit;
-		*place = (uint32_t)evidence->tally_nr;
+	if (!*tally) {
+		*tally = *plan->next_tally = xcalloc(1, sizeof(**tally));
+		(*tally)->commit = seen->commit;
+		plan->next_tally = &(*tally)->next;
 	}
-	if (evidence_counts(evidence, seen))
-		tally_add(&evidence->tally[*place - 1], seen);
+	seen->is_valid = is_valid(plan, seen);
+	seen->counts = seen->is_valid &&
+		       variants_have_same_files(&seen->variant, &usual);
+	if (seen->counts)
+		tally_add(*tally, seen);
 }
 
 static void mean_add(struct mean *mean, double value)
@@ -170,104 +148,78 @@ static double mean_or(const struct mean *mean, double fallback)
 		    SHORTEST_SECONDS);
 }
 
-static void add_times(struct evidence *evidence, const struct observation *seen)
+static void add_times(struct plan *plan, const struct observation *seen)
 {
-	bool cheap = evidence->graph->flags[seen->commit] & COMMIT_PREBUILT;
+	bool cheap = plan_flagged(plan, seen->commit, COMMIT_PREBUILT);
 
-	if (seen->verdict == VERDICT_SKIP)
-		return;
-	mean_add(&evidence->run, seen->run_seconds);
-	if (seen->repeat || (cheap && seen->fresh))
-		return;
-	mean_add(cheap ? &evidence->fetch : &evidence->build,
-		 seen->build_seconds);
+	mean_add(&plan->run, seen->run_seconds);
+	if (!seen->repeat && !(cheap && seen->fresh))
+		mean_add(cheap ? &plan->fetch : &plan->build,
+			 seen->build_seconds);
 }
 
-/* A moved build is trusted only if its commit behaves as it should. */
-static bool misleads(const struct evidence *evidence,
-		     const struct observation *seen)
+void plan_apply_recounts(const struct plan *plan, struct observation *seen)
 {
-	const struct tally *tally = evidence_of(evidence, seen->commit);
-
-	return seen->moved && !seen->repeat && !seen->proves_nothing &&
-	       !seen->old_recipe &&
-	       seen->verdict != (tally->today.bad ? VERDICT_BAD : VERDICT_GOOD);
-}
-
-void evidence_apply_recounts(const struct evidence *evidence,
-			     struct observation *seen)
-{
-	for (size_t i = 0; i < evidence->recount_nr; i++) {
+	for (size_t i = 0; i < plan->recount_nr; i++) {
 		if (seen->verdict != VERDICT_BAD ||
-		    seen->signature != evidence->recount[i].signature)
+		    seen->signature != plan->recount[i].signature)
 			continue;
-		seen->signature = evidence->recount[i].as;
+		seen->signature = plan->recount[i].as;
 		if (!seen->signature)
 			seen->verdict = VERDICT_GOOD;
 	}
 }
 
-void evidence_add(struct evidence *evidence, const struct observation *given)
+void plan_add_run(struct plan *plan, const struct observation *given)
 {
-	struct observation *seen = ARRAY_PUSH(evidence->log, evidence->nr,
-					      evidence->alloc);
+	struct observation *seen = ARRAY_PUSH(plan->log, plan->log_nr,
+					      plan->log_alloc);
+	enum verdict expected = plan_tally(plan, given->commit)->today.bad ?
+					VERDICT_BAD :
+					VERDICT_GOOD;
 
 	*seen = *given;
-	evidence_apply_recounts(evidence, seen);
-	seen->unexpected = misleads(evidence, seen);
+	plan_apply_recounts(plan, seen);
+
+	/* A moved build is trusted only if its commit behaves as it should. */
+	seen->unexpected = seen->moved && !seen->repeat &&
+			   !seen->proves_nothing && !seen->old_recipe &&
+			   seen->verdict != expected;
 	if (seen->unexpected)
-		evidence->unexpected = seen->commit;
+		plan->unexpected = seen->commit;
 	if (!seen->repeat)
-		evidence->last_built = seen->commit;
-	evidence->builds_fresh |= seen->needed_rebuild && !seen->old_recipe;
-	evidence->runs_today += !seen->old_recipe && !seen->variant.reverted;
-	count(evidence, seen);
-	add_times(evidence, seen);
+		plan->last_built = seen->commit;
+	plan->builds_fresh |= seen->needed_rebuild && !seen->old_recipe;
+	plan->runs_today += !seen->old_recipe && !seen->variant.reverted;
+	count(plan, seen);
+	if (seen->verdict != VERDICT_SKIP)
+		add_times(plan, seen);
 }
 
-void evidence_count_again(struct evidence *evidence)
+void plan_count_again(struct plan *plan)
 {
-	for (size_t i = 0; i < evidence->tally_nr; i++) {
-		struct tally *tally = &evidence->tally[i];
-
-		free(tally->signature);
-		*tally = (struct tally){ .commit = tally->commit };
+	for (struct tally *t = plan->tallies; t; t = t->next) {
+		free(t->signature);
+		*t = (struct tally){ .commit = t->commit, .next = t->next };
 	}
-	for (size_t i = 0; i < evidence->nr; i++)
-		count(evidence, &evidence->log[i]);
+	for (size_t i = 0; i < plan->log_nr; i++)
+		count(plan, &plan->log[i]);
 }
 
-void evidence_begin_selecting(struct evidence *evidence)
+void plan_recount(struct plan *plan, uint64_t signature, uint64_t as)
 {
-	evidence->selecting = true;
-	evidence->selecting_from = evidence->nr;
-	evidence_count_again(evidence);
+	*ARRAY_PUSH(plan->recount, plan->recount_nr,
+		    plan->recount_alloc) = (struct recount){ signature, as };
+	for (size_t i = 0; i < plan->log_nr; i++)
+		plan_apply_recounts(plan, &plan->log[i]);
+	plan_count_again(plan);
 }
 
-void evidence_recount(struct evidence *evidence, uint64_t signature,
-		      uint64_t as)
+struct costs plan_costs(const struct plan *plan)
 {
-	*ARRAY_PUSH(evidence->recount, evidence->recount_nr,
-		    evidence->recount_alloc) = (struct recount){ signature,
-								 as };
-	for (size_t i = 0; i < evidence->nr; i++)
-		evidence_apply_recounts(evidence, &evidence->log[i]);
-	evidence_count_again(evidence);
-}
+	double run = mean_or(&plan->run, 0), fetch = mean_or(&plan->fetch, 0);
+	double build = mean_or(&plan->build,
+			       UNTIMED_BUILD_RUNS * (run + fetch));
 
-const struct tally *evidence_of(const struct evidence *evidence, size_t commit)
-{
-	static const struct tally nothing;
-	uint32_t place = evidence->place[commit];
-
-	return place ? &evidence->tally[place - 1] : &nothing;
-}
-
-void evidence_costs(const struct evidence *evidence, struct costs *costs)
-{
-	costs->run = mean_or(&evidence->run, 0);
-	costs->fetch = mean_or(&evidence->fetch, 0);
-	costs->build =
-		mean_or(&evidence->build,
-			UNTIMED_BUILD_RUNS * (costs->run + costs->fetch));
+	return (struct costs){ build, fetch, run };
 }

@@ -6,33 +6,28 @@
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
-static enum commit_status status_of_score(const struct score *score)
-{
-	if (!score->good == !score->bad)
-		return COMMIT_IS_UNKNOWN;
-	return score->good ? COMMIT_IS_GOOD : COMMIT_IS_BAD;
-}
-
 static enum commit_status status_of(const struct plan *plan,
 				    const struct tally *tally)
 {
-	enum commit_status status = status_of_score(
-		score_runs(&tally->today) ? &tally->today : &tally->old);
+	const struct score *score = tally->today.runs ? &tally->today :
+							&tally->old;
 
-	if (tally_is_skipped(tally) ||
-	    (status == COMMIT_IS_BAD &&
-	     (failure_is_other(plan, tally->commit) ||
-	      tally->commit > plan->skipped_revert)))
+	if (tally_is_skipped(tally))
 		return COMMIT_IS_SKIP;
-	return status;
+	if (!score->good == !score->bad)
+		return COMMIT_IS_UNKNOWN;
+	if (score->good)
+		return COMMIT_IS_GOOD;
+	if (failure_is_other(plan, tally->commit) ||
+	    tally->commit > plan->skipped_revert)
+		return COMMIT_IS_SKIP;
+	return COMMIT_IS_BAD;
 }
 
 static enum rule_action rule_take_verdicts(struct plan *plan)
 {
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-
-		range_set(&plan->range, tally->commit, status_of(plan, tally));
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		range_set(&plan->range, t->commit, status_of(plan, t));
 	}
 	range_update(&plan->range);
 	return RULE_NEXT;
@@ -40,15 +35,13 @@ static enum rule_action rule_take_verdicts(struct plan *plan)
 
 static bool is_old(const struct tally *tally)
 {
-	return score_runs(&tally->old) && !score_runs(&tally->today);
+	return tally->old.runs && !tally->today.runs;
 }
 
 static bool has_old_statuses(const struct plan *plan)
 {
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-
-		if (is_old(tally) && !tally_is_skipped(tally))
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		if (is_old(t) && !tally_is_skipped(t))
 			return true;
 	}
 	return false;
@@ -71,13 +64,11 @@ static bool contradicts_old(const struct plan *plan, const struct tally *tally)
 
 static enum rule_action rule_old_verdicts(struct plan *plan)
 {
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-
-		if (!contradicts_old(plan, tally))
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		if (!contradicts_old(plan, t))
 			continue;
-		plan_drop_runs(plan, &plan->evidence.without_old,
-			       NOTICE_OLD_VERDICTS, tally->commit);
+		plan_drop_runs(plan, &plan->without_old, NOTICE_OLD_VERDICTS,
+			       t->commit);
 		return RULE_AGAIN;
 	}
 	return RULE_NEXT;
@@ -95,31 +86,28 @@ static enum rule_action go_flaky(struct plan *plan, size_t commit)
 	if (plan->options.flaky == FLAKY_NEVER)
 		return plan_end(plan, PLAN_CONTRADICTION, commit);
 	plan_notify(plan, NOTICE_FLAKY, commit);
-	return plan_use(plan, &flaky_method);
+	return flaky_begin(plan);
 }
 
 static enum rule_action rule_mixed_verdicts(struct plan *plan)
 {
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-
-		if (!runs_are_flaky(tally->today.good, tally->today.bad) ||
-		    plan_commit_status(plan, tally->commit) == COMMIT_IS_SKIP)
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		if (!runs_are_flaky(t->today.good, t->today.bad) ||
+		    plan_commit_status(plan, t->commit) == COMMIT_IS_SKIP)
 			continue;
-		if (!looks_stale(tally))
-			return go_flaky(plan, tally->commit);
-		if (!unexpected_verdict_is_confirmed(plan, tally->commit)) {
-			plan_need(plan, tally->commit, PURPOSE_CONFIRM, true);
-			return RULE_STOP;
-		}
+		if (!looks_stale(t))
+			return go_flaky(plan, t->commit);
+		if (!unexpected_verdict_is_confirmed(plan, t->commit))
+			return plan_need(plan, t->commit, PURPOSE_CONFIRM,
+					 true);
 
 		/* A failure beside others may have been over a shared port. */
-		if (plan->options.jobs > 1 && tally->fresh.good &&
-		    !plan->evidence.without_parallel)
-			plan_drop_runs(plan, &plan->evidence.without_parallel,
-				       NOTICE_ONE_JOB, tally->commit);
+		if (plan->options.jobs > 1 && t->fresh.good &&
+		    !plan->without_parallel)
+			plan_drop_runs(plan, &plan->without_parallel,
+				       NOTICE_ONE_JOB, t->commit);
 		else
-			plan_drop_stale_runs(plan, tally->commit);
+			plan_drop_stale_runs(plan, t->commit);
 		return RULE_AGAIN;
 	}
 	return RULE_NEXT;
@@ -132,16 +120,14 @@ static enum rule_action rule_mixed_verdicts(struct plan *plan)
  */
 static enum rule_action rule_older_bug(struct plan *plan)
 {
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		size_t commit = plan->evidence.tally[i].commit;
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		size_t commit = t->commit;
 
 		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG))
 			continue;
-		if (!verdict_is_confirmed(plan, commit)) {
-			plan_need(plan, commit, PURPOSE_CONFIRM,
-				  plan->options.confirm);
-			return RULE_STOP;
-		}
+		if (!verdict_is_confirmed(plan, commit))
+			return plan_need(plan, commit, PURPOSE_CONFIRM,
+					 plan->options.confirm);
 		if (failure_is_in_doubt(plan, commit))
 			return failure_compare(plan, commit);
 		plan_notify(plan, NOTICE_OLDER_BUG, commit);
@@ -157,61 +143,36 @@ static enum rule_action rule_older_bug(struct plan *plan)
 static bool probe_real_parents(struct plan *plan)
 {
 	const struct range *range = &plan->range;
-	const uint32_t *p;
-	bool asked = false;
+	size_t needs = plan->need_nr;
 
-	if (plan_flagged(plan, range->bad, COMMIT_OFF_PATHS))
-		return false;
-	for_each_parent (p, plan->graph, range->bad) {
-		if (!range_is_open(range, *p))
-			continue;
-		plan_need(plan, *p, PURPOSE_PARENT, false);
-		asked = true;
+	for (size_t i = 0; i < range->parent_nr; i++) {
+		if (range_is_open(range, range->parent[i]))
+			plan_need(plan, range->parent[i], PURPOSE_PARENT,
+				  false);
 	}
-	return asked;
-}
-
-static void notice_widening(struct plan *plan)
-{
-	size_t bad = plan->range.bad;
-
-	for (size_t i = 0; i < plan->notice_nr; i++) {
-		if (plan->notice[i].kind == NOTICE_WIDENED)
-			return;
-	}
-	if (plan_flagged(plan, bad, COMMIT_OFF_PATHS))
-		plan_notify(plan, NOTICE_WIDENED, bad);
+	return plan->need_nr > needs;
 }
 
 enum rule_action rule_search(struct plan *plan)
 {
-	if (plan->range.later == COMMIT_UNTAGGED &&
-	    !plan->range.open_on_paths) {
-		if (plan->range.open)
+	struct range *range = &plan->range;
+
+	if (range->later == COMMIT_UNTAGGED && !range->open_on_paths) {
+		if (range->open)
 			plan_notify(plan, NOTICE_RELEASES_DONE, NO_COMMIT);
-		plan->range.later = COMMIT_OFF_PATHS;
-		plan->range.changed = true;
-		range_update(&plan->range);
+		range->later = COMMIT_OFF_PATHS;
+		range->changed = true;
+		range_update(range);
 	}
-	if (!plan->range.open_on_paths)
-		notice_widening(plan);
-	if (!plan->range.open)
-		return RULE_NEXT;
-	plan->searching = plan->range.open_on_paths ||
-			  !probe_real_parents(plan);
-	return RULE_STOP;
-}
-
-bool exact_choose(struct plan *plan, const struct slot_usage *slots,
-		  struct need *need)
-{
-	struct costs costs;
-
-	evidence_costs(&plan->evidence, &costs);
-	*need = (struct need){ .purpose = PURPOSE_SEARCH };
-	need->commit = choose_next_commit(&plan->range, &plan->ancestors, slots,
-					  &costs);
-	return need->commit != NO_COMMIT;
+	if (range->open_on_paths) {
+		plan->searching = true;
+	} else if (plan_flagged(plan, range->bad, COMMIT_OFF_PATHS)) {
+		plan_notify(plan, NOTICE_WIDENED, range->bad);
+		plan->searching = range->open;
+	} else {
+		plan->searching = range->open && !probe_real_parents(plan);
+	}
+	return range->open ? RULE_STOP : RULE_NEXT;
 }
 
 static rule_fn *const rules[] = {
@@ -228,4 +189,5 @@ static rule_fn *const rules[] = {
 	rule_second_look,     rule_confirm,
 };
 
-const struct method exact_method = { .rules = rules, .choose = exact_choose };
+const struct method exact_method = { .rules = rules,
+				     .choose = choose_next_commit };

@@ -1,7 +1,7 @@
 /* Choose the next run of a flaky search: the most information per second. */
 
 #include "base/compat.h"
-#include "plan/flaky.h"
+#include "plan/flaky-model.h"
 #include "plan/stats.h"
 
 /* A commit stays worth running for about 1 / (STAY * its gain) runs. */
@@ -36,28 +36,10 @@ struct gains {
 	double *more_failure, *more_noise;
 };
 
-struct addition {
-	double failure, noise;
+/* A row's weight, and what it adds to the gains for each unit of that. */
+struct share {
+	double weight, failure, noise;
 };
-
-/*
- * Add a row with that probability to `gains`, and return what it adds per unit
- * of its `weight`.
- */
-static struct addition add_row(struct gains *gains,
-			       const struct posterior_row *row,
-			       double probability, double weight)
-{
-	double good_noise = stats_entropy(row->good_rate);
-
-	gains->failure += probability * row->good_rate;
-	gains->noise += probability * good_noise;
-	return (struct addition){
-		probability / weight * (row->bad_rate - row->good_rate),
-		probability / weight *
-			(stats_entropy(row->bad_rate) - good_noise),
-	};
-}
 
 static double weighted_prior(const struct posterior *posterior, size_t commit)
 {
@@ -69,59 +51,60 @@ static double weighted_prior(const struct posterior *posterior, size_t commit)
  * The posterior decides when to stop, so it knows nothing of the commits'
  * weights. They come in here, and shift the probability between its rows.
  */
-static struct addition *add_rows(struct gains *gains,
-				 const struct posterior *posterior)
+static void add_rows(struct gains *gains, const struct posterior *posterior,
+		     struct share *share)
 {
-	struct addition *by_row = xcalloc(posterior->row_nr, sizeof(*by_row));
-	double *weight = xcalloc(posterior->row_nr, sizeof(*weight));
 	const struct posterior_row *row = posterior->row;
 	double plain = 0, weighted = 0;
 
 	for (size_t c = 0; c < posterior->graph->nr; c++)
-		weight[posterior->row_of[c]] += weighted_prior(posterior, c);
+		share[posterior->row_of[c]].weight += weighted_prior(posterior,
+								     c);
 	for (size_t i = 1; i < posterior->row_nr; i++) {
 		plain += row[i].probability;
-		weighted += row[i].probability * (weight[i] / row[i].prior);
+		weighted += row[i].probability *
+			    (share[i].weight / row[i].prior);
 	}
 	for (size_t i = 1; i < posterior->row_nr; i++) {
-		double shift = weight[i] / row[i].prior * (plain / weighted);
+		double shift = share[i].weight / row[i].prior *
+			       (plain / weighted);
+		double chance = row[i].probability * shift;
+		double unit = chance / share[i].weight;
+		double good = row[i].good_rate, bad = row[i].bad_rate;
 
-		if (row[i].probability > NEGLIGIBLE)
-			by_row[i] = add_row(gains, &row[i],
-					    row[i].probability * shift,
-					    weight[i]);
+		if (row[i].probability <= NEGLIGIBLE)
+			continue;
+		gains->failure += chance * good;
+		gains->noise += chance * stats_entropy(good);
+		share[i].failure = unit * (bad - good);
+		share[i].noise = unit *
+				 (stats_entropy(bad) - stats_entropy(good));
 	}
-	free(weight);
-	return by_row;
 }
 
-static void gains_init(struct gains *gains, const struct posterior *posterior,
-		       const struct ancestor_counts *ancestors)
+/* The caller frees `more_failure`, which holds `more_noise` too. */
+static void gains_init(struct gains *gains, const struct plan *plan)
 {
-	struct addition *by_row;
+	const struct posterior *posterior = plan->flaky;
+	struct share *share = xcalloc(posterior->row_nr, sizeof(*share));
 	double overall = posterior_overall_rate(posterior);
-	size_t nr = posterior->graph->nr;
+	size_t nr = plan->graph->nr;
 
 	gains->failure = posterior->no_change * overall;
 	gains->noise = posterior->no_change * stats_entropy(overall);
-	by_row = add_rows(gains, posterior);
+	add_rows(gains, posterior, share);
 	gains->more_failure = xrealloc_array(NULL, nr, 2 * sizeof(double));
 	gains->more_noise = gains->more_failure + nr;
 	for (size_t c = 0; c < nr; c++) {
-		const struct addition *own = &by_row[posterior->row_of[c]];
+		const struct share *own = &share[posterior->row_of[c]];
 		double prior = weighted_prior(posterior, c);
 
 		gains->more_failure[c] = own->failure * prior;
 		gains->more_noise[c] = own->noise * prior;
 	}
-	ancestor_counts_sum(ancestors, gains->more_failure, 0, nr);
-	ancestor_counts_sum(ancestors, gains->more_noise, 0, nr);
-	free(by_row);
-}
-
-static void gains_release(struct gains *gains)
-{
-	free(gains->more_failure);
+	ancestor_counts_sum(&plan->ancestors, gains->more_failure, 0, nr);
+	ancestor_counts_sum(&plan->ancestors, gains->more_noise, 0, nr);
+	free(share);
 }
 
 /* In bits. */
@@ -154,10 +137,8 @@ struct choice {
 
 struct chooser {
 	struct plan *plan;
-	const struct posterior *posterior;
 	const struct slot_usage *slots;
 	struct gains gains;
-	bool *has_skip; /* for each row */
 
 	/* The best commit among those in a slot, prebuilt, and yet to build. */
 	struct choice held, cheap, built;
@@ -197,44 +178,29 @@ static void offer_slots(struct chooser *chooser)
 		const struct plan_slot *slot = &chooser->slots->slot[i];
 
 		if (!slot->busy && slot->commit != NO_COMMIT &&
-		    (slot->fresh || !chooser->plan->evidence.only_fresh) &&
+		    (slot->fresh || !chooser->plan->only_fresh) &&
 		    can_run(chooser, slot->commit))
 			offer(chooser, &chooser->held, slot->commit);
 	}
 }
 
-/* Returns the likeliest row that has a skipped commit, or 0. */
-static size_t find_skips(struct chooser *chooser)
+/* Set `has_skip` for each row. Returns the likeliest that has one, or NULL. */
+static const struct posterior_row *find_skips(const struct plan *plan,
+					      bool *has_skip)
 {
-	const struct posterior *posterior = chooser->posterior;
-	const struct evidence *evidence = &chooser->plan->evidence;
-	size_t likeliest = 0;
+	const struct posterior_row *rows = plan->flaky->row, *likeliest = rows;
 
-	for (size_t i = 0; i < evidence->tally_nr; i++) {
-		size_t commit = evidence->tally[i].commit;
-		size_t row = posterior->row_of[commit];
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		size_t row = plan->flaky->row_of[t->commit];
 
-		if (!row || commit == BAD_END ||
-		    !flaky_is_skipped(chooser->plan, commit))
+		if (!row || t->commit == BAD_END ||
+		    !flaky_is_skipped(plan, t->commit))
 			continue;
-		chooser->has_skip[row] = true;
-		if (posterior->row[row].probability >
-		    posterior->row[likeliest].probability)
-			likeliest = row;
+		has_skip[row] = true;
+		if (rows[row].probability > likeliest->probability)
+			likeliest = &rows[row];
 	}
-	return likeliest;
-}
-
-/* A commit near a skip is probably skipped too: choose as exact.c would. */
-static size_t pick_around_skips(struct plan *plan,
-				const struct slot_usage *slots, size_t row)
-{
-	struct costs costs;
-
-	flaky_assume(plan, row);
-	evidence_costs(&plan->evidence, &costs);
-	return choose_next_commit(&plan->range, &plan->ancestors, slots,
-				  &costs);
+	return likeliest == rows ? NULL : likeliest;
 }
 
 /* Whether weights make the commit alone much of what its ancestors add. */
@@ -252,13 +218,15 @@ static void offer_builds(struct chooser *chooser)
 {
 	struct plan *plan = chooser->plan;
 	const double *failure = chooser->gains.more_failure;
-	size_t skip_row = find_skips(chooser), commit;
+	bool *has_skip = xcalloc(plan->flaky->row_nr, sizeof(*has_skip));
+	const struct posterior_row *skip_row = find_skips(plan, has_skip);
 	double last = -1;
+	size_t commit;
 
 	for (size_t c = 0; c < plan->graph->nr; c++) {
 		bool known = c == BAD_END || plan_has_probed(plan, c);
 
-		if (!known && chooser->has_skip[chooser->posterior->row_of[c]])
+		if (!known && has_skip[plan->flaky->row_of[c]])
 			continue;
 		if (!known &&
 		    fabs(failure[c] - last) < ALIKE * failure[BAD_END] &&
@@ -270,84 +238,63 @@ static void offer_builds(struct chooser *chooser)
 		offer_build(chooser, c);
 		last = failure[c];
 	}
+	free(has_skip);
 	if (!skip_row)
 		return;
-	commit = pick_around_skips(plan, chooser->slots, skip_row);
+
+	/* A commit near a skip is probably one too: choose as exact.c would. */
+	flaky_assume(plan, skip_row);
+	commit = choose_next_commit(plan, chooser->slots).commit;
 	if (commit != NO_COMMIT)
 		offer_build(chooser, commit);
 }
 
 /* Whether `commit` is a suspect at least that likely, or a parent of one. */
-static bool borders_suspect(const struct posterior *posterior, size_t commit,
+static bool borders_suspect(const struct plan *plan, size_t commit,
 			    double likely)
 {
-	const uint32_t *p;
-
-	if (posterior_of(posterior, commit) >= likely)
-		return true;
-	for (size_t child = 0; child < commit; child++) {
-		for_each_parent (p, posterior->graph, child) {
-			if (*p == commit &&
-			    posterior_of(posterior, child) >= likely)
-				return true;
-		}
+	for (size_t c = 0; commit != NO_COMMIT && c <= commit; c++) {
+		if ((c == commit || graph_is_parent(plan->graph, commit, c)) &&
+		    posterior_of(plan->flaky, c) >= likely)
+			return true;
 	}
 	return false;
 }
 
 /* The gain per run, discounted by the time that it takes to switch commits. */
-static double worth(double gain, double move_seconds, const struct costs *costs)
+static double worth(double gain, double move_seconds, double run_seconds)
 {
-	if (gain <= 0)
-		return gain;
-	return gain / (1 + STAY * gain * move_seconds / costs->run);
+	return gain <= 0 ?
+		       gain :
+		       gain / (1 + STAY * gain * move_seconds / run_seconds);
 }
 
-static size_t best_commit(struct chooser *chooser)
-{
-	struct costs costs;
-	double cheap, built;
-
-	evidence_costs(&chooser->plan->evidence, &costs);
-	offer_slots(chooser);
-	offer_builds(chooser);
-	if (chooser->held.commit != NO_COMMIT &&
-	    borders_suspect(chooser->posterior, chooser->held.commit,
-			    VERY_LIKELY))
-		costs.build *= STAY_LONGER;
-	cheap = worth(chooser->cheap.gain, costs.fetch, &costs);
-	built = worth(chooser->built.gain, costs.build, &costs);
-	if (chooser->held.gain >= fmax(cheap, built))
-		return chooser->held.commit;
-	return cheap >= built ? chooser->cheap.commit : chooser->built.commit;
-}
-
-bool flaky_choose(struct plan *plan, const struct slot_usage *slots,
-		  struct need *need)
+struct need flaky_choose(struct plan *plan, const struct slot_usage *slots)
 {
 	const struct choice none = { NO_COMMIT, -HUGE_VAL };
-	const struct posterior *posterior = &plan->flaky->posterior;
-	struct chooser chooser = { .plan = plan,
-				   .posterior = posterior,
-				   .slots = slots,
-				   .held = none,
-				   .cheap = none,
-				   .built = none };
+	struct chooser best = { plan, slots, .held = none, .cheap = none,
+				.built = none };
+	struct need need = { .purpose = PURPOSE_SEARCH };
+	struct costs costs = plan_costs(plan);
+	double cheap, built;
 
-	*need = (struct need){ .purpose = PURPOSE_SEARCH };
-	if (plan->flaky->finding_edges) {
-		need->commit = pick_around_skips(plan, slots,
-						 posterior->likeliest_row);
-		return need->commit != NO_COMMIT;
+	if (plan->finding_edges) {
+		flaky_assume(plan, plan->flaky->likeliest);
+		return choose_next_commit(plan, slots);
 	}
-	gains_init(&chooser.gains, posterior, &plan->ancestors);
-	chooser.has_skip = xcalloc(posterior->row_nr,
-				   sizeof(*chooser.has_skip));
-	need->commit = best_commit(&chooser);
-	need->fresh = plan->options.confirm &&
-		      need->commit != chooser.held.commit &&
-		      borders_suspect(posterior, need->commit, LIKELY);
-	free(chooser.has_skip);
-	gains_release(&chooser.gains);
-	return need->commit != NO_COMMIT;
+	gains_init(&best.gains, plan);
+	offer_slots(&best);
+	offer_builds(&best);
+	free(best.gains.more_failure);
+
+	if (borders_suspect(plan, best.held.commit, VERY_LIKELY))
+		costs.build *= STAY_LONGER;
+	cheap = worth(best.cheap.gain, costs.fetch, costs.run);
+	built = worth(best.built.gain, costs.build, costs.run);
+	need.commit = cheap >= built ? best.cheap.commit : best.built.commit;
+	if (best.held.gain >= fmax(cheap, built))
+		need.commit = best.held.commit;
+	need.fresh = plan->options.confirm && need.commit != best.held.commit &&
+		     borders_suspect(plan, need.commit, LIKELY);
+	return need;
 }

@@ -1,9 +1,15 @@
 /* The flaky search, in which one commit can both pass and fail. */
 
 #include "base/compat.h"
-#include "plan/flaky.h"
+#include "plan/flaky-model.h"
 #include "plan/stats.h"
 
+/*
+ * The model is overconfident, because real rates lie between those that it
+ * tries, and runs are not quite independent. We multiply its chance of being
+ * wrong by this.
+ */
+#define FLAKY_CAUTION 8
 #define MOST_CONFIDENCE 0.9999
 
 /* Roughly the evidence, in bits, that confirms the last suspect. */
@@ -13,7 +19,7 @@
 static bool flaky_counts(const struct plan *plan,
 			 const struct observation *seen)
 {
-	if (seen->old_recipe || !evidence_counts(&plan->evidence, seen))
+	if (!seen->counts)
 		return false;
 	if (seen->verdict != VERDICT_BAD)
 		return seen->verdict == VERDICT_GOOD;
@@ -21,28 +27,23 @@ static bool flaky_counts(const struct plan *plan,
 	       tally_has_signature(plan_tally(plan, BAD_END), seen->signature);
 }
 
-/* Rebuild the posterior from the runs that count now. Returns RULE_AGAIN. */
-static enum rule_action flaky_start_over(struct plan *plan)
-{
-	posterior_release(&plan->flaky->posterior);
-	flaky_init_posterior(plan);
-	return RULE_AGAIN;
-}
-
 static void add_suspect(struct plan_status *status, size_t commit,
 			double probability)
 {
-	size_t at = status->suspect_nr;
+	struct plan_suspect next = { commit, probability };
+	bool is_placed = false;
 
-	if (at < PLAN_SUSPECTS)
-		status->suspect_nr++;
-	for (; at && status->suspect[at - 1].probability < probability; at--) {
-		if (at < PLAN_SUSPECTS)
-			status->suspect[at] = status->suspect[at - 1];
+	for (size_t i = 0; i < status->suspect_nr; i++) {
+		struct plan_suspect other = status->suspect[i];
+
+		is_placed |= other.probability < probability;
+		if (is_placed) {
+			status->suspect[i] = next;
+			next = other;
+		}
 	}
-	if (at < PLAN_SUSPECTS)
-		status->suspect[at] = (struct plan_suspect){ commit,
-							     probability };
+	if (status->suspect_nr < PLAN_SUSPECTS)
+		status->suspect[status->suspect_nr++] = next;
 }
 
 /* The entropy of the culprit's position, assuming that there is one. */
@@ -69,18 +70,17 @@ static double bits_per_run(const struct posterior_row *row)
 
 static void flaky_status(struct plan *plan, struct plan_status *status)
 {
-	const struct posterior *posterior = &plan->flaky->posterior;
+	const struct posterior *posterior = plan->flaky;
 	double bits = bits_unknown(posterior);
 
-	flaky_assume(plan, posterior->likeliest_row);
+	flaky_assume(plan, posterior->likeliest);
 	status->good = plan->range.good;
 	status->bad = plan->range.bad;
-	status->confirming = plan->flaky->confirming;
+	status->confirming = plan->suspect;
 	status->left = (size_t)(exp2(bits) + 0.5);
 	status->builds_left = bits + 1;
-	status->runs_left =
-		(bits + CONFIRM_BITS) /
-		bits_per_run(&posterior->row[posterior->likeliest_row]);
+	status->runs_left = (bits + CONFIRM_BITS) /
+			    bits_per_run(posterior->likeliest);
 	for (size_t c = 0; c < plan->graph->nr; c++) {
 		if (posterior->row_of[c])
 			add_suspect(status, c, posterior_of(posterior, c));
@@ -89,7 +89,7 @@ static void flaky_status(struct plan *plan, struct plan_status *status)
 
 static double failure_rate(const struct score *score)
 {
-	return score->bad ? (double)score->bad / (double)score_runs(score) : 0;
+	return score->bad ? (double)score->bad / (double)score->runs : 0;
 }
 
 static double cautious(double probability)
@@ -99,8 +99,8 @@ static double cautious(double probability)
 
 static void flaky_result(struct plan *plan, struct plan_result *result)
 {
-	const struct posterior *posterior = &plan->flaky->posterior;
-	double leading = posterior->row[posterior->likeliest_row].probability;
+	const struct posterior *posterior = plan->flaky;
+	double leading = posterior->likeliest->probability;
 	struct score good = { 0, 0 }, bad = { 0, 0 };
 
 	if (plan->outcome == PLAN_NO_CHANGE) {
@@ -110,9 +110,9 @@ static void flaky_result(struct plan *plan, struct plan_result *result)
 			fmax((double)posterior->runs, 1);
 		return;
 	}
-	flaky_assume(plan, posterior->likeliest_row);
-	for (size_t i = 0; i < plan->evidence.nr; i++) {
-		const struct observation *seen = &plan->evidence.log[i];
+	flaky_assume(plan, posterior->likeliest);
+	for (size_t i = 0; i < plan->log_nr; i++) {
+		const struct observation *seen = &plan->log[i];
 		bool has_bug = plan_commit_status(plan, seen->commit) ==
 			       COMMIT_IS_BAD;
 
@@ -147,49 +147,22 @@ static void flaky_result(struct plan *plan, struct plan_result *result)
 /* Rates are kept this far from 0 and 1, so that no one run decides. */
 #define LEAST_RATE 0.002
 
-static void flaky_begin(struct plan *plan)
-{
-	/* Discard what the exact search concluded, except an older bug. */
-	for (size_t i = 0; i < plan->outside_nr; i++) {
-		size_t commit = plan->outside[i];
-
-		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG) ||
-		    !plan->options.confirm ||
-		    !verdict_is_confirmed(plan, commit))
-			range_set(&plan->range, commit, COMMIT_IS_UNKNOWN);
-	}
-	plan->evidence.without_old = true;
-	evidence_count_again(&plan->evidence);
-	plan->first_other = NO_COMMIT;
-	plan->range.later = COMMIT_OFF_PATHS;
-	plan->range.changed = true;
-	plan->flaky = xcalloc(1, sizeof(*plan->flaky));
-	flaky_init_posterior(plan);
-}
-
-static void flaky_finish(struct plan *plan)
-{
-	posterior_release(&plan->flaky->posterior);
-	free(plan->flaky);
-}
-
 static enum rule_action rule_weigh_runs(struct plan *plan)
 {
-	struct flaky *flaky = plan->flaky;
+	struct posterior *posterior = plan->flaky;
 
 	if (plan->first_other != NO_COMMIT &&
-	    flaky->signatures != plan_tally(plan, BAD_END)->signature_nr)
+	    posterior->signatures != plan_tally(plan, BAD_END)->signature_nr)
 		return flaky_start_over(plan);
-	for (; flaky->taken < plan->evidence.nr; flaky->taken++) {
-		const struct observation *seen =
-			&plan->evidence.log[flaky->taken];
+	while (posterior->taken < plan->log_nr) {
+		const struct observation *seen = &plan->log[posterior->taken++];
 
 		if (flaky_counts(plan, seen) &&
 		    flaky_is_modelled(plan, seen->commit))
-			posterior_update(&flaky->posterior, seen->commit,
+			posterior_update(posterior, seen->commit,
 					 seen->verdict == VERDICT_BAD);
 	}
-	flaky->finding_edges = false;
+	plan->finding_edges = false;
 	return RULE_NEXT;
 }
 
@@ -205,7 +178,7 @@ static double stale_bits(const struct tally *tally)
 {
 	const struct score *all = &tally->today, *fresh = &tally->fresh;
 
-	if (!score_runs(fresh) || score_runs(fresh) == score_runs(all))
+	if (!fresh->runs || fresh->runs == all->runs)
 		return 0;
 	return total_entropy(all->good, all->bad) -
 	       total_entropy(fresh->good, fresh->bad) -
@@ -218,13 +191,13 @@ static enum rule_action rule_stale_builds(struct plan *plan)
 	size_t worst = NO_COMMIT;
 	double total = 0, most = 0;
 
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		double bits = stale_bits(&plan->evidence.tally[i]);
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		double bits = stale_bits(t);
 
 		total += bits;
 		if (bits > most) {
 			most = bits;
-			worst = plan->evidence.tally[i].commit;
+			worst = t->commit;
 		}
 	}
 	if (total < STALE_BITS)
@@ -241,55 +214,37 @@ static bool is_sure(const struct plan *plan, double probability)
 
 static enum rule_action rule_no_change(struct plan *plan)
 {
-	if (is_sure(plan, plan->flaky->posterior.no_change))
+	if (is_sure(plan, plan->flaky->no_change))
 		return plan_end(plan, PLAN_NO_CHANGE, NO_COMMIT);
 	return RULE_NEXT;
 }
 
 static bool has_testable_commit(const struct plan *plan)
 {
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		const struct tally *tally = &plan->evidence.tally[i];
-
-		if (score_runs(&tally->today) &&
-		    flaky_is_modelled(plan, tally->commit) &&
-		    !flaky_is_skipped(plan, tally->commit))
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		if (t->today.runs && flaky_is_modelled(plan, t->commit) &&
+		    !flaky_is_skipped(plan, t->commit))
 			return true;
 	}
 	return !flaky_is_skipped(plan, BAD_END);
 }
 
-static struct score own_score(const struct plan *plan, size_t commit)
-{
-	struct score score = { 0, 0 };
-
-	for (size_t i = 0; i < plan->evidence.nr; i++) {
-		const struct observation *seen = &plan->evidence.log[i];
-
-		if (seen->commit != commit || !flaky_counts(plan, seen) ||
-		    (plan->options.confirm && (!seen->fresh || seen->parallel)))
-			continue;
-		score_add(&score, seen->verdict);
-	}
-	return score;
-}
-
 /* The logarithm of the odds, from its own runs, that a commit has the bug. */
 static double own_evidence(const struct plan *plan, size_t commit)
 {
-	const struct posterior *posterior = &plan->flaky->posterior;
-	const struct posterior_row *likeliest_row =
-		&posterior->row[posterior->likeliest_row];
-	double good = fmax(likeliest_row->good_rate, LEAST_RATE);
-	double bad = fmin(likeliest_row->bad_rate, 1 - LEAST_RATE);
-	struct score score = own_score(plan, commit);
+	const struct posterior_row *row = plan->flaky->likeliest;
+	const struct observation *seen = NULL;
+	struct score score = { 0 };
 
-	return stats_log_odds(score.bad, score.good, bad, good);
-}
-
-static void run_again(struct plan *plan, size_t commit)
-{
-	plan_need(plan, commit, PURPOSE_CONFIRM, plan->options.confirm);
+	while (plan_each_run(plan, commit, &seen)) {
+		if (flaky_counts(plan, seen) &&
+		    (!plan->options.confirm ||
+		     (seen->fresh && !seen->parallel)))
+			score_add(&score, seen->verdict);
+	}
+	return stats_log_odds(score.bad, score.good,
+			      fmin(row->bad_rate, 1 - LEAST_RATE),
+			      fmax(row->good_rate, LEAST_RATE));
 }
 
 /* `commit` is outside the range, and fails as often as the suspect does. */
@@ -305,17 +260,10 @@ static enum rule_action take_older_bug(struct plan *plan, size_t commit)
 	return flaky_start_over(plan);
 }
 
-static enum rule_action compare_failures(struct plan *plan, size_t suspect)
-{
-	if (failure_compare(plan, suspect) == RULE_STOP)
-		return RULE_STOP;
-	return flaky_start_over(plan);
-}
-
 /*
  * The model assumes a single change, and builds that can be trusted. So before
  * we blame `suspect`, its own runs and each parent's must show the change, on
- * fresh builds. Returns RULE_NEXT if they do.
+ * fresh builds. The model must be sure of it too.
  */
 static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 {
@@ -333,53 +281,45 @@ static enum rule_action flaky_confirm(struct plan *plan, size_t suspect)
 		if (outside && evidence > log(ODDS_ALONE))
 			return take_older_bug(plan, *p);
 		if (evidence > -log(outside ? ODDS_ALONE : ODDS_TO_AGREE))
-			run_again(plan, *p);
+			plan_need(plan, *p, PURPOSE_CONFIRM,
+				  plan->options.confirm);
 	}
 	if (own_evidence(plan, suspect) < log(ODDS_TO_AGREE))
-		run_again(plan, suspect);
+		plan_need(plan, suspect, PURPOSE_CONFIRM,
+			  plan->options.confirm);
 	/* An outage may be why the test looks flaky, or the suspect bad. */
 	plan_rule_out_outage(plan, suspect, parent);
 	if (plan->need_nr)
 		return RULE_STOP;
 	if (failure_is_in_doubt(plan, suspect))
-		return compare_failures(plan, suspect);
-	return RULE_NEXT;
-}
-
-static enum rule_action confirm_suspect(struct plan *plan, size_t suspect)
-{
-	enum rule_action action = flaky_confirm(plan, suspect);
-
-	if (action == RULE_AGAIN)
-		return action;
-	plan->flaky->confirming = suspect;
-	if (action == RULE_NEXT &&
-	    is_sure(plan, posterior_of(&plan->flaky->posterior, suspect)))
-		return plan_end(plan, PLAN_FOUND, NO_COMMIT);
-	return action;
+		return failure_compare(plan, suspect) == RULE_STOP ?
+			       RULE_STOP :
+			       flaky_start_over(plan);
+	if (!is_sure(plan, posterior_of(plan->flaky, suspect)))
+		return RULE_NEXT;
+	return plan_end(plan, PLAN_FOUND, NO_COMMIT);
 }
 
 static enum rule_action rule_likeliest_suspect(struct plan *plan)
 {
-	struct flaky *flaky = plan->flaky;
-	const struct posterior_row *row =
-		&flaky->posterior.row[flaky->posterior.likeliest_row];
+	const struct posterior_row *row = plan->flaky->likeliest;
 	bool decided = is_sure(plan, row->probability) ||
 		       !has_testable_commit(plan);
 
-	if (row->commit != flaky->confirming || row->probability < STILL_LIKELY)
-		flaky->confirming = NO_COMMIT;
-	if (!decided && flaky->confirming == NO_COMMIT)
+	if (row->commit != plan->suspect || row->probability < STILL_LIKELY)
+		plan->suspect = NO_COMMIT;
+	if (!decided && plan->suspect == NO_COMMIT)
 		return RULE_NEXT;
-	flaky_assume(plan, flaky->posterior.likeliest_row);
+	flaky_assume(plan, row);
 	if (row->nr == 1 &&
-	    plan_find_untestable(plan, row->commit) == NO_COMMIT)
-		return confirm_suspect(plan, row->commit);
+	    plan_find_untestable(plan, row->commit) == NO_COMMIT) {
+		plan->suspect = row->commit;
+		return flaky_confirm(plan, row->commit);
+	}
 	if (decided && !plan->range.open)
 		return plan_end_undecided(plan);
-	flaky->finding_edges = decided &&
-			       (plan->range.skipped || row->nr == 1 ||
-				!has_testable_commit(plan));
+	plan->finding_edges = decided && (plan->range.skipped || row->nr == 1 ||
+					  !has_testable_commit(plan));
 	return RULE_NEXT;
 }
 
@@ -403,13 +343,31 @@ static rule_fn *const rules[] = {
 	rule_sample,
 };
 
-const struct method flaky_method = {
+static const struct method flaky_method = {
 	.rules = rules,
 	.max_runs = DEFAULT_MAX_RUNS,
 	.choose = flaky_choose,
-	.begin = flaky_begin,
-	.finish = flaky_finish,
 	.start_over = flaky_start_over,
 	.status = flaky_status,
 	.result = flaky_result,
 };
+
+enum rule_action flaky_begin(struct plan *plan)
+{
+	/* Discard what the exact search concluded, except an older bug. */
+	for (size_t i = 0; i < plan->outside_nr; i++) {
+		size_t commit = plan->outside[i];
+
+		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG) ||
+		    !plan->options.confirm ||
+		    !verdict_is_confirmed(plan, commit))
+			range_set(&plan->range, commit, COMMIT_IS_UNKNOWN);
+	}
+	plan->method = &flaky_method;
+	plan->without_old = true;
+	plan_count_again(plan);
+	plan->first_other = NO_COMMIT;
+	plan->range.later = COMMIT_OFF_PATHS;
+	plan->range.changed = true;
+	return flaky_start_over(plan);
+}

@@ -66,6 +66,8 @@ static inline size_t graph_parent_nr(const struct graph *graph, size_t commit)
 	return graph->start[commit + 1] - graph->start[commit];
 }
 
+bool graph_is_parent(const struct graph *graph, size_t commit, size_t child);
+
 static inline double graph_weight(const struct graph *graph, size_t commit)
 {
 	return graph->weight ? graph->weight[commit] : 1;
@@ -88,5 +90,34 @@ void graph_spread_up(const struct graph *graph, unsigned char *bits,
 /* Take the bits in `mask` away from every commit. */
 void graph_clear_bits(const struct graph *graph, unsigned char *bits,
 		      unsigned mask);
+
+/*
+ * Exact sums over each commit's ancestors, in about linear time.
+ *
+ * A commit's ancestors are those of one parent, called its base, plus what the
+ * other parents of a merge bring in. The base is the deepest parent, so that
+ * the remainder is small (usually a topic branch). It is computed once.
+ */
+struct ancestor_counts {
+	uint32_t *base; /* of each commit; for a root, the number of commits */
+
+	/* `merge` brings in the commits from `from` up to, but not, `to`. */
+	struct merged_span {
+		uint32_t merge, from, to;
+	} * span;
+	size_t span_nr, span_alloc;
+};
+
+void ancestor_counts_init(struct ancestor_counts *ancestors,
+			  const struct graph *graph);
+void ancestor_counts_release(struct ancestor_counts *ancestors);
+
+/*
+ * Replace the weight of each commit from `from` up to, but not, `to` with the
+ * total for it and its ancestors. Other commits weigh nothing, and their
+ * entries are not touched.
+ */
+void ancestor_counts_sum(const struct ancestor_counts *ancestors,
+			 double *weight, size_t from, size_t to);
 
 #endif /* PLAN_GRAPH_H */

@@ -15,10 +15,30 @@
  */
 #define ATTEMPTS 3
 
+#define EXACT_PAIRS 3
+#define MAX_RUNS 400
+
+/* The chance of misjudging a commit is about exp(-LOG_ODDS). */
+#define LOG_ODDS 7
+
+/* Assume that this share of the runs are outliers, however small the noise. */
+#define OUTLIER_SHARE 0.05
+
 enum phase {
 	PHASE_ENDS,
 	PHASE_BISECT,
 	PHASE_CONFIRM
+};
+
+/*
+ * Each run of a commit counts for the end that it is nearer to, until one end
+ * is ahead by more than noise can explain.
+ */
+struct classified {
+	size_t commit, runs;
+	int balance; /* runs near the bad end, less those near the good */
+	double last; /* a reading */
+	enum commit_status status;
 };
 
 struct measure {
@@ -26,25 +46,22 @@ struct measure {
 	size_t attempt;
 	size_t taken; /* how many observations have been processed */
 	size_t good_end;
-	struct comparison comparison;
-	struct classifier classifier;
-	bool exact; /* the ends showed no noise */
+	struct comparison comparison; /* the one that is under way */
+	struct comparison ends; /* the last that showed them to differ */
+	int margin; /* how many runs one end must be ahead by */
+
+	/* Compare each run with a run of the good end just before it. */
+	bool paired, wants_reference;
+	double reference; /* the good end's level */
 
 	/* How many baselines were better, and the change from the first. */
 	size_t baselines_done;
 	struct estimate change;
 	bool has_ratio;
-};
 
-static size_t find_outside(const struct plan *plan, unsigned flag)
-{
-	for (size_t i = 0; i < plan->outside_nr; i++) {
-		if (plan_flagged(plan, plan->outside[i], flag) &&
-		    !plan_is_skipped(plan, plan->outside[i]))
-			return plan->outside[i];
-	}
-	return NO_COMMIT;
-}
+	size_t classified_nr;
+	struct classified classified[]; /* with room for every commit */
+};
 
 /* Choose the commit to measure as "good"; failing all else, the oldest. */
 static size_t choose_good_end(const struct plan *plan)
@@ -52,10 +69,11 @@ static size_t choose_good_end(const struct plan *plan)
 	static const unsigned flags[] = { COMMIT_GOOD_END, COMMIT_MERGE_BASE,
 					  COMMIT_OUTSIDE };
 
-	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
-		size_t commit = find_outside(plan, flags[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(flags) * plan->outside_nr; i++) {
+		size_t commit = plan->outside[i % plan->outside_nr];
 
-		if (commit != NO_COMMIT)
+		if (plan_flagged(plan, commit, flags[i / plan->outside_nr]) &&
+		    !plan_is_skipped(plan, commit))
 			return commit;
 	}
 	return plan->graph->nr - 1;
@@ -67,8 +85,10 @@ static void begin_attempt(struct plan *plan)
 
 	measure->phase = PHASE_ENDS;
 	measure->good_end = choose_good_end(plan);
-	measure->classifier.classified_nr = 0;
-	comparison_begin(&measure->comparison, measure->good_end, BAD_END, 1);
+	measure->classified_nr = 0;
+	measure->comparison = (struct comparison){
+		{ measure->good_end, BAD_END }, 1, EXACT_PAIRS
+	};
 }
 
 /* The suspect was not confirmed: start at the ends again, or give up. */
@@ -88,31 +108,65 @@ static bool builds_afresh(const struct plan *plan)
 	       (plan->measure->phase == PHASE_CONFIRM && plan->options.confirm);
 }
 
-static void take(struct plan *plan, const struct observation *seen)
+/* Returns NULL if `commit` has no run yet. */
+static struct classified *find_classified(struct measure *measure,
+					  size_t commit)
 {
-	struct measure *measure = plan->measure;
-	struct comparison *comparison = &measure->comparison;
+	for (size_t i = 0; i < measure->classified_nr; i++) {
+		if (measure->classified[i].commit == commit)
+			return &measure->classified[i];
+	}
+	return NULL;
+}
 
-	if (builds_afresh(plan) && !seen->fresh)
+static void classify(struct measure *measure, size_t commit, double reading)
+{
+	struct classified *own = find_classified(measure, commit);
+	double change = scale_level(&measure->ends.scale, reading) -
+			measure->reference;
+	bool looks_bad = isfinite(reading) ?
+				 change / measure->ends.change.mean > 0.5 :
+				 reading == READING_BAD;
+
+	if (!own) {
+		own = &measure->classified[measure->classified_nr++];
+		*own = (struct classified){ commit };
+	}
+	if (own->status)
 		return;
+	own->balance += looks_bad ? 1 : -1;
+	own->last = reading;
+	measure->wants_reference = measure->paired;
+	if (++own->runs >= MAX_RUNS || abs(own->balance) >= measure->margin)
+		own->status = own->balance > 0 ? COMMIT_IS_BAD : COMMIT_IS_GOOD;
+}
+
+static void take(struct measure *measure, const struct observation *seen)
+{
+	struct comparison *comparison = &measure->comparison;
+	double reading = seen->has_value && isfinite(seen->value) ?
+				 seen->value :
+				 READING_GOOD;
+
+	if (seen->verdict == VERDICT_BAD)
+		reading = READING_BAD;
 	if (measure->phase != PHASE_BISECT) {
 		if (comparison->state == COMPARISON_OPEN &&
 		    seen->commit ==
 			    comparison->commit[comparison_turn(comparison)])
-			comparison_add(comparison, reading_of(seen));
-	} else if (seen->commit == measure->good_end) {
-		classifier_set_reference(&measure->classifier,
-					 reading_of(seen));
-	} else {
-		classifier_add(&measure->classifier, seen->commit,
-			       reading_of(seen));
+			comparison_add(comparison, reading);
+	} else if (seen->commit != measure->good_end) {
+		if (!measure->wants_reference)
+			classify(measure, seen->commit, reading);
+	} else if (measure->paired) {
+		measure->reference = scale_level(&measure->ends.scale, reading);
+		measure->wants_reference = false;
 	}
 }
 
 static enum commit_status status_of(const struct plan *plan, size_t commit)
 {
-	const struct classification *classified =
-		classifier_find(&plan->measure->classifier, commit);
+	const struct classified *own = find_classified(plan->measure, commit);
 
 	if (plan_is_skipped(plan, commit))
 		return COMMIT_IS_SKIP;
@@ -122,23 +176,22 @@ static enum commit_status status_of(const struct plan *plan, size_t commit)
 		return COMMIT_IS_BAD;
 	if (commit == plan->measure->good_end)
 		return COMMIT_IS_GOOD;
-	return classified ? classified->status : COMMIT_IS_UNKNOWN;
+	return own ? own->status : COMMIT_IS_UNKNOWN;
 }
 
 static enum rule_action rule_take_readings(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
-	const struct evidence *evidence = &plan->evidence;
 
-	for (; measure->taken < evidence->nr; measure->taken++) {
-		const struct observation *seen = &evidence->log[measure->taken];
+	for (; measure->taken < plan->log_nr; measure->taken++) {
+		const struct observation *seen = &plan->log[measure->taken];
 
-		if (!seen->old_recipe && seen->verdict != VERDICT_SKIP)
-			take(plan, seen);
+		if (!seen->old_recipe && seen->verdict != VERDICT_SKIP &&
+		    (seen->fresh || !builds_afresh(plan)))
+			take(measure, seen);
 	}
-	for (size_t i = 0; i < evidence->tally_nr; i++)
-		range_set(&plan->range, evidence->tally[i].commit,
-			  status_of(plan, evidence->tally[i].commit));
+	for (const struct tally *t = plan->tallies; t; t = t->next)
+		range_set(&plan->range, t->commit, status_of(plan, t->commit));
 	/* If a late skip changes the range, the suspect may change too. */
 	if (measure->phase == PHASE_CONFIRM && plan->range.changed)
 		measure->phase = PHASE_BISECT;
@@ -149,7 +202,8 @@ static enum rule_action rule_take_readings(struct plan *plan)
 static enum rule_action run_in(struct plan *plan, size_t commit,
 			       enum plan_purpose purpose, enum need_slot slot)
 {
-	plan_need(plan, commit, purpose, builds_afresh(plan))->slot = slot;
+	plan_need(plan, commit, purpose, builds_afresh(plan));
+	plan->need[plan->need_nr - 1].slot = slot;
 	return RULE_STOP;
 }
 
@@ -170,6 +224,41 @@ static enum rule_action measure_compare(struct plan *plan)
 							       SLOT_SECOND);
 }
 
+static int margin_for(double change, double deviation)
+{
+	double stray = 0, wrong;
+
+	if (deviation > 0)
+		stray = erfc(fabs(change) / 2 / deviation / sqrt(2)) / 2;
+	wrong = OUTLIER_SHARE + (1 - 2 * OUTLIER_SHARE) * stray;
+	return (int)fmin(ceil(LOG_ODDS / log((1 - wrong) / wrong)), MAX_RUNS);
+}
+
+/* The ends differ, and tell how to classify the commits between them. */
+static enum rule_action begin_bisection(struct measure *measure)
+{
+	struct comparison *ends = &measure->ends;
+	const struct scale *scale = &measure->comparison.scale;
+	double deviation = measure->comparison.change.deviation;
+
+	*ends = measure->comparison;
+	if (ends->change.mean < 0)
+		ends->scale = (struct scale){ scale->unit, -1, scale->worst,
+					      scale->best };
+	measure->phase = PHASE_BISECT;
+	measure->paired = measure->attempt && !ends->exact;
+	measure->wants_reference = measure->paired;
+	measure->reference = ends->old.mean;
+	if (!measure->attempt)
+		deviation /= sqrt(2);
+	measure->margin = ends->exact ?
+				  1 :
+				  margin_for(ends->change.mean, deviation);
+	if (measure->attempt + 1 == ATTEMPTS)
+		measure->margin += measure->margin / 2;
+	return RULE_AGAIN;
+}
+
 static enum rule_action rule_compare_ends(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
@@ -186,17 +275,11 @@ static enum rule_action rule_compare_ends(struct plan *plan)
 		return plan_end(plan, PLAN_SKIPS, 0);
 	if (measure->comparison.state == COMPARISON_OPEN)
 		return measure_compare(plan);
-	if (comparison_old_fails(&measure->comparison))
+	if (measure->comparison.old_fails)
 		return ends_give_up(plan, measure->good_end);
 	if (measure->comparison.state == COMPARISON_SAME)
 		return plan_end(plan, PLAN_NO_CHANGE, NO_COMMIT);
-	classifier_begin(&measure->classifier, &measure->comparison,
-			 measure->attempt);
-	if (measure->attempt + 1 == ATTEMPTS)
-		measure->classifier.margin += measure->classifier.margin / 2;
-	measure->exact = measure->comparison.exact;
-	measure->phase = PHASE_BISECT;
-	return RULE_AGAIN;
+	return begin_bisection(measure);
 }
 
 /*
@@ -205,14 +288,14 @@ static enum rule_action rule_compare_ends(struct plan *plan)
  */
 static enum rule_action rule_older_change(struct plan *plan)
 {
-	const struct classifier *classifier = &plan->measure->classifier;
+	const struct measure *measure = plan->measure;
 
-	for (size_t i = 0; i < classifier->classified_nr; i++) {
-		size_t commit = classifier->classified[i].commit;
+	for (size_t i = 0; i < measure->classified_nr; i++) {
+		size_t commit = measure->classified[i].commit;
 
 		if (!range_has(&plan->range, commit, RANGE_OLDER_BUG))
 			continue;
-		if (!plan->measure->attempt && !plan->measure->exact)
+		if (!measure->attempt && !measure->ends.exact)
 			return measure_again(plan);
 		plan_notify(plan, NOTICE_OLDER_BUG, commit);
 	}
@@ -221,24 +304,25 @@ static enum rule_action rule_older_change(struct plan *plan)
 
 static void ask_for_measurements(struct plan *plan)
 {
-	const struct classifier *classifier = &plan->measure->classifier;
-	const uint32_t *p;
+	const struct measure *measure = plan->measure;
+	const struct range *range = &plan->range;
 
-	for (size_t i = 0; i < classifier->classified_nr; i++) {
-		if (range_is_open(&plan->range,
-				  classifier->classified[i].commit))
-			plan_need(plan, classifier->classified[i].commit,
-				  PURPOSE_SEARCH, false);
+	for (size_t i = 0; i < measure->classified_nr; i++) {
+		size_t commit = measure->classified[i].commit;
+
+		if (range_is_open(range, commit))
+			plan_need(plan, commit, PURPOSE_SEARCH, false);
 	}
 	if (rule_search(plan) == RULE_STOP ||
-	    !(plan->measure->attempt || plan->measure->exact))
+	    !(measure->attempt || measure->ends.exact))
 		return;
+
 	/* A parent that is only presumed good may have an older change. */
-	for_each_parent (p, plan->graph, plan->range.bad) {
-		if (range_has(&plan->range, *p, RANGE_ON_PATH) &&
-		    !range_has(&plan->range, *p, RANGE_CANDIDATE) &&
-		    !plan_commit_status(plan, *p))
-			plan_need(plan, *p, PURPOSE_PARENT, false);
+	for (size_t i = 0; i < range->parent_nr; i++) {
+		if (!range_has(range, range->parent[i], RANGE_CANDIDATE) &&
+		    !range->status[range->parent[i]])
+			plan_need(plan, range->parent[i], PURPOSE_PARENT,
+				  false);
 	}
 }
 
@@ -253,10 +337,10 @@ static enum rule_action rule_bisect(struct plan *plan)
 		return RULE_NEXT;
 	for (size_t i = 0; i < plan->need_nr; i++) {
 		plan->need[i].fresh = builds_afresh(plan);
-		if (measure->classifier.paired)
+		if (measure->paired)
 			plan->need[i].slot = SLOT_SECOND;
 	}
-	if (!classifier_wants_reference(&measure->classifier))
+	if (!measure->wants_reference)
 		return RULE_STOP;
 	plan->need_nr = 0;
 	plan->searching = false;
@@ -271,53 +355,39 @@ static enum rule_action rule_bisect(struct plan *plan)
 static size_t nth_baseline(const struct plan *plan, size_t n)
 {
 	const struct range *range = &plan->range;
-	size_t parents = 0;
-	const uint32_t *p;
 
-	if (plan_has_one_suspect(plan)) {
-		for_each_parent (p, plan->graph, range->bad) {
-			if (range_has(range, *p, RANGE_ON_PATH) &&
-			    parents++ == n)
-				return *p;
-		}
-	}
-	if (parents || n)
+	if (plan_has_one_suspect(plan) && range->parent_nr)
+		return n < range->parent_nr ? range->parent[n] : NO_COMMIT;
+	if (n)
 		return NO_COMMIT;
 	if (range->good == NO_COMMIT || plan_is_skipped(plan, range->good))
 		return plan->measure->good_end;
 	return range->good;
 }
 
-/* Without noise, and with --no-confirm, the runs so far are enough. */
-static void reuse_readings(struct measure *measure)
-{
-	struct comparison *comparison = &measure->comparison;
-
-	comparison->exact_pairs = 1;
-	while (comparison->state == COMPARISON_OPEN) {
-		const struct classification *classified = classifier_find(
-			&measure->classifier,
-			comparison->commit[comparison_turn(comparison)]);
-
-		if (!classified)
-			return;
-		comparison_add(comparison, classified->last);
-	}
-}
-
 static enum rule_action compare_next_baseline(struct plan *plan)
 {
 	struct measure *measure = plan->measure;
+	struct comparison *comparison = &measure->comparison;
+	size_t baseline = nth_baseline(plan, measure->baselines_done);
+	const struct classified *own;
 
 	measure->phase = PHASE_CONFIRM;
-	comparison_begin(&measure->comparison,
-			 nth_baseline(plan, measure->baselines_done),
-			 plan->range.bad, measure->classifier.scale.direction);
-	if (measure->classifier.scale.unit <= 0)
-		measure->comparison.known_deviation =
-			measure->classifier.deviation;
-	if (measure->exact && !plan->options.confirm)
-		reuse_readings(measure);
+	*comparison = (struct comparison){ { baseline, plan->range.bad },
+					   measure->ends.scale.direction,
+					   EXACT_PAIRS };
+	if (measure->ends.scale.unit <= 0)
+		comparison->known_deviation = measure->ends.change.deviation;
+	if (!measure->ends.exact || plan->options.confirm)
+		return RULE_AGAIN;
+
+	/* Without noise, and with --no-confirm, the runs so far are enough. */
+	comparison->exact_pairs = 1;
+	while (comparison->state == COMPARISON_OPEN &&
+	       (own = find_classified(
+			measure,
+			comparison->commit[comparison_turn(comparison)])))
+		comparison_add(comparison, own->last);
 	return RULE_AGAIN;
 }
 
@@ -354,40 +424,25 @@ static enum rule_action rule_measure_confirm(struct plan *plan)
 		       plan_end_undecided(plan);
 }
 
-static bool measure_choose(struct plan *plan, const struct slot_usage *slots,
-			   struct need *need)
+static struct need measure_choose(struct plan *plan,
+				  const struct slot_usage *slots)
 {
-	bool paired = plan->measure->classifier.paired;
 	struct slot_usage usable = *slots;
+	struct need need;
 
-	if (paired)
+	if (plan->measure->paired)
 		usable.spare = 1;
-	if (!exact_choose(plan, &usable, need))
-		return false;
-	need->fresh = builds_afresh(plan);
-	need->slot = paired ? SLOT_SECOND : SLOT_ANY;
-	return true;
-}
-
-static void measure_begin(struct plan *plan)
-{
-	plan->measure = xcalloc(1, sizeof(*plan->measure));
-	begin_attempt(plan);
-}
-
-static void measure_finish(struct plan *plan)
-{
-	comparison_release(&plan->measure->comparison);
-	classifier_release(&plan->measure->classifier);
-	free(plan->measure);
+	need = choose_next_commit(plan, &usable);
+	need.fresh = builds_afresh(plan);
+	need.slot = plan->measure->paired ? SLOT_SECOND : SLOT_ANY;
+	return need;
 }
 
 static void measure_status(struct plan *plan, struct plan_status *status)
 {
 	const struct measure *measure = plan->measure;
-	double runs = fmax(measure->classifier.margin, 1) *
-		      (1 + measure->classifier.paired);
-	double comparison = measure->exact ? 6 : 20;
+	double runs = fmax(measure->margin, 1) * (1 + measure->paired);
+	double comparison = measure->ends.exact ? 6 : 20;
 
 	status->builds_left = log2((double)status->left) + 2;
 	status->runs_left = log2((double)status->left) * runs + comparison;
@@ -410,12 +465,20 @@ static rule_fn *const rules[] = {
 	rule_bisect,	    rule_measure_confirm,
 };
 
-const struct method measure_method = {
+static const struct method measure_method = {
 	.rules = rules,
 	.max_runs = UINT64_MAX,
 	.choose = measure_choose,
-	.begin = measure_begin,
-	.finish = measure_finish,
 	.status = measure_status,
 	.result = measure_result,
 };
+
+enum rule_action measure_begin(struct plan *plan)
+{
+	size_t room = plan->graph->nr * sizeof(struct classified);
+
+	plan->method = &measure_method;
+	plan->measure = xcalloc(1, sizeof(*plan->measure) + room);
+	begin_attempt(plan);
+	return RULE_AGAIN;
+}

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/next-commit.h"
+#include "plan/plan-internal.h"
 #include "plan/stats.h"
 
 /*
@@ -38,17 +38,10 @@ struct picker {
 	const struct range *range;
 	const double *weight; /* or NULL to count the commits */
 
-	/* From `range->bad` on; NULL if there are none. */
-	struct bounds *bounds;
-
+	struct bounds *bounds; /* by commit */
 	struct gap *gap;
 	size_t gap_nr, gap_alloc;
 };
-
-static struct bounds *bounds_at(const struct picker *picker, size_t commit)
-{
-	return &picker->bounds[commit - picker->range->bad];
-}
 
 static bool is_candidate(const struct range *range, size_t commit)
 {
@@ -95,8 +88,7 @@ static bool is_far_behind(const struct range *range,
 static bool is_open(const struct picker *picker, size_t commit)
 {
 	return range_is_open(picker->range, commit) &&
-	       !(picker->bounds &&
-		 bounds_at(picker, commit)->newer_probe == commit + 1);
+	       picker->bounds[commit].newer_probe != commit + 1;
 }
 
 static void keep_larger(uint32_t *kept, uint32_t other)
@@ -105,13 +97,20 @@ static void keep_larger(uint32_t *kept, uint32_t other)
 		*kept = other;
 }
 
-static void find_newer_bounds(struct picker *picker)
+static void find_bounds(const struct range *range,
+			const struct slot_usage *slots, struct bounds *bounds)
 {
-	const struct range *range = picker->range;
 	const uint32_t *p;
 
+	for (size_t i = 0; i < slots->nr; i++) {
+		size_t c = slots->slot[i].commit;
+
+		if (slots->slot[i].busy && c != NO_COMMIT && c != range->bad &&
+		    is_candidate(range, c))
+			bounds[c].newer_probe = (uint32_t)c + 1;
+	}
 	for (size_t c = range->bad; c < range->end; c++) {
-		struct bounds *own = bounds_at(picker, c);
+		struct bounds *own = &bounds[c];
 
 		if (!is_candidate(range, c))
 			continue;
@@ -120,57 +119,22 @@ static void find_newer_bounds(struct picker *picker)
 		for_each_parent (p, range->graph, c) {
 			if (!is_candidate(range, *p))
 				continue;
-			keep_larger(&bounds_at(picker, *p)->newer_skip,
-				    own->newer_skip);
-			keep_larger(&bounds_at(picker, *p)->newer_probe,
-				    own->newer_probe);
+			keep_larger(&bounds[*p].newer_skip, own->newer_skip);
+			keep_larger(&bounds[*p].newer_probe, own->newer_probe);
 		}
 	}
-}
-
-static void find_older_bounds(struct picker *picker)
-{
-	const struct range *range = picker->range;
-	const uint32_t *p;
-
-	for (size_t c = range->end; c-- > range->bad;) {
-		uint32_t *own = &bounds_at(picker, c)->older_skip;
+	for (size_t c = range->end; range->skipped && c-- > range->bad;) {
+		uint32_t *own = &bounds[c].older_skip, skip;
 
 		for_each_parent (p, range->graph, c) {
-			uint32_t skip;
-
 			if (!is_candidate(range, *p))
 				continue;
-			skip = is_skip(range, *p) ?
-				       *p + 1 :
-				       bounds_at(picker, *p)->older_skip;
+			skip = is_skip(range, *p) ? *p + 1 :
+						    bounds[*p].older_skip;
 			if (skip && (!*own || skip < *own))
 				*own = skip;
 		}
 	}
-}
-
-static void find_bounds(struct picker *picker, const struct slot_usage *slots)
-{
-	const struct range *range = picker->range;
-	bool any = range->skipped;
-
-	for (size_t i = 0; i < slots->nr; i++)
-		any |= slots->slot[i].busy;
-	if (!any)
-		return;
-	picker->bounds = xcalloc(range->end - range->bad,
-				 sizeof(struct bounds));
-	for (size_t i = 0; i < slots->nr; i++) {
-		size_t c = slots->slot[i].commit;
-
-		if (slots->slot[i].busy && c != NO_COMMIT && c != range->bad &&
-		    is_candidate(range, c))
-			bounds_at(picker, c)->newer_probe = (uint32_t)c + 1;
-	}
-	find_newer_bounds(picker);
-	if (range->skipped)
-		find_older_bounds(picker);
 }
 
 static bool is_inner(const struct bounds *bounds)
@@ -182,11 +146,7 @@ static bool is_inner(const struct bounds *bounds)
 static bool in_gap(const struct picker *picker, const struct gap *gap,
 		   size_t commit)
 {
-	const struct bounds *a = &gap->bounds, *b;
-
-	if (!picker->bounds)
-		return true;
-	b = bounds_at(picker, commit);
+	const struct bounds *a = &gap->bounds, *b = &picker->bounds[commit];
 	if (a->newer_probe != b->newer_probe)
 		return false;
 	if (is_inner(a))
@@ -205,8 +165,7 @@ static struct gap *gap_of(struct picker *picker, size_t commit)
 			return &picker->gap[i];
 	}
 	gap = ARRAY_PUSH(picker->gap, picker->gap_nr, picker->gap_alloc);
-	if (picker->bounds)
-		gap->bounds = *bounds_at(picker, commit);
+	gap->bounds = picker->bounds[commit];
 	return gap;
 }
 
@@ -234,57 +193,29 @@ static double piece_size(const struct gap *gap)
 }
 
 /* A commit between two skips is likely to be one too, so those come last. */
-static struct gap *widest_gap(const struct picker *picker)
+static struct gap *widest_gap(const struct picker *picker, bool is_between)
 {
 	struct gap *best = NULL;
 
 	for (size_t i = 0; i < picker->gap_nr; i++) {
 		struct gap *gap = &picker->gap[i];
 
-		if (gap->probes >= gap->open)
-			continue;
-		if (best && is_inner(&best->bounds) != is_inner(&gap->bounds)) {
-			if (is_inner(&best->bounds))
-				best = gap;
-		} else if (!best || piece_size(gap) > piece_size(best)) {
+		if (gap->probes < gap->open &&
+		    is_inner(&gap->bounds) == is_between &&
+		    (!best || piece_size(gap) > piece_size(best)))
 			best = gap;
-		}
 	}
-	return best;
-}
-
-/* Share out the spare slots, and return the gap that gets the first. */
-static const struct gap *share_probes(struct picker *picker, size_t spare)
-{
-	const struct gap *first = widest_gap(picker);
-	struct gap *gap;
-
-	while (spare-- && (gap = widest_gap(picker)))
-		gap->probes++;
-	return first;
-}
-
-struct choice {
-	size_t commit;
-	double error;
-};
-
-static void consider(struct choice *choice, size_t commit, double error)
-{
-	if (choice->commit == NO_COMMIT || error < choice->error) {
-		choice->commit = commit;
-		choice->error = error;
-	}
+	return best || is_between ? best : widest_gap(picker, true);
 }
 
 /* Whether a prebuilt commit gives more information per second than the best. */
 static bool prebuilt_is_better(double cheap_share, double best_share,
-			       const struct costs *costs)
+			       struct costs costs)
 {
-	double build = fmax(costs->build, CHEAPEST_BUILD_SECONDS);
+	double build = fmax(costs.build, CHEAPEST_BUILD_SECONDS);
 
-	return stats_entropy(cheap_share) * (build + costs->run) >=
-	       stats_entropy(best_share) * (costs->fetch + costs->run);
+	return stats_entropy(cheap_share) * (build + costs.run) >=
+	       stats_entropy(best_share) * (costs.fetch + costs.run);
 }
 
 /* For each commit: its weight in the gap, plus that of its heaviest child. */
@@ -304,60 +235,68 @@ static double *weights_beside(const struct picker *picker, const double *weight)
 	return beside;
 }
 
-static size_t split_gap(const struct picker *picker, const struct gap *gap,
-			const struct ancestor_counts *ancestors,
-			const struct costs *costs)
+static size_t split_gap(const struct plan *plan, const struct picker *picker,
+			const struct gap *gap)
 {
 	const struct range *range = picker->range;
 	double *below = xcalloc(range->end, sizeof(*below));
 	size_t pieces_below = (gap->probes + 1) / 2;
-	double *beside, span = 2 * piece_size(gap);
+	size_t best = NO_COMMIT, cheap = NO_COMMIT;
+	double *error, span = 2 * piece_size(gap);
 	double aim = piece_size(gap) * (double)pieces_below;
-	struct choice best = { NO_COMMIT, 0 }, cheap = { NO_COMMIT, 0 };
 
-	for (size_t c = range->bad; c < range->end; c++)
-		below[c] = weighs(range, c) && in_gap(picker, gap, c) ?
-				   weight_of(picker, c) :
-				   0;
-	beside = weights_beside(picker, below);
-	ancestor_counts_sum(ancestors, below, range->bad, range->end);
+	for (size_t c = range->bad; c < range->end; c++) {
+		if (weighs(range, c) && in_gap(picker, gap, c))
+			below[c] = weight_of(picker, c);
+	}
+	error = weights_beside(picker, below);
+	ancestor_counts_sum(&plan->ancestors, below, range->bad, range->end);
 	for (size_t c = range->bad; c < range->end; c++) {
 		double off = (below[c] - aim) / span;
-		double error = off * off - BESIDE_HEAVY * beside[c] / span;
 
 		if (!weighs(range, c) || !is_open(picker, c) ||
 		    !in_gap(picker, gap, c))
 			continue;
-		consider(&best, c, error);
-		if (range->graph->flags[c] & COMMIT_PREBUILT)
-			consider(&cheap, c, error);
+		error[c] = off * off - BESIDE_HEAVY * error[c] / span;
+		if (best == NO_COMMIT || error[c] < error[best])
+			best = c;
+		if (plan_flagged(plan, c, COMMIT_PREBUILT) &&
+		    (cheap == NO_COMMIT || error[c] < error[cheap]))
+			cheap = c;
 	}
-	if (cheap.commit != NO_COMMIT &&
-	    prebuilt_is_better(below[cheap.commit] / (gap->size + 1),
-			       below[best.commit] / (gap->size + 1), costs))
+	if (cheap != NO_COMMIT &&
+	    prebuilt_is_better(below[cheap] / (gap->size + 1),
+			       below[best] / (gap->size + 1), plan_costs(plan)))
 		best = cheap;
 	free(below);
-	free(beside);
-	return best.commit;
+	free(error);
+	return best;
 }
 
-size_t choose_next_commit(const struct range *range,
-			  const struct ancestor_counts *ancestors,
-			  const struct slot_usage *slots,
-			  const struct costs *costs)
+struct need choose_next_commit(struct plan *plan,
+			       const struct slot_usage *slots)
 {
+	const struct range *range = &plan->range;
 	struct picker picker = { .range = range };
-	const struct gap *gap;
-	size_t commit = NO_COMMIT;
+	struct need need = { NO_COMMIT, PURPOSE_SEARCH };
+	struct gap *first, *gap;
 
 	if (range->graph->weight && !is_far_behind(range, slots))
 		picker.weight = range->graph->weight;
-	find_bounds(&picker, slots);
+	picker.bounds = xcalloc(range->end, sizeof(*picker.bounds));
+	if (range->skipped || slots->busy)
+		find_bounds(range, slots, picker.bounds);
 	measure_gaps(&picker);
-	gap = share_probes(&picker, slots->spare);
-	if (gap)
-		commit = split_gap(&picker, gap, ancestors, costs);
+
+	/* Share out the spare slots, and split the gap that gets the first. */
+	first = gap = widest_gap(&picker, false);
+	for (size_t i = 0; gap && i < slots->spare; i++) {
+		gap->probes++;
+		gap = widest_gap(&picker, false);
+	}
+	if (first)
+		need.commit = split_gap(plan, &picker, first);
 	free(picker.bounds);
 	free(picker.gap);
-	return commit;
+	return need;
 }

@@ -3,7 +3,19 @@
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
-#define NO_SLOT SIZE_MAX
+/* How a slot can serve a need; the best first. */
+enum slot_use {
+	USE_REPEAT, /* it holds the build */
+	USE_MOVE, /* its fresh build can be moved to the need's commit */
+
+	/* A build is replaced: the later here, the more we lose. */
+	USE_SAME_COMMIT,
+	USE_EMPTY,
+	USE_OTHER,
+	USE_BOUND,
+	USE_NEEDED,
+	USE_NONE
+};
 
 static bool is_needed(const struct plan *plan, size_t commit)
 {
@@ -33,17 +45,7 @@ bool plan_slots_run(const struct plan_slot *slots, size_t nr, size_t commit)
 
 static bool needs_fresh(const struct plan *plan, const struct need *need)
 {
-	return (need->fresh || plan->evidence.builds_fresh) &&
-	       !plan->options.no_rebuild;
-}
-
-static bool may_use(const struct slot_usage *slots, size_t slot,
-		    const struct need *need)
-{
-	if (slots->slot[slot].busy)
-		return false;
-	return need->slot == SLOT_ANY || slots->nr < 2 ||
-	       slot == (need->slot == SLOT_FIRST ? 0 : 1);
+	return (need->fresh || plan->builds_fresh) && !plan->options.no_rebuild;
 }
 
 static bool holds(const struct plan *plan, const struct plan_slot *slot,
@@ -51,101 +53,73 @@ static bool holds(const struct plan *plan, const struct plan_slot *slot,
 {
 	struct variant wanted = plan_variant_for(plan, need);
 
-	if (need->purpose != PURPOSE_MIX && need->purpose < PURPOSE_REVERT)
+	if (need->purpose < PURPOSE_MIX)
 		return plan_slot_holds(plan, slot, need->commit);
 	return slot->commit == need->commit &&
 	       variants_have_same_files(&slot->variant, &wanted);
 }
 
-/* The idle slot whose build serves the need, or NO_SLOT. */
-static size_t slot_holding(const struct plan *plan,
-			   const struct slot_usage *slots,
-			   const struct need *need)
-{
-	for (size_t i = 0; i < slots->nr; i++) {
-		const struct plan_slot *slot = &slots->slot[i];
-
-		if (may_use(slots, i, need) && holds(plan, slot, need) &&
-		    (slot->fresh || !needs_fresh(plan, need)))
-			return i;
-	}
-	return NO_SLOT;
-}
-
-/* Rank what we lose if `commit` replaces the build in the slot; 0 is least. */
-static int slot_worth(const struct plan *plan, const struct plan_slot *slot,
-		      size_t commit)
-{
-	if (slot->commit == commit)
-		return 0;
-	if (slot->commit == NO_COMMIT)
-		return 1;
-	if (is_needed(plan, slot->commit))
-		return 4;
-	return slot->commit == plan->range.bad ||
-			       slot->commit == plan->range.good ?
-		       3 :
-		       2;
-}
-
-static size_t slot_to_reuse(const struct plan *plan,
-			    const struct slot_usage *slots,
+static enum slot_use use_of(const struct plan *plan,
+			    const struct plan_slot *slot,
 			    const struct need *need)
 {
-	size_t best = NO_SLOT;
-	int least = INT_MAX;
+	bool fresh = needs_fresh(plan, need);
 
-	for (size_t i = 0; i < slots->nr; i++) {
-		int worth = slot_worth(plan, &slots->slot[i], need->commit);
-
-		if (may_use(slots, i, need) && worth < least) {
-			best = i;
-			least = worth;
-		}
-	}
-	return best;
+	if (holds(plan, slot, need) && (slot->fresh || !fresh))
+		return USE_REPEAT;
+	if (slot->commit == NO_COMMIT)
+		return USE_EMPTY;
+	if (need->may_move && fresh && slot->fresh && !plan->options.no_moves &&
+	    !plan->builds_fresh && plan->unexpected == NO_COMMIT)
+		return USE_MOVE;
+	if (slot->commit == need->commit)
+		return USE_SAME_COMMIT;
+	if (is_needed(plan, slot->commit))
+		return USE_NEEDED;
+	if (slot->commit == plan->range.bad || slot->commit == plan->range.good)
+		return USE_BOUND;
+	return USE_OTHER;
 }
 
-/* A slot whose fresh build can be moved to the need's commit, or NO_SLOT. */
-static size_t slot_to_move(const struct plan *plan,
-			   const struct slot_usage *slots,
-			   const struct need *need)
+/* Set `*best` to the idle slot that serves the need best, and say how. */
+static enum slot_use find_slot(const struct plan *plan,
+			       const struct slot_usage *slots,
+			       const struct need *need, size_t *best)
 {
-	if (!need->may_move || !needs_fresh(plan, need) || !plan_may_move(plan))
-		return NO_SLOT;
+	enum slot_use least = USE_NONE, use;
+
 	for (size_t i = 0; i < slots->nr; i++) {
-		if (slots->slot[i].commit != NO_COMMIT && slots->slot[i].fresh)
-			return i;
+		if (slots->slot[i].busy || (need->slot && slots->nr > 1 &&
+					    i + SLOT_FIRST != need->slot))
+			continue;
+		if ((use = use_of(plan, &slots->slot[i], need)) < least) {
+			least = use;
+			*best = i;
+		}
 	}
-	return NO_SLOT;
+	return least;
 }
 
 static void make_move(const struct plan *plan, const struct slot_usage *slots,
 		      const struct need *need, struct plan_move *move)
 {
+	enum slot_use use = find_slot(plan, slots, need, &move->slot);
+
 	move->kind = MOVE_PROBE;
 	move->commit = need->commit;
 	move->purpose = need->purpose;
 	move->variant = plan_variant_for(plan, need);
-	if (!move->variant.reverted) {
-		move->layer_nr = plan_list_layers(
-			plan, need->commit,
-			need->purpose == PURPOSE_MIX ? &need->mix : NULL,
-			move->layer);
-		move->repairs = plan->evidence.repairs[need->commit];
-	}
-	move->slot = slot_holding(plan, slots, need);
-	move->repeat = move->slot != NO_SLOT;
+	move->repeat = use == USE_REPEAT;
+	move->moved = use == USE_MOVE;
 	move->fresh = needs_fresh(plan, need);
-	move->is_trial = need->purpose == PURPOSE_REVERT ||
+	move->is_trial = move->variant.reverted || move->moved ||
 			 (move->fresh && clean_checkout_is_unproven(plan));
-	if (move->repeat)
+	if (move->variant.reverted)
 		return;
-	move->slot = slot_to_move(plan, slots, need);
-	move->moved = move->slot != NO_SLOT;
-	move->is_trial |= move->moved;
-	if (!move->moved)
-		move->slot = slot_to_reuse(plan, slots, need);
+	move->layer_nr = plan_list_layers(
+		plan, need->commit,
+		need->purpose == PURPOSE_MIX ? &need->mix : NULL, move->layer);
+	move->repairs = plan->repairs[need->commit];
 }
 
 /* Return a need that takes no build if there is one, else the most urgent. */
@@ -153,23 +127,19 @@ static const struct need *next_need(const struct plan *plan,
 				    const struct slot_usage *slots)
 {
 	const struct need *first = NULL;
+	size_t slot;
 
 	for (size_t i = 0; i < plan->need_nr; i++) {
 		const struct need *need = &plan->need[i];
 
 		if (plan_slots_run(slots->slot, slots->nr, need->commit))
 			continue;
-		if (slot_holding(plan, slots, need) != NO_SLOT)
+		if (find_slot(plan, slots, need, &slot) == USE_REPEAT)
 			return need;
 		if (!first)
 			first = need;
 	}
 	return first;
-}
-
-static bool is_cheap(const struct plan *plan, const struct need *need)
-{
-	return plan_flagged(plan, need->commit, COMMIT_PREBUILT);
 }
 
 /* Probes that run at once can disturb each other, as over a port. */
@@ -182,27 +152,27 @@ static bool runs_alone(const struct need *need)
 static bool find_move(struct plan *plan, const struct slot_usage *slots,
 		      struct plan_move *move)
 {
-	const struct need *need = next_need(plan, slots);
-	struct need chosen;
+	const struct need *due = next_need(plan, slots);
+	struct need need = due ? *due : (struct need){ NO_COMMIT };
 
 	if (plan->searching &&
-	    (!need || (need->can_wait && !is_cheap(plan, need))) &&
-	    plan->method->choose(plan, slots, &chosen) &&
-	    (!need || is_cheap(plan, &chosen)))
-		need = &chosen;
-	if (!need || (slots->busy && (plan->confirming || runs_alone(need))))
+	    (!due || (due->can_wait &&
+		      !plan_flagged(plan, due->commit, COMMIT_PREBUILT)))) {
+		struct need chosen = plan->method->choose(plan, slots);
+
+		if (chosen.commit != NO_COMMIT &&
+		    (!due ||
+		     plan_flagged(plan, chosen.commit, COMMIT_PREBUILT)))
+			need = chosen;
+	}
+	if (need.commit == NO_COMMIT ||
+	    (slots->busy && (plan->confirming || runs_alone(&need))))
 		return false;
-	if (plan->confirming) {
-		confirm_choose(plan, slots, &chosen);
-		need = &chosen;
-	}
-	if (needs_fresh(plan, need) && clean_checkout_is_unproven(plan)) {
-		chosen = (struct need){ .commit = BAD_END,
-					.purpose = PURPOSE_BAD_END,
-					.fresh = true };
-		need = &chosen;
-	}
-	make_move(plan, slots, need, move);
+	if (plan->confirming)
+		need = confirm_choose(plan, slots);
+	if (needs_fresh(plan, &need) && clean_checkout_is_unproven(plan))
+		need = (struct need){ BAD_END, PURPOSE_BAD_END, .fresh = true };
+	make_move(plan, slots, &need, move);
 	return true;
 }
 
@@ -212,7 +182,7 @@ void plan_next(struct plan *plan, const struct plan_slot *slots, size_t nr,
 	struct slot_usage usage = { .slot = slots, .nr = nr };
 	size_t jobs = nr < plan->options.jobs ? nr : plan->options.jobs;
 
-	if (plan->evidence.without_parallel)
+	if (plan->without_parallel)
 		jobs = 1;
 	*move = (struct plan_move){ .kind = MOVE_DONE, .commit = NO_COMMIT };
 	if (plan->requesting)

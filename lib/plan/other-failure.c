@@ -13,8 +13,14 @@
 
 static bool fails_like(const struct plan *plan, size_t commit, size_t other)
 {
-	return tally_fails_like(plan_tally(plan, commit),
-				plan_tally(plan, other));
+	const struct tally *own = plan_tally(plan, commit);
+
+	for (size_t i = 0; i < own->signature_nr; i++) {
+		if (tally_has_signature(plan_tally(plan, other),
+					own->signature[i]))
+			return true;
+	}
+	return false;
 }
 
 static bool has_failed(const struct plan *plan, size_t commit)
@@ -27,7 +33,7 @@ enum verdict plan_takes_failure_as(const struct plan *plan, uint64_t signature)
 	struct observation seen = { .verdict = VERDICT_BAD,
 				    .signature = signature };
 
-	evidence_apply_recounts(&plan->evidence, &seen);
+	plan_apply_recounts(plan, &seen);
 	if (seen.verdict == VERDICT_BAD && plan->first_other != NO_COMMIT &&
 	    !tally_has_signature(plan_tally(plan, BAD_END), seen.signature))
 		return VERDICT_SKIP;
@@ -40,17 +46,6 @@ bool failure_is_other(const struct plan *plan, size_t commit)
 	       has_failed(plan, BAD_END) && !fails_like(plan, commit, BAD_END);
 }
 
-static bool all_fail_like(const struct plan *plan, size_t commit)
-{
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		size_t other = plan->evidence.tally[i].commit;
-
-		if (has_failed(plan, other) && !fails_like(plan, commit, other))
-			return false;
-	}
-	return true;
-}
-
 bool failure_is_in_doubt(const struct plan *plan, size_t commit)
 {
 	if (plan->options.any_failure || plan->first_other != NO_COMMIT ||
@@ -59,7 +54,11 @@ bool failure_is_in_doubt(const struct plan *plan, size_t commit)
 		return false;
 	if (has_failed(plan, BAD_END))
 		return !fails_like(plan, commit, BAD_END);
-	return !all_fail_like(plan, commit);
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		if (t->signature_nr && !fails_like(plan, commit, t->commit))
+			return true;
+	}
+	return false;
 }
 
 /* One bug may have several messages; --no-confirm still looks for them. */
@@ -69,8 +68,7 @@ static bool look_again(struct plan *plan, size_t commit, bool thoroughly)
 						   DEFAULT_CONFIRM;
 	const struct tally *tally = plan_tally(plan, commit);
 
-	if (score_runs(&tally->today) + tally->skips >
-	    (thoroughly ? repeats : 1))
+	if (tally->today.runs + tally->skips > (thoroughly ? repeats : 1))
 		return false;
 	plan_reopen(plan, commit, PURPOSE_COMPARE);
 	return true;
@@ -80,10 +78,8 @@ enum rule_action failure_compare(struct plan *plan, size_t commit)
 {
 	bool wavers = plan->flaky || plan_tally(plan, commit)->signature_nr > 1;
 
-	if (!score_runs(&plan_tally(plan, BAD_END)->today)) {
-		plan_reopen(plan, BAD_END, PURPOSE_BAD_END);
-		return RULE_STOP;
-	}
+	if (!plan_tally(plan, BAD_END)->today.runs)
+		return plan_reopen(plan, BAD_END, PURPOSE_BAD_END);
 	if (look_again(plan, commit, wavers) ||
 	    (wavers && look_again(plan, BAD_END, true)))
 		return RULE_STOP;
@@ -114,13 +110,13 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 	 */
 	if (plan_tally(plan, parent)->had_no_chance &&
 	    plan->selection == SELECTION_UNTRIED && plan->options.may_select)
-		return selection_try(plan, plan->range.bad);
+		return plan_reopen(plan, plan->range.bad, PURPOSE_SELECT);
 	if (theirs && failure_is_other(plan, parent))
 		relation = known_failure_relate(plan->options.failure,
-						plan_run(plan, theirs),
-						plan_run(plan, ours));
+						plan_run(plan, theirs->serial),
+						plan_run(plan, ours->serial));
 	if (relation == RELATION_OTHER_PLACE && plan->options.may_lay) {
-		const struct plan_fact *files =
+		const struct search_fact *files =
 			plan_fact(plan, FACT_FILES, plan->range.bad, parent);
 
 		if (!files)
@@ -129,15 +125,13 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 			relation = RELATION_HAS_IT;
 	}
 	if (relation == RELATION_LACKS_IT) {
-		evidence_recount(&plan->evidence, theirs->signature, 0);
+		plan_recount(plan, theirs->signature, 0);
 		return plan_start_over(plan);
 	}
-	if (relation == RELATION_HAS_IT &&
-	    plan->evidence.recount_nr < MOST_REWORDINGS) {
-		if (plan->reworded == NO_COMMIT)
-			plan->reworded = plan->range.bad;
-		evidence_recount(&plan->evidence, theirs->signature,
-				 ours->signature);
+	if (relation == RELATION_HAS_IT && plan->recount_nr < MOST_REWORDINGS) {
+		if (plan->result.reworded == NO_COMMIT)
+			plan->result.reworded = plan->range.bad;
+		plan_recount(plan, theirs->signature, ours->signature);
 		return plan_start_over(plan);
 	}
 	return plan->options.may_lay ?
@@ -149,16 +143,16 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 enum rule_action rule_failing_parents(struct plan *plan)
 {
 	enum rule_action action = RULE_NEXT;
-	const uint32_t *p;
 
-	for_each_parent (p, plan->graph, plan->range.bad) {
-		if (action == RULE_NEXT &&
-		    plan_commit_status(plan, *p) == COMMIT_IS_SKIP &&
+	for (size_t i = 0; action == RULE_NEXT && i < plan->range.parent_nr;
+	     i++) {
+		size_t parent = plan->range.parent[i];
+
+		if (plan_commit_status(plan, parent) == COMMIT_IS_SKIP &&
 		    plan_commit_status(plan, plan->range.bad) ==
 			    COMMIT_IS_BAD &&
-		    !plan_flagged(plan, *p, COMMIT_USER_SKIP) &&
-		    range_has(&plan->range, *p, RANGE_ON_PATH))
-			action = relate_parent(plan, *p);
+		    !plan_flagged(plan, parent, COMMIT_USER_SKIP))
+			action = relate_parent(plan, parent);
 	}
 	return action;
 }
@@ -179,9 +173,10 @@ enum rule_action rule_surely_other(struct plan *plan)
 		if (look_again(plan, *p, true))
 			return RULE_STOP;
 		/* It may be a stale build that fails otherwise. */
-		if (plan->options.confirm && !score_runs(&tally->fresh) &&
+		if (plan->options.confirm && !tally->fresh.runs &&
 		    !tally->skips) {
-			plan_reopen(plan, *p, PURPOSE_COMPARE)->fresh = true;
+			plan_reopen(plan, *p, PURPOSE_COMPARE);
+			plan->need->fresh = true;
 			return RULE_STOP;
 		}
 	}

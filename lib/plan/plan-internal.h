@@ -2,10 +2,8 @@
 #define PLAN_PLAN_INTERNAL_H
 
 #include "plan/evidence.h"
-#include "plan/next-commit.h"
 #include "plan/plan.h"
 #include "plan/range.h"
-#include "plan/ancestor-counts.h"
 
 /*
  * The internals of a plan, for lib/plan/ only.
@@ -33,6 +31,12 @@ enum need_slot {
 	SLOT_SECOND
 };
 
+/* The work trees, and how many more probes may start in them now. */
+struct slot_usage {
+	const struct plan_slot *slot;
+	size_t nr, busy, spare;
+};
+
 /* A run that a rule asks for. */
 struct need {
 	size_t commit;
@@ -50,19 +54,20 @@ struct method {
 	rule_fn *const *rules; /* the last one never says RULE_NEXT */
 	uint64_t max_runs; /* by default; 0 if --max-runs does not apply */
 
-	/* While `searching`: fill in a run, or return false to wait. */
-	bool (*choose)(struct plan *plan, const struct slot_usage *slots,
-		       struct need *need);
+	/* While `searching`: the next run, of NO_COMMIT to wait. */
+	struct need (*choose)(struct plan *plan,
+			      const struct slot_usage *slots);
 
 	/* These may be NULL. The last two add the method's own details. */
-	void (*begin)(struct plan *plan);
-	void (*finish)(struct plan *plan);
 	enum rule_action (*start_over)(struct plan *plan);
 	void (*status)(struct plan *plan, struct plan_status *status);
 	void (*result)(struct plan *plan, struct plan_result *result);
 };
 
-extern const struct method exact_method, flaky_method, measure_method;
+extern const struct method exact_method;
+
+/* Switch to another method, and keep the runs so far. They say RULE_AGAIN. */
+rule_fn flaky_begin, measure_begin;
 
 enum selection {
 	SELECTION_UNTRIED,
@@ -74,27 +79,55 @@ struct plan {
 	const struct graph *graph;
 	struct plan_options options;
 	const struct method *method;
-	struct flaky *flaky; /* each is NULL unless its method is in use */
+	struct posterior *flaky; /* each is NULL unless its method is in use */
 	struct measure *measure;
-	struct evidence evidence;
 	struct range range;
 	struct ancestor_counts ancestors;
 
 	size_t *outside; /* the commits with COMMIT_OUTSIDE */
 	size_t outside_nr, outside_alloc;
 
+	/* What has been seen; see evidence.h. */
+	struct observation *log;
+	size_t log_nr, log_alloc, runs_today;
+	struct tally *tallies, **next_tally;
+	struct tally **tally_of; /* by commit */
+	struct mean build, fetch, run; /* seconds */
+	size_t unexpected; /* where a run was `unexpected`, or NO_COMMIT */
+	size_t last_built; /* a commit, or NO_COMMIT */
+
+	/* Leave out: earlier recipes; reused builds; `parallel` failures. */
+	bool without_old, only_fresh, without_parallel;
+	bool builds_fresh; /* incremental builds have failed, or misled */
+	bool only_changes; /* of kept and carried files, from now on */
+
 	/* Once set, only failures like the bad end's are bad. */
 	size_t first_other;
 
-	struct plan_fact *fact;
-	size_t fact_nr, fact_alloc;
+	/* Failures that count as another, or with 0 as a pass. */
+	struct recount {
+		uint64_t signature, as;
+	} * recount;
+	size_t recount_nr, recount_alloc;
+
+	/* For each commit, a bit for each repair that is picked onto it. */
+	unsigned char *repairs;
 	size_t broke[MAX_REPAIRS]; /* where the stretch of each repair starts */
 	size_t repair_nr;
+
+	/* The tests that are carried back, newest first; and who has each. */
+	struct plan_layer layer[MAX_LAYERS];
+	size_t layer_nr;
+	unsigned char *has_layer;
+
 	enum selection selection;
+	size_t selecting_from; /* an index into `log` */
 	size_t trials_left; /* of selection, if the test is flaky */
 	size_t root; /* of a merged history, and bad; or NO_COMMIT */
-	size_t reworded; /* as in struct plan_result */
 
+	/* Of a flaky search. */
+	size_t suspect; /* that is being confirmed, or NO_COMMIT */
+	bool finding_edges; /* of a skipped stretch that holds the culprit */
 	/* A failure before this commit may have been undone; or NO_COMMIT. */
 	size_t skipped_revert;
 
@@ -107,12 +140,8 @@ struct plan {
 	struct plan_move request;
 	bool done;
 	enum plan_outcome outcome;
-	size_t stopped_at;
-	size_t new_test; /* a commit whose test no older one passed; or
-			    NO_COMMIT */
-	bool rewrites_test; /* as in struct plan_result */
-	unsigned guilty_repairs;
-	uint64_t last_pass;
+	struct plan_result result; /* the members that only a rule knows */
+	size_t new_test; /* whose test no older commit passed; or NO_COMMIT */
 
 	struct plan_notice *notice;
 	size_t notice_nr, notice_alloc, notices_taken;
@@ -121,13 +150,11 @@ struct plan {
 	struct plan_mark *mark;
 	size_t mark_nr, mark_alloc;
 	size_t *candidate;
-	size_t candidate_nr, candidate_alloc;
 };
 
-static inline const struct tally *plan_tally(const struct plan *plan,
-					     size_t commit)
+static inline bool plan_is_selecting(const struct plan *plan)
 {
-	return evidence_of(&plan->evidence, commit);
+	return plan->selection == SELECTION_WORKS;
 }
 
 static inline enum commit_status plan_commit_status(const struct plan *plan,
@@ -147,27 +174,23 @@ static inline bool plan_flagged(const struct plan *plan, size_t commit,
 /* Whether the user has skipped `commit`, or the recipe cannot judge it. */
 bool plan_is_skipped(const struct plan *plan, size_t commit);
 
-/* Switch to another method, and keep the runs so far. Returns RULE_AGAIN. */
-enum rule_action plan_use(struct plan *plan, const struct method *method);
-
-/* Ask for a run. The pointer is valid until the next call. */
-struct need *plan_need(struct plan *plan, size_t commit,
-		       enum plan_purpose purpose, bool fresh);
+/* Ask for a run, which becomes the last `need`. Returns RULE_STOP. */
+enum rule_action plan_need(struct plan *plan, size_t commit,
+			   enum plan_purpose purpose, bool fresh);
 
 /* The same, in place of all other runs, and although the search has ended. */
-struct need *plan_reopen(struct plan *plan, size_t commit,
-			 enum plan_purpose purpose);
-
-/* Likewise for a run with that mix, which tries the tests of `suspect`. */
-void plan_reopen_mix(struct plan *plan, size_t commit,
-		     const struct plan_layer *mix, size_t suspect);
+enum rule_action plan_reopen(struct plan *plan, size_t commit,
+			     enum plan_purpose purpose);
 
 /* Likewise for a move that is no probe. Returns RULE_STOP. */
 enum rule_action plan_request(struct plan *plan, struct plan_move move);
 
+/* The number of a commit, which may be unset; or NO_COMMIT. */
+size_t plan_find(const struct plan *plan, const struct oid *commit);
+
 /* A fact that is known; or NULL, once it has been requested. */
-const struct plan_fact *plan_fact(struct plan *plan, enum fact_kind kind,
-				  size_t commit, size_t older);
+const struct search_fact *plan_fact(struct plan *plan, enum fact_kind kind,
+				    size_t commit, size_t older);
 
 /* After a change in which runs count, or in the range. Returns RULE_AGAIN. */
 enum rule_action plan_start_over(struct plan *plan);
@@ -177,8 +200,7 @@ const struct observation *plan_last_failure(const struct plan *plan,
 					    size_t commit);
 
 /* The record of a run. Only with the option `failure`. */
-const struct probe_result *plan_run(const struct plan *plan,
-				    const struct observation *seen);
+const struct probe_result *plan_run(const struct plan *plan, uint64_t serial);
 
 /* Whether the search goes on, or has ended with commits to list. */
 bool plan_has_candidates(const struct plan *plan);
@@ -189,9 +211,6 @@ void plan_find_stretch(const struct plan *plan, size_t *broke,
 
 /* The first good end; or without one, any commit outside the range. */
 size_t plan_good_end(const struct plan *plan);
-
-/* How many passes show that a commit lacks the bug. */
-size_t plan_runs_to_clear(const struct plan *plan);
 
 /* Queue a notice for the user, unless the same one was queued before. */
 void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit);
@@ -214,25 +233,28 @@ bool plan_has_one_suspect(const struct plan *plan);
 bool ends_disagree(const struct plan *plan, size_t commit,
 		   enum commit_status status);
 
-/* Whether a fresh build may be moved to another commit. */
-bool plan_may_move(const struct plan *plan);
-
 /* Whether a run of `commit`, with the files that it usually has, would need no
  * build. */
 bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 		     size_t commit);
 
-/* Set one of the evidence's flags that leave runs out, and say why. */
+/* Set one of the flags that leave runs out, and say why. */
 void plan_drop_runs(struct plan *plan, bool *flag, enum notice_kind why,
 		    size_t commit);
 
 /* Forget all runs on reused builds; `commit` has shown that they mislead. */
 void plan_drop_stale_runs(struct plan *plan, size_t commit);
 
-/* exact.c: bisect `range`. The search on measurements uses these too. */
+/* exact.c: bisect `range`. The search on measurements uses this too. */
 rule_fn rule_search;
-bool exact_choose(struct plan *plan, const struct slot_usage *slots,
-		  struct need *need);
+
+/*
+ * next-commit.c: choose the commit that divides the candidates best, allowing
+ * for skips and for the probes that are running or about to start. It is
+ * NO_COMMIT if every commit worth probing is being probed.
+ */
+struct need choose_next_commit(struct plan *plan,
+			       const struct slot_usage *slots);
 
 /* confirm.c */
 rule_fn rule_confirm, rule_repeats_fail;
@@ -244,9 +266,9 @@ rule_fn rule_confirm, rule_repeats_fail;
  */
 void plan_rule_out_outage(struct plan *plan, size_t suspect, size_t parent);
 
-/* While `confirming`: fill in the next run, to be made while no other is. */
-void confirm_choose(const struct plan *plan, const struct slot_usage *slots,
-		    struct need *need);
+/* While `confirming`: the next run, to be made while no other is. */
+struct need confirm_choose(const struct plan *plan,
+			   const struct slot_usage *slots);
 
 /* Whether `commit` has had enough repeats, and a run on a fresh build. */
 bool verdict_is_confirmed(const struct plan *plan, size_t commit);
@@ -285,15 +307,12 @@ bool failure_is_in_doubt(const struct plan *plan, size_t commit);
 enum rule_action failure_compare(struct plan *plan, size_t commit);
 
 /* bounds.c: whether the good commits next to the result are good. */
-rule_fn rule_check_bounds, rule_carried_files_break;
+rule_fn rule_check_bounds, rule_check_fix, rule_carried_files_break;
 
 /* Try a parent that is skipped, or fails otherwise, with its child's tests. If
  * it `says_the_same`, they may be in the build files. */
 enum rule_action bounds_try_parent(struct plan *plan, size_t parent,
 				   bool says_the_same);
-
-/* fix.c */
-rule_fn rule_check_fix;
 
 /* variant.c */
 
@@ -317,9 +336,6 @@ const struct observation *plan_last_whole_run(const struct plan *plan,
 
 /* Learn from the first selected run whether selecting works. */
 void selection_observe(struct plan *plan, struct observation *seen);
-
-/* Ask for its trial on `failing`. Returns RULE_STOP. */
-enum rule_action selection_try(struct plan *plan, size_t failing);
 
 /* reverts.c */
 rule_fn rule_was_reverted, rule_check_revert;

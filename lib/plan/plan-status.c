@@ -48,32 +48,26 @@ static void mark_answer(struct plan *plan)
 	set_mark(plan, plan->range.bad, VERDICT_BAD);
 }
 
-static bool is_contradicted(const struct plan *plan, const struct tally *tally)
-{
-	return (runs_are_flaky(tally->today.good, tally->today.bad) &&
-		plan_commit_status(plan, tally->commit) != COMMIT_IS_SKIP) ||
-	       ends_disagree(plan, tally->commit,
-			     plan_commit_status(plan, tally->commit));
-}
-
 static bool verdicts_can_be_marked(const struct plan *plan)
 {
-	if (plan->method != &exact_method || has_ended(plan, PLAN_NEW_TEST) ||
-	    !plan_has_candidates(plan))
-		return false;
-	for (size_t i = 0; i < plan->evidence.tally_nr; i++) {
-		if (is_contradicted(plan, &plan->evidence.tally[i]))
+	for (const struct tally *t = plan->tallies; t; t = t->next) {
+		enum commit_status status = plan_commit_status(plan, t->commit);
+
+		if ((runs_are_flaky(t->today.good, t->today.bad) &&
+		     status != COMMIT_IS_SKIP) ||
+		    ends_disagree(plan, t->commit, status))
 			return false;
 	}
-	return true;
+	return plan->method == &exact_method && plan_has_candidates(plan) &&
+	       !has_ended(plan, PLAN_NEW_TEST);
 }
 
 size_t plan_marks(struct plan *plan, const struct plan_mark **marks)
 {
 	plan->mark_nr = 0;
 	if (verdicts_can_be_marked(plan)) {
-		for (size_t i = 0; i < plan->evidence.tally_nr; i++)
-			mark_status(plan, plan->evidence.tally[i].commit);
+		for (const struct tally *t = plan->tallies; t; t = t->next)
+			mark_status(plan, t->commit);
 	}
 	if (has_ended(plan, PLAN_FOUND))
 		mark_answer(plan);
@@ -108,9 +102,9 @@ static void estimate_work(const struct plan *plan, struct plan_status *status)
 		const struct tally *tally = plan_tally(plan,
 						       plan->need[i].commit);
 
-		status->builds_left -= score_runs(&tally->fresh) > 0;
-		status->runs_left +=
-			fmax(repeats - (double)score_runs(&tally->today), 0);
+		status->builds_left -= tally->fresh.runs > 0;
+		status->runs_left += fmax(repeats - (double)tally->today.runs,
+					  0);
 	}
 }
 
@@ -130,35 +124,26 @@ void plan_status(struct plan *plan, struct plan_status *status)
 
 uint64_t plan_last_unpassed(const struct plan *plan, size_t commit)
 {
-	for (size_t i = plan->evidence.nr; i--;) {
-		const struct observation *seen = &plan->evidence.log[i];
-
-		if (seen->commit == commit && seen->verdict != VERDICT_GOOD &&
-		    evidence_counts(&plan->evidence, seen))
-			return seen->serial;
-	}
-	return 0;
+	return commit == NO_COMMIT ? 0 :
+				     plan_tally(plan, commit)->last_unpassed;
 }
 
 static void list_candidates(struct plan *plan, struct plan_result *result)
 {
 	const struct range *range = &plan->range;
 
-	plan->candidate_nr = 0;
-	if (plan->outcome == PLAN_ROOT_OR_MERGE ||
-	    plan->outcome == PLAN_NEW_TEST)
-		*ARRAY_PUSH(plan->candidate, plan->candidate_nr,
-			    plan->candidate_alloc) =
-			plan->outcome == PLAN_NEW_TEST ? plan->new_test :
-							 plan->root;
-	for (size_t c = range->end; c-- > range->bad;) {
-		if (range_has(range, c, RANGE_CANDIDATE) &&
-		    plan->outcome != PLAN_NEW_TEST)
-			*ARRAY_PUSH(plan->candidate, plan->candidate_nr,
-				    plan->candidate_alloc) = c;
+	result->candidate = plan->candidate = xrealloc_array(
+		plan->candidate, range->left + 1, sizeof(size_t));
+	if (plan->outcome == PLAN_NEW_TEST) {
+		plan->candidate[result->candidate_nr++] = plan->new_test;
+		return;
 	}
-	result->candidate = plan->candidate;
-	result->candidate_nr = plan->candidate_nr;
+	if (plan->outcome == PLAN_ROOT_OR_MERGE)
+		plan->candidate[result->candidate_nr++] = plan->root;
+	for (size_t c = range->end; c-- > range->bad;) {
+		if (range_has(range, c, RANGE_CANDIDATE))
+			plan->candidate[result->candidate_nr++] = c;
+	}
 }
 
 static void find_failures(const struct plan *plan, struct plan_result *result)
@@ -190,46 +175,40 @@ static bool starts_at_skipped_end(const struct plan *plan)
 	       tally_is_skipped(plan_tally(plan, end));
 }
 
+static uint64_t count_confirm_runs(const struct plan *plan)
+{
+	if (!plan->options.confirm)
+		return second_looks_were_taken(plan);
+	if (plan->method == &exact_method)
+		return plan->options.confirm;
+	return plan_tally(plan, plan->range.bad)->fresh.runs;
+}
+
 void plan_result(struct plan *plan, struct plan_result *result)
 {
+	bool found = plan->outcome == PLAN_FOUND;
+
 	if (!plan->done)
 		BUG("the search has no result yet");
-	*result = (struct plan_result){
-		.outcome = plan->outcome,
-		.culprit = NO_COMMIT,
-		.stopped_at = plan->stopped_at,
-		.first_other = NO_COMMIT,
-		.first_same = NO_COMMIT,
-		.broke = NO_COMMIT,
-		.repaired = NO_COMMIT,
-		.may_be_older = plan->new_test != NO_COMMIT ||
-				starts_at_skipped_end(plan),
-		.rewrites_test = plan->rewrites_test,
-		.reworded = plan->reworded,
-		.guilty_repairs = plan->guilty_repairs,
-		.last_pass = plan->last_pass,
-		.selected = plan->evidence.selecting,
-	};
+	*result = plan->result;
+	result->outcome = plan->outcome;
+	result->culprit = found ? plan->range.bad : NO_COMMIT;
+	result->confirm_runs = found ? count_confirm_runs(plan) : 0;
+	result->first_other = result->first_same = NO_COMMIT;
+	result->broke = result->repaired = NO_COMMIT;
+	result->may_be_older = plan->new_test != NO_COMMIT ||
+			       starts_at_skipped_end(plan);
+	result->selected = plan_is_selecting(plan);
 	result->layer_nr = plan_list_layers(plan, plan->range.bad, NULL,
 					    result->layer);
 	if (plan_has_candidates(plan)) {
 		list_candidates(plan, result);
 		find_failures(plan, result);
 	}
-	if (has_ended(plan, PLAN_FOUND))
-		result->culprit = plan->range.bad;
-	if (has_ended(plan, PLAN_FOUND) && second_looks_were_taken(plan))
-		result->confirm_runs = 1;
-	if (has_ended(plan, PLAN_FOUND) && plan->options.confirm)
-		result->confirm_runs =
-			plan->method == &exact_method ?
-				plan->options.confirm :
-				score_runs(&plan_tally(plan, plan->range.bad)
-						    ->fresh);
-	if (has_ended(plan, PLAN_SKIPS))
+	if (plan->outcome == PLAN_SKIPS)
 		plan_find_stretch(plan, &result->broke, &result->repaired);
 	if (plan->method->result)
 		plan->method->result(plan, result);
-	if (has_ended(plan, PLAN_FOUND) && plan->options.check_revert)
+	if (found && plan->options.check_revert)
 		revert_conclude(plan, result);
 }

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/plan-internal.h"
+#include "plan/flaky-model.h"
 
 /* Tell the user when this many commits are skipped in the same way. */
 #define SAME_SKIPS 3
@@ -24,7 +24,7 @@ static bool is_out_of_runs(const struct plan *plan)
 	uint64_t most = plan->options.max_runs ? plan->options.max_runs :
 						 plan->method->max_runs;
 
-	return plan->method->max_runs && plan->evidence.runs_today >= most;
+	return plan->method->max_runs && plan->runs_today >= most;
 }
 
 static enum rule_action apply(struct plan *plan, rule_fn *const *rule)
@@ -76,16 +76,18 @@ struct plan *plan_new(const struct graph *graph,
 	check_graph(graph);
 	plan->graph = graph;
 	plan->options = *options;
+	plan->method = &exact_method;
+	plan->next_tally = &plan->tallies;
+	plan->tally_of = xcalloc(graph->nr, sizeof(struct tally *));
+	plan->repairs = xcalloc(graph->nr, 1);
+	plan->has_layer = xcalloc(graph->nr, 1);
 	plan->trials_left = SELECTION_TRIALS;
 	plan->first_other = plan->root = plan->skipped_revert = NO_COMMIT;
-	plan->reworded = plan->new_test = NO_COMMIT;
-	ancestor_counts_init(&plan->ancestors, graph);
-	evidence_init(&plan->evidence, graph);
-	plan->evidence.keeps_changes = options->keeps_changes;
-	if (options->selection_works) {
+	plan->unexpected = plan->last_built = plan->new_test = NO_COMMIT;
+	plan->result.reworded = NO_COMMIT;
+	if (options->selection_works)
 		plan->selection = SELECTION_WORKS;
-		evidence_begin_selecting(&plan->evidence);
-	}
+	ancestor_counts_init(&plan->ancestors, graph);
 	range_init(&plan->range, graph, options->ancestry_path);
 	for (size_t c = 0; c < graph->nr; c++) {
 		if (graph->flags[c] & COMMIT_OUTSIDE)
@@ -93,11 +95,9 @@ struct plan *plan_new(const struct graph *graph,
 				    plan->outside_alloc) = c;
 	}
 	if (options->measure)
-		plan_use(plan, &measure_method);
+		measure_begin(plan);
 	else if (options->flaky == FLAKY_ALWAYS)
-		plan_use(plan, &flaky_method);
-	else
-		plan_use(plan, &exact_method);
+		flaky_begin(plan);
 	apply_rules(plan);
 	return plan;
 }
@@ -106,13 +106,21 @@ void plan_free(struct plan *plan)
 {
 	if (!plan)
 		return;
-	if (plan->method->finish)
-		plan->method->finish(plan);
-	evidence_release(&plan->evidence);
+	for (struct tally *t = plan->tallies, *next; t; t = next) {
+		next = t->next;
+		free(t->signature);
+		free(t);
+	}
+	posterior_free(plan->flaky);
 	range_release(&plan->range);
 	ancestor_counts_release(&plan->ancestors);
+	free(plan->measure);
 	free(plan->outside);
-	free(plan->fact);
+	free(plan->log);
+	free(plan->tally_of);
+	free(plan->recount);
+	free(plan->repairs);
+	free(plan->has_layer);
 	free(plan->need);
 	free(plan->notice);
 	free(plan->mark);
@@ -120,23 +128,13 @@ void plan_free(struct plan *plan)
 	free(plan);
 }
 
-void plan_add_fact(struct plan *plan, const struct plan_fact *fact)
-{
-	*ARRAY_PUSH(plan->fact, plan->fact_nr, plan->fact_alloc) = *fact;
-	apply_rules(plan);
-}
-
 static void notice_same_skips(struct plan *plan, const struct observation *skip)
 {
-	const struct evidence *evidence = &plan->evidence;
 	size_t same = 0;
 
-	if (plan_tally(plan, skip->commit)->skips != 1)
-		return;
-	for (size_t i = 0; i < evidence->tally_nr; i++)
-		same += evidence->tally[i].skips &&
-			evidence->tally[i].skip_signature == skip->signature;
-	if (same == SAME_SKIPS)
+	for (const struct tally *t = plan->tallies; t; t = t->next)
+		same += t->skips && t->skip_signature == skip->signature;
+	if (same == SAME_SKIPS && plan_tally(plan, skip->commit)->skips == 1)
 		plan_notify(plan, NOTICE_SAME_SKIP, skip->commit);
 }
 
@@ -148,12 +146,10 @@ void plan_observe(struct plan *plan, const struct observation *observation)
 	    observation->verdict == VERDICT_ABORT)
 		BUG("an observation needs a commit and a verdict");
 	seen.fresh |= plan->options.no_rebuild;
-	seen.parallel &= !plan->evidence.without_parallel;
+	seen.parallel &= !plan->without_parallel;
 	selection_observe(plan, &seen);
-	evidence_add(&plan->evidence, &seen);
-	if (seen.verdict == VERDICT_SKIP &&
-	    evidence_counts(&plan->evidence,
-			    &plan->evidence.log[plan->evidence.nr - 1]))
+	plan_add_run(plan, &seen);
+	if (seen.verdict == VERDICT_SKIP && plan->log[plan->log_nr - 1].counts)
 		notice_same_skips(plan, observation);
 	apply_rules(plan);
 }

@@ -75,9 +75,12 @@ struct plan_options {
 	bool may_be_reversed; /* it is a list, which may be newest first */
 	bool watches_rig; /* verdicts can be taken back if all begin to fail */
 
-	/* To compare two runs, by their serials; both NULL if none are. */
+	/* With the facts, and the runs by their serials; or NULL. */
 	const struct search_journal *journal;
-	const struct known_failure *failure;
+	size_t (*find)(const struct oid *commit, const void *data);
+	const void *data;
+
+	const struct known_failure *failure; /* NULL if no runs are compared */
 };
 
 /* Why a commit is probed. */
@@ -118,16 +121,6 @@ struct variant {
 	enum user_files user_files;
 };
 
-/* What the repository says; see struct search_fact. */
-struct plan_fact {
-	enum fact_kind kind;
-	size_t commit;
-	size_t other; /* the older commit, or the one that reverts it */
-	bool has_tests, has_build_files;
-	bool failing_line_is_old, rewrites_failing_line;
-	bool can_revert;
-};
-
 /* One run of the recipe that ended good, bad or skip. */
 struct observation {
 	uint64_t serial; /* in the journal, if there is one */
@@ -158,8 +151,10 @@ struct observation {
 	bool has_value;
 	double value;
 
-	/* The plan sets this. */
-	bool unexpected; /* moved, and not as expected; it does not count */
+	/* The plan sets these. */
+	bool unexpected; /* moved, and not as expected; it is not valid */
+	bool is_valid; /* it has not been dropped */
+	bool counts; /* and it has the files that its commit usually has */
 };
 
 /* A work tree. A run on the commit that it holds needs no build. */
@@ -343,8 +338,7 @@ uint64_t plan_last_unpassed(const struct plan *plan, size_t commit);
 /* What a bad run with that signature counts as now. */
 enum verdict plan_takes_failure_as(const struct plan *plan, uint64_t signature);
 
-/* These come before the first observation. A commit may be NO_COMMIT. */
-void plan_add_fact(struct plan *plan, const struct plan_fact *fact);
+/* This comes before the first observation. A commit may be NO_COMMIT. */
 void plan_add_repair(struct plan *plan, size_t broke, size_t repaired);
 
 void plan_observe(struct plan *plan, const struct observation *observation);

@@ -32,6 +32,7 @@ void range_release(struct range *range)
 {
 	free(range->status);
 	free(range->bits);
+	free(range->parent);
 }
 
 bool range_is_between_skips(const struct range *range, size_t commit)
@@ -117,21 +118,26 @@ static bool stands_on_path(const struct range *range, size_t commit,
 	       !(range->graph->flags[commit] & COMMIT_OUTSIDE);
 }
 
-/* Set RANGE_CLEARED, and return the oldest bad commit. */
+/* Set RANGE_CLEARED and `bad`. Returns the oldest bad commit that is cleared.
+ */
 static size_t clear_ancestors(struct range *range)
 {
-	size_t bad = 0;
-
+	range->bad = BAD_END;
 	for (size_t c = 1; c < range->graph->nr; c++) {
 		if (!range->status[c])
 			continue;
 		if (stands_on_path(range, c, COMMIT_IS_GOOD))
 			range->bits[c] |= RANGE_CLEARED;
 		else if (stands_on_path(range, c, COMMIT_IS_BAD))
-			bad = c;
+			range->bad = c;
 	}
 	graph_spread_down(range->graph, range->bits, RANGE_CLEARED);
-	return bad;
+	for (size_t c = range->bad; c; c--) {
+		if (stands_on_path(range, c, COMMIT_IS_BAD) &&
+		    range_has(range, c, RANGE_CLEARED))
+			return c;
+	}
+	return NO_COMMIT;
 }
 
 /* The bug in `bad` was fixed later: search only after the good commits. */
@@ -151,20 +157,13 @@ static void leave_older_bug(struct range *range, size_t bad)
 	graph_clear_bits(graph, range->bits, RANGE_SCRATCH);
 }
 
-static size_t find_older_bug(const struct range *range)
-{
-	for (size_t c = range->bad; c; c--) {
-		if (stands_on_path(range, c, COMMIT_IS_BAD) &&
-		    range_has(range, c, RANGE_CLEARED))
-			return c;
-	}
-	return NO_COMMIT;
-}
-
-static void offer_parent(struct range *range, size_t parent)
+static void offer_parent(struct range *range, size_t child, size_t parent)
 {
 	if (!range_has(range, parent, RANGE_ON_PATH))
 		return;
+	if (child == range->bad)
+		*ARRAY_PUSH(range->parent, range->parent_nr,
+			    range->parent_alloc) = parent;
 	if (range_has(range, parent, RANGE_CLEARED) ||
 	    (range->graph->flags[parent] & COMMIT_OUTSIDE)) {
 		if (parent < range->good)
@@ -183,7 +182,7 @@ static void mark_candidates(struct range *range)
 	range->bits[range->bad] |= RANGE_CANDIDATE;
 	range->end = range->bad + 1;
 	range->good = NO_COMMIT;
-	range->left = range->skipped = 0;
+	range->left = range->skipped = range->parent_nr = 0;
 	for (size_t c = range->bad; c < range->end; c++) {
 		if (!range_has(range, c, RANGE_CANDIDATE))
 			continue;
@@ -191,7 +190,7 @@ static void mark_candidates(struct range *range)
 		range->skipped += c != range->bad &&
 				  range->status[c] == COMMIT_IS_SKIP;
 		for_each_parent (p, range->graph, c)
-			offer_parent(range, *p);
+			offer_parent(range, c, *p);
 	}
 }
 
@@ -273,15 +272,8 @@ void range_update(struct range *range)
 		return;
 	range->changed = false;
 	mark_path(range);
-	for (;;) {
-		size_t older;
-
-		range->bad = clear_ancestors(range);
-		older = find_older_bug(range);
-		if (older == NO_COMMIT)
-			break;
+	for (size_t older; (older = clear_ancestors(range)) != NO_COMMIT;)
 		leave_older_bug(range, older);
-	}
 	mark_candidates(range);
 	if (range->skipped)
 		mark_skips(range);

@@ -45,6 +45,7 @@ struct range {
 	size_t bad; /* the newest candidate, and the only one that is bad */
 	size_t end; /* one past the oldest */
 	size_t good; /* the newest parent that is no candidate, or NO_COMMIT */
+	size_t *parent, parent_nr, parent_alloc; /* of `bad`, and on the path */
 	size_t left; /* candidates */
 	size_t skipped; /* skipped candidates, other than `bad` */
 

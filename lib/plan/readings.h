@@ -1,21 +1,11 @@
 #ifndef PLAN_READINGS_H
 #define PLAN_READINGS_H
 
-#include "plan/plan.h"
 #include "plan/stats.h"
-#include "plan/range.h"
 
-/* The outcome of one run of a benchmark. */
-struct reading {
-	enum reading_kind {
-		READING_VALUE,
-		READING_BAD, /* timed out, say: far worse than any value */
-		READING_GOOD, /* passed without a value: as good as the best */
-	} kind;
-	double value;
-};
-
-struct reading reading_of(const struct observation *seen);
+/* A reading is the value that one run of a benchmark gave, or one of these. */
+#define READING_BAD HUGE_VAL /* timed out, say: far worse than any value */
+#define READING_GOOD (-HUGE_VAL) /* passed without one: as good as the best */
 
 /* Turns readings into levels, on which 0.01 is about one per cent. */
 struct scale {
@@ -23,6 +13,8 @@ struct scale {
 	double direction; /* 1 if more is worse, else -1 */
 	double best, worst; /* levels */
 };
+
+double scale_level(const struct scale *scale, double reading);
 
 enum comparison_side {
 	COMPARISON_OLD,
@@ -35,19 +27,21 @@ enum comparison_state {
 	COMPARISON_DIFFERENT
 };
 
+#define MAX_PAIRS 400
+
 /*
  * Measures two commits in turns (old, new, new, old, and so on), so that drift
- * over time affects both alike. Zero it before the first comparison_begin().
+ * over time affects both alike.
  */
 struct comparison {
+	/* The caller sets these, and zeroes the rest. */
 	size_t commit[2]; /* by side */
 	double direction;
-	double known_deviation; /* of a pair, if known from before; or 0 */
 	size_t exact_pairs; /* this many pairs decide if there is no noise */
-	struct comparison_readings {
-		struct reading *v;
-		size_t nr, alloc;
-	} side[2];
+	double known_deviation; /* of a pair, if known from before; or 0 */
+
+	double reading[2][MAX_PAIRS];
+	size_t runs;
 
 	/* The rest is set once `state` is no longer COMPARISON_OPEN. */
 	enum comparison_state state;
@@ -56,65 +50,16 @@ struct comparison {
 	struct estimate change; /* from old to new */
 	bool exact; /* there was no noise */
 	bool has_ratio; /* `change` is the logarithm of one */
+	bool old_fails; /* most runs of the old side were bad */
 };
 
-void comparison_begin(struct comparison *comparison, size_t old, size_t new,
-		      double direction);
-void comparison_release(struct comparison *comparison);
+static inline enum comparison_side comparison_turn(
+	const struct comparison *comparison)
+{
+	return (comparison->runs + 1) / 2 % 2 ? COMPARISON_NEW : COMPARISON_OLD;
+}
 
-enum comparison_side comparison_turn(const struct comparison *comparison);
-
-/* Add the reading of the side whose turn it is. */
-void comparison_add(struct comparison *comparison, struct reading reading);
-
-/* Whether most runs of the old side were bad. */
-bool comparison_old_fails(const struct comparison *comparison);
-
-/*
- * Classifies a commit as good or bad by its measurements. Each run counts for
- * the end that it is nearer to, until one end is ahead by more than noise can
- * explain.
- */
-struct classifier {
-	struct scale scale;
-	double good; /* the good end's level */
-	double change; /* from that to the bad end's */
-	double deviation; /* of the difference within a pair of runs */
-	int margin; /* how many runs one end must be ahead by */
-
-	/* Compare each run with a run of the good end just before it. */
-	bool paired;
-	bool has_reference;
-	double reference;
-
-	struct classification {
-		size_t commit;
-
-		/* Runs near the bad end, less those near the good. */
-		int balance;
-
-		size_t runs;
-		struct reading last;
-		enum commit_status status;
-	} * classified;
-	size_t classified_nr, classified_alloc;
-};
-
-/* Forget all runs, and calibrate from a comparison of ends that differ. */
-void classifier_begin(struct classifier *classifier,
-		      const struct comparison *ends, bool paired);
-void classifier_release(struct classifier *classifier);
-
-/* Whether the next run must be of the good end, to serve as the reference. */
-bool classifier_wants_reference(const struct classifier *classifier);
-void classifier_set_reference(struct classifier *classifier,
-			      struct reading reading);
-
-void classifier_add(struct classifier *classifier, size_t commit,
-		    struct reading reading);
-
-/* Returns NULL if `commit` has no run yet. */
-const struct classification *classifier_find(
-	const struct classifier *classifier, size_t commit);
+/* While it is open, add the reading of the side whose turn it is. */
+void comparison_add(struct comparison *comparison, double reading);
 
 #endif /* PLAN_READINGS_H */

@@ -24,9 +24,9 @@ static size_t find_reverted(const struct replay *replay,
 	return NO_COMMIT;
 }
 
-static bool is_of_revert(const struct probe_start *start)
+static bool is_for(const struct probe_start *start, enum plan_purpose purpose)
 {
-	return !strcmp(start->purpose, plan_purpose_names[PURPOSE_REVERT]);
+	return !strcmp(start->purpose, plan_purpose_names[purpose]);
 }
 
 size_t replay_commit_of(const struct replay *replay,
@@ -34,7 +34,7 @@ size_t replay_commit_of(const struct replay *replay,
 {
 	const struct probe_start *start = &entry->start;
 
-	if (is_of_revert(start))
+	if (is_for(start, PURPOSE_REVERT))
 		return find_reverted(replay, start);
 	if (start->user_files == USER_FILES_NONE)
 		return replay->is_side ? NO_COMMIT :
@@ -56,7 +56,7 @@ struct variant replay_variant_of(const struct replay *replay,
 		.laid = oid_is_set(&start->tests_of),
 		.tests_of = find(replay, &start->tests_of),
 		.with_build_files = start->with_build_files,
-		.reverted = is_of_revert(start),
+		.reverted = is_for(start, PURPOSE_REVERT),
 		.selected = start->selected.nr,
 		.user_files = start->user_files,
 	};
@@ -144,7 +144,7 @@ static bool learn(struct replay *replay, const struct probe_entry *entry)
 	struct known_failure *failure = &replay->failure;
 	bool learnt;
 
-	if (!is_evidence(replay, entry) || is_of_revert(start) ||
+	if (!is_evidence(replay, entry) || is_for(start, PURPOSE_REVERT) ||
 	    start->user_files == USER_FILES_NONE)
 		return false;
 	if (run->verdict == VERDICT_GOOD)
@@ -155,8 +155,7 @@ static bool learn(struct replay *replay, const struct probe_entry *entry)
 	/* The user saw it in their tree, with their command and their files. */
 	if (replay_commit_of(replay, entry) == BAD_END && !start->clean &&
 	    !oid_is_set(&start->tests_of) &&
-	    !(start->selected.nr &&
-	      !strcmp(start->purpose, plan_purpose_names[PURPOSE_SELECT])))
+	    !(start->selected.nr && is_for(start, PURPOSE_SELECT)))
 		learnt |= known_failure_add(failure, run);
 	return learnt;
 }
@@ -164,19 +163,20 @@ static bool learn(struct replay *replay, const struct probe_entry *entry)
 static bool fails_only_some(const struct search_journal *journal,
 			    const struct probe_entry *entry)
 {
-	const struct probe_result *run = &entry->result;
 	const struct hunted_tests *hunted = search_journal_hunted(journal);
-	struct strvec failed = STRVEC_INIT, others = STRVEC_INIT;
-	bool some;
+	const struct strvec *selected = &entry->start.selected;
+	struct strvec failed = STRVEC_INIT;
+	bool some = false;
 
-	strvec_append(&failed, &run->tests.failed);
+	if (entry->result.verdict != VERDICT_BAD)
+		return false;
+	strvec_append(&failed, &entry->result.tests.failed);
 	names_add_renamed(&failed, hunted);
-	names_filter(&hunted->names, &failed, false, &others);
-	if (entry->start.selected.nr)
-		names_narrow(&others, &entry->start.selected, true);
-	some = run->verdict == VERDICT_BAD && others.nr;
+	for (size_t i = 0; !some && i < hunted->names.nr; i++)
+		some = !strvec_contains(&failed, hunted->names.v[i]) &&
+		       (!selected->nr ||
+			strvec_contains(selected, hunted->names.v[i]));
 	strvec_release(&failed);
-	strvec_release(&others);
 	return some;
 }
 
@@ -210,8 +210,7 @@ static struct observation observation_of(const struct replay *replay,
 				   fails_only_some(journal, entry),
 		.names_several = result->tests.failed.nr > 1 &&
 				 !replay->options.finds_fix,
-		.tries_selection = !strcmp(start->purpose,
-					   plan_purpose_names[PURPOSE_SELECT]),
+		.tries_selection = is_for(start, PURPOSE_SELECT),
 		.passes_by_name = judge_passes_by_name(journal, entry),
 		.build_failed = result->build_failed,
 		.cannot_start = result->verdict == VERDICT_SKIP && !ran_tests,
@@ -224,8 +223,7 @@ static struct observation observation_of(const struct replay *replay,
 		.moved = start->moved && !result->fresh,
 		.needed_rebuild = result->needed_rebuild,
 		.parallel = replay->options.jobs > 1 &&
-			    strcmp(start->purpose,
-				   plan_purpose_names[PURPOSE_CONFIRM]) != 0,
+			    !is_for(start, PURPOSE_CONFIRM),
 		.repeat = start->repeat,
 		.old_recipe = only_steers(replay, entry),
 		.build_seconds = result->build_seconds,
@@ -264,25 +262,6 @@ static void observe(struct replay *replay, const struct probe_entry *entry)
 	replay->runs++;
 }
 
-static void add_fact(const struct replay *replay,
-		     const struct search_fact *fact)
-{
-	const struct plan_fact known = {
-		.kind = fact->kind,
-		.commit = find(replay, &fact->commit),
-		.other = find(replay, fact->kind == FACT_HISTORY ?
-					      &fact->reverted_by :
-					      &fact->parent),
-		.has_tests = fact->tests.nr,
-		.has_build_files = fact->build_files.nr,
-		.failing_line_is_old = fact->failing_line_is_old,
-		.rewrites_failing_line = fact->rewrites_failing_line,
-		.can_revert = oid_is_set(&fact->reverted),
-	};
-
-	plan_add_fact(replay->plan, &known);
-}
-
 /* Make a new plan from all that the journal has, but for its `newest` probe. */
 static void start_plan(struct replay *replay)
 {
@@ -290,6 +269,8 @@ static void start_plan(struct replay *replay)
 	struct plan_options options = replay->options;
 
 	options.journal = journal;
+	options.find = replay->find;
+	options.data = replay->data;
 	options.failure = replay->failure.any || replay->inverted ||
 					  options.finds_fix ||
 					  options.compares_output ||
@@ -303,8 +284,6 @@ static void start_plan(struct replay *replay)
 	replay->plan = plan_new(replay->graph, &options);
 	replay->builds = replay->runs = 0;
 	replay->build_seconds = replay->run_seconds = 0;
-	for (size_t i = 0; i < journal->fact_nr; i++)
-		add_fact(replay, &journal->fact[i]);
 	for (size_t i = 0; i < journal->repair_nr && i < MAX_REPAIRS; i++)
 		plan_add_repair(replay->plan,
 				find(replay, &journal->repair[i].broke),
@@ -358,7 +337,7 @@ enum verdict replay_taken_as(const struct replay *replay,
 {
 	if (entry->result.verdict != VERDICT_BAD || replay->inverted ||
 	    replay_commit_of(replay, entry) == BAD_END ||
-	    is_of_revert(&entry->start))
+	    is_for(&entry->start, PURPOSE_REVERT))
 		return entry->result.verdict;
 	return plan_takes_failure_as(
 		replay->plan,

@@ -16,52 +16,39 @@
  */
 enum rule_action rule_was_reverted(struct plan *plan)
 {
-	const struct plan_fact *history;
+	const struct search_fact *history;
+	size_t revert;
 
 	if (!plan->options.has_history || !plan->options.confirm ||
 	    plan_commit_status(plan, plan->range.bad) != COMMIT_IS_BAD)
 		return RULE_NEXT;
-	history = plan_fact(plan, FACT_HISTORY, plan->range.bad, NO_COMMIT);
-	if (!history)
+	if (!(history = plan_fact(plan, FACT_HISTORY, plan->range.bad,
+				  NO_COMMIT)))
 		return RULE_STOP;
-	if (history->other == NO_COMMIT)
+	if ((revert = plan_find(plan, &history->reverted_by)) == NO_COMMIT)
 		return RULE_NEXT;
-	if (plan_commit_status(plan, history->other) == COMMIT_IS_SKIP &&
-	    history->other < plan->skipped_revert) {
-		plan->skipped_revert = history->other;
+	if (plan_commit_status(plan, revert) == COMMIT_IS_SKIP &&
+	    revert < plan->skipped_revert) {
+		plan->skipped_revert = revert;
 		return RULE_AGAIN;
 	}
-	if (plan_commit_status(plan, history->other))
+	if (plan_commit_status(plan, revert))
 		return RULE_NEXT;
 	plan_notify(plan, NOTICE_WAS_REVERTED, plan->range.bad);
-	plan_reopen(plan, history->other, PURPOSE_SEARCH);
-	return RULE_STOP;
-}
-
-/* Only the culprit's own tests count: other culprits may have broken more. */
-static enum verdict verdict_of(const struct plan *plan,
-			       const struct observation *seen)
-{
-	const struct observation *failure = plan_last_failure(plan,
-							      plan->range.bad);
-
-	if (!plan->options.failure || !failure)
-		return seen->verdict;
-	return parent_verdict(plan->options.failure, plan_run(plan, seen),
-			      plan_run(plan, failure));
+	return plan_reopen(plan, revert, PURPOSE_SEARCH);
 }
 
 /* A measurement passes if most of what the culprit added is gone. */
 static void count_runs(const struct plan *plan, struct plan_revert *revert)
 {
+	const struct observation *seen = NULL, *failure = plan_last_failure(
+						       plan, plan->range.bad);
 	struct numbers values = { .nr = 0 }, end_values = { .nr = 0 };
 
-	for (size_t i = 0; i < plan->evidence.nr; i++) {
-		const struct observation *seen = &plan->evidence.log[i];
+	while (plan_each_run(plan, NO_COMMIT, &seen)) {
 		bool reverted = seen->variant.reverted;
-		enum verdict verdict;
 
-		if (seen->old_recipe || seen->proves_nothing ||
+		if (seen->proves_nothing ||
 		    seen->commit != (reverted ? plan->range.bad : BAD_END))
 			continue;
 		if (seen->has_value)
@@ -69,11 +56,16 @@ static void count_runs(const struct plan *plan, struct plan_revert *revert)
 				     seen->value);
 		if (!reverted)
 			continue;
-		verdict = verdict_of(plan, seen);
 		revert->last = seen->serial;
-		revert->passes += verdict == VERDICT_GOOD;
-		revert->failures += verdict == VERDICT_BAD;
-		revert->verdict = verdict;
+		revert->verdict = seen->verdict;
+		/* Only its own tests count: other culprits may break more. */
+		if (plan->options.failure && failure)
+			revert->verdict =
+				parent_verdict(plan->options.failure,
+					       plan_run(plan, seen->serial),
+					       plan_run(plan, failure->serial));
+		revert->passes += revert->verdict == VERDICT_GOOD;
+		revert->failures += revert->verdict == VERDICT_BAD;
 	}
 	revert->has_values = values.nr && end_values.nr;
 	if (revert->has_values) {
@@ -119,7 +111,7 @@ bool revert_conclude(const struct plan *plan, struct plan_result *result)
 enum rule_action rule_check_revert(struct plan *plan)
 {
 	struct plan_result result = { .outcome = PLAN_FOUND };
-	const struct plan_fact *fact;
+	const struct search_fact *fact;
 
 	if (!plan->options.check_revert || plan->outcome != PLAN_FOUND)
 		return RULE_NEXT;
@@ -128,8 +120,7 @@ enum rule_action rule_check_revert(struct plan *plan)
 		return RULE_STOP;
 	if (plan->method->result)
 		plan->method->result(plan, &result);
-	if (!fact->can_revert || revert_conclude(plan, &result))
+	if (!oid_is_set(&fact->reverted) || revert_conclude(plan, &result))
 		return RULE_NEXT;
-	plan_reopen(plan, plan->range.bad, PURPOSE_REVERT);
-	return RULE_STOP;
+	return plan_reopen(plan, plan->range.bad, PURPOSE_REVERT);
 }

@@ -47,28 +47,27 @@ static enum rule_action rule_evidence(struct plan *plan)
 /* If no commit passes with the tests that were carried back, none is good. */
 static enum rule_action rule_never_passed(struct plan *plan)
 {
-	const struct evidence *evidence = &plan->evidence;
 
-	if (!evidence->layer_nr || plan->options.finds_fix ||
+	if (!plan->layer_nr || plan->options.finds_fix ||
 	    plan->outcome == PLAN_FOUND || plan->outcome == PLAN_NEW_TEST)
 		return RULE_NEXT;
-	for (size_t i = 0; i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
+	for (size_t i = 0; i < plan->log_nr; i++) {
+		const struct observation *seen = &plan->log[i];
 
 		if (seen->verdict == VERDICT_GOOD && seen->variant.laid &&
-		    evidence_counts(evidence, seen) &&
-		    plan->outcome != PLAN_FAILS_EVERYWHERE)
+		    seen->counts && plan->outcome != PLAN_FAILS_EVERYWHERE)
 			return RULE_NEXT;
 	}
 	plan->new_test = plan_has_candidates(plan) ? plan->range.bad :
 						     NO_COMMIT;
-	for (size_t i = 0; i < evidence->layer_nr; i++) {
-		if (evidence->layer[i].from < plan->new_test)
-			plan->new_test = evidence->layer[i].from;
+	for (size_t i = 0; i < plan->layer_nr; i++) {
+		if (plan->layer[i].from < plan->new_test)
+			plan->new_test = plan->layer[i].from;
 	}
 	plan_end(plan, PLAN_NEW_TEST,
-		 plan->outcome == PLAN_FAILS_EVERYWHERE ? plan->stopped_at :
-							  plan->range.bad);
+		 plan->outcome == PLAN_FAILS_EVERYWHERE ?
+			 plan->result.stopped_at :
+			 plan->range.bad);
 	return RULE_NEXT;
 }
 
@@ -110,60 +109,52 @@ static enum rule_action rule_merged_root(struct plan *plan)
 	return plan_start_over(plan);
 }
 
-static const struct observation *find_last(const struct evidence *evidence,
-					   size_t commit)
+static bool is_plain(const struct observation *seen)
 {
-	for (size_t i = evidence->nr; i--;) {
-		const struct observation *seen = &evidence->log[i];
-
-		if (!seen->old_recipe && !seen->variant.laid &&
-		    !seen->proves_nothing &&
-		    seen->variant.user_files != USER_FILES_NONE &&
-		    (commit == NO_COMMIT ? seen->verdict == VERDICT_GOOD :
-					   seen->commit == commit))
-			return seen;
-	}
-	return NULL;
+	return !seen->variant.laid && !seen->proves_nothing &&
+	       seen->variant.user_files != USER_FILES_NONE;
 }
 
 /* If commits passed and now even the good end fails, the rig has broken. */
 static enum rule_action rule_broken_rig(struct plan *plan)
 {
-	const struct evidence *evidence = &plan->evidence;
-	const struct observation *pass = find_last(evidence, NO_COMMIT);
+	const struct observation *seen = NULL, *pass = NULL, *last = NULL;
 	bool all_fail = plan->outcome == PLAN_FAILS_EVERYWHERE &&
-			!plan_flagged(plan, plan->stopped_at,
+			!plan_flagged(plan, plan->result.stopped_at,
 				      COMMIT_LATER_MARK);
 
-	if (!pass || !plan->options.watches_rig)
+	/* The last pass, and the last run of its commit. */
+	while (plan->options.watches_rig &&
+	       plan_each_run(plan, NO_COMMIT, &seen)) {
+		if (is_plain(seen) && seen->verdict == VERDICT_GOOD)
+			pass = seen;
+		if (is_plain(seen) && pass && seen->commit == pass->commit)
+			last = seen;
+	}
+	if (!last)
 		return RULE_NEXT;
 	if (plan->outcome == PLAN_NO_CHANGE &&
-	    evidence->log + evidence->nr - pass > TOO_MANY_FOR_CHANCE) {
-		if (find_last(evidence, pass->commit) == pass) {
-			plan_reopen(plan, pass->commit, PURPOSE_SEARCH);
-			return RULE_STOP;
-		}
+	    plan->log + plan->log_nr - pass > TOO_MANY_FOR_CHANCE) {
+		if (last == pass)
+			return plan_reopen(plan, pass->commit, PURPOSE_SEARCH);
 		all_fail = true;
 	}
-	if (!all_fail ||
-	    find_last(evidence, pass->commit)->verdict != VERDICT_BAD)
+	if (!all_fail || last->verdict != VERDICT_BAD)
 		return RULE_NEXT;
-	plan->last_pass = pass->serial;
+	plan->result.last_pass = pass->serial;
 	return plan_end(plan, PLAN_BROKEN_RIG, pass->commit);
 }
 
 /* If the last builds have all failed, nothing may build any more. */
 static enum rule_action rule_still_builds(struct plan *plan)
 {
-	const struct evidence *evidence = &plan->evidence;
 
 	if (!plan->options.skips_failed_builds || plan->outcome != PLAN_SKIPS ||
-	    !evidence->nr || !evidence->log[evidence->nr - 1].build_failed ||
-	    evidence->log[evidence->nr - 1].commit == plan->range.bad ||
+	    !plan->log_nr || !plan->log[plan->log_nr - 1].build_failed ||
+	    plan->log[plan->log_nr - 1].commit == plan->range.bad ||
 	    plan_is_skipped(plan, plan->range.bad))
 		return RULE_NEXT;
-	plan_reopen(plan, plan->range.bad, PURPOSE_COMPARE);
-	return RULE_STOP;
+	return plan_reopen(plan, plan->range.bad, PURPOSE_COMPARE);
 }
 
 /* If one end of a list is wrong, the other shows whether it is reversed. */
@@ -176,9 +167,8 @@ static enum rule_action rule_other_end(struct plan *plan)
 	    (plan->outcome != PLAN_FAILS_NOWHERE &&
 	     plan->outcome != PLAN_FAILS_EVERYWHERE))
 		return RULE_NEXT;
-	plan_reopen(plan, other,
-		    plan_purpose_of(plan, other, PURPOSE_GOOD_END));
-	return RULE_STOP;
+	return plan_reopen(plan, other,
+			   plan_purpose_of(plan, other, PURPOSE_GOOD_END));
 }
 
 /* A commit that fails outside the range may have been cleared by a slip. */
@@ -202,8 +192,7 @@ static enum rule_action rule_later_marks(struct plan *plan)
 	}
 	if (!fails_outside || unprobed == NO_COMMIT)
 		return RULE_NEXT;
-	plan_reopen(plan, unprobed, PURPOSE_GOOD_END);
-	return RULE_STOP;
+	return plan_reopen(plan, unprobed, PURPOSE_GOOD_END);
 }
 
 /* --auto-fixup: cherry-pick onto a stretch the commit that repaired it. */
@@ -216,7 +205,7 @@ static enum rule_action rule_try_repair(struct plan *plan)
 		return RULE_NEXT;
 	plan_find_stretch(plan, &move.commit, &move.other);
 	/* Where a pick conflicts, the next commit is no repair. */
-	if (move.other == NO_COMMIT || plan->evidence.repairs[move.commit])
+	if (move.other == NO_COMMIT || plan->repairs[move.commit])
 		return RULE_NEXT;
 	return plan_request(plan, move);
 }
@@ -229,15 +218,15 @@ static enum rule_action rule_guilty_repair(struct plan *plan)
 {
 	const struct range *range = &plan->range;
 
-	plan->guilty_repairs = 0;
+	plan->result.guilty_repairs = 0;
 	for (size_t i = 0; plan_has_candidates(plan) && i < plan->repair_nr;
 	     i++) {
 		if (plan->broke[i] != NO_COMMIT &&
 		    range_has(range, plan->broke[i], RANGE_CANDIDATE))
-			plan->guilty_repairs |=
-				plan->evidence.repairs[range->bad] & 1U << i;
+			plan->result.guilty_repairs |=
+				plan->repairs[range->bad] & 1U << i;
 	}
-	return plan->guilty_repairs ?
+	return plan->result.guilty_repairs ?
 		       plan_end(plan, PLAN_REPAIR_OR_STRETCH, NO_COMMIT) :
 		       RULE_NEXT;
 }

@@ -3,33 +3,20 @@
 #include "base/compat.h"
 #include "plan/plan-internal.h"
 
-struct need *plan_need(struct plan *plan, size_t commit,
-		       enum plan_purpose purpose, bool fresh)
+enum rule_action plan_need(struct plan *plan, size_t commit,
+			   enum plan_purpose purpose, bool fresh)
 {
-	struct need *need = ARRAY_PUSH(plan->need, plan->need_nr,
-				       plan->need_alloc);
-
-	need->commit = commit;
-	need->purpose = purpose;
-	need->fresh = fresh;
-	return need;
+	*ARRAY_PUSH(plan->need, plan->need_nr, plan->need_alloc) =
+		(struct need){ commit, purpose, .fresh = fresh };
+	return RULE_STOP;
 }
 
-struct need *plan_reopen(struct plan *plan, size_t commit,
-			 enum plan_purpose purpose)
+enum rule_action plan_reopen(struct plan *plan, size_t commit,
+			     enum plan_purpose purpose)
 {
 	plan->done = plan->searching = plan->confirming = false;
 	plan->need_nr = 0;
 	return plan_need(plan, commit, purpose, false);
-}
-
-void plan_reopen_mix(struct plan *plan, size_t commit,
-		     const struct plan_layer *mix, size_t suspect)
-{
-	struct need *need = plan_reopen(plan, commit, PURPOSE_MIX);
-
-	plan_notify(plan, NOTICE_MIXING, suspect);
-	need->mix = *mix;
 }
 
 enum rule_action plan_request(struct plan *plan, struct plan_move move)
@@ -40,26 +27,31 @@ enum rule_action plan_request(struct plan *plan, struct plan_move move)
 	return RULE_STOP;
 }
 
-const struct plan_fact *plan_fact(struct plan *plan, enum fact_kind kind,
-				  size_t commit, size_t older)
+size_t plan_find(const struct plan *plan, const struct oid *commit)
 {
-	for (size_t i = 0; i < plan->fact_nr; i++) {
-		const struct plan_fact *fact = &plan->fact[i];
+	return oid_is_set(commit) ?
+		       plan->options.find(commit, plan->options.data) :
+		       NO_COMMIT;
+}
 
-		if (fact->kind == kind && fact->commit == commit &&
-		    (kind != FACT_FILES || fact->other == older))
+const struct search_fact *plan_fact(struct plan *plan, enum fact_kind kind,
+				    size_t commit, size_t older)
+{
+	const struct search_journal *journal = plan->options.journal;
+	struct plan_move move = { MOVE_LOOK_UP, commit, older, .fact = kind };
+
+	for (size_t i = 0; i < journal->fact_nr; i++) {
+		const struct search_fact *fact = &journal->fact[i];
+
+		if (fact->kind == kind &&
+		    plan_find(plan, &fact->commit) == commit &&
+		    (kind != FACT_FILES ||
+		     plan_find(plan, &fact->parent) == older))
 			return fact;
 	}
-	plan_request(plan,
-		     (struct plan_move){
-			     .kind = MOVE_LOOK_UP,
-			     .fact = kind,
-			     .commit = commit,
-			     .other = older,
-			     .failure = kind == FACT_FILES ?
-						plan_last_failure(plan, commit)
-							->serial :
-						0 });
+	if (kind == FACT_FILES)
+		move.failure = plan_last_failure(plan, commit)->serial;
+	plan_request(plan, move);
 	return NULL;
 }
 
@@ -72,26 +64,22 @@ enum rule_action plan_start_over(struct plan *plan)
 const struct observation *plan_last_failure(const struct plan *plan,
 					    size_t commit)
 {
-	const struct observation *other = NULL;
+	const struct observation *seen = NULL, *last = NULL, *alike = NULL;
 
-	for (size_t i = plan->evidence.nr; i--;) {
-		const struct observation *seen = &plan->evidence.log[i];
-
-		if (seen->commit != commit || seen->verdict != VERDICT_BAD ||
-		    seen->old_recipe || !evidence_counts(&plan->evidence, seen))
+	while (plan_each_run(plan, commit, &seen)) {
+		if (seen->verdict != VERDICT_BAD || !seen->counts)
 			continue;
+		last = seen;
 		if (tally_has_signature(plan_tally(plan, BAD_END),
 					seen->signature))
-			return seen;
-		other = other ? other : seen;
+			alike = seen;
 	}
-	return other;
+	return alike ? alike : last;
 }
 
-const struct probe_result *plan_run(const struct plan *plan,
-				    const struct observation *seen)
+const struct probe_result *plan_run(const struct plan *plan, uint64_t serial)
 {
-	return &plan->options.journal->probe[seen->serial - 1].result;
+	return &plan->options.journal->probe[serial - 1].result;
 }
 
 bool plan_has_candidates(const struct plan *plan)
@@ -123,30 +111,17 @@ size_t plan_good_end(const struct plan *plan)
 	return plan->outside[0];
 }
 
-size_t plan_runs_to_clear(const struct plan *plan)
-{
-	const double doubt = 0.01, most = 300;
-	const struct score *score = &plan_tally(plan, plan->range.bad)->today;
-	double rate = (double)score->bad / ((double)score_runs(score) + 1);
-
-	return plan->flaky ?
-		       (size_t)fmin(most, ceil(log(doubt) /
-					       log(1 - fmax(rate, doubt)))) :
-		       1;
-}
-
 void plan_notify(struct plan *plan, enum notice_kind kind, size_t commit)
 {
-	struct plan_notice *notice;
-
+	/* That the search has left the user's paths is told only once. */
 	for (size_t i = 0; i < plan->notice_nr; i++) {
 		if (plan->notice[i].kind == kind &&
-		    plan->notice[i].commit == commit)
+		    (plan->notice[i].commit == commit ||
+		     kind == NOTICE_WIDENED))
 			return;
 	}
-	notice = ARRAY_PUSH(plan->notice, plan->notice_nr, plan->notice_alloc);
-	notice->kind = kind;
-	notice->commit = commit;
+	*ARRAY_PUSH(plan->notice, plan->notice_nr,
+		    plan->notice_alloc) = (struct plan_notice){ kind, commit };
 }
 
 enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
@@ -154,7 +129,7 @@ enum rule_action plan_end(struct plan *plan, enum plan_outcome outcome,
 {
 	plan->done = true;
 	plan->outcome = outcome;
-	plan->stopped_at = stopped_at;
+	plan->result.stopped_at = stopped_at;
 	return RULE_STOP;
 }
 
@@ -170,17 +145,9 @@ enum plan_purpose plan_purpose_of(const struct plan *plan, size_t commit,
 	return otherwise;
 }
 
-enum rule_action plan_use(struct plan *plan, const struct method *method)
-{
-	plan->method = method;
-	if (method->begin)
-		method->begin(plan);
-	return RULE_AGAIN;
-}
-
 bool plan_has_probed(const struct plan *plan, size_t commit)
 {
-	return plan->evidence.place[commit];
+	return plan->tally_of[commit];
 }
 
 bool plan_is_skipped(const struct plan *plan, size_t commit)
@@ -189,43 +156,35 @@ bool plan_is_skipped(const struct plan *plan, size_t commit)
 	       tally_is_skipped(plan_tally(plan, commit));
 }
 
-bool plan_may_move(const struct plan *plan)
-{
-	return !plan->options.no_moves && !plan->evidence.builds_fresh &&
-	       plan->evidence.unexpected == NO_COMMIT;
-}
-
 bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 		     size_t commit)
 {
-	const struct evidence *evidence = &plan->evidence;
 	/* Another job's build may have replaced it, as "make install" does. */
 	bool one_build = plan->options.jobs > 1 && !plan->flaky &&
 			 !plan->measure;
-	const struct variant usual = evidence_variant_of(evidence, commit);
+	const struct variant usual = plan_variant_of(plan, commit);
 
 	return slot->commit == commit &&
-	       (!evidence->only_changes ||
+	       (!plan->only_changes ||
 		slot->variant.user_files == USER_FILES_CHANGES) &&
 	       variants_have_same_files(&slot->variant, &usual) &&
-	       !(slot->moved && commit == evidence->unexpected) &&
-	       (!one_build || commit == evidence->last_built);
+	       !(slot->moved && commit == plan->unexpected) &&
+	       (!one_build || commit == plan->last_built);
 }
 
 void plan_drop_runs(struct plan *plan, bool *flag, enum notice_kind why,
 		    size_t commit)
 {
 	*flag = true;
-	evidence_count_again(&plan->evidence);
+	plan_count_again(plan);
 	plan->first_other = NO_COMMIT;
 	plan_notify(plan, why, commit);
 }
 
 void plan_drop_stale_runs(struct plan *plan, size_t commit)
 {
-	plan->evidence.builds_fresh = true;
-	plan_drop_runs(plan, &plan->evidence.only_fresh, NOTICE_STALE_BUILDS,
-		       commit);
+	plan->builds_fresh = true;
+	plan_drop_runs(plan, &plan->only_fresh, NOTICE_STALE_BUILDS, commit);
 }
 
 size_t plan_find_untestable(const struct plan *plan, size_t suspect)
@@ -249,16 +208,12 @@ bool plan_has_one_suspect(const struct plan *plan)
 }
 
 /* A commit outside the range is a good end, unless it has an older bug. */
-static bool is_good_end(const struct plan *plan, size_t commit)
-{
-	return plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
-	       !range_has(&plan->range, commit, RANGE_OLDER_BUG);
-}
-
 bool ends_disagree(const struct plan *plan, size_t commit,
 		   enum commit_status status)
 {
 	if (commit == BAD_END)
 		return status == COMMIT_IS_GOOD;
-	return status == COMMIT_IS_BAD && is_good_end(plan, commit);
+	return status == COMMIT_IS_BAD &&
+	       plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
+	       !range_has(&plan->range, commit, RANGE_OLDER_BUG);
 }

@@ -13,20 +13,15 @@ static enum verdict failing(const struct plan *plan)
 const struct observation *plan_last_whole_run(const struct plan *plan,
 					      size_t commit)
 {
-	const struct observation *other = NULL;
+	const struct observation *seen = NULL, *last = NULL;
 
-	for (size_t i = plan->evidence.nr; i--;) {
-		const struct observation *seen = &plan->evidence.log[i];
-
-		if (seen->commit != commit || seen->old_recipe ||
-		    seen->variant.selected ||
-		    !evidence_counts(&plan->evidence, seen))
-			continue;
-		if (seen->verdict == failing(plan))
-			return seen;
-		other = other ? other : seen;
+	while (plan_each_run(plan, commit, &seen)) {
+		if (seen->counts && !seen->variant.selected &&
+		    (!last || last->verdict != failing(plan) ||
+		     seen->verdict == failing(plan)))
+			last = seen;
 	}
-	return other;
+	return last;
 }
 
 void selection_observe(struct plan *plan, struct observation *seen)
@@ -42,9 +37,10 @@ void selection_observe(struct plan *plan, struct observation *seen)
 	    (plan->options.finds_fix || seen->signature == whole->signature)) {
 		plan->selection = SELECTION_WORKS;
 		plan_notify(plan, NOTICE_SELECTING, NO_COMMIT);
-		evidence_begin_selecting(&plan->evidence);
-		if (plan->flaky)
-			plan_start_over(plan);
+		/* So far, other tests may have been in the way. */
+		plan->selecting_from = plan->log_nr;
+		plan_count_again(plan);
+		plan_start_over(plan);
 		return;
 	}
 	plan->selection = SELECTION_FAILS;
@@ -69,52 +65,42 @@ enum rule_action rule_try_selection(struct plan *plan)
 	    (plan->selection == SELECTION_FAILS &&
 	     !(plan->flaky && plan->trials_left)))
 		return RULE_NEXT;
-	return selection_try(plan, end);
+	return plan_reopen(plan, end, PURPOSE_SELECT);
 }
 
 /* The bad end without the user's files shows which failures are theirs. */
 enum rule_action rule_users_files(struct plan *plan)
 {
-	struct evidence *evidence = &plan->evidence;
+	const struct observation *seen = NULL;
 	bool is_due = false, was_tried = false;
 
-	for (size_t i = 0; i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
-
-		if (seen->old_recipe)
-			continue;
+	while (plan_each_run(plan, NO_COMMIT, &seen)) {
 		was_tried |= seen->variant.user_files == USER_FILES_NONE;
 		is_due |= seen->commit == BAD_END && seen->names_several;
-		if (!evidence->only_changes && seen->commit != BAD_END &&
-		    evidence_may_need_changes(evidence, seen) &&
-		    evidence_counts(evidence, seen)) {
-			evidence->only_changes = true;
-			evidence_count_again(evidence);
+		if (!plan->only_changes && seen->commit != BAD_END &&
+		    seen->counts && plan_may_need_changes(plan, seen)) {
+			plan->only_changes = true;
+			plan_count_again(plan);
 			plan_notify(plan, NOTICE_ONLY_CHANGES, seen->commit);
 			return plan_start_over(plan);
 		}
 	}
 	if (!is_due || was_tried || !plan->options.prefers_users_tests)
 		return RULE_NEXT;
-	plan_reopen(plan, BAD_END, PURPOSE_COMMITTED)->is_whole = true;
-	return RULE_STOP;
-}
-
-enum rule_action selection_try(struct plan *plan, size_t failing)
-{
-	plan_reopen(plan, failing, PURPOSE_SELECT);
-	return RULE_STOP;
+	return plan_reopen(plan, BAD_END, PURPOSE_COMMITTED);
 }
 
 static bool selection_applies(const struct plan *plan, const struct need *need,
 			      const struct variant *variant)
 {
-	const struct evidence *evidence = &plan->evidence;
+	const struct observation *seen = NULL;
 
 	if (need->purpose == PURPOSE_SELECT)
 		return true;
-	if (need->is_whole)
+	if (!plan_is_selecting(plan) || need->is_whole ||
+	    need->purpose == PURPOSE_COMMITTED)
 		return false;
+
 	/* That end is to show all the tests that are not worth hunting. */
 	if (plan->options.selects_some &&
 	    need->purpose == (plan->options.finds_fix ? PURPOSE_BAD_END :
@@ -122,15 +108,12 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 		return false;
 
 	/* Where it has selected nothing, the user's own command runs. */
-	for (size_t i = 0; evidence->selecting && i < evidence->nr; i++) {
-		const struct observation *seen = &evidence->log[i];
-
-		if (seen->proves_nothing && !seen->old_recipe &&
-		    seen->commit == need->commit &&
+	while (plan_each_run(plan, need->commit, &seen)) {
+		if (seen->proves_nothing &&
 		    variants_have_same_files(&seen->variant, variant))
 			return false;
 	}
-	return evidence->selecting;
+	return true;
 }
 
 /* Set `bit` on `commit`, which may be NO_COMMIT, and on its descendants. */
@@ -145,15 +128,14 @@ static void mark_descendants(const struct graph *graph, unsigned char *bits,
 
 void plan_add_repair(struct plan *plan, size_t broke, size_t repaired)
 {
-	struct evidence *evidence = &plan->evidence;
 	unsigned char *has = xcalloc(plan->graph->nr, 1);
 
 	mark_descendants(plan->graph, has, broke, 1);
 	mark_descendants(plan->graph, has, repaired, 2);
 	for (size_t c = 0; c < plan->graph->nr; c++) {
 		if (has[c] == 1)
-			evidence->repairs[c] |=
-				(unsigned char)(1U << plan->repair_nr);
+			plan->repairs[c] |= (unsigned char)(1U
+							    << plan->repair_nr);
 	}
 	plan->broke[plan->repair_nr++] = broke;
 	free(has);
@@ -161,16 +143,15 @@ void plan_add_repair(struct plan *plan, size_t broke, size_t repaired)
 
 enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer)
 {
-	struct evidence *evidence = &plan->evidence;
-	unsigned bit = 1U << evidence->layer_nr;
+	unsigned bit = 1U << plan->layer_nr;
 	bool forward = plan->options.finds_fix;
 
-	mark_descendants(plan->graph, evidence->has_layer,
+	mark_descendants(plan->graph, plan->has_layer,
 			 forward ? layer->against : layer->from, bit);
 	for (size_t c = 0; forward && c < plan->graph->nr; c++)
-		evidence->has_layer[c] ^= (unsigned char)bit;
-	evidence->layer[evidence->layer_nr++] = *layer;
-	evidence_count_again(evidence);
+		plan->has_layer[c] ^= (unsigned char)bit;
+	plan->layer[plan->layer_nr++] = *layer;
+	plan_count_again(plan);
 	plan->first_other = NO_COMMIT;
 	plan_notify(plan, NOTICE_CARRYING, layer->from);
 	return plan_start_over(plan);
@@ -179,21 +160,20 @@ enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer)
 size_t plan_list_layers(const struct plan *plan, size_t commit,
 			const struct plan_layer *mix, struct plan_layer *layers)
 {
-	const struct evidence *evidence = &plan->evidence;
 	size_t nr = 0;
 
 	if (mix)
 		layers[nr++] = *mix;
-	for (size_t i = evidence->layer_nr; i--;) {
+	for (size_t i = plan->layer_nr; i--;) {
 		size_t at = nr;
 
-		if (evidence->has_layer[commit] & 1U << i)
+		if (plan->has_layer[commit] & 1U << i)
 			continue;
 		for (nr++; at && !plan->options.finds_fix &&
-			   layers[at - 1].from < evidence->layer[i].from;
+			   layers[at - 1].from < plan->layer[i].from;
 		     at--)
 			layers[at] = layers[at - 1];
-		layers[at] = evidence->layer[i];
+		layers[at] = plan->layer[i];
 	}
 	return nr;
 }
@@ -203,13 +183,12 @@ struct variant plan_variant_for(const struct plan *plan,
 {
 	struct variant variant = need->purpose == PURPOSE_MIX ?
 					 layer_variant(&need->mix) :
-					 evidence_variant_of(&plan->evidence,
-							     need->commit);
+					 plan_variant_of(plan, need->commit);
 
 	variant.reverted = need->purpose == PURPOSE_REVERT;
 	if (need->purpose == PURPOSE_COMMITTED)
 		variant.user_files = USER_FILES_NONE;
-	else if (plan->evidence.only_changes)
+	else if (plan->only_changes)
 		variant.user_files = USER_FILES_CHANGES;
 	variant.selected = selection_applies(plan, need, &variant);
 	return variant;

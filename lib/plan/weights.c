@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/flaky.h"
+#include "plan/flaky-model.h"
 #include "plan/weights.h"
 
 /* This share is spread evenly, which bounds the cost of a wrong guess. */
@@ -127,7 +127,7 @@ static bool is_likely(const struct plan *plan, size_t commit)
 
 	if (!plan->flaky)
 		return range_has(&plan->range, commit, RANGE_CANDIDATE);
-	posterior = &plan->flaky->posterior;
+	posterior = plan->flaky;
 	return posterior_of(posterior, commit) * (double)plan->graph->nr >
 	       (1 - posterior->no_change) / 2;
 }

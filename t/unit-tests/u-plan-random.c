@@ -1,7 +1,6 @@
 /* What must hold for every search, tried on seeded random merge graphs. */
 
 #include "unit.h"
-#include "plan/ancestor-counts.h"
 #include "../perf/world.h"
 
 #define TRIALS 400

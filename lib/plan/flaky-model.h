@@ -1,7 +1,7 @@
-#ifndef PLAN_POSTERIOR_H
-#define PLAN_POSTERIOR_H
+#ifndef PLAN_FLAKY_MODEL_H
+#define PLAN_FLAKY_MODEL_H
 
-#include "plan/range.h"
+#include "plan/plan-internal.h"
 
 /*
  * The Bayesian model of a flaky search. It holds the probability that each
@@ -29,10 +29,12 @@ struct posterior {
 	uint32_t *row_of; /* by commit; row 0 holds those that are ruled out */
 	struct posterior_row *row;
 	size_t row_nr, row_alloc;
-	size_t likeliest_row; /* an index into `row` */
+	const struct posterior_row *likeliest;
 
 	double no_change; /* a probability */
 	size_t runs, failures;
+	size_t taken; /* how many observations it has seen */
+	size_t signatures; /* the bad end's, when it was set up */
 
 	/* The commit that ran last, with its ancestors. */
 	size_t last;
@@ -40,8 +42,8 @@ struct posterior {
 };
 
 /* Start with every RANGE_ON_PATH commit of `range` as a suspect. */
-void posterior_init(struct posterior *posterior, const struct range *range);
-void posterior_release(struct posterior *posterior);
+struct posterior *posterior_new(const struct range *range);
+void posterior_free(struct posterior *posterior);
 
 void posterior_update(struct posterior *posterior, size_t commit, bool failed);
 
@@ -58,4 +60,18 @@ double posterior_of(const struct posterior *posterior, size_t commit);
 /* How often a run fails, if nothing changed. */
 double posterior_overall_rate(const struct posterior *posterior);
 
-#endif /* PLAN_POSTERIOR_H */
+bool flaky_is_skipped(const struct plan *plan, size_t commit);
+
+/* Whether runs on `commit` update the posterior. */
+bool flaky_is_modelled(const struct plan *plan, size_t commit);
+
+/* Set up the posterior anew, with no runs in it yet. Returns RULE_AGAIN. */
+rule_fn flaky_start_over;
+
+/* Set `plan->range` as if the culprit were in that row of the posterior. */
+void flaky_assume(struct plan *plan, const struct posterior_row *row);
+
+/* flaky-next-commit.c */
+struct need flaky_choose(struct plan *plan, const struct slot_usage *slots);
+
+#endif /* PLAN_FLAKY_MODEL_H */
