@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "judge/last-words.h"
 #include "judge/failure-lines.h"
+#include "regex/match.h"
 #include "store/line-gist.h"
 #include "store/probe-result.h"
 
@@ -16,11 +17,9 @@ static enum line_kind kind_of(const char *line)
 {
 	struct line_gist gist;
 
-	if (line_reports_a_pass(line))
-		return LINE_EMPTY;
 	line_gist_init(&gist, line, strlen(line));
 	line_gist_release(&gist);
-	return gist.kind;
+	return line_reports_a_pass(line) ? LINE_EMPTY : gist.kind;
 }
 
 static void pick(struct failure_lines *picked, const char *line)
@@ -58,21 +57,20 @@ static char *copy_line(const char *line, size_t len)
  */
 static bool is_configuring(const char *line)
 {
-	return (after_prefix(line, "checking ") && strstr(line, "... ")) ||
-	       (after_prefix(line, "configure.ac:") &&
-		strstr(line, ": installing ")) ||
-	       after_prefix(line, "-- Performing Test ") ||
-	       after_prefix(line, "-- Looking for ") ||
-	       after_prefix(line, "-- Could NOT find ");
+	return match_text(
+		"^(checking .*\\.\\.\\. |configure\\.ac:.*: installing "
+		"|-- (Performing Test|Looking for|Could NOT find) )",
+		line);
 }
 
-/* `before` is the line before this one, which may name the test. */
-static void take_error(struct failure_lines *picked, const char *line,
-		       const char *before)
+/* The line before this one may name the test. */
+static void take_error(struct failure_lines *picked, const char *line)
 {
+	const char *before = picked->before;
 	enum line_kind kind = kind_of(line);
 
 	picked->read++;
+	picked->takes_next = false;
 	/* Make's own words name the target that failed. */
 	if (kind < LINE_GENERIC || is_configuring(line) ||
 	    (failure_is_closing_words(line) && !strstr(line, ": *** ")))
@@ -86,19 +84,26 @@ static void take_error(struct failure_lines *picked, const char *line,
 	picked->takes_next = kind == LINE_GENERIC && has_suffix(line, ":");
 }
 
+static void keep_before(struct failure_lines *picked, const char *line,
+			size_t len)
+{
+	if (!line)
+		return;
+	free(picked->before);
+	picked->before = copy_line(line, len);
+}
+
 void failure_lines_feed(struct failure_lines *picked, const char *text,
 			size_t len)
 {
-	const char *end = text + len, *before = NULL;
+	const char *end = text + len, *before = NULL, *stop;
 	size_t before_len = 0;
 
-	while (text < end && picked->lines.nr < LIMIT_FAILURE_LINES &&
-	       picked->read < MOST_READ) {
-		const char *stop = memchr(text, '\n', (size_t)(end - text));
-		const char *line = text;
-
-		stop = stop ? stop : end;
-		text = stop + 1;
+	for (const char *line = text; line < end && picked->read < MOST_READ &&
+				      picked->lines.nr < LIMIT_FAILURE_LINES;
+	     line = stop + 1) {
+		if (!(stop = memchr(line, '\n', (size_t)(end - line))))
+			stop = end;
 		if (line + strspn(line, " \t") >= stop)
 			continue;
 		if (after_prefix(line, "1.."))
@@ -107,30 +112,14 @@ void failure_lines_feed(struct failure_lines *picked, const char *text,
 		if (picked->takes_next || text_speaks_of_error(line, stop)) {
 			char *copy = copy_line(line, (size_t)(stop - line));
 
-			if (before) {
-				free(picked->before);
-				picked->before = copy_line(before, before_len);
-			}
-			picked->takes_next = false;
-			take_error(picked, copy, picked->before);
+			keep_before(picked, before, before_len);
+			take_error(picked, copy);
 			free(copy);
 		}
 		before = line;
 		before_len = (size_t)(stop - line);
 	}
-	if (before) {
-		free(picked->before);
-		picked->before = copy_line(before, before_len);
-	}
-}
-
-static bool is_indented(const char *line, const char *recent)
-{
-	char *indented = xstrfmt("\n    %s\n", line);
-	bool found = strstr(recent, indented);
-
-	free(indented);
-	return found;
+	keep_before(picked, before, before_len);
 }
 
 /*
@@ -146,7 +135,7 @@ static bool quotes_commit(const char *line, const struct commit_info *commit,
 		return false;
 	if (!strstr(line, subject))
 		return strstr(commit->message, line) &&
-		       is_indented(line, recent);
+		       strstr(recent, tempfmt("\n    %s\n", line));
 	return strchr(subject, ' ') || !strcmp(line, subject) ||
 	       (id >= 7 && has_suffix(line, subject));
 }

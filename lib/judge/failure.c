@@ -4,7 +4,6 @@
 #include "judge/failure-lines.h"
 #include "judge/failure.h"
 #include "judge/hunted.h"
-#include "judge/quoted-input.h"
 #include "judge/verdict.h"
 #include "store/line-gist.h"
 
@@ -27,38 +26,45 @@ struct said {
 	const char *last; /* the last of `lines`, or else of `generic` */
 };
 
-static void said_release(struct said *said)
+/* An empty one, which is not released, and lasts until four more are made. */
+static struct said *said_temp(void)
 {
+	static struct said ring[4];
+	static size_t made;
+	struct said *said = &ring[made++ % ARRAY_SIZE(ring)];
+
 	strset_release(&said->lines);
 	strset_release(&said->generic);
 	strset_release(&said->places);
+	said->last = NULL;
+	return said;
 }
 
 /* A line is known by its test, which may be "", and its words. */
-static char *line_key(const char *test, const char *words)
+#define KEY "%s\n%s"
+
+/* It lasts until the next call. */
+static const char *key_of(const char *first, const char *second)
 {
-	return xstrfmt("%s\n%s", test, words);
+	static struct strbuf key = STRBUF_INIT;
+
+	strbuf_reset(&key);
+	strbuf_addf(&key, KEY, first, second);
+	return key.buf;
 }
 
 static bool has_key(const struct strset *set, const char *first,
 		    const char *second)
 {
-	char *key = line_key(first, second);
-	bool found = strset_contains(set, key);
-
-	free(key);
-	return found;
+	return strset_contains(set, key_of(first, second));
 }
 
 /* Returns whether it is new. */
 static bool add_key(struct strset *set, const char *first, const char *second)
 {
-	char *key = line_key(first, second);
 	size_t before = set->items.nr;
 
-	strset_add(set, key);
-	free(key);
-	return set->items.nr > before;
+	return strset_add(set, key_of(first, second)) == before;
 }
 
 /* With other numbers, only a line that speaks of an error is another line. */
@@ -99,15 +105,18 @@ static void add_line(struct said *said, const struct known_failure *failure,
 	line_gist_release(&gist);
 }
 
-/* Fill the zeroed `said` with the lines of a run that no passing run prints. */
-static void read_run(struct said *said, const struct known_failure *failure,
-		     const struct probe_result *run)
+/* The lines of a run that no passing run prints. */
+static struct said *read_run(const struct known_failure *failure,
+			     const struct probe_result *run)
 {
+	struct said *said = said_temp();
+
 	for (size_t i = 0; i < run->failure_lines.nr; i++)
 		add_line(said, failure, run, "", run->failure_lines.v[i]);
+	return said;
 }
 
-/* The same for one failed test. Returns whether it said anything telling. */
+/* Add those of one failed test. Returns whether `said` has anything telling. */
 static bool read_test(struct said *said, const struct known_failure *failure,
 		      const struct probe_result *run, const char *test)
 {
@@ -125,19 +134,22 @@ static bool read_test(struct said *said, const struct known_failure *failure,
  * A test that says nothing is told by what fails with it: the tests that no
  * good run fails; and where a name is a guess, and may be a suite's, the lines.
  */
-static void read_company(struct said *said, const struct known_failure *failure,
-			 const struct probe_result *run, bool by_lines)
+static struct said *read_company(struct said *said,
+				 const struct known_failure *failure,
+				 const struct probe_result *run, bool by_lines)
 {
 	const struct strvec *failed = &run->tests.failed;
 
-	if (test_results_are_guessed(&run->tests) || by_lines)
-		read_run(said, failure, run);
+	by_lines |= test_results_are_guessed(&run->tests);
+	for (size_t i = 0; by_lines && i < run->failure_lines.nr; i++)
+		add_line(said, failure, run, "", run->failure_lines.v[i]);
 	for (size_t i = 0; i < failed->nr; i++) {
 		if (!strvec_contains(&failure->hunted->names, failed->v[i]) &&
 		    !strvec_contains(&failure->hunted->flaky, failed->v[i]) &&
 		    !has_key(&failure->passing, "", failed->v[i]))
 			add_key(&said->lines, "", failed->v[i]);
 	}
+	return said;
 }
 
 /* If so, the lines about errors are that test's own. */
@@ -147,13 +159,18 @@ static bool each_fails_one(const struct probe_result *a,
 	return a->tests.failed.nr == 1 && b->tests.failed.nr == 1;
 }
 
+static size_t count_shared(const struct strset *a, const struct strset *b)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < a->items.nr; i++)
+		nr += strset_contains(b, a->items.v[i]);
+	return nr;
+}
+
 static bool is_subset(const struct strset *part, const struct strset *whole)
 {
-	for (size_t i = 0; i < part->items.nr; i++) {
-		if (!strset_contains(whole, part->items.v[i]))
-			return false;
-	}
-	return true;
+	return count_shared(part, whole) == part->items.nr;
 }
 
 static bool one_holds_other(const struct strset *a, const struct strset *b)
@@ -201,15 +218,23 @@ static const char *name_in(const struct known_failure *failure,
 	return found;
 }
 
-/* The first hunted tests that fail in `run`. */
-static void list_hunted(const struct known_failure *failure,
-			const struct probe_result *run, struct strvec *tests)
+/* The first hunted tests that fail in a run, which owns the names. */
+struct tests {
+	const char *name[MOST_TESTS];
+	size_t nr;
+};
+
+static struct tests hunted_in(const struct known_failure *failure,
+			      const struct probe_result *run)
 {
-	names_filter(&run->tests.failed, &failure->hunted->names, true, tests);
-	while (tests->nr > MOST_TESTS) {
-		free(tests->v[--tests->nr]);
-		tests->v[tests->nr] = NULL;
+	const struct strvec *failed = &run->tests.failed;
+	struct tests tests = { .nr = 0 };
+
+	for (size_t i = 0; i < failed->nr && tests.nr < MOST_TESTS; i++) {
+		if (strvec_contains(&failure->hunted->names, failed->v[i]))
+			tests.name[tests.nr++] = failed->v[i];
 	}
+	return tests;
 }
 
 static bool test_matches(const struct known_failure *failure,
@@ -217,61 +242,43 @@ static bool test_matches(const struct known_failure *failure,
 			 const struct probe_result *run, const char *test)
 {
 	const char *known_name = name_in(failure, known, test);
-	struct said own = { .last = NULL }, theirs = { .last = NULL };
-	bool same = false;
+	struct said *own = said_temp(), *theirs = said_temp();
+	bool alone = each_fails_one(known, run);
 
-	if (known_name && read_test(&theirs, failure, known, known_name)) {
-		read_test(&own, failure, run, test);
-		same = tests_say_the_same(&own, &theirs);
-	} else if (known_name) {
-		bool alone = each_fails_one(known, run);
-
-		read_company(&theirs, failure, known, alone);
-		read_company(&own, failure, run, alone);
-		same = is_subset(&own.lines, &theirs.lines);
-	}
-	said_release(&own);
-	said_release(&theirs);
-	return same;
-}
-
-static bool last_lines_match(const struct said *own, const struct said *known,
-			     const struct strbuf *input)
-{
-	const struct strvec *ours = &own->lines.items,
-			    *theirs = &known->lines.items;
-
-	if (!theirs->nr)
-		return says_nothing_new(own, known);
-	return (ours->nr &&
-		!strcmp(ours->v[ours->nr - 1], theirs->v[theirs->nr - 1])) ||
-	       (input &&
-		differs_only_in_quoted_input(known->last, own->last, input));
+	if (!known_name)
+		return false;
+	if (read_test(theirs, failure, known, known_name))
+		return read_test(own, failure, run, test) &&
+		       tests_say_the_same(own, theirs);
+	return is_subset(&read_company(own, failure, run, alone)->lines,
+			 &read_company(theirs, failure, known, alone)->lines);
 }
 
 static bool lines_match(const struct known_failure *failure,
 			const struct probe_result *known_run,
 			const struct probe_result *run)
 {
-	struct said own = { .last = NULL }, known = { .last = NULL };
-	bool same;
+	const struct said *own = read_run(failure, run),
+			  *known = read_run(failure, known_run);
+	const struct strvec *ours = &own->lines.items,
+			    *theirs = &known->lines.items;
 
-	read_run(&own, failure, run);
-	read_run(&known, failure, known_run);
-	/*
-	 * Earlier lines vary with the input, or with where a long list was cut.
-	 */
-	if (failure->input || run->failure_lines.nr >= LIMIT_FAILURE_LINES ||
-	    known_run->failure_lines.nr >= LIMIT_FAILURE_LINES)
-		same = failures_end_alike(run, known_run) &&
-		       last_lines_match(&own, &known, failure->input);
-	else /* Some runners exit with the number of failures. */
-		same = (own.lines.items.nr ||
-			failures_end_alike(run, known_run)) &&
-		       says_nothing_new(&own, &known);
-	said_release(&own);
-	said_release(&known);
-	return same;
+	/* Earlier lines vary with the input, or where a long list was cut. */
+	bool by_last = failure->input ||
+		       run->failure_lines.nr >= LIMIT_FAILURE_LINES ||
+		       known_run->failure_lines.nr >= LIMIT_FAILURE_LINES;
+
+	/* Some runners exit with the number of failures. */
+	if ((by_last || !ours->nr) && !failures_end_alike(run, known_run))
+		return false;
+	if (!by_last || !theirs->nr)
+		return says_nothing_new(own, known);
+	if (ours->nr &&
+	    !strcmp(ours->v[ours->nr - 1], theirs->v[theirs->nr - 1]))
+		return true;
+	return failure->input &&
+	       differs_only_in_quoted_input(known->last, own->last,
+					    failure->input);
 }
 
 static uint64_t signal_of(const struct probe_result *run)
@@ -298,8 +305,7 @@ static bool runs_match(const struct known_failure *failure,
 		       const struct probe_result *known,
 		       const struct probe_result *run)
 {
-	struct strvec tests = STRVEC_INIT;
-	bool same = !failure->hunted;
+	struct tests tests;
 
 	if (!are_comparable(known, run))
 		return known->signature == run->signature;
@@ -308,12 +314,13 @@ static bool runs_match(const struct known_failure *failure,
 		       (known->tests.state == TESTS_NOT_LOADED) ==
 			       (run->tests.state == TESTS_NOT_LOADED) &&
 		       lines_match(failure, known, run);
-	if (failure->hunted)
-		list_hunted(failure, run, &tests);
-	for (size_t i = 0; !same && i < tests.nr; i++)
-		same = test_matches(failure, known, run, tests.v[i]);
-	strvec_release(&tests);
-	return same;
+	if (!failure->hunted)
+		return true;
+	tests = hunted_in(failure, run);
+	while (tests.nr &&
+	       !test_matches(failure, known, run, tests.name[tests.nr - 1]))
+		tests.nr--;
+	return tests.nr;
 }
 
 bool known_failure_matches(const struct known_failure *failure,
@@ -326,107 +333,81 @@ bool known_failure_matches(const struct known_failure *failure,
 	return failure->any || !failure->nr;
 }
 
-/* Fill the zeroed `said` with all that the hunted tests said. */
-static void read_failure(struct said *said, const struct known_failure *failure,
-			 const struct probe_result *run, bool by_lines)
+/* All that the hunted tests said. */
+static struct said *read_failure(const struct known_failure *failure,
+				 const struct probe_result *run, bool by_lines)
 {
-	struct strvec tests = STRVEC_INIT;
+	struct tests tests = hunted_in(failure, run);
+	struct said *said;
 	bool speaks = false;
 
-	if (!goes_by_name(failure, run)) {
-		read_run(said, failure, run);
-		return;
-	}
-	list_hunted(failure, run, &tests);
+	if (!goes_by_name(failure, run))
+		return read_run(failure, run);
+	said = said_temp();
 	for (size_t i = 0; i < tests.nr; i++)
-		speaks |= read_test(said, failure, run, tests.v[i]);
-	if (!speaks)
-		read_company(said, failure, run, by_lines);
-	strvec_release(&tests);
+		speaks |= read_test(said, failure, run, tests.name[i]);
+	return speaks ? said : read_company(said, failure, run, by_lines);
 }
 
-static uint64_t hash_set(const struct strvec *items)
+static uint64_t hash_set(const struct strset *set)
 {
 	uint64_t sum = 0;
 
-	for (size_t i = 0; i < items->nr; i++)
-		sum += hash_quick(items->v[i], strlen(items->v[i]));
+	for (size_t i = 0; i < set->items.nr; i++)
+		sum += hash_quick(set->items.v[i], strlen(set->items.v[i]));
 	return sum;
 }
 
 uint64_t known_failure_signature(const struct known_failure *failure,
 				 const struct probe_result *run)
 {
-	struct said said = { .last = NULL };
-	struct strvec tests = STRVEC_INIT;
-	uint64_t hash;
+	struct tests tests = hunted_in(failure, run);
+	uint64_t hash = SIGNATURE_KNOWN + 1;
+	const struct said *said;
 
 	if (failure->nr && known_failure_matches(failure, run))
 		return SIGNATURE_KNOWN;
 	if (run->judged_by != JUDGED_BY_STATUS)
 		return run->signature;
-	read_failure(&said, failure, run, each_fails_one(run, run));
-	list_hunted(failure, run, &tests);
-	hash = hash_set(&said.lines.items) + hash_set(&said.places.items) +
-	       hash_set(&tests);
-	if (!said.lines.items.nr)
-		hash += hash_set(&said.generic.items) +
-			probe_result_status(run);
-	said_release(&said);
-	strvec_release(&tests);
-	return hash + SIGNATURE_KNOWN + 1;
+	said = read_failure(failure, run, each_fails_one(run, run));
+	for (size_t i = 0; i < tests.nr; i++)
+		hash += hash_quick(tests.name[i], strlen(tests.name[i]));
+	if (!said->lines.items.nr)
+		hash += hash_set(&said->generic) + probe_result_status(run);
+	return hash + hash_set(&said->lines) + hash_set(&said->places);
 }
 
 bool known_failure_is_part(const struct known_failure *failure,
 			   const struct probe_result *parent,
 			   const struct probe_result *child)
 {
-	struct said own = { .last = NULL }, theirs = { .last = NULL };
-	struct strvec gone = STRVEC_INIT;
-	bool is_part;
+	const struct strvec *failed = &parent->tests.failed;
+	const struct strset *own;
 
-	names_filter(&parent->tests.failed, &child->tests.failed, false, &gone);
-	names_narrow(&gone, &failure->hunted->flaky, false);
-	if (!goes_by_name(failure, parent) ||
-	    test_results_are_guessed(&parent->tests)) {
-		read_run(&own, failure, parent);
-		read_run(&theirs, failure, child);
+	for (size_t i = 0; i < failed->nr; i++) {
+		if (!strvec_contains(&child->tests.failed, failed->v[i]) &&
+		    !strvec_contains(&failure->hunted->flaky, failed->v[i]))
+			return false;
 	}
-	is_part = !gone.nr && is_subset(&own.lines, &theirs.lines) &&
-		  (own.lines.items.nr || goes_by_name(failure, parent));
-	said_release(&own);
-	said_release(&theirs);
-	strvec_release(&gone);
-	return is_part;
+	if (goes_by_name(failure, parent) &&
+	    !test_results_are_guessed(&parent->tests))
+		return true;
+	own = &read_run(failure, parent)->lines;
+	return is_subset(own, &read_run(failure, child)->lines) &&
+	       (own->items.nr || goes_by_name(failure, parent));
 }
 
-/* Whether `parent` has those lines of `child` that the known failure has. */
-static bool has_known_lines(const struct known_failure *failure,
-			    const struct said *parent, const struct said *child,
-			    bool by_lines)
+/* Whether `parent` has those lines of `child` that are `known`. */
+static bool has_known_lines(const struct strset *parent,
+			    const struct strset *child,
+			    const struct strset *known)
 {
-	struct said known = { .last = NULL };
-	size_t shared = 0, lacked = 0;
-
-	read_failure(&known, failure, failure->run, by_lines);
-	for (size_t i = 0; i < child->lines.items.nr; i++) {
-		const char *line = child->lines.items.v[i];
-
-		shared += strset_contains(&known.lines, line);
-		lacked += strset_contains(&known.lines, line) &&
-			  !strset_contains(&parent->lines, line);
+	for (size_t i = 0; i < child->items.nr; i++) {
+		if (strset_contains(known, child->items.v[i]) &&
+		    !strset_contains(parent, child->items.v[i]))
+			return false;
 	}
-	said_release(&known);
-	return shared ? !lacked : is_subset(&child->lines, &parent->lines);
-}
-
-static bool share_any(const struct strset *a, const struct strset *b)
-{
-	for (size_t i = 0; i < a->items.nr; i++) {
-		if (strset_contains(b, a->items.v[i]))
-			return true;
-	}
-	return false;
+	return count_shared(child, known) || is_subset(child, parent);
 }
 
 /* Make's closing words are those of any failure. */
@@ -437,16 +418,16 @@ static bool tells_something(const struct said *said)
 }
 
 /* Whether both say the same, but for the target that make names. */
-static bool differ_only_in_target(const struct said *a, const struct said *b)
+static bool differ_only_in_target(const struct strset *a,
+				  const struct strset *b)
 {
-	struct strvec own = STRVEC_INIT;
-	bool same;
+	size_t nr = a->items.nr, at = 0;
 
-	names_filter(&a->lines.items, &b->lines.items, false, &own);
-	same = own.nr == 1 && after_prefix(own.v[0], "make ") &&
-	       a->lines.items.nr > 1 && a->lines.items.nr == b->lines.items.nr;
-	strvec_release(&own);
-	return same;
+	if (nr < 2 || nr != b->items.nr || count_shared(a, b) != nr - 1)
+		return false;
+	while (strset_contains(b, a->items.v[at]))
+		at++;
+	return after_prefix(a->items.v[at], "make ");
 }
 
 /* As in "TypeError: <message>", where the message says enough by itself. */
@@ -461,71 +442,62 @@ static enum relation relate_words(const struct known_failure *failure,
 				  const struct probe_result *parent,
 				  const struct probe_result *child)
 {
-	struct said own = { .last = NULL }, theirs = { .last = NULL };
-	enum relation relation = RELATION_NONE;
-	bool has_places, has_lines, alone = each_fails_one(parent, child);
+	bool alone = each_fails_one(parent, child);
+	const struct said *own = read_failure(failure, parent, alone);
+	const struct said *theirs = read_failure(failure, child, alone);
+	const struct said *known = read_failure(failure, failure->run, alone);
+	size_t places = count_shared(&own->places, &theirs->places);
+	bool has_places = places == theirs->places.items.nr;
+	bool no_other_place = places == own->places.items.nr;
+	bool has_lines =
+		has_known_lines(&own->lines, &theirs->lines, &known->lines) &&
+		(goes_by_name(failure, child) || tells_something(theirs));
 
-	read_failure(&own, failure, parent, alone);
-	read_failure(&theirs, failure, child, alone);
-	has_places = is_subset(&theirs.places, &own.places);
-	has_lines = has_known_lines(failure, &own, &theirs, alone) &&
-		    (goes_by_name(failure, child) || tells_something(&theirs));
-	if (own.lines.items.nr && !has_lines &&
-	    is_subset(&own.lines, &theirs.lines) &&
-	    is_subset(&own.places, &theirs.places) &&
-	    (goes_by_name(failure, parent) || tells_something(&own)))
-		relation = RELATION_LACKS_IT;
-	else if ((has_lines &&
-		  (has_places || share_any(&own.places, &theirs.places))) ||
-		 (has_places && theirs.places.items.nr &&
-		  is_subset(&own.places, &theirs.places)) ||
-		 differ_only_in_class(own.last, theirs.last))
-		relation = RELATION_HAS_IT;
-	else if ((has_lines && theirs.lines.items.nr) ||
-		 differ_only_in_target(&own, &theirs))
-		relation = RELATION_OTHER_PLACE;
-	said_release(&own);
-	said_release(&theirs);
-	return relation;
+	if (own->lines.items.nr && !has_lines && no_other_place &&
+	    is_subset(&own->lines, &theirs->lines) &&
+	    (goes_by_name(failure, parent) || tells_something(own)))
+		return RELATION_LACKS_IT;
+	if ((has_lines && (has_places || places)) ||
+	    (places && has_places && no_other_place) ||
+	    differ_only_in_class(own->last, theirs->last))
+		return RELATION_HAS_IT;
+	if ((has_lines && theirs->lines.items.nr) ||
+	    differ_only_in_target(&own->lines, &theirs->lines))
+		return RELATION_OTHER_PLACE;
+	return RELATION_NONE;
 }
 
 enum relation known_failure_relate(const struct known_failure *failure,
 				   const struct probe_result *parent,
 				   const struct probe_result *child)
 {
-	struct strvec tests = STRVEC_INIT, others = STRVEC_INIT;
-	enum relation relation = RELATION_NONE;
+	struct tests tests = hunted_in(failure, child);
+	unsigned others = 0; /* the outcomes of those that do not fail there */
 
 	if (!failure->nr || !are_comparable(parent, child))
 		return RELATION_NONE;
-	list_hunted(failure, child, &tests);
 	for (size_t i = 0; i < tests.nr; i++) {
-		if (!name_in(failure, parent, tests.v[i]))
-			strvec_push(&others, tests.v[i]);
+		if (!name_in(failure, parent, tests.name[i]))
+			others |= test_results_outcome(
+				&parent->tests, tests.name[i], &child->tests);
 	}
-	if (!others.nr)
-		relation = relate_words(failure, parent, child);
-	else if (judge_any_is(TEST_PASSED, parent, &others, child) ||
-		 (judge_any_is(TEST_DID_NOT_FAIL, parent, &others, child) &&
-		  known_failure_is_part(failure, parent, child)))
-		relation = RELATION_LACKS_IT;
-	strvec_release(&tests);
-	strvec_release(&others);
-	return relation;
+	if (!others)
+		return relate_words(failure, parent, child);
+	if (others & TEST_PASSED ||
+	    (others & TEST_DID_NOT_FAIL &&
+	     known_failure_is_part(failure, parent, child)))
+		return RELATION_LACKS_IT;
+	return RELATION_NONE;
 }
 
 bool known_failure_same_words(const struct known_failure *failure,
 			      const struct probe_result *a, const char *a_test,
 			      const struct probe_result *b, const char *b_test)
 {
-	struct said x = { .last = NULL }, y = { .last = NULL };
-	bool same = read_test(&x, failure, a, a_test) &&
-		    read_test(&y, failure, b, b_test) &&
-		    tests_say_the_same(&x, &y);
+	struct said *x = said_temp(), *y = said_temp();
 
-	said_release(&x);
-	said_release(&y);
-	return same;
+	return read_test(x, failure, a, a_test) &&
+	       read_test(y, failure, b, b_test) && tests_say_the_same(x, y);
 }
 
 bool known_failure_add(struct known_failure *failure,
@@ -576,7 +548,8 @@ static bool watch_values(struct known_failure *failure, const char *key,
 			 const char *files, const char *values, bool alone)
 {
 	struct strset *watched = &failure->watched;
-	char *there = xstrfmt("%s\nat %s", key, files), count[] = "#1";
+	const char *there = tempfmt("%s\nat %s", key, files);
+	char count[] = "#1";
 	bool ran_before = !add_key(watched, there, "");
 	bool varies = add_key(watched, there, values) && ran_before;
 
@@ -585,7 +558,6 @@ static bool watch_values(struct known_failure *failure, const char *key,
 			count[1]++;
 		varies |= count[1] - '0' >= MANY_VALUES;
 	}
-	free(there);
 	if (varies)
 		strset_add(&failure->varying, key);
 	return varies;
@@ -600,24 +572,22 @@ static bool watch_lines(struct known_failure *failure, const char *files,
 	for (size_t i = 0; i < lines->nr; i++)
 		line_gist_init(&gist[i], lines->v[i], strlen(lines->v[i]));
 	for (size_t i = 0; i < lines->nr; i++) {
-		char *key = line_key(test, gist[i].words.buf);
-		struct strbuf values = STRBUF_INIT;
+		const char *key = tempfmt(KEY, test, gist[i].words.buf);
+		struct strbuf *values = strbuf_temp();
 		size_t alike = 0;
 
 		for (size_t k = 0; k < lines->nr; k++) {
 			if (!strbuf_equal(&gist[k].words, &gist[i].words))
 				continue;
-			strbuf_addf(&values, "=%s", gist[k].values.buf);
+			strbuf_addf(values, "=%s", gist[k].values.buf);
 			alike++;
 		}
 		if (gist[i].values.len &&
 		    !strset_contains(&failure->varying, key))
 			learnt |= watch_values(
-				failure, key, files, values.buf,
+				failure, key, files, values->buf,
 				alike == 1 &&
 					!line_only_numbers_a_test(lines->v[i]));
-		strbuf_release(&values);
-		free(key);
 	}
 	for (size_t i = 0; i < lines->nr; i++)
 		line_gist_release(&gist[i]);
@@ -630,7 +600,7 @@ bool known_failure_watch(struct known_failure *failure,
 {
 	const struct probe_result *run = &entry->result;
 	const struct probe_start *start = &entry->start;
-	struct strvec tests = STRVEC_INIT;
+	struct tests tests = hunted_in(failure, run);
 	bool learnt;
 	char *files;
 
@@ -640,15 +610,13 @@ bool known_failure_watch(struct known_failure *failure,
 			start->with_build_files, start->clean);
 	learnt = !start->selected.nr &&
 		 watch_lines(failure, files, "", &run->failure_lines);
-	list_hunted(failure, run, &tests);
 	for (size_t i = 0; i < tests.nr; i++) {
 		struct strvec lines = STRVEC_INIT;
 
-		test_results_said(&run->tests, tests.v[i], &lines);
-		learnt |= watch_lines(failure, files, tests.v[i], &lines);
+		test_results_said(&run->tests, tests.name[i], &lines);
+		learnt |= watch_lines(failure, files, tests.name[i], &lines);
 		strvec_release(&lines);
 	}
-	strvec_release(&tests);
 	free(files);
 	return learnt;
 }
@@ -656,11 +624,7 @@ bool known_failure_watch(struct known_failure *failure,
 const char *known_failure_own_line(const struct known_failure *failure,
 				   const struct probe_result *run)
 {
-	struct said said = { .last = NULL };
-
-	read_run(&said, failure, run);
-	said_release(&said);
-	return said.last;
+	return read_run(failure, run)->last;
 }
 
 void known_failure_release(struct known_failure *failure)

@@ -77,4 +77,13 @@ const char *known_failure_own_line(const struct known_failure *failure,
 
 void known_failure_release(struct known_failure *failure);
 
+/* quoted-input.c */
+
+/*
+ * True if two failure messages differ only in that `message` quotes less of
+ * `input`. Digits and white space are ignored. Either message may be NULL.
+ */
+bool differs_only_in_quoted_input(const char *original, const char *message,
+				  const struct strbuf *input);
+
 #endif /* JUDGE_FAILURE_H */

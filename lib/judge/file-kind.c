@@ -5,6 +5,7 @@
 
 #include "base/compat.h"
 #include "base/file.h"
+#include "regex/match.h"
 #include "store/line-gist.h"
 #include "base/text.h"
 #include "judge/file-kind.h"
@@ -24,77 +25,56 @@ static const double line_worth[] = {
 #define EXPONENT 0.75
 #define MOST_LINES 2000
 
-/* Each list starts and ends with a space. */
-static const char test_directories[] =
-	" testing selftests testutil testutils testhelpers testlib fixtures"
-	" __snapshots__ __mocks__ fuzz bench benchmarks ";
-static const char test_settings[] =
-	" conftest.py pytest.ini pyproject.toml setup.cfg tox.ini noxfile.py"
-	" .rspec ";
-static const char test_runners[] =
-	" jest vitest mocharc karma phpunit nextest ";
+/* These are matched against a path in lower case. */
+static const char test_files[] =
+	"(^|/)(testing|selftests|testutils?|testhelpers|testlib|fixtures"
+	"|__snapshots__|__mocks__|fuzz|bench|benchmarks)/"
+	"|(^|/)(conftest\\.py|pytest\\.ini|pyproject\\.toml|setup\\.cfg"
+	"|tox\\.ini|noxfile\\.py|\\.rspec)$"
+	"|(^|[/.])(jest|vitest|mocharc|karma|phpunit|nextest)(\\.[^/]*)?$";
 static const char build_files[] =
-	" makefile gnumakefile makefile.am makefile.in cmakelists.txt meson.build"
-	" configure.ac package.json cargo.toml build build.bazel build.gradle"
-	" build.gradle.kts pom.xml rakefile setup.py ";
-static const char build_extensions[] = " mk cmake ";
-static const char other_directories[] =
-	" doc docs documentation man po locale locales example examples sample"
-	" samples debian ci .github generated ";
-static const char other_words[] =
-	" readme news changelog changes authors maintainers copying license"
-	" generated pb pb2 min lock ";
-static const char other_extensions[] =
-	" md rst adoc txt texi tex html man 1 2 3 4 5 6 7 8 9 po pot png jpg gif"
-	" svg pdf csv sum map snap ";
+	"(^|/)(gnumakefile|makefile(\\.am|\\.in)?|cmakelists\\.txt|meson\\.build"
+	"|configure\\.ac|package\\.json|cargo\\.toml|pom\\.xml|rakefile"
+	"|setup\\.py|build(\\.bazel|\\.gradle|\\.gradle\\.kts)?)$|\\.(mk|cmake)$";
+static const char other_files[] =
+	"(^|/)(docs?|documentation|man|po|locales?|examples?|samples?|debian|ci"
+	"|\\.github|generated)/|\\.(md|rst|adoc|txt|texi?|html|man|[1-9]|pot?"
+	"|png|jpg|gif|svg|pdf|csv|sum|map|snap)$";
+static const char other_names[] =
+	"^\\.|[.-](readme|news|changelog|changes|authors|maintainers|copying"
+	"|license|generated|pb2?|min|lock)([.-]|$)";
 
-/* Whether the list has one of the pieces of text between `separators`. */
-static bool has_listed_piece(const char *list, const char *text, size_t len,
-			     const char *separators)
+static bool matches(const char *pattern, const char *prefix, const char *path)
 {
-	for (size_t at = 0, piece; at < len; at += piece + 1) {
-		piece = strcspn(text + at, separators);
-		if (text_list_has_icase(list, text + at, piece))
-			return true;
-	}
-	return false;
+	char *lower = xstrfmt("%s%s", prefix, path);
+	bool found;
+
+	for (char *at = lower; *at; at++)
+		*at = (char)(*at == '\n' ? ' ' : tolower((unsigned char)*at));
+	found = match_text(pattern, lower);
+	free(lower);
+	return found;
 }
 
 /* "README.in" and "a.pb.go" are; "lock.c" and "changes.py" are not. */
-static bool has_other_name(const char *name, const char *extension)
+static bool has_other_name(const char *name)
 {
-	size_t first = isupper((unsigned char)name[0]) &&
-				       isupper((unsigned char)name[1]) ?
-			       0 :
-			       strcspn(name, ".-");
+	bool has_capitals = isupper((unsigned char)name[0]) &&
+			    isupper((unsigned char)name[1]);
 
-	if (*name == '.' || has_listed_piece(other_words, name + first,
-					     strlen(name + first), ".-"))
-		return true;
-	return text_list_has_icase(other_extensions, extension,
-				   strlen(extension));
+	return matches(other_names, has_capitals ? "-" : "", name);
 }
 
 enum file_kind file_kind_of(const char *path)
 {
-	const char *slash = strrchr(path, '/');
-	const char *name = slash ? slash + 1 : path;
-	const char *dot = strrchr(name, '.');
-	const char *extension = dot ? dot + 1 : "";
-	size_t leading = (size_t)(name - path);
-
-	if (path_looks_like_test(path) ||
-	    has_listed_piece(test_directories, path, leading, "/") ||
-	    text_list_has_icase(test_settings, name, strlen(name)) ||
-	    has_listed_piece(test_runners, name, strlen(name), "."))
+	if (path_looks_like_test(path) || matches(test_files, "", path))
 		return FILE_TEST;
-	if (text_list_has_icase(build_files, name, strlen(name)) ||
-	    text_list_has_icase(build_extensions, extension, strlen(extension)))
+	if (matches(build_files, "", path))
 		return FILE_BUILD;
-	if (has_listed_piece(other_directories, path, leading, "/") ||
-	    has_other_name(name, extension))
+	if (matches(other_files, "", path) ||
+	    has_other_name(path_basename(path)))
 		return FILE_OTHER;
-	return strcmp(extension, "h") ? FILE_SOURCE : FILE_HEADER;
+	return has_suffix(path, ".h") ? FILE_HEADER : FILE_SOURCE;
 }
 
 bool file_may_hold_tests(const char *path)
@@ -125,11 +105,10 @@ struct tests_span file_find_tests(const struct strbuf *text)
 
 bool file_is_prose(const char *path)
 {
-	const char *name = path_basename(path), *dot = strrchr(name, '.');
+	const char *name = path_basename(path);
 
-	return dot ? text_list_has_icase(" md rst adoc texi ", dot + 1,
-					 strlen(dot + 1)) :
-		     has_other_name(name, "");
+	return strchr(name, '.') ? matches("\\.(md|rst|adoc|texi)$", "", name) :
+				   has_other_name(name);
 }
 
 static double lines_of(const struct changed_file *file)

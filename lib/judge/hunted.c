@@ -91,85 +91,69 @@ static bool shrinks(const struct search_journal *journal)
 	       journal->start.kind == SEARCH_REDUCE;
 }
 
-static bool is_bad_end(const struct search_journal *journal,
-		       const struct hunt *hunt, const struct probe_start *start)
-{
-	const struct search_ends *ends = hunt->ends;
+enum end {
+	AT_BAD_END = 1 << 0,
+	AT_GOOD_END = 1 << 1
+};
 
-	if (!strcmp(start->purpose, "whole"))
-		return true;
-	if (shrinks(journal) || start->tag || start->selected.nr ||
-	    oid_is_set(&start->tests_of))
-		return false;
-	if (journal->start.kind == SEARCH_WALK)
-		return ends && oid_equal(&start->commit, &ends->bad);
-	if (journal->start.finds_fix)
-		return !strcmp(start->purpose, "good-end");
-	/* "guide" moves the bad end back from where it started. */
-	return oid_equal(&start->commit, &journal->ends.bad) ||
-	       !strcmp(start->purpose, "bad-end");
-}
-
-static bool is_good_end(const struct search_journal *journal,
+/* The ends that a probe counts as: where the tests fail, and where not. */
+static unsigned ends_of(const struct search_journal *journal,
 			const struct hunt *hunt,
 			const struct probe_start *start)
 {
-	const struct search_ends *ends = hunt->ends;
+	const struct oid *commit = &start->commit;
+	bool is_laid = oid_is_set(&start->tests_of), bad, good;
 
-	if (!strcmp(start->purpose, "empty"))
-		return true;
-	if (shrinks(journal) || start->tag)
-		return false;
-	if (journal->start.kind == SEARCH_WALK)
-		return ends && oid_list_contains(&ends->good, &start->commit);
-	if (journal->start.finds_fix)
-		return oid_equal(&start->commit, &journal->ends.bad) &&
-		       !oid_is_set(&start->tests_of);
-	return oid_list_contains(&journal->ends.good, &start->commit) ||
-	       oid_list_contains(&journal->original.good, &start->commit) ||
-	       !strcmp(start->purpose, "merge-base");
+	if (shrinks(journal) || start->tag) {
+		bad = good = false;
+	} else if (journal->start.kind == SEARCH_WALK) {
+		bad = hunt->ends && oid_equal(commit, &hunt->ends->bad);
+		good = hunt->ends &&
+		       oid_list_contains(&hunt->ends->good, commit);
+	} else if (journal->start.finds_fix) {
+		bad = !strcmp(start->purpose, "good-end");
+		good = oid_equal(commit, &journal->ends.bad) && !is_laid;
+	} else {
+		/* "guide" moves the bad end back from where it started. */
+		bad = oid_equal(commit, &journal->ends.bad) ||
+		      !strcmp(start->purpose, "bad-end");
+		good = oid_list_contains(&journal->ends.good, commit) ||
+		       oid_list_contains(&journal->original.good, commit) ||
+		       !strcmp(start->purpose, "merge-base");
+	}
+	bad = (bad && !start->selected.nr && !is_laid) ||
+	      !strcmp(start->purpose, "whole");
+	good |= !strcmp(start->purpose, "empty");
+	return (bad ? AT_BAD_END : 0U) | (good ? AT_GOOD_END : 0U);
 }
 
-static void take_bad_end(const struct search_journal *journal,
-			 const struct hunt *hunt, struct hunted_tests *hunted)
+/* Take the failed tests of the bad end, of good ends and of committed files. */
+static void take_ends(const struct search_journal *journal,
+		      const struct hunt *hunt, struct hunted_tests *hunted,
+		      struct strvec *at_good_end, struct strvec *committed)
 {
-	const struct probe_entry *first = NULL;
+	const struct probe_start *first = NULL;
 
 	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
+		const struct probe_start *start = &journal->probe[i].start;
+		const struct strvec *failed =
+			&journal->probe[i].result.tests.failed;
+		unsigned ends = ends_of(journal, hunt, start);
 
-		if (!hunted_names_tests(journal, entry) ||
-		    !is_bad_end(journal, hunt, &entry->start) ||
-		    (first &&
-		     (!oid_equal(&first->start.commit, &entry->start.commit) ||
-		      first->start.clean != entry->start.clean)))
+		if (!hunted_names_tests(journal, &journal->probe[i]))
 			continue;
-		first = first ? first : entry;
-		hunted->witness = first->start.serial;
-		names_add(&hunted->names, &entry->result.tests.failed);
+		if (ends & AT_GOOD_END)
+			names_add(at_good_end, failed);
+		if (start->user_files == USER_FILES_NONE)
+			names_add(committed, failed);
+		if (!(ends & AT_BAD_END))
+			continue;
+		first = first ? first : start;
+		hunted->witness = first->serial;
+		if (oid_equal(&first->commit, &start->commit) &&
+		    first->clean == start->clean)
+			names_add(&hunted->names, failed);
 	}
-}
-
-static void drop_good_ends(const struct search_journal *journal,
-			   const struct hunt *hunt, struct hunted_tests *hunted)
-{
-	struct strvec failed = STRVEC_INIT;
-
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-
-		if (hunted_names_tests(journal, entry) &&
-		    is_good_end(journal, hunt, &entry->start))
-			names_add(&failed, &entry->result.tests.failed);
-	}
-	names_add_renamed(&failed, hunted);
-	names_narrow(&failed, &hunted->names, true);
-	/* If all fail there, some may do so only by chance. */
-	if (failed.nr == hunted->names.nr)
-		names_narrow(&failed, &hunted->flaky, false);
-	if (names_drop(&hunted->names, &failed))
-		strvec_append(&hunted->at_good_end, &failed);
-	strvec_release(&failed);
 }
 
 /* Keep the names that have one of `texts`; if none has, perhaps all. */
@@ -187,25 +171,40 @@ static void keep_with_text(struct strvec *names, const struct strvec *texts,
 	strvec_release(&found);
 }
 
-/* Prefer the tests that fail only with the user's changes, or in new files. */
-static void keep_users(const struct search_journal *journal,
-		       const struct hunt *hunt, struct hunted_tests *hunted)
+void hunted_choose(struct hunted_tests *hunted,
+		   const struct search_journal *journal,
+		   const struct hunt *hunt)
 {
-	struct strvec failed = STRVEC_INIT, all = STRVEC_INIT;
+	struct strvec *names = &hunted->names, *old = &hunted->at_good_end;
+	struct strvec committed = STRVEC_INIT;
 
-	for (size_t i = 0; i < journal->probe_nr; i++) {
-		const struct probe_entry *entry = &journal->probe[i];
-
-		if (entry->start.user_files == USER_FILES_NONE &&
-		    hunted_names_tests(journal, entry))
-			names_add(&failed, &entry->result.tests.failed);
+	strvec_release(names);
+	strvec_release(old);
+	strvec_release(&hunted->not_yours);
+	hunted->witness = 0;
+	if (!hunt->by_status)
+		take_ends(journal, hunt, hunted, old, &committed);
+	if (journal->options.tests.nr) {
+		keep_with_text(names, &journal->options.tests, false);
+	} else {
+		/* Prefer those that only the user's changes or files have. */
+		strvec_append(&hunted->not_yours, names);
+		if (!committed.nr || !names_drop(names, &committed))
+			keep_with_text(names, &hunt->new_files, true);
+		names_narrow(&hunted->not_yours, names, false);
 	}
-	strvec_append(&all, &hunted->names);
-	if (!failed.nr || !names_drop(&hunted->names, &failed))
-		keep_with_text(&hunted->names, &hunt->new_files, true);
-	names_filter(&all, &hunted->names, false, &hunted->not_yours);
-	strvec_release(&failed);
-	strvec_release(&all);
+	strvec_release(&committed);
+	names_add_renamed(names, hunted);
+	names_drop(names, &hunt->done);
+	names_add_renamed(old, hunted);
+	names_narrow(old, names, true);
+
+	/* If all fail at a good end, some may do so only by chance. */
+	if (old->nr == names->nr)
+		names_narrow(old, &hunted->flaky, false);
+	if (!names_drop(names, old))
+		strvec_release(old);
+	names_drop(names, &hunted->flaky);
 }
 
 bool hunted_are_equal(const struct hunted_tests *a,
@@ -217,28 +216,6 @@ bool hunted_are_equal(const struct hunted_tests *a,
 	       strvec_equal(&a->not_yours, &b->not_yours) &&
 	       strvec_equal(&a->renames, &b->renames) &&
 	       strvec_equal(&a->hiding, &b->hiding);
-}
-
-void hunted_choose(struct hunted_tests *hunted,
-		   const struct search_journal *journal,
-		   const struct hunt *hunt)
-{
-	strvec_release(&hunted->names);
-	strvec_release(&hunted->at_good_end);
-	strvec_release(&hunted->not_yours);
-	hunted->witness = 0;
-	if (!hunt->by_status)
-		take_bad_end(journal, hunt, hunted);
-	if (!hunted->names.nr)
-		return;
-	if (journal->options.tests.nr)
-		keep_with_text(&hunted->names, &journal->options.tests, false);
-	else
-		keep_users(journal, hunt, hunted);
-	names_add_renamed(&hunted->names, hunted);
-	names_drop(&hunted->names, &hunt->done);
-	drop_good_ends(journal, hunt, hunted);
-	names_drop(&hunted->names, &hunted->flaky);
 }
 
 /*
@@ -273,8 +250,8 @@ static void add_flaky(struct strvec *flaky, const struct probe_result *one,
 	for (size_t i = 0; i < one->tests.failed.nr; i++) {
 		const char *name = one->tests.failed.v[i];
 
-		if (test_outcome_is_no_failure(test_results_outcome(
-			    &other->tests, name, &one->tests)) &&
+		if (test_results_outcome(&other->tests, name, &one->tests) &
+			    (TEST_PASSED | TEST_NOT_RUN | TEST_DID_NOT_FAIL) &&
 		    !strvec_contains(flaky, name))
 			strvec_push(flaky, name);
 	}
@@ -300,8 +277,7 @@ bool hunted_learn(struct hunted_tests *hunted,
 	}
 	return hunted->flaky.nr > before ||
 	       entry->start.user_files == USER_FILES_NONE ||
-	       is_bad_end(journal, hunt, &entry->start) ||
-	       is_good_end(journal, hunt, &entry->start);
+	       ends_of(journal, hunt, &entry->start);
 }
 
 void hunted_select(const struct search_journal *journal,

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "judge/last-words.h"
+#include "regex/match.h"
 
 #define TAIL_LINES 10
 #define TAIL_BYTES 2000
@@ -67,67 +68,36 @@ char *failure_trim_line(const char *line, size_t len)
 	return xstrndup(line, without_end_blanks(line, len));
 }
 
-/* What git says as a script applies a fix, or tidies up after its test. */
-static bool is_gits_report(const char *line)
-{
-	static const char *const starts[] = {
-		"HEAD is now at ",
-		"Already up to date",
-		"Auto-merging ",
-		"Automatic merge went well",
-		"Saved working directory ",
-		"No local changes to save",
-		"Dropped refs/stash",
-		"Previous HEAD position was ",
-		"Removing ",
-	};
-	const char *count = after_prefix(line, "Updated ");
-
-	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
-		if (after_prefix(line, starts[i]))
-			return true;
-	}
-	return count &&
-	       after_prefix(count + strspn(count, "0123456789"), " path");
-}
-
+/* Git's are what it says as a script applies a fix, or tidies up. */
 bool failure_is_closing_words(const char *line)
 {
-	static const char *const starts[] = {
-		"make: ",
-		"make[",
-		"gmake: ",
-		"gmake[",
-		"bmake: ",
-		"bmake[",
-		"*** Error code",
-		"Stop.",
-		"ninja: build stopped",
-		"compilation terminated.",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
-		if (after_prefix(line, starts[i]))
-			return true;
-	}
-	return is_gits_report(line);
+	return match_text("^([gb]?make(: |\\[)|\\*\\*\\* Error code|Stop\\."
+			  "|ninja: build stopped|compilation terminated\\."
+			  "|(HEAD is now at|Previous HEAD position was) "
+			  "|Already up to date|Auto-merging |Removing "
+			  "|Automatic merge went well|Saved working directory "
+			  "|No local changes to save|Dropped refs/stash"
+			  "|Updated [0-9]* path)",
+			  line);
 }
 
 char *failure_last_line(const char *output)
 {
 	size_t end = strlen(output);
 	char *last = NULL;
+	bool is_telling = false;
 
-	while ((end = without_end_blanks(output, end))) {
+	while (!is_telling && (end = without_end_blanks(output, end))) {
 		size_t start = line_start(output, end);
-		bool telling = !failure_is_closing_words(output + start);
+		char *line = xstrndup(output + start,
+				      strcspn(output + start, "\n"));
 
-		if (telling || !last) {
+		is_telling = !failure_is_closing_words(line);
+		free(line);
+		if (is_telling || !last) {
 			free(last);
 			last = failure_trim_line(output + start, end - start);
 		}
-		if (telling)
-			break;
 		end = start;
 	}
 	return last;

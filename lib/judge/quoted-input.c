@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "judge/quoted-input.h"
+#include "judge/failure.h"
 
 /* A quotation this long may have been cut, and shifts as the input shrinks. */
 #define LONG_QUOTATION 100
@@ -9,27 +9,15 @@ static bool is_letter(char byte)
 	return isalpha((unsigned char)byte) || (byte & 0x80);
 }
 
-static void add_essence(struct strbuf *out, const char *message)
+static char *essence_of(const char *message)
 {
+	struct strbuf *out = strbuf_temp();
+
 	for (; message && *message; message++) {
-		if (!isspace((unsigned char)*message) &&
-		    !isdigit((unsigned char)*message))
+		if (!strchr(" \t\n\v\f\r0123456789", *message))
 			strbuf_addch(out, *message);
 	}
-}
-
-static void drop_shared_ends(struct strbuf *a, struct strbuf *b)
-{
-	size_t shared = 0;
-
-	while (a->buf[shared] && a->buf[shared] == b->buf[shared])
-		shared++;
-	strbuf_remove(a, 0, shared);
-	strbuf_remove(b, 0, shared);
-	while (a->len && b->len && a->buf[a->len - 1] == b->buf[b->len - 1]) {
-		strbuf_setlen(a, a->len - 1);
-		strbuf_setlen(b, b->len - 1);
-	}
+	return out->buf;
 }
 
 static bool is_subsequence(const char *part, const char *whole)
@@ -75,16 +63,17 @@ static bool is_quoted(const char *quote, const struct strbuf *input)
 bool differs_only_in_quoted_input(const char *original, const char *message,
 				  const struct strbuf *input)
 {
-	struct strbuf was = STRBUF_INIT, now = STRBUF_INIT;
-	bool shrunk;
+	char *was = essence_of(original), *now = essence_of(message);
+	size_t was_len, now_len;
 
-	add_essence(&was, original);
-	add_essence(&now, message);
-	drop_shared_ends(&was, &now);
-	shrunk = (is_subsequence(now.buf, was.buf) ||
-		  (was.len >= LONG_QUOTATION && now.len >= LONG_QUOTATION)) &&
-		 is_quoted(was.buf, input);
-	strbuf_release(&was);
-	strbuf_release(&now);
-	return shrunk;
+	/* Drop what they share at each end. */
+	for (; *was && *was == *now; now++)
+		was++;
+	was_len = strlen(was);
+	now_len = strlen(now);
+	while (was_len && now_len && was[was_len - 1] == now[now_len - 1])
+		was[--was_len] = now[--now_len] = '\0';
+	return (is_subsequence(now, was) ||
+		(was_len >= LONG_QUOTATION && now_len >= LONG_QUOTATION)) &&
+	       is_quoted(was, input);
 }

@@ -22,31 +22,32 @@ bool failures_end_alike(const struct probe_result *a,
 	       probe_result_status(a) == probe_result_status(b);
 }
 
-bool judge_any_is(enum test_outcome outcome, const struct probe_result *run,
-		  const struct strvec *tests,
-		  const struct probe_result *witness)
+unsigned judge_outcomes(const struct probe_result *run,
+			const struct strvec *tests,
+			const struct probe_result *witness)
 {
-	for (size_t i = 0; i < tests->nr; i++) {
-		if (test_results_outcome(&run->tests, tests->v[i],
-					 &witness->tests) == outcome)
-			return true;
-	}
-	return false;
+	unsigned seen = 0;
+
+	for (size_t i = 0; i < tests->nr; i++)
+		seen |= test_results_outcome(&run->tests, tests->v[i],
+					     &witness->tests);
+	return seen;
 }
 
 enum verdict judge_for_tests(const struct probe_result *run,
 			     const struct strvec *tests,
 			     const struct probe_result *witness)
 {
+	unsigned seen;
+
 	if (!tests->nr || !run->tests.failed.nr ||
 	    run->judged_by != JUDGED_BY_STATUS)
 		return run->verdict;
-	if (judge_any_is(TEST_FAILED, run, tests, witness))
+	seen = judge_outcomes(run, tests, witness);
+	if (seen & TEST_FAILED)
 		return VERDICT_BAD;
-	return judge_any_is(TEST_UNDECIDED, run, tests, witness) &&
-			       !judge_any_is(TEST_PASSED, run, tests, witness) ?
-		       VERDICT_SKIP :
-		       VERDICT_GOOD;
+	return seen & TEST_UNDECIDED && !(seen & TEST_PASSED) ? VERDICT_SKIP :
+								VERDICT_GOOD;
 }
 
 /* The run in which the hunted tests failed, if they judge `entry`; or NULL. */
@@ -66,17 +67,31 @@ static const struct probe_result *witness_for(
 	return NULL;
 }
 
+/* The outcomes of the hunted tests, if they judge `entry`; else 0. */
+static unsigned hunted_outcomes(const struct search_journal *journal,
+				const struct probe_entry *entry)
+{
+	const struct probe_result *witness = witness_for(journal, entry);
+	const struct strvec *names = &search_journal_hunted(journal)->names;
+
+	return witness ? judge_outcomes(&entry->result, names, witness) : 0;
+}
+
 bool judge_selects_nothing(const struct search_journal *journal,
 			   const struct probe_entry *entry)
 {
-	const struct probe_result *witness = witness_for(journal, entry);
-	const struct strvec *hunted = &search_journal_hunted(journal)->names;
-	const struct probe_result *run = &entry->result;
+	unsigned seen = entry->start.selected.nr ?
+				hunted_outcomes(journal, entry) :
+				0;
 
-	return witness && entry->start.selected.nr &&
-	       run->tests.state != TESTS_NOT_LOADED &&
-	       !judge_any_is(TEST_FAILED, run, hunted, witness) &&
-	       !judge_any_is(TEST_PASSED, run, hunted, witness);
+	return seen && !(seen & (TEST_FAILED | TEST_PASSED)) &&
+	       entry->result.tests.state != TESTS_NOT_LOADED;
+}
+
+bool judge_passes_by_name(const struct search_journal *journal,
+			  const struct probe_entry *entry)
+{
+	return hunted_outcomes(journal, entry) & TEST_PASSED;
 }
 
 static const char *why_skipped(const struct test_results *tests)
@@ -105,20 +120,10 @@ static enum verdict judge_run(const struct hunted_tests *hunted,
 			       VERDICT_SKIP;
 	if (verdict == VERDICT_BAD || run->verdict == VERDICT_GOOD)
 		return run->verdict;
-	if (judge_any_is(TEST_FAILED, run, &hunted->hiding, witness) &&
-	    !judge_any_is(TEST_PASSED, run, &hunted->names, witness))
+	if (judge_outcomes(run, &hunted->hiding, witness) & TEST_FAILED &&
+	    !(judge_outcomes(run, &hunted->names, witness) & TEST_PASSED))
 		return VERDICT_SKIP;
 	return verdict;
-}
-
-bool judge_passes_by_name(const struct search_journal *journal,
-			  const struct probe_entry *entry)
-{
-	const struct probe_result *witness = witness_for(journal, entry);
-
-	return witness &&
-	       judge_any_is(TEST_PASSED, &entry->result,
-			    &search_journal_hunted(journal)->names, witness);
 }
 
 enum verdict judge_mirror(const struct search_journal *journal,

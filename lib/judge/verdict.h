@@ -25,10 +25,10 @@ enum verdict judge_for_tests(const struct probe_result *run,
 bool judge_selects_nothing(const struct search_journal *journal,
 			   const struct probe_entry *entry);
 
-/* Whether one of `tests` has that outcome in `run`. */
-bool judge_any_is(enum test_outcome outcome, const struct probe_result *run,
-		  const struct strvec *tests,
-		  const struct probe_result *witness);
+/* The outcomes that `tests` have in `run`, together. */
+unsigned judge_outcomes(const struct probe_result *run,
+			const struct strvec *tests,
+			const struct probe_result *witness);
 
 /* Whether both end in the same step; and with the same status too. */
 bool runs_end_in_one_step(const struct probe_result *a,

@@ -42,20 +42,6 @@ static bool add_gist(struct strbuf *out, const char *text, size_t len)
 	return gist.kind == LINE_SPECIFIC;
 }
 
-static void add_name_gist(struct strbuf *name, const char *text)
-{
-	size_t first = identifier_length(text);
-
-	/* The digits of an identifier tell "sha256" from "sha512". */
-	if (add_gist(name, text, first)) {
-		strbuf_reset(name);
-		strbuf_addf(name, "%.*s ", (int)first, text);
-	} else {
-		first = 0;
-	}
-	add_gist(name, text + first, strlen(text + first));
-}
-
 /* The length of what comes before any message. */
 static size_t label_length(const char *text, size_t len)
 {
@@ -161,12 +147,17 @@ unsigned reading_weigh_guess(const struct reader *reader,
 
 void name_guess(struct strbuf *name)
 {
-	char *text = xstrdup(name->buf);
+	char *text = strbuf_detach(name);
 
-	strbuf_reset(name);
 	if (!add_label(name, text)) {
+		size_t first = identifier_length(text);
+
+		/* The digits of an identifier tell "sha256" from "sha512". */
+		first = add_gist(name, text, first) ? first : 0;
 		strbuf_reset(name);
-		add_name_gist(name, text);
+		if (first)
+			strbuf_addf(name, "%.*s ", (int)first, text);
+		add_gist(name, text + first, strlen(text + first));
 	}
 	if (name->len)
 		strbuf_setlen(name, name->len - 1);

@@ -8,97 +8,23 @@
 /* A backslash makes each plain in the patterns of Go, JavaScript and CMake. */
 #define REGEX_BYTES "\\^$.|?*+()[]{}"
 
-static void add_escaped(struct strbuf *out, const char *text, size_t len,
-			const char *special)
-{
-	for (size_t i = 0; i < len; i++) {
-		if (strchr(special, text[i]))
-			strbuf_addch(out, '\\');
-		strbuf_addch(out, text[i]);
-	}
-}
-
-/* Append a pattern for `text`, with `between` for each `separator` in it. */
-static void add_levels(struct strbuf *out, const char *text,
-		       const char *separator, const char *between)
-{
-	for (const char *end; (end = strstr(text, separator));
-	     text = end + strlen(separator)) {
-		add_escaped(out, text, (size_t)(end - text), REGEX_BYTES);
-		strbuf_addstr(out, between);
-	}
-	add_escaped(out, text, strlen(text), REGEX_BYTES);
-}
-
-static size_t first_level_length(const char *name)
-{
-	const char *end = strstr(name, TEST_NAME_SEPARATOR);
-
-	return end ? (size_t)(end - name) : strlen(name);
-}
-
-static void add_first_level(struct strbuf *out, const char *name)
-{
-	strbuf_add(out, name, first_level_length(name));
-}
-
-static void add_first_level_pattern(struct strbuf *out, const char *name)
-{
-	add_escaped(out, name, first_level_length(name), REGEX_BYTES);
-}
-
-static void add_last_level(struct strbuf *out, const char *name)
-{
-	strbuf_addstr(out, test_name_last_part(name));
-}
-
-static void add_last_level_pattern(struct strbuf *out, const char *name)
-{
-	name = test_name_last_part(name);
-	add_escaped(out, name, strlen(name), REGEX_BYTES);
-}
+/* The name of a project may come first, and a piece of a path is enough. */
+#define NOT_IN_PATH " \\^$|?*+()[]{}"
 
 /* For a variable that make expands, and then gives to the shell. */
 static void quote_for_recipe(struct strbuf *out, const char *word)
 {
-	struct strbuf quoted = STRBUF_INIT;
+	struct strbuf *quoted = strbuf_temp();
 
-	text_add_shell_word(&quoted, word);
-	for (const char *p = quoted.buf; *p; p++) {
-		strbuf_addstr(out, *p == '$' ? "$" : "");
-		strbuf_addch(out, *p);
-	}
-	strbuf_release(&quoted);
+	text_add_shell_word(quoted, word);
+	for (const char *p = quoted->buf; *p; p++)
+		strbuf_addf(out, *p == '$' ? "$%c" : "%c", *p);
 }
 
 /* Subtests often need what those before them have left. */
-static void add_go_test(struct strbuf *out, const char *name)
+static void cut_subtest(char **name)
 {
-	name = test_name_last_part(name);
-	add_escaped(out, name, strcspn(name, "/"), REGEX_BYTES);
-}
-
-/* A blank joins suites and tests, unless the separator was in a title. */
-static void add_titles(struct strbuf *out, const char *name)
-{
-	add_levels(out, name, TEST_NAME_SEPARATOR, " (. )?");
-}
-
-static void add_titles_in_file(struct strbuf *out, const char *name)
-{
-	const char *rest = strstr(name, TEST_NAME_SEPARATOR);
-
-	add_titles(out, rest ? rest + strlen(TEST_NAME_SEPARATOR) : name);
-}
-
-/* The name of a project may come first, and a piece of a path is enough. */
-static void add_path_end(struct strbuf *out, const char *name)
-{
-	size_t end = first_level_length(name), start = end;
-
-	while (start && !strchr(" \\^$|?*+()[]{}", name[start - 1]))
-		start--;
-	strbuf_add(out, name + start, end - start);
+	(*name)[strcspn(*name, "/")] = '\0';
 }
 
 /*
@@ -121,30 +47,22 @@ static void quote_for_mocha(struct strbuf *out, const char *word)
 }
 
 /* TAP has a backslash before "#" and before a backslash. */
-static void add_tap_title(struct strbuf *out, const char *name)
+static void unescape_tap(char **name)
 {
-	for (name = test_name_last_part(name); *name; name++) {
-		name += *name == '\\' && name[1];
-		add_escaped(out, name, 1, REGEX_BYTES);
-	}
-}
-
-static void add_catch2_test(struct strbuf *out, const char *name)
-{
-	add_escaped(out, name, first_level_length(name), "\\,[]*~\"-:");
+	for (char *at = *name; (at = strchr(at, '\\')) && at[1]; at++)
+		memmove(at, at + 1, strlen(at));
 }
 
 /* "p.C.m(int)[1]" gives "p.C#m+m[*]": a method, with all its parameters. */
-static void add_java_method(struct strbuf *out, const char *name)
+static void to_java_method(char **name)
 {
-	int end = (int)strcspn(name, "(["), start = end;
+	const char *method;
 
-	while (start && name[start - 1] != '.')
-		start--;
-	if (start)
-		strbuf_addf(out, "%.*s#%.*s+%.*s[*]", start - 1, name,
-			    end - start, name + start, end - start,
-			    name + start);
+	(*name)[strcspn(*name, "([")] = '\0';
+	method = strrchr(*name, '.');
+	xstrset(name, method ? tempfmt("%.*s#%s+%s[*]", (int)(method - *name),
+				       *name, method + 1, method + 1) :
+			       "");
 }
 
 /* clang-format off */
@@ -193,30 +111,31 @@ const struct selector pytest_selector = {
 
 const struct selector unittest_selector = {
 	.alone = "-k*%n", .by_name = "-v",
-	.add_test = add_last_level, .unfit = "*?[",
+	.levels = LAST_LEVEL, .unfit = "*?[",
 	.programs = " unittest ",
 };
 
 #define TITLE_OPTIONS " -t --testNamePattern --test-name-pattern "
+#define TITLES_AND_FILES \
+	.levels = LEVELS_IN_FILE, .escapes = REGEX_BYTES, .joiner = "$|^", \
+	.before_path = NOT_IN_PATH, .own_options = TITLE_OPTIONS
 
 const struct selector jest_selector = {
 	.alone = "--testNamePattern=^%n$ --passWithNoTests %p", .by_name = "--verbose",
-	.add_test = add_titles_in_file, .joiner = "$|^", .add_part = add_path_end,
-	.own_options = TITLE_OPTIONS,
+	TITLES_AND_FILES,
 	.programs = " jest ", .through_npm = true,
 };
 
 const struct selector vitest_selector = {
 	.alone = "--passWithNoTests --testNamePattern=^%n$ %p", .by_name = "--reporter=verbose",
-	.add_test = add_titles_in_file, .joiner = "$|^", .add_part = add_path_end,
-	.own_options = TITLE_OPTIONS,
+	TITLES_AND_FILES,
 	.programs = " vitest ", .through_npm = true,
 };
 
 #define MOCHA_TITLES "--no-invert --grep=^%n$"
 #define MOCHA_WORDS \
-	.by_name = "--reporter=spec", \
-	.add_test = add_titles, .joiner = "$|^", .own_options = " -f --fgrep "
+	.by_name = "--reporter=spec", .own_options = " -f --fgrep ", \
+	.levels = ALL_LEVELS, .escapes = REGEX_BYTES, .joiner = "$|^"
 
 /* Only newer versions read the variable. */
 static const struct selector mocha_by_variable = {
@@ -259,12 +178,12 @@ const struct selector mocha_selector = {
 	.programs = " node ", .subcommand = "--test", .before_others = true
 
 const struct selector node_selector = {
-	NODE_WORDS, .add_test = add_last_level_pattern, .through_npm = true,
+	NODE_WORDS, .escapes = REGEX_BYTES, .through_npm = true,
 };
 
 /* Of the programs that print TAP, only node can select. */
 const struct selector tap_selector = {
-	NODE_WORDS, .add_test = add_tap_title,
+	NODE_WORDS, .convert = unescape_tap, .escapes = REGEX_BYTES,
 };
 
 /* Its options would replace the user's, where an exclusion adds to them. */
@@ -295,12 +214,12 @@ const struct selector rspec_selector = {
 /* The target "test" of MakeMaker's makefiles. */
 static const struct selector prove_by_make = {
 	.alone = "TEST_FILES=%n", .by_name = "TEST_VERBOSE=1",
-	.add_test = add_first_level, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
+	.levels = FIRST_LEVEL, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
 	.variable = "MAKEFLAGS", .separator = " ",
 };
 
 const struct selector prove_selector = {
-	.alone = "%p", .by_name = "-v", .add_part = add_first_level,
+	.alone = "%p", .by_name = "-v",
 	.programs = " prove ", .everything = " t t/ ",
 	.encloses = true, .otherwise = &prove_by_make,
 };
@@ -311,42 +230,42 @@ const struct selector prove_selector = {
  */
 const struct selector go_selector = {
 	.alone = "-test.run=^%n$", .by_name = "-test.v -vet=off",
-	.add_test = add_go_test, .joiner = "$|^", .unfit = " \t",
-	.own_options = " -run --run -test.run ",
+	.convert = cut_subtest, .escapes = REGEX_BYTES, .joiner = "$|^",
+	.unfit = " \t", .own_options = " -run --run -test.run ",
 	.variable = "GOFLAGS", .separator = " ",
 	.programs = " go ", .subcommand = "test",
-	.everything = " ./... ", .add_part = add_first_level,
+	.everything = " ./... ",
 };
 
 /* It builds each target that it runs, so it gets the one that stopped it. */
 const struct selector cargo_selector = {
 	.alone = "-- --exact %n", .by_name = "-- --format=pretty",
-	.add_test = add_last_level,
+	.levels = LAST_LEVEL,
 	.programs = " cargo ", .subcommand = "test",
 	.everything = " --tests --all-targets ", .targets = " --lib --doc --test --bin ",
 };
 
 const struct selector nextest_selector = {
 	.alone = "-- --exact %n",
-	.add_test = add_last_level,
+	.levels = LAST_LEVEL,
 	.programs = " cargo cargo-nextest ", .subcommand = "nextest",
 };
 
 /* A test that ran is one that the user's filter allows. */
 const struct selector googletest_selector = {
-	.alone = "%n", .add_test = add_last_level, .joiner = ":", .unfit = "*?:-",
+	.alone = "%n", .levels = LAST_LEVEL, .joiner = ":", .unfit = "*?:-",
 	.variable = "GTEST_FILTER",
 };
 
 const struct selector catch2_selector = {
 	.alone = "%n", .by_name = "--success",
-	.add_test = add_catch2_test, .joiner = ",",
+	.levels = FIRST_LEVEL, .escapes = "\\,[]*~\"-:", .joiner = ",",
 	.programs = ANY_BINARY,
 };
 
 #define CTEST_WORDS \
 	.alone = "-R ^%n$", .by_inner_name = "-V -j 1", \
-	.add_test = add_first_level_pattern, .joiner = "$|^"
+	.levels = FIRST_LEVEL, .escapes = REGEX_BYTES, .joiner = "$|^"
 
 /* The target "test" of CMake's makefiles passes this variable on. */
 static const struct selector ctest_by_make = {
@@ -362,7 +281,7 @@ const struct selector ctest_selector = {
 
 const struct selector meson_selector = {
 	.alone = "-- %n", .by_inner_name = "--verbose",
-	.add_test = add_first_level, .unfit = "*?[",
+	.levels = FIRST_LEVEL, .unfit = "*?[",
 	.programs = " meson ", .subcommand = "test", .encloses = true,
 };
 
@@ -372,14 +291,15 @@ const struct selector meson_selector = {
  */
 const struct selector automake_selector = {
 	.alone = "am__test_logs1=$$(addsuffix\\ .log,$$(filter\\ %n,$$(TESTS)))",
-	.add_test = add_first_level, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
+	.levels = FIRST_LEVEL, .joiner = "\\ ", .unfit = NOT_FOR_MAKE,
 	.variable = "MAKEFLAGS", .separator = " ", .encloses = true,
 };
 
 const struct selector maven_selector = {
 	.alone = "-Dtest=%n -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false",
 	.by_name = "-Dsurefire.reportFormat=plain -Dsurefire.useFile=false",
-	.add_test = add_java_method, .joiner = ",", .unfit = " \t,!%\"'",
+	.levels = ALL_LEVELS, .convert = to_java_method, .joiner = ",",
+	.unfit = " \t,!%\"'",
 	.variable = "MAVEN_OPTS", .separator = " ",
 };
 

@@ -15,18 +15,14 @@ static bool is_in(const char *list, const char *word)
 	return list && text_list_has(list, word, strlen(word));
 }
 
-static bool is_assignment(const char *word)
-{
-	return word[text_identifier_length(word)] == '=';
-}
-
 /* The index of the first word that does more than start another program. */
 static size_t find_program(const struct strvec *words)
 {
 	size_t at = 0;
 
 	while (at < words->nr &&
-	       (is_assignment(words->v[at]) || *words->v[at] == '-' ||
+	       (words->v[at][text_identifier_length(words->v[at])] == '=' ||
+		*words->v[at] == '-' ||
 		is_in(LAUNCHERS, path_basename(words->v[at])) ||
 		after_prefix(path_basename(words->v[at]), "python")))
 		at++;
@@ -35,11 +31,11 @@ static size_t find_program(const struct strvec *words)
 
 static bool is_launched_by(const struct strvec *words, const char *programs)
 {
-	for (size_t i = find_program(words); i--;) {
-		if (is_in(programs, path_basename(words->v[i])))
-			return true;
-	}
-	return false;
+	size_t i = find_program(words);
+
+	while (i && !is_in(programs, path_basename(words->v[i - 1])))
+		i--;
+	return i;
 }
 
 /* Where the runner takes arguments; 0 if the command does not run it itself. */
@@ -159,6 +155,53 @@ static void splice_words(struct test_command *command, size_t at, size_t nr,
 	strvec_release(&old);
 }
 
+/* Append what "%n" or "%p" stands for in the name of a test. */
+static size_t first_level_length(const char *name)
+{
+	const char *end = strstr(name, TEST_NAME_SEPARATOR);
+
+	return end ? (size_t)(end - name) : strlen(name);
+}
+
+static void add_part(struct strbuf *out, const struct selector *way,
+		     const char *name)
+{
+	size_t end = first_level_length(name);
+	size_t start = way->before_path ? end : 0;
+
+	while (start && !strchr(way->before_path, name[start - 1]))
+		start--;
+	strbuf_add(out, name + start, end - start);
+}
+
+static void add_test(struct strbuf *out, const struct selector *way,
+		     const char *name)
+{
+	size_t first = first_level_length(name);
+	char *text;
+
+	if (way->levels == LAST_LEVEL)
+		name = test_name_last_part(name);
+	if (way->levels == LEVELS_IN_FILE && name[first])
+		name += first + strlen(TEST_NAME_SEPARATOR);
+	text = xstrndup(name,
+			way->levels == FIRST_LEVEL ? first : strlen(name));
+	if (way->convert)
+		way->convert(&text);
+	for (const char *at = text; *at; at++) {
+		if (way->escapes && after_prefix(at, TEST_NAME_SEPARATOR)) {
+			/* A blank joins titles, unless ">" was in one. */
+			strbuf_addstr(out, " (. )?");
+			at += strlen(TEST_NAME_SEPARATOR) - 1;
+			continue;
+		}
+		if (way->escapes && strchr(way->escapes, *at))
+			strbuf_addch(out, '\\');
+		strbuf_addch(out, *at);
+	}
+	free(text);
+}
+
 /* What stands for a field: nothing if a test cannot be written so. */
 static void list_values(const struct selector *way, char field,
 			const struct strvec *tests, struct strvec *values)
@@ -168,8 +211,7 @@ static void list_values(const struct selector *way, char field,
 
 	for (size_t i = 0; i < tests->nr; i++) {
 		strbuf_reset(&text);
-		(field == 'n' ? way->add_test : way->add_part)(&text,
-							       tests->v[i]);
+		(field == 'n' ? add_test : add_part)(&text, way, tests->v[i]);
 		size += text.len;
 		if (!text.len || size > LONGEST_SELECTION ||
 		    (field == 'p' && *text.buf == '-') ||
@@ -236,7 +278,7 @@ static void narrow_paths(const struct selector *way,
 	front.before_others = true;
 	if (way->targets && stage && !has_option(way, way->targets, command))
 		strvec_split(&parts, stage + 1, strcspn(stage + 1, "`"), ' ');
-	else if (way->everything && way->add_part && find_place(way, command))
+	else if (way->everything && !way->targets && find_place(way, command))
 		list_values(way, 'p', tests, &parts);
 	for (size_t i = 1; parts.nr && i < words->nr; i++) {
 		if (is_in(way->everything, words->v[i]) &&
@@ -320,14 +362,13 @@ bool test_command_can_select(const struct test_command *command,
 static void keep_inner_names(struct strvec *names)
 {
 	for (size_t i = 0; i < names->nr; i++) {
-		char *rest = strstr(names->v[i], TEST_NAME_SEPARATOR);
+		const char *rest = strstr(names->v[i], TEST_NAME_SEPARATOR);
 
-		if (!rest) {
+		if (rest)
+			xstrset(&names->v[i],
+				rest + strlen(TEST_NAME_SEPARATOR));
+		else
 			strvec_release(names);
-			return;
-		}
-		rest += strlen(TEST_NAME_SEPARATOR);
-		memmove(names->v[i], rest, strlen(rest) + 1);
 	}
 }
 
@@ -348,11 +389,11 @@ void test_command_select(struct test_command *command, const char *list,
 		if (way)
 			apply(way, command, &names);
 		if (way && way->script) {
-			struct strbuf text = STRBUF_INIT;
+			struct strbuf *text = strbuf_temp();
 
-			strvec_join(&names, '\n', &text);
-			strvec_push(&command->scripts, SELECTED_FILE);
-			strvec_take(&command->scripts, strbuf_detach(&text));
+			strvec_join(&names, '\n', text);
+			strvec_pushl(&command->scripts, SELECTED_FILE,
+				     text->buf, NULL);
 		}
 		if (selector && selector->encloses)
 			keep_inner_names(&names);

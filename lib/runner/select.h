@@ -42,21 +42,31 @@ void test_command_release(struct test_command *command);
 /* For `programs`: whatever has `runs_binary`. */
 #define ANY_BINARY " * "
 
+/* Those of a test's name by which a runner selects it. */
+enum levels {
+	LAST_LEVEL,
+	FIRST_LEVEL,
+	LEVELS_IN_FILE, /* all but the first */
+	ALL_LEVELS
+};
+
 /* One way to tell one runner. The rest is private to lib/runner/. */
 struct selector {
 	/*
 	 * `alone` selects the tests, and `by_name` has their passes told. Both
 	 * are words with blanks between them, in which
 	 *
-	 *	%n	is what add_test() makes of each test, with `joiner`
+	 *	%n	is the `levels` of each test's name, with `joiner`
 	 *		between; without a joiner, the word is repeated
-	 *	%p	is what add_part() makes of each; the word is repeated
+	 *	%p	is the first level of each; the word is repeated
 	 *	%f	is the path of the script
 	 */
 	const char *alone, *by_name;
 	const char *by_inner_name; /* for tests within one of its own */
-	void (*add_test)(struct strbuf *out, const char *name);
-	void (*add_part)(struct strbuf *out, const char *name);
+	enum levels levels;
+	void (*convert)(char **level); /* or NULL */
+	const char *escapes; /* these bytes of "%n" get a backslash */
+	const char *before_path; /* "%p" starts after the last of these */
 	const char *joiner;
 
 	/* These bytes in a test, or options of the user, rule out `alone`. */

@@ -151,7 +151,7 @@ static char *digests_of(const struct strvec *names, const struct strset *only)
 
 	for (size_t i = 0; i < names->nr; i++) {
 		if (!only || strset_contains(only, names->v[i]))
-			test_name_digest(&digests, names->v[i]);
+			strbuf_addstr(&digests, test_name_digest(names->v[i]));
 	}
 	return digests.len ? strbuf_detach(&digests) : NULL;
 }

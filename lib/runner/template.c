@@ -101,17 +101,14 @@ static const char *next_start(const char *template, const char *at,
 
 static uint64_t sum_of_numbers(const char *at, const char *end)
 {
-	uint64_t sum = 0;
+	uint64_t sum = 0, number = 0;
 
-	while (at < end) {
-		const char *start = at;
-
-		while (at < end && is_digit(*at))
-			at++;
-		sum += number_between(start, at);
-		at += at < end;
+	for (; at < end; at++) {
+		sum += is_digit(*at) ? 0 : number;
+		number = is_digit(*at) ? number * 10 + (uint64_t)(*at - '0') :
+					 0;
 	}
-	return sum;
+	return sum + number;
 }
 
 static const char *after_project(const char *start, const char *end)

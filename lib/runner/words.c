@@ -249,7 +249,6 @@ void reader_give_words(const struct reader *reader, const char *name,
 {
 	bool crashed = results->crashed && !strcmp(results->crashed, name);
 	struct strvec lines = STRVEC_INIT;
-	struct strbuf *digest = strbuf_temp();
 
 	for (size_t i = runner_nr; !lines.nr && i--;) {
 		const struct reading *reading = &reader->reading[i];
@@ -263,8 +262,8 @@ void reader_give_words(const struct reader *reader, const char *name,
 	}
 	if (crashed && !lines.nr)
 		add_signal(reader, name, &lines);
-	test_name_digest(digest, name);
 	for (size_t i = 0; i < lines.nr; i++)
-		strvec_pushf(&results->said, "%s%s", digest->buf, lines.v[i]);
+		strvec_pushf(&results->said, "%s%s", test_name_digest(name),
+			     lines.v[i]);
 	strvec_release(&lines);
 }

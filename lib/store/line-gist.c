@@ -39,13 +39,18 @@ struct reading {
 	bool after_comma, in_clause, compares;
 };
 
-static size_t span(const char *text, size_t len, const char *bytes)
+static size_t word_length(const char *text)
 {
-	size_t nr = 0;
+	size_t len = 0;
 
-	while (nr < len && text[nr] && strchr(bytes, text[nr]))
-		nr++;
-	return nr;
+	while (is_word_byte(text[len]))
+		len++;
+	return len;
+}
+
+static bool has_only(const char *text, const char *bytes)
+{
+	return !text[strspn(text, bytes)];
 }
 
 bool text_mentions_test(const char *text, size_t len)
@@ -90,7 +95,7 @@ static bool is_id(const char *word, size_t len)
 	for (size_t i = 1; i < len; i++)
 		changes += !isdigit((unsigned char)word[i]) !=
 			   !isdigit((unsigned char)word[i - 1]);
-	return changes > 2 || (span(word, len, HEX_DIGITS) == len &&
+	return changes > 2 || (strspn(word, HEX_DIGITS) == len &&
 			       (len >= SHORTEST_ID || changes));
 }
 
@@ -135,24 +140,19 @@ static void read_word(struct reading *reading, const char *word, size_t len)
 /*
  * Only a file's name is kept, and only if it names a test or is all there is.
  */
-static void read_path(struct reading *reading, const char *token, size_t len)
+static void read_path(struct reading *reading, const char *path)
 {
-	char *path = xstrndup(token, len), *name = strrchr(path, '/') + 1;
-	const char *start = path + strcspn(path, "/");
+	const char *start = strchr(path, '/'), *name = strrchr(path, '/') + 1;
 	bool absolute = start == path || !is_word_byte(start[-1]);
 	bool is_test = path_looks_like_test(absolute ? name : path);
+	size_t len = 0;
 
-	if (is_test || !absolute) {
-		len = 0;
-		while (is_word_byte(name[len]) || name[len] == '-')
-			len++;
-		reading->specific += is_test;
-		if (len)
-			add_word(is_test ? &reading->gist->words :
-					   &reading->files,
-				 name, len);
-	}
-	free(path);
+	while (is_word_byte(name[len]) || name[len] == '-')
+		len++;
+	reading->specific += is_test;
+	if (len && (is_test || !absolute))
+		add_word(is_test ? &reading->gist->words : &reading->files,
+			 name, len);
 }
 
 /* The length of the number at `text`, with any fraction, range or unit. */
@@ -168,23 +168,12 @@ static size_t number_length(const char *text, size_t *separators)
 	return len;
 }
 
-static size_t word_length(const char *text)
-{
-	size_t len = 0;
-
-	while (is_word_byte(text[len]))
-		len++;
-	return len;
-}
-
 /* Whether the word is an address or an id, and not a number that was wrong. */
 static bool is_address_or_id(const char *word, size_t len)
 {
-	const size_t shortest_address = strlen("0x12345");
-
 	if (after_prefix(word, "0x"))
-		return len >= shortest_address;
-	return span(word, len, DIGITS) < len && len >= SHORTEST_ID &&
+		return len >= strlen("0x12345");
+	return strspn(word, DIGITS) < len && len >= SHORTEST_ID &&
 	       is_id(word, len);
 }
 
@@ -211,22 +200,6 @@ static void read_numbers(struct strbuf *values, const char *token, size_t len)
 				    (int)(number + word), digit);
 		at = digit + number + word;
 	}
-}
-
-static void read_values(struct strbuf *values, const char *token, size_t len)
-{
-	char *copy = xstrndup(token, len);
-	const char *slash = strrchr(copy, '/'), *id = strstr(copy, "-g");
-
-	/* Left out are temporary files, and what "git describe" prints. */
-	if (!strstr(copy, "/tmp") && !strstr(copy, "/var/folders/") &&
-	    !(id && strspn(id + 2, HEX_DIGITS) >= SHORTEST_ID)) {
-		if (slash)
-			strbuf_addf(values, "%s ", slash + 1);
-		else
-			read_numbers(values, token, len);
-	}
-	free(copy);
 }
 
 /* The length of what follows a file's name to give a line, as ":12:3" does. */
@@ -267,35 +240,35 @@ static void take_places(char *line, struct strbuf *place)
 	}
 }
 
-static void read_token(struct reading *reading, const char *token, size_t len)
+/* `in_line` is where the token stands, before the rest of its line. */
+static void read_token(struct reading *reading, const char *token,
+		       const char *in_line)
 {
-	bool is_progress = span(token, len, ".EFSsx") == len &&
-			   memchr(token, '.', len);
-	bool is_path = memchr(token, '/', len);
-	bool is_temporary = len > 3 && !strncmp(token, "tmp", 3);
-	bool is_item = token[len - 1] == ')' &&
-		       span(token, len, DIGITS) == len - 1;
+	const char *slash = strrchr(token, '/'), *id = strstr(token, "-g");
+	bool is_progress = has_only(token, ".EFSsx") && strchr(token, '.');
+	bool is_temporary = after_prefix(token, "tmp") && token[3];
+	bool is_item = !strcmp(token + strspn(token, DIGITS), ")");
+	bool is_count = slash && has_only(token, DIGITS "/()[],:"); /* "3/4" */
+
+	/* Left out are temporary files, and what "git describe" prints. */
+	bool has_values = !is_count && !strstr(token, "/tmp") &&
+			  !strstr(token, "/var/folders/") &&
+			  !(id && strspn(id + 2, HEX_DIGITS) >= SHORTEST_ID);
 
 	if (is_progress || is_temporary || is_item)
 		return;
-	/* "3/4" is a count. */
-	if (!is_path || span(token, len, DIGITS "/()[],:") < len) {
-		read_values(&reading->gist->values, token, len);
-		if (is_path) {
-			read_path(reading, token, len);
-			return;
-		}
+	if (has_values && slash)
+		strbuf_addf(&reading->gist->values, "%s ", slash + 1);
+	else if (has_values)
+		read_numbers(&reading->gist->values, in_line, strlen(token));
+	if (slash && !is_count) {
+		read_path(reading, token);
+		return;
 	}
-	for (size_t i = 0; i < len;) {
-		size_t end = i;
-
-		while (end < len && is_word_byte(token[end]))
-			end++;
-		if (end > i)
-			read_word(reading, token + i, end - i);
-		else
-			reading->after_comma |= token[end++] == ',';
-		i = end;
+	for (size_t len; *token; token += len ? len : 1) {
+		if ((len = word_length(token)))
+			read_word(reading, token, len);
+		reading->after_comma |= *token == ',';
 	}
 }
 
@@ -327,8 +300,10 @@ void line_gist_init(struct line_gist *gist, const char *line, size_t len)
 	strbuf_init(&gist->place);
 	take_places(copy, &gist->place);
 	for (const char *at = copy; *(at += strspn(at, BLANKS)); at += len) {
-		len = strcspn(at, BLANKS);
-		read_token(&reading, at, len);
+		char *token = xstrndup(at, len = strcspn(at, BLANKS));
+
+		read_token(&reading, token, at);
+		free(token);
 	}
 	free(copy);
 	gist->kind = conclude(&reading);
@@ -410,5 +385,5 @@ bool line_only_numbers_a_test(const char *line)
 {
 	const char *rest = after_prefix(line, "not ok ");
 
-	return rest && !rest[strspn(rest, DIGITS " of")];
+	return rest && has_only(rest, DIGITS " of");
 }

@@ -50,28 +50,24 @@ uint64_t test_name_rank(const char *name)
 	return (hash_quick(last, strlen(last)) & UINT32_MAX) + 1;
 }
 
-void test_name_digest(struct strbuf *out, const char *name)
+const char *test_name_digest(const char *name)
 {
+	static char digest[sizeof("0123456789,")];
 	uint64_t mask = (UINT64_C(1) << 40) - 1;
 
-	strbuf_addf(out, "%010" PRIx64 ",",
-		    hash_quick(name, strlen(name)) & mask);
+	snprintf(digest, sizeof(digest), "%010" PRIx64 ",",
+		 hash_quick(name, strlen(name)) & mask);
+	return digest;
+}
+
+static bool has_digest(const char *digests, const char *name)
+{
+	return digests && strstr(digests, test_name_digest(name));
 }
 
 bool test_results_are_guessed(const struct test_results *results)
 {
 	return results->runner && !strcmp(results->runner, GUESSED_RUNNER);
-}
-
-static bool has_digest(const char *digests, const char *name)
-{
-	struct strbuf digest = STRBUF_INIT;
-	bool found;
-
-	test_name_digest(&digest, name);
-	found = digests && strstr(digests, digest.buf);
-	strbuf_release(&digest);
-	return found;
 }
 
 /* Whether `digests` has a program or suite that holds the test `name`. */
@@ -97,16 +93,14 @@ bool test_results_has_pass(const struct test_results *results, const char *name)
 void test_results_said(const struct test_results *results, const char *name,
 		       struct strvec *lines)
 {
-	struct strbuf digest = STRBUF_INIT;
+	const char *digest = test_name_digest(name);
 
-	test_name_digest(&digest, name);
 	for (size_t i = 0; i < results->said.nr; i++) {
-		const char *line = after_prefix(results->said.v[i], digest.buf);
+		const char *line = after_prefix(results->said.v[i], digest);
 
 		if (line)
 			strvec_push(lines, line);
 	}
-	strbuf_release(&digest);
 }
 
 /* A failure of the whole says nothing of a part, nor the other way round. */
@@ -190,13 +184,9 @@ enum test_outcome test_results_outcome(const struct test_results *results,
 
 static void add_digests(char **digests, const char *more)
 {
-	char *both;
-
-	if (!more)
-		return;
-	both = xstrfmt("%s%s", *digests ? *digests : "", more);
-	free(*digests);
-	*digests = both;
+	if (more)
+		xstrset(digests,
+			tempfmt("%s%s", *digests ? *digests : "", more));
 }
 
 void test_results_add_step(struct test_results *results,

@@ -88,18 +88,12 @@ extern const char *const tests_state_names[];
 extern const char *const tests_listed_names[];
 
 enum test_outcome {
-	TEST_FAILED,
-	TEST_PASSED, /* the runner said so by name */
-	TEST_NOT_RUN, /* the runner shows that it was absent or skipped */
-	TEST_DID_NOT_FAIL, /* the run came to its end, and does not list it */
-	TEST_UNDECIDED /* it may have had no chance, or its name was left out */
+	TEST_FAILED = 1 << 0,
+	TEST_PASSED = 1 << 1, /* the runner said so by name */
+	TEST_NOT_RUN = 1 << 2, /* the runner shows it as absent or skipped */
+	TEST_DID_NOT_FAIL = 1 << 3, /* the run ended, and does not list it */
+	TEST_UNDECIDED = 1 << 4 /* it may have had no chance, or was left out */
 };
-
-/* Whether a test passed, or was not there to fail. */
-static inline bool test_outcome_is_no_failure(enum test_outcome outcome)
-{
-	return outcome != TEST_FAILED && outcome != TEST_UNDECIDED;
-}
 
 /*
  * What became of the test `name` in a run. `witness` is a run in which that
@@ -140,8 +134,8 @@ bool test_name_starts_part(const char *rest);
 /* A hash of the last part of `name`; never 0. */
 uint64_t test_name_rank(const char *name);
 
-/* Append a short hash of the whole name, and a comma. */
-void test_name_digest(struct strbuf *out, const char *name);
+/* A short hash of the whole name, and a comma. It lasts until the next call. */
+const char *test_name_digest(const char *name);
 
 /*
  * Add the results of a later step, and release those. If that step `failed`,

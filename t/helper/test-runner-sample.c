@@ -42,8 +42,13 @@ static void print_results(const struct test_results *results)
 static void print_outcomes(const struct test_results *results,
 			   const struct strvec *asked)
 {
-	static const char *const names[] = { "fails", "passes", "is not run",
-					     "does not fail", "is undecided" };
+	static const char *const names[] = {
+		[TEST_FAILED] = "fails",
+		[TEST_PASSED] = "passes",
+		[TEST_NOT_RUN] = "is not run",
+		[TEST_DID_NOT_FAIL] = "does not fail",
+		[TEST_UNDECIDED] = "is undecided",
+	};
 	struct test_results witness = { .runner = results->runner };
 
 	for (size_t i = 0; i < asked->nr; i++)

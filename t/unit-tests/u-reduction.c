@@ -1,5 +1,5 @@
 #include "unit.h"
-#include "judge/quoted-input.h"
+#include "judge/failure.h"
 #include "../perf/reduce-world.h"
 
 struct chaos {
