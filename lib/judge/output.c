@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "judge/output.h"
+#include "judge/verdict.h"
 
 #define LINES_SHOWN 6
 

@@ -1,6 +1,6 @@
 #include "base/compat.h"
 #include "judge/hunted.h"
-#include "judge/parent.h"
+#include "judge/failure.h"
 #include "judge/verdict.h"
 
 /* Each pair of an old and a new name costs a comparison. */

@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "judge/output.h"
 #include "judge/hunted.h"
 #include "judge/verdict.h"
 

@@ -45,4 +45,17 @@ enum verdict judge_mirror(const struct search_journal *journal,
 			  const struct probe_entry *entry,
 			  enum verdict verdict);
 
+/* output.c: with --compare-output, a run must print what the good end does. */
+
+/* Whether this is one of the runs that the others are compared with. */
+bool output_is_reference(const struct search_journal *journal,
+			 const struct probe_entry *entry);
+
+/*
+ * Whether the run differs in a line that is the same in all of those. If so,
+ * `shown` gets the first few, each after "-" for the good end or "+".
+ */
+bool output_differs(const struct search_journal *journal,
+		    const struct probe_result *run, struct strvec *shown);
+
 #endif /* JUDGE_VERDICT_H */

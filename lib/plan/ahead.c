@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/ahead.h"
+#include "plan/replay.h"
 
 /* What the plan would do if the builds that are under way were done. */
 static void next_when_built(struct plan *plan, const struct plan_slot *slots,

@@ -255,8 +255,8 @@ static enum rule_action check_bounds(struct bounds *bounds)
 	/* Run alone, the test says whether it is there. */
 	if (!(own->signs & SIGN_PASSED) && !own->was_selected &&
 	    own->signs != SIGN_ABSENT && bounds->failure->names_tests &&
-	    plan->options.may_select && plan->selection != SELECTION_FAILS)
-		return plan_is_selecting(plan) ?
+	    plan->options.may_select && !plan->selection_failed)
+		return plan->selecting ?
 			       plan_reopen(plan, bounds->good, PURPOSE_PARENT) :
 			       plan_reopen(plan, bounds->bad, PURPOSE_SELECT);
 
@@ -301,7 +301,7 @@ static size_t runs_to_trust(const struct bounds *bounds)
 	if (plan_tally(plan, bounds->bad)->skips || bounds->bad == BAD_END ||
 	    !bounds->failure->names_tests)
 		return 0;
-	if (bounds->failure->fails_only_some && !plan_is_selecting(plan))
+	if (bounds->failure->fails_only_some && !plan->selecting)
 		return 4;
 	return plan_has_one_suspect(plan) ? 0 : 2;
 }

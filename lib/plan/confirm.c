@@ -207,8 +207,7 @@ enum rule_action rule_second_look_at_ends(struct plan *plan)
 		size_t end = t->commit;
 
 		if (!plan->options.second_look || t->today.runs > 1 ||
-		    is_declined(plan, end) ||
-		    !ends_disagree(plan, end, plan_commit_status(plan, end)))
+		    is_declined(plan, end) || !ends_disagree(plan, end))
 			continue;
 		plan_notify(plan, NOTICE_END_DISAGREES, end);
 		return plan_need(plan, end, PURPOSE_CONFIRM, false);

@@ -20,7 +20,7 @@ enum rule_action rule_ends_agree(struct plan *plan)
 	for (const struct tally *t = plan->tallies; t; t = t->next) {
 		size_t end = t->commit;
 
-		if (!ends_disagree(plan, end, plan_commit_status(plan, end)))
+		if (!ends_disagree(plan, end))
 			continue;
 		/* An old commit may only lack the test. */
 		if (end != BAD_END && failure_is_in_doubt(plan, end))

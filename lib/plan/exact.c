@@ -26,9 +26,8 @@ static enum commit_status status_of(const struct plan *plan,
 
 static enum rule_action rule_take_verdicts(struct plan *plan)
 {
-	for (const struct tally *t = plan->tallies; t; t = t->next) {
+	for (const struct tally *t = plan->tallies; t; t = t->next)
 		range_set(&plan->range, t->commit, status_of(plan, t));
-	}
 	range_update(&plan->range);
 	return RULE_NEXT;
 }
@@ -55,8 +54,7 @@ static bool contradicts_old(const struct plan *plan, const struct tally *tally)
 	    !plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
 	    has_old_statuses(plan))
 		return true;
-	if (is_old(tally) &&
-	    ends_disagree(plan, commit, plan_commit_status(plan, commit)))
+	if (is_old(tally) && ends_disagree(plan, commit))
 		return true;
 	return (tally->old.good && (tally->old.bad || tally->today.bad)) ||
 	       (tally->old.bad && tally->today.good);
@@ -67,9 +65,8 @@ static enum rule_action rule_old_verdicts(struct plan *plan)
 	for (const struct tally *t = plan->tallies; t; t = t->next) {
 		if (!contradicts_old(plan, t))
 			continue;
-		plan_drop_runs(plan, &plan->without_old, NOTICE_OLD_VERDICTS,
-			       t->commit);
-		return RULE_AGAIN;
+		plan->without_old = true;
+		return plan_drop_runs(plan, NOTICE_OLD_VERDICTS, t->commit);
 	}
 	return RULE_NEXT;
 }
@@ -81,34 +78,35 @@ static bool looks_stale(const struct tally *tally)
 	       (tally->fresh.bad == tally->today.bad && !tally->fresh.good);
 }
 
-static enum rule_action go_flaky(struct plan *plan, size_t commit)
+static enum rule_action take_mixed_verdicts(struct plan *plan,
+					    const struct tally *tally)
 {
-	if (plan->options.flaky == FLAKY_NEVER)
-		return plan_end(plan, PLAN_CONTRADICTION, commit);
-	plan_notify(plan, NOTICE_FLAKY, commit);
-	return flaky_begin(plan);
+	if (!looks_stale(tally)) {
+		if (plan->options.flaky == FLAKY_NEVER)
+			return plan_end(plan, PLAN_CONTRADICTION,
+					tally->commit);
+		plan_notify(plan, NOTICE_FLAKY, tally->commit);
+		return flaky_begin(plan);
+	}
+	if (!unexpected_verdict_is_confirmed(plan, tally->commit))
+		return plan_need(plan, tally->commit, PURPOSE_CONFIRM, true);
+
+	/* A failure beside others may have been over a shared port. */
+	if (plan->options.jobs > 1 && tally->fresh.good &&
+	    !plan->without_parallel) {
+		plan->without_parallel = true;
+		return plan_drop_runs(plan, NOTICE_ONE_JOB, tally->commit);
+	}
+	plan->only_fresh = true;
+	return plan_drop_runs(plan, NOTICE_STALE_BUILDS, tally->commit);
 }
 
 static enum rule_action rule_mixed_verdicts(struct plan *plan)
 {
 	for (const struct tally *t = plan->tallies; t; t = t->next) {
-		if (!runs_are_flaky(t->today.good, t->today.bad) ||
-		    plan_commit_status(plan, t->commit) == COMMIT_IS_SKIP)
-			continue;
-		if (!looks_stale(t))
-			return go_flaky(plan, t->commit);
-		if (!unexpected_verdict_is_confirmed(plan, t->commit))
-			return plan_need(plan, t->commit, PURPOSE_CONFIRM,
-					 true);
-
-		/* A failure beside others may have been over a shared port. */
-		if (plan->options.jobs > 1 && t->fresh.good &&
-		    !plan->without_parallel)
-			plan_drop_runs(plan, &plan->without_parallel,
-				       NOTICE_ONE_JOB, t->commit);
-		else
-			plan_drop_stale_runs(plan, t->commit);
-		return RULE_AGAIN;
+		if (runs_are_flaky(t->today.good, t->today.bad) &&
+		    plan_commit_status(plan, t->commit) != COMMIT_IS_SKIP)
+			return take_mixed_verdicts(plan, t);
 	}
 	return RULE_NEXT;
 }

@@ -141,15 +141,6 @@ static double predicted_probability(const struct posterior *posterior,
 	return fmax(chance, LEAST);
 }
 
-static void weigh_rates(double *weight, const double *factor)
-{
-	for (size_t i = 0; i < POSTERIOR_RATES; i++) {
-		double product = weight[i] * factor[i];
-
-		weight[i] = product > LEAST ? product : LEAST;
-	}
-}
-
 void posterior_update(struct posterior *posterior, size_t commit, bool failed)
 {
 	double factor[POSTERIOR_RATES], expected;
@@ -167,10 +158,13 @@ void posterior_update(struct posterior *posterior, size_t commit, bool failed)
 	posterior->likeliest = &posterior->row[1];
 	for (size_t i = 1; i < posterior->row_nr; i++) {
 		struct posterior_row *row = &posterior->row[i];
+		double *weight = posterior->under_last[row->commit] ? row->bad :
+								      row->good;
 
-		weigh_rates(posterior->under_last[row->commit] ? row->bad :
-								 row->good,
-			    factor);
+		for (size_t r = 0; r < POSTERIOR_RATES; r++)
+			weight[r] = weight[r] * factor[r] > LEAST ?
+					    weight[r] * factor[r] :
+					    LEAST;
 		sum_row(row);
 		if (row->probability > posterior->likeliest->probability)
 			posterior->likeliest = row;
@@ -227,7 +221,6 @@ void flaky_assume(struct plan *plan, const struct posterior_row *row)
 {
 	unsigned char *has_bug = xcalloc(plan->graph->nr, 1);
 	struct range *range = &plan->range;
-	size_t misses = 0;
 
 	has_bug[row->commit] = 1;
 	graph_spread_up(plan->graph, has_bug, 1);
@@ -238,10 +231,11 @@ void flaky_assume(struct plan *plan, const struct posterior_row *row)
 	range_update(range);
 
 	/* The likeliest row varies, so count all misses, not a streak. */
+	range->misses = 0;
 	for (const struct tally *t = plan->tallies; t; t = t->next)
-		misses += range_has(range, t->commit, RANGE_CANDIDATE) &&
-			  range_is_between_skips(range, t->commit);
-	range_set_misses(range, misses);
+		range->misses += range_has(range, t->commit, RANGE_CANDIDATE) &&
+				 range_is_between_skips(range, t->commit);
+	range_count_open(range);
 }
 
 enum rule_action flaky_start_over(struct plan *plan)

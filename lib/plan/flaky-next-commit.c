@@ -43,8 +43,10 @@ struct share {
 
 static double weighted_prior(const struct posterior *posterior, size_t commit)
 {
+	const double *weight = posterior->graph->weight;
+
 	return posterior_prior(posterior, commit) *
-	       graph_weight(posterior->graph, commit);
+	       (weight ? weight[commit] : 1);
 }
 
 /*

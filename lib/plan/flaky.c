@@ -30,20 +30,16 @@ static bool flaky_counts(const struct plan *plan,
 static void add_suspect(struct plan_status *status, size_t commit,
 			double probability)
 {
-	struct plan_suspect next = { commit, probability };
-	bool is_placed = false;
+	struct plan_suspect *suspect = status->suspect;
+	size_t at = status->suspect_nr;
 
-	for (size_t i = 0; i < status->suspect_nr; i++) {
-		struct plan_suspect other = status->suspect[i];
-
-		is_placed |= other.probability < probability;
-		if (is_placed) {
-			status->suspect[i] = next;
-			next = other;
-		}
+	status->suspect_nr += at < PLAN_SUSPECTS;
+	for (; at && suspect[at - 1].probability < probability; at--) {
+		if (at < PLAN_SUSPECTS)
+			suspect[at] = suspect[at - 1];
 	}
-	if (status->suspect_nr < PLAN_SUSPECTS)
-		status->suspect[status->suspect_nr++] = next;
+	if (at < PLAN_SUSPECTS)
+		suspect[at] = (struct plan_suspect){ commit, probability };
 }
 
 /* The entropy of the culprit's position, assuming that there is one. */
@@ -126,7 +122,7 @@ static void flaky_result(struct plan *plan, struct plan_result *result)
 	result->bad_rate = failure_rate(&bad);
 }
 
-/* The rules of a flaky search, where one commit can both pass and fail. */
+/* Its rules. */
 
 /* The bad end runs first, until it fails or has passed this many times. */
 #define BAD_END_RUNS 30
@@ -202,8 +198,8 @@ static enum rule_action rule_stale_builds(struct plan *plan)
 	}
 	if (total < STALE_BITS)
 		return RULE_NEXT;
-	plan_drop_stale_runs(plan, worst);
-	return flaky_start_over(plan);
+	plan->only_fresh = true;
+	return plan_drop_runs(plan, NOTICE_STALE_BUILDS, worst);
 }
 
 static bool is_sure(const struct plan *plan, double probability)
@@ -252,7 +248,7 @@ static enum rule_action take_older_bug(struct plan *plan, size_t commit)
 {
 	range_set(&plan->range, commit, COMMIT_IS_BAD);
 	range_update(&plan->range);
-	if (ends_disagree(plan, commit, COMMIT_IS_BAD)) {
+	if (ends_disagree(plan, commit)) {
 		range_set(&plan->range, commit, COMMIT_IS_GOOD);
 		return ends_give_up(plan, commit);
 	}

@@ -68,11 +68,6 @@ static inline size_t graph_parent_nr(const struct graph *graph, size_t commit)
 
 bool graph_is_parent(const struct graph *graph, size_t commit, size_t child);
 
-static inline double graph_weight(const struct graph *graph, size_t commit)
-{
-	return graph->weight ? graph->weight[commit] : 1;
-}
-
 /* Loop with `p`, a `const uint32_t *`, over the parents of `commit`. */
 #define for_each_parent(p, graph, commit)                    \
 	for ((p) = (graph)->parent + (graph)->start[commit]; \

@@ -53,14 +53,6 @@ static bool is_skip(const struct range *range, size_t commit)
 	return commit != range->bad && range->status[commit] == COMMIT_IS_SKIP;
 }
 
-/* Whether the commit counts in the size of its gap. */
-static bool weighs(const struct range *range, size_t commit)
-{
-	return is_candidate(range, commit) &&
-	       (!(range->graph->flags[commit] & range->later) ||
-		!range->open_on_paths || commit == range->bad);
-}
-
 static double weight_of(const struct picker *picker, size_t commit)
 {
 	return picker->weight ? picker->weight[commit] : 1;
@@ -176,7 +168,7 @@ static void measure_gaps(struct picker *picker)
 	for (size_t c = range->bad; c < range->end; c++) {
 		struct gap *gap;
 
-		if (!weighs(range, c))
+		if (!range_is_searched(range, c))
 			continue;
 		/* Do not make an empty gap for each of many skips in a row. */
 		if (is_skip(range, c) && range_has(range, c, RANGE_OVER_SKIP))
@@ -246,7 +238,7 @@ static size_t split_gap(const struct plan *plan, const struct picker *picker,
 	double aim = piece_size(gap) * (double)pieces_below;
 
 	for (size_t c = range->bad; c < range->end; c++) {
-		if (weighs(range, c) && in_gap(picker, gap, c))
+		if (range_is_searched(range, c) && in_gap(picker, gap, c))
 			below[c] = weight_of(picker, c);
 	}
 	error = weights_beside(picker, below);
@@ -254,7 +246,7 @@ static size_t split_gap(const struct plan *plan, const struct picker *picker,
 	for (size_t c = range->bad; c < range->end; c++) {
 		double off = (below[c] - aim) / span;
 
-		if (!weighs(range, c) || !is_open(picker, c) ||
+		if (!range_is_searched(range, c) || !is_open(picker, c) ||
 		    !in_gap(picker, gap, c))
 			continue;
 		error[c] = off * off - BESIDE_HEAVY * error[c] / span;

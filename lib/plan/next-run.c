@@ -45,7 +45,8 @@ bool plan_slots_run(const struct plan_slot *slots, size_t nr, size_t commit)
 
 static bool needs_fresh(const struct plan *plan, const struct need *need)
 {
-	return (need->fresh || plan->builds_fresh) && !plan->options.no_rebuild;
+	return (need->fresh || plan->builds_fresh || plan->only_fresh) &&
+	       !plan->options.no_rebuild;
 }
 
 static bool holds(const struct plan *plan, const struct plan_slot *slot,
@@ -70,7 +71,8 @@ static enum slot_use use_of(const struct plan *plan,
 	if (slot->commit == NO_COMMIT)
 		return USE_EMPTY;
 	if (need->may_move && fresh && slot->fresh && !plan->options.no_moves &&
-	    !plan->builds_fresh && plan->unexpected == NO_COMMIT)
+	    !plan->builds_fresh && !plan->only_fresh &&
+	    plan->unexpected == NO_COMMIT)
 		return USE_MOVE;
 	if (slot->commit == need->commit)
 		return USE_SAME_COMMIT;

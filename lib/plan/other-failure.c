@@ -108,8 +108,8 @@ static enum rule_action relate_parent(struct plan *plan, size_t parent)
 		return RULE_NEXT;
 	/* Run alone, the hunted tests get the chance that others denied them.
 	 */
-	if (plan_tally(plan, parent)->had_no_chance &&
-	    plan->selection == SELECTION_UNTRIED && plan->options.may_select)
+	if (plan_tally(plan, parent)->had_no_chance && !plan->selecting &&
+	    !plan->selection_failed && plan->options.may_select)
 		return plan_reopen(plan, plan->range.bad, PURPOSE_SELECT);
 	if (theirs && failure_is_other(plan, parent))
 		relation = known_failure_relate(plan->options.failure,

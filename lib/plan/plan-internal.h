@@ -1,7 +1,6 @@
 #ifndef PLAN_PLAN_INTERNAL_H
 #define PLAN_PLAN_INTERNAL_H
 
-#include "plan/evidence.h"
 #include "plan/plan.h"
 #include "plan/range.h"
 
@@ -69,10 +68,35 @@ extern const struct method exact_method;
 /* Switch to another method, and keep the runs so far. They say RULE_AGAIN. */
 rule_fn flaky_begin, measure_begin;
 
-enum selection {
-	SELECTION_UNTRIED,
-	SELECTION_WORKS,
-	SELECTION_FAILS
+struct score {
+	size_t good, bad, runs;
+};
+
+/* The totals of one commit's runs, without those that have been dropped. */
+struct tally {
+	size_t commit;
+	struct tally *next; /* in the order of the commits' first runs */
+	struct score today; /* by today's recipe */
+	struct score fresh; /* those of them on fresh builds */
+	struct score old; /* by earlier recipes */
+	size_t skips;
+	uint64_t skip_signature; /* the first one */
+	uint64_t last_unpassed; /* a serial */
+	bool had_no_chance; /* a skip was for the failure of other tests */
+	double seconds; /* of today's runs, without their builds */
+
+	uint64_t *signature; /* of its failures, each once */
+	size_t signature_nr, signature_alloc;
+};
+
+struct mean {
+	double sum;
+	size_t nr;
+};
+
+/* The expected seconds for each part of a probe; none is 0. */
+struct costs {
+	double build, fetch, run;
 };
 
 struct plan {
@@ -87,7 +111,7 @@ struct plan {
 	size_t *outside; /* the commits with COMMIT_OUTSIDE */
 	size_t outside_nr, outside_alloc;
 
-	/* What has been seen; see evidence.h. */
+	/* What has been seen; see evidence.c. */
 	struct observation *log;
 	size_t log_nr, log_alloc, runs_today;
 	struct tally *tallies, **next_tally;
@@ -98,7 +122,7 @@ struct plan {
 
 	/* Leave out: earlier recipes; reused builds; `parallel` failures. */
 	bool without_old, only_fresh, without_parallel;
-	bool builds_fresh; /* incremental builds have failed, or misled */
+	bool builds_fresh; /* an incremental build has failed */
 	bool only_changes; /* of kept and carried files, from now on */
 
 	/* Once set, only failures like the bad end's are bad. */
@@ -120,7 +144,7 @@ struct plan {
 	size_t layer_nr;
 	unsigned char *has_layer;
 
-	enum selection selection;
+	bool selecting, selection_failed; /* neither before its first trial */
 	size_t selecting_from; /* an index into `log` */
 	size_t trials_left; /* of selection, if the test is flaky */
 	size_t root; /* of a merged history, and bad; or NO_COMMIT */
@@ -149,13 +173,8 @@ struct plan {
 	/* Storage for plan_marks() and plan_result(). */
 	struct plan_mark *mark;
 	size_t mark_nr, mark_alloc;
-	size_t *candidate;
+	size_t *candidate, candidate_alloc;
 };
-
-static inline bool plan_is_selecting(const struct plan *plan)
-{
-	return plan->selection == SELECTION_WORKS;
-}
 
 static inline enum commit_status plan_commit_status(const struct plan *plan,
 						    size_t commit)
@@ -168,6 +187,50 @@ static inline bool plan_flagged(const struct plan *plan, size_t commit,
 {
 	return plan->graph->flags[commit] & flags;
 }
+
+/* evidence.c */
+
+/* `seen` is copied. */
+void plan_add_run(struct plan *plan, const struct observation *seen);
+
+/*
+ * Move `*seen`, which starts as NULL, to the next run of today's recipe on
+ * `commit`, or with NO_COMMIT on any. Returns false after the last.
+ */
+bool plan_each_run(const struct plan *plan, size_t commit,
+		   const struct observation **seen);
+
+/* From now on and so far, count one failure as another; or with 0, as a pass.
+ */
+void plan_recount(struct plan *plan, uint64_t signature, uint64_t as);
+void plan_apply_recounts(const struct plan *plan, struct observation *seen);
+
+/* After a change of `layer`, or of what is left out. */
+void plan_count_again(struct plan *plan);
+
+/* Whether no test could start, and whole files of another commit were laid. */
+bool plan_may_need_changes(const struct plan *plan,
+			   const struct observation *seen);
+
+struct variant plan_variant_of(const struct plan *plan, size_t commit);
+
+struct variant layer_variant(const struct plan_layer *layer);
+bool variants_have_same_files(const struct variant *a, const struct variant *b);
+
+/* The commit's tally, which is all zeroes if it never ran. */
+const struct tally *plan_tally(const struct plan *plan, size_t commit);
+
+struct costs plan_costs(const struct plan *plan);
+
+void score_add(struct score *score, enum verdict verdict);
+
+/*
+ * Whether the commit counts as skipped. If some of its runs gave good or bad,
+ * that takes more than twice as many skips.
+ */
+bool tally_is_skipped(const struct tally *tally);
+
+bool tally_has_signature(const struct tally *tally, uint64_t signature);
 
 /* rules.c */
 
@@ -229,21 +292,17 @@ size_t plan_find_untestable(const struct plan *plan, size_t suspect);
 /* Whether one candidate is left, and it and its parents can be tested. */
 bool plan_has_one_suspect(const struct plan *plan);
 
-/* Whether `commit` is an end, and `status` contradicts what the user said. */
-bool ends_disagree(const struct plan *plan, size_t commit,
-		   enum commit_status status);
+/* Whether `commit` is an end, and its status is not what the user said. */
+bool ends_disagree(const struct plan *plan, size_t commit);
 
 /* Whether a run of `commit`, with the files that it usually has, would need no
  * build. */
 bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 		     size_t commit);
 
-/* Set one of the flags that leave runs out, and say why. */
-void plan_drop_runs(struct plan *plan, bool *flag, enum notice_kind why,
-		    size_t commit);
-
-/* Forget all runs on reused builds; `commit` has shown that they mislead. */
-void plan_drop_stale_runs(struct plan *plan, size_t commit);
+/* Start over without the runs that the caller has left out, and say why. */
+enum rule_action plan_drop_runs(struct plan *plan, enum notice_kind why,
+				size_t commit);
 
 /* exact.c: bisect `range`. The search on measurements uses this too. */
 rule_fn rule_search;

@@ -51,11 +51,9 @@ static void mark_answer(struct plan *plan)
 static bool verdicts_can_be_marked(const struct plan *plan)
 {
 	for (const struct tally *t = plan->tallies; t; t = t->next) {
-		enum commit_status status = plan_commit_status(plan, t->commit);
-
 		if ((runs_are_flaky(t->today.good, t->today.bad) &&
-		     status != COMMIT_IS_SKIP) ||
-		    ends_disagree(plan, t->commit, status))
+		     plan_commit_status(plan, t->commit) != COMMIT_IS_SKIP) ||
+		    ends_disagree(plan, t->commit))
 			return false;
 	}
 	return plan->method == &exact_method && plan_has_candidates(plan) &&
@@ -75,18 +73,6 @@ size_t plan_marks(struct plan *plan, const struct plan_mark **marks)
 	return plan->mark_nr;
 }
 
-static size_t count_left(const struct range *range)
-{
-	size_t left = 1;
-
-	if (!range->open_on_paths)
-		return range->left;
-	for (size_t c = range->bad + 1; c < range->end; c++)
-		left += range_has(range, c, RANGE_CANDIDATE) &&
-			!(range->graph->flags[c] & range->later);
-	return left;
-}
-
 static void estimate_work(const struct plan *plan, struct plan_status *status)
 {
 	double repeats = (double)plan->options.confirm;
@@ -99,19 +85,18 @@ static void estimate_work(const struct plan *plan, struct plan_status *status)
 		return;
 	}
 	for (size_t i = 0; i < plan->need_nr; i++) {
-		const struct tally *tally = plan_tally(plan,
-						       plan->need[i].commit);
+		const struct tally *t = plan_tally(plan, plan->need[i].commit);
 
-		status->builds_left -= tally->fresh.runs > 0;
-		status->runs_left += fmax(repeats - (double)tally->today.runs,
-					  0);
+		status->builds_left -= t->fresh.runs > 0;
+		status->runs_left += fmax(repeats - (double)t->today.runs, 0);
 	}
 }
 
 void plan_status(struct plan *plan, struct plan_status *status)
 {
 	memset(status, 0, sizeof(*status));
-	status->left = count_left(&plan->range);
+	for (size_t c = plan->range.bad; c < plan->range.end; c++)
+		status->left += range_is_searched(&plan->range, c);
 	status->good = plan->range.good;
 	status->bad = plan->range.bad;
 	status->confirming = plan->confirming ? plan->range.bad : NO_COMMIT;
@@ -132,8 +117,8 @@ static void list_candidates(struct plan *plan, struct plan_result *result)
 {
 	const struct range *range = &plan->range;
 
-	result->candidate = plan->candidate = xrealloc_array(
-		plan->candidate, range->left + 1, sizeof(size_t));
+	ARRAY_GROW(plan->candidate, range->left + 1, plan->candidate_alloc);
+	result->candidate = plan->candidate;
 	if (plan->outcome == PLAN_NEW_TEST) {
 		plan->candidate[result->candidate_nr++] = plan->new_test;
 		return;
@@ -198,7 +183,7 @@ void plan_result(struct plan *plan, struct plan_result *result)
 	result->broke = result->repaired = NO_COMMIT;
 	result->may_be_older = plan->new_test != NO_COMMIT ||
 			       starts_at_skipped_end(plan);
-	result->selected = plan_is_selecting(plan);
+	result->selected = plan->selecting;
 	result->layer_nr = plan_list_layers(plan, plan->range.bad, NULL,
 					    result->layer);
 	if (plan_has_candidates(plan)) {

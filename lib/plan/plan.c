@@ -85,8 +85,7 @@ struct plan *plan_new(const struct graph *graph,
 	plan->first_other = plan->root = plan->skipped_revert = NO_COMMIT;
 	plan->unexpected = plan->last_built = plan->new_test = NO_COMMIT;
 	plan->result.reworded = NO_COMMIT;
-	if (options->selection_works)
-		plan->selection = SELECTION_WORKS;
+	plan->selecting = options->selection_works;
 	ancestor_counts_init(&plan->ancestors, graph);
 	range_init(&plan->range, graph, options->ancestry_path);
 	for (size_t c = 0; c < graph->nr; c++) {

@@ -2,7 +2,7 @@
 #define PLAN_PLAN_H
 
 #include "base/verdict.h"
-#include "judge/parent.h"
+#include "judge/failure.h"
 #include "plan/graph.h"
 
 /*

@@ -236,6 +236,13 @@ static void mark_main_line(struct range *range)
 		range->bits[c] |= RANGE_MAIN_LINE;
 }
 
+bool range_is_searched(const struct range *range, size_t commit)
+{
+	return range_has(range, commit, RANGE_CANDIDATE) &&
+	       (!(range->graph->flags[commit] & range->later) ||
+		!range->open_on_paths || commit == range->bad);
+}
+
 bool range_is_open(const struct range *range, size_t commit)
 {
 	return range_has(range, commit, RANGE_CANDIDATE) &&
@@ -246,7 +253,7 @@ bool range_is_open(const struct range *range, size_t commit)
 		!range_is_between_skips(range, commit));
 }
 
-static void count_open(struct range *range)
+void range_count_open(struct range *range)
 {
 	range->open = range->open_on_paths = 0;
 	for (size_t c = range->bad; c < range->end; c++) {
@@ -256,14 +263,6 @@ static void count_open(struct range *range)
 		range->open_on_paths += !(range->graph->flags[c] &
 					  range->later);
 	}
-}
-
-void range_set_misses(struct range *range, size_t misses)
-{
-	if (range->misses == misses)
-		return;
-	range->misses = misses;
-	count_open(range);
 }
 
 void range_update(struct range *range)
@@ -278,5 +277,5 @@ void range_update(struct range *range)
 	if (range->skipped)
 		mark_skips(range);
 	mark_main_line(range);
-	count_open(range);
+	range_count_open(range);
 }

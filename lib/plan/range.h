@@ -66,11 +66,14 @@ void range_set(struct range *range, size_t commit, enum commit_status status);
  */
 void range_update(struct range *range);
 
-/* For a caller that counts `misses` itself; after range_update(). */
-void range_set_misses(struct range *range, size_t misses);
+/* For a caller that has set `misses` itself, after range_update(). */
+void range_count_open(struct range *range);
 
 /* Whether `commit` is worth probing, whatever paths it touches. */
 bool range_is_open(const struct range *range, size_t commit);
+
+/* Whether it is a candidate, and not one that is left for `later`. */
+bool range_is_searched(const struct range *range, size_t commit);
 
 /* Whether `commit` lies inside what looks like one skipped stretch. */
 bool range_is_between_skips(const struct range *range, size_t commit);

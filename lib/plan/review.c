@@ -109,6 +109,7 @@ static enum rule_action rule_merged_root(struct plan *plan)
 	return plan_start_over(plan);
 }
 
+/* Whether it ran the commit's own tests, with the user's files. */
 static bool is_plain(const struct observation *seen)
 {
 	return !seen->variant.laid && !seen->proves_nothing &&
@@ -216,19 +217,17 @@ static enum rule_action rule_try_repair(struct plan *plan)
  */
 static enum rule_action rule_guilty_repair(struct plan *plan)
 {
-	const struct range *range = &plan->range;
+	unsigned guilty = 0;
 
-	plan->result.guilty_repairs = 0;
-	for (size_t i = 0; plan_has_candidates(plan) && i < plan->repair_nr;
-	     i++) {
-		if (plan->broke[i] != NO_COMMIT &&
-		    range_has(range, plan->broke[i], RANGE_CANDIDATE))
-			plan->result.guilty_repairs |=
-				plan->repairs[range->bad] & 1U << i;
+	for (size_t i = 0; i < plan->repair_nr; i++) {
+		if (plan->broke[i] != NO_COMMIT && plan_has_candidates(plan) &&
+		    range_has(&plan->range, plan->broke[i], RANGE_CANDIDATE))
+			guilty |= plan->repairs[plan->range.bad] & 1U << i;
 	}
-	return plan->result.guilty_repairs ?
-		       plan_end(plan, PLAN_REPAIR_OR_STRETCH, NO_COMMIT) :
-		       RULE_NEXT;
+	plan->result.guilty_repairs = guilty;
+	if (!guilty)
+		return RULE_NEXT;
+	return plan_end(plan, PLAN_REPAIR_OR_STRETCH, NO_COMMIT);
 }
 
 rule_fn *const review_rules[] = {

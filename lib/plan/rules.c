@@ -172,19 +172,13 @@ bool plan_slot_holds(const struct plan *plan, const struct plan_slot *slot,
 	       (!one_build || commit == plan->last_built);
 }
 
-void plan_drop_runs(struct plan *plan, bool *flag, enum notice_kind why,
-		    size_t commit)
+enum rule_action plan_drop_runs(struct plan *plan, enum notice_kind why,
+				size_t commit)
 {
-	*flag = true;
 	plan_count_again(plan);
 	plan->first_other = NO_COMMIT;
 	plan_notify(plan, why, commit);
-}
-
-void plan_drop_stale_runs(struct plan *plan, size_t commit)
-{
-	plan->builds_fresh = true;
-	plan_drop_runs(plan, &plan->only_fresh, NOTICE_STALE_BUILDS, commit);
+	return plan_start_over(plan);
 }
 
 size_t plan_find_untestable(const struct plan *plan, size_t suspect)
@@ -208,12 +202,11 @@ bool plan_has_one_suspect(const struct plan *plan)
 }
 
 /* A commit outside the range is a good end, unless it has an older bug. */
-bool ends_disagree(const struct plan *plan, size_t commit,
-		   enum commit_status status)
+bool ends_disagree(const struct plan *plan, size_t commit)
 {
 	if (commit == BAD_END)
-		return status == COMMIT_IS_GOOD;
-	return status == COMMIT_IS_BAD &&
+		return plan_commit_status(plan, commit) == COMMIT_IS_GOOD;
+	return plan_commit_status(plan, commit) == COMMIT_IS_BAD &&
 	       plan_flagged(plan, commit, COMMIT_OUTSIDE) &&
 	       !range_has(&plan->range, commit, RANGE_OLDER_BUG);
 }

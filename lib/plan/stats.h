@@ -42,4 +42,29 @@ bool stats_is_within(const struct estimate *change, double margin);
 /* Half the width of the 95% confidence interval of `mean`. */
 double stats_margin(const struct estimate *estimate);
 
+/* Estimate the cost of a search from a few runs on one commit, for "doctor". */
+
+struct rate {
+	double value;
+	double low, high; /* Wilson's interval, at 95% */
+};
+
+/* `runs` is at least 1. */
+struct rate forecast_rate(uint64_t failures, uint64_t runs);
+
+struct forecast {
+	double builds, runs;
+};
+
+/* The cost of searching and confirming in a linear history of `commits`. */
+struct forecast forecast_exact(uint64_t commits);
+
+/*
+ * Likewise for a flaky test, if good commits never fail and bad ones fail at
+ * `bad_rate`, which is above 0. A build takes `build_cost` times as long as a
+ * run.
+ */
+struct forecast forecast_flaky(uint64_t commits, double bad_rate,
+			       double build_cost);
+
 #endif /* PLAN_STATS_H */

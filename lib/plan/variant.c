@@ -28,14 +28,14 @@ void selection_observe(struct plan *plan, struct observation *seen)
 {
 	const struct observation *whole;
 
-	if (!seen->tries_selection || seen->old_recipe ||
-	    plan->selection == SELECTION_WORKS)
+	if (!seen->tries_selection || seen->old_recipe || plan->selecting)
 		return;
 	whole = plan_last_whole_run(plan, seen->commit);
 	if (whole && whole->verdict == failing(plan) &&
 	    seen->verdict == failing(plan) &&
 	    (plan->options.finds_fix || seen->signature == whole->signature)) {
-		plan->selection = SELECTION_WORKS;
+		plan->selecting = true;
+		plan->selection_failed = false;
 		plan_notify(plan, NOTICE_SELECTING, NO_COMMIT);
 		/* So far, other tests may have been in the way. */
 		plan->selecting_from = plan->log_nr;
@@ -43,7 +43,7 @@ void selection_observe(struct plan *plan, struct observation *seen)
 		plan_start_over(plan);
 		return;
 	}
-	plan->selection = SELECTION_FAILS;
+	plan->selection_failed = true;
 	plan->trials_left = seen->verdict == VERDICT_GOOD && plan->trials_left ?
 				    plan->trials_left - 1 :
 				    0;
@@ -60,10 +60,8 @@ enum rule_action rule_try_selection(struct plan *plan)
 		plan->options.may_select ? plan_last_whole_run(plan, end) :
 					   NULL;
 
-	if (!whole || whole->verdict != failing(plan) ||
-	    plan->selection == SELECTION_WORKS ||
-	    (plan->selection == SELECTION_FAILS &&
-	     !(plan->flaky && plan->trials_left)))
+	if (!whole || whole->verdict != failing(plan) || plan->selecting ||
+	    (plan->selection_failed && !(plan->flaky && plan->trials_left)))
 		return RULE_NEXT;
 	return plan_reopen(plan, end, PURPOSE_SELECT);
 }
@@ -97,7 +95,7 @@ static bool selection_applies(const struct plan *plan, const struct need *need,
 
 	if (need->purpose == PURPOSE_SELECT)
 		return true;
-	if (!plan_is_selecting(plan) || need->is_whole ||
+	if (!plan->selecting || need->is_whole ||
 	    need->purpose == PURPOSE_COMMITTED)
 		return false;
 
@@ -129,13 +127,13 @@ static void mark_descendants(const struct graph *graph, unsigned char *bits,
 void plan_add_repair(struct plan *plan, size_t broke, size_t repaired)
 {
 	unsigned char *has = xcalloc(plan->graph->nr, 1);
+	unsigned char bit = (unsigned char)(1U << plan->repair_nr);
 
 	mark_descendants(plan->graph, has, broke, 1);
 	mark_descendants(plan->graph, has, repaired, 2);
 	for (size_t c = 0; c < plan->graph->nr; c++) {
 		if (has[c] == 1)
-			plan->repairs[c] |= (unsigned char)(1U
-							    << plan->repair_nr);
+			plan->repairs[c] |= bit;
 	}
 	plan->broke[plan->repair_nr++] = broke;
 	free(has);
@@ -151,10 +149,7 @@ enum rule_action plan_carry(struct plan *plan, const struct plan_layer *layer)
 	for (size_t c = 0; forward && c < plan->graph->nr; c++)
 		plan->has_layer[c] ^= (unsigned char)bit;
 	plan->layer[plan->layer_nr++] = *layer;
-	plan_count_again(plan);
-	plan->first_other = NO_COMMIT;
-	plan_notify(plan, NOTICE_CARRYING, layer->from);
-	return plan_start_over(plan);
+	return plan_drop_runs(plan, NOTICE_CARRYING, layer->from);
 }
 
 size_t plan_list_layers(const struct plan *plan, size_t commit,

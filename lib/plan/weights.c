@@ -123,13 +123,10 @@ bool plan_is_choosing(const struct plan *plan)
 /* A flaky search rules nothing out, but soon makes most commits unlikely. */
 static bool is_likely(const struct plan *plan, size_t commit)
 {
-	const struct posterior *posterior;
-
 	if (!plan->flaky)
 		return range_has(&plan->range, commit, RANGE_CANDIDATE);
-	posterior = plan->flaky;
-	return posterior_of(posterior, commit) * (double)plan->graph->nr >
-	       (1 - posterior->no_change) / 2;
+	return posterior_of(plan->flaky, commit) * (double)plan->graph->nr >
+	       (1 - plan->flaky->no_change) / 2;
 }
 
 size_t plan_list_likely(const struct plan *plan, size_t *commits, size_t most)

@@ -1,5 +1,5 @@
 #include "base/compat.h"
-#include "plan/ahead.h"
+#include "plan/replay.h"
 #include "base/file.h"
 #include "base/terminal.h"
 #include "session/hunted.h"

@@ -91,7 +91,7 @@ static void make_comparable(const struct probe *probe, char **text)
 	secrets_mask(&probe->secrets, text);
 }
 
-/* The journal keeps it, and judge/output.h compares it. */
+/* The journal keeps it, and judge/verdict.h compares it. */
 static int keep_output(struct probe *probe, const struct job *job, int status)
 {
 	const struct log *copy = job->sink.copy;

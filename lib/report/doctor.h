@@ -2,7 +2,7 @@
 #define REPORT_DOCTOR_H
 
 #include "base/verdict.h"
-#include "plan/forecast.h"
+#include "plan/stats.h"
 
 /* The report of "doctor". Zero-initialize it. */
 

@@ -2,7 +2,7 @@
 
 #include "base/compat.h"
 #include "git/change.h"
-#include "judge/output.h"
+#include "judge/verdict.h"
 #include "store/line-gist.h"
 #include "base/file.h"
 #include "base/text.h"

@@ -1,7 +1,6 @@
 #include "base/compat.h"
 #include "base/text.h"
-#include "runner/name-list.h"
-#include "store/test-results.h"
+#include "runner/reader-internal.h"
 
 static int by_rank(const void *left, const void *right)
 {

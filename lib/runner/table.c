@@ -40,6 +40,15 @@ const struct runner runners[] = {
 
 const size_t runner_nr = ARRAY_SIZE(runners);
 
+/* The lines of a program's output that tell no failure from another. */
+static const struct rule left_out_rules[] = {
+	{ ANYWHERE, "%s:%_PASS" },
+	{ ANYWHERE, "%s%d {passed|failed,|test%s failed|Failures|failures}%s" },
+	{ ANYWHERE, "FAIL{|ED}" },
+	{ ANYWHERE, "{---|+++|@@} %s" },
+	{ 0 },
+};
+
 /* By runner, with the alternatives written out. */
 static struct rule_list {
 	struct rule *v;
@@ -78,6 +87,11 @@ static void add_rule(struct rule_list *list, struct rule rule)
 	}
 }
 
+static bool precedes_key(char byte)
+{
+	return byte == ' ' || byte == '\t' || (byte >= '0' && byte <= '9');
+}
+
 /* The longest text that each matching line holds. */
 static const char *longest_literal(const char *template)
 {
@@ -89,11 +103,6 @@ static const char *longest_literal(const char *template)
 			longest = tempfmt("%.*s", (int)len, template);
 	}
 	return longest;
-}
-
-static bool precedes_key(char byte)
-{
-	return byte == ' ' || byte == '\t' || (byte >= '0' && byte <= '9');
 }
 
 static void index_template(const char *template, uint32_t runner_bit)

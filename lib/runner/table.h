@@ -143,7 +143,7 @@ extern const struct selector pytest_selector, unittest_selector, jest_selector,
 	googletest_selector, catch2_selector, meson_selector, automake_selector,
 	maven_selector, gradle_selector, go_selector, ctest_selector;
 
-/* rules-other.c */
-extern const struct rule other_rules[], left_out_rules[];
+/* guessed-name.c */
+extern const struct rule other_rules[];
 
 #endif /* RUNNER_TABLE_H */

@@ -2,7 +2,7 @@
 #define SEARCH_SEARCH_H
 
 #include "git/tag-list.h"
-#include "plan/ahead.h"
+#include "plan/replay.h"
 #include "plan/weights.h"
 #include "pool/pool.h"
 #include "session/commit-range.h"

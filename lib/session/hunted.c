@@ -1,5 +1,4 @@
 #include "base/compat.h"
-#include "judge/output.h"
 #include "judge/file-kind.h"
 #include "git/index.h"
 #include "base/text.h"

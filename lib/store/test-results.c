@@ -85,11 +85,6 @@ static bool has_outer_digest(const char *digests, const char *name)
 	return found;
 }
 
-bool test_results_has_pass(const struct test_results *results, const char *name)
-{
-	return has_digest(results->passed, name);
-}
-
 void test_results_said(const struct test_results *results, const char *name,
 		       struct strvec *lines)
 {
@@ -167,7 +162,7 @@ enum test_outcome test_results_outcome(const struct test_results *results,
 	if (results->cutoff && test_name_rank(name) >= results->cutoff &&
 	    !has_digest(results->wanted, name))
 		return TEST_UNDECIDED;
-	if (test_results_has_pass(results, name))
+	if (has_digest(results->passed, name))
 		return TEST_PASSED;
 	if (overlaps_any(&results->failed, name) ||
 	    holds_any(name, &results->unfinished))

@@ -118,9 +118,6 @@ bool test_results_are_guessed(const struct test_results *results);
 void test_results_said(const struct test_results *results, const char *name,
 		       struct strvec *lines);
 
-/* Whether the run said that the test passed. */
-bool test_results_has_pass(const struct test_results *results,
-			   const char *name);
 
 /* The part of `name` after the last TEST_NAME_SEPARATOR. */
 const char *test_name_last_part(const char *name);

@@ -54,7 +54,8 @@ static void list_tests(const struct test_results *tests,
 	for (size_t i = 0; i < tests->failed.nr; i++)
 		strvec_pushf(lines, "failed %s", tests->failed.v[i]);
 	for (size_t i = 0; i < hunted->nr; i++) {
-		if (test_results_has_pass(tests, hunted->v[i]))
+		if (test_results_outcome(tests, hunted->v[i], tests) ==
+		    TEST_PASSED)
 			strvec_pushf(lines, "passed %s", hunted->v[i]);
 	}
 }

@@ -1,6 +1,6 @@
 #include "unit.h"
 #include "base/text.h"
-#include "plan/forecast.h"
+#include "plan/stats.h"
 #include "doctor/doctor.h"
 
 static void programs_that_a_command_needs(void **state UNUSED)

@@ -3,7 +3,7 @@
 #include "unit.h"
 
 #include "judge-fixture.h"
-#include "judge/parent.h"
+#include "judge/failure.h"
 
 #define SUM_IS_5 SAYS("the sum is 5")
 #define ADD_FAILS FAIL("add") SUM_IS_5
