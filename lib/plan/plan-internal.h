@@ -190,8 +190,8 @@ static inline bool plan_flagged(const struct plan *plan, size_t commit,
 
 /* evidence.c */
 
-/* `seen` is copied. */
-void plan_add_run(struct plan *plan, const struct observation *seen);
+/* Add a copy of it to the log. */
+void plan_add_run(struct plan *plan, const struct observation *given);
 
 /*
  * Move `*seen`, which starts as NULL, to the next run of today's recipe on

@@ -30,12 +30,14 @@ double scale_level(const struct scale *scale, double reading)
 /* Returns how many of the readings are values. */
 static size_t fit_scale(struct comparison *comparison, size_t pairs)
 {
+	const double *old = comparison->reading[COMPARISON_OLD];
+	const double *new = comparison->reading[COMPARISON_NEW];
 	struct scale scale = { .direction = comparison->direction };
 	double low = 0, high = 0, size = 0;
 	size_t nr = 0;
 
 	for (size_t i = 0; i < 2 * pairs; i++) {
-		double value = comparison->reading[i / pairs][i % pairs];
+		double value = i < pairs ? old[i] : new[i - pairs];
 
 		if (!isfinite(value))
 			continue;
