@@ -242,14 +242,16 @@ void options_parse(const char **argv, const struct option *options,
 		   const char *lines, struct arguments *arguments)
 {
 	struct parser parser = { options, argv + 1 };
-	struct strvec *rest = NULL;
+	struct strvec *rest = &arguments->words;
+	bool ended = false;
 
 	usage_set(lines);
 	for (const char *arg; (arg = *parser.next++);) {
-		if (rest) {
+		if (ended) {
 			strvec_push(rest, arg);
 		} else if (!strcmp(arg, "--")) {
 			rest = &arguments->command;
+			ended = true;
 		} else if (!strcmp(arg, "-h") || !strcmp(arg, "--help")) {
 			show_help(&parser, arguments->everyday);
 		} else if (!strcmp(arg, "--help-all")) {
@@ -261,10 +263,9 @@ void options_parse(const char **argv, const struct option *options,
 		} else if (arg[0] == '-' && arg[1]) {
 			parse_short(&parser, arg);
 		} else {
-			strvec_push(&arguments->words, arg);
-			if (arguments->takes_the_rest &&
-			    arguments->takes_the_rest(&arguments->words))
-				rest = &arguments->words;
+			strvec_push(rest, arg);
+			ended = arguments->takes_the_rest &&
+				arguments->takes_the_rest(rest);
 		}
 	}
 }
