@@ -11,15 +11,24 @@
 #include "result/result.h"
 
 /* Cargo, Go and the like are absent, since they fetch as they build. */
-static const char *const lock_files[] = {
-	"package-lock.json", "npm-shrinkwrap.json",
-	"yarn.lock",	     "pnpm-lock.yaml",
-	"bun.lock",	     "bun.lockb",
-	"uv.lock",	     "poetry.lock",
-	"pdm.lock",	     "Pipfile.lock",
-	"requirements.txt",  "Gemfile.lock",
-	"composer.lock",     "mix.lock",
-	"conan.lock",
+static const struct lock_file {
+	const char *name, *install;
+} lock_files[] = {
+	{ "package-lock.json", "npm ci" },
+	{ "npm-shrinkwrap.json", "npm ci" },
+	{ "yarn.lock", "yarn install" },
+	{ "pnpm-lock.yaml", "pnpm install" },
+	{ "bun.lock", "bun install" },
+	{ "bun.lockb", "bun install" },
+	{ "uv.lock", "uv sync" },
+	{ "poetry.lock", "poetry install" },
+	{ "pdm.lock", "pdm sync" },
+	{ "Pipfile.lock", "pipenv sync" },
+	{ "requirements.txt", "pip install -r requirements.txt" },
+	{ "Gemfile.lock", "bundle install" },
+	{ "composer.lock", "composer install" },
+	{ "mix.lock", "mix deps.get" },
+	{ "conan.lock", "conan install ." },
 };
 
 /* Add the lock files in `dir`. Only they are compared, which needs no walk. */
@@ -28,12 +37,22 @@ static void list_lock_files(const char *top, const char *dir,
 {
 	for (size_t i = 0; dir && i < ARRAY_SIZE(lock_files); i++) {
 		const char *full = path_temp(path_temp(top, dir),
-					     lock_files[i]);
+					     lock_files[i].name);
 		const char *inside = path_inside(full, top);
 
 		if (inside && path_stays_inside(inside) && path_exists(full))
 			strvec_push(paths, inside);
 	}
+}
+
+static const char *install_command(const char *path)
+{
+	size_t i = 0;
+
+	while (i + 1 < ARRAY_SIZE(lock_files) &&
+	       strcmp(lock_files[i].name, path_basename(path)))
+		i++;
+	return lock_files[i].install;
 }
 
 /* What these describe lies outside the tree, and may only ever go forward. */
@@ -83,9 +102,10 @@ void result_note_lock_file(struct session *session,
 			&result->details,
 			"%s changes in the range; unless the test installs them, each commit was judged with the packages that are installed now",
 			changes.v[0].path);
-		strvec_push(
+		strvec_pushf(
 			&result->hints,
-			"if a dependency may be the cause, search again with a --build, or a 'build' step, that installs them");
+			"if a dependency may be the cause, search again with --build='%s', or with that as a recipe's 'build' step",
+			install_command(changes.v[0].path));
 	}
 	changes_release(&changes);
 	strvec_release(&paths);
