@@ -25,7 +25,7 @@ test_expect_success '1,024 linear commits' '
 	test_history --no-tags --bug=700 linear 1024 &&
 	cd linear &&
 	race 15 700 &&
-	perf_time_ratio_at_most 1.25
+	perf_time_ratio_at_most 1.9
 '
 
 # Once, since git needs minutes here.

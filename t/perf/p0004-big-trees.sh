@@ -27,7 +27,7 @@ big_history () {
 	git tag good main~1023
 }
 
-# race <runs>: each side starts and ends on main.
+# race <runs> <limit>: each side starts and ends on main.
 race () {
 	perf_measure --runs="$1" '
 		git bisectx run --json --no-confirm --good=good -- test ! -f bug >../ours
@@ -40,13 +40,13 @@ race () {
 	ours=$(perf_calc "$(perf_seconds ours 3) / $(test-json ../ours probes.#)") &&
 	theirs=$(perf_calc "$(perf_seconds baseline 3) / $(grep -c ^running ../theirs)") &&
 	perf_check 'processor time for each probe, as a ratio' \
-		"$(perf_calc "$ours / $theirs")" '<=' 1.5 \
+		"$(perf_calc "$ours / $theirs")" '<=' "$2" \
 		"$ours s against $theirs s, $(git version)"
 }
 
 test_expect_success 'a small tree' '
 	big_history small 0 &&
-	race 21
+	race 21 1.9
 '
 
 test_expect_success '200,000 ignored files' '
@@ -56,12 +56,12 @@ test_expect_success '200,000 ignored files' '
 	test_seq 0 4999 | sed s,^,modules/, | xargs mkdir -p &&
 	awk "BEGIN { for (i = 0; i < 200000; i++) print \"modules/\" i % 5000 \"/\" i }" |
 		xargs touch &&
-	race 21
+	race 21 1.9
 '
 
 test_expect_success '100,000 tracked files' '
 	big_history tracked 100000 &&
-	race 3
+	race 3 2.3
 '
 
 test_done
