@@ -563,6 +563,12 @@ static bool watch_values(struct known_failure *failure, const char *key,
 	return varies;
 }
 
+/* Its numbers take many values, but are no measurement. */
+static bool numbers_a_planned_test(const char *line)
+{
+	return line_only_numbers_a_test(line) && strstr(line, " of ");
+}
+
 static bool watch_lines(struct known_failure *failure, const char *files,
 			const char *test, const struct strvec *lines)
 {
@@ -587,7 +593,7 @@ static bool watch_lines(struct known_failure *failure, const char *files,
 			learnt |= watch_values(
 				failure, key, files, values->buf,
 				alike == 1 &&
-					!line_only_numbers_a_test(lines->v[i]));
+					!numbers_a_planned_test(lines->v[i]));
 	}
 	for (size_t i = 0; i < lines->nr; i++)
 		line_gist_release(&gist[i]);

@@ -36,7 +36,7 @@ struct reading {
 
 	/* Words as in ", 3 flaky", which a summary may gain. */
 	size_t specific, in_clauses;
-	bool after_comma, in_clause, compares;
+	bool after_comma, after_number, in_clause, compares;
 };
 
 static size_t word_length(const char *text)
@@ -113,11 +113,14 @@ static void add_word(struct strbuf *out, const char *word, size_t len)
 
 static void read_word(struct reading *reading, const char *word, size_t len)
 {
-	bool counted = text_list_has_icase(counted_words, word, len);
+	bool counted = text_list_has_icase(counted_words, word, len) ||
+		       (reading->after_number &&
+			text_list_has(" error ", word, len));
 	bool in_clause = reading->in_clause;
 
 	reading->in_clause = false;
-	if (isdigit((unsigned char)*word)) {
+	reading->after_number = isdigit((unsigned char)*word);
+	if (reading->after_number) {
 		reading->numbers++;
 		reading->in_clause = reading->after_comma;
 	} else if (reading->numbers &&

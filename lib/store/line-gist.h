@@ -33,8 +33,7 @@ bool text_speaks_of_error(const char *line, const char *end);
 /* Whether a trimmed line is one such as "PASS: error_paths". */
 bool line_reports_a_pass(const char *line);
 
-/* Whether it is TAP's "not ok 3" or "not ok 3 of 9", of a test without a name.
- */
+/* Whether it is TAP's "not ok 3", which names no test; or "not ok 3 of 9". */
 bool line_only_numbers_a_test(const char *line);
 
 /* Whether a path is named like a test's: "t/a.t", "a_test.go", "FooSpec.js". */

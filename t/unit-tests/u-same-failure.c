@@ -68,7 +68,7 @@ static void what_varies_is_no_evidence(void **state UNUSED)
 		alike("FAIL add\n..F.\n1 failed, 2 passed, 3 xfailed in 2s\n",
 		      "FAIL add\nF..\n1 failed\n"));
 	assert_true(alike("FAIL add\n1 warning, 1 error in 2s\n",
-			  "FAIL add\n3 warnings, 1 error in 1s\n"));
+			  "FAIL add\n1 error in 1s\n"));
 	assert_true(alike("FAIL add\n",
 			  "error: no config, going on\nFAIL add\nbye\n"));
 	assert_true(
