@@ -20,6 +20,19 @@ test_expect_success pytest 'pytest' '
 	test_grep "also needs .*test_a.py" .bisect/report.md
 '
 
+test_expect_success pytest 'tests that fail as they load are only loaded' '
+	cd py &&
+	for file in test_b.py conftest.py
+	do
+		echo "import os; assert not os.path.exists(\"bug\")" >$file &&
+		: >"$SLOW" &&
+		git bisectx run --good=c1 --confirm=1 -- pytest -p no:cacheprovider >../out 2>../err &&
+		test_culprit c5 ../out &&
+		test_grep "fail as they load" ../err &&
+		test_line_count -eq 0 "$SLOW" || return 1
+	done
+'
+
 test_expect_success node 'node --test' '
 	project node &&
 	cat >a.test.js <<-\EOF &&

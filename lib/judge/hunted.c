@@ -280,14 +280,42 @@ bool hunted_learn(struct hunted_tests *hunted,
 	       ends_of(journal, hunt, &entry->start);
 }
 
+const struct test_results *hunted_witness(const struct search_journal *journal)
+{
+	const struct hunted_tests *hunted = search_journal_hunted(journal);
+
+	if (hunted->names.nr)
+		return &journal->probe[hunted->witness - 1].result.tests;
+	for (size_t i = 0;
+	     !journal->options.any_failure && i < journal->probe_nr; i++) {
+		const struct probe_entry *entry = &journal->probe[i];
+
+		if (!strcmp(entry->start.purpose, "bad-end") &&
+		    search_journal_is_evidence(journal, entry))
+			return entry->result.verdict == VERDICT_BAD &&
+					       !journal->start.finds_fix &&
+					       test_results_only_fail_to_load(
+						       &entry->result.tests) ?
+				       &entry->result.tests :
+				       NULL;
+	}
+	return NULL;
+}
+
 void hunted_select(const struct search_journal *journal,
 		   struct strvec *selected)
 {
 	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	const struct test_results *witness = hunted_witness(journal);
 	size_t nr = hunted->names.nr;
 	size_t most = nr < MOST_SELECTED || journal->options.all ?
 			      nr :
 			      MOST_SELECTED;
+
+	if (!nr && witness)
+		strvec_push(selected, witness->unfinished.nr ?
+					      witness->unfinished.v[0] :
+					      ".");
 
 	/* Neighbours are likely to have come with one commit. */
 	for (size_t i = 0; i < most; i++)

@@ -32,7 +32,16 @@ bool hunted_learn(struct hunted_tests *hunted,
 		  const struct search_journal *journal, const struct hunt *hunt,
 		  const struct probe_entry *entry);
 
-/* Fill the empty `selected` with the hunted tests, or with a few of many. */
+/*
+ * What the runner said where the hunted tests failed; without any, where the
+ * bad end's tests failed to load. Otherwise NULL.
+ */
+const struct test_results *hunted_witness(const struct search_journal *journal);
+
+/*
+ * Fill the empty `selected` with the hunted tests, or with a few of many; or
+ * with a file that failed to load, which is "." if the runner named none.
+ */
 void hunted_select(const struct search_journal *journal,
 		   struct strvec *selected);
 

@@ -83,6 +83,12 @@ bool judge_selects_nothing(const struct search_journal *journal,
 				hunted_outcomes(journal, entry) :
 				0;
 
+	if (entry->start.selected.nr &&
+	    !search_journal_hunted(journal)->names.nr)
+		return entry->own_verdict == VERDICT_GOOD &&
+		       test_results_outcome(
+			       &entry->result.tests, entry->start.selected.v[0],
+			       &entry->result.tests) != TEST_PASSED;
 	return seen && !(seen & (TEST_FAILED | TEST_PASSED)) &&
 	       entry->result.tests.state != TESTS_NOT_LOADED;
 }

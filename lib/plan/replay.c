@@ -119,7 +119,7 @@ static bool selects_others(const struct search_journal *journal,
 				    start->selected.v[i]))
 			return false;
 	}
-	return start->selected.nr;
+	return start->selected.nr && search_journal_hunted(journal)->names.nr;
 }
 
 static bool is_evidence(const struct replay *replay,

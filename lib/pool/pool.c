@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "judge/hunted.h"
 #include "plan/replay.h"
 #include "base/file.h"
 #include "base/terminal.h"
@@ -142,6 +143,7 @@ static void set_request(struct slot *slot, const struct probe_start *start,
 {
 	const struct search_journal *journal = &slot->pool->session->journal;
 	const struct hunted_tests *hunted = search_journal_hunted(journal);
+	const struct test_results *witness = hunted_witness(journal);
 	struct probe_request old = slot->request;
 
 	/* A single probe's logs take a number that no search uses. */
@@ -153,12 +155,9 @@ static void set_request(struct slot *slot, const struct probe_start *start,
 	wanted.is_trial |= start->user_files == USER_FILES_NONE;
 	wanted.builds = slot->pool->builds;
 	wanted.tests = (struct test_request){ hunted->names, start->selected };
-	if (hunted->witness) {
-		const struct probe_entry *witness =
-			&journal->probe[hunted->witness - 1];
-
-		wanted.tests.runner = witness->result.tests.runner;
-		wanted.tests.stage = witness->result.tests.last_stage;
+	if (witness) {
+		wanted.tests.runner = witness->runner;
+		wanted.tests.stage = witness->last_stage;
 	}
 	memset(&wanted.question, 0, sizeof(wanted.question));
 	memset(&slot->request, 0, sizeof(slot->request));

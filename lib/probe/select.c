@@ -96,7 +96,9 @@ bool selection_is_possible(const struct recipe *recipe,
 		command.runs_binary = own_program(&command) &&
 				      !recipe->script.text;
 		possible = may_select(&step) &&
-			   test_command_can_select(&command, witness->runner);
+			   test_command_can_select(
+				   &command, witness->runner,
+				   test_results_only_fail_to_load(witness));
 		test_command_release(&command);
 		step_release(&step);
 	}

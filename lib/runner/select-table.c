@@ -72,7 +72,7 @@ static void to_java_method(char **name)
  * It is gone before a test can start another pytest.
  */
 const struct selector pytest_selector = {
-	.alone = "bisectx_select",
+	.alone = "bisectx_select", .loads_files = true,
 	.variable = "PYTEST_PLUGINS", .separator = ",",
 	.script_name = "bisectx_select.py", .script_path = "PYTHONPATH",
 	.script =
@@ -96,15 +96,18 @@ const struct selector pytest_selector = {
 	"@pytest.hookimpl(trylast=True)\n"
 	"def pytest_collection_modifyitems(config, items):\n"
 	"    items[:] = [item for item in items if name_of(config, item.nodeid)]\n"
+	"loaded = names & {'.'}\n"
+	"def pytest_collectreport(report):\n"
+	"    if report.passed and report.nodeid in names: loaded.add(report.nodeid)\n"
 	"def pytest_runtest_setup():\n"
 	"    plugins = os.environ.pop('PYTEST_PLUGINS', '').split(',')\n"
 	"    others = ','.join(p for p in plugins if p != __name__)\n"
 	"    if others: os.environ['PYTEST_PLUGINS'] = others\n"
 	"def pytest_terminal_summary(terminalreporter):\n"
 	"    out = terminalreporter\n"
-	"    for report in out.stats.get('passed', []):\n"
+	"    for id in [r.nodeid for r in out.stats.get('passed', [])] + list(loaded):\n"
 	"        out.write_sep('=', 'short test summary info')\n"
-	"        out.line('PASSED %s' % name_of(out.config, report.nodeid))\n"
+	"        out.line('PASSED %s' % (name_of(out.config, id) or id))\n"
 	"def pytest_sessionfinish(session, exitstatus):\n"
 	"    if exitstatus == 5: session.exitstatus = 0\n",
 };

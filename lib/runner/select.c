@@ -349,10 +349,13 @@ static const struct selector *next_selector(const char **list)
 }
 
 bool test_command_can_select(const struct test_command *command,
-			     const char *list)
+			     const char *list, bool only_to_load)
 {
 	while (list && *list) {
-		if (find_open_way(next_selector(&list), command))
+		const struct selector *way = find_open_way(next_selector(&list),
+							   command);
+
+		if (way && (way->loads_files || !only_to_load))
 			return true;
 	}
 	return false;

@@ -30,7 +30,7 @@ struct test_command {
 
 /* `list` has runners, as in struct test_results. */
 bool test_command_can_select(const struct test_command *command,
-			     const char *list);
+			     const char *list, bool only_to_load);
 void test_command_select(struct test_command *command, const char *list,
 			 const struct strvec *tests);
 
@@ -96,6 +96,7 @@ struct selector {
 	const char *script_path; /* a variable that must list its directory */
 
 	bool once_hunting; /* in `every_run`: not before tests are hunted */
+	bool loads_files; /* a file as a test is loaded, and then passes */
 	bool encloses; /* other runners name the tests within its own */
 	const struct selector *otherwise; /* if this way is not open */
 };

@@ -172,7 +172,12 @@ static void print_notice(const struct search *search,
 	struct strbuf text = STRBUF_INIT;
 
 	progress_flush(&search->session->progress);
-	strbuf_addstr(&text, texts[notice->kind].before);
+	strbuf_addstr(
+		&text,
+		notice->kind == NOTICE_SELECTING &&
+				!search->replay.failure.by_name ?
+			"the tests fail as they load; from here on, none is run" :
+			texts[notice->kind].before);
 	if (notice->kind == NOTICE_RELEASES_DONE) {
 		struct plan_status status;
 

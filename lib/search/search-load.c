@@ -61,6 +61,7 @@ static void set_options(const struct search *search,
 	bool is_main = !search->side && search->repo;
 	bool checks_out = pool && pool->options.place != POOL_AS_IS;
 	bool has_changes = oid_is_set(&session->recipe.changes);
+	const struct test_results *witness = hunted_witness(journal);
 	struct strvec few = STRVEC_INIT;
 
 	hunted_select(journal, &few);
@@ -83,11 +84,8 @@ static void set_options(const struct search *search,
 		.prefers_users_tests = is_main && !given->tests.nr &&
 				       !given->any_failure && has_changes,
 		.keeps_changes = has_changes && session->source.keep.nr,
-		.may_select = hunted->names.nr && !given->no_select &&
-			      selection_is_possible(
-				      &session->recipe,
-				      &journal->probe[hunted->witness - 1]
-					       .result.tests),
+		.may_select = witness && !given->no_select &&
+			      selection_is_possible(&session->recipe, witness),
 		.selection_works = pool_selection_works(journal),
 		.may_lay = is_main && checks_out,
 		.skips_failed_builds = session->source.build &&

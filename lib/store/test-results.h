@@ -87,6 +87,12 @@ struct test_results {
 extern const char *const tests_state_names[];
 extern const char *const tests_listed_names[];
 
+static inline bool test_results_only_fail_to_load(
+	const struct test_results *results)
+{
+	return results->state == TESTS_NOT_LOADED && !results->failed.nr;
+}
+
 enum test_outcome {
 	TEST_FAILED = 1 << 0,
 	TEST_PASSED = 1 << 1, /* the runner said so by name */
@@ -117,7 +123,6 @@ bool test_results_are_guessed(const struct test_results *results);
  */
 void test_results_said(const struct test_results *results, const char *name,
 		       struct strvec *lines);
-
 
 /* The part of `name` after the last TEST_NAME_SEPARATOR. */
 const char *test_name_last_part(const char *name);
