@@ -238,7 +238,8 @@ do
 			"test echo 1..1; if test -f t/new.t; then sh t/new.t; else echo ok 1 - old; fi" &&
 		{ tree_search || test $? = 2; } &&
 		test_path_is_file ../broke &&
-		test_equal "" "$(sort ../broke | uniq -d)" &&
+		test_equal "$(sed -n 1p ../broke)" "$(sort ../broke | uniq -d)" &&
+		test_grep "only the changes" ../err &&
 		test_grep ! -e "from nothing" -e "^error" ../err
 	'
 done
