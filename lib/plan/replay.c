@@ -321,7 +321,8 @@ void replay_update(struct replay *replay, const struct probe_entry *ended)
 	if (!ended || replay->revisions != journal->revisions ||
 	    ended->result.answer || !replay->plan ||
 	    (!replay->names_tests && hunted_names_tests(journal, ended)) ||
-	    (learn(replay, ended) && replay->runs)) {
+	    (learn(replay, ended) &&
+	     (replay->runs || replay->options.may_select))) {
 		plan_free(replay->plan);
 		learn_all(replay);
 		start_plan(replay);

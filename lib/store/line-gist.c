@@ -15,7 +15,7 @@ static const char counted_words[] =
 	" assertions asserts cases checks errors example examples fail failed"
 	" failing failure failures ignored pass passed passes passing pending"
 	" ran runs skipped skips specs succeeded suites tests todo total"
-	" warning warnings ";
+	" collected deselected item items selected warning warnings ";
 
 static const char time_units[] =
 	" h m min minutes ms msec ns s sec second seconds secs us ";
