@@ -53,6 +53,19 @@ test_expect_success 'newer tests that do not load give way to their changes' '
 	test_grep "going on with only the changes to them" err
 '
 
+test_expect_success 'the cases of a table are not one failure in other words' '
+	calc_history table <<-\EOF &&
+	1 echo "report \$case" >table_test.sh
+	3 echo tabs >case
+	6 echo quotes >case
+	9 echo links >case
+	12 echo lists >case
+	EOF
+	test_expect_code 2 search --json -- sh -c "
+		! test -f case || ! echo table_test.sh:1: \$(cat case) are wrong" &&
+	test_grep "$(git rev-parse c12)" out
+'
+
 test_expect_success 'a test that a makefile renames is followed' '
 	calc_history target <<-\EOF &&
 	1 printf "all: add\nadd:\n\t@grep -qx 1 sum || ! echo sum is wrong: overflow\n" >Makefile

@@ -15,6 +15,9 @@
 /* A line with this many different values is a measurement, not as many bugs. */
 #define MANY_VALUES 4
 
+/* A line of source with this many messages checks a table of cases. */
+#define MANY_MESSAGES 3
+
 #define TELLING_LENGTH 30
 
 /* What a run, or one test in it, said; without what is no evidence. */
@@ -24,6 +27,7 @@ struct said {
 	struct strset
 		places; /* the text of each line of source that it names */
 	const char *last; /* the last of `lines`, or else of `generic` */
+	bool has_cases; /* one of `places` has MANY_MESSAGES */
 };
 
 /* An empty one, which is not released, and lasts until four more are made. */
@@ -37,6 +41,7 @@ static struct said *said_temp(void)
 	strset_release(&said->generic);
 	strset_release(&said->places);
 	said->last = NULL;
+	said->has_cases = false;
 	return said;
 }
 
@@ -93,6 +98,8 @@ static void add_line(struct said *said, const struct known_failure *failure,
 	if (*test || !a_pass_has(failure, line, &gist, by_values)) {
 		if (place && failure->hunted)
 			strset_add(&said->places, place);
+		said->has_cases |= place &&
+				   has_key(&failure->varying, "at", place);
 		if (gist.kind == LINE_SPECIFIC ||
 		    (gist.kind == LINE_GENERIC && *values)) {
 			add_key(&said->lines, gist.words.buf, values);
@@ -458,7 +465,7 @@ static enum relation relate_words(const struct known_failure *failure,
 	    (goes_by_name(failure, parent) || tells_something(own)))
 		return RELATION_LACKS_IT;
 	if ((has_lines && (has_places || places)) ||
-	    (places && has_places && no_other_place) ||
+	    (places && has_places && no_other_place && !theirs->has_cases) ||
 	    differ_only_in_class(own->last, theirs->last))
 		return RELATION_HAS_IT;
 	if ((has_lines && theirs->lines.items.nr) ||
@@ -539,6 +546,26 @@ bool known_failure_add_pass(struct known_failure *failure,
 	return failure->passing.items.nr > before;
 }
 
+/* How many values `key` has had, if this one is new; else 0. */
+static int count_new(struct strset *watched, const char *key, const char *value)
+{
+	char count[] = "#1";
+
+	if (!add_key(watched, key, value))
+		return 0;
+	while (!add_key(watched, key, count))
+		count[1]++;
+	return count[1] - '0';
+}
+
+static bool watch_place(struct known_failure *failure, const char *place,
+			const char *words)
+{
+	return place && *words && !has_key(&failure->varying, "at", place) &&
+	       count_new(&failure->watched, place, words) >= MANY_MESSAGES &&
+	       add_key(&failure->varying, "at", place);
+}
+
 /*
  * The numbers of a line are no evidence if they differ between two runs on the
  * same `files`, or if they take many values. `alone` says that the run has no
@@ -549,15 +576,10 @@ static bool watch_values(struct known_failure *failure, const char *key,
 {
 	struct strset *watched = &failure->watched;
 	const char *there = tempfmt("%s\nat %s", key, files);
-	char count[] = "#1";
 	bool ran_before = !add_key(watched, there, "");
 	bool varies = add_key(watched, there, values) && ran_before;
 
-	if (alone && add_key(watched, key, values)) {
-		while (!add_key(watched, key, count))
-			count[1]++;
-		varies |= count[1] - '0' >= MANY_VALUES;
-	}
+	varies |= alone && count_new(watched, key, values) >= MANY_VALUES;
 	if (varies)
 		strset_add(&failure->varying, key);
 	return varies;
@@ -570,7 +592,8 @@ static bool numbers_a_planned_test(const char *line)
 }
 
 static bool watch_lines(struct known_failure *failure, const char *files,
-			const char *test, const struct strvec *lines)
+			const struct probe_result *run, const char *test,
+			const struct strvec *lines)
 {
 	struct line_gist *gist = xcalloc(lines->nr, sizeof(*gist));
 	bool learnt = false;
@@ -594,6 +617,10 @@ static bool watch_lines(struct known_failure *failure, const char *files,
 				failure, key, files, values->buf,
 				alike == 1 &&
 					!numbers_a_planned_test(lines->v[i]));
+		learnt |= watch_place(
+			failure,
+			probe_result_place_text(run, gist[i].place.buf),
+			gist[i].words.buf);
 	}
 	for (size_t i = 0; i < lines->nr; i++)
 		line_gist_release(&gist[i]);
@@ -615,12 +642,13 @@ bool known_failure_watch(struct known_failure *failure,
 	files = xstrfmt("%s %s %d %d", start->commit.hex, start->tests_of.hex,
 			start->with_build_files, start->clean);
 	learnt = !start->selected.nr &&
-		 watch_lines(failure, files, "", &run->failure_lines);
+		 watch_lines(failure, files, run, "", &run->failure_lines);
 	for (size_t i = 0; i < tests.nr; i++) {
 		struct strvec lines = STRVEC_INIT;
 
 		test_results_said(&run->tests, tests.name[i], &lines);
-		learnt |= watch_lines(failure, files, tests.name[i], &lines);
+		learnt |= watch_lines(failure, files, run, tests.name[i],
+				      &lines);
 		strvec_release(&lines);
 	}
 	free(files);

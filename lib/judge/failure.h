@@ -28,7 +28,8 @@ struct known_failure {
 	struct probe_result *run;
 	size_t nr, alloc;
 	struct strset passing; /* the lines and failed tests of good runs */
-	struct strset varying; /* lines whose numbers are no evidence */
+	struct strset
+		varying; /* lines whose numbers are no evidence; and places */
 	struct strset watched; /* what tells which those are */
 };
 
