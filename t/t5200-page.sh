@@ -163,11 +163,12 @@ test_expect_success 'in a directory of the user, nothing is hidden or overwritte
 	cd small &&
 	mkdir notes &&
 	test_when_finished "rm -r small/notes" &&
-	echo mine >notes/range.svg &&
+	echo "<svg>mine, around <svg class=\"git-bisectx\"/></svg>" >../mine &&
+	cp ../mine notes/range.svg &&
 	git bisectx run --good=c1 -e "set status-md notes/page.md" \
 		-e "test test ! -f bug" 2>../err &&
 	test_equal 1 "$(grep -c "^warning: .*range.svg.*left alone" ../err)" &&
-	test_equal mine "$(cat notes/range.svg)" &&
+	test_cmp ../mine notes/range.svg &&
 	test_grep "is the first bad commit" notes/page.md &&
 	test_grep ! range.svg notes/page.md &&
 	test_path_is_missing notes/.gitignore

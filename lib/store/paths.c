@@ -145,9 +145,12 @@ bool report_may_replace(const char *path, const char *signature)
 {
 	struct strbuf text = STRBUF_INIT;
 	struct stat st;
-	bool ours = lstat(path, &st) < 0 ||
-		    (S_ISREG(st.st_mode) && !file_read(path, &text) &&
-		     (!text.len || strstr(text.buf, signature)));
+	bool ours =
+		lstat(path, &st) < 0 ||
+		(S_ISREG(st.st_mode) && !file_read(path, &text) &&
+		 (!text.len ||
+		  (*signature == '\n' ? strstr(text.buf, signature) :
+					after_prefix(text.buf, signature))));
 
 	strbuf_release(&text);
 	return ours;

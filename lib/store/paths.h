@@ -78,7 +78,8 @@ bool report_copy_read(const char *journal, struct strbuf *text);
 
 /*
  * Reports may go to a directory in which the user has a file of the same name.
- * Whether `path` is absent, or is a file that is empty or has our `signature`.
+ * Whether `path` is absent, or is a file that is empty or has our `signature`:
+ * at its start, unless that starts with a newline.
  */
 bool report_may_replace(const char *path, const char *signature);
 
