@@ -67,6 +67,7 @@ test_expect_success 'a wrong mark of the user blames nobody' '
 	test_expect_code 3 git bisectx run ../recipe >out 2>err &&
 	test_must_be_empty out &&
 	test_grep "commit 60) was marked good, but the recipe finds it bad" err &&
+	test_grep ! "drops your bisection" err &&
 	test_grep "run --good=$(git rev-parse --short=10 c33) --bad=$(git rev-parse --short=10 c60) " err
 '
 

@@ -89,6 +89,7 @@ do
 		git bisect $slip &&
 		test_expect_code 3 git bisectx run --confirm=1 -- test ! -f bug 2>err &&
 		test_grep "(commit ${slip#* c}) was marked ${slip% *}, but" err &&
+		test_grep "^hint: it drops your bisection.s marks and skips" err &&
 		sed -n "s/^hint:   git/git/p" err >../undo &&
 		sh ../undo >out &&
 		test_grep "^$(git rev-parse c30) is the first bad" out

@@ -194,7 +194,7 @@ static const struct ending {
 	  describe_skips },
 	{ OF(OTHER_FAILURE), NULL, OUTCOME_NARROWED,
 	  "the first {bad} {noun} {which}; another failure hides which",
-	  "if they are one bug, --any-failure takes them as one;\nif not, --fail-pattern=<pattern> tells them apart",
+	  "if they are one bug, --any-failure takes them as one;\nif not, --fail-pattern=<pattern> on the test tells them apart",
 	  describe_both_failures },
 	{ OF(NEW_TEST), seeks_fix, OUTCOME_NARROWED,
 	  "the test stops failing with this commit, which changes the tests and cannot run the older ones; the fix may be this one or a newer one" },

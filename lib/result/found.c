@@ -130,7 +130,7 @@ static void compare_values(const struct description *desc)
 		add_hint(
 			desc,
 			"the culprit fails with: %s\nthe %s end fails with: %s\n"
-			"if these are two bugs, --fail-pattern=<pattern> picks out yours",
+			"if these are two bugs, --fail-pattern=<pattern> on the test picks out yours",
 			failure_of(desc, desc->answer->culprit), desc->bad,
 			failure_of(desc, BAD_END));
 	strset_release(&seen);

@@ -6,6 +6,11 @@
 #include "session/marks.h"
 #include "session/recipe-setup.h"
 
+/* The user's own bisection is still open, and no other can start beside it. */
+#define RESET_FIRST                                                                              \
+	";\nit drops your bisection's marks and skips, which 'git bisect log' can save first:\n" \
+	"  git bisectx reset && "
+
 static void hint_search(const struct description *desc, const char *purpose,
 			const struct oid *good, size_t good_nr,
 			const struct oid *bad, const char *option)
@@ -14,8 +19,8 @@ static void hint_search(const struct description *desc, const char *purpose,
 	const struct search_start *start = &desc->journal->start;
 	struct strbuf text = STRBUF_INIT;
 
-	strbuf_addf(&text, "%s:\n  %s", purpose,
-		    start->owned ? "" : "git bisectx reset && ");
+	strbuf_addf(&text, "%s%s", purpose,
+		    start->owned ? ":\n  " : RESET_FIRST);
 	setup_add_program(&text, search->session);
 	strbuf_addstr(&text, " run");
 	for (size_t i = 0; i < good_nr; i++)
