@@ -140,4 +140,31 @@ test_expect_success '--test must pick one' '
 	finds c7 --test=Mine ../check
 '
 
+# rust <code> <test>: a source file with its tests. "Q" stands for a NUL.
+rust () {
+	printf "%s\n\n#[cfg(test)]\nmod tests {\n    %s\n}\n" "$@" | tr Q "\000"
+}
+
+test_expect_success 'a source file is not cut short at a NUL' '
+	calc_history nul <<-\EOF &&
+	1 rust "// Q end" old >lib.rs
+	5 break_add
+	9 rust "// end" old >lib.rs
+	EOF
+	rust "// end" mine >lib.rs &&
+	lists 2 9 -- sh -c "grep -q end lib.rs || exit 127; ../check"
+'
+
+test_expect_success 'tests are not written through a link of a commit' '
+	rust "// code" old >outside.rs &&
+	cp outside.rs expect.rs &&
+	calc_history link <<-\EOF &&
+	1 ln -s ../outside.rs lib.rs
+	5 break_add
+	9 rm lib.rs && rust "// code" old >lib.rs
+	EOF
+	rust "// code" mine >lib.rs &&
+	lists 2 9 -- sh -c "cmp ../outside.rs ../expect.rs || exit 127; ../check"
+'
+
 test_done

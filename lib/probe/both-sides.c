@@ -28,7 +28,7 @@ static const char *next_line(const char *line)
 
 static bool is_marker(const char *line, const char *kind)
 {
-	return strspn(line, kind) >= MARKER_SIZE;
+	return strspn(line, kind) == MARKER_SIZE;
 }
 
 /* The lines from `*at` up to a marker of that kind. `*at` moves past it. */
@@ -91,17 +91,19 @@ static bool find_added(const struct conflict *conflict, struct lines *added)
 	const struct lines base = conflict->base, newer = conflict->newer;
 	size_t size = size_of(newer) - size_of(base);
 	bool found = false, starts_paragraph = false, follows_blank = false;
+	size_t head = 0, tail = 0; /* how much the two have in common there */
 
-	for (const char *at = newer.text;
-	     size_of(newer) > size_of(base) && at + size <= newer.end;
+	if (size_of(newer) <= size_of(base))
+		return false;
+	while (head < size_of(base) && newer.text[head] == base.text[head])
+		head++;
+	while (tail < size_of(base) &&
+	       *(newer.end - tail - 1) == *(base.end - tail - 1))
+		tail++;
+	for (const char *at = newer.text; at <= newer.text + head;
 	     at = next_line(at)) {
-		size_t before = (size_t)(at - newer.text);
-
-		if (memcmp(newer.text, base.text, before))
-			break;
 		if ((follows_blank || !starts_paragraph) &&
-		    !memcmp(at + size, base.text + before,
-			    size_of(base) - before)) {
+		    at[size - 1] == '\n' && at + size >= newer.end - tail) {
 			*added = (struct lines){ at, at + size };
 			starts_paragraph = follows_blank;
 			found = true;

@@ -3,8 +3,8 @@
 
 #include "base/strbuf.h"
 
-/* Of conflict markers: longer than any that a test of merges would hold. */
-#define MARKER_SIZE 41
+/* Of conflict markers: longer than an underline, or those in a test. */
+#define MARKER_SIZE 201
 
 /*
  * `text` is a commit's test file with newer tests merged into it, and has

@@ -117,6 +117,7 @@ static enum edit_outcome lay_file(struct probe *probe,
 	const char *path = change->path;
 	enum edit_outcome outcome = EDIT_MADE;
 	bool in_source = file_may_hold_tests(path);
+	bool may_be_whole = how == LAY_CHANGES || !in_source;
 	bool fits = !change->from.mode || !change->to.mode;
 	struct stat st;
 
@@ -126,18 +127,20 @@ static enum edit_outcome lay_file(struct probe *probe,
 
 	if (lstat(path_temp(tree->top, path), &st) < 0 || S_ISDIR(st.st_mode) ||
 	    (how == LAY_WHOLE_TESTS && !in_source)) {
-		if (how == LAY_CHANGES || !in_source)
+		if (may_be_whole)
 			strvec_push(whole, path);
 	} else if (read_sides(tree, change, side) < 0) {
 		outcome = EDIT_FAILED;
-	} else if (in_source && keep_to_tests(side, how)) {
+	} else if (in_source && can_merge(change, &st, side) &&
+		   keep_to_tests(side, how)) {
 		keeps_both = true;
 		outcome = write_merged(probe, path, side, &fits);
 	} else if (!can_merge(change, &st, side) ||
 		   (change->from.mode != change->to.mode &&
 		    strbuf_equal(&side[SIDE_COMMIT], &side[SIDE_BASE]))) {
 		fits = strbuf_equal(&side[SIDE_COMMIT], &side[SIDE_BASE]);
-		strvec_push(whole, path);
+		if (may_be_whole)
+			strvec_push(whole, path);
 	} else {
 		outcome = write_merged(probe, path, side, &fits);
 	}

@@ -50,6 +50,32 @@ static void a_test_stays_in_its_suite(void **state UNUSED)
 	check("old\n", "suite {\n  b\n", "suite {\n  b\n  mine\n", "", NULL);
 }
 
+static void a_part_of_a_line_is_no_added_line(void **state UNUSED)
+{
+	check("is 1\n", "is 2\n", "# is 2\n", "", "is 1\n# is 2\n");
+}
+
+static void an_underline_is_no_marker(void **state UNUSED)
+{
+	char line[MARKER_SIZE + 10] = "";
+
+	memset(line, '=', sizeof(line) - 1);
+	check("old\n", tempfmt("%s\n", line), tempfmt("%s\nmine\n", line), "",
+	      "old\nmine\n");
+}
+
+/* Comparing anew from each line would take minutes. */
+static void a_huge_conflict_is_read_once(void **state UNUSED)
+{
+	struct strbuf base = STRBUF_INIT;
+
+	for (int i = 0; i < 1000000; i++)
+		strbuf_addstr(&base, "same\n");
+	check("old\n", base.buf, tempfmt("%smine\n", base.buf), "",
+	      "old\nmine\n");
+	strbuf_release(&base);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -57,6 +83,9 @@ int main(void)
 		cmocka_unit_test(an_edit_keeps_both_sides),
 		cmocka_unit_test(a_test_from_amid_goes_between_two_tests),
 		cmocka_unit_test(a_test_stays_in_its_suite),
+		cmocka_unit_test(a_part_of_a_line_is_no_added_line),
+		cmocka_unit_test(an_underline_is_no_marker),
+		cmocka_unit_test(a_huge_conflict_is_read_once),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
