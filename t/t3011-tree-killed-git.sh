@@ -136,4 +136,20 @@ test_expect_success 'a lock that the killed git cannot have held stays' '
 	test_path_is_file .git/index.lock
 '
 
+test_expect_success 'its locks are removed after a kept file was mended' '
+	tree_history mended &&
+	echo "test ! -f bug" >check &&
+	git add check &&
+	git commit -qm check &&
+	set -- run --good=c1 --no-confirm --keep=check -- sh check &&
+	test_expect_code 137 strike "*update-ref*" "$traced;
+		sed /^commit/q | git update-ref --no-deref --stdin; read -r next;
+		touch .git/refs/bisect/bad.lock; kill -KILL \$PPID \$\$" "$@" &&
+	grep "^undo.*edit" .git/bisectx/undo &&
+	test_path_is_file .git/refs/bisect/bad.lock &&
+	echo "# mended" >>check &&
+	git bisectx reset &&
+	test_path_is_missing .git/refs/bisect/bad.lock
+'
+
 test_done

@@ -1,4 +1,5 @@
 #include "base/compat.h"
+#include "git/orphans.h"
 #include "worktree/worktree-internal.h"
 
 static const char *waiting_path(const struct tree *tree, const char *path)
@@ -15,8 +16,10 @@ int mended_recover(struct tree *tree, const struct strvec *kept)
 {
 	struct strvec *changed = arena_list(tree), *taken = arena_list(tree);
 
-	if (tree_is_claimed(tree) &&
-	    edit_list_overwritten(tree, kept, changed) < 0)
+	/* This comes first: our next git removes the trace of a killed one. */
+	if (orphans_end(tree->state_dir) < 0 ||
+	    (tree_is_claimed(tree) &&
+	     edit_list_overwritten(tree, kept, changed) < 0))
 		return -1;
 	for (size_t i = 0; i < changed->nr; i++) {
 		if (!S_ISREG(files_stat(tree, changed->v[i]).st_mode))
