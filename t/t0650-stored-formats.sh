@@ -117,4 +117,14 @@ test_expect_success 'a cache of a newer format is neither read nor removed' '
 	diff -r "$v1/cache" .git/bisectx-cache/v2
 '
 
+test_expect_success 'a copy of changes that is outside the journal is rescued' '
+	test_history older-copy 2 &&
+	cd older-copy &&
+	mkdir -p .git/bisectx &&
+	echo mine >.git/bisectx/changes.patch &&
+	git bisectx reset 2>../err &&
+	test_grep "has your changes" ../err &&
+	test_grep mine .git/bisectx-rescued/changes.patch
+'
+
 test_done

@@ -214,6 +214,19 @@ static int check_copy(struct subrepo *top, void *data)
 		"");
 }
 
+/* An earlier release kept the copy outside the journal. */
+static int rescue_older_copy(const struct tree *tree)
+{
+	const char *patch = arena_join(tree, tree->state_dir, "changes.patch");
+
+	if (!path_exists(patch))
+		return 0;
+	(void)unlink(path_temp(tree->state_dir, "changes.list"));
+	return files_rescue(
+		tree, patch, patch,
+		"has your changes from before a command that was killed");
+}
+
 int changes_copy_finish(struct tree *tree)
 {
 	struct undo *copy = undo_find(tree, UNDO_CHANGES, NULL);
@@ -225,5 +238,5 @@ int changes_copy_finish(struct tree *tree)
 	     files_remove(tree, saved) < 0 ||
 	     files_remove(tree, tempfmt("%s" DRAFT_SUFFIX, saved)) < 0))
 		return -1;
-	return undo_drop(tree, copy);
+	return undo_drop(tree, copy) < 0 ? -1 : rescue_older_copy(tree);
 }
