@@ -174,4 +174,18 @@ test_expect_success 'one that cannot be brought to its commit is no verdict' '
 	test_grep "is skipped: the submodule .* lacks commit" ../out
 '
 
+test_expect_success 'a .gitmodules that git refuses is no error' '
+	git init refused &&
+	cd refused &&
+	test_commit first &&
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),sub" \
+		--cacheinfo "100644,$(echo "[a" | git hash-object -w --stdin),.gitmodules" &&
+	git update-ref HEAD "$(git commit-tree -p HEAD -m refused "$(git write-tree)")" &&
+	git read-tree --reset first &&
+	test_commit bug bug &&
+	git bisectx run --good=first --no-confirm -- test ! -f bug >../out 2>../err &&
+	test_culprit bug ../out &&
+	test_grep ! error: ../err
+'
+
 test_done

@@ -16,6 +16,7 @@ int clone_list_submodules(const struct work_tree *dir, bool in_gitmodules,
 
 	strvec_pushf(&git->process.args, "^submodule\\..*\\.%s$",
 		     in_gitmodules ? "path" : "url");
+	git->quiet = in_gitmodules;
 	ret = git_finish_config(git, pairs);
 	for (size_t i = 0; i < pairs->nr; i += 2) {
 		const char *name = pairs->v[i] + strlen("submodule.");

@@ -7,7 +7,8 @@
 
 /*
  * Fill `pairs` with the name and the path of each submodule in .gitmodules; or
- * with the name and the URL of each that is initialised.
+ * with the name and the URL of each that is initialised. The first fails
+ * without a message.
  */
 int clone_list_submodules(const struct work_tree *dir, bool in_gitmodules,
 			  struct strvec *pairs);

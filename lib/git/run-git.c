@@ -241,6 +241,8 @@ int git_converse(struct git_call *git,
 
 int git_failed(struct git_call *git)
 {
+	if (git->quiet)
+		return -1;
 	strbuf_trim(&git->err);
 	return error("'git %s' failed: %s", subcommand(git),
 		     git->err.len ? git->err.buf :

@@ -15,6 +15,7 @@ struct git_call {
 	struct work_tree dir;
 	struct strbuf in, out, err;
 	size_t first_arg; /* where the caller's arguments start */
+	bool quiet; /* git_failed() prints nothing */
 };
 
 /*
