@@ -8,7 +8,7 @@
 /*
  * Explain a culprit: find the hunks that matter, the other commits that the
  * failure needs, and the dependencies that the hunks move. Functions return 0,
- * or -1 after a message or a signal; see session_fail().
+ * or -1 after a message or a signal; see finish_begin().
  */
 struct explain_options {
 	/* As typed. What is left out is taken from the last search. */
