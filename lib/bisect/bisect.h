@@ -49,7 +49,7 @@ bool bisect_needs_guide(const struct session *session,
 
 /*
  * Search with the session's recipe, and leave the result in its journal's
- * `result`. Returns 0, or -1 after a message or a signal; see session_fail().
+ * `result`. Returns 0, or -1 after a message or a signal; see finish_begin().
  */
 int bisect_run(struct session *session, const struct bisect_options *options);
 

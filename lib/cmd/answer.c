@@ -18,7 +18,7 @@ static const char answer_usage[] =
 
 /*
  * The session is open, and has no recipe yet. These return 0, or -1 after a
- * message; see session_fail().
+ * message; see finish_begin().
  */
 
 static int require_search(const struct session *session)

@@ -6,7 +6,7 @@
 /*
  * The search for the first bad item of `session->versions`. The session was
  * opened with SESSION_VERSIONS. These return 0, or -1 after a message or a
- * signal; see session_fail().
+ * signal; see finish_begin().
  */
 
 /* Start or resume it, and leave the result in the session's journal. */
