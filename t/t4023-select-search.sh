@@ -22,7 +22,7 @@ test_expect_success pytest 'pytest' '
 
 test_expect_success pytest 'tests that fail as they load are only loaded' '
 	cd py &&
-	for file in test_b.py conftest.py
+	for file in test_b.py test_c.py conftest.py
 	do
 		echo "import os; assert not os.path.exists(\"bug\")" >$file &&
 		: >"$SLOW" &&

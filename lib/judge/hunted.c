@@ -313,9 +313,11 @@ void hunted_select(const struct search_journal *journal,
 			      MOST_SELECTED;
 
 	if (!nr && witness)
-		strvec_push(selected, witness->unfinished.nr ?
-					      witness->unfinished.v[0] :
-					      ".");
+		strvec_push(selected,
+			    witness->unfinished.nr ?
+				    witness->unfinished
+					    .v[witness->unfinished.nr - 1] :
+				    ".");
 
 	/* Neighbours are likely to have come with one commit. */
 	for (size_t i = 0; i < most; i++)

@@ -40,7 +40,7 @@ const struct test_results *hunted_witness(const struct search_journal *journal);
 
 /*
  * Fill the empty `selected` with the hunted tests, or with a few of many; or
- * with a file that failed to load, which is "." if the runner named none.
+ * with the last file that failed to load, or "." if the runner named none.
  */
 void hunted_select(const struct search_journal *journal,
 		   struct strvec *selected);

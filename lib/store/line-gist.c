@@ -27,7 +27,7 @@ static const char other_generic_words[] =
 	" done elapsed error exit expected finished for found got in incorrect"
 	" instead is line mismatch not of ok out result results run status"
 	" summary test the time to took unexpected want wanted was were with"
-	" wrong ";
+	" wrong collection during interrupted ";
 
 struct reading {
 	struct line_gist *gist;
