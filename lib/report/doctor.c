@@ -115,7 +115,8 @@ static int print_text(const struct doctor_report *report)
 static void add_spread_json(struct json *json, const char *key,
 			    const struct spread *spread)
 {
-	if (!json_open_if(json, key, spread))
+	json_open_if(json, key, spread);
+	if (!spread)
 		return;
 	json_number(json, "min", spread->least);
 	json_number(json, "median", spread->median);
