@@ -154,6 +154,14 @@ test_expect_success go 'Go: a whole search' '
 	finds 2 --good=c1 -- go test -vet=off ./...
 '
 
+test_expect_success go 'Go: a package that dies before its tests is not absent' '
+	cd go-search &&
+	echo "func init() { if _, err := os.Stat(\"bug\"); err == nil { panic(1) } }" >>a_test.go &&
+	git bisectx run --good=c1 --confirm=1 -- go test -vet=off ./... >../out 2>../err &&
+	test_culprit c5 ../out &&
+	test_grep ! "hunted tests only" ../err
+'
+
 test_expect_success go 'Go: other packages are not built, and nothing is cached' '
 	cd go &&
 	echo broken >other/other_test.go &&

@@ -84,6 +84,10 @@ bool selection_is_possible(const struct recipe *recipe,
 	struct strbuf why = STRBUF_INIT;
 	bool possible = false;
 
+	/* A package that dies outside its tests has none to select. */
+	if (witness->failed.nr == 1 && witness->has_unlisted_failure &&
+	    strvec_contains(&witness->unfinished, witness->failed.v[0]))
+		return false;
 	for (size_t i = 0; !possible && !recipe->asks && i < recipe->nr; i++) {
 		struct test_command command = { .is_shell = false };
 		struct step step;
