@@ -121,7 +121,7 @@ static bool find_added(const struct conflict *conflict, struct lines *added)
 static bool resolve(struct strbuf *out, const struct conflict *conflict,
 		    const char **rest)
 {
-	struct lines added, before, after = { *rest, *rest };
+	struct lines added = conflict->newer, before, after = { *rest, *rest };
 	size_t indent = SIZE_MAX;
 
 	if (!find_added(conflict, &added)) {
