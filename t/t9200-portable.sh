@@ -17,7 +17,7 @@ test_lazy_prereq PLAIN_DYNAMIC '
 is_posix () {
 	{
 		echo "#define _XOPEN_SOURCE 700" &&
-		printf '#include <%s.h>\n' ctype dirent errno fcntl fnmatch glob inttypes \
+		printf '#include <%s.h>\n' ctype dirent errno fcntl fnmatch inttypes \
 			locale math poll pwd regex signal spawn stdio stdlib string \
 			strings sys/resource sys/select sys/stat sys/statvfs \
 			sys/utsname sys/wait termios time unistd &&

@@ -6,8 +6,6 @@
 
 #include <sys/wait.h>
 
-#include <glob.h>
-
 /*
  * In a container without an init, nobody reaps orphans, so kill() keeps finding
  * them as zombies. Returns false on systems without /proc.
@@ -16,22 +14,26 @@ static bool has_only_zombies(pid_t group)
 {
 	struct strbuf line = STRBUF_INIT;
 	bool zombie = false, living = false;
-	glob_t files = { .gl_pathc = 0 };
+	struct strvec names = STRVEC_INIT;
 
-	(void)glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &files);
-	for (size_t i = 0; i < files.gl_pathc && !living; i++) {
-		char *rest, *end;
+	(void)dir_list("/proc", &names);
+	for (size_t i = 0; i < names.nr && !living; i++) {
+		char *path = xstrfmt("/proc/%s/stat", names.v[i]), *rest, *end;
+		bool is_read;
 
 		/* It reads "pid (name) state parent group ...". */
 		strbuf_reset(&line);
-		if (file_read(files.gl_pathv[i], &line) < 0 ||
-		    !(rest = strrchr(line.buf, ')')) || strlen(rest) <= 4)
+		is_read = isdigit((unsigned char)*names.v[i]) &&
+			  !file_read(path, &line);
+		free(path);
+		if (!is_read || !(rest = strrchr(line.buf, ')')) ||
+		    strlen(rest) <= 4)
 			continue;
 		(void)strtol(rest + 3, &end, 10);
 		if (strtol(end, NULL, 10) == group)
 			*(rest[2] == 'Z' ? &zombie : &living) = true;
 	}
-	globfree(&files);
+	strvec_release(&names);
 	strbuf_release(&line);
 	return zombie && !living;
 }
