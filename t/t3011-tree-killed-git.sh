@@ -136,7 +136,12 @@ test_expect_success 'a lock that the killed git cannot have held stays' '
 	test_path_is_file .git/index.lock
 '
 
-test_expect_success 'its locks are removed after a kept file was mended' '
+# An older git gets one request, so it is struck before any file is laid.
+test_lazy_prereq ANSWERS_REQUESTS '
+	git version | awk -F "[ .]" "{ exit !(\$3 > 2 || \$4 >= 34) }"
+'
+
+test_expect_success ANSWERS_REQUESTS 'its locks are removed after a kept file was mended' '
 	tree_history mended &&
 	echo "test ! -f bug" >check &&
 	git add check &&
