@@ -48,7 +48,7 @@ test_expect_success 'and when it had answered an earlier request' '
 	test_save_state &&
 	test_expect_code 137 strike "*update-ref*" "$traced;
 		sed /^commit/q | git update-ref --no-deref --stdin; read -r next;
-		touch .git/refs/bisect/bad.lock; kill -KILL \$PPID \$\$" \
+		$lock_refs; kill -KILL \$PPID \$\$" \
 		run --good=c1 ../recipe &&
 	test_path_is_file .git/refs/bisect/bad.lock &&
 	tree_finds_culprit --no-confirm &&
@@ -149,7 +149,7 @@ test_expect_success ANSWERS_REQUESTS 'its locks are removed after a kept file wa
 	set -- run --good=c1 --no-confirm --keep=check -- sh check &&
 	test_expect_code 137 strike "*update-ref*" "$traced;
 		sed /^commit/q | git update-ref --no-deref --stdin; read -r next;
-		touch .git/refs/bisect/bad.lock; kill -KILL \$PPID \$\$" "$@" &&
+		$lock_refs; kill -KILL \$PPID \$\$" "$@" &&
 	grep "^undo.*edit" .git/bisectx/undo &&
 	test_path_is_file .git/refs/bisect/bad.lock &&
 	echo "# mended" >>check &&
