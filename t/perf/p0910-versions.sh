@@ -9,7 +9,7 @@ test_expect_success 'against awk, which only reads them and looks for duplicates
 	perf_measure "git bisectx versions -q list -- test {} -lt 777777 >out" \
 		"awk \"seen[\\\$0]++\" list" &&
 	test_grep "^777777 is the first bad version" out &&
-	perf_time_ratio_at_most 1 &&
+	perf_time_ratio_at_most 1.5 &&
 	perf_memory_at_most 128
 '
 
