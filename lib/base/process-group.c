@@ -6,35 +6,45 @@
 
 #include <sys/wait.h>
 
+/* Read "pid (name) state parent group ..." for one entry of /proc. */
+static bool read_member(const char *name, pid_t group, char *state)
+{
+	char *path = xstrfmt("/proc/%s/stat", name), *end;
+	struct strbuf line = STRBUF_INIT;
+	const char *rest;
+	bool member = false;
+
+	if (!file_read(path, &line) && (rest = strrchr(line.buf, ')')) &&
+	    strlen(rest) > 4) {
+		*state = rest[2];
+		(void)strtol(rest + 3, &end, 10);
+		member = strtol(end, NULL, 10) == group;
+	}
+	strbuf_release(&line);
+	free(path);
+	return member;
+}
+
 /*
  * In a container without an init, nobody reaps orphans, so kill() keeps finding
  * them as zombies. Returns false on systems without /proc.
  */
 static bool has_only_zombies(pid_t group)
 {
-	struct strbuf line = STRBUF_INIT;
-	bool zombie = false, living = false;
 	struct strvec names = STRVEC_INIT;
+	bool zombie = false, living = false;
 
 	(void)dir_list("/proc", &names);
 	for (size_t i = 0; i < names.nr && !living; i++) {
-		char *path = xstrfmt("/proc/%s/stat", names.v[i]), *rest, *end;
-		bool is_read;
+		char state;
 
-		/* It reads "pid (name) state parent group ...". */
-		strbuf_reset(&line);
-		is_read = isdigit((unsigned char)*names.v[i]) &&
-			  !file_read(path, &line);
-		free(path);
-		if (!is_read || !(rest = strrchr(line.buf, ')')) ||
-		    strlen(rest) <= 4)
+		if (!isdigit((unsigned char)*names.v[i]) ||
+		    !read_member(names.v[i], group, &state))
 			continue;
-		(void)strtol(rest + 3, &end, 10);
-		if (strtol(end, NULL, 10) == group)
-			*(rest[2] == 'Z' ? &zombie : &living) = true;
+		zombie |= state == 'Z';
+		living |= state != 'Z';
 	}
 	strvec_release(&names);
-	strbuf_release(&line);
 	return zombie && !living;
 }
 
