@@ -286,18 +286,19 @@ const struct test_results *hunted_witness(const struct search_journal *journal)
 
 	if (hunted->names.nr)
 		return &journal->probe[hunted->witness - 1].result.tests;
-	for (size_t i = 0;
-	     !journal->options.any_failure && i < journal->probe_nr; i++) {
+	if (journal->options.any_failure || journal->start.finds_fix)
+		return NULL;
+	for (size_t i = 0; i < journal->probe_nr; i++) {
 		const struct probe_entry *entry = &journal->probe[i];
+		const struct test_results *tests = &entry->result.tests;
 
-		if (!strcmp(entry->start.purpose, "bad-end") &&
-		    search_journal_is_evidence(journal, entry))
-			return entry->result.verdict == VERDICT_BAD &&
-					       !journal->start.finds_fix &&
-					       test_results_only_fail_to_load(
-						       &entry->result.tests) ?
-				       &entry->result.tests :
-				       NULL;
+		if (strcmp(entry->start.purpose, "bad-end") ||
+		    !search_journal_is_evidence(journal, entry))
+			continue;
+		if (entry->result.verdict == VERDICT_BAD &&
+		    test_results_only_fail_to_load(tests))
+			return tests;
+		break;
 	}
 	return NULL;
 }
@@ -312,12 +313,12 @@ void hunted_select(const struct search_journal *journal,
 			      nr :
 			      MOST_SELECTED;
 
-	if (!nr && witness)
+	if (!nr && witness) {
+		const struct strvec *files = &witness->unfinished;
+
 		strvec_push(selected,
-			    witness->unfinished.nr ?
-				    witness->unfinished
-					    .v[witness->unfinished.nr - 1] :
-				    ".");
+			    files->nr ? files->v[files->nr - 1] : ".");
+	}
 
 	/* Neighbours are likely to have come with one commit. */
 	for (size_t i = 0; i < most; i++)
